@@ -120,6 +120,10 @@ class Game(ABC):
         """
         return None
 
+    def card_played(self, events: Sequence[Json]) -> str | None:
+        """The id of the card that a move played, by which the history can find its match."""
+        return None
+
     @abstractmethod
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
         """A full state that fits `view` and `seen`, with the secrets drawn at random."""

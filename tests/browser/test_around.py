@@ -155,7 +155,7 @@ async def test_a_name_that_looks_like_html_is_text(server, browser):
     match = await concede(*await server.pair(), rated=True)
     # No route takes such a name, so it goes straight into the database.
     server.sql(
-        "UPDATE accounts SET name = ?, folded_name = ? WHERE name = 'one'", *["<b>one<b>"] * 2
+        "UPDATE accounts SET name = :new, folded_name = :new WHERE name = 'one'", new="<b>one<b>"
     )
     page = await browser.open(server)
     for path in (f"/match/{match}", "/history", "/ladders/token-battle-open"):

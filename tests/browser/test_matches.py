@@ -381,6 +381,6 @@ async def test_a_replay_steps_links_to_a_move_and_shows_notes_as_text(server, br
 
 async def test_a_seed_that_does_not_fit_is_called_out(server, browser):
     match = await concede(*await server.pair())
-    server.sql("UPDATE matches SET seed = ?", "0" * 64)
+    server.sql("UPDATE matches SET seed = :seed", seed="0" * 64)
     page = await browser.open(server, f"/match/{match}")
     await expect(page.get_by_text("The seed does not fit")).to_be_visible()

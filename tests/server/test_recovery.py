@@ -113,19 +113,18 @@ async def test_a_match_that_no_longer_replays_is_aborted_at_a_restart(start_serv
 
 async def test_a_move_that_cannot_be_stored_is_unheard_of_and_can_be_retried(server):
     (mover, other), (state, _) = await start_match(*await server.pair())
-    server.sql("CREATE TRIGGER sick BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'full'); END")
     move = {"match": state["match"], "turn": 0, "move": state["legal"][0]}
-    assert await mover.refused("move", **move) == "unavailable"
-    assert await other.rest() == []
-    server.sql("DROP TRIGGER sick")
+    with server.without_table("moves"):
+        assert await mover.refused("move", **move) == "unavailable"
+        assert await other.rest() == []
     await mover.must("move", **move)
     assert (await other.expect("state"))["turn"] == 1
 
 
 async def test_a_result_and_its_ratings_are_one_transaction(server):
     (mover, _), (state, _) = await start_match(*await server.pair(), rated=True)
-    server.sql("CREATE TRIGGER sick BEFORE INSERT ON ratings BEGIN SELECT RAISE(FAIL, 'x'); END")
-    assert await mover.refused("resign", match=state["match"]) == "unavailable"
+    with server.without_table("ratings"):
+        assert await mover.refused("resign", match=state["match"]) == "unavailable"
     assert (await server.get("/matches"))["matches"] == []
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Column, Integer, MetaData, create_engine, event, text
 import duelhall_migrations as migrations
 from duelhall_protocol import Refusal
 from duelhall_server.storage.database import Database
-from duelhall_server.storage.engine import for_writing
+from duelhall_server.storage.engine import for_writing, is_sqlite
 from duelhall_server.storage.opening import open_to_serve
 from duelhall_server.storage.schema import metadata
 
@@ -17,6 +17,12 @@ from duelhall_server.storage.schema import metadata
 @pytest.fixture
 def engine(db_url):
     with open_to_serve(db_url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    with open_to_serve(f"sqlite:///{tmp_path}/test.db") as opened:
         yield opened
 
 
@@ -28,14 +34,18 @@ def differences(engine, tables):
 def definitions(engine):
     with engine.connect() as db:
         rows = db.execute(text("SELECT sql FROM sqlite_master WHERE tbl_name NOT LIKE 'alembic%'"))
-        return sorted(sorted(line.strip(" \t,") for line in s.splitlines()) for (s,) in rows if s)
+        texts = [definition.replace('"', "") for (definition,) in rows if definition]
+    return sorted(sorted(line.strip(" \t,") for line in each.splitlines()) for each in texts)
 
 
 def test_the_migrations_make_just_the_tables_of_the_schema(engine):
     assert differences(engine, metadata) == []
-    # Alembic overlooks primary keys, partial indexes and WITHOUT ROWID.
+
+
+def test_so_they_do_in_what_alembic_overlooks(sqlite):
+    """That is primary keys, defaults, partial indexes and WITHOUT ROWID."""
     metadata.create_all(direct := create_engine("sqlite://"))
-    assert definitions(engine) == definitions(direct)
+    assert definitions(sqlite) == definitions(direct)
 
 
 def test_a_column_without_a_migration_would_be_noticed(engine):
@@ -49,7 +59,7 @@ def test_a_column_without_a_migration_would_be_noticed(engine):
 def test_a_migration_runs_without_foreign_keys_and_all_or_nothing(engine, monkeypatch):
     def failing(config, _):
         db = config.attributes["connection"]
-        assert db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 0
+        assert not is_sqlite(db) or db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 0
         db.exec_driver_sql("DROP TABLE moves")
         raise InterruptedError
 
@@ -59,8 +69,8 @@ def test_a_migration_runs_without_foreign_keys_and_all_or_nothing(engine, monkey
     assert differences(engine, metadata) == []
 
 
-def test_sqlite_is_durable_checked_and_private(engine, tmp_path):
-    with engine.connect() as db:
+def test_sqlite_is_durable_checked_and_private(sqlite, tmp_path):
+    with sqlite.connect() as db:
         pragmas = ("journal_mode", "synchronous", "foreign_keys")
         assert [db.exec_driver_sql(f"PRAGMA {p}").scalar() for p in pragmas] == ["wal", 2, 1]
     assert (tmp_path / "test.db").stat().st_mode & 0o077 == 0
@@ -78,7 +88,7 @@ async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(eng
 
     def add(db, *numbers):
         for number in numbers:
-            db.exec_driver_sql("INSERT INTO numbers VALUES (?)", (number,))
+            db.exec_driver_sql(f"INSERT INTO numbers VALUES ({number})")
 
     held = asyncio.ensure_future(database.write(hold))
     await asyncio.to_thread(entered.wait)

@@ -11,6 +11,14 @@ def db_url(tmp_path):
     return f"sqlite:///{tmp_path}/test.db"
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import running_postgres
+
+    with running_postgres() as running:
+        yield running
+
+
 @pytest.fixture
 async def exits():
     async with AsyncExitStack() as stack:

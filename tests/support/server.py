@@ -1,7 +1,10 @@
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, contextmanager
+
+from sqlalchemy import text
 
 from duelhall_server.serving import serving
 from duelhall_server.settings import Settings
+from duelhall_server.storage.engine import for_writing
 from tests.support.wire import Site
 
 
@@ -32,7 +35,14 @@ class Server(Site):
         await self.stop()
         await self.start()
 
-    def sql(self, statement, *parameters):
-        with self.engine.begin() as db:
-            result = db.exec_driver_sql(statement, parameters)
+    def sql(self, statement, **parameters):
+        with for_writing(self.engine).begin() as db:
+            result = db.execute(text(statement), parameters)
             return result.all() if result.returns_rows else None
+
+    @contextmanager
+    def without_table(self, table):
+        """Meanwhile every use of that table fails."""
+        self.sql(f"ALTER TABLE {table} RENAME TO away")
+        yield
+        self.sql(f"ALTER TABLE away RENAME TO {table}")

@@ -69,6 +69,9 @@ class Arcomage(Game):
             "discards": position["discards"],
         }
 
+    def card_played(self, events: Sequence[Json]) -> str | None:
+        return events[0]["card"] if events[0]["type"] == "play" else None
+
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
         in_sight: Counter[str] = Counter(view["discards"])
         for player in view["players"]:

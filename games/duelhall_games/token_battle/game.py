@@ -80,6 +80,9 @@ class TokenBattle(Game):
         deck[stack] = [*deck[stack], placed["card"]][-_REMEMBERED:]
         return {"played": played}
 
+    def card_played(self, events: Sequence[Json]) -> str:
+        return str(events[0]["card"])
+
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
         stacks = [
             self.decks.complete(played, chance) if deck is None else deck

@@ -35,6 +35,7 @@ class Database:
         self._engine = engine
         self._loop = asyncio.get_running_loop()
         self._readers = ThreadPoolExecutor(4, thread_name_prefix="reader")
+        self._scholar = ThreadPoolExecutor(1, thread_name_prefix="scholar")
         self._writes: SimpleQueue[_Write | None] = SimpleQueue()
         self._writer = Thread(target=self._write_all, name="writer", daemon=True)
         self._writer.start()
@@ -42,12 +43,21 @@ class Database:
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
+        return await self._read_in(self._readers, lambda db: query(db, *args, **kwargs))
+
+    async def study(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """A read that may be long. These queue for one thread, and hold up no ordinary read."""
+        return await self._read_in(self._scholar, lambda db: query(db, *args, **kwargs))
+
+    async def _read_in(self, threads: ThreadPoolExecutor, query: Callable[[Connection], T]) -> T:
         def run() -> T:
             with self._engine.connect() as db:
-                return query(db, *args, **kwargs)
+                return query(db)
 
         try:
-            return await self._loop.run_in_executor(self._readers, run)
+            return await self._loop.run_in_executor(threads, run)
         except SQLAlchemyError as problem:
             raise _unavailable(problem) from problem
 
@@ -66,6 +76,7 @@ class Database:
         self._writes.put(None)
         await asyncio.to_thread(self._writer.join)
         self._readers.shutdown()
+        self._scholar.shutdown(cancel_futures=True)
 
     def _write_all(self) -> None:
         engine = for_writing(self._engine)

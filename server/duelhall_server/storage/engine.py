@@ -3,17 +3,27 @@
 import sqlite3
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError
 
 from duelhall_server.storage.errors import CannotOpen
 
+# PostgreSQL's advisory locks go by two numbers. The first is "duel" in ASCII.
+LOCKS = 0x6475656C
+ONLY_SERVER, _TURNS = 1, 2
+
 
 def read_url(text: str) -> URL:
     try:
-        return make_url(text)
+        url = make_url(text)
     except (ArgumentError, ValueError):
         raise CannotOpen("--db needs a database URL, such as sqlite:///duelhall.db") from None
+    if url.drivername in ("postgres", "postgresql+psycopg"):
+        return url.set(drivername="postgresql")
+    if url.drivername not in ("sqlite", "sqlite+pysqlite", "postgresql"):
+        raise CannotOpen(f"a database URL begins sqlite:/// or postgresql://, not {url.drivername}")
+    return url
 
 
 def sqlite_file(url: URL) -> Path | None:
@@ -25,19 +35,46 @@ def sqlite_file(url: URL) -> Path | None:
 
 
 def make_engine(url: URL) -> Engine:
-    try:
-        # Parameters hold seeds and hashes, and errors go to the log.
-        engine = create_engine(url, hide_parameters=True)
-    except (ArgumentError, ImportError) as missing:
-        raise CannotOpen(f"there is no driver for {url.drivername} databases: {missing}") from None
+    # Parameters hold seeds and hashes, and errors go to the log.
     if sqlite_file(url):
+        engine = create_engine(url, hide_parameters=True)
         event.listen(engine, "connect", _set_up_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
+        return engine
+    engine = create_engine(
+        url.set(query={"connect_timeout": "10", **url.query}),
+        hide_parameters=True,
+        # A reader sees one moment, as in SQLite.
+        isolation_level="REPEATABLE READ",
+        pool_pre_ping=True,
+    )
+    event.listen(engine, "connect", _set_up_postgresql)
     return engine
 
 
 def for_writing(engine: Engine) -> Engine:
-    return engine.execution_options(writes=True)
+    if is_sqlite(engine):
+        return engine.execution_options(writes=True)
+    # A writer that has waited its turn must see what the one before it did.
+    return engine.execution_options(isolation_level="READ COMMITTED")
+
+
+def is_sqlite(db: Engine | Connection) -> bool:
+    return db.dialect.name == "sqlite"
+
+
+def take_turns(db: Connection) -> None:
+    """Waits for every other transaction that has called this. SQLite's writers always do."""
+    if not is_sqlite(db):
+        db.execute(select(func.pg_advisory_xact_lock(LOCKS, _TURNS)))
+
+
+def _set_up_postgresql(connection: DBAPIConnection, _record: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("SET TIME ZONE 'UTC'")
+    # The driver prepares a query that recurs, and one plan does not suit every player or card.
+    cursor.execute("SET plan_cache_mode = force_custom_plan")
+    connection.commit()
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:

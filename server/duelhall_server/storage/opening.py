@@ -7,29 +7,27 @@ from pathlib import Path
 from sqlite3 import Error as SqliteError
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Engine, inspect
+from sqlalchemy import Engine, func, inspect, select
 from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
-from duelhall_server.storage.engine import for_writing, make_engine, read_url, sqlite_file
+from duelhall_server.storage.engine import (
+    LOCKS,
+    ONLY_SERVER,
+    for_writing,
+    make_engine,
+    read_url,
+    sqlite_file,
+)
 from duelhall_server.storage.errors import CannotOpen, cause_of
 
 
 @contextmanager
 def open_to_serve(text: str) -> Iterator[Engine]:
-    """Creates or upgrades the database, and keeps other servers off a SQLite file."""
-    url = read_url(text)
-    file = sqlite_file(url)
-    with ExitStack() as stack:
-        engine = make_engine(url)
-        stack.callback(engine.dispose)
-        with _explained(engine):
-            if file:
-                stack.enter_context(_only_server(file))
-            revision = _revision(engine)
-            if file:
-                _use_write_ahead_log(engine)
-            if revision != migrations.head():
+    """Creates or upgrades the database, and keeps other servers off it."""
+    with open_alone(text) as engine:
+        with explained(engine):
+            if revision_of(engine) != migrations.head():
                 migrations.upgrade(for_writing(engine))
             with for_writing(engine).begin() as db:  # Fail now, not at the first move.
                 db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
@@ -37,37 +35,73 @@ def open_to_serve(text: str) -> Iterator[Engine]:
 
 
 @contextmanager
-def open_existing(text: str) -> Iterator[Engine]:
+def open_alone(text: str) -> Iterator[Engine]:
+    """An empty database or one of ours, as it is, which no server can open meanwhile."""
+    url = read_url(text)
+    file = sqlite_file(url)
+    with ExitStack() as stack:
+        engine = make_engine(url)
+        stack.callback(engine.dispose)
+        with explained(engine):
+            stack.enter_context(_lock_file(file) if file else _lock_database(engine))
+            revision_of(engine)
+            if file:
+                _use_write_ahead_log(engine)
+        yield engine
+
+
+@contextmanager
+def open_existing(text: str, *, any_revision: bool = False) -> Iterator[Engine]:
     """For tools that work beside a server. It creates nothing and upgrades nothing."""
     url = read_url(text)
     if (file := sqlite_file(url)) and not file.exists():
         raise CannotOpen(f"there is no database at {file}; give the --db that the server has")
     engine = make_engine(url)
     try:
-        with _explained(engine):
-            if _revision(engine) != migrations.head():
-                raise CannotOpen(f"{name_of(engine)} is not up to date; start a server on it first")
+        with explained(engine):
+            revision = revision_of(engine)
+            if revision is None:
+                raise CannotOpen(f"{name_of(engine)} is empty; give the --db that the server has")
+            if revision != migrations.head() and not any_revision:
+                raise CannotOpen(f"{name_of(engine)} is not up to date; run `duelhall db upgrade`")
             yield engine
     finally:
         engine.dispose()
 
 
 def name_of(engine: Engine) -> str:
-    return str(sqlite_file(engine.url) or engine.url.render_as_string(hide_password=True))
+    # A password can be in the query too.
+    return str(sqlite_file(engine.url) or engine.url.set(query={}).render_as_string())
 
 
 @contextmanager
-def _explained(engine: Engine) -> Iterator[None]:
+def explained(engine: Engine) -> Iterator[None]:
     try:
         yield
-    except (SQLAlchemyError, SqliteError, OSError) as problem:
+    except (SQLAlchemyError, SqliteError, PermissionError) as problem:
         raise CannotOpen(
             f"cannot use the database {name_of(engine)}: {cause_of(problem)}"
         ) from None
 
 
 @contextmanager
-def _only_server(file: Path) -> Iterator[None]:
+def _lock_database(engine: Engine) -> Iterator[None]:
+    # PostgreSQL releases this lock when the connection ends, however that happens.
+    with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as db:
+        try:
+            if not db.scalar(select(func.pg_try_advisory_lock(LOCKS, ONLY_SERVER))):
+                raise _in_use(name_of(engine))
+            yield
+        finally:
+            db.invalidate()
+
+
+def _in_use(name: object) -> CannotOpen:
+    return CannotOpen(f"another server is using {name}; stop it, or give another --db")
+
+
+@contextmanager
+def _lock_file(file: Path) -> Iterator[None]:
     if not file.parent.is_dir():
         raise CannotOpen(f"cannot use the database {file}: there is no folder {file.parent}")
     if file.is_dir():
@@ -80,7 +114,9 @@ def _only_server(file: Path) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise CannotOpen(f"another server is using {file}; stop it, or give another --db") from None
+        raise _in_use(file) from None
+    except OSError as problem:
+        raise CannotOpen(f"cannot use the database {file}: {problem.strerror}") from None
     try:
         if not file.exists():
             # Running matches' seeds are in here, and whoever reads one sees every card.
@@ -90,7 +126,7 @@ def _only_server(file: Path) -> Iterator[None]:
         lock.release()
 
 
-def _revision(engine: Engine) -> str | None:
+def revision_of(engine: Engine) -> str | None:
     with engine.connect() as db:
         revision = migrations.current(db)
         if revision is None and set(inspect(db).get_table_names()) - {"alembic_version"}:

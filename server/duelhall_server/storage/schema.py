@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration, and a test checks that the two agree."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import (
     JSON,
@@ -20,6 +21,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -29,6 +31,9 @@ class UtcTime(TypeDecorator[datetime]):
 
     impl = DateTime(timezone=True)
     cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
@@ -64,6 +69,44 @@ accounts = Table(
     Column("created_at", UtcTime, nullable=False, default=utc_now),
     # A tombstone: the row stays, so that the opponents' history stays whole.
     Column("deleted_at", UtcTime),
+    Column("ban_reason", Text),
+    Column("bench_reason", Text),
+    Column("benched_until", UtcTime),
+)
+
+roster = Table(
+    "roster",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("group_name", String(64), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("email", Text, nullable=False),
+    Column("reference", Text, nullable=False),
+    # Null once it has been used.
+    Column("invitation", String(16), unique=True),
+    Column("account_id", ForeignKey("accounts.id"), index=True),
+)
+
+# What operators have decided for the whole server.
+policies = Table(
+    "policies",
+    metadata,
+    Column("name", String(64), primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+actions = Table(
+    "actions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("done_at", UtcTime, nullable=False, default=utc_now),
+    # Null for a command that was run on the database itself.
+    Column("operator_id", ForeignKey("accounts.id")),
+    Column("action", String(32), nullable=False),
+    # An account is named by its id, so that deleting it takes its name out of here too.
+    Column("account_id", ForeignKey("accounts.id")),
+    Column("subject", Text),
+    Column("details", JSON, nullable=False),
 )
 
 tokens = Table(
@@ -126,6 +169,15 @@ rules = Table(
     Column("created_at", UtcTime, nullable=False, default=utc_now),
 )
 
+
+def _admission() -> list[Column[Any]]:
+    return [
+        Column("groups", JSON, nullable=False, server_default="[]"),
+        Column("names", JSON, nullable=False, server_default="[]"),
+        Column("entries_per_owner", Integer),
+    ]
+
+
 ladders = Table(
     "ladders",
     metadata,
@@ -134,6 +186,18 @@ ladders = Table(
     Column("game", String(64), nullable=False),
     Column("options", JSON, nullable=False),
     Column("clock", NullableJson),
+    *_admission(),
+    Column("starts_at", UtcTime),
+    Column("ends_at", UtcTime),
+    Column("paused", Boolean, nullable=False, server_default=false()),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("ladder", ForeignKey("ladders.name"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("withdrawn_at", UtcTime),
 )
 
 seasons = Table(
@@ -144,6 +208,8 @@ seasons = Table(
     Column("number", Integer, nullable=False),
     Column("started_at", UtcTime, nullable=False, default=utc_now),
     Column("ended_at", UtcTime),
+    # Voided matches that the ratings do not yet allow for.
+    Column("new_voids", Integer, nullable=False, server_default="0"),
     UniqueConstraint("ladder_id", "number"),
 )
 
@@ -159,6 +225,34 @@ ratings = Table(
     Column("games", Integer, nullable=False),
     # The `finish` of its latest match, which tells an account's current version.
     Column("finish", BigInteger, nullable=False),
+)
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("name", String(64), primary_key=True),
+    Column("game", String(64), nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("clock", JSON, nullable=False),
+    *_admission(),
+    Column("starts_at", UtcTime, nullable=False),
+    Column("format", String(16), nullable=False),
+    Column("games", Integer, nullable=False),
+    Column("check_in_ms", Integer, nullable=False),
+    Column("absence_ms", Integer, nullable=False),
+    Column("at_once", Integer),
+    Column("seeding", ForeignKey("ladders.name")),
+    Column("status", String(16), nullable=False),
+)
+
+check_ins = Table(
+    "check_ins",
+    metadata,
+    Column("tournament", ForeignKey("tournaments.name"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("deck", NullableJson),
+    # The order of checking in, until the start puts the seeding in its place.
+    Column("seed", Integer, nullable=False),
 )
 
 matches = Table(
@@ -184,8 +278,26 @@ matches = Table(
     Column("winner", SmallInteger),
     Column("reason", String(32)),
     Column("turns", Integer),
-    Index(None, "game", "finish"),
-    Index(None, "season_id", "finish"),
+    # Seat 0's. Null for a sandbox, which no list shows.
+    Column("outcome", String(8)),
+    Column("tournament", ForeignKey("tournaments.name")),
+    Column("pruned", Boolean, nullable=False, server_default=false()),
+    *(
+        Index(None, column, "finish")
+        for column in ("game", "season_id", "outcome", "reason", "tournament", "finished_at")
+    ),
+)
+
+# A tournament's games: each is a match or a forfeit.
+fixtures = Table(
+    "fixtures",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("tournament", ForeignKey("tournaments.name"), nullable=False, index=True),
+    Column("first_id", ForeignKey("accounts.id"), nullable=False),
+    Column("second_id", ForeignKey("accounts.id"), nullable=False),
+    Column("match_id", ForeignKey("matches.id")),
+    Column("absent", String(8)),
 )
 
 seats = Table(
@@ -196,14 +308,35 @@ seats = Table(
     Column("account_id", ForeignKey("accounts.id"), nullable=False),
     Column("version", String(64), nullable=False),
     Column("deck", NullableJson),
-    # The match's own, repeated so that one index gives a player's history in order.
+    # This and the last five are copied from a match as it ends, a sandbox aside, so that one
+    # index gives a player's history in order under any other filter.
     Column("finish", BigInteger),
     Column("clock_ms", Integer),
     Column("rating_before", Double),
     Column("deviation_before", Double),
     Column("rating_after", Double),
     Column("deviation_after", Double),
+    Column("opponent_id", Integer),
+    Column("game", String(64)),
+    Column("season_id", Integer),
+    Column("outcome", String(8)),
+    Column("reason", String(32)),
     Index(None, "account_id", "finish"),
+    Index(None, "version", "finish"),
+    *(
+        Index(None, "account_id", column, "finish")
+        for column in ("opponent_id", "version", "game", "season_id", "outcome", "reason")
+    ),
+)
+
+# An index of the moves, which is pruned with them.
+cards_played = Table(
+    "cards_played",
+    metadata,
+    Column("card", String(64), primary_key=True),
+    Column("finish", BigInteger, primary_key=True),
+    Column("account_id", Integer, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 # Nothing refers to a move, so old ones can be pruned and their results kept.

@@ -19,7 +19,7 @@ class MatrixSolution(NamedTuple):
 
 def solve_matrix(payoffs: Sequence[Sequence[float]]) -> MatrixSolution:
     """`payoffs[row][column]` is what the column player pays the row player."""
-    # Slow to import, and most bots never need them.
+    # Slow to import, and most callers never need them.
     import numpy as np
     from scipy.optimize import linprog
 
