@@ -1,4 +1,4 @@
-"""`bot new`, `create`, `run` and `retry`."""
+"""`bot new`, `create`, `run`, `withdraw` and `retry`."""
 
 import os
 import sys
@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from duelhall_cli.common import DEFAULT_URL, Url, log_to_terminal, url_flag, warn_if_uncompiled
+from duelhall_cli.remote import Remote
 
 app = typer.Typer(help="Write, run and debug bots.")
 
@@ -68,6 +69,9 @@ def run(
     ladder: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A ladder to join. Repeat for more.")
     ] = None,
+    tournament: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A tournament to check in for.")
+    ] = None,
     concurrency: Annotated[int, typer.Option(min=1, help="Matches at once on each ladder.")] = 1,
     move_ms: Annotated[int, typer.Option(min=1, help="The most time to think on a move.")] = 1000,
     deck: Annotated[
@@ -96,6 +100,7 @@ def run(
         token=token,
         account=account,
         ladders=ladder or (),
+        tournaments=tournament or (),
         concurrency=concurrency,
         move_ms=move_ms,
         deck=None if deck is None else deck_from_argument(deck),
@@ -103,6 +108,17 @@ def run(
         version=bot_version,
         faults=faults,
     )
+
+
+@app.command()
+def withdraw(
+    name: Annotated[str, typer.Argument(help="Its name on the server.")],
+    ladder: Annotated[str, typer.Option(metavar="NAME")],
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Take a bot off a ladder and out of its standings. For its owner, or an operator."""
+    Remote(url).ask("DELETE", "ladders", ladder, "entries", name)
+    print(f"{name} is withdrawn from {ladder}.")
 
 
 @app.command()

@@ -2,14 +2,64 @@
 
 import logging
 import os
+import re
 import sys
 from typing import Annotated
 
 import typer
 
+from duelhall_protocol import DuelhallError
+
 Url = Annotated[str, typer.Option(envvar="DUELHALL_URL", help="The address that `up` prints.")]
 
+Db = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="The database.", show_default="sqlite:///duelhall.db"),
+]
+GameOptions = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="One of the game's options."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
 DEFAULT_URL = "http://127.0.0.1:8765"
+
+
+def database_url(db: str | None) -> str:
+    from duelhall_server.settings import read_settings
+
+    return read_settings(db=db).db
+
+
+def moment(flag: str, text: str | None, *, closing: bool = False) -> str | None:
+    """A time that was typed on this machine, for a server that may be anywhere."""
+    from duelhall_server.moments import read_moment
+
+    try:
+        return None if text is None else read_moment(text, None, closing=closing).isoformat()
+    except ValueError as problem:
+        raise DuelhallError(f"{flag}: {problem}") from None
+
+
+def read_options(settings: list[str] | None) -> dict[str, str | bool | int]:
+    """The game has the last word on them."""
+    options: dict[str, str | bool | int] = {}
+    for setting in settings or []:
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise DuelhallError(f"--option takes NAME=VALUE, not {setting!r}")
+        switch = {"true": True, "false": False}.get(text.lower(), text)
+        options[name] = int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else switch
+    return options
+
+
+def ask_password(prompt: str, *, is_new: bool = False) -> str:
+    """Without a terminal, the next line of standard input."""
+    if sys.stdin.isatty():
+        return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=is_new))
+    if password := sys.stdin.readline().rstrip("\r\n"):
+        return password
+    raise DuelhallError("without a terminal, pipe the password in")
 
 
 def url_flag(url: str) -> list[str]:

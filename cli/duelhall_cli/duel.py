@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from duelhall_cli.common import warn_if_uncompiled
-from duelhall_protocol import DuelhallError
+from duelhall_cli.common import GameOptions, read_options, warn_if_uncompiled
 
 if TYPE_CHECKING:
-    from duelhall_games import Game, Options
+    pass
 
 _GAMES = 200
 _SPRT_GAMES = 50_000
@@ -40,9 +39,7 @@ def duel(
     move_ms: Annotated[
         int | None, Option(min=1, max=10**9, help="Time for a move, in place of --nodes.")
     ] = None,
-    option: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="One of the game's options.")
-    ] = None,
+    option: GameOptions = None,
     deck: Annotated[
         list[str] | None,
         Option(
@@ -83,7 +80,7 @@ def duel(
 
     import duelhall_lab as lab
     from duelhall.deck_files import deck_from_argument
-    from duelhall_games import GameError, load_game
+    from duelhall_games import load_game
     from duelhall_lab.duels.onlooker import Onlooker
     from duelhall_lab.duels.summary import summary
 
@@ -96,10 +93,7 @@ def duel(
     if sprt or sprt_elo or sprt_error is not None:
         error = lab.Sprt.alpha if sprt_error is None else sprt_error
         test = lab.Sprt(*(sprt_elo or (lab.Sprt.elo0, lab.Sprt.elo1)), error, error)
-    try:
-        loaded = load_game(game)
-    except GameError as refusal:
-        raise DuelhallError(str(refusal)) from None
+    loaded = load_game(game)
     warn_if_uncompiled()
     games, status = games or (_SPRT_GAMES if test else _GAMES), 0
     try:
@@ -112,7 +106,7 @@ def duel(
                 seed=seed,
                 nodes=nodes,
                 move_ms=move_ms,
-                options=_options(loaded, option or []),
+                options=loaded.options(read_options(option)),
                 decks=(decks[0], decks[-1]),
                 opening=opening,
                 timeout=timeout,
@@ -129,15 +123,3 @@ def duel(
     elif report.games:
         Console().print(summary(report))
     raise typer.Exit(status)
-
-
-def _options(game: "Game", settings: list[str]) -> "Options":
-    """A value is spelled as in JSON, less the quotes. The game refuses what it does not know."""
-    options: dict[str, str | bool | int] = {}
-    for setting in settings:
-        name, equals, word = setting.partition("=")
-        if not equals:
-            raise typer.BadParameter(f"--option takes NAME=VALUE, not {setting!r}")
-        choices = {str(value).lower(): value for value in game.option_choices().get(name, ())}
-        options[name] = choices.get(word.lower(), word)
-    return options

@@ -5,13 +5,20 @@ from typing import Annotated
 
 import typer
 
-from duelhall_cli.common import DEFAULT_URL, Url, url_flag
+from duelhall_cli.common import DEFAULT_URL, Url, ask_password, url_flag
 from duelhall_protocol import DuelhallError
+
+
+def invitation_code(given: str) -> str:
+    return given.rpartition("#")[2].strip()
 
 
 def login(
     name: Annotated[str | None, typer.Argument(help="Your own name, not a bot's.")] = None,
     register: Annotated[bool, typer.Option("--register", help="Make a new account.")] = False,
+    invitation: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Yours, or its link. Implies --register.")
+    ] = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Sign in, and keep the token. The password is asked for, or piped in."""
@@ -22,13 +29,13 @@ def login(
     accounts.check_server(url)
     if is_readable_on_the_way(url):
         print("duelhall: without https, others on the network can read this", file=sys.stderr)
-    if sys.stdin.isatty():
-        name = name or typer.prompt("Name")
-        ask = "Choose a password of 8 characters or more" if register else "Password"
-        password = typer.prompt(ask, hide_input=True, confirmation_prompt=register)
-    elif not (name and (password := sys.stdin.readline().rstrip("\r\n"))):
+    if not name and not sys.stdin.isatty():
         raise DuelhallError("without a terminal, give NAME and pipe the password in")
-    name = accounts.sign_in(url, str(name).strip(), password, register=register)
+    name, code = name or typer.prompt("Name"), invitation and invitation_code(invitation)
+    is_new = register or bool(code)
+    prompt = "Choose a password of 8 characters or more" if is_new else "Password"
+    password = ask_password(prompt, is_new=is_new)
+    name = accounts.sign_in(url, str(name).strip(), password, register=is_new, invitation=code)
     print(f"Signed in as {name} at {base_url(url)}. To get a bot its account:")
     print(" ", command("bot", "create", "NAME", *url_flag(url)))
 

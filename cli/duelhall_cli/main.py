@@ -6,7 +6,24 @@ import sys
 
 import typer
 
-from duelhall_cli import analyse, audit, bot, duel, login, play, replay, rules, script, server
+from duelhall_cli import (
+    account,
+    admin,
+    analyse,
+    arena,
+    audit,
+    bot,
+    db,
+    duel,
+    history,
+    login,
+    play,
+    replay,
+    rules,
+    script,
+    server,
+    standings,
+)
 from duelhall_protocol import DuelhallError
 
 app = typer.Typer(
@@ -20,6 +37,7 @@ app.command()(server.house)
 app.command()(play.play)
 app.command()(login.login)
 app.command()(login.logout)
+app.add_typer(account.app, name="account")
 bot.app.command()(script.check)
 bot.app.command()(script.trace)
 bot.app.command()(script.facts)
@@ -28,6 +46,11 @@ app.command()(duel.duel)
 app.command()(replay.replay)
 app.command()(analyse.analyse)
 app.command()(rules.rules)
+app.command()(history.history)
+app.command()(standings.standings)
+app.command()(arena.arena)
+app.add_typer(admin.app, name="admin")
+app.add_typer(db.app, name="db")
 app.command()(audit.audit)
 
 
@@ -44,6 +67,10 @@ def main() -> None:
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)
     except Exception as bug:
+        from duelhall_games import GameError  # Late, as most commands need no game.
+
+        if isinstance(bug, GameError):
+            _fail(str(bug), 1)
         if os.environ.get("DUELHALL_DEBUG"):
             raise
         _fail(f"{type(bug).__name__}: {bug} (DUELHALL_DEBUG=1 shows the traceback)", 1)

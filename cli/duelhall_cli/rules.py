@@ -7,8 +7,6 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from duelhall_protocol import DuelhallError
-
 
 def rules(game: Annotated[str, typer.Argument(help="A game's id, such as arcomage.")]) -> None:
     """Apply a game's rules to positions, one JSON line in and one out.
@@ -16,13 +14,10 @@ def rules(game: Annotated[str, typer.Argument(help="A game's id, such as arcomag
     In: {"position", "move"?, "options"?, "seed"?}.
     Out: {"position", "legal", "result"} after that move, or {"error"}.
     """
-    from duelhall_games import UnknownGame, load_game
+    from duelhall_games import load_game
     from duelhall_games.referee import MAX_LINE_BYTES, answer
 
-    try:
-        loaded = load_game(game)
-    except UnknownGame as unknown:
-        raise DuelhallError(str(unknown)) from None
+    loaded = load_game(game)
     for line in _lines(sys.stdin.buffer, MAX_LINE_BYTES):
         if line.strip():
             print(json.dumps(answer(loaded, line), separators=(",", ":")), flush=True)

@@ -9,7 +9,7 @@ import typer
 from duelhall_protocol import DuelhallError
 
 if TYPE_CHECKING:
-    from duelhall_games import Game
+    pass
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print it as JSON.")]
 
@@ -24,6 +24,7 @@ def check(
     """Find a rule script's errors, and rules that can never fire. Exits with 1 if there are any."""
     from duelhall_bots.rulebase import check as checking
     from duelhall_bots.rulebase.limits import MAX_BYTES
+    from duelhall_games import load_game
 
     if file.suffix.lower() != ".rules":
         raise DuelhallError(f"{file} is no rule script: its name does not end in .rules")
@@ -32,7 +33,7 @@ def check(
             content = opened.read(MAX_BYTES + 1)
     except OSError as problem:
         raise DuelhallError(f"cannot read {file}: {problem.strerror}") from None
-    games, problems = checking.check(content, None if game is None else game_named(game).id)
+    games, problems = checking.check(content, None if game is None else load_game(game).id)
     if as_json:
         found = [problem.as_json() for problem in problems]
         print(json.dumps({"file": str(file), "games": games, "problems": found}, indent=2))
@@ -55,13 +56,14 @@ def trace(
 ) -> None:
     """Play one game without a server, and show which rule chose each move."""
     from duelhall.loading import load_bot
+    from duelhall_games import load_game
     from duelhall_lab import Played, duel
     from duelhall_lab.replays import reading, showing
 
     games = [game] if game else list(load_bot(bot).games or ())
     if len(games) != 1:
         raise DuelhallError(f"{bot} plays more than one game; choose one with --game")
-    chosen = game_named(games[0])
+    chosen = load_game(games[0])
 
     def show(played: Played, _: object) -> None:
         replay = played.replay
@@ -81,9 +83,9 @@ def facts(
     from rich.text import Text
 
     from duelhall_bots.rulebase import reference
-    from duelhall_games import game_ids
+    from duelhall_games import game_ids, load_game
 
-    games = [game_named(one) for one in (game_ids() if game is None else [game])]
+    games = [load_game(one) for one in (game_ids() if game is None else [game])]
     tables = reference.tables(games, every_word=True)
     if as_json:
         print(json.dumps({table.title: table.as_json() for table in tables}, indent=2))
@@ -94,12 +96,3 @@ def facts(
         for row in table.plain_rows():
             shown.add_row(*map(Text, row))
         Console().print(shown, "")
-
-
-def game_named(game_id: str) -> "Game":
-    from duelhall_games import UnknownGame, load_game
-
-    try:
-        return load_game(game_id)
-    except UnknownGame as refusal:
-        raise DuelhallError(str(refusal)) from None

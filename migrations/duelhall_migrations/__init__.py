@@ -1,5 +1,7 @@
 """The database's revisions. Never edit one that has been released: add another."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -31,7 +33,18 @@ def current(db: Connection) -> str | None:
 
 
 def upgrade(engine: Engine, revision: str = "head") -> None:
-    """All in one transaction, so a failure leaves the database as it was."""
+    with rebuilding(engine) as db:
+        upgrade_within(db, revision)
+
+
+def upgrade_within(db: Connection, revision: str = "head") -> None:
+    """`db` comes from `rebuilding`."""
+    command.upgrade(config(db), revision)
+
+
+@contextmanager
+def rebuilding(engine: Engine) -> Iterator[Connection]:
+    """One transaction, so a failure leaves the database as it was."""
     with engine.connect() as db:
         if db.dialect.name == "sqlite":
             # SQLite alters a table by dropping and rebuilding it, which with foreign keys on
@@ -39,7 +52,7 @@ def upgrade(engine: Engine, revision: str = "head") -> None:
             db.connection.cursor().execute("PRAGMA foreign_keys = OFF")
         try:
             with db.begin():
-                command.upgrade(config(db), revision)
+                yield db
         finally:
             db.invalidate()  # So that no one else is handed this connection.
 

@@ -5,13 +5,13 @@ That pipe closes however the parent ends, so not even kill -9 leaves bots behind
 
 import asyncio
 import json
-import logging
 import os
 import sys
 import threading
 
 from duelhall.stopping import run_until_stopped
 from duelhall_ops.house import run_house
+from duelhall_server.logging_setup import start_logging
 
 
 async def _while_parent_lives(db: str, url: str) -> None:
@@ -26,9 +26,10 @@ async def _while_parent_lives(db: str, url: str) -> None:
 
 
 if __name__ == "__main__":
-    logging.basicConfig(format="house: %(message)s")
+    # Not arguments, as anyone can read those and the URL may hold a password.
+    db, url, log_format = json.loads(sys.stdin.readline())
+    start_logging(log_format)
     try:
-        # Not arguments, as anyone can read those and the URL may hold a password.
-        run_until_stopped(_while_parent_lives(*json.loads(sys.stdin.readline())))
+        run_until_stopped(_while_parent_lives(db, url))
     except Exception as failure:
         sys.exit(f"duelhall: the house bots have stopped: {failure}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
@@ -12,6 +13,8 @@ from duelhall.stopping import run_until_stopped
 from duelhall_server.serving import serving
 from duelhall_server.settings import Settings
 
+log = logging.getLogger("duelhall_server")
+
 _HOUSE_STOP_SECONDS = 5
 
 
@@ -21,16 +24,21 @@ def serve(
     async def main() -> None:
         async with (
             serving(settings) as server,
-            _house(settings.db, server.url) if with_house else nullcontext(),
+            _house(settings, server.url) if with_house else nullcontext(),
         ):
             on_ready(server.url, server.lan_urls)
-            await asyncio.Future()
+            try:
+                await asyncio.Future()
+            finally:
+                running = len(server.hall.tables)
+                message = "stopping; %d running matches will go on at the next start"
+                log.info(message, running, extra={"event": "stopping"})
 
     run_until_stopped(main(), auto_loop_factory())
 
 
 @asynccontextmanager
-async def _house(db: str, url: str) -> AsyncIterator[None]:
+async def _house(settings: Settings, url: str) -> AsyncIterator[None]:
     # In a session of its own it misses the terminal's Ctrl-C, and is stopped in good order here.
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "duelhall_ops.house_child"),
@@ -38,7 +46,7 @@ async def _house(db: str, url: str) -> AsyncIterator[None]:
         start_new_session=True,
     )
     assert child.stdin
-    child.stdin.write(json.dumps([db, url]).encode() + b"\n")
+    child.stdin.write(json.dumps([settings.db, url, settings.log_format]).encode() + b"\n")
     try:
         yield
     finally:

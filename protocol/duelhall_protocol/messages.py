@@ -29,6 +29,7 @@ class Account(TypedDict):
     name: str
     kind: Literal["human", "bot"]
     guest: NotRequired[bool]
+    operator: NotRequired[bool]
 
 
 class LastMove(TypedDict):
@@ -65,6 +66,14 @@ class InvitationClosed(TypedDict):
     reason: Literal["expired", "taken", "withdrawn"]
 
 
+class Notice(TypedDict):
+    """Why a bot gets no matches, or gets them again."""
+
+    type: Literal["notice"]
+    code: str
+    message: str
+
+
 class State(TypedDict):
     type: Literal["state"]
     match: str
@@ -74,6 +83,7 @@ class State(TypedDict):
     rules: str
     rated: bool
     ladder: NotRequired[str]
+    tournament: NotRequired[str]
     challenge: NotRequired[str]
     commitment: str
     seq: int
@@ -120,4 +130,6 @@ class Error(TypedDict):
     retry_after_ms: NotRequired[int]
 
 
-Message: TypeAlias = Welcome | Challenged | ChallengeClosed | InvitationClosed | State | Ok | Error
+Message: TypeAlias = (
+    Welcome | Challenged | ChallengeClosed | InvitationClosed | Notice | State | Ok | Error
+)

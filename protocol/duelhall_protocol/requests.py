@@ -21,13 +21,13 @@ from duelhall_protocol.messages import MAX_NOTE_LENGTH, Options
 MAX_CONCURRENCY = 100
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     if any(character < " " or "\x7f" <= character <= "\x9f" for character in text):
         raise PydanticCustomError("control_character", "Text should hold no control characters")
     return text
 
 
-Label = Annotated[str, Field(max_length=64), AfterValidator(_printable)]
+Label = Annotated[str, Field(max_length=64), AfterValidator(printable)]
 """A short name or id that may be stored, looked up and shown."""
 
 # Far above any legal deck, so that a draft can be saved and told what is wrong with it.
@@ -131,6 +131,17 @@ class LeaveLadder(_Request):
     ladder: Label
 
 
+class CheckIn(_Request):
+    type: Literal["check_in"]
+    tournament: Label
+    deck: DeckChoice | None = None
+
+
+class CheckOut(_Request):
+    type: Literal["check_out"]
+    tournament: Label
+
+
 class Move(_Request):
     type: Literal["move"]
     match: Label
@@ -174,6 +185,8 @@ Request: TypeAlias = (
     | LeaveQueue
     | JoinLadder
     | LeaveLadder
+    | CheckIn
+    | CheckOut
     | Move
     | Preview
     | Resign

@@ -21,10 +21,11 @@ class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
 
-    def start(self, work: Coroutine[object, object, None]) -> None:
+    def start(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._done)
+        return task
 
     def _done(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
@@ -54,6 +55,11 @@ class Chore:
         async with self._working:
             pass
 
+    async def run_now(self) -> None:
+        """A whole run, begun after this call."""
+        async with self._working:
+            await self._work()
+
     async def run(self) -> None:
         while True:
             with contextlib.suppress(TimeoutError):
@@ -61,8 +67,7 @@ class Chore:
                     await self._woken.wait()
             self._woken.clear()
             try:
-                async with self._working:
-                    await self._work()
+                await self.run_now()
             except Refusal as refusal:
                 log.warning("a chore will be tried again: %s", refusal)
             except Exception:

@@ -1,5 +1,7 @@
 """Puts the server's parts together."""
 
+import asyncio
+import logging
 import random
 from collections.abc import Callable, Iterable
 
@@ -8,17 +10,23 @@ from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Tasks, monotonic_ms
 from duelhall_server.connection import Connection
+from duelhall_server.ladders.bench import Bench
+from duelhall_server.ladders.ladders import Ladders
 from duelhall_server.ladders.scheduler import Scheduler
 from duelhall_server.limiter import Limiter
 from duelhall_server.lobby.challenges import Challenges
 from duelhall_server.lobby.invitations import Invitations
 from duelhall_server.lobby.queue import Queue
-from duelhall_server.matches.match import Patience
+from duelhall_server.matches.match import Match, Patience
 from duelhall_server.matches.tables import Tables
+from duelhall_server.metrics import Metrics
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.settings import Settings
 from duelhall_server.storage.database import Database
+from duelhall_server.tournaments.director import Director
+
+log = logging.getLogger(__name__)
 
 
 class Hall:
@@ -34,6 +42,7 @@ class Hall:
         """`rng` draws seats and random decks. Seeds and ids never come from it."""
         rng = rng or random.SystemRandom()
         self._tasks = Tasks()
+        self._pairing = Tasks()
         self.settings = settings
         self.database = database
         self.limiter = Limiter(settings)
@@ -52,17 +61,40 @@ class Hall:
             database, self.tables, self.decks, self.rulebooks, self.limiter, settings.invitation_ms
         )
         self.queue = Queue(database, self.tables, self.decks, self.rulebooks, now)
-        self.scheduler = Scheduler(database, self.tables, self.decks, self.rulebooks, now)
+        self.ladders = Ladders(database, self.rulebooks)
+        self.bench = Bench(database, self.post, self._tasks, settings)
+        parts = (self.tables, self.decks, self.rulebooks)
+        self.scheduler = Scheduler(
+            database, self.ladders, self.bench, *parts, settings.pairing_ms, now, rng
+        )
+        self.director = Director(database, *parts, self.post, now)
+        self.metrics = Metrics()
+        self.metrics.running.set_function(lambda: len(self.tables))
+        self.tables.on_end.append(self._note_ending)
 
     async def open(self) -> None:
         await self.rulebooks.open()
-        await self.scheduler.open()
+        await self.ladders.open()
+        await self.bench.open()
         await self.tables.resume()
-        self._tasks.start(self.queue.pairing.run())
-        self._tasks.start(self.scheduler.pairing.run())
+        await self.director.open()
+        self._tasks.start(self.ladders.recounting.run())
+        for chore in (self.queue.pairing, self.scheduler.pairing, self.director.directing):
+            self._pairing.start(chore.run())
+
+    async def stop_pairing(self) -> None:
+        """Comes before the sockets close, so that no match starts for players who are leaving."""
+        await self._pairing.stop()
+
+    async def mend_ratings(self, seconds: float) -> bool:
+        """Whether the recount is done by then. It goes on either way."""
+        recount = self._tasks.start(self.ladders.recounting.run_now())
+        await asyncio.wait([recount], timeout=seconds)
+        return recount.done() and not recount.exception()
 
     async def close(self) -> None:
         """Running matches need nothing more: their logs are whole."""
+        await self.stop_pairing()
         self.tables.stop()
         await self._tasks.stop()
 
@@ -75,3 +107,15 @@ class Hall:
             self.queue.forget(connection)
             self.scheduler.forget(connection)
             self._tasks.start(self.tables.take_attendance(connection.account.id))
+
+    def _note_ending(self, match: Match) -> None:
+        assert match.ending
+        ended = {
+            "match": match.setup.id,
+            "game": match.setup.game,
+            "reason": match.ending.result.reason,
+        }
+        self.metrics.finished.labels(ended["game"], ended["reason"]).inc()
+        log.debug(
+            "match %(match)s ended: %(reason)s", ended, extra={"event": "match_ended", **ended}
+        )

@@ -60,6 +60,7 @@ class Limiter:
         self.http = rate("one address's HTTP requests", settings.http_rate)
         self.sign_ups = rate("one address's new accounts", settings.sign_up_rate)
         self.sign_ins = rate("one address's sign-ins", settings.sign_in_rate)
+        self.studies = rate("one address's exports, summaries and analyses", settings.study_rate)
         self.address_connections = count(
             "one address's connections", settings.connections_per_address, "close one"
         )

@@ -40,6 +40,10 @@ class Post:
     def is_online(self, account_id: int) -> bool:
         return account_id in self._connections
 
+    def connection_of(self, account_id: int) -> Connection | None:
+        """Its newest."""
+        return next(reversed(self._connections[account_id]), None)
+
     def find_online(self, name: str) -> Account | None:
         return self._accounts.get(name.lower())
 
@@ -61,6 +65,10 @@ class Post:
         for connection in self._connections[account_id]:
             if connection.token_id in token_ids:
                 connection.close(CloseCode.REFUSED, "this token has been revoked")
+
+    def expel(self, account_id: int, why: str) -> None:
+        for connection in self._connections[account_id]:
+            connection.close(CloseCode.REFUSED, why)
 
     def watch(self, connection: Connection, match: str) -> None:
         if match not in (watched := self._watched[connection]):

@@ -54,6 +54,7 @@ async def serving(
         try:
             yield Running(url, hall, engine, lan_urls(listener))
         finally:
+            await hall.stop_pairing()
             server.should_exit = True
             await running
 
@@ -68,8 +69,9 @@ def _configure(settings: Settings, app: ASGIApp) -> uvicorn.Config:
         ws_per_message_deflate=False,
         ws_ping_interval=settings.keepalive_ms / 1000,
         ws_ping_timeout=settings.keepalive_ms / 1000,
-        # Uvicorn would believe any local client's word about its own address.
-        proxy_headers=False,
+        # By default uvicorn would believe any local client's word about its own address.
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=settings.trusted_proxies,
         server_header=False,
         timeout_graceful_shutdown=3,
         log_config=None,

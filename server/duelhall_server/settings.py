@@ -1,6 +1,7 @@
 """What an operator can set. Each field is also the variable DUELHALL_<NAME>."""
 
-from typing import Annotated, Any
+import ipaddress
+from typing import Annotated, Any, Literal
 
 import limits
 from pydantic import AfterValidator, Field, PositiveInt, ValidationError
@@ -12,6 +13,10 @@ from duelhall_protocol import DuelhallError
 def _rate(text: str) -> str:
     limits.parse(text)
     return text
+
+
+def _networks(text: str) -> str:
+    return ",".join(str(ipaddress.ip_network(each)) for each in text.replace(",", " ").split())
 
 
 Rate = Annotated[str, AfterValidator(_rate)]
@@ -26,6 +31,15 @@ class Settings(BaseSettings):
     public_host: str | None = None
     """A name that a server on loopback also answers to, for a proxy in front of it."""
 
+    trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
+    """The addresses or networks whose X-Forwarded-For is believed."""
+
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["debug", "info", "warning"] = "info"
+
+    pairing_ms: PositiveInt = 2000
+    bench_timeouts: PositiveInt = 3
+    bench_ms: PositiveInt = 10 * 60_000
     restart_pause_ms: PositiveInt = 60_000
     absence_ms: PositiveInt = 30 * 60_000
     challenge_ms: PositiveInt = 120_000
@@ -43,6 +57,7 @@ class Settings(BaseSettings):
     http_rate: Rate = "1000 per 5 seconds"
     sign_up_rate: Rate = "300 per hour"
     sign_in_rate: Rate = "60 per minute"
+    study_rate: Rate = "600 per minute"
     connections_per_address: PositiveInt = 512
     connections_per_account: PositiveInt = 16
     matches_per_account: PositiveInt = 100
@@ -60,5 +75,7 @@ def read_settings(**flags: Any) -> Settings:
     except ValidationError as invalid:
         first = invalid.errors()[0]
         name = str(first["loc"][0])
-        source = f"DUELHALL_{name.upper()}" if flags.get(name) is None else f"--{name}"
+        source = (
+            f"DUELHALL_{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
+        )
         raise DuelhallError(f"{source}: {first['msg']}") from None

@@ -14,12 +14,15 @@ def check_server(url: str) -> None:
     ask_once(url, None, "GET", "/games")
 
 
-def sign_in(url: str, name: str, password: str, *, register: bool) -> str:
+def sign_in(
+    url: str, name: str, password: str, *, register: bool, invitation: str | None = None
+) -> str:
     """Returns the name as the server spells it."""
     route = "/accounts" if register else "/login"
+    body = {"name": name, "password": password, "invitation": invitation}
     with saved_tokens.changing(url) as tokens:
         try:
-            issued = ask_once(url, None, "POST", route, {"name": name, "password": password})
+            issued = ask_once(url, None, "POST", route, body)
         except Refusal as refusal:
             if refusal.code == Code.UNAUTHORIZED:
                 raise DuelhallError(f"{refusal}; --register makes a new one") from None

@@ -113,6 +113,10 @@ class Client:
             "join_ladder", ladder=ladder, deck=deck, concurrency=concurrency, rest_ms=rest_ms
         )
 
+    async def check_in(self, tournament: str, *, deck: str | Deck | None = None) -> None:
+        """A refusal with `retry_after_ms` means that check-in has not opened yet."""
+        await self.request("check_in", tournament=tournament, deck=deck)
+
     async def move(self, match: str, turn: int, move: str, note: str | None = None) -> None:
         """Safe to send again: a move is made once."""
         await self.request("move", match=match, turn=turn, move=move, note=note)

@@ -11,7 +11,7 @@ from duelhall.bot import Resign
 from duelhall.http import Http
 from duelhall.link import Link
 from duelhall.positions import Position
-from duelhall.workers import Workers
+from duelhall.workers import Thinkers
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
 
@@ -40,7 +40,7 @@ class Matches:
         self,
         link: Link,
         http: Http,
-        workers: Workers,
+        workers: Thinkers,
         start: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
         move_ms: int,
         seed: int,

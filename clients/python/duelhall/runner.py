@@ -1,4 +1,4 @@
-"""Puts a bot online: it accepts challenges, joins ladders and reconnects."""
+"""Puts a bot online: it accepts challenges, enters ladders and tournaments, and reconnects."""
 
 import asyncio
 import logging
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from duelhall import jobs
+from duelhall.check_ins import check_in, check_in_later
 from duelhall.client import Client
 from duelhall.errors import BotError, Disconnected
 from duelhall.faults import DEFAULT_FOLDER
@@ -21,9 +22,9 @@ from duelhall.loading import BotSource, name_of
 from duelhall.matches import Matches
 from duelhall.saved_tokens import bot_token
 from duelhall.stopping import run_until_stopped
-from duelhall.workers import Workers
+from duelhall.workers import Thinkers, Workers
 from duelhall_protocol import Code, DuelhallError, Refusal
-from duelhall_protocol.messages import RANDOM_DECK, Challenged, Deck, State
+from duelhall_protocol.messages import RANDOM_DECK, Challenged, Deck, Notice, State
 
 log = logging.getLogger("duelhall")
 
@@ -43,6 +44,7 @@ class Runner:
         token: str,
         *,
         ladders: Iterable[str] = (),
+        tournaments: Iterable[str] = (),
         concurrency: int = 1,
         move_ms: int = DEFAULT_MOVE_MS,
         deck: str | Deck | None = None,
@@ -54,6 +56,7 @@ class Runner:
         self._url = url
         self._token = token.strip()
         self._ladders = list(ladders)
+        self._tournaments = list(tournaments)
         self._concurrency = concurrency
         self._move_ms = move_ms
         self._deck = deck
@@ -61,7 +64,7 @@ class Runner:
         self._faults = faults
         # An opponent who knew the seed would know the bot's dice.
         self._seed = secrets.randbits(64) if seed is None else seed
-        self._has_begun = False
+        self.begun = asyncio.Event()
         self._ladder_games: dict[str, str] = {}
         self._started: Counter[str] = Counter()
         self._joined: dict[str, tuple[Pace, str | Deck | None]] = {}
@@ -71,6 +74,9 @@ class Runner:
     def pace(self, started: int) -> Pace:
         """How to play on a ladder, after starting so many of its matches."""
         return Pace(self._concurrency)
+
+    def hire(self) -> Thinkers:
+        return Workers(self._bot, self._faults)
 
     def joins(self, ladder: str, game: str) -> bool:
         if not self._profile.plays(game):
@@ -82,11 +88,12 @@ class Runner:
             async with AsyncExitStack() as stack:
                 self._http = Http(self._url, self._token)
                 stack.push_async_callback(self._http.close)
-                self._workers = Workers(self._bot, self._faults)
+                self._workers = self.hire()
                 stack.callback(self._workers.close)
                 self._profile = await self._workers.do(jobs.profile)
                 games, version = self._profile.games, self._version or self._profile.version
-                link = Link(partial(Client, self._url, self._token, games=games, version=version))
+                connect = partial(Client, self._url, self._token, games=games, version=version)
+                link = self._link = Link(connect)
                 self._start = (await stack.enter_async_context(asyncio.TaskGroup())).create_task
                 self._matches = Matches(
                     link, self._http, self._workers, self._start, self._move_ms, self._seed
@@ -99,7 +106,7 @@ class Runner:
         assert client.account
         self._matches.on_reconnect()
         self._joined.clear()
-        if self._has_begun:
+        if self.begun.is_set():
             for ladder in self._ladder_games:
                 self._start(self._rejoin(client, ladder))
         else:
@@ -111,16 +118,34 @@ class Runner:
                 self._on_state(client, message)
             elif message["type"] == "challenged":
                 self._start(self._answer(client, message))
+            elif message["type"] == "notice":
+                self.hear(message)
+
+    def hear(self, notice: Notice) -> None:
+        log.warning("%s", notice["message"])
 
     async def _begin(self, client: Client) -> None:
         """What is wrong now stops the bot. Later it has matches to finish, and only complains."""
         await self._check_deck()
-        for ladder in self._ladders:
-            game = (await self._http.request("GET", f"/ladders/{quote(ladder, safe='')}"))["game"]
+        for name in self._ladders:
+            terms = await self._http.request("GET", f"/ladders/{quote(name, safe='')}")
+            ladder, game = terms["name"], terms["game"]
             if self.joins(ladder, game):
                 self._ladder_games[ladder] = game
                 await self._join(client, ladder)
-        self._has_begun = True
+        for tournament in self._tournaments:
+            await self._enter(client, tournament)
+        self.begun.set()
+
+    async def _enter(self, client: Client, tournament: str) -> None:
+        listed = (await self._http.request("GET", "/tournaments"))["tournaments"]
+        game = next((t["game"] for t in listed if t["name"].lower() == tournament.lower()), None)
+        if game and not self._profile.plays(game):
+            raise BotError(f"this bot does not play {game}, so it cannot enter {tournament}")
+        deck = await self._deck_for(game) if game else None
+        if early := await check_in(client, tournament, deck):
+            log.info("%s; this bot will check in then", early)
+            self._start(check_in_later(self._link, tournament, deck, early))
 
     def _on_state(self, client: Client, state: State) -> None:
         ladder = state.get("ladder", "")
@@ -187,6 +212,7 @@ def run(
     account: str | None = None,
     url: str = DEFAULT_URL,
     ladders: Iterable[str] = (),
+    tournaments: Iterable[str] = (),
     concurrency: int = 1,
     move_ms: int = DEFAULT_MOVE_MS,
     deck: str | Deck | None = None,
@@ -207,6 +233,7 @@ def run(
         url,
         bot_token(url, account, name_of(bot)) if token is None else token,
         ladders=[ladders] if isinstance(ladders, str) else ladders,
+        tournaments=[tournaments] if isinstance(tournaments, str) else tournaments,
         concurrency=concurrency,
         move_ms=move_ms,
         deck=deck,

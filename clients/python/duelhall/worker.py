@@ -37,11 +37,17 @@ class _Pipe(Protocol):
 
 
 class Worker:
-    def __init__(self, source: BotSource | BotFile, report: Callable[[Fault], None]) -> None:
+    def __init__(
+        self,
+        source: BotSource | BotFile,
+        report: Callable[[Fault], None],
+        prepare: Callable[[], None] | None = None,
+    ) -> None:
+        """`prepare` runs in the new process, before any of the bot's code."""
         context = multiprocessing.get_context("spawn")
         self._report = report
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(source, theirs))
+        self._process = context.Process(target=_work, args=(source, theirs, prepare))
         self._process.start()
         self._group = self._process.pid
         theirs.close()
@@ -55,10 +61,14 @@ class Worker:
             self._report(answer)
         return answer
 
-    def kill(self) -> int | None:
+    def signal(self, name: str) -> None:
+        """To it and the processes that its bot has started. Windows has no such thing."""
         if sys.platform != "win32" and self._group:
             with contextlib.suppress(OSError):  # It may not have made its group yet.
-                os.killpg(self._group, signal.SIGKILL)
+                os.killpg(self._group, signal.Signals[name])
+
+    def kill(self) -> int | None:
+        self.signal("SIGKILL")
         self._group = None  # Once it is reaped, the number may be another's.
         self._process.kill()
         self._process.join()
@@ -71,11 +81,13 @@ class Worker:
             self._report(Fault("slow", "", cause, position))
 
 
-def _work(source: BotSource | BotFile, pipe: _Pipe) -> None:
+def _work(source: BotSource | BotFile, pipe: _Pipe, prepare: Callable[[], None] | None) -> None:
     """Answers each job, until the parent is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     if sys.platform != "win32":
         os.setpgid(0, 0)  # So that stopping it stops the processes that the bot has started.
+    if prepare:
+        prepare()
     faulthandler.enable(file=2)  # A crash in C prints the author's line.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A bot's prints must outlive a kill, and not raise under a code page of Windows.

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 from duelhall import jobs
 from duelhall.bot import Bot, Resign
@@ -27,6 +27,14 @@ _PATIENCE = 0.25
 
 # A worker whose answer is no longer wanted has this long to come back, or it is stuck.
 _GRACE = 5.0
+
+
+class Thinkers(Protocol):
+    """Wherever a bot's code runs."""
+
+    async def do(self, job: Callable[[Bot], T]) -> T: ...
+    async def answer(self, position: Position) -> jobs.Answer: ...
+    def close(self) -> None: ...
 
 
 class Workers:

@@ -15,7 +15,7 @@ _NAMED = 5
 
 
 def check_replays(db: Connection) -> str:
-    matches, faults, seeds = 0, [], set()
+    matches, pruned, faults, seeds = 0, 0, [], set()
 
     @cache
     def game_under(rules_hash: str) -> Game:
@@ -25,7 +25,7 @@ def check_replays(db: Connection) -> str:
         return game
 
     for log in logs.every(db):
-        matches += 1
+        matches, pruned = matches + 1, pruned + log.pruned
         try:
             if log.setup.seed in seeds:
                 raise Fault("another match has the same seed")
@@ -35,13 +35,16 @@ def check_replays(db: Connection) -> str:
             faults.append(f"match {log.setup.id}: {fault}")
     if faults:
         raise Fault(f"{len(faults)} of {matches} matches fail: {'; '.join(faults[:_NAMED])}")
-    return f"{matches} stored matches replay to their results, and their seeds fit"
+    left = f"; {pruned} more have been pruned" if pruned else ""
+    return f"{matches - pruned} stored matches replay to their results, and their seeds fit{left}"
 
 
 def _check(game: Game, log: Log) -> None:
     setup, ending = log.setup, log.ending
     if commitment(setup.seed, setup.id, setup.rules, setup.options) != setup.commitment:
         raise Fault("its seed does not fit its commitment")
+    if log.pruned:
+        return
     match = replay(game, log)
     by_play = match.play.state.result
     if ending and ending.turns != len(log.moves):

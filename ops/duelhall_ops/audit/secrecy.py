@@ -18,6 +18,13 @@ from duelhall_ops.audit.twins import Opening, opening, twin
 _BY_CHANCE = re.compile("clocks|commitment|.*_at")
 _ID = re.compile(r"\b[A-Za-z0-9]{12}\b")
 
+# It counts time and memory, which differ between any two servers, and knows nothing of a match.
+_METRICS = "/metrics"
+_WITH_EVERYTHING = [f"/api/v1/history/export?{more}=true" for more in ("moves", "decks")]
+
+# The last position of a replay file follows from its seed, its moves and its players' decks.
+_OPEN_AT_THE_END = ("seed", "end")
+
 
 async def check_secrecy() -> str:
     games = [load_game(game_id) for game_id in game_ids()]
@@ -98,6 +105,8 @@ async def _play(
     await mover.must("preview", match=match, turn=len(played.moves), moves=legal[:12])
     places = {
         "invitation_id": [invitation["id"]],
+        "group": ["a-class"],
+        "tournament": ["a-cup"],
         "ladder": [f"{game.id}-open"],
         "match_id": [match],
         "deck_id": decks,
@@ -116,7 +125,8 @@ async def _look_everywhere(
 ) -> None:
     """Reconnects, watches, and reads every route that the server lists."""
     routes = (await server.http.get("/api/v1/openapi.json")).json()["paths"]
-    paths = [path for route in routes if "get" in routes[route] for path in _filled(route, places)]
+    readable = [route for route in routes if "get" in routes[route] and route != _METRICS]
+    paths = [path for route in readable for path in _filled(route, places)] + _WITH_EVERYTHING
     for visitor in visitors:
         await visitor.catch_up()
         await visitor.connect()
@@ -142,7 +152,8 @@ def _steady(received: list[Any], ids: set[str]) -> list[Any]:
         return {
             name: value
             for name, value in fields.items()
-            if not _BY_CHANCE.fullmatch(name) and not (name == "seed" and fields.get("result"))
+            if not _BY_CHANCE.fullmatch(name)
+            and not (name in _OPEN_AT_THE_END and fields.get("result"))
         }
 
     text = _ID.sub(lambda word: "ID" if word[0] in ids else word[0], json.dumps(received))

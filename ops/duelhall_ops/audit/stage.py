@@ -1,6 +1,8 @@
 """A throwaway server, and clients that hide nothing of what it sends."""
 
+import csv
 import itertools
+import json
 import random
 from collections.abc import AsyncIterator, Iterable, MutableSequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -29,6 +31,13 @@ class Fault(Exception):
 class _ChallengerFirst(random.Random):
     def shuffle(self, x: MutableSequence[Any]) -> None:
         pass
+
+
+def _read(answer: httpx.Response) -> Any:
+    kind, lines = answer.headers["content-type"], answer.text.splitlines()
+    if kind.startswith("text/csv"):
+        return list(csv.DictReader(lines))
+    return [json.loads(line) for line in lines] if "ndjson" in kind else answer.json()
 
 
 @dataclass
@@ -81,8 +90,8 @@ class Visitor:
     async def http(self, method: str, path: str, body: Json | None = None) -> Any:
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         answer = await self.stage.http.request(method, path, json=body, headers=headers)
-        self.received.append({"path": path, "status": answer.status_code, "body": answer.json()})
-        return answer.json()
+        self.received.append({"path": path, "status": answer.status_code, "body": _read(answer)})
+        return self.received[-1]["body"]
 
     async def select_deck(self, game: str, name: str, cards: list[list[str]]) -> None:
         deck = await self.http(

@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
-from duelhall_server.accounts.account import GUEST_PREFIX, RESERVED_PREFIXES, Account
+from duelhall_server.accounts.account import GUEST_PREFIX, Account, check_not_reserved
 from duelhall_server.accounts.passwords import hash_password, password_fits
 from duelhall_server.limiter import Limiter
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage import accounts, decks, tokens
+from duelhall_server.storage import accounts, decks, roster, tokens
 from duelhall_server.storage.database import Database
 
 
@@ -27,12 +27,15 @@ class Accounts:
         self._limiter = limiter
         self.revocations = 0
 
-    async def register(self, name: str, password: str) -> tuple[Account, tokens.Issued]:
-        _check_not_reserved(name)
-        password_hash = await hash_password(password)
+    async def register(
+        self, name: str, password: str, invitation: str | None
+    ) -> tuple[Account, tokens.Issued]:
+        password_hash = await self._admit(name, password, invitation)
 
         def create(db: Connection) -> tuple[Account, tokens.Issued]:
             account = accounts.create(db, name, "human", password_hash=password_hash)
+            if invitation:
+                roster.redeem(db, invitation, account.id)
             return account, _equip(db, account, self._games)
 
         return await self._database.write(create)
@@ -41,6 +44,7 @@ class Accounts:
         """A guest has no password: its token is the only way in, until it registers."""
 
         def create(db: Connection) -> tuple[Account, tokens.Issued]:
+            roster.check_welcome(db, None)
             # Short numbers while there are few guests, and longer ones when those run out.
             names = (f"{GUEST_PREFIX}{secrets.randbelow(10**digits)}" for digits in range(4, 20))
             name = next(name for name in names if accounts.is_free(db, name))
@@ -49,18 +53,51 @@ class Accounts:
 
         return await self._database.write(create)
 
-    async def register_guest(self, guest: Account, name: str, password: str) -> Account:
-        _check_not_reserved(name)
-        password_hash = await hash_password(password)
-        account = await self._database.write(accounts.register_guest, guest.id, name, password_hash)
+    async def register_guest(
+        self, guest: Account, name: str, password: str, invitation: str | None
+    ) -> Account:
+        password_hash = await self._admit(name, password, invitation)
+
+        def register(db: Connection) -> Account:
+            if invitation:
+                roster.redeem(db, invitation, guest.id)
+            return accounts.register_guest(db, guest.id, name, password_hash)
+
+        account = await self._database.write(register)
         self._post.reconnect(guest)
         return account
 
+    async def _admit(self, name: str, password: str, invitation: str | None) -> str:
+        """The password's hash, which is too dear to make for someone who will be refused."""
+        check_not_reserved(name)
+        await self._database.read(roster.check_welcome, invitation)
+        return await hash_password(password)
+
     async def sign_in(self, name: str, password: str) -> tuple[Account, tokens.Issued]:
-        found = await self._database.read(accounts.with_password, name)
-        if not found or not await password_fits(found[1], password):
+        if (account := await self._with_password(name, password)) is None:
             raise Refusal(Code.UNAUTHORIZED, "that name and password do not fit an account")
-        return found[0], await self._database.write(tokens.issue, found[0].id)
+        if ban := await self._database.read(accounts.ban_of, account.id):
+            raise Refusal(Code.FORBIDDEN, ban)
+        return account, await self._database.write(tokens.issue, account.id)
+
+    async def confirm(self, account: Account, password: str) -> None:
+        """For what a stolen token must not be enough to do."""
+        if not await self._with_password(account.name, password):
+            raise Refusal(Code.FORBIDDEN, "that is not this account's password")
+
+    async def change_password(self, bearer: tokens.Bearer, password: str) -> None:
+        """Signs the account out everywhere else."""
+        account_id, password_hash = bearer.account.id, await hash_password(password)
+
+        def change(db: Connection) -> list[str]:
+            accounts.set_password(db, account_id, password_hash)
+            return tokens.revoke(db, account_id, None, sparing=bearer.token_id)
+
+        self.sign_out(account_id, await self._database.write(change))
+
+    async def _with_password(self, name: str, password: str) -> Account | None:
+        found = await self._database.read(accounts.with_password, name)
+        return found[0] if found and await password_fits(found[1], password) else None
 
     async def authenticate(self, token: str) -> tokens.Bearer:
         if bearer := await self._database.read(tokens.bearer, token):
@@ -73,7 +110,7 @@ class Accounts:
             raise Refusal(Code.FORBIDDEN, "a bot cannot own bots; use its owner's token")
         if owner.guest:
             raise Refusal(Code.FORBIDDEN, "a guest cannot own bots; register first")
-        _check_not_reserved(name)
+        check_not_reserved(name)
 
         def create(db: Connection) -> tuple[Account, tokens.Issued]:
             self._limiter.bots.check(len(accounts.bots_of(db, owner.id)))
@@ -93,14 +130,17 @@ class Accounts:
         revoked = await self._database.write(tokens.revoke, account.id, token_id)
         if token_id and not revoked:
             raise Refusal(Code.NOT_FOUND, f"{account.name} has no token {reprlib.repr(token_id)}")
-        self.revocations += len(revoked)
-        self._post.sign_out(account.id, revoked)
+        self.sign_out(account.id, revoked)
 
+    def sign_out(self, account_id: int, revoked: list[str]) -> None:
+        self.revocations += 1
+        self._post.sign_out(account_id, revoked)
 
-def _check_not_reserved(name: str) -> None:
-    if name.lower().startswith(RESERVED_PREFIXES):
-        reserved = " and ".join(RESERVED_PREFIXES)
-        raise Refusal(Code.FORBIDDEN, f"names that begin with {reserved} are reserved")
+    def expel(self, family: list[Account], why: str) -> None:
+        """Closes every socket of accounts that can no longer sign in."""
+        self.revocations += 1
+        for account in family:
+            self._post.expel(account.id, why)
 
 
 def _equip(db: Connection, account: Account, games: Iterable[Game]) -> tokens.Issued:

@@ -3,6 +3,8 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from duelhall_server.api.failures import DOCUMENTED, explain_failures
@@ -10,13 +12,16 @@ from duelhall_server.api.guard import Guard
 from duelhall_server.api.pages import serve_pages
 from duelhall_server.api.routes import (
     accounts,
+    admin,
     bots,
     decks,
     games,
+    history,
     ladders,
     lobby,
     matches,
     players,
+    tournaments,
 )
 from duelhall_server.api.socket import SocketEndpoint
 from duelhall_server.hall import Hall
@@ -36,7 +41,19 @@ def make_app(hall: Hall, hosts: set[str] | None) -> ASGIApp:
     )
     http.state.hall = hall
     explain_failures(http)
-    for routes in (accounts, bots, decks, games, ladders, lobby, matches, players):
+    for routes in (
+        accounts,
+        bots,
+        decks,
+        games,
+        history,
+        ladders,
+        lobby,
+        matches,
+        players,
+        tournaments,
+        admin,
+    ):
         http.include_router(routes.router, prefix=API)
 
     @http.head("/healthz", include_in_schema=False)
@@ -44,6 +61,11 @@ def make_app(hall: Hall, hosts: set[str] | None) -> ASGIApp:
     async def health() -> dict[str, str]:
         """Answers once the server accepts play."""
         return {"status": "ok"}
+
+    @http.get("/metrics", response_class=PlainTextResponse)
+    async def metrics() -> Response:
+        """For Prometheus."""
+        return Response(generate_latest(hall.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     serve_pages(http, hall.rulebooks.games.values())
     socket = SocketEndpoint(hall)
@@ -53,4 +75,4 @@ def make_app(hall: Hall, hosts: set[str] | None) -> ASGIApp:
         is_socket = scope["type"] == "websocket" and scope["path"] == "/ws"
         await (socket if is_socket else http)(scope, receive, send)
 
-    return Guard(route, hall.limiter, hosts)
+    return Guard(route, hall.limiter, hall.metrics, hosts)

@@ -8,6 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from duelhall_protocol import Code, Refusal
 from duelhall_server.api.guard import address_of
 from duelhall_server.hall import Hall
+from duelhall_server.storage.history import Reader
 from duelhall_server.storage.tokens import Bearer
 
 
@@ -39,3 +40,18 @@ async def _signed_in(caller: Anyone) -> Bearer:
 
 
 SignedIn = Annotated[Bearer, Depends(_signed_in)]
+
+
+async def _reader(caller: Anyone) -> Reader:
+    return Reader(caller.account.id, caller.account.is_operator) if caller else Reader()
+
+
+AnyReader = Annotated[Reader, Depends(_reader)]
+
+
+async def _charge_study(hall: TheHall, address: Address) -> None:
+    hall.limiter.studies.charge(address)
+
+
+IS_A_STUDY = [Depends(_charge_study)]
+"""For a route that may read much of the history."""

@@ -7,8 +7,12 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from duelhall_protocol import MAX_FRAME_BYTES, Code, Refusal
+from duelhall_server.accounts import rosters
 from duelhall_server.api.failures import response_for
 from duelhall_server.limiter import Limiter
+from duelhall_server.metrics import Metrics
+
+_ROSTERS = "/api/v1/admin/groups/"
 
 
 def address_of(scope: Scope) -> str:
@@ -16,20 +20,34 @@ def address_of(scope: Scope) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, limiter: Limiter, hosts: set[str] | None) -> None:
+    def __init__(
+        self, app: ASGIApp, limiter: Limiter, metrics: Metrics, hosts: set[str] | None
+    ) -> None:
         """`hosts` are the only names to answer to, or None for any."""
         self._app = app
         self._limiter = limiter
+        self._metrics = metrics
         self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            most = rosters.MOST_BYTES if scope["path"].startswith(_ROSTERS) else MAX_FRAME_BYTES
+            receive, send = _bounded(receive, most), self._counted(send)
         try:
             self._check_host(scope)
             self._limiter.http.charge(address_of(scope))
         except Refusal as refusal:
             await response_for(refusal)(scope, receive, send)
         else:
-            await self._app(scope, _bounded(receive) if scope["type"] == "http" else receive, send)
+            await self._app(scope, receive, send)
+
+    def _counted(self, send: Send) -> Send:
+        async def count_and_send(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                self._metrics.http.labels(message["status"]).inc()
+            await send(message)
+
+        return count_and_send
 
     def _check_host(self, scope: Scope) -> None:
         # A foreign page can point its own name at 127.0.0.1, but cannot hide that name.
@@ -39,15 +57,15 @@ class Guard:
             raise Refusal(Code.FORBIDDEN, message)
 
 
-def _bounded(receive: Receive) -> Receive:
+def _bounded(receive: Receive, most: int) -> Receive:
     size = 0
 
     async def receive_within_limit() -> Message:
         nonlocal size
         event = await receive()
         size += len(event.get("body", b""))
-        if size > MAX_FRAME_BYTES:
-            raise HTTPException(413, f"the limit on a request's body is {MAX_FRAME_BYTES} bytes")
+        if size > most:
+            raise HTTPException(413, f"the limit on this request's body is {most} bytes")
         return event
 
     return receive_within_limit

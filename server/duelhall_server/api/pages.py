@@ -21,6 +21,12 @@ _PAGES = (
     "/players/{name}",
     "/history",
     "/bots",
+    "/tournaments",
+    "/tournaments/{name}",
+    "/account",
+    "/join",
+    "/admin",
+    "/admin/{section}",
 )
 
 

@@ -1,6 +1,7 @@
 """One socket's requests: each is decoded, carried out and answered before the next."""
 
 import logging
+import time
 from typing import assert_never, cast
 
 from duelhall_protocol import CloseCode, Code, Refusal, requests
@@ -8,9 +9,11 @@ from duelhall_protocol.messages import Answer, Error, Welcome
 from duelhall_server.connection import Connection
 from duelhall_server.hall import Hall
 from duelhall_server.ids import new_id
+from duelhall_server.lobby.entrant import signed_in
 from duelhall_server.lobby.sandbox import start_sandbox
 from duelhall_server.matches.preview import previews
 from duelhall_server.matches.table import Table
+from duelhall_server.storage import tournaments
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +60,11 @@ class Session:
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
         match request:
             case requests.Move():
+                began = time.perf_counter()
                 table, seat = await self._seat_at(request.match)
-                if not await table.move(seat, request.turn, request.move, request.note):
+                if await table.move(seat, request.turn, request.move, request.note):
+                    hall.metrics.moves.observe(time.perf_counter() - began)
+                else:
                     self._charge()
             case requests.Preview():
                 self._charge(len(request.moves) // _PREVIEWS_A_REQUEST)
@@ -92,6 +98,11 @@ class Session:
                 await hall.scheduler.join(connection, request)
             case requests.LeaveLadder():
                 await hall.scheduler.leave(connection, request.ladder)
+            case requests.CheckIn():
+                await hall.director.check_in(connection, request)
+            case requests.CheckOut():
+                account = signed_in(connection)
+                await hall.database.write(tournaments.check_out, request.tournament, account)
             case requests.Watch():
                 table = await hall.tables.find(request.match)
                 if not table.match.ending:
@@ -157,5 +168,6 @@ class Session:
         return refusal
 
     def _refuse(self, request_id: int | None, refusal: Refusal) -> None:
+        self._hall.metrics.refusals.labels(refusal.code).inc()
         answered = {} if request_id is None else {"id": request_id}
         self._connection.send(cast(Error, {"type": "error", **answered, **refusal.fields()}))

@@ -19,6 +19,7 @@ class SocketEndpoint:
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
         self._open: Counter[str] = Counter()
+        hall.metrics.connections.set_function(self._open.total)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         address = address_of(scope)

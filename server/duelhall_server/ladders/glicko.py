@@ -5,28 +5,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 _SCALE = 173.7178
-_CENTRE = 1500.0
+CENTRE = 1500.0
 _MAX_DEVIATION = 350.0
 _TAU = 0.5
 _TOLERANCE = 1e-6
 
 # How far a new version of a bot may be expected to lie from the last.
-_VERSION_DEVIATION = 150.0
+VERSION_DEVIATION = 150.0
+
+_SETTLED_DEVIATION = 110.0
+
+
+def is_provisional(deviation: float) -> bool:
+    return deviation > _SETTLED_DEVIATION
 
 
 @dataclass(frozen=True)
 class Rating:
-    rating: float = _CENTRE
+    rating: float = CENTRE
     deviation: float = _MAX_DEVIATION
     volatility: float = 0.06
 
     def for_new_version(self) -> "Rating":
-        wider = math.hypot(self.deviation, _VERSION_DEVIATION)
+        wider = math.hypot(self.deviation, VERSION_DEVIATION)
         return replace(self, deviation=min(wider, _MAX_DEVIATION))
 
     def after(self, games: Sequence[tuple["Rating", float]]) -> "Rating":
         """One rating period. Each game is an opponent and our score: 1, 0.5 or 0."""
-        mu, phi = (self.rating - _CENTRE) / _SCALE, self.deviation / _SCALE
+        mu, phi = (self.rating - CENTRE) / _SCALE, self.deviation / _SCALE
         information = surprise = 0.0
         for opponent, score in games:
             weight = 1 / math.sqrt(1 + 3 * (opponent.deviation / _SCALE / math.pi) ** 2)
@@ -35,7 +41,7 @@ class Rating:
             surprise += weight * (score - expected)
         volatility = _next_volatility(self.volatility, phi, 1 / information, surprise / information)
         phi = 1 / math.sqrt(1 / (phi**2 + volatility**2) + information)
-        rating = _CENTRE + _SCALE * (mu + phi**2 * surprise)
+        rating = CENTRE + _SCALE * (mu + phi**2 * surprise)
         return Rating(rating, min(phi * _SCALE, _MAX_DEVIATION), volatility)
 
 

@@ -1,17 +1,37 @@
 """A ladder's terms."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, TypeAlias
 
-from duelhall_protocol.messages import Clock, Options
+from duelhall_protocol import Code, Refusal
+from duelhall_protocol.messages import Clock
+from duelhall_server.contest import Contest
+
+LADDER_CLOCK = Clock(initial_ms=60_000, increment_ms=1000)
+
+Status: TypeAlias = Literal["upcoming", "running", "paused", "closed"]
 
 
-@dataclass(frozen=True)
-class Ladder:
-    name: str
-    game: str
-    options: Options
+@dataclass(frozen=True, kw_only=True)
+class Ladder(Contest):
     clock: Clock | None
     """The clock of the matches that it schedules. An open ladder schedules none, and has none."""
+
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+    paused: bool = False
+
+    def check_span(self) -> None:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise Refusal(Code.BAD_MESSAGE, "ends_at: a ladder must end after it starts")
+
+    def status_at(self, now: datetime) -> Status:
+        if self.ends_at and self.ends_at <= now:
+            return "closed"
+        if self.paused:
+            return "paused"
+        return "upcoming" if self.starts_at and now < self.starts_at else "running"
 
 
 def open_ladder(game: str) -> str:
@@ -21,6 +41,6 @@ def open_ladder(game: str) -> str:
 
 def standard_ladders(game: str) -> list[Ladder]:
     return [
-        Ladder(game, game, {}, Clock(initial_ms=60_000, increment_ms=1000)),
-        Ladder(open_ladder(game), game, {}, None),
+        Ladder(name=game, game=game, clock=LADDER_CLOCK),
+        Ladder(name=open_ladder(game), game=game, clock=None),
     ]

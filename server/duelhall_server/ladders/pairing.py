@@ -1,34 +1,79 @@
-"""Which two bots of a ladder play next."""
+"""Which two bots of a ladder play next, and who moves first."""
 
-from collections.abc import Iterable
+import random
+from collections import Counter, deque
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from duelhall_server.lobby.entrant import Entrant
+from duelhall_server.ladders.glicko import Rating
 
 _NEVER = -(2**62)
 
+# A free opponent will do at once if it is worth this share of the best, who may be busy.
+_GOOD_ENOUGH = 0.8
+
+# Each meeting among a bot's last few multiplies the worth of another by this.
+_REPEAT = 0.25
+_RECENT = 4
+
 
 @dataclass(eq=False)
-class Entry:
-    entrant: Entrant
-    concurrency: int
-    rest_ms: int
+class Contender:
+    """What a ladder remembers of a bot, through its reconnections too."""
+
+    id: int
+    family: int
+    rating: Rating = field(default_factory=Rating)
+    rest_ms: int = 0
     """How long after its last match began it asks for another. It can be picked at any time."""
 
     last_paired: int = _NEVER
-    last_met: dict[int, int] = field(default_factory=dict)
+    asking_since: int | None = None
+    recent: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT))
+    first_moves: Counter[int] = field(default_factory=Counter)
+    """How many more times it has moved first than second, by opponent."""
 
-    def meets(self, other: "Entry", now: int) -> None:
-        self.last_paired = self.last_met[other.entrant.account.id] = now
 
+def next_pair(
+    everyone: Collection[Contender], free: Collection[Contender], now: int, patience_ms: int
+) -> tuple[Contender, Contender] | None:
+    """The bot that has gone longest without a match, with the opponent who would tell most.
 
-def next_pair(free: Iterable[Entry], now: int) -> tuple[Entry, Entry] | None:
-    """The bot that has asked longest, with the opponent that it has not met for longest."""
-    entries = sorted(free, key=lambda entry: entry.last_paired)
-    for entry in entries:
-        if now - entry.last_paired < entry.rest_ms:
+    Often the only free opponent is the one that it has just played. So it waits for a better,
+    and asks less as it waits. After `patience_ms` anyone will do, and nobody starves.
+    """
+    for bot in sorted(free, key=lambda bot: bot.last_paired):
+        if now - bot.last_paired < bot.rest_ms:
             continue
-        family, last_met = entry.entrant.account.family, entry.last_met
-        if others := [other for other in entries if other.entrant.account.family != family]:
-            return entry, min(others, key=lambda o: last_met.get(o.entrant.account.id, _NEVER))
+        if bot.asking_since is None:
+            bot.asking_since = now
+        worths = {other: worth(bot, other) for other in everyone if other.family != bot.family}
+        if available := [other for other in free if other in worths]:
+            best = max(available, key=lambda other: (worths[other], -other.last_paired))
+            choosiness = _GOOD_ENOUGH * (1 - (now - bot.asking_since) / patience_ms)
+            if worths[best] >= choosiness * max(worths.values()):
+                return bot, best
     return None
+
+
+def worth(one: Contender, other: Contender) -> float:
+    """What a match would tell: most when it could go either way, between ratings in doubt."""
+    expected = 1 / (1 + 10 ** ((other.rating.rating - one.rating.rating) / 400))
+    doubt = one.rating.deviation**2 + other.rating.deviation**2
+    repeats = max(one.recent.count(other.id), other.recent.count(one.id))
+    # Cubed, because a ranking is settled between neighbours. benchmarks/pairing.py measures it.
+    return (expected * (1 - expected)) ** 3 * doubt * _REPEAT**repeats
+
+
+def meet(
+    one: Contender, other: Contender, now: int, rng: random.Random
+) -> tuple[Contender, Contender]:
+    """Notes a match, and returns its players by seat."""
+    # Evenly between these two first, and then over all their matches.
+    lead = one.first_moves[other.id] or one.first_moves.total() - other.first_moves.total()
+    first, second = (other, one) if (lead or rng.choice((-1, 1))) > 0 else (one, other)
+    for bot, opponent, change in ((first, second, 1), (second, first, -1)):
+        bot.first_moves[opponent.id] += change
+        bot.recent.append(opponent.id)
+        bot.last_paired, bot.asking_since = now, None
+    return first, second

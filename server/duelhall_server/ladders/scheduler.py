@@ -1,100 +1,183 @@
 """Keeps the bots that have joined a ladder playing."""
 
+import random
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from duelhall_protocol import Code, Refusal, requests
+from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore
 from duelhall_server.connection import Connection
-from duelhall_server.ladders.ladder import Ladder, standard_ladders
-from duelhall_server.ladders.pairing import Entry, next_pair
+from duelhall_server.ladders.bench import Bench
+from duelhall_server.ladders.ladder import Ladder
+from duelhall_server.ladders.ladders import Ladders
+from duelhall_server.ladders.pairing import Contender, meet, next_pair
 from duelhall_server.lobby.entrant import Entrant, signed_in
+from duelhall_server.matches.match import Match
 from duelhall_server.matches.tables import Tables
+from duelhall_server.moments import in_words
 from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage import ladders as stored
+from duelhall_server.storage import entries, ratings
 from duelhall_server.storage.database import Database
+from duelhall_server.storage.schema import utc_now
+
+
+@dataclass
+class _Join:
+    entrant: Entrant
+    concurrency: int
+    contender: Contender
+    edition: int | None = None
+    """The `Ladders.edition` under which its rating was read. None after a match."""
 
 
 class Scheduler:
     def __init__(
         self,
         database: Database,
+        ladders: Ladders,
+        bench: Bench,
         tables: Tables,
         decks: Decks,
         rulebooks: Rulebooks,
+        patience_ms: int,
         now: Callable[[], int],
+        rng: random.Random,
     ) -> None:
         self._database = database
+        self._ladders = ladders
+        self._bench = bench
         self._tables = tables
         self._decks = decks
         self._rulebooks = rulebooks
+        self._patience_ms = patience_ms
         self._now = now
-        self.ladders: dict[str, Ladder] = {}
-        self._entries: dict[str, dict[int, Entry]] = {}
-        self.pairing = Chore(self._pair, seconds=1)
-        tables.on_end.append(self.pairing.wake)
-
-    async def open(self) -> None:
-        for game in self._rulebooks.games:
-            for ladder in standard_ladders(game):
-                await self._database.write(stored.ensure, ladder)
-        self.ladders = {ladder.name: ladder for ladder in await self._database.read(stored.every)}
-        self._entries = {name: {} for name in self.ladders}
-
-    def ladder(self, name: str) -> Ladder:
-        if name not in self.ladders:
-            known = ", ".join(self.ladders)
-            raise Refusal(Code.NOT_FOUND, f"there is no ladder {name!r}; choose from: {known}")
-        return self.ladders[name]
+        self._rng = rng
+        self._joins: defaultdict[str, dict[int, _Join]] = defaultdict(dict)
+        self._contenders: dict[tuple[str, int], Contender] = {}
+        self.pairing = Chore(self._pair, seconds=0.25)
+        tables.on_end.append(self._note_ending)
 
     async def join(self, connection: Connection, request: requests.JoinLadder) -> None:
         """Joining again changes the terms, and keeps the bot's place in the rotation."""
         account = signed_in(connection)
-        ladder = self.ladder(request.ladder)
+        ladder = self._ladders.scheduling(request.ladder)
         if account.kind != "bot":
             raise Refusal(Code.FORBIDDEN, "only bots join ladders; queue for a rated match")
-        if ladder.clock is None:
-            raise Refusal(Code.FORBIDDEN, f"{ladder.name} schedules nothing; join {ladder.game}")
+        if ladder.status_at(utc_now()) == "closed":
+            raise Refusal(Code.FORBIDDEN, _standstill(ladder))
         game = self._rulebooks.current(ladder.game)
         entrant = await Entrant.admit(connection, self._decks, game, request.deck)
+        await self._database.write(entries.enter, ladder, account)
         if connection.closing:
             return  # Its successor may have joined meanwhile, and must not be displaced.
-        entries = self._entries[ladder.name]
-        entry = Entry(entrant, request.concurrency, request.rest_ms)
-        if earlier := entries.get(account.id):
-            entry.last_paired, entry.last_met = earlier.last_paired, earlier.last_met
-        entries[account.id] = entry
+        contender = self._contenders.setdefault(
+            (ladder.name, account.id), Contender(account.id, account.family)
+        )
+        contender.rest_ms = request.rest_ms
+        self._joins[ladder.name][account.id] = _Join(entrant, request.concurrency, contender)
+        self._bench.remind(account.id)
+        _tell_of_standstill(connection, ladder)
         self.pairing.wake()
 
     async def leave(self, connection: Connection, name: str) -> None:
-        self._entries[self.ladder(name).name].pop(signed_in(connection).id, None)
+        self._joins[self._ladders.named(name).name].pop(signed_in(connection).id, None)
         await self.pairing.settled()  # So that no match begins after the `ok`.
+
+    async def dismiss(self, ladder: str, account_id: int, why: str) -> None:
+        if join := self._joins[ladder].pop(account_id, None):
+            message = f"this bot is off the ladder {ladder}: {why}"
+            join.entrant.connection.send(Notice(type="notice", code="dismissed", message=message))
+        await self.pairing.settled()
+
+    async def review(self, name: str) -> None:
+        """After a ladder's terms have changed."""
+        await self._ladders.reload()
+        ladder = self._ladders.named(name)
+        joined = [join.entrant.account for join in self._joins[ladder.name].values()]
+        barred = await self._database.read(
+            lambda db: [account for account in joined if not entries.admits(db, ladder, account)]
+        )
+        for account in barred:
+            await self.dismiss(ladder.name, account.id, "the ladder no longer admits it")
+        for join in self._joins[ladder.name].values():
+            _tell_of_standstill(join.entrant.connection, ladder)
+        await self.pairing.settled()
+
+    def has_joined(self, ladder: str, account_id: int) -> bool:
+        return account_id in self._joins[ladder]
 
     def forget(self, connection: Connection) -> None:
         account = signed_in(connection)
-        for entries in self._entries.values():
-            if account.id in entries and entries[account.id].entrant.connection is connection:
-                del entries[account.id]
+        for joins in self._joins.values():
+            if account.id in joins and joins[account.id].entrant.connection is connection:
+                del joins[account.id]
+
+    def _note_ending(self, match: Match) -> None:
+        if (name := match.setup.ladder) and self._ladders.named(name).clock:
+            self._bench.note_ending(match)
+            for player in match.setup.players:
+                if join := self._joins[name].get(player.account_id):
+                    join.edition = None
+            self.pairing.wake()
 
     async def _pair(self) -> None:
+        self._bench.release_due()
         # One match a ladder at a time, so that a busy ladder cannot starve the others.
-        for ladder in self.ladders.values():
-            now = self._now()
-            if pair := next_pair(self._free(ladder), now):
+        for name in [name for name, joins in self._joins.items() if len(joins) > 1]:
+            await self._read_ratings(name)
+            ladder = self._ladders.named(name)
+            if ladder.status_at(utc_now()) == "running" and (players := self._next(ladder)):
                 game = self._rulebooks.current(ladder.game)
-                players = [entry.entrant.player() for entry in pair]
-                pair[0].meets(pair[1], now)
-                pair[1].meets(pair[0], now)
-                options = dict(game.options(ladder.options))
                 await self._tables.start(
-                    game, options, players, ladder.clock, ladder=ladder.name, askers=()
+                    game,
+                    dict(game.options(ladder.options)),
+                    [entrant.player() for entrant in players],
+                    ladder.clock,
+                    ladder=name,
+                    askers=(),
+                    seated=True,
                 )
                 self.pairing.wake()
 
-    def _free(self, ladder: Ladder) -> list[Entry]:
-        return [
-            entry
-            for account_id, entry in self._entries[ladder.name].items()
-            if sum(t.match.setup.ladder == ladder.name for t in self._tables.of(account_id))
-            < entry.concurrency
+    async def _read_ratings(self, ladder: str) -> None:
+        edition = self._ladders.edition
+        joins = {key: join for key, join in self._joins[ladder].items() if join.edition != edition}
+        if joins:
+            versions = {key: join.entrant.connection.version for key, join in joins.items()}
+            for join in joins.values():
+                join.edition = edition  # First, as a match may end during the read.
+            for key, rating in (
+                await self._database.read(ratings.current, ladder, versions)
+            ).items():
+                joins[key].contender.rating = rating
+
+    def _next(self, ladder: Ladder) -> list[Entrant]:
+        joins = {
+            join.contender: join
+            for account_id, join in self._joins[ladder.name].items()
+            if not self._bench.of(account_id)
+        }
+        free = [
+            bot
+            for bot, join in joins.items()
+            if sum(table.match.setup.ladder == ladder.name for table in self._tables.of(bot.id))
+            < join.concurrency
         ]
+        now = self._now()
+        pair = next_pair(joins, free, now, self._patience_ms)
+        return [joins[bot].entrant for bot in meet(*pair, now, self._rng)] if pair else []
+
+
+def _standstill(ladder: Ladder) -> str:
+    status = ladder.status_at(utc_now())
+    if status == "upcoming" and ladder.starts_at:
+        return f"the ladder {ladder.name} starts at {in_words(ladder.starts_at)}"
+    return "" if status == "running" else f"the ladder {ladder.name} is {status}"
+
+
+def _tell_of_standstill(connection: Connection, ladder: Ladder) -> None:
+    if message := _standstill(ladder):
+        connection.send(Notice(type="notice", code="waiting", message=message))

@@ -64,12 +64,12 @@ class Queue:
         entrant = await Entrant.admit(connection, self._decks, game, request.deck)
         account = entrant.account
         self._tables.check_room(account.id)
-        rating = await self._database.read(
-            ratings.current, open_ladder(game.id), account.id, connection.version
+        rated = await self._database.read(
+            ratings.current, open_ladder(game.id), {account.id: connection.version}
         )
         if connection.closing:
             return  # Its successor may have queued meanwhile, and must not be displaced.
-        self._waiting[game.id][account.id] = Seeker(entrant, rating.rating, self._now())
+        self._waiting[game.id][account.id] = Seeker(entrant, rated[account.id].rating, self._now())
         self.pairing.wake()
 
     async def leave(self, connection: Connection, game_id: str) -> None:

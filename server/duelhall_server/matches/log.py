@@ -30,6 +30,7 @@ class Setup:
     """The ladder that the result moves, which is what makes a match rated."""
 
     challenge: str | None = None
+    tournament: str | None = None
 
     @property
     def sandbox(self) -> bool:
@@ -67,3 +68,5 @@ class Log:
     ending: Ending | None = None
     epoch: int = 0
     """How often a server has taken the match over. Only the holder of this number may append."""
+
+    pruned: bool = False

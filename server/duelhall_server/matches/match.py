@@ -95,6 +95,7 @@ class Match:
         return Step(self._lost(seat, "resignation", now))
 
     def abort(self, now: int) -> Step:
+        self._check_running()
         return Step(self._ended(ABORTED, now))
 
     def started(self, now: int) -> "Match":

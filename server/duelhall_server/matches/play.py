@@ -23,6 +23,8 @@ class Play:
     draws: int
     seen: Json | None = None
     last: LastMove | None = None
+    played: frozenset[tuple[int, str]] = frozenset()
+    """Each seat with each card that it has played."""
 
     @classmethod
     def deal(cls, game: Game, setup: Setup) -> "Play":
@@ -37,7 +39,9 @@ class Play:
         events = state.apply(move, chance)
         last = LastMove(seat=self.state.to_move, move=move, events=events)
         seen = self.game.remember(self.seen, events)
-        return Play(self.game, self.setup, state, chance.draws, seen, last)
+        card = self.game.card_played(events)
+        played = self.played | {(last["seat"], card)} if card else self.played
+        return Play(self.game, self.setup, state, chance.draws, seen, last, played)
 
     @cached_property
     def showing(self) -> Showing:

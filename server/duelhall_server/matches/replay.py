@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from duelhall_games import Game
-from duelhall_protocol import DuelhallError
+from duelhall_protocol import Code, DuelhallError, Refusal
 from duelhall_server.matches.log import ABORTED, Log
 from duelhall_server.matches.match import Match
 
@@ -23,6 +23,9 @@ def replay(game: Game, log: Log) -> Match:
 
 def retrace(game: Game, log: Log) -> Iterator[Match]:
     """The match at each turn. The last has the ending, if there is one."""
+    if log.pruned:
+        message = f"the moves of match {log.setup.id} have been pruned; the history has its result"
+        raise Refusal(Code.NOT_FOUND, message)
     match = replace(Match.deal(game, log.setup), epoch=log.epoch)
     for move in log.moves:
         try:

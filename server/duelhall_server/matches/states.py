@@ -30,6 +30,8 @@ def state_for(match: Match, seat: int | None, now: int) -> State:
     )
     if setup.ladder:
         state["ladder"] = setup.ladder
+    if setup.tournament:
+        state["tournament"] = setup.tournament
     if setup.challenge and match.turn == 0 and not ending:
         state["challenge"] = setup.challenge
     if play.seen:

@@ -72,6 +72,10 @@ class Table:
             now = await self._catch_up()
             await self._commit(self.match.resign(seat, now))
 
+    async def abort(self) -> None:
+        async with self._lock:
+            await self._commit(self.match.abort(await self._catch_up()))
+
     async def take_attendance(self) -> None:
         async with self._lock:
             match = self._attended()
@@ -104,7 +108,12 @@ class Table:
             began = room.now()
             try:
                 await room.database.write(
-                    logs.append, match.setup.id, match.epoch, step.move, match.ending
+                    logs.append,
+                    match.setup.id,
+                    match.epoch,
+                    step.move,
+                    match.ending,
+                    match.play.played,
                 )
             except Refusal:
                 self.match = self.match.excused(room.now() - began)

@@ -50,7 +50,7 @@ class Tables:
         self._finished: dict[str, Match] = {}
         self._by_account: Index[int, Table] = Index()
         self._starting: Counter[int] = Counter()
-        self.on_end: list[Callable[[], None]] = []
+        self.on_end: list[Callable[[Match], None]] = []
 
     async def start(
         self,
@@ -61,17 +61,22 @@ class Tables:
         *,
         ladder: str | None = None,
         challenge: str | None = None,
+        tournament: str | None = None,
         askers: Sequence[Player] | None = None,
+        seated: bool = False,
     ) -> str:
-        """Draws the seats, deals, commits, and sends everyone the first state. Returns the id.
+        """Deals, commits, and sends everyone the first state. Returns the id.
+
+        Seats are drawn, unless the players come `seated`.
 
         Only `askers`, by default all, are held to the limit on matches. If accepting counted,
         one stranger could fill a bot with matches and shut everyone else out.
         """
         for player in players if askers is None else askers:
             self.check_room(player.account_id)
-        seated = list(players)
-        self._rng.shuffle(seated)
+        by_seat = list(players)
+        if not seated:
+            self._rng.shuffle(by_seat)
         match_id, seed = new_id(), secrets.token_hex(32)
         promise = commitment(seed, match_id, game.rules_hash, options)
         setup = Setup(
@@ -79,12 +84,13 @@ class Tables:
             game.id,
             game.rules_hash,
             options,
-            tuple(seated),
+            tuple(by_seat),
             seed,
             promise,
             clock,
             ladder,
             challenge,
+            tournament,
         )
         match = Match.deal(game, setup)
         match.play.shown()
@@ -128,6 +134,27 @@ class Tables:
             self._remember(await asyncio.to_thread(replay, game, stored))
         return Table(self._room, self._finished[match_id])
 
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def is_running(self, match_id: str) -> bool:
+        return match_id in self._running
+
+    async def resign_all(self, account_id: int) -> None:
+        """For an account that cannot come back, so that its opponents need not wait."""
+        for table in self.of(account_id):
+            seat = table.match.setup.seat_of(account_id)
+            assert seat is not None
+            try:
+                await table.resign(seat)
+            except Refusal as refusal:
+                if refusal.code != Code.MATCH_OVER:
+                    raise
+
+    def forget_finished(self) -> None:
+        """After what is stored of any has changed."""
+        self._finished.clear()
+
     def of(self, account_id: int) -> list[Table]:
         return self._by_account[account_id]
 
@@ -165,4 +192,4 @@ class Tables:
         for player in setup.players:
             self._by_account.discard(player.account_id, table)
         for notify in self.on_end:
-            notify()
+            notify(table.match)

@@ -1,5 +1,6 @@
 """Accounts."""
 
+import reprlib
 from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, insert, select, update
@@ -9,11 +10,21 @@ from duelhall_server.accounts.account import Account
 from duelhall_server.storage.errors import Taken
 from duelhall_server.storage.schema import accounts
 
-LIVING = select(accounts).where(accounts.c.deleted_at.is_(None))
+OWNERS = accounts.alias("owners")
+WITH_OWNERS = select(
+    accounts, OWNERS.c.name.label("owner"), OWNERS.c.ban_reason.label("owner_ban_reason")
+).outerjoin(OWNERS, OWNERS.c.id == accounts.c.owner_id)
+LIVING = WITH_OWNERS.where(accounts.c.deleted_at.is_(None))
 
 
 def as_account(row: Row[*tuple[Any, ...]]) -> Account:
-    return Account(row.id, row.name, row.kind, row.owner_id, row.guest)
+    return Account(row.id, row.name, row.kind, row.owner_id, row.guest, row.role == "operator")
+
+
+def as_ban(row: Row[*tuple[Any, ...]]) -> str | None:
+    """What a banned account is told. A person's ban holds for their bots too."""
+    reason = row.ban_reason or row.owner_ban_reason
+    return f"this account is banned: {reason}" if reason else None
 
 
 def create(
@@ -69,6 +80,25 @@ def named(db: Connection, name: str) -> Account | None:
     return as_account(row) if row else None
 
 
+def get(db: Connection, name: str) -> Account:
+    if account := named(db, name):
+        return account
+    raise Refusal(Code.NOT_FOUND, f"there is no account {reprlib.repr(name)}")
+
+
+def ban_of(db: Connection, account_id: int) -> str | None:
+    return as_ban(db.execute(WITH_OWNERS.where(accounts.c.id == account_id)).one())
+
+
+def set_password(db: Connection, account_id: int, password_hash: str) -> None:
+    own = update(accounts).where(accounts.c.id == account_id)
+    db.execute(own.values(password_hash=password_hash))
+
+
+def set_role(db: Connection, account_id: int, role: Literal["player", "operator"]) -> None:
+    db.execute(update(accounts).where(accounts.c.id == account_id).values(role=role))
+
+
 def with_password(db: Connection, name: str) -> tuple[Account, str] | None:
     row = db.execute(LIVING.where(accounts.c.folded_name == name.lower())).first()
     return (as_account(row), row.password_hash) if row and row.password_hash else None
@@ -77,3 +107,7 @@ def with_password(db: Connection, name: str) -> tuple[Account, str] | None:
 def bots_of(db: Connection, owner_id: int) -> list[Account]:
     rows = db.execute(LIVING.where(accounts.c.owner_id == owner_id).order_by(accounts.c.id))
     return [as_account(row) for row in rows]
+
+
+def family_of(db: Connection, account: Account) -> list[Account]:
+    return [account, *bots_of(db, account.id)]

@@ -5,18 +5,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypeAlias
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, select
 
 from duelhall_games import Deck
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Clock, Options, Result
-from duelhall_server.storage import preferences
+from duelhall_server.history.filters import Filters
+from duelhall_server.storage import preferences, search
 from duelhall_server.storage.logs import MATCHES_WITH_LADDERS
-from duelhall_server.storage.schema import accounts, ladders, matches, moves, seats
+from duelhall_server.storage.schema import accounts, matches, moves, seats
 
 _Row: TypeAlias = Row[*tuple[Any, ...]]
+
+
+class Reader(NamedTuple):
+    account_id: int | None = None
+    is_operator: bool = False
+    """An operator sees the decks of finished matches. Notes stay their authors'."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,10 @@ class MatchSummary:
     result: Result | None
     rated: bool
     rules: str
+    void: bool
     ladder: str | None
+    season: int | None
+    tournament: str | None
     options: Options
     clock: Clock | None
     seats: list[Side]
@@ -58,6 +69,7 @@ class MatchDetail(MatchSummary):
     decks: list[Deck | None]
     commitment: str
     seed: str | None
+    pruned: bool
 
 
 @dataclass(frozen=True)
@@ -66,66 +78,74 @@ class Page:
     next: str | None
 
 
-def page(
-    db: Connection,
-    *,
-    player: str | None,
-    game: str | None,
-    ladder: str | None,
-    limit: int,
-    before: int | None,
-) -> Page:
+def page(db: Connection, filters: Filters, limit: int, before: int | None = None) -> Page:
     """Finished matches, newest first. Those that finish meanwhile never shift a later page."""
-    query, finish = MATCHES_WITH_LADDERS.where(~matches.c.sandbox), matches.c.finish
-    if player:
-        account = select(accounts.c.id).where(accounts.c.folded_name == player.lower())
-        query = query.join(seats, seats.c.match_id == matches.c.id)
-        query, finish = query.where(seats.c.account_id == account.scalar_subquery()), seats.c.finish
-    if game:
-        query = query.where(matches.c.game == game)
-    if ladder:
-        query = query.where(ladders.c.name == ladder)
-    query = query.where(finish.is_not(None) if before is None else finish < before)
-    rows = db.execute(query.order_by(finish.desc()).limit(limit + 1)).all()
-    shown = rows[:limit]
-    sides = _sides(db, [row.id for row in shown])
-    cursor = str(shown[-1].finish) if len(rows) > limit else None
-    return Page([_summary(row, sides[row.id]) for row in shown], cursor)
+    finishes = search.newest(db, filters, before, limit + 1)
+    cursor = str(finishes[limit - 1]) if len(finishes) > limit else None
+    return Page(summaries(db, finishes[:limit]), cursor)
 
 
-def detail(db: Connection, match_id: str, reader_id: int | None) -> MatchDetail:
+def summaries(db: Connection, finishes: Sequence[int]) -> list[MatchSummary]:
+    return [_summary(*match) for match in _with_sides(db, matches.c.finish.in_(finishes))]
+
+
+def details(
+    db: Connection, finishes: Sequence[int], reader: Reader, *, with_moves: bool
+) -> list[MatchDetail]:
+    return _details(db, matches.c.finish.in_(finishes), reader, with_moves)
+
+
+def detail(db: Connection, match_id: str, reader: Reader) -> MatchDetail:
     """While a match runs, every reader is a spectator."""
-    row = db.execute(MATCHES_WITH_LADDERS.where(matches.c.id == match_id)).first()
-    if row is None:
-        raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
-    sides = _sides(db, [match_id])[match_id]
-    over = row.finish is not None
-    keepers = [{side.account_id, side.owner_id} - {None} for side in sides]
-    own = [over and reader_id in ids for ids in keepers]
-    published = [
-        over and any(preferences.of(db, keeper).publish_notes for keeper in ids) for ids in keepers
-    ]
-    made = db.execute(select(moves).filter_by(match_id=match_id).order_by(moves.c.turn)).all()
-    return MatchDetail(
-        **vars(_summary(row, sides)),
-        moves=[move.move for move in made],
-        notes=[
+    for match in _details(db, matches.c.id == match_id, reader, with_moves=True):
+        return match
+    raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
+
+
+def _details(
+    db: Connection, which: ColumnElement[bool], reader: Reader, with_moves: bool
+) -> list[MatchDetail]:
+    found = _with_sides(db, which, seats.c.deck)
+    made = defaultdict(list)
+    if with_moves:
+        query = select(moves).where(moves.c.match_id.in_([row.id for row, _ in found]))
+        for move in db.execute(query.order_by(moves.c.match_id, moves.c.turn)):
+            made[move.match_id].append(move)
+    publishes = cache(lambda keeper: preferences.of(db, keeper).publish_notes)
+
+    def seen(row: _Row, sides: list[_Row]) -> MatchDetail:
+        over = row.finish is not None
+        keepers = [{side.account_id, side.owner_id} - {None} for side in sides]
+        own = [reader.account_id in ids for ids in keepers]
+        notes = [
             Note(move.turn, move.seat, move.note)
-            for move in made
-            if move.note and (own[move.seat] or published[move.seat])
-        ],
-        decks=[side.deck if own[side.seat] else None for side in sides],
-        commitment=row.commitment,
-        seed=row.seed if over else None,
-    )
+            for move in made[row.id]
+            if over and move.note and (own[move.seat] or any(map(publishes, keepers[move.seat])))
+        ]
+        return MatchDetail(
+            **vars(_summary(row, sides)),
+            moves=[move.move for move in made[row.id]],
+            notes=notes,
+            decks=[s.deck if over and (own[s.seat] or reader.is_operator) else None for s in sides],
+            commitment=row.commitment,
+            seed=row.seed if over else None,
+            pruned=row.pruned,
+        )
+
+    return [seen(*match) for match in found]
 
 
-def _sides(db: Connection, match_ids: Sequence[str]) -> dict[str, list[_Row]]:
-    query = select(seats, accounts.c.name, accounts.c.owner_id).join(accounts)
+def _with_sides(
+    db: Connection, which: ColumnElement[bool], *more: ColumnElement[Any]
+) -> list[tuple[_Row, list[_Row]]]:
+    rows = db.execute(MATCHES_WITH_LADDERS.where(which).order_by(matches.c.finish.desc())).all()
+    own = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
+    query = select(*own, *more, accounts.c.name, accounts.c.owner_id).join(accounts)
+    query = query.where(seats.c.match_id.in_([row.id for row in rows]))
     sides = defaultdict(list)
-    for side in db.execute(query.where(seats.c.match_id.in_(match_ids)).order_by(seats.c.seat)):
+    for side in db.execute(query.order_by(seats.c.seat)):
         sides[side.match_id].append(side)
-    return sides
+    return [(row, sides[row.id]) for row in rows]
 
 
 def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
@@ -136,7 +156,10 @@ def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
         result=Result(winner=row.winner, reason=row.reason) if row.finish else None,
         rated=row.rated,
         rules=row.rules_hash,
+        void=row.outcome == "void",
         ladder=row.ladder,
+        season=row.season,
+        tournament=row.tournament,
         options=row.options,
         clock=row.clock,
         seats=[

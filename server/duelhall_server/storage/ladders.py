@@ -1,23 +1,73 @@
 """Ladders and their seasons."""
 
-from sqlalchemy import Connection, insert, select
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
 
+from sqlalchemy import Connection, func, insert, select, update
+
+from duelhall_protocol import Code, Refusal
 from duelhall_server.ladders.ladder import Ladder
-from duelhall_server.storage.schema import ladders, seasons
+from duelhall_server.storage.errors import Taken
+from duelhall_server.storage.schema import ladders, seasons, utc_now
+
+_LADDERS = select(*(ladders.c[field.name] for field in fields(Ladder)))
+
+
+@dataclass(frozen=True)
+class Season:
+    number: int
+    started_at: datetime
+    ended_at: datetime | None
+    recomputing: bool
+    """True while its ratings do not yet allow for a voided match."""
 
 
 def ensure(db: Connection, ladder: Ladder) -> None:
-    if not db.scalar(select(ladders.c.id).where(ladders.c.name == ladder.name)):
-        ladder_id = db.scalar(insert(ladders).values(vars(ladder)).returning(ladders.c.id))
-        db.execute(insert(seasons).values(ladder_id=ladder_id, number=1))
+    if not _exists(db, ladder.name):
+        create(db, ladder)
+
+
+def create(db: Connection, ladder: Ladder) -> None:
+    if _exists(db, ladder.name):
+        raise Taken(f"there is already a ladder named {ladder.name}; choose another name")
+    ladder_id = db.scalar(insert(ladders).values(vars(ladder)).returning(ladders.c.id))
+    db.execute(insert(seasons).values(ladder_id=ladder_id, number=1))
+
+
+def change(db: Connection, name: str, changes: dict[str, Any]) -> Ladder:
+    if changes:
+        db.execute(update(ladders).where(ladders.c.name == name).values(changes))
+    return Ladder(**db.execute(_LADDERS.where(ladders.c.name == name)).one()._mapping)
 
 
 def every(db: Connection) -> list[Ladder]:
-    rows = db.execute(select(ladders).order_by(ladders.c.name))
-    return [Ladder(row.name, row.game, row.options, row.clock) for row in rows]
+    found = (Ladder(**row._mapping) for row in db.execute(_LADDERS))
+    return sorted(found, key=lambda ladder: ladder.name)
 
 
-def current_season(db: Connection, ladder: str) -> int:
+def start_season(db: Connection, ladder: str) -> None:
+    ending = update(seasons).where(seasons.c.id == season_id(db, ladder)).values(ended_at=utc_now())
+    last = db.execute(ending.returning(seasons)).one()
+    db.execute(insert(seasons).values(ladder_id=last.ladder_id, number=last.number + 1))
+
+
+def seasons_of(db: Connection, ladder: str) -> list[Season]:
+    query = select(seasons).join(ladders).where(ladders.c.name == ladder)
+    rows = db.execute(query.order_by(seasons.c.number))
+    return [Season(row.number, row.started_at, row.ended_at, row.new_voids > 0) for row in rows]
+
+
+def season_id(db: Connection, ladder: str, number: int | None = None) -> int:
+    """Without a `number`, the current season's."""
     query = select(seasons.c.id).join(ladders).where(ladders.c.name == ladder)
-    season: int = db.scalars(query.order_by(seasons.c.number.desc()).limit(1)).one()
-    return season
+    if number is not None:
+        query = query.where(seasons.c.number == number)
+    found: int | None = db.scalar(query.order_by(seasons.c.number.desc()).limit(1))
+    if found is None:
+        raise Refusal(Code.NOT_FOUND, f"the ladder {ladder} has no season {number}")
+    return found
+
+
+def _exists(db: Connection, name: str) -> bool:
+    return bool(db.scalar(select(ladders.c.id).where(func.lower(ladders.c.name) == name.lower())))

@@ -1,28 +1,28 @@
 """Writes and reads the logs of matches."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
-from duelhall_server.matches.log import ABORTED, Ending, Log, Move, Player, Setup
-from duelhall_server.storage import ratings
-from duelhall_server.storage.ladders import current_season
+from duelhall_server.matches.log import Ending, Log, Move, Player, Setup
+from duelhall_server.storage import endings
+from duelhall_server.storage.ladders import season_id
 from duelhall_server.storage.schema import (
     accounts,
+    fixtures,
     ladders,
     matches,
     moves,
     seasons,
     seats,
-    utc_now,
 )
 
-MATCHES_WITH_LADDERS = select(matches, ladders.c.name.label("ladder")).select_from(
-    matches.outerjoin(seasons).outerjoin(ladders)
-)
+MATCHES_WITH_LADDERS = select(
+    matches, ladders.c.name.label("ladder"), seasons.c.number.label("season")
+).select_from(matches.outerjoin(seasons).outerjoin(ladders, ladders.c.id == seasons.c.ladder_id))
 
 _RUNNING = matches.c.finish.is_(None)
 _HELD = (matches.c.id == bindparam("held_id")) & (matches.c.epoch == bindparam("held")) & _RUNNING
@@ -48,10 +48,11 @@ def begin(db: Connection, setup: Setup) -> None:
             "rules_hash": setup.rules,
             "options": setup.options,
             "clock": setup.clock,
-            "season_id": current_season(db, setup.ladder) if setup.ladder else None,
+            "season_id": season_id(db, setup.ladder) if setup.ladder else None,
             "rated": setup.ladder is not None,
             "sandbox": setup.sandbox,
             "challenge": setup.challenge,
+            "tournament": setup.tournament,
             "seed": setup.seed,
             "commitment": setup.commitment,
         },
@@ -69,40 +70,25 @@ def begin(db: Connection, setup: Setup) -> None:
             for seat, player in enumerate(setup.players)
         ],
     )
+    if setup.tournament:
+        first, second = (player.account_id for player in setup.players)
+        fixture = {"first_id": first, "second_id": second, "match_id": setup.id}
+        db.execute(insert(fixtures), {"tournament": setup.tournament, **fixture})
 
 
 def append(
-    db: Connection, match_id: str, epoch: int, move: Move | None, ending: Ending | None
+    db: Connection,
+    match_id: str,
+    epoch: int,
+    move: Move | None,
+    ending: Ending | None,
+    played: Collection[tuple[int, str]] = (),
 ) -> None:
     """Adds a move, an ending or both, provided that the match is still held under `epoch`."""
-    held = {"held_id": match_id, "held": epoch}
-    if move and not db.execute(_APPEND, held | vars(move)).rowcount:
+    if move and not db.execute(_APPEND, {"held_id": match_id, "held": epoch} | vars(move)).rowcount:
         raise _taken_over()
-    if ending:
-        finish = (db.scalar(select(func.max(matches.c.finish))) or 0) + 1
-        winner, reason = ending.result
-        closing = (
-            update(matches)
-            .where(_HELD)
-            .values(
-                finish=finish,
-                finished_at=utc_now(),
-                winner=winner,
-                reason=reason,
-                turns=ending.turns,
-            )
-        )
-        if ending.result == ABORTED:
-            closing = closing.values(rated=False)
-        row = db.execute(closing.returning(matches.c.rated, matches.c.season_id), held).first()
-        if row is None:
-            raise _taken_over()
-        own_seats = update(seats).where(seats.c.match_id == match_id)
-        db.execute(own_seats.values(finish=finish))
-        for seat, left in enumerate(ending.clocks or ()):
-            db.execute(own_seats.where(seats.c.seat == seat).values(clock_ms=left))
-        if row.rated:
-            ratings.rate(db, match_id, row.season_id, winner, finish)
+    if ending and not endings.close(db, match_id, epoch, ending, played):
+        raise _taken_over()
 
 
 def take_over(db: Connection) -> list[Log]:
@@ -148,14 +134,16 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[Log]:
                 row.seed,
                 row.commitment,
                 row.clock,
-                row.ladder,
+                row.ladder if row.outcome != "void" else None,
                 row.challenge,
+                row.tournament,
             ),
             tuple(made[row.id]),
             Ending(Result(row.winner, row.reason), row.turns, tuple(clocks[row.id]) or None)
             if row.finish
             else None,
             row.epoch,
+            row.pruned,
         )
         for row in db.execute(MATCHES_WITH_LADDERS.where(which))
     ]

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from sqlite3 import Error as SqliteError
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Engine, func, inspect, select
@@ -78,7 +77,7 @@ def name_of(engine: Engine) -> str:
 def explained(engine: Engine) -> Iterator[None]:
     try:
         yield
-    except (SQLAlchemyError, SqliteError, PermissionError) as problem:
+    except (SQLAlchemyError, PermissionError, engine.dialect.loaded_dbapi.Error) as problem:
         raise CannotOpen(
             f"cannot use the database {name_of(engine)}: {cause_of(problem)}"
         ) from None

@@ -1,71 +1,70 @@
 """Ratings, by season, account and version."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
+from duelhall_server.ladders.book import Change, Kept, Versions, changes, going_in
 from duelhall_server.ladders.glicko import Rating
-from duelhall_server.storage.ladders import current_season
-from duelhall_server.storage.schema import accounts, ratings, seats
+from duelhall_server.storage.ladders import season_id
+from duelhall_server.storage.schema import ratings
+
+_OWN = (ratings.c.season_id == bindparam("season")) & (ratings.c.account_id == bindparam("account"))
+_THIS_VERSION = ratings.c.version == bindparam("label")
+_DECIDING = (
+    select(ratings).where(_OWN).order_by(_THIS_VERSION.desc(), ratings.c.finish.desc()).limit(1)
+)
+_CHANGE = update(ratings).where(_OWN, _THIS_VERSION)
 
 
-@dataclass(frozen=True)
-class Standing:
-    name: str
-    kind: str
-    version: str | None
-    rating: float
-    deviation: float
-    games: int
+def current(db: Connection, ladder: str, versions: Mapping[int, str]) -> dict[int, Rating]:
+    """What each account would go into a match with, in that version."""
+    season = season_id(db, ladder)
+    return {
+        account_id: going_in(_deciding(db, season, account_id, version), version)
+        for account_id, version in versions.items()
+    }
 
 
-def current(db: Connection, ladder: str, account_id: int, version: str) -> Rating:
-    return _going_in(db, current_season(db, ladder), account_id, version)
-
-
-def rate(db: Connection, match_id: str, season_id: int, winner: int | None, finish: int) -> None:
+def rate(
+    db: Connection, season: int, players: Sequence[tuple[int, str]], winner: int | None, finish: int
+) -> list[Change]:
     """Reads the ratings in the transaction that writes them, so no other result comes between."""
-    sides = db.execute(select(seats).where(seats.c.match_id == match_id).order_by(seats.c.seat))
-    players = [(side.account_id, side.version) for side in sides]
-    before = [_going_in(db, season_id, *player) for player in players]
-    for seat, (account_id, version) in enumerate(players):
-        score = 0.5 if winner is None else float(winner == seat)
-        after = before[seat].after([(before[1 - seat], score)])
-        key = {"season_id": season_id, "account_id": account_id, "version": version}
-        values = {**vars(after), "finish": finish}
-        changed = update(ratings).filter_by(**key).values(**values, games=ratings.c.games + 1)
-        if not db.execute(changed).rowcount:
-            db.execute(insert(ratings).values(**key, **values, games=1))
-        db.execute(
-            update(seats)
-            .filter_by(match_id=match_id, seat=seat)
-            .values(
-                rating_before=before[seat].rating,
-                deviation_before=before[seat].deviation,
-                rating_after=after.rating,
-                deviation_after=after.deviation,
-            )
-        )
+    sides = [(_deciding(db, season, *player), player[1]) for player in players]
+    made = changes(sides, winner, finish)
+    for (account_id, version), change in zip(players, made, strict=True):
+        if change.after.games == 1:
+            db.execute(insert(ratings), row_of(season, account_id, version, change.after))
+        else:
+            key = {"season": season, "account": account_id, "label": version}
+            db.execute(_CHANGE, key | _values(change.after))
+    return made
 
 
-def standings(db: Connection, ladder: str) -> list[Standing]:
-    """One row an account: the version that played last, and the games of all its versions."""
-    query = select(ratings, accounts.c.name, accounts.c.kind).join(accounts)
-    query = query.where(ratings.c.season_id == current_season(db, ladder))
-    latest: dict[str, Standing] = {}
-    for row in db.execute(query.order_by(ratings.c.finish)):
-        games = row.games + (latest[row.name].games if row.name in latest else 0)
-        latest[row.name] = Standing(
-            row.name, row.kind, row.version or None, row.rating, row.deviation, games
-        )
-    return sorted(latest.values(), key=lambda row: (2 * row.deviation - row.rating, row.name))
+def row_of(season: int, account_id: int, version: str, kept: Kept) -> dict[str, Any]:
+    return {"season_id": season, "account_id": account_id, "version": version, **_values(kept)}
 
 
-def _going_in(db: Connection, season_id: int, account_id: int, version: str) -> Rating:
-    query = select(ratings).filter_by(season_id=season_id, account_id=account_id)
-    own_first = query.order_by((ratings.c.version == version).desc(), ratings.c.finish.desc())
-    row = db.execute(own_first.limit(1)).first()
-    if row is None:
-        return Rating()
-    rating = Rating(row.rating, row.deviation, row.volatility)
-    return rating if row.version == version else rating.for_new_version()
+def seat_values(change: Change | None) -> dict[str, float | None]:
+    """What a seat keeps of it."""
+    before, after = (change.before, change.after.rating) if change else (None, None)
+    return {
+        "rating_before": before.rating if before else None,
+        "deviation_before": before.deviation if before else None,
+        "rating_after": after.rating if after else None,
+        "deviation_after": after.deviation if after else None,
+    }
+
+
+def _values(kept: Kept) -> dict[str, Any]:
+    return {**vars(kept.rating), "games": kept.games, "finish": kept.finish}
+
+
+def _deciding(db: Connection, season: int, account_id: int, version: str) -> Versions:
+    """The only row that matters to a match: that version's, or else the latest one's."""
+    rows = db.execute(_DECIDING, {"season": season, "account": account_id, "label": version})
+    return {
+        row.version: Kept(Rating(row.rating, row.deviation, row.volatility), row.games, row.finish)
+        for row in rows
+    }

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select, update
 
+from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
 from duelhall_server.ids import new_id
-from duelhall_server.storage.accounts import LIVING, as_account
-from duelhall_server.storage.schema import tokens, utc_now
+from duelhall_server.storage.accounts import LIVING, as_account, as_ban
+from duelhall_server.storage.schema import accounts, tokens, utc_now
 
 _LIVE = tokens.c.revoked_at.is_(None)
 
@@ -35,9 +36,13 @@ def issue(db: Connection, account_id: int) -> Issued:
 
 
 def bearer(db: Connection, token: str) -> Bearer | None:
-    query = LIVING.add_columns(tokens.c.id.label("token_id")).join(tokens)
-    row = db.execute(query.where(tokens.c.hash == _hash(token), _LIVE)).first()
-    return Bearer(as_account(row), row.token_id) if row else None
+    query = LIVING.add_columns(tokens.c.id.label("token_id"))
+    query = query.join(tokens, tokens.c.account_id == accounts.c.id)
+    if row := db.execute(query.where(tokens.c.hash == _hash(token), _LIVE)).first():
+        if ban := as_ban(row):
+            raise Refusal(Code.UNAUTHORIZED, ban)
+        return Bearer(as_account(row), row.token_id)
+    return None
 
 
 def live(db: Connection, account_id: int) -> dict[str, datetime]:
@@ -46,9 +51,9 @@ def live(db: Connection, account_id: int) -> dict[str, datetime]:
     return {row.id: row.created_at for row in db.execute(query.order_by(tokens.c.created_at))}
 
 
-def revoke(db: Connection, account_id: int, token_id: str | None) -> list[str]:
+def revoke(db: Connection, account_id: int, token_id: str | None, sparing: str = "") -> list[str]:
     """Revokes one token, or all. Returns the ids."""
-    query = update(tokens).where(tokens.c.account_id == account_id, _LIVE)
+    query = update(tokens).where(tokens.c.account_id == account_id, tokens.c.id != sparing, _LIVE)
     if token_id is not None:
         query = query.where(tokens.c.id == token_id)
     return list(db.scalars(query.values(revoked_at=utc_now()).returning(tokens.c.id)))

@@ -1,44 +1,59 @@
 """Signing up, in and out, and an account's settings."""
 
-import re
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import AfterValidator, BaseModel, Field
-from pydantic_core import PydanticCustomError
+from pydantic import BaseModel, Field
+from starlette.responses import Response
 
-from duelhall_protocol import messages
+from duelhall_protocol import Code, Refusal, messages
 from duelhall_protocol.requests import Label, Strict
-from duelhall_server.accounts.account import Account
+from duelhall_server.accounts.account import Account, Name, Password
+from duelhall_server.accounts.leaving import delete_account, export_account
 from duelhall_server.accounts.preferences import Preferences
-from duelhall_server.api.callers import Address, SignedIn, TheHall
-from duelhall_server.storage import preferences
+from duelhall_server.api.callers import IS_A_STUDY, Address, SignedIn, TheHall
+from duelhall_server.api.downloads import streamed
+from duelhall_server.hall import Hall
+from duelhall_server.storage import preferences, roster
 from duelhall_server.storage.tokens import Issued
 
 router = APIRouter(tags=["accounts"])
 
-_NAME = "[A-Za-z0-9_-]{3,32}"
-
-
-def _well_formed(name: str) -> str:
-    if not re.fullmatch(_NAME, name):
-        raise PydanticCustomError("name", "A name is 3 to 32 letters (a-z), digits, - or _")
-    return name
-
-
-Name = Annotated[
-    str, Field(json_schema_extra={"pattern": f"^{_NAME}$"}), AfterValidator(_well_formed)
-]
-
 
 class SignUp(Strict):
     name: Name
-    password: Annotated[str, Field(min_length=8, max_length=256, repr=False)]
+    password: Password
+    invitation: Annotated[Label | None, Field(repr=False)] = None
+
+
+_Typed = Annotated[str, Field(max_length=256, repr=False)]
 
 
 class SignIn(Strict):
     name: Label
-    password: Annotated[str, Field(max_length=256, repr=False)]
+    password: _Typed
+
+
+class NewPassword(Strict):
+    password: _Typed
+    new_password: Password
+
+
+class Farewell(Strict):
+    password: _Typed = ""
+    """A guest has none."""
+
+
+class Invited(Strict):
+    invitation: Annotated[Label, Field(repr=False)]
+
+
+class Joined(BaseModel):
+    group: str
+
+
+class Policy(Strict):
+    registration: roster.Registration
 
 
 class NewToken(BaseModel):
@@ -53,8 +68,19 @@ class NewToken(BaseModel):
 
 @router.post("/accounts", status_code=201)
 async def sign_up(body: SignUp, hall: TheHall, address: Address) -> NewToken:
-    hall.limiter.sign_ups.charge(address)
-    return NewToken.of(*await hall.accounts.register(body.name, body.password))
+    _charge(hall, body, address)
+    return NewToken.of(*await hall.accounts.register(body.name, body.password, body.invitation))
+
+
+def _charge(hall: Hall, body: SignUp, address: str) -> None:
+    # A class shares an address, and an invitation works only once anyway.
+    if not body.invitation:
+        hall.limiter.sign_ups.charge(address)
+
+
+@router.get("/registration")
+async def read_policy(hall: TheHall) -> Policy:
+    return Policy(registration=await hall.database.read(roster.registration))
 
 
 @router.post("/guests", status_code=201)
@@ -68,8 +94,10 @@ async def register_guest(
     body: SignUp, hall: TheHall, caller: SignedIn, address: Address
 ) -> messages.Account:
     """Gives a guest a name and a password. It keeps its token, decks, settings and history."""
-    hall.limiter.sign_ups.charge(address)
-    account = await hall.accounts.register_guest(caller.account, body.name, body.password)
+    _charge(hall, body, address)
+    account = await hall.accounts.register_guest(
+        caller.account, body.name, body.password, body.invitation
+    )
     return account.described()
 
 
@@ -88,6 +116,43 @@ async def sign_out(hall: TheHall, caller: SignedIn) -> None:
 @router.get("/me")
 async def me(caller: SignedIn) -> messages.Account:
     return caller.account.described()
+
+
+@router.post("/me/groups")
+async def join_group(body: Invited, hall: TheHall, caller: SignedIn) -> Joined:
+    """Uses an invitation for an account that exists already."""
+    if caller.account.kind == "bot" or caller.account.guest:
+        raise Refusal(Code.FORBIDDEN, "an invitation is for a person's registered account")
+    return Joined(
+        group=await hall.database.write(roster.redeem, body.invitation, caller.account.id)
+    )
+
+
+@router.post("/me/password", status_code=204)
+async def change_password(
+    body: NewPassword, hall: TheHall, caller: SignedIn, address: Address
+) -> None:
+    """Revokes the account's other tokens."""
+    hall.limiter.sign_ins.charge(address)
+    await hall.accounts.confirm(caller.account, body.password)
+    await hall.accounts.change_password(caller, body.new_password)
+
+
+@router.get("/me/export", dependencies=IS_A_STUDY, response_class=Response)
+async def export_own_data(hall: TheHall, caller: SignedIn) -> Response:
+    """JSON Lines: for the account and each of its bots, a line about it and one for each match."""
+    return streamed(export_account(hall, caller.account), "account", "jsonl")
+
+
+@router.post("/me/deletion", status_code=204)
+async def delete_own_account(
+    body: Farewell, hall: TheHall, caller: SignedIn, address: Address
+) -> None:
+    """Its bots go too. Their matches stay in the history, under names such as `deleted.12`."""
+    if not caller.account.guest:
+        hall.limiter.sign_ins.charge(address)
+        await hall.accounts.confirm(caller.account, body.password)
+    await delete_account(hall, caller.account)
 
 
 @router.get("/settings")

@@ -7,9 +7,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from duelhall_protocol.requests import Label, Strict
+from duelhall_server.accounts.account import Name
 from duelhall_server.api.callers import Address, SignedIn, TheHall
-from duelhall_server.api.routes.accounts import Name, NewToken
+from duelhall_server.api.routes.accounts import NewToken
 from duelhall_server.storage import accounts, tokens
+from duelhall_server.storage.sanctions import Benching
 
 router = APIRouter(prefix="/bots", tags=["bots"])
 
@@ -26,6 +28,7 @@ class LiveToken(BaseModel):
 class OwnBot(BaseModel):
     name: str
     online: bool
+    benched: Benching | None
     tokens: list[LiveToken]
 
 
@@ -47,6 +50,7 @@ async def list_bots(hall: TheHall, caller: SignedIn) -> OwnBots:
             OwnBot(
                 name=bot.name,
                 online=hall.post.is_online(bot.id),
+                benched=hall.bench.of(bot.id),
                 tokens=[
                     LiveToken(id=token_id, created_at=created_at)
                     for token_id, created_at in tokens.live(db, bot.id).items()

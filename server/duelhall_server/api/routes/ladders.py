@@ -1,34 +1,151 @@
-"""Ladders and their standings."""
+"""Ladders, their standings and their entries."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
+from sqlalchemy import Connection
+from starlette.responses import Response
 
+from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.api.callers import TheHall
-from duelhall_server.ladders.ladder import Ladder
-from duelhall_server.storage import ratings
+from duelhall_server.api.callers import IS_A_STUDY, AnyReader, SignedIn, TheHall
+from duelhall_server.api.desk import Desk
+from duelhall_server.api.downloads import standings_sheet
+from duelhall_server.history import filters
+from duelhall_server.ladders.analysis import Analysis, analyse
+from duelhall_server.ladders.ladder import Ladder, Status
+from duelhall_server.storage import accounts, entries, roster
+from duelhall_server.storage.ladders import Season, season_id, seasons_of
+from duelhall_server.storage.sanctions import Benching
+from duelhall_server.storage.schema import utc_now
+from duelhall_server.storage.standings import Standing, standings
 
 router = APIRouter(prefix="/ladders", tags=["ladders"])
 
 
+@dataclass(frozen=True, kw_only=True)
+class ShownLadder(Ladder):
+    status: Status
+
+    @classmethod
+    def of(cls, ladder: Ladder) -> "ShownLadder":
+        return cls(**vars(ladder), status=ladder.status_at(utc_now()))
+
+
 @dataclass(frozen=True)
 class Ladders:
-    ladders: list[Ladder]
+    ladders: list[ShownLadder]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankedLadder(ShownLadder):
+    season: int
+    seasons: list[Season]
+    standings: list[Standing]
 
 
 @dataclass(frozen=True)
-class RankedLadder(Ladder):
-    standings: list[ratings.Standing]
+class Entry:
+    name: str
+    owner: str | None
+    joined: bool
+    """Whether it is connected and asking for matches."""
+
+    benched: Benching | None
+
+
+@dataclass(frozen=True)
+class Entries:
+    entries: list[Entry]
+
+
+class When(filters.Query):
+    season: filters.SeasonNumber | None = None
+    until: filters.Until | None = None
+    """Counts only the matches that had finished by then."""
+
+
+class Fitting(When):
+    latest_versions: bool = False
+    """Ranks the version of each bot that played last, and not all of them as one."""
+
+
+class Sheet(Fitting):
+    fit: bool = False
+    """The Bradley-Terry standings, in place of the live ones."""
 
 
 @router.get("")
 async def list_ladders(hall: TheHall) -> Ladders:
-    return Ladders(list(hall.scheduler.ladders.values()))
+    return Ladders([ShownLadder.of(ladder) for ladder in hall.ladders.all()])
 
 
 @router.get("/{name}")
-async def read_ladder(name: Label, hall: TheHall) -> RankedLadder:
+async def read_ladder(name: Label, hall: TheHall, when: Annotated[When, Query()]) -> RankedLadder:
     """The standings come highest `rating - 2 * deviation` first."""
-    ladder = hall.scheduler.ladder(name)
-    return RankedLadder(**vars(ladder), standings=await hall.database.read(ratings.standings, name))
+    ladder = hall.ladders.named(name)
+
+    def read(db: Connection) -> RankedLadder:
+        seasons = seasons_of(db, ladder.name)
+        rows = standings(db, season_id(db, ladder.name, when.season), when.until)
+        return RankedLadder(
+            **vars(ShownLadder.of(ladder)),
+            season=when.season or seasons[-1].number,
+            seasons=seasons,
+            standings=list(rows.values()),
+        )
+
+    return await (hall.database.study if when.until else hall.database.read)(read)
+
+
+@router.get("/{name}/analysis", dependencies=IS_A_STUDY)
+async def analyse_ladder(name: Label, hall: TheHall, how: Annotated[Fitting, Query()]) -> Analysis:
+    """A season's Bradley-Terry standings, Nash mixture and head-to-head records."""
+    season = await hall.database.read(season_id, hall.ladders.named(name).name, how.season)
+    return await hall.database.study(analyse, season, how.until, how.latest_versions)
+
+
+@router.get("/{name}/export", dependencies=IS_A_STUDY, response_class=Response)
+async def export_standings(
+    name: Label, hall: TheHall, reader: AnyReader, how: Annotated[Sheet, Query()]
+) -> Response:
+    """The standings as CSV. An operator's also says who each owner is on the roster."""
+    ladder, database = hall.ladders.named(name), hall.database
+    people = await database.read(roster.people, ladder.groups) if reader.is_operator else None
+    if how.fit:
+        fitted = (await analyse_ladder(name, hall, how)).standings
+        columns = ["version", "games", "rating", "low", "high", "nash"]
+        return standings_sheet(ladder.name, columns, fitted, people)
+    live = (await read_ladder(name, hall, how)).standings
+    columns = ["version", "games", "rating", "deviation", "provisional"]
+    return standings_sheet(ladder.name, columns, live, people)
+
+
+@router.get("/{name}/entries")
+async def list_entries(name: Label, hall: TheHall) -> Entries:
+    """The bots that have joined at any time, and have not been withdrawn."""
+    ladder = hall.ladders.named(name).name
+    return Entries(
+        [
+            Entry(bot.name, owner, hall.scheduler.has_joined(ladder, bot.id), hall.bench.of(bot.id))
+            for bot, owner in await hall.database.read(entries.entered, ladder)
+        ]
+    )
+
+
+@router.delete("/{name}/entries/{bot}", status_code=204)
+async def withdraw_entry(name: Label, bot: Label, hall: TheHall, caller: SignedIn) -> None:
+    """For its owner or an operator. It frees the owner's place, and leaves the standings."""
+    ladder = hall.ladders.named(name)
+    entered = await hall.database.read(accounts.get, bot)
+    if caller.account.is_operator:
+        withdrawing = Desk(hall, caller.account).action("withdraw", entered, ladder=ladder.name)
+        await withdrawing.write(entries.withdraw, ladder.name, entered)
+    elif entered.owner_id != caller.account.id:
+        raise Refusal(Code.FORBIDDEN, "only its owner or an operator can withdraw a bot")
+    elif ladder.status_at(utc_now()) == "closed":
+        raise Refusal(Code.FORBIDDEN, f"{ladder.name} is closed, and its standings are final")
+    else:
+        await hall.database.write(entries.withdraw, ladder.name, entered)
+    await hall.scheduler.dismiss(ladder.name, entered.id, "it has been withdrawn")

@@ -1,0 +1,81 @@
+"""How many games a ladder needs to rank 32 bots of known strengths, beside random pairing."""
+
+import heapq
+import random
+import statistics
+from collections.abc import Callable, Iterator
+from itertools import count, islice
+from typing import TypeAlias
+
+from scipy.stats import spearmanr
+
+from duelhall_server.ladders.pairing import Contender, meet, next_pair
+
+BOTS = 32
+GOAL = 0.95
+MOST_GAMES = 8000
+_PATIENCE_MS = 2000
+_GAME_MS = (1000, 5000)
+_TICK_MS = 250
+
+Pairs: TypeAlias = Iterator[tuple[Contender, Contender]]
+Method: TypeAlias = Callable[[list[Contender], random.Random], Pairs]
+
+
+def at_random(bots: list[Contender], rng: random.Random) -> Pairs:
+    while True:
+        one, other = rng.sample(bots, 2)
+        yield one, other
+
+
+def as_a_ladder(bots: list[Contender], rng: random.Random) -> Pairs:
+    """Each bot plays one match at a time, so that most opponents are busy. Yields at each end."""
+    free, now, order = list(bots), 0, count()
+    running: list[tuple[int, int, tuple[Contender, Contender]]] = []
+    while True:
+        while pair := next_pair(bots, free, now, _PATIENCE_MS):
+            free = [bot for bot in free if bot not in pair]
+            ends = now + rng.randint(*_GAME_MS)
+            heapq.heappush(running, (ends, next(order), meet(*pair, now, rng)))
+        if running and running[0][0] <= now + _TICK_MS:
+            now, _, pair = heapq.heappop(running)
+            yield pair
+            free += pair
+        else:
+            now += _TICK_MS
+
+
+def games_needed(method: Method, spread: float, seed: int) -> int:
+    """Until the standings first reach the goal. Strengths are normal, with `spread` as sigma."""
+    rng = random.Random(seed)
+    strengths = [rng.gauss(0, spread) for _ in range(BOTS)]
+    bots = [Contender(number, number) for number in range(BOTS)]
+    for games, (one, other) in enumerate(islice(method(bots, rng), MOST_GAMES), 1):
+        won = rng.random() < 1 / (1 + 10 ** ((strengths[other.id] - strengths[one.id]) / 400))
+        one.rating, other.rating = (
+            one.rating.after([(other.rating, won)]),
+            other.rating.after([(one.rating, not won)]),
+        )
+        places = [bot.rating.rating - 2 * bot.rating.deviation for bot in bots]
+        if games % 8 == 0 and spearmanr(places, strengths).statistic >= GOAL:
+            return games
+    return MOST_GAMES
+
+
+def main() -> None:
+    seeds = range(1_000_001, 1_000_301)
+    for spread in (200, 400, 600):
+        ours, theirs = (
+            [games_needed(method, spread, seed) for seed in seeds]
+            for method in (as_a_ladder, at_random)
+        )
+        for name, middle in (("median", statistics.median), ("mean", statistics.fmean)):
+            print(
+                f"sigma {spread}, {name}: {middle(ours):.0f} games against {middle(theirs):.0f}, "
+                f"a ratio of {middle(ours) / middle(theirs):.2f}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

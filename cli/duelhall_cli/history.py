@@ -1,0 +1,168 @@
+"""`history`."""
+
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from typer import Option
+
+from duelhall_cli.common import AsJson, Db, database_url, moment
+from duelhall_cli.printing import print_json, print_table
+from duelhall_protocol import DuelhallError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from duelhall_server.history.filters import Filters
+
+_IN_A_TABLE = 50
+
+Name = Annotated[str | None, Option(metavar="NAME")]
+Time = Annotated[str | None, Option(metavar="TIME", help="A date or a time, in your own zone.")]
+
+
+def history(
+    db: Db = None,
+    player: Name = None,
+    opponent: Name = None,
+    version: Annotated[str | None, Option(help="The player's, or either side's.")] = None,
+    game: Name = None,
+    ladder: Name = None,
+    season: Annotated[int | None, Option(metavar="NUMBER")] = None,
+    tournament: Name = None,
+    result: Annotated[
+        Literal["win", "loss", "draw", "aborted", "void"] | None,
+        Option(help="For the player, or for seat 0."),
+    ] = None,
+    reason: Annotated[str | None, Option(help="Such as timeout, or tower.")] = None,
+    since: Time = None,
+    until: Time = None,
+    card: Annotated[
+        str | None, Option(metavar="ID", help="Played by the player, or by either side.")
+    ] = None,
+    form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
+    as_json: AsJson = False,
+    limit: Annotated[
+        int | None, Option(min=1, show_default=f"all; {_IN_A_TABLE} in a table")
+    ] = None,
+    moves: Annotated[
+        bool, Option("--moves", help="Add the seed and moves to CSV or JSON.")
+    ] = False,
+    decks: Annotated[bool, Option("--decks", help="Add both decks to CSV or JSON.")] = False,
+    summary: Annotated[
+        bool, Option("--summary", help="Count by seat and kind of victory.")
+    ] = False,
+    replays: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write replay files there.")
+    ] = None,
+) -> None:
+    """Finished matches, newest first, from a database that a server may be using."""
+    from duelhall_server.history.exports import Export, pages
+    from duelhall_server.storage.history import Reader
+    from duelhall_server.storage.opening import open_existing
+
+    filters = _filters(
+        player=player,
+        opponent=opponent,
+        version=version,
+        game=game,
+        ladder=ladder,
+        season=season,
+        tournament=tournament,
+        result=result,
+        reason=reason,
+        card=card,
+        since=moment("--since", since),
+        until=moment("--until", until, closing=True),
+    )
+    if (moves or decks) and form == "table":
+        raise typer.BadParameter("--moves and --decks need --format csv or --format jsonl")
+    if summary and (replays or limit or form != "table"):
+        raise typer.BadParameter("--summary goes with filters and --json only")
+    with open_existing(database_url(db)) as engine:
+        if replays:
+            _write_replays(engine, filters, replays, limit)
+        elif summary:
+            _print_summary(engine, filters, as_json)
+        elif form == "table":
+            _print_page(engine, filters, limit or _IN_A_TABLE, as_json)
+        else:
+            if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would double CSV's line ends.
+                sys.stdout.reconfigure(encoding="utf-8", newline="")
+            export = Export(filters, form, Reader(is_operator=True), moves=moves, decks=decks)
+            sys.stdout.writelines(pages(engine, export, limit))
+
+
+def _filters(**asked: Any) -> "Filters":
+    from pydantic import ValidationError
+
+    from duelhall_server.history.filters import Filters
+
+    try:
+        return Filters(**asked)
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        raise DuelhallError(f"--{first['loc'][0]}: {first['msg']}") from None
+
+
+def _print_page(engine: "Engine", filters: "Filters", limit: int, as_json: bool) -> None:
+    from pydantic_core import to_jsonable_python
+
+    from duelhall_server.history.exports import PAGE
+    from duelhall_server.storage.history import page
+
+    found: list[Any] = []
+    with engine.connect() as db:
+        cursor = None
+        for done in range(0, limit, PAGE):
+            some = page(db, filters, min(PAGE, limit - done), int(cursor) if cursor else None)
+            found += to_jsonable_python(some.matches)
+            if not (cursor := some.next):
+                break
+    if as_json:
+        print_json({"matches": found, "more": cursor is not None})
+        return
+    columns = ["id", "finished_at", "game", "players", "winner", "reason", "event", "void"]
+    print_table(columns, map(_row, found))
+    if cursor:
+        print(f"These are the newest {limit}; see --limit and --format.", file=sys.stderr)
+
+
+def _row(match: dict[str, Any]) -> dict[str, Any]:
+    winner, reason = match["result"]["winner"], match["result"]["reason"]
+    name = None if winner is None else match["players"][winner]
+    return match | {
+        "winner": name,
+        "reason": reason,
+        "event": match["ladder"] or match["tournament"],
+    }
+
+
+def _print_summary(engine: "Engine", filters: "Filters", as_json: bool) -> None:
+    from dataclasses import asdict
+
+    from duelhall_server.storage.summaries import summary
+
+    with engine.connect() as db:
+        counted = asdict(summary(db, filters))
+    if as_json:
+        print_json(counted)
+        return
+    figures = ["wins", "draws", "losses"]
+    print(f"{counted['matches']} matches, {counted['uncounted']} of them aborted or void\n")
+    print_table(["seat", *figures], ({"seat": n, **r} for n, r in enumerate(counted["seats"])))
+    print(f"\nFor {filters.subject or 'seat 0'}:")
+    print_table(["reason", *figures], ({"reason": n, **r} for n, r in counted["reasons"].items()))
+
+
+def _write_replays(engine: "Engine", filters: "Filters", folder: Path, limit: int | None) -> None:
+    from duelhall_server.history.replay_files import write_replays
+
+    try:
+        written, pruned = write_replays(engine, filters, folder, limit)
+    except OSError as problem:
+        raise DuelhallError(f"cannot write in {folder}: {problem.strerror}") from None
+    gone = f" The moves of {pruned} more have been pruned." if pruned else ""
+    print(f"Wrote {written} replays in {folder}.{gone}")

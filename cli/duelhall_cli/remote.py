@@ -1,0 +1,86 @@
+"""A server's HTTP routes, as whoever `duelhall login` has signed in."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from duelhall_protocol import Code, DuelhallError, Refusal
+
+if TYPE_CHECKING:
+    import httpx
+
+# A long season's analysis waits its turn behind others.
+_READ_SECONDS = 600
+_PAGE = 200
+
+
+class Remote:
+    """A route is given as the parts of its path under /api/v1."""
+
+    def __init__(self, url: str) -> None:
+        from duelhall import saved_tokens
+        from duelhall.http import base_url
+
+        self._url = base_url(url)
+        self._person = saved_tokens.saved(url).person
+
+    def ask(self, method: str, *route: str, body: object = None, **query: Any) -> Any:
+        from duelhall.http import read_answer
+
+        with self._answer(method, route, body, query) as answer:
+            return read_answer(answer.status_code, answer.read())
+
+    def pages(self, *route: str, limit: int, **query: Any) -> list[Any]:
+        """Up to `limit` of the list that is named like its route."""
+        found: list[Any] = []
+        cursor = None
+        while len(found) < limit:
+            page = self.ask(
+                "GET", *route, limit=min(_PAGE, limit - len(found)), cursor=cursor, **query
+            )
+            found += page[route[-1]]
+            if not (cursor := page["next"]):
+                break
+        return found
+
+    def print(self, *route: str, **query: Any) -> None:
+        """A download, byte for byte."""
+        with self._answer("GET", route, None, query) as answer:
+            sys.stdout.flush()
+            sys.stdout.buffer.writelines(answer.iter_bytes())
+
+    @contextmanager
+    def _answer(
+        self, method: str, route: tuple[str, ...], body: object, query: dict[str, Any]
+    ) -> Iterator["httpx.Response"]:
+        import httpx
+
+        from duelhall import saved_tokens
+        from duelhall.http import is_local, read_answer
+
+        if blank := [part for part in route if not part.strip(".") or "/" in part]:
+            raise DuelhallError(f"{blank[0]!r} cannot be a name or an id")
+        sent: dict[str, Any] = {"content": body} if isinstance(body, bytes) else {"json": body}
+        try:
+            with httpx.stream(
+                method,
+                f"{self._url}/api/v1/" + "/".join(quote(part, safe="") for part in route),
+                params={name: value for name, value in query.items() if value is not None},
+                headers={"Authorization": f"Bearer {self._person.token}"} if self._person else {},
+                timeout=httpx.Timeout(10, read=_READ_SECONDS),
+                trust_env=not is_local(self._url),
+                **sent,
+            ) as answer:
+                if not answer.is_success:
+                    read_answer(answer.status_code, answer.read())
+                yield answer
+        except httpx.TransportError as problem:
+            raise DuelhallError(f"cannot reach {self._url}: {problem}") from None
+        except Refusal as refusal:
+            if refusal.code != Code.UNAUTHORIZED:
+                raise
+            why = refusal.message if self._person else f"you are not signed in at {self._url}"
+            remedy = f"run `duelhall login`{saved_tokens.elsewhere(self._url)}"
+            raise DuelhallError(f"{why.partition(';')[0]}; {remedy}") from None

@@ -1,0 +1,91 @@
+"""`standings`."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from duelhall_cli.common import DEFAULT_URL, AsJson, Url, moment
+from duelhall_cli.printing import local_time, print_json, print_table
+from duelhall_cli.remote import Remote
+
+# A wider matrix fits no terminal.
+_MOST_IN_MATRIX = 16
+
+
+def standings(
+    name: Annotated[str, Argument(help="A ladder's or, with --tournament, a tournament's.")],
+    tournament: Annotated[bool, Option("--tournament")] = False,
+    season: Annotated[int | None, Option(min=1, show_default="the current one")] = None,
+    until: Annotated[str | None, Option(metavar="TIME", help="As they stood then.")] = None,
+    fit: Annotated[
+        bool, Option("--fit", help="Bradley-Terry over the season, with head to head and Nash.")
+    ] = False,
+    latest_versions: Annotated[
+        bool, Option("--latest-versions", help="--fit, ranking each bot's last version.")
+    ] = False,
+    form: Annotated[Literal["table", "csv"], Option("--format")] = "table",
+    as_json: AsJson = False,
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Print standings. An operator's CSV also says who each owner is on the roster."""
+    fit = fit or latest_versions
+    if tournament and (season or until or fit):
+        raise typer.BadParameter("--season, --until and --fit are for ladders")
+    remote, route = Remote(url), ["tournaments" if tournament else "ladders", name]
+    until = moment("--until", until, closing=True)
+    query: dict[str, Any] = {"season": season, "until": until, "latest_versions": latest_versions}
+    if form == "csv" and not as_json:
+        remote.print(*route, "export", fit=fit, **query)
+        return
+    answer = remote.ask("GET", *route, *["analysis"] * fit, **query)
+    if as_json:
+        print_json(answer)
+    else:
+        (_print_tournament if tournament else _print_fit if fit else _print_ladder)(answer)
+
+
+def _placed(rows: list[dict[str, Any]], *rounded: str) -> list[dict[str, Any]]:
+    return [
+        {"place": place, **row, **{name: round(row[name]) for name in rounded}}
+        for place, row in enumerate(rows, 1)
+    ]
+
+
+def _print_ladder(ladder: dict[str, Any]) -> None:
+    print(f"{ladder['name']}, season {ladder['season']} of {len(ladder['seasons'])}")
+    columns = ["place", "name", "owner", "version", "rating", "deviation", "games", "provisional"]
+    print_table(columns, _placed(ladder["standings"], "rating", "deviation"))
+    if ladder["seasons"][ladder["season"] - 1]["recomputing"]:
+        print("A match has been voided, and these ratings are still being recomputed.")
+
+
+def _print_fit(analysis: dict[str, Any]) -> None:
+    rows = _placed(analysis["standings"], "rating", "low", "high")
+    scores = {}
+    for pair in analysis["head_to_head"]:
+        one, other = pair["players"]
+        low, score, high = (round(100 * pair[figure]) for figure in ("low", "score", "high"))
+        scores[one, other] = f"{score} ({low}-{high})"
+        scores[other, one] = f"{100 - score} ({100 - high}-{100 - low})"
+    columns = ["place", "name", "owner", "version", "games", "rating", "low", "high", "nash"]
+    print_table(columns, ({**row, "nash": f"{row['nash']:.0%}"} for row in rows))
+    if analysis["left_out"]:
+        print(f"The {analysis['left_out']} with the fewest games are left out.")
+    top = rows[:_MOST_IN_MATRIX]
+    print(f"\nThe top {len(top)} head to head: each row's score in percent, with 95% intervals")
+    against = [{str(o["place"]): scores.get((row["name"], o["name"])) for o in top} for row in top]
+    columns = ["place", "name", *(str(row["place"]) for row in top)]
+    print_table(columns, (row | cells for row, cells in zip(top, against, strict=True)))
+
+
+def _print_tournament(report: dict[str, Any]) -> None:
+    print(f"{report['name']} is {report['status']}; its start is {local_time(report['starts_at'])}")
+    columns = ["place", "name", "owner", "seed", "points", "wins", "draws", "losses", "forfeits"]
+    if report["format"] == "round-robin":
+        print_table([*columns, "among_equals", "sonneborn_berger"], report["standings"])
+        return
+    print_table(columns, report["standings"])
+    print()
+    bracket = [{**p, "players": [name or "-" for name in p["players"]]} for p in report["pairings"]]
+    print_table(["round", "players", "points", "winner"], bracket)

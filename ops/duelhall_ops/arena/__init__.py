@@ -1,0 +1,1 @@
+"""A tournament between the files in a folder, on a server of its own."""

@@ -1,0 +1,24 @@
+"""How a long list is asked for, a page at a time."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+from pydantic_core import PydanticCustomError
+
+from duelhall_server.history.filters import Query
+
+
+def _ours(cursor: str) -> str:
+    if not re.fullmatch("[0-9]{1,18}", cursor):
+        raise PydanticCustomError("cursor", "pass the `next` of the page before")
+    return cursor
+
+
+class Paging(Query):
+    limit: Annotated[int, Field(ge=1, le=200)] = 50
+    cursor: Annotated[str, AfterValidator(_ours)] | None = None
+
+    @property
+    def before(self) -> int | None:
+        return int(self.cursor) if self.cursor else None

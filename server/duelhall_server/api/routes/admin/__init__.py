@@ -1,0 +1,20 @@
+"""The routes for operators."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+
+from duelhall_server.api.desk import AtDesk, operators_only
+from duelhall_server.api.paging import Paging
+from duelhall_server.api.routes.admin import accounts, ladders, matches, rosters, tournaments
+from duelhall_server.storage import actions
+
+router = APIRouter(prefix="/admin", tags=["admin"], dependencies=[Depends(operators_only)])
+for routes in (accounts, ladders, matches, rosters, tournaments):
+    router.include_router(routes.router)
+
+
+@router.get("/actions")
+async def list_actions(desk: AtDesk, paging: Annotated[Paging, Query()]) -> actions.Actions:
+    """What operators have done, newest first."""
+    return await desk.hall.database.read(actions.page, paging.limit, paging.before)

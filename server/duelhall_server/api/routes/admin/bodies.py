@@ -1,0 +1,56 @@
+"""What several of the operators' requests share."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field, StringConstraints
+from pydantic_core import PydanticCustomError
+
+from duelhall_protocol.messages import Options
+from duelhall_protocol.requests import Label, Strict, TimeControl, printable
+from duelhall_server.ladders.ladder import LADDER_CLOCK
+
+
+def _fit_for_an_address(name: str) -> str:
+    if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+        message = "Use up to 64 letters (a-z), digits, - or _, beginning with a letter or digit"
+        raise PydanticCustomError("name", message)
+    return name
+
+
+def _in_our_time(moment: datetime) -> datetime:
+    if not 2000 <= moment.year < 3000:
+        raise PydanticCustomError("year", "The year should be from 2000 to 2999")
+    return moment.astimezone(UTC)
+
+
+Title = Annotated[str, AfterValidator(_fit_for_an_address)]
+Moment = Annotated[AwareDatetime, Field(strict=False), AfterValidator(_in_our_time)]
+Reason = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    AfterValidator(printable),
+]
+
+
+class Order(Strict):
+    # Elsewhere unknown fields are ignored. Here a misspelt `ends_at` would leave no deadline.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Reasoned(Order):
+    reason: Reason
+
+
+class ContestTerms(Order):
+    options: Options = Field(default_factory=dict)
+    clock: TimeControl = TimeControl(**LADDER_CLOCK)
+    groups: list[Label] = Field(default_factory=list, max_length=100)
+    names: list[Label] = Field(default_factory=list, max_length=1000)
+    """These accounts, the groups' members, and the bots of either. With neither list, anyone."""
+
+    entries_per_owner: Annotated[int, Field(ge=1, le=1000)] | None = None
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(include=self.model_fields_set)

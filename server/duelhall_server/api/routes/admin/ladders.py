@@ -1,0 +1,92 @@
+"""Creating ladders, changing their terms, and new seasons."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter
+from sqlalchemy import Connection
+
+from duelhall_protocol.requests import Label
+from duelhall_server.api.desk import AtDesk
+from duelhall_server.api.routes.admin.bodies import ContestTerms, Moment, Order, Title
+from duelhall_server.api.routes.ladders import ShownLadder
+from duelhall_server.ladders.ladder import Ladder
+from duelhall_server.lobby.terms import checked_options
+from duelhall_server.storage import entries, ladders
+from duelhall_server.storage.schema import utc_now
+
+router = APIRouter(prefix="/ladders")
+
+
+class Span(Order):
+    starts_at: Moment | None = None
+    ends_at: Moment | None = None
+
+
+class LadderTerms(ContestTerms, Span):
+    paused: bool = False
+
+
+class NewLadder(LadderTerms):
+    name: Title
+    game: Label
+
+
+@router.post("", status_code=201)
+async def create_ladder(body: NewLadder, desk: AtDesk) -> ShownLadder:
+    options = checked_options(desk.hall.rulebooks.current(body.game), body.options)
+    ladder = replace(Ladder(**body.model_dump()), options=options)
+    ladder.check_span()
+
+    def create(db: Connection) -> None:
+        entries.check_lists(db, body.groups, body.names)
+        ladders.create(db, ladder)
+
+    await desk.action("create ladder", ladder.name, **body.given()).write(create)
+    return await _reviewed(desk, ladder.name)
+
+
+@router.patch("/{name}")
+async def change_ladder(name: Label, body: LadderTerms, desk: AtDesk) -> ShownLadder:
+    """Changes what the body names. Running matches keep their terms, and count."""
+    ladder, changes = desk.hall.ladders.scheduling(name), body.given()
+    if "options" in changes:
+        game = desk.hall.rulebooks.current(ladder.game)
+        changes["options"] = checked_options(game, ladder.options | body.options)
+
+    def change(db: Connection) -> None:
+        entries.check_lists(db, body.groups, [n for n in body.names if n not in ladder.names])
+        ladders.change(db, ladder.name, changes).check_span()
+
+    await desk.action("change ladder", ladder.name, **changes).write(change)
+    return await _reviewed(desk, ladder.name)
+
+
+@router.post("/{name}/close")
+async def close_ladder(name: Label, desk: AtDesk) -> ShownLadder:
+    """Ends it now. Running matches are played out, and count."""
+    ladder, now = desk.hall.ladders.scheduling(name), utc_now()
+    ended = {"ends_at": min(ladder.ends_at or now, now)}
+    await desk.action("close ladder", ladder.name).write(ladders.change, ladder.name, ended)
+    return await _reviewed(desk, ladder.name)
+
+
+@router.post("/{name}/seasons", status_code=201)
+async def start_season(name: Label, body: Span, desk: AtDesk) -> ShownLadder:
+    """Everyone starts afresh, and the old season stays readable. The body replaces both dates."""
+    ladder = desk.hall.ladders.named(name)
+    if body.starts_at or body.ends_at:
+        desk.hall.ladders.scheduling(name)
+
+    def start(db: Connection) -> None:
+        ladders.change(db, ladder.name, {**body.model_dump(), "paused": False}).check_span()
+        ladders.start_season(db, ladder.name)
+
+    await desk.action("start season", ladder.name, **body.model_dump(exclude_none=True)).write(
+        start
+    )
+    return await _reviewed(desk, ladder.name)
+
+
+async def _reviewed(desk: AtDesk, name: str) -> ShownLadder:
+    await desk.hall.scheduler.review(name)
+    return ShownLadder.of(desk.hall.ladders.named(name))

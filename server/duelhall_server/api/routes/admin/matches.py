@@ -1,0 +1,43 @@
+"""Settling a dispute."""
+
+from contextlib import nullcontext
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from duelhall_protocol import Code, Refusal
+from duelhall_protocol.requests import Label
+from duelhall_server.api.desk import AtDesk
+from duelhall_server.api.routes.admin.bodies import Reasoned
+from duelhall_server.storage import endings, history
+
+router = APIRouter(prefix="/matches")
+
+_RECOUNT_SECONDS = 3
+
+
+class Voided(BaseModel):
+    recomputing: bool
+    """True if the season is so long that its ratings are still being worked out."""
+
+
+@router.post("/{match_id}/abort", status_code=204)
+async def abort_match(match_id: Label, body: Reasoned, desk: AtDesk) -> None:
+    """Ends a running match without a winner, unrated."""
+    table = await desk.hall.tables.find(match_id)
+    if table.match.ending:
+        raise Refusal(Code.FORBIDDEN, "this match has ended; void it instead")
+    await table.abort()
+    await desk.action("abort match", match_id, reason=body.reason).write(lambda _: None)
+
+
+@router.post("/{match_id}/void")
+async def void_match(match_id: Label, body: Reasoned, desk: AtDesk) -> Voided:
+    """A finished match stays in the history and counts for nothing. Ratings are recomputed."""
+    hall = desk.hall
+    match = await hall.database.read(history.detail, match_id, history.Reader())
+    name = match.tournament
+    async with hall.director.voiding(name, match_id) if name else nullcontext():
+        await desk.action("void match", match_id, reason=body.reason).write(endings.void, match_id)
+    hall.tables.forget_finished()
+    return Voided(recomputing=match.rated and not await hall.mend_ratings(_RECOUNT_SECONDS))

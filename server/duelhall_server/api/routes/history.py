@@ -1,0 +1,42 @@
+"""All the matches that fit some filters: as a file, or counted."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from starlette.responses import Response
+
+from duelhall_protocol import Code, Refusal
+from duelhall_server.api.callers import IS_A_STUDY, AnyReader, TheHall
+from duelhall_server.api.downloads import streamed
+from duelhall_server.history.exports import Export, stream
+from duelhall_server.history.filters import Filters
+from duelhall_server.storage import actions, summaries
+
+router = APIRouter(prefix="/history", tags=["history"], dependencies=IS_A_STUDY)
+
+
+class Wanted(Filters):
+    format: Literal["csv", "jsonl"] = "jsonl"
+    moves: bool = False
+    decks: bool = False
+    """For operators only."""
+
+
+@router.get("/export", response_class=Response)
+async def export_matches(
+    hall: TheHall, reader: AnyReader, query: Annotated[Wanted, Query()]
+) -> Response:
+    """Newest first, streamed. It holds the matches that had finished when it began."""
+    if query.decks:
+        if not reader.is_operator:
+            raise Refusal(Code.FORBIDDEN, "only an operator can export decks")
+        asked = query.model_dump(exclude_defaults=True)
+        await hall.database.write(actions.record, reader.account_id, "export decks", None, asked)
+    export = Export(query, query.format, reader, moves=query.moves, decks=query.decks)
+    return streamed(stream(hall.database, export), "matches", query.format)
+
+
+@router.get("/summary")
+async def summarise_matches(hall: TheHall, query: Annotated[Filters, Query()]) -> summaries.Summary:
+    """Wins, draws and losses by seat and by the reason for the ending."""
+    return await hall.database.study(summaries.summary, query)

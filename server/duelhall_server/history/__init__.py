@@ -1,0 +1,1 @@
+"""Finding finished matches, and writing them out."""

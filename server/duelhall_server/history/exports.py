@@ -1,0 +1,93 @@
+"""The history as CSV or JSON Lines, made a page at a time so that any amount fits in memory."""
+
+import json
+import math
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic_core import to_json
+from sqlalchemy import Connection, Engine
+
+from duelhall_server.history.filters import Filters
+from duelhall_server.spreadsheets import csv_lines
+from duelhall_server.storage import history, search
+from duelhall_server.storage.database import Database
+from duelhall_server.storage.history import MatchDetail, MatchSummary, Reader
+
+PAGE = 100
+
+_BY_SEAT = ("version", "rating_before", "rating_after")
+_COLUMNS = [
+    *("id", "game", "player_0", "player_1", "winner", "reason", "void", "rated"),
+    *("ladder", "season", "tournament", "turns", "started_at", "finished_at"),
+    *(f"{name}_{seat}" for name in _BY_SEAT for seat in (0, 1)),
+    *("options", "rules"),
+]
+
+
+@dataclass(frozen=True)
+class Export:
+    filters: Filters
+    format: Literal["csv", "jsonl"]
+    reader: Reader
+    moves: bool = False
+    decks: bool = False
+
+    def head(self) -> str:
+        more = ["seed", "moves"] * self.moves + ["deck_0", "deck_1"] * self.decks
+        return csv_lines([_COLUMNS + more]) if self.format == "csv" else ""
+
+    def page(self, db: Connection, before: int | None, size: int = PAGE) -> tuple[str, int | None]:
+        """The text, and the next page's `before` if there may be one."""
+        finishes = search.newest(db, self.filters, before, size)
+        found: list[MatchSummary] | list[MatchDetail]
+        if self.moves or self.decks:
+            found = history.details(db, finishes, self.reader, with_moves=self.moves)
+        else:
+            found = history.summaries(db, finishes)
+        if self.format == "csv":
+            text = csv_lines(map(self._cells, found))
+        else:
+            text = "".join(map(self._line, found))
+        return text, finishes[-1] if len(finishes) == size else None
+
+    def _line(self, match: MatchSummary) -> str:
+        unasked = ["moves", "notes", "seed", "commitment"] * (not self.moves)
+        unasked += ["decks"] * (not self.decks)
+        return to_json(match, exclude=set(unasked), ensure_ascii=True).decode() + "\n"
+
+    def _cells(self, match: MatchSummary) -> Iterator[object]:
+        assert match.result
+        yield from (match.id, match.game, *match.players)
+        yield from (match.result["winner"], match.result["reason"], match.void, match.rated)
+        yield from (match.ladder, match.season, match.tournament, match.turns)
+        yield from (match.started_at, match.finished_at)
+        yield from (getattr(side, name) for name in _BY_SEAT for side in match.seats)
+        yield from (json.dumps(match.options), match.rules)
+        if isinstance(match, MatchDetail):
+            if self.moves:
+                yield from (match.seed, " ".join(match.moves))
+            if self.decks:
+                yield from (deck and json.dumps(deck) for deck in match.decks)
+
+
+async def stream(database: Database, export: Export) -> AsyncIterator[str]:
+    """Holds no transaction between pages, so a slow reader costs the database nothing."""
+    yield export.head()
+    text, before = await database.study(export.page, None)
+    yield text
+    while before:
+        text, before = await database.study(export.page, before)
+        yield text
+
+
+def pages(engine: Engine, export: Export, limit: int | None = None) -> Iterator[str]:
+    """The same, for a command that has the database to hand."""
+    yield export.head()
+    before, left = None, math.inf if limit is None else limit
+    while left > 0:
+        with engine.connect() as db:
+            text, before = export.page(db, before, int(min(PAGE, left)))
+        yield text
+        left = left - PAGE if before else 0

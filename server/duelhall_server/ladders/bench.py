@@ -1,0 +1,74 @@
+"""Bots that no ladder pairs: by an operator's word, or because they keep running out of time."""
+
+import logging
+from collections import Counter
+from datetime import timedelta
+
+from duelhall_protocol.messages import Notice
+from duelhall_server.background import Tasks
+from duelhall_server.matches.match import Match
+from duelhall_server.moments import in_words
+from duelhall_server.post import Post
+from duelhall_server.settings import Settings
+from duelhall_server.storage import sanctions
+from duelhall_server.storage.database import Database
+from duelhall_server.storage.sanctions import Benching
+from duelhall_server.storage.schema import utc_now
+
+log = logging.getLogger(__name__)
+
+
+class Bench:
+    def __init__(self, database: Database, post: Post, tasks: Tasks, settings: Settings) -> None:
+        self._database = database
+        self._post = post
+        self._tasks = tasks
+        self._settings = settings
+        self._benched: dict[int, Benching] = {}
+        self._timeouts: Counter[int] = Counter()
+
+    async def open(self) -> None:
+        self._benched = await self._database.read(sanctions.benched)
+
+    def of(self, account_id: int) -> Benching | None:
+        benching = self._benched.get(account_id)
+        return benching if benching and benching.holds() else None
+
+    def adopt(self, account_id: int, benching: Benching | None) -> None:
+        """Takes note of a change, and tells the bot."""
+        self._timeouts.pop(account_id, None)
+        if benching:
+            self._benched[account_id] = benching
+            self.remind(account_id)
+        elif self._benched.pop(account_id, None):
+            message = "this bot is off the bench, and ladders pair it again"
+            self._post.deliver(account_id, Notice(type="notice", code="unbenched", message=message))
+
+    def remind(self, account_id: int) -> None:
+        if benching := self.of(account_id):
+            until = in_words(benching.until) if benching.until else "an operator lifts that"
+            message = f"this bot is benched until {until}: {benching.reason}"
+            self._post.deliver(account_id, Notice(type="notice", code="benched", message=message))
+
+    def release_due(self) -> None:
+        for account_id in [key for key, benching in self._benched.items() if not benching.holds()]:
+            self.adopt(account_id, None)
+
+    def note_ending(self, match: Match) -> None:
+        """For a match that a ladder scheduled."""
+        assert match.ending
+        winner, reason = match.ending.result
+        for seat, player in enumerate(match.setup.players):
+            account_id = player.account_id
+            if reason == "timeout" and seat != winner:
+                self._timeouts[account_id] += 1
+            elif reason not in ("timeout", "aborted"):  # Outwaiting another proves nothing.
+                self._timeouts.pop(account_id, None)
+            count = self._timeouts[account_id]
+            if count >= self._settings.bench_timeouts and not self.of(account_id):
+                why = f"it ran out of time in {count} matches in a row, the last {match.setup.id}"
+                until = utc_now() + timedelta(milliseconds=self._settings.bench_ms)
+                benching = Benching(why, until)
+                self.adopt(account_id, benching)
+                self._tasks.start(self._database.write(sanctions.bench, account_id, benching))
+                log.info("%s is benched: %s", player.name, why, extra={"event": "benched"})

@@ -1,0 +1,25 @@
+"""What `/metrics` tells Prometheus. All are counts: none names a player or a match."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+
+class Metrics:
+    def __init__(self) -> None:
+        # Its own, as one process can hold several servers.
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.connections = Gauge("duelhall_connections", "Open sockets", registry=registry)
+        self.running = Gauge("duelhall_matches_running", "Running matches", registry=registry)
+        self.finished = Counter(
+            "duelhall_matches_finished", "Finished matches", ["game", "reason"], registry=registry
+        )
+        self.moves = Histogram(
+            "duelhall_move_seconds",
+            "From a move's arrival until it is committed and posted",
+            buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
+            registry=registry,
+        )
+        self.refusals = Counter(
+            "duelhall_refusals", "Refused requests on sockets", ["code"], registry=registry
+        )
+        self.http = Counter("duelhall_http_answers", "HTTP answers", ["status"], registry=registry)

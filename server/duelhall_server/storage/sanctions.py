@@ -1,0 +1,34 @@
+"""Bans and benchings."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, select, update
+
+from duelhall_server.storage.schema import accounts, utc_now
+
+
+@dataclass(frozen=True)
+class Benching:
+    reason: str
+    until: datetime | None
+
+    def holds(self) -> bool:
+        return self.until is None or utc_now() < self.until
+
+
+def ban(db: Connection, account_id: int, reason: str | None) -> None:
+    """Without a reason, lifts it."""
+    db.execute(update(accounts).where(accounts.c.id == account_id).values(ban_reason=reason))
+
+
+def bench(db: Connection, account_id: int, benching: Benching | None) -> None:
+    reason, until = (benching.reason, benching.until) if benching else (None, None)
+    own = update(accounts).where(accounts.c.id == account_id)
+    db.execute(own.values(bench_reason=reason, benched_until=until))
+
+
+def benched(db: Connection) -> dict[int, Benching]:
+    rows = db.execute(select(accounts).where(accounts.c.bench_reason.is_not(None)))
+    found = {row.id: Benching(row.bench_reason, row.benched_until) for row in rows}
+    return {account_id: benching for account_id, benching in found.items() if benching.holds()}

@@ -1,0 +1,67 @@
+"""Counts over the matches that fit some filters, by seat and by kind of victory."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, literal, select
+
+from duelhall_server.history.filters import Filters
+from duelhall_server.storage import search
+from duelhall_server.storage.schema import matches, seats
+
+OTHER_SIDE = {"win": "loss", "loss": "win", "draw": "draw"}
+
+
+@dataclass(frozen=True)
+class Results:
+    wins: int
+    draws: int
+    losses: int
+
+    @classmethod
+    def of(cls, outcomes: Counter[str]) -> "Results":
+        return cls(outcomes["win"], outcomes["draw"], outcomes["loss"])
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All results are the player's. Without one, each seat has its own, and reasons seat 0's."""
+
+    matches: int
+    uncounted: int
+    """Those of them that are aborted or void."""
+
+    seats: list[Results]
+    reasons: dict[str, Results]
+
+
+def summary(db: Connection, filters: Filters) -> Summary:
+    by_seat = [Counter[str](), Counter[str]()]
+    by_reason: dict[str, Counter[str]] = {}
+    total = uncounted = 0
+    for (seat, outcome, reason), count in _counts(db, filters).most_common():
+        total += count
+        if outcome not in OTHER_SIDE:
+            uncounted += count
+            continue
+        by_seat[seat][outcome] += count
+        by_reason.setdefault(reason, Counter())[outcome] += count
+        if not filters.subject:
+            by_seat[1][OTHER_SIDE[outcome]] += count
+    reasons = {reason: Results.of(outcomes) for reason, outcomes in by_reason.items()}
+    return Summary(total, uncounted, [Results.of(outcomes) for outcomes in by_seat], reasons)
+
+
+def _counts(db: Connection, filters: Filters) -> Counter[tuple[int, str, str]]:
+    side = (seats if filters.subject else matches).alias()
+    kinds = (side.c.outcome, side.c.reason)
+    if filters.subject:
+        own = side.c.account_id == search.account_id(db, filters.subject)
+        query = select(side.c.seat, *kinds, func.count()).where(own).group_by(side.c.seat, *kinds)
+    else:
+        query = select(literal(0), *kinds, func.count()).group_by(*kinds)
+    counts: Counter[tuple[int, str, str]] = Counter()
+    for fitting in search.queries(db, filters):
+        for seat, outcome, reason, count in db.execute(query.where(side.c.finish.in_(fitting))):
+            counts[seat, outcome, reason] += count
+    return counts

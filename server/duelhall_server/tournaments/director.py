@@ -1,0 +1,163 @@
+"""Starts tournaments on time, and their games as the players come free."""
+
+import asyncio
+import logging
+import math
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from duelhall_protocol import Code, Refusal, requests
+from duelhall_protocol.messages import RANDOM_DECK, Notice
+from duelhall_server.accounts.decks import Decks
+from duelhall_server.background import Chore
+from duelhall_server.connection import Connection
+from duelhall_server.lobby.entrant import Entrant, signed_in
+from duelhall_server.matches.log import Player
+from duelhall_server.matches.tables import Tables
+from duelhall_server.moments import in_words
+from duelhall_server.post import Post
+from duelhall_server.rulebooks import Rulebooks
+from duelhall_server.storage import tournaments as stored
+from duelhall_server.storage.database import Database
+from duelhall_server.storage.schema import utc_now
+from duelhall_server.tournaments.pairing import Absent, Fixture
+from duelhall_server.tournaments.running import Running
+from duelhall_server.tournaments.tournament import Tournament
+
+log = logging.getLogger(__name__)
+
+
+class Director:
+    def __init__(
+        self,
+        database: Database,
+        tables: Tables,
+        decks: Decks,
+        rulebooks: Rulebooks,
+        post: Post,
+        now: Callable[[], int],
+    ) -> None:
+        self._database = database
+        self._tables = tables
+        self._decks = decks
+        self._rulebooks = rulebooks
+        self._post = post
+        self._now = now
+        self._upcoming: list[Tournament] = []
+        self._running: dict[str, Running] = {}
+        self._lock = asyncio.Lock()
+        self.directing = Chore(self._direct, seconds=0.25)
+        tables.on_end.append(
+            lambda match: self.directing.wake() if match.setup.tournament else None
+        )
+
+    async def open(self) -> None:
+        async with self.changing():
+            pass
+
+    @asynccontextmanager
+    async def changing(self) -> AsyncIterator[None]:
+        """No game begins while the block changes what is stored."""
+        async with self._lock:
+            yield
+            await self._reload()
+
+    @asynccontextmanager
+    async def voiding(self, name: str, match_id: str) -> AsyncIterator[None]:
+        """Has the game that the block voids played again, if there is still time."""
+        async with self._lock:
+            running = self._running.get(name) or await self._database.study(Running.load, name)
+            fixture, is_over = running.by_match[match_id], name not in self._running
+            if running.draw.decisive and (is_over or running.draw.rests_on(fixture)):
+                message = f"the bracket of {name} has gone on from this result, so it stands"
+                raise Refusal(Code.FORBIDDEN, message)
+            yield
+            fixture.outcome = "void"
+            running.draw.reopen(fixture)
+
+    async def check_in(self, connection: Connection, request: requests.CheckIn) -> None:
+        """It outlives the connection, as the deck is stored."""
+        account = signed_in(connection)
+        tournament = await self._database.read(stored.get, request.tournament)
+        early = (tournament.check_in_at - utc_now()).total_seconds()
+        if early > 0 and tournament.status == "upcoming":
+            message = f"check-in for {tournament.name} opens at {in_words(tournament.check_in_at)}"
+            raise Refusal(Code.FORBIDDEN, message, math.ceil(early * 1000))
+        game = self._rulebooks.current(tournament.game)
+        next_deck = await self._decks.supplier(account, game, request.deck)
+        deck = RANDOM_DECK if request.deck == RANDOM_DECK else next_deck()
+        await self._database.write(stored.check_in, tournament.name, account, deck)
+
+    async def _reload(self) -> None:
+        every = await self._database.read(stored.every)
+        self._upcoming = [each for each in every if each.status == "upcoming"]
+        self._running = {
+            each.name: self._running.get(each.name)
+            or await self._database.read(Running.load, each.name)
+            for each in every
+            if each.status == "running" and each.game in self._rulebooks.games
+        }
+        self.directing.wake()
+
+    async def _direct(self) -> None:
+        async with self._lock:
+            for name in [each.name for each in self._upcoming if each.starts_at <= utc_now()]:
+                await self._database.write(stored.start, name)
+                log.info("the tournament %s starts", name, extra={"event": "tournament_started"})
+                await self._reload()
+            for running in list(self._running.values()):
+                await self._advance(running)
+
+    async def _advance(self, running: Running) -> None:
+        for fixture in list(running.playing):
+            if fixture.match and not self._tables.is_running(fixture.match):
+                fixture.outcome = await self._database.read(stored.outcome_of, fixture.match)
+                running.playing.remove(fixture)
+        gone = running.take_attendance(
+            set(filter(self._post.is_online, running.players)), self._now()
+        )
+        due = running.draw.due()
+        for pairing in due:
+            if running.has_room_for(pairing.players):
+                await self._hold(running, pairing.next_seats, gone)
+        if not due:
+            await self._finish(running)
+
+    async def _hold(self, running: Running, seats: tuple[int, int], gone: set[int]) -> None:
+        """Starts a game, or has it forfeited, or leaves it to wait for a player."""
+        terms = running.terms
+        first, second = [await self._player(running, account_id) for account_id in seats]
+        if first and second:
+            game = self._rulebooks.current(terms.game)
+            match_id = await self._tables.start(
+                *(game, dict(game.options(terms.options)), [first, second], terms.clock),
+                tournament=terms.name,
+                askers=(),
+                seated=True,
+            )
+            running.add(Fixture(*seats, match=match_id))
+        elif (first or seats[0] in gone) and (second or seats[1] in gone):
+            absent: Absent = "second" if first else "first" if second else "both"
+            fixture = Fixture(*seats, absent=absent)
+            await self._database.write(stored.forfeit, terms.name, fixture)
+            running.add(fixture)
+            self.directing.wake()
+
+    async def _player(self, running: Running, account_id: int) -> Player | None:
+        if (connection := self._post.connection_of(account_id)) is None:
+            return None
+        game, deck = self._rulebooks.current(running.terms.game), running.players[account_id].deck
+        try:
+            return (await Entrant.admit(connection, self._decks, game, deck)).player()
+        except Refusal:
+            # The cards have changed since it checked in.
+            return (await Entrant.admit(connection, self._decks, game, RANDOM_DECK)).player()
+
+    async def _finish(self, running: Running) -> None:
+        name = running.terms.name
+        await self._database.write(stored.change, name, ["running"], status="finished")
+        del self._running[name]
+        message = f"the tournament {name} has finished"
+        log.info("%s", message, extra={"event": "tournament_finished"})
+        for account_id in running.players:
+            self._post.deliver(account_id, Notice(type="notice", code="finished", message=message))

@@ -1,0 +1,130 @@
+"""A tournament as anyone may see it: the standings, and the cross-table or bracket."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from duelhall_server.storage import tournaments as stored
+from duelhall_server.storage.summaries import Results
+from duelhall_server.tournaments.draws import Knockout
+from duelhall_server.tournaments.pairing import Fixture, Pairing
+from duelhall_server.tournaments.running import Running
+from duelhall_server.tournaments.tournament import Tournament
+
+FIGURES = ["points", "wins", "draws", "losses", "forfeits", "among_equals", "sonneborn_berger"]
+"""Those of a `Place`, as a spreadsheet has them."""
+
+_OUTCOMES = {1: "win", 0.5: "draw", 0: "loss"}
+
+
+@dataclass(frozen=True)
+class Place(Results):
+    place: int
+    name: str
+    owner: str | None
+    seed: int
+    points: float
+    forfeits: int
+    """Those of its losses that were for absence."""
+
+    among_equals: float | None
+    sonneborn_berger: float | None
+
+
+@dataclass(frozen=True)
+class TournamentGame:
+    match: str | None
+    """Null for a forfeit."""
+
+    points: list[float] | None
+    """In the pairing's order. Null while it runs, and if it was aborted or voided."""
+
+    running: bool
+
+
+@dataclass(frozen=True)
+class Meeting:
+    round: int
+    players: list[str | None]
+    """In a knockout, null is a bye in the first round, and later a winner still unknown."""
+
+    points: list[float]
+    games: list[TournamentGame]
+    winner: str | None = None
+    """Who goes on, in a knockout."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Tournament):
+    standings: list[Place]
+    pairings: list[Meeting]
+    """All of a knockout's, and those of a round robin that have begun."""
+
+
+def report(db: Connection, name: str) -> Report:
+    running = Running.load(db, name)
+    is_drawn = running.terms.status != "upcoming" and len(running.players) > 1
+    return Report(
+        **vars(running.terms),
+        standings=_places(running, stored.fixtures_of(db, running.terms.name)),
+        pairings=_meetings(running) if is_drawn else [],
+    )
+
+
+def _places(running: Running, fixtures: list[Fixture]) -> list[Place]:
+    counts = {player: Counter[str]() for player in running.players}
+    for game in fixtures:
+        for player, side in ((game.first, "first"), (game.second, "second")):
+            if game.counts:
+                counts[player][_OUTCOMES[game.points_of(player)]] += 1
+                counts[player]["forfeit"] += game.absent in (side, "both")
+    is_drawn = running.terms.status != "upcoming"
+    merits = running.draw.merits() if is_drawn else dict.fromkeys(running.players, ())
+    has_tie_breaks = is_drawn and not running.draw.decisive
+    places = [
+        Place(
+            **vars(Results.of(own := counts[player])),
+            place=1 + sum(merit > merits[player] for merit in merits.values()),
+            name=entry.account.name,
+            owner=entry.owner,
+            seed=seed,
+            points=own["win"] + own["draw"] / 2,
+            forfeits=own["forfeit"],
+            among_equals=merits[player][1] if has_tie_breaks else None,
+            sonneborn_berger=merits[player][2] if has_tie_breaks else None,
+        )
+        for seed, (player, entry) in enumerate(running.players.items(), 1)
+    ]
+    return sorted(places, key=lambda row: row.place)
+
+
+def _meetings(running: Running) -> list[Meeting]:
+    draw, meetings = running.draw, []
+    names: dict[int | None, str] = {
+        key: entry.account.name for key, entry in running.players.items()
+    }
+    for number, pairs in enumerate(draw.rounds(), 1):
+        for one, other in pairs:
+            players = [names.get(one), names.get(other)]
+            if one is None or other is None:
+                meetings.append(
+                    Meeting(number, players, [0, 0], [], players[0] if number == 1 else None)
+                )
+            elif (pairing := draw.pairing(one, other)).fixtures or draw.decisive:
+                winner = names.get(draw.winner(one, other)) if isinstance(draw, Knockout) else None
+                meetings.append(
+                    Meeting(number, players, [*pairing.points], _games(pairing), winner)
+                )
+    return meetings
+
+
+def _games(pairing: Pairing) -> list[TournamentGame]:
+    return [
+        TournamentGame(
+            game.match,
+            [game.points_of(player) for player in pairing.players] if game.counts else None,
+            game.is_running,
+        )
+        for game in pairing.fixtures
+    ]
