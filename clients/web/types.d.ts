@@ -5,7 +5,7 @@ type Deck = string[][];
 type Options = Record<string, string | boolean | number>;
 type Clock = { initial_ms: number; increment_ms: number };
 type Result = { winner: number | null; reason: string };
-type Account = { name: string; kind: "human" | "bot"; guest?: boolean };
+type Account = { name: string; kind: "human" | "bot"; guest?: boolean; operator?: boolean };
 type GameEvent = { type: string; [field: string]: any };
 type LastMove = { seat: number; move: string; events: GameEvent[] };
 type Preview = { move: string; events: GameEvent[]; info: any; result: Result | null };
@@ -25,6 +25,7 @@ interface Settings {
 
 interface State extends Terms {
   match: string;
+  tournament?: string;
   players: string[];
   rules: string;
   challenge?: string;

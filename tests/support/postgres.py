@@ -13,15 +13,17 @@ import psycopg
 
 
 class Postgres:
-    def __init__(self, port):
+    def __init__(self, port, password):
         self.port = port
+        self.programs = _programs()
+        self._password = password
         self._numbers = count()
 
     def url(self, database):
         return f"postgresql://duelhall@127.0.0.1:{self.port}/{database}"
 
     def execute(self, statement):
-        with psycopg.connect(self.url("postgres"), autocommit=True) as db:
+        with psycopg.connect(self.url("postgres"), password=self._password, autocommit=True) as db:
             db.execute(statement)
 
     @contextmanager
@@ -44,7 +46,7 @@ def _programs():
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(password=None):
     user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     with tempfile.TemporaryDirectory() as folder:
         if user:
@@ -56,11 +58,13 @@ def running_postgres():
 
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        run("initdb", "--username=duelhall", "--auth=trust", "--encoding=UTF8", "--no-sync")
+        Path(folder, "password").write_text(password or "")
+        checks = ["--auth=scram-sha-256", "--pwfile=password"] if password else ["--auth=trust"]
+        run("initdb", "--username=duelhall", "--encoding=UTF8", "--no-sync", *checks)
         # The tests kill our server and never the machine, so fsync would only slow them.
         options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
         run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "-o", options)
         try:
-            yield Postgres(port)
+            yield Postgres(port, password)
         finally:
             run("pg_ctl", "stop", "--mode=immediate")

@@ -35,6 +35,21 @@ class Server(Site):
         await self.stop()
         await self.start()
 
+    async def operator(self, name="boss"):
+        if name not in self.tokens:
+            await self.account(name)
+            self.sql("UPDATE accounts SET role = 'operator' WHERE name = :name", name=name)
+        return name
+
+    async def admin(self, method, path, body=None, **arguments):
+        """The answer to an operator's request, which must succeed."""
+        answer = await self.try_admin(method, path, body, **arguments)
+        assert answer.is_success, answer.text
+        return answer.json() if answer.content else None
+
+    async def try_admin(self, method, path, body=None, **arguments):
+        return await self.http(method, f"/admin{path}", body, by=await self.operator(), **arguments)
+
     def sql(self, statement, **parameters):
         with for_writing(self.engine).begin() as db:
             result = db.execute(text(statement), parameters)

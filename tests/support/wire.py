@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 from contextlib import AsyncExitStack
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import msgpack
@@ -206,3 +207,17 @@ async def house_has_played(site):
 
     await eventually(every_ladder_stands)
     return (await site.get("/matches"))["matches"]
+
+
+def from_now(seconds):
+    return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
+
+
+async def lose_next(loser, *others):
+    """Resigns the next match that begins. Returns its first state."""
+    state = await loser.expect("state", result=None, turn=0)
+    await loser.must("resign", match=state["match"])
+    for socket in (loser, *others):
+        await socket.ending(state["match"])
+        socket.unread = [m for m in socket.unread if m.get("match") != state["match"]]
+    return state

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 LOADING_SECONDS = 20
 
+# A loop of prints would fill the disk.
+_MOST_FILE_BYTES = 64 * 2**20
+
 
 class Limits(NamedTuple):
     move_ms: int
@@ -28,7 +31,6 @@ def confine(limits: Limits, log: Path) -> None:
     if sys.platform == "linux":
         import resource
 
-        # The limit on files stops a loop of prints from filling the disk.
-        for kind in (resource.RLIMIT_AS, resource.RLIMIT_FSIZE):
-            resource.setrlimit(kind, (limits.memory_mb * 2**20,) * 2)
+        resource.setrlimit(resource.RLIMIT_AS, (limits.memory_mb * 2**20,) * 2)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (_MOST_FILE_BYTES,) * 2)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -29,7 +29,7 @@ from duelhall_server.hall import Hall
 API = "/api/v1"
 
 
-def make_app(hall: Hall, hosts: set[str] | None) -> ASGIApp:
+def make_http(hall: Hall) -> FastAPI:
     # FastAPI's documentation pages load scripts from another origin, so they stay off.
     http = FastAPI(
         title="Duelhall",
@@ -68,7 +68,11 @@ def make_app(hall: Hall, hosts: set[str] | None) -> ASGIApp:
         return Response(generate_latest(hall.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     serve_pages(http, hall.rulebooks.games.values())
-    socket = SocketEndpoint(hall)
+    return http
+
+
+def make_app(hall: Hall, hosts: set[str] | None) -> ASGIApp:
+    http, socket = make_http(hall), SocketEndpoint(hall)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         # The socket goes round FastAPI, whose middleware would wrap every frame.

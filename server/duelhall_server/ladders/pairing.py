@@ -16,6 +16,10 @@ _GOOD_ENOUGH = 0.8
 _REPEAT = 0.25
 _RECENT = 4
 
+# One choice in so many goes to whom the bot has met least, however far apart they are. Ratings
+# assume that strengths lie on a line, and only such matches can show that they form a circle.
+_EXPLORING = 10
+
 
 @dataclass(eq=False)
 class Contender:
@@ -30,6 +34,8 @@ class Contender:
     last_paired: int = _NEVER
     asking_since: int | None = None
     recent: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT))
+    choices: int = 0
+    meetings: Counter[int] = field(default_factory=Counter)
     first_moves: Counter[int] = field(default_factory=Counter)
     """How many more times it has moved first than second, by opponent."""
 
@@ -47,6 +53,7 @@ def next_pair(
             continue
         if bot.asking_since is None:
             bot.asking_since = now
+        worth = _novelty if (bot.choices + 1) % _EXPLORING == 0 else _news
         worths = {other: worth(bot, other) for other in everyone if other.family != bot.family}
         if available := [other for other in free if other in worths]:
             best = max(available, key=lambda other: (worths[other], -other.last_paired))
@@ -56,7 +63,11 @@ def next_pair(
     return None
 
 
-def worth(one: Contender, other: Contender) -> float:
+def _novelty(one: Contender, other: Contender) -> float:
+    return 1 / (1 + one.meetings[other.id])
+
+
+def _news(one: Contender, other: Contender) -> float:
     """What a match would tell: most when it could go either way, between ratings in doubt."""
     expected = 1 / (1 + 10 ** ((other.rating.rating - one.rating.rating) / 400))
     doubt = one.rating.deviation**2 + other.rating.deviation**2
@@ -68,12 +79,14 @@ def worth(one: Contender, other: Contender) -> float:
 def meet(
     one: Contender, other: Contender, now: int, rng: random.Random
 ) -> tuple[Contender, Contender]:
-    """Notes a match, and returns its players by seat."""
+    """Notes a match that `one` chose, and returns its players by seat."""
+    one.choices += 1
     # Evenly between these two first, and then over all their matches.
     lead = one.first_moves[other.id] or one.first_moves.total() - other.first_moves.total()
     first, second = (other, one) if (lead or rng.choice((-1, 1))) > 0 else (one, other)
     for bot, opponent, change in ((first, second, 1), (second, first, -1)):
         bot.first_moves[opponent.id] += change
+        bot.meetings[opponent.id] += 1
         bot.recent.append(opponent.id)
         bot.last_paired, bot.asking_since = now, None
     return first, second

@@ -61,8 +61,8 @@ class RoundRobin(Draw):
 
     def rounds(self) -> Iterator[list[tuple[int, int]]]:
         """The circle method, in which first moves differ by at most one."""
-        odd = len(self.seeds) % 2
-        circle, pivot = (self.seeds, None) if odd else (self.seeds[:-1], self.seeds[-1])
+        circle = list(self.seeds)
+        pivot = circle.pop() if circle and len(circle) % 2 == 0 else None
         size = len(circle)
         for turn in range(size):
             facing = [

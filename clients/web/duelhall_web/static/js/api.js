@@ -13,14 +13,26 @@ export const unreachable = () =>
   new Refusal({ code: "unavailable", message: "the server cannot be reached just now" });
 
 /** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
-export async function api(method, path, body) {
-  const headers = new Headers({ "Content-Type": "application/json" });
+export const api = (method, path, body) =>
+  fetched(method, path, body, (response) => (response.status === 204 ? null : response.json()));
+
+/**
+ * A `body` that is a file goes as it is.
+ * @param {string} method @param {string} path @param {unknown} body @param {(response: Response) => any} read
+ */
+export async function fetched(method, path, body, read) {
+  const isFile = body instanceof Blob;
+  const headers = new Headers({ "Content-Type": isFile ? "text/csv" : "application/json" });
   const token = recall("token");
   if (token) headers.set("Authorization", `Bearer ${token}`);
   let response, answer;
   try {
-    response = await fetch(`/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
-    answer = response.status === 204 ? null : await response.json();
+    response = await fetch(`/api/v1${path}`, {
+      method,
+      headers,
+      body: isFile ? body : JSON.stringify(body),
+    });
+    answer = await (response.ok ? read(response) : response.json());
   } catch {
     throw unreachable();
   }

@@ -1,14 +1,10 @@
 import { drawMasthead } from "./masthead.js";
-import { answerChallenges } from "./lobby/incoming.js";
-import { botsPage } from "./pages/bots.js";
+import { announceTournamentGames, answerChallenges } from "./lobby/incoming.js";
 import { decksPage } from "./pages/decks.js";
-import { historyPage } from "./pages/history.js";
 import { invitePage } from "./pages/invite.js";
-import { laddersPage } from "./pages/ladders.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { matchPage } from "./pages/match.js";
-import { profilePage } from "./pages/profile.js";
-import { drawAfresh, go, startRouter } from "./router.js";
+import { drawAfresh, go, lazily, startRouter } from "./router.js";
 import { accountChanges } from "./session.js";
 import { loadSettings } from "./settings.js";
 import { socket } from "./socket.js";
@@ -20,6 +16,7 @@ addEventListener("storage", ({ key }) => key === "duelhall.token" && socket.conn
 
 drawMasthead();
 answerChallenges();
+announceTournamentGames();
 // Pages wait for the greeting, which tells who is here and clears a token that has been revoked.
 await socket.connect();
 accountChanges.listen((account) => (account ? drawAfresh() : go("/")));
@@ -28,8 +25,18 @@ await startRouter([
   [/^\/match\/([^/]+)$/, matchPage],
   [/^\/invite\/([^/]+)$/, invitePage],
   [/^\/decks$/, decksPage],
-  [/^\/ladders(?:\/([^/]+))?$/, laddersPage],
-  [/^\/players\/([^/]+)$/, profilePage],
-  [/^\/history$/, historyPage],
-  [/^\/bots$/, botsPage],
+  [
+    /^\/ladders(?:\/([^/]+))?$/,
+    lazily(async () => (await import("./pages/ladders.js")).laddersPage),
+  ],
+  [/^\/players\/([^/]+)$/, lazily(async () => (await import("./pages/profile.js")).profilePage)],
+  [/^\/history$/, lazily(async () => (await import("./pages/history.js")).historyPage)],
+  [/^\/bots$/, lazily(async () => (await import("./pages/bots.js")).botsPage)],
+  [
+    /^\/tournaments(?:\/([^/]+))?$/,
+    lazily(async () => (await import("./pages/tournaments.js")).tournamentsPage),
+  ],
+  [/^\/account$/, lazily(async () => (await import("./pages/account.js")).accountPage)],
+  [/^\/join$/, lazily(async () => (await import("./pages/account.js")).joinPage)],
+  [/^\/admin(?:\/([^/]+))?$/, lazily(async () => (await import("./pages/admin.js")).adminPage)],
 ]);

@@ -7,19 +7,34 @@ import { playerLink, timeOf } from "./words.js";
 
 const PAGE = 20;
 
-/** @param {Record<string, string>} filters @param {(game: string) => string} title */
-export async function matchTable(filters, title) {
+/** @param {Record<string, string>} filters @param {(game: string) => string} title @param {(match: any) => Child} [actions] */
+export async function matchTable(filters, title, actions) {
   /** @param {any} match */
-  const cells = ({ id, game, players, result, rated, finished_at }) => [
-    [playerLink(players[0]), h("span", { class: "muted" }, " vs "), playerLink(players[1])],
-    [
-      result.winner === null ? "No winner" : `${players[result.winner]} won`,
-      h("small", null, result.reason.replace("-", " ")),
-    ],
-    [title(game), h("small", null, rated ? "rated" : "unrated")],
-    timeOf(finished_at),
-    h("a", { class: "button", href: `/match/${id}#play` }, "Replay", spoken(players.join(" vs "))),
-  ];
+  function cells(match) {
+    const { id, game, players, result, rated, tournament, finished_at } = match;
+    return [
+      [playerLink(players[0]), h("span", { class: "muted" }, " vs "), playerLink(players[1])],
+      [
+        result.winner === null ? "No winner" : `${players[result.winner]} won`,
+        h("small", null, result.reason.replace("-", " ")),
+      ],
+      [
+        title(game),
+        h("small", null, match.void ? "void" : (tournament ?? (rated ? "rated" : "unrated"))),
+      ],
+      timeOf(finished_at),
+      [
+        actions?.(match),
+        " ",
+        h(
+          "a",
+          { class: "button", href: `/match/${id}#play` },
+          "Replay",
+          spoken(players.join(" vs ")),
+        ),
+      ],
+    ];
+  }
   const fetchPage = (cursor = "") =>
     api("GET", `/matches?${new URLSearchParams({ ...filters, limit: String(PAGE), cursor })}`);
 

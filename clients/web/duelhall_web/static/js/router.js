@@ -1,4 +1,4 @@
-import { Refusal } from "./api.js";
+import { Refusal, unreachable } from "./api.js";
 import { button, closeDialogs } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { socket } from "./socket.js";
@@ -62,6 +62,14 @@ async function draw(signal) {
     return { title, body: h("section", { class: "panel notice" }, notice) };
   }
 }
+
+/** A page that is fetched when it is first opened, and not by everyone who came to play. @param {() => Promise<Page>} load @returns {Page} */
+export const lazily = (load) => async (argument, signal) => {
+  const page = await load().catch((problem) =>
+    Promise.reject(problem instanceof TypeError ? unreachable() : problem),
+  );
+  return page(argument, signal);
+};
 
 /** @param {[RegExp, Page][]} pages */
 export function startRouter(pages) {

@@ -44,14 +44,17 @@ export async function signIn(credentials) {
   await use((await api("POST", "/login", credentials)).token);
 }
 
-/** A guest keeps all that they have. @param {{name: string, password: string}} credentials */
+/** A guest keeps all that they have. @param {{name: string, password: string, invitation?: string}} credentials */
 export async function register(credentials) {
-  if (!socket.account) return use((await api("POST", "/accounts", credentials)).token);
-  await api("POST", "/me/registration", credentials);
-  await socket.connect();
+  const answer = await api("POST", socket.account ? "/me/registration" : "/accounts", credentials);
+  // The invitation is spent, so its page has nothing more to offer.
+  if (location.pathname === "/join") history.replaceState(null, "", "/bots");
+  await (answer.token ? use(answer.token) : socket.connect());
 }
 
 export async function signOut() {
   await api("POST", "/logout");
-  await use(null);
+  await forgetToken();
 }
+
+export const forgetToken = () => use(null);

@@ -1,11 +1,15 @@
+import { api } from "../api.js";
 import { button, closeDialogs, dialog, field, form } from "../controls.js";
 import { h } from "../dom.js";
 import { register, signIn } from "../session.js";
 import { socket } from "../socket.js";
 import { playerLink } from "../words.js";
 
-/** @param {boolean} isNew */
-export function openAccountDialog(isNew) {
+/** @param {boolean} isNew @param {string} [invitation] */
+export async function openAccountDialog(isNew, invitation) {
+  const isAsked =
+    isNew && (!!invitation || (await api("GET", "/registration")).registration === "invitation");
+  const code = h("input", { required: true, autocapitalize: "none", value: invitation });
   const name = h("input", {
     required: true,
     autofocus: true,
@@ -21,9 +25,12 @@ export function openAccountDialog(isNew) {
   const fields = [
     field(isNew ? "Name (3 to 32 letters, digits, - or _)" : "Name", name),
     field(isNew ? "Password (8 characters or more)" : "Password", password),
+    isAsked && field("Invitation", code),
   ];
   async function submit() {
-    await (isNew ? register : signIn)({ name: name.value.trim(), password: password.value });
+    const invitation = code.value.split("#").at(-1)?.trim() || undefined;
+    const credentials = { name: name.value.trim(), password: password.value, invitation };
+    await (isNew ? register : signIn)(credentials);
     box.close();
   }
   const guestNote = isNew

@@ -42,6 +42,12 @@ export function toggleMenu(links) {
       checkbox("Publish my bots' notes after each match", settings.publish_notes, (publish_notes) =>
         change({ publish_notes }),
       ),
-    h("div", { class: "row ruled" }, accountButtons(), isMember && button("Sign out", signOut)),
+    h(
+      "div",
+      { class: "row ruled" },
+      accountButtons(),
+      !!socket.account && h("a", { class: "button", href: "/account" }, "Account"),
+      isMember && button("Sign out", signOut),
+    ),
   );
 }

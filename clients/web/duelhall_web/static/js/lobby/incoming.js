@@ -1,4 +1,4 @@
-// Other players' challenges, which show on whatever page is open.
+// Other players' challenges and tournaments' games, which show on whatever page is open.
 
 import { button, PRIMARY } from "../controls.js";
 import { h } from "../dom.js";
@@ -37,4 +37,30 @@ export function answerChallenges() {
       if (message.type === "challenged") await show(message);
     }),
   );
+}
+
+export function announceTournamentGames() {
+  /** By match. @type {Map<string, HTMLElement>} */
+  const calls = new Map();
+  const dismiss = (/** @type {string} */ match) => calls.get(match)?.remove();
+  socket.messages.listen(({ type, tournament, match, seat, turn, result }) => {
+    if (type !== "state" || !tournament || seat === null) return;
+    const isElsewhere = ![`/match/${match}`, `/tournaments/${tournament}`].includes(
+      location.pathname,
+    );
+    if (result || !isElsewhere) return dismiss(match);
+    if (turn > 1 || calls.has(match)) return;
+    const link = h(
+      "a",
+      { ...PRIMARY, href: `/match/${match}`, onclick: () => dismiss(match) },
+      "Play",
+    );
+    calls.set(
+      match,
+      banner([
+        h("strong", null, `Your game in ${tournament} has begun`),
+        h("div", { class: "row" }, link),
+      ]),
+    );
+  });
 }

@@ -2,6 +2,7 @@
 
 import { button, PRIMARY } from "../controls.js";
 import { h, icon } from "../dom.js";
+import { downloadButton } from "../downloads.js";
 import { ICONS } from "../icons.js";
 import { challenge, sandbox } from "../lobby/seeking.js";
 import { endingText, signed } from "../words.js";
@@ -23,18 +24,24 @@ function rematch({ game, options, clock, rated, players }, seat, cards) {
 
 /** @param {State} state @param {Result} result @param {Guide} guide @param {any} record From the history, if it could be had. */
 export function outcome(state, result, guide, record) {
-  const { seat, players } = state;
+  const { seat, players, tournament } = state;
   const side = seat === null ? null : record?.seats[seat];
   const rating =
     side?.rating_after &&
     ` Your rating: ${Math.round(side.rating_after)} (${signed(Math.round(side.rating_after - side.rating_before))}).`;
   const again =
     seat !== null &&
+    !tournament &&
     button(
       players.length > 1 ? "Rematch" : "Again",
       () => rematch(state, seat, record?.decks[seat]),
       PRIMARY,
     );
+  const onward = tournament
+    ? h("a", { class: "button", href: `/tournaments/${tournament}` }, "Tournament")
+    : h("a", { class: "button", href: "/" }, "Lobby");
+  // The file holds both decks.
+  const hasFile = !guide.deck || record?.decks.every(Boolean);
   return h(
     "div",
     { class: `outcome ${seat !== null && result.winner === seat ? "won" : ""}` },
@@ -45,8 +52,15 @@ export function outcome(state, result, guide, record) {
       " ",
       endingText(result, players, guide, seat),
       rating,
+      record?.void && " An operator has voided this match, so it counts for nothing.",
     ),
-    h("div", { class: "row" }, again, h("a", { class: "button", href: "/" }, "Lobby")),
+    h(
+      "div",
+      { class: "row" },
+      again,
+      onward,
+      hasFile && downloadButton("Save", `/matches/${state.match}/replay`),
+    ),
   );
 }
 

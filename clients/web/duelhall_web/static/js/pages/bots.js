@@ -53,8 +53,8 @@ async function ownBots() {
     await api("DELETE", path`/bots/${name}/tokens/${id}`);
     await refresh();
   }
-  /** @param {{name: string, online: boolean, tokens: {id: string, created_at: string}[]}} bot */
-  const panel = ({ name, online, tokens }) =>
+  /** @param {{name: string, online: boolean, benched: {reason: string, until: string | null} | null, tokens: {id: string, created_at: string}[]}} bot */
+  const panel = ({ name, online, benched, tokens }) =>
     h(
       "section",
       { class: "panel stack" },
@@ -70,6 +70,14 @@ async function ownBots() {
         ),
         button(["New token", spoken(`for ${name}`)], () => issue(path`/bots/${name}/tokens`)),
       ),
+      benched &&
+        h(
+          "p",
+          { class: "failure" },
+          "Benched",
+          benched.until && [" until ", timeOf(benched.until)],
+          `: ${benched.reason}`,
+        ),
       tokens.length
         ? h(
             "ul",

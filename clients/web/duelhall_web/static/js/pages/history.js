@@ -1,47 +1,137 @@
 import { api } from "../api.js";
-import { field, form, select } from "../controls.js";
-import { h } from "../dom.js";
+import { checkbox, field, form, select, table } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { downloadButton } from "../downloads.js";
 import { listGames, titles } from "../games.js";
+import { momentIn, note, page, queryOf, row, timeInput } from "../layout.js";
 import { matchTable } from "../match-table.js";
 import { go } from "../router.js";
+import { socket } from "../socket.js";
+import { attempt } from "../toast.js";
+import { capital } from "../words.js";
+
+const RESULTS = ["win", "loss", "draw", "aborted", "void"];
+const ALWAYS_SHOWN = ["player", "game", "ladder"];
 
 /** @type {Page} */
 export async function historyPage() {
   const query = new URLSearchParams(location.search);
-  const filters = Object.fromEntries(
-    ["player", "game", "ladder"].map((name) => [name, query.get(name) ?? ""]),
-  );
   const [games, { ladders }, title] = await Promise.all([
     listGames(),
     api("GET", "/ladders"),
     titles(),
   ]);
+  /** @param {string} name @param {object} [properties] */
+  const typed = (name, properties) =>
+    h("input", { value: query.get(name), maxlength: 64, autocapitalize: "none", ...properties });
+  /** @param {string} name @param {[string, string][]} choices */
+  const chosen = (name, choices) => select([["", "Any"], ...choices], query.get(name) ?? "");
+  /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
   const controls = {
-    player: h("input", { value: filters.player, maxlength: 32, autocapitalize: "none" }),
-    game: select(
-      [["", "Any"], ...games.map(({ id, title }) => /** @type {[string, string]} */ ([id, title]))],
-      filters.game,
+    player: typed("player"),
+    game: chosen(
+      "game",
+      games.map(({ id, title }) => [id, title]),
     ),
-    ladder: select(
-      [["", "Any"], ...ladders.map((/** @type {{name: string}} */ { name }) => [name, name])],
-      filters.ladder,
+    ladder: chosen(
+      "ladder",
+      ladders.map((/** @type {{name: string}} */ { name }) => [name, name]),
     ),
+    opponent: typed("opponent"),
+    version: typed("version"),
+    season: typed("season", { type: "number", min: 1 }),
+    tournament: typed("tournament"),
+    result: chosen(
+      "result",
+      RESULTS.map((result) => [result, capital(result)]),
+    ),
+    reason: typed("reason", { placeholder: "such as timeout" }),
+    card: typed("card", { placeholder: "its id, such as orc" }),
+    since: timeInput(query.get("since")),
+    until: timeInput(query.get("until")),
   };
-  function apply() {
-    const chosen = Object.entries(controls).map(([name, control]) => [name, control.value.trim()]);
-    return go(`/history?${new URLSearchParams(chosen.filter(([, value]) => value))}`);
-  }
-  const fields = [
-    field("Player", controls.player),
-    field("Game", controls.game),
-    field("Ladder", controls.ladder),
-  ];
-  const body = h(
-    "div",
-    { class: "page stack" },
-    h("h1", null, "History"),
-    h("div", { class: "filters" }, form(fields, "Filter", apply)),
-    h("div", { class: "panel" }, await matchTable(filters, title)),
+  const names = Object.keys(controls);
+  const filters = Object.fromEntries(
+    queryOf(Object.fromEntries(names.map((name) => [name, query.get(name) ?? ""]))),
   );
-  return { title: "History", body };
+  /** @param {any} control */
+  const valueOf = (control) =>
+    control.type === "datetime-local" ? momentIn(control) : control.value.trim();
+  const apply = () =>
+    go(
+      `/history?${queryOf(Object.fromEntries(names.map((name) => [name, valueOf(controls[name])])))}`,
+    );
+  const labelled = (/** @type {string} */ name) => field(capital(name), controls[name]);
+  const rest = names.filter((name) => !ALWAYS_SHOWN.includes(name));
+  const more = h(
+    "details",
+    { open: rest.some((name) => filters[name]) },
+    h("summary", null, "More filters"),
+    h("div", { class: "fields" }, rest.map(labelled)),
+    note("Version, result and card are the player's. Without a player, the result is seat 0's."),
+  );
+  return page(
+    "History",
+    h("div", { class: "filters" }, form([ALWAYS_SHOWN.map(labelled), more], "Filter", apply)),
+    h("div", { class: "panel" }, await matchTable(filters, title)),
+    summary(filters),
+    exporter(filters),
+  );
+}
+
+/** Counted only when it is opened, as that reads every match. @param {Record<string, string>} filters */
+function summary(filters) {
+  const content = h("div", { class: "stack" });
+  /** @param {string} heading @param {[string, any][]} rows */
+  const counts = (heading, rows) =>
+    table(
+      [heading, "Matches", "Wins", "Draws", "Losses"],
+      rows.map(([label, { wins, draws, losses }]) => [
+        label,
+        wins + draws + losses,
+        wins,
+        draws,
+        losses,
+      ]),
+      "figures",
+    );
+  async function count() {
+    const { matches, uncounted, seats, reasons } = await api(
+      "GET",
+      `/history/summary?${queryOf(filters)}`,
+    );
+    const whose = filters.player ?? filters.opponent ?? "seat 0";
+    fill(
+      content,
+      note(`${matches} matches, ${uncounted} of them aborted or void.`),
+      counts("Seat", [
+        ["0, moves first", seats[0]],
+        ["1", seats[1]],
+      ]),
+      counts(`Ending, for ${whose}`, Object.entries(reasons)),
+    );
+  }
+  const box = h(
+    "details",
+    { class: "panel" },
+    h("summary", null, "By seat and kind of victory"),
+    content,
+  );
+  box.ontoggle = attempt(() => box.open && count());
+  return box;
+}
+
+/** @param {Record<string, string>} filters */
+function exporter(filters) {
+  const more = { moves: "", decks: "" };
+  /** @param {string} label @param {keyof typeof more} name */
+  const option = (label, name) => checkbox(label, false, (on) => (more[name] = on ? "true" : ""));
+  /** @param {string} format */
+  const address = (format) => () => `/history/export?${queryOf({ ...filters, ...more, format })}`;
+  return row(
+    downloadButton("Download CSV", address("csv")),
+    downloadButton("Download JSON Lines", address("jsonl")),
+    option("With moves", "moves"),
+    !!socket.account?.operator && option("With decks", "decks"),
+  );
 }

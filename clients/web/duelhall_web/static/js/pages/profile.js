@@ -1,10 +1,33 @@
 import { api, path } from "../api.js";
 import { ratingChart } from "../chart.js";
+import { table } from "../controls.js";
 import { h } from "../dom.js";
 import { titles } from "../games.js";
+import { panel, scrolling, tag } from "../layout.js";
 import { matchTable } from "../match-table.js";
 import { playerLink } from "../words.js";
-import { curveOf } from "./ladders.js";
+import { CHARTED, curveOf } from "./ladders.js";
+
+const UNNAMED = "no version";
+
+/** @param {string} name @param {string} ladder @param {any[]} versions */
+function versionTable(name, ladder, versions) {
+  const rows = versions.map(({ version, rating, deviation, provisional, wins, draws, losses }) => [
+    [
+      version
+        ? h(
+            "a",
+            { href: path`/history?player=${name}&ladder=${ladder}&version=${version}` },
+            version,
+          )
+        : UNNAMED,
+      provisional && tag("provisional"),
+    ],
+    `${Math.round(rating)} ± ${Math.round(2 * deviation)}`,
+    `${wins}–${draws}–${losses}`,
+  ]);
+  return scrolling(`Versions on ${ladder}`, table(["Version", "Rating", "W–D–L"], rows, "figures"));
+}
 
 /** @type {Page} */
 export async function profilePage(wanted) {
@@ -12,13 +35,24 @@ export async function profilePage(wanted) {
   const { name, kind, owner } = profile;
   /** @param {string} ladder */
   async function ratingOn(ladder) {
-    const curve = await curveOf(name, ladder);
+    const [curve, { versions }] = await Promise.all([
+      curveOf(name, ladder),
+      api("GET", path`/players/${name}/versions/${ladder}`),
+    ]);
     const latest = curve.points.at(-1);
     const heading = [
       h("a", { href: path`/ladders/${ladder}` }, ladder),
       latest && ` ${Math.round(latest.rating)}`,
     ];
-    return latest && h("section", { class: "panel" }, h("h2", null, heading), ratingChart([curve]));
+    if (!latest) return null;
+    if (versions.length < 2) return panel(heading, ratingChart([curve]));
+    const curves = await Promise.all(
+      versions.slice(0, CHARTED).map(async (/** @type {any} */ { version }) => ({
+        ...(await curveOf(name, ladder, { version: version ?? "" })),
+        name: version ?? UNNAMED,
+      })),
+    );
+    return panel(heading, ratingChart(curves), versionTable(name, ladder, versions));
   }
   const records = profile.records.map((/** @type {any} */ { game, wins, draws, losses }) =>
     h(

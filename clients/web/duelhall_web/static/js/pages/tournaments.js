@@ -1,0 +1,155 @@
+import { api, path, Refusal } from "../api.js";
+import { button, PRIMARY, table } from "../controls.js";
+import { fill, h, sleep } from "../dom.js";
+import { downloadButton } from "../downloads.js";
+import { titles } from "../games.js";
+import { note, page, panel, row, scrolling, tag } from "../layout.js";
+import { go } from "../router.js";
+import { ensureAccount } from "../session.js";
+import { socket } from "../socket.js";
+import { bracket, crossTable, pointsText } from "../standings/bracket.js";
+import { admissionText } from "../standings/terms.js";
+import { capital, clockText, counted, playerLink, timeOf } from "../words.js";
+
+const REFRESH_MS = 2000;
+// A large cross-table costs the server more, so it is fetched less often.
+const MS_A_PAIRING = 5;
+
+const TIE_BREAKS = {
+  "round-robin": "Ties go by points among those level, then Sonneborn-Berger, then wins.",
+  knockout: "A tie goes on to two more games, twice if need be, and then to the better seed.",
+};
+
+/** @param {string} format */
+const formatText = (format) => capital(format.replace("-", " "));
+
+/** @type {Page} */
+export async function tournamentsPage(name, signal) {
+  const title = await titles();
+  if (name) return follow(name, title, signal);
+  const { tournaments } = await api("GET", "/tournaments");
+  const rows = tournaments.map((/** @type {any} */ { name, game, format, status, starts_at }) => [
+    [h("a", { href: path`/tournaments/${name}` }, name), tag(status, status === "running")],
+    [title(game), h("small", null, formatText(format))],
+    timeOf(starts_at),
+  ]);
+  return page(
+    "Tournaments",
+    h(
+      "div",
+      { class: "panel" },
+      rows.length
+        ? table(["Name", "Game", "Start"], rows, "")
+        : note("No operator has announced one yet."),
+    ),
+  );
+}
+
+/** @param {string} name @param {(game: string) => string} title @param {AbortSignal} signal */
+async function follow(name, title, signal) {
+  const content = h("div", { class: "stack" });
+  let shown = "";
+  async function refresh() {
+    const report = await api("GET", path`/tournaments/${name}`);
+    if (shown !== (shown = JSON.stringify(report))) {
+      const places = [...content.querySelectorAll(".scrolling")].map((box) => [
+        box.scrollLeft,
+        box.scrollTop,
+      ]);
+      fill(content, about(report, title), checkIn(report, refresh), results(report));
+      content
+        .querySelectorAll(".scrolling")
+        .forEach((box, n) => box.scrollTo(places[n]?.[0], places[n]?.[1]));
+    }
+    return report;
+  }
+  let report = await refresh();
+  async function keepUp() {
+    while (!signal.aborted && ["upcoming", "running"].includes(report.status)) {
+      await sleep(REFRESH_MS + MS_A_PAIRING * report.pairings.length, signal);
+      try {
+        if (!signal.aborted && socket.isUp && !document.hidden) report = await refresh();
+      } catch (problem) {
+        if (!(problem instanceof Refusal)) throw problem;
+      }
+    }
+  }
+  keepUp();
+  socket.messages.listen(({ type, tournament, seat, turn, match, result }) => {
+    const isOwn = type === "state" && tournament === report.name && seat !== null;
+    if (isOwn && !turn && !result) go(`/match/${match}`);
+  }, signal);
+  return page(report.name, content);
+}
+
+/** @param {any} report @param {(game: string) => string} title */
+function about(report, title) {
+  const { name, game, format, games, clock, status, starts_at, absence_ms } = report;
+  return note(
+    tag(status, status === "running"),
+    ` ${formatText(format)} of ${title(game)}, ${counted(games, "game")} for each pairing at ${clockText(clock)}. `,
+    ["Start: ", timeOf(starts_at), ". "],
+    admissionText(report),
+    TIE_BREAKS[/** @type {keyof typeof TIE_BREAKS} */ (format)],
+    ` Whoever is away for ${absence_ms / 1000} s forfeits until they are back. `,
+    h("a", { href: path`/history?tournament=${name}` }, "Its matches"),
+  );
+}
+
+/** @param {any} report @param {() => Promise<unknown>} refresh */
+function checkIn({ name, status, starts_at, check_in_ms, standings }, refresh) {
+  if (status !== "upcoming") return null;
+  const isIn = standings.some((/** @type {any} */ player) => player.name === socket.account?.name);
+  /** @param {string} request */
+  const ask = (request) => async () => {
+    await ensureAccount();
+    await socket.request(request, { tournament: name });
+    await refresh();
+  };
+  return panel(
+    "Check-in",
+    h(
+      "p",
+      null,
+      "It opens ",
+      timeOf(new Date(Date.parse(starts_at) - check_in_ms).toISOString()),
+      ". Keep this page open, and it takes you to your games.",
+    ),
+    row(
+      isIn ? button("Check out", ask("check_out")) : button("Check in", ask("check_in"), PRIMARY),
+    ),
+    note(
+      "For a bot: ",
+      h("code", null, `duelhall bot run FILE --url ${location.origin} --tournament ${name}`),
+    ),
+    h("p", null, `Checked in: ${standings.length}`),
+    row(standings.map((/** @type {any} */ player) => playerLink(player.name))),
+  );
+}
+
+/** @param {any} report */
+function results({ name, format, standings, pairings }) {
+  if (!pairings.length) return null;
+  const isKnockout = format === "knockout";
+  const rows = standings.map((/** @type {any} */ each) => [
+    each.place,
+    playerLink(each.name),
+    h("b", null, pointsText(each.points)),
+    `${each.wins}–${each.draws}–${each.losses}`,
+    each.forfeits || "",
+    ...(isKnockout ? [each.seed] : [pointsText(each.among_equals), each.sonneborn_berger]),
+  ]);
+  const headings = ["Place", "Player", "Points", "W–D–L", "Forfeits"];
+  headings.push(...(isKnockout ? ["Seed"] : ["Among equals", "Sonneborn-Berger"]));
+  const names = standings.map((/** @type {any} */ each) => each.name);
+  return [
+    isKnockout
+      ? panel("Bracket", bracket(pairings))
+      : panel("Cross-table", crossTable(names, pairings)),
+    panel(
+      "Standings",
+      scrolling("Places", table(headings, rows, "figures")),
+      row(downloadButton("Download the standings", path`/tournaments/${name}/export`)),
+    ),
+  ];
+}

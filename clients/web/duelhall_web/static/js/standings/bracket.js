@@ -1,0 +1,78 @@
+// A tournament's games: a bracket for a knockout, and a cross-table for a round robin.
+
+import { h, spoken } from "../dom.js";
+import { scrolling } from "../layout.js";
+import { playerLink } from "../words.js";
+import { matrix } from "./matrix.js";
+
+/** @typedef {{match: string | null, points: number[] | null, running: boolean}} Game */
+/** @typedef {{round: number, players: (string | null)[], points: number[], games: Game[], winner: string | null}} Pairing */
+
+/** @param {number} points */
+export const pointsText = (points) => String(points).replace(/^0?\.5|\.5$/, "½");
+
+/** @param {Game} game @param {number} side */
+function gameLink({ match, points, running }, side) {
+  if (!match) return h("abbr", { title: "Forfeit" }, points?.[side] ? "+" : "−");
+  const text = running ? "live" : points ? pointsText(points[side]) : "void";
+  return h("a", { href: `/match/${match}` }, text);
+}
+
+/** @param {Pairing} pairing @param {number} side */
+const gameLinks = ({ games }, side) =>
+  h(
+    "span",
+    { class: "game-links" },
+    games.map((game) => gameLink(game, side)),
+  );
+
+/** @param {string[]} names @param {Pairing[]} pairings */
+export function crossTable(names, pairings) {
+  const cells = new Map();
+  for (const pairing of pairings)
+    for (const side of [0, 1]) {
+      const { players, points } = pairing;
+      const total = points[0] + points[1];
+      cells.set(`${players[side]},${players[1 - side]}`, {
+        pairing,
+        side,
+        score: total ? points[side] / total : null,
+      });
+    }
+  return matrix("Cross-table", names, (name, other) => {
+    const found = cells.get(`${name},${other}`);
+    return found && { score: found.score, content: gameLinks(found.pairing, found.side) };
+  });
+}
+
+/** @param {Pairing[]} pairings */
+export function bracket(pairings) {
+  const last = pairings.at(-1)?.round ?? 0;
+  /** @param {Pairing} pairing @param {number} side */
+  function line(pairing, side) {
+    const name = pairing.players[side];
+    const won = !!name && name === pairing.winner;
+    return h(
+      "div",
+      { class: won ? "won" : null },
+      name ? playerLink(name) : h("span", { class: "muted" }, pairing.round === 1 ? "bye" : "…"),
+      won && spoken("goes on"),
+      gameLinks(pairing, side),
+    );
+  }
+  const rounds = Array.from({ length: last }, (_, before) =>
+    h(
+      "section",
+      null,
+      h("h3", null, ["Final", "Semi-finals"][last - before - 1] ?? `Round ${before + 1}`),
+      h(
+        "ol",
+        null,
+        pairings
+          .filter(({ round }) => round === before + 1)
+          .map((pairing) => h("li", null, line(pairing, 0), line(pairing, 1))),
+      ),
+    ),
+  );
+  return scrolling("Bracket", h("div", { class: "bracket" }, rounds));
+}

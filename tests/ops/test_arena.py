@@ -1,0 +1,99 @@
+import csv
+import json
+
+import psutil
+import pytest
+
+from tests.support.wire import Site, eventually
+
+pytestmark = pytest.mark.slow
+
+BOT = """
+import os, threading
+from duelhall import Bot
+
+{top}
+
+class Mine(Bot):
+    games = ("{game}",)
+
+    def choose(self, turn):
+        {first}
+        return turn.legal[0]
+"""
+
+
+def bot(first="pass", top="", game="tic-tac-toe"):
+    return BOT.format(first=first, top=top, game=game)
+
+
+def hand_in(folder, files):
+    folder.mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(text)
+
+
+def test_whatever_one_submission_does_the_others_play_on(commands, tmp_path):
+    troubles = {
+        "raises.py": (bot("1 / 0"), "ZeroDivisionError"),
+        "hangs.py": (bot("while True: pass"), "no answer within"),
+        "floods.py": (bot("while True: print('x' * 1_000_000)"), "File too large"),
+        "dies.py": (bot("os._exit(3)"), "exit code 3"),
+        "hog.py": (bot("bytearray(600 * 2**20)"), "MemoryError"),
+    }
+    left_out = {
+        "typo.py": ("class (", "SyntaxError"),
+        "wrong-game.py": (bot(game="checkers"), "does not play tic-tac-toe"),
+        "essay.docx": ("", "not a .py or .rules file"),
+    }
+    sound = {
+        "=Zoë B.py": bot("print('thinking')", top="from _helper import *"),
+        "zoe-b.rules": "",
+        "spins.py": bot(top="threading.Thread(target=exec, args=['while True: pass']).start()"),
+    }
+    texts = {name: text for name, (text, _) in (troubles | left_out).items()}
+    hand_in(tmp_path / "class", texts | sound | {"_helper.py": "", ".DS_Store": ""})
+    done = commands.run(
+        "arena", "class", "--games", 1, "--memory-mb", 500, "--move-ms", 300, "--json"
+    )
+    assert done.returncode == 0, done.stderr
+
+    rows = {row["file"]: row for row in json.loads(done.stdout)["standings"]}
+    assert set(list(rows)[:3]) == set(sound) and len(rows) == 11
+    assert all(rows[name]["faults"] == 0 and rows[name]["wins"] >= 5 for name in sound)
+    for name, (_, cause) in (troubles | left_out).items():
+        assert cause in rows[name]["note"] and (rows[name]["place"] is None) == (name in left_out)
+    out = tmp_path / "arena-results"
+    sheet = list(csv.DictReader((out / "standings.csv").read_text("utf-8-sig").splitlines()))
+    assert "'=Zoë B.py" in [row["file"] for row in sheet]
+    assert len((out / "games.csv").read_text().splitlines()) == 1 + 28
+    assert len(commands.run("replay", out / "replays").stdout.splitlines()) == 28
+    assert "thinking" in (out / "logs/Zoe-B.log").read_text()
+    assert (out / "logs/floods.log").stat().st_size < 2**20
+    assert "not empty" in commands.run("arena", "class").stderr
+
+
+async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp_path):
+    hand_in(tmp_path / "class", {"a.py": bot("print('moved')"), "b.py": bot()})
+    arena = commands.start("arena", "class", "--format", "knockout", "--games", 1000)
+    async with Site(await arena.says(r"http://[\d.:]+")) as site:
+
+        async def played():
+            return (await site.get("/matches"))["matches"]
+
+        await eventually(played)
+    children = psutil.Process(arena.pid).children(recursive=True)
+    arena.terminate()
+    assert await arena.ends() == 1 and "standings so far" in arena.output
+    assert list((tmp_path / "arena-results/replays").iterdir())
+    _, alive = psutil.wait_procs(children, timeout=10)
+    assert len(children) >= 2 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+async def test_what_cannot_be_played_is_refused_in_a_line(commands, tmp_path):
+    hand_in(tmp_path / "class", {"a.rules": ""})
+    assert "takes 2 to 256" in await commands.fails("arena", "class")
+    (tmp_path / "class/b.rules").write_text("")
+    assert "chess" in await commands.fails("arena", "class", "--game", "chess")
+    assert "give --game" in commands.run("arena", "class").stderr
+    assert commands.run("arena", "class", "--game", "token-battle", "--games", 1).returncode == 0

@@ -1,0 +1,176 @@
+"""A teacher's term, in the commands of docs/contest.md."""
+
+import asyncio
+import csv
+import json
+import shlex
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+import typer
+
+from duelhall_cli.main import app
+from tests.support.commands import Commands
+from tests.support.wire import Site, eventually, from_now
+
+pytestmark = pytest.mark.slow
+
+ROSTER = """Bots 101;;
+Student ID;Name;E-mail
+001;Élève Un;one@example.org
+002;=Student Two;two@example.org
+003;Student Three;three@example.org
+004;Never Came;four@example.org
+"""
+RESIGNS = """from duelhall import Bot, Resign
+class Mine(Bot):
+    def choose(self, turn):
+        return Resign()
+"""
+PASSWORD = "long enough\n"
+
+
+class Person(Commands):
+    """Someone at a machine of their own, in a zone that is not the server's."""
+
+    def __init__(self, folder, url, db):
+        folder.mkdir()
+        super().__init__(folder)
+        self.folder = folder
+        self.env = {"DUELHALL_URL": url, "DUELHALL_DB": db, "TZ": "EST5"}
+
+    async def does(self, line, stdin=""):
+        done = await asyncio.to_thread(self.run, *shlex.split(line), stdin=stdin, env=self.env)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    async def cannot(self, line, stdin=""):
+        return await self.fails(*shlex.split(line), stdin=stdin, env=self.env)
+
+    def runs(self, line):
+        return self.start(*shlex.split(line), env=self.env)
+
+
+def sheet(text):
+    return list(csv.DictReader(text.lstrip("\ufeff").splitlines()))
+
+
+async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
+    url = await commands.start("serve", "--port", 0, "--db", db_url).url()
+    site = await exits.enter_async_context(Site(url))
+    teacher, *students = [
+        exits.enter_context(Person(tmp_path / name, url, db_url))
+        for name in ("teacher", "a", "b", "c")
+    ]
+
+    # The first operator, whose name a prankster has taken.
+    await site.account("teacher")
+    await teacher.does("db operator teacher", "the real one\n")
+    assert (await site.http("GET", "/admin/actions", by="teacher")).status_code == 401
+    assert "duelhall login" in await teacher.cannot("admin registration invitation")
+    await teacher.does("login teacher", "the real one\n")
+    await teacher.does("admin registration invitation")
+
+    # The roster and its invitations.
+    (teacher.folder / "class.csv").write_text(ROSTER, "utf-8-sig")
+    invited = sheet(await teacher.does("admin roster import cs101 class.csv --format csv"))
+    await teacher.does(
+        "admin ladder create term --game arcomage --group cs101 --entries-per-owner 1 "
+        "--clock 30+1 --option tavern=capital --ends 2999-06-01"
+    )
+    assert (await site.get("/ladders/term"))["ends_at"] == "2999-06-02T05:00:00Z"
+    assert "invitation only" in await students[0].cannot("login gatecrasher --register", PASSWORD)
+
+    # The entries.
+    (students[2].folder / "mine.py").write_text(RESIGNS)
+    bots = []
+    for number, (student, bot) in enumerate(
+        zip(students, ["greedy", "random", "mine.py"], strict=True)
+    ):
+        await student.does(
+            f"login student{number} --invitation {invited[number]['link']}", PASSWORD
+        )
+        await student.does(f"bot create bot{number}")
+        bots.append(student.runs(f"bot run {bot} --ladder term --bot-version v1"))
+    await students[0].does("bot create spare")
+    assert "yours has bot0" in await students[0].cannot("bot run random --as spare --ladder term")
+    assert "for operators" in await students[0].cannot("admin ladder close term")
+    assert "Never Came" in await teacher.does("admin roster show cs101")
+    assert (await teacher.does("admin ladder entries term")).count("yes") == 3
+
+    async def all_have_met():
+        pairs = (await site.get("/ladders/term/analysis"))["head_to_head"]
+        await asyncio.sleep(0.2)
+        return len(pairs) == 3 and sum(pair["wins"] + pair["losses"] for pair in pairs) >= 40
+
+    await eventually(all_have_met)
+
+    # The deadline, typed in the teacher's own zone.
+    midterm = from_now(0)
+    deadline = datetime.now(UTC) + timedelta(seconds=3)
+    await teacher.does(
+        f"admin ladder change term --ends {deadline - timedelta(hours=5):%Y-%m-%dT%H:%M:%S}"
+    )
+
+    async def is_over():
+        closed = (await site.get("/ladders/term"))["status"] == "closed"
+        return closed and not (await site.get("/lobby"))["matches"]
+
+    await eventually(is_over)
+    played = sheet(await teacher.does("history --ladder term --format csv --decks --moves"))
+    assert max(datetime.fromisoformat(row["started_at"]) for row in played) < deadline
+
+    # A dispute.
+    disputed = json.loads(
+        await teacher.does("history --player bot1 --result loss --limit 1 --json")
+    )["matches"][0]["id"]
+    await teacher.does(f"admin match void {disputed} --reason 'the lab lost power'")
+    assert "the lab lost power" in await teacher.does("admin log")
+
+    # The standings and the export.
+    marks = sheet(await teacher.does("standings term --latest-versions --format csv"))
+    assert [
+        (row["place"], row["owner"], row["roster_name"], row["roster_reference"]) for row in marks
+    ] == [
+        ("1", "student0", "Élève Un", "001"),
+        ("2", "student1", "'=Student Two", "002"),
+        ("3", "student2", "Student Three", "003"),
+    ]
+    assert sum(int(row["games"]) for row in marks) == 2 * (len(played) - 1)
+    assert "example.org" not in await students[0].does("standings term --format csv")
+    earlier = json.loads(await teacher.does(f"standings term --until {midterm} --json"))[
+        "standings"
+    ]
+    assert 0 < sum(row["games"] for row in earlier) < 2 * (len(played) - 1)
+    assert "bot0" in (await teacher.does("standings term --fit")).splitlines()[1]
+    assert "resignation" in await teacher.does("history --ladder term --summary")
+    await teacher.does("history --ladder term --limit 5 --replays replays")
+    assert len((await teacher.does("replay replays")).splitlines()) == 5
+
+    # After the term.
+    await teacher.does("db backup term.db")
+    await teacher.does("db restore term.db --db sqlite:///copy.db")
+    assert f"{len(played)} matches" in await teacher.does(
+        "db prune --days 0 --db sqlite:///copy.db"
+    )
+    assert "student2" in await students[2].does("account export")
+    await students[2].does("account delete", PASSWORD)
+    assert await bots[2].ends() == 1
+    assert len(sheet(await teacher.does("history --ladder term --format csv"))) == len(played)
+
+
+def test_the_how_to_names_only_commands_and_flags_that_exist():
+    docs = Path(__file__).parents[2] / "docs"
+    text = "".join(
+        (docs / f"{page}.md").read_text()
+        for page in ("contest", "operations", "arena", "ladders", "history")
+    )
+    lines = [line for line in text.replace("\\\n", "").splitlines() if line.startswith("duelhall ")]
+    assert len(lines) > 20
+    for line in lines:
+        command, words = typer.main.get_command(app), shlex.split(line, comments=True)[1:]
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        flags = {flag for parameter in command.params for flag in parameter.opts}
+        assert {word for word in words if word.startswith("--")} <= flags, line
