@@ -42,7 +42,7 @@ def _programs():
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=""
     )
     assert found, "install PostgreSQL, or put its initdb on the PATH"
-    return Path(found).parent
+    return Path(found).resolve().parent
 
 
 @contextmanager
