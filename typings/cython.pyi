@@ -8,6 +8,7 @@ compiled: bool
 
 int: TypeAlias = builtins.int
 Py_ssize_t: TypeAlias = builtins.int
+longlong: TypeAlias = builtins.int
 ulonglong: TypeAlias = builtins.int
 double: TypeAlias = float
 bint: TypeAlias = bool

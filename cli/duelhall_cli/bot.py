@@ -3,12 +3,15 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from duelhall_cli.common import DEFAULT_URL, Url, log_to_terminal, url_flag, warn_if_uncompiled
 from duelhall_cli.remote import Remote
+
+if TYPE_CHECKING:
+    from duelhall.loading import BotSource
 
 app = typer.Typer(help="Write, run and debug bots.")
 
@@ -81,6 +84,13 @@ def run(
     bot_version: Annotated[
         str | None, typer.Option(help="Overrides the bot's own. Each has its own rating.")
     ] = None,
+    learn: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Do dynamic scripting with a script, and keep its weights here."
+        ),
+    ] = None,
+    learn_rules: Annotated[int, typer.Option(min=1, help="To draw from each of its groups.")] = 1,
     faults: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where to save the positions in which it fails.")
     ] = Path("duelhall-faults"),
@@ -88,14 +98,17 @@ def run(
     """Connect a bot. It accepts challenges, and reconnects by itself."""
     import duelhall
     from duelhall.deck_files import deck_from_argument
+    from duelhall.saved_tokens import bot_token
 
     log_to_terminal()
     if not bot.lower().endswith(".py"):
         warn_if_uncompiled()
     if token is None and not account:
         token = os.environ.get("DUELHALL_TOKEN") or None
+    if learn and token is None:
+        token, account = bot_token(url, account, bot), None
     duelhall.run(
-        bot,
+        _learner(bot, learn, learn_rules) if learn else bot,
         url=url,
         token=token,
         account=account,
@@ -108,6 +121,17 @@ def run(
         version=bot_version,
         faults=faults,
     )
+
+
+def _learner(bot: str, weights: Path, rules: int) -> "BotSource":
+    from functools import partial
+
+    from duelhall.loading import BotFile, pinned
+    from duelhall_bots.rulebase.learner import OnlineLearner
+
+    if not isinstance(script := pinned(bot), BotFile) or script.path.suffix.lower() != ".rules":
+        raise typer.BadParameter("--learn goes with a .rules file")
+    return partial(OnlineLearner, script.path, script.code, weights, rules)
 
 
 @app.command()

@@ -16,6 +16,7 @@ from duelhall_cli import (
     db,
     duel,
     history,
+    lab,
     login,
     play,
     replay,
@@ -45,6 +46,7 @@ app.add_typer(bot.app, name="bot")
 app.command()(duel.duel)
 app.command()(replay.replay)
 app.command()(analyse.analyse)
+app.add_typer(lab.app, name="lab")
 app.command()(rules.rules)
 app.command()(history.history)
 app.command()(standings.standings)

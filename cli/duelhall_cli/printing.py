@@ -19,6 +19,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> No
         print("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
+def percent(row: Mapping[str, Any], *shares: str) -> dict[str, Any]:
+    return {**row, **{name: f"{row[name]:.1%}" for name in shares}}
+
+
 def local_time(moment: str) -> str:
     return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M:%S %Z}"
 

@@ -17,6 +17,7 @@ from duelhall_games.errors import (
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, YesOrNo, for_each_side
 from duelhall_games.keyed_chance import KeyedChance
 from duelhall_games.parameters import Parameter
+from duelhall_games.ratios import Ratios
 from duelhall_games.registry import game_from_rules, game_ids, load_game
 from duelhall_games.replay import Replay
 from duelhall_games.replay_files import dump_replay, load_replay
@@ -47,6 +48,7 @@ __all__ = [
     "Options",
     "Outlook",
     "Parameter",
+    "Ratios",
     "Replay",
     "Result",
     "Span",

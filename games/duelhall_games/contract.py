@@ -5,12 +5,14 @@ import json
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Self, TypeAlias
 
 from duelhall_games.chance import Chance
+from duelhall_games.columns import Column
 from duelhall_games.encoding import Encoding
 from duelhall_games.errors import BadOptions, BadRules, IllegalDeck
 from duelhall_games.facts import Fact
+from duelhall_games.ratios import Ratios
 from duelhall_games.state import Evaluator, State
 from duelhall_games.values import Json
 
@@ -38,6 +40,21 @@ class DeckRules(ABC):
     def problems(self, deck: Deck) -> list[str]:
         """Every reason why `deck` cannot be played; none for a legal one."""
 
+    def generate(
+        self,
+        ratios: Ratios,
+        chance: Chance,
+        *,
+        power: float | None = None,
+        start: Deck | None = None,
+        against: Deck | None = None,
+    ) -> Deck:
+        """A deck whose cards win together and, if one is given, against that deck.
+
+        It completes `start`. A higher `power` trusts the ratios more; None is the game's choice.
+        """
+        raise BadRules("this game has no deck generator")
+
     def check(self, deck: Deck) -> None:
         if problems := self.problems(deck):
             raise IllegalDeck("this deck cannot be played: " + "; ".join(problems))
@@ -58,6 +75,9 @@ class Game(ABC):
     opening_moves: ClassVar[int] = 0
     """Random moves that begin a duel's games, where no deal makes one differ from the next."""
 
+    card_columns: ClassVar[Mapping[str, Column]] = {}
+    """For a game whose rules list `cards`: how to read each field from a spreadsheet's cell."""
+
     decks: DeckRules | None = None
 
     def __init__(self, rules: Json) -> None:
@@ -72,6 +92,14 @@ class Game(ABC):
     @classmethod
     def default_rules(cls) -> Json:
         return {"game": cls.id, "engine": cls.engine}
+
+    def with_cards(self, cards: list[Json]) -> Self:
+        """The same game with another pool; else `BadRules`."""
+        return type(self)({**self.rules, "cards": cards})
+
+    def ratios(self) -> Ratios | None:
+        """Those that its package ships, if they were measured under these very rules."""
+        return None
 
     def guide(self) -> Json:
         """The game in words, under these rules, so that no client has to know one.
@@ -134,6 +162,10 @@ class Game(ABC):
         """`sample` without end, for a game that can do that faster. Callers change none."""
         while True:
             yield self.sample(view, seen, options, chance)
+
+    def broken_invariant(self, state: State) -> str | None:
+        """Why play should never have led to `state`. `lab soak` asks after every move."""
+        return None
 
     @abstractmethod
     def evaluator(self) -> Evaluator:

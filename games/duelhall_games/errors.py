@@ -25,6 +25,10 @@ class BadPosition(GameError):
     pass
 
 
+class BadSheet(GameError):
+    pass
+
+
 class BadReplay(GameError):
     pass
 

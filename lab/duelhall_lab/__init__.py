@@ -1,4 +1,4 @@
-"""Play without a server: duels, replays, analysis, prices and PettingZoo environments."""
+"""Play without a server: duels, replays, analysis, balance, training and PettingZoo."""
 
 from duelhall_lab.duels.played import Played
 from duelhall_lab.duels.report import Report

@@ -1,12 +1,12 @@
 from importlib.resources import files
 
 import pytest
+from duelhall_lab.arcomage.scorer_file import scorer_file
 
 from duelhall_bots.parameter_files import ParameterFile
 from duelhall_games import game_from_rules, load_game
 from duelhall_lab.arcomage.claims import settle_claims
 from duelhall_lab.arcomage.prices import bargains, fit_prices, payback, paybacks
-from duelhall_lab.arcomage.scorer_file import scorer_file
 
 ARCOMAGE = load_game("arcomage")
 SHIPPED = files("duelhall_bots.arcomage.scorer").joinpath("scorer.toml").read_text("utf-8")

@@ -2,8 +2,7 @@
 
 import math
 
-from duelhall import Turn
-from duelhall_bots.arcomage.prospects import Prospect, prospects
+from duelhall_bots.arcomage.prospects import Prospect
 from duelhall_games.arcomage.terms import GENERATORS, RESOURCES, STATS
 
 _WEIGHTS = {"tower": 3.67, "wall": 2.02, "bricks": 1.0, "gems": 1.28, "recruits": 1.05}
@@ -30,9 +29,10 @@ def worth(prospect: Prospect) -> float:
     )
 
 
-def linear_move(turn: Turn) -> str:
+def linear_move(hand: list[Prospect], legal: list[str]) -> str:
     values = {}
-    for card in prospects(turn):
-        values[card.play] = math.inf if card.wins else -math.inf if card.loses else worth(card)
-        values[card.discard] = _DISCARD * worth(card)
-    return max(turn.legal, key=values.__getitem__)
+    for card in hand:
+        value = worth(card)
+        values[card.play] = math.inf if card.wins else -math.inf if card.loses else value
+        values[card.discard] = _DISCARD * value
+    return max(legal, key=values.__getitem__)

@@ -49,23 +49,23 @@ def castles_of(turn: Turn) -> Castles:
 def prospects(turn: Turn) -> list[Prospect]:
     """In hand order."""
     cards, before = cast(Arcomage, game_of(turn)).pool.cards, castles_of(turn)
-    return [_prospect(cards[card], before) for card in turn.view["players"][turn.seat]["hand"]]
+    return [prospect(cards[card], before, 0) for card in turn.view["players"][turn.seat]["hand"]]
 
 
-def _prospect(card: Card, before: Castles) -> Prospect:
+def prospect(card: Card, before: Castles, seat: int) -> Prospect:
     after = before.copy()
-    card.play(after, 0)
-    own, enemy = after.numbers(0), after.numbers(1)
+    card.play(after, seat)
+    own, enemy = after.numbers(seat), after.numbers(1 - seat)
     result: Result | None = after.verdict()
     return Prospect(
         card,
         before.tavern,
         own,
         enemy,
-        own_gain={stat: own[stat] - was for stat, was in before.numbers(0).items()},
-        enemy_gain={stat: enemy[stat] - was for stat, was in before.numbers(1).items()},
-        shortfall=max(0, card.cost - before.get(0, card.resource)),
-        wins=result is not None and result.winner == 0,
-        loses=result is not None and result.winner == 1,
+        own_gain={stat: own[stat] - was for stat, was in before.numbers(seat).items()},
+        enemy_gain={stat: enemy[stat] - was for stat, was in before.numbers(1 - seat).items()},
+        shortfall=max(0, card.cost - before.get(seat, card.resource)),
+        wins=result is not None and result.winner == seat,
+        loses=result is not None and result.winner == 1 - seat,
         ends=result is not None,
     )

@@ -66,8 +66,12 @@ def from_script(script: Script, name: str) -> Scripted:
 
 
 def from_file(path: Path, content: bytes) -> Scripted:
+    return from_script(script_in(path, content), str(path))
+
+
+def script_in(path: Path, content: bytes) -> Script:
     try:
-        return from_script(read(content), str(path))
+        return read(content)
     except BadScript as bad:
         raise _refusal(str(path), [bad.problem]) from None
 

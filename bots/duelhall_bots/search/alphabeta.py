@@ -31,10 +31,10 @@ class OverBudget(Exception):
 class AlphaBeta:
     """For one game, as it keeps spare states to copy over."""
 
-    def __init__(self, evaluator: Evaluator, chance: Chance) -> None:
+    def __init__(self, evaluator: Evaluator, chance: Chance, nodes: int | None = None) -> None:
         self._judge = Judge(evaluator)
         self._chance = chance
-        self._table = Table()
+        self._table = Table(nodes)
         self._ordering = Ordering()
         self._spares: list[State] = []
         self.budget = Budget(ENDLESS)

@@ -26,9 +26,11 @@ _FEWEST_MOVES = 3
 
 
 class Consensus:
-    def __init__(self, evaluator: Evaluator, chance: Chance, budget: Budget) -> None:
+    def __init__(
+        self, evaluator: Evaluator, chance: Chance, budget: Budget, nodes: int | None = None
+    ) -> None:
         self._judge = Judge(evaluator)
-        self._search = AlphaBeta(evaluator, chance)
+        self._search = AlphaBeta(evaluator, chance, nodes)
         self._search.budget = self._budget = budget
 
     def search(self, guesses: Guesses, moves: list[int], max_depth: int) -> Line:

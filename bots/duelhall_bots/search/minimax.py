@@ -23,11 +23,11 @@ class Minimax(Searcher):
         evaluator, guesses = self._evaluator(turn), guesses_for(turn)
         moves = shuffled_moves(turn, guesses)
         if guesses.certain:
-            search = AlphaBeta(evaluator, chance_of(turn))
+            search = AlphaBeta(evaluator, chance_of(turn), turn.nodes)
             line = search.deepen(guesses[0], moves, budget, self.max_depth)
             chance = Judge(evaluator).as_chance(line.value)
         else:
-            consensus = Consensus(evaluator, chance_of(turn), budget)
+            consensus = Consensus(evaluator, chance_of(turn), budget, turn.nodes)
             line = consensus.search(guesses, moves, self.max_depth)
             chance = line.value
         note = f"depth {line.depth}, {budget.nodes} nodes, chance {chance:.2f}"

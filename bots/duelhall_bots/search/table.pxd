@@ -6,6 +6,7 @@ cdef class Table:
     cdef unsigned long long[::1] _keys
     cdef long long[::1] _horizons, _moves
     cdef double[::1] _floors, _ceilings
+    cdef int _mask
     cdef int move
     cdef double floor, ceiling
 

@@ -1,6 +1,6 @@
 """The Duelhall SDK. Subclass `Bot` and `run` it, or speak the protocol through `Client`."""
 
-from duelhall.bot import Bot, Choice, Resign, Turn
+from duelhall.bot import Bot, Choice, Ending, Resign, Turn
 from duelhall.client import Client
 from duelhall.errors import BotError, Disconnected
 from duelhall.runner import run
@@ -13,6 +13,7 @@ __all__ = [
     "Client",
     "Disconnected",
     "DuelhallError",
+    "Ending",
     "Refusal",
     "Resign",
     "Turn",

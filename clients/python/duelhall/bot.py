@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from random import Random
 from typing import Any, ClassVar
 
-from duelhall_protocol.messages import Clock, Deck, LastMove, Options, State
+from duelhall_protocol.messages import Clock, Deck, LastMove, Options, Result, State
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +80,24 @@ class Resign:
     pass
 
 
+@dataclass(frozen=True, kw_only=True)
+class Ending:
+    """How one of the bot's matches has ended."""
+
+    match: str
+    game: str
+    players: list[str]
+    seat: int
+    result: Result
+    memory: dict[str, Any]
+    """As its last move left it."""
+
+    @property
+    def points(self) -> float:
+        """1 for a win, 0 for a loss, and otherwise a half."""
+        return 0.5 if self.result["winner"] is None else float(self.result["winner"] == self.seat)
+
+
 class Bot(ABC):
     """Each worker process makes its own instance, so keep what a match needs in `turn.memory`."""
 
@@ -98,3 +116,8 @@ class Bot(ABC):
         None is the account's selected deck. Games without decks ignore the answer.
         """
         return None
+
+    def after_match(self, ending: Ending) -> None:  # noqa: B027
+        """For a bot that learns online. It runs in any of its processes, so keep what it learns
+        in a file. A duel never calls it, as its games must not depend on each other.
+        """

@@ -8,13 +8,13 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from duelhall.bot import Bot, Choice, Resign, Turn
+from duelhall.bot import Bot, Choice, Ending, Resign, Turn
 from duelhall.errors import BotError
 from duelhall.faults import Fault
 from duelhall.own_lines import ReturnLine, where_raised
 from duelhall.positions import Position
 from duelhall.watchdog import Watchdog
-from duelhall_protocol.messages import MAX_NOTE_LENGTH, Deck
+from duelhall_protocol.messages import MAX_NOTE_LENGTH, Deck, State
 
 T = TypeVar("T")
 
@@ -24,6 +24,7 @@ watchdog = functools.cache(Watchdog)
 class Profile(NamedTuple):
     games: list[str] | None
     version: str | None
+    learns: bool
 
     def plays(self, game: str) -> bool:
         return self.games is None or game in self.games
@@ -47,12 +48,26 @@ class IllegalChoice(BotError):
 def profile(bot: Bot) -> Profile:
     games = [bot.games] if isinstance(bot.games, str) else bot.games
     version = None if bot.version is None else str(bot.version)
-    return Profile(None if games is None else list(games), version)
+    learns = type(bot).after_match is not Bot.after_match
+    return Profile(None if games is None else list(games), version, learns)
 
 
 def choose_deck(game: str, bot: Bot) -> str | Deck | None:
     deck = bot.choose_deck(game)
     return deck if deck is None or isinstance(deck, str) else [list(stack) for stack in deck]
+
+
+def after_match(state: State, seat: int, memory: bytes | None, bot: Bot) -> None:
+    assert state["result"]
+    ending = Ending(
+        match=state["match"],
+        game=state["game"],
+        players=state["players"],
+        seat=seat,
+        result=state["result"],
+        memory=pickle.loads(memory) if memory else {},
+    )
+    bot.after_match(ending)
 
 
 def attempt(job: Callable[[Any], T], argument: object) -> T | BotError:

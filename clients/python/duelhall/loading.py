@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -10,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 from duelhall.bot import Bot
 from duelhall.errors import BotError
 
-BotSource: TypeAlias = type[Bot] | str
-"""A class, a file, or a name in the `duelhall.bots` entry point."""
+BotSource: TypeAlias = Callable[[], Bot] | str
+"""A class or a `partial` of one, a file, or a name in the `duelhall.bots` entry point."""
 
 _GROUP = "duelhall.bots"
 
@@ -60,7 +61,8 @@ def name_of(source: BotSource) -> str:
     """What to give a command as its BOT."""
     if isinstance(source, str):
         return source
-    return getattr(sys.modules[source.__module__], "__file__", None) or source.__name__
+    kind = getattr(source, "func", source)
+    return str(getattr(sys.modules[kind.__module__], "__file__", None) or kind.__name__)
 
 
 def _kind(path: Path) -> str:

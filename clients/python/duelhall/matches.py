@@ -4,10 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any
 
+from duelhall import jobs
 from duelhall.bot import Resign
+from duelhall.errors import BotError
 from duelhall.http import Http
 from duelhall.link import Link
 from duelhall.positions import Position
@@ -44,6 +47,7 @@ class Matches:
         start: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
         move_ms: int,
         seed: int,
+        learns: bool,
     ) -> None:
         self._link = link
         self._http = http
@@ -51,6 +55,7 @@ class Matches:
         self._start = start
         self._move_ms = move_ms
         self._seed = seed
+        self._learns = learns
         self._running: dict[str, _Match] = {}
         self._rules: dict[str, dict[str, Any]] = {}
 
@@ -103,11 +108,19 @@ class Matches:
             self._rules[rules] = fetched
         return self._rules[rules]
 
+    async def _learn(self, state: State, match: _Match) -> None:
+        try:
+            await self._workers.do(partial(jobs.after_match, state, match.seat, match.memory))
+        except BotError as problem:
+            log.error("after match %s: %s", state["match"], problem)
+
     def _finish(self, state: State) -> None:
         match, result = self._running.pop(state["match"], None), state["result"]
         if match and result:
             if match.answering:
                 match.answering.cancel()
+            if self._learns:
+                self._start(self._learn(state, match))
             winner = result["winner"]
             outcome = (
                 "drew with" if winner is None else "beat" if winner == match.seat else "lost to"

@@ -96,7 +96,13 @@ class Runner:
                 link = self._link = Link(connect)
                 self._start = (await stack.enter_async_context(asyncio.TaskGroup())).create_task
                 self._matches = Matches(
-                    link, self._http, self._workers, self._start, self._move_ms, self._seed
+                    link,
+                    self._http,
+                    self._workers,
+                    self._start,
+                    self._move_ms,
+                    self._seed,
+                    self._profile.learns,
                 )
                 await link.keep(self._serve)
         except* DuelhallError as failures:

@@ -11,7 +11,8 @@ from duelhall_games.arcomage.encoding import ArcomageEncoding
 from duelhall_games.arcomage.evaluator import Holdings
 from duelhall_games.arcomage.facts import facts
 from duelhall_games.arcomage.guide import guide
-from duelhall_games.arcomage.pool import Pool, shipped_document
+from duelhall_games.arcomage.invariants import broken_invariant, checksum
+from duelhall_games.arcomage.pool import COLUMNS, Pool, shipped_document
 from duelhall_games.arcomage.position import read_position
 from duelhall_games.arcomage.state import ArcomageState
 from duelhall_games.arcomage.terms import HAND_SIZE, STATS
@@ -28,10 +29,12 @@ class Arcomage(Game):
     id = "arcomage"
     title = "Arcomage"
     engine = 1
+    card_columns = COLUMNS
 
     def __init__(self, rules: Json) -> None:
         super().__init__(rules)
         self.pool = Pool(rules)
+        self._whole_deck = checksum(cards_named(self.pool.deck, self.pool.cards))
 
     @classmethod
     def default_rules(cls) -> Json:
@@ -103,6 +106,9 @@ class Arcomage(Game):
     def encoding(self, options: Options) -> Encoding:
         taverns = {tavern["id"]: tavern for tavern in self.rules["taverns"]}
         return ArcomageEncoding(self.rules["cards"], taverns[options["tavern"]])
+
+    def broken_invariant(self, state: State) -> str | None:
+        return broken_invariant(state, self._whole_deck)  # type: ignore[arg-type]
 
     def evaluator(self) -> Evaluator:
         return Holdings()

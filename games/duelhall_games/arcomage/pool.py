@@ -1,10 +1,12 @@
 """The rules document of Arcomage: its cards and taverns."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
+from duelhall_games import columns
 from duelhall_games.arcomage import terms
 from duelhall_games.arcomage.card import Card
 from duelhall_games.arcomage.castles import Tavern
@@ -13,6 +15,8 @@ from duelhall_games.checking import Count, Id, Positive, checked
 from duelhall_games.errors import BadRules
 from duelhall_games.tables import shipped_rows
 from duelhall_games.values import Json
+
+_LONGEST_EFFECT = 500
 
 
 class Numbers(TypedDict):
@@ -47,6 +51,25 @@ class Document(TypedDict):
     cards: list[CardRow]
     taverns: Annotated[list[TavernRow], Field(min_length=1)]
 
+
+def _effect(cell: str) -> str:
+    """As a spreadsheet leaves it: it capitalises, and a keyboard may give a longer minus."""
+    text = re.sub("[\u2212\u2013]", "-", cell.lower()).rstrip("; ")
+    if len(text) > _LONGEST_EFFECT:
+        raise ValueError(f"the limit on an effect is {_LONGEST_EFFECT} characters")
+    read_effect(text)
+    return text
+
+
+COLUMNS: dict[str, columns.Column] = {
+    "id": columns.card_id,
+    "name": columns.card_name,
+    "resource": columns.one_of(terms.RESOURCES),
+    "cost": columns.whole_number(0),
+    "copies": columns.whole_number(1, 100),
+    "effect": _effect,
+    "flags": columns.some_of(("undiscardable", "mm8")),
+}
 
 _DOCUMENT = TypeAdapter(Document)
 

@@ -5,8 +5,13 @@ from collections import Counter
 
 from duelhall_games.chance import Chance
 from duelhall_games.contract import Deck, DeckRules
+from duelhall_games.ratios import Ratios
+from duelhall_games.token_battle.generators import generated, top_rated
 from duelhall_games.token_battle.pool import Pool
 from duelhall_games.token_battle.terms import LARGEST_STACK, SMALLEST_STACK, STACKS
+
+# Strong decks that still differ from each other. benchmarks/decks.py shows both by the power.
+POWER = 4.0
 
 
 class StackedDecks(DeckRules):
@@ -18,6 +23,21 @@ class StackedDecks(DeckRules):
 
     def random(self, chance: Chance) -> Deck:
         return self.complete([[] for _ in range(STACKS)], chance)
+
+    def generate(
+        self,
+        ratios: Ratios,
+        chance: Chance,
+        *,
+        power: float | None = None,
+        start: Deck | None = None,
+        against: Deck | None = None,
+    ) -> Deck:
+        power = POWER if power is None else power
+        return generated(ratios, self._pool.openers, chance, power, start or [], against or [])
+
+    def top_rated(self, ratios: Ratios, chance: Chance) -> Deck:
+        return top_rated(ratios, self._pool.openers, chance)
 
     def complete(self, played: Deck, chance: Chance) -> Deck:
         """A random deck, as it stands after these cards were the last played from each stack."""

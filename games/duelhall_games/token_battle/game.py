@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from typing import Self
 
 from duelhall_games.chance import Chance
 from duelhall_games.checking import cards_named
@@ -9,6 +10,7 @@ from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
 from duelhall_games.errors import BadRules
 from duelhall_games.facts import Fact
+from duelhall_games.ratios import Ratios
 from duelhall_games.state import Evaluator, State
 from duelhall_games.token_battle import terms
 from duelhall_games.token_battle.board import Board
@@ -18,7 +20,8 @@ from duelhall_games.token_battle.encoding import TokenBattleEncoding
 from duelhall_games.token_battle.evaluator import Forecast
 from duelhall_games.token_battle.facts import facts
 from duelhall_games.token_battle.guide import guide
-from duelhall_games.token_battle.pool import Pool, shipped_document
+from duelhall_games.token_battle.invariants import broken_invariant
+from duelhall_games.token_battle.pool import COLUMNS, Pool, shipped_document
 from duelhall_games.token_battle.position import read_position
 from duelhall_games.token_battle.state import TokenBattleState
 from duelhall_games.values import Json
@@ -32,6 +35,7 @@ class TokenBattle(Game):
     title = "Token Battle"
     engine = 1
     has_sandbox = True
+    card_columns = COLUMNS
     decks: StackedDecks
 
     def __init__(self, rules: Json) -> None:
@@ -44,6 +48,19 @@ class TokenBattle(Game):
     @classmethod
     def default_rules(cls) -> Json:
         return {**super().default_rules(), **shipped_document()}
+
+    def with_cards(self, cards: list[Json]) -> Self:
+        """Where the starter deck names a card that is gone, it takes the first that it lacks."""
+        ids, starter = [card["id"] for card in cards], self.decks.starter()
+        spare = (card for card in ids if not any(card in stack for stack in starter))
+        mended = [
+            [card if card in ids else next(spare, card) for card in stack] for stack in starter
+        ]
+        return type(self)({**self.rules, "cards": cards, "starter_deck": mended})
+
+    def ratios(self) -> Ratios | None:
+        shipped = Ratios.read(files(__package__).joinpath("ratios.json").read_bytes())
+        return shipped if shipped.rules == self.rules_hash else None
 
     def guide(self) -> Json:
         return guide(self.rules["cards"])
@@ -95,6 +112,9 @@ class TokenBattle(Game):
 
     def encoding(self, options: Options) -> Encoding:
         return TokenBattleEncoding(self.rules["cards"])
+
+    def broken_invariant(self, state: State) -> str | None:
+        return broken_invariant(state)  # type: ignore[arg-type]
 
     def evaluator(self) -> Evaluator:
         return Forecast()

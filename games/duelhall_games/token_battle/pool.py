@@ -2,11 +2,12 @@
 
 import json
 from importlib.resources import files
-from typing import Annotated
+from typing import Annotated, cast
 
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
+from duelhall_games import columns
 from duelhall_games.checking import Id, Positive, checked
 from duelhall_games.errors import BadRules
 from duelhall_games.tables import shipped_rows
@@ -26,9 +27,19 @@ class CardRow(TypedDict):
 
 
 class Document(TypedDict):
-    cards: Annotated[list[CardRow], Field(min_length=terms.STACKS * terms.LARGEST_STACK)]
+    cards: list[CardRow]
     starter_deck: list[list[str]]
 
+
+COLUMNS: dict[str, columns.Column] = {
+    "id": columns.card_id,
+    "name": columns.card_name,
+    "value": columns.whole_number(1),
+    "kind": columns.one_of(terms.KINDS),
+    "ability": columns.one_of(terms.ABILITIES),
+    "area": columns.one_of(terms.AREAS),
+    "opener": columns.yes_or_no,
+}
 
 _DOCUMENT = TypeAdapter(Document)
 
@@ -45,22 +56,14 @@ class Pool:
         self.starter_deck = document["starter_deck"]
         if len(self.cards) < len(rows):
             raise BadRules("rules.cards: two cards have the same id")
+        if len(rows) < (fewest := terms.STACKS * terms.LARGEST_STACK):
+            raise BadRules(f"rules.cards: a random deck needs {fewest} cards, not {len(rows)}")
         if len(self.openers) < terms.LARGEST_STACK:
             raise BadRules(f"rules.cards: a random deck needs {terms.LARGEST_STACK} openers")
 
 
 def shipped_document() -> Document:
-    cards = [
-        CardRow(
-            id=row["id"],
-            name=row["name"],
-            value=int(row["value"]),
-            kind=row["kind"],
-            ability=row["ability"],
-            area=row["area"],
-            opener=row["opener"] == "yes",
-        )
-        for row in shipped_rows(__package__, "cards.csv")
-    ]
+    rows = shipped_rows(__package__, "cards.csv")
+    cards = [{name: read(row[name]) for name, read in COLUMNS.items()} for row in rows]
     starter = json.loads(files(__package__).joinpath("starter.json").read_bytes())
-    return Document(cards=cards, starter_deck=starter)
+    return Document(cards=cast(list[CardRow], cards), starter_deck=starter)

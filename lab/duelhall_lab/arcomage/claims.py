@@ -1,7 +1,7 @@
 """Three disputed claims about cards, each settled by playing on both ways with the same luck."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -20,18 +20,26 @@ class Finding(NamedTuple):
     error: float
     """Half of the 95% interval, over games."""
 
+    @property
+    def verdict(self) -> str:
+        return "unsettled" if abs(self.gain) <= self.error else "true" if self.gain > 0 else "false"
 
-def settle_claims(game: Game, games: int, seed: int) -> dict[str, Finding]:
-    """Both sides look one move ahead with the default evaluator."""
+
+def gains_in(game: Game, seeds: Iterable[int]) -> dict[str, list[float]]:
+    """Each game's mean for each claim. Both sides look one move ahead."""
     gains: dict[str, list[float]] = {}
-    for number in range(seed, seed + games):
+    for seed in seeds:
         in_game: dict[str, list[float]] = {}
-        for claim, gain in _trials(game, FastChance(number)):
+        for claim, gain in _trials(game, FastChance(seed)):
             in_game.setdefault(claim, []).append(gain)
         for claim, its_gains in in_game.items():
             gains.setdefault(claim, []).append(fmean(its_gains))
+    return gains
+
+
+def findings(gains: dict[str, list[float]]) -> dict[str, Finding]:
     return {
-        claim: Finding(fmean(its), 1.96 * stdev(its) / math.sqrt(len(its)))
+        claim: Finding(fmean(its), 1.96 * stdev(its) / math.sqrt(len(its)) if its[1:] else 1)
         for claim, its in sorted(gains.items())
     }
 

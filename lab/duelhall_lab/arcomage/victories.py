@@ -2,26 +2,22 @@
 
 from collections import Counter
 
-from duelhall_games import Game
-from duelhall_lab.duels.running import duel
+from duelhall_lab.work.ground import Ground, play, seed_for
 
 VICTORIES = ("destruction", "tower", "resources")
 
 
-def victory_shares(game: Game, games_a_tavern: int) -> dict[str, float]:
-    """Between two `greedy` bots, in every tavern alike."""
-    reasons: Counter[str] = Counter()
-    for seed, tavern in enumerate(game.option_choices()["tavern"]):
-        # The two games of a deal are the same game when the bots are, so half of them count.
-        duel(
-            game,
-            "greedy",
-            "greedy",
-            games=2 * games_a_tavern,
-            seed=seed,
-            options={"tavern": tavern},
-            jobs=0,
-            on_game=lambda played, _: reasons.update([played.result.reason] * (played.number % 2)),
-        )
+def count_victories(ground: Ground, seed: int, numbers: range) -> Counter[str]:
+    """Between two `greedy` bots, in each tavern in turn."""
+    taverns, reasons = ground.game.option_choices()["tavern"], Counter[str]()
+    for number in numbers:
+        there = ground._replace(settings=(("tavern", taverns[number % len(taverns)]),))
+        reasons[
+            play(there, ["greedy"] * 2, [None, None], seed_for(seed, number)).result.reason
+        ] += 1
+    return reasons
+
+
+def shares(reasons: Counter[str]) -> dict[str, float]:
     total = sum(reasons[victory] for victory in VICTORIES)
     return {victory: reasons[victory] / max(total, 1) for victory in VICTORIES}

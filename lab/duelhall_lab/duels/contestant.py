@@ -2,6 +2,8 @@
 
 import contextlib
 import copy
+import random
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -31,6 +33,13 @@ def name_of(source: Source) -> str:
         return str(source.path if isinstance(source, BotFile) else source)
     maker = getattr(source, "func", source)
     return getattr(maker, "__name__", type(maker).__name__)
+
+
+def seed_globals(seed: int) -> None:
+    """For bots that roll `random`'s or NumPy's dice and not `turn.rng`."""
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)
 
 
 class Contestant:

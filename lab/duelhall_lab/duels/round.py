@@ -1,7 +1,5 @@
 """Plays one game of a duel."""
 
-import random
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from time import perf_counter
@@ -10,7 +8,7 @@ from duelhall import BotError, Resign
 from duelhall.faults import Fault
 from duelhall.positions import Position
 from duelhall_games import Deck, FastChance, Json, Result
-from duelhall_lab.duels.contestant import Contestant
+from duelhall_lab.duels.contestant import Contestant, seed_globals
 from duelhall_lab.duels.journal import Journal, SoFar
 from duelhall_lab.duels.played import Played, swap
 from duelhall_lab.duels.terms import Terms
@@ -69,11 +67,7 @@ class Round:
         return self._played(table, Result(1 - seat, reason))
 
     def seed_globals(self) -> None:
-        """For bots that roll `random`'s or NumPy's dice and not `turn.rng`."""
-        seed = self._seed("globals", self._number)
-        random.seed(seed)
-        if numpy := sys.modules.get("numpy"):
-            numpy.random.seed(seed % 2**32)
+        seed_globals(self._seed("globals", self._number))
 
     def _seed(self, *purpose: object) -> int:
         return int.from_bytes(self._terms.secret(*purpose)[:6])

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 from starlette.responses import Response, StreamingResponse
 
+from duelhall_games.spreadsheets import sheet_text
 from duelhall_server.accounts.rosters import Person
-from duelhall_server.spreadsheets import sheet_text
 
 _TYPES = {"csv": "text/csv", "json": "application/json", "jsonl": "application/x-ndjson"}
 

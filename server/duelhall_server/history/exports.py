@@ -9,8 +9,8 @@ from typing import Literal
 from pydantic_core import to_json
 from sqlalchemy import Connection, Engine
 
+from duelhall_games.spreadsheets import csv_lines
 from duelhall_server.history.filters import Filters
-from duelhall_server.spreadsheets import csv_lines
 from duelhall_server.storage import history, search
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.history import MatchDetail, MatchSummary, Reader

@@ -1,0 +1,94 @@
+"""Dynamic scripting, after Spronck: each game's script is drawn by weights that results move.
+
+Each group of a script is a rulebase. The rules that are drawn from it stand in its place, in the
+order in which they are written.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import TypeAlias
+
+from duelhall_bots.rulebase.syntax import Group, Item, Rule, Script
+from duelhall_bots.rulebase.tuning import rewritten
+
+Drawn: TypeAlias = list[list[int]]
+"""For each rulebase, the places of some of its rules."""
+
+# The rules that were used have their weights multiplied by these, before the total is restored.
+_AFTER_A_WIN = 3.0
+_AFTER_A_LOSS = 0.55
+
+# As a share of the rulebase's mean weight. Any rule can come back when the opponent changes.
+_LEAST = 0.02
+
+
+@dataclass(frozen=True)
+class Rulebases:
+    script: Script
+    size: int | None = None
+    """How many rules are drawn from each. None is one."""
+
+    def groups(self) -> list[Group]:
+        return [item for item in self.script.walk() if isinstance(item, Group)]
+
+    def draw(self, rng: Random) -> Drawn:
+        """Without replacement, by Efraimidis and Spirakis's keys."""
+        keys = [
+            [rule.weight and rule.weight / rng.expovariate(1) for rule in g.rules]
+            for g in self.groups()
+        ]
+        return [self._highest(own) for own in keys]
+
+    def heaviest(self) -> Drawn:
+        return [self._highest([rule.weight for rule in group.rules]) for group in self.groups()]
+
+    def script_of(self, drawn: Drawn) -> Script:
+        places = iter(drawn)
+
+        def chosen(item: Item) -> Iterator[Item]:
+            if isinstance(item, Group):
+                yield from (item.rules[place] for place in next(places))
+            else:
+                yield item
+
+        return rewritten(self.script, chosen)
+
+    def used(self, drawn: Drawn, fired: Collection[Rule]) -> Drawn:
+        return [
+            [place for place in places if any(group.rules[place] is rule for rule in fired)]
+            for group, places in zip(self.groups(), drawn, strict=True)
+        ]
+
+    def after(self, used: Drawn, points: float) -> "Rulebases":
+        """`points` are the learner's: 1, a half or 0."""
+        factor = {1.0: _AFTER_A_WIN, 0.0: _AFTER_A_LOSS}.get(points, 1.0)
+        places = iter(used)
+
+        def adjusted(item: Item) -> Iterator[Item]:
+            if isinstance(item, Group):
+                weights = _adjusted([rule.weight for rule in item.rules], next(places), factor)
+                rules = (replace(r, weight=w) for r, w in zip(item.rules, weights, strict=True))
+                item = replace(item, rules=tuple(rules))
+            yield item
+
+        return replace(self, script=rewritten(self.script, adjusted))
+
+    def _highest(self, keys: Sequence[float]) -> list[int]:
+        live = sorted(
+            (place for place, key in enumerate(keys) if key), key=lambda place: -keys[place]
+        )
+        return sorted(live[: self.size or 1])
+
+
+def _adjusted(weights: list[float], used: list[int], factor: float) -> list[float]:
+    """The total stays, and no weight reaches 0. One that is 0 was switched off, and stays so."""
+    total, live = math.fsum(weights), sum(map(bool, weights))
+    if not used or factor == 1:
+        return weights
+    least = _LEAST * total / live
+    moved = [weight * (factor if place in used else 1) for place, weight in enumerate(weights)]
+    spare = [max(0, weight * total / sum(moved) - least) for weight in moved]
+    share = (total - least * live) / sum(spare)
+    return [weight and least + above * share for weight, above in zip(weights, spare, strict=True)]

@@ -1,0 +1,88 @@
+"""A bot that does dynamic scripting: online between its matches, or for the lab."""
+
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+
+from duelhall import Bot, BotError, Choice, Ending, Resign, Turn
+from duelhall_bots.imagination import game_of
+from duelhall_bots.rulebase import interpreter
+from duelhall_bots.rulebase.bot import from_script, script_in
+from duelhall_bots.rulebase.dynamic import Drawn, Rulebases
+from duelhall_bots.rulebase.program import Program
+from duelhall_bots.rulebase.syntax import Script
+from duelhall_bots.rulebase.tuning import WEIGHT, numbers, tuned
+
+_PROGRAMS_KEPT = 256
+
+
+class Learner(Bot):
+    """It draws a script for each match, and leaves the rules that it used in `memory["used"]`."""
+
+    def __init__(self, rulebases: Rulebases, name: str) -> None:
+        if not rulebases.groups():
+            raise BotError(f"{name} has no group to learn from; put rules in a (draw-one ...)")
+        self._written = rulebases
+        self._programs: dict[object, Program] = {}
+
+    def rulebases(self) -> Rulebases:
+        """With the weights as they are now."""
+        return self._written
+
+    def choose(self, turn: Turn) -> Choice | Resign:
+        memory = turn.memory
+        if "drawn" not in memory:
+            memory["drawn"] = self.rulebases().draw(turn.rng)
+            memory["used"] = [[] for _ in memory["drawn"]]
+        run = interpreter.run(self._program(memory["drawn"], turn), turn)
+        now = self._written.used(memory["drawn"], run.fired)
+        memory["used"] = [sorted({*a, *b}) for a, b in zip(memory["used"], now, strict=True)]
+        return interpreter.answer(run)
+
+    def _program(self, drawn: Drawn, turn: Turn) -> Program:
+        key = (str(drawn), turn.rules, *turn.options.items())
+        if key not in self._programs:
+            if len(self._programs) > _PROGRAMS_KEPT:
+                self._programs.clear()
+            self._programs[key] = Program(
+                self._written.script_of(drawn), game_of(turn), turn.options
+            )
+        return self._programs[key]
+
+
+class OnlineLearner(Learner):
+    """Its weights live in a file, which all its processes share, and which outlasts them."""
+
+    def __init__(self, source: Path, content: bytes, learnt: Path, size: int | None) -> None:
+        super().__init__(Rulebases(script_in(source, content), size), str(source))
+        vars(self)["games"] = from_script(self._written.script, str(source)).games
+        self._file = learnt
+        if learnt.resolve() == source.resolve():
+            raise BotError(f"--learn would drop the comments of {source}; name another file")
+        try:
+            with self._lock():
+                self._save(self.rulebases().script)
+        except OSError as problem:
+            raise BotError(f"cannot keep weights in {learnt}: {problem.strerror}") from None
+
+    def rulebases(self) -> Rulebases:
+        if not self._file.exists():
+            return self._written
+        learnt = numbers(script_in(self._file, self._file.read_bytes()))
+        weights = {name: value for name, value in learnt.items() if name.startswith(WEIGHT)}
+        if not weights.keys() & numbers(self._written.script).keys():
+            raise BotError(f"{self._file} holds another script; give --learn another file")
+        return Rulebases(tuned(self._written.script, weights), self._written.size)
+
+    def after_match(self, ending: Ending) -> None:
+        if "used" in ending.memory and ending.result["reason"] not in ("aborted", "timeout"):
+            with self._lock():
+                self._save(self.rulebases().after(ending.memory["used"], ending.points).script)
+
+    def _lock(self) -> BaseFileLock:
+        return FileLock(f"{self._file}.lock")
+
+    def _save(self, script: Script) -> None:
+        draft = self._file.with_name(f"{self._file.name}.partial")
+        draft.write_text(str(script), "utf-8")
+        draft.replace(self._file)

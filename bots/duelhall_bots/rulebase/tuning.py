@@ -1,0 +1,61 @@
+"""The numbers of a script by address, for whatever learns better ones.
+
+A constant's address is its name. The weight of a rule in a group has `weight:NAME`, or
+`weight:rule` if it has no name. The second with one address gets `#2` after it, and so on.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from duelhall_bots.rulebase.syntax import Constant, Group, Item, Rule, Script, Section
+
+WEIGHT = "weight:"
+
+
+def numbers(script: Script) -> dict[str, float]:
+    found: dict[str, float] = {}
+    _renumbered(script, found.setdefault)
+    return found
+
+
+def tuned(script: Script, values: Mapping[str, float]) -> Script:
+    return _renumbered(script, values.get)
+
+
+def rewritten(script: Script, change: Callable[[Item], Iterable[Item]]) -> Script:
+    """With what `change` gives in place of each item, also in sections."""
+
+    def each(items: Iterable[Item]) -> Iterable[Item]:
+        for item in items:
+            if isinstance(item, Section):
+                yield replace(
+                    item, then=tuple(each(item.then)), otherwise=tuple(each(item.otherwise))
+                )
+            else:
+                yield from change(item)
+
+    return Script(tuple(each(script.items)))
+
+
+def _renumbered(script: Script, change: Callable[[str, float], float]) -> Script:
+    seen: Counter[str] = Counter()
+
+    def changed(name: str, value: float) -> float:
+        seen[name] += 1
+        return change(name if seen[name] == 1 else f"{name}#{seen[name]}", value)
+
+    def weighed(rule: Rule) -> Rule:
+        return replace(rule, weight=changed(WEIGHT + (rule.name or "rule"), rule.weight))
+
+    def one(item: Item) -> list[Item]:
+        if isinstance(item, Constant):
+            value = changed(item.name.text, item.number.value)
+            return [replace(item, number=replace(item.number, value=value))]
+        return [
+            replace(item, rules=tuple(map(weighed, item.rules)))
+            if isinstance(item, Group)
+            else item
+        ]
+
+    return rewritten(script, one)

@@ -1,0 +1,15 @@
+"""`lab`."""
+
+import typer
+
+from duelhall_cli.lab import balance, decks, prices, soak, train
+
+app = typer.Typer(help="Balance a card pool and train bots by self-play, without a server.")
+app.command()(balance.cards)
+app.command()(balance.balance)
+app.command()(balance.compare)
+app.command()(balance.propose)
+app.command()(decks.deck)
+app.add_typer(train.app, name="train")
+app.command()(prices.prices)
+app.command()(soak.soak)

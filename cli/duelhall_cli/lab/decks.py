@@ -1,0 +1,57 @@
+"""`lab deck`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from duelhall_cli.lab.shared import GameId, Jobs, Seed, game_with, tell
+from duelhall_protocol import DuelhallError
+
+
+def deck(
+    game: GameId,
+    kind: Annotated[Literal["synergy", "top-rated", "random"], Option()] = "synergy",
+    against: Annotated[
+        Path | None, Option(metavar="FILE", help="A deck to counter.", exists=True, dir_okay=False)
+    ] = None,
+    run: Annotated[
+        Path | None,
+        Option(
+            metavar="DIR", help="The pool and ratios of this `lab balance`.", show_default="shipped"
+        ),
+    ] = None,
+    power: Annotated[
+        float | None,
+        Option(min=0, max=100, help="Of the ratios. 1 is the mildest.", show_default="the game's"),
+    ] = None,
+    seed: Seed = 0,
+    test: Annotated[
+        int, Option(min=0, max=10**6, metavar="GAMES", help="Against that deck, or random ones.")
+    ] = 0,
+    jobs: Jobs = None,
+) -> None:
+    """Print a deck that is drawn by the cards' ratios, as a file for --deck."""
+    from duelhall.deck_files import read_deck
+    from duelhall_games import FastChance
+    from duelhall_lab.balance.decks import Recipe, read_ratios, try_decks
+    from duelhall_lab.work.crew import Crew
+    from duelhall_lab.work.ground import Ground
+
+    if against and kind != "synergy":
+        raise typer.BadParameter("--against makes a counter-deck, and goes with no --kind")
+    loaded, ratios = read_ratios(game_with(game, None), run)
+    if not loaded.decks or not ratios:
+        raise DuelhallError(f"there are no decks to draw for {loaded.title}")
+    if (rival := read_deck(against) if against else None) is not None:
+        loaded.decks.check(rival)
+    ground = Ground.of(loaded)
+    drawn = Recipe("counter" if rival else kind, ratios, power).deck(
+        ground, FastChance(seed), rival
+    )
+    print(*(" ".join(stack) for stack in drawn), sep="\n", flush=True)
+    if test:
+        with Crew(jobs) as crew:
+            score = try_decks(ground, drawn, rival or Recipe("random", ratios), test, seed, crew)
+        tell(f"With greedy on both sides it scores {score} against {against or 'random decks'}.")

@@ -1,0 +1,56 @@
+"""Readers for the columns of a card pool. Each turns a cell into a value, or says why not."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import TypeAlias
+
+from duelhall_games.checking import LARGEST_NUMBER
+
+Column: TypeAlias = Callable[[str], object]
+
+_LONGEST_NAME = 64
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
+
+
+def card_id(cell: str) -> str:
+    if not re.fullmatch("[a-z0-9][a-z0-9-]{0,63}", cell.lower()):
+        raise ValueError(f"{cell[:70]!r} is not an id, which is up to 64 of a-z, 0-9 and -")
+    return cell.lower()
+
+
+def card_name(cell: str) -> str:
+    if not 0 < len(cell) <= _LONGEST_NAME:
+        raise ValueError(f"a name is 1 to {_LONGEST_NAME} characters")
+    return cell
+
+
+def whole_number(low: int, high: int = LARGEST_NUMBER) -> Column:
+    def read(cell: str) -> int:
+        # 3.00 is a spreadsheet's 3, but 1.000 may be one or a thousand.
+        found = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,]00?)?", cell)
+        if not found or not low <= int(found[1]) <= high:
+            raise ValueError(f"{cell[:40]!r} is not a whole number from {low} to {high}")
+        return int(found[1])
+
+    return read
+
+
+def yes_or_no(cell: str) -> bool:
+    if cell.lower() not in _YES_OR_NO:
+        raise ValueError(f"{cell[:40]!r} is neither yes nor no")
+    return _YES_OR_NO[cell.lower()]
+
+
+def one_of(choices: Collection[str]) -> Column:
+    def read(cell: str) -> str:
+        if cell.lower() not in choices:
+            raise ValueError(f"{cell[:40]!r} is not one of: {', '.join(choices)}")
+        return cell.lower()
+
+    return read
+
+
+def some_of(choices: Collection[str]) -> Column:
+    return lambda cell: [one_of(choices)(word) for word in re.findall(r"[^\s,;]+", cell)]

@@ -1,0 +1,1 @@
+"""What self-play says of a card pool."""

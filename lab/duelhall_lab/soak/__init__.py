@@ -1,0 +1,1 @@
+"""Many games, with every invariant checked."""

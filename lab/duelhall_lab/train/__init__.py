@@ -1,0 +1,1 @@
+"""Bots that get better by playing."""

@@ -1,0 +1,39 @@
+"""The randomisation turning point: when a learner first outperforms its opponent."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+from duelhall_games import Json
+
+WINDOW = 10
+_SURE = 0.9
+
+
+def outperforms(points: Sequence[float]) -> bool:
+    """With 90% probability, by the exact test that swaps the two sides' points in each game."""
+    wins, losses = points.count(1), points.count(0)
+    as_good = sum(math.comb(wins + losses, more) for more in range(wins, wins + losses + 1))
+    return as_good <= (1 - _SURE) * (1 << wins + losses)
+
+
+def turning_point(points: Sequence[float]) -> int | None:
+    """The game that ends the first ten in which it does."""
+    ends = range(WINDOW, len(points) + 1)
+    return next((end for end in ends if outperforms(points[end - WINDOW : end])), None)
+
+
+def table_row(tests: Sequence[Sequence[float]]) -> Json:
+    """Low, high and mean are of the tests that turned. The median counts the others as later."""
+    found = [turning_point(points) for points in tests]
+    turned = [game for game in found if game]
+    median = statistics.median([game or math.inf for game in found])
+    return {
+        "tests": len(tests),
+        "low": min(turned, default=None),
+        "high": max(turned, default=None),
+        "mean": round(statistics.fmean(turned), 1) if turned else None,
+        "median": None if median == math.inf else median,
+        "never": len(tests) - len(turned),
+        "won": round(statistics.fmean(points.count(1) for points in tests), 1),
+    }

@@ -1,0 +1,1 @@
+"""What the long commands share: workers, games between bots, progress and resuming."""
