@@ -25,6 +25,7 @@ from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.settings import Settings
 from duelhall_server.storage.database import Database
 from duelhall_server.tournaments.director import Director
+from duelhall_server.tournaments.reports import Reports
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +69,7 @@ class Hall:
             database, self.ladders, self.bench, *parts, settings.pairing_ms, now, rng
         )
         self.director = Director(database, *parts, self.post, now)
+        self.reports = Reports(database)
         self.metrics = Metrics()
         self.metrics.running.set_function(lambda: len(self.tables))
         self.tables.on_end.append(self._note_ending)

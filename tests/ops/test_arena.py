@@ -21,6 +21,7 @@ class Mine(Bot):
         {first}
         return turn.legal[0]
 """
+ENUM = "from enum import StrEnum\nclass Games(StrEnum): OURS = 'tic-tac-toe'"
 
 
 def bot(first="pass", top="", game="tic-tac-toe"):
@@ -49,6 +50,7 @@ def test_whatever_one_submission_does_the_others_play_on(commands, tmp_path):
     sound = {
         "=Zoë B.py": bot("print('thinking')", top="from _helper import *"),
         "zoe-b.rules": "",
+        "enum-fan.py": bot(top=ENUM).replace('("tic-tac-toe",)', "(Games.OURS,)"),
         "spins.py": bot(top="threading.Thread(target=exec, args=['while True: pass']).start()"),
     }
     texts = {name: text for name, (text, _) in (troubles | left_out).items()}
@@ -59,15 +61,15 @@ def test_whatever_one_submission_does_the_others_play_on(commands, tmp_path):
     assert done.returncode == 0, done.stderr
 
     rows = {row["file"]: row for row in json.loads(done.stdout)["standings"]}
-    assert set(list(rows)[:3]) == set(sound) and len(rows) == 11
+    assert set(list(rows)[:4]) == set(sound) and len(rows) == 12
     assert all(rows[name]["faults"] == 0 and rows[name]["wins"] >= 5 for name in sound)
     for name, (_, cause) in (troubles | left_out).items():
         assert cause in rows[name]["note"] and (rows[name]["place"] is None) == (name in left_out)
     out = tmp_path / "arena-results"
     sheet = list(csv.DictReader((out / "standings.csv").read_text("utf-8-sig").splitlines()))
     assert "'=Zoë B.py" in [row["file"] for row in sheet]
-    assert len((out / "games.csv").read_text().splitlines()) == 1 + 28
-    assert len(commands.run("replay", out / "replays").stdout.splitlines()) == 28
+    assert len((out / "games.csv").read_text().splitlines()) == 1 + 36
+    assert len(commands.run("replay", out / "replays").stdout.splitlines()) == 36
     assert "thinking" in (out / "logs/Zoe-B.log").read_text()
     assert (out / "logs/floods.log").stat().st_size < 2**20
     assert "not empty" in commands.run("arena", "class").stderr

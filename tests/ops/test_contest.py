@@ -136,8 +136,9 @@ async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
         ("1", "student0", "Élève Un", "001"),
         ("2", "student1", "'=Student Two", "002"),
         ("3", "student2", "Student Three", "003"),
+        ("", "", "Never Came", "004"),
     ]
-    assert sum(int(row["games"]) for row in marks) == 2 * (len(played) - 1)
+    assert sum(int(row["games"]) for row in marks[:3]) == 2 * (len(played) - 1)
     assert "example.org" not in await students[0].does("standings term --format csv")
     earlier = json.loads(await teacher.does(f"standings term --until {midterm} --json"))[
         "standings"

@@ -74,4 +74,9 @@ def test_a_knockout_tie_goes_on_in_pairs_of_games_and_then_to_the_seed():
 
 
 def test_a_game_that_is_always_aborted_cannot_hold_a_tournament_for_ever():
-    assert len(play_out(RoundRobin([1, 2], 2, []), lambda *_: "aborted")) == 4
+    assert len(play_out(RoundRobin([1, 2], 2, []), lambda *_: "aborted")) == 3 + 2
+
+
+def test_any_number_of_voided_games_is_played_again():
+    voided = [Fixture(1, 2, "id", outcome="void")] * 6
+    assert len(play_out(Knockout([1, 2], 10, voided), lower_wins)) == 10

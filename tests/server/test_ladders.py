@@ -255,11 +255,17 @@ async def test_only_those_listed_enter_and_each_owner_only_so_often(server):
 async def test_a_withdrawn_bot_leaves_the_standings(server):
     one, two = await joined(server, "arcomage", "one", "two")
     await lose_next(one, two)
+    before = from_now(0)
     (
         await server.http("DELETE", "/ladders/arcomage/entries/two", by="two-owner")
     ).raise_for_status()
     await two.expect("notice", code="dismissed")
     assert [row["name"] for row in (await server.get("/ladders/arcomage"))["standings"]] == ["one"]
+    then = await server.get("/ladders/arcomage", params={"until": before})
+    assert len(then["standings"]) == 2
+    await server.admin("POST", "/ladders/arcomage/seasons", {})
+    await two.must("join_ladder", ladder="arcomage")
+    assert len((await server.get("/ladders/arcomage?season=1"))["standings"]) == 1
 
 
 async def test_a_bot_that_keeps_timing_out_is_benched_and_told_why(start_server):

@@ -64,6 +64,10 @@ async def test_a_benched_bot_is_told_the_operator_s_reason(server):
         if a["kind"] == "bot"
     ]
     assert listed["benched"] == {"reason": "shared code", "until": None}
+    await bot.must("join_ladder", ladder="arcomage")
+    for reader in (None, "robot-owner"):
+        entries = await server.get("/ladders/arcomage/entries", by=reader)
+        assert ("shared code" in str(entries)) == bool(reader)
     assert (await server.admin("GET", "/accounts?search=%25"))["accounts"] == []
 
 
@@ -134,7 +138,9 @@ async def test_a_deleted_account_leaves_its_opponents_history_whole(server):
     await server.http(
         "POST", "/me/groups", {"invitation": roster["people"][0]["invitation"]}, by="leaver"
     )
-    await server.admin("POST", "/ladders", {"name": "club", "game": "arcomage", "names": ["boss"]})
+    await server.admin(
+        "POST", "/ladders", {"name": "club", "game": "arcomage", "names": ["Leaver"]}
+    )
     await server.admin("PUT", "/accounts/leaver-bot/bench", WHY)
     (mover, _), (state, _) = await start_match(bot, rival, rated=True)
     await mover.move(state, note=f"{mover.name} plans")

@@ -100,7 +100,7 @@ async def test_invitations_are_not_held_to_an_address_s_rate(start_server):
 async def test_importing_again_adds_only_the_new_people(server):
     first, second = await invitations(server)
     await register(server, "one", first)
-    again = 'name,email\nRenamed,ONE@example.org\nRenamed,three@example.org\n"Two, Student",\n'
+    again = "name,email\nRenamed,ONE@example.org\nRenamed,three@example.org\n"
     answer = await server.admin("POST", "/groups/class", content=again.encode())
     assert answer["added"] == 1 and answer["people"][1]["invitation"] == second
     assert [(p["name"], p["reference"], p["account"]) for p in answer["people"]] == [
@@ -108,6 +108,14 @@ async def test_importing_again_adds_only_the_new_people(server):
         ("Two, Student", "8", None),
         ("Renamed", "", None),
     ]
+
+
+async def test_a_corrected_row_is_the_same_person_and_row_numbers_are_refused(server):
+    codes = await invitations(server)
+    assert await invitations(server, CLEAN.replace("007", "7").replace("two@", "2@")) == codes
+    for again in ("id,name,email\n7,Abe,abe@example.org", "id,email\n8,one@example.org"):
+        answer = await server.try_admin("POST", "/groups/class", content=again.encode())
+        assert "who is on the roster?" in answer.json()["message"]
 
 
 async def test_a_group_is_who_may_enter(server):

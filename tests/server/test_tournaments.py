@@ -51,7 +51,7 @@ async def test_a_round_robin_from_check_in_to_its_cross_table(server):
     linked = {game["match"] for pairing in report["pairings"] for game in pairing["games"]}
     assert linked == {match["id"] for match in matches} and not any(m["rated"] for m in matches)
     assert len({tuple(match["players"]) for match in matches}) == 6
-    assert len((await server.get("/matches?tournament=cup&player=aaa&result=win"))["matches"]) == 4
+    assert len((await server.get("/matches?tournament=CUP&player=aaa&result=win"))["matches"]) == 4
     assert (
         (await server.http("GET", "/tournaments/cup/export"))
         .text.splitlines()[1]

@@ -47,12 +47,19 @@ class IllegalChoice(BotError):
 def profile(bot: Bot) -> Profile:
     games = [bot.games] if isinstance(bot.games, str) else bot.games
     version = None if bot.version is None else str(bot.version)
-    return Profile(None if games is None else list(games), version)
+    return Profile(None if games is None else [_plain(game) for game in games], version)
 
 
 def choose_deck(game: str, bot: Bot) -> str | Deck | None:
     deck = bot.choose_deck(game)
-    return deck if deck is None or isinstance(deck, str) else [list(stack) for stack in deck]
+    if deck is None or isinstance(deck, str):
+        return deck and _plain(deck)
+    return [[_plain(card) for card in stack] for stack in deck]
+
+
+def _plain(text: object) -> str:
+    """A class of the author's own, such as an enum, would not unpickle outside this process."""
+    return text.encode(errors="replace").decode() if isinstance(text, str) else str(text)
 
 
 def attempt(job: Callable[[Any], T], argument: object) -> T | BotError:

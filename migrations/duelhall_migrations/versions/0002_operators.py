@@ -104,8 +104,9 @@ def _extend_ladders() -> None:
         "entries",
         sa.Column("ladder", sa.String(64), nullable=False),
         sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("entered_at", _TIME, nullable=False),
         sa.Column("withdrawn_at", _TIME),
-        sa.PrimaryKeyConstraint("ladder", "account_id", name="pk_entries"),
+        sa.PrimaryKeyConstraint("ladder", "account_id", "entered_at", name="pk_entries"),
         _refers("entries", "ladder", "ladders.name"),
         _refers("entries", "account_id", "accounts.id"),
     )

@@ -94,6 +94,8 @@ class Keeper:
             raise BotError(f"no answer within the limit of {seconds:g} s") from None
         except (EOFError, OSError):
             raise BotError(f"its process died (exit code {worker.kill()})") from None
+        except Exception as problem:
+            raise BotError(f"its answer cannot be read: {jobs.cause_of(problem)}") from None
         if isinstance(result, BotError):
             raise result
         return result

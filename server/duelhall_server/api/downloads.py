@@ -1,14 +1,18 @@
 """Answers that a browser saves as files."""
 
 from collections.abc import AsyncIterator, Iterable, Sequence
-from dataclasses import asdict
 from typing import Any, Protocol
 
 from starlette.responses import Response, StreamingResponse
 
 from duelhall_server.accounts.rosters import Person
+from duelhall_server.contest import Contest
 from duelhall_server.spreadsheets import sheet_text
+from duelhall_server.storage import roster
+from duelhall_server.storage.database import Database
+from duelhall_server.storage.history import Reader
 
+_ON_ROSTER = ("name", "email", "reference")
 _TYPES = {"csv": "text/csv", "json": "application/json", "jsonl": "application/x-ndjson"}
 
 
@@ -32,17 +36,28 @@ def sheet(name: str, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> 
     return download(sheet_text(columns, rows), name, "csv")
 
 
-def standings_sheet(
-    name: str, columns: Sequence[str], rows: Sequence[Ranked], people: dict[str, Person] | None
+async def standings_sheet(
+    database: Database,
+    reader: Reader,
+    contest: Contest,
+    columns: Sequence[str],
+    rows: Sequence[Ranked],
 ) -> Response:
-    """With `people`, each row also says who its account's owner is on a roster."""
-    cells = []
-    for place, row in enumerate(rows, 1):
-        person = (people or {}).get(row.owner or row.name)
-        who = {f"roster_{field}": text for field, text in asdict(person).items()} if person else {}
-        cells.append({"place": place, **vars(row), **who})
-    on_roster = [] if people is None else ["roster_name", "roster_email", "roster_reference"]
-    return sheet(f"{name}-standings", ["place", "name", "owner", *columns, *on_roster], cells)
+    """An operator's also says who each owner is, and ends with the members who have no place."""
+    cells = [{"place": place, **vars(row)} for place, row in enumerate(rows, 1)]
+    columns = ["place", "name", "owner", *columns]
+    if reader.is_operator:
+        people = await database.read(roster.people, contest.groups)
+        owners = [row.owner or row.name for row in rows]
+        cells = [row | _who(people.get(owner)) for row, owner in zip(cells, owners, strict=True)]
+        absent = await database.read(roster.absent, contest.groups, set(owners))
+        cells += [{"owner": member.account, **_who(member)} for member in absent]
+        columns += [f"roster_{field}" for field in _ON_ROSTER]
+    return sheet(f"{contest.name}-standings", columns, cells)
+
+
+def _who(person: Person | None) -> dict[str, str]:
+    return {f"roster_{field}": getattr(person, field) for field in _ON_ROSTER} if person else {}
 
 
 def _headers(name: str, suffix: str) -> dict[str, str]:

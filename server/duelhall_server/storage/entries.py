@@ -1,6 +1,8 @@
 """Who may enter a ladder or a tournament, and who is on a ladder."""
 
-from sqlalchemy import Connection, delete, insert, select, update
+from datetime import datetime
+
+from sqlalchemy import Connection, insert, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
@@ -52,7 +54,6 @@ def enter(db: Connection, ladder: Contest, account: Account) -> None:
     if account.name not in siblings:
         remedy = f"run that one, or `duelhall bot withdraw NAME --ladder {ladder.name}`"
         check_room(ladder, siblings, remedy)
-        db.execute(delete(entries).where(here, entries.c.account_id == account.id))
         db.execute(insert(entries).values(ladder=ladder.name, account_id=account.id))
 
 
@@ -68,3 +69,13 @@ def entered(db: Connection, ladder: str) -> list[tuple[Account, str | None]]:
     query = query.where(entries.c.ladder == ladder, _ENTERED, accounts.c.deleted_at.is_(None))
     rows = db.execute(query.order_by(accounts.c.id))
     return [(stored_accounts.as_account(row), row.owner) for row in rows]
+
+
+def withdrawn(db: Connection, ladder: str, moment: datetime) -> set[int]:
+    """Those whose latest entry had been withdrawn by then."""
+    so_far = select(entries).where(entries.c.ladder == ladder, entries.c.entered_at < moment)
+    latest = {
+        row.account_id: row.withdrawn_at
+        for row in db.execute(so_far.order_by(entries.c.entered_at))
+    }
+    return {account_id for account_id, left in latest.items() if left and left < moment}

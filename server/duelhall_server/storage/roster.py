@@ -1,5 +1,6 @@
 """Who may register: the server's policy, and the people on its rosters with their invitations."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, cast
 
@@ -75,11 +76,13 @@ def redeem(db: Connection, invitation: str, account_id: int) -> str:
 
 def add(db: Connection, group: str, people: list[Person]) -> int:
     """Returns how many are new. The others keep their invitations or accounts."""
-    by_key = {key: member for member in _members(db, group) for key in member.marks()}
+    by_mark: defaultdict[tuple[str, str], list[Member]] = defaultdict(list)
+    for listed in _members(db, group):
+        for mark in listed.marks():
+            by_mark[mark].append(listed)
     found, new = set[int](), []
     for person in people:
-        known = (by_key[key] for key in person.marks() if key in by_key)
-        member = next((m for m in known if m.id not in found and person.may_be(m)), None)
+        member = _recognised(person, [m for mark in person.marks() for m in by_mark[mark]], found)
         if member is None:
             new.append({"group_name": group, "invitation": new_id(), **vars(person)})
             continue
@@ -90,6 +93,28 @@ def add(db: Connection, group: str, people: list[Person]) -> int:
     if new:
         db.execute(insert(roster), new)
     return len(new)
+
+
+def _recognised(person: Person, alike: list[Member], found: set[int]) -> Member | None:
+    """A wrong guess would give one student's marks to another, so a doubt refuses the file."""
+    shared = {member: set(person.marks()) & set(member.marks()) for member in alike}
+    # Namesakes who differ in id or email are two people.
+    sure = [m for m, marks in shared.items() if any(field != "name" for field, _ in marks)]
+    likely = sure or [m for m in shared if person.may_be(m) and m.id not in found]
+    if not likely:
+        return None
+    member = likely[0]
+    comparable = dict(person.marks()).keys() & dict(member.marks()).keys()
+    only_the_id = {field for field, _ in shared[member]} == {"reference"} and len(comparable) > 1
+    if likely[1:] or member.id in found or only_the_id:
+        one, other = (
+            " ".join(filter(None, (p.name, p.email, p.reference))) for p in (person, member)
+        )
+        remedy = "give each their own id and email, or remove the old entry first"
+        raise Refusal(
+            Code.BAD_MESSAGE, f"is {one!r} the {other!r} who is on the roster? Please {remedy}"
+        )
+    return member
 
 
 def remove(db: Connection, group: str, member_id: int) -> None:
@@ -107,6 +132,11 @@ def groups(db: Connection) -> list[Group]:
     query = select(roster.c.group_name, func.count(), func.count(roster.c.account_id))
     rows = db.execute(query.group_by(roster.c.group_name).order_by(roster.c.group_name))
     return [Group(*row) for row in rows]
+
+
+def absent(db: Connection, groups: list[str], present: set[str]) -> list[Member]:
+    """The groups' members whose accounts are not among those named."""
+    return [m for group in groups for m in _members(db, group) if m.account not in present]
 
 
 def people(db: Connection, preferred: list[str]) -> dict[str, Person]:

@@ -197,6 +197,8 @@ entries = Table(
     metadata,
     Column("ladder", ForeignKey("ladders.name"), primary_key=True),
     Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    # Entering again adds a row, so that past standings stay as they were.
+    Column("entered_at", UtcTime, primary_key=True, default=utc_now),
     Column("withdrawn_at", UtcTime),
 )
 

@@ -7,7 +7,15 @@ from typing import TypeAlias
 from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, select
 
 from duelhall_server.history.filters import Filters
-from duelhall_server.storage.schema import accounts, cards_played, ladders, matches, seasons, seats
+from duelhall_server.storage.schema import (
+    accounts,
+    cards_played,
+    ladders,
+    matches,
+    seasons,
+    seats,
+    tournaments,
+)
 
 _Conditions: TypeAlias = list[ColumnElement[bool]]
 
@@ -40,6 +48,12 @@ def account_id(db: Connection, name: str) -> int | None:
     return found
 
 
+def _tournament(db: Connection, name: str) -> str:
+    """As it is spelt where it is stored."""
+    spelt = select(tournaments.c.name).where(func.lower(tournaments.c.name) == name.lower())
+    return db.scalar(spelt) or name
+
+
 def _seasons(db: Connection, filters: Filters) -> list[int | None]:
     if not filters.ladder and not filters.season:
         return [None]
@@ -67,7 +81,7 @@ def _parts(db: Connection, filters: Filters, season: int | None) -> dict[Table, 
     player, opponent, *_ = [*ids, None, None]
     side = seats if player or filters.version else matches
     asked = [
-        (matches, "tournament", filters.tournament),
+        (matches, "tournament", filters.tournament and _tournament(db, filters.tournament)),
         (cards_played, "card", filters.card),
         (cards_played, "account_id", filters.card and player),
         (seats, "account_id", player),

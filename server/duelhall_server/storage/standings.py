@@ -4,11 +4,19 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, func, select
 
 from duelhall_server.ladders.glicko import is_provisional
 from duelhall_server.storage.accounts import OWNERS, WITH_OWNERS
-from duelhall_server.storage.schema import accounts, entries, ladders, ratings, seasons, seats
+from duelhall_server.storage.entries import withdrawn
+from duelhall_server.storage.schema import (
+    accounts,
+    ladders,
+    ratings,
+    seasons,
+    seats,
+    utc_now,
+)
 from duelhall_server.storage.search import last_finish
 
 COUNTED = seats.c.outcome.in_(["win", "draw", "loss"])
@@ -40,18 +48,15 @@ def standings(db: Connection, season: int, until: datetime | None = None) -> dic
         last = last_finish(db, until)
         figures = {key: then for key in figures if (then := _then(db, season, key, last))}
     rated = select(ratings.c.account_id).where(ratings.c.season_id == season)
-    withdrawn = (
-        select(entries.c.account_id)
-        .select_from(entries.join(ladders).join(seasons))
-        .where(seasons.c.id == season, entries.c.withdrawn_at.is_not(None))
-        .where(or_(seasons.c.ended_at.is_(None), entries.c.withdrawn_at < seasons.c.ended_at))
-    )
-    listed = WITH_OWNERS.where(accounts.c.id.in_(rated), accounts.c.id.not_in(withdrawn))
+    its = select(ladders.c.name, seasons.c.ended_at).join(seasons).where(seasons.c.id == season)
+    ladder, ended_at = db.execute(its).one()
+    out = withdrawn(db, ladder, min(filter(None, (ended_at, until, utc_now()))))
+    listed = WITH_OWNERS.where(accounts.c.id.in_(rated))
     rows = {}
     for row in db.execute(
         listed.where(accounts.c.ban_reason.is_(None), OWNERS.c.ban_reason.is_(None))
     ):
-        if row.id in figures:
+        if row.id in figures and row.id not in out:
             version, rating, deviation, games = figures[row.id]
             rows[row.id] = Standing(
                 *(row.name, row.kind, row.owner, version or None),

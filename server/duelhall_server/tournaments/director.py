@@ -66,7 +66,7 @@ class Director:
     async def voiding(self, name: str, match_id: str) -> AsyncIterator[None]:
         """Has the game that the block voids played again, if there is still time."""
         async with self._lock:
-            running = self._running.get(name) or await self._database.study(Running.load, name)
+            running = self._running.get(name) or await self._database.read(Running.load, name)
             fixture, is_over = running.by_match[match_id], name not in self._running
             if running.draw.decisive and (is_over or running.draw.rests_on(fixture)):
                 message = f"the bracket of {name} has gone on from this result, so it stands"

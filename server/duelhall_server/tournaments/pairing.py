@@ -7,7 +7,8 @@ Absent: TypeAlias = Literal["first", "second", "both"]
 
 MOST_TIE_BREAKS = 4
 
-# Rules that crash on every try would otherwise never let a tournament end.
+# Each aborted game after so many is one game fewer. Rules that crash on every try would otherwise
+# never let a tournament end.
 MOST_REPLAYS = 3
 
 _POINTS: dict[str | None, tuple[float, float]] = {
@@ -65,9 +66,8 @@ class Pairing:
         if any(fixture.is_running for fixture in self.fixtures):
             return False
         counted = len(self.counted)
-        if len(self.fixtures) - counted > MOST_REPLAYS:
-            return True
-        if (extra := counted - self.games) < 0 or not self.decisive:
+        lost = max(0, sum(game.outcome == "aborted" for game in self.fixtures) - MOST_REPLAYS)
+        if (extra := counted + lost - self.games) < 0 or not self.decisive:
             return extra >= 0
         one, other = self.points
         return extra >= MOST_TIE_BREAKS or (extra % 2 == 0 and one != other)

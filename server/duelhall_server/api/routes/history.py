@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
+from pydantic import ConfigDict
 from starlette.responses import Response
 
 from duelhall_protocol import Code, Refusal
@@ -16,6 +17,9 @@ router = APIRouter(prefix="/history", tags=["history"], dependencies=IS_A_STUDY)
 
 
 class Wanted(Filters):
+    # A misspelt filter would export everything.
+    model_config = ConfigDict(extra="forbid")
+
     format: Literal["csv", "jsonl"] = "jsonl"
     moves: bool = False
     decks: bool = False

@@ -1,6 +1,7 @@
 """Ladders, their standings and their entries."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -9,13 +10,14 @@ from starlette.responses import Response
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.api.callers import IS_A_STUDY, AnyReader, SignedIn, TheHall
+from duelhall_server.accounts.account import Account
+from duelhall_server.api.callers import IS_A_STUDY, Address, AnyReader, SignedIn, TheHall
 from duelhall_server.api.desk import Desk
-from duelhall_server.api.downloads import standings_sheet
+from duelhall_server.api.downloads import Ranked, standings_sheet
 from duelhall_server.history import filters
 from duelhall_server.ladders.analysis import Analysis, analyse
 from duelhall_server.ladders.ladder import Ladder, Status
-from duelhall_server.storage import accounts, entries, roster
+from duelhall_server.storage import accounts, entries
 from duelhall_server.storage.ladders import Season, season_id, seasons_of
 from duelhall_server.storage.sanctions import Benching
 from duelhall_server.storage.schema import utc_now
@@ -82,7 +84,9 @@ async def list_ladders(hall: TheHall) -> Ladders:
 
 
 @router.get("/{name}")
-async def read_ladder(name: Label, hall: TheHall, when: Annotated[When, Query()]) -> RankedLadder:
+async def read_ladder(
+    name: Label, hall: TheHall, when: Annotated[When, Query()], address: Address
+) -> RankedLadder:
     """The standings come highest `rating - 2 * deviation` first."""
     ladder = hall.ladders.named(name)
 
@@ -96,7 +100,10 @@ async def read_ladder(name: Label, hall: TheHall, when: Annotated[When, Query()]
             standings=list(rows.values()),
         )
 
-    return await (hall.database.study if when.until else hall.database.read)(read)
+    if not when.until:
+        return await hall.database.read(read)
+    hall.limiter.studies.charge(address)
+    return await hall.database.study(read)
 
 
 @router.get("/{name}/analysis", dependencies=IS_A_STUDY)
@@ -108,30 +115,33 @@ async def analyse_ladder(name: Label, hall: TheHall, how: Annotated[Fitting, Que
 
 @router.get("/{name}/export", dependencies=IS_A_STUDY, response_class=Response)
 async def export_standings(
-    name: Label, hall: TheHall, reader: AnyReader, how: Annotated[Sheet, Query()]
+    name: Label, hall: TheHall, reader: AnyReader, address: Address, how: Annotated[Sheet, Query()]
 ) -> Response:
     """The standings as CSV. An operator's also says who each owner is on the roster."""
-    ladder, database = hall.ladders.named(name), hall.database
-    people = await database.read(roster.people, ladder.groups) if reader.is_operator else None
+    rows: Sequence[Ranked]
     if how.fit:
-        fitted = (await analyse_ladder(name, hall, how)).standings
-        columns = ["version", "games", "rating", "low", "high", "nash"]
-        return standings_sheet(ladder.name, columns, fitted, people)
-    live = (await read_ladder(name, hall, how)).standings
-    columns = ["version", "games", "rating", "deviation", "provisional"]
-    return standings_sheet(ladder.name, columns, live, people)
+        rows, figures = (await analyse_ladder(name, hall, how)).standings, ["low", "high", "nash"]
+    else:
+        rows, figures = (
+            (await read_ladder(name, hall, how, address)).standings,
+            ["deviation", "provisional"],
+        )
+    columns = ["version", "games", "rating", *figures]
+    return await standings_sheet(hall.database, reader, hall.ladders.named(name), columns, rows)
 
 
 @router.get("/{name}/entries")
-async def list_entries(name: Label, hall: TheHall) -> Entries:
+async def list_entries(name: Label, hall: TheHall, reader: AnyReader) -> Entries:
     """The bots that have joined at any time, and have not been withdrawn."""
     ladder = hall.ladders.named(name).name
-    return Entries(
-        [
-            Entry(bot.name, owner, hall.scheduler.has_joined(ladder, bot.id), hall.bench.of(bot.id))
-            for bot, owner in await hall.database.read(entries.entered, ladder)
-        ]
-    )
+
+    def entry(bot: Account, owner: str | None) -> Entry:
+        benched = hall.bench.of(bot.id)
+        if benched and not reader.is_operator and reader.account_id not in (bot.id, bot.family):
+            benched = replace(benched, reason="its owner has been told why")
+        return Entry(bot.name, owner, hall.scheduler.has_joined(ladder, bot.id), benched)
+
+    return Entries([entry(*each) for each in await hall.database.read(entries.entered, ladder)])
 
 
 @router.delete("/{name}/entries/{bot}", status_code=204)

@@ -33,6 +33,6 @@ async def read_versions(
     name: Label, ladder: Label, hall: TheHall, season: SeasonNumber | None = None
 ) -> profiles.Versions:
     """Each version's rating and record on that ladder, the one that played last first."""
-    return await hall.database.study(
+    return await hall.database.read(
         profiles.versions, name, hall.ladders.named(ladder).name, season
     )

@@ -65,7 +65,8 @@ async def change_ladder(name: Label, body: LadderTerms, desk: AtDesk) -> ShownLa
 async def close_ladder(name: Label, desk: AtDesk) -> ShownLadder:
     """Ends it now. Running matches are played out, and count."""
     ladder, now = desk.hall.ladders.scheduling(name), utc_now()
-    ended = {"ends_at": min(ladder.ends_at or now, now)}
+    began = ladder.starts_at if ladder.starts_at and ladder.starts_at < now else None
+    ended = {"starts_at": began, "ends_at": min(ladder.ends_at or now, now)}
     await desk.action("close ladder", ladder.name).write(ladders.change, ladder.name, ended)
     return await _reviewed(desk, ladder.name)
 
