@@ -9,7 +9,7 @@ type Account = { name: string; kind: "human" | "bot"; guest?: boolean; operator?
 type GameEvent = { type: string; [field: string]: any };
 type LastMove = { seat: number; move: string; events: GameEvent[] };
 type Preview = { move: string; events: GameEvent[]; info: any; result: Result | null };
-type Terms = { game: string; options: Options; clock: Clock | null; rated: boolean };
+type Terms = { game: string; options: Options; clock: Clock | null; rated: boolean; pool?: string };
 type Offer = Terms & { deck?: string | Deck };
 type Challenge = Terms & { challenge: string; challenger: string; rules: string };
 type Invitation = Terms & { id: string; host: string; expires_at: string; match: string | null };
@@ -57,6 +57,8 @@ interface GameOnOffer {
   id: string;
   title: string;
   rules: string;
+  pool: string;
+  pools: Record<string, string>;
   options: Record<string, Options[string][]>;
   has_decks: boolean;
   has_sandbox: boolean;

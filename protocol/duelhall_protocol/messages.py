@@ -52,6 +52,7 @@ class Challenged(TypedDict):
     rules: str
     clock: Clock | None
     rated: bool
+    pool: NotRequired[str]
 
 
 class ChallengeClosed(TypedDict):

@@ -67,6 +67,7 @@ class Offer(Strict):
     options: Options | None = None
     clock: TimeControl | None = DEFAULT_CLOCK
     rated: bool = False
+    pool: Label | None = None
     deck: DeckChoice | None = None
 
 
@@ -88,6 +89,7 @@ class LeaveInvitation(_Request):
 class Sandbox(_Request):
     type: Literal["sandbox"]
     game: Label
+    pool: Label | None = None
     deck: DeckChoice | None = None
 
 

@@ -1,30 +1,81 @@
-"""The games on offer, and any game as it was under an earlier rules document."""
+"""The games on offer, their card pools, and any game as it was under an earlier rules document."""
 
+import asyncio
+import logging
 import reprlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from duelhall_games import Game, game_from_rules
+from duelhall_games import Game, GameError, Ratios, game_from_rules
 from duelhall_protocol import Code, Refusal
+from duelhall_server.storage import pools
 from duelhall_server.storage import rules as stored
 from duelhall_server.storage.database import Database
+
+log = logging.getLogger(__name__)
+
+SHIPPED = "shipped"
+
+
+@dataclass(frozen=True)
+class Pool:
+    name: str
+    game: Game
+    ratios: Ratios | None
 
 
 class Rulebooks:
     def __init__(self, database: Database, games: Iterable[Game]) -> None:
         self._database = database
-        self.games = {game.id: game for game in games}
-        self._by_hash = {game.rules_hash: game for game in self.games.values()}
+        self._shipped = {game.id: Pool(SHIPPED, game, game.ratios()) for game in games}
+        self._by_hash = {pool.game.rules_hash: pool.game for pool in self._shipped.values()}
+        self._pools = {game_id: {SHIPPED: pool} for game_id, pool in self._shipped.items()}
+        self._defaults = dict(self._shipped)
+        self._reloading = asyncio.Lock()
+
+    @property
+    def games(self) -> dict[str, Game]:
+        """Each under its default pool."""
+        return {game_id: pool.game for game_id, pool in self._defaults.items()}
 
     async def open(self) -> None:
         for game in self.games.values():
             await self._database.write(stored.keep, game.rules_hash, game.rules)
+        await self.reload()
 
-    def current(self, game_id: str) -> Game:
-        if game_id not in self.games:
-            known = ", ".join(self.games)
+    async def reload(self) -> None:
+        async with self._reloading:
+            found = {game_id: {SHIPPED: pool} for game_id, pool in self._shipped.items()}
+            defaults = dict(self._shipped)
+            for each in await self._database.read(pools.every):
+                try:
+                    ratios = Ratios.model_validate(each.ratios) if each.ratios else None
+                    pool = Pool(each.name, await self.by_hash(each.rules_hash), ratios)
+                except GameError as problem:
+                    log.warning("the pool %s cannot be played any more: %s", each.name, problem)
+                    continue
+                if each.game in found:
+                    found[each.game][each.name] = pool
+                    defaults[each.game] = pool if each.is_default else defaults[each.game]
+            self._pools, self._defaults = found, defaults
+
+    def pools_of(self, game_id: str) -> dict[str, Pool]:
+        if game_id not in self._pools:
+            known = ", ".join(self._pools)
             message = f"there is no game {reprlib.repr(game_id)}; choose from: {known}"
             raise Refusal(Code.NOT_FOUND, message)
-        return self.games[game_id]
+        return self._pools[game_id]
+
+    def pool(self, game_id: str, name: str | None = None) -> Pool:
+        """Without a name, the default."""
+        loaded = self.pools_of(game_id)
+        if name and name not in loaded:
+            message = f"{game_id} has no pool {name!r}; choose from: {', '.join(loaded)}"
+            raise Refusal(Code.NOT_FOUND, message)
+        return loaded[name] if name else self._defaults[game_id]
+
+    def current(self, game_id: str, pool: str | None = None) -> Game:
+        return self.pool(game_id, pool).game
 
     async def by_hash(self, rules_hash: str) -> Game:
         if rules_hash not in self._by_hash:

@@ -7,9 +7,13 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
 from sqlalchemy import MetaData, insert, select
 
 import duelhall_migrations as migrations
+from duelhall_games import load_game
+from duelhall_games.pools import pool_text
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.storage import copying, pruning
 from duelhall_server.storage.engine import for_writing
@@ -31,6 +35,7 @@ async def fill(server):
     one, two = await server.bot("one"), await server.bot("two")
     await server.admin("POST", "/groups/class", content='name\n"Élève\\N\tUn"'.encode())
     await server.admin("PUT", "/registration", {"registration": "open"})
+    await server.admin("PUT", "/pools/arcomage/copy", {"cards": pool_text(load_game("arcomage"))})
     await server.http("PATCH", "/settings", {"theme": "dark"}, by="one")
     await server.http("POST", "/invitations", {"game": "arcomage", "clock": None}, by="one")
     await play_match(one, two, rated=True)
@@ -66,6 +71,8 @@ async def test_a_backup_made_while_serving_restores_whole_and_play_goes_on(serve
         copying.copy(backup, server.db, replace=True)
     assert contents(server.db) == original
     await server.start()
+    with server.engine.connect() as db:
+        assert compare_metadata(MigrationContext.configure(db), metadata) == []
     await (await server.connect(mover)).move(state)
     await concede(await server.connect("new-account"), await server.connect("another"), rated=True)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from duelhall_cli.admin import accounts, ladders, matches, rosters, tournaments
+from duelhall_cli.admin import accounts, ladders, matches, pools, rosters, tournaments
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.printing import print_json, print_table
 from duelhall_cli.remote import Remote
@@ -15,6 +15,7 @@ app.add_typer(ladders.app, name="ladder")
 app.add_typer(tournaments.app, name="tournament")
 app.add_typer(accounts.app, name="account")
 app.add_typer(matches.app, name="match")
+app.add_typer(pools.app, name="pool")
 app.add_typer(rosters.app, name="roster")
 
 

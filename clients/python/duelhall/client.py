@@ -89,10 +89,11 @@ class Client:
         options: Options | None = None,
         clock: Clock | EllipsisType | None = ...,
         rated: bool = False,
+        pool: str | None = None,
         deck: str | Deck | None = None,
     ) -> str:
         """Returns the challenge's id. Leave `clock` out for the default; None is untimed."""
-        terms = {"options": options, "rated": rated, "deck": deck}
+        terms = {"options": options, "rated": rated, "pool": pool, "deck": deck}
         timing = {} if clock is ... else {"clock": clock}
         ok = await self.request("challenge", opponent=opponent, game=game, **terms, **timing)
         return ok["challenge"]

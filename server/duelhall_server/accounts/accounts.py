@@ -22,7 +22,7 @@ class Accounts:
         self, database: Database, rulebooks: Rulebooks, post: Post, limiter: Limiter
     ) -> None:
         self._database = database
-        self._games = rulebooks.games.values()
+        self._rulebooks = rulebooks
         self._post = post
         self._limiter = limiter
         self.revocations = 0
@@ -36,7 +36,7 @@ class Accounts:
             account = accounts.create(db, name, "human", password_hash=password_hash)
             if invitation:
                 roster.redeem(db, invitation, account.id)
-            return account, _equip(db, account, self._games)
+            return account, _equip(db, account, self._rulebooks.games.values())
 
         return await self._database.write(create)
 
@@ -49,7 +49,7 @@ class Accounts:
             names = (f"{GUEST_PREFIX}{secrets.randbelow(10**digits)}" for digits in range(4, 20))
             name = next(name for name in names if accounts.is_free(db, name))
             account = accounts.create(db, name, "human", guest=True)
-            return account, _equip(db, account, self._games)
+            return account, _equip(db, account, self._rulebooks.games.values())
 
         return await self._database.write(create)
 
@@ -115,7 +115,7 @@ class Accounts:
         def create(db: Connection) -> tuple[Account, tokens.Issued]:
             self._limiter.bots.check(len(accounts.bots_of(db, owner.id)))
             bot = accounts.create(db, name, "bot", owner_id=owner.id)
-            return bot, _equip(db, bot, self._games)
+            return bot, _equip(db, bot, self._rulebooks.games.values())
 
         return await self._database.write(create)
 

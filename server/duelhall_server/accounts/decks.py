@@ -7,12 +7,12 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from duelhall_games import Deck, DeckRules, FastChance, Game, IllegalDeck
+from duelhall_games import BadRules, Chance, Deck, DeckRules, FastChance, Game, IllegalDeck, Ratios
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import RANDOM_DECK
 from duelhall_server.accounts.account import Account
 from duelhall_server.limiter import Limiter
-from duelhall_server.rulebooks import Rulebooks
+from duelhall_server.rulebooks import Pool, Rulebooks
 from duelhall_server.storage import decks as stored
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.decks import SavedDeck
@@ -29,7 +29,7 @@ class Decks:
 
     async def save(self, account: Account, game_id: str, name: str, cards: Deck) -> SavedDeck:
         """An illegal deck is saved too: it may be a draft."""
-        self._rules_of(game_id)
+        _rules_of(self._rulebooks.current(game_id))
 
         def create(db: Connection) -> SavedDeck:
             self._limiter.decks.check(len(stored.of(db, account.id, None)))
@@ -37,24 +37,34 @@ class Decks:
 
         return await self._database.write(create)
 
-    def problems(self, game_id: str, cards: Deck) -> list[str]:
+    def problems(self, game_id: str, cards: Deck, pool: str | None = None) -> list[str]:
         try:
-            return self._rules_of(game_id).problems(cards)
+            return _rules_of(self._rulebooks.current(game_id, pool)).problems(cards)
         except Refusal as refusal:
             return [refusal.message]
 
-    def random(self, game_id: str) -> Deck:
-        return self._rules_of(game_id).random(FastChance(self._rng.getrandbits(64)))
+    def random(self, game: Game) -> Deck:
+        return _rules_of(game).random(self._chance())
 
-    async def cards(self, account: Account | None, game_id: str, choice: str | Deck | None) -> Deck:
+    def completed(self, pool: Pool, start: Deck) -> Deck:
+        """With cards that win beside those in it or, in a pool without ratios, with any."""
+        game = pool.game
+        ids = [card["id"] for card in game.rules.get("cards", ())]
+        try:
+            ratios = pool.ratios or Ratios.even(game.rules_hash, ids)
+            return _rules_of(game).generate(ratios, self._chance(), start=start)
+        except BadRules as problem:
+            raise Refusal(Code.NOT_FOUND, str(problem)) from None
+
+    async def cards(self, account: Account | None, game: Game, choice: str | Deck | None) -> Deck:
         """The cards that a request's `deck` stands for."""
-        rules = self._rules_of(game_id)
+        rules = _rules_of(game)
         if isinstance(choice, list):
             return choice
         if choice == RANDOM_DECK:
-            return self.random(game_id)
+            return self.random(game)
         if account and (
-            saved := await self._database.read(stored.chosen, account.id, game_id, choice)
+            saved := await self._database.read(stored.chosen, account.id, game.id, choice)
         ):
             return saved.cards
         if choice is None:
@@ -63,21 +73,28 @@ class Decks:
 
     async def supplier(
         self, account: Account, game: Game, choice: str | Deck | None
-    ) -> Callable[[], Deck | None]:
-        """Checks `choice` now, and returns what gives the deck for each match."""
+    ) -> Callable[[Game], Deck | None]:
+        """Checks `choice` now, and returns what gives the deck for each match, under its pool."""
         if game.decks is None:
-            return lambda: None
+            return lambda _: None
         if choice == RANDOM_DECK:
-            return partial(self.random, game.id)
-        cards = await self.cards(account, game.id, choice)
-        try:
-            game.decks.check(cards)
-        except IllegalDeck as illegal:
-            raise Refusal(Code.ILLEGAL_DECK, str(illegal)[:1000]) from None
-        return lambda: cards
+            return self.random
+        cards = _checked(await self.cards(account, game, choice), game)
+        return partial(_checked, cards)
 
-    def _rules_of(self, game_id: str) -> DeckRules:
-        game = self._rulebooks.current(game_id)
-        if game.decks is None:
-            raise Refusal(Code.NOT_FOUND, f"players bring no decks to {game.title}")
-        return game.decks
+    def _chance(self) -> Chance:
+        return FastChance(self._rng.getrandbits(64))
+
+
+def _checked(cards: Deck, game: Game) -> Deck:
+    try:
+        _rules_of(game).check(cards)
+    except IllegalDeck as illegal:
+        raise Refusal(Code.ILLEGAL_DECK, str(illegal)[:1000]) from None
+    return cards
+
+
+def _rules_of(game: Game) -> DeckRules:
+    if game.decks is None:
+        raise Refusal(Code.NOT_FOUND, f"players bring no decks to {game.title}")
+    return game.decks

@@ -7,12 +7,12 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from duelhall_protocol import MAX_FRAME_BYTES, Code, Refusal
-from duelhall_server.accounts import rosters
 from duelhall_server.api.failures import response_for
 from duelhall_server.limiter import Limiter
 from duelhall_server.metrics import Metrics
 
-_ROSTERS = "/api/v1/admin/groups/"
+_UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/")
+_MOST_UPLOAD_BYTES = 1024 * 1024
 
 
 def address_of(scope: Scope) -> str:
@@ -31,7 +31,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            most = rosters.MOST_BYTES if scope["path"].startswith(_ROSTERS) else MAX_FRAME_BYTES
+            most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
             receive, send = _bounded(receive, most), self._counted(send)
         try:
             self._check_host(scope)

@@ -129,12 +129,15 @@ class Scheduler:
         for name in [name for name, joins in self._joins.items() if len(joins) > 1]:
             await self._read_ratings(name)
             ladder = self._ladders.named(name)
+            game, joins = self._rulebooks.current(ladder.game), self._joins[name]
+            for account_id, join in list(joins.items()):
+                if join.entrant.dismissed_by(game, f"the ladder {name}"):
+                    del joins[account_id]
             if ladder.status_at(utc_now()) == "running" and (players := self._next(ladder)):
-                game = self._rulebooks.current(ladder.game)
                 await self._tables.start(
                     game,
                     dict(game.options(ladder.options)),
-                    [entrant.player() for entrant in players],
+                    [entrant.player(game) for entrant in players],
                     ladder.clock,
                     ladder=name,
                     askers=(),

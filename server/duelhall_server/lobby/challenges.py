@@ -54,8 +54,7 @@ class Challenges:
 
     async def offer(self, connection: Connection, request: requests.Challenge) -> str:
         account = signed_in(connection)
-        game = self._rulebooks.current(request.game)
-        offered = checked_terms(game, request)
+        game, offered = checked_terms(self._rulebooks, request)
         challenger = await Entrant.admit(connection, self._decks, game, request.deck)
         opponent = self._opponent(account, request)
         self._limiter.challenges.check(len(self._sent[account.id]))
@@ -70,6 +69,8 @@ class Challenges:
             clock=offered.clock,
             rated=request.rated,
         )
+        if offered.pool:
+            terms["pool"] = offered.pool
         expires_at = asyncio.get_running_loop().time() + self._lifetime
         self._add(_Challenge(terms, game, challenger, opponent, expires_at))
         self._post.deliver(opponent.id, terms)
@@ -81,13 +82,13 @@ class Challenges:
         # Look again: another tab may have answered while the deck was being read.
         challenge = self._addressed_to(connection, request.challenge)
         terms = challenge.terms
-        challenger = challenge.challenger.player()
+        challenger = challenge.challenger.player(game)
         self._remove(challenge)
         try:
             await self._tables.start(
                 game,
                 terms["options"],
-                [challenger, entrant.player()],
+                [challenger, entrant.player(game)],
                 terms["clock"],
                 ladder=open_ladder(game.id) if terms["rated"] else None,
                 challenge=terms["challenge"],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from duelhall_games import Deck, Game
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import Clock
+from duelhall_protocol.messages import Clock, Notice
 from duelhall_protocol.requests import TimeControl
 from duelhall_server.accounts.account import Account
 from duelhall_server.accounts.decks import Decks
@@ -17,17 +17,32 @@ from duelhall_server.matches.log import Player
 class Entrant:
     connection: Connection
     account: Account
-    next_deck: Callable[[], Deck | None]
+    game: Game
+    """As it was when the deck was checked."""
+
+    next_deck: Callable[[Game], Deck | None]
 
     @classmethod
     async def admit(
         cls, connection: Connection, decks: Decks, game: Game, deck: str | Deck | None
     ) -> "Entrant":
         account = signed_in(connection)
-        return cls(connection, account, await decks.supplier(account, game, deck))
+        return cls(connection, account, game, await decks.supplier(account, game, deck))
 
-    def player(self) -> Player:
-        return Player(self.account.id, self.account.name, self.connection.version, self.next_deck())
+    def player(self, game: Game) -> Player:
+        account = self.account
+        return Player(account.id, account.name, self.connection.version, self.next_deck(game))
+
+    def dismissed_by(self, game: Game, place: str) -> bool:
+        """Whether a new default pool has broken its deck, of which it is then told."""
+        try:
+            if game is not self.game:
+                self.next_deck(game)
+        except Refusal as refusal:
+            message = f"you have left {place}, as the cards have changed and {refusal}"
+            self.connection.send(Notice(type="notice", code="dismissed", message=message))
+            return True
+        return False
 
 
 def signed_in(connection: Connection) -> Account:

@@ -50,8 +50,7 @@ class Invitations:
         self._one_at_a_time = asyncio.Lock()
 
     async def create(self, host: Account, offer: requests.Offer) -> Invitation:
-        game = self._rulebooks.current(offer.game)
-        terms = checked_terms(game, offer)
+        game, terms = checked_terms(self._rulebooks, offer)
         await self._decks.supplier(host, game, offer.deck)
 
         def create(db: Db) -> Invitation:
@@ -70,7 +69,7 @@ class Invitations:
             host_id, host_deck = await self._database.read(stored.host_and_deck, invitation.id)
             if invitation.rated and account.id != host_id == account.family:
                 raise Refusal(Code.FORBIDDEN, "accounts of one owner can only play unrated")
-            game = self._rulebooks.current(invitation.game)
+            game = self._rulebooks.current(invitation.game, invitation.pool)
             deck = host_deck if account.id == host_id and request.deck is None else request.deck
             entrant = await Entrant.admit(connection, self._decks, game, deck)
             for other in self._at(invitation.id):
@@ -108,10 +107,11 @@ class Invitations:
 
     async def _start(self, invitation: Invitation, one: Entrant, other: Entrant) -> None:
         check_opponents(one.account, other.account, rated=invitation.rated)
+        game = self._rulebooks.current(invitation.game, invitation.pool)
         await self._tables.start(
-            self._rulebooks.current(invitation.game),
+            game,
             invitation.options,
-            [one.player(), other.player()],
+            [one.player(game), other.player(game)],
             invitation.clock,
             ladder=open_ladder(invitation.game) if invitation.rated else None,
             challenge=invitation.id,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from duelhall_games import Game
 from duelhall_protocol import requests
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore
@@ -88,16 +89,20 @@ class Queue:
     async def _pair(self) -> None:
         for game_id, waiting in self._waiting.items():
             game = self._rulebooks.current(game_id)
-            while pair := next_pair(self._able(waiting), self._now()):
+            while pair := next_pair(self._able(game), self._now()):
                 await self._tables.start(
                     game,
                     dict(game.options()),
-                    [seeker.entrant.player() for seeker in pair],
+                    [seeker.entrant.player(game) for seeker in pair],
                     as_clock(requests.DEFAULT_CLOCK),
                     ladder=open_ladder(game_id),
                 )
                 for seeker in pair:
                     waiting.pop(seeker.entrant.account.id, None)
 
-    def _able(self, waiting: dict[int, Seeker]) -> list[Seeker]:
+    def _able(self, game: Game) -> list[Seeker]:
+        waiting = self._waiting[game.id]
+        for account_id, seeker in list(waiting.items()):
+            if seeker.entrant.dismissed_by(game, "the queue"):
+                del waiting[account_id]
         return [seeker for account, seeker in waiting.items() if self._tables.has_room(account)]

@@ -15,8 +15,8 @@ async def start_sandbox(
     decks: Decks,
     tables: Tables,
 ) -> str:
-    game = rulebooks.current(request.game)
+    game = rulebooks.current(request.game, request.pool)
     entrant = await Entrant.admit(connection, decks, game, request.deck)
     if not game.has_sandbox:
         raise Refusal(Code.NOT_FOUND, f"{game.title} has no sandbox")
-    return await tables.start(game, dict(game.options()), [entrant.player()], clock=None)
+    return await tables.start(game, dict(game.options()), [entrant.player(game)], clock=None)

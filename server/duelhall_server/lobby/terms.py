@@ -5,6 +5,7 @@ from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Options
 from duelhall_server.accounts.account import Account
 from duelhall_server.lobby.entrant import as_clock
+from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage.invitations import Terms
 
 
@@ -15,11 +16,20 @@ def checked_options(game: Game, given: Options | None) -> Options:
         raise Refusal(Code.BAD_MESSAGE, str(bad)) from None
 
 
-def checked_terms(game: Game, offer: requests.Offer) -> Terms:
-    options = checked_options(game, offer.options)
+def checked_terms(rulebooks: Rulebooks, offer: requests.Offer) -> tuple[Game, Terms]:
+    pool = rulebooks.pool(offer.game, offer.pool)
+    options, on_trial = (
+        checked_options(pool.game, offer.options),
+        pool is not rulebooks.pool(offer.game),
+    )
     if offer.rated and offer.clock is None:
         raise Refusal(Code.BAD_MESSAGE, "an untimed match cannot be rated; give a clock")
-    return Terms(game.id, options, as_clock(offer.clock) if offer.clock else None, offer.rated)
+    if offer.rated and on_trial:
+        raise Refusal(Code.FORBIDDEN, "only a match with the default pool can be rated")
+    clock = as_clock(offer.clock) if offer.clock else None
+    return pool.game, Terms(
+        offer.game, options, clock, offer.rated, pool.name if on_trial else None
+    )
 
 
 def check_opponents(one: Account, other: Account, *, rated: bool) -> None:

@@ -1,6 +1,7 @@
 """Backs up, restores and moves a database. A backup of either kind is a SQLite file."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from sqlalchemy import (
     select,
     table,
 )
+from sqlalchemy.schema import AddConstraint, DropConstraint
 
 import duelhall_migrations as migrations
 from duelhall_server.storage.engine import (
@@ -128,10 +130,27 @@ def _write(db: Connection, into: Table, lots: Iterator[Sequence[Any]]) -> int:
         names = into.c.keys()
         listed = ", ".join(f'"{name}"' for name in names)
         cursor: Any = db.connection.cursor()
-        with cursor.copy(f'COPY "{into.name}" ({listed}) FROM STDIN') as stream:
+        with (
+            _unindexed(db, into),
+            cursor.copy(f'COPY "{into.name}" ({listed}) FROM STDIN') as stream,
+        ):
             for row in (row for lot in lots for row in lot):
                 stream.write_row([row[name] for name in names])
         if "id" in into.c and isinstance(into.c.id.type, Integer):
             counter = func.pg_get_serial_sequence(into.name, "id")
             db.execute(select(func.setval(counter, func.max(into.c.id))))
     return db.scalars(select(func.count()).select_from(into)).one()
+
+
+@contextmanager
+def _unindexed(db: Connection, rows: Table) -> Iterator[None]:
+    """PostgreSQL builds an index, and checks a key, far faster at once than row by row."""
+    for key in rows.foreign_key_constraints:
+        db.execute(DropConstraint(key))
+    for index in rows.indexes:
+        index.drop(db)
+    yield
+    for index in rows.indexes:
+        index.create(db)
+    for key in rows.foreign_key_constraints:
+        db.execute(AddConstraint(key))

@@ -19,6 +19,8 @@ class Terms:
     options: Options
     clock: Clock | None
     rated: bool
+    pool: str | None
+    """Null is the game's default."""
 
 
 @dataclass(frozen=True)
@@ -73,5 +75,5 @@ def remove(db: Connection, host_id: int, invitation_id: str) -> None:
 
 
 def _invitation(row: Row[Any]) -> Invitation:
-    terms = (row.game, row.options, row.clock, row.rated)
+    terms = (row.game, row.options, row.clock, row.rated, row.pool)
     return Invitation(*terms, row.id, row.name, row.expires_at, row.match)

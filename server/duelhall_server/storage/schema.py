@@ -158,6 +158,7 @@ invitations = Table(
     Column("rated", Boolean, nullable=False),
     Column("deck", NullableJson),
     Column("expires_at", UtcTime, nullable=False, index=True),
+    Column("pool", String(64)),
 )
 
 rules = Table(
@@ -167,6 +168,16 @@ rules = Table(
     Column("game", String(64), nullable=False),
     Column("document", JSON, nullable=False),
     Column("created_at", UtcTime, nullable=False, default=utc_now),
+)
+
+pools = Table(
+    "pools",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("name", String(64), primary_key=True),
+    Column("rules_hash", ForeignKey("rules.hash"), nullable=False),
+    Column("ratios", NullableJson),
+    Column("is_default", Boolean, nullable=False),
 )
 
 
@@ -197,6 +208,8 @@ entries = Table(
     metadata,
     Column("ladder", ForeignKey("ladders.name"), primary_key=True),
     Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    # Entering again adds a row, so that past standings stay as they were.
+    Column("entered_at", UtcTime, primary_key=True, default=utc_now),
     Column("withdrawn_at", UtcTime),
 )
 

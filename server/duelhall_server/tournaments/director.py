@@ -6,6 +6,7 @@ import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import RANDOM_DECK, Notice
 from duelhall_server.accounts.decks import Decks
@@ -66,7 +67,7 @@ class Director:
     async def voiding(self, name: str, match_id: str) -> AsyncIterator[None]:
         """Has the game that the block voids played again, if there is still time."""
         async with self._lock:
-            running = self._running.get(name) or await self._database.study(Running.load, name)
+            running = self._running.get(name) or await self._database.read(Running.load, name)
             fixture, is_over = running.by_match[match_id], name not in self._running
             if running.draw.decisive and (is_over or running.draw.rests_on(fixture)):
                 message = f"the bracket of {name} has gone on from this result, so it stands"
@@ -85,7 +86,7 @@ class Director:
             raise Refusal(Code.FORBIDDEN, message, math.ceil(early * 1000))
         game = self._rulebooks.current(tournament.game)
         next_deck = await self._decks.supplier(account, game, request.deck)
-        deck = RANDOM_DECK if request.deck == RANDOM_DECK else next_deck()
+        deck = RANDOM_DECK if request.deck == RANDOM_DECK else next_deck(game)
         await self._database.write(stored.check_in, tournament.name, account, deck)
 
     async def _reload(self) -> None:
@@ -125,10 +126,9 @@ class Director:
 
     async def _hold(self, running: Running, seats: tuple[int, int], gone: set[int]) -> None:
         """Starts a game, or has it forfeited, or leaves it to wait for a player."""
-        terms = running.terms
-        first, second = [await self._player(running, account_id) for account_id in seats]
+        terms, game = running.terms, self._rulebooks.current(running.terms.game)
+        first, second = [await self._player(game, running.players[player]) for player in seats]
         if first and second:
-            game = self._rulebooks.current(terms.game)
             match_id = await self._tables.start(
                 *(game, dict(game.options(terms.options)), [first, second], terms.clock),
                 tournament=terms.name,
@@ -143,15 +143,14 @@ class Director:
             running.add(fixture)
             self.directing.wake()
 
-    async def _player(self, running: Running, account_id: int) -> Player | None:
-        if (connection := self._post.connection_of(account_id)) is None:
+    async def _player(self, game: Game, entry: stored.CheckedIn) -> Player | None:
+        if (connection := self._post.connection_of(entry.account.id)) is None:
             return None
-        game, deck = self._rulebooks.current(running.terms.game), running.players[account_id].deck
         try:
-            return (await Entrant.admit(connection, self._decks, game, deck)).player()
+            return (await Entrant.admit(connection, self._decks, game, entry.deck)).player(game)
         except Refusal:
             # The cards have changed since it checked in.
-            return (await Entrant.admit(connection, self._decks, game, RANDOM_DECK)).player()
+            return (await Entrant.admit(connection, self._decks, game, RANDOM_DECK)).player(game)
 
     async def _finish(self, running: Running) -> None:
         name = running.terms.name

@@ -4,10 +4,14 @@ from typing import Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel
+from starlette.responses import Response
 
+from duelhall_games.pools import pool_text
+from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Deck
-from duelhall_protocol.requests import DeckChoice, Label, Strict
+from duelhall_protocol.requests import Cards, DeckChoice, Label, Strict
 from duelhall_server.api.callers import Anyone, TheHall
+from duelhall_server.api.downloads import download
 from duelhall_server.storage import rules
 from duelhall_web import board_folder
 
@@ -24,6 +28,12 @@ class GameOnOffer(BaseModel):
     id: str
     title: str
     rules: str
+    pool: str
+    """The name of the default pool."""
+
+    pools: dict[str, str]
+    """The rules of each that can be played. Empty for a game without cards."""
+
     options: dict[str, list[str | bool | int]]
     """Each option's values, the default first."""
 
@@ -41,6 +51,19 @@ class RandomDeck(BaseModel):
 
 class DeckToCheck(Strict):
     deck: DeckChoice
+    pool: Label | None = None
+
+
+class DeckToComplete(Strict):
+    cards: Cards
+    pool: Label | None = None
+
+
+class CardRatios(BaseModel):
+    games: int
+    """0 for a pool that came without ratios."""
+
+    cards: dict[str, float]
 
 
 class Verdict(BaseModel):
@@ -55,6 +78,12 @@ async def list_games(hall: TheHall) -> GamesOnOffer:
                 id=game.id,
                 title=game.title,
                 rules=game.rules_hash,
+                pool=hall.rulebooks.pool(game.id).name,
+                pools={
+                    name: pool.game.rules_hash
+                    for name, pool in hall.rulebooks.pools_of(game.id).items()
+                    if game.card_columns
+                },
                 options={name: list(values) for name, values in game.option_choices().items()},
                 has_decks=game.decks is not None,
                 has_sandbox=game.has_sandbox,
@@ -65,15 +94,40 @@ async def list_games(hall: TheHall) -> GamesOnOffer:
 
 
 @router.get("/games/{game}/random-deck")
-async def draw_random_deck(game: Label, hall: TheHall) -> RandomDeck:
-    return RandomDeck(cards=hall.decks.random(game))
+async def draw_random_deck(game: Label, hall: TheHall, pool: Label | None = None) -> RandomDeck:
+    return RandomDeck(cards=hall.decks.random(hall.rulebooks.current(game, pool)))
+
+
+@router.post("/games/{game}/complete-deck")
+async def complete_deck(game: Label, body: DeckToComplete, hall: TheHall) -> RandomDeck:
+    """Keeps its cards where they are, and adds some that win beside them."""
+    return RandomDeck(cards=hall.decks.completed(hall.rulebooks.pool(game, body.pool), body.cards))
+
+
+@router.get("/games/{game}/ratios")
+async def read_ratios(game: Label, hall: TheHall, pool: Label | None = None) -> CardRatios:
+    """How often a deck with each card has won in self-play."""
+    ratios = hall.rulebooks.pool(game, pool).ratios
+    return CardRatios(
+        games=ratios.games if ratios else 0, cards=ratios.of_cards() if ratios else {}
+    )
+
+
+@router.get("/games/{game}/cards", response_class=Response)
+async def export_cards(game: Label, hall: TheHall, pool: Label | None = None) -> Response:
+    """As CSV, for a designer to edit."""
+    chosen = hall.rulebooks.current(game, pool)
+    if not chosen.card_columns:
+        raise Refusal(Code.NOT_FOUND, f"{chosen.title} has no cards")
+    return download(pool_text(chosen), f"{chosen.id}-cards", "csv")
 
 
 @router.post("/games/{game}/check-deck")
 async def check_deck(game: Label, body: DeckToCheck, hall: TheHall, caller: Anyone) -> Verdict:
     """Why a deck cannot be played, without saving it. A saved deck's name needs a token."""
-    cards = await hall.decks.cards(caller.account if caller else None, game, body.deck)
-    return Verdict(problems=hall.decks.problems(game, cards))
+    chosen = hall.rulebooks.current(game, body.pool)
+    cards = await hall.decks.cards(caller.account if caller else None, chosen, body.deck)
+    return Verdict(problems=hall.decks.problems(game, cards, body.pool))
 
 
 @router.get("/rules/{hash}")

@@ -31,6 +31,7 @@ export function termsText(terms, guide) {
     if (label && typeof value === "boolean") return label;
     return `${labelOf(name)}: ${(label ?? String(value)).split(":")[0]}`;
   });
+  if (terms.pool) options.push(`Cards: ${terms.pool}`);
   return [clockText(terms.clock), terms.rated ? "Rated" : "Unrated", ...options].join(" · ");
 }
 

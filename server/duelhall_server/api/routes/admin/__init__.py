@@ -6,11 +6,11 @@ from fastapi import APIRouter, Depends, Query
 
 from duelhall_server.api.desk import AtDesk, operators_only
 from duelhall_server.api.paging import Paging
-from duelhall_server.api.routes.admin import accounts, ladders, matches, rosters, tournaments
+from duelhall_server.api.routes.admin import accounts, ladders, matches, pools, rosters, tournaments
 from duelhall_server.storage import actions
 
 router = APIRouter(prefix="/admin", tags=["admin"], dependencies=[Depends(operators_only)])
-for routes in (accounts, ladders, matches, rosters, tournaments):
+for routes in (accounts, ladders, matches, pools, rosters, tournaments):
     router.include_router(routes.router)
 
 

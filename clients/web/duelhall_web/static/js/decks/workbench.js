@@ -1,13 +1,13 @@
 // The collection and the stacks of the open deck, and the dragging and clicking between them.
 
 import { button, field, iconButton } from "../controls.js";
-import { fill, h, refill } from "../dom.js";
+import { fill, h, refill, spoken } from "../dom.js";
 import { explain } from "../tooltip.js";
 
 /** @typedef {import("./draft.js").Draft} Draft @typedef {import("./draft.js").Slot} Slot */
 
-/** @param {{guide: Guide, board: BoardModule}} game @param {() => Draft} open @param {() => void} onChange */
-export function workbench({ guide, board }, open, onChange) {
+/** @param {{guide: Guide, board: BoardModule}} game @param {{cards: Record<string, number>}} ratios @param {() => Draft} open @param {() => void} onChange */
+export function workbench({ guide, board }, ratios, open, onChange) {
   /** @type {{id: string, from?: Slot} | null} */
   let dragged = null;
   /** @param {(draft: Draft) => void} edit */
@@ -46,7 +46,10 @@ export function workbench({ guide, board }, open, onChange) {
         const slot = draft.find(id);
         slot ? draft.remove(slot) : draft.add(id);
       });
-    const tile = button(face(id), toggle, {
+    const ratio =
+      ratios.cards[id] &&
+      h("small", { class: "ratio" }, spoken("wins"), `${(100 * ratios.cards[id]).toFixed(1)}%`);
+    const tile = button([face(id), ratio], toggle, {
       class: "tile",
       "data-card": id,
       ...draggable(id, () => open().find(id)),

@@ -2,6 +2,7 @@
 
 import { button, checkbox, dialog, field, form, segments, select } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { poolField } from "../pools.js";
 import { recall, remember } from "../storage.js";
 import { clockText, labelOf } from "../words.js";
 import { BEGINNER, levelsOf } from "./levels.js";
@@ -20,7 +21,7 @@ export class GameCard {
   /** @type {Lobby["house"]} */
   #house = [];
   #game;
-  /** @type {{level: string, clock: string, rated: boolean, deck: string, options: Record<string, string>}} */
+  /** @type {{level: string, clock: string, rated: boolean, deck: string, pool: string, options: Record<string, string>}} */
   #chosen;
   #play;
   #against = h("p", { class: "muted against", role: "status" });
@@ -37,6 +38,7 @@ export class GameCard {
       options: {},
       ...recall(`offer.${game.id}`),
       deck: "",
+      pool: "",
     };
     this.#play = button(`Play ${game.title}`, () => this.#playBot()?.(), {
       class: "button primary large",
@@ -87,7 +89,8 @@ export class GameCard {
       values.find((value) => String(value) === chosen.options[name]) ?? values[0],
     ]);
     const terms = { game: this.#game.id, options: Object.fromEntries(options), clock };
-    return { ...terms, rated: chosen.rated && !!clock, deck: chosen.deck || undefined };
+    const [deck, pool] = [chosen.deck || undefined, chosen.pool || undefined];
+    return { ...terms, rated: chosen.rated && !!clock && !pool, deck, pool };
   }
 
   #bot() {
@@ -115,15 +118,15 @@ export class GameCard {
     this.#play.disabled = !bot;
     const against = bot ? `Against ${bot}, ${this.#isBotRated() ? "rated" : "unrated"}` : absent;
     if (this.#against.textContent !== against) fill(this.#against, against);
-    const { clock, rated } = this.offer();
+    const { clock, rated, pool } = this.offer();
     const stakes = this.#isBotRated()
       ? "rated"
       : rated
         ? `rated, but not at ${BEGINNER}`
         : "unrated";
-    fill(this.#summary, `${clockText(clock)}, ${stakes}`);
+    fill(this.#summary, [clockText(clock), stakes, pool].filter(Boolean).join(", "));
     const box = /** @type {HTMLInputElement} */ (this.element.querySelector("[type=checkbox]"));
-    Object.assign(box, { disabled: !clock, checked: rated });
+    Object.assign(box, { disabled: !clock || !!pool, checked: rated });
   }
 
   /** @param {SavedDeck[]} decks */
@@ -153,6 +156,7 @@ export class GameCard {
           this.#choose({ options: { ...chosen.options, [name]: value } });
         return field(labelOf(name), select(choices, chosen.options[name], choose));
       }),
+      poolField(this.#game, "", (pool) => this.#choose({ pool })),
       this.#game.has_decks &&
         field(
           "Deck",

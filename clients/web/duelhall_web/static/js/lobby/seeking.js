@@ -50,9 +50,10 @@ async function ask(waiting, type, fields) {
 }
 
 /** @param {Terms} terms */
-const essence = ({ game, rated, clock, options }) =>
+const essence = ({ game, pool, rated, clock, options }) =>
   JSON.stringify([
     game,
+    pool,
     rated,
     clock?.initial_ms,
     clock?.increment_ms,
@@ -117,6 +118,10 @@ export async function queue({ game, deck }, botInstead) {
     attempt((up) => up && join()),
     waiting.signal,
   );
+  socket.messages.listen(
+    ({ code, message }) => code === "dismissed" && (waiting.abort(), toast(message)),
+    waiting.signal,
+  );
   const leave = () => socket.tell("leave_queue", { game });
   const instead = h("div", { class: "stack", "aria-live": "polite" });
   const text = h(
@@ -142,8 +147,8 @@ export async function invite(offer) {
   await go(`/invite/${(await api("POST", "/invitations", offer)).id}`);
 }
 
-/** @param {{game: string, deck?: string | Deck}} wanted */
-export async function sandbox({ game, deck }) {
+/** @param {{game: string, deck?: string | Deck, pool?: string}} wanted */
+export async function sandbox({ game, deck, pool }) {
   await ensureAccount();
-  await go(`/match/${(await socket.request("sandbox", { game, deck })).match}`);
+  await go(`/match/${(await socket.request("sandbox", { game, deck, pool })).match}`);
 }

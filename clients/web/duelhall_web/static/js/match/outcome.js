@@ -3,6 +3,7 @@
 import { button, PRIMARY } from "../controls.js";
 import { h, icon } from "../dom.js";
 import { downloadButton } from "../downloads.js";
+import { listGames } from "../games.js";
 import { ICONS } from "../icons.js";
 import { challenge, sandbox } from "../lobby/seeking.js";
 import { endingText, signed } from "../words.js";
@@ -16,10 +17,15 @@ function headline({ players, seat }, { winner, reason }) {
 }
 
 /** @param {State} state @param {number} seat @param {Deck | null} [cards] */
-function rematch({ game, options, clock, rated, players }, seat, cards) {
+async function rematch({ game, rules, options, clock, rated, players }, seat, cards) {
+  const offered = (await listGames()).find(({ id }) => id === game);
+  const isOnTrial = offered && offered.rules !== rules && !rated;
+  const pool = isOnTrial
+    ? Object.keys(offered.pools).find((name) => offered.pools[name] === rules)
+    : undefined;
   const deck = cards ?? undefined;
-  if (players.length === 1) return sandbox({ game, deck });
-  return challenge(players[1 - seat], { game, options, clock, rated, deck });
+  if (players.length === 1) return sandbox({ game, deck, pool });
+  return challenge(players[1 - seat], { game, options, clock, rated, deck, pool });
 }
 
 /** @param {State} state @param {Result} result @param {Guide} guide @param {any} record From the history, if it could be had. */

@@ -4,6 +4,7 @@ import { accountsSection } from "../admin/accounts.js";
 import { laddersSection } from "../admin/ladders.js";
 import { logSection } from "../admin/log.js";
 import { matchesSection } from "../admin/matches.js";
+import { poolsSection } from "../admin/pools.js";
 import { rostersSection } from "../admin/rosters.js";
 import { tournamentsSection } from "../admin/tournaments.js";
 import { Refusal } from "../api.js";
@@ -19,6 +20,7 @@ const SECTIONS = {
   rosters: rostersSection,
   accounts: accountsSection,
   matches: matchesSection,
+  cards: poolsSection,
   log: logSection,
 };
 

@@ -7,6 +7,8 @@ import { fill, h, icon, refill, spoken } from "../dom.js";
 import { listGames, loadGame } from "../games.js";
 import { ICONS } from "../icons.js";
 import { sandbox } from "../lobby/seeking.js";
+import { poolField } from "../pools.js";
+import { go } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { recall } from "../storage.js";
 import { attempt, toast } from "../toast.js";
@@ -24,8 +26,10 @@ export async function decksPage() {
   const game = (await listGames()).find((each) => each.has_decks);
   if (!game) throw new Refusal({ code: "not_found", message: "no game here has decks" });
   await ensureAccount();
-  const [parts, { decks }] = await Promise.all([
-    loadGame(game.rules),
+  const pool = new URLSearchParams(location.search).get("pool") ?? "";
+  const [parts, ratios, { decks }] = await Promise.all([
+    loadGame(game.pools[pool] ?? game.rules),
+    api("GET", path`/games/${game.id}/ratios?pool=${pool}`),
     api("GET", path`/decks?game=${game.id}`),
   ]);
   const shape = /** @type {NonNullable<Guide["deck"]>} */ (parts.guide.deck);
@@ -54,7 +58,7 @@ export async function decksPage() {
   const show = (/** @type {Draft} */ draft) => ((open = draft), (name.value = open.name), draw());
   /** @param {Deck} deck @returns {Promise<string[]>} */
   const problemsOf = async (deck) =>
-    (await api("POST", path`/games/${game.id}/check-deck`, { deck })).problems;
+    (await api("POST", path`/games/${game.id}/check-deck`, { deck, pool })).problems;
 
   async function save() {
     const draft = open;
@@ -108,7 +112,24 @@ export async function decksPage() {
   }
 
   const drawRandom = async () =>
-    show(begin("Random deck", (await api("GET", path`/games/${game.id}/random-deck`)).cards));
+    show(
+      begin(
+        "Random deck",
+        (await api("GET", path`/games/${game.id}/random-deck?pool=${pool}`)).cards,
+      ),
+    );
+
+  const complete = async () => {
+    const draft = open;
+    const { cards } = await api("POST", path`/games/${game.id}/complete-deck`, {
+      cards: draft.cards,
+      pool,
+    });
+    if (JSON.stringify(cards) === JSON.stringify(draft.cards))
+      toast("No card was added. Try again, or take some out.");
+    draft.load(cards);
+    draw();
+  };
 
   const list = h("div", { class: "row deck-list", role: "group", "aria-label": "Your decks" });
   const name = h("input", {
@@ -119,7 +140,7 @@ export async function decksPage() {
   const verdict = h("div", { class: "verdict", role: "status" });
   const moreProblems = h("ul", { class: "problems" });
   const useButton = button("", use);
-  const bench = workbench(parts, () => open, draw);
+  const bench = workbench(parts, ratios, () => open, draw);
 
   function drawList() {
     refill(
@@ -177,7 +198,18 @@ export async function decksPage() {
       "div",
       null,
       h("h1", null, `${game.title} decks`),
-      h("p", { class: "muted" }, capital(shape.text)),
+      h(
+        "p",
+        { class: "muted" },
+        capital(shape.text),
+        ratios.games > 0 &&
+          ` A card's percentage is how often decks with it won, in ${ratios.games.toLocaleString()} games between bots.`,
+      ),
+      h(
+        "div",
+        { class: "fields" },
+        poolField(game, pool, (name) => go(path`/decks?pool=${name}`)),
+      ),
     ),
     h(
       "div",
@@ -192,6 +224,7 @@ export async function decksPage() {
           { class: "row" },
           button("New", () => show(begin("My deck", []))),
           button("Random", drawRandom),
+          button("Complete this deck", complete),
           button("Copy", () => show(begin(`${open.name.slice(0, 50)} copy`, open.cards))),
           button("Import or export", asText),
           button("Delete", remove),
@@ -202,7 +235,8 @@ export async function decksPage() {
           field("Deck name", name),
           button("Save", save, PRIMARY),
           useButton,
-          game.has_sandbox && button("Try it", () => sandbox({ game: game.id, deck: open.cards })),
+          game.has_sandbox &&
+            button("Try it", () => sandbox({ game: game.id, deck: open.cards, pool })),
         ),
         verdict,
         bench.stacks,

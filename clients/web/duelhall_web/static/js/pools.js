@@ -1,0 +1,14 @@
+import { field, select } from "./controls.js";
+
+/**
+ * The choice among a game's card pools, if it has several. The default is "".
+ * @param {GameOnOffer} game @param {string} chosen @param {(pool: string) => unknown} onChange
+ */
+export function poolField(game, chosen, onChange) {
+  const others = Object.keys(game.pools).filter((name) => name !== game.pool);
+  /** @type {[string, string][]} */
+  const choices = others.map((name) => [name, `${name} (unrated)`]);
+  return (
+    others.length > 0 && field("Cards", select([["", game.pool], ...choices], chosen, onChange))
+  );
+}

@@ -1,0 +1,89 @@
+"""Loading card pools, and choosing each game's default."""
+
+import asyncio
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from duelhall_games import BadRules, Ratios
+from duelhall_games.pools import read_pool
+from duelhall_protocol import Code, Refusal
+from duelhall_protocol.requests import Label
+from duelhall_server.api.desk import AtDesk
+from duelhall_server.api.routes.admin.bodies import Order, Title
+from duelhall_server.rulebooks import SHIPPED, Pool
+from duelhall_server.storage import pools
+
+router = APIRouter(prefix="/pools/{game}/{pool}")
+
+_MOST_POOLS = 50
+
+
+class NewPool(Order):
+    cards: str
+    """CSV, as `duelhall lab cards` prints it."""
+
+    ratios: Ratios | None = Field(default=None, strict=False)
+    """The ratios.json of a `lab balance` of these very cards."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    rules: str
+    cards: int
+    broken_decks: int
+    """Saved decks that the default pool until now allows, and this one does not."""
+
+
+@router.put("")
+async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Effect:
+    """It can then be named in a sandbox or an unrated challenge. It replaces one of its name."""
+    rulebooks = desk.hall.rulebooks
+    _check_not_in_use(desk, game, pool)
+    if len(rulebooks.pools_of(game).keys() - {pool, SHIPPED}) >= _MOST_POOLS:
+        raise Refusal(Code.FORBIDDEN, f"the limit on a game's pools is {_MOST_POOLS}; remove one")
+    try:
+        cards = body.cards.encode(errors="replace")
+        edited = await asyncio.to_thread(read_pool, rulebooks.current(game, SHIPPED), cards)
+    except BadRules as problem:
+        raise Refusal(Code.BAD_MESSAGE, f"this pool cannot be used: {problem}") from None
+    ratios, ids = body.ratios, [card["id"] for card in edited.rules["cards"]]
+    if ratios and (ratios.rules, ratios.cards) != (edited.rules_hash, ids):
+        raise Refusal(Code.BAD_MESSAGE, "these ratios are of other cards; run `lab balance` again")
+    loading = desk.action("load pool", pool, game=game, rules=edited.rules_hash)
+    effect = await _effect(desk, Pool(pool, edited, ratios))
+    await loading.write(pools.keep, pool, edited, ratios)
+    await rulebooks.reload()
+    return effect
+
+
+@router.post("/default")
+async def make_default(game: Label, pool: Label, desk: AtDesk) -> Effect:
+    """For all matches that start from now on. Running and finished ones keep their own cards."""
+    hall = desk.hall
+    effect = await _effect(desk, hall.rulebooks.pool(game, pool))
+    await desk.action("make pool default", pool, game=game).write(pools.make_default, game, pool)
+    await hall.rulebooks.reload()
+    return effect
+
+
+@router.delete("", status_code=204)
+async def remove_pool(game: Label, pool: Label, desk: AtDesk) -> None:
+    """Its matches still replay."""
+    _check_not_in_use(desk, game, desk.hall.rulebooks.pool(game, pool).name)
+    await desk.action("remove pool", pool, game=game).write(pools.remove, game, pool)
+    await desk.hall.rulebooks.reload()
+
+
+def _check_not_in_use(desk: AtDesk, game: str, pool: str) -> None:
+    if pool in (SHIPPED, desk.hall.rulebooks.pool(game).name):
+        raise Refusal(
+            Code.FORBIDDEN, f"{pool} is the shipped or the default pool, and stays as it is"
+        )
+
+
+async def _effect(desk: AtDesk, pool: Pool) -> Effect:
+    game, hall = pool.game, desk.hall
+    broken = await hall.database.study(pools.broken_decks, hall.rulebooks.current(game.id), game)
+    return Effect(game.rules_hash, len(game.rules.get("cards", ())), broken)

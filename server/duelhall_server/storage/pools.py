@@ -1,0 +1,51 @@
+"""Card pools that operators have loaded, each a name for a rules document."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from duelhall_games import Game, Json, Ratios
+from duelhall_server.storage import rules
+from duelhall_server.storage.schema import decks, pools
+
+
+class StoredPool(NamedTuple):
+    game: str
+    name: str
+    rules_hash: str
+    ratios: Json | None
+    is_default: bool
+
+
+def every(db: Connection) -> list[StoredPool]:
+    return [StoredPool(**row._mapping) for row in db.execute(select(pools).order_by(pools.c.name))]
+
+
+def keep(db: Connection, name: str, game: Game, ratios: Ratios | None) -> None:
+    """In place of any of that name, whose rules stay for its matches."""
+    rules.keep(db, game.rules_hash, game.rules)
+    remove(db, game.id, name)
+    measured = ratios.model_dump() if ratios else None
+    db.execute(
+        insert(pools).values(StoredPool(game.id, name, game.rules_hash, measured, False)._asdict())
+    )
+
+
+def remove(db: Connection, game_id: str, name: str) -> None:
+    db.execute(delete(pools).filter_by(game=game_id, name=name))
+
+
+def make_default(db: Connection, game_id: str, name: str) -> None:
+    """With a name that none has, the shipped pool is the default."""
+    db.execute(update(pools).filter_by(game=game_id).values(is_default=pools.c.name == name))
+
+
+def broken_decks(db: Connection, now: Game, then: Game) -> int:
+    """How many saved decks can be played under `now`, and not under `then`."""
+    if not (now.decks and then.decks):
+        return 0
+    saved = select(decks.c.cards).filter_by(game=now.id).execution_options(yield_per=1000)
+    return sum(
+        bool(then.decks.problems(cards) and not now.decks.problems(cards))
+        for cards in db.scalars(saved)
+    )
