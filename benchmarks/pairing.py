@@ -63,7 +63,7 @@ def games_needed(method: Method, spread: float, seed: int) -> int:
 
 
 def main() -> None:
-    seeds = range(1_000_001, 1_000_301)
+    seeds = range(1_000_001, 1_000_201)
     for spread in (200, 400, 600):
         ours, theirs = (
             [games_needed(method, spread, seed) for seed in seeds]

@@ -1,6 +1,7 @@
 """`serve`, and `up`, which is `serve` with the house bots beside it."""
 
 import asyncio
+import gc
 import json
 import logging
 import sys
@@ -26,6 +27,8 @@ def serve(
             serving(settings) as server,
             _house(settings, server.url) if with_house else nullcontext(),
         ):
+            # All that is loaded by now stays. Each search of it for garbage would stall play.
+            gc.freeze()
             on_ready(server.url, server.lan_urls)
             try:
                 await asyncio.Future()
