@@ -1,11 +1,12 @@
+import json
 from importlib.resources import files
 
 import pytest
-from duelhall_lab.arcomage.scorer_file import scorer_file
 
 from duelhall_bots.parameter_files import ParameterFile
 from duelhall_games import game_from_rules, load_game
-from duelhall_lab.arcomage.claims import settle_claims
+from duelhall_games.pools import pool_text
+from duelhall_lab.arcomage.claims import findings, gains_in
 from duelhall_lab.arcomage.prices import bargains, fit_prices, payback, paybacks
 
 ARCOMAGE = load_game("arcomage")
@@ -47,18 +48,28 @@ def test_the_shipped_prices_are_the_fitted_ones():
 
 
 @pytest.mark.slow
-def test_a_smaller_count_of_victories_agrees_with_the_shipped_file():
-    again, shipped = (
-        ParameterFile.read(text.encode(), "") for text in (scorer_file(ARCOMAGE, 12), SHIPPED)
+def test_the_command_agrees_with_the_shipped_file_and_follows_an_edited_pool(commands, tmp_path):
+    report = commands.run("lab", "prices", "--games", 400).stdout
+    assert all(words in report for words in ("undervalued", "pay back", "direct over wall damage"))
+    files = [(tmp_path / "prices/scorer.toml").read_bytes(), SHIPPED.encode()]
+    again, shipped = (ParameterFile.read(content, "").parameters for content in files)
+    assert again == pytest.approx(shipped, abs=0.06)
+    (tmp_path / "mine.csv").write_text(pool_text(ARCOMAGE).replace("Ruby,gems,3", "Ruby,gems,40"))
+    found = json.loads(
+        commands.run("lab", "prices", "--games", 10, "--cards", "mine.csv", "--json").stdout
     )
-    assert again.parameters == pytest.approx(shipped.parameters, abs=0.06)
+    assert list(found["bargains"])[-1] == "ruby"
+    assert (
+        commands.run("duel", "arcomage", "prices/scorer.toml", "random", "--games", 2).returncode
+        == 0
+    )
 
 
 def test_a_claim_is_settled_by_what_the_cards_do():
     def playing_gains(effect):
         card = {**ARCOMAGE.rules["cards"][0], "effect": effect, "copies": 30}
         game = game_from_rules({**ARCOMAGE.rules, "cards": [card, {**ruby, "copies": 9}]})
-        return settle_claims(game, 40, 0)["playing over discarding"].gain
+        return findings(gains_in(game, range(40)))["playing over discarding"].gain
 
     ruby = next(card for card in ARCOMAGE.rules["cards"] if card["id"] == "ruby")
     assert playing_gains("self.tower +9") > 0 > playing_gains("self.tower -19")

@@ -165,7 +165,7 @@ def test_the_how_to_names_only_commands_and_flags_that_exist():
     docs = Path(__file__).parents[2] / "docs"
     text = "".join(
         (docs / f"{page}.md").read_text()
-        for page in ("contest", "operations", "arena", "ladders", "history")
+        for page in ("contest", "operations", "arena", "ladders", "history", "balance", "training")
     )
     lines = [line for line in text.replace("\\\n", "").splitlines() if line.startswith("duelhall ")]
     assert len(lines) > 20

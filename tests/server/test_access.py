@@ -9,6 +9,8 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from starlette.routing import Mount
 
+from duelhall_games import load_game
+from duelhall_games.pools import pool_text
 from duelhall_protocol import requests
 from duelhall_server.api import pages
 from duelhall_server.api.app import make_http
@@ -49,6 +51,9 @@ ROUTES = {
     "GET /games": ANYONE,
     "GET /games/{game}/random-deck": ANYONE,
     "POST /games/{game}/check-deck": (ANYONE, {"deck": []}),
+    "POST /games/{game}/complete-deck": (ANYONE, {"cards": []}),
+    "GET /games/{game}/ratios": ANYONE,
+    "GET /games/{game}/cards": ANYONE,
     "GET /rules/{hash}": ANYONE,
     "GET /rules/{hash}/guide": ANYONE,
     "GET /lobby": ANYONE,
@@ -97,6 +102,9 @@ ROUTES = {
     ),
     "POST /admin/tournaments/{tournament}/start": (OPERATOR, {"starts_at": from_now(3000)}),
     "POST /admin/tournaments/{tournament}/cancel": OPERATOR,
+    "PUT /admin/pools/{game}/{pool}": (OPERATOR, {"cards": pool_text(load_game("token-battle"))}),
+    "DELETE /admin/pools/{game}/{pool}": OPERATOR,
+    "POST /admin/pools/{game}/{pool}/default": OPERATOR,
     "PUT /admin/registration": (OPERATOR, {"registration": "closed"}),
     "GET /admin/groups": OPERATOR,
     "POST /admin/groups/{group}": (OPERATOR, b"name\nAnother"),
@@ -191,7 +199,7 @@ def particular(route, things):
         name = "other-bot" if route.endswith("bench") else "rival"
     return (
         things
-        | {"name": name}
+        | {"name": name, "pool": "shipped" if route.endswith("default") else "spring"}
         | ({"match_id": things["running"]} if route.endswith("abort") else {})
     )
 

@@ -92,8 +92,8 @@ def pbil(
 def clone_fight(
     game: GameId,
     bot: Subject = "minimax",
-    rounds: Annotated[int, Option(min=1)] = 100,
-    games: Games = 40,
+    rounds: Annotated[int, Option(min=1)] = 50,
+    games: Games = 20,
     spread: Spread = 0.5,
     lock: Lock = None,
     equal: Equal = False,

@@ -42,6 +42,7 @@ class StackedDecks(DeckRules):
     def complete(self, played: Deck, chance: Chance) -> Deck:
         """A random deck, as it stands after these cards were the last played from each stack."""
         used = {card for cards in played for card in cards}
+        left = [card for card in self._pool.cards if card not in used]
         deck = []
         for number, cards in enumerate(played):
             # Each card once, the most recently played at the bottom.
@@ -51,15 +52,17 @@ class StackedDecks(DeckRules):
                 fewest = max(len(stack), SMALLEST_STACK)
                 size = fewest + chance.below(LARGEST_STACK - fewest + 1)
                 while len(stack) < size:
-                    stack.insert(0, self._draw(used, chance, opener=number == 0))
+                    stack.insert(0, self._draw(used, left, chance, opener=number == 0))
             deck.append(stack)
         return deck
 
-    def _draw(self, used: set[str], chance: Chance, *, opener: bool) -> str:
+    def _draw(self, used: set[str], left: list[str], chance: Chance, *, opener: bool) -> str:
         # A deck built by hand may have its openers anywhere, so they can run out.
         openers = [card for card in self._pool.openers if card not in used] if opener else []
-        choices = openers or [card for card in self._pool.cards if card not in used]
-        card = choices[chance.below(len(choices))]
+        if openers:
+            left.remove(card := openers[chance.below(len(openers))])
+        else:
+            card = left.pop(chance.below(len(left)))
         used.add(card)
         return card
 

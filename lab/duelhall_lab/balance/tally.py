@@ -51,30 +51,28 @@ class Tally(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, size: int, records: Iterable[Record] = ()) -> Self:
-        games, won, moved = np.zeros((3, 2 * size * size))
-        lengths, endings, first_points = Counter[int](), Counter[str](), 0.0
-        for record in records:
-            sides = [np.fromiter(cards, np.intp) for cards in record.cards]
-            for seat, own in enumerate(sides):
-                columns = np.concatenate((own, sides[1 - seat] + size))
-                cells, score = (
-                    (own[:, None] * (2 * size) + columns).ravel(),
-                    points(record.result, seat),
-                )
-                games[cells] += 1
-                won[cells] += score
-                moved[cells] = moved[cells] * DECAY + (1 - DECAY) * score
-            lengths[record.turns] += 1
-            endings[record.result.reason] += 1
-            first_points += points(record.result, 0)
-        games, won, moved = (table.reshape(size, 2 * size) for table in (games, won, moved))
+        games = list(records)
+        # A row for each side of each game, in order: its own cards, and then the other side's.
+        held = np.zeros((2 * len(games), 2 * size), dtype=np.intp)
+        for row, cards in enumerate(own for record in games for own in record.cards):
+            held[row, list(cards)] = 1
+        held[:, size:] = held[np.arange(len(held)) ^ 1, :size]
+        scores = np.array([points(record.result, seat) for record in games for seat in (0, 1)])
+        faded = (1 - DECAY) * DECAY ** np.arange(len(held))
+        counts, won, moved = np.zeros((3, size, 2 * size))
+        for card in range(size):
+            rows = np.flatnonzero(held[:, card])
+            cells, gains = held[rows], held[rows] * scores[rows, None]
+            counts[card], won[card] = cells.sum(axis=0), gains.sum(axis=0)
+            # What a game has added fades once for each later game in the same cell.
+            moved[card] = (gains * faded[cells.sum(axis=0) - cells.cumsum(axis=0)]).sum(axis=0)
         return cls(
-            games=games,
+            games=counts,
             points=won,
             moved=moved,
-            lengths=lengths,
-            endings=endings,
-            first_points=first_points,
+            lengths=Counter(record.turns for record in games),
+            endings=Counter(record.result.reason for record in games),
+            first_points=scores[::2].sum(),
         )
 
     def then(self, later: "Tally") -> "Tally":

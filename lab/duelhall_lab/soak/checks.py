@@ -4,6 +4,8 @@ import json
 
 from duelhall_games import Chance, FastChance, Game, IllegalMove, Options, State
 
+_MOST_MOVES = 10_000
+
 
 class Broken(Exception):
     """An invariant."""
@@ -17,6 +19,8 @@ def check_state(game: Game, state: State, moves: list[int], turn: int) -> None:
         raise Broken("there must be either a legal move or a result")
     if state.turn != turn or state.to_move not in (0, 1):
         raise Broken("the turn or the seat to move is wrong")
+    if turn > _MOST_MOVES:
+        raise Broken(f"it has not ended after {_MOST_MOVES} moves")
 
 
 def check_deeply(game: Game, options: Options, state: State, chance: Chance) -> None:

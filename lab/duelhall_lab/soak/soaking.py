@@ -19,8 +19,6 @@ from duelhall_lab.work.notebook import Notebook, Work
 
 MOST_KEPT = 20
 
-_MOST_MOVES = 10_000
-
 
 class Terms(NamedTuple):
     ground: Ground
@@ -70,7 +68,9 @@ class _Trial:
         self._table = table = Table(self._game, self._options, self._decks, self._secret)
 
         def watch(state: State) -> None:
-            self._check(state, state.moves(), len(table.moves))
+            check_state(self._game, state, state.moves(), len(table.moves))
+            if self._is_deep:
+                self._check_deeply(state, len(table.moves))
 
         turns = play_at(table, self._terms.ground, self._bots, self._seed, watch).turns
         watch(table.state)
@@ -82,18 +82,16 @@ class _Trial:
         # Only what chance decides from here on has to be in a replay, and that costs far less.
         self._start, keyed = state.copy(), KeyedChance(self._secret)
         while True:
-            self._check(state, moves := state.moves(), len(made))
+            check_state(game, state, moves := state.moves(), turn := len(made))
+            if self._is_deep:
+                self._check_deeply(state, turn)
             if not moves:
-                return len(made)
+                return turn
             made.append(move := policies[state.to_move](state, chance))
             state.play(move, keyed)
 
-    def _check(self, state: State, moves: list[int], turn: int) -> None:
-        check_state(self._game, state, moves, turn)
-        if turn > _MOST_MOVES:
-            raise Broken(f"it has not ended after {_MOST_MOVES} moves")
-        if self._is_deep:
-            check_deeply(self._game, self._options, state, FastChance(self._seed + turn))
+    def _check_deeply(self, state: State, turn: int) -> None:
+        check_deeply(self._game, self._options, state, FastChance(self._seed + turn))
 
     def replay(self) -> Replay:
         """Up to the state that broke or, if a move crashed, the one before."""

@@ -126,7 +126,8 @@ def run_dynamic(
         for n, line in enumerate(product(names, ("learning", "frozen")))
     }
     weights = {
-        name: statistics.fmean(t.weights[name] for t in trials[::2]) for name in trials[0].weights
+        name: round(statistics.fmean(t.weights[name] for t in trials[::2]), 4)
+        for name in trials[0].weights
     }
     learnt = replace(untrained, script=tuning.tuned(untrained.script, weights))
     (out / "rulebases.rules").write_text(str(learnt.script), "utf-8")

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from duelhall_games import FastChance, game_from_rules, game_ids, load_game, load_replay
+from duelhall_lab.soak import soaking
+from duelhall_lab.work import ground
+from duelhall_lab.work.crew import Crew
+from duelhall_lab.work.ground import Ground
+
+
+def soak(game, folder, games=3, bots=("random",)):
+    with Crew(0) as crew:
+        terms = soaking.Terms(Ground.of(game), list(bots), seed=1, deep_every=1)
+        return soaking.run_soak(terms, games, folder, crew, print).work
+
+
+@pytest.mark.parametrize("bots", [["random"], ["greedy", "rulebase"]], ids="-".join)
+@pytest.mark.parametrize("game", game_ids())
+def test_no_game_breaks(game, bots, tmp_path):
+    work = soak(load_game(game), tmp_path, 2, bots)
+    assert (work.done, work.broken) == (2, 0) and work.moves >= 10
+
+
+def test_each_game_s_own_invariants_notice_a_state_that_play_cannot_reach():
+    arcomage, battle = load_game("arcomage"), load_game("token-battle")
+
+    def dealt(game):
+        return game.new_state(game.options(), [None, None], FastChance(1))
+
+    short, doubled, ended, unpaid = dealt(arcomage), dealt(arcomage), dealt(arcomage), dealt(battle)
+    short.hands[1].pop()
+    doubled.hands[0][0] = next(card for card in doubled.hands[1] if card is not doubled.hands[0][0])
+    ended.turn = 1000
+    unpaid.board.put(0, 0, 0, 0)
+    found = [arcomage.broken_invariant(s) for s in (short, doubled, ended)] + [
+        battle.broken_invariant(unpaid)
+    ]
+    for why, words in zip(found, ["holds 5", "not the pool's", "result", "no value"], strict=True):
+        assert words in why
+
+
+def leaking(game):
+    """A view that depends on the deck's order."""
+    honest = game.view
+    game.view = lambda position, *rest: honest(position, *rest) | {"next": position["deck"][:3]}
+
+
+def failing(game):
+    game.broken_invariant = lambda state: "planted" if state.turn == 5 else None
+
+
+@pytest.mark.parametrize("bots", [["random"], ["axes"]], ids="-".join)
+@pytest.mark.parametrize(
+    ("plant", "cause", "turn"), [(leaking, "cannot see", 0), (failing, "planted", 5)]
+)
+def test_a_planted_fault_is_found_and_leaves_a_replay(
+    tmp_path, monkeypatch, plant, cause, turn, bots
+):
+    plant(game := game_from_rules(load_game("arcomage").rules))
+    monkeypatch.setattr(ground, "_game", lambda _: game)
+    work = soak(game, tmp_path, bots=bots)
+    assert work.broken == len(work.kept) == 3 and cause in work.kept[0].cause
+    replay = load_replay((tmp_path / "arcomage-1-0.json").read_text())
+    assert replay.verified(load_game("arcomage"))[-1].state.turn == turn
+
+
+@pytest.mark.slow
+def test_the_command_says_how_a_bot_failed_and_exits_with_1(commands, tmp_path):
+    assert (
+        json.loads(commands.run("lab", "soak", "checkers", "--games", 600, "--json").stdout)[
+            "broken"
+        ]
+        == 0
+    )
+    code = "from duelhall import Bot\nclass Mine(Bot):\n    def choose(self, turn):\n"
+    (tmp_path / "mine.py").write_text(code + "        return turn.legal[3 * turn.turn]\n")
+    done = commands.run("lab", "soak", "tic-tac-toe", "--games", 4, "--bot", "mine.py")
+    assert done.returncode == 1 and "mine.py, line 4: IndexError" in done.stdout
+    assert commands.run("replay", done.stdout.partition(":")[0]).returncode == 0
