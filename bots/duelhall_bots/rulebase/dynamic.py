@@ -5,19 +5,21 @@ order in which they are written.
 """
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeAlias
 
-from duelhall_bots.rulebase.syntax import Group, Item, Rule, Script
+from duelhall_bots.rulebase.syntax import Group, Item, Script
 from duelhall_bots.rulebase.tuning import rewritten
 
 Drawn: TypeAlias = list[list[int]]
 """For each rulebase, the places of some of its rules."""
 
-# The rules that were used have their weights multiplied by these, before the total is restored.
-_AFTER_A_WIN = 3.0
+# The drawn rules have their weights multiplied by these, before the total is restored. That goes
+# for one that never fired too, or a rule that is no use would never lose its place. A win counts
+# for much, as it is rare while there is most to learn.
+_AFTER_A_WIN = 20.0
 _AFTER_A_LOSS = 0.55
 
 # As a share of the rulebase's mean weight. Any rule can come back when the opponent changes.
@@ -55,16 +57,10 @@ class Rulebases:
 
         return rewritten(self.script, chosen)
 
-    def used(self, drawn: Drawn, fired: Collection[Rule]) -> Drawn:
-        return [
-            [place for place in places if any(group.rules[place] is rule for rule in fired)]
-            for group, places in zip(self.groups(), drawn, strict=True)
-        ]
-
-    def after(self, used: Drawn, points: float) -> "Rulebases":
+    def after(self, drawn: Drawn, points: float) -> "Rulebases":
         """`points` are the learner's: 1, a half or 0."""
         factor = {1.0: _AFTER_A_WIN, 0.0: _AFTER_A_LOSS}.get(points, 1.0)
-        places = iter(used)
+        places = iter(drawn)
 
         def adjusted(item: Item) -> Iterator[Item]:
             if isinstance(item, Group):

@@ -17,7 +17,7 @@ _PROGRAMS_KEPT = 256
 
 
 class Learner(Bot):
-    """It draws a script for each match, and leaves the rules that it used in `memory["used"]`."""
+    """It draws a script for each match, and leaves what it drew in `memory["drawn"]`."""
 
     def __init__(self, rulebases: Rulebases, name: str) -> None:
         if not rulebases.groups():
@@ -33,11 +33,7 @@ class Learner(Bot):
         memory = turn.memory
         if "drawn" not in memory:
             memory["drawn"] = self.rulebases().draw(turn.rng)
-            memory["used"] = [[] for _ in memory["drawn"]]
-        run = interpreter.run(self._program(memory["drawn"], turn), turn)
-        now = self._written.used(memory["drawn"], run.fired)
-        memory["used"] = [sorted({*a, *b}) for a, b in zip(memory["used"], now, strict=True)]
-        return interpreter.answer(run)
+        return interpreter.answer(interpreter.run(self._program(memory["drawn"], turn), turn))
 
     def _program(self, drawn: Drawn, turn: Turn) -> Program:
         key = (str(drawn), turn.rules, *turn.options.items())
@@ -75,9 +71,9 @@ class OnlineLearner(Learner):
         return Rulebases(tuned(self._written.script, weights), self._written.size)
 
     def after_match(self, ending: Ending) -> None:
-        if "used" in ending.memory and ending.result["reason"] not in ("aborted", "timeout"):
+        if "drawn" in ending.memory and ending.result["reason"] not in ("aborted", "timeout"):
             with self._lock():
-                self._save(self.rulebases().after(ending.memory["used"], ending.points).script)
+                self._save(self.rulebases().after(ending.memory["drawn"], ending.points).script)
 
     def _lock(self) -> BaseFileLock:
         return FileLock(f"{self._file}.lock")

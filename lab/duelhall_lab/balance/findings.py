@@ -9,6 +9,9 @@ import numpy as np
 from duelhall_lab.balance.tally import Tally
 from duelhall_lab.work.rates import FALSE_ALARMS, Rate, significant
 
+MARGIN = 0.03
+"""Enough games tell any card from the rest, so an outlier must also be this far out."""
+
 _MOST_CIRCLES = 10
 
 
@@ -16,7 +19,7 @@ class Standing(NamedTuple):
     rate: Rate
     average: float
     verdict: str
-    """`strong`, `weak`, or empty for a card that chance can explain."""
+    """`strong`, `weak`, or empty for a card that is no outlier."""
 
 
 class Circle(NamedTuple):
@@ -34,7 +37,10 @@ def typical_rate(tally: Tally) -> float:
 def standings(tally: Tally) -> list[Standing]:
     """In the pool's order."""
     rates, typical = [tally.rate(card, card) for card in range(tally.size)], typical_rate(tally)
-    stand_out = significant([rate.z_from(typical) for rate in rates])
+    are_sure = significant([rate.z_from(typical) for rate in rates])
+    stand_out = [
+        sure and abs(r.value - typical) >= MARGIN for r, sure in zip(rates, are_sure, strict=True)
+    ]
     return [
         Standing(rate, average, ("strong" if rate.value > typical else "weak") * is_outlier)
         for rate, average, is_outlier in zip(

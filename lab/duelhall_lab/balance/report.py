@@ -43,6 +43,7 @@ def write_report(work: Balance, terms: Json, out: Path) -> list[Json]:
         rows=rows,
         ranked=ranked,
         typical=findings.typical_rate(tally),
+        margin=findings.MARGIN,
         circles=findings.circles(tally),
         timeline=Markup(_timeline(work, rows, order)),
         lengths=Markup(_lengths(work)),

@@ -160,7 +160,7 @@ def _trial(terms: Terms, test: int, opponent: Player, learns: bool) -> Trial:
         )
         scored.append(points(bout.result, seat))
         if learns and (memory := bout.memories[seat]):
-            rulebases = rulebases.after(pickle.loads(memory)["used"], scored[-1])
+            rulebases = rulebases.after(pickle.loads(memory)["drawn"], scored[-1])
     learnt = tuning.numbers(rulebases.script).items()
     return Trial(points=scored, weights={n: v for n, v in learnt if n.startswith(tuning.WEIGHT)})
 
