@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from decimal import Decimal
 from typing import TypeAlias
 
 from duelhall_games.checking import LARGEST_NUMBER
@@ -29,10 +30,11 @@ def card_name(cell: str) -> str:
 def whole_number(low: int, high: int = LARGEST_NUMBER) -> Column:
     def read(cell: str) -> int:
         # 3.00 is a spreadsheet's 3, but 1.000 may be one or a thousand.
-        found = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,]00?)?", cell)
-        if not found or not low <= int(found[1]) <= high:
+        plain = re.fullmatch(r"\+?[0-9]{1,9}([.,]00?)?|[0-9]([.,][0-9]{1,20})?[eE]\+?0?[0-9]", cell)
+        number = Decimal(cell.replace(",", ".")) if plain else None
+        if number is None or number % 1 or not low <= number <= high:
             raise ValueError(f"{cell[:40]!r} is not a whole number from {low} to {high}")
-        return int(found[1])
+        return int(number)
 
     return read
 

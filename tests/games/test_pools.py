@@ -30,6 +30,11 @@ def test_a_pool_comes_back_as_the_same_rules_however_it_was_saved(game):
         assert read_pool(game, content).rules_hash == game.rules_hash
 
 
+@pytest.mark.parametrize("three", ["3.00", '"3,0"', "+3", "3.00E+00"])
+def test_a_number_is_read_as_a_spreadsheet_formats_it(three):
+    assert read_pool(BATTLE, edited(BATTLE, "Strike,3", f"Strike,{three}")).rules == BATTLE.rules
+
+
 def test_a_name_like_a_formula_goes_out_as_text_and_comes_back_whole():
     game = read_pool(BATTLE, edited(BATTLE, "Row Strike", "=Row"))
     assert (
