@@ -23,7 +23,7 @@ def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) 
     """
     import asyncio
 
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import BaseModel, ValidationError
 
     from duelhall_server.accounts.account import Name, Password
     from duelhall_server.accounts.operators import appoint
@@ -31,16 +31,17 @@ def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) 
     from duelhall_server.storage.engine import for_writing
     from duelhall_server.storage.opening import open_existing
 
+    class Operator(BaseModel):
+        name: Name
+        password: Password
+
     with open_existing(database_url(db)) as engine:
         try:
-            TypeAdapter(Name).validate_python(name)
             password = ask_password(f"A new password for {name}", is_new=True)
-            TypeAdapter(list[Password]).validate_python([password])
+            Operator(name=name, password=password)
         except ValidationError as invalid:
             first = invalid.errors()[0]
-            raise DuelhallError(
-                f"{'password' if first['loc'] else 'name'}: {first['msg']}"
-            ) from None
+            raise DuelhallError(f"{first['loc'][0]}: {first['msg']}") from None
         password_hash = asyncio.run(hash_password(password))
         with for_writing(engine).begin() as connection:
             is_new = appoint(connection, name, password_hash)

@@ -58,7 +58,7 @@ class Remote:
         import httpx
 
         from duelhall import saved_tokens
-        from duelhall.http import is_local, read_answer
+        from duelhall.http import reaching, read_answer
 
         if blank := [part for part in route if not part.strip(".") or "/" in part]:
             raise DuelhallError(f"{blank[0]!r} cannot be a name or an id")
@@ -70,7 +70,7 @@ class Remote:
                 params={name: value for name, value in query.items() if value is not None},
                 headers={"Authorization": f"Bearer {self._person.token}"} if self._person else {},
                 timeout=httpx.Timeout(10, read=_READ_SECONDS),
-                trust_env=not is_local(self._url),
+                **reaching(self._url),
                 **sent,
             ) as answer:
                 if not answer.is_success:

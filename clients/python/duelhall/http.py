@@ -39,6 +39,11 @@ def is_local(url: str) -> bool:
         return host == "localhost"
 
 
+def reaching(url: str) -> dict[str, Any]:
+    """httpx's arguments. Ignoring the environment's proxy would ignore its SSL_CERT_FILE too."""
+    return {"trust_env": not is_local(url), "verify": httpx.create_ssl_context()}
+
+
 def is_readable_on_the_way(url: str) -> bool:
     return urlsplit(base_url(url)).scheme == "http" and not is_local(base_url(url))
 
@@ -61,7 +66,7 @@ class Http:
         self._url = base_url(url)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._client = httpx.AsyncClient(
-            base_url=f"{self._url}/api/v1", headers=headers, trust_env=not is_local(self._url)
+            base_url=f"{self._url}/api/v1", headers=headers, **reaching(self._url)
         )
 
     async def request(self, method: str, path: str, body: object = None) -> Any:
