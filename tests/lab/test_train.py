@@ -83,6 +83,18 @@ def test_a_script_s_constant_is_learnt_a_locked_one_is_not_and_a_run_resumes(met
     assert run("paused", 4)["values"] == found["values"]
 
 
+def test_pbil_does_not_take_a_step_that_ruins_its_centre(monkeypatch):
+    subject = subject_of(file("mine.rules", STEERED), TICS)
+    good, ruined = {"sense": 1.0, "idle": 5.0}, {"sense": -1.0, "idle": 5.0}
+    evolution = Evolution(
+        ground=Ground.of(TICS), subject=subject, start=good, locked=[], seed=1, games=6, spread=1
+    )
+    with Crew(0) as crew:
+        for centre, proposed in [(good, ruined), (ruined, good)]:
+            monkeypatch.setattr("duelhall_lab.train.evolving.pbil_step", lambda *_, to=proposed: to)
+            assert evolution.pbil(centre, 1, crew, population=3, rate=0.5, rival=None) == good
+
+
 @pytest.mark.parametrize(
     ("bot", "game"),
     [

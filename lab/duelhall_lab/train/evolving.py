@@ -53,7 +53,8 @@ class Evolution:
         """One generation. Without a `rival` its vectors play the centre."""
         rng, player = Random(seed_for(self.seed, "draw", number)), self.subject.player
         drawn = [self._around(centre, rng, share=1) for _ in range(population)]
-        pairs = [(player(values), rival or player(centre)) for values in drawn]
+        rival = rival or player(centre)
+        pairs = [(player(values), rival) for values in drawn]
         scores = list(
             spar(self.ground, pairs, self.games, seed_for(self.seed, "train", number), crew)
         )
@@ -61,7 +62,11 @@ class Evolution:
             drawn[n] for n in sorted(range(population), key=lambda n: -scores[n].points)
         )
         stepped = self.subject.fitted(pbil_step(centre, best, second, worst, rate))
-        return stepped | {name: centre[name] for name in self.locked}
+        stepped |= {name: centre[name] for name in self.locked}
+        # Nobody has played the new centre, and one number that changes its sign can ruin it.
+        pairs = [(player(stepped), rival), (player(centre), rival)]
+        new, old = spar(self.ground, pairs, self.games, seed_for(self.seed, "step", number), crew)
+        return stepped if new.points >= old.points else centre
 
     def clone_fight(self, champion: Values, number: int, crew: Crew) -> Values:
         """One round. A tie keeps the champion."""
