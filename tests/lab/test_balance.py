@@ -13,12 +13,15 @@ from duelhall_games import FastChance, Result, load_game
 from duelhall_games.pools import pool_text
 from duelhall_lab.balance import changes, findings, selfplay
 from duelhall_lab.balance.colours import colour
+from duelhall_lab.balance.decks import read_ratios
+from duelhall_lab.balance.report import write_report
 from duelhall_lab.balance.selfplay import Balance, Terms, run_balance
 from duelhall_lab.balance.tally import Record, Tally
 from duelhall_lab.table import Table
 from duelhall_lab.work.crew import Crew
 from duelhall_lab.work.ground import Ground, play
 from duelhall_lab.work.rates import Rate, significant
+from duelhall_protocol import DuelhallError
 from tests.support.wire import concede, eventually, play_match
 
 BATTLE, ARCOMAGE = load_game("token-battle"), load_game("arcomage")
@@ -149,6 +152,29 @@ def test_feedback_gives_one_result_with_any_workers_and_across_a_pause(tmp_path,
     run("paused", 300, 2)
     assert run("paused", 500, 2).model_dump() == whole.model_dump()
     assert run("unfed", 500, 0, power=0).timeline[500] != whole.timeline[500]
+
+
+def reported(folder, games):
+    terms = Terms(Ground.of(BATTLE), ["greedy"], 1, None)
+    with Crew(0) as crew:
+        work = run_balance(terms, games, folder, crew, print).work
+    return write_report(work, terms.described(), folder)
+
+
+def test_a_run_keeps_off_the_designer_s_files_and_notices_an_edited_pool(tmp_path):
+    (tmp_path / "cards.csv").write_text("mine")
+    with pytest.raises(DuelhallError, match=r"would overwrite .*cards\.csv"):
+        reported(tmp_path, 10)
+    assert (tmp_path / "cards.csv").read_text() == "mine"
+
+    run, pool = tmp_path / "run", tmp_path / "run/pool.csv"
+    reported(run, 10)
+    assert read_ratios(BATTLE, run)[0].rules_hash == BATTLE.rules_hash
+    pool.write_bytes(edited := pool.read_bytes().replace(b"Row Strike,3,", b"Row Strike,6,"))
+    reported(run, 20)
+    assert pool.read_bytes() == edited
+    with pytest.raises(DuelhallError, match="was edited after its run"):
+        read_ratios(BATTLE, run)
 
 
 def test_the_timeline_stays_short():

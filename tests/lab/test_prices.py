@@ -7,7 +7,7 @@ from duelhall_bots.parameter_files import ParameterFile
 from duelhall_games import game_from_rules, load_game
 from duelhall_games.pools import pool_text
 from duelhall_lab.arcomage.claims import findings, gains_in
-from duelhall_lab.arcomage.prices import bargains, fit_prices, payback, paybacks
+from duelhall_lab.arcomage.prices import bargains, fit_prices, payback, paybacks, unsettled
 
 ARCOMAGE = load_game("arcomage")
 SHIPPED = files("duelhall_bots.arcomage.scorer").joinpath("scorer.toml").read_text("utf-8")
@@ -33,6 +33,9 @@ def test_least_squares_finds_the_prices_behind_the_costs():
     found = {effect: price for effect, price in prices.items() if abs(price) > 1e-9}
     assert found == pytest.approx({"tower": 2, "direct-damage": 1, "generators": 7})
     assert paybacks(pool, prices) == pytest.approx({"mine": 7})
+    assert set(unsettled(pool)) == prices.keys() - found and not unsettled(ARCOMAGE.pool)
+    usual = dict.fromkeys(prices, 5)
+    assert fit_prices(pool, usual) == pytest.approx(usual | found)
 
 
 def test_bargains_run_from_undervalued_to_overvalued():

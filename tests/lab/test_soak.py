@@ -40,6 +40,11 @@ def test_each_game_s_own_invariants_notice_a_state_that_play_cannot_reach():
         assert words in why
 
 
+def test_a_finished_soak_is_played_again(tmp_path):
+    first, again = (soak(load_game("tic-tac-toe"), tmp_path) for _ in range(2))
+    assert first == again and (tmp_path / "earlier-1/run.json").exists()
+
+
 def leaking(game):
     """A view that depends on the deck's order."""
     honest = game.view

@@ -1,6 +1,8 @@
 import asyncio
 import json
 import math
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -10,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import permutation_test
 
+from duelhall import BotError
 from duelhall.loading import BotFile, load_bot
 from duelhall.runner import Runner
 from duelhall_bots.rulebase.dynamic import Rulebases
@@ -22,7 +25,7 @@ from duelhall_lab.train.evolving import Evolution, pbil_step
 from duelhall_lab.train.subjects import subject_of
 from duelhall_lab.train.training import train
 from duelhall_lab.work.crew import Crew
-from duelhall_lab.work.ground import Ground
+from duelhall_lab.work.ground import Ground, described
 from tests.support.wire import eventually
 
 TICS = load_game("tic-tac-toe")
@@ -197,6 +200,40 @@ async def test_it_learns_online_between_matches_and_keeps_that_through_a_restart
     assert numbers(bot().rulebases().script)["weight:give-up"] < 1
 
 
+def test_learning_online_does_not_overwrite_a_script_that_someone_wrote(tmp_path):
+    (theirs := tmp_path / "theirs.rules").write_text(CHOICES)
+    with pytest.raises(BotError, match="would overwrite"):
+        OnlineLearner(Path("mine.rules"), CHOICES.encode(), theirs, 1)
+    assert theirs.read_text() == CHOICES
+
+
+def test_a_trained_file_finds_its_helpers_and_an_edit_to_one_makes_another_bot(tmp_path):
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot/helper.py").write_text("from depths import DEPTH")
+    (deeper := tmp_path / "bot/depths.py").write_text("DEPTH = 1")
+    code = f'"""Mine."""\nfrom __future__ import annotations\nimport helper\n{OWN}'
+    code += 'if __name__ == "__main__":\n    print(Mine.parameters["king"], helper.DEPTH)\n'
+    mine = file(tmp_path / "bot/mine.py", code)
+    subject = subject_of(mine, load_game("checkers"))
+    (trained := tmp_path / "trained.py").write_text(subject.text(subject.values | {"king": 7.5}))
+    assert subprocess.check_output([sys.executable, trained], text=True) == "7.5 1\n"
+    before = described(mine)
+    deeper.write_text("DEPTH = 2")
+    assert described(mine) != before
+
+
+def test_one_method_moves_aside_what_another_left_in_its_folder(tmp_path):
+    ground, subject = Ground.of(TICS), subject_of(file("mine.rules", CHOICES), TICS)
+    terms = dynamic.Terms(ground, Rulebases(subject.script), ["random"], 10, 1)
+    evolution = Evolution(
+        ground=ground, subject=subject, start=subject.values, locked=[], seed=1, games=2, spread=1
+    )
+    with Crew(0) as crew:
+        dynamic.run_dynamic(terms, 1, 2, tmp_path, crew, print)
+        assert train(evolution, {}, evolution.clone_fight, 1, 2, tmp_path, crew, print)
+    assert [f.parent.name for f in tmp_path.rglob("rulebases.rules")] == ["earlier-1"]
+
+
 @pytest.mark.slow
 async def test_the_commands_write_files_that_duel_and_bot_run_take(commands, server, tmp_path):
     small = ("--games", 10, "--test-games", 4, "--json")
@@ -244,6 +281,8 @@ async def test_the_commands_write_files_that_duel_and_bot_run_take(commands, ser
     assert "try king" in await commands.fails(
         "lab", "train", "clone-fight", "checkers", "--lock", "kng"
     )
+    again = "lab", "train", "pbil", "checkers", "training/trained.toml"
+    assert "would overwrite" in await commands.fails(*again)
     assert "no numbers" in await commands.fails("lab", "train", "pbil", "checkers", "random")
 
     env = {"DUELHALL_URL": server.url, "DUELHALL_TOKEN": await server.bot_account("robot")}

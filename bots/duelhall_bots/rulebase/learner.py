@@ -14,6 +14,7 @@ from duelhall_bots.rulebase.syntax import Script
 from duelhall_bots.rulebase.tuning import WEIGHT, numbers, tuned
 
 _PROGRAMS_KEPT = 256
+_HEADING = "; Learnt weights. The bot rewrites this file after each match."
 
 
 class Learner(Bot):
@@ -64,7 +65,9 @@ class OnlineLearner(Learner):
     def rulebases(self) -> Rulebases:
         if not self._file.exists():
             return self._written
-        learnt = numbers(script_in(self._file, self._file.read_bytes()))
+        if _HEADING.encode() not in (content := self._file.read_bytes()):
+            raise BotError(f"--learn would overwrite {self._file}; name another file")
+        learnt = numbers(script_in(self._file, content))
         weights = {name: value for name, value in learnt.items() if name.startswith(WEIGHT)}
         if not weights.keys() & numbers(self._written.script).keys():
             raise BotError(f"{self._file} holds another script; give --learn another file")
@@ -80,5 +83,5 @@ class OnlineLearner(Learner):
 
     def _save(self, script: Script) -> None:
         draft = self._file.with_name(f"{self._file.name}.partial")
-        draft.write_text(str(script), "utf-8")
+        draft.write_text(f"{_HEADING}\n{script}", "utf-8")
         draft.replace(self._file)

@@ -71,6 +71,10 @@ def balance(
 
     if len(bots := bots or ["greedy"]) > 2 or len(set(bots)) < len(bots):
         raise typer.BadParameter("give --bot once, or twice for two different bots")
+    if power != 1 and decks != "synergy":
+        raise typer.BadParameter("--power goes with --decks synergy")
+    if history and (bots != ["greedy"] or decks != "random" or option):
+        raise typer.BadParameter("--history plays no games, so takes no --bot, --decks or --option")
     ground = Ground.of(game_with(game, cards), read_options(option), nodes)
     if history:
         work, about = _counted(ground.game, history, out)

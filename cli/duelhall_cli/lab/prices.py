@@ -36,6 +36,8 @@ def prices(
     if notebook.was_stopped:
         raise typer.Exit(STOPPED)
     found = results(game, notebook.work)
+    if unsettled := ", ".join(found["unsettled"]):
+        tell(f"These cards do not settle the price of: {unsettled}. It stays near the shipped one.")
     (out / "prices.json").write_text(json.dumps(found, indent=2), "utf-8")
     (out / "scorer.toml").write_text(scorer_file(found), "utf-8")
     if as_json:

@@ -72,6 +72,7 @@ def pbil(
     from duelhall_lab.work.crew import Crew
     from duelhall_lab.work.ground import described
 
+    _check_apart(out, bot, against)
     evolution = _evolution(game, cards, option, nodes, bot, lock, equal, seed, games, spread)
     if rival := player(against) if against else None:
         evolution.ground.check(rival)
@@ -110,6 +111,7 @@ def clone_fight(
     from duelhall_lab.train.training import train
     from duelhall_lab.work.crew import Crew
 
+    _check_apart(out, bot)
     evolution = _evolution(game, cards, option, nodes, bot, lock, equal, seed, games, spread)
     terms, step = {"method": "clone-fight"}, evolution.clone_fight
     with Crew(jobs) as crew:
@@ -149,6 +151,7 @@ def dynamic(
     from duelhall_lab.work.crew import Crew
     from duelhall_lab.work.ground import Ground
 
+    _check_apart(out, bot, *against or [])
     ground = Ground.of(game_with(game, cards), read_options(option), nodes)
     learner, opponents = method.defaults_for(ground.game)
     ground.check(learner := player(bot) if bot else learner)
@@ -162,6 +165,15 @@ def dynamic(
     )
     with Crew(jobs) as crew:
         _report(method.run_dynamic(terms, tests, test_games, out, crew, tell), out, as_json)
+
+
+def _check_apart(out: Path, *bots: str | None) -> None:
+    """A run that overwrote what it starts from could not go on after Ctrl-C."""
+    from duelhall_lab.train.training import BOT_FILES
+
+    for bot in filter(None, bots):
+        if Path(bot).resolve() in [out.resolve() / name for name in BOT_FILES]:
+            raise typer.BadParameter(f"this would overwrite {bot}; give another --out")
 
 
 def _evolution(

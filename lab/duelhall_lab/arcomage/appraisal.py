@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from duelhall_bots.arcomage.scorer.parameters import FITTED
 from duelhall_bots.parameter_files import ParameterFile
-from duelhall_games import Json, Parameter
+from duelhall_games import Json, Parameter, load_game
 from duelhall_games.arcomage import Arcomage
 from duelhall_lab.arcomage.claims import findings, gains_in
-from duelhall_lab.arcomage.prices import bargains, fit_prices, paybacks
+from duelhall_lab.arcomage.prices import bargains, fit_prices, paybacks, unsettled
 from duelhall_lab.arcomage.victories import count_victories, shares
 from duelhall_lab.work.crew import Crew
 from duelhall_lab.work.ground import Ground, lots, seed_for
@@ -54,10 +54,11 @@ def _play(ground: Ground, seed: int, numbers: range) -> Appraisal:
 
 
 def results(game: Arcomage, work: Appraisal) -> Json:
-    prices = fit_prices(game.pool)
+    prices = fit_prices(game.pool, fit_prices(cast(Arcomage, load_game(game.id)).pool))
     return {
         "games": work.done,
         "prices": prices,
+        "unsettled": unsettled(game.pool),
         "bargains": bargains(game.pool, prices),
         "paybacks": dict(sorted(paybacks(game.pool, prices).items(), key=lambda each: each[1])),
         "victories": shares(work.victories),

@@ -4,17 +4,32 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from duelhall_bots.arcomage.scorer.market import EFFECTS, Market, effects
 from duelhall_games.arcomage.pool import Pool
 
 
-def fit_prices(pool: Pool) -> dict[str, float]:
-    """Those that explain the cards' costs best, by least squares."""
-    cards = pool.cards.values()
-    amounts = np.array([list(effects(card).values()) for card in cards], dtype=float)
-    prices, *_ = np.linalg.lstsq(amounts, [card.cost for card in cards])
-    return dict(zip(EFFECTS, prices.tolist(), strict=True))
+def fit_prices(pool: Pool, usual: Mapping[str, float] | None = None) -> dict[str, float]:
+    """Those that explain the cards' costs best, by least squares.
+
+    Where several do, the nearest to the `usual` ones.
+    """
+    amounts, start = _amounts(pool), np.array([usual[each] if usual else 0 for each in EFFECTS])
+    costs = np.array([card.cost for card in pool.cards.values()])
+    change, *_ = np.linalg.lstsq(amounts, costs - amounts @ start)
+    return dict(zip(EFFECTS, (start + change).tolist(), strict=True))
+
+
+def unsettled(pool: Pool) -> list[str]:
+    """The effects that no card has, or that only come together with others."""
+    amounts = _amounts(pool)
+    settled = np.isclose((np.linalg.pinv(amounts) @ amounts).diagonal(), 1)
+    return [effect for effect, is_so in zip(EFFECTS, settled, strict=True) if not is_so]
+
+
+def _amounts(pool: Pool) -> NDArray[np.float64]:
+    return np.array([list(effects(card).values()) for card in pool.cards.values()], dtype=float)
 
 
 def bargains(pool: Pool, prices: Mapping[str, float]) -> dict[str, float]:

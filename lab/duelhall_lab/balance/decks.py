@@ -4,7 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias, cast
 
-from duelhall_games import Chance, Deck, FastChance, Game, Ratios, game_from_rules
+from duelhall_games import BadRules, Chance, Deck, FastChance, Game, Ratios, game_from_rules
+from duelhall_games.pools import read_pool
 from duelhall_games.token_battle.decks import StackedDecks
 from duelhall_lab.balance.selfplay import Balance, card_ids
 from duelhall_lab.work.crew import Crew
@@ -39,7 +40,16 @@ def read_ratios(game: Game, run: Path | None) -> tuple[Game, Ratios | None]:
     if work.rules["game"] != game.id:
         raise DuelhallError(f"{run} is a run of {work.rules['game']}")
     game = game_from_rules(work.rules)
+    if (pool := run / "pool.csv").exists() and not _holds(pool, game):
+        raise DuelhallError(f"{pool} was edited after its run; measure it with `--cards {pool}`")
     return game, work.tallies[0].ratios(game.rules_hash, card_ids(game), moving=False)
+
+
+def _holds(pool: Path, game: Game) -> bool:
+    try:
+        return read_pool(game, pool.read_bytes()).rules_hash == game.rules_hash
+    except BadRules:
+        return False
 
 
 def try_decks(

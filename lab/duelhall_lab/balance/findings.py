@@ -31,7 +31,7 @@ class Circle(NamedTuple):
 
 def typical_rate(tally: Tally) -> float:
     """Not always a half: in Arcomage the winner tends to have drawn more cards."""
-    return Rate(tally.points.diagonal().sum(), int(tally.games.diagonal().sum())).value
+    return Rate(float(tally.points.diagonal().sum()), int(tally.games.diagonal().sum())).value
 
 
 def standings(tally: Tally) -> list[Standing]:
@@ -42,7 +42,9 @@ def standings(tally: Tally) -> list[Standing]:
         sure and abs(r.value - typical) >= MARGIN for r, sure in zip(rates, are_sure, strict=True)
     ]
     return [
-        Standing(rate, average, ("strong" if rate.value > typical else "weak") * is_outlier)
+        Standing(
+            rate, average, ("strong" if rate.value > typical else "weak") if is_outlier else ""
+        )
         for rate, average, is_outlier in zip(
             rates, tally.averages().diagonal().tolist(), stand_out, strict=True
         )

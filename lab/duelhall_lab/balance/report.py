@@ -31,7 +31,9 @@ def write_report(work: Balance, terms: Json, out: Path) -> list[Json]:
     }
     # These are read by programs as often as by people, so they get no byte order mark.
     texts = {name: text.removeprefix("\ufeff") for name, text in texts.items()}
-    texts["pool.csv"] = pool_text(game)
+    # One that is there has these cards, or the designer's edits of them.
+    if not (out / "pool.csv").exists():
+        texts["pool.csv"] = pool_text(game)
     texts["ratios.json"] = tally.ratios(
         game.rules_hash, card_ids(game), moving=False
     ).model_dump_json()

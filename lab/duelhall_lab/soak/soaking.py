@@ -35,6 +35,8 @@ class Breakage(BaseModel):
 
 class Soak(Work, frozen=True):
     FILES: ClassVar = ()
+    # It is run again because some code has changed.
+    STANDS: ClassVar = False
 
     moves: int = 0
     broken: int = 0

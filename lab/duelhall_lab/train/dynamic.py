@@ -46,7 +46,7 @@ class Trial(BaseModel):
 
 
 class Scripting(Work, frozen=True):
-    FILES: ClassVar = (*WRITTEN, "rulebases.rules")
+    FILES: ClassVar = WRITTEN
 
     trials: list[Trial] = []  # noqa: RUF012
     """For each test and each opponent, the learner's and then the frozen one's."""

@@ -1,5 +1,7 @@
 """What can be trained: anything with named numbers that can be written to a file."""
 
+import ast
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from importlib.util import decode_source
@@ -16,10 +18,12 @@ from duelhall_bots.tunable import Tunable
 from duelhall_games import Game
 from duelhall_games.checking import LARGEST_NUMBER
 from duelhall_lab.work.ground import Player
+from duelhall_lab.work.helpers import helpers_of
 
 Values: TypeAlias = dict[str, float]
 
 _LEAST_WEIGHT = 0.001
+_MAIN = re.compile(r"^(?=if __name__ ==)", re.MULTILINE)
 
 
 class Subject(ABC):
@@ -72,14 +76,30 @@ class _Own(_Tuned):
 
     def __init__(self, file: BotFile, bot: Tunable, game: Game) -> None:
         super().__init__(file.path, bot, game)
-        self._source, self._class = decode_source(file.code).rstrip(), type(bot).__name__
+        self._class, source = type(bot).__name__, decode_source(file.code)
+        if helpers_of(file):
+            source = _importing_from(file.path.resolve().parent, source)
+        self._source, *main = _MAIN.split(source, maxsplit=1)
+        self._main = re.sub(rf"\b{self._class}\b", f"Trained{self._class}", "".join(main))
 
     def text(self, values: Values) -> str:
         lines = "".join(
             f"        {name!r}: {value!r},\n" for name, value in (self._given | values).items()
         )
         heading = f"class Trained{self._class}({self._class}):"
-        return f"{self._source}\n\n\n{heading}\n    parameters = {{\n{lines}    }}\n"
+        trained = f"{heading}\n    parameters = {{\n{lines}    }}"
+        parts = (self._source.rstrip(), trained, self._main.rstrip())
+        return "\n\n\n".join(filter(None, parts)) + "\n"
+
+
+def _importing_from(folder: Path, source: str) -> str:
+    """The trained file lies elsewhere. Its docstring and `__future__` imports must stay first."""
+    tree, lines = ast.parse(source), source.split("\n")
+    first = tree.body[: ast.get_docstring(tree) is not None]
+    first += [each for each in tree.body if getattr(each, "module", None) == "__future__"]
+    after = max((each.end_lineno or 0 for each in first), default=0)
+    lines.insert(after, f"import sys\n\nsys.path.append({str(folder)!r})\n")
+    return "\n".join(lines)
 
 
 class Scripted(Subject):

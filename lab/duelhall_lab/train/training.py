@@ -15,7 +15,8 @@ from duelhall_lab.work.ground import Ground, Player, described, seed_for
 from duelhall_lab.work.notebook import Notebook, Work
 from duelhall_lab.work.rates import Rate
 
-WRITTEN = ("trained.toml", "trained.rules", "trained.py", "curve.svg", "curve.csv", "result.json")
+BOT_FILES = ("trained.toml", "trained.rules", "trained.py", "rulebases.rules")
+WRITTEN = (*BOT_FILES, "curve.svg", "curve.csv", "result.json")
 
 _POINTS = 10
 

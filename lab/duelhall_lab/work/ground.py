@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from importlib.metadata import version
 from typing import NamedTuple, TypeAlias
 
 from duelhall import Bot, BotError, Resign
@@ -14,6 +15,7 @@ from duelhall_bots.baselines import shortcut
 from duelhall_games import Deck, FastChance, Game, Json, Options, Result, State, game_from_rules
 from duelhall_lab.duels.contestant import Contestant, name_of, seed_globals
 from duelhall_lab.table import Table
+from duelhall_lab.work.helpers import helpers_of
 
 Player: TypeAlias = str | BotFile
 """A built-in bot's name, or a file's contents."""
@@ -43,6 +45,7 @@ class Ground(NamedTuple):
     def described(self) -> Json:
         game = self.game
         return {
+            "duelhall": version("duelhall"),
             "game": game.id,
             "rules": game.rules_hash,
             "options": self.options,
@@ -69,10 +72,11 @@ def seed_for(*purpose: object) -> int:
 
 
 def described(player: Player) -> str:
-    """Tells a file from the same file after an edit."""
+    """Tells a file from the same file after an edit, to it or to what it imports."""
     if isinstance(player, str):
         return player
-    return f"{player.path.name} ({hashlib.sha256(player.code).hexdigest()[:8]})"
+    code = b"".join([player.code, *(file.read_bytes() for file in helpers_of(player))])
+    return f"{player.path.name} ({hashlib.sha256(code).hexdigest()[:8]})"
 
 
 def lots(start: int, stop: int, size: int) -> Iterator[range]:

@@ -1,7 +1,8 @@
 """A long run's work so far: shown as progress, and kept so that the same command can go on."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import ClassVar, Generic, Self, TypeVar
@@ -25,6 +26,9 @@ class Work(BaseModel, frozen=True, arbitrary_types_allowed=True):
     FILES: ClassVar[tuple[str, ...]]
     """What else the run writes in its folder."""
 
+    STANDS: ClassVar[bool] = True
+    """Whether a finished run answers the same command again."""
+
     done: int = 0
 
 
@@ -33,6 +37,12 @@ W = TypeVar("W", bound=Work)
 
 def read_run(folder: Path, command: str, kind: type[W]) -> tuple[Json, W]:
     """A run's terms and work."""
+    with _reading(folder, command) as saved:
+        return saved["terms"], kind.model_validate(saved["work"])
+
+
+@contextmanager
+def _reading(folder: Path, command: str) -> Iterator[Json]:
     try:
         saved = json.loads((folder / FILE).read_bytes())
         if saved["format"] != FORMAT:
@@ -41,7 +51,7 @@ def read_run(folder: Path, command: str, kind: type[W]) -> tuple[Json, W]:
             raise DuelhallError(
                 f"{folder} holds a run of `lab {saved['command']}`, not `{command}`"
             )
-        return saved["terms"], kind.model_validate(saved["work"])
+        yield saved
     except OSError as problem:
         raise DuelhallError(f"cannot read a run in {folder}: {problem.strerror}") from None
     except (ValueError, KeyError, TypeError, ValidationError):
@@ -70,7 +80,11 @@ class Notebook(Generic[W]):
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if (folder / FILE).exists():
-                self._take_up(*read_run(folder, command, type(start)))
+                self._take_up(command)
+            elif theirs := self._written():
+                raise DuelhallError(
+                    f"this would overwrite {folder / theirs[0]}; give another --out"
+                )
         except OSError as problem:
             raise DuelhallError(f"cannot write in {folder}: {problem.strerror}") from None
 
@@ -96,8 +110,11 @@ class Notebook(Generic[W]):
         if monotonic() - self._saved_at > _SAVE_SECONDS:
             self.save()
 
-    def _take_up(self, terms: Json, work: W) -> None:
-        if terms == self._head["terms"] and work.done <= self.total:
+    def _take_up(self, command: str) -> None:
+        with _reading(self._folder, command) as saved:
+            is_ours = saved["terms"] == self._head["terms"]
+            work = self.work.model_validate(saved["work"]) if is_ours else None
+        if work and (work.done < self.total or (work.done == self.total and work.STANDS)):
             self.work = work
             self._tell(f"Going on from {work.done:,} of {self.total:,}.")
             return
