@@ -19,6 +19,9 @@ T = TypeVar("T")
 # Enough that no worker waits, and so few that results never pile up.
 _AHEAD = 3
 
+# A worker that left in the middle of an answer would have its parent wait for the rest for ever.
+_between_jobs = threading.Lock()
+
 
 class Crew:
     def __init__(self, workers: int | None = None) -> None:
@@ -45,7 +48,7 @@ class Crew:
         waiting: deque[Future[T]] = deque()
         try:
             for job in jobs:
-                waiting.append(self._pool.submit(job))
+                waiting.append(self._pool.submit(_do, job))
                 if len(waiting) >= _AHEAD * self._size:
                     yield waiting.popleft().result()
             while waiting:
@@ -58,12 +61,24 @@ class Crew:
 
 def _report_for_work(lifeline: Any) -> None:
     """A worker leaves at once, in the middle of a job too, when its parent lets go or dies."""
+    parent = multiprocessing.parent_process()
 
     def leave() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
+        while parent and parent.is_alive() and not _between_jobs.acquire(timeout=0.05):
+            pass
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # A bot's prints must not get into the command's JSON.
+    _between_jobs.acquire()
     threading.Thread(target=leave, daemon=True).start()
+
+
+def _do(job: Callable[[], T]) -> T:
+    _between_jobs.release()
+    try:
+        return job()
+    finally:
+        _between_jobs.acquire()
