@@ -128,8 +128,12 @@ def the_seed_goes_out_early(monkeypatch):
 
 
 def the_history_shows_every_deck_and_note(monkeypatch):
-    real = history.detail
-    monkeypatch.setattr(history, "detail", lambda db, match, _: real(db, match, 2))
+    real, second_seat = history.detail, history.Reader(account_id=2)
+    monkeypatch.setattr(history, "detail", lambda db, match, _: real(db, match, second_seat))
+
+
+def a_route_crashes(monkeypatch):
+    monkeypatch.setattr(history, "page", None)
 
 
 def an_error_confirms_a_guess(monkeypatch):
@@ -152,6 +156,7 @@ def an_error_confirms_a_guess(monkeypatch):
         (the_seed_goes_out_early, "differs at seed"),
         (the_history_shows_every_deck_and_note, "`/api/v1/matches/ID` differs"),
         (an_error_confirms_a_guess, "`error` differs at message"),
+        (a_route_crashes, "`/api/v1/matches` fails with 500"),
     ],
 )
 async def test_a_leak_on_any_route_fails(monkeypatch, plant, fault):

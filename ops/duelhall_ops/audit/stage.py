@@ -90,6 +90,9 @@ class Visitor:
     async def http(self, method: str, path: str, body: Json | None = None) -> Any:
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         answer = await self.stage.http.request(method, path, json=body, headers=headers)
+        if answer.is_server_error:
+            # It would fail alike in both matches, and pass for a route that keeps its secrets.
+            raise Fault(f"`{path}` fails with {answer.status_code}")
         self.received.append({"path": path, "status": answer.status_code, "body": _read(answer)})
         return self.received[-1]["body"]
 
