@@ -1,0 +1,85 @@
+"""Committed Token Battle moves a CPU-second, as a share of what a bare relay manages.
+
+The same generator plays 100 matches at once against each, flat out, and starting matches counts.
+The relay (`bare_relay.py`) sends states that were recorded from Duelhall in this run. It is
+measured twice: encoding each state as it sends it, and with the bytes ready-made.
+"""
+
+import sys
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgpack
+
+from benchmarks.bare_relay import Tape
+from benchmarks.serving import (
+    Sample,
+    arguments,
+    compare,
+    new_database,
+    sample_whole_matches,
+    scaled,
+)
+from duelhall_ops.bench.client import Message
+from duelhall_ops.bench.crowd import pair_up, playing, seated
+from duelhall_ops.bench.guests import Guest, make_guests
+from duelhall_ops.bench.pair import Pair
+from duelhall_ops.bench.process import Server, own_server, started
+from duelhall_ops.bench.running import allow_files, run
+from duelhall_ops.bench.tally import Tally
+
+_GAME = "token-battle"
+_TAPES = 20
+_RELAYS = ("encoding", "ready-made")
+
+
+class _Recorder(Pair):
+    def __init__(self, guests: list[Guest]) -> None:
+        super().__init__(guests, _GAME, 0, Tally())
+        self.seen: list[list[Message]] = [[], []]
+
+    def on_state(self, side: int, state: Message, frame: bytes) -> None:
+        self.seen[side].append(msgpack.unpackb(frame))
+        super().on_state(side, state, frame)
+
+
+async def record(url: str, guests: list[Guest]) -> Tape:
+    pair = _Recorder(guests)
+    async with seated(url, [pair]):
+        await pair.play()
+    return [list(turn) for turn in zip(*pair.seen, strict=True)]
+
+
+async def measure(server: Server, guests: list[Guest], seconds: float) -> Sample:
+    tally = Tally()
+    async with playing(server.url, pair_up(guests, _GAME, 0, tally)):
+        return await sample_whole_matches(server, tally, seconds, len(guests) // 2)
+
+
+async def main(matches: int, seconds: float, db: str, tapes: Path) -> None:
+    async def measure_relay(mode: str) -> Sample:
+        command = [sys.executable, "-m", "benchmarks.bare_relay", str(tapes), mode]
+        async with started(command) as relay:
+            return await measure(relay, [Guest(name, name) for name, _ in guests], seconds)
+
+    async with own_server(db) as ours:
+        guests = await make_guests(ours.url, 2 * matches)
+        recorded = [await record(ours.url, guests[:2]) for _ in range(_TAPES)]
+        tapes.write_bytes(msgpack.packb(recorded))  # noqa: ASYNC240
+        rates = await compare(
+            {"duelhall": partial(measure, ours, guests, seconds)}
+            | {f"{mode} relay": partial(measure_relay, mode) for mode in _RELAYS}
+        )
+    own = rates.pop("duelhall")
+    print(f"\n{matches:,} matches, medians: {own:,.0f} moves a CPU-second")
+    for name, rate in rates.items():
+        print(f"{own / rate:.3f} of the {name}'s {rate:,.0f}")
+
+
+if __name__ == "__main__":
+    given = arguments(__doc__, seconds=3).parse_args()
+    size = scaled(100, given.scale)
+    allow_files(3 * size + 1000)
+    with new_database(given.db) as database, TemporaryDirectory() as folder:
+        run(main(size, given.seconds, database, Path(folder, "tapes")))

@@ -1,0 +1,73 @@
+"""How the generator's process runs: its event loop, its open files, and many things at once."""
+
+import asyncio
+import contextlib
+import gc
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from typing import TypeVar
+
+from uvicorn.loops.auto import auto_loop_factory
+
+from duelhall.stopping import run_until_stopped
+
+_T = TypeVar("_T")
+_R = TypeVar("_R")
+
+
+def run(main: Coroutine[object, object, _R]) -> _R:
+    """Ctrl-C and SIGTERM let `main` stop the servers that it started."""
+    results: list[_R] = []
+
+    async def keep() -> None:
+        results.append(await main)
+
+    # A search of all that is loaded for garbage would be booked as the server's delay.
+    gc.freeze()
+    run_until_stopped(keep(), auto_loop_factory())
+    if not results:
+        raise KeyboardInterrupt
+    return results[0]
+
+
+def allow_files(wanted: int) -> int:
+    """Raises the limit on open files, which children inherit. Returns how many of them fit."""
+    if sys.platform == "win32":
+        return wanted
+    else:  # noqa: RET505 - mypy skips only a branch.
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for limits in ((wanted, hard), (wanted, wanted), (hard, hard)):
+            if soft == resource.RLIM_INFINITY or soft >= wanted:
+                return wanted
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+                soft = limits[0]
+        return min(soft, wanted)
+
+
+@contextlib.asynccontextmanager
+async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """Fails with its first failure alone, as the others mostly say the same."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            yield group
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
+async def in_batches(
+    job: Callable[[_T], Awaitable[_R]], items: Iterable[_T], at_once: int = 64
+) -> list[_R]:
+    waiting = enumerate(items)
+    results: dict[int, _R] = {}
+
+    async def work() -> None:
+        for place, item in waiting:
+            results[place] = await job(item)
+
+    async with task_group() as group:
+        for _ in range(at_once):
+            group.create_task(work())
+    return [results[place] for place in range(len(results))]
