@@ -15,6 +15,15 @@ def monotonic_ms() -> int:
     return time.monotonic_ns() // 1_000_000
 
 
+async def insist(work: Callable[[], Awaitable[None]]) -> None:
+    """Tries until the database lets it be done."""
+    while True:
+        try:
+            return await work()
+        except Refusal:
+            await asyncio.sleep(1)
+
+
 class Tasks:
     """Holds running tasks, which asyncio alone would let the collector take."""
 
@@ -69,6 +78,6 @@ class Chore:
             try:
                 await self.run_now()
             except Refusal as refusal:
-                log.warning("a chore will be tried again: %s", refusal)
+                log.debug("a chore will be tried again: %s", refusal)
             except Exception:
                 log.exception("a chore failed")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from duelhall_games import Game
 from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Tasks, monotonic_ms
+from duelhall_server.background import Chore, Tasks, monotonic_ms
 from duelhall_server.connection import Connection
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladders import Ladders
@@ -44,10 +44,12 @@ class Hall:
         rng = rng or random.SystemRandom()
         self._tasks = Tasks()
         self._pairing = Tasks()
+        self._doubts_settled = 0
         self.settings = settings
         self.database = database
         self.limiter = Limiter(settings)
-        self.post = Post(self.limiter)
+        self.metrics = Metrics()
+        self.post = Post(self.limiter, self.metrics)
         self.rulebooks = Rulebooks(database, games)
         self.accounts = Accounts(database, self.rulebooks, self.post, self.limiter)
         self.decks = Decks(database, self.rulebooks, self.limiter, rng)
@@ -70,7 +72,8 @@ class Hall:
         )
         self.director = Director(database, *parts, self.post, now)
         self.reports = Reports(database)
-        self.metrics = Metrics()
+        self.metrics.connections.set_function(self.limiter.sockets.held.total)
+        self.metrics.tasks.set_function(lambda: len(asyncio.all_tasks()))
         self.metrics.running.set_function(lambda: len(self.tables))
         self.tables.on_end.append(self._note_ending)
 
@@ -81,6 +84,7 @@ class Hall:
         await self.tables.resume()
         await self.director.open()
         self._tasks.start(self.ladders.recounting.run())
+        self._tasks.start(Chore(self._settle_doubts, seconds=1).run())
         for chore in (self.queue.pairing, self.scheduler.pairing, self.director.directing):
             self._pairing.start(chore.run())
 
@@ -109,6 +113,17 @@ class Hall:
             self.queue.forget(connection)
             self.scheduler.forget(connection)
             self._tasks.start(self.tables.take_attendance(connection.account.id))
+
+    async def _settle_doubts(self) -> None:
+        """Rereads what is kept in memory, which a write that seemed to fail may have changed."""
+        doubts = self.database.doubts
+        if doubts != self._doubts_settled:
+            await self.ladders.reload()  # First, as it is a write, after which no doubt is left.
+            await self.rulebooks.reload()
+            await self.bench.open()
+            await self.accounts.close_revoked()
+            self.tables.forget_finished()
+            self._doubts_settled = doubts
 
     def _note_ending(self, match: Match) -> None:
         assert match.ending

@@ -1,50 +1,13 @@
-"""Limits on rates and counts. A refusal names the limit, and the wait."""
+"""The limits on rates and counts, as the operator has set them."""
 
-import math
-import time
+import asyncio
+import contextlib
 
-import limits
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
-
-from duelhall_protocol import Code, Refusal
+from duelhall_protocol import Refusal
+from duelhall_server.quotas import Count, Lines, Rate, Tally
 from duelhall_server.settings import Settings
 
-# A count falls when something ends, and nobody knows when that will be.
-_COUNT_RETRY_MS = 5000
-
-
-class Rate:
-    def __init__(self, what: str, rate: str, lifted: bool) -> None:
-        self._what = what
-        self._rate = rate
-        self._item = limits.parse(rate)
-        self._windows = None if lifted else FixedWindowRateLimiter(MemoryStorage())
-
-    def allows(self, who: str, cost: int = 1) -> bool:
-        return self._windows is None or self._windows.hit(self._item, who, cost=cost)
-
-    def charge(self, who: str, cost: int = 1) -> None:
-        if self._windows is None or self.allows(who, cost):
-            return
-        reset = self._windows.get_window_stats(self._item, who).reset_time
-        wait_ms = max(1, math.ceil((reset - time.time()) * 1000))
-        message = f"the limit on {self._what} is {self._rate}; wait {math.ceil(wait_ms / 1000)} s"
-        raise Refusal(Code.RATE_LIMITED, message, wait_ms)
-
-
-class Count:
-    def __init__(self, what: str, most: int, lifted: bool, remedy: str) -> None:
-        self._most = math.inf if lifted else most
-        self._message = f"the limit on {what} is {most}; {remedy}"
-
-    def has_room(self, held: int) -> bool:
-        return held < self._most
-
-    def check(self, held: int) -> None:
-        """Refuses one more on top of `held`."""
-        if not self.has_room(held):
-            raise Refusal(Code.RATE_LIMITED, self._message, _COUNT_RETRY_MS)
+_REFUSAL_SECONDS = 0.002
 
 
 class Limiter:
@@ -56,14 +19,27 @@ class Limiter:
             return Count(what, most, settings.no_rate_limits, remedy)
 
         self.requests = rate("one connection's requests", settings.request_rate)
+        self.address_requests = rate(
+            "one address's requests on sockets", settings.address_request_rate
+        )
         self.abuse = rate("requests past the limit", settings.abuse_rate)
         self.http = rate("one address's HTTP requests", settings.http_rate)
         self.sign_ups = rate("one address's new accounts", settings.sign_up_rate)
         self.sign_ins = rate("one address's sign-ins", settings.sign_in_rate)
-        self.studies = rate("one address's exports, summaries and analyses", settings.study_rate)
-        self.address_connections = count(
-            "one address's connections", settings.connections_per_address, "close one"
+        self._guesses = rate("wrong passwords for one account", settings.guess_rate)
+        self._guarded_sign_ins = rate(
+            "one address's sign-ins to an account that is being guessed at",
+            settings.guarded_sign_in_rate,
         )
+        self.studies = rate("one address's exports, summaries and analyses", settings.study_rate)
+        self.sockets = Tally(
+            count("one address's connections", settings.connections_per_address, "close one")
+        )
+        most = settings.http_connections_per_address
+        self.http_connections = Tally(count("one address's HTTP connections", most, "close one"))
+        waiting = count("one address's waiting requests", most, "await their answers")
+        self.passwords = Lines(waiting)
+        self._refusals = Lines(waiting)
         self.account_connections = count(
             "one account's connections", settings.connections_per_account, "close one"
         )
@@ -81,3 +57,17 @@ class Limiter:
         )
         self.bots = count("one owner's bots", settings.bots_per_owner, "reuse one")
         self.decks = count("one account's decks", settings.decks_per_account, "delete one")
+
+    async def slow_down(self, address: str) -> None:
+        """For a request past a rate. Refusing is work too, so an address gets only so many."""
+        with contextlib.suppress(Refusal):
+            async with self._refusals.turn(address):
+                await asyncio.sleep(_REFUSAL_SECONDS)
+
+    def charge_guess(self, name: str, address: str) -> None:
+        """Nobody is refused for what other addresses did, or a stranger could lock anyone out."""
+        if not self._guesses.allows(name.lower(), cost=0):
+            self._guarded_sign_ins.charge(f"{name.lower()} {address}")
+
+    def note_wrong_guess(self, name: str) -> None:
+        self._guesses.allows(name.lower())

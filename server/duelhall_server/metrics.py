@@ -10,6 +10,10 @@ class Metrics:
         ProcessCollector(registry=registry)
         self.connections = Gauge("duelhall_connections", "Open sockets", registry=registry)
         self.running = Gauge("duelhall_matches_running", "Running matches", registry=registry)
+        self.tasks = Gauge("duelhall_tasks", "Tasks on the event loop", registry=registry)
+        self.encoded = Counter(
+            "duelhall_frames_encoded", "Posted messages that were encoded", registry=registry
+        )
         self.finished = Counter(
             "duelhall_matches_finished", "Finished matches", ["game", "reason"], registry=registry
         )

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
-from duelhall_protocol import CloseCode
+from duelhall_protocol import CloseCode, Codec
 from duelhall_protocol.messages import Message
 from duelhall_server.accounts.account import Account
-from duelhall_server.connection import Connection, Envelope
+from duelhall_server.connection import Connection
 from duelhall_server.index import Index
 from duelhall_server.limiter import Limiter
+from duelhall_server.metrics import Metrics
 
 
 class Post:
-    def __init__(self, limiter: Limiter) -> None:
+    def __init__(self, limiter: Limiter, metrics: Metrics) -> None:
         self._limiter = limiter
+        self._encoded = metrics.encoded
         self._connections: Index[int, Connection] = Index()
         self._accounts: dict[str, Account] = {}
         self._spectators: Index[str, Connection] = Index()
@@ -52,6 +54,11 @@ class Post:
         for account in reversed(self._accounts.values()):
             yield account, self._connections[account.id][-1]
 
+    def signed_in(self) -> list[Connection]:
+        return [
+            each for account in self._accounts.values() for each in self._connections[account.id]
+        ]
+
     def reconnect(self, account: Account) -> None:
         """Has an account's clients say hello again, so that they come back under its new name."""
         for connection in self._connections[account.id]:
@@ -59,7 +66,7 @@ class Post:
             connection.close(CloseCode.RESTARTING, "this account has changed")
 
     def deliver(self, account_id: int, message: Message) -> None:
-        _send_all(self._connections[account_id], message)
+        self._send_all(self._connections[account_id], message)
 
     def sign_out(self, account_id: int, token_ids: list[str]) -> None:
         for connection in self._connections[account_id]:
@@ -84,14 +91,18 @@ class Post:
         return match in self._spectators
 
     def show(self, match: str, message: Message) -> None:
-        _send_all(self._spectators[match], message)
+        self._send_all(self._spectators[match], message)
 
     def dismiss_spectators(self, match: str) -> None:
         for connection in self._spectators[match]:
             self.unwatch(connection, match)
 
-
-def _send_all(connections: list[Connection], message: Message) -> None:
-    envelope = Envelope(message)
-    for connection in connections:
-        connection.send(envelope)
+    def _send_all(self, connections: list[Connection], message: Message) -> None:
+        """Encodes it once for each codec, however many receive it."""
+        frames: dict[Codec, str | bytes] = {}
+        for connection in connections:
+            codec = connection.codec
+            if codec not in frames:
+                frames[codec] = codec.encode(message)
+            connection.send_frame(frames[codec])
+        self._encoded.inc(len(frames))

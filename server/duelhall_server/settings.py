@@ -47,18 +47,23 @@ class Settings(BaseSettings):
     hello_ms: PositiveInt = 30_000
     keepalive_ms: PositiveInt = 20_000
     close_ms: PositiveInt = 10_000
+    storage_ms: PositiveInt = 10_000
     outbox_bytes: PositiveInt = 2 * 1024 * 1024
 
     no_rate_limits: bool = False
     """Lifts every limit below."""
 
     request_rate: Rate = "500 per 5 seconds"
+    address_request_rate: Rate = "10000 per 5 seconds"
     abuse_rate: Rate = "2000 per minute"
     http_rate: Rate = "1000 per 5 seconds"
     sign_up_rate: Rate = "300 per hour"
     sign_in_rate: Rate = "60 per minute"
+    guess_rate: Rate = "100 per hour"
+    guarded_sign_in_rate: Rate = "3 per minute"
     study_rate: Rate = "600 per minute"
     connections_per_address: PositiveInt = 512
+    http_connections_per_address: PositiveInt = 1024
     connections_per_account: PositiveInt = 16
     matches_per_account: PositiveInt = 100
     challenges_per_account: PositiveInt = 100

@@ -7,9 +7,9 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import Column, Integer, MetaData, create_engine, event, text
 
 import duelhall_migrations as migrations
-from duelhall_protocol import Refusal
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.engine import for_writing, is_sqlite
+from duelhall_server.storage.errors import Unavailable
 from duelhall_server.storage.opening import open_to_serve
 from duelhall_server.storage.schema import metadata
 
@@ -97,7 +97,7 @@ async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(eng
     await asyncio.sleep(0)
     release.set()
     await held
-    assert [type(outcome) for outcome in await outcomes] == [type(None), Refusal, type(None)]
+    assert [type(outcome) for outcome in await outcomes] == [type(None), Unavailable, type(None)]
     stored = await database.read(lambda db: db.scalars(text("SELECT n FROM numbers")).all())
     assert (stored, len(commits)) == ([1, 3], 2)
     await database.close()

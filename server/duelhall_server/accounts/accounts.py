@@ -97,7 +97,11 @@ class Accounts:
 
     async def _with_password(self, name: str, password: str) -> Account | None:
         found = await self._database.read(accounts.with_password, name)
-        return found[0] if found and await password_fits(found[1], password) else None
+        if found and await password_fits(found[1], password):
+            return found[0]
+        if found:
+            self._limiter.note_wrong_guess(name)
+        return None
 
     async def authenticate(self, token: str) -> tokens.Bearer:
         if bearer := await self._database.read(tokens.bearer, token):
@@ -135,6 +139,14 @@ class Accounts:
     def sign_out(self, account_id: int, revoked: list[str]) -> None:
         self.revocations += 1
         self._post.sign_out(account_id, revoked)
+
+    async def close_revoked(self) -> None:
+        """Checks the token of every socket against the database."""
+        connections = self._post.signed_in()
+        valid = await self._database.study(tokens.valid, [c.token_id or "" for c in connections])
+        for connection in connections:
+            if connection.account and connection.token_id not in valid:
+                self.sign_out(connection.account.id, [connection.token_id or ""])
 
     def expel(self, family: list[Account], why: str) -> None:
         """Closes every socket of accounts that can no longer sign in."""

@@ -1,5 +1,6 @@
 """What every request passes first: its Host, its address's rate and the size of its body."""
 
+import ipaddress
 import re
 
 from starlette.datastructures import Headers
@@ -16,7 +17,16 @@ _MOST_UPLOAD_BYTES = 1024 * 1024
 
 
 def address_of(scope: Scope) -> str:
-    return str(scope["client"][0]) if scope.get("client") else ""
+    return network_of(scope["client"][0]) if scope.get("client") else ""
+
+
+def network_of(address: str) -> str:
+    """What a limit counts by. With IPv6 one machine has a whole /64 to choose from."""
+    try:
+        ip = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ip.ipv4_mapped or ipaddress.IPv6Network((int(ip), 64), strict=False))
 
 
 class Guard:
@@ -34,9 +44,10 @@ class Guard:
             most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
             receive, send = _bounded(receive, most), self._counted(send)
         try:
-            self._check_host(scope)
             self._limiter.http.charge(address_of(scope))
+            self._check_host(scope)
         except Refusal as refusal:
+            await self._limiter.slow_down(address_of(scope))
             await response_for(refusal)(scope, receive, send)
         else:
             await self._app(scope, receive, send)

@@ -1,5 +1,6 @@
 """One socket's requests: each is decoded, carried out and answered before the next."""
 
+import contextlib
 import logging
 import time
 from typing import assert_never, cast
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # So many previews cost the server about as much as any other request, and count as one.
 _PREVIEWS_A_REQUEST = 4
+_REQUESTS_A_REPLAY = 4
 
 
 class Session:
@@ -26,9 +28,21 @@ class Session:
         self._hall = hall
         self._connection = connection
         self._key = new_id()
+        self._past_rate = False
         self.greeted = False
 
-    async def handle(self, frame: str | bytes) -> None:
+    async def handle(self, frame: str | bytes | None) -> None:
+        """None is a frame that holds no message, such as a ping. Those count too."""
+        if frame is None:
+            with contextlib.suppress(Refusal):
+                self._charge()
+        else:
+            await self._answer(frame)
+        if self._past_rate:
+            self._past_rate = False
+            await self._hall.limiter.slow_down(self._connection.address)
+
+    async def _answer(self, frame: str | bytes) -> None:
         request_id = request = None
         charged = False
         try:
@@ -104,7 +118,7 @@ class Session:
                 account = signed_in(connection)
                 await hall.database.write(tournaments.check_out, request.tournament, account)
             case requests.Watch():
-                table = await hall.tables.find(request.match)
+                table = await self._find(request.match)
                 if not table.match.ending:
                     hall.post.watch(connection, request.match)
                 connection.send(table.state_for(None))
@@ -143,18 +157,25 @@ class Session:
 
     async def _seat_at(self, match_id: str) -> tuple[Table, int]:
         """The seat follows from who is connected, never from what the request says."""
-        table = await self._hall.tables.find(match_id)
+        table = self._hall.tables.running(match_id) or await self._find(match_id)
         account = self._connection.account
         seat = table.match.setup.seat_of(account.id if account else None)
         if seat is None:
             raise Refusal(Code.FORBIDDEN, "you are not a player in this match; you can watch it")
         return table, seat
 
+    async def _find(self, match_id: str) -> Table:
+        if not self._hall.tables.is_at_hand(match_id):
+            self._charge(_REQUESTS_A_REPLAY)
+        return await self._hall.tables.find(match_id)
+
     def _charge(self, cost: int = 1) -> None:
         limiter = self._hall.limiter
         try:
             limiter.requests.charge(self._key, cost)
+            limiter.address_requests.charge(self._connection.address, cost)
         except Refusal:
+            self._past_rate = True
             if not limiter.abuse.allows(self._key):
                 self._connection.close(CloseCode.REFUSED, "too many requests past the rate limit")
             raise

@@ -31,6 +31,8 @@ class Match:
     epoch: int = 0
     paused_at: int | None = None
     away_since: tuple[int | None, ...] = (None, None)
+    held_at: int | None = None
+    """Set while the clock stands still for a move that could not be stored."""
 
     @classmethod
     def deal(cls, game: Game, setup: Setup) -> "Match":
@@ -101,13 +103,15 @@ class Match:
     def started(self, now: int) -> "Match":
         if self.ending or not self.clocks:
             return self
-        return replace(self, clocks=self.clocks.started(now), paused_at=None)
+        clocks = self.clocks.started(now)
+        return Match(self.play, clocks, self.moves, None, self.epoch, None, self.away_since)
 
-    def excused(self, lost_ms: int) -> "Match":
-        """Gives back time that the server lost."""
-        if not self.clocks or self.clocks.since is None:
+    def held(self, now: int) -> "Match":
+        """Stops the clock until the next move, or for as long as a restart would."""
+        left = self.read_clocks(now)
+        if not left or not left[self.to_move] or self.ending or self.paused_at is not None:
             return self
-        return replace(self, clocks=self.clocks.started(self.clocks.since + lost_ms))
+        return replace(self, clocks=Clocks(left, None), held_at=now)
 
     def paused(self, now: int) -> "Match":
         return replace(self, paused_at=now) if self.clocks else self
@@ -127,6 +131,8 @@ class Match:
             return None
         if self.paused_at is not None:
             return self.paused_at + patience.restart_pause_ms
+        if self.held_at is not None:
+            return self.held_at + patience.restart_pause_ms
         if self.clocks:
             return self.clocks.runs_out(self.to_move)
         absences = [since for since in self.away_since if since is not None]
@@ -137,7 +143,7 @@ class Match:
         deadline = self.deadline(patience)
         if deadline is None or now < deadline:
             return None
-        if self.paused_at is not None:
+        if self.paused_at is not None or self.held_at is not None:
             return Step(self.started(now))
         late = self.to_move
         if not self.clocks and self.away_since[late] != deadline - patience.absence_ms:

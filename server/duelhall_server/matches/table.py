@@ -1,6 +1,7 @@
 """Runs one match: one command at a time, each committed before anyone hears of it."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from duelhall_server.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-_RETRY_MS = 1000
+_SETTLE_MS = 1000
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,19 @@ class Table:
         self.match = match
         self._lock = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
+        self._timer_due = 0
+        self._failed: Step | None = None
+        """A step whose commit failed, until the log has said whether it was stored after all."""
 
     def open(self) -> None:
-        self._adopt(self._attended(), announce=True)
+        self.match = self._attended(self.match)
+        self._set_timer()
+        self._announce()
 
     def stop(self) -> None:
         if self._timer:
             self._timer.cancel()
+            self._timer = None
 
     def state_for(self, seat: int | None) -> State:
         return state_for(self.match, seat, self._room.now())
@@ -60,84 +67,103 @@ class Table:
                 log.exception(
                     "the rules crashed in match %s, which is aborted", self.match.setup.id
                 )
-                await self._commit(self.match.abort(now))
+                await self._commit(self.match.abort(now), now)
                 message = "the rules failed on this move, so the match is aborted and unrated"
                 raise Refusal(Code.INTERNAL, message) from None
             if step:
-                await self._commit(step)
+                await self._commit(step, now)
             return step is not None
 
     async def resign(self, seat: int) -> None:
         async with self._lock:
             now = await self._catch_up()
-            await self._commit(self.match.resign(seat, now))
+            await self._commit(self.match.resign(seat, now), now)
 
     async def abort(self) -> None:
         async with self._lock:
-            await self._commit(self.match.abort(await self._catch_up()))
+            now = await self._catch_up()
+            await self._commit(self.match.abort(now), now)
 
     async def take_attendance(self) -> None:
         async with self._lock:
-            match = self._attended()
-            self._adopt(match, announce=match.seq != self.match.seq)
+            self._adopt(self._attended(self.match))
 
-    def _attended(self) -> Match:
-        players = self.match.setup.players
-        online = [self._room.post.is_online(player.account_id) for player in players]
-        return self.match.attended(online, self._room.now())
+    def _attended(self, match: Match) -> Match:
+        online = [self._room.post.is_online(player.account_id) for player in match.setup.players]
+        return match.attended(online, self._room.now())
 
     async def _catch_up(self) -> int:
         """Lets time have its effect first, so a late timer never saves a late move."""
+        if self._failed:
+            await self._settle(self._failed)
         now = self._room.now()
         if step := self.match.expire(self._room.patience, now):
-            await self._commit(step)
+            await self._commit(step, now)
         return now
+
+    async def _settle(self, failed: Step) -> None:
+        room, match = self._room, self.match
+        self.match = match.held(room.now())
+        stored = await room.database.write(logs.goes_past, match.setup.id, match.epoch, match.turn)
+        self._failed = None
+        if stored:
+            self._go_on(self._attended(failed.match))
+        else:
+            self._adopt(self.match.held(room.now()))
 
     async def _on_deadline(self) -> None:
         async with self._lock:
-            try:
+            with contextlib.suppress(Refusal):
                 await self._catch_up()
-            except Refusal:
-                self._set_timer(at_least_ms=_RETRY_MS)
-            else:
-                self._set_timer()
+            self._set_timer()
 
-    async def _commit(self, step: Step) -> None:
-        room, match = self._room, step.match
-        if step.move or match.ending:
-            began = room.now()
-            try:
-                await room.database.write(
-                    logs.append,
-                    match.setup.id,
-                    match.epoch,
-                    step.move,
-                    match.ending,
-                    match.play.played,
-                )
-            except Refusal:
-                self.match = self.match.excused(room.now() - began)
-                raise
-        self._adopt(match.started(room.now()), announce=True)
+    async def _commit(self, step: Step, now: int) -> None:
+        database, match = self._room.database, step.match
+        match_id, epoch = match.setup.id, match.epoch
+        try:
+            if match.ending:
+                played = match.play.played
+                await database.write(logs.append, match_id, epoch, step.move, match.ending, played)
+            elif step.move:
+                await database.write_among(logs.append_moves, (match_id, epoch, step.move))
+        except Refusal:
+            self._failed = step
+            self._adopt(self.match.held(now))
+            raise
+        self._go_on(match)
+
+    def _go_on(self, match: Match) -> None:
+        self._adopt(match.started(self._room.now()))
         if match.ending:
-            room.post.dismiss_spectators(match.setup.id)
-            room.on_end(self)
+            self._room.post.dismiss_spectators(match.setup.id)
+            self._room.on_end(self)
 
-    def _adopt(self, match: Match, *, announce: bool) -> None:
+    def _adopt(self, match: Match) -> None:
+        is_news = match.seq != self.match.seq
         self.match = match
         self._set_timer()
-        if announce:
-            post, now = self._room.post, self._room.now()
-            for seat, player in enumerate(match.setup.players):
-                post.deliver(player.account_id, state_for(match, seat, now))
-            if post.is_watched(match.setup.id):
-                post.show(match.setup.id, state_for(match, None, now))
+        if is_news:
+            self._announce()
 
-    def _set_timer(self, at_least_ms: int = 1) -> None:
-        self.stop()
+    def _announce(self) -> None:
+        match, post, now = self.match, self._room.post, self._room.now()
+        for seat, player in enumerate(match.setup.players):
+            post.deliver(player.account_id, state_for(match, seat, now))
+        if post.is_watched(match.setup.id):
+            post.show(match.setup.id, state_for(match, None, now))
+
+    def _set_timer(self) -> None:
         room = self._room
-        if (deadline := self.match.deadline(room.patience)) is not None:
-            self._timer = asyncio.get_running_loop().call_later(
-                max(at_least_ms, deadline - room.now()) / 1000,
-                lambda: room.tasks.start(self._on_deadline()),
-            )
+        due = room.now() + _SETTLE_MS if self._failed else self.match.deadline(room.patience)
+        if due is None:
+            self.stop()
+        # An early timer only sets the next one, which is cheaper than a new timer for each move.
+        elif not self._timer or due < self._timer_due:
+            self.stop()
+            wait = max(1, due - room.now()) / 1000
+            self._timer = asyncio.get_running_loop().call_later(wait, self._ring)
+            self._timer_due = due
+
+    def _ring(self) -> None:
+        self._timer = None
+        self._room.tasks.start(self._on_deadline())

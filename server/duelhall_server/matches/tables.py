@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, commitment
 from duelhall_protocol.messages import Clock, Options
-from duelhall_server.background import Tasks
+from duelhall_server.background import Tasks, insist
 from duelhall_server.ids import new_id
 from duelhall_server.index import Index
 from duelhall_server.limiter import Limiter
@@ -23,6 +23,7 @@ from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import logs
 from duelhall_server.storage.database import Database
+from duelhall_server.storage.errors import InDoubt
 
 log = logging.getLogger(__name__)
 
@@ -96,15 +97,20 @@ class Tables:
         match.play.shown()
         places = Counter(player.account_id for player in players)
         self._starting += places
+        database = self._room.database
         try:
-            await self._room.database.write(logs.begin, setup)
+            await database.write(logs.begin, setup)
+        except InDoubt:
+            self._room.tasks.start(insist(lambda: database.write(logs.withdraw, match_id)))
+            raise
         finally:
             self._starting -= places
         self._seat(match.started(self._room.now()))
         return match_id
 
     async def resume(self) -> None:
-        for stored in await self._room.database.write(logs.take_over):
+        await self._room.database.write(logs.take_over)
+        for stored in await self._room.database.study(logs.running):
             try:
                 match = replay(await self._rulebooks.by_hash(stored.setup.rules), stored)
             except Refusal:
@@ -136,6 +142,13 @@ class Tables:
 
     def __len__(self) -> int:
         return len(self._running)
+
+    def running(self, match_id: str) -> Table | None:
+        return self._running.get(match_id)
+
+    def is_at_hand(self, match_id: str) -> bool:
+        """Whether `find` can do without the database."""
+        return match_id in self._running or match_id in self._finished
 
     def is_running(self, match_id: str) -> bool:
         return match_id in self._running

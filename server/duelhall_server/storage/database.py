@@ -1,55 +1,80 @@
-"""Runs queries off the event loop: reads in a pool, writes in one thread with group commit."""
+"""Runs queries off the event loop: reads in a pool, and writes in one thread, many to a commit."""
 
 import asyncio
 import logging
-from collections.abc import Callable
+import math
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
-from threading import Thread
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from threading import Event
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import SQLAlchemyError
 
-from duelhall_protocol import Code, Refusal
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.errors import cause_of
+from duelhall_server.storage.errors import InDoubt, Unavailable, cause_of
+from duelhall_server.storage.writer import Failed, Query, Row, Writer
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_Write = tuple[Query, asyncio.Future[Any]]
 
-class _Write(NamedTuple):
-    query: Callable[[Connection], Any]
-    done: asyncio.Future[Any]
-
-
-class _Failed(NamedTuple):
-    problem: Exception
+_SECONDS_BETWEEN_WARNINGS = 10
 
 
 class Database:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, patience_ms: int = 10_000) -> None:
+        """A read or a commit that takes longer than `patience_ms` is refused as unavailable."""
         self._engine = engine
+        self._patience = patience_ms / 1000
         self._loop = asyncio.get_running_loop()
         self._readers = ThreadPoolExecutor(4, thread_name_prefix="reader")
         self._scholar = ThreadPoolExecutor(1, thread_name_prefix="scholar")
-        self._writes: SimpleQueue[_Write | None] = SimpleQueue()
-        self._writer = Thread(target=self._write_all, name="writer", daemon=True)
-        self._writer.start()
+        self._scribe = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._writer = Writer(engine)
+        self._waiting: list[_Write] = []
+        self._writing: asyncio.Task[None] | None = None
+        self._warned = ("", -math.inf)
+        self.doubts = 0
+        """How many writes have ended `InDoubt`."""
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        return await self._read_in(self._readers, lambda db: query(db, *args, **kwargs))
+        try:
+            async with asyncio.timeout(self._patience):
+                return await self._read_in(self._readers, lambda db: query(db, *args, **kwargs))
+        except TimeoutError:
+            self._warn(self._overdue())
+            raise Unavailable from None
 
     async def study(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """A read that may be long. These queue for one thread, and hold up no ordinary read."""
         return await self._read_in(self._scholar, lambda db: query(db, *args, **kwargs))
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Returns once `query` is committed. It may run twice, so it must change nothing else."""
+        result: T = await self._queue(lambda db: query(db, *args, **kwargs))
+        return result
+
+    def write_among(
+        self, query: Callable[[Connection, Sequence[T]], None], row: T
+    ) -> Awaitable[None]:
+        """Like `write`, but one call of `query` gets the rows of all who share the commit."""
+        return self._queue(Row(query, row))
+
+    async def close(self) -> None:
+        if self._writing:
+            await self._writing
+        await self._loop.run_in_executor(self._scribe, self._writer.close)
+        for threads in (self._scribe, self._readers, self._scholar):
+            threads.shutdown(cancel_futures=True)
 
     async def _read_in(self, threads: ThreadPoolExecutor, query: Callable[[Connection], T]) -> T:
         def run() -> T:
@@ -59,66 +84,71 @@ class Database:
         try:
             return await self._loop.run_in_executor(threads, run)
         except SQLAlchemyError as problem:
-            raise _unavailable(problem) from problem
+            self._warn(problem)
+            raise Unavailable from None  # Its detail can quote a row, seed and all.
 
-    async def write(
-        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """Returns once `query` is committed. It may run twice, so it must change nothing else."""
-        done: asyncio.Future[T] = self._loop.create_future()
-        self._writes.put(_Write(lambda db: query(db, *args, **kwargs), done))
+    def _queue(self, query: Query) -> asyncio.Future[Any]:
+        done = self._loop.create_future()
+        self._waiting.append((query, done))
+        self._writing = self._writing or self._loop.create_task(self._write_all())
+        return done
+
+    async def _write_all(self) -> None:
         try:
-            return await done
-        except SQLAlchemyError as problem:
-            raise _unavailable(problem) from problem
-
-    async def close(self) -> None:
-        self._writes.put(None)
-        await asyncio.to_thread(self._writer.join)
-        self._readers.shutdown()
-        self._scholar.shutdown(cancel_futures=True)
-
-    def _write_all(self) -> None:
-        engine = for_writing(self._engine)
-        while True:
             # All that queued up during the last commit shares the next one, and its fsync.
-            waiting = [self._writes.get()]
-            while not self._writes.empty():
-                waiting.append(self._writes.get())
-            if batch := [write for write in waiting if write]:
-                self._loop.call_soon_threadsafe(_settle, batch, _commit(engine, batch))
-            if len(batch) < len(waiting):
-                return
+            while batch := self._take_waiting():
+                await self._commit(batch)
+        finally:
+            self._writing = None
 
+    def _take_waiting(self) -> list[_Write]:
+        waiting, self._waiting = self._waiting, []
+        return waiting
 
-def _commit(engine: Engine, batch: list[_Write]) -> list[object]:
-    """Each write's result. One whose query fails is dropped, and the rest go again without it."""
-    failures: dict[int, _Failed] = {}
-    while True:
-        culprit = None
+    async def _commit(self, batch: list[_Write]) -> None:
+        abandoned, queries = Event(), [query for query, _ in batch]
+        alarm: asyncio.TimerHandle
+
+        def give_up() -> None:
+            nonlocal alarm
+            late = [] if abandoned.is_set() else batch
+            abandoned.set()
+            for _, done in late:
+                self._fail(done, Failed(self._overdue(), in_doubt=True))
+            for _, done in self._take_waiting():
+                self._fail(done, Failed(self._overdue()))
+            alarm = self._loop.call_later(self._patience, give_up)
+
+        alarm = self._loop.call_later(self._patience, give_up)
         try:
-            with engine.begin() as db:
-                results: list[object] = []
-                for culprit, write in enumerate(batch):
-                    results.append(failures.get(culprit) or write.query(db))
-                culprit = None
-            return results
-        except Exception as problem:
-            if culprit is None:
-                return [failures.get(index) or _Failed(problem) for index in range(len(batch))]
-            failures[culprit] = _Failed(problem)
+            results = await self._loop.run_in_executor(
+                self._scribe, self._writer.commit, queries, abandoned
+            )
+        finally:
+            alarm.cancel()
+        if abandoned.is_set():
+            return
+        for (_, done), result in zip(batch, results, strict=True):
+            if type(result) is Failed:
+                self._fail(done, result)
+            elif not done.done():
+                done.set_result(result)
 
+    def _fail(self, done: asyncio.Future[Any], failed: Failed) -> None:
+        problem = failed.problem
+        self.doubts += failed.in_doubt
+        if failed.in_doubt or isinstance(problem, SQLAlchemyError | TimeoutError):
+            self._warn(problem)
+            problem = InDoubt() if failed.in_doubt else Unavailable()
+        if not done.done():
+            done.set_exception(problem)
 
-def _settle(batch: list[_Write], results: list[object]) -> None:
-    for write, result in zip(batch, results, strict=True):
-        if write.done.cancelled():
-            continue
-        if isinstance(result, _Failed):
-            write.done.set_exception(result.problem)
-        else:
-            write.done.set_result(result)
+    def _overdue(self) -> TimeoutError:
+        return TimeoutError(f"no answer within {self._patience:g} s")
 
-
-def _unavailable(problem: SQLAlchemyError) -> Refusal:
-    log.warning("the database failed: %s", cause_of(problem))
-    return Refusal(Code.UNAVAILABLE, "the server cannot use its database just now; try again")
+    def _warn(self, problem: Exception) -> None:
+        """Not for each of the thousands of requests that one outage fails."""
+        cause, now = cause_of(problem), self._loop.time()
+        if cause != self._warned[0] or now - self._warned[1] > _SECONDS_BETWEEN_WARNINGS:
+            self._warned = (cause, now)
+            log.warning("the database failed: %s", cause, extra={"event": "database_failed"})

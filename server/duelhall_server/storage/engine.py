@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError
 
@@ -12,11 +12,21 @@ from duelhall_server.storage.errors import CannotOpen
 # PostgreSQL's advisory locks go by two numbers. The first is "duel" in ASCII.
 LOCKS = 0x6475656C
 ONLY_SERVER, _TURNS = 1, 2
+_WRITERS = LOCKS + 1
+
+# Without these, libpq waits hours on a database that has dropped off the network.
+_PATIENCE = {
+    "connect_timeout": "10",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "4",
+    "tcp_user_timeout": "30000",
+}
 
 
-def read_url(text: str) -> URL:
+def read_url(written: str) -> URL:
     try:
-        url = make_url(text)
+        url = make_url(written)
     except (ArgumentError, ValueError):
         raise CannotOpen("--db needs a database URL, such as sqlite:///duelhall.db") from None
     if url.drivername in ("postgres", "postgresql+psycopg"):
@@ -42,7 +52,7 @@ def make_engine(url: URL) -> Engine:
         event.listen(engine, "begin", _begin_sqlite)
         return engine
     engine = create_engine(
-        url.set(query={"connect_timeout": "10", **url.query}),
+        url.set(query={**_PATIENCE, **url.query}),
         hide_parameters=True,
         # A reader sees one moment, as in SQLite.
         isolation_level="REPEATABLE READ",
@@ -67,6 +77,22 @@ def take_turns(db: Connection) -> None:
     """Waits for every other transaction that has called this. SQLite's writers always do."""
     if not is_sqlite(db):
         db.execute(select(func.pg_advisory_xact_lock(LOCKS, _TURNS)))
+
+
+def drop(db: Connection) -> None:
+    """Closes it for good, so that neither its locks nor its troubles go back into the pool."""
+    db.invalidate()
+    db.close()
+
+
+def succeed(db: Connection, writer: int) -> None:
+    """Ends that writer's last connection, whose commit may otherwise still be on its way."""
+    if not is_sqlite(db):
+        holder = "FROM pg_locks WHERE locktype = 'advisory' AND classid = :kind AND objid = :writer"
+        lock = {"kind": _WRITERS, "writer": writer}
+        with db.begin():
+            db.execute(text(f"SELECT pg_terminate_backend(pid) {holder}"), lock)
+            db.execute(select(func.pg_advisory_lock(_WRITERS, writer)))
 
 
 def _set_up_postgresql(connection: DBAPIConnection, _record: object) -> None:

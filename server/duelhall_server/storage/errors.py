@@ -14,6 +14,16 @@ class Taken(Refusal):
         super().__init__(Code.FORBIDDEN, message)
 
 
+class Unavailable(Refusal):
+    def __init__(self) -> None:
+        message = "the server cannot use its database just now; try again"
+        super().__init__(Code.UNAVAILABLE, message)
+
+
+class InDoubt(Unavailable):
+    """The write may have been committed all the same. Any later write sees whether it was."""
+
+
 def cause_of(problem: BaseException) -> str:
     """The driver's own first line, without the statement around it."""
     cause = problem.orig if isinstance(problem, DBAPIError) else problem

@@ -1,14 +1,16 @@
 """Writes and reads the logs of matches."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from pydantic_core import to_json
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
 from duelhall_server.matches.log import Ending, Log, Move, Player, Setup
 from duelhall_server.storage import endings
+from duelhall_server.storage.engine import is_sqlite
 from duelhall_server.storage.ladders import season_id
 from duelhall_server.storage.schema import (
     accounts,
@@ -25,17 +27,25 @@ MATCHES_WITH_LADDERS = select(
 ).select_from(matches.outerjoin(seasons).outerjoin(ladders, ladders.c.id == seasons.c.ladder_id))
 
 _RUNNING = matches.c.finish.is_(None)
-_HELD = (matches.c.id == bindparam("held_id")) & (matches.c.epoch == bindparam("held")) & _RUNNING
-_MOVE_FIELDS = ["turn", "seat", "move", "clock_ms", "note"]
-_APPEND = (
-    insert(moves)
-    .from_select(
-        ["match_id", *_MOVE_FIELDS],
-        select(
-            matches.c.id, *(bindparam(name, type_=moves.c[name].type) for name in _MOVE_FIELDS)
-        ).where(_HELD),
-    )
-    .execution_options(preserve_rowcount=True)
+
+# Many moves as one parameter of one statement: each call into a driver gives up the GIL, and
+# must then wait for the event loop to give it back.
+_APPEND = """
+INSERT INTO moves (match_id, turn, seat, move, clock_ms, note)
+SELECT matches.id, {turn}, {seat}, {move}, {clock_ms}, {note}
+FROM {rows} AS new CROSS JOIN matches
+WHERE matches.id = {match_id} AND matches.epoch = {epoch} AND matches.finish IS NULL
+"""
+_FIELDS = list(enumerate(("match_id", "epoch", "turn", "seat", "move", "clock_ms", "note")))
+_APPEND_SQLITE = _APPEND.format(
+    rows="json_each(?)", **{name: f"json_extract(new.value, '$[{at}]')" for at, name in _FIELDS}
+)
+_APPEND_POSTGRESQL = _APPEND.format(
+    rows="jsonb_array_elements(%s::jsonb)",
+    **{
+        name: f"(new.value ->> {at})::{'text' if name in ('match_id', 'move', 'note') else 'int'}"
+        for at, name in _FIELDS
+    },
 )
 
 
@@ -76,6 +86,20 @@ def begin(db: Connection, setup: Setup) -> None:
         db.execute(insert(fixtures), {"tournament": setup.tournament, **fixture})
 
 
+def withdraw(db: Connection, match_id: str) -> None:
+    """Takes back `begin`, if it was committed, for a match that nobody has heard of."""
+    for column in (fixtures.c.match_id, seats.c.match_id, matches.c.id):
+        db.execute(delete(column.table).where(column == match_id))
+
+
+def append_moves(db: Connection, made: Sequence[tuple[str, int, Move]]) -> None:
+    """Each comes with its match, and the epoch under which that must still be held."""
+    rows = [(match, epoch, m.turn, m.seat, m.move, m.clock_ms, m.note) for match, epoch, m in made]
+    statement = _APPEND_SQLITE if is_sqlite(db) else _APPEND_POSTGRESQL
+    if db.exec_driver_sql(statement, (to_json(rows).decode(),)).rowcount != len(rows):
+        raise _taken_over()
+
+
 def append(
     db: Connection,
     match_id: str,
@@ -85,15 +109,29 @@ def append(
     played: Collection[tuple[int, str]] = (),
 ) -> None:
     """Adds a move, an ending or both, provided that the match is still held under `epoch`."""
-    if move and not db.execute(_APPEND, {"held_id": match_id, "held": epoch} | vars(move)).rowcount:
-        raise _taken_over()
+    if move:
+        append_moves(db, [(match_id, epoch, move)])
     if ending and not endings.close(db, match_id, epoch, ending, played):
         raise _taken_over()
 
 
-def take_over(db: Connection) -> list[Log]:
-    """The running matches, to which no earlier holder can append from now on."""
+def goes_past(db: Connection, match_id: str, epoch: int, turns: int) -> bool:
+    """Whether the log holds more than so many moves, or an ending. Fails where a move would."""
+    held = (matches.c.id == match_id) & (matches.c.epoch == epoch)
+    # There and back, as SQLite would skip a write that changes nothing, even on a full disk.
+    for _ in range(2):
+        if not db.execute(update(matches).where(held).values(pruned=~matches.c.pruned)).rowcount:
+            raise _taken_over()
+    moved = exists().where(moves.c.match_id == match_id, moves.c.turn == turns)
+    return bool(db.scalar(select(moved | ~_RUNNING).where(held)))
+
+
+def take_over(db: Connection) -> None:
+    """From now on no earlier holder can append to the running matches."""
     db.execute(update(matches).where(_RUNNING).values(epoch=matches.c.epoch + 1))
+
+
+def running(db: Connection) -> list[Log]:
     return _load(db, _RUNNING)
 
 

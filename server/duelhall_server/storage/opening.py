@@ -4,21 +4,25 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from threading import Event, Thread
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Engine, func, inspect, select
+from sqlalchemy import Connection, Engine, func, inspect, select
 from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
 from duelhall_server.storage.engine import (
     LOCKS,
     ONLY_SERVER,
+    drop,
     for_writing,
     make_engine,
     read_url,
     sqlite_file,
 )
 from duelhall_server.storage.errors import CannotOpen, cause_of
+
+_RELOCK_SECONDS = 2
 
 
 @contextmanager
@@ -86,13 +90,33 @@ def explained(engine: Engine) -> Iterator[None]:
 @contextmanager
 def _lock_database(engine: Engine) -> Iterator[None]:
     # PostgreSQL releases this lock when the connection ends, however that happens.
-    with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as db:
-        try:
-            if not db.scalar(select(func.pg_try_advisory_lock(LOCKS, ONLY_SERVER))):
-                raise _in_use(name_of(engine))
-            yield
-        finally:
-            db.invalidate()
+    lock, released = select(func.pg_try_advisory_lock(LOCKS, ONLY_SERVER)), Event()
+
+    def connect() -> Connection:
+        return engine.execution_options(isolation_level="AUTOCOMMIT").connect()
+
+    def keep(db: Connection) -> None:
+        """Asks again and again, as a restart of the database forgets the lock."""
+        while not released.wait(_RELOCK_SECONDS):
+            try:
+                db = connect() if db.closed else db
+                db.execute(lock)
+            except SQLAlchemyError:
+                db.close()
+        if not db.closed:
+            drop(db)
+
+    db = connect()
+    if not db.scalar(lock):
+        drop(db)
+        raise _in_use(name_of(engine))
+    keeper = Thread(target=keep, args=[db], name="lock", daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        released.set()
+        keeper.join(_RELOCK_SECONDS)
 
 
 def _in_use(name: object) -> CannotOpen:

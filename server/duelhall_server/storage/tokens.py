@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
@@ -15,6 +15,13 @@ from duelhall_server.storage.accounts import LIVING, as_account, as_ban
 from duelhall_server.storage.schema import accounts, tokens, utc_now
 
 _LIVE = tokens.c.revoked_at.is_(None)
+_BEARERS = (
+    LIVING.add_columns(tokens.c.id.label("token_id"))
+    .join(tokens, tokens.c.account_id == accounts.c.id)
+    .where(_LIVE)
+)
+_BEARER = _BEARERS.where(tokens.c.hash == bindparam("hash"))
+_AT_ONCE = 1000  # Both databases limit the parameters of a statement.
 
 
 @dataclass(frozen=True)
@@ -36,13 +43,21 @@ def issue(db: Connection, account_id: int) -> Issued:
 
 
 def bearer(db: Connection, token: str) -> Bearer | None:
-    query = LIVING.add_columns(tokens.c.id.label("token_id"))
-    query = query.join(tokens, tokens.c.account_id == accounts.c.id)
-    if row := db.execute(query.where(tokens.c.hash == _hash(token), _LIVE)).first():
+    if row := db.execute(_BEARER, {"hash": _hash(token)}).first():
         if ban := as_ban(row):
             raise Refusal(Code.UNAUTHORIZED, ban)
         return Bearer(as_account(row), row.token_id)
     return None
+
+
+def valid(db: Connection, token_ids: list[str]) -> set[str]:
+    """Those that would still let their bearer in."""
+    return {
+        row.token_id
+        for start in range(0, len(token_ids), _AT_ONCE)
+        for row in db.execute(_BEARERS.where(tokens.c.id.in_(token_ids[start : start + _AT_ONCE])))
+        if not as_ban(row)
+    }
 
 
 def live(db: Connection, account_id: int) -> dict[str, datetime]:

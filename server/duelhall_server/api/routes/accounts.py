@@ -1,5 +1,7 @@
 """Signing up, in and out, and an account's settings."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -69,7 +71,8 @@ class NewToken(BaseModel):
 @router.post("/accounts", status_code=201)
 async def sign_up(body: SignUp, hall: TheHall, address: Address) -> NewToken:
     _charge(hall, body, address)
-    return NewToken.of(*await hall.accounts.register(body.name, body.password, body.invitation))
+    async with hall.limiter.passwords.turn(address):
+        return NewToken.of(*await hall.accounts.register(body.name, body.password, body.invitation))
 
 
 def _charge(hall: Hall, body: SignUp, address: str) -> None:
@@ -95,16 +98,25 @@ async def register_guest(
 ) -> messages.Account:
     """Gives a guest a name and a password. It keeps its token, decks, settings and history."""
     _charge(hall, body, address)
-    account = await hall.accounts.register_guest(
-        caller.account, body.name, body.password, body.invitation
-    )
+    async with hall.limiter.passwords.turn(address):
+        account = await hall.accounts.register_guest(
+            caller.account, body.name, body.password, body.invitation
+        )
     return account.described()
 
 
 @router.post("/login")
 async def sign_in(body: SignIn, hall: TheHall, address: Address) -> NewToken:
+    async with _trying_a_password(hall, body.name, address):
+        return NewToken.of(*await hall.accounts.sign_in(body.name, body.password))
+
+
+@asynccontextmanager
+async def _trying_a_password(hall: Hall, name: str, address: str) -> AsyncIterator[None]:
     hall.limiter.sign_ins.charge(address)
-    return NewToken.of(*await hall.accounts.sign_in(body.name, body.password))
+    async with hall.limiter.passwords.turn(address):
+        hall.limiter.charge_guess(name, address)
+        yield
 
 
 @router.post("/logout", status_code=204)
@@ -133,9 +145,9 @@ async def change_password(
     body: NewPassword, hall: TheHall, caller: SignedIn, address: Address
 ) -> None:
     """Revokes the account's other tokens."""
-    hall.limiter.sign_ins.charge(address)
-    await hall.accounts.confirm(caller.account, body.password)
-    await hall.accounts.change_password(caller, body.new_password)
+    async with _trying_a_password(hall, caller.account.name, address):
+        await hall.accounts.confirm(caller.account, body.password)
+        await hall.accounts.change_password(caller, body.new_password)
 
 
 @router.get("/me/export", dependencies=IS_A_STUDY, response_class=Response)
@@ -150,8 +162,8 @@ async def delete_own_account(
 ) -> None:
     """Its bots go too. Their matches stay in the history, under names such as `deleted.12`."""
     if not caller.account.guest:
-        hall.limiter.sign_ins.charge(address)
-        await hall.accounts.confirm(caller.account, body.password)
+        async with _trying_a_password(hall, caller.account.name, address):
+            await hall.accounts.confirm(caller.account, body.password)
     await delete_account(hall, caller.account)
 
 

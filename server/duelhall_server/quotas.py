@@ -1,0 +1,99 @@
+"""The kinds of limit. A refusal names the limit, and the wait."""
+
+import asyncio
+import math
+import time
+from collections import Counter, OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import limits
+
+from duelhall_protocol import Code, Refusal
+
+# A count falls when something ends, and nobody knows when that will be.
+_COUNT_RETRY_MS = 5000
+
+
+@dataclass(slots=True)
+class _Window:
+    ends: float
+    spent: int = 0
+
+
+class Rate:
+    """Fixed windows. The store of `limits` would walk every key 100 times a second, in a thread."""
+
+    def __init__(self, what: str, rate: str, lifted: bool) -> None:
+        item = limits.parse(rate)
+        self._most, self._seconds = item.amount, item.get_expiry()
+        self._message = f"the limit on {what} is {rate}"
+        self._lifted = lifted
+        self._windows: OrderedDict[str, _Window] = OrderedDict()
+
+    def allows(self, who: str, cost: int = 1) -> bool:
+        if self._lifted:
+            return True
+        now, windows = time.monotonic(), self._windows
+        while windows and next(iter(windows.values())).ends <= now:
+            windows.popitem(last=False)
+        window = windows.get(who) or windows.setdefault(who, _Window(now + self._seconds))
+        window.spent += cost
+        return window.spent <= self._most
+
+    def charge(self, who: str, cost: int = 1) -> None:
+        if not self.allows(who, cost):
+            wait_ms = max(1, math.ceil((self._windows[who].ends - time.monotonic()) * 1000))
+            message = f"{self._message}; wait {math.ceil(wait_ms / 1000)} s"
+            raise Refusal(Code.RATE_LIMITED, message, wait_ms)
+
+
+class Count:
+    def __init__(self, what: str, most: int, lifted: bool, remedy: str) -> None:
+        self._most = math.inf if lifted else most
+        self._message = f"the limit on {what} is {most}; {remedy}"
+
+    def has_room(self, held: int) -> bool:
+        return held < self._most
+
+    def check(self, held: int) -> None:
+        """Refuses one more on top of `held`."""
+        if not self.has_room(held):
+            raise Refusal(Code.RATE_LIMITED, self._message, _COUNT_RETRY_MS)
+
+
+class Tally:
+    """A count for each address."""
+
+    def __init__(self, count: Count) -> None:
+        self._count = count
+        self.held: Counter[str] = Counter()
+
+    def enter(self, who: str) -> None:
+        self._count.check(self.held[who])
+        self.held[who] += 1
+
+    def leave(self, who: str) -> None:
+        self.held[who] -= 1
+        if not self.held[who]:
+            del self.held[who]
+
+
+class Lines:
+    """Each address has one turn at a time, so its burst waits behind itself alone."""
+
+    def __init__(self, count: Count) -> None:
+        self._waiting = Tally(count)
+        self._locks: dict[str, asyncio.Lock] = {}
+
+    @asynccontextmanager
+    async def turn(self, who: str) -> AsyncIterator[None]:
+        self._waiting.enter(who)
+        try:
+            async with self._locks.setdefault(who, asyncio.Lock()):
+                yield
+        finally:
+            self._waiting.leave(who)
+            if who not in self._waiting.held:
+                del self._locks[who]
