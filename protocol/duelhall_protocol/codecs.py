@@ -12,6 +12,45 @@ from duelhall_protocol.errors import Code, Refusal
 MAX_FRAME_BYTES = 64 * 1024
 """The most that a client may send in one message."""
 
+# These three are the libraries' own, and cannot be set. A test holds them to it.
+DEEPEST_JSON = 200
+DEEPEST_MSGPACK = 1024
+MOST_DIGITS = 4300
+
+# A shorter frame cannot claim enough room to matter.
+_HARMLESS_BYTES = 512
+
+
+def load_json(text: str) -> object:
+    """Else `ValueError`."""
+    try:
+        return from_json(text, allow_inf_nan=False)
+    except TypeError:
+        raise ValueError("it holds half of a surrogate pair") from None
+    except ValueError as problem:
+        if str(problem).startswith("recursion limit"):
+            raise ValueError(f"the limit on nesting is {DEEPEST_JSON} levels") from None
+        if str(problem).startswith("number out of range"):
+            raise ValueError(f"the limit on a number is {MOST_DIGITS} digits") from None
+        raise
+
+
+def _load_msgpack(frame: bytes) -> object:
+    try:
+        if len(frame) > _HARMLESS_BYTES:
+            # msgpack makes room for an array before it has seen the items, so 64 KiB of nested
+            # arrays can claim half a gigabyte. Skipping makes nothing, and shows that they exist.
+            scout = msgpack.Unpacker(max_buffer_size=len(frame))
+            scout.feed(frame)
+            scout.skip()
+        return msgpack.unpackb(frame)
+    except msgpack.StackError:
+        raise ValueError(f"the limit on nesting is {DEEPEST_MSGPACK} levels") from None
+    except msgpack.OutOfData:
+        raise ValueError("it ends too soon") from None
+    except msgpack.FormatError:
+        raise ValueError("it holds a byte that begins no value") from None
+
 
 @dataclass(frozen=True, eq=False)
 class Codec:
@@ -27,7 +66,7 @@ class Codec:
         try:
             message = self._load(frame)
         except ValueError as problem:
-            cause = str(problem)[:100] or "malformed or nested too deeply"
+            cause = str(problem)[:100]
             raise Refusal(
                 Code.BAD_MESSAGE, f"this frame is not valid {self.subprotocol}: {cause}"
             ) from None
@@ -36,11 +75,6 @@ class Codec:
         return message
 
 
-MSGPACK = Codec("duelhall.v1.msgpack", msgpack.packb, msgpack.unpackb, bytes)
-JSON = Codec(
-    "duelhall.v1.json",
-    lambda message: to_json(message).decode(),
-    lambda text: from_json(text, allow_inf_nan=False),
-    str,
-)
+MSGPACK = Codec("duelhall.v1.msgpack", msgpack.packb, _load_msgpack, bytes)
+JSON = Codec("duelhall.v1.json", lambda message: to_json(message).decode(), load_json, str)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}

@@ -34,6 +34,8 @@ class Refusal(DuelhallError):
     """The server's no. Branch on `code`; the wording may change."""
 
     def __init__(self, code: str, message: str, retry_after_ms: int | None = None) -> None:
+        if not message.isprintable():  # It may quote its input, and must be safe to send and show.
+            message = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
         super().__init__(code, message, retry_after_ms)
         self.code = str(code)
         self.message = message

@@ -16,7 +16,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from duelhall_protocol.errors import Code, Refusal
-from duelhall_protocol.messages import MAX_NOTE_LENGTH, Options
+from duelhall_protocol.messages import MAX_NOTE_LENGTH
 
 MAX_CONCURRENCY = 100
 
@@ -36,6 +36,16 @@ Cards = Annotated[list[Annotated[list[Label], Field(max_length=100)]], Field(max
 DeckChoice = Annotated[
     Annotated[Label, Tag("name")] | Annotated[Cards, Tag("stacks")],
     Discriminator(lambda deck: "name" if isinstance(deck, str) else "stacks"),
+]
+
+# JSON has larger numbers than MessagePack and the databases.
+_LARGEST = 2**63 - 1
+_Turn = Annotated[int, Field(ge=0, le=_LARGEST)]
+
+# pydantic counts a map's entries only after it has listed what is wrong with each of them.
+GivenOptions = Annotated[
+    dict[str, str | bool | Annotated[int, Field(ge=-_LARGEST, le=_LARGEST)]],
+    Field(max_length=64, fail_fast=True),
 ]
 
 
@@ -64,7 +74,7 @@ class Hello(_Request):
 
 class Offer(Strict):
     game: Label
-    options: Options | None = None
+    options: GivenOptions | None = None
     clock: TimeControl | None = DEFAULT_CLOCK
     rated: bool = False
     pool: Label | None = None
@@ -147,7 +157,7 @@ class CheckOut(_Request):
 class Move(_Request):
     type: Literal["move"]
     match: Label
-    turn: Annotated[int, Field(ge=0)]
+    turn: _Turn
     move: str
     note: Annotated[str, Field(max_length=MAX_NOTE_LENGTH, pattern=r"^[^\x00]*$")] | None = None
 
@@ -155,7 +165,7 @@ class Move(_Request):
 class Preview(_Request):
     type: Literal["preview"]
     match: Label
-    turn: Annotated[int, Field(ge=0)]
+    turn: _Turn
     moves: Annotated[list[str], Field(max_length=64)]
 
 

@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from duelhall_server.api.failures import DOCUMENTED, explain_failures
 from duelhall_server.api.guard import Guard
+from duelhall_server.api.json_bodies import JsonBodies
 from duelhall_server.api.pages import serve_pages
 from duelhall_server.api.routes import (
     accounts,
@@ -40,6 +41,7 @@ def make_http(hall: Hall) -> FastAPI:
         responses=DOCUMENTED,
     )
     http.state.hall = hall
+    http.add_middleware(JsonBodies)
     explain_failures(http)
     for routes in (
         accounts,

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from duelhall_protocol import Code, Refusal
+from duelhall_server.api.json_bodies import NOT_AN_OBJECT
 from duelhall_server.storage.errors import Taken
 
 _STATUS: dict[str, int] = {
@@ -52,9 +53,9 @@ def explain_failures(app: FastAPI) -> None:
     async def malformed(_: Request, invalid: RequestValidationError) -> JSONResponse:
         first = invalid.errors()[0]
         if first["type"] == "json_invalid" or first["loc"] == ("body",):
-            message = "the body must be a JSON object, sent with Content-Type: application/json"
+            message = NOT_AN_OBJECT
         else:
-            message = f"{'.'.join(str(part) for part in first['loc'][1:])}: {first['msg']}"
+            message = f"{'.'.join(str(part)[:40] for part in first['loc'][1:])}: {first['msg']}"
         return response_for(Refusal(Code.BAD_MESSAGE, message))
 
     @app.exception_handler(HTTPException)

@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field, StringConstraints
 from pydantic_core import PydanticCustomError
 
-from duelhall_protocol.messages import Options
-from duelhall_protocol.requests import Label, Strict, TimeControl, printable
+from duelhall_protocol.requests import GivenOptions, Label, Strict, TimeControl, printable
 from duelhall_server.ladders.ladder import LADDER_CLOCK
 
 
@@ -44,7 +43,7 @@ class Reasoned(Order):
 
 
 class ContestTerms(Order):
-    options: Options = Field(default_factory=dict)
+    options: GivenOptions = Field(default_factory=dict)
     clock: TimeControl = TimeControl(**LADDER_CLOCK)
     groups: list[Label] = Field(default_factory=list, max_length=100)
     names: list[Label] = Field(default_factory=list, max_length=1000)
