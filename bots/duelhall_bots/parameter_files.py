@@ -12,6 +12,9 @@ from duelhall_games import Parameter
 
 MAX_BYTES = 64 * 1024
 
+# tomllib takes the square of a dotted key's length in memory.
+LONGEST_LINE = 1000
+
 
 class ParameterFile(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
@@ -26,6 +29,8 @@ class ParameterFile(BaseModel):
     def read(cls, content: bytes, name: str) -> "ParameterFile":
         if len(content) > MAX_BYTES:
             raise BotError(f"{name}: the limit on a parameter file is {MAX_BYTES} bytes")
+        if any(len(line) > LONGEST_LINE for line in content.splitlines()):
+            raise BotError(f"{name}: the limit on a line is {LONGEST_LINE} bytes")
         try:
             return cls.model_validate(tomllib.loads(content.decode("utf-8-sig")))
         except UnicodeDecodeError:
@@ -33,7 +38,9 @@ class ParameterFile(BaseModel):
         except ValidationError as invalid:
             first = invalid.errors()[0]
             raise BotError(f"{name}: {str(first['loc'][0])[:40]}: {first['msg']}") from None
-        except (ValueError, RecursionError) as problem:
+        except RecursionError:
+            raise BotError(f"{name}: a parameter is a number or a switch, never a list") from None
+        except ValueError as problem:
             raise BotError(f"{name} is not valid TOML: {problem}") from None
 
     def text(self, declared: Mapping[str, Parameter]) -> str:

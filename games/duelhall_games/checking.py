@@ -11,11 +11,17 @@ from duelhall_games.errors import BadPosition, GameError
 T = TypeVar("T")
 
 LARGEST_NUMBER = 1_000_000
+MOST_CARDS = 250
+LONGEST_NAME = 64
+
+# Otherwise pydantic lists every bad item, and a megabyte of those takes a gigabyte.
+Several = Annotated[list[T], Field(fail_fast=True)]
 
 Count = Annotated[int, Field(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Field(ge=1, le=LARGEST_NUMBER)]
 Seat = Annotated[int, Field(ge=0, le=1)]
 Id = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=64)]
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 
 
 def checked(shape: TypeAdapter[T], data: object, what: str, refusal: type[GameError]) -> T:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import TypeAlias
 
-from duelhall_games.checking import LARGEST_NUMBER
+from duelhall_games.checking import LARGEST_NUMBER, LONGEST_NAME
 
 Column: TypeAlias = Callable[[str], object]
 
-_LONGEST_NAME = 64
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
@@ -22,8 +21,8 @@ def card_id(cell: str) -> str:
 
 
 def card_name(cell: str) -> str:
-    if not 0 < len(cell) <= _LONGEST_NAME:
-        raise ValueError(f"a name is 1 to {_LONGEST_NAME} characters")
+    if not 0 < len(cell) <= LONGEST_NAME:
+        raise ValueError(f"a name is 1 to {LONGEST_NAME} characters")
     return cell
 
 

@@ -1,11 +1,11 @@
 """A game's cards as a designer edits them: in a spreadsheet."""
 
+from duelhall_games.checking import MOST_CARDS
 from duelhall_games.contract import Game
 from duelhall_games.errors import BadRules, BadSheet
 from duelhall_games.spreadsheets import read_sheet, sheet_text
 from duelhall_games.values import Json
 
-MOST_CARDS = 250
 MOST_BYTES = 256 * 1024
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from duelhall_games.checking import Several
 from duelhall_games.errors import BadRules
 
 _Ratio = Annotated[float, Field(gt=0, lt=1)]
@@ -20,11 +21,11 @@ class Ratios(BaseModel):
     """The hash of the rules under which they were measured."""
 
     games: int
-    cards: list[str]
-    beside: list[list[_Ratio]]
+    cards: Several[str]
+    beside: Several[Several[_Ratio]]
     """With both cards in one deck. The diagonal is each card's own ratio."""
 
-    against: list[list[_Ratio]]
+    against: Several[Several[_Ratio]]
     """The row's, with the column's in the other deck."""
 
     @model_validator(mode="after")

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from duelhall_games.checking import checked
 from duelhall_games.contract import Game
 from duelhall_games.errors import GameError
+from duelhall_games.json_text import read_json
 from duelhall_games.keyed_chance import KeyedChance
 from duelhall_games.values import Json
 
@@ -29,8 +30,8 @@ def answer(game: Game, line: bytes) -> Json:
     if len(line) > MAX_LINE_BYTES:
         return {"error": f"the limit on a line is {MAX_LINE_BYTES} bytes"}
     try:
-        data = json.loads(line.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as problem:
+        data = read_json(line.decode("utf-8-sig"))
+    except ValueError as problem:
         return {"error": f"this line is not JSON in UTF-8: {problem}"}
     try:
         question = checked(_QUESTION, data, "line", GameError)

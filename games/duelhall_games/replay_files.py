@@ -6,9 +6,10 @@ from typing import Annotated, Any, NotRequired
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from duelhall_games.checking import Seat, checked
-from duelhall_games.contract import Deck, hash_of_rules
+from duelhall_games.checking import Seat, Several, checked
+from duelhall_games.contract import hash_of_rules
 from duelhall_games.errors import BadReplay
+from duelhall_games.json_text import read_json
 from duelhall_games.replay import Replay
 from duelhall_games.values import Json, Result
 
@@ -19,7 +20,7 @@ MOST_MOVES = 20_000
 
 class _Player(TypedDict):
     name: str
-    deck: NotRequired[Deck | None]
+    deck: NotRequired[Several[Several[str]] | None]
 
 
 class _Move(TypedDict):
@@ -77,10 +78,10 @@ def dump_replay(replay: Replay) -> str:
 def load_replay(text: str) -> Replay:
     """Checks the form alone, else `BadReplay`. `Replay.verified` checks the game."""
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats)
+        data = read_json(text, _without_repeats)
     except BadReplay:
         raise
-    except (ValueError, RecursionError) as problem:
+    except ValueError as problem:
         raise BadReplay(f"it is not valid JSON: {problem}") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise BadReplay(f'it is not a replay, which has "format": "{FORMAT}"')

@@ -11,6 +11,7 @@ from itertools import islice
 from duelhall_games.errors import BadSheet
 
 _HEADER_WITHIN = 20
+_LONGEST_USED = 1000  # A longer cell is in a column that is ignored, or that refuses it.
 _INVISIBLE = re.compile(r"[\x01-\x08\x0e-\x1b\x7f-\x9f\u200b\ufeff]")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
@@ -101,5 +102,7 @@ def _bare(heading: str) -> str:
 
 def _clean(cell: str) -> str:
     """Also without the apostrophe that `csv_lines` puts before a formula's sign."""
-    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    text = " ".join(_INVISIBLE.sub("", cell).split())
+    if len(text) <= _LONGEST_USED:  # Sorting a run of accents takes the square of its length.
+        text = unicodedata.normalize("NFC", text)
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_SIGNS) else text

@@ -42,7 +42,7 @@ def test_saved_parameters_load_and_steer_the_bot(tmp_path):
         (HEAD.replace("checkers", "chess"), "chess"),
         ("format = 2\n" + HEAD, "format"),
         (HEAD.encode("utf-16"), "save it as UTF-8"),
-        pytest.param(HEAD + "king = " + "[" * 9999, "not valid TOML", id="deep"),
+        pytest.param(HEAD + "king = " + "[" * 9999, "limit on a line", id="deep"),
         pytest.param("#" * 70_000, "65536 bytes", id="long"),
     ],
 )

@@ -44,7 +44,7 @@ def test_each_bad_line_gets_its_own_error_and_the_next_is_answered(commands):
     position = arcomage_position(["orc"])
     bad = {
         "not JSON": "{",
-        "recursion": "[" * 100_000,
+        "limit on nesting": "[" * 100_000,
         "1048576 bytes": "1" * 3_000_000,
         "line: Input should be a valid dictionary": "[]",
         "line.position": {"move": "play:orc"},

@@ -126,7 +126,7 @@ def test_squares_from_0_to_63_are_known_by_their_tag_or_by_their_moves():
         ('[Event "a"]' + DOUBLE + TWO_WAYS, "line 2: this game already has another FEN"),
         ('[ForcedCapture "maybe"]', "true or false"),
         ('[Turn "-1"]', "a number of moves"),
-        pytest.param("(" * 20_000, "never closed", id="deep"),
+        pytest.param("(" * 20_000, "limit on nesting", id="deep"),
         pytest.param("1x" * 20_000 + "1", "is not legal", id="long"),
     ],
 )

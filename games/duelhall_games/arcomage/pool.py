@@ -11,12 +11,13 @@ from duelhall_games.arcomage import terms
 from duelhall_games.arcomage.card import Card
 from duelhall_games.arcomage.castles import Tavern
 from duelhall_games.arcomage.notation import read_effect
-from duelhall_games.checking import Count, Id, Positive, checked
+from duelhall_games.checking import MOST_CARDS, Count, Id, Name, Positive, Several, checked
 from duelhall_games.errors import BadRules
 from duelhall_games.tables import shipped_rows
 from duelhall_games.values import Json
 
 _LONGEST_EFFECT = 500
+_LARGEST_DECK = 2500
 
 
 class Numbers(TypedDict):
@@ -32,12 +33,12 @@ class Numbers(TypedDict):
 
 class CardRow(TypedDict):
     id: Id
-    name: str
+    name: Name
     resource: Literal["bricks", "gems", "recruits"]
     cost: Count
     copies: Annotated[int, Field(ge=1, le=100)]
-    effect: str
-    flags: list[Literal["undiscardable", "mm8"]]
+    effect: Annotated[str, Field(max_length=_LONGEST_EFFECT)]
+    flags: Several[Literal["undiscardable", "mm8"]]
 
 
 class TavernRow(Numbers):
@@ -48,8 +49,8 @@ class TavernRow(Numbers):
 
 
 class Document(TypedDict):
-    cards: list[CardRow]
-    taverns: Annotated[list[TavernRow], Field(min_length=1)]
+    cards: Annotated[list[CardRow], Field(max_length=MOST_CARDS)]
+    taverns: Annotated[list[TavernRow], Field(min_length=1, max_length=100)]
 
 
 def _effect(cell: str) -> str:
@@ -85,6 +86,8 @@ class Pool:
             raise BadRules("rules.cards: two cards have the same id")
         if len(self.deck) < 2 * terms.HAND_SIZE:
             raise BadRules("rules.cards: there are too few to deal two hands")
+        if len(self.deck) > _LARGEST_DECK:
+            raise BadRules(f"rules.cards: the limit is {_LARGEST_DECK} cards, counting copies")
         if sum(not self.cards[card].discardable for card in self.deck) >= terms.HAND_SIZE:
             raise BadRules("rules.cards: a hand of undiscardable cards would leave no move")
 

@@ -8,12 +8,12 @@ from typing_extensions import TypedDict
 from duelhall_games.arcomage.castles import Castles, Tavern
 from duelhall_games.arcomage.pool import Numbers, Pool, in_order
 from duelhall_games.arcomage.state import ArcomageState
-from duelhall_games.checking import Count, Seat, cards_named, checked
+from duelhall_games.checking import Count, Seat, Several, cards_named, checked
 from duelhall_games.errors import BadPosition
 
 
 class Player(Numbers):
-    hand: list[str]
+    hand: Several[str]
 
 
 class PlayerView(Numbers):
@@ -24,12 +24,12 @@ class _Public(TypedDict):
     to_move: Seat
     phase: Literal["play", "discard"]
     turn: Count
-    discards: list[str]
+    discards: Several[str]
 
 
 class Position(_Public):
     players: Annotated[list[Player], Field(min_length=2, max_length=2)]
-    deck: list[str]
+    deck: Several[str]
 
 
 class View(_Public):

@@ -1,8 +1,8 @@
 """Tic-tac-toe's positions as JSON. Nothing is secret, so a view is the whole position."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from duelhall_games.checking import Seat, checked
@@ -14,7 +14,7 @@ Cell = Literal["a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3"]
 
 
 class View(TypedDict):
-    cells: dict[Cell, Literal["x", "o"]]
+    cells: Annotated[dict[Cell, Literal["x", "o"]], Field(fail_fast=True)]
     """Empty cells are left out."""
 
     to_move: Seat

@@ -42,7 +42,8 @@ def generated(
 
     for place in (ratios.places[c] for stack in against for c in stack if c in ratios.places):
         weigh([row[place] for row in ratios.against])
-    for card in (card for stack in start for card in stack):
+    # Each once, or a draft of 1,600 copies would hold up the server.
+    for card in dict.fromkeys(card for stack in start for card in stack):
         add(card)
     return _filled(start, ratios.cards, openers, chance, draw)
 

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from duelhall_games import columns
-from duelhall_games.checking import Id, Positive, checked
+from duelhall_games.checking import MOST_CARDS, Id, Name, Positive, Several, checked
 from duelhall_games.errors import BadRules
 from duelhall_games.tables import shipped_rows
 from duelhall_games.token_battle import terms
@@ -18,7 +18,7 @@ from duelhall_games.values import Json
 
 class CardRow(TypedDict):
     id: Id
-    name: str
+    name: Name
     value: Positive
     kind: Annotated[str, Field(pattern=f"^({'|'.join(terms.KINDS)})$")]
     ability: Annotated[str, Field(pattern=f"^({'|'.join(terms.ABILITIES)})$")]
@@ -27,8 +27,8 @@ class CardRow(TypedDict):
 
 
 class Document(TypedDict):
-    cards: list[CardRow]
-    starter_deck: list[list[str]]
+    cards: Annotated[list[CardRow], Field(max_length=MOST_CARDS)]
+    starter_deck: Several[Several[str]]
 
 
 COLUMNS: dict[str, columns.Column] = {

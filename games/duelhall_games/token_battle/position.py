@@ -6,14 +6,14 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from duelhall_games.checking import Count, Positive, Seat, cards_named, checked
+from duelhall_games.checking import Count, Positive, Seat, Several, cards_named, checked
 from duelhall_games.errors import BadPosition
 from duelhall_games.token_battle import terms
 from duelhall_games.token_battle.board import Board
 from duelhall_games.token_battle.pool import Pool
 from duelhall_games.token_battle.state import TokenBattleState
 
-Stacks = Annotated[list[list[str]], Field(min_length=terms.STACKS, max_length=terms.STACKS)]
+Stacks = Annotated[list[Several[str]], Field(min_length=terms.STACKS, max_length=terms.STACKS)]
 
 
 class Token(TypedDict):
@@ -23,11 +23,11 @@ class Token(TypedDict):
 
 
 class _Public(TypedDict):
-    board: dict[str, Token]
-    scores: list[Count]
+    board: Annotated[dict[str, Token], Field(fail_fast=True)]
+    scores: Several[Count]
     turn: Count
     to_move: Seat
-    extra_turns: list[Count]
+    extra_turns: Several[Count]
 
 
 class Position(_Public):

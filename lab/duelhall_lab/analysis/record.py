@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from duelhall_games import Deck, FastChance, Game, IllegalMove, Json, KeyedChance, Options, State
+from duelhall_protocol.requests import Cards, GivenOptions
 
 MAX_MOVES = 10_000
 
@@ -17,9 +18,9 @@ class Record(BaseModel):
 
     model_config = ConfigDict(strict=True, frozen=True)
 
-    options: dict[str, str | bool | int]
+    options: GivenOptions
     seed: Annotated[str, Field(pattern=r"^([0-9a-f]{2})*$")]
-    decks: Annotated[list[Deck | None], Field(min_length=2, max_length=2)] = [None, None]
+    decks: Annotated[list[Cards | None], Field(min_length=2, max_length=2)] = [None, None]
 
     position: Any = None
     """Where it began, unless that was a deal."""

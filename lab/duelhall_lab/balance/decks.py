@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from duelhall_games import BadRules, Chance, Deck, FastChance, Game, Ratios, game_from_rules
-from duelhall_games.pools import read_pool
+from duelhall_games.pools import MOST_BYTES, read_pool
 from duelhall_games.token_battle.decks import StackedDecks
 from duelhall_lab.balance.selfplay import Balance, card_ids
 from duelhall_lab.work.crew import Crew
@@ -47,7 +47,8 @@ def read_ratios(game: Game, run: Path | None) -> tuple[Game, Ratios | None]:
 
 def _holds(pool: Path, game: Game) -> bool:
     try:
-        return read_pool(game, pool.read_bytes()).rules_hash == game.rules_hash
+        with pool.open("rb") as file:
+            return read_pool(game, file.read(MOST_BYTES + 1)).rules_hash == game.rules_hash
     except BadRules:
         return False
 

@@ -32,7 +32,7 @@ def tally_history(game: Game, file: Path) -> tuple[Balance, Counter[str]]:
                 ) from None
     except OSError as problem:
         raise DuelhallError(f"cannot read {file}: {problem.strerror}") from None
-    except (KeyError, TypeError, ValueError, csv.Error):
+    except (KeyError, TypeError, ValueError, RecursionError, csv.Error):
         raise DuelhallError(f"{file} is not a history as it was exported; {_REMEDY}") from None
     if not dated:
         causes = "".join(f"; {count} {cause}" for cause, count in left_out.items())

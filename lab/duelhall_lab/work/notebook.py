@@ -54,7 +54,7 @@ def _reading(folder: Path, command: str) -> Iterator[Json]:
         yield saved
     except OSError as problem:
         raise DuelhallError(f"cannot read a run in {folder}: {problem.strerror}") from None
-    except (ValueError, KeyError, TypeError, ValidationError):
+    except (ValueError, KeyError, TypeError, RecursionError, ValidationError):
         raise DuelhallError(f"{folder / FILE} is not a run of the lab's, or is damaged") from None
 
 

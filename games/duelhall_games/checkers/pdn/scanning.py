@@ -7,6 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from duelhall_games.checkers.pdn.record import RULE_TAGS, UNFINISHED, BadPdn
+from duelhall_games.json_text import DEEPEST
+from duelhall_games.replay_files import MOST_MOVES
+
+# A tag or a move stays on its line, and matching one takes 200 bytes for each character.
+LONGEST_LINE = 100_000
 
 # What word processors make of the plain signs, and the marks that begin or end a file.
 _PLAIN = str.maketrans(
@@ -87,6 +92,8 @@ def scoresheets(text: str) -> Iterator[Scoresheet]:
             sheet.add_tag(name, Written(value, written.line))
         elif token["move"]:
             sheet.moves.append(written)
+            if len(sheet.moves) > MOST_MOVES:
+                raise written.refusal(f"the limit on a game is {MOST_MOVES} moves")
         elif sheet.tags or sheet.moves:
             sheet.add_result(written)
             yield sheet
@@ -99,7 +106,11 @@ def _main_line(text: str) -> Iterator[tuple[re.Match[str], Written]]:
     """The tags, moves and results outside all comments and variations."""
     line, depth, opening = 1, 0, Written("(", 1)
     text = text.replace("\r\n", "\n")
-    for token in _TOKEN.finditer(text.translate(_PLAIN)):
+    plain = text.translate(_PLAIN)
+    if long := re.search(f"^.{{{LONGEST_LINE + 1}}}", plain, re.MULTILINE):
+        at = Written("", plain.count("\n", 0, long.start()) + 1)
+        raise at.refusal(f"the limit on a line is {LONGEST_LINE} characters")
+    for token in _TOKEN.finditer(plain):
         # A name in a tag keeps its own dashes.
         said = text[slice(*token.span("value"))] if token["tag"] else token["path"] or token[0]
         kind, written = token.lastgroup, Written(said, line)
@@ -108,6 +119,8 @@ def _main_line(text: str) -> Iterator[tuple[re.Match[str], Written]]:
             raise written.refusal("this comment's { is never closed")
         if kind == "open":
             opening, depth = opening if depth else written, depth + 1
+            if depth > DEEPEST:
+                raise written.refusal(f"the limit on nesting is {DEEPEST} levels")
         elif depth and kind in ("tag", "broken_tag"):
             break
         elif depth:
