@@ -1,6 +1,7 @@
 """Compiles the hot modules: every `.py` file that has a `.pxd` beside it."""
 
 import os
+import shlex
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -8,6 +9,9 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 ROOTS = ["games", "bots"]
+
+# The last flag wins, and ours come after CFLAGS unless it is repeated.
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", *shlex.split(os.environ.get("CFLAGS", ""))]
 
 
 class AllOrNothing(build_ext):
@@ -38,7 +42,7 @@ def hot_modules() -> list[Extension]:
             Extension(
                 ".".join(declarations.relative_to(root).with_suffix("").parts),
                 [declarations.with_suffix(".py").as_posix()],
-                extra_compile_args=[] if os.name == "nt" else ["-O3", "-g0"],
+                extra_compile_args=FLAGS,
             )
             for root in ROOTS
             for declarations in sorted(Path(root).rglob("*.pxd"))

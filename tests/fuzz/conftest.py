@@ -1,0 +1,1 @@
+from tests.server.conftest import db_url  # noqa: F401

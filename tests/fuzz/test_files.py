@@ -1,0 +1,171 @@
+"""Scripts, saved games, parameter files, deck files and rosters."""
+
+import json
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+import tomlkit
+
+from duelhall import BotError
+from duelhall.deck_files import read_deck
+from duelhall_bots.rulebase.bot import from_file
+from duelhall_bots.rulebase.check import check
+from duelhall_bots.rulebase.parser import GRAMMAR
+from duelhall_bots.tunable import bot_from_file
+from duelhall_games import FastChance, dump_replay, game_ids, load_game
+from duelhall_games.checkers.pdn import NUMBERINGS
+from duelhall_games.contract import hash_of_rules
+from duelhall_lab.replays import showing
+from duelhall_lab.replays.pdn import to_pdn
+from duelhall_lab.replays.reading import games_in
+from duelhall_lab.table import Table
+from duelhall_protocol import DuelhallError
+from duelhall_server.accounts.rosters import read_roster
+from tests.fuzz.mutation import can_be_shown, fuzz, garbled, mutated
+from tests.support.playing import playthrough, turn_at
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parent.parent.parent
+EACH_GAME = pytest.mark.parametrize("game", [*map(load_game, game_ids())], ids=game_ids())
+
+MEMORY = """
+(defconst few 3) (deffact late (turn > few)) (defstates calm angry)
+#load-if-not-defined arcomage
+(heaviest (defrule a :weight 2 (late) => (play-random)) (defrule b => (play-random)))
+#else
+(draw-one (defrule c (not (late)) => (play-random)))
+#end-if
+"""
+
+
+@cache
+def turns(game):
+    return [turn_at(game, s.position()) for s, _, _ in playthrough(game, 0) if not s.result]
+
+
+def ask(bot, game, rng):
+    for _ in range(2):
+        bot.choose(replace(rng.choice(turns(game)), nodes=50, memory={}))
+
+
+@EACH_GAME
+def test_a_script_is_refused_by_line_or_can_be_checked_and_run(game):
+    manual = (ROOT / "docs/rule-language.md").read_text() + GRAMMAR
+    examples = re.findall(r"`(\([^`]*\))`", manual)
+    words = {*re.findall(r"(?<=[(\"`])[a-z#:][a-z-]+", manual), *game.facts(), *examples}
+    vocabulary = sorted(word.encode() for word in words)
+    shipped = re.sub(";.*", "", game.script())
+    forms = re.split(r"\n(?=\(def(?:rule))", shipped)
+
+    def script(rng):
+        rule = f"(defrule {rng.choice(examples)} => {rng.choice(examples)})"
+        text = rng.choice([shipped, forms[0] + rng.choice(forms[1:]), MEMORY, MEMORY + rule])
+        return garbled(f"(game {game.id})\n{text}".encode(), rng, vocabulary)
+
+    def use(content, rng):
+        _, problems = check(content)
+        assert all(can_be_shown(problem.line("file")) for problem in problems), problems
+        bot = from_file(Path("file"), content)
+        assert all(problem.severity == "warning" for problem in problems)
+        if game.id in (bot.games or [game.id]):
+            ask(bot, game, rng)
+
+    fuzz(150, script, use, BotError)
+
+
+def played(game, moves):
+    table = Table(game, game.options(), [None, None], b"seed")
+    table.open(moves, FastChance(moves))
+    return table.replay(["one", "two"], None, {0: "a note"})
+
+
+def show(content, name):
+    for saved in games_in(content, name):
+        last = len(saved.replay.moves)
+        "\n".join(showing.lines(saved, last, boards=True)).encode()
+        json.dumps(showing.as_json(saved, last))
+        if saved.game.id == "checkers":
+            (again,) = games_in(showing.as_pdn(saved).encode(), "again.pdn")
+            assert again.replay.moves == saved.replay.moves
+
+
+@EACH_GAME
+def test_a_replay_is_refused_or_can_be_shown(game):
+    good = json.loads(dump_replay(played(game, 6)))
+    rules = good.pop("rules_document")
+    start = Table(game, game.options(), [None, None], b"seed").state.position()
+
+    def file(rng):
+        spoilt = {"rules_document": rules} | good | rng.choice([{}, {"start": start}])
+        if (roll := rng.random()) < 0.1:
+            return garbled(json.dumps(spoilt).encode(), rng)
+        if roll < 0.3:
+            other = mutated(rules, rng)
+            spoilt |= {"rules_document": other, "rules": hash_of_rules(other)}
+        else:
+            spoilt = {"rules_document": spoilt.pop("rules_document")} | mutated(spoilt, rng)
+        return json.dumps(spoilt).encode()
+
+    fuzz(200, file, lambda content, _: show(content, "game.json"), DuelhallError)
+
+
+def test_pdn_is_refused_or_can_be_shown_and_written_again():
+    checkers = load_game("checkers")
+    games = [to_pdn(played(checkers, 30), numbering) for numbering in NUMBERINGS]
+    games.append('[FEN "W:W18,K24:B14,K1"]\n[Turn "3"]\n1. 18x9 {a note} (1. 24-20) 1-5 $1 1-0\n')
+    files = [*games, "\n".join(games)]
+
+    def file(rng):
+        return garbled(rng.choice(files).encode(), rng)
+
+    fuzz(1000, file, lambda content, _: show(content, "games.pdn"), DuelhallError)
+
+
+@EACH_GAME
+def test_a_parameter_file_is_refused_or_makes_a_bot_that_plays(game):
+    def file(rng):
+        name = rng.choice(["minimax", "mcts", *["scorer"] * 2 * (game.id == "arcomage")])
+        declared = bot_from_file(Path(), f'bot="{name}"\ngame="{game.id}"'.encode()).declared(game)
+        numbers = {
+            name: rng.choice([not one.default] if type(one.default) is bool else extremes)
+            for name, one in declared.items()
+            if rng.random() < 0.3
+        }
+        text = tomlkit.dumps({"bot": name, "game": game.id, "parameters": numbers}).encode()
+        return garbled(text, rng) if rng.random() < 0.6 else text
+
+    def use(content, rng):
+        bot = bot_from_file(Path("bot.toml"), content)
+        ask(bot, load_game(bot.games[0]), rng)
+
+    extremes = [0, -1, 1, 0.5, 1e-300, 1_000_000, -1_000_000]
+    fuzz(150, file, use, BotError)
+
+
+def test_a_deck_file_is_refused_or_is_stacks_of_names(tmp_path):
+    deck = load_game("token-battle").decks.starter()
+    files = [json.dumps(deck), "# mine\n" + "\n".join(map(", ".join, deck))]
+
+    def use(content, _):
+        (tmp_path / "deck.txt").write_bytes(content)
+        assert all(
+            type(card) is str for cards in read_deck(tmp_path / "deck.txt") for card in cards
+        )
+
+    fuzz(500, lambda rng: garbled(rng.choice(files).encode(), rng), use, DuelhallError)
+
+
+def test_a_roster_is_refused_or_can_be_stored():
+    good = (
+        b'First name,Surname,Email,Student ID\nA,One,a@example.org,1\n"B, C",Two,b@example.org,2\n'
+    )
+
+    def use(content, _):
+        for person in read_roster(content):
+            assert b"\0" not in "".join(vars(person).values()).encode()
+
+    fuzz(1000, lambda rng: garbled(good, rng), use, DuelhallError)

@@ -1,0 +1,81 @@
+"""Frames in both codecs: to the decoders, and to a server in the midst of play."""
+
+import json
+import logging
+
+import msgpack
+import pytest
+
+from duelhall_games import load_game
+from duelhall_protocol import CODECS, JSON, MAX_FRAME_BYTES, Refusal
+from duelhall_protocol.requests import read_request, request_id
+from tests.fuzz.mutation import ODDITIES, can_be_shown, fuzz, garbled, mutated, numbered
+from tests.server.test_access import MESSAGES, filled, set_the_scene, split
+
+pytestmark = pytest.mark.slow
+
+ONLY_IN_MSGPACK = [b"", b"move", {b"type": 1}, msgpack.ExtType(1, b"x"), msgpack.Timestamp(2**40)]
+
+_DECK = {"deck": load_game("token-battle").decks.starter()}
+_TERMS = {"game": "token-battle", "pool": "shipped", **_DECK}
+OPTIONAL = {
+    "hello": {"token": "none", "version": "1", "games": ["arcomage"]},
+    "move": {"note": "a note"},
+    "challenge": {"options": {"stacks": "open"}, "rated": False, **_TERMS}
+    | {"clock": {"initial_ms": 600_000, "increment_ms": 0}},
+    "sandbox": _TERMS,
+    "queue": _TERMS,
+    "join_ladder": {"ladder": "token-battle", "concurrency": 1, "rest_ms": 0, **_DECK},
+    **dict.fromkeys(["accept", "attend", "check_in"], _DECK),
+}
+
+
+def frame(codec, things, rng):
+    kind = rng.choice(list(MESSAGES))
+    fields = filled(split(MESSAGES[kind])[1] or {}, things)
+    message = {"type": kind, "id": 0, **fields, **rng.choice([{}, OPTIONAL.get(kind, {})])}
+    if codec is JSON:
+        if rng.random() < 0.2:
+            return garbled(json.dumps(message).encode(), rng).decode(errors="replace")
+        return json.dumps(mutated(message, rng))
+    if rng.random() < 0.2:
+        return garbled(msgpack.packb(message), rng)
+    spoilt = mutated(message, rng, ODDITIES + ONLY_IN_MSGPACK * 3)
+    return msgpack.packb(spoilt, unicode_errors="surrogatepass", default=lambda _: 2**64 - 1)
+
+
+@pytest.mark.parametrize("codec", CODECS.values(), ids=CODECS)
+def test_a_frame_is_refused_or_read_and_either_can_be_answered(codec):
+    things = dict.fromkeys(["running", "sent", "to_decline", "to_accept", "invitation_id"], "id")
+
+    def use(frame, _):
+        message = codec.decode(frame)
+        codec.encode({"id": request_id(message)})
+        request = read_request(message)
+        # What one player sends, another may be sent in the other codec.
+        for other in CODECS.values():
+            other.encode(request.model_dump(exclude={"id"}))
+
+    fuzz(5000, lambda rng: frame(codec, things, rng), use, Refusal)
+
+
+@pytest.mark.parametrize("codec", CODECS.values(), ids=CODECS)
+async def test_no_frame_makes_the_server_fail(start_server, codec, caplog):
+    server = await start_server(no_rate_limits=True)
+    things, name = await set_the_scene(server), codec.subprotocol.rpartition(".")[2]
+    sockets = [await server.connect(who, name) for who in (None, "player", "player", "bot")]
+    codes = set()
+    for number, rng in numbered(600):
+        socket, sent = rng.choice(sockets), frame(codec, things, rng)
+        if len(sent.encode() if codec is JSON else sent) > MAX_FRAME_BYTES:
+            continue
+        await socket.socket.send(sent)
+        await socket.send(type="unwatch", match="none", id=-7)
+        await socket.expect("ok", id=-7)
+        for answer in socket.unread:
+            codes.add(answer.get("code", answer["type"]))
+            assert not codes & {"internal", "unavailable"}, (number, sent)
+            assert answer["type"] != "error" or can_be_shown(answer["message"]), (number, answer)
+        socket.unread.clear()
+    assert {"ok", "state", "bad_message", "not_found"} <= codes
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]

@@ -1,0 +1,165 @@
+"""schemathesis on every route, against a real server with things in it.
+
+Ids that it makes up would end at a 404, so most are swapped for real ones. To its own cases are
+added a good request of each route, and spoilt copies of that.
+"""
+
+import asyncio
+import json
+import logging
+from functools import cache
+from itertools import count
+from urllib.parse import quote
+
+import httpx
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis import GenerationMode
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from tests.fuzz.mutation import NUMBERS, SCALE, TEXTS, garbled, mutated, numbered
+from tests.server.test_access import ROUTES, filled, particular, set_the_scene, split
+from tests.support.wire import from_now
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Do not use the `random`")]
+
+CHECKS = [status_code_conformance, content_type_conformance, response_schema_conformance]
+CALLERS = ("stranger", "player", "operator")
+
+_CLOCK = {"clock": {"initial_ms": 600_000, "increment_ms": 0}}
+_CONTEST = {"options": {"tavern": "capital"}, "groups": ["class"], "names": ["bot"], **_CLOCK}
+_SPAN = {"starts_at": from_now(-10), "ends_at": from_now(90_000)}
+_CARDS = {"cards": [["strike-row", "repeller"], []]}
+OPTIONAL = {
+    "POST /accounts": {"invitation": None},
+    "PATCH /settings": {"animation_ms": 1, "move_pause_ms": 1},
+    "POST /decks": _CARDS,
+    "PATCH /decks/{deck_id}": {"name": "Other", "selected": True, **_CARDS},
+    "POST /games/{game}/check-deck": {"deck": _CARDS["cards"], "pool": "shipped"},
+    "POST /games/{game}/complete-deck": _CARDS,
+    "POST /invitations": {"options": _CONTEST["options"], "rated": False, **_CLOCK},
+    "PUT /admin/accounts/{name}/bench": {"minutes": 1},
+    "POST /admin/ladders": {"entries_per_owner": 1, **_CONTEST, **_SPAN},
+    "PATCH /admin/ladders/{name}": {"entries_per_owner": 1, **_CONTEST, **_SPAN},
+    "POST /admin/ladders/{name}/seasons": _SPAN,
+    "POST /admin/tournaments": {"games": 2, "check_in_ms": 1000, "at_once": 1, **_CONTEST},
+}
+REAL = {"player": "player", "opponent": "rival", "game": "token-battle", "ladder": "arcomage"}
+REAL |= {"season": 1, "since": "2020-01-01", "until": "2999-01-01", "cursor": "5", "limit": 1}
+REAL |= {"result": "win", "format": "csv", "moves": "true", "fit": "true", "search": "play"}
+REAL |= {"tournament": "cup", "card": "repeller", "pool": "shipped", "reason": "resignation"}
+
+
+@cache
+def schema_of(document):
+    return schemathesis.openapi.from_dict(json.loads(document))
+
+
+@cache
+def invented(document, method, path):
+    """schemathesis's requests for a route: those that fit the schema, and those that just miss."""
+    operation, cases = schema_of(document)[path][method], []
+    quiet = settings(phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    for mode in GenerationMode if operation.body else [GenerationMode.POSITIVE]:
+        some = settings(quiet, max_examples=max(1, round(4 * SCALE)))
+        some(given(operation.as_strategy(generation_mode=mode))(lambda case: cases.append(case)))()
+    return cases
+
+
+def requests_to(route, operation, cases, things):
+    """Each is its path's blanks, its query and its body. The last is a good one."""
+    _, body = split(ROUTES[route])
+    body, blanks = filled(body, things), particular(route, things)
+    names = [parameter.name for parameter in operation.query]
+    serials = count()
+
+    def good():
+        if not isinstance(body, dict):
+            return body
+        whole = body | OPTIONAL.get(route, {})
+        return whole | ({"name": f"name-{next(serials)}"} if "name" in whole else {})
+
+    for case in cases:
+        sent = case.body if isinstance(case.body, dict | list | str | int | None) else None
+        yield blanks, case.query, sent
+        if case.path_parameters:
+            yield case.path_parameters, case.query, good()
+    for _, rng in numbered(4 if "{" in route else 0):
+        blank = rng.choice([each.name for each in operation.path_parameters] or ["none"])
+        yield blanks | {blank: rng.choice(TEXTS + NUMBERS)}, {}, good()
+    for _, rng in numbered(2 * len(names)) if names else ():
+        query = {name: REAL[name] for name in names if name in REAL and rng.random() < 0.3}
+        yield blanks, query | {rng.choice(names): rng.choice(TEXTS + NUMBERS)}, good()
+    for _, rng in numbered(5 + 3 * len(good())) if body is not None else ():
+        yield blanks, {}, (garbled if isinstance(body, bytes) else mutated)(good(), rng)
+    yield blanks, {}, body
+
+
+def escaped(value):
+    """Dots too, or the client would take `..` for a step up."""
+    return quote(str(value), safe="", errors="surrogatepass").replace(".", "%2E")
+
+
+def send(http, operation, token, blanks, query, body):
+    path = operation.path.format_map({name: escaped(value) for name, value in blanks.items()})
+    asked = "&".join(f"{escaped(name)}={escaped(value)}" for name, value in (query or {}).items())
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    if body is not None:
+        is_csv = all(each.media_type == "text/csv" for each in operation.body)
+        headers["Content-Type"] = "text/csv" if is_csv else "application/json"
+        body = body if isinstance(body, bytes) else json.dumps(body).encode()
+    return http.request(operation.method, f"{path}?{asked}", headers=headers, content=body)
+
+
+def try_every_route(server, things):
+    faults, served = {}, set()
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as http:
+        document = http.get("/api/v1/openapi.json").text
+        routes = [route for route in ROUTES if "?" not in route]
+        # What was stored meanwhile must be readable too, by callers who are still signed in.
+        leaving = routes.index("POST /logout")
+        reads = [route for route in routes if route.startswith("GET")]
+        for place, route in enumerate([*routes[:leaving], *reads, *routes[leaving:]]):
+            method, path = route.split()
+            path = path if path in ("/healthz", "/metrics") else f"/api/v1{path}"
+            operation = schema_of(document)[path][method]
+            *spoilt, good = requests_to(route, operation, invented(document, method, path), things)
+            allowed = [caller for caller in CALLERS if caller in split(ROUTES[route])[0]]
+            again = leaving <= place < leaving + len(reads)
+            turns = [
+                ((allowed or CALLERS)[number % len(allowed or CALLERS)], request)
+                for number, request in enumerate([] if again else spoilt)
+            ]
+            turns += [(caller, request) for request in (spoilt[0], good) for caller in CALLERS]
+            for caller, request in turns:
+                if route == "POST /me/deletion" and caller != "stranger":
+                    login = {"name": caller, "password": "long enough"}
+                    signed_in = http.post("/api/v1/login", json=login).json()
+                    server.tokens[caller] = signed_in.get("token")
+                try:
+                    answer = send(http, operation, server.tokens.get(caller), *request)
+                    assert answer.status_code < 500, answer.text
+                    case = operation.Case(path_parameters=particular(route, things))
+                    case.validate_response(answer, checks=CHECKS)
+                    served |= {route} if answer.is_success else set()
+                except (AssertionError, BaseExceptionGroup, httpx.TransportError) as fault:
+                    causes = getattr(fault, "exceptions", [fault])
+                    told = f"{route} as {caller}, {request[1:]!r:.300}: {str(causes[0])[:300]}"
+                    faults.setdefault((route, type(causes[0])), told)
+    return list(faults.values()), set(routes) - served
+
+
+async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
+    start_server, caplog
+):
+    server = await start_server(no_rate_limits=True)
+    things = await set_the_scene(server)
+    faults, never_served = await asyncio.to_thread(try_every_route, server, things)
+    assert not faults, "\n".join(faults)
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+    assert never_served <= {"POST /me/registration"}, "their good requests no longer succeed"
