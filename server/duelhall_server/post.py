@@ -11,6 +11,17 @@ from duelhall_server.limiter import Limiter
 from duelhall_server.metrics import Metrics
 
 
+class Envelope(dict[Codec, str | bytes]):
+    """A message that is encoded once for each codec, however many receive it."""
+
+    def __init__(self, message: Message) -> None:
+        self._message = message
+
+    def __missing__(self, codec: Codec) -> str | bytes:
+        frame = self[codec] = codec.encode(self._message)
+        return frame
+
+
 class Post:
     def __init__(self, limiter: Limiter, metrics: Metrics) -> None:
         self._limiter = limiter
@@ -65,7 +76,7 @@ class Post:
             self.detach(connection)
             connection.close(CloseCode.RESTARTING, "this account has changed")
 
-    def deliver(self, account_id: int, message: Message) -> None:
+    def deliver(self, account_id: int, message: Message | Envelope) -> None:
         self._send_all(self._connections[account_id], message)
 
     def sign_out(self, account_id: int, token_ids: list[str]) -> None:
@@ -90,19 +101,15 @@ class Post:
     def is_watched(self, match: str) -> bool:
         return match in self._spectators
 
-    def show(self, match: str, message: Message) -> None:
+    def show(self, match: str, message: Message | Envelope) -> None:
         self._send_all(self._spectators[match], message)
 
     def dismiss_spectators(self, match: str) -> None:
         for connection in self._spectators[match]:
             self.unwatch(connection, match)
 
-    def _send_all(self, connections: list[Connection], message: Message) -> None:
-        """Encodes it once for each codec, however many receive it."""
-        frames: dict[Codec, str | bytes] = {}
+    def _send_all(self, connections: list[Connection], message: Message | Envelope) -> None:
+        envelope = message if isinstance(message, Envelope) else Envelope(message)
         for connection in connections:
-            codec = connection.codec
-            if codec not in frames:
-                frames[codec] = codec.encode(message)
-            connection.send_frame(frames[codec])
-        self._encoded.inc(len(frames))
+            connection.send_frame(envelope[connection.codec])
+        self._encoded.inc(len(envelope))

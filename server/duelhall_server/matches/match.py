@@ -108,9 +108,17 @@ class Match:
 
     def held(self, now: int) -> "Match":
         """Stops the clock until the next move, or for as long as a restart would."""
-        left = self.read_clocks(now)
-        if not left or not left[self.to_move] or self.ending or self.paused_at is not None:
+        if self.ending or self.paused_at is not None:
             return self
+        # Whoever is away cannot sign in without the database, and must not lose by that.
+        if not self.clocks:
+            away_since = tuple(None if since is None else now for since in self.away_since)
+            return replace(self, away_since=away_since)
+        left = self.clocks.read(self.to_move, now)
+        if not left[self.to_move]:
+            if self.away_since[self.to_move] is None:
+                return self
+            left = self.clocks.left
         return replace(self, clocks=Clocks(left, None), held_at=now)
 
     def paused(self, now: int) -> "Match":

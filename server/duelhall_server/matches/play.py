@@ -5,8 +5,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from duelhall_games import Game, Json, KeyedChance, State
+from duelhall_protocol import DuelhallError
 from duelhall_protocol.messages import LastMove
 from duelhall_server.matches.log import Setup
+
+_LONGEST_REASON = 32
+
+
+class BrokenRules(DuelhallError):
+    pass
 
 
 class Showing(NamedTuple):
@@ -46,10 +53,14 @@ class Play:
     @cached_property
     def showing(self) -> Showing:
         """All that the rules have to say to anyone about this state."""
-        position = self.state.position()
-        seats = [*range(len(self.setup.players)), None]
+        state, seats = self.state, [*range(len(self.setup.players)), None]
+        position, legal, result = state.position(), state.legal(), state.result
+        if state.to_move not in seats[:-1] or not (legal or result):
+            raise BrokenRules("nobody has a move, and there is no result")
+        if result and (result.winner not in seats or len(result.reason) > _LONGEST_REASON):
+            raise BrokenRules(f"{result} cannot be stored")
         views = {seat: self.game.view(position, seat, self.setup.options) for seat in seats}
-        return Showing(views, self.state.legal(), self.state.info())
+        return Showing(views, legal, state.info())
 
     def shown(self) -> "Play":
         """Runs that code now, so that a crash in it comes before anything is committed."""

@@ -6,12 +6,12 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from duelhall_protocol import Code, Refusal
+from duelhall_protocol import MSGPACK, Code, Refusal
 from duelhall_protocol.messages import State
 from duelhall_server.background import Tasks
 from duelhall_server.matches.match import Match, Patience, Step
 from duelhall_server.matches.states import state_for
-from duelhall_server.post import Post
+from duelhall_server.post import Envelope, Post
 from duelhall_server.storage import logs
 from duelhall_server.storage.database import Database
 
@@ -60,7 +60,9 @@ class Table:
         async with self._lock:
             now = await self._catch_up()
             try:
-                step = self.match.move(seat, turn, move, note, now)
+                if not (step := self.match.move(seat, turn, move, note, now)):
+                    return False
+                states = _encoded_states(step.match, now)
             except Refusal:
                 raise
             except Exception:
@@ -70,9 +72,8 @@ class Table:
                 await self._commit(self.match.abort(now), now)
                 message = "the rules failed on this move, so the match is aborted and unrated"
                 raise Refusal(Code.INTERNAL, message) from None
-            if step:
-                await self._commit(step, now)
-            return step is not None
+            await self._commit(step, now, states)
+            return True
 
     async def resign(self, seat: int) -> None:
         async with self._lock:
@@ -117,7 +118,7 @@ class Table:
                 await self._catch_up()
             self._set_timer()
 
-    async def _commit(self, step: Step, now: int) -> None:
+    async def _commit(self, step: Step, now: int, states: list[Envelope] | None = None) -> None:
         database, match = self._room.database, step.match
         match_id, epoch = match.setup.id, match.epoch
         try:
@@ -130,25 +131,25 @@ class Table:
             self._failed = step
             self._adopt(self.match.held(now))
             raise
-        self._go_on(match)
+        self._go_on(match, states)
 
-    def _go_on(self, match: Match) -> None:
-        self._adopt(match.started(self._room.now()))
+    def _go_on(self, match: Match, states: list[Envelope] | None = None) -> None:
+        self._adopt(match.started(self._room.now()), states)
         if match.ending:
             self._room.post.dismiss_spectators(match.setup.id)
             self._room.on_end(self)
 
-    def _adopt(self, match: Match) -> None:
+    def _adopt(self, match: Match, states: list[Envelope] | None = None) -> None:
         is_news = match.seq != self.match.seq
         self.match = match
         self._set_timer()
         if is_news:
-            self._announce()
+            self._announce(states)
 
-    def _announce(self) -> None:
+    def _announce(self, states: list[Envelope] | None = None) -> None:
         match, post, now = self.match, self._room.post, self._room.now()
         for seat, player in enumerate(match.setup.players):
-            post.deliver(player.account_id, state_for(match, seat, now))
+            post.deliver(player.account_id, states[seat] if states else state_for(match, seat, now))
         if post.is_watched(match.setup.id):
             post.show(match.setup.id, state_for(match, None, now))
 
@@ -167,3 +168,11 @@ class Table:
     def _ring(self) -> None:
         self._timer = None
         self._room.tasks.start(self._on_deadline())
+
+
+def _encoded_states(match: Match, now: int) -> list[Envelope]:
+    """By seat. Made before the commit, so that no move is stored whose states cannot be sent."""
+    states = [Envelope(state_for(match, seat, now)) for seat in range(len(match.setup.players))]
+    for state in states:
+        state[MSGPACK]
+    return states
