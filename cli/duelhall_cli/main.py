@@ -12,6 +12,7 @@ from duelhall_cli import (
     analyse,
     arena,
     audit,
+    bench,
     bot,
     db,
     duel,
@@ -54,6 +55,7 @@ app.command()(arena.arena)
 app.add_typer(admin.app, name="admin")
 app.add_typer(db.app, name="db")
 app.command()(audit.audit)
+app.command()(bench.bench)
 
 
 def main() -> None:

@@ -60,7 +60,7 @@ class Client:
         self._asked[number] = answer
         self.tell({"type": kind, "id": number, **fields})
         try:
-            return await self.wire.unless_lost(answer)
+            return await self.wire.answer(answer)
         finally:
             del self._asked[number]
 

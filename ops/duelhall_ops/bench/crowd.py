@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Coroutine, Iterable, Sequence
 
+from duelhall_ops.bench.audience import Onlooker, watch
 from duelhall_ops.bench.guests import Guest
 from duelhall_ops.bench.pair import Pair
 from duelhall_ops.bench.running import in_batches, task_group
@@ -39,8 +40,10 @@ async def seated(url: str, pairs: Sequence[Pair]) -> AsyncIterator[None]:
                 client.wire.close()
 
 
-async def play_on(pair: Pair) -> None:
+async def play_on(pair: Pair, spectators: Sequence[Onlooker] = ()) -> None:
     while True:
+        assert pair.match
+        await watch(spectators, pair.match)
         await pair.play()
         await pair.begin()
 

@@ -13,6 +13,7 @@ from duelhall_ops.bench.tally import Tally
 from duelhall_protocol import Code, Refusal
 
 _RETRY_SECONDS = 0.2
+_NOTHING = (-1, -1)
 
 
 class Pair:
@@ -32,7 +33,7 @@ class Pair:
         self._next: tuple[int, Message] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._sent_at = 0.0
-        self._awaited = (-1, -1)
+        self._awaited = _NOTHING
         """The side that is to hear of the last move, and the turn that it will see."""
 
         self._ends: list[asyncio.Future[None]] = []
@@ -44,6 +45,7 @@ class Pair:
     async def begin(self) -> str:
         """Starts a match, in which nobody moves until `play`."""
         self._next, self._ends = None, [self._loop.create_future() for _ in self.clients]
+        self._awaited = _NOTHING
         challenger, opponent = self.clients
         offer = await challenger.ask("challenge", game=self._game, opponent=self._guests[1].name)
         await opponent.ask("accept", challenge=offer["challenge"])
@@ -82,7 +84,7 @@ class Pair:
         tally.state_bytes += len(frame)
         if self._awaited == (side, state["turn"]):
             tally.delays.append(time.perf_counter() - self._sent_at)
-            self._awaited = (-1, -1)
+            self._awaited = _NOTHING
         self.match = state["match"]
         if state["result"]:
             if not self._ends[side].done():
@@ -90,7 +92,7 @@ class Pair:
         elif state["legal"]:
             self._next = (side, state)
         # After an extra turn, the mover may have its state before the opponent has.
-        if self._awaited[0] < 0:
+        if self._awaited is _NOTHING:
             self._move_when_due()
 
     def _move_when_due(self) -> None:

@@ -11,6 +11,9 @@ from uvicorn.loops.auto import auto_loop_factory
 
 from duelhall.stopping import run_until_stopped
 
+SPARE_FILES = 200
+"""What a process may need beside its connections."""
+
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 

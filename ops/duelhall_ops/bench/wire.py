@@ -19,6 +19,9 @@ from websockets.uri import parse_uri
 
 from duelhall.errors import Disconnected
 from duelhall.http import read_answer
+from duelhall_protocol import DuelhallError
+
+PATIENCE_SECONDS = 60
 
 _FINAL, _MASKED = 0x80, 0x80
 _TEXT, _BINARY, _CLOSE, _PING = map(int, (Opcode.TEXT, Opcode.BINARY, Opcode.CLOSE, Opcode.PING))
@@ -59,13 +62,20 @@ class Wire(asyncio.Protocol):
             handshake.send_request(handshake.connect())
             assert self._transport
             self._transport.write(b"".join(handshake.data_to_send()))
-            response = await self.unless_lost(self._answered)
+            response = await self.answer(self._answered)
             if handshake.handshake_exc:
                 read_answer(response.status_code, bytes(response.body))
                 raise Disconnected(f"{url} is no websocket: {handshake.handshake_exc}")
         except BaseException:
             self.abort()
             raise
+
+    async def answer(self, awaited: asyncio.Future[_T]) -> _T:
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                return await self.unless_lost(awaited)
+        except TimeoutError:
+            raise DuelhallError(f"the server gave no answer in {PATIENCE_SECONDS} s") from None
 
     async def unless_lost(self, awaited: asyncio.Future[_T]) -> _T:
         def fail(lost: asyncio.Future[str]) -> None:

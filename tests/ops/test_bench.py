@@ -1,0 +1,120 @@
+"""`duelhall bench`, at sizes so small that they say nothing about speed."""
+
+import asyncio
+import json
+import socket
+
+import pytest
+from websockets import serve
+
+from duelhall_ops.bench.load import bench
+from duelhall_ops.bench.report import Load, lines, report
+from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.wire import Wire
+from duelhall_protocol import DuelhallError
+from tests.support.wire import PATIENCE, eventually
+
+SMALL = Load("tic-tac-toe", matches=2, seconds=0.1, pace=0, spectators=0, idle=0)
+
+
+async def refusal(url, **changes):
+    with pytest.raises(DuelhallError) as failure:
+        await bench(url, SMALL._replace(**changes), print)
+    return str(failure.value)
+
+
+def test_it_loads_a_server_of_its_own_and_leaves_nothing(commands, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    real = {"DUELHALL_DB": "sqlite:///real.db", "DUELHALL_URL": "not an address"}
+    arguments = ["--matches", 2, "--seconds", 0.2, "--pace", 0, "--idle", 2, "--json"]
+    done = commands.run("bench", *arguments, env={"TMPDIR": str(scratch), **real})
+    assert done.returncode == 0, done.stderr
+    found = json.loads(done.stdout)
+    delays = found["delay_ms"]
+    assert found["moves"] and found["errors"] == {}
+    assert 0 < delays["p50"] <= delays["p90"] <= delays["p99"] <= delays["max"]
+    assert list(tmp_path.rglob("*")) == [scratch]
+
+
+async def test_it_says_what_it_leaves_on_a_named_server(server, commands):
+    arguments = ["--url", server.url, "--game", "tic-tac-toe", "--matches", 2, "--spectators", 3]
+    done = await asyncio.to_thread(
+        commands.run, "bench", *arguments, "--pace", 40, "--seconds", 0.2
+    )
+    assert done.returncode == 0, done.stderr
+    assert "leaves 4 guest accounts" in done.stderr and "of 80 asked for" in done.stdout
+    assert server.sql("SELECT count(*) FROM accounts") == [(4,)]
+    assert server.sql("SELECT count(*) FROM matches WHERE rated OR finish IS NULL") == [(0,)]
+    counted = int(done.stdout.partition("; ")[2].split()[0])
+    assert 0 < counted <= server.sql("SELECT count(*) FROM moves")[0][0]
+
+
+async def test_refusals_name_their_cause_and_the_remedy(start_server):
+    server = await start_server(sign_up_rate="3 per hour", connections_per_address=8)
+    assert "no game 'go'; it has arcomage" in await refusal(server.url, game="go")
+    assert "connections is 8" in await refusal(server.url, idle=9)
+    assert server.sql("SELECT count(*) FROM accounts") == [(0,)]
+    line = await refusal(server.url)
+    assert "new accounts is 3 per hour" in line and "--no-rate-limits" in line
+    assert "`ulimit -n`" in await refusal(server.url, idle=2**31)
+
+
+async def test_closed_registration(server):
+    await server.admin("PUT", "/registration", {"registration": "closed"})
+    line = await refusal(server.url)
+    assert "takes no new accounts" in line and "played by guests" in line
+
+
+async def test_a_server_that_is_not_there_or_goes_away(server):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        assert "cannot reach" in await refusal(f"http://127.0.0.1:{unused.getsockname()[1]}")
+
+    async def has_moves():
+        return server.sql("SELECT 1 FROM moves")
+
+    failure = asyncio.create_task(refusal(server.url, seconds=PATIENCE, pace=20))
+    await eventually(has_moves)
+    await server.stop()
+    assert "a connection" in await failure
+
+
+def test_the_report_counts_by_rank_and_owns_up_to_a_busy_generator():
+    tally = Tally([ms / 1000 for ms in range(200, 0, -1)])
+    tally.errors["unavailable"] = 2
+    before = {"process_cpu_seconds_total": 3}
+    after = {"process_cpu_seconds_total": 3.5, "process_resident_memory_bytes": 8e7}
+    found = report(SMALL, tally, 2, 1.9, before, after)
+    assert found["delay_ms"] == {"p50": 100, "p90": 180, "p99": 198, "max": 200}
+    text = "\n".join(lines(SMALL, found))
+    assert "25% of a core, 400 moves a CPU-second, 80 MB" in text
+    assert "2 unavailable" in text and "it was the bottleneck" in text
+    text = "\n".join(lines(SMALL, report(SMALL, tally, 2, 1, {}, {})))
+    assert "gives no CPU time" in text and "bottleneck" not in text
+
+
+@pytest.mark.parametrize("piece", [1, 7, 100_000])
+async def test_the_wire_agrees_with_a_real_websocket_however_the_bytes_arrive(piece):
+    messages = [bytes([size % 256]) * size for size in (0, 125, 126, 65_535, 65_536)]
+
+    class Piecemeal(Wire):
+        def data_received(self, data):
+            step = piece if len(data) < 1000 else piece + 1000
+            for at in range(0, len(data), step):
+                super().data_received(data[at : at + step])
+
+    async def echo(peer):
+        await peer.send(["frag", "ments"])
+        await (await peer.ping())
+        for _ in messages:
+            await peer.send(await peer.recv())
+        await peer.close(1008, "enough")
+
+    received = []
+    async with serve(echo, "127.0.0.1", 0) as peer:
+        wire = Piecemeal(received.append)
+        await wire.open(f"ws://127.0.0.1:{peer.sockets[0].getsockname()[1]}")
+        for message in messages:
+            wire.send(message)
+        assert (await asyncio.wait_for(wire.lost, PATIENCE)).endswith("enough")
+    assert received == [b"fragments", *messages]
