@@ -17,16 +17,17 @@ from benchmarks.serving import (
     Sample,
     arguments,
     compare,
+    connections_allowed,
     new_database,
-    sample_whole_matches,
+    sample_flat_out,
     scaled,
 )
 from duelhall_ops.bench.client import Message
-from duelhall_ops.bench.crowd import pair_up, playing, seated
+from duelhall_ops.bench.crowd import seated
 from duelhall_ops.bench.guests import Guest, make_guests
 from duelhall_ops.bench.pair import Pair
-from duelhall_ops.bench.process import Server, own_server, started
-from duelhall_ops.bench.running import allow_files, run
+from duelhall_ops.bench.process import own_server, started
+from duelhall_ops.bench.running import run
 from duelhall_ops.bench.tally import Tally
 
 _GAME = "token-battle"
@@ -51,24 +52,19 @@ async def record(url: str, guests: list[Guest]) -> Tape:
     return [list(turn) for turn in zip(*pair.seen, strict=True)]
 
 
-async def measure(server: Server, guests: list[Guest], seconds: float) -> Sample:
-    tally = Tally()
-    async with playing(server.url, pair_up(guests, _GAME, 0, tally)):
-        return await sample_whole_matches(server, tally, seconds, len(guests) // 2)
-
-
 async def main(matches: int, seconds: float, db: str, tapes: Path) -> None:
     async def measure_relay(mode: str) -> Sample:
         command = [sys.executable, "-m", "benchmarks.bare_relay", str(tapes), mode]
         async with started(command) as relay:
-            return await measure(relay, [Guest(name, name) for name, _ in guests], seconds)
+            named = [Guest(name, token=name) for name, _ in guests]
+            return await sample_flat_out(relay, named, _GAME, seconds)
 
     async with own_server(db) as ours:
         guests = await make_guests(ours.url, 2 * matches)
         recorded = [await record(ours.url, guests[:2]) for _ in range(_TAPES)]
         tapes.write_bytes(msgpack.packb(recorded))  # noqa: ASYNC240
         rates = await compare(
-            {"duelhall": partial(measure, ours, guests, seconds)}
+            {"duelhall": partial(sample_flat_out, ours, guests, _GAME, seconds)}
             | {f"{mode} relay": partial(measure_relay, mode) for mode in _RELAYS}
         )
     own = rates.pop("duelhall")
@@ -79,7 +75,6 @@ async def main(matches: int, seconds: float, db: str, tapes: Path) -> None:
 
 if __name__ == "__main__":
     given = arguments(__doc__, seconds=3).parse_args()
-    size = scaled(100, given.scale)
-    allow_files(3 * size + 1000)
+    size = connections_allowed(2 * scaled(100, given.scale)) // 2
     with new_database(given.db) as database, TemporaryDirectory() as folder:
         run(main(size, given.seconds, database, Path(folder, "tapes")))

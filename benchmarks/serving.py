@@ -14,13 +14,14 @@ import psutil
 import psycopg
 from sqlalchemy import make_url
 
+from duelhall_ops.bench.crowd import pair_up, playing
 from duelhall_ops.bench.effort import SATURATED, busy_seconds
+from duelhall_ops.bench.guests import Guest
 from duelhall_ops.bench.process import Server, scratch_database
-from duelhall_ops.bench.running import allow_files
+from duelhall_ops.bench.running import SPARE_FILES, allow_files
 from duelhall_ops.bench.tally import Tally
 
 ROUNDS = 3
-SPARE_FILES = 200
 
 
 def arguments(description: str | None, seconds: float | None = None) -> argparse.ArgumentParser:
@@ -119,6 +120,12 @@ async def sample_whole_matches(server: Server, tally: Tally, seconds: float, pai
 
     await until_finished(math.ceil(pairs / 2))
     return await sample(server, tally, window())
+
+
+async def sample_flat_out(server: Server, guests: list[Guest], game: str, seconds: float) -> Sample:
+    tally = Tally()
+    async with playing(server.url, pair_up(guests, game, 0, tally)):
+        return await sample_whole_matches(server, tally, seconds, len(guests) // 2)
 
 
 async def compare(sides: Mapping[str, Callable[[], Awaitable[Sample]]]) -> dict[str, float]:

@@ -1,0 +1,70 @@
+"""Tic-tac-toe moves a CPU-second, beside boardgame.io, which stores nothing. Needs Node and npm.
+
+Each plays 100 matches at once, flat out, over connections that stay open. Starting a match counts
+on both sides: here a challenge and its acceptance, there a `sync` from each player.
+"""
+
+import os
+import subprocess
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.boardgame_pair import BoardgamePair
+from benchmarks.serving import (
+    Sample,
+    arguments,
+    compare,
+    connections_allowed,
+    new_database,
+    sample_flat_out,
+    sample_whole_matches,
+    scaled,
+)
+from duelhall_ops.bench.crowd import meanwhile
+from duelhall_ops.bench.guests import make_guests
+from duelhall_ops.bench.process import Server, own_server, started
+from duelhall_ops.bench.running import in_batches, run
+from duelhall_ops.bench.tally import Tally
+
+_PACKAGE = "boardgame.io@0.50.2"
+_SCRIPT = Path(__file__).with_name("boardgame_server.cjs")
+
+
+async def measure_theirs(server: Server, matches: int, seconds: float) -> Sample:
+    tally = Tally()
+    pairs = [BoardgamePair(tally) for _ in range(matches)]
+    try:
+        await in_batches(lambda pair: pair.enter(server.url), pairs)
+        async with meanwhile(pair.play_on() for pair in pairs):
+            return await sample_whole_matches(server, tally, seconds, matches)
+    finally:
+        for pair in pairs:
+            for wire in pair.wires:
+                wire.close()
+
+
+async def main(matches: int, seconds: float, db: str, modules: str) -> None:
+    # FLATFILE_DIR would make it store.
+    env = {name: text for name, text in os.environ.items() if name != "FLATFILE_DIR"}
+    env |= {"NODE_ENV": "production", "NODE_PATH": modules}
+    async with own_server(db) as ours, started(["node", str(_SCRIPT)], env) as theirs:
+        guests = await make_guests(ours.url, 2 * matches)
+        sides = {
+            "duelhall": partial(sample_flat_out, ours, guests, "tic-tac-toe", seconds),
+            _PACKAGE: partial(measure_theirs, theirs, matches, seconds),
+        }
+        for warm_up in sides.values():  # Node compiles as it runs.
+            await warm_up()
+        own, other = (await compare(sides)).values()
+    print(f"\n{matches:,} matches, medians: {own:,.0f} moves a CPU-second")
+    print(f"{own / other:.2f} times {_PACKAGE}'s {other:,.0f}")
+
+
+if __name__ == "__main__":
+    given = arguments(__doc__, seconds=4).parse_args()
+    size = connections_allowed(2 * scaled(100, given.scale)) // 2
+    with new_database(given.db) as database, TemporaryDirectory() as folder:
+        install = ["npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit"]
+        subprocess.run([*install, "--no-fund", "--loglevel=error", _PACKAGE], check=True)
+        run(main(size, given.seconds, database, f"{folder}/node_modules"))

@@ -1,0 +1,58 @@
+"""What 10,000 idle connections cost, each signed in to its own account, while 100 matches go on.
+
+Memory is the growth of the server's resident set, so the kernel's socket buffers are not in it.
+The default time takes in a round of keep-alive pings.
+"""
+
+import asyncio
+import sys
+import time
+
+import psutil
+
+from benchmarks.serving import arguments, connections_allowed, new_database, sample, scaled
+from duelhall_ops.bench.audience import onlookers
+from duelhall_ops.bench.crowd import pair_up, playing
+from duelhall_ops.bench.guests import make_guests
+from duelhall_ops.bench.process import own_server
+from duelhall_ops.bench.running import run
+from duelhall_ops.bench.tally import Tally
+from duelhall_server.storage import accounts, tokens
+from duelhall_server.storage.engine import for_writing
+from duelhall_server.storage.opening import open_to_serve
+
+_MATCHES = 100
+
+
+def make_accounts(db: str, count: int) -> list[str]:
+    """Not through the server, which would keep the memory that it took, and reuse it."""
+    with open_to_serve(db) as engine, for_writing(engine).begin() as writing:
+        made = (accounts.create(writing, f"idle-{number}", "human") for number in range(count))
+        return [tokens.issue(writing, account.id).token for account in made]
+
+
+async def main(idlers: list[str], seconds: float, db: str) -> None:
+    tally = Tally()
+    async with own_server(db) as server:
+        process = psutil.Process(server.process.pid)
+        pairs = pair_up(await make_guests(server.url, 2 * _MATCHES), "token-battle", 1, tally)
+        async with playing(server.url, pairs):
+            print(f"play alone: {await sample(server, tally, asyncio.sleep(max(2, seconds / 5)))}")
+            before, began = process.memory_info().rss, time.perf_counter()
+            async with onlookers(server.url, idlers, spread=sys.platform == "linux") as idle:
+                print(f"{len(idle):,} connected in {time.perf_counter() - began:.1f} s", end="; ")
+                print(f"play meanwhile: p99 {tally.delay_ms(99):.1f} ms", flush=True)
+                print(f"play beside them: {await sample(server, tally, asyncio.sleep(seconds))}")
+                after = process.memory_info().rss
+                dropped = sum(each.wire.lost.done() for each in idle)
+    print(
+        f"{(after - before) / len(idle) / 1000:.1f} KB a connection "
+        f"({before / 1e6:.0f} MB before, {after / 1e6:.0f} after), {dropped} dropped"
+    )
+
+
+if __name__ == "__main__":
+    given = arguments(__doc__, seconds=25).parse_args()
+    size = connections_allowed(scaled(10_000, given.scale), beside=2 * _MATCHES)
+    with new_database(given.db) as database:
+        run(main(make_accounts(database, size), given.seconds, database))

@@ -1,0 +1,88 @@
+"""What players have sent and been told, to hold against the database."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from duelhall_ops.bench.client import Message
+from duelhall_server.storage.opening import open_existing
+from duelhall_server.storage.schema import matches, moves
+
+_IDS_A_QUERY = 500
+
+
+@dataclass
+class Entry:
+    sent: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """By turn, the move and its note. No two notes are alike, so a double would show."""
+
+    acknowledged: int = 0
+    """The moves that an `ok` or a state has vouched for."""
+
+    result: Message | None = None
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.entries: defaultdict[str, Entry] = defaultdict(Entry)
+        self._unchecked: set[str] = set()
+
+    @property
+    def acknowledged(self) -> int:
+        return sum(entry.acknowledged for entry in self.entries.values())
+
+    def move_for(self, state: Message) -> Message:
+        """The same each time for one turn, so that a second is a retry."""
+        match, turn = state["match"], state["turn"]
+        choice = (random.choice(state["legal"]), f"{match} {turn}")
+        move, note = self.entries[match].sent.setdefault(turn, choice)
+        return {"match": match, "turn": turn, "move": move, "note": note}
+
+    def vouch(self, match: str, turns: int, result: Message | None = None) -> None:
+        entry = self.entries[match]
+        entry.acknowledged, entry.result = max(entry.acknowledged, turns), entry.result or result
+        self._unchecked.add(match)
+
+    def faults(self, db: str, *, final: bool) -> list[str]:
+        """In the matches heard of since the last check. The `final` one takes all there are."""
+        found: list[str] = []
+        with open_existing(db) as engine, engine.connect() as reading:
+            if final:
+                self._unchecked |= {*self.entries, *reading.scalars(select(matches.c.id))}
+            ids, self._unchecked = sorted(self._unchecked), set()
+            for at in range(0, len(ids), _IDS_A_QUERY):
+                some = ids[at : at + _IDS_A_QUERY]
+                heads = reading.execute(select(matches).where(matches.c.id.in_(some)))
+                stored: defaultdict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
+                for row in reading.execute(select(moves).where(moves.c.match_id.in_(some))):
+                    stored[row.match_id][row.turn] = (row.move, row.note)
+                by_id = {head.id: head for head in heads}
+                for match in some:
+                    faults = _compare(self.entries[match], by_id.get(match), stored[match], final)
+                    found += (f"match {match}: {fault}" for fault in faults)
+        return found
+
+
+def _compare(
+    entry: Entry, head: Row[Any] | None, stored: dict[int, tuple[str, str]], final: bool
+) -> Iterator[str]:
+    if head is None:
+        yield "it is lost"
+        return
+    for turn in range(entry.acknowledged):
+        if turn not in stored:
+            yield f"acknowledged move {turn} is lost"
+    for turn, move in stored.items():
+        if move != entry.sent.get(turn):
+            yield f"stored move {turn} was not sent for that turn"
+    ending = {"winner": head.winner, "reason": head.reason} if head.finish else None
+    if entry.result and entry.result != ending:
+        yield f"its players were told {entry.result}, but {ending} is stored"
+    if head.reason in ("aborted", "timeout"):
+        yield f"it ended as {head.reason}"
+    if final and not (ending and entry.result):
+        yield "it did not finish"

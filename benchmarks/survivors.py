@@ -1,0 +1,73 @@
+"""Two guests who come back after each kill, and carry on."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from functools import partial
+
+from benchmarks.ledger import Ledger
+from duelhall_ops.bench.client import Client, Message
+from duelhall_ops.bench.guests import Guest
+
+
+class Survivors:
+    def __init__(self, guests: Sequence[Guest], game: str, ledger: Ledger) -> None:
+        self._guests = guests
+        self._game = game
+        self._ledger = ledger
+        self._match: str | None = None
+        self._last: tuple[int, Message] | None = None
+        self._states: deque[tuple[int, Message]] = deque()
+        self._news: asyncio.Future[None] | None = None
+        self.awaits_answer = False
+
+    async def play(self, url: str, moved: asyncio.Event, *, rematch: bool) -> None:
+        """Until the server dies, or without `rematch` to the end of the match."""
+        self._states.clear()
+        self._clients = [Client(partial(self._on_state, side)) for side in (0, 1)]
+        self.awaits_answer = False
+        try:
+            for client, guest in zip(self._clients, self._guests, strict=True):
+                await client.enter(url, guest.token)
+            if self._match and not self._states:  # It ended, and nobody was told.
+                await self._clients[0].ask("watch", match=self._match)
+            if self._last:  # Stored or not, answered or not, a retry must get its `ok`.
+                await self._move(*self._last)
+            while True:
+                while self._match and not self._ledger.entries[self._match].result:
+                    side, state = await self._next_state()
+                    if state["legal"]:
+                        await self._move(side, self._ledger.move_for(state))
+                        moved.set()
+                if not rematch:
+                    return
+                await self._begin()
+        finally:
+            for client in self._clients:
+                client.wire.abort()
+
+    async def _begin(self) -> None:
+        challenger, opponent = self._clients
+        terms = {"game": self._game, "opponent": self._guests[1].name, "rated": True}
+        offer = await challenger.ask("challenge", **terms)
+        await opponent.ask("accept", challenge=offer["challenge"])
+
+    async def _next_state(self) -> tuple[int, Message]:
+        while not self._states:
+            self._news = asyncio.get_running_loop().create_future()
+            await self._clients[0].wire.answer(self._news)
+        return self._states.popleft()
+
+    async def _move(self, side: int, move: Message) -> None:
+        self._last, self.awaits_answer = (side, move), True
+        await self._clients[side].ask("move", **move)
+        self.awaits_answer = False
+        self._ledger.vouch(move["match"], move["turn"] + 1)
+
+    def _on_state(self, side: int, state: Message, _frame: bytes) -> None:
+        if not self._ledger.entries[state["match"]].result:
+            self._match = state["match"]
+        self._ledger.vouch(state["match"], state["turn"], state["result"])
+        self._states.append((side, state))
+        if self._news and not self._news.done():
+            self._news.set_result(None)
