@@ -22,6 +22,7 @@ from duelhall_server.settings import Settings
 
 _SPELLS = 10
 _CLEARING_SECONDS = 60
+_FEWEST_VISITS = 1000
 _SETTINGS = {
     # Each keeps its window, which is how long the limiter remembers.
     **{
@@ -30,6 +31,7 @@ _SETTINGS = {
         if name.endswith("_rate")
     },
     "connections_per_address": "100000",
+    "http_connections_per_address": "100000",
     "trusted_proxies": "127.0.0.1",
     "absence_ms": "1000",
 }
@@ -87,7 +89,8 @@ def still_growing(middle: Held, last: Held) -> list[str]:
     return [name for name, held, cap in zip(Held._fields, last, most, strict=True) if held > cap]
 
 
-async def main(visitors: int, minutes: float, db: str) -> list[str]:
+async def main(visitors: int, minutes: float, db: str) -> str | None:
+    """Returns why the server cannot be said to have levelled off."""
     rests, visits = [], [0]
     async with own_server(db, _SETTINGS) as server, gauges_of(server.url) as gauges:
         print(f"at first: {await at_rest(gauges)}")
@@ -97,9 +100,14 @@ async def main(visitors: int, minutes: float, db: str) -> list[str]:
             rests.append(await at_rest(gauges))
             print(f"{visits[-1]:,} visits: busy {busy}; at rest {rests[-1]}", flush=True)
     middle, last = rests[_SPELLS // 2 - 1], rests[-1]
-    each = (last.memory_mb - middle.memory_mb) * 1e6 / (visits[-1] - visits[_SPELLS // 2])
+    judged = visits[-1] - visits[_SPELLS // 2]
+    each = (last.memory_mb - middle.memory_mb) * 1e6 / judged
     print(f"over the second half, from {middle} to {last}: {each:+.0f} bytes a visit")
-    return still_growing(middle, last)
+    if growing := still_growing(middle, last):
+        return f"still growing: {', '.join(growing)}"
+    if judged < _FEWEST_VISITS:
+        return f"in {judged} visits a leak could hide within 2%; give more --minutes"
+    return None
 
 
 if __name__ == "__main__":
@@ -108,6 +116,6 @@ if __name__ == "__main__":
     given = parser.parse_args()
     size = connections_allowed(5 * scaled(10, given.scale)) // 5
     with new_database(given.db) as database:
-        if growing := run(main(size, given.minutes, database)):
-            sys.exit(f"still growing: {', '.join(growing)}")
+        if doubt := run(main(size, given.minutes, database)):
+            sys.exit(doubt)
     print("memory, files and tasks have levelled off")
