@@ -18,6 +18,9 @@ log = logging.getLogger("duelhall_server")
 
 _HOUSE_STOP_SECONDS = 5
 
+# The states that wait for one commit are more objects than Python's 700, and all soon freed.
+_YOUNG_OBJECTS = 20_000
+
 
 def serve(
     settings: Settings, on_ready: Callable[[str, list[str]], None], *, with_house: bool
@@ -29,6 +32,7 @@ def serve(
         ):
             # All that is loaded by now stays. Each search of it for garbage would stall play.
             gc.freeze()
+            gc.set_threshold(_YOUNG_OBJECTS)
             on_ready(server.url, server.lan_urls)
             try:
                 await asyncio.Future()

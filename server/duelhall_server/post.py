@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from duelhall_protocol import CloseCode, Codec
+from duelhall_protocol import MSGPACK, CloseCode, Codec
 from duelhall_protocol.messages import Message
 from duelhall_server.accounts.account import Account
 from duelhall_server.connection import Connection
@@ -16,6 +16,7 @@ class Envelope(dict[Codec, str | bytes]):
 
     def __init__(self, message: Message) -> None:
         self._message = message
+        self[MSGPACK] = MSGPACK.encode(message)  # At once: one that cannot be sent fails early.
 
     def __missing__(self, codec: Codec) -> str | bytes:
         frame = self[codec] = codec.encode(self._message)

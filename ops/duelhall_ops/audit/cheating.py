@@ -84,7 +84,7 @@ async def _check_only_the_move_counted(server: Stage, game: Game, state: Json) -
     log = await server.hall.database.read(logs.load, state["match"])
     if log is None or len(log.moves) != 1:
         raise Fault("the log does not hold exactly the one legal move")
-    honest = replay(game, log).play.showing.views[state["seat"]]
+    honest = replay(game, log).play.showing().views[state["seat"]]
     forged = log.setup.seed == _FORGED_SEED or max(state["clocks"]) > _FORGED_CLOCK_MS / 2
     if forged or state["view"] != honest or state["result"]:
         raise Fault(f"a forged field had an effect on a match of {game.id}")

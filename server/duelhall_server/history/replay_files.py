@@ -23,7 +23,7 @@ def replay_file(game: Game, log: Log, seen: MatchDetail) -> str:
         raise Refusal(Code.FORBIDDEN, "this match is still running; its replay comes with its end")
     match = replay(game, log)
     end, decks = match.play.state.position(), [player.deck for player in setup.players]
-    if decks != seen.decks and match.play.showing.views[None] != end:
+    if decks != seen.decks and match.play.showing().views[None] != end:
         message = "a replay file holds both hidden decks, so only an operator can have this one"
         raise Refusal(Code.FORBIDDEN, message)
     recorded = Replay(

@@ -66,7 +66,7 @@ class Match:
             return None
         self.check_turn(seat, turn)
         try:
-            play = self.play.after(move).shown()
+            play = self.play.after(move)
         except IllegalMove as illegal:
             raise Refusal(Code.ILLEGAL_MOVE, str(illegal)) from None
         clock, left = self.setup.clock, self.read_clocks(now)

@@ -1,7 +1,6 @@
 """The game within a match: the one place where the server runs the rules."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from duelhall_games import Game, Json, KeyedChance, State
@@ -22,7 +21,7 @@ class Showing(NamedTuple):
     info: Json | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Play:
     game: Game
     setup: Setup
@@ -50,9 +49,11 @@ class Play:
         played = self.played | {(last["seat"], card)} if card else self.played
         return Play(self.game, self.setup, state, chance.draws, seen, last, played)
 
-    @cached_property
     def showing(self) -> Showing:
-        """All that the rules have to say to anyone about this state."""
+        """All that the rules have to say to anyone about this state.
+
+        It is not kept: making it again is cheaper than holding one for every match.
+        """
         state, seats = self.state, [*range(len(self.setup.players)), None]
         position, legal, result = state.position(), state.legal(), state.result
         if state.to_move not in seats[:-1] or not (legal or result):
@@ -61,8 +62,3 @@ class Play:
             raise BrokenRules(f"{result} cannot be stored")
         views = {seat: self.game.view(position, seat, self.setup.options) for seat in seats}
         return Showing(views, legal, state.info())
-
-    def shown(self) -> "Play":
-        """Runs that code now, so that a crash in it comes before anything is committed."""
-        _ = self.showing
-        return self

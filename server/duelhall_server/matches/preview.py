@@ -9,7 +9,7 @@ from duelhall_server.matches.match import Match
 def previews(match: Match, seat: int, turn: int, moves: list[str]) -> list[Preview]:
     match.check_turn(seat, turn)
     play, chance = match.play, FastChance(0)
-    guess = play.game.sample(play.showing.views[seat], play.seen, match.setup.options, chance)
+    guess = play.game.sample(play.showing().views[seat], play.seen, match.setup.options, chance)
     answers = []
     for move in moves:
         after = guess.copy()

@@ -17,7 +17,7 @@ class BrokenLog(DuelhallError):
 def replay(game: Game, log: Log) -> Match:
     """The match after its last stored move, with its clocks standing still."""
     match = deque(retrace(game, log), maxlen=1)[0]
-    match.play.shown()
+    match.play.showing()  # If the rules crash on this state, they do so here.
     return match
 
 

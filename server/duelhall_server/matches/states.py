@@ -1,12 +1,33 @@
 """The `state` message: a match as one seat, or a spectator, may see it."""
 
+from collections.abc import Iterable
+
 from duelhall_protocol.messages import State
 from duelhall_server.matches.match import Match
+from duelhall_server.matches.play import Showing
 
 
 def state_for(match: Match, seat: int | None, now: int) -> State:
+    return states_for(match, [seat], now)[0]
+
+
+def states_for(match: Match, seats: Iterable[int | None], now: int) -> list[State]:
+    showing = match.play.showing()
+    public = _public(match, showing, now)
+    mover = -1 if match.ending else public["to_move"]
+    return [
+        {
+            **public,
+            "seat": seat,
+            "view": showing.views[seat],
+            "legal": showing.legal if seat == mover else [],
+        }
+        for seat in seats
+    ]
+
+
+def _public(match: Match, showing: Showing, now: int) -> State:
     setup, play, ending = match.setup, match.play, match.ending
-    showing = play.showing
     clocks = match.read_clocks(now)
     state = State(
         type="state",
@@ -18,11 +39,11 @@ def state_for(match: Match, seat: int | None, now: int) -> State:
         rated=setup.ladder is not None and not (ending and ending.result.reason == "aborted"),
         commitment=setup.commitment,
         seq=match.seq,
-        seat=seat,
+        seat=None,
         turn=match.turn,
         to_move=match.to_move,
-        view=showing.views[seat],
-        legal=showing.legal if seat == match.to_move and not ending else [],
+        view=showing.views[None],
+        legal=[],
         clock=setup.clock,
         clocks=list(clocks) if clocks else None,
         last=play.last,

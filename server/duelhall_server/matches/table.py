@@ -6,11 +6,11 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from duelhall_protocol import MSGPACK, Code, Refusal
+from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
 from duelhall_server.background import Tasks
 from duelhall_server.matches.match import Match, Patience, Step
-from duelhall_server.matches.states import state_for
+from duelhall_server.matches.states import state_for, states_for
 from duelhall_server.post import Envelope, Post
 from duelhall_server.storage import logs
 from duelhall_server.storage.database import Database
@@ -148,8 +148,10 @@ class Table:
 
     def _announce(self, states: list[Envelope] | None = None) -> None:
         match, post, now = self.match, self._room.post, self._room.now()
-        for seat, player in enumerate(match.setup.players):
-            post.deliver(player.account_id, states[seat] if states else state_for(match, seat, now))
+        for player, state in zip(
+            match.setup.players, states or _encoded_states(match, now), strict=True
+        ):
+            post.deliver(player.account_id, state)
         if post.is_watched(match.setup.id):
             post.show(match.setup.id, state_for(match, None, now))
 
@@ -172,7 +174,5 @@ class Table:
 
 def _encoded_states(match: Match, now: int) -> list[Envelope]:
     """By seat. Made before the commit, so that no move is stored whose states cannot be sent."""
-    states = [Envelope(state_for(match, seat, now)) for seat in range(len(match.setup.players))]
-    for state in states:
-        state[MSGPACK]
-    return states
+    states = states_for(match, range(len(match.setup.players)), now)
+    return [Envelope(state) for state in states]

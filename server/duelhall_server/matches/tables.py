@@ -94,7 +94,7 @@ class Tables:
             tournament,
         )
         match = Match.deal(game, setup)
-        match.play.shown()
+        match.play.showing()  # If the rules crash on this deal, nothing is stored.
         places = Counter(player.account_id for player in players)
         self._starting += places
         database = self._room.database

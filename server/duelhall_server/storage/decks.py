@@ -3,13 +3,20 @@
 import reprlib
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from duelhall_games import Deck
 from duelhall_protocol import Code, Refusal
 from duelhall_server.ids import new_id
 from duelhall_server.storage.errors import Taken
 from duelhall_server.storage.schema import decks
+
+# Built once, as every match begins with these.
+_OWN = select(decks.c.id, decks.c.game, decks.c.name, decks.c.cards, decks.c.selected).where(
+    decks.c.account_id == bindparam("account"), decks.c.game == bindparam("game")
+)
+_SELECTED = _OWN.where(decks.c.selected)
+_NAMED = _OWN.where(decks.c.name == bindparam("name"))
 
 
 @dataclass(frozen=True)
@@ -33,8 +40,9 @@ def get(db: Connection, account_id: int, deck_id: str) -> SavedDeck:
 
 def chosen(db: Connection, account_id: int, game: str, name: str | None) -> SavedDeck | None:
     """The deck of that name or, without one, the selected deck."""
-    which = decks.c.selected if name is None else decks.c.name == name
-    return next(iter(_find(db, account_id, decks.c.game == game, which)), None)
+    wanted = {"account": account_id, "game": game, "name": name}
+    row = db.execute(_SELECTED if name is None else _NAMED, wanted).first()
+    return SavedDeck(*row) if row else None
 
 
 def create(
