@@ -117,6 +117,22 @@ def test_a_pause_ends_by_itself():
     assert running.ending is None and running.deadline(PATIENCE) == 70_000
 
 
+def test_a_held_clock_waits_for_the_next_move_but_not_for_ever():
+    match = begin().held(3000)
+    assert match.read_clocks(50_000) == (7000, 10_000) and match.seq == begin().seq
+    assert moved(match, 50_000).read_clocks(50_000)[0] == 7500
+    assert match.expire(PATIENCE, 62_999) is None
+    assert match.expire(PATIENCE, 63_000).match.deadline(PATIENCE) == 70_000
+
+
+def test_an_outage_saves_a_late_player_only_if_it_kept_them_out():
+    assert begin().held(10_000).expire(PATIENCE, 10_000).match.ending.result == (1, "timeout")
+    kept_out = begin().attended([False, True], 0).held(10_000)
+    assert kept_out.read_clocks(11_000) == (10_000, 10_000)
+    untimed = begin(clock=None).attended([False, True], 0).held(1_800_000)
+    assert untimed.deadline(PATIENCE) == 3_600_000
+
+
 @pytest.mark.parametrize("absent", [0, 1])
 def test_an_untimed_match_is_lost_by_absence_alone(absent):
     here = [seat != absent for seat in (0, 1)]

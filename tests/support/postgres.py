@@ -9,15 +9,38 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+import psutil
 import psycopg
+
+_USER = "postgres" if os.name == "posix" and os.geteuid() == 0 else None  # It refuses to be root.
 
 
 class Postgres:
-    def __init__(self, port, password):
+    def __init__(self, folder, port, password):
         self.port = port
+        self._folder = folder
         self.programs = _programs()
         self._password = password
         self._numbers = count()
+
+    def run(self, program, *arguments, **more):
+        command = [self.programs / program, "-D", f"{self._folder}/data", *arguments]
+        subprocess.run(command, user=_USER, cwd=self._folder, stdout=subprocess.DEVNULL, **more)
+
+    def start(self):
+        # The tests kill our server and never the machine, so fsync would only slow them.
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync=off"
+        self.run("pg_ctl", "start", "--wait", "--log", "log", "-o", options, check=True)
+
+    def stop(self):
+        self.run("pg_ctl", "stop", "--mode=immediate")
+
+    def limit_files(self, size):
+        """Until its next start, no process of it can write past that byte of a file."""
+        pid = Path(self._folder, "data/postmaster.pid").read_text().split()[0]
+        main = psutil.Process(int(pid))
+        for process in (main, *main.children()):
+            subprocess.run(["prlimit", f"--pid={process.pid}", f"--fsize={size}"], user=_USER)
 
     def url(self, database):
         return f"postgresql://duelhall@127.0.0.1:{self.port}/{database}"
@@ -47,24 +70,17 @@ def _programs():
 
 @contextmanager
 def running_postgres(password=None):
-    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [_programs() / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
+        if _USER:
+            shutil.chown(folder, _USER)
         with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+            postgres = Postgres(folder, free.getsockname()[1], password)
         Path(folder, "password").write_text(password or "")
         checks = ["--auth=scram-sha-256", "--pwfile=password"] if password else ["--auth=trust"]
-        run("initdb", "--username=duelhall", "--encoding=UTF8", "--no-sync", *checks)
-        # The tests kill our server and never the machine, so fsync would only slow them.
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "-o", options)
+        settings = ["--username=duelhall", "--encoding=UTF8", "--no-sync"]
+        postgres.run("initdb", *settings, *checks, check=True)
+        postgres.start()
         try:
-            yield Postgres(port, password)
+            yield postgres
         finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+            postgres.stop()
