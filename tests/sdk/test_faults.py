@@ -128,7 +128,7 @@ def test_a_folder_that_cannot_be_made_costs_only_the_file(tmp_path, caplog):
         (lambda text: text[:90].encode(), "not valid JSON"),
         (lambda text: text.encode("utf-16"), "save it as UTF-8"),
         (lambda text: b"[]", "no JSON object"),
-        (lambda text: b"[" * 100_000, "not valid JSON"),
+        (lambda text: b"[" * 100_000, "the limit on nesting"),
     ],
 )
 def test_a_bad_position_file_is_refused_by_cause(tmp_path, change, cause):

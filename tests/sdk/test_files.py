@@ -1,12 +1,15 @@
 """Bot files and deck files."""
 
 import json
+import pickle
+from pathlib import Path
 
 import pytest
 
 from duelhall import BotError, DuelhallError
-from duelhall.deck_files import deck_from_argument
+from duelhall.deck_files import deck_from_argument, read_deck
 from duelhall.loading import load_bot
+from duelhall.positions import Position, read_position
 
 DECK = [["turret", "shell"], ["push-row", "boulder"]]
 CHOOSE = "    def choose(self, turn): ...\n"
@@ -76,3 +79,30 @@ def test_a_forgotten_suffix_is_suggested(tmp_path):
     (tmp_path / "mine.py").touch()
     with pytest.raises(BotError, match=r"did you mean .*mine\.py"):
         load_bot(str(tmp_path / "mine"))
+
+
+@pytest.mark.skipif(not Path("/dev/zero").exists(), reason="it needs a file without an end")
+@pytest.mark.parametrize(
+    ("read", "limit"),
+    [
+        (read_deck, "a deck file is 65536 bytes"),
+        (read_position, "a saved position is 67108864 bytes"),
+        (lambda path: load_bot(str(path)), "a bot's file is 16777216 bytes"),
+    ],
+)
+def test_an_endless_file_is_read_no_further_than_its_limit(tmp_path, read, limit):
+    (path := tmp_path / "endless.py").symlink_to("/dev/zero")
+    with pytest.raises(DuelhallError, match=limit):
+        read(path)
+
+
+@pytest.mark.parametrize("depth", [198, 199, 250])
+def test_a_deep_memory_is_saved_in_a_form_that_opens_and_a_deeper_file_is_refused(tmp_path, depth):
+    memory = {"deep": json.loads("[" * depth + "]" * depth)}
+    names = ["match", "game", "players", "options", "rules", "seat", "turn", "to_move", "view"]
+    position = Position(dict.fromkeys([*names, "legal"]), {}, pickle.dumps(memory), 0, 1)
+    (path := tmp_path / "position.json").write_text(json.dumps(position.document({})))
+    assert read_position(path, unpickle=True)[0].turn().memory == memory
+    path.write_text("[" * depth**2 + "]" * depth**2 if depth < 250 else "[" * 201 + "]" * 201)
+    with pytest.raises(DuelhallError, match="the limit on nesting is 200 levels"):
+        read_position(path)

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from duelhall.files import read_within
 from duelhall_protocol import MAX_FRAME_BYTES, DuelhallError
 from duelhall_protocol.messages import RANDOM_DECK, Deck
 
@@ -19,9 +20,7 @@ def deck_from_argument(argument: str) -> str | Deck:
 def read_deck(path: Path) -> Deck:
     """A JSON list of stacks, or a stack to a line. Whether it is legal is the server's to say."""
     try:
-        if path.stat().st_size > MAX_FRAME_BYTES:
-            raise DuelhallError(f"{path}: the limit on a deck file is {MAX_FRAME_BYTES} bytes")
-        text = path.read_text(encoding="utf-8-sig")
+        text = read_within(path, MAX_FRAME_BYTES, "a deck file").decode("utf-8-sig")
     except OSError as problem:
         raise DuelhallError(f"cannot read the deck {path}: {problem.strerror}") from None
     except UnicodeDecodeError:

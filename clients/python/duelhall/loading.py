@@ -10,9 +10,12 @@ from typing import NamedTuple, TypeAlias
 
 from duelhall.bot import Bot
 from duelhall.errors import BotError
+from duelhall.files import read_within
 
 BotSource: TypeAlias = Callable[[], Bot] | str
 """A class or a `partial` of one, a file, or a name in the `duelhall.bots` entry point."""
+
+MAX_BYTES = 16 * 1024 * 1024
 
 _GROUP = "duelhall.bots"
 
@@ -32,7 +35,7 @@ def pinned(source: BotSource) -> BotSource | BotFile:
     if not (isinstance(source, str) and _kind(Path(source)) in _file_kinds()):
         return source
     try:
-        return BotFile(Path(source), Path(source).read_bytes())
+        return BotFile(Path(source), read_within(Path(source), MAX_BYTES, "a bot's file", BotError))
     except OSError as problem:
         raise BotError(f"cannot read {source}: {problem.strerror}") from None
 

@@ -13,11 +13,13 @@ from typing import Any, Literal, NoReturn, cast
 from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 
 from duelhall.bot import Turn
+from duelhall.files import read_within
 from duelhall_protocol import DuelhallError
 from duelhall_protocol.messages import State
 
 FORMAT = 1
 MAX_BYTES = 64 * 1024 * 1024
+MAX_DEPTH = 200
 
 _STATE_NEEDS = ["match", "game", "players", "options", "rules", "seat", "turn", "to_move"]
 _STATE_NEEDS += ["view", "legal"]
@@ -75,9 +77,10 @@ class _File(BaseModel):
 def read_position(path: Path, *, unpickle: bool = False) -> tuple[Position, dict[str, str]]:
     """A saved position, and the fault that it was saved for."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise DuelhallError(f"{path}: the limit on a saved position is {MAX_BYTES} bytes")
-        saved = _File.model_validate(json.loads(path.read_text(encoding="utf-8-sig")))
+        document = json.loads(read_within(path, MAX_BYTES, "a saved position").decode("utf-8-sig"))
+        if _depth(document) > MAX_DEPTH:
+            raise RecursionError
+        saved = _File.model_validate(document)
     except OSError as problem:
         raise DuelhallError(f"cannot read {path}: {problem.strerror}") from None
     except UnicodeDecodeError:
@@ -86,7 +89,9 @@ def read_position(path: Path, *, unpickle: bool = False) -> tuple[Position, dict
         first = invalid.errors()[0]
         cause = f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "it is no JSON object"
         raise DuelhallError(f"{path} is not a saved position of format {FORMAT}: {cause}") from None
-    except (ValueError, RecursionError) as problem:
+    except RecursionError:
+        raise DuelhallError(f"{path}: the limit on nesting is {MAX_DEPTH} levels") from None
+    except ValueError as problem:
         raise DuelhallError(f"{path} is not valid JSON: {problem}") from None
     if saved.pickled_memory and not unpickle:
         raise DuelhallError(
@@ -100,6 +105,16 @@ def read_position(path: Path, *, unpickle: bool = False) -> tuple[Position, dict
     return position, saved.fault
 
 
+def _depth(document: object) -> int:
+    depth, level = 0, [document]
+    while nests := [each for each in level if isinstance(each, list | dict)]:
+        level = [
+            item for nest in nests for item in (nest.values() if isinstance(nest, dict) else nest)
+        ]
+        depth += 1
+    return depth
+
+
 class _NoClasses(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> NoReturn:
         raise pickle.UnpicklingError(name)
@@ -110,7 +125,8 @@ def _memory_field(memory: bytes | None) -> dict[str, Any]:
     if not memory:
         return {"memory": {}}
     try:
-        if _is_json(plain := _NoClasses(io.BytesIO(memory)).load(), set()):
+        plain = _NoClasses(io.BytesIO(memory)).load()
+        if _is_json(plain, set()) and _depth(plain) < MAX_DEPTH:
             return {"memory": plain}
     except (pickle.UnpicklingError, RecursionError):
         pass
