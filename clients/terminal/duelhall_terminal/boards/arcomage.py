@@ -40,12 +40,10 @@ class ArcomageBoard(Board):
     def draw(self, state: State, preview: Preview | None) -> RenderableType:
         victories = self.guide["victories"].values()
         goals = " ".join(victory["text"].format_map(state["info"]) for victory in victories)
-        must_discard = state["view"]["phase"] == "discard" and state["legal"]
-        notice = self.guide["phrases"]["must_discard"] if must_discard else ""
         return Group(
             self._castles(state),
             Text(f"To win, do one: {goals}", "dim"),
-            Text(notice, "bold"),
+            Text(self._notice(state), "bold"),
             self._cards(state),
         )
 
@@ -59,6 +57,13 @@ class ArcomageBoard(Board):
         return Text(
             f"This would do: {_changes(preview['events'], state['to_move']) or 'no change'}."
         )
+
+    def _notice(self, state: State) -> str:
+        """Why every card is greyed out."""
+        if not state["legal"] or any(move.startswith("play:") for move in state["legal"]):
+            return ""
+        is_forced = state["view"]["phase"] == "discard"
+        return str(self.guide["phrases"]["must_discard" if is_forced else "nothing_affordable"])
 
     def _hand(self, state: State) -> list[str]:
         hand: list[str] = state["view"]["players"][state["seat"] or 0].get("hand", [])
