@@ -1,0 +1,49 @@
+"""`python -m tests.promises.keep` stores this version's database and files, for all later ones."""
+
+import asyncio
+import json
+import shutil
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from duelhall_server.storage.copying import back_up
+from duelhall_server.storage.schema import metadata
+from duelhall_terminal.sign_in import guest_token
+from tests.promises.keeping import database, filling, reading, writing
+from tests.promises.keeping.comparing import HASHES, KEPT, hashes
+from tests.support.server import Server
+
+
+async def keep(folder, scratch):
+    writing.write_files(files := folder / "files")
+    async with Server(f"sqlite:///{scratch}/filling.db", **filling.SETTINGS) as server:
+        await asyncio.to_thread(guest_token, server.url, folder / "guests.json")
+        await filling.fill(server, files)
+        await writing.write_exports(server, files)
+        empty = [name for name in metadata.tables if not server.sql(f"SELECT * FROM {name}")]
+        assert not empty, f"filling.py puts no row in {empty}"
+        back_up(server.engine, folder / database.FILE)
+    _write(folder / "tokens.json", server.tokens)
+    async with database.serving(database.copy_of(folder, scratch), server.tokens) as server:
+        asked = await database.questions(server)
+        _write(folder / "answers.json", await database.answers(server, asked))
+    copy = shutil.copytree(files, scratch / "files")
+    found = {name: reading.contents(copy / name) for name in reading.names_in(files)}
+    _write(folder / "contents.json", found)
+    _write(folder / HASHES, hashes(folder))
+
+
+def _write(file, entries):
+    lines = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in entries.items())
+    file.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    if (target := KEPT / version("duelhall")).exists():
+        sys.exit(f"{target} exists, and what a release has stored is never made again")
+    with tempfile.TemporaryDirectory() as temporary:
+        (draft := Path(temporary, "draft")).mkdir()
+        asyncio.run(keep(draft, Path(temporary)))
+        shutil.copytree(draft, target)

@@ -1,0 +1,61 @@
+"""What a server says of its database. A migration may change tables, but not these answers."""
+
+import json
+import shutil
+
+from tests.support.server import Server
+from tests.support.wire import GAMES
+
+FILE = "server.db"
+
+
+def copy_of(folder, target):
+    """Its URL. Opening a database changes it."""
+    return f"sqlite:///{shutil.copyfile(folder / FILE, target / FILE)}"
+
+
+def serving(url, tokens):
+    server = Server(url, restart_pause_ms=3_600_000, no_rate_limits=True)
+    server.tokens = dict(tokens)
+    return server
+
+
+async def questions(server):
+    """Each is who asks, and a path."""
+    asked = [f"boss /admin/{path}" for path in ("actions?limit=200", "accounts", "groups/class")]
+    asked += ["revoked /me", "banned /me", "leaver /me", "one-bot /me", "one /registration"]
+    asked += [f"one /{path}" for path in ("me", "settings", "decks", "bots", "invitations")]
+    asked += [f"one /players/{name}" for name in ("one", "two", "one-bot")]
+    asked += [f"one /tournaments/{name}" for name in ("next", "cup", "open")]
+    asked += [f"one /ladders/{game}-open" for game in GAMES]
+    asked += [f"one /ladders/league{more}" for more in ("", "?season=1", "/entries")]
+    asked += [f"one /players/one-bot/versions/league?season={number}" for number in (1, 2)]
+    asked += ["one /players/one/ratings/tic-tac-toe-open", "one /matches", "one /history/summary"]
+    asked += [f"one /games/token-battle/{what}?pool=small" for what in ("cards", "ratios")]
+    asked += ["one /games/arcomage/cards", "boss /history/export?moves=true&decks=true"]
+    ((card,),) = server.sql("SELECT min(card) FROM cards_played")
+    asked += [f"one /matches?card={card}"]
+    for (match,) in server.sql("SELECT id FROM matches ORDER BY started_at"):
+        asked += [f"one /matches/{match}", f"one /matches/{match}/states"]
+    return asked
+
+
+async def answers(server, asked):
+    return {question: await _answer(server, *question.split()) for question in asked}
+
+
+async def _answer(server, asker, path):
+    answer = await server.http("GET", path, by=asker)
+    form = answer.headers["content-type"]
+    if "csv" in form:
+        return answer.text.splitlines()
+    lines = [json.loads(line, object_hook=_lasting) for line in answer.text.splitlines()]
+    if path.endswith("/states") and answer.is_success:
+        return {"count": len(states := lines[0]["states"]), "last": states[-1]}
+    return lines[0] if form == "application/json" else lines
+
+
+def _lasting(fields):
+    """Without wording, and what follows from who is connected or from the number of restarts."""
+    passing = ("seq", "paused") if fields.get("type") == "state" else ("online", "message")
+    return {name: value for name, value in fields.items() if name not in passing}

@@ -1,0 +1,132 @@
+"""Opens each kept file as the product does, and gives all that it found as JSON."""
+
+import json
+from random import Random
+from unittest.mock import patch
+
+from pydantic_core import to_jsonable_python
+
+from duelhall import Turn, saved_tokens
+from duelhall.deck_files import read_deck
+from duelhall.loading import load_bot
+from duelhall.positions import read_position
+from duelhall_bots.rulebase.bot import script_in
+from duelhall_bots.rulebase.learner import OnlineLearner
+from duelhall_bots.rulebase.tuning import numbers
+from duelhall_games import Ratios, load_game
+from duelhall_games.pools import read_pool
+from duelhall_lab.arcomage.appraisal import Appraisal
+from duelhall_lab.balance.history import tally_history
+from duelhall_lab.balance.selfplay import Balance
+from duelhall_lab.replays.reading import read
+from duelhall_lab.soak.soaking import Soak
+from duelhall_lab.table import Table
+from duelhall_lab.train.dynamic import Scripting
+from duelhall_lab.train.training import Training
+from duelhall_lab.work.notebook import read_run
+from duelhall_server.accounts.rosters import read_roster
+
+_RUNS = {
+    "balance": ("balance", Balance),
+    "prices": ("prices", Appraisal),
+    "soak": ("soak", Soak),
+    "pbil": ("train", Training),
+    "dynamic": ("train", Scripting),
+}
+
+
+def _games(file):
+    """Reading verifies every move, the last position and the result."""
+    own = ("options", "players", "decks", "moves", "notes", "start", "end")
+    return [
+        {name: getattr(replay, name) for name in own}
+        | {"seed": replay.seed.hex(), "result": replay.result, "game": game.id}
+        for _, game, replay, *_ in read(file)
+    ]
+
+
+def _pool(file):
+    game = load_game("arcomage" if file.stem == "arcomage" else "token-battle")
+    return read_pool(game, file.read_bytes()).rules["cards"]
+
+
+def _parameters(file):
+    bot = load_bot(str(file))
+    return {"bot": type(bot).__name__, "games": bot.games, "parameters": bot.parameters}
+
+
+def _script(file):
+    return {
+        "games": load_bot(str(file)).games,
+        "numbers": numbers(script_in(file, file.read_bytes())),
+    }
+
+
+def _typed_script(file):
+    """With the rule that fires, and its notes, at each of a kept game's turns."""
+    ((_, game, replay, *_),) = read(file.with_name("arcomage.replay.json"))
+    bot, memories, notes = load_bot(str(file)), [{}, {}], []
+    table = Table(game, replay.options, replay.decks, replay.seed)
+    for move in replay.moves:
+        state = table.message("a-match", replay.players)
+        own = {"memory": memories[state["seat"]], "rng": Random(0), "budget": 1}
+        notes.append(bot.choose(Turn.from_state(state, rules_document=game.rules, **own)).note)
+        table.play(move)
+    return _script(file) | {"notes": notes}
+
+
+def _learnt(file):
+    script = file.with_name("typed.rules")
+    return numbers(OnlineLearner(script, script.read_bytes(), file, None).rulebases().script)
+
+
+def _position(file):
+    position, fault = read_position(file, unpickle=True)
+    turn = position.turn()
+    return vars(turn) | {"rng": turn.rng.random(), "memory": repr(turn.memory), "fault": fault}
+
+
+def _run(file):
+    terms, work = read_run(file.parent, *_RUNS[file.parent.name])
+    return {"terms": terms, "work": work.model_dump(mode="json")}
+
+
+def _history(file):
+    cards = file.with_name("token-battle.played.csv").read_bytes()
+    work, left_out = tally_history(read_pool(load_game("token-battle"), cards), file)
+    ratios = work.tallies[0].ratios("", [card["id"] for card in work.rules["cards"]], moving=False)
+    return {"games": work.done, "left out": left_out.total(), "cards": ratios.of_cards()}
+
+
+def _tokens(file):
+    with patch.object(saved_tokens, "path", lambda: file):
+        return saved_tokens.saved("http://127.0.0.1:8765")
+
+
+# The first that fits. A reader stays for as long as a kept file needs it.
+_READERS = {
+    "*.deck.*": read_deck,
+    "*.replay.json": _games,
+    "*.pdn": _games,
+    "*.history.*": _history,
+    "roster.csv": lambda file: read_roster(file.read_bytes()),
+    "*.csv": _pool,
+    "ratios.json": lambda file: Ratios.read(file.read_bytes()),
+    "*.toml": _parameters,
+    "typed.rules": _typed_script,
+    "learnt.rules": _learnt,
+    "*.rules": _script,
+    "*.position.json": _position,
+    "run.json": _run,
+    "tokens.json": _tokens,
+}
+
+
+def names_in(files):
+    return sorted(path.relative_to(files).as_posix() for path in files.rglob("*") if path.is_file())
+
+
+def contents(file):
+    """`file` is in a copy of the folder, as a reader may write."""
+    reader = next(reader for pattern, reader in _READERS.items() if file.match(pattern))
+    return json.loads(json.dumps(to_jsonable_python(reader(file))))

@@ -1,0 +1,111 @@
+"""What counts as a break.
+
+A surface maps each place, such as `POST /accounts > body > name`, to its terms.
+"""
+
+import json
+
+STEP = " > "
+
+# What a value of the first type also is.
+_WIDER = {
+    "integer": "number",
+    "int": "float",
+    "list": "Sequence",
+    "Sequence": "Collection",
+    "Collection": "Iterable",
+    "dict": "Mapping",
+}
+
+
+def _is_among(kind, kinds):
+    name, bracket, rest = kind.partition("[")
+    if kind in kinds or "any" in kinds:
+        return True
+    return name in _WIDER and _is_among(_WIDER[name] + bracket + rest, kinds)
+
+
+def _takes_all(old, new):
+    return not old or not new or all(_is_among(kind, new) for kind in old)
+
+
+def _gives_no_other(old, new):
+    return not old or (new and all(_is_among(kind, old) for kind in new))
+
+
+def _grows(old, new):
+    return all(each in (new or []) for each in old or [])
+
+
+def _stays(old, new):
+    return old is None or old == new
+
+
+def _limit(is_as_loose):
+    return lambda old, new: new is None or (old is not None and is_as_loose(old, new))
+
+
+_FLOOR, _CEILING = _limit(lambda old, new: new <= old), _limit(lambda old, new: new >= old)
+_LIFTS_OR_STAYS = _limit(lambda old, new: old == new)
+
+# Whether a term may go from one value to another. None is its absence.
+MAY_CHANGE = {
+    "takes": _takes_all,
+    "gives": _gives_no_other,
+    "has": _grows,
+    "only": _limit(_grows),
+    **dict.fromkeys(["is", "default", "position", "named", "always"], _stays),
+    **dict.fromkeys(["required", "closed", "pattern", "format", "multipleOf"], _LIFTS_OR_STAYS),
+    **dict.fromkeys(["minimum", "exclusiveMinimum", "minLength", "minItems"], _FLOOR),
+    **dict.fromkeys(["maximum", "exclusiveMaximum", "maxLength", "maxItems"], _CEILING),
+    "minProperties": _FLOOR,
+    "maxProperties": _CEILING,
+    "uniqueItems": _LIFTS_OR_STAYS,
+    # Users override this method, so one more parameter breaks them even if it is optional.
+    "overridden": _stays,
+}
+
+_TYPES_UNDER = {
+    "Length": {"string"},
+    "Items": {"array"},
+    "Properties": {"object"},
+    "imum": {"integer", "number"},
+}
+
+
+def _limits_a_new_type(term, old):
+    """Such a limit takes nothing away."""
+    return any(
+        term.endswith(ending) and not {"any", *kinds} & set(old.get("takes", ["any"]))
+        for ending, kinds in _TYPES_UNDER.items()
+    )
+
+
+def breaks(promised, today):
+    """A line for each promise that `today` does not keep."""
+    found = []
+    for place, old in promised.items():
+        parent = place.rpartition(STEP)[0]
+        if place not in today:
+            if parent in today or parent not in promised:
+                found.append(f"{place}: it is gone")
+            continue
+        for term in sorted(old.keys() | today[place].keys()):
+            was, now = old.get(term), today[place].get(term)
+            if not MAY_CHANGE[term](was, now) and not _limits_a_new_type(term, old):
+                found.append(f"{place}: `{term}` was {_shown(was)}, and is {_shown(now)}")
+    for place in today.keys() - promised.keys():
+        if today[place].get("required") and place.rpartition(STEP)[0] in promised:
+            found.append(f"{place}: it is new, and required")
+    return sorted(found)
+
+
+def _shown(value):
+    return "absent" if value is None else json.dumps(value)
+
+
+def terms(**given):
+    """Without those that do not apply."""
+    return {
+        name: value for name, value in given.items() if value is not None and value is not False
+    }
