@@ -1,0 +1,66 @@
+"""A game's code can fail in any of its methods, or give nonsense. That costs no other game."""
+
+import pytest
+
+from duelhall_games import Result
+from tests.support.nim import Nim, NimState
+from tests.support.wire import start_match
+
+ABORTED = {"winner": None, "reason": "aborted"}
+
+
+def crash(*_):
+    raise ZeroDivisionError("a bug in the rules")
+
+
+def from_the_first_move(monkeypatch, method, broken):
+    sound = getattr(NimState, method)
+    monkeypatch.setattr(NimState, method, lambda state: (broken if state.turn else sound)(state))
+
+
+def playing_to(**fields):
+    sound = NimState.play
+
+    def play(state, *arguments):
+        sound(state, *arguments)
+        for name, value in fields.items():
+            setattr(state, name, value)
+
+    return play
+
+
+BUGS = {
+    "moves raises": lambda patch: from_the_first_move(patch, "moves", crash),
+    "position raises": lambda patch: from_the_first_move(patch, "position", crash),
+    "info raises": lambda patch: from_the_first_move(patch, "info", crash),
+    "remember raises": lambda patch: patch.setattr(Nim, "remember", crash),
+    "card_played raises": lambda patch: patch.setattr(Nim, "card_played", crash),
+    "no move and no result": lambda patch: from_the_first_move(patch, "moves", lambda _: []),
+    "a third seat to move": lambda patch: patch.setattr(NimState, "play", playing_to(to_move=2)),
+    "a third seat wins": lambda patch: patch.setattr(
+        NimState, "play", playing_to(result=Result(2, "last-stick"))
+    ),
+    "a view that cannot be sent": lambda patch: from_the_first_move(
+        patch, "position", lambda _: {"sticks": object()}
+    ),
+}
+
+
+@pytest.mark.parametrize("bug", BUGS)
+async def test_any_failure_on_a_move_aborts_that_match_unrated(start_server, monkeypatch, bug):
+    server = await start_server(games=[Nim()])
+    sockets, (state, _) = await start_match(*await server.pair(), "nim", rated=True)
+    BUGS[bug](monkeypatch)
+    await sockets[0].send(type="move", match=state["match"], turn=0, move="1")
+    await sockets[0].rest()
+    stored = await server.get(f"/matches/{state['match']}")
+    assert (stored["result"], stored["rated"]) == (ABORTED, False)
+    assert (await sockets[1].ending(state["match"]))["result"] == ABORTED
+
+
+async def test_a_failing_preview_is_no_way_out_of_a_match(start_server, monkeypatch):
+    server = await start_server(games=[Nim()])
+    (mover, _), (state, _) = await start_match(*await server.pair(), "nim", rated=True)
+    monkeypatch.setattr(Nim, "sample", crash)
+    assert await mover.refused("preview", match=state["match"], turn=0, moves=["1"]) == "internal"
+    await mover.move(state)

@@ -1,0 +1,51 @@
+"""The limits that tests/server/test_limits.py does not read the refusals of."""
+
+import re
+
+import pytest
+
+from duelhall import Client, Refusal
+from tests.support.wire import start_match
+
+
+def explains(refusal, *words):
+    told = refusal["message"]
+    assert refusal["code"] == "rate_limited" and refusal["retry_after_ms"] > 0
+    return all(word in told for word in words) and re.search(r"; \w+", told)
+
+
+@pytest.mark.parametrize(
+    ("setting", "limit", "request_", "name"),
+    [
+        ("http_rate", "5 per hour", ("GET", "/games"), "HTTP requests"),
+        ("study_rate", "2 per hour", ("GET", "/history/summary"), "summaries"),
+        ("study_rate", "2 per hour", ("GET", "/history/export"), "exports"),
+        ("sign_up_rate", "2 per hour", ("POST", "/guests"), "new accounts"),
+        (
+            "invitations_per_account",
+            2,
+            ("POST", "/invitations", {"game": "checkers"}),
+            "invitations",
+        ),
+    ],
+)
+async def test_a_refusal_over_http_names_the_limit_and_the_wait(
+    start_server, setting, limit, request_, name
+):
+    server = await start_server(**{setting: limit})
+    await server.account("one")
+    *_, last = [await server.http(*request_, by="one") for _ in range(6)]
+    assert last.status_code == 429 and explains(last.json(), name, f"is {limit}")
+    assert 0 <= 1000 * int(last.headers["retry-after"]) - last.json()["retry_after_ms"] < 1000
+
+
+async def test_so_does_one_on_a_socket_and_one_of_the_socket_itself(start_server):
+    server = await start_server(watches_per_connection=1, connections_per_address=2)
+    one, two = await server.pair()
+    first, second = [(await start_match(one, two))[1][0]["match"] for _ in range(2)]
+    await one.must("watch", match=first)
+    assert explains(await one.ask("watch", match=second), "watched matches is 1")
+    with pytest.raises(Refusal) as refused:
+        async with Client(server.url):
+            pass
+    assert explains(refused.value.fields(), "connections is 2")
