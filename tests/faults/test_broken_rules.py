@@ -1,7 +1,5 @@
 """A game's code can fail in any of its methods, or give nonsense. That costs no other game."""
 
-import pytest
-
 from duelhall_games import Result
 from tests.support.nim import Nim, NimState
 from tests.support.wire import start_match
@@ -46,16 +44,18 @@ BUGS = {
 }
 
 
-@pytest.mark.parametrize("bug", BUGS)
-async def test_any_failure_on_a_move_aborts_that_match_unrated(start_server, monkeypatch, bug):
+async def test_any_failure_on_a_move_aborts_that_match_unrated(start_server, monkeypatch):
     server = await start_server(games=[Nim()])
-    sockets, (state, _) = await start_match(*await server.pair(), "nim", rated=True)
-    BUGS[bug](monkeypatch)
-    await sockets[0].send(type="move", match=state["match"], turn=0, move="1")
-    await sockets[0].rest()
-    stored = await server.get(f"/matches/{state['match']}")
-    assert (stored["result"], stored["rated"]) == (ABORTED, False)
-    assert (await sockets[1].ending(state["match"]))["result"] == ABORTED
+    players = await server.pair()
+    for bug, plant in BUGS.items():
+        (mover, other), (state, _) = await start_match(*players, "nim", rated=True)
+        with monkeypatch.context() as patch:
+            plant(patch)
+            await mover.send(type="move", match=state["match"], turn=0, move="1")
+            await mover.rest()
+            stored = await server.get(f"/matches/{state['match']}")
+            assert (stored["result"], stored["rated"]) == (ABORTED, False), bug
+            assert (await other.ending(state["match"]))["result"] == ABORTED
 
 
 async def test_a_failing_preview_is_no_way_out_of_a_match(start_server, monkeypatch):

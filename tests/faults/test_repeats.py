@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from duelhall.runner import Runner
 from tests.support.house import edited_games
 from tests.support.wire import eventually, play_match, start_match
@@ -78,6 +80,7 @@ class Mine(Bot):
 """
 
 
+@pytest.mark.slow
 async def test_a_bot_decides_once_across_a_reconnection_and_plays_on_while_it_learns(
     server, tmp_path, exits
 ):
