@@ -1,5 +1,6 @@
 """What a client may send. Nothing is coerced, and unknown fields are ignored."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -21,8 +22,11 @@ from duelhall_protocol.messages import MAX_NOTE_LENGTH
 MAX_CONCURRENCY = 100
 
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
 def printable(text: str) -> str:
-    if any(character < " " or "\x7f" <= character <= "\x9f" for character in text):
+    if _CONTROL.search(text):
         raise PydanticCustomError("control_character", "Text should hold no control characters")
     return text
 

@@ -123,6 +123,7 @@ class Hall:
             await self.bench.open()
             await self.accounts.close_revoked()
             self.tables.forget_finished()
+            self.decks.forget()
             self._doubts_settled = doubts
 
     def _note_ending(self, match: Match) -> None:

@@ -2,8 +2,10 @@
 
 import random
 import reprlib
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
+from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
@@ -17,6 +19,11 @@ from duelhall_server.storage import decks as stored
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.decks import SavedDeck
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_ACCOUNTS_KEPT = 4096
+
 
 class Decks:
     def __init__(
@@ -26,6 +33,28 @@ class Decks:
         self._rulebooks = rulebooks
         self._limiter = limiter
         self._rng = rng
+        # Reading the selected decks would be a fifth of the work of starting a match.
+        self._selected: OrderedDict[int, dict[str, SavedDeck | None]] = OrderedDict()
+
+    async def change(
+        self,
+        account: Account,
+        query: Callable[Concatenate[Connection, int, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """For any write that may touch the account's selected deck."""
+        try:
+            return await self._database.write(query, account.id, *args, **kwargs)
+        finally:
+            self.forget(account.id)
+
+    def forget(self, account_id: int | None = None) -> None:
+        """Without an account, everyone's."""
+        if account_id is None:
+            self._selected.clear()
+        else:
+            self._selected.pop(account_id, None)
 
     async def save(self, account: Account, game_id: str, name: str, cards: Deck) -> SavedDeck:
         """An illegal deck is saved too: it may be a draft."""
@@ -63,9 +92,7 @@ class Decks:
             return choice
         if choice == RANDOM_DECK:
             return self.random(game)
-        if account and (
-            saved := await self._database.read(stored.chosen, account.id, game.id, choice)
-        ):
+        if account and (saved := await self._saved(account.id, game.id, choice)):
             return saved.cards
         if choice is None:
             return rules.starter()
@@ -81,6 +108,15 @@ class Decks:
             return self.random
         cards = _checked(await self.cards(account, game, choice), game)
         return partial(_checked, cards)
+
+    async def _saved(self, account_id: int, game_id: str, name: str | None) -> SavedDeck | None:
+        # A change during the read drops `known`, and with it what may be out of date.
+        known = self._selected.setdefault(account_id, {}) if name is None else {}
+        if len(self._selected) > _ACCOUNTS_KEPT:
+            self._selected.popitem(last=False)
+        if game_id not in known:
+            known[game_id] = await self._database.read(stored.chosen, account_id, game_id, name)
+        return known[game_id]
 
     def _chance(self) -> Chance:
         return FastChance(self._rng.getrandbits(64))

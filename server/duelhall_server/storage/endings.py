@@ -3,13 +3,14 @@
 import reprlib
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.matches.log import ABORTED, Ending
 from duelhall_server.storage import ratings
+from duelhall_server.storage.bulk import Bulk
 from duelhall_server.storage.engine import take_turns
-from duelhall_server.storage.schema import cards_played, matches, seasons, seats, utc_now
+from duelhall_server.storage.schema import matches, seasons, seats, utc_now
 
 _LATEST = (
     select(matches.c.finish, matches.c.finished_at)
@@ -26,6 +27,12 @@ _SIDES = (
 )
 _CLOSE = update(matches).where(
     _MATCH, matches.c.epoch == bindparam("held"), matches.c.finish.is_(None)
+)
+_INDEX_CARDS = Bulk(
+    "INSERT INTO cards_played (card, finish, account_id) SELECT {card}, {finish}, {by} FROM {rows}",
+    card="text",
+    finish="bigint",
+    by="int",
 )
 CHANGE_SEAT = update(seats).where(
     seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("side")
@@ -73,11 +80,7 @@ def close(
     ]
     db.execute(CHANGE_SEAT, own)
     if played:
-        cards = [
-            {"card": card, "finish": finish, "account_id": sides[seat].account_id}
-            for seat, card in played
-        ]
-        db.execute(insert(cards_played), cards)
+        _INDEX_CARDS.run(db, [(card, finish, players[seat][0]) for seat, card in played])
     return True
 
 

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from pydantic_core import to_json
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
 from duelhall_server.matches.log import Ending, Log, Move, Player, Setup
 from duelhall_server.storage import endings
-from duelhall_server.storage.engine import is_sqlite
+from duelhall_server.storage.bulk import Bulk
 from duelhall_server.storage.ladders import season_id
 from duelhall_server.storage.schema import (
     accounts,
@@ -28,30 +27,26 @@ MATCHES_WITH_LADDERS = select(
 
 _RUNNING = matches.c.finish.is_(None)
 
-# Many moves as one parameter of one statement: each call into a driver gives up the GIL, and
-# must then wait for the event loop to give it back.
-_APPEND = """
-INSERT INTO moves (match_id, turn, seat, move, clock_ms, note)
-SELECT matches.id, {turn}, {seat}, {move}, {clock_ms}, {note}
-FROM {rows} AS new CROSS JOIN matches
-WHERE matches.id = {match_id} AND matches.epoch = {epoch} AND matches.finish IS NULL
-"""
-_FIELDS = list(enumerate(("match_id", "epoch", "turn", "seat", "move", "clock_ms", "note")))
-_APPEND_SQLITE = _APPEND.format(
-    rows="json_each(?)", **{name: f"json_extract(new.value, '$[{at}]')" for at, name in _FIELDS}
+_APPEND = Bulk(
+    """
+    INSERT INTO moves (match_id, turn, seat, move, clock_ms, note)
+    SELECT matches.id, {turn}, {seat}, {move}, {clock_ms}, {note} FROM {rows} CROSS JOIN matches
+    WHERE matches.id = {match} AND matches.epoch = {epoch} AND matches.finish IS NULL
+    """,
+    match="text",
+    epoch="int",
+    turn="int",
+    seat="int",
+    move="text",
+    clock_ms="int",
+    note="text",
 )
-_APPEND_POSTGRESQL = _APPEND.format(
-    rows="jsonb_array_elements(%s::jsonb)",
-    **{
-        name: f"(new.value ->> {at})::{'text' if name in ('match_id', 'move', 'note') else 'int'}"
-        for at, name in _FIELDS
-    },
-)
+_NEW_MATCH, _NEW_SEATS = insert(matches), insert(seats)
 
 
 def begin(db: Connection, setup: Setup) -> None:
     db.execute(
-        insert(matches),
+        _NEW_MATCH,
         {
             "id": setup.id,
             "game": setup.game,
@@ -68,7 +63,7 @@ def begin(db: Connection, setup: Setup) -> None:
         },
     )
     db.execute(
-        insert(seats),
+        _NEW_SEATS,
         [
             {
                 "match_id": setup.id,
@@ -95,8 +90,7 @@ def withdraw(db: Connection, match_id: str) -> None:
 def append_moves(db: Connection, made: Sequence[tuple[str, int, Move]]) -> None:
     """Each comes with its match, and the epoch under which that must still be held."""
     rows = [(match, epoch, m.turn, m.seat, m.move, m.clock_ms, m.note) for match, epoch, m in made]
-    statement = _APPEND_SQLITE if is_sqlite(db) else _APPEND_POSTGRESQL
-    if db.exec_driver_sql(statement, (to_json(rows).decode(),)).rowcount != len(rows):
+    if _APPEND.run(db, rows) != len(rows):
         raise _taken_over()
 
 

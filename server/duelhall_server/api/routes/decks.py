@@ -76,12 +76,12 @@ async def read_deck(deck_id: Label, hall: TheHall, caller: SignedIn) -> OwnDeck:
 @router.patch("/{deck_id}")
 async def change_deck(deck_id: Label, body: DeckChange, hall: TheHall, caller: SignedIn) -> OwnDeck:
     """Renames, refills or selects a deck. Selecting one unselects the game's others."""
-    deck = await hall.database.write(
-        decks.change, caller.account.id, deck_id, body.name, body.cards, body.selected
+    deck = await hall.decks.change(
+        caller.account, decks.change, deck_id, body.name, body.cards, body.selected
     )
     return _judged(hall, deck)
 
 
 @router.delete("/{deck_id}", status_code=204)
 async def delete_deck(deck_id: Label, hall: TheHall, caller: SignedIn) -> None:
-    await hall.database.write(decks.remove, caller.account.id, deck_id)
+    await hall.decks.change(caller.account, decks.remove, deck_id)
