@@ -11,12 +11,16 @@ from contextlib import asynccontextmanager, nullcontext
 from uvicorn.loops.auto import auto_loop_factory
 
 from duelhall.stopping import run_until_stopped
+from duelhall_ops.files import allow_files
 from duelhall_server.serving import serving
 from duelhall_server.settings import Settings
 
 log = logging.getLogger("duelhall_server")
 
 _HOUSE_STOP_SECONDS = 5
+
+# Each socket is a file, and many systems begin by allowing 1,024.
+_FILES = 2**20
 
 # The states that wait for one commit are more objects than Python's 700, and all soon freed.
 _YOUNG_OBJECTS = 20_000
@@ -41,6 +45,7 @@ def serve(
                 message = "stopping; %d running matches will go on at the next start"
                 log.info(message, running, extra={"event": "stopping"})
 
+    allow_files(_FILES)
     run_until_stopped(main(), auto_loop_factory())
 
 

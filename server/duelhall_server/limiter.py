@@ -1,13 +1,7 @@
 """The limits on rates and counts, as the operator has set them."""
 
-import asyncio
-import contextlib
-
-from duelhall_protocol import Refusal
-from duelhall_server.quotas import Count, Lines, Rate, Tally
+from duelhall_server.quotas import Count, Lines, Pace, Rate, Tally
 from duelhall_server.settings import Settings
-
-_REFUSAL_SECONDS = 0.002
 
 
 class Limiter:
@@ -37,9 +31,8 @@ class Limiter:
         )
         most = settings.http_connections_per_address
         self.http_connections = Tally(count("one address's HTTP connections", most, "close one"))
-        waiting = count("one address's waiting requests", most, "await their answers")
-        self.passwords = Lines(waiting)
-        self._refusals = Lines(waiting)
+        self.passwords = Lines(count("one address's waiting passwords", most, "await the answers"))
+        self.pace = Pace(0 if settings.no_rate_limits else settings.spacing_ms)
         self.account_connections = count(
             "one account's connections", settings.connections_per_account, "close one"
         )
@@ -57,12 +50,6 @@ class Limiter:
         )
         self.bots = count("one owner's bots", settings.bots_per_owner, "reuse one")
         self.decks = count("one account's decks", settings.decks_per_account, "delete one")
-
-    async def slow_down(self, address: str) -> None:
-        """For a request past a rate. Refusing is work too, so an address gets only so many."""
-        with contextlib.suppress(Refusal):
-            async with self._refusals.turn(address):
-                await asyncio.sleep(_REFUSAL_SECONDS)
 
     def charge_guess(self, name: str, address: str) -> None:
         """Nobody is refused for what other addresses did, or a stranger could lock anyone out."""

@@ -15,6 +15,8 @@ from duelhall_protocol import Code, Refusal
 # A count falls when something ends, and nobody knows when that will be.
 _COUNT_RETRY_MS = 5000
 
+_TURNS_AT_ONCE = 10
+
 
 @dataclass(slots=True)
 class _Window:
@@ -97,3 +99,22 @@ class Lines:
             self._waiting.leave(who)
             if who not in self._waiting.held:
                 del self._locks[who]
+
+
+class Pace:
+    """Spaces out what each address asks for, as a burst within its rate would still stall play."""
+
+    def __init__(self, spacing_ms: float) -> None:
+        self._spacing = spacing_ms / 1000
+        self._free_at: OrderedDict[str, float] = OrderedDict()
+
+    async def wait(self, who: str, turns: float, longest_seconds: float) -> None:
+        now, free_at = asyncio.get_running_loop().time(), self._free_at
+        rested = now - _TURNS_AT_ONCE * self._spacing
+        while free_at and next(iter(free_at.values())) <= rested:
+            free_at.popitem(last=False)
+        due = max(rested, free_at.get(who, rested)) + turns * self._spacing
+        free_at[who] = min(due, max(free_at.get(who, now), now + longest_seconds))
+        free_at.move_to_end(who)
+        if due > now:
+            await asyncio.sleep(min(due - now, longest_seconds))

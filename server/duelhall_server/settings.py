@@ -53,6 +53,7 @@ class Settings(BaseSettings):
     no_rate_limits: bool = False
     """Lifts every limit below."""
 
+    spacing_ms: Annotated[float, Field(ge=0, le=1000)] = 4
     request_rate: Rate = "500 per 5 seconds"
     address_request_rate: Rate = "10000 per 5 seconds"
     abuse_rate: Rate = "2000 per minute"

@@ -8,7 +8,8 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from duelhall_server.api.http_wire import MOST_HEAD_BYTES, MOST_PIPELINED
-from tests.support.wire import PATIENCE, eventually, play_match
+from duelhall_server.quotas import Pace
+from tests.support.wire import PATIENCE, eventually, play_match, start_match
 
 GET = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n"
 
@@ -59,6 +60,19 @@ async def test_a_backlog_takes_turns_with_other_sockets(start_server):
     await neighbour.rest()
     refused = server.hall.metrics.registry.get_sample_value
     assert refused("duelhall_refusals_total", {"code": "bad_message"}) < 500
+
+
+async def test_an_address_that_must_wait_its_turn_holds_up_no_move_and_no_other(start_server):
+    server = await start_server(trusted_proxies="127.0.0.1")
+    (mover, _), (state, _) = await start_match(*await server.pair())
+    server.hall.limiter.pace = Pace(spacing_ms=1000)
+    burst = [asyncio.ensure_future(server.http("GET", "/games")) for _ in range(19)]
+    await asyncio.wait(burst, return_when=asyncio.FIRST_COMPLETED)
+    await mover.move(state)
+    await server.get("/games", headers={"X-Forwarded-For": "192.0.2.1"})
+    assert not all(request.done() for request in burst)
+    for request in burst:
+        request.cancel()
 
 
 async def test_many_sockets_of_one_address_share_a_rate(start_server):

@@ -14,6 +14,8 @@ from duelhall_server.metrics import Metrics
 
 _UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/")
 _MOST_UPLOAD_BYTES = 1024 * 1024
+_TURNS_A_FILE = 0.25
+_LONGEST_WAIT_SECONDS = 5
 
 
 def address_of(scope: Scope) -> str:
@@ -43,11 +45,12 @@ class Guard:
         if scope["type"] == "http":
             most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
             receive, send = _bounded(receive, most), self._counted(send)
+        address, is_file = address_of(scope), not scope["path"].startswith(("/api/", "/ws"))
+        await self._limiter.pace.wait(address, _TURNS_A_FILE if is_file else 1, _LONGEST_WAIT_SECONDS)
         try:
-            self._limiter.http.charge(address_of(scope))
+            self._limiter.http.charge(address)
             self._check_host(scope)
         except Refusal as refusal:
-            await self._limiter.slow_down(address_of(scope))
             await response_for(refusal)(scope, receive, send)
         else:
             await self._app(scope, receive, send)

@@ -22,13 +22,20 @@ log = logging.getLogger(__name__)
 _PREVIEWS_A_REQUEST = 4
 _REQUESTS_A_REPLAY = 4
 
+# In turns of the address's pace, of which an HTTP request takes one. A move takes none.
+_TURNS_A_CHARGE = 0.1
+_TURNS_A_TASK = 0.4
+
+# A move may be next on this socket, and the flood a neighbour's at the same address.
+_LONGEST_WAIT_SECONDS = 0.25
+
 
 class Session:
     def __init__(self, hall: Hall, connection: Connection) -> None:
         self._hall = hall
         self._connection = connection
         self._key = new_id()
-        self._past_rate = False
+        self._turns = 0.0
         self.greeted = False
 
     async def handle(self, frame: str | bytes | None) -> None:
@@ -36,11 +43,12 @@ class Session:
         if frame is None:
             with contextlib.suppress(Refusal):
                 self._charge()
+                self._turns = 0  # Keep-alives must hold up no move.
         else:
             await self._answer(frame)
-        if self._past_rate:
-            self._past_rate = False
-            await self._hall.limiter.slow_down(self._connection.address)
+        if turns := self._turns:
+            self._turns = 0
+            await self._hall.limiter.pace.wait(self._connection.address, turns, _LONGEST_WAIT_SECONDS)
 
     async def _answer(self, frame: str | bytes) -> None:
         request_id = request = None
@@ -53,6 +61,7 @@ class Session:
             if not isinstance(request, requests.Move):
                 charged = True
                 self._charge()
+                self._turns += _TURNS_A_TASK
             answer = await self._carry_out(request)
         except Refusal as refusal:
             self._refuse(request_id, refusal if charged else self._charged(refusal))
@@ -171,11 +180,11 @@ class Session:
 
     def _charge(self, cost: int = 1) -> None:
         limiter = self._hall.limiter
+        self._turns += cost * _TURNS_A_CHARGE
         try:
             limiter.requests.charge(self._key, cost)
             limiter.address_requests.charge(self._connection.address, cost)
         except Refusal:
-            self._past_rate = True
             if not limiter.abuse.allows(self._key):
                 self._connection.close(CloseCode.REFUSED, "too many requests past the rate limit")
             raise
