@@ -10,7 +10,8 @@ from collections.abc import Awaitable, Callable
 import msgpack
 from websockets.frames import Frame, Opcode
 
-from duelhall_ops.bench.running import allow_files, run
+from duelhall_ops.bench.running import run
+from duelhall_ops.files import allow_files
 
 Reader, Writer = asyncio.StreamReader, asyncio.StreamWriter
 

@@ -18,8 +18,9 @@ from duelhall_ops.bench.crowd import pair_up, playing
 from duelhall_ops.bench.effort import SATURATED, busy_seconds
 from duelhall_ops.bench.guests import Guest
 from duelhall_ops.bench.process import Server, scratch_database
-from duelhall_ops.bench.running import SPARE_FILES, allow_files
+from duelhall_ops.bench.running import SPARE_FILES
 from duelhall_ops.bench.tally import Tally
+from duelhall_ops.files import allow_files
 
 ROUNDS = 3
 

@@ -19,7 +19,6 @@ log = logging.getLogger("duelhall_server")
 
 _HOUSE_STOP_SECONDS = 5
 
-# Each socket is a file, and many systems begin by allowing 1,024.
 _FILES = 2**20
 
 # The states that wait for one commit are more objects than Python's 700, and all soon freed.

@@ -13,9 +13,10 @@ from duelhall_ops.bench.gauges import gauges_of
 from duelhall_ops.bench.guests import make_guests
 from duelhall_ops.bench.process import own_server, scratch_database
 from duelhall_ops.bench.report import Load, Report, report
-from duelhall_ops.bench.running import SPARE_FILES, allow_files
+from duelhall_ops.bench.running import SPARE_FILES
 from duelhall_ops.bench.tally import Tally
 from duelhall_ops.bench.wire import PATIENCE_SECONDS
+from duelhall_ops.files import allow_files
 from duelhall_protocol import Code, DuelhallError, Refusal
 
 _WARM_UP_SECONDS = 1

@@ -1,9 +1,8 @@
-"""How the generator's process runs: its event loop, its open files, and many things at once."""
+"""How the generator's process runs: its event loop, and many things at once."""
 
 import asyncio
 import contextlib
 import gc
-import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from typing import TypeVar
 
@@ -31,23 +30,6 @@ def run(main: Coroutine[object, object, _R]) -> _R:
     if not results:
         raise KeyboardInterrupt
     return results[0]
-
-
-def allow_files(wanted: int) -> int:
-    """Raises the limit on open files, which children inherit. Returns how many of them fit."""
-    if sys.platform == "win32":
-        return wanted
-    else:  # noqa: RET505 - mypy skips only a branch.
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for limits in ((wanted, hard), (wanted, wanted), (hard, hard)):
-            if soft == resource.RLIM_INFINITY or soft >= wanted:
-                return wanted
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, limits)
-                soft = limits[0]
-        return min(soft, wanted)
 
 
 @contextlib.asynccontextmanager

@@ -46,7 +46,9 @@ class Guard:
             most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
             receive, send = _bounded(receive, most), self._counted(send)
         address, is_file = address_of(scope), not scope["path"].startswith(("/api/", "/ws"))
-        await self._limiter.pace.wait(address, _TURNS_A_FILE if is_file else 1, _LONGEST_WAIT_SECONDS)
+        await self._limiter.pace.wait(
+            address, _TURNS_A_FILE if is_file else 1, _LONGEST_WAIT_SECONDS
+        )
         try:
             self._limiter.http.charge(address)
             self._check_host(scope)

@@ -48,7 +48,9 @@ class Session:
             await self._answer(frame)
         if turns := self._turns:
             self._turns = 0
-            await self._hall.limiter.pace.wait(self._connection.address, turns, _LONGEST_WAIT_SECONDS)
+            await self._hall.limiter.pace.wait(
+                self._connection.address, turns, _LONGEST_WAIT_SECONDS
+            )
 
     async def _answer(self, frame: str | bytes) -> None:
         request_id = request = None
