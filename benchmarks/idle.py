@@ -40,8 +40,9 @@ async def main(idlers: list[str], seconds: float, db: str) -> None:
             print(f"play alone: {await sample(server, tally, asyncio.sleep(max(2, seconds / 5)))}")
             before, began = process.memory_info().rss, time.perf_counter()
             async with onlookers(server.url, idlers, spread=sys.platform == "linux") as idle:
-                print(f"{len(idle):,} connected in {time.perf_counter() - began:.1f} s", end="; ")
-                print(f"play meanwhile: p99 {tally.delay_ms(99):.1f} ms", flush=True)
+                print(f"{len(idle):,} connected in {time.perf_counter() - began:.1f} s", flush=True)
+                if tally.moves:
+                    print(f"play while they came: p99 {tally.delay_ms(99):.1f} ms")
                 print(f"play beside them: {await sample(server, tally, asyncio.sleep(seconds))}")
                 after = process.memory_info().rss
                 dropped = sum(each.wire.lost.done() for each in idle)

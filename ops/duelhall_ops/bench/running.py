@@ -24,8 +24,8 @@ def run(main: Coroutine[object, object, _R]) -> _R:
     async def keep() -> None:
         results.append(await main)
 
-    # A search of all that is loaded for garbage would be booked as the server's delay.
-    gc.freeze()
+    # A full search for garbage, through every connection, would be booked as the server's delay.
+    gc.set_threshold(*gc.get_threshold()[:2], 1_000_000)
     run_until_stopped(keep(), auto_loop_factory())
     if not results:
         raise KeyboardInterrupt
