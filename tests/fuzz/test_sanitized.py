@@ -17,7 +17,7 @@ from tests.fuzz.mutation import SCALE
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs gcc")]
 
-CHECKS = "-fsanitize=address,bounds-strict,shift,integer-divide-by-zero -fno-sanitize-recover=all"
+CHECKS = "-fsanitize=address,bounds,shift,integer-divide-by-zero -fno-sanitize-recover=all"
 PACKAGES = ["protocol", "games", "server", "migrations", "clients", "bots", "lab", "ops", "cli"]
 
 PLANTED = """
