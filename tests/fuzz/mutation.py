@@ -50,6 +50,7 @@ def fuzz(cases, make, use, refusals):
             story = "".join(traceback.format_exception(crash, limit=-3))
             told = f"case {number}: {reprlib.repr(given)}\n{story[-1500:]}"
             crashes.setdefault((type(crash), place.filename, place.lineno), told)
+    print(dict(outcomes))
     assert not crashes, "\n".join(crashes.values())
     assert outcomes["taken"] and outcomes["refused"], outcomes
 

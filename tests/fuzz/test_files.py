@@ -14,7 +14,7 @@ from duelhall.deck_files import read_deck
 from duelhall_bots.rulebase.bot import from_file
 from duelhall_bots.rulebase.check import check
 from duelhall_bots.rulebase.parser import GRAMMAR
-from duelhall_bots.tunable import bot_from_file
+from duelhall_bots.tunable import bot_from_file, tunable_named
 from duelhall_games import FastChance, dump_replay, game_ids, load_game
 from duelhall_games.checkers.pdn import NUMBERINGS
 from duelhall_games.contract import hash_of_rules
@@ -25,6 +25,7 @@ from duelhall_lab.table import Table
 from duelhall_protocol import DuelhallError
 from duelhall_server.accounts.rosters import read_roster
 from tests.fuzz.mutation import can_be_shown, fuzz, garbled, mutated
+from tests.fuzz.scripts import HEAD, any_rule
 from tests.support.playing import playthrough, turn_at
 
 pytestmark = pytest.mark.slow
@@ -32,14 +33,8 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parent.parent.parent
 EACH_GAME = pytest.mark.parametrize("game", [*map(load_game, game_ids())], ids=game_ids())
 
-MEMORY = """
-(defconst few 3) (deffact late (turn > few)) (defstates calm angry)
-#load-if-not-defined arcomage
-(heaviest (defrule a :weight 2 (late) => (play-random)) (defrule b => (play-random)))
-#else
-(draw-one (defrule c (not (late)) => (play-random)))
-#end-if
-"""
+
+tunable = cache(tunable_named)
 
 
 @cache
@@ -54,17 +49,20 @@ def ask(bot, game, rng):
 
 @EACH_GAME
 def test_a_script_is_refused_by_line_or_can_be_checked_and_run(game):
-    manual = (ROOT / "docs/rule-language.md").read_text() + GRAMMAR
-    examples = re.findall(r"`(\([^`]*\))`", manual)
-    words = {*re.findall(r"(?<=[(\"`])[a-z#:][a-z-]+", manual), *game.facts(), *examples}
-    vocabulary = sorted(word.encode() for word in words)
-    shipped = re.sub(";.*", "", game.script())
-    forms = re.split(r"\n(?=\(def(?:rule))", shipped)
+    manual = (ROOT / "docs/rule-language.md").read_text()
+    examples = [re.sub(r"\(game .*", "", text) for text in re.findall("```lisp([^`]*)", manual)]
+    assert examples
+    words = [*re.findall(r"(?<=[(\"`])[a-z#:][a-z-]+", manual + GRAMMAR), *game.facts()]
+    vocabulary = [word.encode() for word in words]
 
     def script(rng):
-        rule = f"(defrule {rng.choice(examples)} => {rng.choice(examples)})"
-        text = rng.choice([shipped, forms[0] + rng.choice(forms[1:]), MEMORY, MEMORY + rule])
-        return garbled(f"(game {game.id})\n{text}".encode(), rng, vocabulary)
+        if rng.random() < 0.6:
+            text = "\n".join([HEAD, *(any_rule(game, rng) for _ in range(rng.choice([1, 2, 4])))])
+            spoil = rng.random() < 0.2
+        else:
+            text, spoil = re.sub(";.*", "", rng.choice([game.script(), *examples])), True
+        content = f"(game {game.id})\n{text}".encode()
+        return garbled(content, rng, vocabulary) if spoil else content
 
     def use(content, rng):
         _, problems = check(content)
@@ -129,7 +127,7 @@ def test_pdn_is_refused_or_can_be_shown_and_written_again():
 def test_a_parameter_file_is_refused_or_makes_a_bot_that_plays(game):
     def file(rng):
         name = rng.choice(["minimax", "mcts", *["scorer"] * 2 * (game.id == "arcomage")])
-        declared = bot_from_file(Path(), f'bot="{name}"\ngame="{game.id}"'.encode()).declared(game)
+        declared = tunable(name).declared(game)
         numbers = {
             name: rng.choice([not one.default] if type(one.default) is bool else extremes)
             for name, one in declared.items()

@@ -12,7 +12,7 @@ from duelhall_games import Game, Json, dump_replay
 from duelhall_lab.analysis import game_files, parameter_files
 from duelhall_lab.analysis.estimate import CalledOff, Judge, estimate
 from duelhall_lab.analysis.game_files import Opened
-from duelhall_lab.analysis.record import Record, begin, turns_of
+from duelhall_lab.analysis.record import MAX_MOVES, Record, begin, turns_of
 from duelhall_lab.replays import reading
 from duelhall_lab.replays.pdn import to_pdn
 
@@ -48,7 +48,9 @@ def questions(game: Game, opened: Opened, board: str | None) -> APIRouter:
         return turns_of(game, record)[-1].state.position()
 
     @router.post("/previews")
-    def previews(record: Record, moves: Annotated[list[str], Body()]) -> list[Json]:
+    def previews(
+        record: Record, moves: Annotated[list[str], Body(max_length=MAX_MOVES)]
+    ) -> list[Json]:
         now = turns_of(game, record)[-1]
         afters = [now.after(move).shown(sides) for move in moves]
         return [{**one["last"], "info": one["info"], "result": one["result"]} for one in afters]

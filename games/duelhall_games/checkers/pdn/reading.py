@@ -24,8 +24,6 @@ from duelhall_games.checkers.terms import START
 from duelhall_games.errors import BadPosition, GameError
 from duelhall_games.values import Json
 
-MOST_GAMES = 25_000
-
 # Some programs end a FEN with counters, as chess does. Their draw rules are not ours.
 _FEN_COUNTERS = re.compile(r":[HF][0-9]+")
 
@@ -33,9 +31,7 @@ _FEN_COUNTERS = re.compile(r":[HF][0-9]+")
 def read_pdn(text: str) -> Iterator[PdnGame]:
     """Each game in turn, and at least one. A fault raises `BadPdn` when its game is reached."""
     sheet = None
-    for number, sheet in enumerate(scoresheets(text), 1):
-        if number > MOST_GAMES:
-            raise BadPdn(f"the limit on one file is {MOST_GAMES} games; split it")
+    for sheet in scoresheets(text):
         yield _read(sheet)
     if sheet is None:
         raise BadPdn("there is no game in this PDN")

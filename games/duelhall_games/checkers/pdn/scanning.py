@@ -10,6 +10,8 @@ from duelhall_games.checkers.pdn.record import RULE_TAGS, UNFINISHED, BadPdn
 from duelhall_games.json_text import DEEPEST
 from duelhall_games.replay_files import MOST_MOVES
 
+MOST_GAMES = 25_000
+
 # A tag or a move stays on its line, and matching one takes 200 bytes for each character.
 LONGEST_LINE = 100_000
 
@@ -80,6 +82,13 @@ class Scoresheet:
 
 
 def scoresheets(text: str) -> Iterator[Scoresheet]:
+    for number, sheet in enumerate(_scoresheets(text), 1):
+        if number > MOST_GAMES:
+            raise BadPdn(f"the limit on one file is {MOST_GAMES} games; split it")
+        yield sheet
+
+
+def _scoresheets(text: str) -> Iterator[Scoresheet]:
     sheet = Scoresheet()
     for token, written in _main_line(text):
         if token["tag"]:
