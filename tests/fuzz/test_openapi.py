@@ -8,7 +8,7 @@ import asyncio
 import json
 import logging
 from functools import cache
-from itertools import count
+from itertools import count, cycle, product
 from urllib.parse import quote
 
 import httpx
@@ -30,6 +30,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Do not use th
 
 CHECKS = [status_code_conformance, content_type_conformance, response_schema_conformance]
 CALLERS = ("stranger", "player", "operator")
+PASSWORD = "long enough"
 
 _CLOCK = {"clock": {"initial_ms": 600_000, "increment_ms": 0}}
 _CONTEST = {"options": {"tavern": "capital"}, "groups": ["class"], "names": ["bot"], **_CLOCK}
@@ -86,7 +87,8 @@ def requests_to(route, operation, cases, things):
 
     for case in cases:
         sent = case.body if isinstance(case.body, dict | list | str | int | None) else None
-        yield blanks, case.query, sent
+        if case.query or operation.body:
+            yield blanks, case.query, sent
         if case.path_parameters:
             yield case.path_parameters, case.query, good()
     for _, rng in numbered(4 if "{" in route else 0):
@@ -116,42 +118,47 @@ def send(http, operation, token, blanks, query, body):
     return http.request(operation.method, f"{path}?{asked}", headers=headers, content=body)
 
 
-def try_every_route(server, things):
-    faults, served = {}, set()
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as http:
-        document = http.get("/api/v1/openapi.json").text
-        routes = [route for route in ROUTES if "?" not in route]
-        # What was stored meanwhile must be readable too, by callers who are still signed in.
-        leaving = routes.index("POST /logout")
-        reads = [route for route in routes if route.startswith("GET")]
-        for place, route in enumerate([*routes[:leaving], *reads, *routes[leaving:]]):
-            method, path = route.split()
-            path = path if path in ("/healthz", "/metrics") else f"/api/v1{path}"
-            operation = schema_of(document)[path][method]
-            *spoilt, good = requests_to(route, operation, invented(document, method, path), things)
-            allowed = [caller for caller in CALLERS if caller in split(ROUTES[route])[0]]
-            again = leaving <= place < leaving + len(reads)
-            turns = [
-                ((allowed or CALLERS)[number % len(allowed or CALLERS)], request)
-                for number, request in enumerate([] if again else spoilt)
-            ]
-            turns += [(caller, request) for request in (spoilt[0], good) for caller in CALLERS]
-            for caller, request in turns:
-                if route == "POST /me/deletion" and caller != "stranger":
-                    login = {"name": caller, "password": "long enough"}
-                    signed_in = http.post("/api/v1/login", json=login).json()
-                    server.tokens[caller] = signed_in.get("token")
-                try:
-                    answer = send(http, operation, server.tokens.get(caller), *request)
-                    assert answer.status_code < 500, answer.text
-                    case = operation.Case(path_parameters=particular(route, things))
-                    case.validate_response(answer, checks=CHECKS)
-                    served |= {route} if answer.is_success else set()
-                except (AssertionError, BaseExceptionGroup, httpx.TransportError) as fault:
-                    causes = getattr(fault, "exceptions", [fault])
-                    told = f"{route} as {caller}, {request[1:]!r:.300}: {str(causes[0])[:300]}"
-                    faults.setdefault((route, type(causes[0])), told)
-    return list(faults.values()), set(routes) - served
+def turns_at(route, requests):
+    """Most go to those who get past the door, or they would try nothing but the door."""
+    allowed = [caller for caller in CALLERS if caller in split(ROUTES[route])[0]] or CALLERS
+    yield from zip(cycle(allowed), requests[:-1])
+    yield from product(CALLERS, requests[:1] + requests[1:][-1:])
+
+
+def keep_signed_in(http, tokens, route, caller, body):
+    """After a request that succeeded."""
+    if route == "POST /me/password":
+        back = {"password": body["new_password"], "new_password": PASSWORD}
+        headers = {"Authorization": f"Bearer {tokens[caller]}"}
+        http.post("/api/v1/me/password", json=back, headers=headers).raise_for_status()
+    elif route == "POST /logout":
+        signed_in = http.post("/api/v1/login", json={"name": caller, "password": PASSWORD})
+        tokens[caller] = signed_in.json()["token"]
+
+
+def try_routes(http, tokens, things, routes, spoil):
+    """The faults, and the routes that served someone."""
+    faults, served, document = {}, set(), http.get("/api/v1/openapi.json").text
+    for route in routes:
+        method, path = route.split()
+        path = path if path in ("/healthz", "/metrics") else f"/api/v1{path}"
+        operation = schema_of(document)[path][method]
+        case = operation.Case(path_parameters=particular(route, things))
+        requests = [*requests_to(route, operation, invented(document, method, path), things)]
+        for caller, request in turns_at(route, requests if spoil else requests[-1:]):
+            try:
+                answer = send(http, operation, tokens.get(caller), *request)
+                assert answer.status_code < 500, answer.text
+                case.validate_response(answer, checks=CHECKS)
+            except (AssertionError, BaseExceptionGroup, httpx.TransportError) as fault:
+                cause = getattr(fault, "exceptions", [fault])[0]
+                told = f"{route} as {caller}, {request[1:]!r:.300}: {str(cause)[:300]}"
+                faults.setdefault((route, type(cause)), told)
+                continue
+            if answer.is_success:
+                served.add(route)
+                keep_signed_in(http, tokens, route, caller, request[-1])
+    return list(faults.values()), served
 
 
 async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
@@ -159,7 +166,16 @@ async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
 ):
     server = await start_server(no_rate_limits=True)
     things = await set_the_scene(server)
-    faults, never_served = await asyncio.to_thread(try_every_route, server, things)
-    assert not faults, "\n".join(faults)
+    *routes, last = [route for route in ROUTES if "?" not in route]
+    # What was stored meanwhile must be readable too, before the callers delete their accounts.
+    reads = [route for route in routes if route.startswith("GET")]
+    unserved = {*routes, last}
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as http:
+        for some, spoil in [(routes, True), (reads, False), ([last], True)]:
+            faults, served = await asyncio.to_thread(
+                try_routes, http, server.tokens, things, some, spoil
+            )
+            assert not faults, "\n".join(faults)
+            unserved -= served
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
-    assert never_served <= {"POST /me/registration"}, "their good requests no longer succeed"
+    assert unserved <= {"POST /me/registration"}, "their good requests no longer succeed"
