@@ -17,7 +17,8 @@ TEXTS = ["", " ", "\0", "a\0b", "\ud800", "a\udfffb", "\n", "\r\n", "\x1b[2J", "
 TEXTS += ["é", "İ", "ß" * 64, "\U0001f0a1", "\u0663", "²", "%", "_", "\\", "'", '"', "{0}", "%s"]
 TEXTS += ["..", "/", "=1+1", "x" * 64, "x" * 65, "x" * 3000, "9" * 18, "9" * 19, "9" * 5000]
 TEXTS += ["-1", "1e999", "nan", "true", "null", "random", "__class__"]
-TEXTS += ["0001-01-01", "9999-12-31", "0001-01-01T00:00+23:59", "9999-12-31T23:59:59-23:59"]
+_FIRST_AND_LAST = ["0001-01-01", "9999-12-31", "0001-01-01T00:00+23:59", "9999-12-31T23:59-23:59"]
+TEXTS += _FIRST_AND_LAST
 TEXTS += ["2000-01-01T00:00+23:59", "2999-12-31T23:59:59.999999-23:59", "2027-02-30", "2027-W53"]
 OTHERS = [None, True, False, 0.5, -0.0, 1e308, float("inf"), float("nan"), [], {}, [[]], [None]]
 ODDITIES = [*NUMBERS, *TEXTS, *OTHERS]
@@ -50,7 +51,7 @@ def fuzz(cases, make, use, refusals):
             story = "".join(traceback.format_exception(crash, limit=-3))
             told = f"case {number}: {reprlib.repr(given)}\n{story[-1500:]}"
             crashes.setdefault((type(crash), place.filename, place.lineno), told)
-    print(dict(outcomes))
+    print(dict(outcomes))  # With -s, to see how far the cases get.
     assert not crashes, "\n".join(crashes.values())
     assert outcomes["taken"] and outcomes["refused"], outcomes
 
@@ -83,6 +84,20 @@ def mutated(value, rng, oddities=ODDITIES):
         else:
             holder[key] = copy.deepcopy(rng.choice(oddities))
     return root[0]
+
+
+def with_each_worst(value):
+    """Copies in which each field in turn is what a database is likeliest to choke on."""
+    for number, (holder, key) in enumerate(_places(value)):
+        if isinstance(holder[key], str):
+            is_time = re.match(r"\d{4}-\d\d-", holder[key])
+            worst = _FIRST_AND_LAST if is_time else ["a\0b", "a\udfffb"]
+        else:
+            worst = [2**31, 10**18 - 1, 2**63] if type(holder[key]) is int else []
+        for odd in worst:
+            its_holder, _ = list(_places(spoilt := copy.deepcopy(value)))[number]
+            its_holder[key] = odd
+            yield spoilt
 
 
 def nested(levels, heart=0):

@@ -22,7 +22,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from tests.fuzz.mutation import NUMBERS, SCALE, TEXTS, garbled, mutated, numbered
+from tests.fuzz.mutation import NUMBERS, SCALE, TEXTS, garbled, mutated, numbered, with_each_worst
 from tests.server.test_access import ROUTES, filled, particular, set_the_scene, split
 from tests.support.wire import from_now
 
@@ -51,7 +51,7 @@ OPTIONAL = {
     "POST /admin/tournaments": {"games": 2, "check_in_ms": 1000, "at_once": 1, **_CONTEST},
 }
 REAL = {"player": "player", "opponent": "rival", "game": "token-battle", "ladder": "arcomage"}
-REAL |= {"season": 1, "since": "2020-01-01", "until": "2999-01-01", "cursor": "5", "limit": 1}
+REAL |= {"season": 1, "since": "2020-01-01", "until": "2999-01-01", "cursor": 5, "limit": 1}
 REAL |= {"result": "win", "format": "csv", "moves": "true", "fit": "true", "search": "play"}
 REAL |= {"tournament": "cup", "card": "repeller", "pool": "shipped", "reason": "resignation"}
 
@@ -67,7 +67,7 @@ def invented(document, method, path):
     operation, cases = schema_of(document)[path][method], []
     quiet = settings(phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     for mode in GenerationMode if operation.body else [GenerationMode.POSITIVE]:
-        some = settings(quiet, max_examples=max(1, round(4 * SCALE)))
+        some = settings(quiet, max_examples=max(1, round(3 * SCALE)))
         some(given(operation.as_strategy(generation_mode=mode))(lambda case: cases.append(case)))()
     return cases
 
@@ -91,13 +91,18 @@ def requests_to(route, operation, cases, things):
             yield blanks, case.query, sent
         if case.path_parameters:
             yield case.path_parameters, case.query, good()
-    for _, rng in numbered(4 if "{" in route else 0):
-        blank = rng.choice([each.name for each in operation.path_parameters] or ["none"])
-        yield blanks | {blank: rng.choice(TEXTS + NUMBERS)}, {}, good()
-    for _, rng in numbered(2 * len(names)) if names else ():
+    for spoilt in with_each_worst(
+        {each.name: blanks[each.name] for each in operation.path_parameters}
+    ):
+        yield spoilt, {}, good()
+    for name in names:
+        yield from ((blanks, q, good()) for q in with_each_worst({name: REAL.get(name, "any")}))
+    if isinstance(body, dict):
+        yield from ((blanks, {}, spoilt) for spoilt in with_each_worst(good()))
+    for _, rng in numbered(len(names)) if names else ():
         query = {name: REAL[name] for name in names if name in REAL and rng.random() < 0.3}
         yield blanks, query | {rng.choice(names): rng.choice(TEXTS + NUMBERS)}, good()
-    for _, rng in numbered(5 + 3 * len(good())) if body is not None else ():
+    for _, rng in numbered(8) if body is not None else ():
         yield blanks, {}, (garbled if isinstance(body, bytes) else mutated)(good(), rng)
     yield blanks, {}, body
 
