@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import msgpack
 from pydantic_core import from_json, to_json
@@ -35,6 +35,10 @@ def load_json(text: str) -> object:
         raise
 
 
+def _no_extensions(code: int, _: bytes) -> NoReturn:
+    raise ValueError(f"it holds extension type {code}, and the protocol has none")
+
+
 def _load_msgpack(frame: bytes) -> object:
     try:
         if len(frame) > _HARMLESS_BYTES:
@@ -43,7 +47,7 @@ def _load_msgpack(frame: bytes) -> object:
             scout = msgpack.Unpacker(max_buffer_size=len(frame))
             scout.feed(frame)
             scout.skip()
-        return msgpack.unpackb(frame)
+        return msgpack.unpackb(frame, ext_hook=_no_extensions)
     except msgpack.StackError:
         raise ValueError(f"the limit on nesting is {DEEPEST_MSGPACK} levels") from None
     except msgpack.OutOfData:

@@ -9,7 +9,15 @@ import pytest
 from duelhall_games import load_game
 from duelhall_protocol import CODECS, JSON, MAX_FRAME_BYTES, Refusal
 from duelhall_protocol.requests import read_request, request_id
-from tests.fuzz.mutation import ODDITIES, can_be_shown, fuzz, garbled, mutated, numbered
+from tests.fuzz.mutation import (
+    ODDITIES,
+    can_be_shown,
+    fuzz,
+    garbled,
+    mutated,
+    numbered,
+    with_each_worst,
+)
 from tests.server.test_access import MESSAGES, filled, set_the_scene, split
 
 pytestmark = pytest.mark.slow
@@ -30,18 +38,26 @@ OPTIONAL = {
 }
 
 
-def frame(codec, things, rng):
-    kind = rng.choice(list(MESSAGES))
+def good(kind, things, in_full):
     fields = filled(split(MESSAGES[kind])[1] or {}, things)
-    message = {"type": kind, "id": 0, **fields, **rng.choice([{}, OPTIONAL.get(kind, {})])}
+    return {"type": kind, "id": 0, **fields, **(OPTIONAL.get(kind, {}) if in_full else {})}
+
+
+def written(codec, message):
+    """As our own encoders would refuse to."""
     if codec is JSON:
-        if rng.random() < 0.2:
-            return garbled(json.dumps(message).encode(), rng).decode(errors="replace")
-        return json.dumps(mutated(message, rng))
-    if rng.random() < 0.2:
-        return garbled(msgpack.packb(message), rng)
-    spoilt = mutated(message, rng, ODDITIES + ONLY_IN_MSGPACK * 3)
-    return msgpack.packb(spoilt, unicode_errors="surrogatepass", default=lambda _: 2**64 - 1)
+        return json.dumps(message)
+    return msgpack.packb(message, unicode_errors="surrogatepass", default=lambda _: 2**64 - 1)
+
+
+def frame(codec, things, rng):
+    message = good(rng.choice(list(MESSAGES)), things, rng.random() < 0.5)
+    if rng.random() < 0.8:
+        oddities = ODDITIES if codec is JSON else ODDITIES + ONLY_IN_MSGPACK * 3
+        return written(codec, mutated(message, rng, oddities))
+    if codec is JSON:
+        return garbled(json.dumps(message).encode(), rng).decode(errors="replace")
+    return garbled(msgpack.packb(message), rng)
 
 
 @pytest.mark.parametrize("codec", CODECS.values(), ids=CODECS)
@@ -65,8 +81,10 @@ async def test_no_frame_makes_the_server_fail(start_server, codec, caplog):
     things, name = await set_the_scene(server), codec.subprotocol.rpartition(".")[2]
     sockets = [await server.connect(who, name) for who in (None, "player", "player", "bot")]
     codes = set()
-    for number, rng in numbered(600):
-        socket, sent = rng.choice(sockets), frame(codec, things, rng)
+    worst = [m for kind in MESSAGES for m in with_each_worst(good(kind, things, in_full=True))]
+    turns = [(sockets[3 if "ladder" in m else 1], written(codec, m)) for m in worst]
+    turns += [(rng.choice(sockets), frame(codec, things, rng)) for _, rng in numbered(500)]
+    for socket, sent in turns:
         if len(sent.encode() if codec is JSON else sent) > MAX_FRAME_BYTES:
             continue
         await socket.socket.send(sent)
@@ -74,8 +92,8 @@ async def test_no_frame_makes_the_server_fail(start_server, codec, caplog):
         await socket.expect("ok", id=-7)
         for answer in socket.unread:
             codes.add(answer.get("code", answer["type"]))
-            assert not codes & {"internal", "unavailable"}, (number, sent)
-            assert answer["type"] != "error" or can_be_shown(answer["message"]), (number, answer)
+            assert not codes & {"internal", "unavailable"}, sent
+            assert answer["type"] != "error" or can_be_shown(answer["message"]), answer
         socket.unread.clear()
     assert {"ok", "state", "bad_message", "not_found"} <= codes
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
