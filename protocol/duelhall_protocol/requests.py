@@ -35,7 +35,8 @@ Label = Annotated[str, Field(max_length=64), AfterValidator(printable)]
 """A short name or id that may be stored, looked up and shown."""
 
 # Far above any legal deck, so that a draft can be saved and told what is wrong with it.
-Cards = Annotated[list[Annotated[list[Label], Field(max_length=100)]], Field(max_length=16)]
+_Stack = Annotated[list[Label], Field(max_length=100, fail_fast=True)]
+Cards = Annotated[list[_Stack], Field(max_length=16, fail_fast=True)]
 
 DeckChoice = Annotated[
     Annotated[Label, Tag("name")] | Annotated[Cards, Tag("stacks")],
