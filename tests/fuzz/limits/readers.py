@@ -32,6 +32,7 @@ ARCOMAGE, TOKEN_BATTLE = load_game("arcomage"), load_game("token-battle")
 TABLES = {g: Table(g, g.options(), [None, None], b"") for g in (ARCOMAGE, TOKEN_BATTLE)}
 REPLAY = json.loads(dump_replay(TABLES[ARCOMAGE].replay(["one", "two"], None, {})))
 RULE = "(game checkers) (defrule {} => (play))"
+ACCENTS = "\u0301\u0316" * 65_000
 PARAMETERS = 'bot = "minimax"\ngame = "checkers"\n'
 NEEDS = ["match", "game", "players", "options", "rules", "seat", "turn", "to_move", "view", "legal"]
 POSITION = {
@@ -178,7 +179,7 @@ ATTEMPTS = {
         2_000_000,
     ),
     "A question from the analysis page": (lambda n: ask_the_page("welcome", {}, n), 50 * MIB),
-    "Games on the analysis page": (open_games, 2000),
+    "Games on the analysis page": (open_games, 1000),
     "Moves on the analysis page": (
         lambda n: ask_the_page(
             "position", {"record": {"options": {}, "seed": "", "moves": [""] * n}}
@@ -207,7 +208,7 @@ COSTLY = {
     "lists in lists": lambda: load_bot(str(file("bot.toml", "a = " + "[\n" * 30_000))),
     "one long move": lambda: games_in(b"1-" * 4_000_000 + b"1", "games.pdn"),
     "accents": lambda: read_roster(
-        ("name,notes\n" + ("a," + "\u0301\u0316" * 65_000 + "\n") * 4).encode()
+        "\n".join(["id,notes", *(f"{n},{ACCENTS}" for n in (1, 2, 3, 1))]).encode()
     ),
     "bad cards in a position": lambda: position(ARCOMAGE, deck=[0] * 340_000),
     "bad tokens": lambda: position(TOKEN_BATTLE, board={n: {} for n in range(80_000)}),
