@@ -14,7 +14,7 @@ LARGEST_NUMBER = 1_000_000
 MOST_CARDS = 250
 LONGEST_NAME = 64
 
-# Otherwise pydantic lists every bad item, and a megabyte of those takes a gigabyte.
+# Otherwise pydantic lists every bad item, and a file can hold millions.
 Several = Annotated[list[T], Field(fail_fast=True)]
 
 Count = Annotated[int, Field(ge=0, le=LARGEST_NUMBER)]

@@ -43,7 +43,7 @@ def _load_msgpack(frame: bytes) -> object:
     try:
         if len(frame) > _HARMLESS_BYTES:
             # msgpack makes room for an array before it has seen the items, so 64 KiB of nested
-            # arrays can claim half a gigabyte. Skipping makes nothing, and shows that they exist.
+            # arrays can claim 77 MiB. Skipping makes nothing, and shows that they exist.
             scout = msgpack.Unpacker(max_buffer_size=len(frame))
             scout.feed(frame)
             scout.skip()

@@ -1,5 +1,6 @@
 import contextlib
 import hashlib
+import tracemalloc
 
 import msgpack
 import pytest
@@ -50,6 +51,17 @@ def test_a_frame_that_is_no_message_is_refused(codec, frame):
     with pytest.raises(Refusal) as refused:
         codec.decode(frame)
     assert refused.value.code == "bad_message"
+
+
+def test_no_room_is_made_for_arrays_that_a_frame_only_claims_to_hold():
+    frame = (b"\xdc\xff\xff" * 1000).ljust(65_536)
+    tracemalloc.start()
+    try:
+        with pytest.raises(Refusal, match="ends too soon"):
+            MSGPACK.decode(frame)
+        assert tracemalloc.get_traced_memory()[1] < 2**20
+    finally:
+        tracemalloc.stop()
 
 
 @given(st.binary(max_size=30), st.sampled_from([MOVE, CHALLENGE]), st.data())

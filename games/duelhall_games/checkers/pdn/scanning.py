@@ -12,7 +12,7 @@ from duelhall_games.replay_files import MOST_MOVES
 
 MOST_GAMES = 25_000
 
-# A tag or a move stays on its line, and matching one takes 200 bytes for each character.
+# A tag or a move stays on its line, and matching one takes over 100 bytes for each character.
 LONGEST_LINE = 100_000
 
 # What word processors make of the plain signs, and the marks that begin or end a file.
