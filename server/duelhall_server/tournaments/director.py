@@ -47,6 +47,7 @@ class Director:
         self._upcoming: list[Tournament] = []
         self._running: dict[str, Running] = {}
         self._lock = asyncio.Lock()
+        self._unsure = False
         self.directing = Chore(self._direct, seconds=0.25)
         tables.on_end.append(
             lambda match: self.directing.wake() if match.setup.tournament else None
@@ -59,14 +60,15 @@ class Director:
     @asynccontextmanager
     async def changing(self) -> AsyncIterator[None]:
         """No game begins while the block changes what is stored."""
-        async with self._lock:
+        async with self._in_step():
             yield
             await self._reload()
+            self.directing.wake()
 
     @asynccontextmanager
     async def voiding(self, name: str, match_id: str) -> AsyncIterator[None]:
         """Has the game that the block voids played again, if there is still time."""
-        async with self._lock:
+        async with self._in_step():
             running = self._running.get(name) or await self._database.read(Running.load, name)
             fixture, is_over = running.by_match[match_id], name not in self._running
             if running.draw.decisive and (is_over or running.draw.rests_on(fixture)):
@@ -89,6 +91,28 @@ class Director:
         deck = RANDOM_DECK if request.deck == RANDOM_DECK else next_deck(game)
         await self._database.write(stored.check_in, tournament.name, account, deck)
 
+    @asynccontextmanager
+    async def _in_step(self) -> AsyncIterator[None]:
+        """Takes the lock. If storage failed a block, which may have been half done, it rereads."""
+        async with self._lock:
+            try:
+                if self._unsure:
+                    await self._reread()
+                yield
+            except Refusal as refusal:
+                self._unsure |= refusal.code == Code.UNAVAILABLE
+                raise
+
+    async def _reread(self) -> None:
+        # Through the writer, which sees how every earlier write came out.
+        every = await self._database.write(stored.every)
+        known, self._running = self._running, {}
+        for each in every:
+            if each.status == "finished" and each.name in known:
+                self._announce_end(known[each.name])
+        await self._reload()
+        self._unsure = False
+
     async def _reload(self) -> None:
         every = await self._database.read(stored.every)
         self._upcoming = [each for each in every if each.status == "upcoming"]
@@ -98,10 +122,9 @@ class Director:
             for each in every
             if each.status == "running" and each.game in self._rulebooks.games
         }
-        self.directing.wake()
 
     async def _direct(self) -> None:
-        async with self._lock:
+        async with self._in_step():
             for name in [each.name for each in self._upcoming if each.starts_at <= utc_now()]:
                 await self._database.write(stored.start, name)
                 log.info("the tournament %s starts", name, extra={"event": "tournament_started"})
@@ -113,6 +136,9 @@ class Director:
         for fixture in list(running.playing):
             if fixture.match and not self._tables.is_running(fixture.match):
                 fixture.outcome = await self._database.read(stored.outcome_of, fixture.match)
+                if fixture.is_running:  # Its start was in doubt, and is being taken back.
+                    self._unsure = True
+                    return
                 running.playing.remove(fixture)
         gone = running.take_attendance(
             set(filter(self._post.is_online, running.players)), self._now()
@@ -156,7 +182,10 @@ class Director:
         name = running.terms.name
         await self._database.write(stored.change, name, ["running"], status="finished")
         del self._running[name]
-        message = f"the tournament {name} has finished"
+        self._announce_end(running)
+
+    def _announce_end(self, running: Running) -> None:
+        message = f"the tournament {running.terms.name} has finished"
         log.info("%s", message, extra={"event": "tournament_finished"})
         for account_id in running.players:
             self._post.deliver(account_id, Notice(type="notice", code="finished", message=message))
