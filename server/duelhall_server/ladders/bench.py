@@ -3,9 +3,10 @@
 import logging
 from collections import Counter
 from datetime import timedelta
+from functools import partial
 
 from duelhall_protocol.messages import Notice
-from duelhall_server.background import Tasks
+from duelhall_server.background import Tasks, insist
 from duelhall_server.matches.match import Match
 from duelhall_server.moments import in_words
 from duelhall_server.post import Post
@@ -25,10 +26,11 @@ class Bench:
         self._tasks = tasks
         self._settings = settings
         self._benched: dict[int, Benching] = {}
+        self._unstored: dict[int, Benching] = {}
         self._timeouts: Counter[int] = Counter()
 
     async def open(self) -> None:
-        self._benched = await self._database.read(sanctions.benched)
+        self._benched = await self._database.read(sanctions.benched) | self._unstored
 
     def of(self, account_id: int) -> Benching | None:
         benching = self._benched.get(account_id)
@@ -37,6 +39,7 @@ class Bench:
     def adopt(self, account_id: int, benching: Benching | None) -> None:
         """Takes note of a change, and tells the bot."""
         self._timeouts.pop(account_id, None)
+        self._unstored.pop(account_id, None)
         if benching:
             self._benched[account_id] = benching
             self.remind(account_id)
@@ -70,5 +73,13 @@ class Bench:
                 until = utc_now() + timedelta(milliseconds=self._settings.bench_ms)
                 benching = Benching(why, until)
                 self.adopt(account_id, benching)
-                self._tasks.start(self._database.write(sanctions.bench, account_id, benching))
+                self._unstored[account_id] = benching
+                self._tasks.start(insist(partial(self._store, account_id)))
                 log.info("%s is benched: %s", player.name, why, extra={"event": "benched"})
+
+    async def _store(self, account_id: int) -> None:
+        """Unless an operator, or time, has overruled it while storage was away."""
+        if benching := self._unstored.get(account_id):
+            await self._database.write(sanctions.bench, account_id, benching)
+            if self._unstored.get(account_id) is benching:
+                del self._unstored[account_id]

@@ -152,9 +152,13 @@ class Scheduler:
             versions = {key: join.entrant.connection.version for key, join in joins.items()}
             for join in joins.values():
                 join.edition = edition  # First, as a match may end during the read.
-            for key, rating in (
-                await self._database.read(ratings.current, ladder, versions)
-            ).items():
+            try:
+                current = await self._database.read(ratings.current, ladder, versions)
+            except Refusal:
+                for join in joins.values():
+                    join.edition = None
+                raise
+            for key, rating in current.items():
                 joins[key].contender.rating = rating
 
     def _next(self, ladder: Ladder) -> list[Entrant]:

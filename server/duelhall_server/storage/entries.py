@@ -48,7 +48,8 @@ def check_room(contest: Contest, siblings: list[str], remedy: str) -> None:
 def enter(db: Connection, ladder: Contest, account: Account) -> None:
     check_admitted(db, ladder, account)
     here = entries.c.ladder == ladder.name
-    owned = accounts.c.owner_id == account.family
+    # A house bot has no owner, and must still find its own entry.
+    owned = (accounts.c.owner_id == account.family) | (accounts.c.id == account.id)
     family = select(accounts.c.name).join(entries).where(here, _ENTERED, owned)
     siblings = list(db.scalars(family.order_by(accounts.c.name)))
     if account.name not in siblings:
