@@ -1,0 +1,54 @@
+"""An event loop whose time passes only when it would otherwise sleep."""
+
+import asyncio
+import math
+import selectors
+
+
+class Clock:
+    """Whole milliseconds, shared by a server and those that follow it."""
+
+    def __init__(self):
+        self.ms = 0
+
+    def __call__(self):
+        return self.ms
+
+
+class _Sleepless(selectors.SelectSelector):
+    def __init__(self, clock):
+        super().__init__()
+        self._clock = clock
+        self.stride = 1
+
+    def select(self, timeout=None):
+        assert timeout is not None, "everything waits, and no timer is set"
+        if timeout > 0:
+            self._clock.ms += max(self.stride, math.ceil(timeout * 1000 - 1e-3))
+        return []
+
+
+class Loop(asyncio.SelectorEventLoop):
+    def __init__(self, clock):
+        self.clock = clock
+        self._sleepless = _Sleepless(clock)
+        super().__init__(self._sleepless)
+        # The system's own differs by platform, and decides which timers fire together.
+        self._clock_resolution = 1e-6
+
+    def time(self):
+        return self.clock.ms / 1000
+
+    def run_for(self, ms, stride=1):
+        """With a `stride` it oversleeps, as a busy machine does, and timers fire late."""
+        self._sleepless.stride = stride
+        self.run_until_complete(asyncio.sleep(ms / 1000))
+        self._sleepless.stride = 1
+
+    def end(self):
+        while tasks := asyncio.all_tasks(self):
+            for task in tasks:
+                task.cancel()
+            self.stop()
+            self.run_forever()
+        self.close()

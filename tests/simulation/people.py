@@ -1,0 +1,23 @@
+"""Who is there: few enough that they keep meeting."""
+
+from duelhall_server.storage import accounts, tokens
+
+PEOPLE = ["ann", "ben"]
+OWNERS = {"ann-bot": "ann", "ann-bot-2": "ann", "ben-bot": "ben", "house-bot": None}
+BOTS = list(OWNERS)
+PLAYERS = PEOPLE + BOTS
+GAMES = ["tic-tac-toe", "arcomage", "token-battle"]
+CUP = "cup-"
+
+
+def family_of(name):
+    return OWNERS.get(name) or name
+
+
+def create_accounts(db):
+    """The operator's account, and each player's token."""
+    made = {name: accounts.create(db, name, "human") for name in PEOPLE}
+    for name, owner in OWNERS.items():
+        made[name] = accounts.create(db, name, "bot", owner_id=owner and made[owner].id)
+    operator = accounts.create(db, "operator", "human", role="operator")
+    return operator, {name: tokens.issue(db, made[name].id).token for name in PLAYERS}

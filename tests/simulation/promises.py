@@ -1,0 +1,26 @@
+"""What must always hold. A failure names the promise that was broken."""
+
+from enum import Enum
+
+
+class Promise(Enum):
+    ONE_RESULT = "a match has one result, and a cause for it"
+    MOVES = "no acknowledged move is lost, and none is doubled or made up"
+    ANSWERS = "a request gets one answer, and a true one"
+    ORDER = "states come in order, and everyone ends up with the latest"
+    SECRETS = "a frame holds only what its reader may see"
+    CLOCKS = "only the seat to move is charged, and only for its own time"
+    RATINGS = "ratings agree with the history"
+    PAIRING = "a match is between two who asked for it and may meet"
+    FINISH = "every match and tournament finishes"
+    NO_ERRORS = "the server logs no error"
+
+    def check(self, holds, *evidence):
+        if not holds:
+            raise Broken(self, evidence)
+
+
+class Broken(AssertionError):
+    def __init__(self, promise, evidence):
+        super().__init__(f"{promise.value}: {', '.join(map(str, evidence))}")
+        self.promise = promise

@@ -1,0 +1,99 @@
+"""One match as the database has had it, with what its players asked for."""
+
+import json
+
+from tests.simulation.promises import Promise
+from tests.simulation.referee import Referee
+from tests.simulation.timekeeper import Turn
+
+
+class Record:
+    def __init__(self, row, seats, game, began):
+        self.id = row["id"]
+        self.game = game.id
+        self.seed = row["seed"]
+        self.players = [seat["name"] for seat in seats]
+        self.clock = row["clock"] and json.loads(row["clock"])
+        decks = [seat["deck"] and json.loads(seat["deck"]) for seat in seats]
+        self.referee = Referee(game, json.loads(row["options"]), decks, self.seed)
+        self.moves = []
+        self.result = self.finish = self.last_clocks = None
+        self.turns = (
+            [Turn([self.clock["initial_ms"]] * 2, self.to_move, began)] if self.clock else []
+        )
+        self.public = False
+        """Whether anyone has been told its id."""
+
+        self.sent = {}
+        """When the server last took up each turn, seat and move, and each (seat, "resign")."""
+
+        self.absences_since = began
+        self.absentees = set()
+        """Who has been without a connection for long enough to lose by it."""
+
+        self.abort_asked = False
+        self.seqs = {}
+
+    @property
+    def turn(self):
+        return len(self.moves)
+
+    @property
+    def now(self):
+        return self.referee.moments[-1]
+
+    @property
+    def to_move(self):
+        return self.now.to_move
+
+    @property
+    def cause(self):
+        names = {"aborted": "abort", "timeout": "timeout" if self.clock else "absence"}
+        return "the rules" if self.now.result else names.get(self.result[1], self.result[1])
+
+    def seat_of(self, name):
+        return self.players.index(name) if name in self.players else None
+
+    def holds(self, turn, seat, move):
+        return turn < self.turn and self.moves[turn] == (seat, move)
+
+    def awaits(self, turn, seat, move):
+        is_due = not self.result and (turn, seat) == (self.turn, self.to_move)
+        return is_due and move in self.now.legal
+
+    def excuse_absences(self, now):
+        """Nobody can sign in without storage."""
+        self.absences_since, self.absentees = now, set()
+
+    def add_move(self, row, asked, answered, calm_since):
+        turn, seat, move = made = row["turn"], row["seat"], row["move"]
+        Promise.ONE_RESULT.check(not self.result, self.id, "moved after its end")
+        Promise.MOVES.check(turn == self.turn and made in self.sent, self.id, "unsent", made)
+        self.referee.play(seat, move)
+        self.moves.append((seat, move))
+        if self.clock:
+            current, left = self.turns[-1], list(self.turns[-1].left)
+            left[seat] = row["clock_ms"] - self.clock["increment_ms"]
+            is_plain = current.heard is not None and calm_since < current.began
+            least = max(0, self.sent[made] - current.heard) if is_plain else 0
+            current.check_charge(left, asked, least)
+            left[seat] = row["clock_ms"]
+            self.turns.append(Turn(left, self.to_move, answered))
+
+    def end(self, row, clocks, asked):
+        self.finish, self.result = row["finish"], (row["winner"], row["reason"])
+        winner, reason = self.result
+        if self.now.result:
+            has_cause = self.result == self.now.result
+        elif reason == "resignation":
+            has_cause = (1 - winner, "resign") in self.sent
+        elif reason == "timeout" and self.clock:
+            has_cause = 1 - winner == self.to_move and clocks[1 - winner] == 0
+        elif reason == "timeout":
+            has_cause = self.players[1 - winner] in self.absentees
+        else:
+            has_cause = self.result == (None, "aborted") and self.abort_asked
+        Promise.ONE_RESULT.check(has_cause and row["turns"] == self.turn, self.id, self.result)
+        if self.clock:
+            self.turns[-1].check_charge(clocks, asked)
+            self.last_clocks = clocks

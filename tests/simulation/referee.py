@@ -1,0 +1,76 @@
+"""Replays a stored match on the bare rules, and knows by itself what each seat may see."""
+
+from typing import NamedTuple
+
+from duelhall_games import KeyedChance
+from tests.simulation.promises import Promise
+
+
+class Moment(NamedTuple):
+    position: dict
+    to_move: int
+    legal: list
+    info: dict | None
+    result: tuple | None
+    last: dict | None
+    shown: frozenset
+    """The cards that have been played or discarded so far."""
+
+
+class Referee:
+    def __init__(self, game, options, decks, seed):
+        self._game = game
+        self._options = options
+        self._cards = {card["id"] for card in game.rules.get("cards", ())}
+        self._chance = KeyedChance(bytes.fromhex(seed))
+        self._state = game.new_state(options, decks, self._chance)
+        self.moments = []
+        self._note(None, frozenset())
+
+    def play(self, seat, move):
+        before = self.moments[-1]
+        Promise.MOVES.check(seat == before.to_move and move in before.legal, "stored", seat, move)
+        shown = set(move.split(":"))
+        if "stacks" in before.position:
+            shown = {before.position["stacks"][seat][int(move[0]) - 1][0]}
+        events = self._state.apply(move, self._chance)
+        self._note({"seat": seat, "move": move, "events": events}, before.shown | shown)
+
+    def view(self, turn, seat):
+        view = dict(self.moments[turn].position)
+        if self._game.id == "arcomage":
+            view["deck_size"] = len(view.pop("deck"))
+            view["players"] = [
+                {key: value for key, value in player.items() if key != "hand" or owner == seat}
+                for owner, player in enumerate(view["players"])
+            ]
+        elif self._options.get("stacks") == "hidden":
+            view["stacks"] = [
+                stacks if owner == seat else None for owner, stacks in enumerate(view["stacks"])
+            ]
+        return view
+
+    def secrets_in(self, message, turn, seat):
+        """The cards that it names anywhere, though the seat has no way to know of them."""
+        named = self._cards.intersection(_words(message)) - self.moments[turn].shown
+        return named and named.difference(_words(self.view(turn, seat)))
+
+    def _note(self, last, shown):
+        state = self._state
+        legal = [] if state.result else state.legal()
+        self.moments.append(
+            Moment(state.position(), state.to_move, legal, state.info(), state.result, last, shown)
+        )
+
+
+def _words(value):
+    words, left = set(), [value]
+    while left:
+        value = left.pop()
+        if type(value) is str:
+            words.update(value.split(":"))
+        elif type(value) is dict:
+            left += value.values()
+        elif type(value) is list:
+            left += value
+    return words

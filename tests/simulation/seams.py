@@ -1,0 +1,140 @@
+"""The two stand-ins: for the database's threads, and for a socket."""
+
+import asyncio
+import sqlite3
+from collections import deque
+from enum import Enum, auto
+from unittest.mock import patch
+
+from duelhall_server.api.session import Session
+from duelhall_server.connection import Connection
+from duelhall_server.storage.database import Database
+
+_PATIENCE_MS = 2000
+
+
+class Fate(Enum):
+    """Of one transaction, which may hold many writes."""
+
+    STORED = auto()
+    FAILS = auto()
+    LOST_IN_DOUBT = auto()
+    STORED_IN_DOUBT = auto()
+    HANGS = auto()
+    STORED_THEN_HANGS = auto()
+    STORED_THEN_CRASH = auto()
+
+    def __repr__(self):
+        return str(self)
+
+
+class Storage:
+    """Does a real `Database`'s work in the loop's own thread, and fails it in the driver."""
+
+    def __init__(self, engine, on_write, on_trouble):
+        self.database = Database(engine, _PATIENCE_MS)
+        self.fates = deque()
+        self.lag_ms = 0
+        """Before a commit, and again before any answer."""
+
+        self.away = False
+        self.dead = False
+        self._dialect = engine.dialect
+        self._on_write = on_write
+        self._on_trouble = on_trouble
+        self._loop = asyncio.get_running_loop()
+        self._loop.run_in_executor = self._run_in_executor
+
+    def release(self):
+        """As the end of its process would."""
+        self.database._writer.close()
+
+    def _run_in_executor(self, executor, work, *arguments):
+        run = self._write if executor is self.database._scribe else self._read
+        return self._loop.create_task(run(lambda: work(*arguments), executor))
+
+    async def _read(self, work, executor):
+        try:
+            return self._failing(work, "do_execute") if self.away and executor else work()
+        finally:
+            await self._wait(self.lag_ms)
+
+    async def _write(self, work, _executor):
+        asked = self._loop.clock()
+        fate = Fate.FAILS if self.away else self.fates.popleft() if self.fates else Fate.STORED
+        if fate is not Fate.STORED:
+            self._on_trouble()
+        await self._wait(2 * _PATIENCE_MS if fate is Fate.HANGS else self.lag_ms)
+        if self.dead:
+            await self._loop.create_future()
+        match fate:
+            case Fate.FAILS:
+                results = self._failing(work, "do_execute")
+            case Fate.LOST_IN_DOUBT:
+                results = self._failing(work, "do_commit")
+            case Fate.STORED_IN_DOUBT:
+                results = self._failing(work, "do_commit", first=self._dialect.do_commit)
+            case _:
+                results = work()
+        self._on_write(fate, asked)
+        if fate is Fate.STORED_THEN_CRASH:
+            self.dead = True
+            self._loop.stop()
+            await self._loop.create_future()
+        await self._wait(2 * _PATIENCE_MS if fate is Fate.STORED_THEN_HANGS else self.lag_ms)
+        return results
+
+    def _failing(self, work, call, first=None):
+        def fail(*arguments):
+            if first:
+                first(*arguments)
+            raise sqlite3.OperationalError("disk I/O error")
+
+        with patch.object(self._dialect, call, fail):
+            return work()
+
+    async def _wait(self, ms):
+        began = self._loop.clock()
+        try:
+            await asyncio.sleep(ms / 1000)
+        finally:
+            if self._loop.clock() - began >= _PATIENCE_MS:
+                self._on_trouble()
+
+
+class Socket:
+    """Does what `api/socket.py` does, and is its own wire, with a `client` at the other end."""
+
+    def __init__(self, hall, codec, client):
+        self._client = client
+        self._inbox = asyncio.Queue()
+        self._leave = lambda: hall.leave(self._connection)
+        self._connection = Connection(self, codec, hall.settings.outbox_bytes, self._leave)
+        self._session = Session(hall, self._connection)
+
+    @property
+    def is_open(self):
+        return not self._connection.closing
+
+    def send(self, frame, request):
+        self._inbox.put_nowait((frame, request))
+
+    def drop(self):
+        self._connection.close(1000, "")
+
+    async def serve(self):
+        while (waiting := await self._inbox.get()) and self.is_open:
+            frame, request = waiting
+            with self._client.handling(request):
+                await self._session.handle(frame)
+        self._leave()
+
+    def write(self, frame):
+        self._client.receive(frame)
+        return 0
+
+    async def has_room(self):
+        pass
+
+    def close(self, code, reason):
+        self._inbox.put_nowait(None)

@@ -1,0 +1,84 @@
+"""What all runs share, as it is dear to make: games, an engine, and a fresh database's image."""
+
+import logging
+import random
+import secrets
+import sqlite3
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from sqlalchemy import event
+
+from duelhall_games import load_game
+from duelhall_server.storage import schema
+from duelhall_server.storage.opening import open_to_serve
+from tests.simulation.loop import Clock
+from tests.simulation.people import GAMES, create_accounts
+
+_FIRST_DAY = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+class Stage(logging.Handler):
+    def __init__(self, engine):
+        super().__init__(logging.ERROR)
+        self.engine = engine
+        self.games = {game: load_game(game) for game in GAMES}
+        self.clock = Clock()
+        self.rng = random.Random(0)
+        self.errors = []
+        self.db = sqlite3.connect(engine.url.database, isolation_level=None)
+        self.db.row_factory = sqlite3.Row
+        self._image = sqlite3.connect(":memory:")
+
+    def furnish(self):
+        with self.engine.begin() as db:
+            self.operator, self.tokens = create_accounts(db)
+        self.db.backup(self._image)
+
+    def reset(self, seed):
+        self._image.backup(self.db)
+        self.clock.ms = 0
+        self.rng.seed(seed)
+        self.errors.clear()
+
+    def emit(self, record):
+        self.errors.append(self.format(record))
+
+    def release_database(self):
+        self.db.close()
+        self._image.close()
+
+
+@contextmanager
+def set_stage(folder):
+    with (
+        open_to_serve(f"sqlite:///{folder}/simulation.db") as engine,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        # No power is cut here, so a commit need not wait for the disk.
+        event.listen(engine, "connect", lambda db, _: db.execute("PRAGMA synchronous = OFF"))
+        engine.dispose()
+        with closing(Stage(engine)) as stage:
+            _tame(patch, stage)
+            try:
+                stage.furnish()
+                yield stage
+            finally:
+                stage.release_database()
+
+
+def _tame(patch, stage):
+    """Ids, seeds and dates come from the stage, and what is logged goes to it."""
+
+    class Calendar(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return _FIRST_DAY + timedelta(milliseconds=stage.clock())
+
+    patch.setattr(schema, "datetime", Calendar)
+    patch.setattr(secrets, "choice", stage.rng.choice)
+    patch.setattr(secrets, "token_bytes", stage.rng.randbytes)
+    for name in ("duelhall_server", "asyncio"):
+        patch.setattr(logging.getLogger(name), "handlers", [stage])
+        patch.setattr(logging.getLogger(name), "propagate", False)

@@ -1,0 +1,53 @@
+"""Holds a `state` against the record of its match."""
+
+from tests.simulation.promises import Promise
+
+# A field that is not here has not been looked at for secrets.
+_FIELDS = {
+    *("type", "match", "game", "players", "options", "rules", "rated", "ladder", "tournament"),
+    *("challenge", "commitment", "seq", "seat", "turn", "to_move", "view", "legal", "seen", "info"),
+    *("clock", "clocks", "paused", "last", "result", "seed"),
+}
+
+
+def check_state(state, reader, record, now):
+    Promise.MOVES.check(state["turn"] <= record.turn, record.id, "showed a move before storing it")
+    _check_result(state, record)
+    _check_sight(state, reader, record)
+    _check_seq(state, record)
+    if record.clock and state["result"]:
+        Promise.CLOCKS.check(state["clocks"] == record.last_clocks, state["clocks"])
+    elif record.clock:
+        turn = record.turns[state["turn"]]
+        turn.check_charge(state["clocks"], now, stored=False)
+        if turn.heard is None and not state.get("paused"):
+            turn.heard = now
+
+
+def _check_result(state, record):
+    if result := state["result"]:
+        heard = (result["winner"], result["reason"]), state["turn"], state["seed"]
+        Promise.ONE_RESULT.check(heard == (record.result, record.turn, record.seed), heard)
+
+
+def _check_sight(state, reader, record):
+    seat, turn, referee = state["seat"], state["turn"], record.referee
+    moment = referee.moments[turn]
+    Promise.SECRETS.check(seat in (None, record.seat_of(reader)), reader, "got seat", seat)
+    Promise.SECRETS.check(state.keys() <= _FIELDS, state.keys() - _FIELDS)
+    Promise.SECRETS.check(not (cards := referee.secrets_in(state, turn, seat)), seat, cards)
+    Promise.SECRETS.check(state["view"] == referee.view(turn, seat), seat, state["view"])
+    legal = moment.legal if seat == moment.to_move and not state["result"] else []
+    Promise.SECRETS.check(state["legal"] == legal, seat, state["legal"])
+    told = state["to_move"], state["last"], state.get("info"), state["players"]
+    due = moment.to_move, moment.last, moment.info or None, record.players
+    Promise.MOVES.check(told == due, told, due)
+
+
+def _check_seq(state, record):
+    """Clients drop a `seq` that they have had, so none may stand for two states, or go back."""
+    seq, progress = state["seq"], (state["turn"], state["result"] is not None)
+    for other_seq, other in record.seqs.items():
+        agrees = other == progress or (other_seq != seq and (other_seq < seq) == (other < progress))
+        Promise.ORDER.check(agrees, record.id, (other_seq, other), (seq, progress))
+    record.seqs[seq] = progress

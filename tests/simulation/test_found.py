@@ -1,0 +1,79 @@
+"""Faults that the simulation once found, each in its fewest steps."""
+
+import hashlib
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+
+from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
+from duelhall_server.storage.schema import utc_now
+from tests.simulation.seams import Fate
+from tests.simulation.world import World
+
+
+@pytest.fixture
+def world(stage):
+    world = World(stage, 0, Counter(), hashlib.sha256())
+    yield world
+    world.end()
+
+
+def column(stage, query):
+    return [row[0] for row in stage.db.execute(query)]
+
+
+@pytest.mark.parametrize("commit", ["start", "forfeit", "finish"])
+def test_a_tournament_goes_on_after_a_commit_in_doubt(world, stage, commit):
+    ann, ben = world.connect("ann"), world.connect("ben")
+    starts_at = utc_now() + timedelta(seconds=1)
+    terms = {"game": "tic-tac-toe", "starts_at": starts_at, "games": 1, "absence_ms": 0}
+    world.operate(create_tournament, NewTournament(name="cup-1", **terms))
+    world.run(100)
+    for client in (ann, ben):
+        client.send("check_in", tournament="cup-1")
+    world.run(100)
+    world.disconnect(ben)
+    earlier = ["start", "forfeit", "finish"].index(commit)
+    world.storage.fates += [Fate.STORED] * earlier + [Fate.STORED_IN_DOUBT]
+    world.run(3000)
+    assert column(stage, "SELECT status FROM tournaments") == ["finished"]
+    assert len(column(stage, "SELECT absent FROM fixtures")) == 1
+    assert ann.notices == ["finished"]
+
+
+def test_a_house_bot_has_one_entry_however_often_it_joins(world, stage):
+    for _ in range(2):
+        world.connect("house-bot").send("join_ladder", ladder="arcomage")
+        world.run(100)
+    assert column(stage, "SELECT ladder FROM entries") == ["arcomage"]
+
+
+def test_a_benching_is_stored_when_storage_is_back(world, stage):
+    bots = [world.connect(name) for name in ("ann-bot", "ben-bot")]
+    for bot in bots:
+        bot.send("join_ladder", ladder="tic-tac-toe")
+    while not any(bot.notices for bot in bots):
+        assert world.clock() < 600_000
+        while not world.ledger.running and world.clock() < 600_000:
+            world.run(100)
+        world.run(59_000, stride=59_000)
+        world.storage.fates += [Fate.STORED, Fate.FAILS]  # The timeout, and what comes next.
+        world.run(1100)
+    world.run(2000)
+    assert len(column(stage, "SELECT name FROM accounts WHERE bench_reason IS NOT NULL")) == 1
+
+
+def test_a_ladder_pairs_by_new_ratings_though_their_first_reading_failed(world):
+    bots = [world.connect(name) for name in ("ann-bot", "ben-bot")]
+    for bot in bots:
+        bot.send("join_ladder", ladder="tic-tac-toe")
+    world.run(1000)
+    world.storage.lag_ms = 10
+    bots[0].send("resign", match=world.ledger.running[0].id)
+    world.run(15)
+    world.set_away(True)
+    world.run(100)
+    world.recover()
+    loser, winner = (bot.rating.rating for bot in world.hall.scheduler._contenders.values())
+    assert loser < 1500 < winner

@@ -1,0 +1,148 @@
+"""Each of these breaks the server in one way, and the simulation must say which promise fell."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import bindparam, update
+
+from duelhall_server.ladders.glicko import Rating
+from duelhall_server.lobby import challenges
+from duelhall_server.matches import table
+from duelhall_server.matches.match import Match
+from duelhall_server.storage import endings, logs, ratings, recounts
+from duelhall_server.storage.database import Database
+from duelhall_server.storage.schema import matches
+from tests.simulation.promises import Broken, Promise
+from tests.simulation.running import simulate
+
+PLANTED = {}
+
+
+def breaks(*promises):
+    return lambda plant: PLANTED.setdefault(plant, promises)
+
+
+def wrap(patch, owner, name, wrapper):
+    real = getattr(owner, name)
+    patch.setattr(owner, name, lambda *arguments: wrapper(real, *arguments))
+
+
+@breaks(Promise.MOVES)
+def acknowledges_before_the_commit(patch):
+    def hasty(real, *arguments):
+        real(*arguments).cancel()  # Only the wait: the write goes on.
+        return asyncio.sleep(0)
+
+    wrap(patch, Database, "write_among", hasty)
+
+
+@breaks(Promise.MOVES)
+def applies_a_retry_again(patch):
+    def again(real, match, seat, turn, move, *rest):
+        fits = not match.ending and seat == match.to_move and move in match.play.state.legal()
+        return real(match, seat, match.turn if fits and turn < match.turn else turn, move, *rest)
+
+    wrap(patch, Match, "move", again)
+
+
+@breaks(Promise.ANSWERS)
+def refuses_a_retry(patch):
+    def forgetful(real, match, seat, turn, *rest):
+        match.check_turn(seat, turn)
+        return real(match, seat, turn, *rest)
+
+    wrap(patch, Match, "move", forgetful)
+
+
+@breaks(Promise.SECRETS)
+def shows_spectators_a_players_view(patch):
+    def leaky(real, match, seat, now):
+        return real(match, seat, now) | {"view": real(match, seat or 0, now)["view"]}
+
+    wrap(patch, table, "state_for", leaky)
+
+
+@breaks(Promise.SECRETS)
+def tells_of_the_rivals_cards_beside_the_view(patch):
+    def leaky(real, match, seat, now):
+        return real(match, seat, now) | {"seen": match.play.state.position()}
+
+    wrap(patch, table, "state_for", leaky)
+
+
+@breaks(Promise.SECRETS)
+def shows_the_seed_in_a_pause(patch):
+    def leaky(real, match, seat, now):
+        state = real(match, seat, now)
+        return state | {"seed": match.setup.seed} if "paused" in state else state
+
+    wrap(patch, table, "state_for", leaky)
+
+
+@breaks(Promise.RATINGS)
+def rates_from_a_stale_value(patch):
+    def stale(real, *arguments):
+        return {key: kept._replace(rating=Rating()) for key, kept in real(*arguments).items()}
+
+    wrap(patch, ratings, "_deciding", stale)
+
+
+@breaks(Promise.RATINGS)
+def never_recounts_after_a_void(patch):
+    patch.setattr(recounts, "wanted", lambda db: [])
+
+
+@breaks(Promise.ONE_RESULT)
+def ends_a_match_twice(patch):
+    def resign_anyway(real, match, *rest):
+        return real(replace(match, ending=None), *rest)
+
+    wrap(patch, Match, "resign", resign_anyway)
+    held = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("held")
+    patch.setattr(endings, "_CLOSE", update(matches).where(*held))
+
+
+@breaks(Promise.ORDER, Promise.ANSWERS, Promise.FINISH)
+def takes_a_commit_in_doubt_for_lost(patch):
+    wrap(patch, logs, "goes_past", lambda real, *arguments: real(*arguments) and False)
+
+
+@breaks(Promise.ORDER, Promise.FINISH)
+def forgets_a_start_in_doubt(patch):
+    patch.setattr(logs, "withdraw", lambda db, match: None)
+
+
+@breaks(Promise.ORDER)
+def counts_states_afresh_after_a_restart(patch):
+    seq = Match.seq.fget
+    patch.setattr(Match, "seq", property(lambda match: seq(replace(match, epoch=0))))
+
+
+@breaks(Promise.CLOCKS)
+def charges_for_an_outage(patch):
+    patch.setattr(Match, "held", lambda match, now: match)
+
+
+@breaks(Promise.CLOCKS)
+def charges_before_the_player_is_back_from_a_restart(patch):
+    patch.setattr(Match, "paused", Match.started)
+
+
+@breaks(Promise.PAIRING)
+def lets_a_player_meet_themselves_or_their_own_bot(patch):
+    patch.setattr(challenges, "check_opponents", lambda *two, rated: None)
+
+
+@breaks(Promise.FINISH)
+def waits_for_ever_in_an_untimed_match(patch):
+    wrap(patch, Match, "deadline", lambda real, match, *rest: match.clocks and real(match, *rest))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("plant", PLANTED, ids=lambda plant: plant.__name__)
+def test_the_simulation_finds_a_server_that(plant, stage, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(Broken) as found:
+        simulate(stage, runs=200, seed=0, shrink=False)
+    assert found.value.promise in PLANTED[plant]

@@ -1,0 +1,29 @@
+import os
+
+from tests.simulation.running import simulate
+
+RUNS, SEED = map(int, os.environ.get("SIMULATION", "14:4").split(":"))
+
+WORTH_REACHING = [
+    *(f"match by {way}" for way in ("challenge", "queue", "ladder", "tournament")),
+    *(f"match of {game}" for game in ("arcomage", "token-battle", "tic-tac-toe")),
+    *(f"ended by {cause}" for cause in ("the rules", "resignation", "timeout", "absence", "abort")),
+    *(f"commit {fate}" for fate in ("fails", "hangs", "lost in doubt", "stored in doubt")),
+    *(f"commit stored then {fate}" for fate in ("hangs", "crash")),
+    *(f"move answered {code}" for code in ("ok", "unavailable", "stale_turn", "match_over")),
+    *(f"move answered {code}" for code in ("illegal_move", "not_your_turn", "forbidden")),
+    *("retry answered ok", "race", "outage under a move", "match taken back"),
+    *("crash", "clean restart", "restart with a running match", "paused state"),
+    *("takeover", "second tab", "spectator's state", "void", "rating built on another"),
+]
+
+
+def test_every_promise_holds(stage):
+    reached, _ = simulate(stage, RUNS, SEED)
+    print(*(f"{count:8} {what}" for what, count in sorted(reached.items())), sep="\n")
+    assert [what for what in WORTH_REACHING if not reached[what]] == []
+
+
+def test_a_seed_decides_every_frame(stage):
+    first, again, other = (simulate(stage, 2, seed)[1] for seed in (1, 1, 2))
+    assert first == again != other
