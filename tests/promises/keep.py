@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import shutil
 import sys
 import tempfile
@@ -43,6 +44,7 @@ def _write(file, entries):
 if __name__ == "__main__":
     if (target := KEPT / version("duelhall")).exists():
         sys.exit(f"{target} exists, and what a release has stored is never made again")
+    logging.disable(logging.WARNING)  # Saving a position reports its made-up fault.
     with tempfile.TemporaryDirectory() as temporary:
         (draft := Path(temporary, "draft")).mkdir()
         asyncio.run(keep(draft, Path(temporary)))
