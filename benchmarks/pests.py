@@ -13,7 +13,8 @@ from websockets.frames import Frame, Opcode
 from duelhall_ops.bench.running import run
 from duelhall_ops.files import allow_files
 
-Reader, Writer = asyncio.StreamReader, asyncio.StreamWriter
+Reader = asyncio.StreamReader
+Writer = asyncio.StreamWriter
 
 _UPGRADE = (
     b"GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"

@@ -12,6 +12,7 @@ from duelhall_server.storage.engine import for_writing, is_sqlite
 from duelhall_server.storage.errors import Unavailable
 from duelhall_server.storage.opening import open_to_serve
 from duelhall_server.storage.schema import metadata
+from tests.support.wire import start_match
 
 
 @pytest.fixture
@@ -80,6 +81,8 @@ async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(eng
     commits, entered, release = [], threading.Event(), threading.Event()
     event.listen(engine, "commit", commits.append)
     database = Database(engine)
+    await database.write(lambda _: None)
+    commits.clear()  # Connecting takes one of its own.
 
     def hold(db):
         entered.set()
@@ -101,3 +104,17 @@ async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(eng
     stored = await database.read(lambda db: db.scalars(text("SELECT n FROM numbers")).all())
     assert (stored, len(commits)) == ([1, 3], 2)
     await database.close()
+
+
+async def test_endings_that_share_a_commit_are_spoilt_by_no_match_that_was_taken_over(server):
+    begun = []
+    for _ in range(3):
+        begun.append(await start_match(*await server.pair(), rated=True))
+    ids = [states[0]["match"] for _, states in begun]
+    server.sql("UPDATE matches SET epoch = 9 WHERE id = :id", id=ids[1])
+    resigning = [server.hall.tables.running(match).resign(0) for match in ids]
+    outcomes = await asyncio.gather(*resigning, return_exceptions=True)
+    assert [outcome and outcome.code for outcome in outcomes] == [None, "unavailable", None]
+    finished = server.sql("SELECT finish, id FROM matches WHERE finish > 0 ORDER BY finish")
+    assert finished == [(1, ids[0]), (2, ids[2])]
+    assert server.sql("SELECT games FROM ratings") == [(2,), (2,)]

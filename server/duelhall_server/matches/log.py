@@ -1,6 +1,8 @@
 """What is stored of a match. Restart, replay and audit all rebuild it from this."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from duelhall_games import Deck, Result
 from duelhall_protocol.messages import Clock, Options
@@ -59,6 +61,17 @@ class Ending:
     result: Result
     turns: int
     clocks: tuple[int, ...] | None
+
+
+class Addition(NamedTuple):
+    """A move, an ending or both, for a match that must still be held under `epoch`."""
+
+    match: str
+    epoch: int
+    move: Move | None
+    ending: Ending | None = None
+    played: Collection[tuple[int, str]] = ()
+    """With an ending, each seat with each card that it has played."""
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,7 @@ class Match:
             None if here else now if since is None else since
             for here, since in zip(online, self.away_since, strict=True)
         )
-        match = replace(self, away_since=away_since)
+        match = self if away_since == self.away_since else replace(self, away_since=away_since)
         return match.started(now) if self.paused_at is not None and online[self.to_move] else match
 
     def deadline(self, patience: Patience) -> int | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
 from duelhall_server.background import Tasks
+from duelhall_server.matches.log import Addition
 from duelhall_server.matches.match import Match, Patience, Step
 from duelhall_server.matches.states import state_for, states_for
 from duelhall_server.post import Envelope, Post
@@ -119,14 +120,11 @@ class Table:
             self._set_timer()
 
     async def _commit(self, step: Step, now: int, states: list[Envelope] | None = None) -> None:
-        database, match = self._room.database, step.match
-        match_id, epoch = match.setup.id, match.epoch
+        match = step.match
+        added = Addition(match.setup.id, match.epoch, step.move, match.ending, match.play.played)
         try:
-            if match.ending:
-                played = match.play.played
-                await database.write(logs.append, match_id, epoch, step.move, match.ending, played)
-            elif step.move:
-                await database.write_among(logs.append_moves, (match_id, epoch, step.move))
+            if step.move or match.ending:
+                await self._room.database.write_among(logs.append, added)
         except Refusal:
             self._failed = step
             self._adopt(self.match.held(now))

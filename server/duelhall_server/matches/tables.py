@@ -15,7 +15,7 @@ from duelhall_server.background import Tasks, insist
 from duelhall_server.ids import new_id
 from duelhall_server.index import Index
 from duelhall_server.limiter import Limiter
-from duelhall_server.matches.log import ABORTED, Ending, Player, Setup
+from duelhall_server.matches.log import ABORTED, Addition, Ending, Player, Setup
 from duelhall_server.matches.match import Match, Patience
 from duelhall_server.matches.replay import replay
 from duelhall_server.matches.table import Room, Table
@@ -99,7 +99,7 @@ class Tables:
         self._starting += places
         database = self._room.database
         try:
-            await database.write(logs.begin, setup)
+            await database.write_among(logs.begin, setup)
         except InDoubt:
             self._room.tasks.start(insist(lambda: database.write(logs.withdraw, match_id)))
             raise
@@ -118,8 +118,8 @@ class Tables:
             except Exception:
                 log.exception("match %s cannot be rebuilt, and is aborted", stored.setup.id)
                 ending = Ending(ABORTED, len(stored.moves), None)
-                await self._room.database.write(
-                    logs.append, stored.setup.id, stored.epoch, None, ending
+                await self._room.database.write_among(
+                    logs.append, Addition(stored.setup.id, stored.epoch, None, ending)
                 )
             else:
                 self._seat(match.paused(self._room.now()))

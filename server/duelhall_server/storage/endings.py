@@ -1,12 +1,14 @@
 """All that a match's result changes: its place in the history, and its players' ratings."""
 
 import reprlib
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select, update
 
 from duelhall_protocol import Code, Refusal
-from duelhall_server.matches.log import ABORTED, Ending
+from duelhall_server.matches.log import ABORTED, Addition, Ending
 from duelhall_server.storage import ratings
 from duelhall_server.storage.bulk import Bulk
 from duelhall_server.storage.engine import take_turns
@@ -18,15 +20,18 @@ _LATEST = (
     .order_by(matches.c.finish.desc())
     .limit(1)
 )
-_MATCH = matches.c.id == bindparam("match")
 _SIDES = (
-    select(seats.c.account_id, seats.c.version, matches.c.game, matches.c.season_id)
+    select(
+        seats.c.match_id, seats.c.account_id, seats.c.version, matches.c.game, matches.c.season_id
+    )
     .join(matches)
-    .where(_MATCH)
+    .where(matches.c.id.in_(bindparam("matches")))
     .order_by(seats.c.seat)
 )
 _CLOSE = update(matches).where(
-    _MATCH, matches.c.epoch == bindparam("held"), matches.c.finish.is_(None)
+    matches.c.id == bindparam("match"),
+    matches.c.epoch == bindparam("held"),
+    matches.c.finish.is_(None),
 )
 _INDEX_CARDS = Bulk(
     "INSERT INTO cards_played (card, finish, account_id) SELECT {card}, {finish}, {by} FROM {rows}",
@@ -39,49 +44,71 @@ CHANGE_SEAT = update(seats).where(
 )
 
 
-def close(
-    db: Connection, match_id: str, epoch: int, ending: Ending, played: Collection[tuple[int, str]]
-) -> bool:
-    """False if the match is no longer held under `epoch`. `played` is seats with their cards."""
+def close(db: Connection, additions: Sequence[Addition]) -> bool:
+    """Stores their endings. False, and to be rolled back, if any match is no longer held."""
     take_turns(db)
     now = utc_now()
     latest, latest_at = db.execute(_LATEST).first() or (0, now)
-    sides = db.execute(_SIDES, {"match": match_id}).all()
-    finish, (winner, reason), season = latest + 1, ending.result, sides[0].season_id
-    is_sandbox, rated = len(sides) == 1, season is not None and ending.result != ABORTED
-    closing = {
-        "finish": finish,
-        # Never earlier than the last, even if the clock steps back: dates then follow `finish`.
-        "finished_at": max(now, latest_at),
-        "winner": winner,
-        "reason": reason,
-        "turns": ending.turns,
-        "rated": rated,
-        "outcome": None if is_sandbox else outcome(ending, 0),
-    }
-    if not db.execute(_CLOSE, {"match": match_id, "held": epoch, **closing}).rowcount:
+    sides: defaultdict[str, list[Any]] = defaultdict(list)
+    for side in db.execute(_SIDES, {"matches": [each.match for each in additions]}):
+        sides[side.match_id].append(side)
+    closings, results, cards = [], [], []
+    for finish, (match_id, epoch, _, ending, played) in enumerate(additions, latest + 1):
+        assert ending
+        own = sides[match_id]
+        is_contest = len(own) == 2
+        closings.append(
+            {
+                "match": match_id,
+                "held": epoch,
+                "finish": finish,
+                # Never before the last, even if the clock steps back: dates then follow `finish`.
+                "finished_at": max(now, latest_at),
+                "winner": ending.result.winner,
+                "reason": ending.result.reason,
+                "turns": ending.turns,
+                "rated": is_contest and _is_rated(own[0].season_id, ending),
+                "outcome": outcome(ending, 0) if is_contest else None,
+            }
+        )
+        if is_contest:
+            results += _settle_seats(db, own, ending, finish)
+            cards += [(card, finish, own[seat].account_id) for seat, card in played]
+    if db.execute(_CLOSE, closings).rowcount != len(closings):
         return False
-    if is_sandbox:
-        return True
-    players = [(side.account_id, side.version) for side in sides]
-    changes = ratings.rate(db, season, players, winner, finish) if rated else (None, None)
-    shared = {"finish": finish, "game": sides[0].game, "season_id": season, "reason": reason}
-    own = [
+    if results:
+        db.execute(CHANGE_SEAT, results)
+    if cards:
+        _INDEX_CARDS.run(db, cards)
+    return True
+
+
+def _is_rated(season: int | None, ending: Ending) -> bool:
+    return season is not None and ending.result != ABORTED
+
+
+def _settle_seats(
+    db: Connection, sides: list[Any], ending: Ending, finish: int
+) -> list[dict[str, Any]]:
+    """Moves the ratings, and returns the changes to the seats."""
+    season, players = sides[0].season_id, [(side.account_id, side.version) for side in sides]
+    rated = _is_rated(season, ending)
+    changes = ratings.rate(db, season, players, ending.result.winner, finish) if rated else None
+    return [
         {
-            "match": match_id,
+            "match": side.match_id,
             "side": seat,
+            "finish": finish,
+            "game": side.game,
+            "season_id": season,
+            "reason": ending.result.reason,
             "clock_ms": ending.clocks[seat] if ending.clocks else None,
             "opponent_id": sides[1 - seat].account_id,
             "outcome": outcome(ending, seat),
-            **shared,
-            **ratings.seat_values(changes[seat]),
+            **ratings.seat_values(changes[seat] if changes else None),
         }
-        for seat in (0, 1)
+        for seat, side in enumerate(sides)
     ]
-    db.execute(CHANGE_SEAT, own)
-    if played:
-        _INDEX_CARDS.run(db, [(card, finish, players[seat][0]) for seat, card in played])
-    return True
 
 
 def outcome(ending: Ending, seat: int) -> str:

@@ -1,13 +1,13 @@
 """Writes and reads the logs of matches."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
-from duelhall_server.matches.log import Ending, Log, Move, Player, Setup
+from duelhall_server.matches.log import Addition, Ending, Log, Move, Player, Setup
 from duelhall_server.storage import endings
 from duelhall_server.storage.bulk import Bulk
 from duelhall_server.storage.ladders import season_id
@@ -44,9 +44,8 @@ _APPEND = Bulk(
 _NEW_MATCH, _NEW_SEATS = insert(matches), insert(seats)
 
 
-def begin(db: Connection, setup: Setup) -> None:
-    db.execute(
-        _NEW_MATCH,
+def begin(db: Connection, setups: Sequence[Setup]) -> None:
+    begun = [
         {
             "id": setup.id,
             "game": setup.game,
@@ -60,25 +59,27 @@ def begin(db: Connection, setup: Setup) -> None:
             "tournament": setup.tournament,
             "seed": setup.seed,
             "commitment": setup.commitment,
-        },
-    )
-    db.execute(
-        _NEW_SEATS,
-        [
-            {
-                "match_id": setup.id,
-                "seat": seat,
-                "account_id": player.account_id,
-                "version": player.version,
-                "deck": player.deck,
-            }
-            for seat, player in enumerate(setup.players)
-        ],
-    )
-    if setup.tournament:
-        first, second = (player.account_id for player in setup.players)
-        fixture = {"first_id": first, "second_id": second, "match_id": setup.id}
-        db.execute(insert(fixtures), {"tournament": setup.tournament, **fixture})
+        }
+        for setup in setups
+    ]
+    db.execute(_NEW_MATCH, begun)
+    taken = [
+        {
+            "match_id": setup.id,
+            "seat": seat,
+            "account_id": player.account_id,
+            "version": player.version,
+            "deck": player.deck,
+        }
+        for setup in setups
+        for seat, player in enumerate(setup.players)
+    ]
+    db.execute(_NEW_SEATS, taken)
+    for setup in setups:
+        if setup.tournament:
+            first, second = (player.account_id for player in setup.players)
+            fixture = {"first_id": first, "second_id": second, "match_id": setup.id}
+            db.execute(insert(fixtures), {"tournament": setup.tournament, **fixture})
 
 
 def withdraw(db: Connection, match_id: str) -> None:
@@ -87,25 +88,16 @@ def withdraw(db: Connection, match_id: str) -> None:
         db.execute(delete(column.table).where(column == match_id))
 
 
-def append_moves(db: Connection, made: Sequence[tuple[str, int, Move]]) -> None:
-    """Each comes with its match, and the epoch under which that must still be held."""
-    rows = [(match, epoch, m.turn, m.seat, m.move, m.clock_ms, m.note) for match, epoch, m in made]
-    if _APPEND.run(db, rows) != len(rows):
+def append(db: Connection, additions: Sequence[Addition]) -> None:
+    made = [
+        (each.match, each.epoch, move.turn, move.seat, move.move, move.clock_ms, move.note)
+        for each in additions
+        if (move := each.move)
+    ]
+    if made and _APPEND.run(db, made) != len(made):
         raise _taken_over()
-
-
-def append(
-    db: Connection,
-    match_id: str,
-    epoch: int,
-    move: Move | None,
-    ending: Ending | None,
-    played: Collection[tuple[int, str]] = (),
-) -> None:
-    """Adds a move, an ending or both, provided that the match is still held under `epoch`."""
-    if move:
-        append_moves(db, [(match_id, epoch, move)])
-    if ending and not endings.close(db, match_id, epoch, ending, played):
+    last = [each for each in additions if each.ending]
+    if last and not endings.close(db, last):
         raise _taken_over()
 
 
