@@ -36,6 +36,7 @@ def test_the_table_has_every_setting_and_no_row_that_goes_unchecked():
 
 
 @capped
+@pytest.mark.slow
 def test_each_reader_takes_input_at_its_limits_and_names_them_past_that(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", readers.__name__],
