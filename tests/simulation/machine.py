@@ -10,17 +10,11 @@ from duelhall_server.api.routes.admin.bodies import Reasoned
 from duelhall_server.api.routes.admin.matches import abort_match, void_match
 from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
 from duelhall_server.storage.schema import utc_now
-from tests.simulation.client import NOTE
+from tests.simulation.hands import CLOCKS, Hands, one
 from tests.simulation.people import BOTS, CUP, GAMES, PEOPLE, PLAYERS
 from tests.simulation.seams import Fate
 from tests.simulation.world import World
 
-CLOCKS = [
-    {"initial_ms": 20_000, "increment_ms": 1000},
-    {"initial_ms": 2000, "increment_ms": 100},
-    None,
-]
-RIVALS = [("ann", "ben"), ("ben", "ann-bot"), ("ann", "ben-bot"), ("ann-bot", "ben-bot")]
 REASON = Reasoned(reason="a dispute")
 
 # Which of whatever there is just then. A step that finds nothing does nothing.
@@ -54,12 +48,12 @@ def step(**arguments):
     return decorate
 
 
-class Simulation(RuleBasedStateMachine):
+class Simulation(Hands, RuleBasedStateMachine):
     def __init__(self, stage, reached, transcript):
         super().__init__()
         self._stage, self._reached, self._transcript = stage, reached, transcript
-        self.world, self.failed = None, True
-        self._moves, self._cups = [], 0
+        self.failed = True
+        self._cups = 0
 
     @initialize(
         seed=st.sampled_from(range(100)), game=games, thinking_ms=paces, ladder=st.booleans()
@@ -94,7 +88,7 @@ class Simulation(RuleBasedStateMachine):
 
     @step(pick=picks)
     def disconnect(self, pick):
-        if client := _one(self.world.clients, pick):
+        if client := one(self.world.clients, pick):
             self.world.disconnect(client)
 
     # The lobby
@@ -111,7 +105,7 @@ class Simulation(RuleBasedStateMachine):
         """From every tab that has heard of it."""
         offers = [offer for client in self.world.clients for offer in client.challenges[-1:]]
         for client in self.world.clients:
-            if (offer := _one(offers, pick)) in client.challenges:
+            if (offer := one(offers, pick)) in client.challenges:
                 client.send(answer, challenge=offer, deck="random")
 
     @step(name=players, rival=players, game=games, clock=st.sampled_from(CLOCKS))
@@ -174,7 +168,7 @@ class Simulation(RuleBasedStateMachine):
             self.world.run(50)
             self.world.set_away(True)
             self._move(record, pick)
-            self.wait(outage_ms)
+            self._wait(outage_ms)
             self.world.set_away(False)
             self._reached["outage under a move"] += 1
             self._retry(0)
@@ -195,7 +189,7 @@ class Simulation(RuleBasedStateMachine):
     def move_wrongly(self, match, pick, stranger):
         if record := self._public(match):
             mover, rival = record.players[record.to_move], record.players[1 - record.to_move]
-            turn, move = record.turn, _one(record.now.legal, pick) or "a1"
+            turn, move = record.turn, one(record.now.legal, pick) or "a1"
             self._send_move(mover, record, turn, "z9")
             self._send_move(mover, record, max(0, turn - 1), move)
             self._send_move(mover, record, turn + 1, move)
@@ -233,7 +227,7 @@ class Simulation(RuleBasedStateMachine):
 
     @step(match=picks)
     def void(self, match):
-        if record := _one(
+        if record := one(
             [each for each in self.world.ledger.records.values() if each.result], match
         ):
             self.world.operate(void_match, record.id, REASON)
@@ -242,7 +236,7 @@ class Simulation(RuleBasedStateMachine):
 
     @step(ms=st.sampled_from([900, 2100, 6000, 70_000]))
     def pass_time(self, ms):
-        self.wait(ms)
+        self._wait(ms)
 
     @step(lag_ms=st.sampled_from([0, 5, 20, 300]), away=st.sampled_from([False, False, True]))
     def change_storage(self, lag_ms, away):
@@ -257,47 +251,3 @@ class Simulation(RuleBasedStateMachine):
     def restart(self, clean, down_ms):
         self._reached["clean restart" if clean else "crash"] += 1
         self.world.restart(clean, down_ms)
-
-    def wait(self, ms):
-        self.world.run(ms, stride=ms // 10)
-
-    def _client(self, name, tab=-1):
-        tabs = [client for client in self.world.clients if client.name == name]
-        return tabs[tab] if tabs else self.world.connect(name, "1")
-
-    def _running(self, pick):
-        """If there is none, it tries to start one."""
-        if not self.world.ledger.running:
-            self._meet(*_one(RIVALS, pick), _one(GAMES, pick // 4), CLOCKS[0], rated=True)
-            self.world.run(50)
-        return _one([record for record in self.world.ledger.running if record.public], pick)
-
-    def _public(self, pick):
-        """Mostly a running one."""
-        known = [record for record in self.world.ledger.records.values() if record.public]
-        return (pick % 4 and self._running(pick)) or _one(known, pick)
-
-    def _meet(self, name, rival, game, clock, rated):
-        self._client(rival)
-        self.world.run(50)
-        terms = {"game": game, "clock": clock, "rated": rated, "deck": "random"}
-        self._client(name).send("challenge", opponent=rival, **terms)
-        self.world.run(50)
-        for offer in self._client(rival).challenges[-1:]:
-            self._client(rival).send("accept", challenge=offer, deck="random")
-
-    def _move(self, record, pick, tab=-1):
-        if move := _one(record.now.legal, pick):
-            self._send_move(record.players[record.to_move], record, record.turn, move, tab)
-
-    def _retry(self, back):
-        if sent := _one(self._moves[::-1], back):
-            self._send_move(*sent)
-
-    def _send_move(self, name, record, turn, move, tab=-1):
-        self._moves.append((name, record, turn, move))
-        self._client(name, tab).send("move", match=record.id, turn=turn, move=move, note=NOTE)
-
-
-def _one(choices, pick):
-    return choices[pick % len(choices)] if choices else None

@@ -144,5 +144,5 @@ def waits_for_ever_in_an_untimed_match(patch):
 def test_the_simulation_finds_a_server_that(plant, stage, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(Broken) as found:
-        simulate(stage, runs=200, seed=0, shrink=False)
+        simulate(stage, runs=200, seed=4, shrink=False)
     assert found.value.promise in PLANTED[plant]

@@ -1,0 +1,62 @@
+"""What several steps do alike: find a client or a match, and send a move."""
+
+from tests.simulation.client import NOTE
+from tests.simulation.people import GAMES
+
+CLOCKS = [
+    {"initial_ms": 20_000, "increment_ms": 1000},
+    {"initial_ms": 2000, "increment_ms": 100},
+    None,
+]
+RIVALS = [("ann", "ben"), ("ben", "ann-bot"), ("ann", "ben-bot"), ("ann-bot", "ben-bot")]
+
+
+class Hands:
+    def __init__(self):
+        super().__init__()
+        self.world = None
+        self._moves = []
+
+    def _wait(self, ms):
+        self.world.run(ms, stride=ms // 10)
+
+    def _client(self, name, tab=-1):
+        tabs = [client for client in self.world.clients if client.name == name]
+        return tabs[tab] if tabs else self.world.connect(name, "1")
+
+    def _running(self, pick):
+        """If there is none, it tries to start one."""
+        if not self.world.ledger.running:
+            self._meet(*one(RIVALS, pick), one(GAMES, pick // 4), CLOCKS[0], rated=True)
+            self.world.run(50)
+        return one([record for record in self.world.ledger.running if record.public], pick)
+
+    def _public(self, pick):
+        """Mostly a running one."""
+        known = [record for record in self.world.ledger.records.values() if record.public]
+        return (pick % 4 and self._running(pick)) or one(known, pick)
+
+    def _meet(self, name, rival, game, clock, rated):
+        self._client(rival)
+        self.world.run(50)
+        terms = {"game": game, "clock": clock, "rated": rated, "deck": "random"}
+        self._client(name).send("challenge", opponent=rival, **terms)
+        self.world.run(50)
+        for offer in self._client(rival).challenges[-1:]:
+            self._client(rival).send("accept", challenge=offer, deck="random")
+
+    def _move(self, record, pick, tab=-1):
+        if move := one(record.now.legal, pick):
+            self._send_move(record.players[record.to_move], record, record.turn, move, tab)
+
+    def _retry(self, back):
+        if sent := one(self._moves[::-1], back):
+            self._send_move(*sent)
+
+    def _send_move(self, name, record, turn, move, tab=-1):
+        self._moves.append((name, record, turn, move))
+        self._client(name, tab).send("move", match=record.id, turn=turn, move=move, note=NOTE)
+
+
+def one(choices, pick):
+    return choices[pick % len(choices)] if choices else None
