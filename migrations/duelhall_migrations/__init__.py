@@ -10,6 +10,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import InvalidRequestError
 
 _FOLDER = Path(__file__).parent
 
@@ -35,6 +36,9 @@ def current(db: Connection) -> str | None:
 def upgrade(engine: Engine, revision: str = "head") -> None:
     with rebuilding(engine) as db:
         upgrade_within(db, revision)
+        is_unchecked = db.dialect.name == "sqlite"
+        if is_unchecked and (orphan := db.exec_driver_sql("PRAGMA foreign_key_check").first()):
+            raise InvalidRequestError(f"a row of {orphan[0]} would refer to nothing in {orphan[2]}")
 
 
 def upgrade_within(db: Connection, revision: str = "head") -> None:

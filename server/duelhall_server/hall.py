@@ -54,8 +54,20 @@ class Hall:
         self.accounts = Accounts(database, self.rulebooks, self.post, self.limiter)
         self.decks = Decks(database, self.rulebooks, self.limiter, rng)
         patience = Patience(settings.restart_pause_ms, settings.absence_ms)
+
+        def playing_time() -> int:
+            # While one move hangs, its socket's moves in other matches wait unread.
+            return now() - database.stalled_ms()
+
         self.tables = Tables(
-            database, self.rulebooks, self.post, self.limiter, self._tasks, patience, now, rng
+            database,
+            self.rulebooks,
+            self.post,
+            self.limiter,
+            self._tasks,
+            patience,
+            playing_time,
+            rng,
         )
         self.challenges = Challenges(
             self.tables, self.decks, self.rulebooks, self.post, self.limiter, settings.challenge_ms

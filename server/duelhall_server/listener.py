@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+import sys
 
 import ifaddr
 
@@ -22,6 +23,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise DuelhallError(message) from None
     # Accepted sockets inherit this. Without it a state waits 40 ms behind the `ok` before it.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        # Or it takes in megabytes for a slow reader, who then seems to us to have stopped.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 64 * 1024)
     return listener
 
 

@@ -7,6 +7,10 @@ import threading
 import pytest
 from sqlalchemy import make_url
 
+from duelhall_server.matches.log import Addition, Move
+from duelhall_server.storage import logs
+from duelhall_server.storage.engine import for_writing
+from duelhall_server.storage.opening import open_existing
 from tests.support.server import Server
 from tests.support.wire import eventually, start_match
 
@@ -141,3 +145,21 @@ async def test_a_commit_that_is_still_on_its_way_cannot_land_after_the_log_was_r
         loop.call_soon_threadsafe(listening.close)
         loop.call_soon_threadsafe(loop.stop)
         await carrying
+
+
+@pytest.mark.slow
+async def test_a_new_server_waits_for_a_dead_one_s_last_commit(postgres):
+    with postgres.database() as url:
+        async with Server(url) as server:
+            _, (state, _) = await start_match(*await server.pair(), "tic-tac-toe")
+            await server.stop()
+            with open_existing(url) as engine, for_writing(engine).connect() as dead:
+                logs.append(dead, [Addition(state["match"], 0, Move(0, 0, "a1", 600_000))])
+                starting = asyncio.create_task(server.start())
+                waits = "SELECT 1 FROM pg_locks WHERE NOT granted"
+                await eventually(
+                    lambda: asyncio.sleep(0, starting.done() or dead.exec_driver_sql(waits).first())
+                )
+                dead.commit()
+                await starting
+            assert (await (await server.connect("one")).expect("state"))["turn"] == 1

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket as sockets
+import struct
 
 import pytest
 from websockets.frames import Frame, Opcode
@@ -96,6 +97,16 @@ async def test_requests_sent_just_before_a_close_are_carried_out(server):
     one.socket.transport.write(raw(Opcode.TEXT, offer.encode()) + raw(Opcode.CLOSE))
     await two.expect("challenged")
     await two.expect("challenge_closed", reason="withdrawn")
+
+
+async def test_a_socket_that_has_just_been_reset_keeps_no_other_open(server):
+    gone, staying = await server.connect("one"), await server.connect("one")
+    with gone.socket.transport.get_extra_info("socket").dup() as own:
+        own.setsockopt(sockets.SOL_SOCKET, sockets.SO_LINGER, struct.pack("ii", 1, 0))
+        gone.socket.transport.abort()
+        await gone.socket.wait_closed()
+    server.hall.post.expel(server.hall.post.find_online("one").id, "this account is banned")
+    assert await staying.close_code() == 1008
 
 
 async def test_a_peer_that_answers_no_ping_is_let_go(start_server):

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import time
 
 from duelhall_games import game_from_rules, load_game
 from tests.support.nim import Nim
@@ -119,6 +120,15 @@ async def test_a_move_that_cannot_be_stored_is_unheard_of_and_can_be_retried(ser
         assert await other.rest() == []
     await mover.must("move", **move)
     assert (await other.expect("state"))["turn"] == 1
+
+
+async def test_a_commit_that_hangs_costs_no_clock_in_any_match(server):
+    players, began = await server.pair(), time.monotonic()
+    (player, _), (waiting, _) = await start_match(*players)
+    await server.hall.database.write(lambda _: time.sleep(1))
+    await player.move(waiting)
+    spent = 605_000 - (await player.expect("state", turn=1))["clocks"][0]
+    assert spent < (time.monotonic() - began) * 1000 - 500
 
 
 async def test_a_result_and_its_ratings_are_one_transaction(server):

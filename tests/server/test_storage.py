@@ -5,6 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import Column, Integer, MetaData, create_engine, event, text
+from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
 from duelhall_server.storage.database import Database
@@ -68,6 +69,24 @@ def test_a_migration_runs_without_foreign_keys_and_all_or_nothing(engine, monkey
     with pytest.raises(InterruptedError):
         migrations.upgrade(for_writing(engine))
     assert differences(engine, metadata) == []
+
+
+def test_a_migration_that_would_orphan_a_row_is_undone(sqlite, monkeypatch):
+    def careless(config, _):
+        orphan = "INSERT INTO moves (match_id, turn, seat, move) VALUES ('gone', 0, 0, 'a1')"
+        config.attributes["connection"].exec_driver_sql(orphan)
+
+    monkeypatch.setattr(migrations.command, "upgrade", careless)
+    with pytest.raises(SQLAlchemyError, match="moves would refer to nothing in matches"):
+        migrations.upgrade(for_writing(sqlite))
+
+
+async def test_refused_writes_make_no_other_run_more_than_twice(engine):
+    database, runs = Database(engine), []
+    writes = [database.write(lambda _, n: runs.append(1 / (n % 2)), n) for n in range(40)]
+    outcomes = await asyncio.gather(*writes, return_exceptions=True)
+    assert outcomes[1::2] == [None] * 20 and len(runs) <= 40
+    await database.close()
 
 
 def test_sqlite_is_durable_checked_and_private(sqlite, tmp_path):

@@ -105,7 +105,7 @@ def ends_a_match_twice(patch):
 
 @breaks(Promise.ORDER, Promise.ANSWERS, Promise.FINISH)
 def takes_a_commit_in_doubt_for_lost(patch):
-    wrap(patch, logs, "goes_past", lambda real, *arguments: real(*arguments) and False)
+    wrap(patch, logs, "goes_past", lambda real, *arguments: [False] * len(real(*arguments)))
 
 
 @breaks(Promise.ORDER, Promise.FINISH)

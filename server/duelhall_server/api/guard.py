@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from contextlib import ExitStack
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -15,7 +16,7 @@ from duelhall_server.metrics import Metrics
 _UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/")
 _MOST_UPLOAD_BYTES = 1024 * 1024
 _TURNS_A_FILE = 0.25
-_LONGEST_WAIT_SECONDS = 5
+_LONGEST_WAIT_SECONDS = 2
 
 
 def address_of(scope: Scope) -> str:
@@ -46,16 +47,19 @@ class Guard:
             most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
             receive, send = _bounded(receive, most), self._counted(send)
         address, is_file = address_of(scope), not scope["path"].startswith(("/api/", "/ws"))
-        await self._limiter.pace.wait(
-            address, _TURNS_A_FILE if is_file else 1, _LONGEST_WAIT_SECONDS
-        )
-        try:
-            self._limiter.http.charge(address)
-            self._check_host(scope)
-        except Refusal as refusal:
-            await response_for(refusal)(scope, receive, send)
-        else:
-            await self._app(scope, receive, send)
+        with ExitStack() as stay:
+            try:
+                if scope["type"] == "websocket":
+                    self._limiter.sockets.enter(address)
+                    stay.callback(self._limiter.sockets.leave, address)
+                turns = _TURNS_A_FILE if is_file else 1
+                await self._limiter.pace.wait(address, turns, _LONGEST_WAIT_SECONDS)
+                self._limiter.http.charge(address)
+                self._check_host(scope)
+            except Refusal as refusal:
+                await response_for(refusal)(scope, receive, send)
+            else:
+                await self._app(scope, receive, send)
 
     def _counted(self, send: Send) -> Send:
         async def count_and_send(message: Message) -> None:

@@ -10,6 +10,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 from duelhall_protocol import Code, Refusal
 from duelhall_server.api.failures import response_for
 from duelhall_server.api.guard import network_of
+from duelhall_server.api.socket_wire import end_writing
 from duelhall_server.limiter import Limiter
 from duelhall_server.settings import Settings
 
@@ -121,8 +122,8 @@ class HttpWire(HttpToolsProtocol):
         head = [f"HTTP/1.1 {status} {status.phrase}".encode(), b"connection: close"]
         head += [b": ".join(header) for header in response.raw_headers]
         self.transport.write(b"\r\n".join([*head, b"", response.body]))
-        self.transport.write_eof()
         self.flow.resume_reading()
+        end_writing(self.transport)
 
     def pause_writing(self) -> None:
         super().pause_writing()

@@ -25,6 +25,7 @@ _REQUESTS_A_REPLAY = 4
 # In turns of the address's pace, of which an HTTP request takes one. A move takes none.
 _TURNS_A_CHARGE = 0.1
 _TURNS_A_TASK = 0.4
+_BYTES_A_QUARTER_TURN = 4096
 
 # A move may be next on this socket, and the flood a neighbour's at the same address.
 _LONGEST_WAIT_SECONDS = 0.25
@@ -45,6 +46,7 @@ class Session:
                 self._charge()
                 self._turns = 0  # Keep-alives must hold up no move.
         else:
+            self._turns += len(frame) // _BYTES_A_QUARTER_TURN / 4
             await self._answer(frame)
         if turns := self._turns:
             self._turns = 0

@@ -19,25 +19,18 @@ class SocketEndpoint:
         self._hall = hall
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        address, sockets = address_of(scope), self._hall.limiter.sockets
         offered = [name for name in scope["subprotocols"] if name]
         subprotocol = next((name for name in offered if name in CODECS), None)
-        try:
-            if offered and not subprotocol:
-                raise Refusal(Code.BAD_MESSAGE, f"the subprotocols are {' and '.join(CODECS)}")
-            sockets.enter(address)
-        except Refusal as refusal:
+        if offered and not subprotocol:
+            refusal = Refusal(Code.BAD_MESSAGE, f"the subprotocols are {' and '.join(CODECS)}")
             await response_for(refusal)(scope, receive, send)
             return
-        try:
-            await receive()
-            with contextlib.suppress(OSError):
-                await send({"type": "websocket.accept", "subprotocol": subprotocol})
-            await self._serve(scope, receive, CODECS[subprotocol] if subprotocol else MSGPACK)
-            # It counts against its address for as long as it takes up a file and a buffer.
-            await scope["extensions"][WIRE].gone
-        finally:
-            sockets.leave(address)
+        await receive()
+        with contextlib.suppress(OSError):
+            await send({"type": "websocket.accept", "subprotocol": subprotocol})
+        await self._serve(scope, receive, CODECS[subprotocol] if subprotocol else MSGPACK)
+        # It counts against its address for as long as it takes up a file and a buffer.
+        await scope["extensions"][WIRE].gone
 
     async def _serve(self, scope: Scope, receive: Receive, codec: Codec) -> None:
         hall, settings = self._hall, self._hall.settings

@@ -20,6 +20,13 @@ _MOST_DISCARDED = 16 * 1024 * 1024
 _LONGEST_REASON = 123  # RFC 6455, 5.5
 
 
+def end_writing(transport: asyncio.Transport) -> None:
+    try:
+        transport.write_eof()
+    except OSError:  # Asyncio's own loop raises if the peer has just gone.
+        transport.abort()
+
+
 class SocketWire(WebSocketsSansIOProtocol):
     """A ping or a fragment reaches the app as a `websocket.receive` with no data, to be counted."""
 
@@ -76,8 +83,8 @@ class SocketWire(WebSocketsSansIOProtocol):
         self._unparsed.clear()
         if not self.transport.is_closing():
             self.transport.write(b"".join(self.conn.data_to_send()))
-            self.transport.write_eof()
             self.transport.resume_reading()
+            end_writing(self.transport)
 
     def data_received(self, data: bytes) -> None:
         if self.close_sent:

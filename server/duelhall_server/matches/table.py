@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
@@ -106,10 +106,13 @@ class Table:
     async def _settle(self, failed: Step) -> None:
         room, match = self._room, self.match
         self.match = match.held(room.now())
-        stored = await room.database.write(logs.goes_past, match.setup.id, match.epoch, match.turn)
+        stored = await room.database.write_among(
+            logs.goes_past, (match.setup.id, match.epoch, match.turn)
+        )
         self._failed = None
         if stored:
-            self._go_on(self._attended(failed.match))
+            away_since = self.match.held(room.now()).away_since
+            self._go_on(self._attended(replace(failed.match, away_since=away_since)))
         else:
             self._adopt(self.match.held(room.now()))
 

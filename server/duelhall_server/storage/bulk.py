@@ -13,13 +13,18 @@ from duelhall_server.storage.engine import is_sqlite
 
 class Bulk:
     def __init__(self, statement: str, **types: str) -> None:
-        """`{rows}` in it is the rows, and `{name}` a field. `types` has those in order."""
+        """`{rows}` in it is the rows, and `{name}` a field. `types` has those in order.
+
+        `{for_share}` locks the rows that it reads. SQLite has one writer, and no need.
+        """
         self._sqlite = statement.format(
             rows="json_each(?) AS new",
+            for_share="",
             **{name: f"json_extract(new.value, '$[{at}]')" for at, name in enumerate(types)},
         )
         self._postgresql = statement.format(
             rows="jsonb_array_elements(%s::jsonb) AS new",
+            for_share="FOR SHARE",
             **{name: f"(new.value ->> {at})::{types[name]}" for at, name in enumerate(types)},
         )
 

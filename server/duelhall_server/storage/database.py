@@ -12,16 +12,18 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from duelhall_server.storage.errors import InDoubt, Unavailable, cause_of
-from duelhall_server.storage.writer import Failed, Query, Row, Writer
+from duelhall_server.storage.writer import Failed, Row, Write, Writer
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_Write = tuple[Query, asyncio.Future[Any]]
+_Waiting = tuple[Write, asyncio.Future[Any]]
 
 _SECONDS_BETWEEN_WARNINGS = 10
+_LARGEST_BATCH = 2000
+_HEALTHY_COMMIT_SECONDS = 0.25
 
 
 class Database:
@@ -34,9 +36,11 @@ class Database:
         self._scholar = ThreadPoolExecutor(1, thread_name_prefix="scholar")
         self._scribe = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._writer = Writer(engine)
-        self._waiting: list[_Write] = []
+        self._waiting: list[_Waiting] = []
         self._writing: asyncio.Task[None] | None = None
         self._warned = ("", -math.inf)
+        self._stalled = 0.0
+        self._stalls_at = math.inf
         self.doubts = 0
         """How many writes have ended `InDoubt`."""
 
@@ -64,10 +68,14 @@ class Database:
         return result
 
     def write_among(
-        self, query: Callable[[Connection, Sequence[T]], None], row: T
-    ) -> Awaitable[None]:
+        self, query: Callable[[Connection, Sequence[T]], Sequence[object] | None], row: T
+    ) -> Awaitable[Any]:
         """Like `write`, but one call of `query` gets the rows of all who share the commit."""
         return self._queue(Row(query, row))
+
+    def stalled_ms(self) -> int:
+        """For how long in all commits have hung, each past the time that a healthy one takes."""
+        return int(1000 * (self._stalled + max(0, self._loop.time() - self._stalls_at)))
 
     async def close(self) -> None:
         if self._writing:
@@ -87,7 +95,7 @@ class Database:
             self._warn(problem)
             raise Unavailable from None  # Its detail can quote a row, seed and all.
 
-    def _queue(self, query: Query) -> asyncio.Future[Any]:
+    def _queue(self, query: Write) -> asyncio.Future[Any]:
         done = self._loop.create_future()
         self._waiting.append((query, done))
         self._writing = self._writing or self._loop.create_task(self._write_all())
@@ -96,16 +104,13 @@ class Database:
     async def _write_all(self) -> None:
         try:
             # All that queued up during the last commit shares the next one, and its fsync.
-            while batch := self._take_waiting():
+            while batch := self._waiting[:_LARGEST_BATCH]:
+                del self._waiting[:_LARGEST_BATCH]
                 await self._commit(batch)
         finally:
             self._writing = None
 
-    def _take_waiting(self) -> list[_Write]:
-        waiting, self._waiting = self._waiting, []
-        return waiting
-
-    async def _commit(self, batch: list[_Write]) -> None:
+    async def _commit(self, batch: list[_Waiting]) -> None:
         abandoned, queries = Event(), [query for query, _ in batch]
         alarm: asyncio.TimerHandle
 
@@ -115,17 +120,21 @@ class Database:
             abandoned.set()
             for _, done in late:
                 self._fail(done, Failed(self._overdue(), in_doubt=True))
-            for _, done in self._take_waiting():
+            for _, done in self._waiting:
                 self._fail(done, Failed(self._overdue()))
+            self._waiting.clear()
             alarm = self._loop.call_later(self._patience, give_up)
 
         alarm = self._loop.call_later(self._patience, give_up)
+        self._stalls_at = self._loop.time() + _HEALTHY_COMMIT_SECONDS
         try:
             results = await self._loop.run_in_executor(
                 self._scribe, self._writer.commit, queries, abandoned
             )
         finally:
             alarm.cancel()
+            self._stalled += max(0, self._loop.time() - self._stalls_at)
+            self._stalls_at = math.inf
         if abandoned.is_set():
             return
         for (_, done), result in zip(batch, results, strict=True):

@@ -100,6 +100,9 @@ def _set_up_postgresql(connection: DBAPIConnection, _record: object) -> None:
     cursor.execute("SET TIME ZONE 'UTC'")
     # The driver prepares a query that recurs, and one plan does not suit every player or card.
     cursor.execute("SET plan_cache_mode = force_custom_plan")
+    cursor.execute("SET lock_timeout = '30s'")
+    if_off = "WHERE current_setting('synchronous_commit') = 'off'"
+    cursor.execute(f"SELECT set_config('synchronous_commit', 'on', false) {if_off}")
     connection.commit()
 
 
@@ -107,6 +110,8 @@ def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # The driver's own BEGIN comes only before a write, so reads and DDL would fall outside it.
     connection.isolation_level = None
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")  # On macOS, fsync stops at the drive's cache.
+    connection.execute("PRAGMA journal_size_limit = 67108864")  # Or a long read grows it for good.
     connection.execute("PRAGMA foreign_keys = ON")
 
 

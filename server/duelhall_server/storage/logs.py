@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
@@ -27,11 +27,13 @@ MATCHES_WITH_LADDERS = select(
 
 _RUNNING = matches.c.finish.is_(None)
 
+# The lock makes a takeover wait for this commit, and then read it.
 _APPEND = Bulk(
     """
     INSERT INTO moves (match_id, turn, seat, move, clock_ms, note)
     SELECT matches.id, {turn}, {seat}, {move}, {clock_ms}, {note} FROM {rows} CROSS JOIN matches
     WHERE matches.id = {match} AND matches.epoch = {epoch} AND matches.finish IS NULL
+    {for_share}
     """,
     match="text",
     epoch="int",
@@ -101,15 +103,21 @@ def append(db: Connection, additions: Sequence[Addition]) -> None:
         raise _taken_over()
 
 
-def goes_past(db: Connection, match_id: str, epoch: int, turns: int) -> bool:
-    """Whether the log holds more than so many moves, or an ending. Fails where a move would."""
-    held = (matches.c.id == match_id) & (matches.c.epoch == epoch)
+def goes_past(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[bool]:
+    """For each match, epoch and number of moves: whether the log has more, or an ending.
+
+    It writes, so that it fails where a move would.
+    """
+    asked = matches.c.id.in_([match_id for match_id, _, _ in known])
     # There and back, as SQLite would skip a write that changes nothing, even on a full disk.
     for _ in range(2):
-        if not db.execute(update(matches).where(held).values(pruned=~matches.c.pruned)).rowcount:
-            raise _taken_over()
-    moved = exists().where(moves.c.match_id == match_id, moves.c.turn == turns)
-    return bool(db.scalar(select(moved | ~_RUNNING).where(held)))
+        db.execute(update(matches).where(asked).values(pruned=~matches.c.pruned))
+    turns = select(func.count()).where(moves.c.match_id == matches.c.id).scalar_subquery()
+    query = select(matches.c.id, matches.c.epoch, matches.c.finish, turns.label("made"))
+    stored = {row.id: row for row in db.execute(query.where(asked))}
+    if any(stored[match_id].epoch != epoch for match_id, epoch, _ in known):
+        raise _taken_over()
+    return [bool(stored[match].finish) or stored[match].made > made for match, _, made in known]
 
 
 def take_over(db: Connection) -> None:

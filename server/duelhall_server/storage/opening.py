@@ -1,5 +1,6 @@
 """Opens a database, or says in one line why not and leaves it as it was."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -21,6 +22,8 @@ from duelhall_server.storage.engine import (
     sqlite_file,
 )
 from duelhall_server.storage.errors import CannotOpen, cause_of
+
+log = logging.getLogger(__name__)
 
 _RELOCK_SECONDS = 2
 
@@ -100,7 +103,8 @@ def _lock_database(engine: Engine) -> Iterator[None]:
         while not released.wait(_RELOCK_SECONDS):
             try:
                 db = connect() if db.closed else db
-                db.execute(lock)
+                if not db.scalar(lock):
+                    log.error("%s", _in_use(name_of(engine)))
             except SQLAlchemyError:
                 db.close()
         if not db.closed:

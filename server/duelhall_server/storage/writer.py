@@ -10,18 +10,16 @@ from sqlalchemy import Connection, Engine
 
 from duelhall_server.storage.engine import drop, for_writing, succeed
 
-Query = Callable[[Connection], Any]
-
 
 @dataclass(slots=True)
 class Row:
-    """One of many that `query` can store at once."""
+    """One of many that `query` takes at once. It returns nothing, or a result for each."""
 
-    query: Callable[[Connection, Sequence[Any]], None]
+    query: Callable[[Connection, Sequence[Any]], Sequence[object] | None]
     row: object
 
-    def __call__(self, db: Connection) -> None:
-        self.query(db, [self.row])
+
+Write = Callable[[Connection], object] | Row
 
 
 class Failed(NamedTuple):
@@ -41,37 +39,30 @@ class Writer:
         self._number = secrets.randbits(31)
         self._db: Connection | None = None
 
-    def commit(self, batch: list[Query], abandoned: Event) -> list[object]:
-        """Each query's result. One that fails is dropped, and the rest go again without it."""
-        failures: dict[int, Failed] = {}
-        together, may_be_stale = True, self._db is not None
+    def commit(self, batch: list[Write], abandoned: Event) -> list[object]:
+        """Each write's result. One that fails is left out of the commit."""
+        may_be_stale, careful = self._db is not None, False
         while True:
-            results: list[object] = [failures.get(place) for place in range(len(batch))]
-            places: list[int] = []
-            db, committing = None, False
+            db, stage = None, "beginning"
             try:
                 db = self._connected()
                 with db.begin():
-                    for query, places in _steps(batch, failures, together):
-                        results[places[0]] = query(db)
-                    places = []
-                    if abandoned.is_set():
-                        raise Abandoned
-                    committing = True
+                    stage = "writing"
+                    results = _write(db, batch, abandoned, careful)
+                    stage = "committing"
                 return results
             except Exception as problem:
-                if db and places and not db.invalidated:
-                    if len(places) == 1:
-                        failures[places[0]] = Failed(problem)
-                    together &= len(places) == 1
+                is_lost = db is None or db.invalidated
+                if stage == "writing" and not (is_lost or careful):
+                    if len(batch) == 1:
+                        return [Failed(problem)]
+                    careful = True
                     continue
-                # The database may have restarted since the last commit, and be well by now.
-                again = bool(db and db.invalidated) and may_be_stale and not committing
-                may_be_stale = False
                 self.close()
-                if not again:
-                    failed = Failed(problem, in_doubt=committing)
-                    return [failures.get(place, failed) for place in range(len(batch))]
+                # The database may have restarted since the last commit, and be well by now.
+                if not (is_lost and may_be_stale) or stage == "committing":
+                    return [Failed(problem, in_doubt=stage == "committing")] * len(batch)
+                may_be_stale = False
 
     def close(self) -> None:
         if self._db:
@@ -85,20 +76,40 @@ class Writer:
         return self._db
 
 
-def _steps(
-    batch: list[Query], failures: dict[int, Failed], together: bool
-) -> list[tuple[Query, list[int]]]:
-    """What to run, each with the places in the batch that it stands for."""
+def _write(db: Connection, batch: list[Write], abandoned: Event, careful: bool) -> list[object]:
+    """With care, each write has a savepoint to fall back to. That is dear, and seldom needed."""
+
+    def attempt(writes: list[Write]) -> Sequence[object]:
+        if abandoned.is_set():
+            raise Abandoned
+        if not careful:
+            return _run(db, writes)
+        savepoint = db.begin_nested()
+        try:
+            results = _run(db, writes)
+        except Exception as problem:
+            if db.invalidated:
+                raise
+            savepoint.rollback()  # Raises if the failure has undone the whole transaction.
+            if len(writes) == 1:
+                return [Failed(problem)]
+            return [attempt([write])[0] for write in writes]
+        savepoint.commit()
+        return results
+
     groups: dict[object, list[int]] = {}
-    for place, query in enumerate(batch):
-        if place not in failures:
-            key = query.query if together and isinstance(query, Row) else place
-            groups.setdefault(key, []).append(place)
-    return [(_as_one([batch[place] for place in places]), places) for places in groups.values()]
+    for place, write in enumerate(batch):
+        groups.setdefault(write.query if isinstance(write, Row) else place, []).append(place)
+    by_place: dict[int, object] = {}
+    for places in groups.values():
+        by_place.update(zip(places, attempt([batch[place] for place in places]), strict=True))
+    if abandoned.is_set():
+        raise Abandoned
+    return [by_place[place] for place in range(len(batch))]
 
 
-def _as_one(queries: list[Any]) -> Query:
-    first: Query = queries[0]
-    if isinstance(first, Row):
-        return lambda db: first.query(db, [each.row for each in queries])
-    return first
+def _run(db: Connection, writes: list[Any]) -> Sequence[object]:
+    """One write, or rows that share a query."""
+    if isinstance(first := writes[0], Row):
+        return first.query(db, [each.row for each in writes]) or [None] * len(writes)
+    return [first(db)]
