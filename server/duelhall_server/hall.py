@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from duelhall_games import Game
 from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore, Tasks, monotonic_ms
+from duelhall_server.background import Chore, Tasks, insist, monotonic_ms
 from duelhall_server.connection import Connection
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladders import Ladders
@@ -106,9 +106,14 @@ class Hall:
 
     async def mend_ratings(self, seconds: float) -> bool:
         """Whether the recount is done by then. It goes on either way."""
-        recount = self._tasks.start(self.ladders.recounting.run_now())
-        await asyncio.wait([recount], timeout=seconds)
-        return recount.done() and not recount.exception()
+        done = asyncio.Event()
+
+        async def recount() -> None:
+            await insist(self.ladders.recounting.run_now)
+            done.set()
+
+        await asyncio.wait([self._tasks.start(recount())], timeout=seconds)
+        return done.is_set()
 
     async def close(self) -> None:
         """Running matches need nothing more: their logs are whole."""
@@ -120,6 +125,7 @@ class Hall:
         """Ends all that does not outlive a connection. Calling it twice does no harm."""
         self.post.detach(connection)
         if connection.account:
+            self.decks.forget(connection.account.id)
             self.challenges.forget(connection)
             self.invitations.forget(connection)
             self.queue.forget(connection)

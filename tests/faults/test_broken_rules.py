@@ -1,8 +1,10 @@
 """A game's code can fail in any of its methods, or give nonsense. That costs no other game."""
 
-from duelhall_games import Result
+import pytest
+
+from duelhall_games import Result, load_game
 from tests.support.nim import Nim, NimState
-from tests.support.wire import start_match
+from tests.support.wire import from_now, start_match
 
 ABORTED = {"winner": None, "reason": "aborted"}
 
@@ -64,3 +66,20 @@ async def test_a_failing_preview_is_no_way_out_of_a_match(start_server, monkeypa
     monkeypatch.setattr(Nim, "sample", crash)
     assert await mover.refused("preview", match=state["match"], turn=0, moves=["1"]) == "internal"
     await mover.move(state)
+
+
+@pytest.mark.parametrize("place", ["queue", "ladder", "tournament"])
+async def test_a_game_that_cannot_be_dealt_holds_up_no_other(start_server, monkeypatch, place):
+    server = await start_server(games=[Nim(), load_game("tic-tac-toe")])
+    monkeypatch.setattr(Nim, "new_state", crash)
+    bots = await server.bot("one"), await server.bot("two")
+    for game in ("nim", "tic-tac-toe"):
+        if place == "tournament":
+            terms = {"name": game, "game": game, "starts_at": from_now(600)}
+            await server.admin("POST", "/tournaments", terms)
+        for bot in bots:
+            kind = {"queue": "queue", "ladder": "join_ladder", "tournament": "check_in"}[place]
+            await bot.must(kind, game=game, ladder=game, tournament=game)
+        if place == "tournament":
+            await server.admin("POST", f"/tournaments/{game}/start", {})
+    await bots[0].expect("state", game="tic-tac-toe")

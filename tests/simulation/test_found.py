@@ -6,10 +6,12 @@ from datetime import timedelta
 
 import pytest
 
+from duelhall_server.api.routes.admin.bodies import Reasoned
+from duelhall_server.api.routes.admin.matches import void_match
 from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
 from duelhall_server.storage.schema import utc_now
 from tests.simulation.seams import Fate
-from tests.simulation.world import World
+from tests.simulation.world import SETTINGS, World
 
 
 @pytest.fixture
@@ -77,3 +79,37 @@ def test_a_ladder_pairs_by_new_ratings_though_their_first_reading_failed(world):
     world.recover()
     loser, winner = (bot.rating.rating for bot in world.hall.scheduler._contenders.values())
     assert loser < 1500 < winner
+
+
+def test_an_outage_is_no_absence_when_the_move_in_doubt_was_stored(world):
+    ann, ben = world.connect("ann"), world.connect("ben")
+    world.run(100)
+    ann.send("challenge", opponent="ben", game="tic-tac-toe", clock=None)
+    world.run(100)
+    ben.send("accept", challenge=ben.challenges[0])
+    world.run(100)
+    (record,) = world.ledger.running
+    mover, rival = (ann, ben) if record.players[0] == "ann" else (ben, ann)
+    world.disconnect(rival)
+    world.storage.fates.append(Fate.STORED_IN_DOUBT)
+    mover.send("move", match=record.id, turn=0, move="a1")
+    world.run(100)
+    world.set_away(True)
+    world.run(2 * SETTINGS.absence_ms)
+    world.set_away(False)
+    world.run(SETTINGS.absence_ms // 2)
+    assert (record.turn, record.result) == (1, None)
+
+
+def test_a_recount_that_storage_fails_is_tried_again_without_an_error(world, stage):
+    clients = [world.connect(name) for name in ("ann", "ben")]
+    for client in clients:
+        client.send("queue", game="tic-tac-toe")
+    world.run(1000)
+    (record,) = world.ledger.running
+    clients[0].send("resign", match=record.id)
+    world.run(100)
+    world.storage.fates += [Fate.STORED, Fate.LOST_IN_DOUBT]
+    world.operate(void_match, record.id, Reasoned(reason="a dispute"))
+    world.run(2000)
+    assert column(stage, "SELECT games FROM ratings") == []

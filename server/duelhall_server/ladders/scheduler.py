@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore
+from duelhall_server.background import Chore, apart
 from duelhall_server.connection import Connection
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladder import Ladder
@@ -127,23 +127,27 @@ class Scheduler:
         self._bench.release_due()
         # One match a ladder at a time, so that a busy ladder cannot starve the others.
         for name in [name for name, joins in self._joins.items() if len(joins) > 1]:
-            await self._read_ratings(name)
-            ladder = self._ladders.named(name)
-            game, joins = self._rulebooks.current(ladder.game), self._joins[name]
-            for account_id, join in list(joins.items()):
-                if join.entrant.dismissed_by(game, f"the ladder {name}"):
-                    del joins[account_id]
-            if ladder.status_at(utc_now()) == "running" and (players := self._next(ladder)):
-                await self._tables.start(
-                    game,
-                    dict(game.options(ladder.options)),
-                    [entrant.player(game) for entrant in players],
-                    ladder.clock,
-                    ladder=name,
-                    askers=(),
-                    seated=True,
-                )
-                self.pairing.wake()
+            with apart(f"the ladder {name}"):
+                await self._pair_on(name)
+
+    async def _pair_on(self, name: str) -> None:
+        await self._read_ratings(name)
+        ladder = self._ladders.named(name)
+        game, joins = self._rulebooks.current(ladder.game), self._joins[name]
+        for account_id, join in list(joins.items()):
+            if join.entrant.dismissed_by(game, f"the ladder {name}"):
+                del joins[account_id]
+        if ladder.status_at(utc_now()) == "running" and (players := self._next(ladder)):
+            await self._tables.start(
+                game,
+                dict(game.options(ladder.options)),
+                [entrant.player(game) for entrant in players],
+                ladder.clock,
+                ladder=name,
+                askers=(),
+                seated=True,
+            )
+            self.pairing.wake()
 
     async def _read_ratings(self, ladder: str) -> None:
         edition = self._ladders.edition

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from duelhall_games import Game
 from duelhall_protocol import requests
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore
+from duelhall_server.background import Chore, apart
 from duelhall_server.connection import Connection
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.lobby.entrant import Entrant, as_clock, signed_in
@@ -87,18 +87,21 @@ class Queue:
                 del waiting[account.id]
 
     async def _pair(self) -> None:
-        for game_id, waiting in self._waiting.items():
-            game = self._rulebooks.current(game_id)
-            while pair := next_pair(self._able(game), self._now()):
-                await self._tables.start(
-                    game,
-                    dict(game.options()),
-                    [seeker.entrant.player(game) for seeker in pair],
-                    as_clock(requests.DEFAULT_CLOCK),
-                    ladder=open_ladder(game_id),
-                )
-                for seeker in pair:
-                    waiting.pop(seeker.entrant.account.id, None)
+        for game_id in self._waiting:
+            with apart(f"the queue for {game_id}"):
+                await self._pair_for(self._rulebooks.current(game_id))
+
+    async def _pair_for(self, game: Game) -> None:
+        while pair := next_pair(self._able(game), self._now()):
+            await self._tables.start(
+                game,
+                dict(game.options()),
+                [seeker.entrant.player(game) for seeker in pair],
+                as_clock(requests.DEFAULT_CLOCK),
+                ladder=open_ladder(game.id),
+            )
+            for seeker in pair:
+                self._waiting[game.id].pop(seeker.entrant.account.id, None)
 
     def _able(self, game: Game) -> list[Seeker]:
         waiting = self._waiting[game.id]

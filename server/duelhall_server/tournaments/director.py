@@ -10,7 +10,7 @@ from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import RANDOM_DECK, Notice
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore
+from duelhall_server.background import Chore, apart
 from duelhall_server.connection import Connection
 from duelhall_server.lobby.entrant import Entrant, signed_in
 from duelhall_server.matches.log import Player
@@ -130,7 +130,8 @@ class Director:
                 log.info("the tournament %s starts", name, extra={"event": "tournament_started"})
                 await self._reload()
             for running in list(self._running.values()):
-                await self._advance(running)
+                with apart(f"the tournament {running.terms.name}"):
+                    await self._advance(running)
 
     async def _advance(self, running: Running) -> None:
         for fixture in list(running.playing):
