@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from duelhall_protocol import MSGPACK, CloseCode, Codec
+from duelhall_protocol import MSGPACK, CloseCode
 from duelhall_protocol.messages import Message
 from duelhall_server.accounts.account import Account
 from duelhall_server.connection import Connection
@@ -11,16 +11,13 @@ from duelhall_server.limiter import Limiter
 from duelhall_server.metrics import Metrics
 
 
-class Envelope(dict[Codec, str | bytes]):
+class Envelope:
     """A message that is encoded once for each codec, however many receive it."""
 
     def __init__(self, message: Message) -> None:
-        self._message = message
-        self[MSGPACK] = MSGPACK.encode(message)  # At once: one that cannot be sent fails early.
-
-    def __missing__(self, codec: Codec) -> str | bytes:
-        frame = self[codec] = codec.encode(self._message)
-        return frame
+        self.message = message
+        # At once, so that one which cannot be sent fails before anything is stored.
+        self.frames = {MSGPACK: MSGPACK.encode(message)}
 
 
 class Post:
@@ -111,6 +108,10 @@ class Post:
 
     def _send_all(self, connections: list[Connection], message: Message | Envelope) -> None:
         envelope = message if isinstance(message, Envelope) else Envelope(message)
+        frames = envelope.frames
         for connection in connections:
-            connection.send_frame(envelope[connection.codec])
-        self._encoded.inc(len(envelope))
+            codec = connection.codec
+            if codec not in frames:
+                frames[codec] = codec.encode(envelope.message)
+            connection.send_frame(frames[codec])
+        self._encoded.inc(len(frames))

@@ -70,7 +70,7 @@ async def test_memory_lasts_for_a_match_and_a_repeated_or_unknown_message_decide
     robot = post.find_online("robot").id
 
     def stutter(account, message):
-        repeat = account == robot and message["type"] == "state"
+        repeat = account == robot and getattr(message, "message", message)["type"] == "state"
         for each in [message, {"type": "from the future"}, message] if repeat else [message]:
             deliver(account, each)
 

@@ -47,19 +47,20 @@ class Guard:
             most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
             receive, send = _bounded(receive, most), self._counted(send)
         address, is_file = address_of(scope), not scope["path"].startswith(("/api/", "/ws"))
+        app, turns = self._app, _TURNS_A_FILE if is_file else 1
         with ExitStack() as stay:
             try:
+                self._limiter.http.charge(address)
+                self._check_host(scope)
                 if scope["type"] == "websocket":
                     self._limiter.sockets.enter(address)
                     stay.callback(self._limiter.sockets.leave, address)
-                turns = _TURNS_A_FILE if is_file else 1
-                await self._limiter.pace.wait(address, turns, _LONGEST_WAIT_SECONDS)
-                self._limiter.http.charge(address)
-                self._check_host(scope)
             except Refusal as refusal:
-                await response_for(refusal)(scope, receive, send)
-            else:
-                await self._app(scope, receive, send)
+                app = response_for(refusal)
+            # A refused socket is under no count, so it must not be kept waiting.
+            if app is self._app or scope["type"] == "http":
+                await self._limiter.pace.wait(address, turns, _LONGEST_WAIT_SECONDS)
+            await app(scope, receive, send)
 
     def _counted(self, send: Send) -> Send:
         async def count_and_send(message: Message) -> None:
