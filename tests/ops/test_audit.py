@@ -32,6 +32,7 @@ def wrap(monkeypatch, holder, name, change):
     monkeypatch.setattr(holder, name, lambda *arguments: change(real(*arguments), *arguments))
 
 
+@pytest.mark.slow
 def test_the_audit_passes(commands):
     done = commands.run("audit", "--json")
     findings = {finding["check"]: finding["passed"] for finding in json.loads(done.stdout)}
