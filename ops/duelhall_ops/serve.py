@@ -21,8 +21,9 @@ _HOUSE_STOP_SECONDS = 5
 
 _FILES = 2**20
 
-# The states that wait for one commit are more objects than Python's 700, and all soon freed.
-_YOUNG_OBJECTS = 20_000
+# The moves that wait for one commit are more objects than Python's 700, and most are soon freed.
+# Far more would make each collection a pause that players feel.
+_YOUNG_OBJECTS = 3000
 
 
 def serve(

@@ -1,6 +1,9 @@
 """Delivers to an account or to a match's spectators, wherever they are connected."""
 
 from collections.abc import Iterator
+from typing import cast
+
+import msgpack
 
 from duelhall_protocol import MSGPACK, CloseCode
 from duelhall_protocol.messages import Message
@@ -15,9 +18,15 @@ class Envelope:
     """A message that is encoded once for each codec, however many receive it."""
 
     def __init__(self, message: Message) -> None:
-        self.message = message
         # At once, so that one which cannot be sent fails before anything is stored.
         self.frames = {MSGPACK: MSGPACK.encode(message)}
+
+    @property
+    def message(self) -> Message:
+        """Not kept: a state is some hundred objects, for the collector to walk during a commit."""
+        return cast(
+            Message, msgpack.unpackb(cast(bytes, self.frames[MSGPACK]), strict_map_key=False)
+        )
 
 
 class Post:

@@ -112,27 +112,14 @@ class Database:
 
     async def _commit(self, batch: list[_Waiting]) -> None:
         abandoned, queries = Event(), [query for query, _ in batch]
-        alarm: asyncio.TimerHandle
-
-        def give_up() -> None:
-            nonlocal alarm
-            late = [] if abandoned.is_set() else batch
-            abandoned.set()
-            for _, done in late:
-                self._fail(done, Failed(self._overdue(), in_doubt=True))
-            for _, done in self._waiting:
-                self._fail(done, Failed(self._overdue()))
-            self._waiting.clear()
-            alarm = self._loop.call_later(self._patience, give_up)
-
-        alarm = self._loop.call_later(self._patience, give_up)
+        self._alarm = self._loop.call_later(self._patience, self._give_up, batch, abandoned)
         self._stalls_at = self._loop.time() + _HEALTHY_COMMIT_SECONDS
         try:
             results = await self._loop.run_in_executor(
                 self._scribe, self._writer.commit, queries, abandoned
             )
         finally:
-            alarm.cancel()
+            self._alarm.cancel()
             self._stalled += max(0, self._loop.time() - self._stalls_at)
             self._stalls_at = math.inf
         if abandoned.is_set():
@@ -142,6 +129,16 @@ class Database:
                 self._fail(done, result)
             elif not done.done():
                 done.set_result(result)
+
+    def _give_up(self, batch: list[_Waiting], abandoned: Event) -> None:
+        """On a commit that hangs, and from then on, now and again, on all who wait behind it."""
+        abandoned.set()
+        for _, done in batch:
+            self._fail(done, Failed(self._overdue(), in_doubt=True))
+        for _, done in self._waiting:
+            self._fail(done, Failed(self._overdue()))
+        self._waiting.clear()
+        self._alarm = self._loop.call_later(self._patience, self._give_up, [], abandoned)
 
     def _fail(self, done: asyncio.Future[Any], failed: Failed) -> None:
         problem = failed.problem

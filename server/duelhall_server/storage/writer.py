@@ -77,35 +77,35 @@ class Writer:
 
 
 def _write(db: Connection, batch: list[Write], abandoned: Event, careful: bool) -> list[object]:
-    """With care, each write has a savepoint to fall back to. That is dear, and seldom needed."""
-
-    def attempt(writes: list[Write]) -> Sequence[object]:
-        if abandoned.is_set():
-            raise Abandoned
-        if not careful:
-            return _run(db, writes)
-        savepoint = db.begin_nested()
-        try:
-            results = _run(db, writes)
-        except Exception as problem:
-            if db.invalidated:
-                raise
-            savepoint.rollback()  # Raises if the failure has undone the whole transaction.
-            if len(writes) == 1:
-                return [Failed(problem)]
-            return [attempt([write])[0] for write in writes]
-        savepoint.commit()
-        return results
-
     groups: dict[object, list[int]] = {}
     for place, write in enumerate(batch):
         groups.setdefault(write.query if isinstance(write, Row) else place, []).append(place)
     by_place: dict[int, object] = {}
     for places in groups.values():
-        by_place.update(zip(places, attempt([batch[place] for place in places]), strict=True))
+        writes = [batch[place] for place in places]
+        results = _run_with_care(db, writes, abandoned) if careful else _run(db, writes)
+        by_place.update(zip(places, results, strict=True))
     if abandoned.is_set():
         raise Abandoned
     return [by_place[place] for place in range(len(batch))]
+
+
+def _run_with_care(db: Connection, writes: list[Write], abandoned: Event) -> Sequence[object]:
+    """Each has a savepoint to fall back to. That is dear, and seldom needed."""
+    if abandoned.is_set():
+        raise Abandoned
+    savepoint = db.begin_nested()
+    try:
+        results = _run(db, writes)
+    except Exception as problem:
+        if db.invalidated:
+            raise
+        savepoint.rollback()  # Raises if the failure has undone the whole transaction.
+        if len(writes) == 1:
+            return [Failed(problem)]
+        return [_run_with_care(db, [write], abandoned)[0] for write in writes]
+    savepoint.commit()
+    return results
 
 
 def _run(db: Connection, writes: list[Any]) -> Sequence[object]:
