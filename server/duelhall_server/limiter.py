@@ -16,6 +16,7 @@ class Limiter:
         self.address_requests = rate(
             "one address's requests on sockets", settings.address_request_rate
         )
+        self.keep_alives = rate("pings that take no turn", "4 per second")
         self.abuse = rate("requests past the limit", settings.abuse_rate)
         self.http = rate("one address's HTTP requests", settings.http_rate)
         self.sign_ups = rate("one address's new accounts", settings.sign_up_rate)

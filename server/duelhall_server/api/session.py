@@ -44,7 +44,8 @@ class Session:
         if frame is None:
             with contextlib.suppress(Refusal):
                 self._charge()
-                self._turns = 0  # Keep-alives must hold up no move.
+                if self._hall.limiter.keep_alives.allows(self._key):
+                    self._turns = 0  # These must hold up no move.
         else:
             self._turns += len(frame) // _BYTES_A_QUARTER_TURN / 4
             await self._answer(frame)
