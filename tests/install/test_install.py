@@ -19,6 +19,7 @@ UV = os.environ.get("UV") or shutil.which("uv")
 
 
 def uv(*arguments, **env):
+    env["CFLAGS"] = "-O0"  # Optimising is most of a build's time, and every other test has had it.
     subprocess.run([UV, "--quiet", *map(str, arguments)], check=True, env=os.environ | env)
 
 
