@@ -41,6 +41,9 @@ class Ledger:
         self.calm_since = -1
         """When storage last failed, or the server last started."""
 
+        self.commits = []
+        """When each was asked for and answered, since the server last started."""
+
     @property
     def running(self):
         return [record for record in self.records.values() if not record.result]
@@ -71,6 +74,7 @@ class Ledger:
 
     def note_restart(self, now, pause_ms):
         self.calm_since = now
+        self.commits.clear()
         self._owed.clear()
         for (_, place), wishes in self.wishes.items():
             if not place.startswith(CUP):  # Only a check-in is stored.
@@ -96,7 +100,7 @@ class Ledger:
         record = self.records.get(row["id"]) or self._open(row, answered)
         Promise.MOVES.check(row["moves"] >= record.turn, record.id, "has lost a move")
         for move in self._all(_MOVES, record.id, record.turn):
-            record.add_move(move, asked, answered, self.calm_since)
+            record.add_move(move, asked, answered, self.calm_since, self.commits)
             self._reached["move"] += 1
         if record.result:
             stored = row["finish"], (row["winner"], row["reason"])

@@ -65,7 +65,7 @@ class Record:
         """Nobody can sign in without storage."""
         self.absences_since, self.absentees = now, set()
 
-    def add_move(self, row, asked, answered, calm_since):
+    def add_move(self, row, asked, answered, calm_since, commits):
         turn, seat, move = made = row["turn"], row["seat"], row["move"]
         Promise.ONE_RESULT.check(not self.result, self.id, "moved after its end")
         Promise.MOVES.check(turn == self.turn and made in self.sent, self.id, "unsent", made)
@@ -75,7 +75,7 @@ class Record:
             current, left = self.turns[-1], list(self.turns[-1].left)
             left[seat] = row["clock_ms"] - self.clock["increment_ms"]
             is_plain = current.heard is not None and calm_since < current.began
-            least = max(0, self.sent[made] - current.heard) if is_plain else 0
+            least = current.least(self.sent[made], commits) if is_plain else 0
             current.check_charge(left, asked, least)
             left[seat] = row["clock_ms"]
             self.turns.append(Turn(left, self.to_move, answered))

@@ -1,6 +1,7 @@
 """The two stand-ins: for the database's threads, and for a socket."""
 
 import asyncio
+import math
 import sqlite3
 from collections import deque
 from enum import Enum, auto
@@ -31,7 +32,7 @@ class Fate(Enum):
 class Storage:
     """Does a real `Database`'s work in the loop's own thread, and fails it in the driver."""
 
-    def __init__(self, engine, on_write, on_trouble):
+    def __init__(self, engine, commits, on_write, on_trouble):
         self.database = Database(engine, _PATIENCE_MS)
         self.fates = deque()
         self.lag_ms = 0
@@ -40,6 +41,7 @@ class Storage:
         self.away = False
         self.dead = False
         self._dialect = engine.dialect
+        self._commits = commits
         self._on_write = on_write
         self._on_trouble = on_trouble
         self._loop = asyncio.get_running_loop()
@@ -61,6 +63,7 @@ class Storage:
 
     async def _write(self, work, _executor):
         asked = self._loop.clock()
+        self._commits.append(span := [asked, math.inf])
         fate = Fate.FAILS if self.away else self.fates.popleft() if self.fates else Fate.STORED
         if fate is not Fate.STORED:
             self._on_trouble()
@@ -82,6 +85,7 @@ class Storage:
             self._loop.stop()
             await self._loop.create_future()
         await self._wait(2 * _PATIENCE_MS if fate is Fate.STORED_THEN_HANGS else self.lag_ms)
+        span[1] = self._loop.clock()
         return results
 
     def _failing(self, work, call, first=None):

@@ -9,7 +9,9 @@ import pytest
 from duelhall_server.api.routes.admin.bodies import Reasoned
 from duelhall_server.api.routes.admin.matches import void_match
 from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
+from duelhall_server.storage import database
 from duelhall_server.storage.schema import utc_now
+from tests.simulation.promises import Broken
 from tests.simulation.seams import Fate
 from tests.simulation.world import SETTINGS, World
 
@@ -113,3 +115,30 @@ def test_a_recount_that_storage_fails_is_tried_again_without_an_error(world, sta
     world.operate(void_match, record.id, Reasoned(reason="a dispute"))
     world.run(2000)
     assert column(stage, "SELECT games FROM ratings") == []
+
+
+def think_through_a_slow_commit(world):
+    """The mover takes a second, and another match's start takes 600 ms of it to commit."""
+    clients = {name: world.connect(name) for name in ("ann", "ben")}
+    world.run(100)
+    clock = {"initial_ms": 20_000, "increment_ms": 0}
+    for lag_ms in (0, 300):
+        clients["ann"].send("challenge", opponent="ben", game="tic-tac-toe", clock=clock)
+        world.run(100)
+        world.storage.lag_ms = lag_ms
+        clients["ben"].send("accept", challenge=clients["ben"].challenges[-1])
+        world.run(900 if lag_ms else 0)
+    record = world.ledger.running[0]
+    clients[record.players[0]].send("move", match=record.id, turn=0, move="a1")
+    world.run(1000)
+
+
+def test_a_slow_commit_stops_other_clocks_past_a_quarter_of_a_second(world, stage):
+    think_through_a_slow_commit(world)
+    assert column(stage, "SELECT clock_ms FROM moves") == [20_000 - 1000 + (600 - 250)]
+
+
+def test_the_model_finds_a_clock_that_a_slow_commit_stops_sooner(world, monkeypatch):
+    monkeypatch.setattr(database, "_HEALTHY_COMMIT_SECONDS", 0.249)
+    with pytest.raises(Broken, match="charged"):
+        think_through_a_slow_commit(world)

@@ -4,6 +4,8 @@ import math
 
 from tests.simulation.promises import Promise
 
+HEALTHY_COMMIT_MS = 250
+
 
 class Turn:
     def __init__(self, left, mover, began):
@@ -31,6 +33,14 @@ class Turn:
         """The mover has done their part. The caller sets the stop's end when storage has too."""
         self._stops.append(stop := [since, math.inf])
         return stop
+
+    def least(self, sent, commits):
+        """No clock runs while a commit, of any match, takes longer than a healthy one."""
+        stalled = sum(
+            max(0, min(answered, sent) - max(asked + HEALTHY_COMMIT_MS, self.heard))
+            for asked, answered in commits
+        )
+        return max(0, sent - self.heard - stalled)
 
     def most(self, now):
         spent, reached = 0, self.began

@@ -158,7 +158,9 @@ class World:
         self._loop.run_until_complete(self._open())
 
     async def _open(self):
-        self.storage = Storage(self._stage.engine, self._note_write, self._note_trouble)
+        self.storage = Storage(
+            self._stage.engine, self.ledger.commits, self._note_write, self._note_trouble
+        )
         database, games = self.storage.database, self._stage.games.values()
         self.hall = Hall(SETTINGS, database, games, now=self.clock, rng=self._stage.rng)
         await self.hall.open()

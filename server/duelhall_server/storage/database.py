@@ -75,7 +75,7 @@ class Database:
 
     def stalled_ms(self) -> int:
         """For how long in all commits have hung, each past the time that a healthy one takes."""
-        return int(1000 * (self._stalled + max(0, self._loop.time() - self._stalls_at)))
+        return round(1000 * (self._stalled + max(0, self._loop.time() - self._stalls_at)))
 
     async def close(self) -> None:
         if self._writing:
