@@ -1,3 +1,4 @@
+import signal
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import spec_from_file_location
@@ -34,6 +35,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if config.getoption("--uncompiled"):
         assert not HOT_MODULES.keys() & sys.modules.keys(), "a hot module was imported too early"
         sys.meta_path.insert(0, SourcesFirst)
