@@ -19,6 +19,15 @@ NoRateLimits = Annotated[
     bool,
     typer.Option("--no-rate-limits", help="Lift the limits on rates and counts, for benchmarks."),
 ]
+Nats = Annotated[
+    str | None,
+    typer.Option(
+        help="A nats:// URL. Servers that share it and a PostgreSQL --db are one service."
+    ),
+]
+Workers = Annotated[
+    int | None, typer.Option(help="Nodes to run on this port. Needs --nats.", show_default="1")
+]
 
 
 def up(
@@ -29,7 +38,7 @@ def up(
     no_rate_limits: NoRateLimits = False,
 ) -> None:
     """Run a server with the house bots on its ladders. Each flag is also a DUELHALL_* variable."""
-    _serve(host, port, db, public_host, no_rate_limits, with_house=True)
+    _serve(no_rate_limits, with_house=True, host=host, port=port, db=db, public_host=public_host)
 
 
 def serve(
@@ -38,9 +47,12 @@ def serve(
     db: Db = None,
     public_host: PublicHost = None,
     no_rate_limits: NoRateLimits = False,
+    nats: Nats = None,
+    workers: Workers = None,
 ) -> None:
     """Run the server alone. Each flag is also a DUELHALL_* variable."""
-    _serve(host, port, db, public_host, no_rate_limits, with_house=False)
+    where = {"host": host, "port": port, "db": db, "public_host": public_host}
+    _serve(no_rate_limits, with_house=False, **where, nats=nats, workers=workers)
 
 
 def house(db: Db = None, url: Url = DEFAULT_URL) -> None:
@@ -57,16 +69,9 @@ def house(db: Db = None, url: Url = DEFAULT_URL) -> None:
     run_until_stopped(run_house(settings.db, url))
 
 
-def _serve(
-    host: str | None,
-    port: int | None,
-    db: str | None,
-    public_host: str | None,
-    no_rate_limits: bool,
-    *,
-    with_house: bool,
-) -> None:
-    from duelhall_ops import serve
+def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | None) -> None:
+    from duelhall_ops import serve, workers
+    from duelhall_protocol import DuelhallError
     from duelhall_server.logging_setup import start_logging
     from duelhall_server.settings import read_settings
 
@@ -79,8 +84,11 @@ def _serve(
         for lan_url in lan_urls:
             print(f"Others on your network can open {lan_url}", flush=True)
 
-    settings = read_settings(
-        host=host, port=port, db=db, public_host=public_host, no_rate_limits=no_rate_limits or None
-    )
+    settings = read_settings(**flags, no_rate_limits=no_rate_limits or None)
     start_logging(settings.log_format, settings.log_level)
-    serve.serve(settings, on_ready, with_house=with_house)
+    if settings.workers == 1:
+        serve.serve(settings, on_ready, with_house=with_house)
+    elif with_house:
+        raise DuelhallError("`up` is one server; for DUELHALL_WORKERS use `serve` and `house`")
+    else:
+        workers.serve_with_workers(settings, on_ready)

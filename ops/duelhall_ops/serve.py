@@ -6,18 +6,22 @@ import json
 import logging
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AsyncExitStack, asynccontextmanager
+from socket import socket
+from urllib.parse import urlsplit
 
 from uvicorn.loops.auto import auto_loop_factory
 
 from duelhall.stopping import run_until_stopped
 from duelhall_ops.files import allow_files
-from duelhall_server.serving import serving
+from duelhall_protocol import DuelhallError
+from duelhall_server.serving import Running, serving
 from duelhall_server.settings import Settings
 
 log = logging.getLogger("duelhall_server")
 
 _HOUSE_STOP_SECONDS = 5
+_REJOIN_SECONDS = 2
 
 _FILES = 2**20
 
@@ -26,27 +30,49 @@ _FILES = 2**20
 _YOUNG_OBJECTS = 3000
 
 
+OnReady = Callable[[str, list[str]], None]
+
+
 def serve(
-    settings: Settings, on_ready: Callable[[str, list[str]], None], *, with_house: bool
+    settings: Settings, on_ready: OnReady, *, with_house: bool, shared: socket | None = None
 ) -> None:
+    """`shared` is a port that other processes listen on too."""
+
     async def main() -> None:
-        async with (
-            serving(settings) as server,
-            _house(settings, server.url) if with_house else nullcontext(),
-        ):
+        async with AsyncExitStack() as house, AsyncExitStack() as stack:
+            server = await stack.enter_async_context(serving(settings, shared=shared))
+            if with_house:
+                await house.enter_async_context(_house(settings, server.url))
             # All that is loaded by now stays. Each search of it for garbage would stall play.
             gc.freeze()
             gc.set_threshold(_YOUNG_OBJECTS)
             on_ready(server.url, server.lan_urls)
+            same_port = settings.model_copy(update={"port": urlsplit(server.url).port})
             try:
-                await asyncio.Future()
+                while await server.retired.wait():
+                    await stack.aclose()
+                    server = await _rejoin(stack, same_port, shared)
             finally:
-                running = len(server.hall.tables)
-                message = "stopping; %d running matches will go on at the next start"
-                log.info(message, running, extra={"event": "stopping"})
+                where = "on other nodes" if server.hall.peers.lines else "at the next start"
+                message = "stopping; %d running matches will go on %s"
+                log.info(message, len(server.hall.tables), where, extra={"event": "stopping"})
+                await house.aclose()
 
     allow_files(_FILES)
     run_until_stopped(main(), auto_loop_factory())
+
+
+async def _rejoin(stack: AsyncExitStack, settings: Settings, shared: socket | None) -> Running:
+    """As a new node, which remembers nothing."""
+    while True:
+        try:
+            server = await stack.enter_async_context(serving(settings, shared=shared))
+        except DuelhallError as problem:
+            log.warning("this node cannot rejoin yet: %s", problem)
+            await asyncio.sleep(_REJOIN_SECONDS)
+        else:
+            log.info("this node is back in the service", extra={"event": "rejoined"})
+            return server
 
 
 @asynccontextmanager

@@ -52,6 +52,10 @@ class Tasks:
         if not task.cancelled() and task.exception():
             log.error("background work failed", exc_info=task.exception())
 
+    async def finished(self) -> None:
+        if self._running:
+            await asyncio.wait(self._running)
+
     async def stop(self) -> None:
         for task in self._running:
             task.cancel()

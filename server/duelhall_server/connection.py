@@ -1,12 +1,15 @@
 """One client's socket as the rest of the server sees it: who it is, and a bounded outbox."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Protocol, TypeAlias
 
-from duelhall_protocol import CloseCode, Codec
+from duelhall_protocol import CloseCode, Codec, requests
 from duelhall_protocol.messages import Message
 from duelhall_server.accounts.account import Account
+from duelhall_server.ids import new_id
 
 
 class Wire(Protocol):
@@ -20,10 +23,40 @@ class Wire(Protocol):
         """What has been written goes out first."""
 
 
+Standing: TypeAlias = requests.Challenge | requests.Queue | requests.JoinLadder | requests.Attend
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A request that stands until it is met. Every node has it, in case the host goes."""
+
+    request: Standing
+    since: float = field(default_factory=time.time)
+
+
 class Connection:
     def __init__(
-        self, wire: Wire, codec: Codec, capacity: int, on_close: Callable[[], object]
+        self,
+        wire: Wire,
+        codec: Codec,
+        capacity: float,
+        on_close: Callable[[], object],
+        connection_id: str | None = None,
     ) -> None:
+        self.id = connection_id or new_id()
+        self.node = 0
+        self.rank = 0
+        """Of one account's connections the later has the higher, whichever nodes they are on."""
+
+        self.wishes: dict[str, Wish] = {}
+        self.on_wish: Callable[[str, Wish | None], None] | None = None
+        self.is_muted = False
+        self.hears_challenges = False
+        """Not before it has been told of the open ones, or it could hear of one twice."""
+
+        self.is_stranded = False
+        """Whether it was its node that ended it."""
+
         self.codec = codec
         self.address = ""
         self.account: Account | None = None
@@ -40,7 +73,7 @@ class Connection:
 
     def send_frame(self, frame: str | bytes) -> None:
         """Never waits, so a client that stops reading holds up nobody. It is dropped instead."""
-        if not self.closing and self._wire.write(frame) > self._capacity:
+        if not (self.closing or self.is_muted) and self._wire.write(frame) > self._capacity:
             self.close(CloseCode.TRY_LATER, f"over {self._capacity} bytes unread; reconnect")
 
     def close(self, code: int, reason: str) -> None:
@@ -49,6 +82,11 @@ class Connection:
             self._wire.close(code, reason)
             # Later, as the caller may be walking the very lists that this connection is in.
             asyncio.get_running_loop().call_soon(self._on_close)
+
+    def wish(self, key: str, wish: Wish | None) -> None:
+        """None takes it back."""
+        if self.on_wish:
+            self.on_wish(key, wish)
 
     def make_room(self) -> Awaitable[object]:
         """Waits while the outbox is half full, so that what a client asks for never sinks it."""

@@ -1,14 +1,18 @@
 """Puts the server's parts together."""
 
 import asyncio
+import contextlib
 import logging
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 
 from duelhall_games import Game
 from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore, Tasks, insist, monotonic_ms
+from duelhall_server.background import Tasks, insist, monotonic_ms
+from duelhall_server.cluster.peers import ALONE, Elsewhere, Peers
+from duelhall_server.cluster.presence import Presence
+from duelhall_server.cluster.shared_limits import SharedLimits
 from duelhall_server.connection import Connection
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladders import Ladders
@@ -16,9 +20,16 @@ from duelhall_server.ladders.scheduler import Scheduler
 from duelhall_server.limiter import Limiter
 from duelhall_server.lobby.challenges import Challenges
 from duelhall_server.lobby.invitations import Invitations
+from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.lobby.queue import Queue
+from duelhall_server.matches.dealer import Dealer
+from duelhall_server.matches.directory import Directory
+from duelhall_server.matches.gallery import Gallery
 from duelhall_server.matches.match import Match, Patience
+from duelhall_server.matches.table import Room
 from duelhall_server.matches.tables import Tables
+from duelhall_server.matches.takeover import Takeover
+from duelhall_server.matches.usher import Usher
 from duelhall_server.metrics import Metrics
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
@@ -26,6 +37,7 @@ from duelhall_server.settings import Settings
 from duelhall_server.storage.database import Database
 from duelhall_server.tournaments.director import Director
 from duelhall_server.tournaments.reports import Reports
+from duelhall_server.upkeep import Upkeep
 
 log = logging.getLogger(__name__)
 
@@ -37,72 +49,83 @@ class Hall:
         database: Database,
         games: Iterable[Game],
         *,
+        peers: Peers | None = None,
         now: Callable[[], int] = monotonic_ms,
         rng: random.Random | None = None,
     ) -> None:
         """`rng` draws seats and random decks. Seeds and ids never come from it."""
         rng = rng or random.SystemRandom()
-        self._tasks = Tasks()
-        self._pairing = Tasks()
-        self._doubts_settled = 0
+        self._tasks = tasks = Tasks()
+        self._hosting = Tasks()
         self.settings = settings
         self.database = database
-        self.limiter = Limiter(settings)
+        self.peers = peers = peers or Peers()
+        self.is_draining = False
+        self.limiter = limiter = Limiter(settings)
         self.metrics = Metrics()
-        self.post = Post(self.limiter, self.metrics)
-        self.rulebooks = Rulebooks(database, games)
-        self.accounts = Accounts(database, self.rulebooks, self.post, self.limiter)
-        self.decks = Decks(database, self.rulebooks, self.limiter, rng)
-        patience = Patience(settings.restart_pause_ms, settings.absence_ms)
+        self.rulebooks = rulebooks = Rulebooks(database, games)
+
+        self.post = post = Post(peers.me, limiter, self.metrics)
+        self.presence = Presence(peers, post, self.leave)
+        self.accounts = Accounts(database, rulebooks, peers, self.presence, post, limiter)
+        self.decks = decks = Decks(database, rulebooks, peers, limiter, rng)
 
         def playing_time() -> int:
             # While one move hangs, its socket's moves in other matches wait unread.
-            return now() - database.stalled_ms()
+            return now() - database.stalls.total_ms()
 
-        self.tables = Tables(
-            database,
-            self.rulebooks,
-            self.post,
-            self.limiter,
-            self._tasks,
-            patience,
-            playing_time,
-            rng,
-        )
-        self.challenges = Challenges(
-            self.tables, self.decks, self.rulebooks, self.post, self.limiter, settings.challenge_ms
-        )
-        self.invitations = Invitations(
-            database, self.tables, self.decks, self.rulebooks, self.limiter, settings.invitation_ms
-        )
-        self.queue = Queue(database, self.tables, self.decks, self.rulebooks, now)
-        self.ladders = Ladders(database, self.rulebooks)
-        self.bench = Bench(database, self.post, self._tasks, settings)
-        parts = (self.tables, self.decks, self.rulebooks)
+        self.directory = directory = Directory(peers)
+        self.gallery = Gallery(peers, post, limiter)
+        patience = Patience(settings.restart_pause_ms, settings.absence_ms)
+        room = Room(database, post, self.gallery, tasks, patience, playing_time)
+        self.tables = tables = Tables(room, peers, directory, rulebooks)
+        self.usher = Usher(peers, self.presence, directory, tables, self.gallery, tasks)
+        self._takeover = Takeover(room, peers, directory, tables)
+        dealer = Dealer(peers, post, directory, tables, self._takeover, limiter, rng)
+
+        parts = (dealer, decks, rulebooks)
+        self.challenges = Challenges(*parts, post, limiter, settings.challenge_ms)
+        self.invitations = Invitations(database, *parts, limiter, settings.invitation_ms)
+        self.queue = Queue(database, *parts, now)
+        self.ladders = Ladders(database, rulebooks)
+        self.bench = Bench(database, post, tasks, settings)
         self.scheduler = Scheduler(
             database, self.ladders, self.bench, *parts, settings.pairing_ms, now, rng
         )
-        self.director = Director(database, *parts, self.post, now)
+        self.director = Director(database, *parts, post, now)
         self.reports = Reports(database)
-        self.metrics.connections.set_function(self.limiter.sockets.held.total)
-        self.metrics.tasks.set_function(lambda: len(asyncio.all_tasks()))
-        self.metrics.running.set_function(lambda: len(self.tables))
-        self.tables.on_end.append(self._note_ending)
+        ways_in = (self.challenges, self.invitations, self.queue, self.scheduler)
+        self.lobby = Lobby(peers, self.presence, *ways_in, *parts)
+        kept = (self.ladders, rulebooks, self.bench, self.accounts, tables, decks)
+        self.upkeep = Upkeep(peers, database, *kept)
 
-    async def open(self) -> None:
+        self.metrics.connections.set_function(limiter.sockets.held.total)
+        self.metrics.tasks.set_function(lambda: len(asyncio.all_tasks()))
+        self.metrics.running.set_function(lambda: len(tables))
+        self.metrics.nodes.set_function(lambda: 1 + len(peers.lines))
+        self.metrics.hosting.set_function(lambda: self.lobby.is_open)
+        tables.on_end.append(self._note_ending)
+        peers.offer(self._acknowledge)
+
+    async def open(self, meet: Callable[[], Awaitable[None]] | None = None) -> None:
+        """A node gives `meet`, which joins it to the others."""
         await self.rulebooks.open()
         await self.ladders.open()
-        await self.bench.open()
-        await self.tables.resume()
-        await self.director.open()
-        self._tasks.start(self.ladders.recounting.run())
-        self._tasks.start(Chore(self._settle_doubts, seconds=1).run())
-        for chore in (self.queue.pairing, self.scheduler.pairing, self.director.directing):
-            self._pairing.start(chore.run())
+        if meet:
+            self._tasks.start(SharedLimits(self.peers, self.limiter).telling.run())
+            await meet()
+            await self.upkeep.reread()  # Nobody has told it of a change since it read them.
+            self._tasks.start(self._takeover.chore.run())
+        await self._takeover.open()
+        self._tasks.start(self.upkeep.chore.run())
+        if self.peers.me == ALONE:
+            await self._host()
+        else:
+            self._hosting.start(self._host_when_chosen())
 
     async def stop_pairing(self) -> None:
         """Comes before the sockets close, so that no match starts for players who are leaving."""
-        await self._pairing.stop()
+        await self._hosting.stop()
 
     async def mend_ratings(self, seconds: float) -> bool:
         """Whether the recount is done by then. It goes on either way."""
@@ -123,26 +146,46 @@ class Hall:
 
     def leave(self, connection: Connection) -> None:
         """Ends all that does not outlive a connection. Calling it twice does no harm."""
-        self.post.detach(connection)
-        if connection.account:
-            self.decks.forget(connection.account.id)
-            self.challenges.forget(connection)
-            self.invitations.forget(connection)
-            self.queue.forget(connection)
-            self.scheduler.forget(connection)
-            self._tasks.start(self.tables.take_attendance(connection.account.id))
+        connection.is_stranded |= self.is_draining and connection.node == self.peers.me
+        self.gallery.forget(connection)
+        self.presence.depart(connection)
+        if account := connection.account:
+            self.decks.forget(account.id)
+            self.lobby.forget(connection)
+            self._tasks.start(
+                self.tables.take_attendance(account.id, is_stranded=connection.is_stranded)
+            )
 
-    async def _settle_doubts(self) -> None:
-        """Rereads what is kept in memory, which a write that seemed to fail may have changed."""
-        doubts = self.database.doubts
-        if doubts != self._doubts_settled:
-            await self.ladders.reload()  # First, as it is a write, after which no doubt is left.
-            await self.rulebooks.reload()
-            await self.bench.open()
-            await self.accounts.close_revoked()
-            self.tables.forget_finished()
-            self.decks.forget()
-            self._doubts_settled = doubts
+    async def _host_when_chosen(self) -> None:
+        await self.peers.is_host.wait()
+        await insist(self._succeed)
+        await insist(self._host)
+        log.info("this node now keeps the lobby", extra={"event": "hosting"})
+
+    async def _succeed(self) -> None:
+        """Waits until all that the last host set going has come to rest, and is known here."""
+        peers = self.peers
+        while True:
+            with contextlib.suppress(Elsewhere):
+                answers = [peers.call(node, self._acknowledge, peers.me) for node in peers.lines]
+                await asyncio.gather(*answers)
+                return await self._acknowledge(peers.me)
+            await asyncio.sleep(0.02)
+
+    async def _acknowledge(self, host: int) -> None:
+        if self.peers.host != host:
+            raise Elsewhere
+        await self.database.write(lambda _: None)
+        await self._takeover.chore.run_now()
+
+    async def _host(self) -> None:
+        await self.bench.open()
+        self.scheduler.is_on_duty = True
+        await self.director.open()
+        await self.lobby.open()
+        self._tasks.start(self.ladders.recounting.run())
+        for chore in (self.queue.pairing, self.scheduler.pairing, self.director.directing):
+            self._hosting.start(chore.run())
 
     def _note_ending(self, match: Match) -> None:
         assert match.ending

@@ -27,6 +27,16 @@ class Limiter:
             settings.guarded_sign_in_rate,
         )
         self.studies = rate("one address's exports, summaries and analyses", settings.study_rate)
+        self.seldom = (
+            self.sign_ups,
+            self.sign_ins,
+            self._guesses,
+            self._guarded_sign_ins,
+            self.studies,
+        )
+        self.often = (self.http, self.address_requests)
+        """With `seldom`, the rates that several nodes must count together."""
+
         self.sockets = Tally(
             count("one address's connections", settings.connections_per_address, "close one")
         )

@@ -10,6 +10,8 @@ class Metrics:
         ProcessCollector(registry=registry)
         self.connections = Gauge("duelhall_connections", "Open sockets", registry=registry)
         self.running = Gauge("duelhall_matches_running", "Running matches", registry=registry)
+        self.nodes = Gauge("duelhall_nodes", "Nodes that this one knows of", registry=registry)
+        self.hosting = Gauge("duelhall_hosting", "1 if it keeps the lobby", registry=registry)
         self.tasks = Gauge("duelhall_tasks", "Tasks on the event loop", registry=registry)
         self.encoded = Counter(
             "duelhall_frames_encoded", "Posted messages that were encoded", registry=registry

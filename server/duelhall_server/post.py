@@ -1,5 +1,6 @@
-"""Delivers to an account or to a match's spectators, wherever they are connected."""
+"""Who is connected, on any node, and delivery to them."""
 
+import time
 from collections.abc import Iterator
 from typing import cast
 
@@ -30,32 +31,46 @@ class Envelope:
 
 
 class Post:
-    def __init__(self, limiter: Limiter, metrics: Metrics) -> None:
+    def __init__(self, node: int, limiter: Limiter, metrics: Metrics) -> None:
+        self._node = node
         self._limiter = limiter
         self._encoded = metrics.encoded
         self._connections: Index[int, Connection] = Index()
         self._accounts: dict[str, Account] = {}
-        self._spectators: Index[str, Connection] = Index()
-        self._watched: Index[Connection, str] = Index()
+
+    def admit(self, connection: Connection, account: Account) -> None:
+        """One of this node's own."""
+        others = self._connections[account.id]
+        if account.kind != "bot":
+            self._limiter.account_connections.check(len(others))
+        connection.rank = max([time.time_ns(), *(other.rank + 1 for other in others)])
+        self.attach(connection, account)
 
     def attach(self, connection: Connection, account: Account) -> None:
         """A bot's new connection replaces its old one; a person may have several."""
-        if account.kind == "bot":
-            for old in self._connections[account.id]:
-                old.close(CloseCode.REPLACED, "this bot has connected again from elsewhere")
-        else:
-            self._limiter.account_connections.check(len(self._connections[account.id]))
         connection.account = account
+        if account.kind == "bot":
+            # Each node closes its own, so of two that arrive at once on two nodes, one stays.
+            for old in self.here(account.id):
+                if (old.rank, old.node) < (connection.rank, connection.node):
+                    old.close(CloseCode.REPLACED, "this bot has connected again from elsewhere")
         self._connections.add(account.id, connection)
         self._accounts[account.name.lower()] = account
 
     def detach(self, connection: Connection) -> None:
-        for match in self._watched[connection]:
-            self.unwatch(connection, match)
         if account := connection.account:
             self._connections.discard(account.id, connection)
-            if not self.is_online(account.id):
+            # A guest who has registered may be back under its new name already.
+            left = self._connections[account.id]
+            if not any(each.account and each.account.name == account.name for each in left):
                 self._accounts.pop(account.name.lower(), None)
+
+    def of(self, account_id: int) -> list[Connection]:
+        return self._connections[account_id]
+
+    def here(self, account_id: int) -> list[Connection]:
+        """Its connections to this node."""
+        return [each for each in self._connections[account_id] if each.node == self._node]
 
     def is_online(self, account_id: int) -> bool:
         return account_id in self._connections
@@ -72,50 +87,10 @@ class Post:
         for account in reversed(self._accounts.values()):
             yield account, self._connections[account.id][-1]
 
-    def signed_in(self) -> list[Connection]:
-        return [
-            each for account in self._accounts.values() for each in self._connections[account.id]
-        ]
-
-    def reconnect(self, account: Account) -> None:
-        """Has an account's clients say hello again, so that they come back under its new name."""
-        for connection in self._connections[account.id]:
-            self.detach(connection)
-            connection.close(CloseCode.RESTARTING, "this account has changed")
-
     def deliver(self, account_id: int, message: Message | Envelope) -> None:
-        self._send_all(self._connections[account_id], message)
+        self.send_all(self._connections[account_id], message)
 
-    def sign_out(self, account_id: int, token_ids: list[str]) -> None:
-        for connection in self._connections[account_id]:
-            if connection.token_id in token_ids:
-                connection.close(CloseCode.REFUSED, "this token has been revoked")
-
-    def expel(self, account_id: int, why: str) -> None:
-        for connection in self._connections[account_id]:
-            connection.close(CloseCode.REFUSED, why)
-
-    def watch(self, connection: Connection, match: str) -> None:
-        if match not in (watched := self._watched[connection]):
-            self._limiter.watches.check(len(watched))
-        self._spectators.add(match, connection)
-        self._watched.add(connection, match)
-
-    def unwatch(self, connection: Connection, match: str) -> None:
-        self._spectators.discard(match, connection)
-        self._watched.discard(connection, match)
-
-    def is_watched(self, match: str) -> bool:
-        return match in self._spectators
-
-    def show(self, match: str, message: Message | Envelope) -> None:
-        self._send_all(self._spectators[match], message)
-
-    def dismiss_spectators(self, match: str) -> None:
-        for connection in self._spectators[match]:
-            self.unwatch(connection, match)
-
-    def _send_all(self, connections: list[Connection], message: Message | Envelope) -> None:
+    def send_all(self, connections: list[Connection], message: Message | Envelope) -> None:
         envelope = message if isinstance(message, Envelope) else Envelope(message)
         frames = envelope.frames
         for connection in connections:

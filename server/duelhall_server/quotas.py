@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import Counter, OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -33,10 +33,17 @@ class Rate:
         self._message = f"the limit on {what} is {rate}"
         self._lifted = lifted
         self._windows: OrderedDict[str, _Window] = OrderedDict()
+        self.what = what
+        self.on_spending: Callable[[str, str, int], None] | None = None
 
     def allows(self, who: str, cost: int = 1) -> bool:
         if self._lifted:
             return True
+        if self.on_spending and cost:
+            self.on_spending(self.what, who, cost)
+        return self.spend(who, cost)
+
+    def spend(self, who: str, cost: int) -> bool:
         now, windows = time.monotonic(), self._windows
         while windows and next(iter(windows.values())).ends <= now:
             windows.popitem(last=False)
@@ -71,15 +78,21 @@ class Tally:
     def __init__(self, count: Count) -> None:
         self._count = count
         self.held: Counter[str] = Counter()
+        self.elsewhere: dict[int, dict[str, int]] = {}
+        """By node."""
+
+        self.on_change: Callable[[str], None] = lambda _: None
 
     def enter(self, who: str) -> None:
-        self._count.check(self.held[who])
+        self._count.check(self.held[who] + sum(n.get(who, 0) for n in self.elsewhere.values()))
         self.held[who] += 1
+        self.on_change(who)
 
     def leave(self, who: str) -> None:
         self.held[who] -= 1
         if not self.held[who]:
             del self.held[who]
+        self.on_change(who)
 
 
 class Lines:

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import socket
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
@@ -20,7 +21,9 @@ from duelhall_server.hall import Hall
 from duelhall_server.listener import known_hosts, lan_urls, listen, url_of
 from duelhall_server.settings import Settings
 from duelhall_server.storage.database import Database
-from duelhall_server.storage.opening import open_to_serve
+from duelhall_server.storage.opening import open_to_serve, open_to_share
+
+_CLOSING_SECONDS = 0.5
 
 
 class Running(NamedTuple):
@@ -28,6 +31,8 @@ class Running(NamedTuple):
     hall: Hall
     engine: Engine
     lan_urls: list[str]
+    retired: asyncio.Event
+    """Set if the other nodes have gone on without this one. It must then be started anew."""
 
 
 class _Server(uvicorn.Server):
@@ -39,25 +44,47 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def serving(
-    settings: Settings, games: Iterable[Game] | None = None, rng: random.Random | None = None
+    settings: Settings,
+    games: Iterable[Game] | None = None,
+    rng: random.Random | None = None,
+    shared: socket.socket | None = None,
 ) -> AsyncIterator[Running]:
+    """`shared` is a port that other processes listen on too."""
     async with AsyncExitStack() as stack:
         # The port first: if it is busy, the database is never touched.
-        listener = stack.enter_context(listen(settings.host, settings.port))
-        engine = stack.enter_context(open_to_serve(settings.db))
-        database = Database(engine, settings.storage_ms)
-        stack.push_async_callback(database.close)
-        hall = Hall(settings, database, games or map(load_game, game_ids()), rng=rng)
+        listener = shared.dup() if shared else listen(settings.host, settings.port)
+        stack.enter_context(listener)
+        games = games or map(load_game, game_ids())
+        node = None
+        if settings.nats:
+            from duelhall_server.cluster.node import Node  # A lone server needs no NATS.
+
+            engine = stack.enter_context(open_to_share(settings.db))
+            node = Node(settings, engine)
+            hall = Hall(settings, node.database, games, peers=node.peers, rng=rng)
+        else:
+            engine = stack.enter_context(open_to_serve(settings.db))
+            hall = Hall(settings, Database(engine, settings.storage_ms), games, rng=rng)
+        stack.push_async_callback(hall.database.close)
         stack.push_async_callback(hall.close)
-        await hall.open()
-        url = url_of(listener)
-        server = _Server(_configure(hall, make_app(hall, known_hosts(listener, settings))))
+        app = make_app(hall, known_hosts(listener, settings))
+        membership = await stack.enter_async_context(AsyncExitStack())
+        if node:
+            membership.push_async_callback(node.leave)
+            await node.enter()
+        await hall.open(node.meet if node else None)
+        server = _Server(_configure(hall, app))
         running = asyncio.create_task(server.serve([listener]))
         try:
-            yield Running(url, hall, engine, lan_urls(listener))
+            retired = node.retired if node else asyncio.Event()
+            yield Running(url_of(listener), hall, engine, lan_urls(listener), retired)
         finally:
             await hall.stop_pairing()
+            hall.is_draining = node is not None
             server.should_exit = True
+            # A slow client must not keep this node's matches from the others.
+            await asyncio.wait([running], timeout=_CLOSING_SECONDS)
+            await membership.aclose()
             await running
 
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import limits
 from pydantic import AfterValidator, Field, PositiveInt, ValidationError
@@ -19,6 +20,15 @@ def _networks(text: str) -> str:
     return ",".join(str(ipaddress.ip_network(each)) for each in text.replace(",", " ").split())
 
 
+def _brokers(text: str) -> str:
+    urls = [urlsplit(each) for each in text.replace(",", " ").split()]
+    if not urls or not all(
+        u.scheme in ("nats", "tls") and u.hostname and u.port != 0 for u in urls
+    ):
+        raise ValueError("give one or more URLs such as nats://127.0.0.1:4222")
+    return ",".join(url.geturl() for url in urls)
+
+
 Rate = Annotated[str, AfterValidator(_rate)]
 
 
@@ -28,6 +38,10 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8765
     db: str = Field(default="sqlite:///duelhall.db", repr=False)
+    nats: Annotated[str, AfterValidator(_brokers)] | None = Field(default=None, repr=False)
+    """Servers that share it and `db` are one service."""
+
+    workers: Annotated[int, Field(ge=1, le=256)] = 1
     public_host: str | None = None
     """A name that a server on loopback also answers to, for a proxy in front of it."""
 
@@ -48,6 +62,7 @@ class Settings(BaseSettings):
     keepalive_ms: PositiveInt = 20_000
     close_ms: PositiveInt = 10_000
     storage_ms: PositiveInt = 10_000
+    lease_ms: Annotated[int, Field(ge=200, le=600_000)] = 5000
     outbox_bytes: PositiveInt = 2 * 1024 * 1024
 
     no_rate_limits: bool = False

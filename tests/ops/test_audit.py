@@ -22,6 +22,7 @@ from duelhall_server.api.session import Session
 from duelhall_server.matches import table
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.play import Play
+from duelhall_server.matches.usher import Usher
 from duelhall_server.storage import history
 from tests.support.wire import concede, play_match, start_match
 
@@ -64,11 +65,11 @@ def any_seat_may_move(monkeypatch):
 
 
 def anyone_is_a_player(monkeypatch):
-    async def seat_at(session, match):
-        found = await session._hall.tables.find(match)
-        return found, found.match.setup.seat_of(session._connection.account.id) or 0
+    async def seat_at(usher, match, account_id):
+        found = await usher._tables.find(match)
+        return found, found.match.setup.seat_of(account_id) or 0
 
-    monkeypatch.setattr(Session, "_seat_at", seat_at)
+    monkeypatch.setattr(Usher, "_seat_at", seat_at)
 
 
 def any_move_is_legal(monkeypatch):

@@ -105,7 +105,7 @@ async def test_a_socket_that_has_just_been_reset_keeps_no_other_open(server):
         own.setsockopt(sockets.SOL_SOCKET, sockets.SO_LINGER, struct.pack("ii", 1, 0))
         gone.socket.transport.abort()
         await gone.socket.wait_closed()
-    server.hall.post.expel(server.hall.post.find_online("one").id, "this account is banned")
+    await server.hall.accounts.expel([server.hall.post.find_online("one")], "it is banned")
     assert await staying.close_code() == 1008
 
 

@@ -19,6 +19,21 @@ def postgres():
         yield running
 
 
+@pytest.fixture(scope="session")
+def nats():
+    from tests.support.nats import Nats
+
+    with Nats() as running:
+        yield running
+
+
+@pytest.fixture
+def make_server():
+    from tests.support.server import Server
+
+    return Server
+
+
 @pytest.fixture
 async def exits():
     async with AsyncExitStack() as stack:
@@ -26,14 +41,12 @@ async def exits():
 
 
 @pytest.fixture
-def start_server(db_url, exits, monkeypatch):
+def start_server(make_server, db_url, exits, monkeypatch):
     """Starts a real server on loopback, in this process. Arguments are settings."""
-    from tests.support.server import Server
-
     # Still argon2, at its least cost. The servers that `commands` starts pay in full.
     cheap = PasswordHasher.from_parameters(profiles.CHEAPEST)
     monkeypatch.setattr("duelhall_server.accounts.passwords._HASHER", cheap)
-    return lambda **settings: exits.enter_async_context(Server(db_url, **settings))
+    return lambda **settings: exits.enter_async_context(make_server(db_url, **settings))
 
 
 @pytest.fixture

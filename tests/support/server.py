@@ -25,7 +25,7 @@ class Server(Site):
 
     async def start(self):
         running = serving(Settings(**self._settings), self.games)
-        self.url, self.hall, self.engine, _ = await self._running.enter_async_context(running)
+        self.url, self.hall, self.engine, *_ = await self._running.enter_async_context(running)
         self._settings["port"] = int(self.url.rpartition(":")[2])
 
     async def stop(self):

@@ -56,9 +56,13 @@ class Socket:
 
     async def rest(self):
         """All that has been sent and not yet read."""
+        await self.settle()
         await self.must("unwatch", match="none")
         messages, self.unread = self.unread, []
         return messages
+
+    async def settle(self):
+        """With several nodes, waits for what is on its way from one to another."""
 
     async def ending(self, match):
         return await self._first(lambda m: m.get("match") == match and m.get("result"))
@@ -139,9 +143,9 @@ class Site:
             self.tokens[name] = answer.raise_for_status().json()["token"]
         return self.tokens[name]
 
-    async def socket(self, codec="json", name=None, **arguments):
+    async def socket(self, codec="json", name=None, url=None, **arguments):
         socket = await websockets.connect(
-            self.url.replace("http", "ws") + "/ws",
+            (url or self.url).replace("http", "ws") + "/ws",
             subprotocols=[f"duelhall.v1.{codec}"] if codec else None,
             **{"proxy": None, "max_queue": None, "close_timeout": 1, **arguments},
         )

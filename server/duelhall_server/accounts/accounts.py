@@ -7,25 +7,38 @@ from collections.abc import Iterable
 from sqlalchemy import Connection
 
 from duelhall_games import Game
-from duelhall_protocol import Code, Refusal
+from duelhall_protocol import CloseCode, Code, Refusal
 from duelhall_server.accounts.account import GUEST_PREFIX, Account, check_not_reserved
 from duelhall_server.accounts.passwords import hash_password, password_fits
+from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.presence import Presence
 from duelhall_server.limiter import Limiter
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import accounts, decks, roster, tokens
 from duelhall_server.storage.database import Database
 
+_REVOKED = "this token has been revoked"
+
 
 class Accounts:
     def __init__(
-        self, database: Database, rulebooks: Rulebooks, post: Post, limiter: Limiter
+        self,
+        database: Database,
+        rulebooks: Rulebooks,
+        peers: Peers,
+        presence: Presence,
+        post: Post,
+        limiter: Limiter,
     ) -> None:
         self._database = database
         self._rulebooks = rulebooks
+        self._peers = peers
+        self._presence = presence
         self._post = post
         self._limiter = limiter
         self.revocations = 0
+        peers.offer(self._close)
 
     async def register(
         self, name: str, password: str, invitation: str | None
@@ -64,7 +77,9 @@ class Accounts:
             return accounts.register_guest(db, guest.id, name, password_hash)
 
         account = await self._database.write(register)
-        self._post.reconnect(guest)
+        # Its clients say hello again, and so come back under the new name.
+        why = "this account has changed"
+        await self._peers.tell_all(self._close, [guest.id], None, CloseCode.RESTARTING, why)
         return account
 
     async def _admit(self, name: str, password: str, invitation: str | None) -> str:
@@ -93,7 +108,7 @@ class Accounts:
             accounts.set_password(db, account_id, password_hash)
             return tokens.revoke(db, account_id, None, sparing=bearer.token_id)
 
-        self.sign_out(account_id, await self._database.write(change))
+        await self.sign_out(account_id, await self._database.write(change))
 
     async def _with_password(self, name: str, password: str) -> Account | None:
         found = await self._database.read(accounts.with_password, name)
@@ -134,25 +149,32 @@ class Accounts:
         revoked = await self._database.write(tokens.revoke, account.id, token_id)
         if token_id and not revoked:
             raise Refusal(Code.NOT_FOUND, f"{account.name} has no token {reprlib.repr(token_id)}")
-        self.sign_out(account.id, revoked)
+        await self.sign_out(account.id, revoked)
 
-    def sign_out(self, account_id: int, revoked: list[str]) -> None:
-        self.revocations += 1
-        self._post.sign_out(account_id, revoked)
+    async def sign_out(self, account_id: int, revoked: list[str]) -> None:
+        await self._peers.tell_all(self._close, [account_id], revoked, CloseCode.REFUSED, _REVOKED)
+
+    async def expel(self, family: list[Account], why: str) -> None:
+        """Closes every socket of accounts that can no longer sign in."""
+        ids = [account.id for account in family]
+        await self._peers.tell_all(self._close, ids, None, CloseCode.REFUSED, why)
 
     async def close_revoked(self) -> None:
-        """Checks the token of every socket against the database."""
-        connections = self._post.signed_in()
-        valid = await self._database.study(tokens.valid, [c.token_id or "" for c in connections])
-        for connection in connections:
-            if connection.account and connection.token_id not in valid:
-                self.sign_out(connection.account.id, [connection.token_id or ""])
-
-    def expel(self, family: list[Account], why: str) -> None:
-        """Closes every socket of accounts that can no longer sign in."""
+        """Checks the token of each of this node's sockets against the database."""
         self.revocations += 1
-        for account in family:
-            self._post.expel(account.id, why)
+        own = {each: each.token_id for each in self._presence.all() if each.token_id}
+        valid = await self._database.study(tokens.valid, list(own.values()))
+        for connection, token_id in own.items():
+            if token_id not in valid:
+                connection.close(CloseCode.REFUSED, _REVOKED)
+
+    def _close(self, accounts: list[int], token_ids: list[str] | None, code: int, why: str) -> None:
+        """Those accounts' sockets on this node: all, or those that came with these tokens."""
+        self.revocations += 1
+        for account_id in accounts:
+            for connection in self._post.here(account_id):
+                if token_ids is None or connection.token_id in token_ids:
+                    connection.close(code, why)
 
 
 def _equip(db: Connection, account: Account, games: Iterable[Game]) -> tokens.Issued:

@@ -13,6 +13,7 @@ from duelhall_games import BadRules, Chance, Deck, DeckRules, FastChance, Game, 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import RANDOM_DECK
 from duelhall_server.accounts.account import Account
+from duelhall_server.cluster.peers import Peers
 from duelhall_server.limiter import Limiter
 from duelhall_server.rulebooks import Pool, Rulebooks
 from duelhall_server.storage import decks as stored
@@ -27,14 +28,21 @@ _ACCOUNTS_KEPT = 4096
 
 class Decks:
     def __init__(
-        self, database: Database, rulebooks: Rulebooks, limiter: Limiter, rng: random.Random
+        self,
+        database: Database,
+        rulebooks: Rulebooks,
+        peers: Peers,
+        limiter: Limiter,
+        rng: random.Random,
     ) -> None:
         self._database = database
         self._rulebooks = rulebooks
+        self._peers = peers
         self._limiter = limiter
         self._rng = rng
         # Reading the selected decks would be a fifth of the work of starting a match.
         self._selected: OrderedDict[int, dict[str, SavedDeck | None]] = OrderedDict()
+        peers.offer(self.forget)
 
     async def change(
         self,
@@ -47,7 +55,7 @@ class Decks:
         try:
             return await self._database.write(query, account.id, *args, **kwargs)
         finally:
-            self.forget(account.id)
+            await self._peers.tell_all(self.forget, account.id)
 
     def forget(self, account_id: int | None = None) -> None:
         """Without an account, everyone's."""

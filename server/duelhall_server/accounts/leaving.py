@@ -40,11 +40,10 @@ async def delete_account(hall: Hall, account: Account) -> None:
     family = await database.read(accounts.family_of, account)
     for member in family:
         await hall.accounts.revoke(member)
-        await hall.tables.resign_all(member.id)
+        await hall.usher.resign_all(member.id)
     for member in family:
         for lot in await database.study(erasure.matches_of, member.id):
             await database.write(erasure.erase_notes, lot)
     await database.write(erasure.erase, family)
-    hall.accounts.expel(family, "this account has been deleted")
-    await hall.ladders.reload()
-    hall.tables.forget_finished()
+    await hall.accounts.expel(family, "this account has been deleted")
+    await hall.upkeep.refresh()

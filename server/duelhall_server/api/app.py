@@ -11,6 +11,7 @@ from duelhall_server.api.failures import DOCUMENTED, explain_failures
 from duelhall_server.api.guard import Guard
 from duelhall_server.api.json_bodies import JsonBodies
 from duelhall_server.api.pages import serve_pages
+from duelhall_server.api.relay import Relay
 from duelhall_server.api.routes import (
     accounts,
     admin,
@@ -43,6 +44,7 @@ def make_http(hall: Hall) -> FastAPI:
     http.state.hall = hall
     http.add_middleware(JsonBodies)
     explain_failures(http)
+    Relay(hall, http)
     for routes in (
         accounts,
         bots,

@@ -3,17 +3,13 @@
 import contextlib
 import logging
 import time
-from typing import assert_never, cast
+from typing import cast
 
 from duelhall_protocol import CloseCode, Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Error, Welcome
 from duelhall_server.connection import Connection
 from duelhall_server.hall import Hall
-from duelhall_server.ids import new_id
 from duelhall_server.lobby.entrant import signed_in
-from duelhall_server.lobby.sandbox import start_sandbox
-from duelhall_server.matches.preview import previews
-from duelhall_server.matches.table import Table
 from duelhall_server.storage import tournaments
 
 log = logging.getLogger(__name__)
@@ -35,7 +31,7 @@ class Session:
     def __init__(self, hall: Hall, connection: Connection) -> None:
         self._hall = hall
         self._connection = connection
-        self._key = new_id()
+        self._key = connection.id
         self._turns = 0.0
         self.greeted = False
 
@@ -86,60 +82,36 @@ class Session:
         hall, connection = self._hall, self._connection
         if not self.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
+        account_id = connection.account.id if connection.account else None
         match request:
             case requests.Move():
                 began = time.perf_counter()
-                table, seat = await self._seat_at(request.match)
-                if await table.move(seat, request.turn, request.move, request.note):
+                self._charge_for_finding(request.match)
+                if await hall.usher.move(account_id, request):
                     hall.metrics.moves.observe(time.perf_counter() - began)
                 else:
                     self._charge()
             case requests.Preview():
                 self._charge(len(request.moves) // _PREVIEWS_A_REQUEST)
-                table, seat = await self._seat_at(request.match)
-                return {"previews": previews(table.match, seat, request.turn, request.moves)}
+                self._charge_for_finding(request.match)
+                return {"previews": await hall.usher.preview(account_id, request)}
             case requests.Resign():
-                table, seat = await self._seat_at(request.match)
-                await table.resign(seat)
+                self._charge_for_finding(request.match)
+                await hall.usher.resign(account_id, request.match)
+            case requests.Watch():
+                self._charge_for_finding(request.match)
+                await hall.usher.watch(connection, request.match)
+            case requests.Unwatch():
+                hall.gallery.unwatch(connection, request.match)
             case requests.Hello():
                 await self._greet(request)
-            case requests.Challenge():
-                return {"challenge": await hall.challenges.offer(connection, request)}
-            case requests.Accept():
-                await hall.challenges.accept(connection, request)
-            case requests.Decline():
-                hall.challenges.decline(connection, request.challenge)
-            case requests.Withdraw():
-                hall.challenges.withdraw(connection, request.challenge)
-            case requests.Attend():
-                await hall.invitations.attend(connection, request)
-            case requests.LeaveInvitation():
-                hall.invitations.forget(connection)
-            case requests.Sandbox():
-                parts = (hall.rulebooks, hall.decks, hall.tables)
-                return {"match": await start_sandbox(connection, request, *parts)}
-            case requests.Queue():
-                await hall.queue.join(connection, request)
-            case requests.LeaveQueue():
-                await hall.queue.leave(connection, request.game)
-            case requests.JoinLadder():
-                await hall.scheduler.join(connection, request)
-            case requests.LeaveLadder():
-                await hall.scheduler.leave(connection, request.ladder)
             case requests.CheckIn():
                 await hall.director.check_in(connection, request)
             case requests.CheckOut():
                 account = signed_in(connection)
                 await hall.database.write(tournaments.check_out, request.tournament, account)
-            case requests.Watch():
-                table = await self._find(request.match)
-                if not table.match.ending:
-                    hall.post.watch(connection, request.match)
-                connection.send(table.state_for(None))
-            case requests.Unwatch():
-                hall.post.unwatch(connection, request.match)
             case _:
-                assert_never(request)
+                return await hall.lobby.ask(connection, request)
         return None
 
     async def _greet(self, hello: requests.Hello) -> None:
@@ -154,34 +126,25 @@ class Session:
         while revocations != hall.accounts.revocations:  # One may come between check and attach.
             revocations = hall.accounts.revocations
             account, connection.token_id = await hall.accounts.authenticate(hello.token)
-        hall.post.attach(connection, account)
-        self.greeted = True
         if account.kind == "bot":
             connection.version, connection.games = hello.version or "", hello.games
+        connection.is_muted = True  # `welcome` comes first, and all that matters is sent after it.
+        try:
+            await hall.presence.arrive(connection, account)
+        finally:
+            connection.is_muted = False
+        self.greeted = True
         connection.send(Welcome(type="welcome", account=account.described()))
-        challenges = hall.challenges.waiting_for(account)
-        for table in hall.tables.of(account.id):
-            await connection.make_room()
-            seq = table.match.seq
-            await table.take_attendance()
-            if table.match.seq == seq:  # Or else the change has just been announced.
-                connection.send(table.state_for(table.match.setup.seat_of(account.id)))
-        for challenge in challenges:
-            connection.send(challenge)
+        try:
+            await hall.usher.bring_back(connection, account.id)
+            await hall.lobby.remind(connection)
+        except Refusal:
+            self.greeted = False  # It lacks some of that, and must connect again.
+            raise
 
-    async def _seat_at(self, match_id: str) -> tuple[Table, int]:
-        """The seat follows from who is connected, never from what the request says."""
-        table = self._hall.tables.running(match_id) or await self._find(match_id)
-        account = self._connection.account
-        seat = table.match.setup.seat_of(account.id if account else None)
-        if seat is None:
-            raise Refusal(Code.FORBIDDEN, "you are not a player in this match; you can watch it")
-        return table, seat
-
-    async def _find(self, match_id: str) -> Table:
+    def _charge_for_finding(self, match_id: str) -> None:
         if not self._hall.tables.is_at_hand(match_id):
             self._charge(_REQUESTS_A_REPLAY)
-        return await self._hall.tables.find(match_id)
 
     def _charge(self, cost: int = 1) -> None:
         limiter = self._hall.limiter

@@ -5,9 +5,10 @@ from collections import Counter
 from datetime import timedelta
 from functools import partial
 
+from duelhall_games import Result
 from duelhall_protocol.messages import Notice
 from duelhall_server.background import Tasks, insist
-from duelhall_server.matches.match import Match
+from duelhall_server.matches.directory import Listing
 from duelhall_server.moments import in_words
 from duelhall_server.post import Post
 from duelhall_server.settings import Settings
@@ -57,25 +58,23 @@ class Bench:
         for account_id in [key for key, benching in self._benched.items() if not benching.holds()]:
             self.adopt(account_id, None)
 
-    def note_ending(self, match: Match) -> None:
+    def note_ending(self, match: Listing, result: Result) -> None:
         """For a match that a ladder scheduled."""
-        assert match.ending
-        winner, reason = match.ending.result
-        for seat, player in enumerate(match.setup.players):
-            account_id = player.account_id
+        winner, reason = result
+        for seat, account_id in enumerate(match.players):
             if reason == "timeout" and seat != winner:
                 self._timeouts[account_id] += 1
             elif reason not in ("timeout", "aborted"):  # Outwaiting another proves nothing.
                 self._timeouts.pop(account_id, None)
             count = self._timeouts[account_id]
             if count >= self._settings.bench_timeouts and not self.of(account_id):
-                why = f"it ran out of time in {count} matches in a row, the last {match.setup.id}"
+                why = f"it ran out of time in {count} matches in a row, the last {match.id}"
                 until = utc_now() + timedelta(milliseconds=self._settings.bench_ms)
                 benching = Benching(why, until)
                 self.adopt(account_id, benching)
                 self._unstored[account_id] = benching
                 self._tasks.start(insist(partial(self._store, account_id)))
-                log.info("%s is benched: %s", player.name, why, extra={"event": "benched"})
+                log.info("%s is benched: %s", match.names[seat], why, extra={"event": "benched"})
 
     async def _store(self, account_id: int) -> None:
         """Unless an operator, or time, has overruled it while storage was away."""

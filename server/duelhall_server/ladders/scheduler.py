@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from duelhall_games import Result
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore, apart
-from duelhall_server.connection import Connection
+from duelhall_server.connection import Connection, Wish
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladder import Ladder
 from duelhall_server.ladders.ladders import Ladders
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
 from duelhall_server.lobby.entrant import Entrant, signed_in
-from duelhall_server.matches.match import Match
-from duelhall_server.matches.tables import Tables
+from duelhall_server.matches.dealer import Dealer
+from duelhall_server.matches.directory import Listing
 from duelhall_server.moments import in_words
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import entries, ratings
@@ -39,7 +40,7 @@ class Scheduler:
         database: Database,
         ladders: Ladders,
         bench: Bench,
-        tables: Tables,
+        dealer: Dealer,
         decks: Decks,
         rulebooks: Rulebooks,
         patience_ms: int,
@@ -49,7 +50,7 @@ class Scheduler:
         self._database = database
         self._ladders = ladders
         self._bench = bench
-        self._tables = tables
+        self._dealer = dealer
         self._decks = decks
         self._rulebooks = rulebooks
         self._patience_ms = patience_ms
@@ -58,7 +59,10 @@ class Scheduler:
         self._joins: defaultdict[str, dict[int, _Join]] = defaultdict(dict)
         self._contenders: dict[tuple[str, int], Contender] = {}
         self.pairing = Chore(self._pair, seconds=0.25)
-        tables.on_end.append(self._note_ending)
+        self.is_on_duty = False
+        """On the host alone, though every node hears of each ending."""
+
+        dealer.directory.on_end.append(self._note_ending)
 
     async def join(self, connection: Connection, request: requests.JoinLadder) -> None:
         """Joining again changes the terms, and keeps the bot's place in the rotation."""
@@ -78,23 +82,23 @@ class Scheduler:
         )
         contender.rest_ms = request.rest_ms
         self._joins[ladder.name][account.id] = _Join(entrant, request.concurrency, contender)
+        connection.wish(_key(ladder.name), Wish(request))
         self._bench.remind(account.id)
         _tell_of_standstill(connection, ladder)
         self.pairing.wake()
 
     async def leave(self, connection: Connection, name: str) -> None:
-        self._joins[self._ladders.named(name).name].pop(signed_in(connection).id, None)
+        self._remove(self._ladders.named(name).name, signed_in(connection).id)
         await self.pairing.settled()  # So that no match begins after the `ok`.
 
     async def dismiss(self, ladder: str, account_id: int, why: str) -> None:
-        if join := self._joins[ladder].pop(account_id, None):
+        if join := self._remove(ladder, account_id):
             message = f"this bot is off the ladder {ladder}: {why}"
             join.entrant.connection.send(Notice(type="notice", code="dismissed", message=message))
         await self.pairing.settled()
 
     async def review(self, name: str) -> None:
-        """After a ladder's terms have changed."""
-        await self._ladders.reload()
+        """After a ladder's terms, or the groups that it admits, have changed."""
         ladder = self._ladders.named(name)
         joined = [join.entrant.account for join in self._joins[ladder.name].values()]
         barred = await self._database.read(
@@ -115,11 +119,16 @@ class Scheduler:
             if account.id in joins and joins[account.id].entrant.connection is connection:
                 del joins[account.id]
 
-    def _note_ending(self, match: Match) -> None:
-        if (name := match.setup.ladder) and self._ladders.named(name).clock:
-            self._bench.note_ending(match)
-            for player in match.setup.players:
-                if join := self._joins[name].get(player.account_id):
+    def _remove(self, ladder: str, account_id: int) -> _Join | None:
+        if join := self._joins[ladder].pop(account_id, None):
+            join.entrant.connection.wish(_key(ladder), None)
+        return join
+
+    def _note_ending(self, listing: Listing, result: Result) -> None:
+        if (name := listing.ladder) and self.is_on_duty and self._ladders.named(name).clock:
+            self._bench.note_ending(listing, result)
+            for account_id in listing.players:
+                if join := self._joins[name].get(account_id):
                     join.edition = None
             self.pairing.wake()
 
@@ -136,9 +145,9 @@ class Scheduler:
         game, joins = self._rulebooks.current(ladder.game), self._joins[name]
         for account_id, join in list(joins.items()):
             if join.entrant.dismissed_by(game, f"the ladder {name}"):
-                del joins[account_id]
+                self._remove(name, account_id)
         if ladder.status_at(utc_now()) == "running" and (players := self._next(ladder)):
-            await self._tables.start(
+            await self._dealer.start(
                 game,
                 dict(game.options(ladder.options)),
                 [entrant.player(game) for entrant in players],
@@ -174,12 +183,16 @@ class Scheduler:
         free = [
             bot
             for bot, join in joins.items()
-            if sum(table.match.setup.ladder == ladder.name for table in self._tables.of(bot.id))
+            if sum(each.ladder == ladder.name for each in self._dealer.directory.of(bot.id))
             < join.concurrency
         ]
         now = self._now()
         pair = next_pair(joins, free, now, self._patience_ms)
         return [joins[bot].entrant for bot in meet(*pair, now, self._rng)] if pair else []
+
+
+def _key(ladder: str) -> str:
+    return f"ladder {ladder}"
 
 
 def _standstill(ladder: Ladder) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import reprlib
+import time
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,16 +11,18 @@ from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import ChallengeClosed, Challenged
 from duelhall_server.accounts.account import Account
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.connection import Connection
+from duelhall_server.connection import Connection, Wish
 from duelhall_server.ids import new_id
 from duelhall_server.index import Index
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.limiter import Limiter
 from duelhall_server.lobby.entrant import Entrant, signed_in
 from duelhall_server.lobby.terms import check_opponents, checked_terms
-from duelhall_server.matches.tables import Tables
+from duelhall_server.matches.dealer import Dealer
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
+
+_Reason = Literal["declined", "expired", "withdrawn"]
 
 
 @dataclass(eq=False)
@@ -29,20 +32,21 @@ class _Challenge:
     challenger: Entrant
     opponent: Account
     expires_at: float
+    wish: Wish
     expiry: asyncio.TimerHandle = field(init=False)
 
 
 class Challenges:
     def __init__(
         self,
-        tables: Tables,
+        dealer: Dealer,
         decks: Decks,
         rulebooks: Rulebooks,
         post: Post,
         limiter: Limiter,
         lifetime_ms: int,
     ) -> None:
-        self._tables = tables
+        self._dealer = dealer
         self._decks = decks
         self._rulebooks = rulebooks
         self._post = post
@@ -53,15 +57,52 @@ class Challenges:
         self._received: Index[int, _Challenge] = Index()
 
     async def offer(self, connection: Connection, request: requests.Challenge) -> str:
+        challenge = await self._make(connection, request, new_id(), None)
+        told = [each for each in self._post.of(challenge.opponent.id) if each.hears_challenges]
+        self._post.send_all(told, challenge.terms)
+        return challenge.terms["challenge"]
+
+    async def renew(
+        self, connection: Connection, request: requests.Challenge, challenge_id: str, since: float
+    ) -> None:
+        """Under a new host. The last may have gone just as the challenge was accepted."""
+        running = self._dealer.directory.of(signed_in(connection).id)
+        if any(each.challenge == challenge_id for each in running):
+            connection.wish(challenge_id, None)
+        else:
+            await self._make(connection, request, challenge_id, since)
+
+    def lapse(self, connection: Connection, request: requests.Challenge, challenge_id: str) -> None:
+        """For one that cannot be renewed."""
+        for account in (connection.account, self._post.find_online(request.opponent)):
+            if account:
+                self._post.deliver(account.id, _closed(challenge_id, "expired"))
+
+    def abandon(self, connection: Connection) -> None:
+        """The connection has ended while there is no host, so each node tells its own."""
+        for key, wish in connection.wishes.items():
+            if isinstance(wish.request, requests.Challenge):
+                for account in (connection.account, self._post.find_online(wish.request.opponent)):
+                    if account:
+                        self._post.send_all(self._post.here(account.id), _closed(key, "withdrawn"))
+        connection.wishes.clear()
+
+    async def _make(
+        self,
+        connection: Connection,
+        request: requests.Challenge,
+        challenge_id: str,
+        since: float | None,
+    ) -> _Challenge:
         account = signed_in(connection)
         game, offered = checked_terms(self._rulebooks, request)
         challenger = await Entrant.admit(connection, self._decks, game, request.deck)
         opponent = self._opponent(account, request)
         self._limiter.challenges.check(len(self._sent[account.id]))
-        self._tables.check_room(account.id)
+        self._dealer.check_room(account.id)
         terms = Challenged(
             type="challenged",
-            challenge=new_id(),
+            challenge=challenge_id,
             challenger=account.name,
             game=game.id,
             options=offered.options,
@@ -72,9 +113,12 @@ class Challenges:
         if offered.pool:
             terms["pool"] = offered.pool
         expires_at = asyncio.get_running_loop().time() + self._lifetime
-        self._add(_Challenge(terms, game, challenger, opponent, expires_at))
-        self._post.deliver(opponent.id, terms)
-        return terms["challenge"]
+        wish = Wish(request) if since is None else Wish(request, since)
+        if since is not None:
+            expires_at -= time.time() - since
+        challenge = _Challenge(terms, game, challenger, opponent, expires_at, wish)
+        self._add(challenge)
+        return challenge
 
     async def accept(self, connection: Connection, request: requests.Accept) -> None:
         game = self._addressed_to(connection, request.challenge).game
@@ -85,7 +129,7 @@ class Challenges:
         challenger = challenge.challenger.player(game)
         self._remove(challenge)
         try:
-            await self._tables.start(
+            await self._dealer.start(
                 game,
                 terms["options"],
                 [challenger, entrant.player(game)],
@@ -99,6 +143,7 @@ class Challenges:
             if challenge.challenger.connection.closing:
                 self._close(challenge, "withdrawn")
             raise
+        challenge.challenger.connection.wish(terms["challenge"], None)
 
     def decline(self, connection: Connection, challenge_id: str) -> None:
         self._close(self._addressed_to(connection, challenge_id), "declined")
@@ -110,8 +155,10 @@ class Challenges:
             raise Refusal(Code.FORBIDDEN, "only the challenger can withdraw a challenge")
         self._close(challenge, "withdrawn")
 
-    def waiting_for(self, account: Account) -> list[Challenged]:
-        return [challenge.terms for challenge in self._received[account.id]]
+    def remind(self, connection: Connection) -> None:
+        connection.hears_challenges = True
+        for challenge in self._received[signed_in(connection).id]:
+            connection.send(challenge.terms)
 
     def forget(self, connection: Connection) -> None:
         account = signed_in(connection)
@@ -146,6 +193,7 @@ class Challenges:
         self._open[challenge.terms["challenge"]] = challenge
         self._sent.add(challenge.challenger.account.id, challenge)
         self._received.add(challenge.opponent.id, challenge)
+        challenge.challenger.connection.wish(challenge.terms["challenge"], challenge.wish)
         loop = asyncio.get_running_loop()
         challenge.expiry = loop.call_at(challenge.expires_at, self._close, challenge, "expired")
 
@@ -155,12 +203,13 @@ class Challenges:
         self._received.discard(challenge.opponent.id, challenge)
         challenge.expiry.cancel()
 
-    def _close(
-        self, challenge: _Challenge, reason: Literal["declined", "expired", "withdrawn"]
-    ) -> None:
+    def _close(self, challenge: _Challenge, reason: _Reason) -> None:
         self._remove(challenge)
-        closed = ChallengeClosed(
-            type="challenge_closed", challenge=challenge.terms["challenge"], reason=reason
-        )
+        challenge.challenger.connection.wish(challenge.terms["challenge"], None)
+        closed = _closed(challenge.terms["challenge"], reason)
         self._post.deliver(challenge.challenger.account.id, closed)
         self._post.deliver(challenge.opponent.id, closed)
+
+
+def _closed(challenge_id: str, reason: _Reason) -> ChallengeClosed:
+    return ChallengeClosed(type="challenge_closed", challenge=challenge_id, reason=reason)

@@ -10,12 +10,12 @@ from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import InvitationClosed
 from duelhall_server.accounts.account import Account
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.connection import Connection
+from duelhall_server.connection import Connection, Wish
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.limiter import Limiter
 from duelhall_server.lobby.entrant import Entrant, signed_in
 from duelhall_server.lobby.terms import check_opponents, checked_terms
-from duelhall_server.matches.tables import Tables
+from duelhall_server.matches.dealer import Dealer
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import invitations as stored
 from duelhall_server.storage.database import Database
@@ -34,14 +34,14 @@ class Invitations:
     def __init__(
         self,
         database: Database,
-        tables: Tables,
+        dealer: Dealer,
         decks: Decks,
         rulebooks: Rulebooks,
         limiter: Limiter,
         lifetime_ms: int,
     ) -> None:
         self._database = database
-        self._tables = tables
+        self._dealer = dealer
         self._decks = decks
         self._rulebooks = rulebooks
         self._limiter = limiter
@@ -86,6 +86,7 @@ class Invitations:
             loop = asyncio.get_running_loop()
             expiry = loop.call_later(left, self._close, invitation.id, "expired")
             self._waiting[connection] = _Wait(invitation.id, entrant, expiry)
+            connection.wish("invitation", Wish(request))
 
     async def withdraw(self, host: Account, invitation_id: str) -> None:
         async with self._one_at_a_time:
@@ -95,6 +96,7 @@ class Invitations:
     def forget(self, connection: Connection) -> None:
         if wait := self._waiting.pop(connection, None):
             wait.expiry.cancel()
+            connection.wish("invitation", None)
 
     def _at(self, invitation_id: str) -> list[Entrant]:
         return [wait.entrant for wait in self._waiting.values() if wait.invitation == invitation_id]
@@ -108,7 +110,7 @@ class Invitations:
     async def _start(self, invitation: Invitation, one: Entrant, other: Entrant) -> None:
         check_opponents(one.account, other.account, rated=invitation.rated)
         game = self._rulebooks.current(invitation.game, invitation.pool)
-        await self._tables.start(
+        await self._dealer.start(
             game,
             invitation.options,
             [one.player(game), other.player(game)],

@@ -7,10 +7,10 @@ from duelhall_games import Game
 from duelhall_protocol import requests
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore, apart
-from duelhall_server.connection import Connection
+from duelhall_server.connection import Connection, Wish
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.lobby.entrant import Entrant, as_clock, signed_in
-from duelhall_server.matches.tables import Tables
+from duelhall_server.matches.dealer import Dealer
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import ratings
 from duelhall_server.storage.database import Database
@@ -42,17 +42,21 @@ def next_pair(seekers: Iterable[Seeker], now: int) -> tuple[Seeker, Seeker] | No
     return None
 
 
+def _key(game_id: str) -> str:
+    return f"queue {game_id}"
+
+
 class Queue:
     def __init__(
         self,
         database: Database,
-        tables: Tables,
+        dealer: Dealer,
         decks: Decks,
         rulebooks: Rulebooks,
         now: Callable[[], int],
     ) -> None:
         self._database = database
-        self._tables = tables
+        self._dealer = dealer
         self._decks = decks
         self._rulebooks = rulebooks
         self._now = now
@@ -64,17 +68,29 @@ class Queue:
         game = self._rulebooks.current(request.game)
         entrant = await Entrant.admit(connection, self._decks, game, request.deck)
         account = entrant.account
-        self._tables.check_room(account.id)
+        self._dealer.check_room(account.id)
         rated = await self._database.read(
             ratings.current, open_ladder(game.id), {account.id: connection.version}
         )
         if connection.closing:
             return  # Its successor may have queued meanwhile, and must not be displaced.
+        self._remove(game.id, account.id)
         self._waiting[game.id][account.id] = Seeker(entrant, rated[account.id].rating, self._now())
+        connection.wish(_key(game.id), Wish(request))
         self.pairing.wake()
 
+    async def renew(self, connection: Connection, request: requests.Queue, since: float) -> None:
+        """Under a new host. The last may have gone just as it had found a match."""
+        if any(
+            each.ladder == open_ladder(request.game) and not each.challenge and each.since > since
+            for each in self._dealer.directory.of(signed_in(connection).id)
+        ):
+            connection.wish(_key(request.game), None)
+        else:
+            await self.join(connection, request)
+
     async def leave(self, connection: Connection, game_id: str) -> None:
-        self._waiting[self._rulebooks.current(game_id).id].pop(signed_in(connection).id, None)
+        self._remove(self._rulebooks.current(game_id).id, signed_in(connection).id)
         await self.pairing.settled()  # So that no match begins after the `ok`.
 
     def sizes(self) -> dict[str, int]:
@@ -86,6 +102,10 @@ class Queue:
             if account.id in waiting and waiting[account.id].entrant.connection is connection:
                 del waiting[account.id]
 
+    def _remove(self, game_id: str, account_id: int) -> None:
+        if seeker := self._waiting[game_id].pop(account_id, None):
+            seeker.entrant.connection.wish(_key(game_id), None)
+
     async def _pair(self) -> None:
         for game_id in self._waiting:
             with apart(f"the queue for {game_id}"):
@@ -93,7 +113,7 @@ class Queue:
 
     async def _pair_for(self, game: Game) -> None:
         while pair := next_pair(self._able(game), self._now()):
-            await self._tables.start(
+            await self._dealer.start(
                 game,
                 dict(game.options()),
                 [seeker.entrant.player(game) for seeker in pair],
@@ -101,11 +121,11 @@ class Queue:
                 ladder=open_ladder(game.id),
             )
             for seeker in pair:
-                self._waiting[game.id].pop(seeker.entrant.account.id, None)
+                self._remove(game.id, seeker.entrant.account.id)
 
     def _able(self, game: Game) -> list[Seeker]:
         waiting = self._waiting[game.id]
         for account_id, seeker in list(waiting.items()):
             if seeker.entrant.dismissed_by(game, "the queue"):
-                del waiting[account_id]
-        return [seeker for account, seeker in waiting.items() if self._tables.has_room(account)]
+                self._remove(game.id, account_id)
+        return [seeker for account, seeker in waiting.items() if self._dealer.has_room(account)]

@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
 from duelhall_server.background import Tasks
+from duelhall_server.matches.gallery import Gallery
 from duelhall_server.matches.log import Addition
 from duelhall_server.matches.match import Match, Patience, Step
 from duelhall_server.matches.states import state_for, states_for
@@ -27,23 +29,28 @@ class Room:
 
     database: Database
     post: Post
+    gallery: Gallery
     tasks: Tasks
     patience: Patience
     now: Callable[[], int]
-    on_end: Callable[["Table"], None]
 
 
 class Table:
-    def __init__(self, room: Room, match: Match) -> None:
+    def __init__(self, room: Room, match: Match, on_end: Callable[[Match], None]) -> None:
         self._room = room
         self.match = match
+        self._on_end = on_end
+        self._stranded: set[int] = set()
+        """Accounts that lost their connection with its node, and are not back."""
+
         self._lock = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = 0
         self._failed: Step | None = None
         """A step whose commit failed, until the log has said whether it was stored after all."""
 
-    def open(self) -> None:
+    def open(self, stranded: Collection[int]) -> None:
+        self._stranded.update(stranded)
         self.match = self._attended(self.match)
         self._set_timer()
         self._announce()
@@ -86,13 +93,33 @@ class Table:
             now = await self._catch_up()
             await self._commit(self.match.abort(now), now)
 
-    async def take_attendance(self) -> None:
+    async def take_attendance(self, stranded: Collection[int] = ()) -> None:
         async with self._lock:
-            self._adopt(self._attended(self.match))
+            self._stranded.update(stranded)
+            match = self._attended(self.match)
+            self._adopt(self._sparing(match) if stranded else match)
+
+    def announce_here(self) -> None:
+        """To this node's connections alone."""
+        post = self._room.post
+        for seat, player in enumerate(self.match.setup.players):
+            post.send_all(post.here(player.account_id), self.state_for(seat))
+        self._room.gallery.show(self.state_for(None))
 
     def _attended(self, match: Match) -> Match:
-        online = [self._room.post.is_online(player.account_id) for player in match.setup.players]
-        return match.attended(online, self._room.now())
+        players, now = [player.account_id for player in match.setup.players], self._room.now()
+        online = [self._room.post.is_online(player) for player in players]
+        if back := self._stranded & set(compress(players, online)):
+            self._stranded -= back
+            if players[match.to_move] in back and match.held_at is not None and not self._failed:
+                match = match.started(now)
+        return match.attended(online, now)
+
+    def _sparing(self, match: Match) -> Match:
+        """Stops the clock of a stranded player."""
+        if self._stranded and match.setup.players[match.to_move].account_id in self._stranded:
+            return match.held(self._room.now())
+        return match
 
     async def _catch_up(self) -> int:
         """Lets time have its effect first, so a late timer never saves a late move."""
@@ -135,10 +162,10 @@ class Table:
         self._go_on(match, states)
 
     def _go_on(self, match: Match, states: list[Envelope] | None = None) -> None:
-        self._adopt(match.started(self._room.now()), states)
+        started = match.started(self._room.now())
+        self._adopt(started if match.turn == self.match.turn else self._sparing(started), states)
         if match.ending:
-            self._room.post.dismiss_spectators(match.setup.id)
-            self._room.on_end(self)
+            self._on_end(self.match)
 
     def _adopt(self, match: Match, states: list[Envelope] | None = None) -> None:
         is_news = match.seq != self.match.seq
@@ -153,8 +180,8 @@ class Table:
             match.setup.players, states or _encoded_states(match, now), strict=True
         ):
             post.deliver(player.account_id, state)
-        if post.is_watched(match.setup.id):
-            post.show(match.setup.id, state_for(match, None, now))
+        if self._room.gallery.is_watched(match.setup.id):
+            self._room.gallery.show(state_for(match, None, now))
 
     def _set_timer(self) -> None:
         room = self._room

@@ -11,6 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from duelhall_server.stalls import Stalls
 from duelhall_server.storage.errors import InDoubt, Unavailable, cause_of
 from duelhall_server.storage.writer import Failed, Row, Write, Writer
 
@@ -27,20 +28,22 @@ _HEALTHY_COMMIT_SECONDS = 0.25
 
 
 class Database:
-    def __init__(self, engine: Engine, patience_ms: int = 10_000) -> None:
-        """A read or a commit that takes longer than `patience_ms` is refused as unavailable."""
+    def __init__(self, engine: Engine, patience_ms: int = 10_000, node: int | None = None) -> None:
+        """A read or a commit that takes longer than `patience_ms` is refused as unavailable.
+
+        A `node` can write only while it has a lease.
+        """
         self._engine = engine
         self._patience = patience_ms / 1000
         self._loop = asyncio.get_running_loop()
         self._readers = ThreadPoolExecutor(4, thread_name_prefix="reader")
         self._scholar = ThreadPoolExecutor(1, thread_name_prefix="scholar")
         self._scribe = ThreadPoolExecutor(1, thread_name_prefix="writer")
-        self._writer = Writer(engine)
+        self._writer = Writer(engine, node)
         self._waiting: list[_Waiting] = []
         self._writing: asyncio.Task[None] | None = None
         self._warned = ("", -math.inf)
-        self._stalled = 0.0
-        self._stalls_at = math.inf
+        self.stalls = Stalls()
         self.doubts = 0
         """How many writes have ended `InDoubt`."""
 
@@ -72,10 +75,6 @@ class Database:
     ) -> Awaitable[Any]:
         """Like `write`, but one call of `query` gets the rows of all who share the commit."""
         return self._queue(Row(query, row))
-
-    def stalled_ms(self) -> int:
-        """For how long in all commits have hung, each past the time that a healthy one takes."""
-        return round(1000 * (self._stalled + max(0, self._loop.time() - self._stalls_at)))
 
     async def close(self) -> None:
         if self._writing:
@@ -113,15 +112,14 @@ class Database:
     async def _commit(self, batch: list[_Waiting]) -> None:
         abandoned, queries = Event(), [query for query, _ in batch]
         self._alarm = self._loop.call_later(self._patience, self._give_up, batch, abandoned)
-        self._stalls_at = self._loop.time() + _HEALTHY_COMMIT_SECONDS
+        self.stalls.expect(self, _HEALTHY_COMMIT_SECONDS)
         try:
             results = await self._loop.run_in_executor(
                 self._scribe, self._writer.commit, queries, abandoned
             )
         finally:
             self._alarm.cancel()
-            self._stalled += max(0, self._loop.time() - self._stalls_at)
-            self._stalls_at = math.inf
+            self.stalls.over(self)
         if abandoned.is_set():
             return
         for (_, done), result in zip(batch, results, strict=True):

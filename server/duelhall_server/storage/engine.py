@@ -11,7 +11,7 @@ from duelhall_server.storage.errors import CannotOpen
 
 # PostgreSQL's advisory locks go by two numbers. The first is "duel" in ASCII.
 LOCKS = 0x6475656C
-ONLY_SERVER, _TURNS = 1, 2
+ONLY_SERVER, _TURNS, OPENING = 1, 2, 3
 _WRITERS = LOCKS + 1
 
 # Without these, libpq waits hours on a database that has dropped off the network.
@@ -88,11 +88,16 @@ def drop(db: Connection) -> None:
 def succeed(db: Connection, writer: int) -> None:
     """Ends that writer's last connection, whose commit may otherwise still be on its way."""
     if not is_sqlite(db):
-        holder = "FROM pg_locks WHERE locktype = 'advisory' AND classid = :kind AND objid = :writer"
-        lock = {"kind": _WRITERS, "writer": writer}
         with db.begin():
-            db.execute(text(f"SELECT pg_terminate_backend(pid) {holder}"), lock)
+            end_writer(db, writer)
             db.execute(select(func.pg_advisory_lock(_WRITERS, writer)))
+
+
+def end_writer(db: Connection, writer: int) -> None:
+    """Ends its connection to PostgreSQL, locks and all, and waits until that is done."""
+    holder = "FROM pg_locks WHERE locktype = 'advisory' AND classid = :kind AND objid = :writer"
+    lock = {"kind": _WRITERS, "writer": writer}
+    db.execute(text(f"SELECT pg_terminate_backend(pid, 5000) {holder}"), lock)
 
 
 def _set_up_postgresql(connection: DBAPIConnection, _record: object) -> None:

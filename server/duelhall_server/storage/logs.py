@@ -1,7 +1,7 @@
 """Writes and reads the logs of matches."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
@@ -46,7 +46,9 @@ _APPEND = Bulk(
 _NEW_MATCH, _NEW_SEATS = insert(matches), insert(seats)
 
 
-def begin(db: Connection, setups: Sequence[Setup]) -> None:
+def begin(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
+    """Each with the node that will run it."""
+    setups = [setup for setup, _ in owned]
     begun = [
         {
             "id": setup.id,
@@ -61,8 +63,9 @@ def begin(db: Connection, setups: Sequence[Setup]) -> None:
             "tournament": setup.tournament,
             "seed": setup.seed,
             "commitment": setup.commitment,
+            "node": node or None,
         }
-        for setup in setups
+        for setup, node in owned
     ]
     db.execute(_NEW_MATCH, begun)
     taken = [
@@ -120,13 +123,12 @@ def goes_past(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[boo
     return [bool(stored[match].finish) or stored[match].made > made for match, _, made in known]
 
 
-def take_over(db: Connection) -> None:
-    """From now on no earlier holder can append to the running matches."""
-    db.execute(update(matches).where(_RUNNING).values(epoch=matches.c.epoch + 1))
-
-
 def running(db: Connection) -> list[Log]:
     return _load(db, _RUNNING)
+
+
+def load_all(db: Connection, ids: Collection[str]) -> list[Log]:
+    return _load(db, matches.c.id.in_(ids))
 
 
 def load(db: Connection, match_id: str) -> Log | None:
@@ -138,7 +140,7 @@ def every(db: Connection) -> Iterator[Log]:
     after = ""
     page = select(matches.c.id).order_by(matches.c.id).limit(200)
     while ids := db.scalars(page.where(matches.c.id > after)).all():
-        yield from _load(db, matches.c.id.in_(ids))
+        yield from load_all(db, ids)
         after = ids[-1]
 
 

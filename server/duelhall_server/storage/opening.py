@@ -2,8 +2,8 @@
 
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Event, Thread
 
@@ -15,6 +15,7 @@ import duelhall_migrations as migrations
 from duelhall_server.storage.engine import (
     LOCKS,
     ONLY_SERVER,
+    OPENING,
     drop,
     for_writing,
     make_engine,
@@ -35,9 +36,42 @@ def open_to_serve(text: str) -> Iterator[Engine]:
         with explained(engine):
             if revision_of(engine) != migrations.head():
                 migrations.upgrade(for_writing(engine))
-            with for_writing(engine).begin() as db:  # Fail now, not at the first move.
-                db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+            _try_writing(engine)
         yield engine
+
+
+@contextmanager
+def open_to_share(text: str) -> Iterator[Engine]:
+    """For a node. Of several that start together one migrates, and the others wait for it."""
+    url = read_url(text)
+    if sqlite_file(url):
+        raise CannotOpen("servers that share --nats need PostgreSQL; give --db postgresql://...")
+    with ExitStack() as stack:
+        engine = make_engine(url)
+        stack.callback(engine.dispose)
+        with explained(engine), _one_at_a_time(engine):
+            if revision_of(engine) != migrations.head():
+                with _lock_database(engine, _needs_upgrade):
+                    migrations.upgrade(for_writing(engine))
+            stack.enter_context(_lock_database(engine, _in_use, shared=True))
+            _try_writing(engine)
+        yield engine
+
+
+def _try_writing(engine: Engine) -> None:
+    with for_writing(engine).begin() as db:  # Fail now, not at the first move.
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+
+
+@contextmanager
+def _one_at_a_time(engine: Engine) -> Iterator[None]:
+    db = engine.execution_options(isolation_level="AUTOCOMMIT").connect()
+    try:
+        db.exec_driver_sql("SET lock_timeout = 0")  # A migration may take long.
+        db.execute(select(func.pg_advisory_lock(LOCKS, OPENING)))
+        yield
+    finally:
+        drop(db)
 
 
 @contextmanager
@@ -49,7 +83,7 @@ def open_alone(text: str) -> Iterator[Engine]:
         engine = make_engine(url)
         stack.callback(engine.dispose)
         with explained(engine):
-            stack.enter_context(_lock_file(file) if file else _lock_database(engine))
+            stack.enter_context(_lock_file(file) if file else _lock_database(engine, _in_use))
             revision_of(engine)
             if file:
                 _use_write_ahead_log(engine)
@@ -91,9 +125,12 @@ def explained(engine: Engine) -> Iterator[None]:
 
 
 @contextmanager
-def _lock_database(engine: Engine) -> Iterator[None]:
+def _lock_database(
+    engine: Engine, refusal: Callable[[str], CannotOpen], *, shared: bool = False
+) -> Iterator[None]:
     # PostgreSQL releases this lock when the connection ends, however that happens.
-    lock, released = select(func.pg_try_advisory_lock(LOCKS, ONLY_SERVER)), Event()
+    take = func.pg_try_advisory_lock_shared if shared else func.pg_try_advisory_lock
+    lock, released = select(take(LOCKS, ONLY_SERVER)), Event()
 
     def connect() -> Connection:
         return engine.execution_options(isolation_level="AUTOCOMMIT").connect()
@@ -108,12 +145,15 @@ def _lock_database(engine: Engine) -> Iterator[None]:
             except SQLAlchemyError:
                 db.close()
         if not db.closed:
+            # A closed connection keeps its locks a moment longer, and the next to ask may be us.
+            with suppress(SQLAlchemyError):
+                db.execute(select(func.pg_advisory_unlock_all()))
             drop(db)
 
     db = connect()
     if not db.scalar(lock):
         drop(db)
-        raise _in_use(name_of(engine))
+        raise refusal(name_of(engine))
     keeper = Thread(target=keep, args=[db], name="lock", daemon=True)
     keeper.start()
     try:
@@ -124,7 +164,12 @@ def _lock_database(engine: Engine) -> Iterator[None]:
 
 
 def _in_use(name: object) -> CannotOpen:
-    return CannotOpen(f"another server is using {name}; stop it, or give another --db")
+    remedy = "stop it, give another --db, or give both the same --nats"
+    return CannotOpen(f"another server is using {name}; {remedy}")
+
+
+def _needs_upgrade(name: str) -> CannotOpen:
+    return CannotOpen(f"this version must upgrade {name}; stop the servers that are using it")
 
 
 @contextmanager

@@ -268,6 +268,18 @@ check_ins = Table(
     Column("seed", Integer, nullable=False),
 )
 
+# The servers that share this database through NATS, each with its lease.
+nodes = Table(
+    "nodes",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("dialect", Integer, nullable=False),
+    Column("expires_at", UtcTime, nullable=False),
+    Column("cut_off", Boolean, nullable=False, default=False),
+    # True for the one that keeps the lobby, and null for the rest.
+    Column("hosts", Boolean, unique=True),
+)
+
 matches = Table(
     "matches",
     metadata,
@@ -295,6 +307,8 @@ matches = Table(
     Column("outcome", String(8)),
     Column("tournament", ForeignKey("tournaments.name")),
     Column("pruned", Boolean, nullable=False, server_default=false()),
+    # Its owner, for as long as that node has a lease. Null under a lone server.
+    Column("node", Integer),
     *(
         Index(None, column, "finish")
         for column in ("game", "season_id", "outcome", "reason", "tournament", "finished_at")

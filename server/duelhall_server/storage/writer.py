@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine
 
-from duelhall_server.storage.engine import drop, for_writing, succeed
+from duelhall_server.storage import nodes
+from duelhall_server.storage.engine import drop, for_writing, succeed, take_turns
 
 
 @dataclass(slots=True)
@@ -34,9 +35,10 @@ class Abandoned(Exception):
 class Writer:
     """For one thread."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, node: int | None) -> None:
         self._engine = for_writing(engine)
-        self._number = secrets.randbits(31)
+        self._node = node
+        self._number = node or secrets.randbits(31)
         self._db: Connection | None = None
 
     def commit(self, batch: list[Write], abandoned: Event) -> list[object]:
@@ -47,6 +49,9 @@ class Writer:
             try:
                 db = self._connected()
                 with db.begin():
+                    # Any write but a match's own may check first, and counts on being alone.
+                    if self._node and not all(isinstance(write, Row) for write in batch):
+                        take_turns(db)
                     stage = "writing"
                     results = _write(db, batch, abandoned, careful)
                     stage = "committing"
@@ -73,6 +78,9 @@ class Writer:
         if not self._db:
             self._db = self._engine.connect()
             succeed(self._db, self._number)
+            if self._node:
+                with self._db.begin():
+                    nodes.check(self._db, self._node)
         return self._db
 
 

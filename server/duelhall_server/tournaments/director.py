@@ -13,8 +13,8 @@ from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore, apart
 from duelhall_server.connection import Connection
 from duelhall_server.lobby.entrant import Entrant, signed_in
+from duelhall_server.matches.dealer import Dealer
 from duelhall_server.matches.log import Player
-from duelhall_server.matches.tables import Tables
 from duelhall_server.moments import in_words
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
@@ -32,14 +32,14 @@ class Director:
     def __init__(
         self,
         database: Database,
-        tables: Tables,
+        dealer: Dealer,
         decks: Decks,
         rulebooks: Rulebooks,
         post: Post,
         now: Callable[[], int],
     ) -> None:
         self._database = database
-        self._tables = tables
+        self._dealer = dealer
         self._decks = decks
         self._rulebooks = rulebooks
         self._post = post
@@ -49,8 +49,8 @@ class Director:
         self._lock = asyncio.Lock()
         self._unsure = False
         self.directing = Chore(self._direct, seconds=0.25)
-        tables.on_end.append(
-            lambda match: self.directing.wake() if match.setup.tournament else None
+        dealer.directory.on_end.append(
+            lambda listing, _: self.directing.wake() if listing.tournament else None
         )
 
     async def open(self) -> None:
@@ -135,7 +135,7 @@ class Director:
 
     async def _advance(self, running: Running) -> None:
         for fixture in list(running.playing):
-            if fixture.match and not self._tables.is_running(fixture.match):
+            if fixture.match and fixture.match not in self._dealer.directory:
                 fixture.outcome = await self._database.read(stored.outcome_of, fixture.match)
                 if fixture.is_running:  # Its start was in doubt, and is being taken back.
                     self._unsure = True
@@ -156,7 +156,7 @@ class Director:
         terms, game = running.terms, self._rulebooks.current(running.terms.game)
         first, second = [await self._player(game, running.players[player]) for player in seats]
         if first and second:
-            match_id = await self._tables.start(
+            match_id = await self._dealer.start(
                 *(game, dict(game.options(terms.options)), [first, second], terms.clock),
                 tournament=terms.name,
                 askers=(),

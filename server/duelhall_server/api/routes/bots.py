@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from duelhall_protocol.requests import Label, Strict
 from duelhall_server.accounts.account import Name
 from duelhall_server.api.callers import Address, SignedIn, TheHall
+from duelhall_server.api.relay import AT_THE_HOST
 from duelhall_server.api.routes.accounts import NewToken
 from duelhall_server.storage import accounts, tokens
 from duelhall_server.storage.sanctions import Benching
@@ -43,7 +44,7 @@ async def create_bot(body: NewBot, hall: TheHall, caller: SignedIn, address: Add
     return NewToken.of(*await hall.accounts.create_bot(caller.account, body.name))
 
 
-@router.get("")
+@router.get("", dependencies=AT_THE_HOST)
 async def list_bots(hall: TheHall, caller: SignedIn) -> OwnBots:
     def read(db: sqlalchemy.Connection) -> list[OwnBot]:
         return [

@@ -14,6 +14,7 @@ from duelhall_server.accounts.account import Account
 from duelhall_server.api.callers import IS_A_STUDY, Address, AnyReader, SignedIn, TheHall
 from duelhall_server.api.desk import Desk
 from duelhall_server.api.downloads import Ranked, standings_sheet
+from duelhall_server.api.relay import AT_THE_HOST
 from duelhall_server.history import filters
 from duelhall_server.ladders.analysis import Analysis, analyse
 from duelhall_server.ladders.ladder import Ladder, Status
@@ -130,7 +131,7 @@ async def export_standings(
     return await standings_sheet(hall.database, reader, hall.ladders.named(name), columns, rows)
 
 
-@router.get("/{name}/entries")
+@router.get("/{name}/entries", dependencies=AT_THE_HOST)
 async def list_entries(name: Label, hall: TheHall, reader: AnyReader) -> Entries:
     """The bots that have joined at any time, and have not been withdrawn."""
     ladder = hall.ladders.named(name).name
@@ -144,7 +145,7 @@ async def list_entries(name: Label, hall: TheHall, reader: AnyReader) -> Entries
     return Entries([entry(*each) for each in await hall.database.read(entries.entered, ladder)])
 
 
-@router.delete("/{name}/entries/{bot}", status_code=204)
+@router.delete("/{name}/entries/{bot}", status_code=204, dependencies=AT_THE_HOST)
 async def withdraw_entry(name: Label, bot: Label, hall: TheHall, caller: SignedIn) -> None:
     """For its owner or an operator. It frees the owner's place, and leaves the standings."""
     ladder = hall.ladders.named(name)

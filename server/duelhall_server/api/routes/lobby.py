@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from duelhall_protocol.requests import Label, Offer
 from duelhall_server.accounts.account import HOUSE_PREFIX
 from duelhall_server.api.callers import SignedIn, TheHall
+from duelhall_server.api.relay import AT_THE_HOST
 from duelhall_server.storage import invitations
 
 router = APIRouter(tags=["lobby"])
@@ -51,18 +52,20 @@ async def read_lobby(hall: TheHall) -> Lobby:
         if is_house or len(players) < _MOST_LISTED:
             present = Present(name=account.name, kind=account.kind, games=connection.games)
             (house if is_house else players).append(present)
-    contested = (match for match in hall.tables.newest_first() if not match.setup.sandbox)
+    contested = (each for each in hall.directory.newest_first() if len(each.players) > 1)
+    newest = list(islice(contested, _MOST_LISTED))
     matches = [
         LiveMatch(
-            id=match.setup.id,
-            game=match.setup.game,
-            players=[player.name for player in match.setup.players],
-            turn=match.turn,
-            rated=match.setup.ladder is not None,
+            id=each.id,
+            game=each.game,
+            players=list(each.names),
+            turn=turn,
+            rated=each.ladder is not None,
         )
-        for match in islice(contested, _MOST_LISTED)
+        for each, turn in zip(newest, await hall.usher.turns(newest), strict=True)
+        if turn is not None
     ]
-    return Lobby(house=house, players=players, matches=matches, queued=hall.queue.sizes())
+    return Lobby(house=house, players=players, matches=matches, queued=await hall.lobby.queued())
 
 
 @router.post("/invitations", status_code=201)
@@ -83,6 +86,6 @@ async def read_invitation(invitation_id: Label, hall: TheHall) -> invitations.In
     return await hall.database.read(invitations.get, invitation_id)
 
 
-@router.delete("/invitations/{invitation_id}", status_code=204)
+@router.delete("/invitations/{invitation_id}", status_code=204, dependencies=AT_THE_HOST)
 async def withdraw_invitation(invitation_id: Label, hall: TheHall, caller: SignedIn) -> None:
     await hall.invitations.withdraw(caller.account, invitation_id)

@@ -56,9 +56,9 @@ async def ban(account: Named, body: Reasoned, desk: AtDesk) -> None:
     banning = desk.action("ban", account, reason=body.reason)
     await banning.write(sanctions.ban, account.id, body.reason)
     family = await desk.hall.database.read(accounts.family_of, account)
-    desk.hall.accounts.expel(family, "this account is banned")
+    await desk.hall.accounts.expel(family, "this account is banned")
     for member in family:
-        await desk.hall.tables.resign_all(member.id)
+        await desk.hall.usher.resign_all(member.id)
 
 
 @router.delete("/{name}/ban", status_code=204)
@@ -97,7 +97,7 @@ async def reset_password(account: Named, desk: AtDesk) -> TemporaryPassword:
         accounts.set_password(db, account.id, password_hash)
         return tokens.revoke(db, account.id, None)
 
-    desk.hall.accounts.sign_out(
+    await desk.hall.accounts.sign_out(
         account.id, await desk.action("reset password", account).write(reset)
     )
     return TemporaryPassword(password=password)
@@ -107,7 +107,7 @@ async def reset_password(account: Named, desk: AtDesk) -> TemporaryPassword:
 async def revoke_tokens(account: Named, desk: AtDesk) -> None:
     """Closes its sockets too."""
     revoked = await desk.action("revoke tokens", account).write(tokens.revoke, account.id, None)
-    desk.hall.accounts.sign_out(account.id, revoked)
+    await desk.hall.accounts.sign_out(account.id, revoked)
 
 
 @router.put("/{name}/operator", status_code=204)

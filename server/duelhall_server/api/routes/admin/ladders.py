@@ -89,5 +89,6 @@ async def start_season(name: Label, body: Span, desk: AtDesk) -> ShownLadder:
 
 
 async def _reviewed(desk: AtDesk, name: str) -> ShownLadder:
+    await desk.hall.upkeep.refresh()
     await desk.hall.scheduler.review(name)
     return ShownLadder.of(desk.hall.ladders.named(name))

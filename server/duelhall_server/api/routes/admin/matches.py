@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
 from duelhall_server.api.desk import AtDesk
 from duelhall_server.api.routes.admin.bodies import Reasoned
@@ -24,10 +23,7 @@ class Voided(BaseModel):
 @router.post("/{match_id}/abort", status_code=204)
 async def abort_match(match_id: Label, body: Reasoned, desk: AtDesk) -> None:
     """Ends a running match without a winner, unrated."""
-    table = await desk.hall.tables.find(match_id)
-    if table.match.ending:
-        raise Refusal(Code.FORBIDDEN, "this match has ended; void it instead")
-    await table.abort()
+    await desk.hall.usher.abort(match_id)
     await desk.action("abort match", match_id, reason=body.reason).write(lambda _: None)
 
 
@@ -39,5 +35,5 @@ async def void_match(match_id: Label, body: Reasoned, desk: AtDesk) -> Voided:
     name = match.tournament
     async with hall.director.voiding(name, match_id) if name else nullcontext():
         await desk.action("void match", match_id, reason=body.reason).write(endings.void, match_id)
-    hall.tables.forget_finished()
+    await hall.upkeep.refresh()
     return Voided(recomputing=match.rated and not await hall.mend_ratings(_RECOUNT_SECONDS))

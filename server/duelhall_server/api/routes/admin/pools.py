@@ -54,7 +54,7 @@ async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Ef
     loading = desk.action("load pool", pool, game=game, rules=edited.rules_hash)
     effect = await _effect(desk, Pool(pool, edited, ratios))
     await loading.write(pools.keep, pool, edited, ratios)
-    await rulebooks.reload()
+    await desk.hall.upkeep.refresh()
     return effect
 
 
@@ -64,7 +64,7 @@ async def make_default(game: Label, pool: Label, desk: AtDesk) -> Effect:
     hall = desk.hall
     effect = await _effect(desk, hall.rulebooks.pool(game, pool))
     await desk.action("make pool default", pool, game=game).write(pools.make_default, game, pool)
-    await hall.rulebooks.reload()
+    await hall.upkeep.refresh()
     return effect
 
 
@@ -73,7 +73,7 @@ async def remove_pool(game: Label, pool: Label, desk: AtDesk) -> None:
     """Its matches still replay."""
     _check_not_in_use(desk, game, desk.hall.rulebooks.pool(game, pool).name)
     await desk.action("remove pool", pool, game=game).write(pools.remove, game, pool)
-    await desk.hall.rulebooks.reload()
+    await desk.hall.upkeep.refresh()
 
 
 def _check_not_in_use(desk: AtDesk, game: str, pool: str) -> None:

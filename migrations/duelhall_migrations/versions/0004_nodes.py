@@ -1,0 +1,21 @@
+"""The leases of several servers, and which of them runs a match."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "nodes",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("dialect", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("cut_off", sa.Boolean(), nullable=False),
+        sa.Column("hosts", sa.Boolean()),
+        sa.PrimaryKeyConstraint("id", name="pk_nodes"),
+        sa.UniqueConstraint("hosts", name="uq_nodes_hosts"),
+    )
+    op.add_column("matches", sa.Column("node", sa.Integer()))

@@ -1,0 +1,173 @@
+"""Makes a server one node of several: keeps its lease, and carries its packets."""
+
+import asyncio
+import contextlib
+import logging
+import math
+from collections import deque
+
+import msgpack
+from sqlalchemy import Engine
+from sqlalchemy.exc import SQLAlchemyError
+
+from duelhall_protocol import Refusal
+from duelhall_server.background import Chore, Tasks
+from duelhall_server.cluster.broker import Broker
+from duelhall_server.cluster.lease import Lease
+from duelhall_server.cluster.line import Packet
+from duelhall_server.cluster.peers import Peers
+from duelhall_server.settings import Settings
+from duelhall_server.storage.database import Database
+from duelhall_server.storage.errors import CannotOpen, cause_of
+from duelhall_server.storage.nodes import Roll
+from duelhall_server.storage.opening import explained
+
+log = logging.getLogger(__name__)
+
+# As shares of a lease.
+_BEAT = 1 / 20
+_QUIET = 1 / 8
+_RENEWAL = 1 / 10
+_FAREWELL = 1 / 2
+
+# In place of a packet.
+_READ_THE_ROLL = None
+_YOU_ARE_OUT = False
+
+
+class Node:
+    def __init__(self, settings: Settings, engine: Engine) -> None:
+        assert settings.nats
+        self._seconds = settings.lease_ms / 1000
+        self._engine = engine
+        self._broker = Broker(settings.nats)
+        self._lease = Lease(engine, self._seconds)
+        self._tasks = Tasks()
+        self._renewal = Chore(self._renew, self._seconds * _RENEWAL)
+        self._has_met = self._would_host = self._has_failed = False
+        self._gone: deque[int] = deque(maxlen=1000)
+        self._in_touch_at = math.inf
+        self.database = Database(engine, settings.storage_ms, self._lease.node)
+        self._stalls = self.database.stalls
+        # Longer than the other node may wait for the database.
+        self.peers = Peers(self._lease.node, 2 * max(settings.storage_ms, settings.lease_ms))
+        self.peers.on_join.append(self._note_join)
+        self.peers.on_leave.append(self._note_leave)
+        self.retired = asyncio.Event()
+        """Set once the others go on without it. All that it holds is then out of date."""
+
+    async def enter(self) -> None:
+        await self._broker.connect(self._seconds)
+        await self._broker.listen(self.peers.me, self._hear)
+        with explained(self._engine):
+            await self._lease.take()
+        self._tasks.start(self._renewal.run())
+
+    async def meet(self) -> None:
+        """Returns once it knows all that the others do."""
+        self._has_met = True
+        self._tasks.start(self._send())
+        self._tasks.start(self._beat())
+        with explained(self._engine):
+            await self._read_roll()
+        try:
+            await self.peers.catch_up()
+        except Refusal:
+            message = "the other nodes of this database do not answer; give them the same --nats"
+            raise CannotOpen(message) from None
+        self._would_host = True
+        await self._renewal.run_now()
+
+    async def leave(self) -> None:
+        """Hands everything over at once, where a crash leaves it to the end of the lease."""
+        self._would_host = False
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(0 if self.retired.is_set() else self._seconds * _FAREWELL):
+                await self.peers.finish()
+                await self.peers.catch_up()
+        await self._tasks.stop()
+        with contextlib.suppress(TimeoutError, SQLAlchemyError):
+            async with asyncio.timeout(self._seconds * _FAREWELL):
+                await self._lease.release()
+        for node, packet in self.peers.packets():
+            await self._post(node, packet)
+        for node in list(self.peers.lines):
+            await self._post(node, _READ_THE_ROLL)
+        await self.peers.close()
+        await self._broker.close()
+        self._lease.close()
+
+    async def _renew(self) -> None:
+        try:
+            await self._read_roll()
+            self._has_failed = False
+        except SQLAlchemyError as problem:
+            if not self._has_failed:
+                log.warning("the lease cannot be renewed: %s", cause_of(problem))
+            self._has_failed = True
+
+    async def _read_roll(self) -> None:
+        peers, cut_off = self.peers, not self._broker.is_connected
+        roll = await self._lease.renew(
+            list(peers.lines), cut_off=cut_off, would_host=self._would_host
+        )
+        if peers.me not in roll.nodes:
+            self._retire("its lease has run out")
+        elif self._is_left_out(roll):
+            self._retire("it alone cannot reach NATS")
+        elif self._has_met and not self.retired.is_set():
+            is_promoted = roll.host == peers.me != peers.host
+            peers.meet(roll.nodes, roll.host)
+            for node in list(peers.lines) if is_promoted else ():
+                await self._post(node, _READ_THE_ROLL)
+
+    def _is_left_out(self, roll: Roll) -> bool:
+        """When NATS itself is down, all wait for it. One node must not keep the rest waiting."""
+        now = asyncio.get_running_loop().time()
+        if self.peers.me not in roll.cut_off or roll.cut_off == roll.nodes:
+            self._in_touch_at = now
+        return now - self._in_touch_at > self._seconds
+
+    def _retire(self, why: str) -> None:
+        if not self.retired.is_set():
+            log.warning("this node is out of the service: %s", why, extra={"event": "retired"})
+            self.retired.set()
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(self._seconds * _BEAT)
+            self.peers.beat()
+
+    async def _send(self) -> None:
+        while await self.peers.has_packets.wait():
+            for node, packet in self.peers.packets():
+                await self._post(node, packet)
+
+    async def _post(self, node: int, packet: Packet | bool | None) -> None:
+        await self._broker.send(node, msgpack.packb((self.peers.me, packet)))
+
+    def _hear(self, data: bytes) -> None:
+        node, packet = msgpack.unpackb(data)
+        if packet is _YOU_ARE_OUT:
+            self._retire("its lease has run out")
+        elif packet and node in self.peers.lines:
+            self._expect_word(node)
+            self.peers.hear(node, Packet(*packet))
+        elif node in self._gone:
+            # It may be unable to reach the database, and would never find out.
+            self._tasks.start(self._post(node, _YOU_ARE_OUT))
+        else:
+            self._renewal.wake()
+
+    def _expect_word(self, node: int) -> None:
+        # While a node is silent, any player's move may be stuck in it.
+        self._stalls.expect(node, self._seconds * _QUIET)
+
+    def _note_join(self, node: int) -> None:
+        self._expect_word(node)
+        log.info("node %d is there", node, extra={"event": "node_joined"})
+
+    def _note_leave(self, node: int) -> None:
+        self._gone.append(node)
+        self._stalls.over(node)
+        log.info("node %d has gone", node, extra={"event": "node_left"})

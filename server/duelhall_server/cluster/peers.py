@@ -1,0 +1,263 @@
+"""Runs a procedure on another node, or on this one. Between two nodes, all keeps its order."""
+
+import asyncio
+import contextlib
+import itertools
+import logging
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+import msgpack
+from pydantic import BaseModel, validate_call
+
+from duelhall_protocol import Code, Refusal
+from duelhall_server.background import Tasks
+from duelhall_server.cluster.line import Line, Packet
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+ALONE = 0
+"""The number of a server that is no node."""
+
+DIALECT = 1
+"""Raise it when an offered procedure's name, arguments or answer change. Nodes must agree on it."""
+
+_ANSWER, _REFUSED, _ELSEWHERE, _FAILED = range(4)
+
+
+class Gone(Refusal):
+    """The node has left without an answer. It may have done what it was asked."""
+
+    def __init__(self) -> None:
+        super().__init__(Code.UNAVAILABLE, "one of the servers has just stopped; try again")
+
+
+class Elsewhere(Gone):
+    """Nothing was done: this has become another node's business, or is about to."""
+
+
+class _Call(NamedTuple):
+    node: int
+    answer: asyncio.Future[Any]
+    began: float
+
+
+class Peers:
+    """It does no I/O: `Node` carries its packets, and says who is there."""
+
+    def __init__(self, me: int = ALONE, patience_ms: int = 20_000) -> None:
+        self.me = me
+        self.host: int | None = me if me == ALONE else None
+        """The node that keeps the lobby."""
+
+        self.is_host = asyncio.Event()
+        self.lines: dict[int, Line] = {}
+        self.has_packets = asyncio.Event()
+        self.is_leaving = False
+        self.on_join: list[Callable[[int], None]] = []
+        self.on_leave: list[Callable[[int], None]] = []
+        self._patience = patience_ms / 1000
+        self._time = asyncio.get_running_loop().time
+        self._procedures: dict[str, Callable[..., Any]] = {}
+        self._readers: dict[int, msgpack.Unpacker] = {}
+        self._packer = msgpack.Packer(default=_plain)
+        self._calls: dict[int, _Call] = {}
+        self._numbers = itertools.count(1)
+        self._serving = Tasks()
+        self.offer(self._echo)
+
+    def offer(self, *procedures: Callable[..., Any]) -> None:
+        """Plain ones can be told, and async ones called. Annotations rebuild their arguments."""
+        if self.me != ALONE:
+            self._procedures |= {each.__qualname__: validate_call(each) for each in procedures}
+
+    def is_there(self, node: int | None) -> bool:
+        return node == self.me or node in self.lines
+
+    def tell(
+        self, node: int, procedure: Callable[P, None], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """It arrives unless either node goes."""
+        if node == self.me:
+            procedure(*args, **kwargs)
+        else:
+            self._send([node], procedure.__qualname__, 0, args)
+
+    def tell_others(self, procedure: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
+        if self.lines:
+            self._send(self.lines, procedure.__qualname__, 0, args)
+
+    async def tell_all(
+        self, procedure: Callable[P, None], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Returns once every node has done it."""
+        procedure(*args, **kwargs)
+        self.tell_others(procedure, *args, **kwargs)
+        await self.catch_up()
+
+    def call(
+        self, node: int, procedure: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs
+    ) -> Awaitable[T]:
+        """Another node's answer comes as plain data."""
+        if node == self.me:
+            return procedure(*args, **kwargs)
+        answer: asyncio.Future[T] = asyncio.Future()
+        if node in self.lines:
+            number = next(self._numbers)
+            self._calls[number] = _Call(node, answer, self._time())
+            self._send([node], procedure.__qualname__, number, args)
+        else:
+            answer.set_exception(Elsewhere())
+        return answer
+
+    async def call_others(
+        self, procedure: Callable[P, Awaitable[None]], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """One that goes meanwhile is excused."""
+        if calls := [self.call(node, procedure, *args, **kwargs) for node in self.lines]:
+            for outcome in await asyncio.gather(*calls, return_exceptions=True):
+                if isinstance(outcome, BaseException) and not isinstance(outcome, Gone):
+                    raise outcome
+
+    async def call_whoever(
+        self,
+        whose: Callable[[], int | None],
+        procedure: Callable[..., Awaitable[T]],
+        *args: Any,
+        again: type[Gone] = Gone,
+    ) -> T:
+        """Follows a duty as it passes from node to node. `whose` is None while it is nobody's."""
+        give_up = None
+        while True:
+            with contextlib.suppress(again):
+                if (node := whose()) is not None:
+                    return await self.call(node, procedure, *args)
+            give_up = give_up or self._time() + self._patience
+            if self.is_leaving or self._time() > give_up:
+                raise _out_of_reach()
+            await asyncio.sleep(0.05)
+
+    def call_host(
+        self, procedure: Callable[P, Awaitable[T]], *args: P.args, **_: P.kwargs
+    ) -> Awaitable[T]:
+        """It must be safe to repeat."""
+        return self.call_whoever(lambda: self.host, procedure, *args)
+
+    async def catch_up(self) -> None:
+        """Until the others have heard all that this node has said, and it all that they have."""
+        await self.call_others(self._echo)
+
+    def meet(self, nodes: Collection[int], host: int | None) -> None:
+        """Takes note of who is there now. A node that has gone never comes back."""
+        if self.host not in nodes:
+            self.host = None
+        for node in self.lines.keys() - nodes:
+            del self.lines[node], self._readers[node]
+            for notify in self.on_leave:
+                notify(node)
+            self._fail([key for key, call in self._calls.items() if call.node == node], Gone)
+        for node in set(nodes) - self.lines.keys() - {self.me}:
+            self.lines[node], self._readers[node] = Line(), msgpack.Unpacker(strict_map_key=False)
+            self.has_packets.set()
+            for notify in self.on_join:
+                notify(node)
+        self.host = host
+        if host == self.me:
+            self.is_host.set()
+
+    def beat(self) -> None:
+        for line in self.lines.values():
+            line.beat()
+        self.has_packets.set()
+        overdue = self._time() - self._patience
+        self._fail([key for key, c in self._calls.items() if c.began < overdue], _out_of_reach)
+
+    def packets(self) -> Iterator[tuple[int, Packet]]:
+        self.has_packets.clear()
+        for node, line in list(self.lines.items()):
+            for packet in line.packets():
+                yield node, packet
+
+    def hear(self, node: int, packet: Packet) -> None:
+        reader = self._readers[node]
+        if data := self.lines[node].receive(packet):
+            reader.feed(data)
+        if packet.misses_some or not data:
+            self.has_packets.set()
+        for name, number, args in reader:
+            try:
+                self._take(node, name, number, args)
+            except Exception:
+                log.exception("what another node said could not be done: %s", name)
+
+    async def finish(self) -> None:
+        """Answers the calls that it has begun, and takes no more."""
+        self.is_leaving = True
+        await self._serving.finished()
+
+    async def close(self) -> None:
+        self.is_leaving = True
+        self.lines.clear()
+        self._fail(list(self._calls), _out_of_reach)
+        await self._serving.stop()
+
+    async def _echo(self) -> None:
+        pass
+
+    def _send(self, nodes: Collection[int], name: str | int, number: int, args: object) -> None:
+        data = self._packer.pack((name, number, args))
+        for node in nodes:
+            if line := self.lines.get(node):
+                line.write(data)
+        self.has_packets.set()
+
+    def _take(self, node: int, name: str | int, number: int, args: Any) -> None:
+        if isinstance(name, int):
+            self._take_answer(name, number, args)
+        elif not number:
+            self._procedures[name](*args)
+        elif self.is_leaving:
+            self._send([node], _ELSEWHERE, number, None)
+        else:
+            self._serving.start(self._serve(node, name, number, args))
+
+    async def _serve(self, node: int, name: str, number: int, args: list[Any]) -> None:
+        try:
+            self._send([node], _ANSWER, number, await self._procedures[name](*args))
+        except Elsewhere:
+            self._send([node], _ELSEWHERE, number, None)
+        except Refusal as refusal:
+            self._send([node], _REFUSED, number, refusal.args)
+        except Exception:
+            log.exception("another node's request failed: %s", name)
+            self._send([node], _FAILED, number, None)
+
+    def _take_answer(self, kind: int, number: int, value: Any) -> None:
+        call = self._calls.pop(number, None)
+        if call is None or call.answer.done():
+            return
+        if kind == _ANSWER:
+            call.answer.set_result(value)
+        elif kind == _REFUSED:
+            call.answer.set_exception(Refusal(*value))
+        elif kind == _ELSEWHERE:
+            call.answer.set_exception(Elsewhere())
+        else:
+            call.answer.set_exception(RuntimeError(f"node {call.node} failed; see its log"))
+
+    def _fail(self, numbers: list[int], problem: Callable[[], Refusal]) -> None:
+        for number in numbers:
+            if not (answer := self._calls.pop(number).answer).done():
+                answer.set_exception(problem())
+
+
+def _out_of_reach() -> Refusal:
+    return Refusal(Code.UNAVAILABLE, "the servers cannot reach each other just now; try again")
+
+
+def _plain(value: object) -> object:
+    """A model or a dataclass, for msgpack."""
+    return value.model_dump() if isinstance(value, BaseModel) else vars(value)

@@ -1,0 +1,161 @@
+"""All that brings players together. One node, the host, does it for all of them."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import TypeAlias, assert_never
+
+from duelhall_protocol import Code, Refusal, requests
+from duelhall_protocol.messages import Answer, Notice
+from duelhall_server.accounts.decks import Decks
+from duelhall_server.cluster.peers import Elsewhere, Peers
+from duelhall_server.cluster.presence import Presence
+from duelhall_server.connection import Connection, Wish
+from duelhall_server.ladders.scheduler import Scheduler
+from duelhall_server.lobby.challenges import Challenges
+from duelhall_server.lobby.invitations import Invitations
+from duelhall_server.lobby.queue import Queue
+from duelhall_server.lobby.sandbox import start_sandbox
+from duelhall_server.matches.dealer import Dealer
+from duelhall_server.rulebooks import Rulebooks
+
+LobbyRequest: TypeAlias = (
+    requests.Challenge
+    | requests.Accept
+    | requests.Decline
+    | requests.Withdraw
+    | requests.Attend
+    | requests.LeaveInvitation
+    | requests.Sandbox
+    | requests.Queue
+    | requests.LeaveQueue
+    | requests.JoinLadder
+    | requests.LeaveLadder
+)
+
+_RENEWED_AT_ONCE = 100
+
+
+@dataclass
+class Lobby:
+    peers: Peers
+    presence: Presence
+    challenges: Challenges
+    invitations: Invitations
+    queue: Queue
+    scheduler: Scheduler
+    dealer: Dealer
+    decks: Decks
+    rulebooks: Rulebooks
+
+    def __post_init__(self) -> None:
+        self.is_open = False
+        """Whether this node is the host, and has taken over all that the last one knew."""
+
+        self.peers.offer(self._ask, self._remind, self._queued)
+
+    async def ask(self, connection: Connection, request: LobbyRequest) -> Answer | None:
+        if self.is_open or not connection.account:  # A spectator has no business here.
+            return await self._carry_out(connection, request)
+        return await self.peers.call_host(self._ask, connection.id, request)
+
+    async def _ask(self, connection_id: str, request: LobbyRequest) -> Answer | None:
+        self.check_open()
+        if not (connection := self.presence.get(connection_id)):
+            raise Refusal(Code.UNAVAILABLE, "this connection is closing; make another")
+        try:
+            return await self._carry_out(connection, request)
+        finally:
+            if connection.closing:  # It left meanwhile, and must leave nothing behind.
+                self.forget(connection)
+
+    async def remind(self, connection: Connection) -> None:
+        """Tells a new connection of the challenges that its account can answer."""
+        await self.peers.call_host(self._remind, connection.id)
+
+    async def _remind(self, connection_id: str) -> None:
+        self.check_open()
+        if connection := self.presence.get(connection_id):
+            self.challenges.remind(connection)
+
+    async def queued(self) -> dict[str, int]:
+        return await self.peers.call_host(self._queued)
+
+    async def _queued(self) -> dict[str, int]:
+        self.check_open()
+        return self.queue.sizes()
+
+    def check_open(self) -> None:
+        if not self.is_open:
+            raise Elsewhere
+
+    def forget(self, connection: Connection) -> None:
+        if self.peers.host is None:
+            self.challenges.abandon(connection)
+        for part in (self.challenges, self.invitations, self.queue, self.scheduler):
+            part.forget(connection)
+
+    async def open(self) -> None:
+        """Puts everyone back where the last host had them."""
+        wishes = [(c, *wish) for c in self.presence.all() for wish in c.wishes.items()]
+        wishes.sort(key=lambda each: each[2].since)
+        for at in range(0, len(wishes), _RENEWED_AT_ONCE):
+            await asyncio.gather(*(self._renew(*w) for w in wishes[at : at + _RENEWED_AT_ONCE]))
+        for connection in self.presence.all():
+            connection.hears_challenges = True
+        self.is_open = True
+
+    async def _renew(self, connection: Connection, key: str, wish: Wish) -> None:
+        while not connection.closing:
+            try:
+                match wish.request:
+                    case requests.Challenge() as challenge:
+                        await self.challenges.renew(connection, challenge, key, wish.since)
+                    case requests.Queue() as queue:
+                        await self.queue.renew(connection, queue, wish.since)
+                    case request:
+                        await self._carry_out(connection, request)
+                break
+            except Refusal as refusal:
+                if refusal.code != Code.UNAVAILABLE:
+                    self._dismiss(connection, key, wish, refusal)
+                    break
+                await asyncio.sleep(1)
+        if connection.closing:
+            self.forget(connection)
+
+    def _dismiss(self, connection: Connection, key: str, wish: Wish, refusal: Refusal) -> None:
+        connection.wish(key, None)
+        if isinstance(wish.request, requests.Challenge):
+            self.challenges.lapse(connection, wish.request, key)
+        else:
+            message = f"your `{wish.request.type}` no longer stands: {refusal}"
+            connection.send(Notice(type="notice", code="dismissed", message=message))
+
+    async def _carry_out(self, connection: Connection, request: LobbyRequest) -> Answer | None:
+        match request:
+            case requests.Challenge():
+                return {"challenge": await self.challenges.offer(connection, request)}
+            case requests.Accept():
+                await self.challenges.accept(connection, request)
+            case requests.Decline():
+                self.challenges.decline(connection, request.challenge)
+            case requests.Withdraw():
+                self.challenges.withdraw(connection, request.challenge)
+            case requests.Attend():
+                await self.invitations.attend(connection, request)
+            case requests.LeaveInvitation():
+                self.invitations.forget(connection)
+            case requests.Sandbox():
+                parts = (self.rulebooks, self.decks, self.dealer)
+                return {"match": await start_sandbox(connection, request, *parts)}
+            case requests.Queue():
+                await self.queue.join(connection, request)
+            case requests.LeaveQueue():
+                await self.queue.leave(connection, request.game)
+            case requests.JoinLadder():
+                await self.scheduler.join(connection, request)
+            case requests.LeaveLadder():
+                await self.scheduler.leave(connection, request.ladder)
+            case _:
+                assert_never(request)
+        return None

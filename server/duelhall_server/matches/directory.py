@@ -1,0 +1,93 @@
+"""Which matches are running, and on which node. Every node has the whole list."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from duelhall_games import Result
+from duelhall_server.cluster.peers import Peers
+from duelhall_server.index import Index
+from duelhall_server.matches.log import Setup
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    node: int
+    epoch: int
+    since: float
+    """By the wall clock, when it was first listed."""
+
+    game: str
+    players: tuple[int, ...]
+    names: tuple[str, ...]
+    ladder: str | None
+    challenge: str | None
+    tournament: str | None
+
+    @classmethod
+    def of(cls, setup: Setup, node: int, epoch: int) -> "Listing":
+        return cls(
+            *(setup.id, node, epoch, time.time(), setup.game),
+            tuple(player.account_id for player in setup.players),
+            tuple(player.name for player in setup.players),
+            *(setup.ladder, setup.challenge, setup.tournament),
+        )
+
+
+class Directory:
+    def __init__(self, peers: Peers) -> None:
+        self._peers = peers
+        self._listings: dict[str, Listing] = {}
+        self._by_account: Index[int, str] = Index()
+        self.on_new_owner: list[Callable[[Listing], None]] = []
+        self.on_end: list[Callable[[Listing, Result], None]] = []
+        peers.offer(self.enter, self.strike)
+        peers.on_join.append(self._introduce)
+
+    def __contains__(self, match_id: str) -> bool:
+        return match_id in self._listings
+
+    def get(self, match_id: str) -> Listing | None:
+        return self._listings.get(match_id)
+
+    def of(self, account_id: int) -> list[Listing]:
+        return [self._listings[match_id] for match_id in self._by_account[account_id]]
+
+    def newest_first(self) -> Iterator[Listing]:
+        return reversed(self._listings.values())
+
+    def orphans(self) -> list[str]:
+        """Those whose node has gone."""
+        return [key for key, each in self._listings.items() if not self._peers.is_there(each.node)]
+
+    def announce(self, setup: Setup, epoch: int) -> None:
+        """That this node has the match."""
+        self.enter(Listing.of(setup, self._peers.me, epoch))
+        self._peers.tell_others(self.enter, self._listings[setup.id])
+
+    def announce_end(self, match_id: str, result: Result) -> None:
+        self._peers.tell_others(self.strike, match_id, result)
+        self.strike(match_id, result)
+
+    def enter(self, listing: Listing) -> None:
+        if not (known := self._listings.get(listing.id)):
+            self._listings[listing.id] = listing
+            for account_id in listing.players:
+                self._by_account.add(account_id, listing.id)
+        elif known.epoch < listing.epoch:
+            self._listings[listing.id] = replace(listing, since=known.since)
+            for notify in self.on_new_owner:
+                notify(listing)
+
+    def strike(self, match_id: str, result: Result) -> None:
+        if listing := self._listings.pop(match_id, None):
+            for account_id in listing.players:
+                self._by_account.discard(account_id, match_id)
+            for notify in self.on_end:
+                notify(listing, result)
+
+    def _introduce(self, node: int) -> None:
+        for listing in self._listings.values():
+            if listing.node == self._peers.me:
+                self._peers.tell(node, self.enter, listing)
