@@ -9,8 +9,10 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from duelhall_ops.bench.client import Message
+from duelhall_server.storage import recounts
+from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.opening import open_existing
-from duelhall_server.storage.schema import matches, moves
+from duelhall_server.storage.schema import matches, moves, ratings, seasons
 
 _IDS_A_QUERY = 500
 
@@ -24,6 +26,7 @@ class Entry:
     """The moves that an `ok` or a state has vouched for."""
 
     result: Message | None = None
+    other_result: Message | None = None
 
 
 class Ledger:
@@ -45,6 +48,8 @@ class Ledger:
     def vouch(self, match: str, turns: int, result: Message | None = None) -> None:
         entry = self.entries[match]
         entry.acknowledged, entry.result = max(entry.acknowledged, turns), entry.result or result
+        if result and result != entry.result:
+            entry.other_result = result
         self._unchecked.add(match)
 
     def faults(self, db: str, *, final: bool) -> list[str]:
@@ -67,6 +72,18 @@ class Ledger:
         return found
 
 
+def rating_faults(db: str) -> list[str]:
+    """Where the ratings differ from a recount of the history, as one applied twice would."""
+    with open_existing(db) as engine, for_writing(engine).connect() as never_committed:
+        live = set(never_committed.execute(select(ratings)))
+        for season in never_committed.scalars(select(seasons.c.id)).all():
+            left: recounts.Recount | None = recounts.Recount(season)
+            while left:
+                left = recounts.step(never_committed, left)
+        wrong = live ^ set(never_committed.execute(select(ratings)))
+    return [f"account {row.account_id}: its rating does not follow from history" for row in wrong]
+
+
 def _compare(
     entry: Entry, head: Row[Any] | None, stored: dict[int, tuple[str, str]], final: bool
 ) -> Iterator[str]:
@@ -82,6 +99,8 @@ def _compare(
     ending = {"winner": head.winner, "reason": head.reason} if head.finish else None
     if entry.result and entry.result != ending:
         yield f"its players were told {entry.result}, but {ending} is stored"
+    if entry.other_result:
+        yield f"it has two results: {entry.result} and {entry.other_result}"
     if head.reason in ("aborted", "timeout"):
         yield f"it ended as {head.reason}"
     if final and not (ending and entry.result):

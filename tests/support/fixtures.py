@@ -21,7 +21,7 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def nats():
-    from tests.support.nats import Nats
+    from benchmarks.broker import Nats
 
     with Nats() as running:
         yield running

@@ -137,6 +137,9 @@ class Client:
                 proxy=None if is_local(self.url) else True,
                 compression=None,
                 close_timeout=2,
+                # A node that freezes closes nothing, and another could take its place.
+                ping_interval=5,
+                ping_timeout=10,
             )
         except InvalidStatus as refused:
             read_answer(refused.response.status_code, bytes(refused.response.body))

@@ -36,6 +36,7 @@ class Pair:
         self._awaited = _NOTHING
         """The side that is to hear of the last move, and the turn that it will see."""
 
+        self._begun: asyncio.Future[str] = self._loop.create_future()
         self._ends: list[asyncio.Future[None]] = []
 
     async def enter(self, url: str) -> None:
@@ -45,12 +46,11 @@ class Pair:
     async def begin(self) -> str:
         """Starts a match, in which nobody moves until `play`."""
         self._next, self._ends = None, [self._loop.create_future() for _ in self.clients]
-        self._awaited = _NOTHING
+        self._awaited, self._begun = _NOTHING, self._loop.create_future()
         challenger, opponent = self.clients
         offer = await challenger.ask("challenge", game=self._game, opponent=self._guests[1].name)
         await opponent.ask("accept", challenge=offer["challenge"])
-        assert self.match, "a match's first state comes before the `ok`"
-        return self.match
+        return await opponent.wire.answer(self._begun)  # From another node it may come later.
 
     async def play(self) -> None:
         """Until both have seen the result."""
@@ -86,6 +86,8 @@ class Pair:
             tally.delays.append(time.perf_counter() - self._sent_at)
             self._awaited = _NOTHING
         self.match = state["match"]
+        if not self._begun.done():
+            self._begun.set_result(state["match"])
         if state["result"]:
             if not self._ends[side].done():
                 self._ends[side].set_result(None)

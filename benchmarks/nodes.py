@@ -1,0 +1,114 @@
+"""CPU time for a Token Battle move on 1, 2 and 4 nodes, NATS and PostgreSQL included.
+
+It needs `nats-server`, and with `--db` a PostgreSQL on this machine that does nothing else. The
+load is the same for each number of nodes, and starting matches counts. Players are spread evenly
+and without regard to their opponents, so on N nodes 1 pair in N shares a node.
+"""
+
+import asyncio
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import psutil
+import psycopg
+
+from benchmarks.broker import Nats
+from benchmarks.service import Service
+from benchmarks.serving import ROUNDS, arguments, new_database, scaled
+from duelhall_ops.bench.crowd import playing
+from duelhall_ops.bench.guests import Guest, make_guests
+from duelhall_ops.bench.pair import Pair
+from duelhall_ops.bench.running import run
+from duelhall_ops.bench.tally import Tally
+
+_LONE = 0
+
+
+class Cost(NamedTuple):
+    """In microseconds for a move, and then what the players saw."""
+
+    total: float
+    nodes: float
+    host: float
+    nats: float
+    postgresql: float
+    moves_a_second: float
+    p99_ms: float
+
+
+class SpreadPair(Pair):
+    def __init__(self, guests: Sequence[Guest], urls: list[str], pace: float, tally: Tally) -> None:
+        super().__init__(guests, "token-battle", pace, tally)
+        self._urls = urls
+
+    async def enter(self, url: str) -> None:
+        for client, guest, own in zip(self.clients, self._guests, self._urls, strict=True):
+            await client.enter(own, guest.token)
+
+
+def postmaster(db: str) -> psutil.Process:
+    with psycopg.connect(db) as connection:
+        parent = psutil.Process(connection.info.backend_pid).parent()
+    assert parent and "postgres" in parent.name(), "that PostgreSQL is not on this machine"
+    return parent
+
+
+def cpu_seconds(*processes: psutil.Process) -> float:
+    """With their children, running or ended."""
+    family = [each for process in processes for each in (process, *process.children())]
+    return sum(sum(each.cpu_times()[:4]) for each in family)
+
+
+async def measure(server: str, count: int, matches: int, pace: float, seconds: float) -> Cost:
+    with new_database(server) as db, Nats() as nats:
+        async with Service(db, nats.url if count else None) as service:
+            urls = [(await service.add()).url for _ in range(count or 1)]
+            guests, tally, n = await make_guests(urls[0], 2 * matches), Tally(), len(urls)
+            pairs = [
+                SpreadPair(
+                    guests[2 * at : 2 * at + 2], [urls[at % n], urls[at // n % n]], pace, tally
+                )
+                for at in range(matches)
+            ]
+            nodes = [psutil.Process(node.process.pid) for node in service.nodes]
+            parts = [nodes, nodes[:1], [psutil.Process(nats.process.pid)], [postmaster(db)]]
+            async with playing("", pairs):
+                await asyncio.sleep(2)
+                tally.take()
+                before = [cpu_seconds(*part) for part in parts]
+                await asyncio.sleep(seconds)
+                spent = [
+                    cpu_seconds(*part) - then for part, then in zip(parts, before, strict=True)
+                ]
+                seen = tally.take()
+    assert not seen.errors, seen.errors
+    own, host, broker, database = (1e6 * each / seen.moves for each in spent)
+    total = own + broker + database
+    return Cost(total, own, host, broker, database, seen.moves / seconds, seen.delay_ms(99))
+
+
+async def main(server: str, matches: int, pace: float, seconds: float) -> None:
+    costs: defaultdict[int, list[Cost]] = defaultdict(list)
+    for _ in range(ROUNDS):  # In turns, so that a busy spell hits all alike.
+        for count in (_LONE, 1, 2, 4):
+            costs[count].append(await measure(server, count, matches, pace, seconds))
+    print(
+        f"{matches:,} matches, {f'{pace:g} moves a second each' if pace else 'flat out'}; medians"
+    )
+    print("nodes", *Cost._fields, "totals", sep="\t")
+    medians = {n: Cost(*map(statistics.median, zip(*all, strict=True))) for n, all in costs.items()}
+    for count, cost in medians.items():
+        totals = [round(each.total) for each in costs[count]]
+        print(count or "lone", *(f"{figure:.0f}" for figure in cost), totals, sep="\t")
+    print(f"4 nodes cost {medians[4].total / medians[2].total:.2f} times as much as 2")
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__, seconds=10)
+    parser.add_argument("--pace", type=float, default=0, help="moves a second; 0 is flat out")
+    given = parser.parse_args()
+    if not given.db:
+        parser.error("nodes need PostgreSQL; give --db")
+    run(main(given.db, scaled(200, given.scale), given.pace, given.seconds))

@@ -1,0 +1,88 @@
+"""Two guests on our SDK, who play on through whichever nodes they can reach."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import cast
+
+from benchmarks.ledger import Ledger
+from duelhall import Client, Disconnected, Refusal
+from duelhall.link import Link
+from duelhall_ops.bench.client import Message
+from duelhall_ops.bench.guests import Guest
+from duelhall_ops.bench.running import task_group
+from duelhall_protocol import Code
+
+_ASKING_SECONDS = 0.5
+
+
+class Roamers:
+    def __init__(
+        self, guests: Sequence[Guest], game: str, ledger: Ledger, balancer: Callable[[], str]
+    ) -> None:
+        self._guests = guests
+        self._game = game
+        self._ledger = ledger
+        self._balancer = balancer
+        self._links = [Link(partial(self._connect, side)) for side in (0, 1)]
+        self._running: set[str] = set()
+        self._is_idle = asyncio.Event()
+        self.urls = ["", ""]
+        self.moved_at: list[float] = []
+        self.wants_more = True
+
+    @property
+    def is_playing(self) -> bool:
+        return bool(self._running)
+
+    async def play(self) -> None:
+        async with task_group() as self._group:
+            for link in self._links:
+                self._group.create_task(link.keep(partial(self._serve, link)))
+            while self.wants_more:
+                if not self._running:
+                    await self._challenge()
+                self._is_idle.clear()
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._is_idle.wait(), _ASKING_SECONDS)
+
+    def _connect(self, side: int) -> Client:
+        self.urls[side] = self._balancer()
+        return Client(self.urls[side], self._guests[side].token)
+
+    async def _challenge(self) -> None:
+        opponent = self._guests[1].name
+        try:
+            await self._links[0].insist(lambda it: it.challenge(opponent, self._game, rated=True))
+        except Refusal as refusal:
+            if refusal.code != Code.NOT_FOUND:  # The opponent is between two nodes.
+                raise
+
+    async def _serve(self, link: Link, client: Client) -> None:
+        for match in self._running:  # It may have ended meanwhile.
+            self._group.create_task(link.insist(partial(Client.watch, match=match)))
+        async for message in client:
+            if message["type"] == "state":
+                self._on_state(link, cast(Message, message))
+            elif message["type"] == "challenged" and self.wants_more and not self._running:
+                with contextlib.suppress(Disconnected, Refusal):
+                    await client.accept(message["challenge"])
+
+    def _on_state(self, link: Link, state: Message) -> None:
+        match = state["match"]
+        self._ledger.vouch(match, state["turn"], state["result"])
+        if self._ledger.entries[match].result:
+            if match in self._running:
+                self._running.remove(match)
+                self._is_idle.set()
+        else:
+            self._running.add(match)
+            if state["legal"]:
+                self._group.create_task(self._move(link, self._ledger.move_for(state)))
+
+    async def _move(self, link: Link, move: Message) -> None:
+        await link.insist(lambda client: client.request("move", **move))
+        self._ledger.vouch(move["match"], move["turn"] + 1)
+        self.moved_at.append(time.monotonic())
