@@ -1,4 +1,5 @@
 # docs/operations.md explains this file. It needs POSTGRES_PASSWORD, best in a file named .env.
+# The profile `cluster` also needs the lines of ops/cluster.env there.
 
 x-duelhall: &duelhall
   build: .
@@ -11,6 +12,8 @@ x-duelhall: &duelhall
     # Not in the URL, where some characters would need escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose one and put it in .env}
     DUELHALL_LOG_FORMAT: json
+    DUELHALL_NATS: ${DUELHALL_NATS:-}
+    DUELHALL_TRUSTED_PROXIES: ${DUELHALL_TRUSTED_PROXIES:-}
 
 services:
   db:
@@ -34,7 +37,7 @@ services:
     volumes: ["home:/home/duelhall"]
     depends_on:
       db: { condition: service_healthy }
-    healthcheck:
+    healthcheck: &serves
       test:
         - CMD
         - python
@@ -45,7 +48,7 @@ services:
 
   house:
     <<: *duelhall
-    command: [duelhall, house, --url, "http://server:8765"]
+    command: [duelhall, house, --url, "${DUELHALL_URL:-http://server:8765}"]
     depends_on:
       server: { condition: service_healthy }
     healthcheck:
@@ -57,6 +60,40 @@ services:
           import json, urllib.request as web;
           assert json.load(web.urlopen("http://server:8765/api/v1/lobby"))["house"]
       interval: 30s
+      start_period: 60s
+
+  second:
+    <<: *duelhall
+    profiles: [cluster]
+    command: [duelhall, serve]
+    depends_on:
+      db: { condition: service_healthy }
+      nats: { condition: service_healthy }
+    healthcheck: *serves
+
+  nats:
+    image: nats:2-alpine
+    profiles: [cluster]
+    restart: unless-stopped
+    user: "10001"
+    cap_drop: [ALL]
+    # Not published: all that passes here is in the clear, hidden cards included.
+    command: [nats-server, --port, "4222", --http_port, "8222"]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      interval: 5s
+
+  proxy:
+    image: haproxy:lts-alpine
+    profiles: [cluster]
+    restart: unless-stopped
+    cap_drop: [ALL]
+    command: [haproxy, -f, /usr/local/etc/haproxy/haproxy.cfg]
+    ports: ["${DUELHALL_PROXY_PUBLISH:-127.0.0.1:8080}:8080"]
+    volumes: ["./ops/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
+      interval: 10s
       start_period: 60s
 
 volumes:

@@ -20,6 +20,9 @@ class Stalls:
         self._due.pop(cause, None)
         self._reckon()
 
+    def is_overdue(self, cause: object) -> bool:
+        return self._due.get(cause, math.inf) < self._time()
+
     def total_ms(self) -> int:
         """Stalls that overlap count once."""
         return round(1000 * (self._past + max(0, self._time() - self._since)))

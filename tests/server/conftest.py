@@ -2,20 +2,24 @@ from functools import partial
 
 import pytest
 
-_SLOW = pytest.mark.slow
+# The tests of the protocol, which also run with their players on different nodes.
+_ON_NODES = {"play", "lobby", "socket", "ladders", "tournaments", "people", "pools", "recovery"}
 
 
-@pytest.fixture(
-    params=["sqlite", pytest.param("postgresql", marks=_SLOW), pytest.param("nodes", marks=_SLOW)]
-)
-def setting(request):
-    return request.param
+def pytest_generate_tests(metafunc):
+    """Every test here that has a database runs on both kinds."""
+    if "db_url" in metafunc.fixturenames:
+        slow = ["postgresql"]
+        topic = metafunc.definition.path.stem.removeprefix("test_")
+        if topic in _ON_NODES and "start_server" in metafunc.fixturenames:
+            slow.append("nodes")
+        grounds = ["sqlite", *(pytest.param(each, marks=pytest.mark.slow) for each in slow)]
+        metafunc.parametrize("ground", grounds)
 
 
 @pytest.fixture
-def db_url(request, setting, db_url):
-    """Every test here that has a database runs on both kinds."""
-    if setting == "sqlite":
+def db_url(request, ground, db_url):
+    if ground == "sqlite":
         yield db_url
     else:
         with request.getfixturevalue("postgres").database() as url:
@@ -23,8 +27,8 @@ def db_url(request, setting, db_url):
 
 
 @pytest.fixture
-def make_server(request, setting, make_server):
-    if setting != "nodes":
+def make_server(request, ground, make_server):
+    if ground != "nodes":
         return make_server
     from tests.support.nodes import Nodes
 

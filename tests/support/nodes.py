@@ -13,11 +13,11 @@ from tests.support.wire import eventually
 class Node:
     def __init__(self, settings, games):
         self.settings = {**settings, "port": 0}
-        self._games = games
+        self.games = games
         self._running = AsyncExitStack()
 
     async def start(self):
-        running = serving(Settings(**self.settings), self._games)
+        running = serving(Settings(**self.settings), self.games)
         self.url, self.hall, self.engine, _, self.retired = await self._running.enter_async_context(
             running
         )
@@ -40,6 +40,7 @@ class Nodes(Server):
 
     async def start(self):
         for node in self.nodes:
+            node.games = self.games
             await node.start()
             await self.host()
         self.hall, self.engine, self.url = self.nodes[0].hall, node.engine, node.url

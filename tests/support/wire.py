@@ -120,11 +120,13 @@ class Site:
     async def __aexit__(self, *_):
         await self._exits.aclose()
 
-    async def http(self, method, path, body=None, *, by=None, **arguments):
+    async def http(self, method, path, body=None, *, by=None, url=None, **arguments):
         """`by` is the name of an account that this site has made."""
         if by:
             arguments["headers"] = {"Authorization": f"Bearer {self.tokens[by]}"}
-        return await self._http.request(method, f"{self.url}/api/v1{path}", json=body, **arguments)
+        return await self._http.request(
+            method, f"{url or self.url}/api/v1{path}", json=body, **arguments
+        )
 
     async def get(self, path, **arguments):
         return (await self.http("GET", path, **arguments)).raise_for_status().json()

@@ -31,10 +31,6 @@ class Line:
         self._owes_a_packet = True
         self._asked_at: int | None = None
 
-    @property
-    def is_confirmed(self) -> bool:
-        return not self._unconfirmed
-
     def write(self, data: bytes) -> None:
         self._unconfirmed += data
 

@@ -144,14 +144,15 @@ class Node:
                 await self._post(node, packet)
 
     async def _post(self, node: int, packet: Packet | bool | None) -> None:
-        await self._broker.send(node, msgpack.packb((self.peers.me, packet)))
+        is_stuck = self._stalls.is_overdue(self.database)
+        await self._broker.send(node, msgpack.packb((self.peers.me, packet, is_stuck)))
 
     def _hear(self, data: bytes) -> None:
-        node, packet = msgpack.unpackb(data)
+        node, packet, is_stuck = msgpack.unpackb(data)
         if packet is _YOU_ARE_OUT:
             self._retire("its lease has run out")
         elif packet and node in self.peers.lines:
-            self._expect_word(node)
+            self._expect_word(node, is_stuck)
             self.peers.hear(node, Packet(*packet))
         elif node in self._gone:
             # It may be unable to reach the database, and would never find out.
@@ -159,9 +160,9 @@ class Node:
         else:
             self._renewal.wake()
 
-    def _expect_word(self, node: int) -> None:
-        # While a node is silent, any player's move may be stuck in it.
-        self._stalls.expect(node, self._seconds * _QUIET)
+    def _expect_word(self, node: int, is_stuck: bool = False) -> None:
+        # While a node is silent, or its commit hangs, any player's move may be waiting on it.
+        self._stalls.expect(node, 0 if is_stuck else self._seconds * _QUIET)
 
     def _note_join(self, node: int) -> None:
         self._expect_word(node)
