@@ -7,7 +7,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from duelhall_cli.common import AsJson, GameOptions, read_options, warn_if_uncompiled
+from duelhall_cli.common import (
+    AsJson,
+    GameOptions,
+    lasting_imports,
+    read_options,
+    warn_if_uncompiled,
+)
 from duelhall_cli.printing import print_json, print_table
 
 
@@ -33,8 +39,9 @@ def arena(
 
     This is no sandbox: a submission can do whatever you can. docs/arena.md shows a container.
     """
-    from duelhall_ops.arena.cell import Limits
-    from duelhall_ops.arena.holding import Terms, hold_arena
+    with lasting_imports():
+        from duelhall_ops.arena.cell import Limits
+        from duelhall_ops.arena.holding import Terms, hold_arena
 
     def tell(news: str) -> None:
         print(news, file=sys.stderr, flush=True)

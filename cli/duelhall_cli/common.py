@@ -1,9 +1,12 @@
 """What several commands share."""
 
+import gc
 import logging
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -23,6 +26,17 @@ GameOptions = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 DEFAULT_URL = "http://127.0.0.1:8765"
+
+
+@contextmanager
+def lasting_imports() -> Iterator[None]:
+    """Searching libraries for garbage, as they load and at exit, would add half to their time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def database_url(db: str | None) -> str:

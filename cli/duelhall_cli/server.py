@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from duelhall_cli.common import DEFAULT_URL, Db, Url, warn_if_uncompiled
+from duelhall_cli.common import DEFAULT_URL, Db, Url, lasting_imports, warn_if_uncompiled
 
 # None means "not given", which leaves the choice to the DUELHALL_* variable and then the default.
 Host = Annotated[
@@ -66,7 +66,6 @@ def _serve(
     *,
     with_house: bool,
 ) -> None:
-    from duelhall_ops import serve
     from duelhall_server.logging_setup import start_logging
     from duelhall_server.settings import read_settings
 
@@ -83,4 +82,6 @@ def _serve(
         host=host, port=port, db=db, public_host=public_host, no_rate_limits=no_rate_limits or None
     )
     start_logging(settings.log_format, settings.log_level)
+    with lasting_imports():
+        from duelhall_ops import serve
     serve.serve(settings, on_ready, with_house=with_house)
