@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from duelhall_cli.common import lasting_imports
+
 
 def audit(
     db: Annotated[
@@ -14,12 +16,16 @@ def audit(
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
     """Check that game logic runs on the server only. The exit status is 1 if a check fails."""
-    import asyncio
+    with lasting_imports():
+        import asyncio
 
-    from duelhall_ops.audit import run_audit
-    from duelhall_protocol import DuelhallError
+        from uvicorn.loops.auto import auto_loop_factory
 
-    findings = asyncio.run(run_audit(db))
+        from duelhall_ops.audit import run_audit
+        from duelhall_protocol import DuelhallError
+
+    with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+        findings = runner.run(run_audit(db))
     if as_json:
         print(json.dumps([finding._asdict() for finding in findings], indent=2))
     else:

@@ -12,7 +12,7 @@ import duelhall
 from duelhall_games import DeckRules, State
 from duelhall_games.arcomage import Arcomage
 from duelhall_games.token_battle import TokenBattle
-from duelhall_ops.audit import clients
+from duelhall_ops.audit import clients, secrecy
 from duelhall_ops.audit.cheating import check_cheating
 from duelhall_ops.audit.replays import check_replays
 from duelhall_ops.audit.secrecy import check_secrecy
@@ -23,7 +23,7 @@ from duelhall_server.matches import table
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.play import Play
 from duelhall_server.storage import history
-from tests.support.wire import concede, play_match, start_match
+from tests.support.wire import GAMES, concede, play_match, start_match
 
 
 def wrap(monkeypatch, holder, name, change):
@@ -38,6 +38,8 @@ def test_the_audit_passes(commands):
     findings = {finding["check"]: finding["passed"] for finding in json.loads(done.stdout)}
     assert findings == dict.fromkeys(["clients", "cheating", "secrecy", "replays"], True)
     assert done.returncode == 0
+    # The planted leaks below each play one game, so this shows that the command plays all.
+    assert f"only secrets changed in {', '.join(GAMES)}" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -133,6 +135,16 @@ def the_history_shows_every_deck_and_note(monkeypatch):
     monkeypatch.setattr(history, "detail", lambda db, match, _: real(db, match, second_seat))
 
 
+def one_reader_s_answer_is_kept_for_the_next(monkeypatch):
+    real, kept = history.detail, {}
+
+    def detail(db, match, reader):
+        found = real(db, match, reader)
+        return kept.setdefault((match, found.result is None), found)
+
+    monkeypatch.setattr(history, "detail", detail)
+
+
 def a_route_crashes(monkeypatch):
     monkeypatch.setattr(history, "page", None)
 
@@ -150,18 +162,20 @@ def an_error_confirms_a_guess(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("plant", "fault"),
+    ("plant", "game", "fault"),
     [
-        (the_next_card_is_in_the_view, "seat-0: `state` differs at view.next"),
-        (spectators_see_the_sizes_of_the_stacks, "differs at view.sizes"),
-        (the_seed_goes_out_early, "differs at seed"),
-        (the_history_shows_every_deck_and_note, "`/api/v1/matches/ID` differs"),
-        (an_error_confirms_a_guess, "`error` differs at message"),
-        (a_route_crashes, "`/api/v1/matches` fails with 500"),
+        (the_next_card_is_in_the_view, "arcomage", "seat-0: `state` differs at view.next"),
+        (spectators_see_the_sizes_of_the_stacks, "token-battle", "differs at view.sizes"),
+        (the_seed_goes_out_early, "arcomage", "differs at seed"),
+        (the_history_shows_every_deck_and_note, "token-battle", "`/api/v1/matches/ID` differs"),
+        (one_reader_s_answer_is_kept_for_the_next, "token-battle", "seat-1: `/api/v1/matches/ID`"),
+        (an_error_confirms_a_guess, "arcomage", "`error` differs at message"),
+        (a_route_crashes, "arcomage", "`/api/v1/matches` fails with 500"),
     ],
 )
-async def test_a_leak_on_any_route_fails(monkeypatch, plant, fault):
+async def test_a_leak_on_any_route_fails(monkeypatch, plant, game, fault):
     plant(monkeypatch)
+    monkeypatch.setattr(secrecy, "game_ids", lambda: [game])
     with pytest.raises(Fault, match=fault):
         await check_secrecy()
 

@@ -13,7 +13,8 @@ from duelhall_ops.audit.secrecy import check_secrecy
 from duelhall_ops.audit.stage import Fault, stage
 from duelhall_server.storage.opening import open_existing
 
-_SECONDS_A_CHECK = 120
+# Only against a hang: a check takes seconds, and a busy machine must not fail it.
+_SECONDS_A_CHECK = 600
 
 
 class Finding(NamedTuple):

@@ -34,13 +34,15 @@ class _ChallengerFirst(random.Random):
 
 
 def _read(answer: httpx.Response) -> Any:
-    kind, lines = answer.headers["content-type"], answer.text.splitlines()
+    kind = answer.headers["content-type"]
     if kind.startswith("text/csv"):
-        return list(csv.DictReader(lines))
-    return [json.loads(line) for line in lines] if "ndjson" in kind else answer.json()
+        return list(csv.DictReader(answer.text.splitlines()))
+    if "ndjson" in kind:
+        return [json.loads(line) for line in answer.text.splitlines()]
+    return answer.json()
 
 
-@dataclass
+@dataclass(eq=False)
 class Visitor:
     """Keeps everything that it receives, on all its sockets and over HTTP."""
 
@@ -58,6 +60,7 @@ class Visitor:
                 socket_url(self.stage.url),
                 subprotocols=[Subprotocol(JSON.subprotocol)],
                 max_queue=None,
+                open_timeout=None,
                 proxy=None,
             )
         )
@@ -110,6 +113,8 @@ class Stage:
     engine: Engine
     http: httpx.AsyncClient
     exits: AsyncExitStack
+    rng: random.Random
+    """The server draws random decks from it."""
 
     @property
     def games(self) -> list[Game]:
@@ -135,7 +140,9 @@ async def stage(games: Iterable[Game] | None = None) -> AsyncIterator[Stage]:
         folder = exits.enter_context(TemporaryDirectory(prefix="duelhall-audit-"))
         db = f"sqlite:///{folder}/audit.db"
         settings = Settings(host="127.0.0.1", port=0, db=db, no_rate_limits=True)
-        server = await exits.enter_async_context(serving(settings, games, _ChallengerFirst(0)))
-        http = httpx.AsyncClient(base_url=server.url, trust_env=False)
+        rng = _ChallengerFirst(0)
+        server = await exits.enter_async_context(serving(settings, games, rng))
+        # Each check has one time limit, for all of its requests.
+        http = httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=None)
         await exits.enter_async_context(http)
-        yield Stage(server.url, server.hall, server.engine, http, exits)
+        yield Stage(server.url, server.hall, server.engine, http, exits, rng)
