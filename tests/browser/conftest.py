@@ -1,12 +1,17 @@
-"""Real Chromium. Any error in a page's console fails its test."""
+"""Real Chromium. Any error in a page's console fails its test.
+
+The tests of a file share one Chromium, which is dear to start, and so one event loop.
+"""
 
 import json
 import os
 import re
 import shutil
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from tests.support.pages import LAN_HOST
@@ -14,7 +19,10 @@ from tests.support.wire import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000)
 
+# The headless shell is the same engine without the windows, which cost more than most pages.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chrome"]
 ARGUMENTS = [
+    "--disable-gpu",  # Or it emulates one.
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
@@ -48,16 +56,39 @@ class Browser:
         return page
 
 
-@pytest.fixture
-async def browser(exits):
-    """Depends on `exits`, so that pages close before their servers do."""
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chrome")
+def pytest_itemcollected(item):
+    if pytest_asyncio.is_async_test(item):
+        item.add_marker(pytest.mark.asyncio(loop_scope="module"), append=False)
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def exits():
+    async with AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def server(start_server):
+    return await start_server()
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def chromium():
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert program, "install Chromium, or name it in the variable CHROMIUM"
     async with async_playwright() as playwright:
         chromium = await playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
-        browser = Browser(chromium)
-        yield browser
+        yield chromium
         await chromium.close()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def browser(chromium, exits):
+    """Depends on `exits`, so that pages close before their servers do."""
+    browser = Browser(chromium)
+    yield browser
+    for context in chromium.contexts:
+        await context.close()
     assert [error for error in browser.errors if not re.search(browser.expected, error)] == []
 
 
