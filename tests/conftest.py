@@ -1,3 +1,4 @@
+import gc
 import signal
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -54,7 +55,15 @@ def pytest_report_header():
     return f"hot modules: {'compiled' if COMPILED else 'uncompiled'}"
 
 
+def pytest_collection_finish():
+    # By now every library is loaded, and each full collection would search them all.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def pytest_collection_modifyitems(config, items):
+    # A long test that began last would leave the other worker idle.
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
     if "slow" not in config.getoption("markexpr"):
         for item in items:
             if item.get_closest_marker("slow"):

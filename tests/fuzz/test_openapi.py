@@ -24,7 +24,7 @@ from schemathesis.specs.openapi.checks import (
 
 from tests.fuzz.mutation import NUMBERS, SCALE, TEXTS, garbled, mutated, numbered, with_each_worst
 from tests.server.test_access import ROUTES, filled, particular, set_the_scene, split
-from tests.support.wire import from_now
+from tests.support.wire import PATIENCE, from_now
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Do not use the `random`")]
 
@@ -175,7 +175,7 @@ async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
     # What was stored meanwhile must be readable too, before the callers delete their accounts.
     reads = [route for route in routes if route.startswith("GET")]
     unserved = {*routes, last}
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as http:
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=PATIENCE) as http:
         for some, spoil in [(routes, True), (reads, False), ([last], True)]:
             faults, served = await asyncio.to_thread(
                 try_routes, http, server.tokens, things, some, spoil

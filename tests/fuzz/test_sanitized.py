@@ -68,6 +68,7 @@ def python(folder, *arguments):
     return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
 
 
+@pytest.mark.long
 def test_no_input_makes_a_compiled_module_stray_and_a_planted_fault_is_caught(tmp_path):
     build(tmp_path)
 

@@ -4,7 +4,7 @@ import json
 import psutil
 import pytest
 
-from tests.support.wire import Site, eventually
+from tests.support.wire import PATIENCE, Site, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -34,6 +34,7 @@ def hand_in(folder, files):
         (folder / name).write_text(text)
 
 
+@pytest.mark.long
 def test_whatever_one_submission_does_the_others_play_on(commands, tmp_path):
     troubles = {
         "raises.py": (bot("1 / 0"), "ZeroDivisionError"),
@@ -88,7 +89,7 @@ async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp
     arena.terminate()
     assert await arena.ends() == 1 and "standings so far" in arena.output
     assert list((tmp_path / "arena-results/replays").iterdir())
-    _, alive = psutil.wait_procs(children, timeout=10)
+    _, alive = psutil.wait_procs(children, timeout=PATIENCE)
     assert len(children) >= 2 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
 
 

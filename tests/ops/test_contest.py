@@ -56,6 +56,7 @@ def sheet(text):
     return list(csv.DictReader(text.lstrip("\ufeff").splitlines()))
 
 
+@pytest.mark.long
 async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
     url = await commands.start("serve", "--port", 0, "--db", db_url).url()
     site = await exits.enter_async_context(Site(url))

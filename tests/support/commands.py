@@ -9,6 +9,8 @@ from tempfile import TemporaryFile
 
 from tests.support.wire import PATIENCE, eventually
 
+_RUN_SECONDS = 900  # Only a command that hangs takes this long.
+
 
 class Process(subprocess.Popen):
     def __init__(self, command, **arguments):
@@ -62,7 +64,13 @@ class Commands:
         call = self._call(arguments, env)
         command = call.pop("command")
         return subprocess.run(
-            command, input=stdin, capture_output=True, text=True, timeout=120, **call, **more
+            command,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=_RUN_SECONDS,
+            **call,
+            **more,
         )
 
     async def fails(self, *arguments, **more):

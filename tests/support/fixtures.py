@@ -1,5 +1,7 @@
 """Imports are late here, so that `--uncompiled` is in place before any game is loaded."""
 
+import inspect
+import shutil
 from contextlib import AsyncExitStack
 
 import pytest
@@ -7,7 +9,28 @@ from argon2 import PasswordHasher, profiles
 
 
 @pytest.fixture
-def db_url(tmp_path):
+def ready_made(request):
+    """Whether the test's database starts with its tables, as migrating is most of a short test.
+
+    A test that asks for `db_url` itself gets an empty one.
+    """
+    asked = inspect.signature(request.function).parameters
+    return "start_server" in request.fixturenames and "db_url" not in asked
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    from duelhall_server.storage.opening import open_to_serve
+
+    file = tmp_path_factory.mktemp("migrated") / "test.db"
+    with open_to_serve(f"sqlite:///{file}"):
+        return file
+
+
+@pytest.fixture
+def db_url(request, tmp_path, ready_made):
+    if ready_made:
+        shutil.copy(request.getfixturevalue("migrated_file"), tmp_path / "test.db")
     return f"sqlite:///{tmp_path}/test.db"
 
 
@@ -17,6 +40,15 @@ def postgres():
 
     with running_postgres() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def migrated_template(postgres):
+    from duelhall_server.storage.opening import open_to_serve
+
+    postgres.execute("CREATE DATABASE migrated")
+    with open_to_serve(postgres.url("migrated")):
+        return "migrated"
 
 
 @pytest.fixture

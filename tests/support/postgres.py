@@ -50,10 +50,10 @@ class Postgres:
             db.execute(statement)
 
     @contextmanager
-    def database(self):
-        """The URL of a new, empty one."""
+    def database(self, template="template1"):
+        """The URL of a new one, which by default is empty."""
         name = f"test_{next(self._numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield self.url(name)
         finally:

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import json
 import random
+import ssl
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 
@@ -11,7 +12,7 @@ import httpx
 import msgpack
 import websockets
 
-PATIENCE = 60  # Only a failing test waits this long.
+PATIENCE = 180  # Only a failing test waits this long.
 GAMES = ["arcomage", "checkers", "tic-tac-toe", "token-battle"]
 
 
@@ -107,7 +108,8 @@ class Site:
         self.url = url
         self.tokens = {}
         self._exits = AsyncExitStack()
-        self._http = httpx.AsyncClient(trust_env=False, timeout=PATIENCE)
+        no_roots = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # They are slow to load, and unused.
+        self._http = httpx.AsyncClient(trust_env=False, timeout=PATIENCE, verify=no_roots)
 
     async def __aenter__(self):
         await self._exits.enter_async_context(self._http)
