@@ -7,6 +7,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 ROOTS = ["games", "bots"]
 
@@ -23,10 +24,36 @@ class AllOrNothing(build_ext):
 
     def build_extensions(self) -> None:
         self.force = True
-        super().build_extensions()
+        if self._can_compile():
+            self._translate()
+            super().build_extensions()
         # Compiled modules call each other in C, so they cannot be mixed with uncompiled ones.
         if not all(binary.exists() for binary in self._binaries()):
             self._remove_binaries()
+
+    def _can_compile(self) -> bool:
+        """Asked first, as translating to C is slow, and no use without a compiler."""
+        probe = Path(self.build_temp, "probe.c")
+        probe.parent.mkdir(parents=True, exist_ok=True)
+        probe.write_text("#include <Python.h>\n")
+        try:
+            self.compiler.compile([str(probe)], output_dir=self.build_temp)
+        except (BaseError, CCompilerError) as problem:
+            self.warn(f"the games will run uncompiled: {problem}")
+            return False
+        return True
+
+    def _translate(self) -> None:
+        in_c = cythonize(
+            self.extensions,
+            build_dir="build/cython",
+            include_path=ROOTS,
+            compiler_directives={"language_level": 3, "auto_pickle": False},
+            cache=os.environ.get("CYTHON_CACHE_DIR"),
+        )
+        sources = {extension.name: extension.sources for extension in in_c}
+        for extension in self.extensions:
+            extension.sources = sources[extension.name]
 
     def _binaries(self) -> list[Path]:
         return [Path(self.get_ext_fullpath(extension.name)) for extension in self.extensions]
@@ -37,24 +64,16 @@ class AllOrNothing(build_ext):
 
 
 def hot_modules() -> list[Extension]:
-    extensions = cythonize(
-        [
-            Extension(
-                ".".join(declarations.relative_to(root).with_suffix("").parts),
-                [declarations.with_suffix(".py").as_posix()],
-                extra_compile_args=FLAGS,
-            )
-            for root in ROOTS
-            for declarations in sorted(Path(root).rglob("*.pxd"))
-        ],
-        build_dir="build/cython",
-        include_path=ROOTS,
-        compiler_directives={"language_level": 3, "auto_pickle": False},
-    )
-    for extension in extensions:
-        # Without a C compiler the same sources run as Python. `cythonize` drops this flag.
-        extension.optional = True
-    return extensions
+    return [
+        Extension(
+            ".".join(declarations.relative_to(root).with_suffix("").parts),
+            [declarations.with_suffix(".py").as_posix()],
+            extra_compile_args=FLAGS,
+            optional=True,  # Without a C compiler the same sources run as Python.
+        )
+        for root in ROOTS
+        for declarations in sorted(Path(root).rglob("*.pxd"))
+    ]
 
 
 setup(ext_modules=hot_modules(), cmdclass={"build_ext": AllOrNothing})

@@ -20,7 +20,16 @@ UV = os.environ.get("UV") or shutil.which("uv")
 
 def uv(*arguments, **env):
     env["CFLAGS"] = "-O0"  # Optimising is most of a build's time, and every other test has had it.
+    env["UV_COMPILE_BYTECODE"] = "0"  # Most of the libraries' files are never imported.
     subprocess.run([UV, "--quiet", *map(str, arguments)], check=True, env=os.environ | env)
+
+
+@pytest.fixture(autouse=True)
+def shared_work(monkeypatch, tmp_path_factory):
+    """The builds share what Cython makes of the same source, and the processes their bytecode."""
+    translated = os.environ.get("CYTHON_CACHE_DIR") or tmp_path_factory.getbasetemp() / "cython"
+    monkeypatch.setenv("CYTHON_CACHE_DIR", str(translated))
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 def install(folder, way):
@@ -45,9 +54,11 @@ async def an_author_gets_on_the_ladder(commands, site):
     assert "resignation" not in await running.says(r"(beat|lost to|drew with) house-.*")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("way", ["wheel", "git", "no compiler"])
 async def test_an_installed_duelhall_runs_up(tmp_path, way):
-    with Commands(tmp_path, [install(tmp_path, way)]) as commands:
+    program = [install(tmp_path, way)]
+    with Commands(tmp_path, program) as commands:
         up = commands.start("up", "--port", 0)
         async with Site(await up.url()) as site:
             assert await house_has_played(site)
@@ -56,4 +67,8 @@ async def test_an_installed_duelhall_runs_up(tmp_path, way):
                     assert (await browser.get(path)).status_code == 200
             await an_author_gets_on_the_ladder(commands, site)
         assert up.output.count("running uncompiled") == (way == "no compiler")
-        assert commands.run("audit").returncode == 0
+    # Once the bots have stopped, which would starve it. The three ways install the same Python
+    # files, and tests/ops audits the compiled games.
+    if way == "no compiler":
+        audit = Commands(tmp_path, program).run("audit")
+        assert audit.returncode == 0, audit.stdout
