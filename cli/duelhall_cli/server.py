@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from duelhall_cli.common import DEFAULT_URL, Db, Url, warn_if_uncompiled
+from duelhall_cli.common import DEFAULT_URL, Db, Url, lasting_imports, warn_if_uncompiled
 
 # None means "not given", which leaves the choice to the DUELHALL_* variable and then the default.
 Host = Annotated[
@@ -70,7 +70,6 @@ def house(db: Db = None, url: Url = DEFAULT_URL) -> None:
 
 
 def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | None) -> None:
-    from duelhall_ops import serve, workers
     from duelhall_protocol import DuelhallError
     from duelhall_server.logging_setup import start_logging
     from duelhall_server.settings import read_settings
@@ -86,6 +85,8 @@ def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | None)
 
     settings = read_settings(**flags, no_rate_limits=no_rate_limits or None)
     start_logging(settings.log_format, settings.log_level)
+    with lasting_imports():
+        from duelhall_ops import serve, workers
     if settings.workers == 1:
         serve.serve(settings, on_ready, with_house=with_house)
     elif with_house:

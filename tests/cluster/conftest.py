@@ -10,8 +10,8 @@ from tests.support.nodes import Nodes
 
 
 @pytest.fixture
-def db_url(postgres):
-    with postgres.database() as url:
+def db_url(postgres, migrated_template, ready_made):
+    with postgres.database(migrated_template if ready_made else "template1") as url:
         yield url
 
 

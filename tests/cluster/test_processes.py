@@ -26,6 +26,7 @@ CREATE EVENT TRIGGER note ON ddl_command_start EXECUTE FUNCTION aside.note();
 """
 
 
+@pytest.mark.long
 def test_nothing_is_lost_through_a_kill_a_freeze_a_restart_of_nats_and_new_nodes(db_url):
     ledger = outages.main(db_url, rounds=1, matches=8, lease=3)
     assert len(ledger.entries) >= 8 and ledger.acknowledged > 200

@@ -18,11 +18,12 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture
-def db_url(request, ground, db_url):
+def db_url(request, ground, db_url, ready_made):
     if ground == "sqlite":
         yield db_url
     else:
-        with request.getfixturevalue("postgres").database() as url:
+        template = request.getfixturevalue("migrated_template") if ready_made else "template1"
+        with request.getfixturevalue("postgres").database(template) as url:
             yield url
 
 
