@@ -3,15 +3,13 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from duelhall_cli.common import GameOptions, read_options, warn_if_uncompiled
-
-if TYPE_CHECKING:
-    pass
+from duelhall_cli.lab.shared import Scheduler
 
 _GAMES = 200
 _SPRT_GAMES = 50_000
@@ -67,6 +65,7 @@ def duel(
     jobs: Annotated[
         int | None, Option(min=1, max=60, help="Games at once.", show_default="one a core")
     ] = None,
+    scheduler: Scheduler = None,
     save: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write each game's replay file here.")
     ] = None,
@@ -83,6 +82,7 @@ def duel(
     from duelhall_games import load_game
     from duelhall_lab.duels.onlooker import Onlooker
     from duelhall_lab.duels.summary import summary
+    from duelhall_lab.work.crew import ClusterLost
 
     if nodes and move_ms:
         raise typer.BadParameter("give --nodes or --move-ms, not both")
@@ -112,12 +112,18 @@ def duel(
                 timeout=timeout,
                 sprt=test,
                 jobs=jobs,
+                scheduler=scheduler,
                 faults=faults,
                 on_game=onlooker,
             )
     except lab.Interrupted as interrupted:
         report, status = interrupted.report, 130
         print(f"duelhall: stopped after {report.games:,} games", file=sys.stderr)
+    except ClusterLost as lost:
+        if not onlooker.report:
+            raise
+        report, status = onlooker.report, 1
+        print(f"duelhall: {lost}; stopped after {report.games:,} games", file=sys.stderr)
     if as_json:
         print(json.dumps(report.as_json()))
     elif report.games:

@@ -17,6 +17,7 @@ from duelhall_cli.lab.shared import (
     Jobs,
     Nodes,
     Out,
+    Scheduler,
     Seed,
     game_with,
     player,
@@ -59,6 +60,7 @@ def balance(
     option: GameOptions = None,
     nodes: Nodes = NODES,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure each card by self-play, and write a report and its tables.
@@ -82,7 +84,7 @@ def balance(
         terms = Terms(
             ground, [player(bot) for bot in bots], seed, power if decks == "synergy" else None
         )
-        work, about = _played(terms, games, out, jobs), terms.described()
+        work, about = _played(terms, games, out, jobs, scheduler), terms.described()
     rows = write_report(work, about, out)
     if as_json:
         print_json({"games": work.done, "cards": rows})
@@ -95,11 +97,13 @@ def balance(
         raise typer.Exit(STOPPED)
 
 
-def _played(terms: "Terms", games: int, out: Path, jobs: int | None) -> "Balance":
+def _played(
+    terms: "Terms", games: int, out: Path, jobs: int | None, scheduler: str | None
+) -> "Balance":
     from duelhall_lab.balance.selfplay import run_balance
     from duelhall_lab.work.crew import Crew
 
-    with Crew(jobs) as crew:
+    with Crew(jobs, scheduler) as crew:
         work = run_balance(terms, games, out, crew, tell).work
     if not work.done:
         raise typer.Exit(STOPPED)
@@ -174,6 +178,7 @@ def propose(
         Option("--bot", metavar="BOT", show_default="the run's, if it is built in"),
     ] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Change a run's most extreme cards by a step each, measure that pool, and compare."""
@@ -203,7 +208,7 @@ def propose(
     terms = Terms(
         ground, [player((bots or about["bots"])[0])], about.get("seed", 0) + 1, about.get("power")
     )
-    after = _played(terms, before.done, out, jobs)
+    after = _played(terms, before.done, out, jobs, scheduler)
     write_report(after, terms.described(), out)
     if after.done < before.done:
         raise typer.Exit(STOPPED)

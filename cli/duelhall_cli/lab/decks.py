@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from duelhall_cli.lab.shared import GameId, Jobs, Seed, game_with, tell
+from duelhall_cli.lab.shared import GameId, Jobs, Scheduler, Seed, game_with, tell
 from duelhall_protocol import DuelhallError
 
 
@@ -31,6 +31,7 @@ def deck(
         int, Option(min=0, max=10**6, metavar="GAMES", help="Against that deck, or random ones.")
     ] = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Print a deck that is drawn by the cards' ratios, as a file for --deck."""
     from duelhall.deck_files import read_deck
@@ -52,6 +53,6 @@ def deck(
     )
     print(*(" ".join(stack) for stack in drawn), sep="\n", flush=True)
     if test:
-        with Crew(jobs) as crew:
+        with Crew(jobs, scheduler) as crew:
             score = try_decks(ground, drawn, rival or Recipe("random", ratios), test, seed, crew)
         tell(f"With greedy on both sides it scores {score} against {against or 'random decks'}.")

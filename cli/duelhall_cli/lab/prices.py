@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from duelhall_cli.common import AsJson
-from duelhall_cli.lab.shared import STOPPED, Cards, Jobs, Out, Seed, game_with, tell
+from duelhall_cli.lab.shared import STOPPED, Cards, Jobs, Out, Scheduler, Seed, game_with, tell
 from duelhall_cli.printing import print_json, print_table
 
 _SHOWN = 8
@@ -22,6 +22,7 @@ def prices(
     seed: Seed = 0,
     out: Out = Path("prices"),
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Price Arcomage's effects and cards, and write scorer's parameter file for the pool."""
@@ -31,7 +32,7 @@ def prices(
     from duelhall_lab.work.ground import Ground
 
     game = cast(Arcomage, game_with("arcomage", cards))
-    with Crew(jobs) as crew:
+    with Crew(jobs, scheduler) as crew:
         notebook = appraise(Ground.of(game), games, seed, out, crew, tell)
     if notebook.was_stopped:
         raise typer.Exit(STOPPED)

@@ -24,6 +24,9 @@ Out = Annotated[
 Seed = Annotated[int, Option(help="Decides all that is left to chance.")]
 Nodes = Annotated[int, Option(min=1, max=10**9, help="States that a bot may search on a move.")]
 Jobs = Annotated[int | None, Option(min=1, max=60, help="Processes.", show_default="one a core")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster, in place of --jobs.")
+]
 Bots = Annotated[
     list[str] | None, Option("--bot", metavar="BOT", help="A built-in's name or a file.")
 ]

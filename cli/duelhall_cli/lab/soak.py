@@ -16,6 +16,7 @@ from duelhall_cli.lab.shared import (
     Jobs,
     Nodes,
     Out,
+    Scheduler,
     Seed,
     game_with,
     player,
@@ -36,6 +37,7 @@ def soak(
     ] = 100,
     nodes: Nodes = NODES,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Play games under all options with every invariant checked. Exits with 1 if any breaks.
@@ -48,7 +50,7 @@ def soak(
 
     ground = Ground.of(game_with(game, cards), nodes=nodes)
     terms = Terms(ground, [player(bot) for bot in bots or ["random"]], seed, deep_every)
-    with Crew(jobs) as crew:
+    with Crew(jobs, scheduler) as crew:
         notebook = run_soak(terms, games, out, crew, tell)
     work = notebook.work
     if as_json:

@@ -16,6 +16,7 @@ from duelhall_cli.lab.shared import (
     Jobs,
     Nodes,
     Out,
+    Scheduler,
     Seed,
     game_with,
     player,
@@ -65,6 +66,7 @@ def pbil(
     option: GameOptions = None,
     nodes: Nodes = _NODES,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Draw vectors around a centre, score them by play, and move towards the best two."""
@@ -83,7 +85,7 @@ def pbil(
         "rate": rate,
         "against": rival and described(rival),
     }
-    with Crew(jobs) as crew:
+    with Crew(jobs, scheduler) as crew:
         _report(
             train(evolution, terms, step, generations, test_games, out, crew, tell), out, as_json
         )
@@ -105,6 +107,7 @@ def clone_fight(
     option: GameOptions = None,
     nodes: Nodes = _NODES,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Mutate the unlocked numbers, play the mutant against the original, and keep the winner."""
@@ -114,7 +117,7 @@ def clone_fight(
     _check_apart(out, bot)
     evolution = _evolution(game, cards, option, nodes, bot, lock, equal, seed, games, spread)
     terms, step = {"method": "clone-fight"}, evolution.clone_fight
-    with Crew(jobs) as crew:
+    with Crew(jobs, scheduler) as crew:
         _report(train(evolution, terms, step, rounds, test_games, out, crew, tell), out, as_json)
 
 
@@ -143,6 +146,7 @@ def dynamic(
     option: GameOptions = None,
     nodes: Nodes = _NODES,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Dynamic scripting: draw each game's rules by weight, and reward those that won."""
@@ -163,7 +167,7 @@ def dynamic(
         games,
         seed,
     )
-    with Crew(jobs) as crew:
+    with Crew(jobs, scheduler) as crew:
         _report(method.run_dynamic(terms, tests, test_games, out, crew, tell), out, as_json)
 
 

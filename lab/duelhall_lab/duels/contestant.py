@@ -5,6 +5,7 @@ import copy
 import random
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -16,6 +17,7 @@ from duelhall.own_lines import where_raised
 from duelhall.positions import Position
 from duelhall_games import Deck, Game, Json
 from duelhall_lab.duels.imports import PrivateImports
+from duelhall_lab.work.copies import Copy, as_at_home
 
 T = TypeVar("T")
 
@@ -29,6 +31,8 @@ def pin(source: Source) -> Source:
 
 
 def name_of(source: Source) -> str:
+    if isinstance(source, Copy):
+        return source.name
     if isinstance(source, str | Path | BotFile):
         return str(source.path if isinstance(source, BotFile) else source)
     maker = getattr(source, "func", source)
@@ -45,6 +49,7 @@ def seed_globals(seed: int) -> None:
 class Contestant:
     def __init__(self, source: Source, game: Game) -> None:
         self.name = name_of(source)
+        self._at_home = partial(as_at_home, source)
         self._game = game
         self._rules = copy.deepcopy(game.rules)
         self._imports = (
@@ -65,8 +70,11 @@ class Contestant:
         return self._attempt(lambda: jobs.choose_deck(self._game.id, self._bot))
 
     def ask(self, position: Position, report: Callable[[Fault], object]) -> jobs.Answer:
+        def tell(fault: Fault) -> None:
+            report(replace(fault, line=self._at_home(fault.line), cause=self._at_home(fault.cause)))
+
         with self._imports:
-            return jobs.ask(self._bot, position, report, timed=position.nodes is None)
+            return jobs.ask(self._bot, position, tell, timed=position.nodes is None)
 
     def rules_document(self) -> Json:
         """Its own copy, renewed if it has changed it. To compare is far cheaper than to copy."""
@@ -79,11 +87,12 @@ class Contestant:
         try:
             with self._imports:
                 return job()
-        except BotError:
+        except BotError as problem:
+            problem.args = (self._at_home(str(problem)),)
             raise
         except (Exception, SystemExit) as problem:
             place = where_raised(problem) or self.name
-            raise BotError(f"{place}: {jobs.cause_of(problem)}") from problem
+            raise BotError(self._at_home(f"{place}: {jobs.cause_of(problem)}")) from problem
 
 
 def _maker(source: Source) -> Callable[[], Bot]:
@@ -91,6 +100,8 @@ def _maker(source: Source) -> Callable[[], Bot]:
         return partial(copy.deepcopy, source)
     if callable(source):
         return source
+    if isinstance(source, Copy):
+        sys.path += map(str, source.folders)
     bot = load_bot(source if isinstance(source, BotFile) else str(source))
     is_class = not isinstance(source, BotFile) or source.path.suffix.lower() == ".py"
     return type(bot) if is_class else partial(copy.deepcopy, bot)

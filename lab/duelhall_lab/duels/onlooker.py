@@ -12,6 +12,7 @@ from duelhall_protocol import DuelhallError
 
 class Onlooker:
     def __init__(self, games: int, folder: Path | None) -> None:
+        self.report: Report | None = None
         self._games = games
         self._folder = folder
         self._progress = Progress(games, unit="games")
@@ -28,6 +29,7 @@ class Onlooker:
         self._progress.__exit__()
 
     def __call__(self, played: Played, report: Report) -> None:
+        self.report = report
         if self._folder:
             self._save(played, self._folder)
         (won, lost), drawn = report.wins, report.draws

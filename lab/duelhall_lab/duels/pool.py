@@ -3,13 +3,11 @@
 import contextlib
 import itertools
 import multiprocessing
-import os
 import pickle
 import signal
-import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from multiprocessing.connection import wait
 from time import monotonic
 
@@ -20,6 +18,8 @@ from duelhall_lab.duels.played import Played
 from duelhall_lab.duels.round import Round
 from duelhall_lab.duels.terms import Terms
 from duelhall_lab.duels.worker import work
+from duelhall_lab.work.copies import as_at_home
+from duelhall_lab.work.processes import kill, same_hashes
 from duelhall_protocol import DuelhallError
 
 _LOOK_EVERY = 0.1
@@ -30,12 +30,6 @@ _MOST_AHEAD = 32
 
 # Loading may mean a large library, or a model.
 _LOADING_SECONDS = 120
-
-
-def cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, 60)  # Windows waits on at most 63 pipes.
 
 
 class _Worker:
@@ -66,10 +60,7 @@ class _Worker:
         return self._process.is_alive()
 
     def kill(self) -> int | None:
-        if sys.platform != "win32" and self._process.pid:
-            with contextlib.suppress(OSError):  # It may not have made its group yet.
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
+        kill(self._process)
         self._process.join()
         self.pipe.close()
         return self._process.exitcode
@@ -79,9 +70,7 @@ class _Worker:
 def _inheritance() -> Iterator[None]:
     """A child starts deaf to Ctrl-C, and with sets of strings in the same order as every other."""
     with contextlib.ExitStack() as restore:
-        if "PYTHONHASHSEED" not in os.environ:
-            os.environ["PYTHONHASHSEED"] = "0"
-            restore.callback(os.environ.pop, "PYTHONHASHSEED")
+        restore.enter_context(same_hashes())
         if threading.current_thread() is threading.main_thread():
             earlier = signal.signal(signal.SIGINT, signal.SIG_IGN)
             restore.callback(signal.signal, signal.SIGINT, earlier)
@@ -89,8 +78,12 @@ def _inheritance() -> Iterator[None]:
 
 
 class Pool:
-    def __init__(self, terms: Terms, sources: Sequence[Source], names: Sequence[str]) -> None:
+    def __init__(
+        self, terms: Terms, sources: Sequence[Source], names: Sequence[str], size: int
+    ) -> None:
         self._terms = terms
+        self._sources = sources
+        self._size = size
         self._names = names
         try:
             self._duel = pickle.dumps((terms, sources, names))
@@ -102,21 +95,22 @@ class Pool:
         self._finished: dict[int, Played] = {}
         self._unplayed: Iterator[int] = iter(())
 
-    def play(self, games: int, workers: int) -> Generator[Played, None, None]:
-        """In the order of their numbers, whichever finishes first."""
-        self._unplayed = iter(range(games))
-        try:
-            for _ in range(min(workers, games)):
-                self._workers.append(_Worker(self._duel))
-            for number in range(games):
-                while number not in self._finished:
+    def play(self, numbers: range) -> Iterator[Played]:
+        """In the order of their numbers, whichever finishes first. Its workers stay for more."""
+        self._unplayed = iter(numbers)
+        while len(self._workers) < min(self._size, len(numbers)):
+            self._workers.append(_Worker(self._duel))
+        for number in numbers:
+            while number not in self._finished:
+                for worker in list(self._workers):
+                    self._tend(worker)
+                if number not in self._finished:
                     wait([worker.pipe for worker in self._workers], _LOOK_EVERY)
-                    for worker in list(self._workers):
-                        self._tend(worker)
-                yield self._finished.pop(number)
-        finally:
-            for worker in self._workers:
-                worker.kill()
+            yield self._finished.pop(number)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.kill()
 
     def _tend(self, worker: _Worker) -> None:
         patience = self._terms.patience if worker.ready else _LOADING_SECONDS
@@ -162,6 +156,7 @@ class Pool:
             raise DuelhallError(f"a worker process died outside any bot (exit code {code})")
         if not (so_far := journal.read()):
             raise BotError(f"{self._names[side]} failed before its first move: {why}")
+        so_far = so_far._replace(line=as_at_home(self._sources[side], so_far.line))
         number = worker.queue.popleft()
         self._finished[number] = Round(self._terms, number, self._names).forfeit(
             so_far, reason, why

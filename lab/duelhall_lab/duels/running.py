@@ -9,11 +9,13 @@ from duelhall_lab.duels.blame import Blame
 from duelhall_lab.duels.contestant import Contestant, Source, name_of, pin
 from duelhall_lab.duels.journal import Journal
 from duelhall_lab.duels.played import Played
-from duelhall_lab.duels.pool import Pool, cores
+from duelhall_lab.duels.pool import Pool
 from duelhall_lab.duels.report import Report
 from duelhall_lab.duels.round import Round
+from duelhall_lab.duels.spreading import on_cluster
 from duelhall_lab.duels.sprt import Sprt
 from duelhall_lab.duels.terms import DEFAULT_NODES, DeckChoice, Terms
+from duelhall_lab.work.processes import cores
 from duelhall_protocol import DuelhallError
 
 
@@ -39,6 +41,7 @@ def duel(
     timeout: float | None = None,
     sprt: Sprt | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     faults: Path | None = None,
     on_game: Callable[[Played, Report], object] | None = None,
 ) -> Report:
@@ -46,10 +49,13 @@ def duel(
 
     The arguments are the flags of `duelhall duel`. Workers import the calling script, so call
     this under `if __name__ == "__main__":`. With `jobs=0` the bots run in this process, where
-    they need not pickle, and nothing stops one that hangs.
+    they need not pickle, and nothing stops one that hangs. With a `scheduler`, a bot that is not
+    a name or a file must be one that the cluster's workers can import.
     """
     if nodes is not None and move_ms is not None:
         raise DuelhallError("give a budget in nodes or in milliseconds, not both")
+    if jobs is not None and scheduler is not None:
+        raise DuelhallError("give --jobs or --scheduler, not both")
     if move_ms is None and nodes is None:
         nodes = DEFAULT_NODES
     try:
@@ -59,10 +65,12 @@ def duel(
         raise DuelhallError(str(refusal)) from None
     sources = [pin(first), pin(second)]
     report, blame = Report(terms, _names(sources), sprt), Blame(sources, faults)
-    if jobs == 0:
+    if scheduler is not None:
+        stream = on_cluster(terms, sources, report.bots, games, scheduler)
+    elif jobs == 0:
         stream = _here(terms, sources, report.bots, games)
     else:
-        stream = Pool(terms, sources, report.bots).play(games, jobs or cores())
+        stream = _in_pool(Pool(terms, sources, report.bots, jobs or cores()), games)
     try:
         with closing(stream):
             for played in stream:
@@ -75,6 +83,11 @@ def duel(
     except KeyboardInterrupt:
         raise Interrupted(report) from None
     return report
+
+
+def _in_pool(pool: Pool, games: int) -> Generator[Played, None, None]:
+    with closing(pool):
+        yield from pool.play(range(games))
 
 
 def _here(

@@ -1,17 +1,12 @@
-"""Runs jobs on all cores, and gives their results back in order."""
+"""Runs jobs on all cores or on a cluster, and gives their results back in order."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-from typing import Any, Self, TypeVar
+from contextlib import AbstractContextManager, ExitStack
+from importlib.util import find_spec
+from typing import Protocol, Self, TypeVar
 
-from duelhall_lab.duels.pool import cores
+from duelhall_lab.work.processes import Processes, cores
 from duelhall_protocol import DuelhallError
 
 T = TypeVar("T")
@@ -19,66 +14,64 @@ T = TypeVar("T")
 # Enough that no worker waits, and so few that results never pile up.
 _AHEAD = 3
 
-# A worker that left in the middle of an answer would have its parent wait for the rest for ever.
-_between_jobs = threading.Lock()
+
+class ClusterLost(DuelhallError):
+    """The scheduler or the last worker has gone. The results so far are good."""
+
+
+class _Workers(Protocol):
+    @property
+    def size(self) -> int:
+        """How many jobs can run at once, just now."""
+
+    def start(self, job: Callable[[], T]) -> Callable[[], T]:
+        """Returns what waits for the result."""
 
 
 class Crew:
-    def __init__(self, workers: int | None = None) -> None:
-        """None is one for each core. With 0, jobs run in this process."""
+    def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
+        """None is one for each core. With 0, jobs run in this process.
+
+        With the address of a Dask `scheduler`, its workers run them.
+        """
+        if workers is not None and scheduler is not None:
+            raise DuelhallError("give --jobs or --scheduler, not both")
         self._size = cores() if workers is None else workers
-        self._pool: ProcessPoolExecutor | None = None
+        self._scheduler = scheduler
+        self._workers: _Workers | None = None
+        self._exits = ExitStack()
 
     def __enter__(self) -> Self:
-        if self._size:
-            context = multiprocessing.get_context("spawn")
-            theirs, self._lifeline = context.Pipe(duplex=False)
-            self._pool = ProcessPoolExecutor(self._size, context, _report_for_work, (theirs,))
+        if self._scheduler is not None:
+            self._workers = self._exits.enter_context(_cluster(self._scheduler))
+        elif self._size:
+            self._workers = self._exits.enter_context(Processes(self._size))
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._pool:
-            self._lifeline.close()
-            self._pool.shutdown(cancel_futures=True)
+        self._exits.close()
+
+    @property
+    def appetite(self) -> int:
+        """How many jobs it takes before it waits for the first."""
+        return _AHEAD * self._workers.size if self._workers else 1
 
     def run(self, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
-        if self._pool is None:
-            yield from (job() for job in jobs)
-            return
-        waiting: deque[Future[T]] = deque()
-        try:
-            for job in jobs:
-                waiting.append(self._pool.submit(_do, job))
-                if len(waiting) >= _AHEAD * self._size:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        except BrokenProcessPool:
-            raise DuelhallError(
-                "a worker died; `duelhall duel` shows where a bot crashes"
-            ) from None
+        waiting: deque[Callable[[], T]] = deque()
+        for job in jobs:
+            waiting.append(self._workers.start(job) if self._workers else job)
+            while len(waiting) >= self.appetite:
+                yield waiting.popleft()()
+        while waiting:
+            yield waiting.popleft()()
 
 
-def _report_for_work(lifeline: Any) -> None:
-    """A worker leaves at once, in the middle of a job too, when its parent lets go or dies."""
-    parent = multiprocessing.parent_process()
+def _cluster(scheduler: str) -> AbstractContextManager[_Workers]:
+    if not find_spec("distributed"):
+        raise DuelhallError(
+            "--scheduler needs Dask: install duelhall[dask], "
+            "or in a checkout run `uv sync --extra dask`"
+        )
+    from duelhall_lab.cluster.client import connected
 
-    def leave() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        while parent and parent.is_alive() and not _between_jobs.acquire(timeout=0.05):
-            pass
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)  # A bot's prints must not get into the command's JSON.
-    _between_jobs.acquire()
-    threading.Thread(target=leave, daemon=True).start()
-
-
-def _do(job: Callable[[], T]) -> T:
-    _between_jobs.release()
-    try:
-        return job()
-    finally:
-        _between_jobs.acquire()
+    return connected(scheduler)
