@@ -48,7 +48,8 @@ _VERSIONS: dict[str, Callable[[], str]] = {
 }
 
 # By name, so that a scheduler needs no Duelhall, and a worker without it fails only the task.
-_PERFORM = "duelhall_lab.cluster.task:perform"
+_PERFORM = Task(None, pkgutil.resolve_name, "duelhall_lab.cluster.task:perform")
+_THIS_BUILD = Task(None, pkgutil.resolve_name, "duelhall_lab.cluster.builds:this_build")
 
 
 @contextmanager
@@ -118,7 +119,7 @@ class Cluster:
         with self._in_touch():
             return self._client.submit(
                 operator.call,
-                *(Task(None, pkgutil.resolve_name, _PERFORM), *self._run, job, parcels),
+                *(_PERFORM, *self._run, job, parcels),
                 key=f"duelhall-{uuid.uuid4().hex}",
                 fifo_timeout="0 ms",
             )
@@ -179,7 +180,7 @@ class Cluster:
         """Only to fail early and by name. Each task checks its own worker."""
         run = partial(self._client.run, on_error="return", callback_timeout=STARTING_SECONDS)
         with self._in_touch(), suppress(TimeoutError):
-            for worker, build in run(this_build).items():
+            for worker, build in run(operator.call, Task(None, operator.call, _THIS_BUILD)).items():
                 if isinstance(build, ImportError):
                     found = run(version, "duelhall", workers=[worker])[worker]
                     if not isinstance(found, str) or found == self._build["Duelhall"]:
