@@ -10,7 +10,7 @@ from duelhall_bots.search.judge import is_result
 from duelhall_games import Evaluator, FastChance, Game, IllegalMove, State
 
 
-class Judge(BaseModel):
+class SideSettings(BaseModel):
     """One side's parameters, and the limits at which its search stops."""
 
     model_config = ConfigDict(strict=True, frozen=True)
@@ -55,7 +55,9 @@ class _OneSided(Evaluator):
         return value if seat == self._seat else -value
 
 
-def estimate(game: Game, state: State, seat: int, judge: Judge, called_off: Event) -> Estimate:
+def estimate(
+    game: Game, state: State, seat: int, judge: SideSettings, called_off: Event
+) -> Estimate:
     if state.result:
         raise IllegalMove("the game is over, so there is nothing to estimate")
     evaluator = game.evaluator().tuned(judge.parameters)

@@ -10,7 +10,7 @@ from pydantic import Base64Bytes, BaseModel
 
 from duelhall_games import Game, Json, dump_replay
 from duelhall_lab.analysis import game_files, parameter_files
-from duelhall_lab.analysis.estimate import CalledOff, Judge, estimate
+from duelhall_lab.analysis.estimate import CalledOff, SideSettings, estimate
 from duelhall_lab.analysis.game_files import Opened
 from duelhall_lab.analysis.record import MAX_MOVES, Record, begin, turns_of
 from duelhall_lab.replays import reading
@@ -56,12 +56,14 @@ def questions(game: Game, opened: Opened, board: str | None) -> APIRouter:
         return [{**one["last"], "info": one["info"], "result": one["result"]} for one in afters]
 
     @router.post("/judge")
-    def check_judge(judge: Judge) -> Judge:
+    def check_judge(judge: SideSettings) -> SideSettings:
         parameters = game.evaluator().tuned(judge.parameters).parameters
         return judge.model_copy(update={"parameters": parameters})
 
     @router.post("/estimate")
-    async def search(record: Record, seat: Seat, judge: Judge, request: Request) -> Json | None:
+    async def search(
+        record: Record, seat: Seat, judge: SideSettings, request: Request
+    ) -> Json | None:
         now = (await asyncio.to_thread(turns_of, game, record))[-1]
         called_off = Event()
         # The body has been read, so all that can still be received is that the page has left.
@@ -117,7 +119,7 @@ def _welcome(game: Game, opened: Opened, board: str | None) -> Json:
             name: {"default": evaluator.parameters[name], "meaning": parameter.meaning}
             for name, parameter in evaluator.PARAMETERS.items()
         },
-        "judge": Judge(parameters=evaluator.parameters),
+        "judge": SideSettings(parameters=evaluator.parameters),
         "numberings": game_files.numberings(game),
         "most_file_bytes": reading.MAX_BYTES,
     }

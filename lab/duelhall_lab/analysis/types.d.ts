@@ -9,7 +9,7 @@ type Line = { name: string; root: number; record: GameRecord; states?: State[] }
 type Values = Record<string, number | boolean>;
 
 /** How one side judges and searches. */
-type Judge = { parameters: Values; depth: number; seconds: number };
+type SideSettings = { parameters: Values; depth: number; seconds: number };
 
 interface Estimate {
   static: number;
@@ -26,7 +26,7 @@ interface Welcome {
   guide: Guide & { sides: string[] };
   options: GameOnOffer["options"];
   parameters: Record<string, { default: number | boolean; meaning: string }>;
-  judge: Judge;
+  judge: SideSettings;
   /** For a game with a PDN form: each numbering's label for every square. */
   numberings: Record<string, Record<string, string>>;
   numbering: string | null;

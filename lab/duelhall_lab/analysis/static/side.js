@@ -10,7 +10,7 @@ import { recall, remember } from "./memory.js";
 import { ask, welcome } from "./server.js";
 
 export class Side {
-  /** Always one that the server has accepted. @type {Judge} */
+  /** Always one that the server has accepted. @type {SideSettings} */
   judge;
   /** @type {Channel<void>} */
   changes = new Channel();
