@@ -64,7 +64,7 @@ def prospect(card: Card, before: Castles, seat: int) -> Prospect:
         enemy,
         own_gain={stat: own[stat] - was for stat, was in before.numbers(seat).items()},
         enemy_gain={stat: enemy[stat] - was for stat, was in before.numbers(1 - seat).items()},
-        shortfall=max(0, card.cost - before.get(seat, card.resource)),
+        shortfall=card.shortfall(before, seat),
         wins=result is not None and result.winner == seat,
         loses=result is not None and result.winner == 1 - seat,
         ends=result is not None,

@@ -53,12 +53,16 @@ cdef class Card:
     cdef readonly int number
     cdef readonly str id
     cdef readonly int resource
+    cdef readonly int generator
     cdef readonly int cost
     cdef readonly bint again
     cdef readonly bint discard_again
+    cdef readonly bint moves_again
     cdef readonly bint discardable
     cdef readonly Typical typical
     cdef tuple _actions
 
     cpdef act(self, Castles castles, int mover)
     cpdef play(self, Castles castles, int mover)
+    cpdef Py_ssize_t shortfall(self, Castles castles, int seat) except -1
+    cpdef double wait(self, Castles castles, int seat) except -1

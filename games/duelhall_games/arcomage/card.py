@@ -110,10 +110,12 @@ class Card:
         self.number = number
         self.id = card_id
         self.resource = terms.STATS.index(resource)
+        self.generator = self.resource - len(terms.GENERATORS)
         self.cost = cost
         self._actions = tuple(actions)
         self.again = again
         self.discard_again = discard_again
+        self.moves_again = again or discard_again
         self.discardable = discardable
         self.typical = Typical(self.act)
 
@@ -127,3 +129,12 @@ class Card:
         """The cost, as far as the stock goes, and then the effect."""
         castles.add(mover, self.resource, -self.cost, "pay")
         self.act(castles, mover)
+
+    def shortfall(self, castles: Castles, seat: cython.int) -> cython.Py_ssize_t:
+        """What the seat's stock lacks of the cost."""
+        return max(0, self.cost - castles.get(seat, self.resource))
+
+    def wait(self, castles: Castles, seat: cython.int) -> cython.double:
+        """The turns of production until the seat can afford it, not rounded."""
+        missing: cython.double = self.shortfall(castles, seat)
+        return missing / max(1, castles.get(seat, self.generator))

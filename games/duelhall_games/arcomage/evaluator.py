@@ -138,7 +138,7 @@ class Holdings(Evaluator):
                 self._hand_wall * card.typical.wall
                 + self._hand_generator * future * (card.typical.generators + card.typical.sabotage)
                 + self._hand_stock * (card.typical.stocks + card.typical.plunder - card.cost)
-                + self._hand_again * (card.again or card.discard_again)
+                + self._hand_again * card.moves_again
             )
             blow: cython.double = max(card.typical.direct_damage - shield, 0.0)
             blow += card.typical.tower_damage

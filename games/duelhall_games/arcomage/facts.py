@@ -1,5 +1,6 @@
 """What a rule script may ask about Arcomage."""
 
+import math
 from functools import partial
 from typing import cast
 
@@ -111,15 +112,9 @@ def _card(move: Candidate) -> Card:
     return next(card for card in hand if card.number == move.move // 2)
 
 
-def _income(castles: Castles, seat: int, card: Card) -> int:
-    """A turn's production of the stock that pays for `card`."""
-    return castles.get(seat, card.resource - len(GENERATORS))
-
-
 def _wait(move: Candidate) -> int:
     card, castles, seat = move.once(_card), _state(move.before).castles, move.before.seat
-    missing = max(0, card.cost - castles.get(seat, card.resource))
-    return -(-missing // _income(castles, seat, card))
+    return math.ceil(card.wait(castles, seat))
 
 
 def _effect(move: Candidate) -> tuple[dict[str, int], dict[str, int]]:
@@ -145,7 +140,7 @@ def _threatens(move: Candidate) -> bool:
     kept = list(_state(move.before).hands[seat])
     kept.remove(move.once(_card))
     return state.result is None and any(
-        card.cost <= castles.get(seat, card.resource) + produces * _income(castles, seat, card)
+        card.shortfall(castles, seat) <= produces * castles.get(seat, card.generator)
         and _wins_with(card, castles, seat)
         for card in kept
     )

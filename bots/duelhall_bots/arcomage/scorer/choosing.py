@@ -12,7 +12,6 @@ from duelhall_games.arcomage import Arcomage
 from duelhall_games.arcomage.card import Card
 from duelhall_games.arcomage.castles import Castles
 from duelhall_games.arcomage.danger import Danger
-from duelhall_games.arcomage.terms import GENERATORS
 
 # Past this a card is as good as out of reach.
 _LONGEST_WAIT = 8
@@ -86,18 +85,17 @@ class Chooser:
             score = planner.discard(castles, place, must_discard)
             moves.append((hand[place], False, nudged(score, -self._regret(castles, hand[place]))))
         # Of two wins, the one that needs no further move.
-        best = max(moves, key=lambda move: (move[2], move[2] == 1 and not _moves_again(move[0])))
+        best = max(moves, key=lambda move: (move[2], move[2] == 1 and not move[0].moves_again))
         return Verdict(*best, scores, planner.takes_risks)
 
     def _regret(self, castles: Castles, card: Card) -> float:
         """What a discard gives up beyond the plans, in log odds."""
         given = self._given
-        missing = max(0, card.cost - castles.get(0, card.resource))
-        wait = min(missing / castles.get(0, card.resource - len(GENERATORS)), _LONGEST_WAIT)
+        wait = min(card.wait(castles, 0), _LONGEST_WAIT)
         return (
             given["discard-cost"]
             - given["wait-cost"] * wait
-            + given["keep-free-move"] * _moves_again(card)
+            + given["keep-free-move"] * card.moves_again
             + given["keep-bargain"] * given["bargains"] * self._market.bargain[card.id]
         )
 
@@ -108,7 +106,3 @@ class Chooser:
         costs = [card.cost for card in danger.unseen if card.id in self._shifts]
         lead = min(costs, default=0) / self._market.stone_price / 2
         return danger.chance_of_holding(len(costs)), lead
-
-
-def _moves_again(card: Card) -> bool:
-    return card.again or card.discard_again

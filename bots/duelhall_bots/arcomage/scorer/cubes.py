@@ -128,9 +128,7 @@ class Cubes:
 
     def _save_for(self, castles: Castles, card: Card) -> None:
         """A kept card's cost is a threshold: the nearer its stock comes, the more it counts."""
-        missing: cython.double = max(0, card.cost - castles.get(0, card.resource))
-        wait: cython.double = missing / max(1, castles.get(0, card.resource - BRICKS + QUARRY))
-        near: cython.double = self._reach / (self._reach + wait)
+        near: cython.double = self._reach / (self._reach + card.wait(castles, 0))
         damage: cython.double = card.typical.tower_damage + card.typical.direct_damage
         self._to_build[0] += near * self._hand_floors * max(0.0, card.typical.tower)
         self._to_batter[0] += near * self._hand_blows * max(0.0, damage)

@@ -25,9 +25,7 @@ _LEAST = 1e-9
 def effects(card: Card) -> dict[str, float]:
     """How much of each of `EFFECTS` the card brings."""
     return {
-        name: card.again or card.discard_again
-        if name == "again"
-        else getattr(card.typical, name.replace("-", "_"))
+        name: card.moves_again if name == "again" else getattr(card.typical, name.replace("-", "_"))
         for name in EFFECTS
     }
 

@@ -69,7 +69,7 @@ class Planner:
         gone |= 1 << place
         if (result := after.verdict()) is not None:
             return _points(result)
-        if not (self._chains and (card.again or card.discard_again)):
+        if not (self._chains and card.moves_again):
             return self._end_turn(after, gone, turns)
         score: cython.double = self._best(after, gone, turns)
         return nudged(score, self._tempo if turns == self._turns else self._later_tempo)
