@@ -35,9 +35,13 @@ class Mine(Minimax):
     "helper.py": """
 import os, pathlib, random, time
 
-if sign := os.environ.get("STALL"):
-    pathlib.Path(sign).touch()
+# Nobody plays until the victim is in the middle of a job.
+sign = pathlib.Path("SIGN")
+if "VICTIM" in os.environ:
+    sign.touch()
     time.sleep(600)
+while not sign.exists():
+    time.sleep(0.05)
 SKIP = int(pathlib.Path(__file__).with_name("skip.txt").read_text())
 
 def pick(turn):
@@ -94,7 +98,7 @@ def run(capsys):
     "command",
     [
         "duel token-battle bot.py greedy --games 12 --nodes 20 --save out --json",
-        "lab balance token-battle --bot bot.py --games 250 --nodes 1 --out out",
+        "lab balance token-battle --bot bot.py --games 201 --nodes 1 --out out",
         "lab train pbil tic-tac-toe bot.py --generations 1 --games 10 --test-games 4 --out out",
         "lab soak tic-tac-toe --bot bot.py --games 120 --nodes 20 --out out",
     ],
@@ -103,14 +107,16 @@ def run(capsys):
 def test_a_seed_gives_the_same_bytes_though_a_worker_is_killed(
     cluster, home, tmp_path, run, command
 ):
-    write(CARELESS)
-    victim = cluster.add_worker(STALL=str(sign := tmp_path / "stalled"))
+    sign = tmp_path / "stalled"
+    write({name: text.replace("SIGN", str(sign)) for name, text in CARELESS.items()})
+    victim = cluster.add_worker(VICTIM="1")
 
     def kill_in_a_job():
         try:
             until(sign.exists)
             return psutil.Process(victim.pid).children(recursive=True)
         finally:
+            sign.touch()
             cluster.remove(victim)
 
     with ThreadPoolExecutor() as threads:
@@ -232,6 +238,11 @@ def test_a_worker_with_no_duelhall_or_another_is_named(cluster, modules, cause):
                 pass
         finally:
             cluster.remove(stranger)
+
+
+def test_a_workers_address_is_not_a_schedulers(cluster):
+    with pytest.raises(DuelhallError, match="it is a Worker"), Crew(None, cluster.worker.address):
+        pass
 
 
 def test_a_cluster_without_workers_or_that_is_lost_keeps_the_work(

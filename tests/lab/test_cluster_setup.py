@@ -62,10 +62,13 @@ def test_a_malformed_address_is_refused(address):
         pass
 
 
-def test_an_address_without_a_scheduler_is_refused(monkeypatch):
+@pytest.mark.parametrize("listens", [False, True], ids=["closed", "silent"])
+def test_an_address_without_a_scheduler_is_refused(monkeypatch, listens):
     monkeypatch.setattr("duelhall_lab.cluster.client.STARTING_SECONDS", 0.2)
     with socket.socket() as taken:
         taken.bind(("127.0.0.1", 0))
+        if listens:
+            taken.listen()
         address = f"127.0.0.1:{taken.getsockname()[1]}"
         with pytest.raises(DuelhallError, match=f"^no Dask scheduler answers at {address}$"):
             run(f"lab soak arcomage --scheduler {address}")

@@ -17,8 +17,9 @@ from time import monotonic, sleep
 from typing import Any, TypeVar, cast
 
 from dask.task_spec import Task
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, Security, rpc
 from distributed.comm.addressing import get_address_host_port
+from distributed.utils import LoopRunner
 
 from duelhall_lab.cluster.builds import Build, difference, this_build
 from duelhall_lab.cluster.packing import Packer, Parcel
@@ -63,6 +64,7 @@ def connected(address: str) -> Iterator["Cluster"]:
         raise DuelhallError(f"a scheduler's address is like tcp://host:8786, not {address!r}")
     with _quiet():
         try:
+            LoopRunner().run_sync(_greet, address, callback_timeout=STARTING_SECONDS)
             client = Client(
                 address, timeout=STARTING_SECONDS, set_as_default=False, name="duelhall"
             )
@@ -74,6 +76,13 @@ def connected(address: str) -> Iterator["Cluster"]:
         finally:
             with suppress(OSError):
                 client.close(_CLOSING_SECONDS)
+
+
+async def _greet(address: str) -> None:
+    """A `Client` would wait for ever on a port that accepts it and says nothing."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+        if (kind := (await peer.identity())["type"]) != "Scheduler":
+            raise DuelhallError(f"it is a {kind}")
 
 
 @contextmanager

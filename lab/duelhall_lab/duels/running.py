@@ -15,6 +15,7 @@ from duelhall_lab.duels.round import Round
 from duelhall_lab.duels.spreading import on_cluster
 from duelhall_lab.duels.sprt import Sprt
 from duelhall_lab.duels.terms import DEFAULT_NODES, DeckChoice, Terms
+from duelhall_lab.work.crew import Crew
 from duelhall_lab.work.processes import cores
 from duelhall_protocol import DuelhallError
 
@@ -54,8 +55,6 @@ def duel(
     """
     if nodes is not None and move_ms is not None:
         raise DuelhallError("give a budget in nodes or in milliseconds, not both")
-    if jobs is not None and scheduler is not None:
-        raise DuelhallError("give --jobs or --scheduler, not both")
     if move_ms is None and nodes is None:
         nodes = DEFAULT_NODES
     try:
@@ -66,7 +65,7 @@ def duel(
     sources = [pin(first), pin(second)]
     report, blame = Report(terms, _names(sources), sprt), Blame(sources, faults)
     if scheduler is not None:
-        stream = on_cluster(terms, sources, report.bots, games, scheduler)
+        stream = on_cluster(terms, sources, report.bots, games, Crew(jobs, scheduler))
     elif jobs == 0:
         stream = _here(terms, sources, report.bots, games)
     else:

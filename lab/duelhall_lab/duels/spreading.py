@@ -19,7 +19,7 @@ _pool: Pool | None = None
 
 
 def on_cluster(
-    terms: Terms, sources: Sequence[Source], names: Sequence[str], games: int, scheduler: str
+    terms: Terms, sources: Sequence[Source], names: Sequence[str], games: int, crew: Crew
 ) -> Generator[Played, None, None]:
     size = 1
 
@@ -31,7 +31,7 @@ def on_cluster(
             yield partial(_play, terms, sources, names, range(start, stop))
             start = stop
 
-    with Crew(scheduler=scheduler) as crew:
+    with crew:
         for lot, seconds in crew.run(jobs()):
             # One quick game says little about the next.
             size = min(_MOST_GAMES, 4 * len(lot), 1 + int(_JOB_SECONDS * len(lot) / seconds))
