@@ -23,7 +23,8 @@ async def keep(folder, scratch):
         await asyncio.to_thread(guest_token, server.url, folder / "guests.json")
         await filling.fill(server, files)
         await writing.write_exports(server, files)
-        empty = [name for name in metadata.tables if not server.sql(f"SELECT * FROM {name}")]
+        stored = metadata.tables.keys() - database.NOT_USERS
+        empty = [name for name in stored if not server.sql(f"SELECT * FROM {name}")]
         assert not empty, f"filling.py puts no row in {empty}"
         back_up(server.engine, folder / database.FILE)
     _write(folder / "tokens.json", server.tokens)

@@ -109,7 +109,7 @@ async def test_the_loss_of_any_table_s_rows_would_be_noticed(tmp_path, subtests)
             name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")
         ]
     assert not await _is_noticed(database.copy_of(release, tmp_path), release)
-    for table in sorted(set(tables) - {"alembic_version"}):
+    for table in sorted(set(tables) - database.NOT_USERS):
         (folder := tmp_path / table).mkdir()
         url = database.copy_of(release, folder)
         with closing(sqlite3.connect(folder / database.FILE)) as db, db:

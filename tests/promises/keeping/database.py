@@ -7,6 +7,7 @@ from tests.support.server import Server
 from tests.support.wire import GAMES
 
 FILE = "server.db"
+NOT_USERS = {"alembic_version", "nodes"}  # The tables that hold nothing of theirs.
 
 
 def copy_of(folder, target):
