@@ -92,7 +92,7 @@ class Hall:
         self.scheduler = Scheduler(
             database, self.ladders, self.bench, *parts, settings.pairing_ms, now, rng
         )
-        self.director = Director(database, *parts, post, now)
+        self.director = Director(database, *parts, post, playing_time)
         self.reports = Reports(database)
         ways_in = (self.challenges, self.invitations, self.queue, self.scheduler)
         self.lobby = Lobby(peers, self.presence, *ways_in, *parts)
@@ -158,8 +158,16 @@ class Hall:
 
     async def _host_when_chosen(self) -> None:
         await self.peers.is_host.wait()
-        await insist(self._succeed)
-        await insist(self._host)
+        # A request to the lobby waits meanwhile, and its socket's moves behind it.
+        self.database.stalls.expect(self.lobby, 0)
+        while not self.lobby.is_open:
+            try:
+                await insist(self._succeed)
+                await insist(self._host)
+            except Exception:
+                log.exception("this node cannot open the lobby, and will try again")
+                await asyncio.sleep(1)
+        self.database.stalls.over(self.lobby)
         log.info("this node now keeps the lobby", extra={"event": "hosting"})
 
     async def _succeed(self) -> None:

@@ -20,8 +20,12 @@ class Stalls:
         self._due.pop(cause, None)
         self._reckon()
 
-    def is_overdue(self, cause: object) -> bool:
-        return self._due.get(cause, math.inf) < self._time()
+    def causes(self) -> list[object]:
+        """Those that stall play now."""
+        now = self._time()
+        return (
+            [cause for cause, due in self._due.items() if due <= now] if self._since <= now else []
+        )
 
     def total_ms(self) -> int:
         """Stalls that overlap count once."""

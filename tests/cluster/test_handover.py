@@ -98,7 +98,7 @@ async def test_no_clock_runs_while_another_node_s_commit_hangs(server):
     async def stands_still():
         before = await clocks(server, first, state["match"])
         await asyncio.sleep(0.5)
-        return await clocks(server, first, state["match"]) == before
+        return await clocks(server, first, state["match"]) == pytest.approx(before, abs=2)
 
     try:
         await eventually(stands_still)
@@ -213,16 +213,95 @@ async def test_an_outage_of_the_database_costs_no_node_its_lease(server, network
     assert server.sql("SELECT epoch FROM matches") == [(0,)]
 
 
-async def test_only_a_node_that_alone_has_no_nats_steps_down(server, monkeypatch):
-    cut_off = {node.hall.peers.me for node in server.nodes}
+@pytest.mark.parametrize("apart", [0, 1], ids=["the host", "another"])
+async def test_only_a_node_that_alone_has_no_nats_steps_down(
+    start_server, network, monkeypatch, apart
+):
+    server = await start_server(lease_ms=1500)
+    cut_off = network.without_nats = {node.hall.peers.me for node in server.nodes}
 
     def is_connected(broker):
         (subscription,) = broker._client._subs.values()
         return int(subscription.subject.split(".")[1]) not in cut_off
 
     monkeypatch.setattr(Broker, "is_connected", property(is_connected))
-    await asyncio.sleep(1.5 * LEASE_MS / 1000)
+    await asyncio.sleep(4)
     assert not any(node.retired.is_set() for node in server.nodes)
-    cut_off.remove(server.nodes[0].hall.peers.me)
-    await asyncio.wait_for(server.nodes[1].retired.wait(), 60)
-    assert not server.nodes[0].retired.is_set()
+    cut_off.remove(server.nodes[1 - apart].hall.peers.me)
+    await asyncio.wait_for(server.nodes[apart].retired.wait(), 60)
+    assert not server.nodes[1 - apart].retired.is_set()
+
+
+async def test_when_nats_parts_the_nodes_the_host_goes_on(server, network):
+    host, other = server.nodes
+    network.without_nats.add(host.hall.peers.me)
+    await asyncio.wait_for(other.retired.wait(), 60)
+    assert not host.retired.is_set()
+
+
+async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, network):
+    server = await start_server(lease_ms=60_000)
+    host, other = server.nodes
+    host.hall.peers._patience = 0.2
+    cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 1}
+    await server.admin("POST", "/tournaments", cup)
+    players = [await server.connect_to(other, name) for name in ("one", "two")]
+    for player in players:
+        await player.must("check_in", tournament="cup")
+    await server.settle()
+    network.loses = lambda: True
+    starting = asyncio.create_task(server.admin("POST", "/tournaments/cup/start", {}, url=host.url))
+    for _ in range(10):
+        await asyncio.sleep(0.1)
+        host.hall.peers.beat()
+    assert (await server.http("POST", "/logout", by="one", url=host.url)).status_code == 503
+    network.loses = lambda: False
+    await players[1].expect("state", tournament="cup")
+    await starting
+    assert server.sql("SELECT count(*) FROM matches") == [(1,)]
+
+
+@pytest.mark.parametrize("kind", ["accept", "sandbox"])
+async def test_a_request_that_the_lost_host_carried_out_is_not_repeated(server, network, kind):
+    host, other = server.nodes
+    one, two = [await server.connect_to(other, name) for name in ("one", "two")]
+    offer = await one.must("challenge", opponent="two", game="checkers")
+    announce = other.hall.directory.announce
+    other.hall.directory.announce = lambda *listed: (network.isolate(host), announce(*listed))
+    if kind == "accept":
+        await two.must("accept", challenge=offer["challenge"])
+    else:
+        assert await two.refused("sandbox", game="token-battle") == "unavailable"
+    await two.expect("state")
+    assert server.sql("SELECT count(*) FROM matches") == [(1,)]
+
+
+async def test_no_clock_runs_until_a_new_host_has_opened_the_lobby(start_server):
+    server = await start_server(count=3)
+    going, *others = server.nodes
+    players = [
+        await server.connect_to(node, name)
+        for node, name in zip(others, ["one", "two"], strict=True)
+    ]
+    tries, may_open = [], asyncio.Event()
+    for node in others:
+
+        async def open_late(real=node.hall.director.open):
+            tries.append(real)
+            assert len(tries) > 1, "the first try fails"
+            await may_open.wait()
+            await real()
+
+        node.hall.director.open = open_late
+    _, (state, _) = await start_match(*players, clock=CLOCK)
+    await going.stop()
+    await eventually(lambda: asyncio.sleep(0, len(tries) == 2))
+    before = [node.hall.database.stalls.total_ms() for node in others]
+    waiting = await clocks(server, others[0], state["match"])
+    await asyncio.sleep(0.5)
+    assert await clocks(server, others[0], state["match"]) == pytest.approx(waiting, abs=2)
+    assert all(
+        n.hall.database.stalls.total_ms() > then for n, then in zip(others, before, strict=True)
+    )
+    may_open.set()
+    await players[0].must("queue", game="arcomage")

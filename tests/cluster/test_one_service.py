@@ -2,12 +2,14 @@
 
 import asyncio
 import random
+import signal
 
 import pytest
 
 from benchmarks.broker import Nats
 from duelhall_games import load_game
 from duelhall_games.pools import pool_text
+from duelhall_server.cluster.broker import Broker
 from duelhall_server.serving import serving
 from duelhall_server.settings import Settings
 from duelhall_server.storage.errors import CannotOpen
@@ -155,3 +157,27 @@ async def test_a_node_of_another_dialect_or_without_the_same_broker_is_refused(s
         async with serving(Settings(**settings)):
             pass
     await start_match(*await server.pair())
+
+
+async def test_a_request_s_id_stays_on_its_node(server):
+    for node, name in zip(server.nodes, ["one", "two"], strict=True):
+        socket = await server.connect_to(node, name)
+        await socket.send(type="queue", game="checkers", id=2**64)
+        await socket.expect("ok", id=2**64)
+
+
+async def test_a_node_leaves_a_frozen_nats_for_another_however_much_it_has_written():
+    with Nats() as one, Nats() as two:
+        broker = Broker(f"{one.url},{two.url}")
+        await broker.connect(lease_seconds=2)
+        frozen, other = (one, two) if broker._client.connected_url.port == one.port else (two, one)
+        frozen.process.send_signal(signal.SIGSTOP)
+
+        async def has_moved():
+            for _ in range(50):
+                await broker.send(1, bytes(60_000))
+            broker.unstick()
+            return broker.is_connected and broker._client.connected_url.port == other.port
+
+        await eventually(has_moved)
+        await broker.close()

@@ -26,7 +26,7 @@ from tests.support.wire import concede, from_now, play_match, start_match
 
 def contents(url):
     with open_existing(url) as engine, engine.connect() as db:
-        tables = metadata.sorted_tables
+        tables = [t for t in metadata.sorted_tables if t.name != "nodes"]  # It has only leases.
         return {t.name: sorted(map(repr, db.execute(select(t)))) for t in tables}
 
 

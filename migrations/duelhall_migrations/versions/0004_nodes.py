@@ -18,4 +18,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_nodes"),
         sa.UniqueConstraint("hosts", name="uq_nodes_hosts"),
     )
-    op.add_column("matches", sa.Column("node", sa.Integer()))
+    is_sqlite = op.get_bind().dialect.name == "sqlite"
+    with op.batch_alter_table("matches", recreate="always" if is_sqlite else "never") as changes:
+        changes.add_column(sa.Column("node", sa.Integer()))

@@ -15,6 +15,7 @@ from duelhall_server.storage.errors import CannotOpen
 log = logging.getLogger(__name__)
 
 _FIRST_CONTACT_SECONDS = 5
+_MOST_WAITING_BYTES = 16 * 1024 * 1024
 
 
 class Broker:
@@ -37,6 +38,8 @@ class Broker:
                     reconnect_time_wait=0.25,  # type: ignore[arg-type]
                     # By default it takes minutes to notice a broker that has stopped answering.
                     ping_interval=lease_seconds / 5,  # type: ignore[arg-type]
+                    # Or `publish` waits for a full buffer, and cannot even be cancelled.
+                    pending_size=0,
                     error_cb=self._note_problem,
                     disconnected_cb=self._note_loss,
                     reconnected_cb=self._note_return,
@@ -54,14 +57,21 @@ class Broker:
 
     async def send(self, node: int, data: bytes) -> None:
         """It may be lost."""
-        if self._client.is_connected:
+        if self._client.is_connected and self._client.pending_data_size < _MOST_WAITING_BYTES:
             with contextlib.suppress(Error, OSError):
                 await self._client.publish(_subject(node), data)
+
+    def unstick(self) -> None:
+        """nats-py tries no other server until a silent one has read all that was written to it."""
+        writer = getattr(self._client._transport, "_io_writer", None)
+        if writer and writer.is_closing() and writer.transport.get_write_buffer_size():
+            writer.transport.abort()
 
     async def close(self) -> None:
         with contextlib.suppress(TimeoutError, Error, OSError):
             async with asyncio.timeout(1):
                 await self._client.close()
+        self.unstick()
 
     async def _note_problem(self, problem: Exception) -> None:
         self._problem = str(problem) or "no answer"

@@ -28,22 +28,23 @@ class Lease:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="lease")
         self._renewed = self._loop.time()
         self._steady_since = -math.inf
+        self.is_steady = True
+        """After an outage of the database every lease has run out, and none is to blame."""
 
     async def take(self) -> None:
         await self._run(lambda db: nodes.join(db, self.node, DIALECT, self._length))
 
     async def renew(self, known: Collection[int], *, cut_off: bool, would_host: bool) -> Roll:
         """Any of `known` that is not on the roll can no longer write."""
-        # After an outage of the database every lease has run out, and none is to blame.
         now = self._loop.time()
         if now - self._renewed > self._seconds / 2:
             self._steady_since = now
-        evicting = now - self._steady_since > self._seconds
+        evicting = self.is_steady = now - self._steady_since > self._seconds
 
         def renew(db: Connection) -> Roll:
             roll = nodes.renew(db, self.node, self._length, cut_off=cut_off, evicting=evicting)
             nodes.shut_out(db, {*known, *roll.evicted} - roll.nodes)
-            if would_host and roll.host is None and nodes.claim_lobby(db, self.node):
+            if would_host and not (roll.host or cut_off) and nodes.claim_lobby(db, self.node):
                 return roll._replace(host=self.node)
             return roll
 

@@ -29,6 +29,9 @@ _BEAT = 1 / 20
 _QUIET = 1 / 8
 _RENEWAL = 1 / 10
 _FAREWELL = 1 / 2
+# Each is longer than it takes to evict a dead node, whose silence is no fault of this one.
+_APART = 2
+_MEETING = 3
 
 # In place of a packet.
 _READ_THE_ROLL = None
@@ -44,12 +47,14 @@ class Node:
         self._lease = Lease(engine, self._seconds)
         self._tasks = Tasks()
         self._renewal = Chore(self._renew, self._seconds * _RENEWAL)
+        self._callers: set[int] = set()
+        """A newcomer counts once it has been heard, so one on the wrong NATS holds up nobody."""
+
         self._has_met = self._would_host = self._has_failed = False
         self._gone: deque[int] = deque(maxlen=1000)
         self._in_touch_at = math.inf
         self.database = Database(engine, settings.storage_ms, self._lease.node)
         self._stalls = self.database.stalls
-        # Longer than the other node may wait for the database.
         self.peers = Peers(self._lease.node, 2 * max(settings.storage_ms, settings.lease_ms))
         self.peers.on_join.append(self._note_join)
         self.peers.on_leave.append(self._note_leave)
@@ -65,14 +70,17 @@ class Node:
 
     async def meet(self) -> None:
         """Returns once it knows all that the others do."""
-        self._has_met = True
         self._tasks.start(self._send())
         self._tasks.start(self._beat())
         with explained(self._engine):
-            await self._read_roll()
+            roll = await self._lease.renew([], cut_off=False, would_host=False)
+        await self._renewal.settled()  # Or a roll that was read before this one might follow it.
+        self.peers.meet(roll.nodes, roll.host)
+        self._has_met = True
         try:
-            await self.peers.catch_up()
-        except Refusal:
+            async with asyncio.timeout(self._seconds * _MEETING):
+                await self.peers.catch_up()
+        except (Refusal, TimeoutError):
             message = "the other nodes of this database do not answer; give them the same --nats"
             raise CannotOpen(message) from None
         self._would_host = True
@@ -114,19 +122,30 @@ class Node:
         if peers.me not in roll.nodes:
             self._retire("its lease has run out")
         elif self._is_left_out(roll):
-            self._retire("it alone cannot reach NATS")
+            self._retire("it cannot reach the others through NATS")
         elif self._has_met and not self.retired.is_set():
             is_promoted = roll.host == peers.me != peers.host
-            peers.meet(roll.nodes, roll.host)
+            peers.meet(roll.nodes & {peers.me, *peers.lines, *self._callers}, roll.host)
+            self._callers -= peers.lines.keys()
+            if roll.host:
+                self._stalls.over(self)
+            else:  # A request to the lobby waits for a host, and its socket's moves behind it.
+                self._stalls.expect(self, 0)
             for node in list(peers.lines) if is_promoted else ():
                 await self._post(node, _READ_THE_ROLL)
 
     def _is_left_out(self, roll: Roll) -> bool:
-        """When NATS itself is down, all wait for it. One node must not keep the rest waiting."""
-        now = asyncio.get_running_loop().time()
-        if self.peers.me not in roll.cut_off or roll.cut_off == roll.nodes:
+        """When NATS is down, all wait for it. When it parts them, the host's side goes on."""
+        peers, now = self.peers, asyncio.get_running_loop().time()
+        if roll.host == peers.me:
+            is_apart = peers.me in roll.cut_off and roll.cut_off != roll.nodes
+        elif roll.host in peers.lines and roll.host not in roll.cut_off:
+            is_apart = peers.silence(roll.host) > self._seconds * _QUIET
+        else:
+            is_apart = False
+        if not (is_apart and self._lease.is_steady):
             self._in_touch_at = now
-        return now - self._in_touch_at > self._seconds
+        return now - self._in_touch_at > self._seconds * _APART
 
     def _retire(self, why: str) -> None:
         if not self.retired.is_set():
@@ -137,6 +156,7 @@ class Node:
         while True:
             await asyncio.sleep(self._seconds * _BEAT)
             self.peers.beat()
+            self._broker.unstick()
 
     async def _send(self) -> None:
         while await self.peers.has_packets.wait():
@@ -144,7 +164,8 @@ class Node:
                 await self._post(node, packet)
 
     async def _post(self, node: int, packet: Packet | bool | None) -> None:
-        is_stuck = self._stalls.is_overdue(self.database)
+        # Not for another node's silence, or two would keep each other stalled.
+        is_stuck = any(cause not in self.peers.lines for cause in self._stalls.causes())
         await self._broker.send(node, msgpack.packb((self.peers.me, packet, is_stuck)))
 
     def _hear(self, data: bytes) -> None:
@@ -158,10 +179,11 @@ class Node:
             # It may be unable to reach the database, and would never find out.
             self._tasks.start(self._post(node, _YOU_ARE_OUT))
         else:
+            self._callers.add(node)
             self._renewal.wake()
 
     def _expect_word(self, node: int, is_stuck: bool = False) -> None:
-        # While a node is silent, or its commit hangs, any player's move may be waiting on it.
+        # While a node is silent or stalled, any player's move may be waiting on it.
         self._stalls.expect(node, 0 if is_stuck else self._seconds * _QUIET)
 
     def _note_join(self, node: int) -> None:

@@ -42,13 +42,12 @@ class Elsewhere(Gone):
 class _Call(NamedTuple):
     node: int
     answer: asyncio.Future[Any]
-    began: float
 
 
 class Peers:
     """It does no I/O: `Node` carries its packets, and says who is there."""
 
-    def __init__(self, me: int = ALONE, patience_ms: int = 20_000) -> None:
+    def __init__(self, me: int = ALONE, patience_ms: int = 10_000) -> None:
         self.me = me
         self.host: int | None = me if me == ALONE else None
         """The node that keeps the lobby."""
@@ -63,6 +62,7 @@ class Peers:
         self._time = asyncio.get_running_loop().time
         self._procedures: dict[str, Callable[..., Any]] = {}
         self._readers: dict[int, msgpack.Unpacker] = {}
+        self._heard_at: dict[int, float] = {}
         self._packer = msgpack.Packer(default=_plain)
         self._calls: dict[int, _Call] = {}
         self._numbers = itertools.count(1)
@@ -76,6 +76,10 @@ class Peers:
 
     def is_there(self, node: int | None) -> bool:
         return node == self.me or node in self.lines
+
+    def silence(self, node: int) -> float:
+        """In seconds."""
+        return self._time() - self._heard_at[node]
 
     def tell(
         self, node: int, procedure: Callable[P, None], *args: P.args, **kwargs: P.kwargs
@@ -101,16 +105,21 @@ class Peers:
     def call(
         self, node: int, procedure: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs
     ) -> Awaitable[T]:
-        """Another node's answer comes as plain data."""
+        """Another node's answer comes as plain data.
+
+        Once made, a call waits for as long as that node is there: it will be carried out some time.
+        """
         if node == self.me:
             return procedure(*args, **kwargs)
         answer: asyncio.Future[T] = asyncio.Future()
-        if node in self.lines:
-            number = next(self._numbers)
-            self._calls[number] = _Call(node, answer, self._time())
-            self._send([node], procedure.__qualname__, number, args)
-        else:
+        if node not in self.lines:
             answer.set_exception(Elsewhere())
+        elif self.silence(node) > self._patience:
+            answer.set_exception(_out_of_reach())
+        else:
+            number = next(self._numbers)
+            self._send([node], procedure.__qualname__, number, args)
+            self._calls[number] = _Call(node, answer)
         return answer
 
     async def call_others(
@@ -155,15 +164,14 @@ class Peers:
         if self.host not in nodes:
             self.host = None
         for node in self.lines.keys() - nodes:
-            del self.lines[node], self._readers[node]
-            for notify in self.on_leave:
-                notify(node)
+            del self.lines[node], self._readers[node], self._heard_at[node]
+            _notify(self.on_leave, node)
             self._fail([key for key, call in self._calls.items() if call.node == node], Gone)
         for node in set(nodes) - self.lines.keys() - {self.me}:
             self.lines[node], self._readers[node] = Line(), msgpack.Unpacker(strict_map_key=False)
+            self._heard_at[node] = self._time()
             self.has_packets.set()
-            for notify in self.on_join:
-                notify(node)
+            _notify(self.on_join, node)
         self.host = host
         if host == self.me:
             self.is_host.set()
@@ -172,8 +180,6 @@ class Peers:
         for line in self.lines.values():
             line.beat()
         self.has_packets.set()
-        overdue = self._time() - self._patience
-        self._fail([key for key, c in self._calls.items() if c.began < overdue], _out_of_reach)
 
     def packets(self) -> Iterator[tuple[int, Packet]]:
         self.has_packets.clear()
@@ -182,7 +188,7 @@ class Peers:
                 yield node, packet
 
     def hear(self, node: int, packet: Packet) -> None:
-        reader = self._readers[node]
+        reader, self._heard_at[node] = self._readers[node], self._time()
         if data := self.lines[node].receive(packet):
             reader.feed(data)
         if packet.misses_some or not data:
@@ -252,6 +258,14 @@ class Peers:
         for number in numbers:
             if not (answer := self._calls.pop(number).answer).done():
                 answer.set_exception(problem())
+
+
+def _notify(listeners: list[Callable[[int], None]], node: int) -> None:
+    for listener in listeners:
+        try:
+            listener(node)
+        except Exception:  # It happens only once, so the rest must still hear of it.
+            log.exception("node %d came or went, and a part of this one failed on that", node)
 
 
 def _out_of_reach() -> Refusal:

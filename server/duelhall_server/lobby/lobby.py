@@ -1,22 +1,26 @@
 """All that brings players together. One node, the host, does it for all of them."""
 
 import asyncio
+import logging
 from dataclasses import dataclass
 from typing import TypeAlias, assert_never
 
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Notice
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.cluster.peers import Elsewhere, Peers
+from duelhall_server.cluster.peers import ALONE, Elsewhere, Gone, Peers
 from duelhall_server.cluster.presence import Presence
 from duelhall_server.connection import Connection, Wish
 from duelhall_server.ladders.scheduler import Scheduler
 from duelhall_server.lobby.challenges import Challenges
+from duelhall_server.lobby.entrant import signed_in
 from duelhall_server.lobby.invitations import Invitations
 from duelhall_server.lobby.queue import Queue
 from duelhall_server.lobby.sandbox import start_sandbox
 from duelhall_server.matches.dealer import Dealer
 from duelhall_server.rulebooks import Rulebooks
+
+log = logging.getLogger(__name__)
 
 LobbyRequest: TypeAlias = (
     requests.Challenge
@@ -51,12 +55,32 @@ class Lobby:
         self.is_open = False
         """Whether this node is the host, and has taken over all that the last one knew."""
 
-        self.peers.offer(self._ask, self._remind, self._queued)
+        self.peers.offer(self._ask, self._ask_again, self._remind, self._queued)
 
     async def ask(self, connection: Connection, request: LobbyRequest) -> Answer | None:
+        if self.peers.me != ALONE:
+            request = request.model_copy(update={"id": None})  # It may be too large for msgpack.
         if self.is_open or not connection.account:  # A spectator has no business here.
             return await self._carry_out(connection, request)
-        return await self.peers.call_host(self._ask, connection.id, request)
+        try:
+            return await self.peers.call_whoever(
+                lambda: self.peers.host, self._ask, connection.id, request, again=Elsewhere
+            )
+        except Gone:
+            if isinstance(request, requests.Challenge | requests.Sandbox):
+                raise  # To repeat it might make two.
+            return await self.peers.call_host(self._ask_again, connection.id, request)
+
+    async def _ask_again(self, connection_id: str, request: LobbyRequest) -> Answer | None:
+        """The last host went without an answer, perhaps after it had started the match."""
+        self.check_open()
+        connection = self.presence.get(connection_id)
+        if isinstance(request, requests.Accept | requests.Attend) and connection:
+            offer = request.challenge if request.type == "accept" else request.invitation
+            running = self.dealer.directory.of(signed_in(connection).id)
+            if any(each.challenge == offer for each in running):
+                return None
+        return await self._ask(connection_id, request)
 
     async def _ask(self, connection_id: str, request: LobbyRequest) -> Answer | None:
         self.check_open()
@@ -120,6 +144,10 @@ class Lobby:
                     self._dismiss(connection, key, wish, refusal)
                     break
                 await asyncio.sleep(1)
+            except Exception:
+                log.exception("a `%s` cannot be renewed", wish.request.type)
+                self._dismiss(connection, key, wish, Refusal(Code.INTERNAL, "the server failed"))
+                break
         if connection.closing:
             self.forget(connection)
 

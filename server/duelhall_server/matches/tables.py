@@ -34,7 +34,7 @@ class Tables:
         self._running: dict[str, Table] = {}
         self._finished: dict[str, Match] = {}
         self.on_end: list[Callable[[Match], None]] = []
-        peers.offer(self.begin)
+        peers.offer(self.begin, self.forget_finished)
 
     async def begin(self, setup: Setup) -> None:
         match = Match.deal(await self._rulebooks.by_hash(setup.rules), setup)

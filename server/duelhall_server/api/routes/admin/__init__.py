@@ -11,7 +11,7 @@ from duelhall_server.api.routes.admin import accounts, ladders, matches, pools, 
 from duelhall_server.storage import actions
 
 router = APIRouter(
-    prefix="/admin", tags=["admin"], dependencies=[*AT_THE_HOST, Depends(operators_only)]
+    prefix="/admin", tags=["admin"], dependencies=[Depends(operators_only), *AT_THE_HOST]
 )
 for routes in (accounts, ladders, matches, pools, rosters, tournaments):
     router.include_router(routes.router)

@@ -35,5 +35,5 @@ async def void_match(match_id: Label, body: Reasoned, desk: AtDesk) -> Voided:
     name = match.tournament
     async with hall.director.voiding(name, match_id) if name else nullcontext():
         await desk.action("void match", match_id, reason=body.reason).write(endings.void, match_id)
-    await hall.upkeep.refresh()
+    await hall.peers.tell_all(hall.tables.forget_finished)
     return Voided(recomputing=match.rated and not await hall.mend_ratings(_RECOUNT_SECONDS))
