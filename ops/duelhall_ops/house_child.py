@@ -10,11 +10,13 @@ import sys
 import threading
 
 from duelhall.stopping import run_until_stopped
-from duelhall_ops.house import run_house
 from duelhall_server.logging_setup import start_logging
 
 
 async def _while_parent_lives(db: str, url: str) -> None:
+    # Late, because each bot's worker imports this module too.
+    from duelhall_ops.house import run_house
+
     loop, house = asyncio.get_running_loop(), asyncio.create_task(run_house(db, url))
 
     def wait() -> None:
