@@ -20,7 +20,6 @@ UV = os.environ.get("UV") or shutil.which("uv")
 
 def uv(*arguments, **env):
     env["CFLAGS"] = "-O0"  # Optimising is most of a build's time, and every other test has had it.
-    env["UV_COMPILE_BYTECODE"] = "0"  # Most of the libraries' files are never imported.
     subprocess.run([UV, "--quiet", *map(str, arguments)], check=True, env=os.environ | env)
 
 
@@ -40,7 +39,9 @@ def install(folder, way):
         uv("build", "--out-dir", folder / "dist", ROOT, **compiler)
         (source,) = (folder / "dist").glob("*.whl")
     uv("venv", folder / "venv")
-    uv("pip", "install", "--python", folder / "venv", "-c", ROOT / ".ci/requirements.txt", source)
+    pins = ("--constraints", ROOT / ".ci/requirements.txt")
+    # Most of the libraries' files are never imported.
+    uv("pip", "install", "--python", folder / "venv", "--no-compile-bytecode", *pins, source)
     return folder / "venv" / "bin" / "duelhall"
 
 
