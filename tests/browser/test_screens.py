@@ -1,13 +1,11 @@
 """Every screen, narrow and wide, light and dark. With SCREENSHOTS=folder it saves them too."""
 
-import os
-
 import pytest
 from playwright.async_api import expect
 
 from tests.support.house import house_bot
 from tests.support.pages import game_card, press
-from tests.support.screens import OVERFLOWING
+from tests.support.screens import faults_of
 from tests.support.wire import concede, play_match, start_match
 
 pytestmark = pytest.mark.slow
@@ -93,23 +91,14 @@ async def tour(server, page):
     yield "register"
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("width", [390, 1440])
-async def test_each_screen_fits_and_has_no_serious_barrier(server, browser, axe, width, scheme):
-    page = await browser.open(server, by="player", width=width, color_scheme=scheme)
+async def test_each_screen_fits_and_has_no_serious_barrier(server, browser, axe, width):
+    page = await browser.open(server, by="player", width=width)
     problems = []
     async with house_bot(server):
         async for screen in tour(server, page):
-            if folder := os.environ.get("SCREENSHOTS"):
-                await page.screenshot(path=f"{folder}/{screen}-{width}-{scheme}.png")
-            await page.evaluate(axe + "; null")
-            found = (await page.evaluate("axe.run({resultTypes: ['violations']})"))["violations"]
-            problems += [
-                (screen, violation["id"], violation["nodes"][0]["html"][:150])
-                for violation in found
-                if violation["impact"] in ("serious", "critical")
-            ]
-            problems += [(screen, "overflows", box) for box in await page.evaluate(OVERFLOWING)]
+            faults = await faults_of(page, axe, screen, full_page=False)
+            problems += [(screen, *fault) for fault in faults]
     assert problems == []
 
 

@@ -6,15 +6,17 @@ OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll("
     .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.tagName)"""
 
 
-async def faults_of(page, axe, screen):
+async def faults_of(page, axe, screen, full_page=True):
     """What axe finds serious, and whatever scrolls sideways."""
-    faults = [("overflows", box) for box in await page.evaluate(OVERFLOWING)]
-    await page.evaluate(axe + "; null")
+    faults = []
+    if not await page.evaluate("Boolean(window.axe)"):
+        await page.evaluate(axe + "; null")
     for scheme in ("light", "dark"):
         await page.emulate_media(color_scheme=scheme)
+        faults += [(scheme, "overflows", box) for box in await page.evaluate(OVERFLOWING)]
         if folder := os.environ.get("SCREENSHOTS"):
             path = f"{folder}/{screen}-{page.viewport_size['width']}-{scheme}.png"
-            await page.screenshot(path=path, full_page=True)
+            await page.screenshot(path=path, full_page=full_page)
         found = (await page.evaluate("axe.run({resultTypes: ['violations']})"))["violations"]
         faults += [
             (scheme, violation["id"], violation["nodes"][0]["html"][:150])
