@@ -69,7 +69,7 @@ async def standard_ladders(url: str) -> list[str]:
 
 
 def fresh_tokens(db: str) -> dict[str, str]:
-    # Late, because each bot's worker imports this module too.
+    # Late, as they are slow to load and nothing else here needs them.
     from duelhall_server.accounts.house import fresh_house_token
     from duelhall_server.storage.engine import for_writing
     from duelhall_server.storage.opening import open_existing

@@ -34,7 +34,6 @@ def hand_in(folder, files):
         (folder / name).write_text(text)
 
 
-@pytest.mark.long
 def test_whatever_one_submission_does_the_others_play_on(commands, tmp_path):
     troubles = {
         "raises.py": (bot("1 / 0"), "ZeroDivisionError"),
