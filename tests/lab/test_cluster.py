@@ -25,22 +25,22 @@ pytestmark = pytest.mark.slow
 # It goes by all that a worker's threads would share, and by the order of a set.
 CARELESS = {
     "bot.py": """
-import helper
+import picking
 from duelhall_bots.search.minimax import Minimax
 
 class Mine(Minimax):
     def choose(self, turn):
-        return super().choose(turn) if turn.turn == 4 else helper.pick(turn)
+        return super().choose(turn) if turn.turn == 4 else picking.pick(turn)
 """,
-    "helper.py": """
+    "picking.py": """
 import os, pathlib, random, time
 
-# Nobody plays until the victim is in the middle of a job.
+# No worker plays until the victim is in the middle of a job.
 sign = pathlib.Path("SIGN")
 if "VICTIM" in os.environ:
     sign.touch()
     time.sleep(600)
-while not sign.exists():
+while "SURVIVOR" in os.environ and not sign.exists():
     time.sleep(0.05)
 SKIP = int(pathlib.Path(__file__).with_name("skip.txt").read_text())
 
@@ -59,7 +59,7 @@ def homes(tmp_path_factory):
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, homes):
     with Cluster(tmp_path_factory.mktemp("cluster"), homes) as running:
-        running.worker = running.add_worker("--nthreads=2")
+        running.worker = running.add_worker("--nthreads=2", SURVIVOR="1")
         yield running
 
 
