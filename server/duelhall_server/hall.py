@@ -1,7 +1,6 @@
 """Puts the server's parts together."""
 
 import asyncio
-import contextlib
 import logging
 import random
 from collections.abc import Awaitable, Callable, Iterable
@@ -10,10 +9,11 @@ from duelhall_games import Game
 from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Tasks, insist, monotonic_ms
-from duelhall_server.cluster.peers import ALONE, Elsewhere, Peers
+from duelhall_server.cluster.peers import ALONE, Peers
 from duelhall_server.cluster.presence import Presence
 from duelhall_server.cluster.shared_limits import SharedLimits
 from duelhall_server.connection import Connection
+from duelhall_server.hosting import Hosting
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladders import Ladders
 from duelhall_server.ladders.scheduler import Scheduler
@@ -56,7 +56,6 @@ class Hall:
         """`rng` draws seats and random decks. Seeds and ids never come from it."""
         rng = rng or random.SystemRandom()
         self._tasks = tasks = Tasks()
-        self._hosting = Tasks()
         self.settings = settings
         self.database = database
         self.peers = peers = peers or Peers()
@@ -96,6 +95,9 @@ class Hall:
         self.reports = Reports(database)
         ways_in = (self.challenges, self.invitations, self.queue, self.scheduler)
         self.lobby = Lobby(peers, self.presence, *ways_in, *parts)
+        self._hosting = Hosting(
+            peers, database, self._takeover, self.lobby, self.ladders, self.bench, self.director
+        )
         kept = (self.ladders, rulebooks, self.bench, self.accounts, tables, decks)
         self.upkeep = Upkeep(peers, database, *kept)
 
@@ -105,7 +107,6 @@ class Hall:
         self.metrics.nodes.set_function(lambda: 1 + len(peers.lines))
         self.metrics.hosting.set_function(lambda: self.lobby.is_open)
         tables.on_end.append(self._note_ending)
-        peers.offer(self._acknowledge)
 
     async def open(self, meet: Callable[[], Awaitable[None]] | None = None) -> None:
         """A node gives `meet`, which joins it to the others."""
@@ -119,9 +120,9 @@ class Hall:
         await self._takeover.open()
         self._tasks.start(self.upkeep.chore.run())
         if self.peers.me == ALONE:
-            await self._host()
+            await self._hosting.begin()
         else:
-            self._hosting.start(self._host_when_chosen())
+            self._hosting.stand_by()
 
     async def stop_pairing(self) -> None:
         """Comes before the sockets close, so that no match starts for players who are leaving."""
@@ -155,45 +156,6 @@ class Hall:
             self._tasks.start(
                 self.tables.take_attendance(account.id, is_stranded=connection.is_stranded)
             )
-
-    async def _host_when_chosen(self) -> None:
-        await self.peers.is_host.wait()
-        # A request to the lobby waits meanwhile, and its socket's moves behind it.
-        self.database.stalls.expect(self.lobby, 0)
-        while not self.lobby.is_open:
-            try:
-                await insist(self._succeed)
-                await insist(self._host)
-            except Exception:
-                log.exception("this node cannot open the lobby, and will try again")
-                await asyncio.sleep(1)
-        self.database.stalls.over(self.lobby)
-        log.info("this node now keeps the lobby", extra={"event": "hosting"})
-
-    async def _succeed(self) -> None:
-        """Waits until all that the last host set going has come to rest, and is known here."""
-        peers = self.peers
-        while True:
-            with contextlib.suppress(Elsewhere):
-                answers = [peers.call(node, self._acknowledge, peers.me) for node in peers.lines]
-                await asyncio.gather(*answers)
-                return await self._acknowledge(peers.me)
-            await asyncio.sleep(0.02)
-
-    async def _acknowledge(self, host: int) -> None:
-        if self.peers.host != host:
-            raise Elsewhere
-        await self.database.write(lambda _: None)
-        await self._takeover.chore.run_now()
-
-    async def _host(self) -> None:
-        await self.bench.open()
-        self.scheduler.is_on_duty = True
-        await self.director.open()
-        await self.lobby.open()
-        self._tasks.start(self.ladders.recounting.run())
-        for chore in (self.queue.pairing, self.scheduler.pairing, self.director.directing):
-            self._hosting.start(chore.run())
 
     def _note_ending(self, match: Match) -> None:
         assert match.ending

@@ -189,12 +189,13 @@ async def test_a_node_that_has_lost_its_lease_can_write_nothing_and_is_told(serv
 async def test_the_epoch_alone_keeps_out_an_earlier_owner(server):
     _, (state, _) = await start_match(*await server.pair(), "checkers")
     await server.stop()
-    late = Addition(state["match"], 0, Move(0, 0, state["legal"][0], None))
     with for_writing(server.engine).begin() as db:
+        epoch = db.scalar(text("SELECT epoch FROM matches"))
+        late = Addition(state["match"], epoch, Move(0, 0, state["legal"][0], None))
         assert owners.take_orphans(db, 7, most=10) == {state["match"]}
         with pytest.raises(Refusal, match="taken this match over"):
             logs.append(db, [late])
-        logs.append(db, [late._replace(epoch=1)])
+        logs.append(db, [late._replace(epoch=epoch + 1)])
         assert db.scalar(text("SELECT count(*) FROM moves")) == 1
     server.engine.dispose()
 

@@ -74,7 +74,6 @@ class Node:
         self._tasks.start(self._beat())
         with explained(self._engine):
             roll = await self._lease.renew([], cut_off=False, would_host=False)
-        await self._renewal.settled()  # Or a roll that was read before this one might follow it.
         self.peers.meet(roll.nodes, roll.host)
         self._has_met = True
         try:

@@ -1,0 +1,79 @@
+"""Makes this node the host: the one that keeps the lobby, and runs the ladders and tournaments."""
+
+import asyncio
+import contextlib
+import logging
+from dataclasses import dataclass
+
+from duelhall_server.background import Tasks, insist
+from duelhall_server.cluster.peers import Elsewhere, Peers
+from duelhall_server.ladders.bench import Bench
+from duelhall_server.ladders.ladders import Ladders
+from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.matches.takeover import Takeover
+from duelhall_server.storage.database import Database
+from duelhall_server.tournaments.director import Director
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Hosting:
+    peers: Peers
+    database: Database
+    takeover: Takeover
+    lobby: Lobby
+    ladders: Ladders
+    bench: Bench
+    director: Director
+
+    def __post_init__(self) -> None:
+        self._tasks = Tasks()
+        self.peers.offer(self._acknowledge)
+
+    async def begin(self) -> None:
+        lobby = self.lobby
+        await self.bench.open()
+        lobby.scheduler.is_on_duty = True
+        await self.director.open()
+        await lobby.open()
+        pairing = (lobby.queue.pairing, lobby.scheduler.pairing, self.director.directing)
+        for chore in (self.ladders.recounting, *pairing):
+            self._tasks.start(chore.run())
+
+    def stand_by(self) -> None:
+        self._tasks.start(self._succeed())
+
+    async def stop(self) -> None:
+        await self._tasks.stop()
+
+    async def _succeed(self) -> None:
+        await self.peers.is_host.wait()
+        # A request to the lobby waits meanwhile, and its socket's moves behind it.
+        self.database.stalls.expect(self, 0)
+        while not self.lobby.is_open:
+            try:
+                await insist(self._wait_for_all)
+                await insist(self.begin)
+            except Exception:
+                log.exception("this node cannot open the lobby, and will try again")
+                await asyncio.sleep(1)
+        self.database.stalls.over(self)
+        log.info("this node now keeps the lobby", extra={"event": "hosting"})
+
+    async def _wait_for_all(self) -> None:
+        """Until all that the last host set going has come to rest, and is known here."""
+        peers = self.peers
+        while True:
+            with contextlib.suppress(Elsewhere):
+                await asyncio.gather(
+                    *(peers.call(node, self._acknowledge, peers.me) for node in peers.lines)
+                )
+                return await self._acknowledge(peers.me)
+            await asyncio.sleep(0.02)
+
+    async def _acknowledge(self, host: int) -> None:
+        if self.peers.host != host:
+            raise Elsewhere
+        await self.database.write(lambda _: None)  # Behind any match that it is beginning.
+        await self.takeover.chore.run_now()
