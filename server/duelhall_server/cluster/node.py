@@ -96,6 +96,7 @@ class Node:
         with contextlib.suppress(TimeoutError, SQLAlchemyError):
             async with asyncio.timeout(self._seconds * _FAREWELL):
                 await self._lease.release()
+        self.peers.hurry_all()
         for node, packet in self.peers.packets():
             await self._post(node, packet)
         for node in list(self.peers.lines):

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import logging
-from collections.abc import Awaitable, Callable, Collection, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import msgpack
@@ -24,6 +24,8 @@ ALONE = 0
 
 DIALECT = 1
 """Raise it when an offered procedure's name, arguments or answer change. Nodes must agree on it."""
+
+_MENTION_SECONDS = 0.05
 
 _ANSWER, _REFUSED, _ELSEWHERE, _FAILED = range(4)
 
@@ -62,6 +64,8 @@ class Peers:
         self._time = asyncio.get_running_loop().time
         self._procedures: dict[str, Callable[..., Any]] = {}
         self._readers: dict[int, msgpack.Unpacker] = {}
+        self._due: set[int] = set()
+        self._mentions: asyncio.TimerHandle | None = None
         self._heard_at: dict[int, float] = {}
         self._packer = msgpack.Packer(default=_plain)
         self._calls: dict[int, _Call] = {}
@@ -93,6 +97,21 @@ class Peers:
     def tell_others(self, procedure: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
         if self.lines:
             self._send(self.lines, procedure.__qualname__, 0, args)
+
+    def mention(self, procedure: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
+        """Tells the host at once, and the rest soon, or with the next thing that they are sent.
+
+        A packet costs far more than its contents.
+        """
+        if self.lines:
+            data = self._packer.pack((procedure.__qualname__, 0, args))
+            for line in self.lines.values():
+                line.write(data)
+            if self.host in self.lines:
+                self._hurry([self.host])
+            if not self._mentions:
+                loop = asyncio.get_running_loop()
+                self._mentions = loop.call_later(_MENTION_SECONDS, self.hurry_all)
 
     async def tell_all(
         self, procedure: Callable[P, None], *args: P.args, **kwargs: P.kwargs
@@ -170,7 +189,7 @@ class Peers:
         for node in set(nodes) - self.lines.keys() - {self.me}:
             self.lines[node], self._readers[node] = Line(), msgpack.Unpacker(strict_map_key=False)
             self._heard_at[node] = self._time()
-            self.has_packets.set()
+            self._hurry([node])
             _notify(self.on_join, node)
         self.host = host
         if host == self.me:
@@ -179,12 +198,17 @@ class Peers:
     def beat(self) -> None:
         for line in self.lines.values():
             line.beat()
-        self.has_packets.set()
+        self.hurry_all()
+
+    def hurry_all(self) -> None:
+        self._mentions = None
+        self._hurry(self.lines)
 
     def packets(self) -> Iterator[tuple[int, Packet]]:
         self.has_packets.clear()
-        for node, line in list(self.lines.items()):
-            for packet in line.packets():
+        due, self._due = self._due, set()
+        for node in due:
+            for packet in self.lines[node].packets() if node in self.lines else ():
                 yield node, packet
 
     def hear(self, node: int, packet: Packet) -> None:
@@ -192,7 +216,7 @@ class Peers:
         if data := self.lines[node].receive(packet):
             reader.feed(data)
         if packet.misses_some or not data:
-            self.has_packets.set()
+            self._hurry([node])
         for name, number, args in reader:
             try:
                 self._take(node, name, number, args)
@@ -218,6 +242,10 @@ class Peers:
         for node in nodes:
             if line := self.lines.get(node):
                 line.write(data)
+        self._hurry(nodes)
+
+    def _hurry(self, nodes: Iterable[int]) -> None:
+        self._due.update(nodes)
         self.has_packets.set()
 
     def _take(self, node: int, name: str | int, number: int, args: Any) -> None:

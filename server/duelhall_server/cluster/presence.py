@@ -115,7 +115,7 @@ class Presence:
 
     def _note(self, connection_id: str, key: str, wish: Wish | None) -> None:
         self._copy(connection_id, key, wish)
-        self.peers.tell_others(self._copy, connection_id, key, wish)
+        self.peers.mention(self._copy, connection_id, key, wish)
 
     def _copy(self, connection_id: str, key: str, wish: Wish | None) -> None:
         if connection := self._by_id.get(connection_id):

@@ -64,10 +64,10 @@ class Directory:
     def announce(self, setup: Setup, epoch: int) -> None:
         """That this node has the match."""
         self.enter(Listing.of(setup, self._peers.me, epoch))
-        self._peers.tell_others(self.enter, self._listings[setup.id])
+        self._peers.mention(self.enter, self._listings[setup.id])
 
     def announce_end(self, match_id: str, result: Result) -> None:
-        self._peers.tell_others(self.strike, match_id, result)
+        self._peers.mention(self.strike, match_id, result)
         self.strike(match_id, result)
 
     def enter(self, listing: Listing) -> None:
