@@ -16,7 +16,7 @@ import psycopg
 
 from benchmarks.broker import Nats
 from benchmarks.service import Service
-from benchmarks.serving import ROUNDS, arguments, new_database, scaled
+from benchmarks.serving import arguments, new_database, scaled
 from duelhall_ops.bench.crowd import playing
 from duelhall_ops.bench.guests import Guest, make_guests
 from duelhall_ops.bench.pair import Pair
@@ -24,6 +24,7 @@ from duelhall_ops.bench.running import run
 from duelhall_ops.bench.tally import Tally
 
 _LONE = 0
+_ROUNDS = 5
 
 
 class Cost(NamedTuple):
@@ -91,7 +92,7 @@ async def measure(server: str, count: int, matches: int, pace: float, seconds: f
 
 async def main(server: str, matches: int, pace: float, seconds: float) -> None:
     costs: defaultdict[int, list[Cost]] = defaultdict(list)
-    for _ in range(ROUNDS):  # In turns, so that a busy spell hits all alike.
+    for _ in range(_ROUNDS):  # In turns, so that a busy spell hits all alike.
         for count in (_LONE, 1, 2, 4):
             costs[count].append(await measure(server, count, matches, pace, seconds))
     print(
@@ -102,7 +103,11 @@ async def main(server: str, matches: int, pace: float, seconds: float) -> None:
     for count, cost in medians.items():
         totals = [round(each.total) for each in costs[count]]
         print(count or "lone", *(f"{figure:.0f}" for figure in cost), totals, sep="\t")
-    print(f"4 nodes cost {medians[4].total / medians[2].total:.2f} times as much as 2")
+    ratios = [four.total / two.total for two, four in zip(costs[2], costs[4], strict=True)]
+    print(
+        f"4 nodes cost {statistics.median(ratios):.2f} times as much as 2: "
+        f"the median of rounds from {min(ratios):.2f} to {max(ratios):.2f}"
+    )
 
 
 if __name__ == "__main__":

@@ -29,7 +29,6 @@ _FILES = 2**20
 # Far more would make each collection a pause that players feel.
 _YOUNG_OBJECTS = 3000
 
-
 OnReady = Callable[[str, list[str]], None]
 
 
@@ -51,7 +50,10 @@ def serve(
             try:
                 while await server.retired.wait():
                     await stack.aclose()
+                    gc.unfreeze()  # Or all that the old node held would stay.
                     server = await _rejoin(stack, same_port, shared)
+                    gc.collect()
+                    gc.freeze()
             finally:
                 where = "on other nodes" if server.hall.peers.lines else "at the next start"
                 message = "stopping; %d running matches will go on %s"

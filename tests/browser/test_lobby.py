@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.house import house_bot
 from tests.support.pages import game_card, in_match, press
-from tests.support.wire import concede
+from tests.support.wire import concede, eventually, moving_first
 
 pytestmark = pytest.mark.slow
 
@@ -85,3 +85,24 @@ async def test_going_back_closes_a_dialog_and_gives_up_what_it_waited_for(server
     await page.go_back()
     await expect(page.get_by_role("dialog")).to_have_count(0)
     await rival.expect("challenge_closed", reason="withdrawn")
+
+
+async def test_a_queue_and_a_watch_are_renewed_after_a_close_with_1012(server, browser):
+    state, mover, _ = await moving_first(server, "checkers")
+    watching = await browser.open(server, f"/match/{state['match']}")
+    await in_match(watching)
+    queueing = await browser.open(server, by="three")
+    await press(game_card(queueing, "Arcomage"), "Find an opponent")
+
+    async def is_queued_and_watched():
+        is_watched = server.hall.gallery.is_watched(state["match"])
+        return is_watched and (await server.get("/lobby"))["queued"]["arcomage"]
+
+    await eventually(is_queued_and_watched)
+    browser.expected = "WebSocket connection .* failed"
+    await server.restart()
+    await eventually(is_queued_and_watched)
+    await (player := await server.connect(mover)).move(state)
+    await expect(watching.locator(".move")).to_have_count(1)
+    await player.must("queue", game="arcomage")
+    assert await in_match(queueing) == (await player.expect("state", game="arcomage"))["match"]

@@ -22,7 +22,7 @@ _CANCEL = "(cancel)"
 
 
 def _levels(game: str) -> dict[str, str]:
-    """The house bots from the weakest up."""
+    """The house bots from the weakest up, as in the page's `lobby/levels.js`."""
     hard, strongest = ("scorer", "mcts") if game == "arcomage" else ("mcts", "minimax")
     return {
         "house-novice": "beginner",

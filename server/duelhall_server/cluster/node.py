@@ -148,7 +148,7 @@ class Node:
         return now - self._in_touch_at > self._seconds * _APART
 
     def _retire(self, why: str) -> None:
-        if not self.retired.is_set():
+        if not (self.retired.is_set() or self.peers.is_leaving):
             log.warning("this node is out of the service: %s", why, extra={"event": "retired"})
             self.retired.set()
 
@@ -179,7 +179,7 @@ class Node:
             # It may be unable to reach the database, and would never find out.
             self._tasks.start(self._post(node, _YOU_ARE_OUT))
         else:
-            self._callers.add(node)
+            self._callers |= {node} - self.peers.lines.keys()
             self._renewal.wake()
 
     def _expect_word(self, node: int, is_stuck: bool = False) -> None:
