@@ -50,7 +50,7 @@ def serve(
     nats: Nats = None,
     workers: Workers = None,
 ) -> None:
-    """Run the server alone. Each flag is also a DUELHALL_* variable."""
+    """Run a server without the house bots. Each flag is also a DUELHALL_* variable."""
     where = {"host": host, "port": port, "db": db, "public_host": public_host}
     _serve(no_rate_limits, with_house=False, **where, nats=nats, workers=workers)
 

@@ -16,7 +16,7 @@ def monotonic_ms() -> int:
 
 
 async def insist(work: Callable[[], Awaitable[None]]) -> None:
-    """Tries until the database lets it be done."""
+    """Tries again each second while it is refused, as when the database or a node is away."""
     while True:
         try:
             return await work()

@@ -1,1 +1,1 @@
-"""How two players find each other: challenges and the queue."""
+"""How players ask for a match: challenges, invitations, the queue and the sandbox."""

@@ -1,1 +1,1 @@
-"""Running matches: the pure match, and the table that commits and announces it."""
+"""Running matches: the pure match, the table that commits and announces it, and whose it is."""

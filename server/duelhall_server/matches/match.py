@@ -32,7 +32,7 @@ class Match:
     paused_at: int | None = None
     away_since: tuple[int | None, ...] = (None, None)
     held_at: int | None = None
-    """Set while the clock stands still for a move that could not be stored or sent."""
+    """Set while the clock stands still for a failed commit, or a player whose node has gone."""
 
     @classmethod
     def deal(cls, game: Game, setup: Setup) -> "Match":

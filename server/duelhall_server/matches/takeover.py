@@ -25,7 +25,7 @@ class Takeover:
         self._tables = tables
         self._is_due = False
         self.chore = Chore(self._take_over, seconds=0.1)
-        peers.on_leave.append(lambda _: self._begin())
+        peers.on_leave.append(lambda _: self._make_due())
 
     async def open(self) -> None:
         if self._peers.me == ALONE:
@@ -33,7 +33,7 @@ class Takeover:
             for stored in await self._room.database.study(logs.running):
                 await self._tables.resume(stored)
         else:
-            self._begin()
+            self._make_due()
             await self.chore.run_now()
 
     async def expect(self, listing: Listing) -> bool:
@@ -41,10 +41,10 @@ class Takeover:
         if not await self._room.database.read(logs.load, listing.id):
             return False
         self._directory.enter(listing)
-        self._begin()
+        self._make_due()
         return True
 
-    def _begin(self) -> None:
+    def _make_due(self) -> None:
         self._is_due = True
         # A move in an orphan waits, and its socket's moves in other matches wait behind it.
         self._room.database.stalls.expect(self, 0)

@@ -11,7 +11,8 @@ from duelhall_server.storage.errors import CannotOpen
 
 # PostgreSQL's advisory locks go by two numbers. The first is "duel" in ASCII.
 LOCKS = 0x6475656C
-ONLY_SERVER, _TURNS, OPENING = 1, 2, 3
+# A lone server holds IN_USE alone, and nodes share it.
+IN_USE, _TURNS, OPENING = 1, 2, 3
 _WRITERS = LOCKS + 1
 
 # Without these, libpq waits hours on a database that has dropped off the network.

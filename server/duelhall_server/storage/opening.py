@@ -13,8 +13,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
 from duelhall_server.storage.engine import (
+    IN_USE,
     LOCKS,
-    ONLY_SERVER,
     OPENING,
     drop,
     for_writing,
@@ -130,7 +130,7 @@ def _lock_database(
 ) -> Iterator[None]:
     # PostgreSQL releases this lock when the connection ends, however that happens.
     take = func.pg_try_advisory_lock_shared if shared else func.pg_try_advisory_lock
-    lock, released = select(take(LOCKS, ONLY_SERVER)), Event()
+    lock, released = select(take(LOCKS, IN_USE)), Event()
 
     def connect() -> Connection:
         return engine.execution_options(isolation_level="AUTOCOMMIT").connect()

@@ -50,6 +50,7 @@ class Writer:
                 db = self._connected()
                 with db.begin():
                     # Any write but a match's own may check first, and counts on being alone.
+                    # An ending does too, and takes its turn in `endings.close`.
                     if self._node and not all(isinstance(write, Row) for write in batch):
                         take_turns(db)
                     stage = "writing"
