@@ -1,7 +1,7 @@
 """What a connection and a match cost each kind of node. It needs `nats-server`, and `--db`.
 
 Of three nodes, one holds all 4,000 sockets and so runs their 2,000 Token Battle matches, one is the
-host, and the third only hears of them. The matches are started by challenge, and ended by resigning.
+host, and the third only hears of them. They are started by challenge, and ended by resigning.
 """
 
 import asyncio

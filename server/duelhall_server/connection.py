@@ -9,6 +9,7 @@ from typing import Protocol, TypeAlias
 from duelhall_protocol import CloseCode, Codec, requests
 from duelhall_protocol.messages import Message
 from duelhall_server.accounts.account import Account
+from duelhall_server.cluster.peers import ALONE
 from duelhall_server.ids import new_id
 
 
@@ -44,7 +45,7 @@ class Connection:
         connection_id: str | None = None,
     ) -> None:
         self.id = connection_id or new_id()
-        self.node = 0
+        self.node = ALONE
         self.rank = 0
         """Of one account's connections the later has the higher, whichever nodes they are on."""
 

@@ -127,7 +127,7 @@ async def test_with_a_third_of_all_packets_lost_nobody_misses_a_state(start_serv
 
 
 async def test_a_lone_server_and_nodes_keep_each_other_off_a_database(server, nats):
-    with pytest.raises(CannotOpen, match="give both the same --nats"):
+    with pytest.raises(CannotOpen, match="if all have one --nats"):
         async with serving(Settings(port=0, db=server.db)):
             pass
     (mover, _), (state, _) = await start_match(*await server.pair())

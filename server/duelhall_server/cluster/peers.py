@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import logging
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 import msgpack
 from pydantic import BaseModel, validate_call
@@ -16,7 +16,7 @@ from duelhall_server.cluster.line import Line, Packet
 
 log = logging.getLogger(__name__)
 
-P = ParamSpec("P")
+A = TypeVarTuple("A")
 T = TypeVar("T")
 
 ALONE = 0
@@ -85,20 +85,18 @@ class Peers:
         """In seconds."""
         return self._time() - self._heard_at[node]
 
-    def tell(
-        self, node: int, procedure: Callable[P, None], *args: P.args, **kwargs: P.kwargs
-    ) -> None:
+    def tell(self, node: int, procedure: Callable[[*A], None], *args: *A) -> None:
         """It arrives unless either node goes."""
         if node == self.me:
-            procedure(*args, **kwargs)
+            procedure(*args)
         else:
             self._send([node], procedure.__qualname__, 0, args)
 
-    def tell_others(self, procedure: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
+    def tell_others(self, procedure: Callable[[*A], None], *args: *A) -> None:
         if self.lines:
             self._send(self.lines, procedure.__qualname__, 0, args)
 
-    def mention(self, procedure: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
+    def mention(self, procedure: Callable[[*A], None], *args: *A) -> None:
         """Tells the host at once, and the rest soon, or with the next thing that they are sent.
 
         A packet costs far more than its contents.
@@ -113,23 +111,19 @@ class Peers:
                 loop = asyncio.get_running_loop()
                 self._mentions = loop.call_later(_MENTION_SECONDS, self.hurry_all)
 
-    async def tell_all(
-        self, procedure: Callable[P, None], *args: P.args, **kwargs: P.kwargs
-    ) -> None:
+    async def tell_all(self, procedure: Callable[[*A], None], *args: *A) -> None:
         """Returns once every node has done it."""
-        procedure(*args, **kwargs)
-        self.tell_others(procedure, *args, **kwargs)
+        procedure(*args)
+        self.tell_others(procedure, *args)
         await self.catch_up()
 
-    def call(
-        self, node: int, procedure: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs
-    ) -> Awaitable[T]:
+    def call(self, node: int, procedure: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
         """Another node's answer comes as plain data.
 
         Once made, a call waits for as long as that node is there: it will be carried out some time.
         """
         if node == self.me:
-            return procedure(*args, **kwargs)
+            return procedure(*args)
         answer: asyncio.Future[T] = asyncio.Future()
         if node not in self.lines:
             answer.set_exception(Elsewhere())
@@ -141,11 +135,9 @@ class Peers:
             self._calls[number] = _Call(node, answer)
         return answer
 
-    async def call_others(
-        self, procedure: Callable[P, Awaitable[None]], *args: P.args, **kwargs: P.kwargs
-    ) -> None:
+    async def call_others(self, procedure: Callable[[*A], Awaitable[None]], *args: *A) -> None:
         """One that goes meanwhile is excused."""
-        if calls := [self.call(node, procedure, *args, **kwargs) for node in self.lines]:
+        if calls := [self.call(node, procedure, *args) for node in self.lines]:
             for outcome in await asyncio.gather(*calls, return_exceptions=True):
                 if isinstance(outcome, BaseException) and not isinstance(outcome, Gone):
                     raise outcome
@@ -168,9 +160,7 @@ class Peers:
                 raise _out_of_reach()
             await asyncio.sleep(0.05)
 
-    def call_host(
-        self, procedure: Callable[P, Awaitable[T]], *args: P.args, **_: P.kwargs
-    ) -> Awaitable[T]:
+    def call_host(self, procedure: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
         """It must be safe to repeat."""
         return self.call_whoever(lambda: self.host, procedure, *args)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from duelhall_protocol import CODECS, CloseCode
 from duelhall_server.accounts.account import Account
-from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.peers import ALONE, Peers
 from duelhall_server.connection import Connection, Wish
 from duelhall_server.post import Post
 
@@ -93,7 +93,7 @@ class Presence:
 
     def _add(self, connection: Connection) -> None:
         self._by_id[connection.id] = connection
-        if self.peers.me:
+        if self.peers.me != ALONE:
             # By way of its own node, so that no wish overtakes the news of the connection.
             connection.on_wish = lambda key, wish: self.peers.tell(
                 connection.node, self._note, connection.id, key, wish

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Preview
@@ -18,7 +18,7 @@ from duelhall_server.matches.preview import previews
 from duelhall_server.matches.table import Table
 from duelhall_server.matches.tables import Tables
 
-P = ParamSpec("P")
+A = TypeVarTuple("A")
 T = TypeVar("T")
 
 
@@ -140,14 +140,10 @@ class Usher:
         return table, seat
 
     def _at_table(
-        self,
-        procedure: Callable[Concatenate[str, P], Awaitable[T]],
-        match_id: str,
-        *args: P.args,
-        **kwargs: P.kwargs,
+        self, procedure: Callable[[str, *A], Awaitable[T]], match_id: str, *args: *A
     ) -> Awaitable[T]:
         if self._tables.running(match_id):
-            return procedure(match_id, *args, **kwargs)
+            return procedure(match_id, *args)
 
         def owner() -> int:
             listing = self._directory.get(match_id)

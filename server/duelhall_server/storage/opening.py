@@ -164,8 +164,8 @@ def _lock_database(
 
 
 def _in_use(name: object) -> CannotOpen:
-    remedy = "stop it, give another --db, or give both the same --nats"
-    return CannotOpen(f"another server is using {name}; {remedy}")
+    sharing = "" if isinstance(name, Path) else " (servers can share it if all have one --nats)"
+    return CannotOpen(f"another server is using {name}; stop it, or give another --db{sharing}")
 
 
 def _needs_upgrade(name: str) -> CannotOpen:
