@@ -1,1 +1,1 @@
-from tests.server.conftest import db_url  # noqa: F401
+from tests.server.conftest import db_url, pytest_generate_tests  # noqa: F401
