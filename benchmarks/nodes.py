@@ -1,7 +1,7 @@
 """CPU time for a Token Battle move on 1, 2 and 4 nodes, NATS and PostgreSQL included.
 
 It needs `nats-server`, and with `--db` a PostgreSQL on this machine that does nothing else. The
-load is the same for each number of nodes, and starting matches counts. Players are spread evenly
+load is 200 matches, and starting them counts. Players are spread evenly
 and without regard to their opponents, so on N nodes 1 pair in N shares a node.
 """
 
@@ -90,14 +90,14 @@ async def measure(server: str, count: int, matches: int, pace: float, seconds: f
     return Cost(total, own, host, broker, database, seen.moves / seconds, seen.delay_ms(99))
 
 
-async def main(server: str, matches: int, pace: float, seconds: float) -> None:
+async def main(server: str, matches: int, grow: bool, pace: float, seconds: float) -> None:
     costs: defaultdict[int, list[Cost]] = defaultdict(list)
     for _ in range(_ROUNDS):  # In turns, so that a busy spell hits all alike.
         for count in (_LONE, 1, 2, 4):
-            costs[count].append(await measure(server, count, matches, pace, seconds))
-    print(
-        f"{matches:,} matches, {f'{pace:g} moves a second each' if pace else 'flat out'}; medians"
-    )
+            load = matches * (count or 1) if grow else matches
+            costs[count].append(await measure(server, count, load, pace, seconds))
+    speed = f"{pace:g} moves a second each" if pace else "flat out"
+    print(f"{matches:,} matches{' a node' if grow else ''}, {speed}; medians")
     print("nodes", *Cost._fields, "totals", sep="\t")
     medians = {n: Cost(*map(statistics.median, zip(*all, strict=True))) for n, all in costs.items()}
     for count, cost in medians.items():
@@ -113,7 +113,8 @@ async def main(server: str, matches: int, pace: float, seconds: float) -> None:
 if __name__ == "__main__":
     parser = arguments(__doc__, seconds=10)
     parser.add_argument("--pace", type=float, default=0, help="moves a second; 0 is flat out")
+    parser.add_argument("--grow", action="store_true", help="that many matches for each node")
     given = parser.parse_args()
     if not given.db:
         parser.error("nodes need PostgreSQL; give --db")
-    run(main(given.db, scaled(200, given.scale), given.pace, given.seconds))
+    run(main(given.db, scaled(200, given.scale), given.grow, given.pace, given.seconds))
