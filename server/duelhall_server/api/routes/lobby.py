@@ -45,6 +45,7 @@ class OpenInvitations(BaseModel):
 @router.get("/lobby")
 async def read_lobby(hall: TheHall) -> Lobby:
     """The house bots that are online, and the 50 newest of other players and of live matches."""
+    await hall.peers.catch_up()  # Or it might lack a match whose players have just seen it begin.
     house: list[Present] = []
     players: list[Present] = []
     for account, connection in hall.post.everyone():
