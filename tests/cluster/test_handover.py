@@ -243,7 +243,6 @@ async def test_when_nats_parts_the_nodes_the_host_goes_on(server, network):
 async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, network):
     server = await start_server(lease_ms=60_000)
     host, other = server.nodes
-    host.hall.peers._patience = 0.2
     cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 1}
     await server.admin("POST", "/tournaments", cup)
     players = [await server.connect_to(other, name) for name in ("one", "two")]
@@ -252,11 +251,15 @@ async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, networ
     await server.settle()
     network.loses = lambda: True
     starting = asyncio.create_task(server.admin("POST", "/tournaments/cup/start", {}, url=host.url))
+    await eventually(lambda: asyncio.sleep(0, host.hall.peers._calls))
+    host.hall.peers._patience = 0.2
     for _ in range(10):
         await asyncio.sleep(0.1)
         host.hall.peers.beat()
     assert (await server.http("POST", "/logout", by="one", url=host.url)).status_code == 503
     network.loses = lambda: False
+    for node in server.nodes:
+        node.hall.peers.beat()
     await players[1].expect("state", tournament="cup")
     await starting
     assert server.sql("SELECT count(*) FROM matches") == [(1,)]
