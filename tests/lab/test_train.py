@@ -86,6 +86,23 @@ def test_a_script_s_constant_is_learnt_a_locked_one_is_not_and_a_run_resumes(met
     assert run("paused", 4)["values"] == found["values"]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "verdicts"),
+    [(-1, 1, []), (1, 1, ["It has not been shown to beat"]), (1, -1, ["It is weaker than"])],
+)
+def test_a_run_says_so_if_it_has_not_beaten_its_start(before, after, verdicts, tmp_path):
+    subject = subject_of(file("mine.rules", STEERED), TICS)
+    start, told = subject.values | {"sense": before}, []
+    evolution = Evolution(
+        ground=Ground.of(TICS), subject=subject, start=start, locked=[], seed=1, games=2, spread=1
+    )
+    with Crew(0) as crew:
+        train(
+            evolution, {}, lambda *_: start | {"sense": after}, 1, 20, tmp_path, crew, told.append
+        )
+    assert [line.partition(" its start")[0] for line in told if "--spread" in line] == verdicts
+
+
 def test_pbil_does_not_take_a_step_that_ruins_its_centre(monkeypatch):
     subject = subject_of(file("mine.rules", STEERED), TICS)
     good, ruined = {"sense": 1.0, "idle": 5.0}, {"sense": -1.0, "idle": 5.0}

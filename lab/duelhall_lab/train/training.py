@@ -63,6 +63,10 @@ def train(
         n: subject.player(v) for n, v in others.items() if v != evolution.start
     }
     tested = fresh_test(ground, subject.player(work.values), rivals, test_games, seed, crew, tell)
+    low, high = tested[0]["interval"]
+    if low <= 0.5:
+        verdict = "is weaker than" if high < 0.5 else "has not been shown to beat"
+        tell(f"It {verdict} its start. A good start needs more --games and a lower --spread.")
     return {"file": str(file), "values": work.values, "tests": tested}
 
 
