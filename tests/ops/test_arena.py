@@ -97,5 +97,7 @@ async def test_what_cannot_be_played_is_refused_in_a_line(commands, tmp_path):
     assert "takes 2 to 256" in await commands.fails("arena", "class")
     (tmp_path / "class/b.rules").write_text("")
     assert "chess" in await commands.fails("arena", "class", "--game", "chess")
-    assert "give --game" in commands.run("arena", "class").stderr
+    assert "do not say which game they play; give --game" in commands.run("arena", "class").stderr
+    hand_in(tmp_path / "split", {"a.py": bot(), "b.py": bot(game="checkers")})
+    assert "play checkers as tic-tac-toe; give --game" in commands.run("arena", "split").stderr
     assert commands.run("arena", "class", "--game", "token-battle", "--games", 1).returncode == 0

@@ -139,8 +139,11 @@ class _Arena:
         self._check_enough()
         profiles = [each.profile for each in self._entrants() if each.profile]
         named = Counter(game for profile in profiles for game in profile.games or ()).most_common(2)
-        if not named or (len(named) == 2 and named[0][1] == named[1][1]):
+        if not named:
             raise DuelhallError("the submissions do not say which game they play; give --game")
+        if len(named) == 2 and named[0][1] == named[1][1]:
+            one, other = sorted(game for game, _ in named)
+            raise DuelhallError(f"as many submissions play {one} as {other}; give --game")
         return named[0][0]
 
     def _tournament(self, game: Game, options: Options) -> Tournament:
