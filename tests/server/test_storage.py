@@ -96,6 +96,25 @@ def test_sqlite_is_durable_checked_and_private(sqlite, tmp_path):
     assert (tmp_path / "test.db").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
+async def test_postgresql_keeps_the_writer_s_plans_on_indexes_and_none_of_a_reader_s(postgres):
+    def look_up(db):
+        for number in range(20):
+            db.execute(text("SELECT * FROM accounts WHERE id = :id"), {"id": number})
+        kept = "SELECT generic_plans FROM pg_prepared_statements WHERE statement LIKE '%accounts%'"
+        scans = "SELECT seq_scan FROM pg_stat_xact_user_tables WHERE relname = 'accounts'"
+        return db.scalar(text(kept)) > 0, db.scalar(text(scans))
+
+    with postgres.database() as url, open_to_serve(url) as engine:
+        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+            db.execute(text("VACUUM ANALYZE"))  # Now it knows that the table is small.
+        engine.dispose()  # A connection's counts take in its earlier work.
+        database = Database(engine)
+        assert await database.write(look_up) == (True, 0)
+        assert await database.read(look_up) == (False, 20)
+        await database.close()
+
+
 async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(engine):
     commits, entered, release = [], threading.Event(), threading.Event()
     event.listen(engine, "commit", commits.append)

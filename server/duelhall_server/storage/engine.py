@@ -80,6 +80,16 @@ def take_turns(db: Connection) -> None:
         db.execute(select(func.pg_advisory_xact_lock(LOCKS, _TURNS)))
 
 
+def keep_plans(db: Connection) -> None:
+    """For the writer, which never searches. Planning each write anew nearly doubles its cost."""
+    if not is_sqlite(db):
+        with db.begin():
+            db.execute(text("SET plan_cache_mode = auto"))
+            # A plan made while a table is small would go on reading all of it as it grows.
+            db.execute(text("SET enable_seqscan = off"))
+            db.execute(text("SET jit = off"))  # Or a scan that cannot be avoided is compiled.
+
+
 def drop(db: Connection) -> None:
     """Closes it for good, so that neither its locks nor its troubles go back into the pool."""
     db.invalidate()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Engine
 
 from duelhall_server.storage import nodes
-from duelhall_server.storage.engine import drop, for_writing, succeed, take_turns
+from duelhall_server.storage.engine import drop, for_writing, keep_plans, succeed, take_turns
 
 
 @dataclass(slots=True)
@@ -79,6 +79,7 @@ class Writer:
         if not self._db:
             self._db = self._engine.connect()
             succeed(self._db, self._number)
+            keep_plans(self._db)
             if self._node:
                 with self._db.begin():
                     nodes.check(self._db, self._node)
