@@ -145,7 +145,6 @@ async def test_a_node_of_another_dialect_or_without_the_same_broker_is_refused(s
     with Nats() as other, pytest.raises(CannotOpen, match="give them the same --nats"):
         async with serving(Settings(**settings | {"nats": other.url})):
             pass
-    monkeypatch.setattr("duelhall_server.cluster.broker._FIRST_CONTACT_SECONDS", 1)
     with Nats("--user", "hall", "--pass", "right") as guarded:
         wrong = guarded.url.replace("//", "//hall:secret@")
         with pytest.raises(CannotOpen, match="Authorization Violation") as refused:

@@ -23,31 +23,41 @@ class Broker:
         self._urls = urls.split(",")
         self._client = Client()
         self._problem = "no answer"
+        self._refusal = ""
 
     @property
     def is_connected(self) -> bool:
         return self._client.is_connected
 
     async def connect(self, lease_seconds: float) -> None:
+        connecting = asyncio.create_task(
+            self._client.connect(
+                self._urls,
+                name="duelhall",
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                # By default it takes minutes to notice a broker that has stopped answering.
+                ping_interval=lease_seconds / 5,  # type: ignore[arg-type]
+                # Or `publish` waits for a full buffer, and cannot even be cancelled.
+                pending_size=0,
+                error_cb=self._note_problem,
+                disconnected_cb=self._note_loss,
+                reconnected_cb=self._note_return,
+            )
+        )
         try:
-            async with asyncio.timeout(_FIRST_CONTACT_SECONDS):
-                await self._client.connect(
-                    self._urls,
-                    name="duelhall",
-                    max_reconnect_attempts=-1,
-                    reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                    # By default it takes minutes to notice a broker that has stopped answering.
-                    ping_interval=lease_seconds / 5,  # type: ignore[arg-type]
-                    # Or `publish` waits for a full buffer, and cannot even be cancelled.
-                    pending_size=0,
-                    error_cb=self._note_problem,
-                    disconnected_cb=self._note_loss,
-                    reconnected_cb=self._note_return,
-                )
-        except (TimeoutError, Error, OSError):
+            await asyncio.wait([connecting], timeout=_FIRST_CONTACT_SECONDS)
+        finally:
+            # On Python 3.11 nats-py can swallow a cancellation, and would then try for ever.
+            while connecting.cancel():
+                await asyncio.wait([connecting], timeout=0.1)
+        try:
+            connecting.result()
+        except (asyncio.CancelledError, TimeoutError, Error, OSError):
             # Not the URLs, which may hold a password.
             hosts = ", ".join(urlsplit(url).netloc.rpartition("@")[2] for url in self._urls)
-            raise CannotOpen(f"cannot use NATS at {hosts}: {self._problem}") from None
+            cause = self._refusal or self._problem
+            raise CannotOpen(f"cannot use NATS at {hosts}: {cause}") from None
 
     async def listen(self, node: int, hear: Callable[[bytes], None]) -> None:
         async def receive(message: Msg) -> None:
@@ -75,6 +85,9 @@ class Broker:
 
     async def _note_problem(self, problem: Exception) -> None:
         self._problem = str(problem) or "no answer"
+        # NATS hangs up as it refuses, so a later try may see only a reset.
+        if type(problem) is Error:
+            self._refusal = self._refusal or self._problem
 
     async def _note_loss(self) -> None:
         if self._client.is_reconnecting:
