@@ -46,7 +46,8 @@ class Roamers:
                     await self._challenge()
                 self._is_idle.clear()
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._is_idle.wait(), _ASKING_SECONDS)
+                    async with asyncio.timeout(_ASKING_SECONDS):
+                        await self._is_idle.wait()
 
     def _connect(self, side: int) -> Client:
         self.urls[side] = self._balancer()

@@ -92,7 +92,8 @@ async def _house(settings: Settings, url: str) -> AsyncIterator[None]:
     finally:
         child.stdin.close()
         try:
-            await asyncio.wait_for(child.wait(), _HOUSE_STOP_SECONDS)
+            async with asyncio.timeout(_HOUSE_STOP_SECONDS):
+                await child.wait()
         except TimeoutError:
             child.kill()
             await child.wait()

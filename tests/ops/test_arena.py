@@ -1,9 +1,14 @@
+import asyncio
 import csv
 import json
+from concurrent.futures import Executor, Future
+from contextlib import closing
 
 import psutil
 import pytest
 
+from duelhall_ops.arena.cell import Limits
+from duelhall_ops.arena.keeper import Keeper, Yard
 from tests.support.wire import PATIENCE, Site, eventually
 
 pytestmark = pytest.mark.slow
@@ -90,6 +95,24 @@ async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp
     assert list((tmp_path / "arena-results/replays").iterdir())
     _, alive = psutil.wait_procs(children, timeout=PATIENCE)
     assert len(children) >= 2 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+async def test_a_stop_that_comes_together_with_a_bot_s_answer_is_not_lost(tmp_path):
+    class StoppedAsItAnswers(Executor):
+        def submit(self, *_):
+            answer = Future()
+            answer.set_result("a1")
+            asyncio.get_running_loop().call_soon(
+                asyncio.get_running_loop().call_soon, asking.cancel
+            )
+            return answer
+
+    hand_in(tmp_path / "class", {"a.py": bot()})
+    yard = Yard(Limits(100, 1024), StoppedAsItAnswers(), 1)
+    with closing(Keeper(tmp_path / "class/a.py", tmp_path / "log", yard)) as keeper:
+        asking = asyncio.ensure_future(keeper.do(str))
+        await asyncio.wait([asking])
+    assert asking.cancelled()
 
 
 async def test_what_cannot_be_played_is_refused_in_a_line(commands, tmp_path):

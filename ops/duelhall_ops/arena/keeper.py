@@ -89,7 +89,8 @@ class Keeper:
         worker.signal("SIGCONT")
         asking = asyncio.get_running_loop().run_in_executor(self._yard.threads, worker.ask, job)
         try:
-            result = await asyncio.wait_for(asking, seconds)
+            async with asyncio.timeout(seconds):
+                result = await asking
         except TimeoutError:
             raise BotError(f"no answer within the limit of {seconds:g} s") from None
         except (EOFError, OSError):

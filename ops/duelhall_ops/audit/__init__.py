@@ -48,7 +48,8 @@ async def _replay_all(engine: Engine) -> str:
 
 async def _finding(name: str, check: Awaitable[str]) -> Finding:
     try:
-        return Finding(name, True, await asyncio.wait_for(check, _SECONDS_A_CHECK))
+        async with asyncio.timeout(_SECONDS_A_CHECK):
+            return Finding(name, True, await check)
     except Fault as fault:
         return Finding(name, False, str(fault))
     except Exception as problem:
