@@ -122,7 +122,11 @@ async def test_a_match_survives_a_reload_and_a_restart(server, browser):
         await page.mouse.move(0, 0)
         await page.locator("[data-move]").first.wait_for()
         made = await page.locator(".move").count()
-        assert made >= 6 and re.findall(r"\w\d: [^\d]+", board) == re.findall(
+        # A random deck can give either player an extra turn.
+        names = "SELECT name FROM moves JOIN seats USING (match_id, seat) JOIN accounts"
+        movers = server.sql(f"{names} ON accounts.id = account_id")
+        assert made == len(movers) and movers.count(("one",)) == 3
+        assert re.findall(r"\w\d: [^\d]+", board) == re.findall(
             r"\w\d: [^\d]+", await page.locator(".tb-grid").text_content()
         )
 
