@@ -4,16 +4,11 @@ import ipaddress
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-import limits
 from pydantic import AfterValidator, Field, PositiveInt, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import SettingsConfigDict
 
 from duelhall_protocol import DuelhallError
-
-
-def _rate(text: str) -> str:
-    limits.parse(text)
-    return text
+from duelhall_server.access_settings import AccessSettings
 
 
 def _networks(text: str) -> str:
@@ -29,10 +24,7 @@ def _brokers(text: str) -> str:
     return ",".join(url.geturl() for url in urls)
 
 
-Rate = Annotated[str, AfterValidator(_rate)]
-
-
-class Settings(BaseSettings):
+class Settings(AccessSettings):
     model_config = SettingsConfigDict(env_prefix="DUELHALL_", env_ignore_empty=True, frozen=True)
 
     host: str = "127.0.0.1"
@@ -64,29 +56,6 @@ class Settings(BaseSettings):
     storage_ms: PositiveInt = 10_000
     lease_ms: Annotated[int, Field(ge=200, le=600_000)] = 5000
     outbox_bytes: PositiveInt = 2 * 1024 * 1024
-
-    no_rate_limits: bool = False
-    """Lifts every limit below."""
-
-    spacing_ms: Annotated[float, Field(ge=0, le=1000)] = 4
-    request_rate: Rate = "500 per 5 seconds"
-    address_request_rate: Rate = "10000 per 5 seconds"
-    abuse_rate: Rate = "2000 per minute"
-    http_rate: Rate = "1000 per 5 seconds"
-    sign_up_rate: Rate = "300 per hour"
-    sign_in_rate: Rate = "60 per minute"
-    guess_rate: Rate = "100 per hour"
-    guarded_sign_in_rate: Rate = "3 per minute"
-    study_rate: Rate = "600 per minute"
-    connections_per_address: PositiveInt = 512
-    http_connections_per_address: PositiveInt = 1024
-    connections_per_account: PositiveInt = 16
-    matches_per_account: PositiveInt = 100
-    challenges_per_account: PositiveInt = 100
-    invitations_per_account: PositiveInt = 50
-    watches_per_connection: PositiveInt = 100
-    bots_per_owner: PositiveInt = 25
-    decks_per_account: PositiveInt = 200
 
 
 def read_settings(**flags: Any) -> Settings:
