@@ -19,7 +19,7 @@ from duelhall_server.storage import copying, pruning
 from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.errors import CannotOpen
 from duelhall_server.storage.opening import open_alone, open_existing, open_to_serve
-from duelhall_server.storage.schema import metadata
+from duelhall_server.storage.schema import metadata, tokens
 from tests.support.server import Server
 from tests.support.wire import concede, from_now, play_match, start_match
 
@@ -158,6 +158,14 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
         pass
     with open_existing(copying.url_of(backup), any_revision=True) as source:
         copying.copy(source, restored := f"sqlite:///{tmp_path}/restored.db", replace=False)
+    for url in (db_url, restored, today.db):  # Each upgrade notes its own time as the last use.
+        with open_existing(url) as engine, for_writing(engine).begin() as db:
+            assert (
+                db.execute(
+                    tokens.update().where(tokens.c.used_at.is_not(None)).values(used_at=None)
+                ).rowcount
+                == 2
+            )
     assert contents(db_url) == contents(restored) == contents(today.db)
 
 

@@ -117,6 +117,7 @@ tokens = Table(
     Column("hash", String(64), nullable=False, unique=True),
     Column("created_at", UtcTime, nullable=False, default=utc_now),
     Column("revoked_at", UtcTime),
+    Column("used_at", UtcTime, default=utc_now),
 )
 
 settings = Table(

@@ -1,0 +1,19 @@
+"""When each token was last used, so that an unused one can lapse."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    used_at = sa.Column("used_at", sa.DateTime(timezone=True))
+    is_sqlite = op.get_bind().dialect.name == "sqlite"
+    with op.batch_alter_table("tokens", recreate="always" if is_sqlite else "never") as changes:
+        changes.add_column(used_at)
+    # Earlier use was not recorded, so every token's idle time starts now.
+    tokens = sa.table("tokens", sa.column("used_at", used_at.type))
+    op.execute(tokens.update().values(used_at=datetime.now(UTC)))
