@@ -38,9 +38,10 @@ class Imported(Roster):
 
 @router.put("/registration")
 async def set_registration(body: Policy, desk: AtDesk) -> Policy:
-    """Unless it is `open`, there are no new guests either. Members can always make bots."""
+    """Unless it is `open`, there are no new guests, and only members can see the server."""
     setting = desk.action("set registration", body.registration)
     await setting.write(roster.set_registration, body.registration)
+    await desk.hall.upkeep.refresh()
     return body
 
 
