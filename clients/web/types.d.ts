@@ -103,7 +103,7 @@ interface Table {
 interface Board {
   element: HTMLElement;
   /** `state.legal` is empty unless a move is wanted now. `next` is the move made from here. */
-  show(state: State, next: LastMove | null): void;
+  show(state: State, next?: null): void;
   /** Plays `state.last.events` on the state before it, taking `beat` ms for each step. */
   animate(state: State, beat: number, signal: AbortSignal): Promise<void>;
   /** What to tell the player to move. */

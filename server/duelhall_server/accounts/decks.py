@@ -95,15 +95,22 @@ class Decks:
 
     async def cards(self, account: Account | None, game: Game, choice: str | Deck | None) -> Deck:
         """The cards that a request's `deck` stands for."""
+        cards, _ = await self._cards_and_name(account, game, choice)
+        return cards
+
+    async def _cards_and_name(
+        self, account: Account | None, game: Game, choice: str | Deck | None
+    ) -> tuple[Deck, str | None]:
+        """Only a saved deck has a name."""
         rules = _rules_of(game)
         if isinstance(choice, list):
-            return choice
+            return choice, None
         if choice == RANDOM_DECK:
-            return self.random(game)
+            return self.random(game), None
         if account and (saved := await self._saved(account.id, game.id, choice)):
-            return saved.cards
+            return saved.cards, saved.name
         if choice is None:
-            return rules.starter()
+            return rules.starter(), None
         raise Refusal(Code.NOT_FOUND, f"you have no saved deck {reprlib.repr(choice)}")
 
     async def supplier(
@@ -114,8 +121,9 @@ class Decks:
             return lambda _: None
         if choice == RANDOM_DECK:
             return self.random
-        cards = _checked(await self.cards(account, game, choice), game)
-        return partial(_checked, cards)
+        supply = partial(_checked, *await self._cards_and_name(account, game, choice))
+        supply(game)
+        return supply
 
     async def _saved(self, account_id: int, game_id: str, name: str | None) -> SavedDeck | None:
         # A change during the read drops `known`, and with it what may be out of date.
@@ -130,11 +138,14 @@ class Decks:
         return FastChance(self._rng.getrandbits(64))
 
 
-def _checked(cards: Deck, game: Game) -> Deck:
+def _checked(cards: Deck, name: str | None, game: Game) -> Deck:
     try:
         _rules_of(game).check(cards)
     except IllegalDeck as illegal:
-        raise Refusal(Code.ILLEGAL_DECK, str(illegal)[:1000]) from None
+        message = str(illegal)
+        if name:
+            message = message.replace("this deck", f"your deck {name!r}", 1)
+        raise Refusal(Code.ILLEGAL_DECK, message[:1000]) from None
     return cards
 
 

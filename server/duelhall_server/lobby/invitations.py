@@ -7,7 +7,7 @@ from typing import Literal
 from sqlalchemy import Connection as Db
 
 from duelhall_protocol import Code, Refusal, requests
-from duelhall_protocol.messages import InvitationClosed
+from duelhall_protocol.messages import InvitationClosed, Notice
 from duelhall_server.accounts.account import Account
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.connection import Connection, Wish
@@ -16,6 +16,7 @@ from duelhall_server.limiter import Limiter
 from duelhall_server.lobby.entrant import Entrant, signed_in
 from duelhall_server.lobby.terms import check_opponents, checked_terms
 from duelhall_server.matches.dealer import Dealer
+from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import invitations as stored
 from duelhall_server.storage.database import Database
@@ -26,8 +27,15 @@ from duelhall_server.storage.schema import utc_now
 @dataclass(frozen=True)
 class _Wait:
     invitation: str
+    host_id: int
     entrant: Entrant
     expiry: asyncio.TimerHandle
+    accepted: Notice | None
+    """What the host is told of this wait. None if it is the host's own."""
+
+
+def _notice(code: str, message: str, invitation_id: str) -> Notice:
+    return Notice(type="notice", code=code, message=message, invitation=invitation_id)
 
 
 class Invitations:
@@ -39,7 +47,9 @@ class Invitations:
         rulebooks: Rulebooks,
         limiter: Limiter,
         lifetime_ms: int,
+        post: Post | None = None,
     ) -> None:
+        self._post = post
         self._database = database
         self._dealer = dealer
         self._decks = decks
@@ -85,7 +95,12 @@ class Invitations:
             left = (invitation.expires_at - utc_now()).total_seconds()
             loop = asyncio.get_running_loop()
             expiry = loop.call_later(left, self._close, invitation.id, "expired")
-            self._waiting[connection] = _Wait(invitation.id, entrant, expiry)
+            accepted = None
+            if account.id != host_id:
+                message = f"{account.name} has accepted your invitation to {game.title}"
+                accepted = _notice("invitation_accepted", message, invitation.id)
+                self._tell_host(host_id, accepted)
+            self._waiting[connection] = _Wait(invitation.id, host_id, entrant, expiry, accepted)
             connection.wish("invitation", Wish(request))
 
     async def withdraw(self, host: Account, invitation_id: str) -> None:
@@ -97,6 +112,20 @@ class Invitations:
         if wait := self._waiting.pop(connection, None):
             wait.expiry.cancel()
             connection.wish("invitation", None)
+            if wait.accepted and not self._at(wait.invitation):
+                message = "nobody is waiting at your invitation any more"
+                self._tell_host(wait.host_id, _notice("invitation_left", message, wait.invitation))
+
+    def remind(self, connection: Connection) -> None:
+        """Tells a new connection who is waiting at its account's invitations."""
+        account = signed_in(connection)
+        for wait in self._waiting.values():
+            if wait.accepted and wait.host_id == account.id:
+                connection.send(wait.accepted)
+
+    def _tell_host(self, host_id: int, notice: Notice) -> None:
+        if self._post:
+            self._post.deliver(host_id, notice)
 
     def _at(self, invitation_id: str) -> list[Entrant]:
         return [wait.entrant for wait in self._waiting.values() if wait.invitation == invitation_id]

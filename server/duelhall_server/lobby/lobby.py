@@ -93,13 +93,14 @@ class Lobby:
                 self.forget(connection)
 
     async def remind(self, connection: Connection) -> None:
-        """Tells a new connection of the challenges that its account can answer."""
+        """Tells a new connection of the challenges and accepted invitations that await it."""
         await self.peers.call_host(self._remind, connection.id)
 
     async def _remind(self, connection_id: str) -> None:
         self.check_open()
         if connection := self.presence.get(connection_id):
             self.challenges.remind(connection)
+            self.invitations.remind(connection)
 
     async def queued(self) -> dict[str, int]:
         return await self.peers.call_host(self._queued)

@@ -5,7 +5,7 @@ from itertools import islice
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from duelhall_protocol.requests import Label, Offer
+from duelhall_protocol.requests import DEFAULT_CLOCK, Label, Offer, TimeControl
 from duelhall_server.accounts.account import HOUSE_PREFIX
 from duelhall_server.api.callers import SignedIn, TheHall
 from duelhall_server.api.relay import AT_THE_HOST
@@ -36,6 +36,8 @@ class Lobby(BaseModel):
     players: list[Present]
     matches: list[LiveMatch]
     queued: dict[str, int]
+    queue_clock: TimeControl = DEFAULT_CLOCK
+    """The clock of every match that the queue starts."""
 
 
 class OpenInvitations(BaseModel):
