@@ -40,9 +40,9 @@ def lasting_imports() -> Iterator[None]:
 
 
 def database_url(db: str | None) -> str:
-    from duelhall_server.settings import read_settings
+    from duelhall_server.settings import read_database_url
 
-    return read_settings(db=db).db
+    return read_database_url(db)
 
 
 def moment(flag: str, text: str | None, *, closing: bool = False) -> str | None:

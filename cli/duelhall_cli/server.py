@@ -1,11 +1,12 @@
 """`up`, `serve` and `house`."""
 
 import logging
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from duelhall_cli.common import DEFAULT_URL, Db, Url, lasting_imports, warn_if_uncompiled
+from duelhall_cli.common import DEFAULT_URL, Db, lasting_imports, warn_if_uncompiled
 
 # None means "not given", which leaves the choice to the DUELHALL_* variable and then the default.
 Host = Annotated[
@@ -13,8 +14,16 @@ Host = Annotated[
 ]
 Port = Annotated[int | None, typer.Option(help="0 takes any free port.", show_default="8765")]
 PublicHost = Annotated[
-    str | None, typer.Option(help="One more Host to answer to on loopback, for a proxy in front.")
+    str | None, typer.Option(help="The server's names in the DNS, with commas between.")
 ]
+TlsCert = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A certificate in PEM form, to serve HTTPS.")
+]
+TlsKey = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Its key, unless that is in the same file.")
+]
+# Not from DUELHALL_URL, which may name someone else's server.
+OwnUrl = Annotated[str, typer.Option(help="The server that uses this database.")]
 NoRateLimits = Annotated[
     bool,
     typer.Option("--no-rate-limits", help="Lift the limits on rates and counts, for benchmarks."),
@@ -36,9 +45,12 @@ def up(
     db: Db = None,
     public_host: PublicHost = None,
     no_rate_limits: NoRateLimits = False,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
 ) -> None:
     """Run a server with the house bots on its ladders. Each flag is also a DUELHALL_* variable."""
-    _serve(no_rate_limits, with_house=True, host=host, port=port, db=db, public_host=public_host)
+    where = {"host": host, "port": port, "db": db, "public_host": public_host}
+    _serve(no_rate_limits, with_house=True, **where, tls_cert=tls_cert, tls_key=tls_key)
 
 
 def serve(
@@ -47,15 +59,18 @@ def serve(
     db: Db = None,
     public_host: PublicHost = None,
     no_rate_limits: NoRateLimits = False,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
     nats: Nats = None,
     workers: Workers = None,
 ) -> None:
     """Run a server without the house bots. Each flag is also a DUELHALL_* variable."""
     where = {"host": host, "port": port, "db": db, "public_host": public_host}
-    _serve(no_rate_limits, with_house=False, **where, nats=nats, workers=workers)
+    tls = {"tls_cert": tls_cert, "tls_key": tls_key}
+    _serve(no_rate_limits, with_house=False, **where, **tls, nats=nats, workers=workers)
 
 
-def house(db: Db = None, url: Url = DEFAULT_URL) -> None:
+def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
     """Give the house bots fresh tokens in a running server's database, and run them."""
     from duelhall.stopping import run_until_stopped
     from duelhall_ops.house import run_house
@@ -69,7 +84,7 @@ def house(db: Db = None, url: Url = DEFAULT_URL) -> None:
     run_until_stopped(run_house(settings.db, url))
 
 
-def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | None) -> None:
+def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path | None) -> None:
     from duelhall_protocol import DuelhallError
     from duelhall_server.logging_setup import start_logging
     from duelhall_server.settings import read_settings
@@ -80,7 +95,7 @@ def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | None)
             logging.getLogger("duelhall_server").info("up at %s", url, extra={"event": "started"})
             return
         print(f"Duelhall is up at {url} (Ctrl-C stops it)", flush=True)
-        for lan_url in lan_urls:
+        for lan_url in (each for each in lan_urls if each != url):
             print(f"Others on your network can open {lan_url}", flush=True)
 
     settings = read_settings(**flags, no_rate_limits=no_rate_limits or None)

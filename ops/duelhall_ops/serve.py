@@ -6,7 +6,8 @@ import json
 import logging
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import partial
 from socket import socket
 from urllib.parse import urlsplit
 
@@ -15,6 +16,7 @@ from uvicorn.loops.auto import auto_loop_factory
 from duelhall.stopping import run_until_stopped
 from duelhall_ops.files import allow_files
 from duelhall_protocol import DuelhallError
+from duelhall_server.listener import listen, url_of
 from duelhall_server.serving import Running, serving
 from duelhall_server.settings import Settings
 
@@ -39,9 +41,15 @@ def serve(
 
     async def main() -> None:
         async with AsyncExitStack() as house, AsyncExitStack() as stack:
-            server = await stack.enter_async_context(serving(settings, shared=shared))
+            # The house could not check a certificate that is for a public name, or from a private
+            # authority, so it gets a port of its own on loopback.
+            needs_port = with_house and settings.tls_cert
+            plain = house.enter_context(listen("127.0.0.1", 0)) if needs_port else None
+            start = partial(serving, shared=shared, plain=plain)
+            server = await stack.enter_async_context(start(settings))
             if with_house:
-                await house.enter_async_context(_house(settings, server.url))
+                house_url = url_of(plain) if plain else server.url
+                await house.enter_async_context(_house(settings, house_url))
             # All that is loaded by now stays. Each search of it for garbage would stall play.
             gc.freeze()
             gc.set_threshold(_YOUNG_OBJECTS)
@@ -51,7 +59,7 @@ def serve(
                 while await server.retired.wait():
                     await stack.aclose()
                     gc.unfreeze()  # Or all that the old node held would stay.
-                    server = await _rejoin(stack, same_port, shared)
+                    server = await _rejoin(stack, partial(start, same_port))
                     gc.collect()
                     gc.freeze()
             finally:
@@ -64,11 +72,13 @@ def serve(
     run_until_stopped(main(), auto_loop_factory())
 
 
-async def _rejoin(stack: AsyncExitStack, settings: Settings, shared: socket | None) -> Running:
-    """As a new node, which remembers nothing."""
+async def _rejoin(
+    stack: AsyncExitStack, start: Callable[[], AbstractAsyncContextManager[Running]]
+) -> Running:
+    """Starts the server again as a new node, which remembers nothing, until that succeeds."""
     while True:
         try:
-            server = await stack.enter_async_context(serving(settings, shared=shared))
+            server = await stack.enter_async_context(start())
         except DuelhallError as problem:
             log.warning("this node cannot rejoin yet: %s", problem)
             await asyncio.sleep(_REJOIN_SECONDS)

@@ -15,6 +15,7 @@ from duelhall_protocol import DuelhallError
 from duelhall_server.listener import lan_urls, listen, url_of
 from duelhall_server.logging_setup import start_logging
 from duelhall_server.settings import Settings
+from duelhall_server.tls import certificate_of
 
 log = logging.getLogger("duelhall_server")
 
@@ -26,6 +27,7 @@ _RESTART_SECONDS = 1
 def serve_with_workers(settings: Settings, on_ready: OnReady) -> None:
     if not settings.nats:
         raise DuelhallError("--workers are nodes, and need --nats and a PostgreSQL --db")
+    certificate = certificate_of(settings)
 
     async def main() -> None:
         with listen(settings.host, settings.port) as listener:
@@ -33,7 +35,7 @@ def serve_with_workers(settings: Settings, on_ready: OnReady) -> None:
             try:
                 for worker in workers:
                     await worker.ready()
-                on_ready(url_of(listener), lan_urls(listener))
+                on_ready(url_of(listener, certificate), lan_urls(listener, certificate))
                 await asyncio.gather(*(worker.keep() for worker in workers))
             finally:
                 for worker in workers:

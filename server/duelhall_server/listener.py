@@ -1,4 +1,4 @@
-"""The port that the server listens on."""
+"""The port that the server listens on, and the URLs that lead to it."""
 
 import errno
 import ipaddress
@@ -8,7 +8,7 @@ import sys
 import ifaddr
 
 from duelhall_protocol import DuelhallError
-from duelhall_server.settings import Settings
+from duelhall_server.tls import Certificate
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,12 +29,19 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def url_of(listener: socket.socket) -> str:
+def url_of(listener: socket.socket, certificate: Certificate | None = None) -> str:
+    """Where to find the server. With TLS that is a host which the certificate is for."""
     host, port = listener.getsockname()[:2]
-    return _url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    if not certificate:
+        return _url("http", host, port)
+    certified = [name for name in certificate.hosts if "*" not in name]
+    if not certified or (host in certified and _is_on_loopback(listener)):
+        return _url("https", host, port)
+    return _url("https", certified[0], port)
 
 
-def lan_urls(listener: socket.socket) -> list[str]:
+def lan_urls(listener: socket.socket, certificate: Certificate | None = None) -> list[str]:
     """Where other machines find a server that listens on every interface."""
     host, port = listener.getsockname()[:2]
     if not ipaddress.ip_address(host).is_unspecified:
@@ -46,19 +53,16 @@ def lan_urls(listener: socket.socket) -> list[str]:
     ]
     version = ipaddress.ip_address(host).version
     reachable = [
-        ip for ip in own if ip.version == version and not (ip.is_loopback or ip.is_link_local)
+        str(ip) for ip in own if ip.version == version and not (ip.is_loopback or ip.is_link_local)
     ]
-    return [_url(str(ip), port) for ip in reachable]
+    if certificate:
+        return [_url("https", ip, port) for ip in reachable if ip in certificate.hosts]
+    return [_url("http", ip, port) for ip in reachable]
 
 
-def _url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def _is_on_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
-def known_hosts(listener: socket.socket, settings: Settings) -> set[str] | None:
-    """The names that a server on loopback answers to. Any other server answers to all."""
-    bound = listener.getsockname()[0]
-    if not ipaddress.ip_address(bound).is_loopback:
-        return None
-    names = {"localhost", "127.0.0.1", "::1", bound, settings.host, settings.public_host}
-    return {name.lower() for name in names if name}
+def _url(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"

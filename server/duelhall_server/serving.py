@@ -15,13 +15,15 @@ from starlette.types import ASGIApp
 from duelhall_games import Game, game_ids, load_game
 from duelhall_protocol import MAX_FRAME_BYTES
 from duelhall_server.api.app import make_app
+from duelhall_server.api.hosts import KnownHosts
 from duelhall_server.api.http_wire import HttpWire
 from duelhall_server.api.socket_wire import SocketWire
 from duelhall_server.hall import Hall
-from duelhall_server.listener import known_hosts, lan_urls, listen, url_of
+from duelhall_server.listener import lan_urls, listen, url_of
 from duelhall_server.settings import Settings
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.opening import open_to_serve, open_to_share
+from duelhall_server.tls import Certificate, certificate_of
 
 _CLOSING_SECONDS = 0.5
 
@@ -48,9 +50,14 @@ async def serving(
     games: Iterable[Game] | None = None,
     rng: random.Random | None = None,
     shared: socket.socket | None = None,
+    plain: socket.socket | None = None,
 ) -> AsyncIterator[Running]:
-    """`shared` is a port that other processes listen on too."""
+    """`shared` is a port that other processes listen on too, in place of that in `settings`.
+
+    `plain` is a second port, which never has TLS.
+    """
     async with AsyncExitStack() as stack:
+        certificate = certificate_of(settings)
         # The port first: if it is busy, the database is never touched.
         listener = shared.dup() if shared else listen(settings.host, settings.port)
         stack.enter_context(listener)
@@ -67,33 +74,39 @@ async def serving(
             hall = Hall(settings, Database(engine, settings.storage_ms), games, rng=rng)
         stack.push_async_callback(hall.database.close)
         stack.push_async_callback(hall.close)
-        app = make_app(hall, known_hosts(listener, settings))
+        names = [settings.host, *settings.public_hosts, *(certificate.hosts if certificate else ())]
+        app = make_app(hall, KnownHosts(listener.getsockname()[0], names))
         membership = await stack.enter_async_context(AsyncExitStack())
         if node:
             membership.push_async_callback(node.leave)
             await node.enter()
         await hall.open(node.meet if node else None)
-        server = _Server(_configure(hall, app))
-        running = asyncio.create_task(server.serve([listener]))
+        servers = {_Server(_configure(hall, app, certificate)): listener}
+        if plain:
+            servers[_Server(_configure(hall, app, None))] = stack.enter_context(plain.dup())
+        running = asyncio.gather(*(server.serve([port]) for server, port in servers.items()))
         try:
             retired = node.retired if node else asyncio.Event()
-            yield Running(url_of(listener), hall, engine, lan_urls(listener), retired)
+            url, others = url_of(listener, certificate), lan_urls(listener, certificate)
+            yield Running(url, hall, engine, others, retired)
         finally:
             await hall.stop_pairing()
             hall.is_draining = node is not None
-            server.should_exit = True
+            for server in servers:
+                server.should_exit = True
             # A slow client must not keep this node's matches from the others.
             await asyncio.wait([running], timeout=_CLOSING_SECONDS)
             await membership.aclose()
             await running
 
 
-def _configure(hall: Hall, app: ASGIApp) -> uvicorn.Config:
+def _configure(hall: Hall, app: ASGIApp, certificate: Certificate | None) -> uvicorn.Config:
     settings = hall.settings
     return uvicorn.Config(
         app,
         interface="asgi3",
         lifespan="off",
+        ssl_context_factory=(lambda *_: certificate.context) if certificate else None,
         http=cast(Any, partial(HttpWire, settings, hall.limiter)),
         ws=cast(Any, partial(SocketWire, settings)),
         ws_max_size=MAX_FRAME_BYTES,

@@ -1,0 +1,47 @@
+"""Which certificates a client trusts, alike for HTTP and for the socket."""
+
+import functools
+import os
+import ssl
+
+import certifi
+
+from duelhall_protocol import DuelhallError
+
+
+def client_context() -> ssl.SSLContext:
+    """Trusts the public authorities, the system's, and the file that DUELHALL_CA_FILE names."""
+    return _context(os.environ.get("DUELHALL_CA_FILE"))
+
+
+@functools.cache  # The authorities take tens of milliseconds to load.
+def _context(ca_file: str | None) -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    # Python on macOS may have none of its own. Whoever sets SSL_CERT_FILE wants no others.
+    if not os.environ.get("SSL_CERT_FILE"):
+        context.load_verify_locations(certifi.where())
+    try:
+        if ca_file:
+            context.load_verify_locations(ca_file)
+    except ssl.SSLError:
+        raise DuelhallError(f"DUELHALL_CA_FILE: {ca_file} holds no PEM certificate") from None
+    except OSError as problem:
+        raise DuelhallError(
+            f"DUELHALL_CA_FILE: cannot read {ca_file}: {problem.strerror}"
+        ) from None
+    return context
+
+
+def tls_remedy(problem: BaseException) -> str:
+    """What to add to the message of a failed connection, if TLS was the cause."""
+    cause: BaseException | None = problem
+    while cause and not isinstance(cause, ssl.SSLError):
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        if "mismatch" in cause.verify_message:
+            return "; use the name that the server's certificate is for"
+        if "expired" not in cause.verify_message:
+            return "; to trust the server's own certificate, set DUELHALL_CA_FILE to a copy of it"
+    elif cause and cause.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
+        return "; that port has no TLS, so try http://"
+    return ""
