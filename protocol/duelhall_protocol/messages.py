@@ -10,6 +10,7 @@ Deck: TypeAlias = list[list[str]]
 """Stacks of card ids, top card first."""
 
 MAX_NOTE_LENGTH = 2000
+MAX_DECLINE_LENGTH = 200
 
 RANDOM_DECK = "random"
 """In place of a saved deck's name: a new random deck for each match."""
@@ -59,6 +60,8 @@ class ChallengeClosed(TypedDict):
     type: Literal["challenge_closed"]
     challenge: str
     reason: Literal["declined", "expired", "withdrawn"]
+    message: NotRequired[str]
+    """Why it was declined, in the words of whoever declined it."""
 
 
 class InvitationClosed(TypedDict):
@@ -68,11 +71,12 @@ class InvitationClosed(TypedDict):
 
 
 class Notice(TypedDict):
-    """Why a bot gets no matches, or gets them again."""
+    """Something to show a person, such as why a bot gets no matches."""
 
     type: Literal["notice"]
     code: str
     message: str
+    invitation: NotRequired[str]
 
 
 class State(TypedDict):
@@ -101,6 +105,8 @@ class State(TypedDict):
     last: LastMove | None
     result: Result | None
     seed: NotRequired[str]
+    boardless: NotRequired[bool]
+    """True if `view` and the events are empty, as the game's engine has changed since the match."""
 
 
 class Preview(TypedDict):

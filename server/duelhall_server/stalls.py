@@ -31,6 +31,11 @@ class Stalls:
         """Stalls that overlap count once."""
         return round(1000 * (self._past + max(0, self._time() - self._since)))
 
+    def playing_ms(self) -> int:
+        """The time that players' clocks go by, which stands still during a stall."""
+        # One reading of the time, as the process may be frozen between two.
+        return round(1000 * (min(self._time(), self._since) - self._past))
+
     def _reckon(self) -> None:
         now = self._time()
         self._past += max(0, now - self._since)

@@ -12,6 +12,7 @@ from websockets.typing import Subprotocol
 
 from duelhall.errors import Disconnected
 from duelhall.http import DEFAULT_URL, base_url, is_local, read_answer, socket_url
+from duelhall.tls import client_context, tls_remedy
 from duelhall_protocol import MSGPACK, Codec, Refusal
 from duelhall_protocol.messages import Account, Clock, Deck, Message, Ok, Options
 
@@ -101,8 +102,9 @@ class Client:
     async def accept(self, challenge: str, *, deck: str | Deck | None = None) -> None:
         await self.request("accept", challenge=challenge, deck=deck)
 
-    async def decline(self, challenge: str) -> None:
-        await self.request("decline", challenge=challenge)
+    async def decline(self, challenge: str, message: str | None = None) -> None:
+        """The challenger is shown `message`: one line, of up to 200 characters."""
+        await self.request("decline", challenge=challenge, message=message)
 
     async def queue(self, game: str, *, deck: str | Deck | None = None) -> None:
         await self.request("queue", game=game, deck=deck)
@@ -135,6 +137,7 @@ class Client:
                 socket_url(self.url),
                 subprotocols=subprotocols,
                 proxy=None if is_local(self.url) else True,
+                ssl=client_context() if self.url.startswith("https:") else None,
                 compression=None,
                 close_timeout=2,
                 # A node that freezes closes nothing, and another could take its place.
@@ -145,7 +148,7 @@ class Client:
             read_answer(refused.response.status_code, bytes(refused.response.body))
             raise Disconnected(f"{self.url} is not a Duelhall server") from None
         except (OSError, InvalidHandshake) as problem:
-            cause = str(problem) or "no answer"
+            cause = (str(problem) or "no answer") + tls_remedy(problem)
             raise Disconnected(f"cannot reach {self.url}: {cause}") from None
 
     async def _read_all(self) -> None:

@@ -61,6 +61,8 @@ class Ending:
     result: Result
     turns: int
     clocks: tuple[int, ...] | None
+    checksum: str | None = None
+    """Of the game as it was played. Another engine may show its boards if it gets the same."""
 
 
 class Addition(NamedTuple):
