@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from typing import Any
 
 from duelhall import Client, Disconnected, DuelhallError, Refusal
 from duelhall.http import Http
@@ -51,21 +52,31 @@ class HouseRunner(Runner):
         return self._profile.plays(game)
 
 
-async def standard_ladders(url: str) -> list[str]:
-    """Those named after a game. It waits a little for a server that is still starting."""
+async def _wait_for_server(url: str) -> None:
+    """Gives a server that is still starting a few seconds to answer."""
     give_up = time.monotonic() + _SERVER_PATIENCE
-    http = Http(url)
+    while True:
+        try:
+            await _get(url, None, "/registration")
+            return
+        except Disconnected:
+            if time.monotonic() > give_up:
+                raise
+            await asyncio.sleep(0.2)
+
+
+async def _get(url: str, token: str | None, path: str) -> Any:
+    http = Http(url, token)
     try:
-        while True:
-            try:
-                ladders = (await http.request("GET", "/ladders"))["ladders"]
-                return [ladder["name"] for ladder in ladders if ladder["name"] == ladder["game"]]
-            except Disconnected:
-                if time.monotonic() > give_up:
-                    raise
-                await asyncio.sleep(0.2)
+        return await http.request("GET", path)
     finally:
         await http.close()
+
+
+async def _standard_ladders(url: str, token: str) -> list[str]:
+    """The ladders that are named after a game."""
+    ladders = (await _get(url, token, "/ladders"))["ladders"]
+    return [ladder["name"] for ladder in ladders if ladder["name"] == ladder["game"]]
 
 
 def fresh_tokens(db: str) -> dict[str, str]:
@@ -80,9 +91,14 @@ def fresh_tokens(db: str) -> dict[str, str]:
 
 async def run_house(db: str, url: str) -> None:
     # The server first: until it answers, it may still be creating the database.
-    ladders = await standard_ladders(url)
+    await _wait_for_server(url)
     tokens = await asyncio.to_thread(fresh_tokens, db)
+    if not tokens:  # All are banned.
+        return
     try:
+        first_token = next(iter(tokens.values()))
+        await _get(url, first_token, "/me")  # So that a wrong server sees only this one.
+        ladders = await _standard_ladders(url, first_token)
         async with asyncio.TaskGroup() as bots:
             for bot, token in tokens.items():
                 runner = HouseRunner(
@@ -97,6 +113,7 @@ async def run_house(db: str, url: str) -> None:
     except* DuelhallError as failures:
         first = failures.exceptions[0]
         if isinstance(first, Refusal) and first.code == Code.UNAUTHORIZED:
+            await asyncio.to_thread(fresh_tokens, db)  # Makes what that server saw worthless.
             message = f"the server at {url} does not know the house's tokens; give its own --db"
             raise DuelhallError(message) from None
         raise first from None

@@ -10,6 +10,7 @@ import sys
 import threading
 
 from duelhall.stopping import run_until_stopped
+from duelhall_protocol.redaction import hide_passwords
 from duelhall_server.logging_setup import start_logging
 
 
@@ -34,4 +35,4 @@ if __name__ == "__main__":
     try:
         run_until_stopped(_while_parent_lives(db, url))
     except Exception as failure:
-        sys.exit(f"duelhall: the house bots have stopped: {failure}")
+        sys.exit(hide_passwords(f"duelhall: the house bots have stopped: {failure}"))

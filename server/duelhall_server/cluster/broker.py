@@ -3,24 +3,31 @@
 import asyncio
 import contextlib
 import logging
+import ssl
 from collections.abc import Callable
-from urllib.parse import urlsplit
+from pathlib import Path
+from typing import Any
 
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error
 
+from duelhall_server.nats_urls import NatsServers, read_nats_urls
 from duelhall_server.storage.errors import CannotOpen
 
 log = logging.getLogger(__name__)
 
 _FIRST_CONTACT_SECONDS = 5
 _MOST_WAITING_BYTES = 16 * 1024 * 1024
+_LEAST_MAX_PAYLOAD = 1024
 
 
 class Broker:
-    def __init__(self, urls: str) -> None:
-        self._urls = urls.split(",")
+    def __init__(self, urls: str, password: str | None = None, ca_file: Path | None = None) -> None:
+        """`password` takes the place of one in `urls`. `ca_file` is trusted for a tls:// URL."""
+        servers = read_nats_urls(urls)
+        self._urls = servers.urls
+        self._credentials = _login(servers, password) | _trust(servers, ca_file)
         self._client = Client()
         self._problem = "no answer"
         self._refusal = ""
@@ -28,6 +35,11 @@ class Broker:
     @property
     def is_connected(self) -> bool:
         return self._client.is_connected
+
+    @property
+    def max_payload(self) -> int:
+        """The size of the largest message that the present NATS server takes."""
+        return max(self._client.max_payload, _LEAST_MAX_PAYLOAD)
 
     async def connect(self, lease_seconds: float) -> None:
         connecting = asyncio.create_task(
@@ -43,6 +55,7 @@ class Broker:
                 error_cb=self._note_problem,
                 disconnected_cb=self._note_loss,
                 reconnected_cb=self._note_return,
+                **self._credentials,
             )
         )
         try:
@@ -54,16 +67,31 @@ class Broker:
         try:
             connecting.result()
         except (asyncio.CancelledError, TimeoutError, Error, OSError):
-            # Not the URLs, which may hold a password.
-            hosts = ", ".join(urlsplit(url).netloc.rpartition("@")[2] for url in self._urls)
-            cause = self._refusal or self._problem
-            raise CannotOpen(f"cannot use NATS at {hosts}: {cause}") from None
+            raise self._unusable(self._refusal or self._problem) from None
+        if self._client.max_payload < _LEAST_MAX_PAYLOAD:
+            raise self._unusable(f"its max_payload must be {_LEAST_MAX_PAYLOAD} bytes or more")
 
     async def listen(self, node: int, hear: Callable[[bytes], None]) -> None:
-        async def receive(message: Msg) -> None:
-            hear(message.data)
+        """Subscribes, and makes sure that NATS lets this user both send and receive."""
 
-        await self._client.subscribe(_subject(node), cb=receive)
+        async def receive(message: Msg) -> None:
+            if message.data:
+                hear(message.data)
+
+        self._refusal = ""
+        try:
+            await self._client.subscribe(_subject(node), cb=receive)
+            await self._client.publish(_subject(node), b"")
+            for _ in range(2):  # The first ping can overtake what is waiting to be written.
+                await self._client.flush(_FIRST_CONTACT_SECONDS)
+        except (Error, OSError) as problem:
+            raise self._unusable(str(problem)) from None
+        if self._refusal:
+            raise self._unusable(f"{self._refusal}; allow publish and subscribe on duelhall.*")
+
+    def _unusable(self, cause: str) -> CannotOpen:
+        hosts = ", ".join(url.partition("://")[2] for url in self._urls)
+        return CannotOpen(f"cannot use NATS at {hosts}: {cause}")
 
     async def send(self, node: int, data: bytes) -> None:
         """It may be lost."""
@@ -86,7 +114,7 @@ class Broker:
     async def _note_problem(self, problem: Exception) -> None:
         self._problem = str(problem) or "no answer"
         # NATS hangs up as it refuses, so a later try may see only a reset.
-        if type(problem) is Error:
+        if type(problem) is Error or isinstance(problem, ssl.SSLCertVerificationError):
             self._refusal = self._refusal or self._problem
 
     async def _note_loss(self) -> None:
@@ -95,6 +123,28 @@ class Broker:
 
     async def _note_return(self) -> None:
         log.info("NATS is back", extra={"event": "nats_back"})
+        if self._client.max_payload < _LEAST_MAX_PAYLOAD:
+            log.error("NATS drops messages, as its max_payload is below %d", _LEAST_MAX_PAYLOAD)
+
+
+def _login(servers: NatsServers, password: str | None) -> dict[str, Any]:
+    """As arguments of nats-py, which would neither decode a URL's escapes nor do without them."""
+    if password and not servers.user:
+        raise CannotOpen("DUELHALL_NATS_PASSWORD needs a user in the URL: nats://USER@HOST:4222")
+    if password := password or servers.password:
+        return {"user": servers.user, "password": password}
+    return {"token": servers.user}
+
+
+def _trust(servers: NatsServers, ca_file: Path | None) -> dict[str, Any]:
+    if not (ca_file and any(url.startswith("tls:") for url in servers.urls)):
+        return {}
+    context = ssl.create_default_context()
+    try:
+        context.load_verify_locations(ca_file)
+    except OSError as problem:
+        raise CannotOpen(f"DUELHALL_CA_FILE: cannot use {ca_file}: {problem.strerror}") from None
+    return {"tls": context}
 
 
 def _subject(node: int) -> str:

@@ -7,7 +7,7 @@ a gap even when nothing follows it, and asks for the rest again.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# Well below the 1 MiB that NATS takes by default.
+# Well below the 1 MiB that NATS takes by default. For one that takes less, see `Packet.split`.
 _PACKET_BYTES = 64 * 1024
 
 
@@ -18,6 +18,12 @@ class Packet(NamedTuple):
     """How many bytes its sender has had from the other end."""
 
     misses_some: bool
+
+    def split(self, most_bytes: int) -> Iterator["Packet"]:
+        """Packets that together say the same, each with at most `most_bytes` of data."""
+        yield self._replace(data=self.data[:most_bytes])
+        for at in range(most_bytes, len(self.data), most_bytes):
+            yield Packet(self.start + at, self.data[at : at + most_bytes], self.received, False)
 
 
 class Line:

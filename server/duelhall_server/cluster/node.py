@@ -33,6 +33,9 @@ _FAREWELL = 1 / 2
 _APART = 2
 _MEETING = 3
 
+# The most that a message holds beside its packet's data.
+_HEADER_BYTES = 64
+
 # In place of a packet.
 _READ_THE_ROLL = None
 _YOU_ARE_OUT = False
@@ -43,7 +46,7 @@ class Node:
         assert settings.nats
         self._seconds = settings.lease_ms / 1000
         self._engine = engine
-        self._broker = Broker(settings.nats)
+        self._broker = Broker(settings.nats, settings.nats_password, settings.ca_file)
         self._lease = Lease(engine, self._seconds)
         self._tasks = Tasks()
         self._renewal = Chore(self._renew, self._seconds * _RENEWAL)
@@ -166,7 +169,9 @@ class Node:
     async def _post(self, node: int, packet: Packet | bool | None) -> None:
         # Not for another node's silence, or two would keep each other stalled.
         is_stuck = any(cause not in self.peers.lines for cause in self._stalls.causes())
-        await self._broker.send(node, msgpack.packb((self.peers.me, packet, is_stuck)))
+        room = self._broker.max_payload - _HEADER_BYTES
+        for part in packet.split(room) if isinstance(packet, Packet) else [packet]:
+            await self._broker.send(node, msgpack.packb((self.peers.me, part, is_stuck)))
 
     def _hear(self, data: bytes) -> None:
         node, packet, is_stuck = msgpack.unpackb(data)
