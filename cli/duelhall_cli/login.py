@@ -1,12 +1,17 @@
 """`login` and `logout`."""
 
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from duelhall_cli.common import DEFAULT_URL, Url, ask_password, url_flag
 from duelhall_protocol import DuelhallError
+
+_QUIET_SECONDS = 5
 
 
 def invitation_code(given: str) -> str:
@@ -35,9 +40,23 @@ def login(
     is_new = register or bool(code)
     prompt = "Choose a password of 8 characters or more" if is_new else "Password"
     password = ask_password(prompt, is_new=is_new)
-    name = accounts.sign_in(url, str(name).strip(), password, register=is_new, invitation=code)
-    print(f"Signed in as {name} at {base_url(url)}. To get a bot its account:")
+    with _telling_of_a_wait():
+        done = accounts.sign_in(url, str(name).strip(), password, register=is_new, invitation=code)
+    if done.remark:
+        print(done.remark)
+    print(f"Signed in as {done.person.name} at {base_url(url)}. To get a bot its account:")
     print(" ", command("bot", "create", "NAME", *url_flag(url)))
+
+
+@contextmanager
+def _telling_of_a_wait() -> Iterator[None]:
+    message = "duelhall: waiting for the server, which may be signing many people in"
+    notice = threading.Timer(_QUIET_SECONDS, lambda: print(message, file=sys.stderr))
+    notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()
 
 
 def logout(

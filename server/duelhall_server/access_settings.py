@@ -14,8 +14,23 @@ def _rate(text: str) -> str:
 
 Rate = Annotated[str, AfterValidator(_rate)]
 
+_DAY_MS = 24 * 60 * 60_000
+_IdleTime = Annotated[int, Field(gt=0, le=36_500 * _DAY_MS)]
+
 
 class AccessSettings(BaseSettings):
+    public_viewing: bool = False
+    """Lets strangers see a server whose registration is not open."""
+
+    metrics_token: Annotated[str, Field(min_length=16)] | None = Field(default=None, repr=False)
+    """Opens `/metrics`. Once it is set, a request from loopback needs a token too."""
+
+    token_idle_ms: _IdleTime = 90 * _DAY_MS
+    """A person's or a guest's token lapses when it is unused for so long."""
+
+    guest_idle_ms: _IdleTime = 30 * _DAY_MS
+    """A guest who has played no game is deleted when it is away for so long."""
+
     no_rate_limits: bool = False
     """Lifts every limit below."""
 
@@ -23,14 +38,16 @@ class AccessSettings(BaseSettings):
     request_rate: Rate = "500 per 5 seconds"
     address_request_rate: Rate = "10000 per 5 seconds"
     abuse_rate: Rate = "2000 per minute"
-    http_rate: Rate = "1000 per 5 seconds"
-    sign_up_rate: Rate = "300 per hour"
-    sign_in_rate: Rate = "60 per minute"
+    http_rate: Rate = "10000 per 30 seconds"
+    sign_up_rate: Rate = "1000 per hour"
+    guest_rate: Rate = "1000 per hour"
+    token_rate: Rate = "60 per minute"
+    sign_in_rate: Rate = "300 per 5 minutes"
     guess_rate: Rate = "100 per hour"
     guarded_sign_in_rate: Rate = "3 per minute"
     study_rate: Rate = "600 per minute"
-    connections_per_address: PositiveInt = 512
-    http_connections_per_address: PositiveInt = 1024
+    connections_per_address: PositiveInt = 2048
+    http_connections_per_address: PositiveInt = 4096
     connections_per_account: PositiveInt = 16
     matches_per_account: PositiveInt = 100
     challenges_per_account: PositiveInt = 100

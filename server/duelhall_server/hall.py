@@ -8,6 +8,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from duelhall_games import Game
 from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
+from duelhall_server.accounts.expiry import Expiry
+from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.background import Tasks, insist, monotonic_ms
 from duelhall_server.cluster.peers import ALONE, Peers
 from duelhall_server.cluster.presence import Presence
@@ -66,7 +68,9 @@ class Hall:
 
         self.post = post = Post(peers.me, limiter, self.metrics)
         self.presence = Presence(peers, post, self.leave)
-        self.accounts = Accounts(database, rulebooks, peers, self.presence, post, limiter)
+        self.privacy = Privacy(database, settings.public_viewing)
+        self.expiry = expiry = Expiry(database, self.presence, settings)
+        self.accounts = Accounts(database, rulebooks, peers, self.presence, post, limiter, expiry)
         self.decks = decks = Decks(database, rulebooks, peers, limiter, rng)
 
         def playing_time() -> int:
@@ -84,7 +88,7 @@ class Hall:
 
         parts = (dealer, decks, rulebooks)
         self.challenges = Challenges(*parts, post, limiter, settings.challenge_ms)
-        self.invitations = Invitations(database, *parts, limiter, settings.invitation_ms)
+        self.invitations = Invitations(database, *parts, limiter, settings.invitation_ms, post)
         self.queue = Queue(database, *parts, now)
         self.ladders = Ladders(database, rulebooks)
         self.bench = Bench(database, post, tasks, settings)
@@ -98,7 +102,7 @@ class Hall:
         self._hosting = Hosting(
             peers, database, self._takeover, self.lobby, self.ladders, self.bench, self.director
         )
-        kept = (self.ladders, rulebooks, self.bench, self.accounts, tables, decks)
+        kept = (self.ladders, rulebooks, self.bench, self.accounts, tables, decks, self.privacy)
         self.upkeep = Upkeep(peers, database, *kept)
 
         self.metrics.connections.set_function(limiter.sockets.held.total)
@@ -112,13 +116,15 @@ class Hall:
         """A node gives `meet`, which joins it to the others."""
         await self.rulebooks.open()
         await self.ladders.open()
+        await self.privacy.reload()
         if meet:
             self._tasks.start(SharedLimits(self.peers, self.limiter).telling.run())
             await meet()
             await self.upkeep.reread()  # Nobody has told it of a change since it read them.
             self._tasks.start(self._takeover.chore.run())
         await self._takeover.open()
-        self._tasks.start(self.upkeep.chore.run())
+        for chore in (self.upkeep.chore, self.expiry.recording, self.expiry.sweeping):
+            self._tasks.start(chore.run())
         if self.peers.me == ALONE:
             await self._hosting.begin()
         else:
@@ -149,6 +155,7 @@ class Hall:
         """Ends all that does not outlive a connection. Calling it twice does no harm."""
         connection.is_stranded |= self.is_draining and connection.node == self.peers.me
         self.gallery.forget(connection)
+        self.privacy.forget(connection)
         self.presence.depart(connection)
         if account := connection.account:
             self.decks.forget(account.id)

@@ -52,10 +52,20 @@ class Rate:
         return window.spent <= self._most
 
     def charge(self, who: str, cost: int = 1) -> None:
+        """Counts a use, and refuses it if it is past the limit."""
         if not self.allows(who, cost):
-            wait_ms = max(1, math.ceil((self._windows[who].ends - time.monotonic()) * 1000))
-            message = f"{self._message}; wait {math.ceil(wait_ms / 1000)} s"
-            raise Refusal(Code.RATE_LIMITED, message, wait_ms)
+            raise self._refusal(self._windows[who])
+
+    def check(self, who: str) -> None:
+        """Refuses if nothing is left, and counts nothing. For a use that may turn out free."""
+        window = self._windows.get(who)
+        if window and window.spent >= self._most and window.ends > time.monotonic():
+            raise self._refusal(window)
+
+    def _refusal(self, window: _Window) -> Refusal:
+        wait_ms = max(1, math.ceil((window.ends - time.monotonic()) * 1000))
+        message = f"{self._message}; wait {math.ceil(wait_ms / 1000)} s"
+        return Refusal(Code.RATE_LIMITED, message, wait_ms)
 
 
 class Count:
@@ -96,17 +106,18 @@ class Tally:
 
 
 class Lines:
-    """Each address has one turn at a time, so its burst waits behind itself alone."""
+    """A queue for each address, served `at_once` at a time, so its burst delays only itself."""
 
-    def __init__(self, count: Count) -> None:
+    def __init__(self, count: Count, at_once: int) -> None:
         self._waiting = Tally(count)
-        self._locks: dict[str, asyncio.Lock] = {}
+        self._at_once = at_once
+        self._locks: dict[str, asyncio.Semaphore] = {}
 
     @asynccontextmanager
     async def turn(self, who: str) -> AsyncIterator[None]:
         self._waiting.enter(who)
         try:
-            async with self._locks.setdefault(who, asyncio.Lock()):
+            async with self._locks.setdefault(who, asyncio.Semaphore(self._at_once)):
                 yield
         finally:
             self._waiting.leave(who)

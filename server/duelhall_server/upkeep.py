@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
+from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.background import Chore
 from duelhall_server.cluster.peers import Peers
 from duelhall_server.ladders.bench import Bench
@@ -23,6 +24,7 @@ class Upkeep:
     accounts: Accounts
     tables: Tables
     decks: Decks
+    privacy: Privacy
 
     def __post_init__(self) -> None:
         self.chore = Chore(self._settle_doubts, seconds=1)
@@ -33,7 +35,7 @@ class Upkeep:
         self.peers.on_leave.append(lambda _: self._doubt())
 
     async def refresh(self) -> None:
-        """On every node, after a change to ladders, pools or finished matches."""
+        """On every node, after a change to registration, ladders, pools or finished matches."""
         try:
             await self.reread()
             await self.peers.call_others(self.reread)
@@ -44,6 +46,7 @@ class Upkeep:
 
     async def reread(self) -> None:
         await self.ladders.reload()  # First, as it is a write, after which no doubt is left.
+        await self.privacy.reload()
         await self.rulebooks.reload()
         self.tables.forget_finished()
 

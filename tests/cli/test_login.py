@@ -50,9 +50,9 @@ async def test_signing_in_again_revokes_the_old_token_and_a_failure_keeps_it(ser
     with pytest.raises(DuelhallError, match="--register"):
         await sign_in(server, password="mistyped")
     with pytest.raises(DuelhallError, match="taken"):
-        await sign_in(server, register=True)
+        await sign_in(server, password="someone else's", register=True)
     assert saved(server.url).person.token == first and await is_good(server, first)
-    assert await sign_in(server, "AUTHOR") == "author"
+    assert (await sign_in(server, "AUTHOR")).person.name == "author"
     assert not await is_good(server, first)
 
 
@@ -99,7 +99,7 @@ def test_a_bot_runs_as_the_one_named_or_its_namesake_or_the_only_one():
         bot_token(URL, None, "greedy")
 
 
-@pytest.mark.parametrize("other", ["https://localhost", "http://localhost:81", f"{URL}/hall"])
+@pytest.mark.parametrize("other", ["https://localhost", "http://localhost:81"])
 def test_another_server_gets_no_token(other):
     with changing(URL) as tokens:
         tokens.bots["one"] = "1"

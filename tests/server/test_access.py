@@ -12,7 +12,6 @@ from starlette.routing import Mount
 from duelhall_games import load_game
 from duelhall_games.pools import pool_text
 from duelhall_protocol import requests
-from duelhall_server.api import pages
 from duelhall_server.api.app import make_http
 from tests.support.wire import concede, from_now, start_match
 
@@ -27,7 +26,8 @@ WHY = {"reason": "a test"}
 # Who succeeds, and with what body. In this order, each finds what it needs.
 ROUTES = {
     "GET /healthz": ANYONE,
-    "GET /metrics": ANYONE,
+    "GET /livez": ANYONE,
+    "GET /metrics": ANYONE,  # From loopback. test_monitoring.py has the rest.
     "GET /registration": ANYONE,
     "POST /accounts": (ANYONE, SIGN_UP),
     "POST /guests": ANYONE,
@@ -105,7 +105,7 @@ ROUTES = {
     "PUT /admin/pools/{game}/{pool}": (OPERATOR, {"cards": pool_text(load_game("token-battle"))}),
     "DELETE /admin/pools/{game}/{pool}": OPERATOR,
     "POST /admin/pools/{game}/{pool}/default": OPERATOR,
-    "PUT /admin/registration": (OPERATOR, {"registration": "closed"}),
+    "PUT /admin/registration": (OPERATOR, {"registration": "open"}),
     "GET /admin/groups": OPERATOR,
     "POST /admin/groups/{group}": (OPERATOR, b"name\nAnother"),
     "GET /admin/groups/{group}": OPERATOR,
@@ -115,6 +115,13 @@ ROUTES = {
     "POST /logout": SIGNED_IN,
     "POST /me/deletion": (PEOPLE, {"password": "long enough"}),
 }
+
+UNPREFIXED = ("/healthz", "/livez", "/metrics")
+
+# On a private server, the only routes that do not refuse a stranger or a guest as such.
+FOR_STRANGERS = {*UNPREFIXED, "/registration", "/accounts", "/guests", "/login"}
+FOR_GUESTS = FOR_STRANGERS | {"/me", "/me/registration", "/me/export", "/me/deletion", "/logout"}
+FOR_GUESTS |= {"/settings", "/games", "/rules/{hash}", "/rules/{hash}/guide"}
 
 MESSAGES = {
     "hello": ANYONE,
@@ -213,7 +220,7 @@ async def test_the_tables_know_every_route_and_message(server):
         for method in paths[path]
     }
     assert documented == {route.partition("?")[0] for route in ROUTES}
-    assert undocumented(server.hall) == {"/api/v1/openapi.json", "/healthz", *pages._PAGES}
+    assert undocumented(server.hall) == {"/api/v1/openapi.json", "/healthz", "/livez"}
     kinds = (kind.model_fields["type"].annotation for kind in typing.get_args(requests.Request))
     assert {typing.get_args(kind)[0] for kind in kinds} == set(MESSAGES)
 
@@ -237,12 +244,44 @@ async def test_each_route_serves_just_whom_it_should(server, caller):
             again = await server.http("POST", "/login", {"name": caller, "password": "long enough"})
             server.tokens[caller] = again.json()["token"]
         sent = {"content": body} if isinstance(body, bytes) else {"body": filled(body, things)}
-        path = f"/../..{path}" if path in ("/healthz", "/metrics") else path
+        path = f"/../..{path}" if path in UNPREFIXED else path
         answer = await server.http(
             method, path, by=None if caller == "stranger" else caller, **sent
         )
         expected = (200, 201, 204) if caller in allowed else (401, 403, 404)
         assert answer.status_code in expected, (route, answer.text)
+
+
+@pytest.mark.parametrize(("caller", "served"), [(None, FOR_STRANGERS), ("guest", FOR_GUESTS)])
+async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server, caller, served):
+    things = await set_the_scene(server)
+    server.tokens["guest"] = (await server.http("POST", "/guests")).json()["token"]
+    await server.admin("PUT", "/registration", {"registration": "closed"})
+
+    socket = await server.socket()
+    await socket.must("hello", token=server.tokens.get(caller))
+    passed = set()
+    for kind, line in MESSAGES.items():
+        answer = await socket.ask(kind, **filled(split(line)[1] or {}, things))
+        if "is private" not in answer.get("message", ""):
+            passed.add(kind)
+    assert passed == {"hello", "unwatch", *(("move", "preview", "resign") if caller else ())}
+    assert [message["type"] for message in await socket.rest()] == ["welcome"]
+
+    passed = set()
+    for route in (*ROUTES, "GET /openapi.json", "GET /%6cobby", "GET /lobby/", "GET /new-route"):
+        method, path = route.format(**particular(route, things)).split()
+        path = f"/../..{path}" if path in UNPREFIXED else path
+        if route == "POST /logout":  # It must come last.
+            continue
+        answer = await server.http(method, path, by=caller)
+        if "is private" in answer.text:
+            assert answer.status_code == (403 if caller else 401)
+        else:
+            passed.add(route.split()[1])
+    if (await server.http("POST", "/logout", by=caller)).is_success:
+        passed.add("/logout")
+    assert passed == served
 
 
 @pytest.mark.parametrize("caller", CALLERS)

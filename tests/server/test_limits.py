@@ -47,7 +47,7 @@ async def test_counts_and_rates_are_limited_unless_lifted(start_server, lifted):
     login = {"name": "one", "password": "long enough"}
     deck = {"game": "token-battle", "name": "Second", "cards": []}
     await server.bot_account("robot", owner="one")
-    await server.http("POST", "/login", login)
+    await server.http("POST", "/login", login | {"password": "a guess"})
     first = await one.must("challenge", **offer)
     answers = {"open challenges": await one.ask("challenge", **offer)}
     await two.must("accept", challenge=first["challenge"])
@@ -57,11 +57,13 @@ async def test_counts_and_rates_are_limited_unless_lifted(start_server, lifted):
         ("bots", "/bots", {"name": "another"}),
         ("decks", "/decks", deck),
         ("sign-ins", "/login", login),
-        ("new accounts", "/accounts", {**login, "name": "three"}),
     ]:
         answer = await server.http("POST", path, body, by="one")
         assert (answer.status_code == 429 and "retry-after" in answer.headers) != lifted
         answers[limit] = answer.json()
+    for name in ("three", "four", "five"):
+        answer = await server.http("POST", "/accounts", login | {"name": name})
+    answers["new accounts"] = answer.json()
     for limit, answer in answers.items():
         if lifted:
             assert "code" not in answer

@@ -70,7 +70,7 @@ async def test_an_invitation_needs_its_host_there_and_does_not_pair_their_tabs(s
     for socket in (host, tab):
         await socket.must("leave_invitation")
     await friend.must("attend", invitation=invitation)
-    assert await host.rest() == []
+    assert [message.get("code") for message in await host.rest()] == ["invitation_accepted"]
     path = f"/invitations/{invitation}"
     assert (await server.http("DELETE", path, by="friend")).status_code == 403
     assert (await server.http("DELETE", path, by="host")).status_code == 204

@@ -6,7 +6,9 @@ import pytest
 
 from duelhall_server.accounts import accounts
 from duelhall_server.api.guard import network_of
+from duelhall_server.limiter import PASSWORDS_AT_ONCE
 from duelhall_server.quotas import Rate
+from tests.support.wire import eventually
 
 
 async def sign_in(server, address, password="long enough", name="one"):
@@ -41,9 +43,10 @@ async def test_a_burst_of_sign_ins_waits_behind_itself_alone(start_server, monke
 
     monkeypatch.setattr(accounts, "password_fits", slow_for_guesses)
     burst = asyncio.gather(*(sign_in(server, "192.0.2.1", "a guess") for _ in range(10)))
+    await eventually(lambda: asyncio.sleep(0, len(stuck) >= PASSWORDS_AT_ONCE))
     for _ in range(3):
         assert (await sign_in(server, "198.51.100.7")).is_success
-    assert len(stuck) == 1
+    assert len(stuck) == PASSWORDS_AT_ONCE < 10
     release.set()
     assert {answer.status_code for answer in await burst} == {401}
 

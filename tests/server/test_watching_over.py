@@ -31,7 +31,7 @@ async def test_metrics_count_what_happens(server):
 
 async def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(start_server):
     for proxies, second in [("", 429), ("192.0.2.0/24", 429), ("127.0.0.1", 201)]:
-        server = await start_server(sign_up_rate="1 per hour", trusted_proxies=proxies)
+        server = await start_server(guest_rate="1 per hour", trusted_proxies=proxies)
         answers = [
             await server.http("POST", "/guests", headers={"X-Forwarded-For": f"198.51.100.{last}"})
             for last in (1, 2, 2)

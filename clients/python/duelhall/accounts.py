@@ -1,6 +1,7 @@
 """Signs a person in and out, and gets their bots' tokens."""
 
 import contextlib
+from typing import NamedTuple
 
 from duelhall import saved_tokens
 from duelhall.errors import Disconnected
@@ -9,28 +10,69 @@ from duelhall.saved_tokens import Person
 from duelhall_protocol import Code, DuelhallError, Refusal
 
 
+class SignedIn(NamedTuple):
+    person: Person
+    remark: str = ""
+    """What to tell someone who asked for a new account and got the one that they have."""
+
+
 def check_server(url: str) -> None:
     """So that nobody types a password for a mistyped address."""
-    ask_once(url, None, "GET", "/games")
+    ask_once(url, None, "GET", "/registration")
 
 
 def sign_in(
     url: str, name: str, password: str, *, register: bool, invitation: str | None = None
-) -> str:
-    """Returns the name as the server spells it."""
-    route = "/accounts" if register else "/login"
-    body = {"name": name, "password": password, "invitation": invitation}
+) -> SignedIn:
+    """Signs in, or makes the account, and saves the token. Either can safely be repeated."""
+    credentials = {"name": name, "password": password}
     with saved_tokens.changing(url) as tokens:
-        try:
-            issued = ask_once(url, None, "POST", route, body)
-        except Refusal as refusal:
-            if refusal.code == Code.UNAUTHORIZED:
-                raise DuelhallError(f"{refusal}; --register makes a new one") from None
-            raise
-        earlier, tokens.person = tokens.person, Person(name=issued["name"], token=issued["token"])
+        done = _register(url, credentials, invitation) if register else _log_in(url, credentials)
+        earlier, tokens.person = tokens.person, done.person
     if earlier:
         _revoke(url, earlier.token)
-    return tokens.person.name
+    return done
+
+
+def _log_in(url: str, credentials: dict[str, str]) -> SignedIn:
+    try:
+        return SignedIn(Person(**ask_once(url, None, "POST", "/login", credentials)))
+    except Refusal as refusal:
+        if refusal.code == Code.UNAUTHORIZED:
+            raise DuelhallError(f"{refusal}; --register makes a new one") from None
+        raise
+
+
+def _register(url: str, credentials: dict[str, str], invitation: str | None) -> SignedIn:
+    body = credentials | {"invitation": invitation}
+    try:
+        return SignedIn(Person(**ask_once(url, None, "POST", "/accounts", body)))
+    except (Disconnected, Refusal) as problem:
+        if isinstance(problem, Disconnected) or problem.code == Code.UNAVAILABLE:
+            remedy = "run the same command again, which works even if the account was made"
+            raise DuelhallError(f"{problem}; {remedy}") from None
+        if problem.code != Code.FORBIDDEN:
+            raise
+        # An earlier try may have taken the name and the invitation, and lost the answer.
+        try:
+            person = Person(**ask_once(url, None, "POST", "/login", credentials))
+        except Refusal as refusal:
+            raise (problem if refusal.code == Code.UNAUTHORIZED else refusal) from None
+    remark = f"You have the account {person.name} already."
+    if invitation:
+        remark += " " + _use_invitation(url, person.token, invitation)
+    return SignedIn(person, remark)
+
+
+def _use_invitation(url: str, token: str, invitation: str) -> str:
+    """Returns a sentence on what came of it."""
+    try:
+        joined = ask_once(url, token, "POST", "/me/groups", {"invitation": invitation})
+    except Refusal as refusal:
+        if refusal.code != Code.FORBIDDEN:
+            raise
+        return f"Its groups stay as they were: {refusal}."
+    return f"It has joined {joined['group']}."
 
 
 def sign_out(url: str, *, bots: bool) -> dict[str, bool]:

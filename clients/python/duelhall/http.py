@@ -9,9 +9,14 @@ from urllib.parse import urlsplit
 import httpx
 
 from duelhall.errors import Disconnected
+from duelhall.tls import client_context, tls_remedy
 from duelhall_protocol import Code, DuelhallError, Refusal
 
 DEFAULT_URL = "http://127.0.0.1:8765"
+
+CONNECT_SECONDS = 15
+ANSWER_SECONDS = 300
+"""Long, as a sign-in waits its turn behind those of a whole class."""
 
 
 def base_url(url: str) -> str:
@@ -23,6 +28,11 @@ def base_url(url: str) -> str:
         usable = False
     if not usable:
         raise DuelhallError(f"{url!r} is not a server's address, such as {DEFAULT_URL}")
+    if parts.username is not None:
+        raise DuelhallError("a server's address takes no name or password; see `duelhall login`")
+    if parts.path or parts.query or parts.fragment:
+        root = f"{parts.scheme}://{parts.netloc}"
+        raise DuelhallError(f"a server cannot be under a sub-path, so its address is like {root}")
     return parts.geturl()
 
 
@@ -40,8 +50,8 @@ def is_local(url: str) -> bool:
 
 
 def reaching(url: str) -> dict[str, Any]:
-    """httpx's arguments. Ignoring the environment's proxy would ignore its SSL_CERT_FILE too."""
-    return {"trust_env": not is_local(url), "verify": httpx.create_ssl_context()}
+    """httpx's arguments for a server at this address."""
+    return {"trust_env": not is_local(url), "verify": client_context()}
 
 
 def is_readable_on_the_way(url: str) -> bool:
@@ -61,12 +71,28 @@ def read_answer(status: int, content: bytes) -> Any:
         raise Refusal(Code.UNAVAILABLE, message) from None
 
 
+def unreachable(url: str, problem: httpx.TransportError) -> Disconnected:
+    """The error for a request that got no answer. Many of httpx's own have no text."""
+    if isinstance(problem, httpx.ConnectTimeout):
+        cause = "the connection timed out"
+    elif isinstance(problem, httpx.TimeoutException):
+        cause = "it took the connection, but did not answer in time"
+    elif isinstance(problem, httpx.ReadError | httpx.WriteError | httpx.RemoteProtocolError):
+        cause = "the connection was lost before the answer came"
+    else:
+        cause = str(problem) or type(problem).__name__
+    return Disconnected(f"cannot reach {url}: {cause}{tls_remedy(problem)}")
+
+
 class Http:
     def __init__(self, url: str, token: str | None = None) -> None:
         self._url = base_url(url)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._client = httpx.AsyncClient(
-            base_url=f"{self._url}/api/v1", headers=headers, **reaching(self._url)
+            base_url=f"{self._url}/api/v1",
+            headers=headers,
+            timeout=httpx.Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS),
+            **reaching(self._url),
         )
 
     async def request(self, method: str, path: str, body: object = None) -> Any:
@@ -74,7 +100,7 @@ class Http:
         try:
             answer = await self._client.request(method, path, json=body)
         except httpx.TransportError as problem:
-            raise Disconnected(f"cannot reach {self._url}: {problem}") from None
+            raise unreachable(self._url, problem) from None
         return read_answer(answer.status_code, answer.content)
 
     async def close(self) -> None:

@@ -1,4 +1,4 @@
-"""When each token was last used, so that an unused one can lapse."""
+"""When each token was last used, so that an unused one can lapse, and which cards were pruned."""
 
 from datetime import UTC, datetime
 
@@ -17,3 +17,10 @@ def upgrade() -> None:
     # Earlier use was not recorded, so every token's idle time starts now.
     tokens = sa.table("tokens", sa.column("used_at", used_at.type))
     op.execute(tokens.update().values(used_at=datetime.now(UTC)))
+
+    # Release 0.1.0 dropped the cards of the matches that it pruned, oldest first.
+    op.execute(
+        "INSERT INTO policies (name, value) "
+        "SELECT 'cards_unindexed_through', CAST(finish AS TEXT) FROM matches "
+        "WHERE pruned ORDER BY finish DESC LIMIT 1"
+    )

@@ -74,7 +74,7 @@ def lines(load: Load, found: Report) -> Iterator[str]:
     errors = ", ".join(f"{count:,} {code}" for code, count in found["errors"].items())
     yield f"errors     {errors or 'none'}"
     if found["server_cores"] is None:
-        yield "server     its /metrics gives no CPU time or memory"
+        yield "server     no CPU time or memory; /metrics may need `login` as an operator"
     else:
         rate = found["moves_per_cpu_second"]
         yield (

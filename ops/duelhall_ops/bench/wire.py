@@ -6,9 +6,7 @@ fastest servers that it is held against.
 
 import asyncio
 import random
-import ssl
 from collections.abc import Callable
-from functools import cache
 from typing import TypeVar, cast
 
 from websockets.client import ClientProtocol
@@ -19,13 +17,13 @@ from websockets.uri import parse_uri
 
 from duelhall.errors import Disconnected
 from duelhall.http import read_answer
+from duelhall.tls import client_context
 from duelhall_protocol import DuelhallError
 
 PATIENCE_SECONDS = 60
 
 _FINAL, _MASKED = 0x80, 0x80
 _TEXT, _BINARY, _CLOSE, _PING = map(int, (Opcode.TEXT, Opcode.BINARY, Opcode.CLOSE, Opcode.PING))
-_tls = cache(ssl.create_default_context)
 _T = TypeVar("_T")
 
 
@@ -53,7 +51,7 @@ class Wire(asyncio.Protocol):
                 lambda: self,
                 uri.host,
                 uri.port,
-                ssl=_tls() if uri.secure else None,
+                ssl=client_context() if uri.secure else None,
                 local_addr=(source, 0) if source else None,
             )
         except OSError as problem:

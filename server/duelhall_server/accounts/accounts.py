@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from duelhall_games import Game
 from duelhall_protocol import CloseCode, Code, Refusal
 from duelhall_server.accounts.account import GUEST_PREFIX, Account, check_not_reserved
+from duelhall_server.accounts.expiry import Expiry
 from duelhall_server.accounts.passwords import hash_password, password_fits
 from duelhall_server.cluster.peers import Peers
 from duelhall_server.cluster.presence import Presence
@@ -30,6 +31,7 @@ class Accounts:
         presence: Presence,
         post: Post,
         limiter: Limiter,
+        expiry: Expiry,
     ) -> None:
         self._database = database
         self._rulebooks = rulebooks
@@ -37,13 +39,14 @@ class Accounts:
         self._presence = presence
         self._post = post
         self._limiter = limiter
+        self._expiry = expiry
         self.revocations = 0
         peers.offer(self._close)
 
     async def register(
-        self, name: str, password: str, invitation: str | None
+        self, name: str, password: str, invitation: str | None, address: str
     ) -> tuple[Account, tokens.Issued]:
-        password_hash = await self._admit(name, password, invitation)
+        password_hash = await self._admit(name, password, invitation, address)
 
         def create(db: Connection) -> tuple[Account, tokens.Issued]:
             account = accounts.create(db, name, "human", password_hash=password_hash)
@@ -67,9 +70,11 @@ class Accounts:
         return await self._database.write(create)
 
     async def register_guest(
-        self, guest: Account, name: str, password: str, invitation: str | None
+        self, guest: Account, name: str, password: str, invitation: str | None, address: str
     ) -> Account:
-        password_hash = await self._admit(name, password, invitation)
+        if not guest.guest:
+            raise Refusal(Code.FORBIDDEN, "this account is registered already")
+        password_hash = await self._admit(name, password, invitation, address)
 
         def register(db: Connection) -> Account:
             if invitation:
@@ -77,15 +82,25 @@ class Accounts:
             return accounts.register_guest(db, guest.id, name, password_hash)
 
         account = await self._database.write(register)
-        # Its clients say hello again, and so come back under the new name.
-        why = "this account has changed"
-        await self._peers.tell_all(self._close, [guest.id], None, CloseCode.RESTARTING, why)
+        await self.reconnect(guest.id)
         return account
 
-    async def _admit(self, name: str, password: str, invitation: str | None) -> str:
-        """The password's hash, which is too dear to make for someone who will be refused."""
+    async def reconnect(self, account_id: int) -> None:
+        """Closes the account's sockets so that its clients say hello again, under its new name."""
+        why = "this account has changed"
+        await self._peers.tell_all(self._close, [account_id], None, CloseCode.RESTARTING, why)
+
+    async def _admit(self, name: str, password: str, invitation: str | None, address: str) -> str:
+        """Checks a sign-up and returns the password's hash, which is too slow to make first."""
         check_not_reserved(name)
-        await self._database.read(roster.check_welcome, invitation)
+
+        def check(db: Connection) -> None:
+            roster.check_welcome(db, invitation)
+            accounts.check_free(db, name)
+
+        await self._database.read(check)
+        if not invitation:  # An invitation works only once, so it needs no limit.
+            self._limiter.sign_ups.charge(address)
         return await hash_password(password)
 
     async def sign_in(self, name: str, password: str) -> tuple[Account, tokens.Issued]:
@@ -108,18 +123,19 @@ class Accounts:
             accounts.set_password(db, account_id, password_hash)
             return tokens.revoke(db, account_id, None, sparing=bearer.token_id)
 
-        await self.sign_out(account_id, await self._database.write(change))
+        revoked = await self._database.write(change)
+        await self.sign_out(account_id, revoked, "this account's password has been changed")
 
     async def _with_password(self, name: str, password: str) -> Account | None:
         found = await self._database.read(accounts.with_password, name)
         if found and await password_fits(found[1], password):
             return found[0]
-        if found:
-            self._limiter.note_wrong_guess(name)
         return None
 
     async def authenticate(self, token: str) -> tokens.Bearer:
-        if bearer := await self._database.read(tokens.bearer, token):
+        if bearer := await self._database.read(tokens.bearer, token, self._expiry.token_idle):
+            self._expiry.note_use(bearer)
+            self._limiter.remember(token, bearer.account.id)
             return bearer
         message = "this token is unknown or revoked; sign in again, or give the bot a new one"
         raise Refusal(Code.UNAUTHORIZED, message)
@@ -151,8 +167,9 @@ class Accounts:
             raise Refusal(Code.NOT_FOUND, f"{account.name} has no token {reprlib.repr(token_id)}")
         await self.sign_out(account.id, revoked)
 
-    async def sign_out(self, account_id: int, revoked: list[str]) -> None:
-        await self._peers.tell_all(self._close, [account_id], revoked, CloseCode.REFUSED, _REVOKED)
+    async def sign_out(self, account_id: int, revoked: list[str], why: str = _REVOKED) -> None:
+        """Closes the sockets that came with these tokens, and tells them `why`."""
+        await self._peers.tell_all(self._close, [account_id], revoked, CloseCode.REFUSED, why)
 
     async def expel(self, family: list[Account], why: str) -> None:
         """Closes every socket of accounts that can no longer sign in."""

@@ -1,31 +1,28 @@
-"""Argon2, off the event loop."""
+"""Hashes and checks passwords with Argon2id, off the event loop."""
 
 import asyncio
 import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-_HASHER = PasswordHasher()
+# The cost that OWASP recommends as the minimum. At the library's default a whole class
+# would wait minutes for it. A stored hash names its own cost, so any older one still verifies.
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
+_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
+"""At most half of the cores, so that matches go on. A lowered priority would starve sign-ins."""
 
-def _give_way() -> None:
-    if sys.platform == "linux":  # Elsewhere this would slow the whole process, not one thread.
-        os.nice(10)
-
-
-# A hash takes 64 MiB and four threads. One at a time leaves the rest of the machine to the matches.
-_THREAD = ThreadPoolExecutor(1, "passwords", _give_way)
+_POOL = ThreadPoolExecutor(_THREADS, "passwords")
 
 
 async def hash_password(password: str) -> str:
-    return await asyncio.wrap_future(_THREAD.submit(_HASHER.hash, password))
+    return await asyncio.wrap_future(_POOL.submit(_HASHER.hash, password))
 
 
 async def password_fits(password_hash: str, password: str) -> bool:
     try:
-        return await asyncio.wrap_future(_THREAD.submit(_HASHER.verify, password_hash, password))
+        return await asyncio.wrap_future(_POOL.submit(_HASHER.verify, password_hash, password))
     except VerificationError:
         return False

@@ -3,14 +3,14 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from duelhall_server.api.failures import DOCUMENTED, explain_failures
+from duelhall_server.api.gate import Gate
 from duelhall_server.api.guard import Guard
+from duelhall_server.api.hosts import KnownHosts
 from duelhall_server.api.json_bodies import JsonBodies
-from duelhall_server.api.pages import serve_pages
+from duelhall_server.api.pages import Pages
 from duelhall_server.api.relay import Relay
 from duelhall_server.api.routes import (
     accounts,
@@ -22,6 +22,7 @@ from duelhall_server.api.routes import (
     ladders,
     lobby,
     matches,
+    monitoring,
     players,
     tournaments,
 )
@@ -59,28 +60,16 @@ def make_http(hall: Hall) -> FastAPI:
         admin,
     ):
         http.include_router(routes.router, prefix=API)
-
-    @http.head("/healthz", include_in_schema=False)
-    @http.get("/healthz")
-    async def health() -> dict[str, str]:
-        """Answers once the server accepts play."""
-        return {"status": "ok"}
-
-    @http.get("/metrics", response_class=PlainTextResponse)
-    async def metrics() -> Response:
-        """For Prometheus."""
-        return Response(generate_latest(hall.metrics.registry), media_type=CONTENT_TYPE_LATEST)
-
-    serve_pages(http, hall.rulebooks.games.values())
+    http.include_router(monitoring.router)
     return http
 
 
-def make_app(hall: Hall, hosts: set[str] | None) -> ASGIApp:
-    http, socket = make_http(hall), SocketEndpoint(hall)
+def make_app(hall: Hall, hosts: KnownHosts) -> ASGIApp:
+    http, socket = Gate(make_http(hall), hall), SocketEndpoint(hall)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         # The socket goes round FastAPI, whose middleware would wrap every frame.
         is_socket = scope["type"] == "websocket" and scope["path"] == "/ws"
         await (socket if is_socket else http)(scope, receive, send)
 
-    return Guard(route, hall.limiter, hall.metrics, hosts)
+    return Guard(route, Pages(hall.rulebooks.games.values()), hall.limiter, hall.metrics, hosts)

@@ -1,26 +1,42 @@
-"""What every request passes first: its Host, its address's rate and the size of its body."""
+"""What every request passes first: its Host, its sender's rate and the size of its body."""
 
 import ipaddress
-import re
 from contextlib import ExitStack
 
+from fastapi.security.utils import get_authorization_scheme_param
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from duelhall_protocol import MAX_FRAME_BYTES, Code, Refusal
+from duelhall_protocol import MAX_FRAME_BYTES, Refusal
 from duelhall_server.api.failures import response_for
+from duelhall_server.api.hosts import KnownHosts
+from duelhall_server.api.pages import Pages
 from duelhall_server.limiter import Limiter
 from duelhall_server.metrics import Metrics
 
 _UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/")
 _MOST_UPLOAD_BYTES = 1024 * 1024
-_TURNS_A_FILE = 0.25
-_LONGEST_WAIT_SECONDS = 2
+_HEALTH_CHECKS = ("/healthz", "/livez")
+
+# In turns of an address's pace, of which a stranger's request takes one.
+_TURNS_WITH_A_TOKEN = 0.5
+_TURNS_A_FILE = 0.05
+_TURNS_A_HEALTH_CHECK = 0.25
+
+# With all its connections waiting, an address gets 512 answers a second at the default limits.
+_LONGEST_WAIT_SECONDS = 8
+_LONGEST_SOCKET_WAIT_SECONDS = 2
 
 
 def address_of(scope: Scope) -> str:
     return network_of(scope["client"][0]) if scope.get("client") else ""
+
+
+def token_of(scope: Scope) -> str:
+    """A request's bearer token, or the empty string."""
+    scheme, token = get_authorization_scheme_param(Headers(scope=scope).get("authorization"))
+    return token if scheme.lower() == "bearer" else ""
 
 
 def network_of(address: str) -> str:
@@ -34,10 +50,10 @@ def network_of(address: str) -> str:
 
 class Guard:
     def __init__(
-        self, app: ASGIApp, limiter: Limiter, metrics: Metrics, hosts: set[str] | None
+        self, app: ASGIApp, pages: Pages, limiter: Limiter, metrics: Metrics, hosts: KnownHosts
     ) -> None:
-        """`hosts` are the only names to answer to, or None for any."""
         self._app = app
+        self._pages = pages
         self._limiter = limiter
         self._metrics = metrics
         self._hosts = hosts
@@ -46,21 +62,36 @@ class Guard:
         if scope["type"] == "http":
             most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
             receive, send = _bounded(receive, most), self._counted(send)
-        address, is_file = address_of(scope), not scope["path"].startswith(("/api/", "/ws"))
-        app, turns = self._app, _TURNS_A_FILE if is_file else 1
         with ExitStack() as stay:
             try:
-                self._limiter.http.charge(address)
-                self._check_host(scope)
-                if scope["type"] == "websocket":
-                    self._limiter.sockets.enter(address)
-                    stay.callback(self._limiter.sockets.leave, address)
+                app = await self._admit(scope, stay)
             except Refusal as refusal:
                 app = response_for(refusal)
-            # A refused socket is under no count, so it must not be kept waiting.
-            if app is self._app or scope["type"] == "http":
-                await self._limiter.pace.wait(address, turns, _LONGEST_WAIT_SECONDS)
+                # A refused socket is under no count, so it must not be kept waiting.
+                if scope["type"] == "http":
+                    await self._limiter.pace.wait(address_of(scope), 1, _LONGEST_WAIT_SECONDS)
             await app(scope, receive, send)
+
+    async def _admit(self, scope: Scope, stay: ExitStack) -> ASGIApp:
+        """Counts a request, waits for its turn, and returns what will answer it."""
+        limiter, address = self._limiter, address_of(scope)
+        self._hosts.check(scope)
+        file = self._pages.response(scope)
+        if file or (scope["type"] == "http" and scope["path"] in _HEALTH_CHECKS):
+            # Never refused, and in a queue of their own: one missing file breaks the whole page.
+            turns = _TURNS_A_FILE if file else _TURNS_A_HEALTH_CHECK
+            await limiter.pace.wait(f"{address} files", turns, _LONGEST_WAIT_SECONDS)
+            return file or self._app
+        key = limiter.key_for(token_of(scope), address)
+        limiter.http.charge(key)
+        if scope["type"] == "websocket":
+            limiter.sockets.enter(address)
+            stay.callback(limiter.sockets.leave, address)
+            await limiter.pace.wait(address, 1, _LONGEST_SOCKET_WAIT_SECONDS)
+        else:
+            turns = 1 if key == address else _TURNS_WITH_A_TOKEN
+            await limiter.pace.wait(address, turns, _LONGEST_WAIT_SECONDS)
+        return self._app
 
     def _counted(self, send: Send) -> Send:
         async def count_and_send(message: Message) -> None:
@@ -69,13 +100,6 @@ class Guard:
             await send(message)
 
         return count_and_send
-
-    def _check_host(self, scope: Scope) -> None:
-        # A foreign page can point its own name at 127.0.0.1, but cannot hide that name.
-        host = re.sub(r":\d+$", "", Headers(scope=scope).get("host", "")).strip("[]").lower()
-        if self._hosts is not None and host not in self._hosts:
-            message = "this server is on loopback and does not know that Host; see --public-host"
-            raise Refusal(Code.FORBIDDEN, message)
 
 
 def _bounded(receive: Receive, most: int) -> Receive:

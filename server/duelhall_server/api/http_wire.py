@@ -35,7 +35,8 @@ class HttpWire(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        transport.set_write_buffer_limits(0)  # So that `pause_writing` tells of any unread byte.
+        # So that `pause_writing` tells of any unread byte. At 0, TLS would never write.
+        transport.set_write_buffer_limits(high=1, low=0)
         self._await_request()
         if self.client and not _is_proxy(self.client[0], self._settings):
             try:

@@ -7,6 +7,7 @@ from typing import cast
 
 from duelhall_protocol import CloseCode, Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Error, Welcome
+from duelhall_server.api.gate import check_socket_request
 from duelhall_server.connection import Connection
 from duelhall_server.hall import Hall
 from duelhall_server.lobby.entrant import signed_in
@@ -82,6 +83,7 @@ class Session:
         hall, connection = self._hall, self._connection
         if not self.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
+        check_socket_request(hall, connection.account, request)
         account_id = connection.account.id if connection.account else None
         match request:
             case requests.Move():
@@ -105,6 +107,7 @@ class Session:
                 hall.gallery.unwatch(connection, request.match)
             case requests.Hello():
                 await self._greet(request)
+                hall.privacy.add(connection)
             case requests.CheckIn():
                 await hall.director.check_in(connection, request)
             case requests.CheckOut():
@@ -125,7 +128,7 @@ class Session:
         revocations = -1
         while revocations != hall.accounts.revocations:  # One may come between check and attach.
             revocations = hall.accounts.revocations
-            account, connection.token_id = await hall.accounts.authenticate(hello.token)
+            account, connection.token_id, _ = await hall.accounts.authenticate(hello.token)
         if account.kind == "bot":
             connection.version, connection.games = hello.version or "", hello.games
         connection.is_muted = True  # `welcome` comes first, and all that matters is sent after it.

@@ -22,7 +22,10 @@ _LONGEST_REASON = 123  # RFC 6455, 5.5
 
 def end_writing(transport: asyncio.Transport) -> None:
     try:
-        transport.write_eof()
+        if transport.can_write_eof():
+            transport.write_eof()
+        else:  # TLS closes one direction at a time by itself.
+            transport.close()
     except OSError:  # Asyncio's own loop raises if the peer has just gone.
         transport.abort()
 

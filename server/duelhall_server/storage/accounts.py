@@ -37,7 +37,7 @@ def create(
     password_hash: str | None = None,
     guest: bool = False,
 ) -> Account:
-    _check_free(db, name)
+    check_free(db, name)
     row = db.execute(
         insert(accounts).returning(accounts),
         {
@@ -55,7 +55,7 @@ def create(
 
 def register_guest(db: Connection, account_id: int, name: str, password_hash: str) -> Account:
     """The row stays, and with it the guest's decks, settings, history and ratings."""
-    _check_free(db, name)
+    check_free(db, name)
     guest = update(accounts).where(accounts.c.id == account_id, accounts.c.guest)
     member = guest.values(
         name=name, folded_name=name.lower(), password_hash=password_hash, guest=False
@@ -70,7 +70,7 @@ def is_free(db: Connection, name: str) -> bool:
     return db.scalar(select(accounts.c.id).where(accounts.c.folded_name == name.lower())) is None
 
 
-def _check_free(db: Connection, name: str) -> None:
+def check_free(db: Connection, name: str) -> None:
     if not is_free(db, name):
         raise Taken(f"the name {name} is taken; choose another")
 

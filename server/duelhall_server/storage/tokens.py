@@ -3,10 +3,10 @@
 import hashlib
 import secrets
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
@@ -14,9 +14,11 @@ from duelhall_server.ids import new_id
 from duelhall_server.storage.accounts import LIVING, as_account, as_ban
 from duelhall_server.storage.schema import accounts, tokens, utc_now
 
+LAST_USE = func.coalesce(tokens.c.used_at, tokens.c.created_at)
+
 _LIVE = tokens.c.revoked_at.is_(None)
 _BEARERS = (
-    LIVING.add_columns(tokens.c.id.label("token_id"))
+    LIVING.add_columns(tokens.c.id.label("token_id"), LAST_USE.label("used_at"))
     .join(tokens, tokens.c.account_id == accounts.c.id)
     .where(_LIVE)
 )
@@ -33,6 +35,8 @@ class Issued:
 class Bearer(NamedTuple):
     account: Account
     token_id: str
+    used_at: datetime
+    """The last use that was stored."""
 
 
 def issue(db: Connection, account_id: int) -> Issued:
@@ -42,12 +46,23 @@ def issue(db: Connection, account_id: int) -> Issued:
     return issued
 
 
-def bearer(db: Connection, token: str) -> Bearer | None:
-    if row := db.execute(_BEARER, {"hash": _hash(token)}).first():
-        if ban := as_ban(row):
-            raise Refusal(Code.UNAUTHORIZED, ban)
-        return Bearer(as_account(row), row.token_id)
-    return None
+def bearer(db: Connection, token: str, longest_idle: timedelta) -> Bearer | None:
+    """Who holds a token, or None if it is unknown or revoked. Refuses a ban or a lapsed token."""
+    row = db.execute(_BEARER, {"hash": _hash(token)}).first()
+    if row is None:
+        return None
+    if ban := as_ban(row):
+        raise Refusal(Code.UNAUTHORIZED, ban)
+    if row.kind != "bot" and row.used_at < utc_now() - longest_idle:
+        message = f"this sign-in has lapsed, as it was last used on {row.used_at:%Y-%m-%d}"
+        raise Refusal(Code.UNAUTHORIZED, f"{message}; sign in again")
+    return Bearer(as_account(row), row.token_id, row.used_at)
+
+
+def record_use(db: Connection, token_ids: list[str]) -> None:
+    for start in range(0, len(token_ids), _AT_ONCE):
+        used = update(tokens).where(tokens.c.id.in_(token_ids[start : start + _AT_ONCE]))
+        db.execute(used.values(used_at=utc_now()))
 
 
 def valid(db: Connection, token_ids: list[str]) -> set[str]:

@@ -1,7 +1,5 @@
 """Signing up, in and out, and an account's settings."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -15,7 +13,6 @@ from duelhall_server.accounts.leaving import delete_account, export_account
 from duelhall_server.accounts.preferences import Preferences
 from duelhall_server.api.callers import IS_A_STUDY, Address, SignedIn, TheHall
 from duelhall_server.api.downloads import streamed
-from duelhall_server.hall import Hall
 from duelhall_server.storage import preferences, roster
 from duelhall_server.storage.tokens import Issued
 
@@ -58,6 +55,11 @@ class Policy(Strict):
     registration: roster.Registration
 
 
+class Access(Policy):
+    private: bool
+    """Whether only members can see the server."""
+
+
 class NewToken(BaseModel):
     name: str
     token: str
@@ -70,25 +72,20 @@ class NewToken(BaseModel):
 
 @router.post("/accounts", status_code=201)
 async def sign_up(body: SignUp, hall: TheHall, address: Address) -> NewToken:
-    _charge(hall, body, address)
     async with hall.limiter.passwords.turn(address):
-        return NewToken.of(*await hall.accounts.register(body.name, body.password, body.invitation))
-
-
-def _charge(hall: Hall, body: SignUp, address: str) -> None:
-    # A class shares an address, and an invitation works only once anyway.
-    if not body.invitation:
-        hall.limiter.sign_ups.charge(address)
+        made = await hall.accounts.register(body.name, body.password, body.invitation, address)
+    return NewToken.of(*made)
 
 
 @router.get("/registration")
-async def read_policy(hall: TheHall) -> Policy:
-    return Policy(registration=await hall.database.read(roster.registration))
+async def read_policy(hall: TheHall) -> Access:
+    registration = await hall.database.read(roster.registration)
+    return Access(registration=registration, private=hall.privacy.is_private)
 
 
 @router.post("/guests", status_code=201)
 async def enter_as_guest(hall: TheHall, address: Address) -> NewToken:
-    hall.limiter.sign_ups.charge(address)
+    hall.limiter.guests.charge(address)
     return NewToken.of(*await hall.accounts.create_guest())
 
 
@@ -97,26 +94,17 @@ async def register_guest(
     body: SignUp, hall: TheHall, caller: SignedIn, address: Address
 ) -> messages.Account:
     """Gives a guest a name and a password. It keeps its token, decks, settings and history."""
-    _charge(hall, body, address)
     async with hall.limiter.passwords.turn(address):
         account = await hall.accounts.register_guest(
-            caller.account, body.name, body.password, body.invitation
+            caller.account, body.name, body.password, body.invitation, address
         )
     return account.described()
 
 
 @router.post("/login")
 async def sign_in(body: SignIn, hall: TheHall, address: Address) -> NewToken:
-    async with _trying_a_password(hall, body.name, address):
+    async with hall.limiter.password_attempt(body.name, address):
         return NewToken.of(*await hall.accounts.sign_in(body.name, body.password))
-
-
-@asynccontextmanager
-async def _trying_a_password(hall: Hall, name: str, address: str) -> AsyncIterator[None]:
-    hall.limiter.sign_ins.charge(address)
-    async with hall.limiter.passwords.turn(address):
-        hall.limiter.charge_guess(name, address)
-        yield
 
 
 @router.post("/logout", status_code=204)
@@ -145,7 +133,7 @@ async def change_password(
     body: NewPassword, hall: TheHall, caller: SignedIn, address: Address
 ) -> None:
     """Revokes the account's other tokens."""
-    async with _trying_a_password(hall, caller.account.name, address):
+    async with hall.limiter.password_attempt(caller.account.name, address):
         await hall.accounts.confirm(caller.account, body.password)
         await hall.accounts.change_password(caller, body.new_password)
 
@@ -162,7 +150,7 @@ async def delete_own_account(
 ) -> None:
     """Its bots go too. Their matches stay in the history, under names such as `deleted.12`."""
     if not caller.account.guest:
-        async with _trying_a_password(hall, caller.account.name, address):
+        async with hall.limiter.password_attempt(caller.account.name, address):
             await hall.accounts.confirm(caller.account, body.password)
     await delete_account(hall, caller.account)
 

@@ -1,0 +1,45 @@
+"""Whether the server is private, which it is while registration is not open.
+
+A private server shows itself to members only. Guests are not members, as anyone could become one
+while it was open. `api/gate.py` lists what strangers and guests may still do.
+"""
+
+import asyncio
+
+from duelhall_protocol import CloseCode
+from duelhall_server.accounts.account import Account
+from duelhall_server.connection import Connection
+from duelhall_server.storage import roster
+from duelhall_server.storage.database import Database
+
+
+def is_member(account: Account | None) -> bool:
+    return account is not None and not account.guest
+
+
+class Privacy:
+    def __init__(self, database: Database, public_viewing: bool) -> None:
+        self._database = database
+        self._public_viewing = public_viewing
+        self._reloading = asyncio.Lock()
+        self._outsiders: set[Connection] = set()
+        self.is_private = not public_viewing
+
+    async def reload(self) -> None:
+        """Reads the policy. If the server has become private, disconnects all but members."""
+        async with self._reloading:  # Or an older reading could replace a newer.
+            registration = await self._database.read(roster.registration)
+            was_private = self.is_private
+            self.is_private = registration != "open" and not self._public_viewing
+        if self.is_private and not was_private:
+            # This ends what they watch and wait for. Their clients reconnect.
+            for connection in self._outsiders:
+                connection.close(CloseCode.RESTARTING, "this server has become private")
+
+    def add(self, connection: Connection) -> None:
+        """Notes a connection that has said hello."""
+        if not is_member(connection.account):
+            self._outsiders.add(connection)
+
+    def forget(self, connection: Connection) -> None:
+        self._outsiders.discard(connection)

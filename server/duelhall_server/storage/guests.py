@@ -1,0 +1,44 @@
+"""Finds and deletes the guests who have played no game and have stopped coming."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, Select, delete, exists, select
+
+from duelhall_server.storage import schema
+from duelhall_server.storage.schema import accounts, tokens
+from duelhall_server.storage.tokens import LAST_USE
+
+# These rows go with the guest. Any other mention, such as a seat or a ban, keeps it.
+_BELONGINGS = (
+    tokens.c.account_id,
+    schema.settings.c.account_id,
+    schema.decks.c.account_id,
+    schema.invitations.c.host_id,
+)
+_MENTIONS = [
+    key.parent
+    for table in schema.metadata.tables.values()
+    for key in table.foreign_keys
+    if table is not accounts and key.column is accounts.c.id and key.parent not in set(_BELONGINGS)
+]
+
+
+def abandoned(db: Connection, since: datetime) -> list[int]:
+    """The ids of the guests without a game who have not been here since then."""
+    return list(db.scalars(_abandoned(since)))
+
+
+def delete_abandoned(db: Connection, ids: list[int], since: datetime) -> None:
+    """Deletes those of `ids` that are still abandoned."""
+    gone = list(db.scalars(_abandoned(since).where(accounts.c.id.in_(ids))))
+    for column in (*_BELONGINGS, accounts.c.id):
+        db.execute(delete(column.table).where(column.in_(gone)))
+
+
+def _abandoned(since: datetime) -> Select[int]:
+    return select(accounts.c.id).where(
+        accounts.c.guest,
+        accounts.c.created_at < since,
+        ~exists().where(tokens.c.account_id == accounts.c.id, since <= LAST_USE),
+        *(~exists().where(column == accounts.c.id) for column in _MENTIONS),
+    )
