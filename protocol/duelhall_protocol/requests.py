@@ -17,7 +17,8 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from duelhall_protocol.errors import Code, Refusal
-from duelhall_protocol.messages import MAX_NOTE_LENGTH
+from duelhall_protocol.messages import MAX_DECLINE_LENGTH, MAX_NOTE_LENGTH
+from duelhall_protocol.validation import explain
 
 MAX_CONCURRENCY = 100
 
@@ -27,7 +28,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def printable(text: str) -> str:
     if _CONTROL.search(text):
-        raise PydanticCustomError("control_character", "Text should hold no control characters")
+        raise PydanticCustomError("control_character", "must not have control characters")
     return text
 
 
@@ -117,6 +118,9 @@ class Accept(_Request):
 class Decline(_Request):
     type: Literal["decline"]
     challenge: Label
+    message: (
+        Annotated[str, Field(max_length=MAX_DECLINE_LENGTH), AfterValidator(printable)] | None
+    ) = None
 
 
 class Withdraw(_Request):
@@ -227,5 +231,5 @@ def read_request(message: Mapping[str, Any]) -> Request:
         return _REQUEST.validate_python(message)
     except ValidationError as invalid:
         first = invalid.errors()[0]
-        where = ".".join(str(part)[:40] for part in first["loc"]) or "type"
-        raise Refusal(Code.BAD_MESSAGE, f"{where}: {first['msg'][:300]}") from None
+        # The path begins with the message's type, unless that is what is wrong.
+        raise Refusal(Code.BAD_MESSAGE, explain(first, first["loc"][1:] or ["type"])) from None

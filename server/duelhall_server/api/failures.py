@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.validation import explain
 from duelhall_server.api.json_bodies import NOT_AN_OBJECT
 from duelhall_server.storage.errors import Taken
 
@@ -55,7 +56,7 @@ def explain_failures(app: FastAPI) -> None:
         if first["type"] == "json_invalid" or first["loc"] == ("body",):
             message = NOT_AN_OBJECT
         else:
-            message = f"{'.'.join(str(part)[:40] for part in first['loc'][1:])}: {first['msg']}"
+            message = explain(first, first["loc"][1:])
         return response_for(Refusal(Code.BAD_MESSAGE, message))
 
     @app.exception_handler(HTTPException)

@@ -11,7 +11,7 @@ from duelhall_server.history.filters import Query
 
 def _ours(cursor: str) -> str:
     if not re.fullmatch("[0-9]{1,18}", cursor):
-        raise PydanticCustomError("cursor", "pass the `next` of the page before")
+        raise PydanticCustomError("cursor", "must be the `next` of the page before")
     return cursor
 
 
