@@ -26,7 +26,9 @@ Time = Annotated[str | None, Option(metavar="TIME", help="A date or a time, in y
 def history(
     db: Db = None,
     player: Name = None,
-    opponent: Name = None,
+    opponent: Annotated[
+        str | None, Option(metavar="NAME", help="Alone, it makes whoever faced it the player.")
+    ] = None,
     version: Annotated[str | None, Option(help="The player's, or either side's.")] = None,
     game: Name = None,
     ladder: Name = None,
@@ -40,7 +42,7 @@ def history(
     since: Time = None,
     until: Time = None,
     card: Annotated[
-        str | None, Option(metavar="ID", help="Played by the player, or by either side.")
+        str | None, Option(metavar="NAME|ID", help="Played by the player, or by either side.")
     ] = None,
     form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
     as_json: AsJson = False,
@@ -82,32 +84,49 @@ def history(
     if summary and (replays or limit or form != "table"):
         raise typer.BadParameter("--summary goes with filters and --json only")
     with open_existing(database_url(db)) as engine:
+        unsearched = _count_unsearched(engine, filters)
         if replays:
             _write_replays(engine, filters, replays, limit)
         elif summary:
             _print_summary(engine, filters, as_json)
         elif form == "table":
-            _print_page(engine, filters, limit or _IN_A_TABLE, as_json)
+            _print_page(engine, filters, limit or _IN_A_TABLE, as_json, unsearched)
         else:
             if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would double CSV's line ends.
                 sys.stdout.reconfigure(encoding="utf-8", newline="")
             export = Export(filters, form, Reader(is_operator=True), moves=moves, decks=decks)
             sys.stdout.writelines(pages(engine, export, limit))
+    if unsearched:
+        print(
+            f"Pruned matches that could not be searched by card: {unsearched}. "
+            "The record of their cards was dropped with their moves.",
+            file=sys.stderr,
+        )
+
+
+def _count_unsearched(engine: "Engine", filters: "Filters") -> int:
+    from duelhall_server.storage.search import unsearchable
+
+    with engine.connect() as db:
+        return unsearchable(db, filters)
 
 
 def _filters(**asked: Any) -> "Filters":
     from pydantic import ValidationError
 
+    from duelhall_protocol.validation import explain
     from duelhall_server.history.filters import Filters
 
     try:
         return Filters(**asked)
     except ValidationError as invalid:
         first = invalid.errors()[0]
-        raise DuelhallError(f"--{first['loc'][0]}: {first['msg']}") from None
+        raise DuelhallError(explain(first, [f"--{first['loc'][0]}"])) from None
 
 
-def _print_page(engine: "Engine", filters: "Filters", limit: int, as_json: bool) -> None:
+def _print_page(
+    engine: "Engine", filters: "Filters", limit: int, as_json: bool, unsearched: int
+) -> None:
     from pydantic_core import to_jsonable_python
 
     from duelhall_server.history.exports import PAGE
@@ -122,22 +141,23 @@ def _print_page(engine: "Engine", filters: "Filters", limit: int, as_json: bool)
             if not (cursor := some.next):
                 break
     if as_json:
-        print_json({"matches": found, "more": cursor is not None})
+        print_json({"matches": found, "more": cursor is not None, "unsearched": unsearched})
         return
-    columns = ["id", "finished_at", "game", "players", "winner", "reason", "event", "void"]
-    print_table(columns, map(_row, found))
+    columns = ["id", "finished_at", "game", "players", "winner", "reason", "event"]
+    print_table(columns, map(match_row, found))
     if cursor:
         print(f"These are the newest {limit}; see --limit and --format.", file=sys.stderr)
 
 
-def _row(match: dict[str, Any]) -> dict[str, Any]:
-    winner, reason = match["result"]["winner"], match["result"]["reason"]
-    name = None if winner is None else match["players"][winner]
-    return match | {
-        "winner": name,
-        "reason": reason,
-        "event": match["ladder"] or match["tournament"],
-    }
+def match_row(match: dict[str, Any]) -> dict[str, Any]:
+    """A match's cells in a table. Where nobody has won, the winner's says why."""
+    result = match["result"] or {"winner": None, "reason": None}
+    if result["winner"] is None:
+        winner = f"({match['seats'][0]['outcome'] or 'running'})"
+    else:
+        winner = match["players"][result["winner"]]
+    event = match["ladder"] or match["tournament"]
+    return match | {"winner": winner, "reason": result["reason"], "event": event}
 
 
 def _print_summary(engine: "Engine", filters: "Filters", as_json: bool) -> None:
@@ -153,7 +173,8 @@ def _print_summary(engine: "Engine", filters: "Filters", as_json: bool) -> None:
     figures = ["wins", "draws", "losses"]
     print(f"{counted['matches']} matches, {counted['uncounted']} of them aborted or void\n")
     print_table(["seat", *figures], ({"seat": n, **r} for n, r in enumerate(counted["seats"])))
-    print(f"\nFor {filters.subject or 'seat 0'}:")
+    opponents = filters.opponent and f"the opponents of {filters.opponent}"
+    print(f"\nFor {filters.player or opponents or 'seat 0'}:")
     print_table(["reason", *figures], ({"reason": n, **r} for n, r in counted["reasons"].items()))
 
 

@@ -49,12 +49,16 @@ def outcome(match, seat):
 def fits(match, asked):
     """The manual's words, as a program."""
     subject = asked.get("player") or asked.get("opponent")
-    seats = [seat for seat in (0, 1) if subject in (None, match["players"][seat])]
+    seats = [
+        seat
+        for seat in (0, 1)
+        if asked.get("player") in (None, match["players"][seat])
+        and asked.get("opponent") in (None, match["players"][1 - seat])
+    ]
     own = [s for s in seats if asked.get("version") in (None, match["seats"][s]["version"])]
     judged = own if subject or "version" in asked else [0]
     return (
         own
-        and asked.get("opponent") in (None, *match["players"])
         and all(asked.get(name) in (None, match[name]) for name in ("game", "ladder", "season"))
         and asked.get("reason") in (None, match["result"]["reason"])
         and asked.get("result") in (None, *(outcome(match, seat) for seat in judged))
@@ -97,7 +101,7 @@ async def test_every_filter_and_pair_of_filters_finds_just_what_fits(start_serve
         expected = [match["id"] for match in history if fits(match, asked)]
         assert await all_pages(server, asked) == expected, asked
         assert len(chosen) > 1 or 0 < len(expected) < 24, f"{asked} would pass whatever it did"
-        if len(chosen) == 1 or "player" in asked:
+        if len(chosen) == 1 or asked.keys() & {"player", "opponent"}:
             assert (await server.get("/history/summary", params=asked))["matches"] == len(expected)
 
     summary = await server.get("/history/summary?player=ann")
@@ -108,6 +112,10 @@ async def test_every_filter_and_pair_of_filters_finds_just_what_fits(start_serve
     )
     assert [(s["wins"], s["losses"]) for s in summary["seats"]] == [
         (own[n, "win"], own[n, "loss"]) for n in (0, 1)
+    ]
+    facing = await server.get("/history/summary?opponent=ann")
+    assert [(s["losses"], s["wins"]) for s in facing["seats"]] == [
+        (own[n, "win"], own[n, "loss"]) for n in (1, 0)
     ]
     summary = await server.get("/history/summary")
     reasons = Counter(

@@ -36,6 +36,7 @@ class Export:
 
     def head(self) -> str:
         more = ["seed", "moves"] * self.moves + ["deck_0", "deck_1"] * self.decks
+        more += ["outcome_0", "outcome_1"]
         return csv_lines([_COLUMNS + more]) if self.format == "csv" else ""
 
     def page(self, db: Connection, before: int | None, size: int = PAGE) -> tuple[str, int | None]:
@@ -70,6 +71,7 @@ class Export:
                 yield from (match.seed, " ".join(match.moves))
             if self.decks:
                 yield from (deck and json.dumps(deck) for deck in match.decks)
+        yield from (side.outcome for side in match.seats)
 
 
 async def stream(database: Database, export: Export) -> AsyncIterator[str]:

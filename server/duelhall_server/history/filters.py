@@ -36,7 +36,7 @@ class Query(BaseModel):
 class Filters(Query):
     player: Label | None = None
     opponent: Label | None = None
-    """Without a player it stands for one."""
+    """Without a player, whoever played against this account is the player."""
 
     version: Label | None = None
     """The player's, or else either side's."""
@@ -49,11 +49,14 @@ class Filters(Query):
     """For the player or the version, or else for seat 0."""
 
     reason: Label | None = None
+    """Such as `timeout`, `score-limit` or `Score limit`."""
+
     since: Annotated[datetime, _moment(closing=False)] | None = None
     until: Until | None = None
     card: Label | None = None
-    """Played by the player, or else by either side."""
+    """The id or name of a card that the player, or else either side, played."""
 
     @property
-    def subject(self) -> str | None:
-        return self.player or self.opponent
+    def has_side(self) -> bool:
+        """Whether a name says which side of each match is meant."""
+        return bool(self.player or self.opponent)

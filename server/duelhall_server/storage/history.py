@@ -2,13 +2,13 @@
 
 import reprlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
 from duelhall_games import Deck
 from duelhall_protocol import Code, Refusal
@@ -33,6 +33,8 @@ class Side:
     version: str | None
     rating_before: float | None
     rating_after: float | None
+    outcome: str | None
+    """`win`, `loss`, `draw`, `aborted` or `void`. Null while it runs, and for a sandbox."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class MatchSummary:
     game: str
     players: list[str]
     result: Result | None
+    """A void match has no winner, and the reason `void`."""
+
+    voided_result: Result | None
+    """How a void match had ended before an operator voided it."""
+
     rated: bool
     rules: str
     void: bool
@@ -76,6 +83,8 @@ class MatchDetail(MatchSummary):
 class Page:
     matches: list[MatchSummary]
     next: str | None
+    unsearched: int = 0
+    """Pruned matches that a search by card could not look into."""
 
 
 def page(db: Connection, filters: Filters, limit: int, before: int | None = None) -> Page:
@@ -87,6 +96,20 @@ def page(db: Connection, filters: Filters, limit: int, before: int | None = None
 
 def summaries(db: Connection, finishes: Sequence[int]) -> list[MatchSummary]:
     return [_summary(*match) for match in _with_sides(db, matches.c.finish.in_(finishes))]
+
+
+def running(db: Connection, players: Collection[int] | None, limit: int) -> list[MatchSummary]:
+    """The matches that are being played, by any of those accounts if some are given."""
+    query = select(matches.c.id).where(matches.c.finish.is_(None), ~matches.c.sandbox)
+    if players is not None:
+        seated = exists().where(seats.c.match_id == matches.c.id, seats.c.account_id.in_(players))
+        query = query.where(seated)
+    ids = db.scalars(query.order_by(matches.c.started_at.desc()).limit(limit)).all()
+    return by_ids(db, ids)
+
+
+def by_ids(db: Connection, ids: Sequence[str]) -> list[MatchSummary]:
+    return [_summary(*match) for match in _with_sides(db, matches.c.id.in_(ids))]
 
 
 def details(
@@ -140,7 +163,9 @@ def _with_sides(
 ) -> list[tuple[_Row, list[_Row]]]:
     rows = db.execute(MATCHES_WITH_LADDERS.where(which).order_by(matches.c.finish.desc())).all()
     own = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
-    query = select(*own, *more, accounts.c.name, accounts.c.owner_id).join(accounts)
+    query = select(*own, seats.c.outcome, *more, accounts.c.name, accounts.c.owner_id).join(
+        accounts
+    )
     query = query.where(seats.c.match_id.in_([row.id for row in rows]))
     sides = defaultdict(list)
     for side in db.execute(query.order_by(seats.c.seat)):
@@ -149,22 +174,25 @@ def _with_sides(
 
 
 def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
+    ending = Result(winner=row.winner, reason=row.reason) if row.finish else None
+    is_void = row.outcome == "void"
     return MatchSummary(
         id=row.id,
         game=row.game,
         players=[side.name for side in sides],
-        result=Result(winner=row.winner, reason=row.reason) if row.finish else None,
+        result=Result(winner=None, reason="void") if is_void else ending,
+        voided_result=ending if is_void else None,
         rated=row.rated,
         rules=row.rules_hash,
-        void=row.outcome == "void",
+        void=is_void,
         ladder=row.ladder,
         season=row.season,
         tournament=row.tournament,
         options=row.options,
         clock=row.clock,
         seats=[
-            Side(side.name, side.version or None, side.rating_before, side.rating_after)
-            for side in sides
+            Side(s.name, s.version or None, s.rating_before, s.rating_after, s.outcome)
+            for s in sides
         ],
         turns=row.turns,
         started_at=row.started_at,

@@ -33,6 +33,8 @@ class Summary:
 
     seats: list[Results]
     reasons: dict[str, Results]
+    unsearched: int
+    """Pruned matches that a search by card could not look into."""
 
 
 def summary(db: Connection, filters: Filters) -> Summary:
@@ -46,17 +48,20 @@ def summary(db: Connection, filters: Filters) -> Summary:
             continue
         by_seat[seat][outcome] += count
         by_reason.setdefault(reason, Counter())[outcome] += count
-        if not filters.subject:
+        if not filters.has_side:
             by_seat[1][OTHER_SIDE[outcome]] += count
     reasons = {reason: Results.of(outcomes) for reason, outcomes in by_reason.items()}
-    return Summary(total, uncounted, [Results.of(outcomes) for outcomes in by_seat], reasons)
+    results = [Results.of(outcomes) for outcomes in by_seat]
+    return Summary(total, uncounted, results, reasons, search.unsearchable(db, filters))
 
 
 def _counts(db: Connection, filters: Filters) -> Counter[tuple[int, str, str]]:
-    side = (seats if filters.subject else matches).alias()
+    side = (seats if filters.has_side else matches).alias()
     kinds = (side.c.outcome, side.c.reason)
-    if filters.subject:
-        own = side.c.account_id == search.account_id(db, filters.subject)
+    if name := filters.player or filters.opponent:
+        own = side.c["account_id" if filters.player else "opponent_id"] == search.account_id(
+            db, name
+        )
         query = select(side.c.seat, *kinds, func.count()).where(own).group_by(side.c.seat, *kinds)
     else:
         query = select(literal(0), *kinds, func.count()).group_by(*kinds)

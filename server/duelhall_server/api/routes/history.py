@@ -11,7 +11,7 @@ from duelhall_server.api.callers import IS_A_STUDY, AnyReader, TheHall
 from duelhall_server.api.downloads import streamed
 from duelhall_server.history.exports import Export, stream
 from duelhall_server.history.filters import Filters
-from duelhall_server.storage import actions, summaries
+from duelhall_server.storage import actions, search, summaries
 
 router = APIRouter(prefix="/history", tags=["history"], dependencies=IS_A_STUDY)
 
@@ -30,14 +30,21 @@ class Wanted(Filters):
 async def export_matches(
     hall: TheHall, reader: AnyReader, query: Annotated[Wanted, Query()]
 ) -> Response:
-    """Newest first, streamed. It holds the matches that had finished when it began."""
+    """Newest first, streamed. It holds the matches that had finished when it began.
+
+    With `card`, the header `Duelhall-Unsearched` counts the pruned matches whose cards are unknown.
+    """
     if query.decks:
         if not reader.is_operator:
             raise Refusal(Code.FORBIDDEN, "only an operator can export decks")
         asked = query.model_dump(exclude_defaults=True)
         await hall.database.write(actions.record, reader.account_id, "export decks", None, asked)
     export = Export(query, query.format, reader, moves=query.moves, decks=query.decks)
-    return streamed(stream(hall.database, export), "matches", query.format)
+    response = streamed(stream(hall.database, export), "matches", query.format)
+    if query.card:
+        unsearched = await hall.database.study(search.unsearchable, query)
+        response.headers["Duelhall-Unsearched"] = str(unsearched)
+    return response
 
 
 @router.get("/summary")
