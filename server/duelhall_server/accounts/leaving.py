@@ -9,8 +9,10 @@ from duelhall_server.accounts.account import Account
 from duelhall_server.hall import Hall
 from duelhall_server.history.exports import Export, stream
 from duelhall_server.history.filters import Filters
-from duelhall_server.storage import accounts, decks, erasure, preferences, profiles, roster
+from duelhall_server.storage import accounts, decks, erasure, preferences, profiles, roster, tokens
 from duelhall_server.storage.history import Reader
+
+_DELETED = "this account has been deleted"
 
 
 async def export_account(hall: Hall, account: Account) -> AsyncIterator[str]:
@@ -34,16 +36,20 @@ def _about(db: Connection, account: Account) -> str:
 
 
 async def delete_account(hall: Hall, account: Account) -> None:
-    """Its bots go with it. The tombstone comes last, so that after a crash it can ask again."""
+    """Deletes a bot, or a person with their bots.
+
+    The account is marked as deleted last, so that after a crash it can be deleted again.
+    """
     database = hall.database
     await database.read(erasure.check_not_last_operator, account)
     family = await database.read(accounts.family_of, account)
     for member in family:
-        await hall.accounts.revoke(member)
+        revoked = await database.write(tokens.revoke, member.id, None)
+        await hall.accounts.sign_out(member.id, revoked, _DELETED)
         await hall.usher.resign_all(member.id)
     for member in family:
         for lot in await database.study(erasure.matches_of, member.id):
             await database.write(erasure.erase_notes, lot)
     await database.write(erasure.erase, family)
-    await hall.accounts.expel(family, "this account has been deleted")
+    await hall.accounts.expel(family, _DELETED)
     await hall.upkeep.refresh()

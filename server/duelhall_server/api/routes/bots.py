@@ -1,17 +1,20 @@
 """A person's bots and their tokens."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import sqlalchemy
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from duelhall_protocol.messages import Account
 from duelhall_protocol.requests import Label, Strict
-from duelhall_server.accounts.account import Name
-from duelhall_server.api.callers import Address, SignedIn, TheHall
+from duelhall_server.accounts.account import Name, check_not_reserved
+from duelhall_server.accounts.leaving import delete_account
+from duelhall_server.api.callers import SignedIn, TheHall
 from duelhall_server.api.relay import AT_THE_HOST
 from duelhall_server.api.routes.accounts import NewToken
-from duelhall_server.storage import accounts, tokens
+from duelhall_server.storage import accounts, renaming, tokens
 from duelhall_server.storage.sanctions import Benching
 
 router = APIRouter(prefix="/bots", tags=["bots"])
@@ -38,9 +41,9 @@ class OwnBots(BaseModel):
 
 
 @router.post("", status_code=201)
-async def create_bot(body: NewBot, hall: TheHall, caller: SignedIn, address: Address) -> NewToken:
+async def create_bot(body: NewBot, hall: TheHall, caller: SignedIn) -> NewToken:
     """The token is shown this once."""
-    hall.limiter.sign_ups.charge(address)
+    hall.limiter.tokens.charge(str(caller.account.id))
     return NewToken.of(*await hall.accounts.create_bot(caller.account, body.name))
 
 
@@ -63,10 +66,28 @@ async def list_bots(hall: TheHall, caller: SignedIn) -> OwnBots:
     return OwnBots(bots=await hall.database.read(read))
 
 
+@router.patch("/{name}")
+async def rename_bot(name: Label, body: NewBot, hall: TheHall, caller: SignedIn) -> Account:
+    """It keeps its tokens, ratings and places on contests' lists. Its sockets connect again."""
+    hall.limiter.tokens.charge(str(caller.account.id))
+    bot = await hall.accounts.own_bot(caller.account, name)
+    check_not_reserved(body.name)
+    await hall.database.write(renaming.rename, bot, body.name)
+    await hall.upkeep.refresh()
+    await hall.accounts.reconnect(bot.id)
+    return replace(bot, name=body.name).described()
+
+
+@router.delete("/{name}", status_code=204)
+async def delete_bot(name: Label, hall: TheHall, caller: SignedIn) -> None:
+    """It resigns its running matches. Its history stays, under a name such as `deleted.12`."""
+    await delete_account(hall, await hall.accounts.own_bot(caller.account, name))
+
+
 @router.post("/{name}/tokens", status_code=201)
-async def add_token(name: Label, hall: TheHall, caller: SignedIn, address: Address) -> NewToken:
+async def add_token(name: Label, hall: TheHall, caller: SignedIn) -> NewToken:
     """The bot's other tokens go on working."""
-    hall.limiter.sign_ins.charge(address)
+    hall.limiter.tokens.charge(str(caller.account.id))
     bot = await hall.accounts.own_bot(caller.account, name)
     return NewToken.of(bot, await hall.database.write(tokens.issue, bot.id))
 
