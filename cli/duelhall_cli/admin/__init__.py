@@ -1,13 +1,12 @@
 """`admin`: an operator's commands, which go to a running server over HTTP."""
 
-import json
 from typing import Annotated, Literal
 
 import typer
 
 from duelhall_cli.admin import accounts, ladders, matches, pools, rosters, tournaments
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
-from duelhall_cli.printing import print_json, print_table
+from duelhall_cli.printing import local_time, print_json
 from duelhall_cli.remote import Remote
 
 app = typer.Typer(help="Run a server while it is up. Sign in as an operator with `login` first.")
@@ -27,7 +26,10 @@ def registration(
     """Show or set who can make an account."""
     if mode:
         Remote(url).ask("PUT", "admin", "registration", body={"registration": mode})
-    print(f"Registration: {Remote(url).ask('GET', 'registration')['registration']}")
+    policy = Remote(url).ask("GET", "registration")
+    print(f"Registration: {policy['registration']}")
+    if policy["private"]:
+        print("Only members can see this server.")
 
 
 @app.command()
@@ -39,8 +41,5 @@ def log(
     if as_json:
         print_json({"actions": actions})
         return
-    rows = (
-        {**row, "details": json.dumps(row["details"], ensure_ascii=False) if row["details"] else ""}
-        for row in actions
-    )
-    print_table(["done_at", "operator", "action", "subject", "details"], rows)
+    for action in actions:
+        print(f"{local_time(action['done_at'])}  {action['sentence']}")

@@ -28,12 +28,17 @@ def list_accounts(
         print_json({"accounts": found})
         return
     rows = ({**row, "benched": row["benched"] and row["benched"]["reason"]} for row in found)
-    print_table(["name", "kind", "role", "owner", "created_at", "banned", "benched"], rows)
+    columns = ["name", "roster_name", "kind", "role", "owner", "created_at", "banned", "benched"]
+    print_table(columns, rows)
 
 
 @app.command()
 def ban(name: str, reason: Reason, url: Url = DEFAULT_URL) -> None:
-    """It and its bots are shut out, are told the reason, and leave the standings."""
+    """Shut it and its bots out, and take them off the standings of ladders that are open.
+
+    They are told the reason. Nobody else's rating changes, and the marks of a ladder that has ended
+    stay as they are; to disqualify a bot there, withdraw it.
+    """
     Remote(url).ask("PUT", "admin", "accounts", name, "ban", body={"reason": reason})
     print(f"{name} is banned.")
 
@@ -42,7 +47,7 @@ def ban(name: str, reason: Reason, url: Url = DEFAULT_URL) -> None:
 def unban(name: str, url: Url = DEFAULT_URL) -> None:
     """Lift a ban."""
     Remote(url).ask("DELETE", "admin", "accounts", name, "ban")
-    print(f"{name} has no ban of its own.")
+    print(f"{name} is not banned.")
 
 
 @app.command()
@@ -75,7 +80,7 @@ def reset_password(name: str, url: Url = DEFAULT_URL) -> None:
 def revoke_tokens(name: str, url: Url = DEFAULT_URL) -> None:
     """Sign a person or a bot out everywhere."""
     Remote(url).ask("DELETE", "admin", "accounts", name, "tokens")
-    print(f"{name} has no token now.")
+    print(f"{name} is signed out everywhere.")
 
 
 @app.command()

@@ -1,16 +1,44 @@
 """`admin match`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from duelhall_cli.admin.terms import Reason
-from duelhall_cli.common import DEFAULT_URL, Url
+from duelhall_cli.common import DEFAULT_URL, AsJson, Url
+from duelhall_cli.history import match_row
+from duelhall_cli.printing import print_json, print_table
 from duelhall_cli.remote import Remote
 
-app = typer.Typer(help="Settle a dispute.")
+app = typer.Typer(help="Find matches, and settle a dispute.")
 
-Ids = Annotated[list[str], typer.Argument(metavar="MATCH...", help="Ids, as `history` shows them.")]
+Ids = Annotated[list[str], typer.Argument(metavar="MATCH...", help="Ids, as `list` shows them.")]
+
+
+@app.command("list")
+def list_matches(
+    search: Annotated[
+        str, typer.Argument(help="Part of a player's name, or of a roster's name, email or id.")
+    ] = "",
+    limit: Annotated[int, typer.Option(min=1, max=200)] = 50,
+    as_json: AsJson = False,
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Running and finished matches, newest first. A person's include those of their bots."""
+    found = Remote(url).ask("GET", "admin", "matches", search=search, limit=limit)
+    if as_json:
+        print_json(found)
+        return
+    people = found["roster_names"]
+    rows = (
+        match_row(match)
+        | {"players": [f"{p} ({people[p]})" if p in people else p for p in match["players"]]}
+        for match in found["running"] + found["matches"]
+    )
+    print_table(["id", "finished_at", "game", "players", "winner", "reason", "event"], rows)
+    if found["next"]:
+        print(f"These are the newest {limit}; see --limit.", file=sys.stderr)
 
 
 @app.command()
@@ -23,7 +51,10 @@ def abort(matches: Ids, reason: Reason, url: Url = DEFAULT_URL) -> None:
 
 @app.command()
 def void(matches: Ids, reason: Reason, url: Url = DEFAULT_URL) -> None:
-    """Have finished matches count for nothing, for good. Ratings are recomputed."""
+    """Have finished matches count for nothing, for good.
+
+    This changes the ratings and marks of the match's ladder, even after its deadline.
+    """
     for match in matches:
         answer = Remote(url).ask("POST", "admin", "matches", match, "void", body={"reason": reason})
         more = " Its season's ratings are still being recomputed." * answer["recomputing"]

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import BigInteger, Connection, insert, literal, select
 
 from duelhall_server.accounts.account import Account
+from duelhall_server.action_sentences import sentence
 from duelhall_server.storage.schema import accounts, actions
 
 
@@ -15,11 +16,13 @@ from duelhall_server.storage.schema import accounts, actions
 class Action:
     done_at: datetime
     operator: str | None
-    """Null for a command that was run on the database itself."""
+    """Null for the server itself, and for a command that was run on the database."""
 
     action: str
     subject: str | None
     details: dict[str, Any]
+    sentence: str
+    """All of the above but the time, in words."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,8 @@ def page(db: Connection, limit: int, before: int | None) -> Actions:
     if before is not None:
         query = query.where(actions.c.id < literal(before, BigInteger))
     rows = db.execute(query.order_by(actions.c.id.desc()).limit(limit + 1)).all()
-    return Actions(
-        [
-            Action(r.done_at, r.operator, r.action, r.name or r.subject, r.details)
-            for r in rows[:limit]
-        ],
-        str(rows[limit - 1].id) if len(rows) > limit else None,
-    )
+    listed = []
+    for row in rows[:limit]:
+        entry = (row.operator, row.action, row.name or row.subject, row.details)
+        listed.append(Action(row.done_at, *entry, sentence=sentence(*entry)))
+    return Actions(listed, str(rows[limit - 1].id) if len(rows) > limit else None)

@@ -7,13 +7,21 @@ from fastapi import APIRouter, Depends, Query
 from duelhall_server.api.desk import AtDesk, operators_only
 from duelhall_server.api.paging import Paging
 from duelhall_server.api.relay import AT_THE_HOST
-from duelhall_server.api.routes.admin import accounts, ladders, matches, pools, rosters, tournaments
+from duelhall_server.api.routes.admin import (
+    accounts,
+    ladders,
+    match_search,
+    matches,
+    pools,
+    rosters,
+    tournaments,
+)
 from duelhall_server.storage import actions
 
 router = APIRouter(
     prefix="/admin", tags=["admin"], dependencies=[Depends(operators_only), *AT_THE_HOST]
 )
-for routes in (accounts, ladders, matches, pools, rosters, tournaments):
+for routes in (accounts, ladders, match_search, matches, pools, rosters, tournaments):
     router.include_router(routes.router)
 
 

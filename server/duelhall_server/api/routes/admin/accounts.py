@@ -50,7 +50,10 @@ async def list_accounts(desk: AtDesk, query: Annotated[Search, Query()]) -> dire
 
 @router.put("/{name}/ban", status_code=204)
 async def ban(account: Named, body: Reasoned, desk: AtDesk) -> None:
-    """It and its bots cannot sign in, lose their running matches, and leave the standings."""
+    """It and its bots cannot sign in, lose their running matches, and leave open ladders.
+
+    Nobody else's rating changes, and the marks of a ladder that has ended stay as they are.
+    """
     if account.is_operator:
         raise Refusal(Code.FORBIDDEN, "an operator cannot be banned; take the role away first")
     banning = desk.action("ban", account, reason=body.reason)
@@ -63,7 +66,13 @@ async def ban(account: Named, body: Reasoned, desk: AtDesk) -> None:
 
 @router.delete("/{name}/ban", status_code=204)
 async def unban(account: Named, desk: AtDesk) -> None:
-    await desk.action("unban", account).write(sanctions.ban, account.id, None)
+    """Refused for a bot whose owner is banned, as the bot would stay shut out."""
+    row = await desk.hall.database.read(directory.entry, account.id)
+    if row.owner_banned:
+        message = f"its owner {row.owner} is banned, so {account.name} stays shut out"
+        raise Refusal(Code.FORBIDDEN, f"{message}; unban {row.owner} first")
+    if row.banned:
+        await desk.action("unban", account).write(sanctions.ban, account.id, None)
 
 
 @router.put("/{name}/bench", status_code=204)
@@ -82,7 +91,8 @@ async def bench(account: Named, body: Benched, desk: AtDesk) -> None:
 
 @router.delete("/{name}/bench", status_code=204)
 async def unbench(account: Named, desk: AtDesk) -> None:
-    await desk.action("unbench", account).write(sanctions.bench, account.id, None)
+    if (await desk.hall.database.read(directory.entry, account.id)).benched:
+        await desk.action("unbench", account).write(sanctions.bench, account.id, None)
     desk.hall.bench.adopt(account.id, None)
 
 
@@ -97,9 +107,9 @@ async def reset_password(account: Named, desk: AtDesk) -> TemporaryPassword:
         accounts.set_password(db, account.id, password_hash)
         return tokens.revoke(db, account.id, None)
 
-    await desk.hall.accounts.sign_out(
-        account.id, await desk.action("reset password", account).write(reset)
-    )
+    revoked = await desk.action("reset password", account).write(reset)
+    why = "an operator has reset this account's password"
+    await desk.hall.accounts.sign_out(account.id, revoked, why)
     return TemporaryPassword(password=password)
 
 
@@ -107,7 +117,7 @@ async def reset_password(account: Named, desk: AtDesk) -> TemporaryPassword:
 async def revoke_tokens(account: Named, desk: AtDesk) -> None:
     """Closes its sockets too."""
     revoked = await desk.action("revoke tokens", account).write(tokens.revoke, account.id, None)
-    await desk.hall.accounts.sign_out(account.id, revoked)
+    await desk.hall.accounts.sign_out(account.id, revoked, "an operator has revoked this token")
 
 
 @router.put("/{name}/operator", status_code=204)
