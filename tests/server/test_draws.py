@@ -80,3 +80,14 @@ def test_a_game_that_is_always_aborted_cannot_hold_a_tournament_for_ever():
 def test_any_number_of_voided_games_is_played_again():
     voided = [Fixture(1, 2, "id", outcome="void")] * 6
     assert len(play_out(Knockout([1, 2], 10, voided), lower_wins)) == 10
+
+
+def test_whoever_is_knocked_out_ranks_below_all_who_are_still_in():
+    draw = Knockout(range(8), 1, [])
+    # Half of the bracket is played out to its semi-final, while the other half has not begun.
+    for winner, loser in [(0, 7), (3, 4), (0, 3)]:
+        draw.add(Fixture(winner, loser, "id", outcome="win"))
+    merits = draw.merits()
+    places = {p: 1 + sum(other > merits[p] for other in merits.values()) for p in merits}
+    assert places == {0: 1, 1: 2, 2: 2, 5: 2, 6: 2, 3: 6, 4: 7, 7: 7}
+    assert draw.knocked_out() == {3, 4, 7}

@@ -12,12 +12,14 @@ from duelhall_cli.remote import Remote
 
 app = typer.Typer(help="Hold round robins and knockouts. `standings --tournament` follows one.")
 
+Start = Annotated[str, Option(metavar="TIME", help="Such as 2027-03-01T17:00, in your zone.")]
+
 
 @app.command()
 def create(
     name: str,
     game: Game,
-    starts: Annotated[str, Option(metavar="TIME", help="Such as 2027-03-01T17:00, in your zone.")],
+    starts: Start,
     form: Annotated[Literal["round-robin", "knockout"], Option("--format")] = "round-robin",
     games: Annotated[int | None, Option(help="For each pairing.", show_default="2")] = None,
     check_in_minutes: Annotated[
@@ -55,13 +57,18 @@ def create(
 @app.command()
 def start(name: str, at: Time = None, url: Url = DEFAULT_URL) -> None:
     """Start it now with those who have checked in, or move its start."""
-    body = given(starts_at=moment("--at", at))
-    _tell(Remote(url).ask("POST", "admin", "tournaments", name, "start", body=body))
+    _set_start(name, moment("--at", at), url)
+
+
+@app.command()
+def reschedule(name: str, starts: Start, url: Url = DEFAULT_URL) -> None:
+    """Move its start. Check-ins stay, and one called off before its first game is on again."""
+    _set_start(name, moment("--starts", starts), url)
 
 
 @app.command()
 def cancel(name: str, url: Url = DEFAULT_URL) -> None:
-    """No more games begin."""
+    """Call it off: no more games begin, and its name can be used again."""
     _tell(Remote(url).ask("POST", "admin", "tournaments", name, "cancel"))
 
 
@@ -75,6 +82,11 @@ def list_tournaments(as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
         print_table(
             ["name", "game", "format", "games", "status", "starts_at"], answer["tournaments"]
         )
+
+
+def _set_start(name: str, starts_at: str | None, url: str) -> None:
+    body = given(starts_at=starts_at)
+    _tell(Remote(url).ask("POST", "admin", "tournaments", name, "start", body=body))
 
 
 def _tell(tournament: dict[str, Any]) -> None:

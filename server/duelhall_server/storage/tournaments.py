@@ -2,6 +2,8 @@
 
 import reprlib
 from collections.abc import Collection
+from datetime import datetime
+from itertools import count
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -26,9 +28,21 @@ class CheckedIn(NamedTuple):
 
 
 def create(db: Connection, tournament: Tournament) -> None:
-    if _find(db, tournament.name):
-        raise Taken(f"there is already a tournament named {tournament.name}; choose another name")
+    """One of that name that was called off makes way, and is kept under another."""
+    if old := _find(db, tournament.name):
+        if old.status != "cancelled":
+            raise Taken(f"there is already a tournament named {old.name}; choose another name")
+        _set_aside(db, old)
     db.execute(insert(tournaments).values(vars(tournament)))
+
+
+def reschedule(db: Connection, name: str, starts_at: datetime) -> None:
+    """Moves the start. One that was called off before its first game is on again."""
+    tournament = get(db, name)
+    if tournament.status == "cancelled" and fixtures_of(db, name):
+        message = f"{name} was called off after its games began; create a new one of that name"
+        raise Refusal(Code.FORBIDDEN, message)
+    change(db, name, ["upcoming", "cancelled"], starts_at=starts_at, status="upcoming")
 
 
 def get(db: Connection, name: str) -> Tournament:
@@ -114,6 +128,17 @@ def outcome_of(db: Connection, match_id: str) -> str:
 def forfeit(db: Connection, name: str, fixture: Fixture) -> None:
     game = {"first_id": fixture.first, "second_id": fixture.second, "absent": fixture.absent}
     db.execute(insert(fixtures).values(tournament=name, **game))
+
+
+def _set_aside(db: Connection, old: Tournament) -> None:
+    """Renames it to NAME.called-off-N. No name that an operator can choose has a dot."""
+    names = (f"{old.name[:48]}.called-off-{number}" for number in count(1))
+    name = next(name for name in names if not _find(db, name))
+    # The name is the key that other rows refer to, so both must exist while those move.
+    db.execute(insert(tournaments).values(vars(old) | {"name": name}))
+    for table in (check_ins, fixtures, matches):
+        db.execute(update(table).where(table.c.tournament == old.name).values(tournament=name))
+    db.execute(delete(tournaments).where(tournaments.c.name == old.name))
 
 
 def _find(db: Connection, name: str) -> Tournament | None:

@@ -141,9 +141,7 @@ class Director:
                     self._unsure = True
                     return
                 running.playing.remove(fixture)
-        gone = running.take_attendance(
-            set(filter(self._post.is_online, running.players)), self._now()
-        )
+        gone = running.take_attendance(set(filter(self._ready, running.players)), self._now())
         due = running.draw.due()
         for pairing in due:
             if running.has_room_for(pairing.players):
@@ -170,8 +168,13 @@ class Director:
             running.add(fixture)
             self.directing.wake()
 
+    def _ready(self, account_id: int) -> Connection | None:
+        """The player's connection, unless it is a bot that is only finishing its matches."""
+        connection = self._post.connection_of(account_id)
+        return connection if connection and connection.games != [] else None
+
     async def _player(self, game: Game, entry: stored.CheckedIn) -> Player | None:
-        if (connection := self._post.connection_of(entry.account.id)) is None:
+        if (connection := self._ready(entry.account.id)) is None:
             return None
         try:
             return (await Entrant.admit(connection, self._decks, game, entry.deck)).player(game)

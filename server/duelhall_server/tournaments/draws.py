@@ -42,6 +42,10 @@ class Draw(ABC):
     def reopen(self, fixture: Fixture) -> None:
         """After that game has been voided."""
 
+    def knocked_out(self) -> set[int]:
+        """Those who have lost a pairing that decides who goes on."""
+        return set()
+
     def rests_on(self, fixture: Fixture) -> bool:
         """Whether a later game was only played because of how this one ended."""
         return False
@@ -147,12 +151,17 @@ class Knockout(Draw):
         return begun[-1] != players
 
     def merits(self) -> dict[int, tuple[float, ...]]:
-        """The round reached. The winner's is one past the final."""
+        """Being still in, and then the round reached. The winner's is one past the final."""
         reached: dict[int | None, int] = {}
         for number, pairs in enumerate(self.rounds(), 1):
             reached |= {player: number for pair in pairs for player in pair}
             reached |= {self.winner(*pair): number + 1 for pair in pairs}
-        return {player: (reached.get(player, 1),) for player in self.seeds}
+        out = self.knocked_out()
+        return {player: (player not in out, reached.get(player, 1)) for player in self.seeds}
+
+    def knocked_out(self) -> set[int]:
+        decided = (pairing.players for pairing in self._pairings() if pairing.is_done)
+        return {player for pair in decided for player in pair if player != self.winner(*pair)}
 
     def _pairings(self) -> list[Pairing]:
         pairs = (pair for pairs in self.rounds() for pair in pairs)

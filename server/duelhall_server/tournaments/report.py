@@ -30,6 +30,8 @@ class Place(Results):
 
     among_equals: float | None
     sonneborn_berger: float | None
+    out: bool
+    """Whether it has been knocked out."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ def _places(running: Running, fixtures: list[Fixture]) -> list[Place]:
     is_drawn = running.terms.status != "upcoming"
     merits = running.draw.merits() if is_drawn else dict.fromkeys(running.players, ())
     has_tie_breaks = is_drawn and not running.draw.decisive
+    out = running.draw.knocked_out()
     places = [
         Place(
             **vars(Results.of(own := counts[player])),
@@ -93,6 +96,7 @@ def _places(running: Running, fixtures: list[Fixture]) -> list[Place]:
             forfeits=own["forfeit"],
             among_equals=merits[player][1] if has_tie_breaks else None,
             sonneborn_berger=merits[player][2] if has_tie_breaks else None,
+            out=player in out,
         )
         for seed, (player, entry) in enumerate(running.players.items(), 1)
     ]

@@ -1,6 +1,7 @@
-"""Creating, starting and cancelling tournaments."""
+"""Creating, starting, rescheduling and cancelling tournaments."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -20,6 +21,9 @@ from duelhall_server.tournaments.tournament import Format, Tournament
 router = APIRouter(prefix="/tournaments")
 
 _WEEK_MS = 7 * 86_400_000
+
+# A caller who means "now" may give a time that has just passed. An older one is a slip.
+_JUST_NOW = timedelta(minutes=1)
 
 
 class NewTournament(ContestTerms):
@@ -42,13 +46,13 @@ class NewStart(Order):
 
 @router.post("", status_code=201)
 async def create_tournament(body: NewTournament, desk: AtDesk) -> Tournament:
+    """It may take the name of one that was called off, which becomes NAME.called-off-1."""
     hall = desk.hall
     options = checked_options(hall.rulebooks.current(body.game), body.options)
     seeding = hall.ladders.named(body.seeding or body.game).name
     tournament = replace(Tournament(**body.model_dump()), options=options, seeding=seeding)
     if body.starts_at <= utc_now():
-        message = f"starts_at: {in_words(body.starts_at)} has passed, and nobody could check in"
-        raise Refusal(Code.BAD_MESSAGE, message)
+        raise _has_passed(body.starts_at)
 
     def create(db: Connection) -> None:
         entries.check_lists(db, body.groups, body.names)
@@ -56,22 +60,33 @@ async def create_tournament(body: NewTournament, desk: AtDesk) -> Tournament:
 
     async with hall.director.changing():
         await desk.action("create tournament", body.name, **body.given()).write(create)
+    await hall.peers.tell_all(hall.tables.forget_finished)  # They name their tournament.
     return tournament
 
 
 @router.post("/{tournament}/start")
 async def move_start(tournament: Label, body: NewStart, desk: AtDesk) -> Tournament:
-    """Starts it now with those who have checked in, or at another time."""
-    hall, starts_at = desk.hall, body.starts_at or utc_now()
-    name = (await hall.database.read(tournaments.get, tournament)).name
+    """Starts it now with those who have checked in, or moves its start to a later time.
 
-    def move(db: Connection) -> None:
+    A later time also revives one that was called off before its first game.
+    """
+    hall, now = desk.hall, utc_now()
+    starts_at = body.starts_at or now
+    name = (await hall.database.read(tournaments.get, tournament)).name
+    if starts_at < now - _JUST_NOW:
+        raise _has_passed(starts_at)
+
+    def start(db: Connection) -> None:
         tournaments.change(db, name, ["upcoming"], starts_at=starts_at)
-        if starts_at <= utc_now() and len(tournaments.players(db, name)) < 2:
+        if len(tournaments.players(db, name)) < 2:
             raise Refusal(Code.FORBIDDEN, f"fewer than two players have checked in for {name}")
 
     async with hall.director.changing():
-        await desk.action("start tournament", name, starts_at=starts_at).write(move)
+        if starts_at > now:
+            moving = desk.action("reschedule tournament", name, starts_at=starts_at)
+            await moving.write(tournaments.reschedule, name, starts_at)
+        else:
+            await desk.action("start tournament", name, starts_at=starts_at).write(start)
     await hall.director.directing.run_now()
     return await hall.database.read(tournaments.get, name)
 
@@ -87,3 +102,7 @@ async def cancel_tournament(tournament: Label, desk: AtDesk) -> Tournament:
             tournaments.change, name, ["upcoming", "running"], status="cancelled"
         )
     return await hall.database.read(tournaments.get, name)
+
+
+def _has_passed(start: datetime) -> Refusal:
+    return Refusal(Code.BAD_MESSAGE, f"the start, {in_words(start)}, has passed; give a later one")
