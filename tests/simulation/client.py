@@ -143,6 +143,7 @@ class Client:
         match message["type"], code:
             case "hello", "ok":
                 self._world.note_absences()
+                self._world.note_welcome(self.name)
                 self.welcomed = True
             case "move", _:
                 self._judge_move(request, record)

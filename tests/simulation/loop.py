@@ -3,6 +3,7 @@
 import asyncio
 import math
 import selectors
+from contextlib import nullcontext
 
 
 class Clock:
@@ -20,11 +21,13 @@ class _Sleepless(selectors.SelectSelector):
         super().__init__()
         self._clock = clock
         self.stride = 1
+        self.skipping = nullcontext
 
     def select(self, timeout=None):
         assert timeout is not None, "everything waits, and no timer is set"
         if timeout > 0:
-            self._clock.ms += max(self.stride, math.ceil(timeout * 1000 - 1e-3))
+            with self.skipping() if self.stride > 1 else nullcontext():
+                self._clock.ms += max(self.stride, math.ceil(timeout * 1000 - 1e-3))
         return []
 
 
@@ -39,9 +42,9 @@ class Loop(asyncio.SelectorEventLoop):
     def time(self):
         return self.clock.ms / 1000
 
-    def run_for(self, ms, stride=1):
-        """With a `stride` it oversleeps, as a busy machine does, and timers fire late."""
-        self._sleepless.stride = stride
+    def run_for(self, ms, stride=1, skipping=nullcontext):
+        """With a `stride` time passes in long steps, each within `skipping`. Timers are late."""
+        self._sleepless.stride, self._sleepless.skipping = stride, skipping
         self.run_until_complete(asyncio.sleep(ms / 1000))
         self._sleepless.stride = 1
 

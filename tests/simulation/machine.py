@@ -238,6 +238,12 @@ class Simulation(Hands, RuleBasedStateMachine):
     def pass_time(self, ms):
         self._wait(ms)
 
+    @step(ms=st.sampled_from([700, 40_000]), drops=st.booleans())
+    def freeze(self, ms, drops):
+        self.world.freeze(ms)
+        for client in self.world.clients if drops else ():
+            self.world.disconnect(client)
+
     @step(lag_ms=st.sampled_from([0, 5, 20, 300]), away=st.sampled_from([False, False, True]))
     def change_storage(self, lag_ms, away):
         self.world.storage.lag_ms = lag_ms

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, update
 
 from duelhall_server.ladders.glicko import Rating
 from duelhall_server.lobby import challenges
-from duelhall_server.matches import table
+from duelhall_server.matches import outages, table
 from duelhall_server.matches.match import Match
 from duelhall_server.storage import endings, logs, ratings, recounts
 from duelhall_server.storage.database import Database
@@ -122,6 +122,11 @@ def counts_states_afresh_after_a_restart(patch):
 @breaks(Promise.CLOCKS)
 def charges_for_an_outage(patch):
     patch.setattr(Match, "held", lambda match, now: match)
+
+
+@breaks(Promise.CLOCKS, Promise.ONE_RESULT)
+def charges_for_a_freeze(patch):
+    patch.setattr(outages, "_LATE_BEAT_SECONDS", 10**6)
 
 
 @breaks(Promise.CLOCKS)

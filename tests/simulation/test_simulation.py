@@ -14,6 +14,7 @@ WORTH_REACHING = [
     *(f"move answered {code}" for code in ("illegal_move", "not_your_turn", "forbidden")),
     *("retry answered ok", "race", "outage under a move", "match taken back"),
     *("crash", "clean restart", "restart with a running match", "paused state"),
+    "freeze in a running match",
     *("takeover", "second tab", "spectator's state", "void", "rating built on another"),
 ]
 

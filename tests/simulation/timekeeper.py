@@ -5,6 +5,7 @@ import math
 from tests.simulation.promises import Promise
 
 HEALTHY_COMMIT_MS = 250
+FREEZE_NOTICED_MS = 200
 
 
 class Turn:
@@ -28,6 +29,10 @@ class Turn:
     def resume(self, now):
         if self.paused:
             self.began, self.paused = min(self.began, now), False
+
+    def excuse(self, until):
+        if self.heard is not None:
+            self.heard = max(self.heard, until)
 
     def stop(self, since):
         """The mover has done their part. The caller sets the stop's end when storage has too."""

@@ -13,6 +13,7 @@ from tests.simulation.loop import Loop
 from tests.simulation.people import PLAYERS
 from tests.simulation.promises import Promise
 from tests.simulation.seams import Storage
+from tests.simulation.timekeeper import FREEZE_NOTICED_MS
 
 # Rate limits go by the wall's clock. The waits are short, so that runs come to their ends.
 SETTINGS = Settings(
@@ -64,12 +65,27 @@ class World:
     def run(self, ms, stride=1):
         # A slow database on a machine that oversleeps may run out of the server's patience.
         self.has_been_ill |= stride > 1 and self.storage.lag_ms > 0
+        if stride > 1 and self.storage.lag_ms > 0:
+            self._note_outage(self.clock() + ms + stride)
         with self._until_crash():
-            self._loop.run_for(ms, stride)
+            self._loop.run_for(ms, stride, self._skipping)
         if self.storage.dead:
             self.restart(clean=False, down_ms=100)
         self.note_absences()
         self._raise_findings()
+
+    def freeze(self, ms):
+        """Time passes, and no code of the server runs."""
+        noticed = self.clock() + FREEZE_NOTICED_MS
+        self.clock.ms += ms
+        self._note_trouble()
+        self._note_outage(self.clock())
+        for name in PLAYERS:
+            self._seen[name] += self.clock() - noticed
+        for record in self.ledger.running:
+            self.reached["freeze in a running match"] += 1
+            if record.clock:
+                record.turns[-1].stop(noticed)[1] = self.clock()
 
     def restart(self, clean, down_ms):
         self.reached["restart with a running match"] += bool(self.ledger.running)
@@ -88,6 +104,7 @@ class World:
     def set_away(self, away):
         if self.storage.away or away:
             self.has_been_ill, self.ledger.calm_since = True, math.inf if away else self.clock()
+            self._note_outage(self.clock())
         self.storage.away = away
         while self._held and not away:
             self.release(self._held.pop(), failed=True)
@@ -124,6 +141,12 @@ class World:
             if record.clock and record.players[record.to_move] == name:
                 record.turns[-1].resume(self.clock())
 
+    def note_welcome(self, name):
+        """The clock of a player who was away may have waited for them after an outage."""
+        for record in self.ledger.running:
+            if record.clock and record.players[record.to_move] == name:
+                record.turns[-1].excuse(min(self.clock(), self._grace_ends))
+
     def note_absences(self):
         now, present = self.clock(), {client.name for client in self.clients if client.welcomed}
         for name in PLAYERS:
@@ -141,6 +164,18 @@ class World:
             stop[1] = self.clock() + (SETTINGS.restart_pause_ms if failed else 0)
 
     @contextmanager
+    def _skipping(self):
+        """A stride stands for time in which the server runs, so it must not see a freeze."""
+        outages = self.hall.tables.outages
+        self.storage.database.stalls.over(outages)
+        yield
+        outages.expect_beat()
+
+    def _note_outage(self, ends):
+        # The server finds the database well again within a second.
+        self._grace_ends = max(self._grace_ends, ends + 1000 + SETTINGS.restart_pause_ms)
+
+    @contextmanager
     def _until_crash(self):
         try:
             yield
@@ -154,6 +189,7 @@ class World:
         self._clients, self._held, self._tasks = [], [], []
         self._seen = dict.fromkeys(PLAYERS, now)
         self.has_been_ill = False
+        self._grace_ends = now
         self.ledger.note_restart(now, SETTINGS.restart_pause_ms)
         self._loop.run_until_complete(self._open())
 

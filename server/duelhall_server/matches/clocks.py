@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Clocks:
     left: tuple[int, ...]
     since: int | None
-    """When the clock of the seat to move was started, or None while it stands still."""
+    """When the clock of the seat to move was started or will be, or None if it is stopped."""
 
     def read(self, to_move: int, now: int) -> tuple[int, ...]:
         spent = 0 if self.since is None else max(0, now - self.since)

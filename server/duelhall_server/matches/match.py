@@ -121,6 +121,29 @@ class Match:
             left = self.clocks.left
         return replace(self, clocks=Clocks(left, None), held_at=now)
 
+    def excused(self, seat: int, since: int, until: int) -> "Match":
+        """The time between these two does not count against `seat`'s clock, or as its absence."""
+        away = self.away_since[seat]
+        since = since if away is None else max(since, away)
+        if self.ending or until <= since:
+            return self
+        if not self.clocks:
+            if away is None:
+                return self
+            later = (*self.away_since[:seat], away + until - since, *self.away_since[seat + 1 :])
+            return replace(self, away_since=later)
+        if seat != self.to_move or self.clocks.since is None:
+            return self
+        left = self.clocks.read(seat, since)
+        return replace(self, clocks=Clocks(left, max(until, self.clocks.since)))
+
+    def unexcused(self, seat: int, now: int) -> "Match":
+        """Starts `seat`'s clock, if it is waiting for the end of an excuse."""
+        clocks = self.clocks
+        if clocks and seat == self.to_move and clocks.since is not None and clocks.since > now:
+            return replace(self, clocks=clocks.started(now))
+        return self
+
     def paused(self, now: int) -> "Match":
         return replace(self, paused_at=now) if self.clocks else self
 

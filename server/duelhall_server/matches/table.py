@@ -6,10 +6,12 @@ import logging
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from itertools import compress
+from typing import NamedTuple
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
 from duelhall_server.background import Tasks
+from duelhall_server.connection import Connection
 from duelhall_server.matches.gallery import Gallery
 from duelhall_server.matches.log import Addition
 from duelhall_server.matches.match import Match, Patience, Step
@@ -35,6 +37,14 @@ class Room:
     now: Callable[[], int]
 
 
+class _Excuse(NamedTuple):
+    """A player's grace period after an outage. It ends early with a move or a new connection."""
+
+    until: int
+    connection: Connection | None
+    """What the player had when it began, which may be dead."""
+
+
 class Table:
     def __init__(self, room: Room, match: Match, on_end: Callable[[Match], None]) -> None:
         self._room = room
@@ -43,6 +53,7 @@ class Table:
         self._stranded: set[int] = set()
         """Accounts that lost their connection with its node, and are not back."""
 
+        self._excuses: dict[int, _Excuse] = {}
         self._lock = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = 0
@@ -80,6 +91,7 @@ class Table:
                 await self._commit(self.match.abort(now), now)
                 message = "the rules failed on this move, so the match is aborted and unrated"
                 raise Refusal(Code.INTERNAL, message) from None
+            self._excuses.pop(seat, None)
             await self._commit(step, now, states)
             return True
 
@@ -99,6 +111,24 @@ class Table:
             match = self._attended(self.match)
             self._adopt(self._sparing(match) if stranded else match)
 
+    def excuse(self, since: int, until: int, *, everyone: bool = False) -> None:
+        """Gives the players who are disconnected, or `everyone`, a grace period.
+
+        It takes no lock, as a commit may hang for the whole of an outage.
+        """
+        match = self.match
+        for seat, player in enumerate(match.setup.players):
+            connection = self._room.post.connection_of(player.account_id)
+            if everyone or not connection:
+                earlier = self._excuses.get(seat)
+                match = match.excused(seat, max(since, earlier.until) if earlier else since, until)
+                self._excuses[seat] = _Excuse(until, connection)
+        self._adopt(match)
+
+    def repeat_state(self) -> None:
+        if self.match.clocks and not self._lock.locked():
+            self._announce()
+
     def announce_here(self) -> None:
         """To this node's connections alone."""
         post = self._room.post
@@ -113,6 +143,10 @@ class Table:
             self._stranded -= back
             if players[match.to_move] in back and match.held_at is not None and not self._failed:
                 match = match.started(now)
+        for seat, excuse in list(self._excuses.items()):
+            if self._room.post.connection_of(players[seat]) not in (None, excuse.connection):
+                del self._excuses[seat]
+                match = match.unexcused(seat, now)
         return match.attended(online, now)
 
     def _sparing(self, match: Match) -> Match:
@@ -162,7 +196,10 @@ class Table:
         self._go_on(match, states)
 
     def _go_on(self, match: Match, states: list[Envelope] | None = None) -> None:
-        started = match.started(self._room.now())
+        now = self._room.now()
+        started = match.started(now)
+        if self._excuses and match.clocks and (excuse := self._excuses.get(match.to_move)):
+            started = started.excused(match.to_move, now, excuse.until)
         self._adopt(started if match.turn == self.match.turn else self._sparing(started), states)
         if match.ending:
             self._on_end(self.match)

@@ -11,6 +11,7 @@ from duelhall_server.cluster.peers import ALONE, Elsewhere, Peers
 from duelhall_server.matches.directory import Directory
 from duelhall_server.matches.log import ABORTED, Addition, Ending, Log, Setup
 from duelhall_server.matches.match import Match
+from duelhall_server.matches.outages import Outages
 from duelhall_server.matches.replay import replay
 from duelhall_server.matches.table import Room, Table
 from duelhall_server.rulebooks import Rulebooks
@@ -34,6 +35,8 @@ class Tables:
         self._running: dict[str, Table] = {}
         self._finished: dict[str, Match] = {}
         self.on_end: list[Callable[[Match], None]] = []
+        longest_grace_ms = room.patience.restart_pause_ms
+        self.outages = Outages(room.database, room.tasks, room.now, longest_grace_ms, self)
         peers.offer(self.begin, self.forget_finished)
 
     async def begin(self, setup: Setup) -> None:
@@ -98,9 +101,24 @@ class Tables:
         self._finished.clear()
 
     async def take_attendance(self, account_id: int, *, is_stranded: bool) -> None:
+        grace_ends = self.outages.grace_for_disconnection()
         for listing in self._directory.of(account_id):
             if table := self._running.get(listing.id):
                 await table.take_attendance([account_id] if is_stranded else [])
+                if grace_ends is not None:
+                    table.excuse(self._room.now(), grace_ends)
+
+    def has_absent_player(self) -> bool:
+        matches = (table.match for table in self._running.values())
+        return any(since is not None for match in matches for since in match.away_since)
+
+    def excuse(self, since: int, until: int, *, everyone: bool) -> None:
+        for table in self._running.values():
+            table.excuse(since, until, everyone=everyone)
+
+    def repeat_states(self) -> None:
+        for table in self._running.values():
+            table.repeat_state()
 
     def _remember(self, finished: Match) -> None:
         self._finished[finished.setup.id] = finished
