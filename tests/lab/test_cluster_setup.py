@@ -58,7 +58,7 @@ def test_each_command_takes_a_scheduler_and_says_when_dask_is_missing(command, m
     "address", ["", "127.0.0.1", "127.0.0.1:x", "127.0.0.1:70000", "http://127.0.0.1:1", ":1"]
 )
 def test_a_malformed_address_is_refused(address):
-    with pytest.raises(DuelhallError, match="is like tcp://host:8786"), Crew(scheduler=address):
+    with pytest.raises(DuelhallError, match="is like tls://host:8786"), Crew(scheduler=address):
         pass
 
 

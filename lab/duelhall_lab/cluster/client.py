@@ -5,6 +5,7 @@ import operator
 import pickle
 import pkgutil
 import platform
+import ssl
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from typing import Any, TypeVar, cast
 
 from dask.task_spec import Task
 from distributed import Client, KilledWorker, Security, rpc
+from distributed.comm import CommClosedError
 from distributed.comm.addressing import get_address_host_port
 from distributed.utils import LoopRunner
 
@@ -28,6 +30,7 @@ from duelhall_lab.work.copies import place_of
 from duelhall_lab.work.crew import ClusterLost
 from duelhall_lab.work.processes import DIED, hash_seed
 from duelhall_protocol import DuelhallError
+from duelhall_protocol.redaction import hide_passwords
 
 T = TypeVar("T")
 
@@ -60,17 +63,18 @@ def connected(address: str) -> Iterator["Cluster"]:
         host, port = get_address_host_port(address)
     except (ValueError, NotImplementedError):
         host, port = "", 0
-    if not host or not 0 < port < 2**16:
-        raise DuelhallError(f"a scheduler's address is like tcp://host:8786, not {address!r}")
+    if not host or "@" in address or not 0 < port < 2**16:
+        shown = hide_passwords(address)
+        raise DuelhallError(f"a scheduler's address is like tls://host:8786, not {shown!r}")
+    credentials = _credentials(address)
     with _quiet():
         try:
-            LoopRunner().run_sync(_greet, address, callback_timeout=STARTING_SECONDS)
+            LoopRunner().run_sync(_greet, address, credentials, callback_timeout=STARTING_SECONDS)
             client = Client(
                 address, timeout=STARTING_SECONDS, set_as_default=False, name="duelhall"
             )
         except Exception as problem:
-            cause = f": {problem}" if not isinstance(problem, OSError) and str(problem) else ""
-            raise DuelhallError(f"no Dask scheduler answers at {address}{cause}") from None
+            raise DuelhallError(_why_unreachable(address, problem)) from None
         try:
             yield Cluster(client, address)
         finally:
@@ -78,9 +82,36 @@ def connected(address: str) -> Iterator["Cluster"]:
                 client.close(_CLOSING_SECONDS)
 
 
-async def _greet(address: str) -> None:
+def _credentials(address: str) -> dict[str, Any]:
+    """The certificates that Dask's configuration names, as the arguments of a connection."""
+    remedy = (
+        "set DASK_DISTRIBUTED__COMM__TLS__CA_FILE and DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT"
+    )
+    try:
+        credentials: dict[str, Any] = Security().get_connection_args("client")
+    except OSError as problem:
+        cause = problem.strerror
+        raise DuelhallError(f"cannot read the cluster's key ({cause}); {remedy} to it") from None
+    if address.startswith("tls://") and not credentials["ssl_context"]:
+        raise DuelhallError(f"{address} needs the cluster's key; {remedy} to its file")
+    return credentials
+
+
+def _why_unreachable(address: str, problem: Exception) -> str:
+    causes: list[BaseException] = [problem]
+    while earlier := causes[-1].__cause__:
+        causes.append(earlier)
+    if any(isinstance(each, ssl.SSLError) for each in causes):
+        return f"the scheduler at {address} has another key than this machine, or has no TLS"
+    message = f"no Dask scheduler answers at {address}"
+    if isinstance(problem, CommClosedError):
+        return f"{message}: it hung up, as one does that wants tls:// and the cluster's key"
+    return f"{message}: {problem}" if str(problem) and not isinstance(problem, OSError) else message
+
+
+async def _greet(address: str, credentials: dict[str, Any]) -> None:
     """A `Client` would wait for ever on a port that accepts it and says nothing."""
-    async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+    async with rpc(address, connection_args=credentials) as peer:
         if (kind := (await peer.identity())["type"]) != "Scheduler":
             raise DuelhallError(f"it is a {kind}")
 

@@ -1,0 +1,60 @@
+"""The documented Dask cluster plays for whoever holds its key, and for nobody else."""
+
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import dask
+import distributed  # noqa: F401 (It adds its defaults to the configuration that a test changes.)
+import pytest
+
+from duelhall import DuelhallError
+from duelhall_lab.work.crew import Crew
+from tests.support.commands import Commands
+from tests.support.docs import code_block
+
+pytestmark = pytest.mark.slow
+
+PATH = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+
+
+def make_key(folder):
+    folder.mkdir(exist_ok=True)
+    command = code_block("lab-cluster", "openssl")
+    subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True)
+    return str(folder / "lab.pem")
+
+
+def refusal(address, ca_file=None, key=None):
+    tls = {"distributed.comm.tls.ca-file": ca_file, "distributed.comm.tls.client.cert": key}
+    with dask.config.set(tls), pytest.raises(DuelhallError) as refused, Crew(scheduler=address):
+        pass
+    return str(refused.value)
+
+
+async def test_only_the_holder_of_the_key_gets_in(tmp_path):
+    ours, other = make_key(tmp_path), make_key(tmp_path / "other")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    exports = code_block("lab-cluster", "export ")
+    lines = code_block("lab-cluster", "dask scheduler").replace("127.0.0.1:8786", address)
+    scheduler, worker, *_, duel = lines.replace(":8787", ":0").splitlines()
+    duel = duel.replace("my-bot.py scorer --sprt", "random random --games 2")
+    with Commands(tmp_path, program=("sh", "-c")) as shell:
+        await shell.start(f"{exports}exec {scheduler}", env=PATH).says("Scheduler at")
+        await shell.start(f"{exports}exec {worker} --nthreads 1", env=PATH).says("Registered to")
+        played = shell.run(exports + duel, env=PATH)
+        assert played.returncode == 0 and "arcomage, 2 games" in played.stdout, played
+
+        assert "wants tls://" in refusal(f"tcp://{address}")
+        assert "needs the cluster's key" in refusal(f"tls://{address}")
+        assert "cannot read the cluster's key" in refusal(f"tls://{address}", ours, ours + "x")
+        assert "another key" in refusal(f"tls://{address}", other, other)
+        # This one trusts the scheduler, so it is the scheduler that refuses.
+        assert " key" in refusal(f"tls://{address}", ours, other)
+
+
+def test_a_password_in_the_address_is_not_repeated():
+    assert refusal("tls://me:s3cret@127.0.0.1:1").endswith("not 'tls://me:***@127.0.0.1:1'")
