@@ -1,5 +1,5 @@
-# docs/operations.md explains this file. It needs POSTGRES_PASSWORD, best in a file named .env.
-# The profile `cluster` also needs the lines of ops/cluster.env there.
+# docs/operations.md explains this file. It needs POSTGRES_PASSWORD in a file named .env.
+# The profile `cluster` also needs the lines of ops/cluster.env there, and `tls` a certificate.
 
 x-duelhall: &duelhall
   build: .
@@ -7,13 +7,16 @@ x-duelhall: &duelhall
   restart: unless-stopped
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  # Settings come from these files alone. The shell's may be meant for another server.
+  env_file: [ops/compose.env, .env]
   environment:
     DUELHALL_DB: postgresql://duelhall@db/duelhall
     # Not in the URL, where some characters would need escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose one and put it in .env}
-    DUELHALL_LOG_FORMAT: json
-    DUELHALL_NATS: ${DUELHALL_NATS:-}
-    DUELHALL_TRUSTED_PROXIES: ${DUELHALL_TRUSTED_PROXIES:-}
+    DUELHALL_NATS_PASSWORD: ${POSTGRES_PASSWORD}
+    # These are for the service `tls`.
+    DUELHALL_TLS_CERT: ""
+    DUELHALL_TLS_KEY: ""
 
 services:
   db:
@@ -25,8 +28,15 @@ services:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose one and put it in .env}
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
-      # Over TCP, as the image's first start briefly runs a server on its socket alone.
-      test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, duelhall]
+      # The image sets the password only in a new volume. So if it does not work, this sets it
+      # through the local socket, which asks for none, and the next check passes.
+      test:
+        - CMD-SHELL
+        - |
+          PGPASSWORD="$$POSTGRES_PASSWORD" psql --host db --username duelhall --command '' && exit
+          printf '%s\n' '\getenv new POSTGRES_PASSWORD' "ALTER ROLE duelhall PASSWORD :'new';" |
+            psql --username duelhall
+          exit 1
       interval: 5s
       retries: 12
 
@@ -48,19 +58,9 @@ services:
 
   house:
     <<: *duelhall
-    command: [duelhall, house, --url, "${DUELHALL_URL:-http://server:8765}"]
+    command: [duelhall, house, --url, "http://${DUELHALL_BALANCER:-server:8765}"]
     depends_on:
       server: { condition: service_healthy }
-    healthcheck:
-      test:
-        - CMD
-        - python
-        - -c
-        - >-
-          import json, urllib.request as web;
-          assert json.load(web.urlopen("http://server:8765/api/v1/lobby"))["house"]
-      interval: 30s
-      start_period: 60s
 
   second:
     <<: *duelhall
@@ -77,8 +77,18 @@ services:
     restart: unless-stopped
     user: "10001"
     cap_drop: [ALL]
-    # Not published: all that passes here is in the clear, hidden cards included.
-    command: [nats-server, --port, "4222", --http_port, "8222"]
+    environment:
+      TOKEN: ${POSTGRES_PASSWORD}
+    # Not published, as hidden cards pass here. The token goes in a file, as anyone on the machine
+    # can read a command line.
+    command:
+      - sh
+      - -c
+      - |
+        escaped=$$(printf %s "$$TOKEN" | sed 's/[\\"]/\\&/g')
+        printf 'port: 4222\nhttp: "127.0.0.1:8222"\nauthorization { token: "%s" }\n' "$$escaped" \
+          > /tmp/nats.conf
+        exec nats-server --config /tmp/nats.conf
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
       interval: 5s
@@ -95,6 +105,42 @@ services:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
       interval: 10s
       start_period: 60s
+
+  tls:
+    image: haproxy:lts-alpine
+    profiles: [tls]
+    restart: unless-stopped
+    # It reads the key as root, whoever owns that file, and then becomes the user haproxy.
+    user: root
+    cap_drop: [ALL]
+    cap_add: [DAC_OVERRIDE, SETGID, SETUID]
+    command: [haproxy, -f, /usr/local/etc/haproxy/haproxy-tls.cfg]
+    environment:
+      BACKEND: ${DUELHALL_BALANCER:-server:8765}
+    ports: ["${DUELHALL_TLS_PUBLISH:-443}:8443"]
+    volumes:
+      - ./ops/haproxy-tls.cfg:/usr/local/etc/haproxy/haproxy-tls.cfg:ro
+      - type: bind
+        source: ${DUELHALL_TLS_CERT:-./hall.pem}
+        target: /run/tls/hall.pem
+        read_only: true
+      - type: bind
+        source: ${DUELHALL_TLS_KEY:-./hall.key}
+        target: /run/tls/hall.pem.key
+        read_only: true
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, --no-check-certificate, "https://127.0.0.1:8443/healthz"]
+      interval: 10s
+      start_period: 60s
+
+networks:
+  default:
+    # Fixed, so that ops/compose.env can trust the containers' addresses and no player's.
+    ipam:
+      config:
+        - subnet: 172.16.87.0/24
+          gateway: 172.16.87.1
+          ip_range: 172.16.87.128/25
 
 volumes:
   database:

@@ -53,7 +53,7 @@ class Settings(AccessSettings):
     """Servers that share it and `db` are one service."""
 
     nats_password: str | None = Field(default=None, repr=False)
-    """For the user in `nats`. It is taken as it is, with no escapes."""
+    """For the user in `nats`, or without one a token. It is taken as it is, with no escapes."""
 
     ca_file: Path | None = None
     """The certificate of a private authority, to trust for a tls:// NATS."""

@@ -53,6 +53,7 @@ async def test_a_password_works_as_it_is_escaped_or_in_its_own_setting(nats_with
 async def test_a_token_works(nats_with):
     with nats_with(authorization={"token": "t/k#1"}) as nats:
         assert await join(f"nats://t/k#1@127.0.0.1:{nats.port}")
+        assert await join(nats.url, "t/k#1")
 
 
 async def test_a_wrong_password_is_named_and_not_shown(nats_with, short_first_contact, caplog):

@@ -1,136 +1,201 @@
-"""Compose reads our file, and its commands run here without containers: no engine is needed."""
+"""The documented Compose set-ups, with their services run as plain processes."""
 
 import asyncio
-import os
 import re
 import signal
 import socket
-import subprocess
-import sys
-import tempfile
-from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
+import psycopg
 import pytest
-import yaml
 
-from tests.support.commands import Commands
+from duelhall_server.cluster.broker import Broker
+from duelhall_server.storage.errors import CannotOpen
+from tests.support.certificates import Authority, SecureSite
+from tests.support.compose import (
+    GATEWAY,
+    Stack,
+    configure,
+    copy_checkout,
+    read_config,
+    read_services,
+)
+from tests.support.docs import ROOT, code_block
 from tests.support.postgres import running_postgres
-from tests.support.wire import Site, eventually, house_has_played, start_match
+from tests.support.wire import Site, eventually, start_match
 
 pytestmark = pytest.mark.slow
 
-ROOT = Path(__file__).parents[2]
-PASSWORD = "p@ss/word:#1"
+PASSWORD = 'p/w#1@:"\\%41'
+FIRST_STEP = code_block("operations", "POSTGRES_PASSWORD=")
+CLUSTER_STEP = code_block("scaling", "cluster.env")
+ONE_GUEST_EACH = "echo DUELHALL_GUEST_RATE=1/hour >> .env"
 
 
-def compose_config(**env):
-    with tempfile.NamedTemporaryFile() as empty:  # In place of your own .env.
-        command = ["docker-compose", "--env-file", empty.name, "config"]
-        env = {"PATH": os.environ["PATH"], **env}
-        return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+@pytest.fixture
+def checkout(tmp_path):
+    copy_checkout(tmp_path)
+    return tmp_path
 
 
-def test_there_is_no_password_of_ours_and_no_root():
-    refused = compose_config()
+@pytest.fixture
+def database(postgres, migrated_template):
+    with postgres.database(migrated_template) as url:
+        yield url
+
+
+def test_there_is_no_password_of_ours_and_no_root(checkout):
+    (checkout / ".env").touch()
+    refused = read_config(checkout)
     assert refused.returncode != 0 and "POSTGRES_PASSWORD" in refused.stderr
     last_stage = (ROOT / "Dockerfile").read_text().rpartition("FROM ")[2]
     assert int(re.search(r"^USER (\d+)$", last_stage, re.MULTILINE)[1]) > 0
 
 
-async def test_its_very_commands_bring_up_the_server_and_the_house(tmp_path):
-    services = yaml.safe_load(compose_config(POSTGRES_PASSWORD=PASSWORD).stdout)["services"]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    password = services["db"]["environment"]["POSTGRES_PASSWORD"]
-    with running_postgres(password) as postgres, Commands(tmp_path, program=()) as commands:
-        postgres.execute(f"CREATE DATABASE {services['db']['environment']['POSTGRES_DB']}")
+def test_the_shell_s_settings_for_another_server_reach_no_service(checkout):
+    configure(checkout, FIRST_STEP, CLUSTER_STEP)
+    names = ("URL", "NATS", "DB", "TRUSTED_PROXIES", "PUBLIC_HOST", "PUBLIC_VIEWING")
+    read = read_config(checkout, **{f"DUELHALL_{name}": "elsewhere" for name in names})
+    assert "http://proxy:8080" in read.stdout and "elsewhere" not in read.stdout
 
-        def here(text):
-            """Only the addresses change."""
-            text = text.replace("@db/", "@127.0.0.1:5432/").replace("//server:", "//127.0.0.1:")
-            return re.sub(
-                "5432|8765", lambda old: str(port if old[0] == "8765" else postgres.port), text
-            )
 
-        def environment(name):
-            path = os.pathsep.join([str(Path(sys.executable).parent), str(postgres.programs)])
-            own = {key: here(value) for key, value in services[name]["environment"].items()}
-            return {"PATH": path, "DUELHALL_PORT": str(port), "no_proxy": "*", **own}
+def trust_the_local_socket(postgres, password):
+    """As the image of PostgreSQL does. Returns the variables that lead psql to that socket."""
+    with psycopg.connect(postgres.url("postgres"), password=password) as db:
+        rules = Path(db.execute("SHOW hba_file").fetchone()[0])
+        rules.write_text("local all all trust\n" + rules.read_text())
+        db.execute("SELECT pg_reload_conf()")
+        folder = db.execute("SHOW unix_socket_directories").fetchone()[0]
+    return {"PGHOST": folder, "PGPORT": str(postgres.port)}
 
-        async def is_healthy(name):
-            check = map(here, services[name]["healthcheck"]["test"][1:])
-            return (
-                await asyncio.to_thread(commands.run, *check, env=environment(name))
-            ).returncode == 0
 
-        assert await is_healthy("db")
-        started = []
-        for name in ("server", "house"):
-            assert not await is_healthy(name)
-            started.append(
-                commands.start(*map(here, services[name]["command"]), env=environment(name))
-            )
-            await eventually(lambda name=name: is_healthy(name))
-        async with Site(f"http://127.0.0.1:{port}") as site:
-            assert await house_has_played(site)
-        for process in started[::-1]:
+async def test_the_server_and_the_house_come_up_also_when_the_first_step_is_repeated(checkout):
+    configure(checkout, FIRST_STEP, "echo DUELHALL_PUBLIC_HOST=hall.example >> .env")
+    first = read_services(checkout)["db"]["environment"]["POSTGRES_PASSWORD"]
+    configure(checkout, FIRST_STEP)
+    with running_postgres(first) as postgres, Stack(checkout, postgres) as stack:
+        postgres.execute("CREATE DATABASE duelhall")
+        local = trust_the_local_socket(postgres, first)
+        assert not stack.is_healthy("db", **local) and not stack.is_healthy("server")
+        await eventually(lambda: asyncio.to_thread(stack.is_healthy, "db", **local))
+        stack.up("server")
+        stack.up("house")
+        async with Site(stack.here("http://server:8765")) as site:
+
+            async def house_is_online():
+                return (await site.get("/lobby", headers={"Host": "hall.example"}))["house"]
+
+            await eventually(house_is_online)
+        second = stack.environment("server")["PGPASSWORD"]
+        for process in reversed(stack.processes.values()):
             process.terminate()
-            assert await process.ends() == 0 and PASSWORD not in process.output
-        wrong = environment("server") | {"PGPASSWORD": "wrong"}
-        assert "authentication failed" in await commands.fails("duelhall", "serve", env=wrong)
+            assert await process.ends() == 0 and second not in process.output
+        earlier = stack.environment("server") | {"PGPASSWORD": first}
+        assert "authentication failed" in await stack.commands.fails(
+            "duelhall", "serve", env=earlier
+        )
 
 
-async def test_the_cluster_profile_plays_on_through_its_proxy_when_a_node_freezes(
-    tmp_path, postgres
-):
-    lines = (ROOT / "ops/cluster.env").read_text().splitlines()
-    given = dict(line.split("=") for line in lines if not line.startswith("#"))
-    services = yaml.safe_load(compose_config(POSTGRES_PASSWORD="x", **given).stdout)["services"]
-    with ExitStack() as taken:
-        ports = {
-            old: str(taken.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1])
-            for old in ("server", "second", "4222", "8222", "8080")
-        }
+async def guest_statuses(url, context, *sources, **arguments):
+    """What the server answers when a guest enters from each of these addresses in turn."""
+    statuses = []
+    for source in sources:
+        async with SecureSite(url, context, source) as site:
+            statuses.append((await site.http("POST", "/guests", **arguments)).status_code)
+    return statuses
 
-    def here(text):
-        """Only the addresses change."""
-        text = re.sub(r"(server|second):8765", lambda old: f"127.0.0.1:{ports[old[1]]}", text)
-        text = re.sub(r"(?<=//)(nats|proxy)(?=:)|(?<=bind )", "127.0.0.1", text)
-        text = re.sub(r"\b(4222|8222|8080)\b", lambda old: ports[old[0]], text)
-        return text.replace("/usr/local/etc/haproxy", str(tmp_path))
 
-    (tmp_path / "haproxy.cfg").write_text(here((ROOT / "ops/haproxy.cfg").read_text()))
-    path = os.pathsep.join([str(Path(sys.executable).parent), "/usr/sbin", os.environ["PATH"]])
-    with postgres.database() as db, Commands(tmp_path, program=()) as commands:
-        started = {}
-        for name in ("nats", "server", "second", "proxy"):
-            own = {key: here(value) for key, value in services[name].get("environment", {}).items()}
-            own |= {"PATH": path, "no_proxy": "*", "DUELHALL_DB": db}
-            own["DUELHALL_PORT"] = ports.get(name, "")
-            on_loopback = ["--addr", "127.0.0.1"] if name == "nats" else []
-            command = [*map(here, services[name]["command"]), *on_loopback]
-            started[name] = commands.start(*command, env=own)
-            check = [
-                here(word.replace("127.0.0.1:8765", f"{name}:8765"))
-                for word in services[name]["healthcheck"]["test"][1:]
-            ]
+async def test_the_tls_profile_tells_players_apart_and_believes_none(checkout, postgres, database):
+    authority = Authority(checkout)
+    authority.issue("127.0.0.1")
+    configure(checkout, FIRST_STEP, code_block("operations", "PROFILES=tls"), ONE_GUEST_EACH)
+    with Stack(checkout, postgres, database) as stack:
+        stack.up("server", "tls")
+        url, context = stack.here("https://127.0.0.1:8443"), authority.client_context()
+        claim = {"X-Forwarded-For": "192.0.2.1"}
+        sources = ["127.0.0.5", "127.0.0.6", "127.0.0.5"]
+        assert await guest_statuses(url, context, *sources, headers=claim) == [201, 201, 429]
+        async with SecureSite(url, context) as site:
+            for host, status in [("hall.example.org", 200), ("evil.example", 403)]:
+                answer = await site.http("GET", "/games", headers={"Host": host})
+                assert answer.status_code == status
 
-            async def is_healthy(check=check, own=own):
-                return (await asyncio.to_thread(commands.run, *check, env=own)).returncode == 0
 
-            await eventually(is_healthy)
-        async with Site(here(given["DUELHALL_URL"])) as site:
-            for name in ("one", "two"):
-                await site.account(name)
-            sockets, (state, _) = await start_match(*await site.pair())
-            started["second"].send_signal(signal.SIGSTOP)
-            try:
-                closings = [asyncio.create_task(each.close_code()) for each in sockets]
-                _, waiting = await asyncio.wait(closings, return_when=asyncio.FIRST_COMPLETED)
-                for task in waiting:
-                    task.cancel()
-                await (await site.connect(sockets[0].name)).move(state)
-            finally:
-                started["second"].send_signal(signal.SIGCONT)
-            await started["second"].says("rejoined")
+def start_nginx(stack, folder, upstream):
+    """The documented server block, which reaches `upstream` from the gateway. Returns its URL."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    block = code_block("operations", "proxy_pass").replace("/etc/ssl", str(folder))
+    block = block.replace("listen 443", f"listen {address}")
+    block = block.replace("http://127.0.0.1:8765;", f"{upstream}; proxy_bind {GATEWAY};")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    paths = "".join(f"{kind}_temp_path {folder}/nginx-{kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/nginx.pid; error_log stderr notice;"
+        f"events {{}} http {{ access_log off; {paths} {block} }}"
+    )
+    command = ("nginx", "-e", "stderr", "-c", folder / "nginx.conf")
+    return stack.commands.start(*command, env=stack.environment("proxy")), f"https://{address}"
+
+
+async def test_the_cluster_profile(checkout, postgres, database, monkeypatch):
+    """One test, as the services are slow to start."""
+    authority = Authority(checkout)
+    authority.issue("127.0.0.1")
+    (checkout / ".env").write_text(f"POSTGRES_PASSWORD='{PASSWORD}'\n")
+    configure(checkout, CLUSTER_STEP, code_block("operations", "172.16.87.0"), ONE_GUEST_EACH)
+    with Stack(checkout, postgres, database) as stack:
+        assert stack.environment("server")["DUELHALL_NATS_PASSWORD"] == PASSWORD
+        stack.up("nats", "server", "second")
+        stack.up("proxy")
+        await check_that_nats_authenticates(stack, monkeypatch)
+        await check_that_players_behind_nginx_count_apart(stack, checkout, authority)
+        await check_that_play_goes_on_when_a_node_freezes(stack)
+
+
+async def check_that_nats_authenticates(stack, monkeypatch):
+    monkeypatch.setattr("duelhall_server.cluster.broker._FIRST_CONTACT_SECONDS", 1)
+    stranger = Broker(stack.environment("server")["DUELHALL_NATS"])
+    with pytest.raises(CannotOpen, match="Authorization Violation"):
+        await stranger.connect(5)
+    await stranger.close()
+    for process in stack.processes.values():
+        assert "p/w" not in process.output + " ".join(psutil.Process(process.pid).cmdline())
+
+
+async def check_that_players_behind_nginx_count_apart(stack, folder, authority):
+    proxy = stack.here("http://proxy:8080")
+    nginx, url = start_nginx(stack, folder, proxy)
+    await nginx.says("nginx/")
+    context, claim = authority.client_context(), {"X-Forwarded-For": "192.0.2.1"}
+    assert await guest_statuses(url, context, "127.0.0.5", "127.0.0.6", headers=claim) == [201] * 2
+    # Nor is a player believed who comes straight to the proxy.
+    assert (
+        await guest_statuses(proxy, context, "127.0.0.7", "127.0.0.8", headers=claim) == [201] * 2
+    )
+
+    async def first_is_refused():
+        return await guest_statuses(url, context, "127.0.0.5") == [429]
+
+    await eventually(first_is_refused)
+    async with SecureSite(url, context) as site:
+        await site.connect()
+
+
+async def check_that_play_goes_on_when_a_node_freezes(stack):
+    second = stack.processes["second"]
+    async with Site(stack.here("http://proxy:8080")) as site:
+        for name in ("one", "two"):
+            await site.account(name)
+        sockets, (state, _) = await start_match(*await site.pair())
+        second.send_signal(signal.SIGSTOP)
+        try:
+            closings = [asyncio.create_task(each.close_code()) for each in sockets]
+            _, waiting = await asyncio.wait(closings, return_when=asyncio.FIRST_COMPLETED)
+            for task in waiting:
+                task.cancel()
+            await (await site.connect(sockets[0].name)).move(state)
+        finally:
+            second.send_signal(signal.SIGCONT)
+        await second.says("rejoined")

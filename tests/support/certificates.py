@@ -1,8 +1,11 @@
-"""Certificates from an authority that exists for one test."""
+"""Certificates from an authority that exists for one test, and a client that trusts it."""
 
 import ssl
 
+import httpx
 import trustme
+
+from tests.support.wire import PATIENCE, Site
 
 
 class Authority:
@@ -22,3 +25,17 @@ class Authority:
 
     def client_context(self):
         return ssl.create_default_context(cafile=self.file)
+
+
+class SecureSite(Site):
+    """A server at an https:// address, as users who trust `context` reach it."""
+
+    def __init__(self, url, context, source="127.0.0.1"):
+        """`source` is the address that its requests come from."""
+        super().__init__(url)
+        self._context = context
+        transport = httpx.AsyncHTTPTransport(verify=context, local_address=source)
+        self._http = httpx.AsyncClient(transport=transport, trust_env=False, timeout=PATIENCE)
+
+    async def socket(self, codec="json", name=None, url=None, **arguments):
+        return await super().socket(codec, name, url, ssl=self._context, **arguments)

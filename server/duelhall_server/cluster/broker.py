@@ -129,11 +129,10 @@ class Broker:
 
 def _login(servers: NatsServers, password: str | None) -> dict[str, Any]:
     """As arguments of nats-py, which would neither decode a URL's escapes nor do without them."""
-    if password and not servers.user:
-        raise CannotOpen("DUELHALL_NATS_PASSWORD needs a user in the URL: nats://USER@HOST:4222")
-    if password := password or servers.password:
+    password = password or servers.password
+    if servers.user and password:
         return {"user": servers.user, "password": password}
-    return {"token": servers.user}
+    return {"token": servers.user or password}
 
 
 def _trust(servers: NatsServers, ca_file: Path | None) -> dict[str, Any]:
