@@ -2,13 +2,16 @@
 
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from duelhall_cli.common import Db, ask_password, database_url, moment
 from duelhall_protocol import DuelhallError
+
+if TYPE_CHECKING:
+    from duelhall_server.storage.copying import Copied
 
 app = typer.Typer(help="Upgrade, back up, restore, copy and prune a database; appoint an operator.")
 
@@ -25,6 +28,7 @@ def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) 
 
     from pydantic import BaseModel, ValidationError
 
+    from duelhall_protocol.validation import explain
     from duelhall_server.accounts.account import Name, Password
     from duelhall_server.accounts.operators import appoint
     from duelhall_server.accounts.passwords import hash_password
@@ -40,8 +44,7 @@ def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) 
             password = ask_password(f"A new password for {name}", is_new=True)
             Operator(name=name, password=password)
         except ValidationError as invalid:
-            first = invalid.errors()[0]
-            raise DuelhallError(f"{first['loc'][0]}: {first['msg']}") from None
+            raise DuelhallError(explain(invalid.errors()[0])) from None
         password_hash = asyncio.run(hash_password(password))
         with for_writing(engine).begin() as connection:
             is_new = appoint(connection, name, password_hash)
@@ -53,9 +56,11 @@ def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) 
 def upgrade(db: Db = None) -> None:
     """Create or upgrade a database, as a server does when it starts. No server may be using it."""
     from duelhall_migrations import head
-    from duelhall_server.storage.opening import name_of, open_to_serve
+    from duelhall_server.storage import opening
+    from duelhall_server.storage.urls import name_of
 
-    with open_to_serve(database_url(db)) as engine:
+    with opening.open_alone(database_url(db)) as engine, opening.explained(engine):
+        opening.upgrade(engine)
         print(f"{name_of(engine)} is at revision {head()}.")
 
 
@@ -63,7 +68,8 @@ def upgrade(db: Db = None) -> None:
 def backup(file: Annotated[Path, Argument(help="A new file.")], db: Db = None) -> None:
     """Save a database of either kind as one SQLite file, while the server runs."""
     from duelhall_server.storage.copying import back_up
-    from duelhall_server.storage.opening import name_of, open_existing
+    from duelhall_server.storage.opening import open_existing
+    from duelhall_server.storage.urls import name_of
 
     with open_existing(database_url(db), any_revision=True) as source:
         back_up(source, file)
@@ -75,11 +81,23 @@ def restore(
     file: Annotated[Path, Argument(exists=True, dir_okay=False, help="A backup.")],
     db: Db = None,
     replace: Replace = False,
+    keep_access: Annotated[
+        bool,
+        Option("--keep-access", help="No token or invitation has been cancelled since the backup."),
+    ] = False,
 ) -> None:
-    """Fill a database of either kind from a backup. No server may be using it."""
-    from duelhall_server.storage.copying import url_of
+    """Fill a database of either kind from a backup. No server may be using it.
 
-    _copy(url_of(file), database_url(db), replace)
+    Matches, tokens and invitations may have ended since the backup. Unless the database that is
+    replaced shows otherwise, running matches go on unrated, people sign in again, and unused
+    invitations get new codes.
+    """
+    from duelhall_server.storage import copying
+    from duelhall_server.storage.opening import open_existing
+
+    target = database_url(db)
+    with open_existing(copying.url_of(file), any_revision=True) as source:
+        _report(copying.restore(source, target, replace=replace, keep_access=keep_access))
 
 
 @app.command()
@@ -88,18 +106,17 @@ def copy(
     db: Db = None,
     replace: Replace = False,
 ) -> None:
-    """Copy a database into another of either kind. Stop its server, or later moves stay behind."""
-    _copy(database_url(db), target, replace)
-
-
-def _copy(source_url: str, target_url: str, replace: bool) -> None:
+    """Move a stopped server's data into a database of either kind. Running matches go on there."""
     from duelhall_server.storage import copying
     from duelhall_server.storage.opening import open_existing
 
-    with open_existing(source_url, any_revision=True) as source:
-        counts = copying.copy(source, target_url, replace=replace)
-    copied = ", ".join(f"{counts[table]:,} {table}" for table in ("accounts", "matches", "moves"))
-    print(f"Copied {copied}, and all that goes with them.")
+    with open_existing(database_url(db), any_revision=True) as source:
+        _report(copying.copy(source, target, replace=replace))
+
+
+def _report(copied: "Copied") -> None:
+    counts = (f"{copied.rows[table]:,} {table}" for table in ("accounts", "matches", "moves"))
+    print(f"Copied {', '.join(counts)}, and all that goes with them.", *copied.changes, sep="\n")
 
 
 @app.command()

@@ -15,7 +15,13 @@ from tests.promises.keeping.database import copy_of
 
 def rows(engine, tables):
     with engine.connect() as db:
-        return {t.name: sorted(map(repr, db.execute(select(t)))) for t in tables}
+        return {t.name: sorted(map(repr, db.execute(_users_rows(t)))) for t in tables}
+
+
+def _users_rows(table):
+    """Without the notes that the server keeps on the database itself."""
+    notes = ["origin", "cards_unindexed_through"]
+    return select(table).where(table.name != "policies" or table.c.name.not_in(notes))
 
 
 @pytest.mark.parametrize("revision", EARLIER)

@@ -4,8 +4,10 @@ import asyncio
 import json
 import logging
 import shutil
+import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,6 +29,9 @@ async def keep(folder, scratch):
         empty = [name for name in stored if not server.sql(f"SELECT * FROM {name}")]
         assert not empty, f"filling.py puts no row in {empty}"
         back_up(server.engine, folder / database.FILE)
+    # It stands for the server's own database, wherever a test puts it, and not for a backup.
+    with closing(sqlite3.connect(folder / database.FILE)) as db, db:
+        db.execute("DELETE FROM policies WHERE name = 'origin'")
     _write(folder / "tokens.json", server.tokens)
     async with database.serving(database.copy_of(folder, scratch), server.tokens) as server:
         asked = await database.questions(server)

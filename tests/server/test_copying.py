@@ -27,7 +27,8 @@ from tests.support.wire import concede, from_now, play_match, start_match
 def contents(url):
     with open_existing(url) as engine, engine.connect() as db:
         tables = [t for t in metadata.sorted_tables if t.name != "nodes"]  # It has only leases.
-        return {t.name: sorted(map(repr, db.execute(select(t)))) for t in tables}
+        rows = {t.name: sorted(map(repr, db.execute(select(t)))) for t in tables}
+    return rows | {"policies": [row for row in rows["policies"] if "'origin'" not in row]}
 
 
 async def fill(server):
@@ -58,7 +59,7 @@ async def test_a_backup_made_while_serving_restores_whole_and_play_goes_on(serve
     assert file.stat().st_mode & 0o077 == 0
     with pytest.raises(CannotOpen, match="replaces nothing"):
         copying.back_up(server.engine, file)
-    await concede(*await server.pair())
+    await server.http("PATCH", "/settings", {"theme": "light"}, by="one")
 
     with open_existing(copying.url_of(file)) as backup:
         with pytest.raises(CannotOpen, match="another server is using"):
@@ -107,7 +108,7 @@ async def test_a_damaged_backup_leaves_the_target_as_it_was(server, tmp_path):
     assert contents(server.db) == before
 
 
-async def test_pruning_drops_old_moves_and_keeps_results_and_running_matches(server):
+async def test_pruning_drops_old_moves_and_keeps_results_cards_and_running_matches(server):
     players = await server.pair()
     (_, moved, *_), _ = await play_match(*players, rated=True)
     (mover, _), (running, _) = await start_match(*players)
@@ -130,7 +131,7 @@ async def test_pruning_drops_old_moves_and_keeps_results_and_running_matches(ser
     assert "pruned" in (await server.http("GET", f"/matches/{old['id']}/states")).json()["message"]
     assert "pruned" in (await (await server.connect()).ask("watch", match=old["id"]))["message"]
     by_card = await server.get(f"/matches?card={moved['last']['events'][0]['card']}")
-    assert old["id"] not in json.dumps(by_card)
+    assert old["id"] in json.dumps(by_card)
     with server.engine.connect() as db:
         assert check_replays(db).endswith("1 more have been pruned")
 
@@ -157,7 +158,8 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
     with open_to_serve(db_url):
         pass
     with open_existing(copying.url_of(backup), any_revision=True) as source:
-        copying.copy(source, restored := f"sqlite:///{tmp_path}/restored.db", replace=False)
+        restored = f"sqlite:///{tmp_path}/restored.db"
+        copying.restore(source, restored, replace=False, keep_access=True)
     for url in (db_url, restored, today.db):  # Each upgrade notes its own time as the last use.
         with open_existing(url) as engine, for_writing(engine).begin() as db:
             assert (

@@ -156,3 +156,14 @@ async def test_endings_that_share_a_commit_are_spoilt_by_no_match_that_was_taken
     finished = server.sql("SELECT finish, id FROM matches WHERE finish > 0 ORDER BY finish")
     assert finished == [(1, ids[0]), (2, ids[2])]
     assert server.sql("SELECT games FROM ratings") == [(2,), (2,)]
+
+
+async def test_the_probe_fails_while_writes_do_and_leaves_nothing(engine, monkeypatch):
+    monkeypatch.setattr("duelhall_server.storage.database._SECONDS_BETWEEN_PROBES", 0)
+    database, everything = Database(engine), text("SELECT * FROM policies")
+    before = await database.read(lambda db: db.execute(everything).all())
+    assert await asyncio.gather(database.is_writable(), database.is_writable()) == [True, True]
+    assert await database.read(lambda db: db.execute(everything).all()) == before
+    await database.write(lambda db: db.exec_driver_sql("DROP TABLE policies"))
+    assert not await database.is_writable()
+    await database.close()

@@ -50,10 +50,10 @@ class Postgres:
             db.execute(statement)
 
     @contextmanager
-    def database(self, template="template1"):
+    def database(self, template="template1", options=""):
         """The URL of a new one, which by default is empty."""
         name = f"test_{next(self._numbers)}"
-        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template} {options}")
         try:
             yield self.url(name)
         finally:

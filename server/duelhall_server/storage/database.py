@@ -8,11 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, delete, insert
 from sqlalchemy.exc import SQLAlchemyError
 
 from duelhall_server.stalls import Stalls
+from duelhall_server.storage.checkpoints import long_read
 from duelhall_server.storage.errors import InDoubt, Unavailable, cause_of
+from duelhall_server.storage.schema import policies
 from duelhall_server.storage.writer import Failed, Row, Write, Writer
 
 log = logging.getLogger(__name__)
@@ -25,6 +27,8 @@ _Waiting = tuple[Write, asyncio.Future[Any]]
 _SECONDS_BETWEEN_WARNINGS = 10
 _LARGEST_BATCH = 2000
 _HEALTHY_COMMIT_SECONDS = 0.25
+_PROBE_WAIT_SECONDS = 2
+_SECONDS_BETWEEN_PROBES = 1
 
 
 class Database:
@@ -43,6 +47,8 @@ class Database:
         self._waiting: list[_Waiting] = []
         self._writing: asyncio.Task[None] | None = None
         self._warned = ("", -math.inf)
+        self._probe: asyncio.Future[Any] | None = None
+        self._probed_at = -math.inf
         self.stalls = Stalls()
         self.doubts = 0
         """How many writes have ended `InDoubt`."""
@@ -61,7 +67,15 @@ class Database:
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """A read that may be long. These queue for one thread, and hold up no ordinary read."""
-        return await self._read_in(self._scholar, lambda db: query(db, *args, **kwargs))
+
+        def read(db: Connection) -> T:
+            with long_read(self._engine):
+                try:
+                    return query(db, *args, **kwargs)
+                finally:
+                    db.rollback()
+
+        return await self._read_in(self._scholar, read)
 
     async def write(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -75,6 +89,18 @@ class Database:
     ) -> Awaitable[Any]:
         """Like `write`, but one call of `query` gets the rows of all who share the commit."""
         return self._queue(Row(query, row))
+
+    async def is_writable(self) -> bool:
+        """Whether a real commit succeeds promptly. Callers share one commit a second at most."""
+        now = self._loop.time()
+        is_old = now - self._probed_at >= _SECONDS_BETWEEN_PROBES
+        if self._probe is None or (self._probe.done() and is_old):
+            self._probe, self._probed_at = self._queue(_write_and_undo), now
+            # Or asyncio would log a failure that came after every caller had given up.
+            self._probe.add_done_callback(asyncio.Future.exception)
+        probe, left = self._probe, self._probed_at + _PROBE_WAIT_SECONDS - now
+        await asyncio.wait([probe], timeout=max(0, left))
+        return probe.done() and probe.exception() is None
 
     async def close(self) -> None:
         if self._writing:
@@ -156,3 +182,9 @@ class Database:
         if cause != self._warned[0] or now - self._warned[1] > _SECONDS_BETWEEN_WARNINGS:
             self._warned = (cause, now)
             log.warning("the database failed: %s", cause, extra={"event": "database_failed"})
+
+
+def _write_and_undo(db: Connection) -> None:
+    """Changes a page and no data. An update to the same value would pass on a full disk."""
+    db.execute(insert(policies).values(name="probe", value=""))
+    db.execute(delete(policies).filter_by(name="probe"))

@@ -1,19 +1,18 @@
-"""From a database URL as people write it to an engine."""
+"""Makes engines, and holds what differs between SQLite's connections and PostgreSQL's."""
 
 import sqlite3
-from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text
-from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select, text
 
-from duelhall_server.storage.errors import CannotOpen
+from duelhall_server.storage.requirements import check_postgresql_version
+from duelhall_server.storage.urls import sqlite_file
 
 # PostgreSQL's advisory locks go by two numbers. The first is "duel" in ASCII.
 LOCKS = 0x6475656C
 # A lone server holds IN_USE alone, and nodes share it.
 IN_USE, _TURNS, OPENING = 1, 2, 3
-_WRITERS = LOCKS + 1
+_WRITERS, PROBES = LOCKS + 1, LOCKS + 2
 
 # Without these, libpq waits hours on a database that has dropped off the network.
 _PATIENCE = {
@@ -25,26 +24,6 @@ _PATIENCE = {
 }
 
 
-def read_url(written: str) -> URL:
-    try:
-        url = make_url(written)
-    except (ArgumentError, ValueError):
-        raise CannotOpen("--db needs a database URL, such as sqlite:///duelhall.db") from None
-    if url.drivername in ("postgres", "postgresql+psycopg"):
-        return url.set(drivername="postgresql")
-    if url.drivername not in ("sqlite", "sqlite+pysqlite", "postgresql"):
-        raise CannotOpen(f"a database URL begins sqlite:/// or postgresql://, not {url.drivername}")
-    return url
-
-
-def sqlite_file(url: URL) -> Path | None:
-    if url.get_backend_name() != "sqlite":
-        return None
-    if url.database in (None, "", ":memory:"):
-        raise CannotOpen("a database in memory would lose every match; name a file")
-    return Path(str(url.database)).resolve()
-
-
 def make_engine(url: URL) -> Engine:
     # Parameters hold seeds and hashes, and errors go to the log.
     if sqlite_file(url):
@@ -53,7 +32,8 @@ def make_engine(url: URL) -> Engine:
         event.listen(engine, "begin", _begin_sqlite)
         return engine
     engine = create_engine(
-        url.set(query={**_PATIENCE, **url.query}),
+        # Whatever PGCLIENTENCODING says. With SQL_ASCII the driver would give bytes for text.
+        url.set(query={**_PATIENCE, **url.query, "client_encoding": "utf8"}),
         hide_parameters=True,
         # A reader sees one moment, as in SQLite.
         isolation_level="REPEATABLE READ",
@@ -111,7 +91,8 @@ def end_writer(db: Connection, writer: int) -> None:
     db.execute(text(f"SELECT pg_terminate_backend(pid, 5000) {holder}"), lock)
 
 
-def _set_up_postgresql(connection: DBAPIConnection, _record: object) -> None:
+def _set_up_postgresql(connection: Any, _record: object) -> None:
+    check_postgresql_version(connection.info.server_version)
     cursor = connection.cursor()
     cursor.execute("SET TIME ZONE 'UTC'")
     # The driver prepares a query that recurs, and one plan does not suit every player or card.
@@ -129,6 +110,7 @@ def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA fullfsync = ON")  # On macOS, fsync stops at the drive's cache.
     connection.execute("PRAGMA journal_size_limit = 67108864")  # Or a long read grows it for good.
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA wal_autocheckpoint = 0")  # `checkpoints` says why.
 
 
 def _begin_sqlite(connection: Connection) -> None:

@@ -9,6 +9,10 @@ class CannotOpen(DuelhallError):
     pass
 
 
+class InUse(CannotOpen):
+    """A server holds the database's lock."""
+
+
 class Taken(Refusal):
     def __init__(self, message: str) -> None:
         super().__init__(Code.FORBIDDEN, message)

@@ -1,204 +1,134 @@
 """Opens a database, or says in one line why not and leaves it as it was."""
 
 import logging
-import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from threading import Event, Thread
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
-from filelock import FileLock, Timeout
-from sqlalchemy import Connection, Engine, func, inspect, select
+from sqlalchemy import Engine, inspect
 from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
-from duelhall_server.storage.engine import (
-    IN_USE,
-    LOCKS,
-    OPENING,
-    drop,
-    for_writing,
-    make_engine,
-    read_url,
-    sqlite_file,
-)
-from duelhall_server.storage.errors import CannotOpen, cause_of
+from duelhall_server.private_files import create_private
+from duelhall_server.storage import checkpoints, origins, restoring
+from duelhall_server.storage.engine import for_writing, is_sqlite, make_engine
+from duelhall_server.storage.errors import CannotOpen, InUse, cause_of
+from duelhall_server.storage.locks import lock_alone, lock_database, one_at_a_time
+from duelhall_server.storage.origins import Origin
+from duelhall_server.storage.requirements import check_postgresql_encoding, check_sqlite_library
+from duelhall_server.storage.urls import name_of, read_url, sqlite_file
 
 log = logging.getLogger(__name__)
 
-_RELOCK_SECONDS = 2
+_ORIGINS_IN_WORDS = {
+    Origin.BACKUP: "is a backup",
+    Origin.COPY: "was last served somewhere else",
+    Origin.SUPERSEDED: "has been copied into another database",
+}
 
 
 @contextmanager
 def open_to_serve(text: str) -> Iterator[Engine]:
-    """Creates or upgrades the database, and keeps other servers off it."""
-    with open_alone(text) as engine:
+    """For a lone server. Creates or upgrades the database, and keeps other servers off it."""
+    with open_alone(text) as engine, ExitStack() as stack:
         with explained(engine):
-            if revision_of(engine) != migrations.head():
-                migrations.upgrade(for_writing(engine))
+            _prepare(engine)
+            file = sqlite_file(engine.url)
+            if file and sys.platform == "win32":
+                # There the log takes its folder's readers, unless it exists before SQLite opens it.
+                engine.dispose()
+                create_private(file.with_name(f"{file.name}-wal"))
             _try_writing(engine)
+        if file:
+            stack.enter_context(checkpoints.checkpointing(file, numbered=True))
         yield engine
 
 
 @contextmanager
 def open_to_share(text: str) -> Iterator[Engine]:
     """For a node. Of several that start together one migrates, and the others wait for it."""
-    url = read_url(text)
-    if sqlite_file(url):
-        raise CannotOpen("servers that share --nats need PostgreSQL; give --db postgresql://...")
-    with ExitStack() as stack:
-        engine = make_engine(url)
-        stack.callback(engine.dispose)
-        with explained(engine), _one_at_a_time(engine):
-            if revision_of(engine) != migrations.head():
-                with _lock_database(engine, _needs_upgrade):
-                    migrations.upgrade(for_writing(engine))
-            stack.enter_context(_lock_database(engine, _in_use, shared=True))
+    with engine_for(text) as engine, ExitStack() as stack:
+        if is_sqlite(engine):
+            raise CannotOpen(
+                "servers that share --nats need PostgreSQL; give --db postgresql://..."
+            )
+        with explained(engine), one_at_a_time(engine):
+            check_postgresql_encoding(engine)
+            try:
+                with lock_database(engine):
+                    _prepare(engine)
+            except InUse:
+                if revision_of(engine) != migrations.head():
+                    remedy = "stop the servers that are using it"
+                    message = f"this version must upgrade {name_of(engine)}; {remedy}"
+                    raise CannotOpen(message) from None
+            stack.enter_context(lock_database(engine, shared=True))
             _try_writing(engine)
         yield engine
 
 
-def _try_writing(engine: Engine) -> None:
-    with for_writing(engine).begin() as db:  # Fail now, not at the first move.
-        db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
-
-
-@contextmanager
-def _one_at_a_time(engine: Engine) -> Iterator[None]:
-    db = engine.execution_options(isolation_level="AUTOCOMMIT").connect()
-    try:
-        db.exec_driver_sql("SET lock_timeout = 0")  # A migration may take long.
-        db.execute(select(func.pg_advisory_lock(LOCKS, OPENING)))
-        yield
-    finally:
-        drop(db)
-
-
 @contextmanager
 def open_alone(text: str) -> Iterator[Engine]:
-    """An empty database or one of ours, as it is, which no server can open meanwhile."""
-    url = read_url(text)
-    file = sqlite_file(url)
-    with ExitStack() as stack:
-        engine = make_engine(url)
-        stack.callback(engine.dispose)
+    """Opens an empty database or one of ours as it is, and keeps every server off it."""
+    with engine_for(text) as engine, ExitStack() as stack:
         with explained(engine):
-            stack.enter_context(_lock_file(file) if file else _lock_database(engine, _in_use))
+            if is_sqlite(engine):
+                check_sqlite_library()
+            else:
+                check_postgresql_encoding(engine)
+            stack.enter_context(lock_alone(engine))
             revision_of(engine)
-            if file:
-                _use_write_ahead_log(engine)
+            if is_sqlite(engine):
+                run_outside_transaction(engine, "PRAGMA journal_mode = WAL")
         yield engine
 
 
 @contextmanager
 def open_existing(text: str, *, any_revision: bool = False) -> Iterator[Engine]:
-    """For tools that work beside a server. It creates nothing and upgrades nothing."""
-    url = read_url(text)
-    if (file := sqlite_file(url)) and not file.exists():
-        raise CannotOpen(f"there is no database at {file}; give the --db that the server has")
-    engine = make_engine(url)
+    """For commands that work beside a server. It creates nothing and upgrades nothing.
+
+    With `any_revision` it is for copying, which any SQLite can do.
+    """
+    with engine_for(text) as engine, explained(engine):
+        if file := sqlite_file(engine.url):
+            if not file.exists():
+                remedy = "give the --db that the server has"
+                raise CannotOpen(f"there is no database at {file}; {remedy}")
+            if not any_revision:
+                check_sqlite_library()
+            checkpoints.treat_all_reads_as_long(engine)
+        revision = revision_of(engine)
+        if revision is None:
+            raise CannotOpen(f"{name_of(engine)} is empty; give the --db that the server has")
+        if revision != migrations.head() and not any_revision:
+            raise CannotOpen(f"{name_of(engine)} is not up to date; run `duelhall db upgrade`")
+        yield engine
+
+
+@contextmanager
+def engine_for(text: str) -> Iterator[Engine]:
+    """An engine that has not connected yet, and is disposed of after the block."""
+    engine = make_engine(read_url(text))
     try:
-        with explained(engine):
-            revision = revision_of(engine)
-            if revision is None:
-                raise CannotOpen(f"{name_of(engine)} is empty; give the --db that the server has")
-            if revision != migrations.head() and not any_revision:
-                raise CannotOpen(f"{name_of(engine)} is not up to date; run `duelhall db upgrade`")
-            yield engine
+        yield engine
     finally:
         engine.dispose()
 
 
-def name_of(engine: Engine) -> str:
-    # A password can be in the query too.
-    return str(sqlite_file(engine.url) or engine.url.set(query={}).render_as_string())
-
-
 @contextmanager
 def explained(engine: Engine) -> Iterator[None]:
+    """Turns the database's errors into one line that names it."""
     try:
         yield
     except (SQLAlchemyError, PermissionError, engine.dialect.loaded_dbapi.Error) as problem:
-        raise CannotOpen(
-            f"cannot use the database {name_of(engine)}: {cause_of(problem)}"
-        ) from None
-
-
-@contextmanager
-def _lock_database(
-    engine: Engine, refusal: Callable[[str], CannotOpen], *, shared: bool = False
-) -> Iterator[None]:
-    # PostgreSQL releases this lock when the connection ends, however that happens.
-    take = func.pg_try_advisory_lock_shared if shared else func.pg_try_advisory_lock
-    lock, released = select(take(LOCKS, IN_USE)), Event()
-
-    def connect() -> Connection:
-        return engine.execution_options(isolation_level="AUTOCOMMIT").connect()
-
-    def keep(db: Connection) -> None:
-        """Asks again and again, as a restart of the database forgets the lock."""
-        while not released.wait(_RELOCK_SECONDS):
-            try:
-                db = connect() if db.closed else db
-                if not db.scalar(lock):
-                    log.error("%s", _in_use(name_of(engine)))
-            except SQLAlchemyError:
-                db.close()
-        if not db.closed:
-            # A closed connection keeps its locks a moment longer, and the next to ask may be us.
-            with suppress(SQLAlchemyError):
-                db.execute(select(func.pg_advisory_unlock_all()))
-            drop(db)
-
-    db = connect()
-    if not db.scalar(lock):
-        drop(db)
-        raise refusal(name_of(engine))
-    keeper = Thread(target=keep, args=[db], name="lock", daemon=True)
-    keeper.start()
-    try:
-        yield
-    finally:
-        released.set()
-        keeper.join(_RELOCK_SECONDS)
-
-
-def _in_use(name: object) -> CannotOpen:
-    sharing = "" if isinstance(name, Path) else " (servers can share it if all have one --nats)"
-    return CannotOpen(f"another server is using {name}; stop it, or give another --db{sharing}")
-
-
-def _needs_upgrade(name: str) -> CannotOpen:
-    return CannotOpen(f"this version must upgrade {name}; stop the servers that are using it")
-
-
-@contextmanager
-def _lock_file(file: Path) -> Iterator[None]:
-    if not file.parent.is_dir():
-        raise CannotOpen(f"cannot use the database {file}: there is no folder {file.parent}")
-    if file.is_dir():
-        raise CannotOpen(f"cannot use the database {file}: it is a folder")
-    for path in (file.parent, file):
-        if path.exists() and not os.access(path, os.W_OK):
-            raise CannotOpen(f"cannot use the database {file}: no permission to write to {path}")
-    # The system releases this lock however the process ends, kill -9 included.
-    lock = FileLock(f"{file}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise _in_use(file) from None
-    except OSError as problem:
-        raise CannotOpen(f"cannot use the database {file}: {problem.strerror}") from None
-    try:
-        if not file.exists():
-            # Running matches' seeds are in here, and whoever reads one sees every card.
-            file.touch(mode=0o600)
-        yield
-    finally:
-        lock.release()
+        cause = cause_of(problem)
+        if "password authentication failed" in cause:
+            cause += " (in a URL, write a password's % as %25)"
+        raise CannotOpen(f"cannot use the database {name_of(engine)}: {cause}") from None
 
 
 def revision_of(engine: Engine) -> str | None:
+    """None for an empty database. Refuses another program's, and a newer Duelhall's."""
     with engine.connect() as db:
         revision = migrations.current(db)
         if revision is None and set(inspect(db).get_table_names()) - {"alembic_version"}:
@@ -211,7 +141,48 @@ def revision_of(engine: Engine) -> str | None:
     return revision
 
 
-def _use_write_ahead_log(engine: Engine) -> None:
-    # Through the driver, as the mode cannot change inside a transaction.
+def upgrade(engine: Engine) -> None:
+    """Creates or upgrades the tables, if they are not up to date."""
+    if revision_of(engine) != migrations.head():
+        migrations.upgrade(for_writing(engine))
+
+
+def check_intact(engine: Engine) -> None:
+    """Refuses a damaged SQLite file, such as one that was copied while it was being written."""
+    if is_sqlite(engine):
+        with engine.connect() as db:
+            verdict = db.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()
+        if verdict != "ok":
+            raise CannotOpen(
+                f"{name_of(engine)} is damaged, perhaps by being copied while it was written "
+                f"({verdict.splitlines()[-1]}); `duelhall db backup` makes a copy that is whole"
+            )
+
+
+def run_outside_transaction(engine: Engine, statement: str, *parameters: str) -> None:
+    """Runs one of SQLite's statements that no transaction allows."""
     with engine.connect() as db:
-        db.connection.cursor().execute("PRAGMA journal_mode = WAL").fetchall()
+        db.connection.cursor().execute(statement, parameters).fetchall()
+
+
+def _prepare(engine: Engine) -> None:
+    """Upgrades a database that no server is using and, if it is a copy, makes it safe to serve."""
+    with engine.connect() as db:
+        origin = origins.origin_of(db)
+    if not origin.is_current:
+        check_intact(engine)
+    upgrade(engine)
+    if origin is Origin.ORIGINAL:
+        return
+    with for_writing(engine).begin() as db:
+        changes = restoring.make_safe(db, origin, restoring.Latest())
+        origins.mark_original(db)
+    origins.note_original(engine)
+    if changes:
+        said = (name_of(engine), _ORIGINS_IN_WORDS[origin], " ".join(changes))
+        log.warning("%s %s. %s", *said, extra={"event": "copy_opened"})
+
+
+def _try_writing(engine: Engine) -> None:
+    with for_writing(engine).begin() as db:  # Fail now, not at the first move.
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")

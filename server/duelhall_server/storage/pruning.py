@@ -1,13 +1,16 @@
-"""Drops the moves of old matches, and keeps their results."""
+"""Drops the moves of old matches, and keeps their results and the index of their cards."""
 
 import time
+from contextlib import nullcontext
 from datetime import datetime
 
 from sqlalchemy import Engine, delete, func, select, update
 
+from duelhall_server.storage.checkpoints import checkpointing
 from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.schema import cards_played, matches, moves
+from duelhall_server.storage.schema import matches, moves
 from duelhall_server.storage.search import last_finish
+from duelhall_server.storage.urls import sqlite_file
 
 _STEP = 100
 
@@ -19,10 +22,16 @@ def prunable(engine: Engine, before: datetime) -> int:
 
 
 def prune(engine: Engine, before: datetime) -> int:
-    """Returns the number of matches. A server can go on using the database."""
+    """Returns the number of matches pruned. A server can go on using the database."""
+    file = sqlite_file(engine.url)
+    # With no server to make checkpoints, the write-ahead log would grow until the end.
+    with checkpointing(file, numbered=False) if file else nullcontext():
+        return _prune_in_steps(engine, before)
+
+
+def _prune_in_steps(engine: Engine, before: datetime) -> int:
     with engine.connect() as db:
         last = last_finish(db, before)
-        cards = db.scalars(select(cards_played.c.card).distinct()).all()
     old = select(matches.c.id, matches.c.finish).where(matches.c.finish <= last, ~matches.c.pruned)
     done = reached = 0
     while True:
@@ -33,8 +42,6 @@ def prune(engine: Engine, before: datetime) -> int:
         ids, reached, began = [row.id for row in lot], lot[-1].finish, time.monotonic()
         with for_writing(engine).begin() as db:
             db.execute(delete(moves).where(moves.c.match_id.in_(ids)))
-            played = delete(cards_played).where(cards_played.c.card.in_(cards))
-            db.execute(played.where(cards_played.c.finish.between(lot[0].finish, reached)))
             db.execute(update(matches).where(matches.c.id.in_(ids)).values(pruned=True))
         done += len(lot)
         # SQLite's writers poll for the lock, so a server only gets it if it is often free.
