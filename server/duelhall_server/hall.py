@@ -73,14 +73,10 @@ class Hall:
         self.accounts = Accounts(database, rulebooks, peers, self.presence, post, limiter, expiry)
         self.decks = decks = Decks(database, rulebooks, peers, limiter, rng)
 
-        def playing_time() -> int:
-            # While one move hangs, its socket's moves in other matches wait unread.
-            return now() - database.stalls.total_ms()
-
         self.directory = directory = Directory(peers)
         self.gallery = Gallery(peers, post, limiter)
         patience = Patience(settings.restart_pause_ms, settings.absence_ms)
-        room = Room(database, post, self.gallery, tasks, patience, playing_time)
+        room = Room(database, post, self.gallery, tasks, patience, database.stalls.playing_ms)
         self.tables = tables = Tables(room, peers, directory, rulebooks)
         self.usher = Usher(peers, self.presence, directory, tables, self.gallery, tasks)
         self._takeover = Takeover(room, peers, directory, tables)
@@ -95,7 +91,7 @@ class Hall:
         self.scheduler = Scheduler(
             database, self.ladders, self.bench, *parts, settings.pairing_ms, now, rng
         )
-        self.director = Director(database, *parts, post, playing_time)
+        self.director = Director(database, *parts, post, tables.outages.absence_ms)
         self.reports = Reports(database)
         ways_in = (self.challenges, self.invitations, self.queue, self.scheduler)
         self.lobby = Lobby(peers, self.presence, *ways_in, *parts)

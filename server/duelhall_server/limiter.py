@@ -9,8 +9,8 @@ from duelhall_protocol import Code, Refusal
 from duelhall_server.quotas import Count, Lines, Pace, Rate, Tally
 from duelhall_server.settings import Settings
 
-PASSWORDS_AT_ONCE = 4
-"""Of one address. With one, the hashing would stand idle during each request's reads and writes."""
+PASSWORDS_AT_ONCE = 16
+"""Of one address. With fewer, hashing stands idle while a busy server reads and writes for each."""
 
 _REMEMBER_TOKENS_SECONDS = 600
 

@@ -72,13 +72,13 @@ async def test_an_account_s_limits_count_all_nodes(start_server):
 
 
 async def test_an_address_s_limits_count_all_nodes(start_server):
-    limits = {"sign_up_rate": "4 per hour", "http_rate": "30 per hour"}
+    limits = {"guest_rate": "4 per hour", "http_rate": "30 per hour"}
     server = await start_server(connections_per_address=2, **limits)
     first, second = server.nodes
     for node in (first, first, second, second, first):
         answer = await server.http("POST", "/guests", url=node.url)
         await server.settle()
-    assert "new accounts is 4 per hour" in answer.json()["message"]
+    assert "new guests is 4 per hour" in answer.json()["message"]
     for node in server.nodes:
         await server.connect_to(node)
     await server.settle()

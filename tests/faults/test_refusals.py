@@ -20,7 +20,7 @@ def explains(refusal, *words):
         ("http_rate", "5 per hour", ("GET", "/games"), "HTTP requests"),
         ("study_rate", "2 per hour", ("GET", "/history/summary"), "summaries"),
         ("study_rate", "2 per hour", ("GET", "/history/export"), "exports"),
-        ("sign_up_rate", "2 per hour", ("POST", "/guests"), "new accounts"),
+        ("guest_rate", "2 per hour", ("POST", "/guests"), "new guests"),
         (
             "invitations_per_account",
             2,

@@ -50,12 +50,12 @@ async def test_it_says_what_it_leaves_on_a_named_server(server, commands):
 
 
 async def test_refusals_name_their_cause_and_the_remedy(start_server):
-    server = await start_server(sign_up_rate="3 per hour", connections_per_address=8)
+    server = await start_server(guest_rate="3 per hour", connections_per_address=8)
     assert "no game 'go'; it has arcomage" in await refusal(server.url, game="go")
     assert "connections is 8" in await refusal(server.url, idle=9)
     assert server.sql("SELECT count(*) FROM accounts") == [(0,)]
     line = await refusal(server.url)
-    assert "new accounts is 3 per hour" in line and "--no-rate-limits" in line
+    assert "new guests is 3 per hour" in line and "--no-rate-limits" in line
     assert "`ulimit -n`" in await refusal(server.url, idle=2**31)
 
 

@@ -81,6 +81,7 @@ ROUTES = {
     "GET /tournaments/{tournament}": ANYONE,
     "GET /tournaments/{tournament}/export": ANYONE,
     "GET /admin/actions": OPERATOR,
+    "GET /admin/matches": OPERATOR,
     "POST /admin/matches/{match_id}/abort": (OPERATOR, WHY),
     "POST /admin/matches/{match_id}/void": (OPERATOR, WHY),
     "GET /admin/accounts": OPERATOR,
@@ -112,6 +113,8 @@ ROUTES = {
     "GET /admin/groups/{group}/export": OPERATOR,
     "DELETE /admin/groups/{group}/{member}": OPERATOR,
     "DELETE /bots/{name}/tokens": PLAYER,
+    "PATCH /bots/{name}": (PLAYER, {"name": "BOT"}),
+    "DELETE /bots/{name}": PLAYER,
     "POST /logout": SIGNED_IN,
     "POST /me/deletion": (PEOPLE, {"password": "long enough"}),
 }

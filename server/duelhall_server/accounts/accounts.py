@@ -16,7 +16,7 @@ from duelhall_server.cluster.presence import Presence
 from duelhall_server.limiter import Limiter
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage import accounts, decks, roster, tokens
+from duelhall_server.storage import accounts, decks, renaming, roster, tokens
 from duelhall_server.storage.database import Database
 
 _REVOKED = "this token has been revoked"
@@ -71,19 +71,19 @@ class Accounts:
 
     async def register_guest(
         self, guest: Account, name: str, password: str, invitation: str | None, address: str
-    ) -> Account:
+    ) -> tuple[Account, bool]:
+        """Returns the account, and whether a contest's list had its old name to replace."""
         if not guest.guest:
             raise Refusal(Code.FORBIDDEN, "this account is registered already")
         password_hash = await self._admit(name, password, invitation, address)
 
-        def register(db: Connection) -> Account:
+        def register(db: Connection) -> tuple[Account, bool]:
             if invitation:
                 roster.redeem(db, invitation, guest.id)
-            return accounts.register_guest(db, guest.id, name, password_hash)
+            account = accounts.register_guest(db, guest.id, name, password_hash)
+            return account, renaming.replace_names(db, {guest.name.lower(): name})
 
-        account = await self._database.write(register)
-        await self.reconnect(guest.id)
-        return account
+        return await self._database.write(register)
 
     async def reconnect(self, account_id: int) -> None:
         """Closes the account's sockets so that its clients say hello again, under its new name."""

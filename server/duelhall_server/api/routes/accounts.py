@@ -95,9 +95,14 @@ async def register_guest(
 ) -> messages.Account:
     """Gives a guest a name and a password. It keeps its token, decks, settings and history."""
     async with hall.limiter.passwords.turn(address):
-        account = await hall.accounts.register_guest(
+        account, is_listed = await hall.accounts.register_guest(
             caller.account, body.name, body.password, body.invitation, address
         )
+    try:
+        if is_listed:
+            await hall.upkeep.refresh()
+    finally:
+        await hall.accounts.reconnect(account.id)
     return account.described()
 
 

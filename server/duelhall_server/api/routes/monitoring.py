@@ -22,6 +22,8 @@ _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 @router.get("/healthz")
 async def health(hall: TheHall) -> dict[str, str]:
     """200 while the server can store a move, and 503 while its database refuses writes."""
+    if not await hall.database.is_writable():
+        raise Refusal(Code.UNAVAILABLE, "the database refuses writes; the log has the cause")
     return {"status": "ok"}
 
 
