@@ -1,5 +1,6 @@
 """`db`: what needs the database itself."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -71,6 +72,8 @@ def backup(file: Annotated[Path, Argument(help="A new file.")], db: Db = None) -
     from duelhall_server.storage.opening import open_existing
     from duelhall_server.storage.urls import name_of
 
+    if re.match(r"[\w+]{2,}:[/\\]", str(file)):  # An error would quote it, password and all.
+        raise typer.BadParameter("a backup is a file, such as monday.db; a URL goes after --db")
     with open_existing(database_url(db), any_revision=True) as source:
         back_up(source, file)
         print(f"Saved {name_of(source)} as {file}, {file.stat().st_size:,} bytes.")

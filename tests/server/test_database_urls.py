@@ -130,3 +130,9 @@ def test_the_client_s_encoding_does_not_matter(postgres, monkeypatch):
         patch.setenv("PGCLIENTENCODING", "SQL_ASCII")
         with open_to_serve(url) as engine, engine.connect() as db:
             assert db.exec_driver_sql("SELECT '水'").scalar() == "水"
+
+
+@pytest.mark.slow
+async def test_a_url_in_place_of_a_backup_s_name_is_not_quoted(commands):
+    said = await commands.fails("db", "backup", "postgresql://me:s3cret@db.test/hall")
+    assert "a backup is a file" in said and "s3cret" not in said
