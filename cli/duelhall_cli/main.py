@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -27,12 +28,35 @@ from duelhall_cli import (
     standings,
 )
 from duelhall_protocol import DuelhallError
+from duelhall_protocol.redaction import hide_passwords
 
 app = typer.Typer(
     help="A server for turn-based games between people and bots.",
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # Late, as it slows every command's start.
+
+        print("duelhall", version("duelhall"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
 app.command()(server.up)
 app.command()(server.serve)
 app.command()(server.house)
@@ -81,5 +105,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    print("duelhall:", " ".join(message.split()), file=sys.stderr)
+    print("duelhall:", hide_passwords(" ".join(message.split())), file=sys.stderr)
     sys.exit(status)
