@@ -75,12 +75,13 @@ class Ledger:
 def rating_faults(db: str) -> list[str]:
     """Where the ratings differ from a recount of the history, as one applied twice would."""
     with open_existing(db) as engine, for_writing(engine).connect() as never_committed:
-        live = set(never_committed.execute(select(ratings)))
+        figures = select(*(column for column in ratings.c if column is not ratings.c.gains))
+        live = set(never_committed.execute(figures))
         for season in never_committed.scalars(select(seasons.c.id)).all():
             left: recounts.Recount | None = recounts.Recount(season)
             while left:
                 left = recounts.step(never_committed, left)
-        wrong = live ^ set(never_committed.execute(select(ratings)))
+        wrong = live ^ set(never_committed.execute(figures))
     return [f"account {row.account_id}: its rating does not follow from history" for row in wrong]
 
 

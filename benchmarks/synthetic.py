@@ -138,5 +138,5 @@ def fill(file: Path, matches: int, with_moves: int) -> None:
                 db.executemany("INSERT INTO cards_played VALUES (?, ?, ?)", cards)
         db.execute(
             "INSERT INTO ratings SELECT season_id, account_id, version, 1500, 60, 0.06, count(*), "
-            "max(finish) FROM seats GROUP BY season_id, account_id, version"
+            "max(finish), NULL, '{}' FROM seats GROUP BY season_id, account_id, version"
         )

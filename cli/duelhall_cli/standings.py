@@ -24,17 +24,22 @@ def standings(
     latest_versions: Annotated[
         bool, Option("--latest-versions", help="--fit, ranking each bot's last version.")
     ] = False,
+    min_games: Annotated[
+        int | None,
+        Option(min=1, show_default="20", help="--fit, with the games that a place needs."),
+    ] = None,
     form: Annotated[Literal["table", "csv"], Option("--format")] = "table",
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Print standings. An operator's CSV also says who each owner is on the roster."""
-    fit = fit or latest_versions
+    fit = fit or latest_versions or bool(min_games)
     if tournament and (season or until or fit):
         raise typer.BadParameter("--season, --until and --fit are for ladders")
     remote, route = Remote(url), ["tournaments" if tournament else "ladders", name]
     until = moment("--until", until, closing=True)
     query: dict[str, Any] = {"season": season, "until": until, "latest_versions": latest_versions}
+    query["min_games"] = min_games
     if form == "csv" and not as_json:
         remote.print(*route, "export", fit=fit, **query)
         return
@@ -57,7 +62,7 @@ def _print_ladder(ladder: dict[str, Any]) -> None:
     columns = ["place", "name", "owner", "version", "rating", "deviation", "games", "provisional"]
     print_table(columns, _placed(ladder["standings"], "rating", "deviation"))
     if ladder["seasons"][ladder["season"] - 1]["recomputing"]:
-        print("A match has been voided, and these ratings are still being recomputed.")
+        print("These ratings are still being recomputed.")
 
 
 def _print_fit(analysis: dict[str, Any]) -> None:
@@ -69,14 +74,25 @@ def _print_fit(analysis: dict[str, Any]) -> None:
         scores[one, other] = f"{score} ({low}-{high})"
         scores[other, one] = f"{100 - score} ({100 - high}-{100 - low})"
     columns = ["place", "name", "owner", "version", "games", "rating", "low", "high", "nash"]
-    print_table(columns, ({**row, "nash": f"{row['nash']:.0%}"} for row in rows))
+    print_table([*columns, "discarded"], (row | _in_words(row) for row in rows))
+    print(f"Places go by the low end of the interval, and need {analysis['min_games']} games.")
     if analysis["left_out"]:
         print(f"The {analysis['left_out']} with the fewest games are left out.")
-    top = rows[:_MOST_IN_MATRIX]
+    top = [row | {"no": number} for number, row in enumerate(rows[:_MOST_IN_MATRIX], 1)]
     print(f"\nThe top {len(top)} head to head: each row's score in percent, with 95% intervals")
-    against = [{str(o["place"]): scores.get((row["name"], o["name"])) for o in top} for row in top]
-    columns = ["place", "name", *(str(row["place"]) for row in top)]
+    against = [{str(o["no"]): scores.get((row["name"], o["name"])) for o in top} for row in top]
+    columns = ["no", "name", *(str(row["no"]) for row in top)]
     print_table(columns, (row | cells for row, cells in zip(top, against, strict=True)))
+
+
+def _in_words(row: dict[str, Any]) -> dict[str, str]:
+    counts = {
+        "entries": len(row["discarded_entries"]),
+        "versions": len(row["discarded_versions"]),
+        "games": row["discarded_games"],
+    }
+    discarded = ", ".join(f"{what} {count}" for what, count in counts.items() if count)
+    return {"nash": f"{row['nash']:.0%}", "discarded": discarded}
 
 
 def _print_tournament(report: dict[str, Any]) -> None:

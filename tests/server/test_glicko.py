@@ -27,6 +27,17 @@ def test_a_long_run_of_wins_stays_finite():
     assert 1500 < winner.rating < 5000 and winner.deviation <= 350
 
 
-def test_a_new_version_keeps_the_rating_with_a_wider_deviation():
-    assert Rating(1800, 80).for_new_version() == Rating(1800, 170)
-    assert Rating().for_new_version() == Rating()
+def test_the_volatility_is_capped():
+    assert Rating(1000, 40, 0.0999).after([(Rating(2800, 40), 1)] * 20).volatility == 0.1
+
+
+def test_ratings_as_far_apart_as_they_can_be_are_still_rated():
+    lowest, highest = Rating(-1000, 30, 0.1), Rating(4000, 30, 0.1)
+    assert lowest.after([(highest, 0)]).rating == -1000 < lowest.after([(highest, 1)]).rating
+    assert highest.after([(lowest, 1)]).rating == 4000 > highest.after([(lowest, 0)]).rating
+
+
+def test_idle_periods_widen_the_deviation_as_in_the_paper():
+    assert Rating(1800, 50).after_idling(1).deviation == pytest.approx(51.07, abs=0.01)
+    assert Rating(1800, 50).after_idling(100).deviation == pytest.approx(115.60, abs=0.01)
+    assert Rating(1800, 50).after_idling(10_000) == Rating(1800, 350)

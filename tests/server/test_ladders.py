@@ -1,4 +1,4 @@
-from duelhall_server.ladders.glicko import Rating
+from tests.support.ratings import check_chain, lose
 from tests.support.wire import concede, eventually, from_now, lose_next, start_match
 
 QUICK = {"name": "quick", "game": "tic-tac-toe", "clock": {"initial_ms": 1000}}
@@ -82,40 +82,36 @@ async def test_fifty_matches_that_end_together_chain_their_ratings(server):
     for _, match in matches:
         await busy.ending(match)
 
-    ratings = {socket.name: Rating() for socket in [busy, *rivals]}
     history = (await server.get("/matches?limit=50"))["matches"]
-    for match in reversed(history):
-        before = [ratings[name] for name in match["players"]]
-        for seat, side in enumerate(match["seats"]):
-            score = match["result"]["winner"] == seat
-            ratings[side["name"]] = after = before[seat].after([(before[1 - seat], score)])
-            assert side["rating_before"] == before[seat].rating
-            assert side["rating_after"] == after.rating
+    ratings = check_chain(history[::-1], owner_of=lambda name: name.rstrip("01234"))
     standings = (await server.get("/ladders/token-battle-open"))["standings"]
     assert {row["name"]: row["rating"] for row in standings} == {
         name: rating.rating for name, rating in ratings.items()
     }
-    floors = [row["rating"] - 2 * row["deviation"] for row in standings]
-    assert len(history) == 50 and floors == sorted(floors, reverse=True)
+    order = [(row["provisional"], 2 * row["deviation"] - row["rating"]) for row in standings]
+    assert len(history) == 50 and order == sorted(order)
 
 
-async def test_a_new_version_starts_from_the_last_and_an_account_has_one_row(server):
-    rival = await server.connect("rival")
+async def test_an_account_has_one_rating_whatever_its_label(server):
+    """So going back to an old label sheds none of the losses in between."""
     sides = []
-    for version in ("v1", "v2", "v1"):
-        match = await concede(rival, await server.bot("robot", version=version), rated=True)
+    for number, version in enumerate(("v1", "v2", "v1")):
+        players = await server.connect(f"rival{number}"), await server.bot("robot", version=version)
+        match = await lose(*(players[::-1] if number else players))
         seats = (await server.get(f"/matches/{match}"))["seats"]
         sides.append(next(side for side in seats if side["name"] == "robot"))
-    assert sides[1]["rating_before"] == sides[2]["rating_before"] == sides[0]["rating_after"]
-    row, _ = (await server.get("/ladders/token-battle-open"))["standings"]
+    assert [s["rating_before"] for s in sides] == [1500, *(s["rating_after"] for s in sides[:2])]
+    assert sides[0]["rating_after"] > sides[1]["rating_after"] > sides[2]["rating_after"]
+    standings = (await server.get("/ladders/tic-tac-toe-open"))["standings"]
+    (row,) = [row for row in standings if row["name"] == "robot"]
     assert (row["version"], row["games"], row["rating"]) == ("v1", 3, sides[2]["rating_after"])
 
 
 async def test_each_version_has_its_own_curve_and_record(server):
     rival = await server.connect("rival")
-    await concede(await server.bot("robot", version="v1"), rival, rated=True)
+    await lose(await server.bot("robot", version="v1"), rival, "token-battle")
     for _ in range(2):
-        await concede(rival, await server.bot("robot", version="v2"), rated=True)
+        await lose(rival, await server.bot("robot", version="v2"), "token-battle")
     new, old = (await server.get("/players/robot/versions/token-battle-open"))["versions"]
     assert [(v["version"], v["wins"], v["losses"]) for v in (new, old)] == [
         ("v2", 2, 0),
@@ -129,7 +125,7 @@ async def test_a_rating_is_provisional_until_it_has_settled(server):
     one, two = await server.pair()
     marks = []
     for number in range(16):
-        await concede(*((one, two) if number % 2 else (two, one)), "tic-tac-toe", rated=True)
+        await lose(*((one, two) if number % 2 else (two, one)))
         marks.append((await server.get("/ladders/tic-tac-toe-open"))["standings"][0]["provisional"])
     assert marks[0] and not marks[-1] and marks == sorted(marks, reverse=True)
 
@@ -167,7 +163,7 @@ async def test_terms_that_make_no_sense_are_refused_by_cause(server):
         ({"groups": ["cs101"]}, "import its roster"),
         ({"names": ["nobody"]}, "no account"),
         ({"end_at": from_now(60)}, "end_at"),
-        ({"ends_at": "2030-01-01T12:00"}, "timezone"),
+        ({"ends_at": "2030-01-01T12:00"}, "with its zone"),
         ({"starts_at": from_now(60), "ends_at": from_now(30)}, "end after it starts"),
     ]:
         answer = await server.try_admin(

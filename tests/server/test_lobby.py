@@ -5,6 +5,7 @@ import pytest
 
 from duelhall_server.accounts.account import Account
 from duelhall_server.lobby.queue import Seeker, next_pair
+from tests.support.ratings import lose
 from tests.support.wire import concede, start_match
 
 
@@ -103,7 +104,7 @@ async def test_only_a_rated_challenge_moves_a_ladder_and_that_the_open_one(serve
     one, two = await server.pair()
     await concede(one, two, "arcomage")
     assert (await server.get("/ladders/arcomage-open"))["standings"] == []
-    await concede(one, two, "arcomage", rated=True)
+    await lose(one, two, "arcomage")
     standings = (await server.get("/ladders/arcomage-open"))["standings"]
     assert [(row["name"], round(row["rating"]), row["games"]) for row in standings] == [
         ("two", 1662, 1),

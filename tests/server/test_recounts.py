@@ -3,10 +3,11 @@
 import asyncio
 import json
 import random
+from collections import Counter
 
-from duelhall_server.ladders.glicko import Rating
 from duelhall_server.storage import endings, recounts
-from tests.support.wire import Site, concede, eventually, start_match
+from tests.support.ratings import check_chain, lose
+from tests.support.wire import Site, eventually, start_match
 
 LADDER = "tic-tac-toe-open"
 
@@ -19,26 +20,9 @@ async def check_against_history(site):
 
     await eventually(settled)
     lines = (await site.http("GET", f"/history/export?ladder={LADDER}")).text.splitlines()
-    history, kept, latest, games = [json.loads(line) for line in lines[::-1]], {}, {}, {}
-
-    def going_in(name, version):
-        if (name, version) in kept:
-            return kept[name, version]
-        return latest[name].for_new_version() if name in latest else Rating()
-
-    for match in history:
-        if not match["rated"]:
-            assert [side["rating_after"] for side in match["seats"]] == [None, None]
-            continue
-        before = [going_in(side["name"], side["version"]) for side in match["seats"]]
-        for seat, side in enumerate(match["seats"]):
-            after = before[seat].after([(before[1 - seat], match["result"]["winner"] == seat)])
-            assert (side["rating_before"], side["rating_after"]) == (
-                before[seat].rating,
-                after.rating,
-            )
-            kept[side["name"], side["version"]] = latest[side["name"]] = after
-            games[side["name"]] = games.get(side["name"], 0) + 1
+    history = [json.loads(line) for line in lines[::-1]]
+    latest = check_chain(history)
+    games = Counter(name for match in history if match["rated"] for name in match["players"])
     standings = (await site.get(f"/ladders/{LADDER}"))["standings"]
     assert {row["name"]: (row["rating"], row["deviation"], row["games"]) for row in standings} == {
         name: (rating.rating, rating.deviation, games[name]) for name, rating in latest.items()
@@ -68,8 +52,8 @@ def void(site, match):
 async def test_a_void_is_as_if_the_match_had_never_been(server):
     one, two = await server.pair()
     await server.operator()
-    voided = await concede(await server.connect("three"), one, "tic-tac-toe", rated=True)
-    await concede(one, two, "tic-tac-toe", rated=True)
+    voided = await lose(await server.connect("three"), one)
+    await lose(one, two)
     assert (await void(server, voided)).json() == {"recomputing": False}
     first, second = await check_against_history(server)
     assert first["void"] and [side["rating_before"] for side in second["seats"]] == [1500, 1500]
@@ -95,7 +79,7 @@ async def test_voids_among_matches_that_end_together(server, monkeypatch):
 async def test_a_recount_that_was_cut_short_is_finished_at_the_next_start(server, monkeypatch):
     monkeypatch.setattr(recounts, "STEP", 2)
     players = await server.pair()
-    matches = [await concede(*players, "tic-tac-toe", rated=True) for _ in range(7)]
+    matches = [await lose(*players) for _ in range(7)]
     await server.hall.database.write(endings.void, matches[0])
     (recount,) = await server.hall.database.read(recounts.wanted)
     assert await server.hall.database.write(recounts.step, recount)

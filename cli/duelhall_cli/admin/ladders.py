@@ -99,6 +99,8 @@ def entries(name: str, as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
         {**row, "benched": row["benched"] and row["benched"]["reason"]} for row in answer["entries"]
     )
     print_table(["name", "owner", "joined", "benched"], rows)
+    if answer["trouble"]:
+        print(f"It has been slowed down: {answer['trouble']}.")
 
 
 def _span(starts: str | None, ends: str | None) -> dict[str, Any]:

@@ -42,9 +42,14 @@ async def standings_sheet(
     contest: Contest,
     columns: Sequence[str],
     rows: Sequence[Ranked],
+    last_columns: Sequence[str] = (),
 ) -> Response:
-    """An operator's also says who each owner is, and ends with the members who have no place."""
-    cells = [{"place": place, **vars(row)} for place, row in enumerate(rows, 1)]
+    """Returns standings as CSV.
+
+    An operator's also says who each owner is on the roster, and ends with the members who are not
+    in the standings.
+    """
+    cells = [{"place": place, **_cells(row)} for place, row in enumerate(rows, 1)]
     columns = ["place", "name", "owner", *columns]
     if reader.is_operator:
         people = await database.read(roster.people, contest.groups)
@@ -53,7 +58,11 @@ async def standings_sheet(
         absent = await database.read(roster.absent, contest.groups, set(owners))
         cells += [{"owner": member.account, **_who(member)} for member in absent]
         columns += [f"roster_{field}" for field in _ON_ROSTER]
-    return sheet(f"{contest.name}-standings", columns, cells)
+    return sheet(f"{contest.name}-standings", [*columns, *last_columns], cells)
+
+
+def _cells(row: Ranked) -> dict[str, Any]:
+    return {key: " ".join(v) if isinstance(v, list) else v for key, v in vars(row).items()}
 
 
 def _who(person: Person | None) -> dict[str, str]:

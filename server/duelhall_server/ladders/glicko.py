@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 _SCALE = 173.7178
 CENTRE = 1500.0
 _MAX_DEVIATION = 350.0
+_VOLATILITY = 0.06
 _TAU = 0.5
 _TOLERANCE = 1e-6
 
-# How far a new version of a bot may be expected to lie from the last.
-VERSION_DEVIATION = 150.0
+# With a rating period for each match, an uncapped volatility creeps up until the ratings diverge.
+_MAX_VOLATILITY = 0.1
+_LOWEST, _HIGHEST = CENTRE - 2500, CENTRE + 2500
 
 _SETTLED_DEVIATION = 110.0
 
@@ -24,14 +26,22 @@ def is_provisional(deviation: float) -> bool:
 class Rating:
     rating: float = CENTRE
     deviation: float = _MAX_DEVIATION
-    volatility: float = 0.06
+    volatility: float = _VOLATILITY
 
-    def for_new_version(self) -> "Rating":
-        wider = math.hypot(self.deviation, VERSION_DEVIATION)
+    @property
+    def low(self) -> float:
+        """The low end of the rating's 95% range, by which players are placed."""
+        return self.rating - 2 * self.deviation
+
+    def after_idling(self, periods: int) -> "Rating":
+        """Widens the deviation for rating periods in which no game was played."""
+        if periods <= 0:
+            return self
+        wider = math.hypot(self.deviation, _SCALE * _VOLATILITY * math.sqrt(periods))
         return replace(self, deviation=min(wider, _MAX_DEVIATION))
 
     def after(self, games: Sequence[tuple["Rating", float]]) -> "Rating":
-        """One rating period. Each game is an opponent and our score: 1, 0.5 or 0."""
+        """Rates one period. Each game is an opponent and our score: 1, 0.5 or 0."""
         mu, phi = (self.rating - CENTRE) / _SCALE, self.deviation / _SCALE
         information = surprise = 0.0
         for opponent, score in games:
@@ -40,8 +50,9 @@ class Rating:
             information += weight**2 * expected * (1 - expected)
             surprise += weight * (score - expected)
         volatility = _next_volatility(self.volatility, phi, 1 / information, surprise / information)
+        volatility = min(volatility, _MAX_VOLATILITY)
         phi = 1 / math.sqrt(1 / (phi**2 + volatility**2) + information)
-        rating = CENTRE + _SCALE * (mu + phi**2 * surprise)
+        rating = min(max(CENTRE + _SCALE * (mu + phi**2 * surprise), _LOWEST), _HIGHEST)
         return Rating(rating, min(phi * _SCALE, _MAX_DEVIATION), volatility)
 
 

@@ -1,5 +1,6 @@
 """Keeps the bots that have joined a ladder playing."""
 
+import logging
 import random
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,8 +10,9 @@ from duelhall_games import Result
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore, apart
+from duelhall_server.background import Chore
 from duelhall_server.connection import Connection, Wish
+from duelhall_server.ladders.backoff import Backoff
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladder import Ladder
 from duelhall_server.ladders.ladders import Ladders
@@ -18,11 +20,14 @@ from duelhall_server.ladders.pairing import Contender, meet, next_pair
 from duelhall_server.lobby.entrant import Entrant, signed_in
 from duelhall_server.matches.dealer import Dealer
 from duelhall_server.matches.directory import Listing
+from duelhall_server.matches.log import ABORTED
 from duelhall_server.moments import in_words
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import entries, ratings
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.schema import utc_now
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -59,6 +64,7 @@ class Scheduler:
         self._joins: defaultdict[str, dict[int, _Join]] = defaultdict(dict)
         self._contenders: dict[tuple[str, int], Contender] = {}
         self.pairing = Chore(self._pair, seconds=0.25)
+        self.backoff = Backoff(database, now)
         self.is_on_duty = False
         """On the host alone, though every node hears of each ending."""
 
@@ -101,10 +107,7 @@ class Scheduler:
         """After a ladder's terms, or the groups that it admits, have changed."""
         ladder = self._ladders.named(name)
         joined = [join.entrant.account for join in self._joins[ladder.name].values()]
-        barred = await self._database.read(
-            lambda db: [account for account in joined if not entries.admits(db, ladder, account)]
-        )
-        for account in barred:
+        for account in await self._database.read(entries.barred, ladder, joined):
             await self.dismiss(ladder.name, account.id, "the ladder no longer admits it")
         for join in self._joins[ladder.name].values():
             _tell_of_standstill(join.entrant.connection, ladder)
@@ -127,6 +130,7 @@ class Scheduler:
     def _note_ending(self, listing: Listing, result: Result) -> None:
         if (name := listing.ladder) and self.is_on_duty and self._ladders.named(name).clock:
             self._bench.note_ending(listing, result)
+            self.backoff.note(name, failed=result == ABORTED)
             for account_id in listing.players:
                 if join := self._joins[name].get(account_id):
                     join.edition = None
@@ -134,10 +138,19 @@ class Scheduler:
 
     async def _pair(self) -> None:
         self._bench.release_due()
+        for name, trouble in await self.backoff.report():
+            for join in self._joins[name].values():
+                join.entrant.connection.send(Notice(type="notice", code="waiting", message=trouble))
         # One match a ladder at a time, so that a busy ladder cannot starve the others.
         for name in [name for name, joins in self._joins.items() if len(joins) > 1]:
-            with apart(f"the ladder {name}"):
-                await self._pair_on(name)
+            if self.backoff.may_start(name):
+                try:
+                    await self._pair_on(name)
+                except Refusal:
+                    raise
+                except Exception:  # A bug in one game's rules must hold up no other ladder.
+                    log.exception("the ladder %s cannot start a match", name)
+                    self.backoff.note(name, failed=True)
 
     async def _pair_on(self, name: str) -> None:
         await self._read_ratings(name)
@@ -156,17 +169,17 @@ class Scheduler:
                 askers=(),
                 seated=True,
             )
+            self.backoff.note_start(name)
             self.pairing.wake()
 
     async def _read_ratings(self, ladder: str) -> None:
         edition = self._ladders.edition
         joins = {key: join for key, join in self._joins[ladder].items() if join.edition != edition}
         if joins:
-            versions = {key: join.entrant.connection.version for key, join in joins.items()}
             for join in joins.values():
                 join.edition = edition  # First, as a match may end during the read.
             try:
-                current = await self._database.read(ratings.current, ladder, versions)
+                current = await self._database.read(ratings.current, ladder, list(joins))
             except Refusal:
                 for join in joins.values():
                     join.edition = None

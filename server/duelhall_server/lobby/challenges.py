@@ -17,7 +17,7 @@ from duelhall_server.index import Index
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.limiter import Limiter
 from duelhall_server.lobby.entrant import Entrant, signed_in
-from duelhall_server.lobby.terms import check_opponents, checked_terms
+from duelhall_server.lobby.terms import can_be_rated, check_opponents, checked_terms
 from duelhall_server.matches.dealer import Dealer
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
@@ -108,7 +108,7 @@ class Challenges:
             options=offered.options,
             rules=game.rules_hash,
             clock=offered.clock,
-            rated=request.rated,
+            rated=request.rated and can_be_rated(account, opponent),
         )
         if offered.pool:
             terms["pool"] = offered.pool
@@ -145,8 +145,10 @@ class Challenges:
             raise
         challenge.challenger.connection.wish(terms["challenge"], None)
 
-    def decline(self, connection: Connection, challenge_id: str) -> None:
-        self._close(self._addressed_to(connection, challenge_id), "declined")
+    def decline(
+        self, connection: Connection, challenge_id: str, message: str | None = None
+    ) -> None:
+        self._close(self._addressed_to(connection, challenge_id), "declined", message)
 
     def withdraw(self, connection: Connection, challenge_id: str) -> None:
         account = signed_in(connection)
@@ -203,10 +205,12 @@ class Challenges:
         self._received.discard(challenge.opponent.id, challenge)
         challenge.expiry.cancel()
 
-    def _close(self, challenge: _Challenge, reason: _Reason) -> None:
+    def _close(self, challenge: _Challenge, reason: _Reason, message: str | None = None) -> None:
         self._remove(challenge)
         challenge.challenger.connection.wish(challenge.terms["challenge"], None)
         closed = _closed(challenge.terms["challenge"], reason)
+        if message:
+            closed["message"] = message
         self._post.deliver(challenge.challenger.account.id, closed)
         self._post.deliver(challenge.opponent.id, closed)
 

@@ -1,19 +1,25 @@
 """Finds each waiting player an opponent of similar rating."""
 
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from duelhall_games import Game
-from duelhall_protocol import requests
+from duelhall_protocol import Refusal, requests
+from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore, apart
 from duelhall_server.connection import Connection, Wish
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.lobby.entrant import Entrant, as_clock, signed_in
+from duelhall_server.lobby.terms import can_be_rated
 from duelhall_server.matches.dealer import Dealer
+from duelhall_server.matches.directory import Listing
 from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import ratings
 from duelhall_server.storage.database import Database
+
+log = logging.getLogger(__name__)
 
 # How far apart two ratings may be, at first and for each second of the longer wait.
 _FIRST_GAP = 200
@@ -46,6 +52,15 @@ def _key(game_id: str) -> str:
     return f"queue {game_id}"
 
 
+def _is_from_the_queue(match: Listing, game_id: str) -> bool:
+    has_other_origin = match.challenge or match.tournament or len(match.players) == 1
+    return (
+        match.game == game_id
+        and match.ladder in (None, open_ladder(game_id))
+        and not has_other_origin
+    )
+
+
 class Queue:
     def __init__(
         self,
@@ -69,9 +84,7 @@ class Queue:
         entrant = await Entrant.admit(connection, self._decks, game, request.deck)
         account = entrant.account
         self._dealer.check_room(account.id)
-        rated = await self._database.read(
-            ratings.current, open_ladder(game.id), {account.id: connection.version}
-        )
+        rated = await self._database.read(ratings.current, open_ladder(game.id), [account.id])
         if connection.closing:
             return  # Its successor may have queued meanwhile, and must not be displaced.
         self._remove(game.id, account.id)
@@ -82,7 +95,7 @@ class Queue:
     async def renew(self, connection: Connection, request: requests.Queue, since: float) -> None:
         """Under a new host. The last may have gone just as it had found a match."""
         if any(
-            each.ladder == open_ladder(request.game) and not each.challenge and each.since > since
+            _is_from_the_queue(each, request.game) and each.since > since
             for each in self._dealer.directory.of(signed_in(connection).id)
         ):
             connection.wish(_key(request.game), None)
@@ -113,15 +126,29 @@ class Queue:
 
     async def _pair_for(self, game: Game) -> None:
         while pair := next_pair(self._able(game), self._now()):
-            await self._dealer.start(
-                game,
-                dict(game.options()),
-                [seeker.entrant.player(game) for seeker in pair],
-                as_clock(requests.DEFAULT_CLOCK),
-                ladder=open_ladder(game.id),
-            )
-            for seeker in pair:
-                self._remove(game.id, seeker.entrant.account.id)
+            entrants = [seeker.entrant for seeker in pair]
+            is_rated = can_be_rated(*(entrant.account for entrant in entrants))
+            try:
+                await self._dealer.start(
+                    game,
+                    dict(game.options()),
+                    [entrant.player(game) for entrant in entrants],
+                    as_clock(requests.DEFAULT_CLOCK),
+                    ladder=open_ladder(game.id) if is_rated else None,
+                )
+            except Refusal:
+                raise
+            except Exception:  # A bug in the game's rules, which another try would only repeat.
+                log.exception("the queue for %s cannot start a match", game.id)
+                message = (
+                    f"you have left the queue, as the server cannot start a match of {game.id}"
+                )
+                for entrant in entrants:
+                    entrant.connection.send(
+                        Notice(type="notice", code="dismissed", message=message)
+                    )
+            for entrant in entrants:
+                self._remove(game.id, entrant.account.id)
 
     def _able(self, game: Game) -> list[Seeker]:
         waiting = self._waiting[game.id]

@@ -32,6 +32,11 @@ def checked_terms(rulebooks: Rulebooks, offer: requests.Offer) -> tuple[Game, Te
     )
 
 
+def can_be_rated(*players: Account) -> bool:
+    """A guest's matches are never rated, as anyone can make any number of guests."""
+    return not any(player.guest for player in players)
+
+
 def check_opponents(one: Account, other: Account, *, rated: bool) -> None:
     if one.id == other.id:
         raise Refusal(Code.FORBIDDEN, "you cannot challenge yourself")

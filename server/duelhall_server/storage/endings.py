@@ -3,16 +3,18 @@
 import reprlib
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select, update
 
 from duelhall_protocol import Code, Refusal
+from duelhall_server.ladders.rating_rules import FinishedMatch
 from duelhall_server.matches.log import ABORTED, Addition, Ending
 from duelhall_server.storage import ratings
 from duelhall_server.storage.bulk import Bulk
 from duelhall_server.storage.engine import take_turns
-from duelhall_server.storage.schema import matches, seasons, seats, utc_now
+from duelhall_server.storage.schema import accounts, matches, seasons, seats, utc_now
 
 _LATEST = (
     select(matches.c.finish, matches.c.finished_at)
@@ -21,10 +23,9 @@ _LATEST = (
     .limit(1)
 )
 _SIDES = (
-    select(
-        seats.c.match_id, seats.c.account_id, seats.c.version, matches.c.game, matches.c.season_id
-    )
-    .join(matches)
+    select(*seats.c["match_id", "account_id", "version"], *matches.c["game", "season_id"])
+    .add_columns(ratings.OWNER)
+    .select_from(seats.join(matches).join(accounts))
     .where(matches.c.id.in_(bindparam("matches")))
     .order_by(seats.c.seat)
 )
@@ -49,6 +50,8 @@ def close(db: Connection, additions: Sequence[Addition]) -> bool:
     take_turns(db)
     now = utc_now()
     latest, latest_at = db.execute(_LATEST).first() or (0, now)
+    # Never before the last, even if the clock steps back: dates then follow `finish`.
+    now = max(now, latest_at)
     sides: defaultdict[str, list[Any]] = defaultdict(list)
     for side in db.execute(_SIDES, {"matches": [each.match for each in additions]}):
         sides[side.match_id].append(side)
@@ -62,17 +65,17 @@ def close(db: Connection, additions: Sequence[Addition]) -> bool:
                 "match": match_id,
                 "held": epoch,
                 "finish": finish,
-                # Never before the last, even if the clock steps back: dates then follow `finish`.
-                "finished_at": max(now, latest_at),
+                "finished_at": now,
                 "winner": ending.result.winner,
                 "reason": ending.result.reason,
                 "turns": ending.turns,
+                "checksum": ending.checksum,
                 "rated": is_contest and _is_rated(own[0].season_id, ending),
                 "outcome": outcome(ending, 0) if is_contest else None,
             }
         )
         if is_contest:
-            results += _settle_seats(db, own, ending, finish)
+            results += _settle_seats(db, own, ending, finish, now)
             cards += [(card, finish, own[seat].account_id) for seat, card in played]
     if db.execute(_CLOSE, closings).rowcount != len(closings):
         return False
@@ -88,12 +91,13 @@ def _is_rated(season: int | None, ending: Ending) -> bool:
 
 
 def _settle_seats(
-    db: Connection, sides: list[Any], ending: Ending, finish: int
+    db: Connection, sides: list[Any], ending: Ending, finish: int, now: datetime
 ) -> list[dict[str, Any]]:
     """Moves the ratings, and returns the changes to the seats."""
-    season, players = sides[0].season_id, [(side.account_id, side.version) for side in sides]
-    rated = _is_rated(season, ending)
-    changes = ratings.rate(db, season, players, ending.result.winner, finish) if rated else None
+    season, changes = sides[0].season_id, None
+    if _is_rated(season, ending):
+        match = FinishedMatch(*ending.result, ending.turns, now)
+        changes = ratings.rate(db, season, sides, match, finish)
     return [
         {
             "match": side.match_id,

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
@@ -11,25 +11,40 @@ from duelhall_server.storage import accounts as stored_accounts
 from duelhall_server.storage.schema import accounts, entries, roster, utc_now
 
 _ENTERED = entries.c.withdrawn_at.is_(None)
+_LIVING = accounts.c.deleted_at.is_(None)
 
 
 def check_lists(db: Connection, groups: list[str], names: list[str]) -> None:
-    """A slip of the keys would shut someone out in silence."""
+    """Refuses an entry list that names an unknown group or account."""
     for group in groups:
-        if not db.scalar(select(roster.c.id).where(roster.c.group_name == group).limit(1)):
+        if not db.scalar(select(roster.c.id).where(_in_groups([group])).limit(1)):
             raise Refusal(Code.NOT_FOUND, f"there is no group {group!r}; import its roster first")
     for name in names:
         stored_accounts.get(db, name)
 
 
-def admits(db: Connection, contest: Contest, account: Account) -> bool:
+def admitted(db: Connection, contest: Contest) -> set[int] | None:
+    """Returns the accounts on a contest's lists, whose bots may enter too. None if anyone may."""
     if not contest.groups and not contest.names:
-        return True
-    own = {account.id, account.family}
-    names = db.scalars(select(accounts.c.folded_name).where(accounts.c.id.in_(own)))
-    groups = db.scalars(select(roster.c.group_name).where(roster.c.account_id.in_(own)))
-    is_named = not {name.lower() for name in contest.names}.isdisjoint(names.all())
-    return not set(contest.groups).isdisjoint(groups.all()) or is_named
+        return None
+    is_named = accounts.c.folded_name.in_([name.lower() for name in contest.names])
+    is_member = accounts.c.id.in_(select(roster.c.account_id).where(_in_groups(contest.groups)))
+    return set(db.scalars(select(accounts.c.id).where(is_named | is_member)))
+
+
+def barred(db: Connection, contest: Contest, candidates: list[Account]) -> list[Account]:
+    """Returns those of the candidates that the contest does not admit."""
+    if (listed := admitted(db, contest)) is None:
+        return []
+    return [each for each in candidates if listed.isdisjoint({each.id, each.family})]
+
+
+def admits(db: Connection, contest: Contest, account: Account) -> bool:
+    return not barred(db, contest, [account])
+
+
+def _in_groups(groups: list[str]) -> ColumnElement[bool]:
+    return func.lower(roster.c.group_name).in_([group.lower() for group in groups])
 
 
 def check_admitted(db: Connection, contest: Contest, account: Account) -> None:
@@ -51,7 +66,7 @@ def enter(db: Connection, ladder: Contest, account: Account) -> None:
     # A house bot has no owner, and must still find its own entry.
     owned = (accounts.c.owner_id == account.family) | (accounts.c.id == account.id)
     family = select(accounts.c.name).join(entries).where(here, _ENTERED, owned)
-    siblings = list(db.scalars(family.order_by(accounts.c.name)))
+    siblings = list(db.scalars(family.where(_LIVING).order_by(accounts.c.name)))
     if account.name not in siblings:
         remedy = f"run that one, or `duelhall bot withdraw NAME --ladder {ladder.name}`"
         check_room(ladder, siblings, remedy)
@@ -67,16 +82,24 @@ def withdraw(db: Connection, ladder: str, account: Account) -> None:
 def entered(db: Connection, ladder: str) -> list[tuple[Account, str | None]]:
     """Each with its owner's name."""
     query = stored_accounts.WITH_OWNERS.join(entries, entries.c.account_id == accounts.c.id)
-    query = query.where(entries.c.ladder == ladder, _ENTERED, accounts.c.deleted_at.is_(None))
+    query = query.where(entries.c.ladder == ladder, _ENTERED, _LIVING)
     rows = db.execute(query.order_by(accounts.c.id))
     return [(stored_accounts.as_account(row), row.owner) for row in rows]
 
 
-def withdrawn(db: Connection, ladder: str, moment: datetime) -> set[int]:
-    """Those whose latest entry had been withdrawn by then."""
-    so_far = select(entries).where(entries.c.ladder == ladder, entries.c.entered_at < moment)
-    latest = {
-        row.account_id: row.withdrawn_at
-        for row in db.execute(so_far.order_by(entries.c.entered_at))
+def barred_entries(db: Connection, ladder: Contest) -> list[Account]:
+    """Returns the bots that are entered, and that the ladder's lists no longer admit."""
+    query = select(accounts).join(entries).where(entries.c.ladder == ladder.name, _ENTERED)
+    rows = db.execute(query.order_by(accounts.c.id))
+    return barred(db, ladder, [stored_accounts.as_account(row) for row in rows])
+
+
+def latest(
+    db: Connection, ladder: str, moment: datetime
+) -> dict[int, tuple[datetime, datetime | None]]:
+    """Returns when each account had last entered by then, and when it was withdrawn, if it was."""
+    so_far = select(entries).where(entries.c.ladder == ladder, entries.c.entered_at <= moment)
+    return {
+        account_id: (entered_at, left_at if left_at and left_at <= moment else None)
+        for _, account_id, entered_at, left_at in db.execute(so_far.order_by(entries.c.entered_at))
     }
-    return {account_id for account_id, left in latest.items() if left and left < moment}

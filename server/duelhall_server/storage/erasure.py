@@ -1,4 +1,8 @@
-"""Deletes an account. Its matches stay, so that its opponents' history is whole."""
+"""Deletes an account.
+
+Its matches stay, so that its opponents' history is whole. So do its roster rows, which are the
+operator's own list and put names to marks.
+"""
 
 from typing import Any
 
@@ -34,7 +38,7 @@ def erase_notes(db: Connection, lot: list[tuple[str, int]]) -> None:
 
 def erase(db: Connection, family: list[Account]) -> None:
     ids = [account.id for account in family]
-    for table in (schema.tokens, schema.settings, schema.decks, schema.roster):
+    for table in (schema.tokens, schema.settings, schema.decks):
         db.execute(delete(table).where(table.c.account_id.in_(ids)))
     db.execute(delete(schema.invitations).where(schema.invitations.c.host_id.in_(ids)))
     upcoming = select(tournaments.c.name).where(tournaments.c.status == "upcoming")

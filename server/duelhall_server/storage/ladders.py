@@ -46,8 +46,15 @@ def every(db: Connection) -> list[Ladder]:
     return sorted(found, key=lambda ladder: ladder.name)
 
 
+def of_season(db: Connection, season: int) -> Ladder:
+    return Ladder(**db.execute(_LADDERS.join(seasons).where(seasons.c.id == season)).one()._mapping)
+
+
 def start_season(db: Connection, ladder: str) -> None:
-    ending = update(seasons).where(seasons.c.id == season_id(db, ladder)).values(ended_at=utc_now())
+    """Ends the current season and begins the next. Call it before the ladder's dates change."""
+    season, now = season_id(db, ladder), utc_now()
+    deadline = min(of_season(db, season).ends_at or now, now)
+    ending = update(seasons).where(seasons.c.id == season).values(ended_at=now, deadline=deadline)
     last = db.execute(ending.returning(seasons)).one()
     db.execute(insert(seasons).values(ladder_id=last.ladder_id, number=last.number + 1))
 

@@ -1,53 +1,65 @@
-"""Ratings, by season, account and version."""
+"""Reads and writes live ratings. An account has one in each season, whatever its version."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from duelhall_server.ladders.book import Change, Kept, Versions, changes, going_in
 from duelhall_server.ladders.glicko import Rating
+from duelhall_server.ladders.rating_rules import (
+    Change,
+    FinishedMatch,
+    RatingRecord,
+    Side,
+    rate_match,
+)
 from duelhall_server.storage.ladders import season_id
-from duelhall_server.storage.schema import ratings
+from duelhall_server.storage.schema import accounts, ratings, utc_now
+
+OWNER = func.coalesce(accounts.c.owner_id, accounts.c.id).label("owner_id")
+"""Who stands behind an account: a bot's owner, or else the account itself."""
 
 _OWN = (ratings.c.season_id == bindparam("season")) & (ratings.c.account_id == bindparam("account"))
-_THIS_VERSION = ratings.c.version == bindparam("label")
-_DECIDING = (
-    select(ratings).where(_OWN).order_by(_THIS_VERSION.desc(), ratings.c.finish.desc()).limit(1)
+_LATEST = select(ratings).where(_OWN).order_by(ratings.c.finish.desc()).limit(1)
+_ADD_GAME = (
+    update(ratings)
+    .where(_OWN, ratings.c.version == bindparam("label"))
+    .values(games=ratings.c.games + 1)
 )
-_CHANGE = update(ratings).where(_OWN, _THIS_VERSION)
 
 
-def current(db: Connection, ladder: str, versions: Mapping[int, str]) -> dict[int, Rating]:
-    """What each account would go into a match with, in that version."""
-    season = season_id(db, ladder)
-    return {
-        account_id: going_in(_deciding(db, season, account_id, version), version)
-        for account_id, version in versions.items()
-    }
+def current(db: Connection, ladder: str, account_ids: Collection[int]) -> dict[int, Rating]:
+    """Returns the rating with which each account would go into a match now."""
+    season, now = season_id(db, ladder), utc_now()
+    return {each: _record(db, season, each).rating_at(now) for each in account_ids}
 
 
 def rate(
-    db: Connection, season: int, players: Sequence[tuple[int, str]], winner: int | None, finish: int
+    db: Connection, season: int, seats: Sequence[Any], match: FinishedMatch, finish: int
 ) -> list[Change]:
-    """Reads the ratings in the transaction that writes them, so no other result comes between."""
-    sides = [(_deciding(db, season, *player), player[1]) for player in players]
-    made = changes(sides, winner, finish)
-    for (account_id, version), change in zip(players, made, strict=True):
-        if change.after.games == 1:
-            db.execute(insert(ratings), row_of(season, account_id, version, change.after))
-        else:
-            key = {"season": season, "account": account_id, "label": version}
-            db.execute(_CHANGE, key | _values(change.after))
-    return made
+    """Moves the ratings of a match's seats, each a row with `account_id`, `owner_id` and `version`.
+
+    They are read in the transaction that writes them, so no other result comes between.
+    """
+    sides = [Side(seat.owner_id, _record(db, season, seat.account_id)) for seat in seats]
+    changes = rate_match(sides, match)
+    for seat, change in zip(seats, changes, strict=True):
+        key = {"season": season, "account": seat.account_id, "label": seat.version}
+        if not db.execute(_ADD_GAME, key | _values(change.after, finish)).rowcount:
+            row = row_of(season, seat.account_id, seat.version, change.after, 1, finish)
+            db.execute(insert(ratings), row)
+    return changes
 
 
-def row_of(season: int, account_id: int, version: str, kept: Kept) -> dict[str, Any]:
-    return {"season_id": season, "account_id": account_id, "version": version, **_values(kept)}
+def row_of(
+    season: int, account_id: int, version: str, record: RatingRecord, games: int, finish: int
+) -> dict[str, Any]:
+    key = {"season_id": season, "account_id": account_id, "version": version}
+    return {**key, "games": games, **_values(record, finish)}
 
 
 def seat_values(change: Change | None) -> dict[str, float | None]:
-    """What a seat keeps of it."""
+    """Returns the rating columns of a seat: its figures before and after the match, or nulls."""
     before, after = (change.before, change.after.rating) if change else (None, None)
     return {
         "rating_before": before.rating if before else None,
@@ -57,14 +69,14 @@ def seat_values(change: Change | None) -> dict[str, float | None]:
     }
 
 
-def _values(kept: Kept) -> dict[str, Any]:
-    return {**vars(kept.rating), "games": kept.games, "finish": kept.finish}
+def _values(record: RatingRecord, finish: int) -> dict[str, Any]:
+    rest = {"played_at": record.played_at, "gains": record.gains, "finish": finish}
+    return vars(record.rating) | rest
 
 
-def _deciding(db: Connection, season: int, account_id: int, version: str) -> Versions:
-    """The only row that matters to a match: that version's, or else the latest one's."""
-    rows = db.execute(_DECIDING, {"season": season, "account": account_id, "label": version})
-    return {
-        row.version: Kept(Rating(row.rating, row.deviation, row.volatility), row.games, row.finish)
-        for row in rows
-    }
+def _record(db: Connection, season: int, account_id: int) -> RatingRecord:
+    row = db.execute(_LATEST, {"season": season, "account": account_id}).first()
+    if row is None:
+        return RatingRecord()
+    gains = {int(owner): points for owner, points in row.gains.items()}
+    return RatingRecord(Rating(row.rating, row.deviation, row.volatility), row.played_at, gains)

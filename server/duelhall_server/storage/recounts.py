@@ -1,4 +1,4 @@
-"""Works a season's ratings out again from its matches, after one of them has been voided.
+"""Works a season's ratings out again from its matches, after a void or an upgrade.
 
 It goes a few matches at a time, so that moves are stored in between. Matches that end meanwhile
 are rated from the old figures, and mended when their turn comes. The step that reaches the newest
@@ -7,24 +7,37 @@ match also replaces the ratings, and until then the season stays marked, so a cr
 
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from duelhall_server.ladders.book import Book, changes
+from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
 from duelhall_server.storage.endings import CHANGE_SEAT
 from duelhall_server.storage.engine import take_turns
-from duelhall_server.storage.ratings import row_of, seat_values
-from duelhall_server.storage.schema import matches, ratings, seasons, seats
+from duelhall_server.storage.ratings import OWNER, row_of, seat_values
+from duelhall_server.storage.schema import accounts, matches, ratings, seasons, seats
 
 STEP = 100
 
 
+class _VersionRow(NamedTuple):
+    record: RatingRecord
+    games: int
+    finish: int
+
+
 @dataclass(frozen=True)
 class Recount:
+    """How far the recount of a season has come."""
+
     season: int
     voids: int = 0
     after: int = 0
-    book: Book = field(default_factory=dict)
+    records: dict[int, RatingRecord] = field(default_factory=dict)
+    """By account."""
+
+    rows: dict[tuple[int, str], _VersionRow] = field(default_factory=dict)
+    """By account and version."""
 
 
 def wanted(db: Connection) -> list[Recount]:
@@ -33,40 +46,46 @@ def wanted(db: Connection) -> list[Recount]:
 
 
 def step(db: Connection, recount: Recount) -> Recount | None:
-    """What is left to do, if anything."""
+    """Rates the next few matches again. Returns what is left to do, if anything."""
     take_turns(db)
     season = recount.season
     voids = db.scalars(select(seasons.c.new_voids).where(seasons.c.id == season)).one()
     if voids != recount.voids:
         recount = Recount(season, voids)  # The new one may lie behind us.
-    following = select(matches.c.id, matches.c.finish, matches.c.winner).where(
-        matches.c.season_id == season, matches.c.finish > recount.after, matches.c.rated
-    )
-    batch = following.order_by(matches.c.finish).limit(STEP).subquery()
-    query = select(seats, batch.c.winner).join(batch, batch.c.id == seats.c.match_id)
-    rows = db.execute(query.order_by(batch.c.finish, seats.c.seat)).all()
-    book, mended = dict(recount.book), []
-    for finish, (*sides,) in groupby(rows, lambda row: row.finish):
-        known = [(book.get(side.account_id, {}), side.version) for side in sides]
-        for side, change in zip(sides, changes(known, sides[0].winner, finish), strict=True):
-            book[side.account_id] = {**book.get(side.account_id, {}), side.version: change.after}
+    batch = _next_seats(db, recount)
+    # Copies, as the writer may run this step twice.
+    records, rows, mended = dict(recount.records), dict(recount.rows), []
+    for finish, (*sides,) in groupby(batch, lambda seat: seat.finish):
+        known = [Side(s.owner_id, records.get(s.account_id, RatingRecord())) for s in sides]
+        match = FinishedMatch(
+            sides[0].winner, sides[0].reason, sides[0].turns, sides[0].finished_at
+        )
+        for side, change in zip(sides, rate_match(known, match), strict=True):
+            key = side.account_id, side.version
+            records[side.account_id] = change.after
+            rows[key] = _VersionRow(change.after, rows[key].games + 1 if key in rows else 1, finish)
             values = seat_values(change)
-            if any(side._mapping[name] != value for name, value in values.items()):
+            if any(getattr(side, name) != value for name, value in values.items()):
                 mended.append({"match": side.match_id, "side": side.seat, **values})
     if mended:
         db.execute(CHANGE_SEAT, mended)
-    if len(rows) == 2 * STEP:
-        return Recount(season, voids, rows[-1].finish, book)
-    _replace_ratings(db, season, book)
+    if len(batch) == 2 * STEP:
+        return Recount(season, voids, batch[-1].finish, records, rows)
+    db.execute(delete(ratings).where(ratings.c.season_id == season))
+    if rows:
+        db.execute(
+            insert(ratings), [row_of(season, *key, **row._asdict()) for key, row in rows.items()]
+        )
+    db.execute(update(seasons).where(seasons.c.id == season).values(new_voids=0))
     return None
 
 
-def _replace_ratings(db: Connection, season: int, book: Book) -> None:
-    db.execute(delete(ratings).where(ratings.c.season_id == season))
-    if rows := [
-        row_of(season, account_id, version, kept)
-        for account_id, versions in book.items()
-        for version, kept in versions.items()
-    ]:
-        db.execute(insert(ratings), rows)
-    db.execute(update(seasons).where(seasons.c.id == season).values(new_voids=0))
+def _next_seats(db: Connection, recount: Recount) -> list[Row[Any]]:
+    following = select(*matches.c["id", "finish", "winner", "turns", "finished_at"]).where(
+        matches.c.season_id == recount.season, matches.c.finish > recount.after, matches.c.rated
+    )
+    batch = following.order_by(matches.c.finish).limit(STEP).subquery()
+    query = select(seats, OWNER, *batch.c["winner", "turns", "finished_at"]).select_from(
+        seats.join(batch, batch.c.id == seats.c.match_id).join(accounts)
+    )
+    return list(db.execute(query.order_by(batch.c.finish, seats.c.seat)))

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, select, update
 
-from duelhall_server.storage.schema import accounts, utc_now
+from duelhall_server.storage.schema import accounts, actions, utc_now
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,15 @@ class Benching:
 def ban(db: Connection, account_id: int, reason: str | None) -> None:
     """Without a reason, lifts it."""
     db.execute(update(accounts).where(accounts.c.id == account_id).values(ban_reason=reason))
+
+
+def banned_at(db: Connection, moment: datetime) -> set[int]:
+    """Returns the accounts that were under a ban at a past moment, from the operators' log."""
+    query = select(actions).where(
+        actions.c.action.in_(["ban", "unban"]), actions.c.done_at < moment
+    )
+    latest = {row.account_id: row.action for row in db.execute(query.order_by(actions.c.id))}
+    return {account_id for account_id, action in latest.items() if action == "ban"}
 
 
 def bench(db: Connection, account_id: int, benching: Benching | None) -> None:

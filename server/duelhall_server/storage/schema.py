@@ -222,11 +222,14 @@ seasons = Table(
     Column("number", Integer, nullable=False),
     Column("started_at", UtcTime, nullable=False, default=utc_now),
     Column("ended_at", UtcTime),
-    # Voided matches that the ratings do not yet allow for.
+    # Voided matches that the ratings do not yet allow for. Above 0, the season is recounted.
     Column("new_voids", Integer, nullable=False, server_default="0"),
+    # When a past season's play ended, which may be long before the next one began.
+    Column("deadline", UtcTime),
     UniqueConstraint("ladder_id", "number"),
 )
 
+# An account's rating as it was after each version's latest match. The newest row is current.
 ratings = Table(
     "ratings",
     metadata,
@@ -239,6 +242,8 @@ ratings = Table(
     Column("games", Integer, nullable=False),
     # The `finish` of its latest match, which tells an account's current version.
     Column("finish", BigInteger, nullable=False),
+    Column("played_at", UtcTime),
+    Column("gains", JSON, nullable=False, server_default="{}"),
 )
 
 tournaments = Table(
@@ -310,6 +315,8 @@ matches = Table(
     Column("pruned", Boolean, nullable=False, server_default=false()),
     # Its owner, for as long as that node has a lease. Null under a lone server.
     Column("node", Integer),
+    # Of the game as it was played. A later engine that gets the same may show its boards.
+    Column("checksum", String(16)),
     *(
         Index(None, column, "finish")
         for column in ("game", "season_id", "outcome", "reason", "tournament", "finished_at")

@@ -1,22 +1,16 @@
-"""Who stands where in a season, now or at a past moment."""
+"""A season's live standings, now or at a past moment, and the counts that its marks are made of."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
-from duelhall_server.ladders.glicko import is_provisional
-from duelhall_server.storage.accounts import OWNERS, WITH_OWNERS
-from duelhall_server.storage.entries import withdrawn
-from duelhall_server.storage.schema import (
-    accounts,
-    ladders,
-    ratings,
-    seasons,
-    seats,
-    utc_now,
-)
+from duelhall_server.ladders.glicko import Rating, is_provisional
+from duelhall_server.ladders.rating_rules import RatingRecord, standing_order
+from duelhall_server.ladders.season_results import SeasonResults, Tally, VersionSpan
+from duelhall_server.storage.participants import over_at, participants
+from duelhall_server.storage.schema import matches, ratings, seats, utc_now
 from duelhall_server.storage.search import last_finish
 
 COUNTED = seats.c.outcome.in_(["win", "draw", "loss"])
@@ -36,86 +30,81 @@ class Standing:
 
 class _Figures(NamedTuple):
     version: str
-    rating: float
-    deviation: float
+    """The one that played last."""
+
+    record: RatingRecord
     games: int
 
 
 def standings(db: Connection, season: int, until: datetime | None = None) -> dict[int, Standing]:
-    """By account, best first: the version that played last, and the games of all its versions."""
-    figures = _now(db, season)
-    if until:
-        last = last_finish(db, until)
-        figures = {key: then for key in figures if (then := _then(db, season, key, last))}
-    rated = select(ratings.c.account_id).where(ratings.c.season_id == season)
-    its = select(ladders.c.name, seasons.c.ended_at).join(seasons).where(seasons.c.id == season)
-    ladder, ended_at = db.execute(its).one()
-    out = withdrawn(db, ladder, min(filter(None, (ended_at, until, utc_now()))))
-    listed = WITH_OWNERS.where(accounts.c.id.in_(rated))
-    rows = {}
-    for row in db.execute(
-        listed.where(accounts.c.ban_reason.is_(None), OWNERS.c.ban_reason.is_(None))
-    ):
-        if row.id in figures and row.id not in out:
-            version, rating, deviation, games = figures[row.id]
-            rows[row.id] = Standing(
-                *(row.name, row.kind, row.owner, version or None),
-                *(rating, deviation, games, is_provisional(deviation)),
-            )
-
-    def place(account_id: int) -> tuple[float, str]:
-        row = rows[account_id]
-        return 2 * row.deviation - row.rating, row.name
-
-    return {account_id: rows[account_id] for account_id in sorted(rows, key=place)}
-
-
-def _now(db: Connection, season: int) -> dict[int, _Figures]:
-    figures: dict[int, _Figures] = {}
-    for row in db.execute(select(ratings).filter_by(season_id=season).order_by(ratings.c.finish)):
-        earlier = figures[row.account_id].games if row.account_id in figures else 0
-        figures[row.account_id] = _Figures(
-            row.version, row.rating, row.deviation, earlier + row.games
+    """Returns the listed players by account, best first."""
+    known, moment = _figures(db, season, until), over_at(db, season, until) or utc_now()
+    players = participants(db, season, until)
+    rated = {key: known[key].record.rating_at(moment) for key in known if players[key].is_listed}
+    return {
+        key: Standing(
+            *(players[key].name, players[key].kind, players[key].owner, known[key].version or None),
+            *(rated[key].rating, rated[key].deviation, known[key].games),
+            provisional=is_provisional(rated[key].deviation),
         )
-    return figures
+        for key in sorted(rated, key=lambda key: (standing_order(rated[key]), players[key].name))
+    }
 
 
-def _then(db: Connection, season: int, account_id: int, last: int) -> _Figures | None:
+def season_results(
+    db: Connection, season: int, until: datetime | None, *, by_version: bool
+) -> SeasonResults:
+    versions = {key: each.version for key, each in _figures(db, season, until).items()}
+    played = {key: each for key, each in participants(db, season, until).items() if key in versions}
+    spans = _version_spans(db, season, until) if by_version else []
+    return SeasonResults(played, versions, _tallies(db, season, until), spans)
+
+
+def _figures(db: Connection, season: int, until: datetime | None) -> dict[int, _Figures]:
+    """Returns the latest figures of each account that had played by then."""
+    found: dict[int, _Figures] = {}
+    columns = ratings.c["account_id", "version", "rating", "deviation", "played_at", "games"]
+    query = select(*columns).where(ratings.c.season_id == season)
+    for row in db.execute(query.order_by(ratings.c.finish)):
+        earlier = found[row.account_id].games if row.account_id in found else 0
+        record = RatingRecord(Rating(row.rating, row.deviation), row.played_at)
+        found[row.account_id] = _Figures(row.version, record, earlier + row.games)
+    if not until:
+        return found
+    last = last_finish(db, until)
+    return {key: then for key in found if (then := _figures_then(db, season, key, last))}
+
+
+def _figures_then(db: Connection, season: int, account_id: int, last: int) -> _Figures | None:
     own = (seats.c.account_id == account_id, seats.c.season_id == season, seats.c.finish <= last)
-    latest = select(seats).where(*own, COUNTED).order_by(seats.c.finish.desc())
-    if (seat := db.execute(latest.limit(1)).first()) is None:
+    latest = select(seats, matches.c.finished_at).join(matches).where(*own, COUNTED)
+    if (seat := db.execute(latest.order_by(seats.c.finish.desc()).limit(1)).first()) is None:
         return None
     games = db.scalars(select(func.count()).where(*own, COUNTED)).one()
-    return _Figures(seat.version, seat.rating_after, seat.deviation_after, games)
+    record = RatingRecord(Rating(seat.rating_after, seat.deviation_after), seat.finished_at)
+    return _Figures(seat.version, record, games)
 
 
-class Tally(NamedTuple):
-    """Games that ended one way between two versions, from the first's side."""
-
-    account_id: int
-    version: str
-    opponent_id: int
-    opponent_version: str
-    outcome: str
-    games: int
-
-
-def tallies(db: Connection, season: int, until: datetime | None) -> list[Tally]:
+def _tallies(db: Connection, season: int, until: datetime | None) -> list[Tally]:
     other = seats.alias()
-    keys = (
-        seats.c.account_id,
-        seats.c.version,
-        other.c.account_id,
-        other.c.version,
-        seats.c.outcome,
-    )
-    rated = select(ratings.c.account_id).where(ratings.c.season_id == season)
+    keys = (*seats.c["account_id", "version"], *other.c["account_id", "version"], seats.c.outcome)
     query = (
         select(*keys, func.count())
         .join(other, (other.c.match_id == seats.c.match_id) & (other.c.seat == 1))
-        .where(seats.c.account_id.in_(rated), seats.c.season_id == season)
-        .where(seats.c.seat == 0, COUNTED)
+        .where(*_counted_in(db, season, until), seats.c.seat == 0)
     )
-    if until:
-        query = query.where(seats.c.finish <= last_finish(db, until))
-    return [Tally(*row) for row in db.execute(query.group_by(*keys))]
+    return [Tally._make(row) for row in db.execute(query.group_by(*keys))]
+
+
+def _version_spans(db: Connection, season: int, until: datetime | None) -> list[VersionSpan]:
+    keys, began = seats.c["account_id", "version"], matches.c.started_at
+    query = select(*keys, func.min(began), func.max(began), func.count()).join_from(seats, matches)
+    rows = db.execute(query.where(*_counted_in(db, season, until)).group_by(*keys))
+    return [VersionSpan._make(row) for row in rows]
+
+
+def _counted_in(db: Connection, season: int, until: datetime | None) -> list[ColumnElement[bool]]:
+    # Naming the accounts lets the database use the index of each one's season.
+    rated = select(ratings.c.account_id).where(ratings.c.season_id == season)
+    conditions = [seats.c.account_id.in_(rated), seats.c.season_id == season, COUNTED]
+    return [*conditions, seats.c.finish <= last_finish(db, until)] if until else conditions

@@ -5,24 +5,26 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query
+from pydantic import Field
 from sqlalchemy import Connection
 from starlette.responses import Response
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
 from duelhall_server.accounts.account import Account
-from duelhall_server.api.callers import IS_A_STUDY, Address, AnyReader, SignedIn, TheHall
+from duelhall_server.api.callers import IS_A_STUDY, AnyReader, LimitKey, SignedIn, TheHall
 from duelhall_server.api.desk import Desk
 from duelhall_server.api.downloads import Ranked, standings_sheet
 from duelhall_server.api.relay import AT_THE_HOST
 from duelhall_server.history import filters
 from duelhall_server.ladders.analysis import Analysis, analyse
 from duelhall_server.ladders.ladder import Ladder, Status
+from duelhall_server.ladders.marked_games import MIN_GAMES
 from duelhall_server.storage import accounts, entries
 from duelhall_server.storage.ladders import Season, season_id, seasons_of
 from duelhall_server.storage.sanctions import Benching
 from duelhall_server.storage.schema import utc_now
-from duelhall_server.storage.standings import Standing, standings
+from duelhall_server.storage.standings import Standing, season_results, standings
 
 router = APIRouter(prefix="/ladders", tags=["ladders"])
 
@@ -61,6 +63,8 @@ class Entry:
 @dataclass(frozen=True)
 class Entries:
     entries: list[Entry]
+    trouble: str | None
+    """Why the ladder starts matches only now and then, if it does."""
 
 
 class When(filters.Query):
@@ -71,7 +75,10 @@ class When(filters.Query):
 
 class Fitting(When):
     latest_versions: bool = False
-    """Ranks the version of each bot that played last, and not all of them as one."""
+    """Ranks each bot's latest version, if that has enough games, and not all of them as one."""
+
+    min_games: Annotated[int, Field(ge=1, le=1_000_000)] = MIN_GAMES
+    """How many games a player needs for a place."""
 
 
 class Sheet(Fitting):
@@ -86,9 +93,9 @@ async def list_ladders(hall: TheHall) -> Ladders:
 
 @router.get("/{name}")
 async def read_ladder(
-    name: Label, hall: TheHall, when: Annotated[When, Query()], address: Address
+    name: Label, hall: TheHall, when: Annotated[When, Query()], key: LimitKey
 ) -> RankedLadder:
-    """The standings come highest `rating - 2 * deviation` first."""
+    """The standings come highest `rating - 2 * deviation` first, and provisional ones last."""
     ladder = hall.ladders.named(name)
 
     def read(db: Connection) -> RankedLadder:
@@ -103,7 +110,7 @@ async def read_ladder(
 
     if not when.until:
         return await hall.database.read(read)
-    hall.limiter.studies.charge(address)
+    hall.limiter.studies.charge(key)
     return await hall.database.study(read)
 
 
@@ -111,24 +118,32 @@ async def read_ladder(
 async def analyse_ladder(name: Label, hall: TheHall, how: Annotated[Fitting, Query()]) -> Analysis:
     """A season's Bradley-Terry standings, Nash mixture and head-to-head records."""
     season = await hall.database.read(season_id, hall.ladders.named(name).name, how.season)
-    return await hall.database.study(analyse, season, how.until, how.latest_versions)
+
+    def read(db: Connection) -> Analysis:
+        results = season_results(db, season, how.until, by_version=how.latest_versions)
+        return analyse(results, how.min_games)
+
+    return await hall.database.study(read)
 
 
 @router.get("/{name}/export", dependencies=IS_A_STUDY, response_class=Response)
 async def export_standings(
-    name: Label, hall: TheHall, reader: AnyReader, address: Address, how: Annotated[Sheet, Query()]
+    name: Label, hall: TheHall, reader: AnyReader, key: LimitKey, how: Annotated[Sheet, Query()]
 ) -> Response:
     """The standings as CSV. An operator's also says who each owner is on the roster."""
     rows: Sequence[Ranked]
+    discarded: list[str] = []
     if how.fit:
         rows, figures = (await analyse_ladder(name, hall, how)).standings, ["low", "high", "nash"]
+        discarded = ["discarded_entries", "discarded_versions", "discarded_games"]
     else:
         rows, figures = (
-            (await read_ladder(name, hall, how, address)).standings,
+            (await read_ladder(name, hall, how, key)).standings,
             ["deviation", "provisional"],
         )
     columns = ["version", "games", "rating", *figures]
-    return await standings_sheet(hall.database, reader, hall.ladders.named(name), columns, rows)
+    ladder = hall.ladders.named(name)
+    return await standings_sheet(hall.database, reader, ladder, columns, rows, discarded)
 
 
 @router.get("/{name}/entries", dependencies=AT_THE_HOST)
@@ -142,12 +157,16 @@ async def list_entries(name: Label, hall: TheHall, reader: AnyReader) -> Entries
             benched = replace(benched, reason="its owner has been told why")
         return Entry(bot.name, owner, hall.scheduler.has_joined(ladder, bot.id), benched)
 
-    return Entries([entry(*each) for each in await hall.database.read(entries.entered, ladder)])
+    entered = await hall.database.read(entries.entered, ladder)
+    return Entries([entry(*each) for each in entered], hall.scheduler.backoff.trouble(ladder))
 
 
 @router.delete("/{name}/entries/{bot}", status_code=204, dependencies=AT_THE_HOST)
 async def withdraw_entry(name: Label, bot: Label, hall: TheHall, caller: SignedIn) -> None:
-    """For its owner or an operator. It frees the owner's place, and leaves the standings."""
+    """Frees the owner's place, and takes the bot out of the standings and marks.
+
+    Its owner may do so until the ladder ends, and an operator at any time.
+    """
     ladder = hall.ladders.named(name)
     entered = await hall.database.read(accounts.get, bot)
     if caller.account.is_operator:

@@ -1,16 +1,19 @@
 """Creating ladders, changing their terms, and new seasons."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from fastapi import APIRouter
 from sqlalchemy import Connection
 
+from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
 from duelhall_server.api.desk import AtDesk
 from duelhall_server.api.routes.admin.bodies import ContestTerms, Moment, Order, Title
 from duelhall_server.api.routes.ladders import ShownLadder
 from duelhall_server.ladders.ladder import Ladder
 from duelhall_server.lobby.terms import checked_options
+from duelhall_server.moments import in_words
 from duelhall_server.storage import entries, ladders
 from duelhall_server.storage.schema import utc_now
 
@@ -36,6 +39,7 @@ async def create_ladder(body: NewLadder, desk: AtDesk) -> ShownLadder:
     options = checked_options(desk.hall.rulebooks.current(body.game), body.options)
     ladder = replace(Ladder(**body.model_dump()), options=options)
     ladder.check_span()
+    _check_not_past(ladder.ends_at)
 
     def create(db: Connection) -> None:
         entries.check_lists(db, body.groups, body.names)
@@ -55,7 +59,10 @@ async def change_ladder(name: Label, body: LadderTerms, desk: AtDesk) -> ShownLa
 
     def change(db: Connection) -> None:
         entries.check_lists(db, body.groups, [n for n in body.names if n not in ladder.names])
-        ladders.change(db, ladder.name, changes).check_span()
+        changed = ladders.change(db, ladder.name, changes)
+        changed.check_span()
+        if changed.status_at(utc_now()) == "closed":
+            _check_marks_stay(db, ladder, changed)
 
     await desk.action("change ladder", ladder.name, **changes).write(change)
     return await _reviewed(desk, ladder.name)
@@ -77,15 +84,36 @@ async def start_season(name: Label, body: Span, desk: AtDesk) -> ShownLadder:
     ladder = desk.hall.ladders.named(name)
     if body.starts_at or body.ends_at:
         desk.hall.ladders.scheduling(name)
+    _check_not_past(body.ends_at)
 
     def start(db: Connection) -> None:
-        ladders.change(db, ladder.name, {**body.model_dump(), "paused": False}).check_span()
+        # The old season must not depend on the lists, which may change for the new one.
+        for bot in entries.barred_entries(db, ladder):
+            entries.withdraw(db, ladder.name, bot)
         ladders.start_season(db, ladder.name)
+        ladders.change(db, ladder.name, {**body.model_dump(), "paused": False}).check_span()
 
     await desk.action("start season", ladder.name, **body.model_dump(exclude_none=True)).write(
         start
     )
     return await _reviewed(desk, ladder.name)
+
+
+def _check_not_past(ends_at: datetime | None) -> None:
+    if ends_at and ends_at <= utc_now():
+        message = f"the end, {in_words(ends_at)}, has passed, so no match would be played"
+        raise Refusal(Code.BAD_MESSAGE, f"{message}. Did you mean a later one?")
+
+
+def _check_marks_stay(db: Connection, before: Ladder, after: Ladder) -> None:
+    """Refuses new entry lists that would change a closed ladder's marks."""
+    was, now = (entries.barred_entries(db, ladder) for ladder in (before, after))
+    if was != now:
+        raise Refusal(
+            Code.FORBIDDEN,
+            f"{before.name} has ended, and these lists would change who is in its marks; "
+            "start a new season first, or withdraw a bot to disqualify it",
+        )
 
 
 async def _reviewed(desk: AtDesk, name: str) -> ShownLadder:

@@ -29,7 +29,10 @@ async def abort_match(match_id: Label, body: Reasoned, desk: AtDesk) -> None:
 
 @router.post("/{match_id}/void")
 async def void_match(match_id: Label, body: Reasoned, desk: AtDesk) -> Voided:
-    """A finished match stays in the history and counts for nothing. Ratings are recomputed."""
+    """Makes a finished match count for nothing. It stays in the history.
+
+    This changes the ratings and marks of its ladder, also after the deadline.
+    """
     hall = desk.hall
     match = await hall.database.read(history.detail, match_id, history.Reader())
     name = match.tournament

@@ -1,5 +1,5 @@
 import { api, path } from "../api.js";
-import { button, dialog, field, PRIMARY } from "../controls.js";
+import { button, confirmed, dialog, field, PRIMARY } from "../controls.js";
 import { h, spoken } from "../dom.js";
 import { fields, localTime, momentIn, note, panel, row, tag, timeInput } from "../layout.js";
 import { admissionText } from "../standings/terms.js";
@@ -27,11 +27,16 @@ async function edit(old) {
     old?.name ?? "A new ladder",
     [terms.inputs, span.inputs],
     old ? "Save" : "Create",
-    () =>
-      old
-        ? api("PATCH", path`/admin/ladders/${old.name}`, body())
-        : api("POST", "/admin/ladders", body()),
+    () => (old ? change(old, body()) : api("POST", "/admin/ladders", body())),
   );
+}
+
+/** Saves a ladder's terms, and asks first if they would close it. @param {any} old @param {any} terms */
+async function change({ name, status }, terms) {
+  const closes = status !== "closed" && terms.ends_at && new Date(terms.ends_at) <= new Date();
+  const effect = "That end has passed, so no more matches will start.";
+  if (closes && !(await confirmed(`Close ${name} now?`, effect, "Close"))) return;
+  await api("PATCH", path`/admin/ladders/${name}`, terms);
 }
 
 /** @param {any} ladder */
@@ -45,7 +50,7 @@ function newSeason({ name, clock }) {
 
 /** @param {string} ladder */
 async function showEntries(ladder) {
-  const { entries } = await api("GET", path`/ladders/${ladder}/entries`);
+  const { entries, trouble } = await api("GET", path`/ladders/${ladder}/entries`);
   const items = entries.map((/** @type {any} */ { name, owner, joined, benched }) => {
     const withdraw = async () => {
       await api("DELETE", path`/ladders/${ladder}/entries/${name}`);
@@ -57,11 +62,17 @@ async function showEntries(ladder) {
         tag(benched ? "benched" : joined ? "connected" : "away", joined && !benched),
       ],
       [owner, benched && ` · ${benched.reason}`],
-      act("Withdraw", name, withdraw, "It leaves the standings, until it joins again."),
+      act(
+        "Withdraw",
+        name,
+        withdraw,
+        "It loses its place in the standings and marks, even after the deadline, until it joins again.",
+      ),
     );
     return line;
   });
-  dialog(`Entries in ${ladder}`, list(items, "No bot has joined yet."));
+  const slowed = trouble && note(`It has been slowed down: ${trouble}.`);
+  dialog(`Entries in ${ladder}`, slowed, list(items, "No bot has joined yet."));
 }
 
 /** @param {any} ladder */

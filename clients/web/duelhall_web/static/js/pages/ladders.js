@@ -57,7 +57,7 @@ export async function laddersPage(wanted) {
     about(ladder, title),
     chooser(ladder, when, isFitted),
     ladder.seasons[ladder.season - 1].recomputing &&
-      note("A match has been voided, and these ratings are still being recomputed."),
+      note("These ratings are still being recomputed."),
     ladder.standings.length
       ? [views, await (isFitted ? analysis(address, when) : live(ladder, when))]
       : h("p", { class: "panel muted" }, "No rated match has finished on this ladder yet."),
@@ -121,7 +121,7 @@ async function live(ladder, when) {
     panel(
       "Standings",
       scrolling("Places", table(["Place", "Player", "Rating", "Games"], rows, "figures")),
-      note("Places go by the low end of each rating's range."),
+      note("Places go by the low end of each rating's range. Provisional ratings come last."),
       row(
         downloadButton(
           "Download the standings",

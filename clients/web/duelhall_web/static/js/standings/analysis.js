@@ -4,7 +4,7 @@ import { api } from "../api.js";
 import { checkbox, table } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { note, panel, queryOf, row, scrolling } from "../layout.js";
+import { note, panel, queryOf, row, scrolling, tag } from "../layout.js";
 import { attempt } from "../toast.js";
 import { playerLink } from "../words.js";
 import { matrix } from "./matrix.js";
@@ -37,11 +37,25 @@ export async function analysis(ladder, when) {
   ];
 }
 
-/** @param {{standings: any[], left_out: number}} found */
-function strengths({ standings, left_out }) {
-  const rows = standings.map(({ name, rating, low, high, games, nash }, place) => [
-    place + 1,
-    playerLink(name),
+/** Says what a player's owner has tried and dropped this season. @param {any} row */
+function discarded({
+  discarded_entries: bots,
+  discarded_versions: labels,
+  discarded_games: games,
+}) {
+  const parts = [
+    bots.length && `withdrawn: ${bots.join(", ")}`,
+    labels.length && `${labels.length} other ${labels.length > 1 ? "versions" : "version"}`,
+    games && `${games} earlier ${games > 1 ? "games" : "game"} left out`,
+  ].filter(Boolean);
+  return parts.length > 0 && h("small", null, parts.join(" · "));
+}
+
+/** @param {{standings: any[], left_out: number, min_games: number}} found */
+function strengths({ standings, left_out, min_games }) {
+  const rows = standings.map(({ place, name, rating, low, high, games, nash, ...rest }) => [
+    place ?? "–",
+    [playerLink(name), !place && tag("too few games"), discarded(rest)],
     [
       h("b", null, Math.round(rating)),
       h("small", null, `${Math.round(low)} to ${Math.round(high)}`),
@@ -52,6 +66,7 @@ function strengths({ standings, left_out }) {
   const mixed = standings.filter(({ nash }) => nash >= 0.005).map(({ name }) => name);
   return [
     scrolling("Fit", table(["Place", "Player", "Strength", "Games", "Nash"], rows, "figures")),
+    note(`Places go by the low end of each range, and need ${min_games} games.`),
     note(
       mixed.length > 1
         ? `No one player beats all the others: ${mixed.join(", ")} are level or beat each other in a circle. Nash is the mixture that nobody beats.`

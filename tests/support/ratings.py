@@ -1,0 +1,36 @@
+"""Rated results for tests, and ratings worked out again from a server's public history."""
+
+from datetime import datetime
+
+from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
+from tests.support.wire import start_match
+
+
+async def lose(loser, winner, game="tic-tac-toe"):
+    """Resigns a rated match after real play, so that the winner gains. Returns its id."""
+    sockets, states = await start_match(loser, winner, game, rated=True)
+    match = states[0]["match"]
+    for turn in range(1, 5):
+        await sockets[states[0]["to_move"]].move(states[states[0]["to_move"]])
+        states = [await socket.expect("state", match=match, turn=turn) for socket in sockets]
+    await loser.must("resign", match=match)
+    for socket in sockets:
+        await socket.ending(match)
+    return match
+
+
+def check_chain(history, owner_of=lambda name: name):
+    """Checks each match's ratings, oldest first. Returns each player's last rating."""
+    records = {}
+    for match in history:
+        if not match["rated"]:
+            assert [side["rating_after"] for side in match["seats"]] == [None, None]
+            continue
+        sides = [Side(owner_of(n), records.get(n, RatingRecord())) for n in match["players"]]
+        ended = datetime.fromisoformat(match["finished_at"])
+        result = FinishedMatch(**match["result"], turns=match["turns"], finished_at=ended)
+        for side, change in zip(match["seats"], rate_match(sides, result), strict=True):
+            assert side["rating_before"] == change.before.rating
+            assert side["rating_after"] == change.after.rating.rating
+            records[side["name"]] = change.after
+    return {name: record.rating for name, record in records.items()}
