@@ -1,4 +1,7 @@
-"""`python -m tests.promises.record` adds to the snapshots. It never drops a promise."""
+"""`python -m tests.promises.record` writes today's public surface to the snapshots.
+
+It refuses a change that could break a program, unless `--breaking` says that it is meant.
+"""
 
 import json
 import sys
@@ -16,6 +19,11 @@ SURFACES = {
     "socket": wire.socket,
     "words": words.words,
 }
+ON_A_BREAK = (
+    "If the release's user docs show one of these, keep it, or break it only where users gain and "
+    "put the upgrade step in CHANGELOG.md. Add no code just to keep an old form working. Then run "
+    "`python -m tests.promises.record --breaking`."
+)
 
 
 def read(file):
@@ -31,16 +39,18 @@ def text_of(surface):
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def record(surfaces, folder):
-    """Returns the breaks. If there are any, it has written nothing."""
+def record(surfaces, folder, breaking=False):
+    """Returns the breaks. If there are any, it writes nothing unless `breaking`."""
     files = {folder / f"{name}.json": describe() for name, describe in surfaces.items()}
     broken = [line for file in files if file.exists() for line in breaks(read(file), files[file])]
-    if not broken:
+    if breaking or not broken:
         for file, surface in files.items():
             file.write_text(text_of(surface), "utf-8", newline="\n")
     return broken
 
 
 if __name__ == "__main__":
-    if broken := record(SURFACES, SNAPSHOTS):
-        sys.exit("\n".join(["Nothing is recorded, as these break a promise:", *broken]))
+    breaking = sys.argv[1:] == ["--breaking"]
+    if broken := record(SURFACES, SNAPSHOTS, breaking):
+        print(*broken, sep="\n")
+        sys.exit(0 if breaking else f"Nothing is recorded. {ON_A_BREAK}")

@@ -210,7 +210,7 @@ def test_a_break_is_named_and_an_addition_is_none(load, source):
         assert any(complaint in line for line in found) if complaint else not found, (new, found)
 
 
-def test_recording_adds_promises_and_refuses_to_drop_one(tmp_path):
+def test_recording_takes_additions_and_a_break_only_when_it_is_meant(tmp_path):
     first, more = {"up": {}}, {"up": {}, "up > --port": {"takes": ["integer"]}}
     for surface in (first, more):
         assert record({"commands": surface.copy}, tmp_path) == []
@@ -218,3 +218,5 @@ def test_recording_adds_promises_and_refuses_to_drop_one(tmp_path):
     refused = record({"other": first.copy, "commands": first.copy}, tmp_path)
     assert refused == ["up > --port: it is gone"]
     assert [read(file) for file in tmp_path.iterdir()] == [more]
+    assert record({"commands": first.copy}, tmp_path, breaking=True) == refused
+    assert read(tmp_path / "commands.json") == first

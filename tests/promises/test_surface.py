@@ -6,18 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.promises.record import SNAPSHOTS, SURFACES, read
+from tests.promises.record import ON_A_BREAK, SNAPSHOTS, SURFACES, read
 from tests.promises.surface.python import MODULES
 from tests.promises.surface.terms import STEP, breaks
 
 
 @pytest.mark.parametrize("name", SURFACES)
-def test_every_promise_is_kept_and_every_addition_recorded(name):
+def test_every_change_to_the_public_surface_has_been_recorded(name):
     promised, today = read(SNAPSHOTS / f"{name}.json"), SURFACES[name]()
     if broken := breaks(promised, today):
-        pytest.fail("\n".join(["This breaks users' programs:", *broken]), pytrace=False)
+        pytest.fail("\n".join(["These could break a program:", *broken, ON_A_BREAK]), pytrace=False)
     if added := [place for place in today if today[place] != promised.get(place)]:
-        remedy = "No promise is broken. Protect these with `python -m tests.promises.record`:"
+        remedy = "These are additions. Record them with `python -m tests.promises.record`:"
         pytest.fail("\n".join([remedy, *added]), pytrace=False)
 
 
