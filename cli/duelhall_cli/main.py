@@ -105,5 +105,8 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
+    for typed in sys.argv[1:]:
+        if "://" in typed:  # A space would end the URL, and leave the rest of its password showing.
+            message = message.replace(typed, typed.replace(" ", "%20"))
     print("duelhall:", hide_passwords(" ".join(message.split())), file=sys.stderr)
     sys.exit(status)
