@@ -1,57 +1,11 @@
 """A class's marks: who gets a place, what they show, and what can change them."""
 
-import csv
-
 import pytest
 
+from tests.support.term import Term
 from tests.support.wire import from_now
 
-ROSTER = b"name,id\nAda,1\nBen,2\nCyd,3\n"
-STUDENTS = ("ada", "ben", "cyd")
 WHY = {"reason": "a test"}
-
-
-class Term:
-    """A ladder for a class of three, on which the test decides each result."""
-
-    def __init__(self, server):
-        self.server = server
-
-    async def open(self):
-        server = self.server
-        self.people = (await server.admin("POST", "/groups/cs101", content=ROSTER))["people"]
-        for name, person in zip(STUDENTS, self.people, strict=True):
-            await server.account(name)
-            await server.http("POST", "/me/groups", {"invitation": person["invitation"]}, by=name)
-        terms = {"name": "term", "game": "tic-tac-toe", "groups": ["cs101"], "entries_per_owner": 1}
-        await server.admin("POST", "/ladders", terms)
-
-    async def beats(self, winner, loser, times=1):
-        """Each is a bot's name, which begins with its owner's. A label may follow a space."""
-        bots = []
-        for name, _, label in (each.partition(" ") for each in (winner, loser)):
-            bots.append(await self.server.bot(name, name[:3], version=label))
-            await bots[-1].must("join_ladder", ladder="term")
-        for left in reversed(range(times)):
-            match = (await bots[1].expect("state", result=None))["match"]
-            for bot in bots if not left else ():
-                await bot.must("leave_ladder", ladder="term")
-            await bots[1].must("resign", match=match)
-
-    async def withdraw(self, bot, by):
-        answer = await self.server.http("DELETE", f"/ladders/term/entries/{bot}", by=by)
-        answer.raise_for_status()
-
-    async def delete(self, student):
-        body = {"password": "long enough"}
-        (await self.server.http("POST", "/me/deletion", body, by=student)).raise_for_status()
-
-    async def marks(self, **query):
-        """The teacher's sheet, by the roster's name."""
-        query = {"fit": True, "latest_versions": True, "min_games": 4, **query}
-        answer = await self.server.http("GET", "/ladders/term/export", by="boss", params=query)
-        rows = csv.DictReader(answer.raise_for_status().text.lstrip("\ufeff").splitlines())
-        return {row["roster_name"]: row for row in rows}
 
 
 def columns(marks, *names):

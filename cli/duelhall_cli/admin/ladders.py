@@ -46,7 +46,10 @@ def change(
     ends: Time = None,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Change its terms. --group and --name replace their lists, and a time can be `none`."""
+    """Change its terms. --group and --name replace their lists, and a time can be `none`.
+
+    Moving the end of a closed ladder can change its marks.
+    """
     terms = contest_terms(option, clock, group, names, entries_per_owner) | _span(starts, ends)
     _change(url, name, ({"groups": [], "names": []} if anyone else {}) | terms)
 

@@ -35,7 +35,7 @@ async function edit(old) {
 async function change({ name, status }, terms) {
   const closes = status !== "closed" && terms.ends_at && new Date(terms.ends_at) <= new Date();
   const effect = "That end has passed, so no more matches will start.";
-  if (closes && !(await confirmed(`Close ${name} now?`, effect, "Close"))) return;
+  if (closes && !(await confirmed(`Close ${name} now?`, effect, "Close the ladder"))) return;
   await api("PATCH", path`/admin/ladders/${name}`, terms);
 }
 
