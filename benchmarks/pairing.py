@@ -4,12 +4,14 @@ import heapq
 import random
 import statistics
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from itertools import count, islice
 from typing import TypeAlias
 
 from scipy.stats import spearmanr
 
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
+from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
 
 BOTS = 32
 GOAL = 0.95
@@ -50,13 +52,14 @@ def games_needed(method: Method, spread: float, seed: int) -> int:
     rng = random.Random(seed)
     strengths = [rng.gauss(0, spread) for _ in range(BOTS)]
     bots = [Contender(number, number) for number in range(BOTS)]
+    records, now = [RatingRecord()] * BOTS, datetime.now(UTC)
     for games, (one, other) in enumerate(islice(method(bots, rng), MOST_GAMES), 1):
         won = rng.random() < 1 / (1 + 10 ** ((strengths[other.id] - strengths[one.id]) / 400))
-        one.rating, other.rating = (
-            one.rating.after([(other.rating, won)]),
-            other.rating.after([(one.rating, not won)]),
-        )
-        places = [bot.rating.rating - 2 * bot.rating.deviation for bot in bots]
+        sides = [Side(bot.id, records[bot.id]) for bot in (one, other)]
+        changes = rate_match(sides, FinishedMatch(int(not won), "line", 30, now))
+        for bot, change in zip((one, other), changes, strict=True):
+            records[bot.id], bot.rating = change.after, change.after.rating
+        places = [bot.rating.low for bot in bots]
         if games % 8 == 0 and spearmanr(places, strengths).statistic >= GOAL:
             return games
     return MOST_GAMES

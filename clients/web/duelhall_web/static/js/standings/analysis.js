@@ -4,7 +4,7 @@ import { api } from "../api.js";
 import { checkbox, table } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { note, panel, queryOf, row, scrolling, tag } from "../layout.js";
+import { note, panel, queryOf, row, scrolling } from "../layout.js";
 import { attempt } from "../toast.js";
 import { playerLink } from "../words.js";
 import { matrix } from "./matrix.js";
@@ -38,11 +38,8 @@ export async function analysis(ladder, when) {
 }
 
 /** Says what a player's owner has tried and dropped this season. @param {any} row */
-function discarded({
-  discarded_entries: bots,
-  discarded_versions: labels,
-  discarded_games: games,
-}) {
+function discarded(row) {
+  const { discarded_entries: bots, discarded_versions: labels, discarded_games: games } = row;
   const parts = [
     bots.length && `withdrawn: ${bots.join(", ")}`,
     labels.length && `${labels.length} other ${labels.length > 1 ? "versions" : "version"}`,
@@ -55,7 +52,7 @@ function discarded({
 function strengths({ standings, left_out, min_games }) {
   const rows = standings.map(({ place, name, rating, low, high, games, nash, ...rest }) => [
     place ?? "–",
-    [playerLink(name), !place && tag("too few games"), discarded(rest)],
+    [playerLink(name), !place && h("small", null, "too few games"), discarded(rest)],
     [
       h("b", null, Math.round(rating)),
       h("small", null, `${Math.round(low)} to ${Math.round(high)}`),
@@ -70,7 +67,7 @@ function strengths({ standings, left_out, min_games }) {
     note(
       mixed.length > 1
         ? `No one player beats all the others: ${mixed.join(", ")} are level or beat each other in a circle. Nash is the mixture that nobody beats.`
-        : `Nobody beats ${mixed[0]}, who is the whole Nash mixture.`,
+        : `No placed player beats ${mixed[0]}, who is the whole Nash mixture.`,
       left_out > 0 && ` The ${left_out} with the fewest games are left out.`,
     ),
   ];
