@@ -62,7 +62,7 @@ async def test_refusals_name_their_cause_and_the_remedy(start_server):
 async def test_closed_registration(server):
     await server.admin("PUT", "/registration", {"registration": "closed"})
     line = await refusal(server.url)
-    assert "takes no new accounts" in line and "played by guests" in line
+    assert "is private" in line and "played by guests" in line
 
 
 async def test_a_server_that_is_not_there_or_goes_away(server):

@@ -72,6 +72,9 @@ async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
     assert "duelhall login" in await teacher.cannot("admin registration invitation")
     await teacher.does("login teacher", "the real one\n")
     await teacher.does("admin registration invitation")
+    assert "duelhall login" in await students[0].cannot("standings arcomage")
+    login = await site.http("POST", "/login", {"name": "teacher", "password": "the real one"})
+    site.tokens["teacher"] = login.json()["token"]
 
     # The roster and its invitations.
     (teacher.folder / "class.csv").write_text(ROSTER, "utf-8-sig")
@@ -80,7 +83,7 @@ async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
         "admin ladder create term --game arcomage --group cs101 --entries-per-owner 1 "
         "--clock 30+1 --option tavern=capital --ends 2999-06-01"
     )
-    assert (await site.get("/ladders/term"))["ends_at"] == "2999-06-02T05:00:00Z"
+    assert (await site.get("/ladders/term", by="teacher"))["ends_at"] == "2999-06-02T05:00:00Z"
     assert "invitation only" in await students[0].cannot("login gatecrasher --register", PASSWORD)
 
     # The entries.
@@ -101,9 +104,10 @@ async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
     assert (await teacher.does("admin ladder entries term")).count("yes") == 3
 
     async def all_have_met():
-        pairs = (await site.get("/ladders/term/analysis"))["head_to_head"]
+        analysis = await site.get("/ladders/term/analysis", by="teacher")
         await asyncio.sleep(0.2)
-        return len(pairs) == 3 and sum(pair["wins"] + pair["losses"] for pair in pairs) >= 40
+        have_played = all(row["games"] > 20 for row in analysis["standings"])
+        return len(analysis["head_to_head"]) == 3 and have_played
 
     await eventually(all_have_met)
 
@@ -115,8 +119,8 @@ async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
     )
 
     async def is_over():
-        closed = (await site.get("/ladders/term"))["status"] == "closed"
-        return closed and not (await site.get("/lobby"))["matches"]
+        closed = (await site.get("/ladders/term", by="teacher"))["status"] == "closed"
+        return closed and not (await site.get("/lobby", by="teacher"))["matches"]
 
     await eventually(is_over)
     played = sheet(await teacher.does("history --ladder term --format csv --decks --moves"))

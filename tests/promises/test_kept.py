@@ -15,6 +15,7 @@ from duelhall_server.storage.opening import open_existing
 from duelhall_terminal.sign_in import guest_token
 from tests.promises.keeping import database, reading
 from tests.promises.keeping.comparing import HASHES, KEPT, MIGRATIONS, ROOT, hashes, losses
+from tests.promises.keeping.corrections import corrected, on_the_day_of
 from tests.support.wire import Socket, concede
 
 RELEASES = sorted(folder for folder in KEPT.iterdir() if folder.is_dir())
@@ -60,8 +61,25 @@ def test_every_file_opens_whole(release, tmp_path, subtests):
 
 
 async def lost_from(server, release):
-    then = kept(release, "answers.json")
-    return list(losses(then, await database.answers(server, then)))
+    then = corrected(kept(release, "answers.json"))
+    with on_the_day_of(then):
+        return list(losses(then, await database.answers(server, then)))
+
+
+async def test_an_upgrade_years_later_signs_nobody_out_and_deletes_no_guest(tmp_path):
+    """0.1.0 did not store when a token was used, so its idle time starts with the upgrade."""
+    release = KEPT / "0.1.0"
+    url = database.copy_of(release, tmp_path)
+    with closing(sqlite3.connect(tmp_path / database.FILE)) as db, db:
+        for table in ("accounts", "tokens"):
+            db.execute(f"UPDATE {table} SET created_at = '2016-01-01 00:00:00.000000'")
+        everyone = db.execute("SELECT name FROM accounts ORDER BY id").fetchall()
+    (guest,) = kept(release, "guests.json").values()
+    async with database.serving(url, kept(release, "tokens.json") | {"guest": guest}) as server:
+        await server.hall.expiry.sweeping.run_now()
+        assert server.sql("SELECT name FROM accounts ORDER BY id") == everyone
+        for name in ("one", "guest"):
+            await server.get("/me", by=name)
 
 
 @each_release
@@ -121,9 +139,11 @@ async def test_the_loss_of_any_table_s_rows_would_be_noticed(tmp_path, subtests)
 async def _is_noticed(url, release):
     try:
         async with database.serving(url, kept(release, "tokens.json")) as server:
-            for question, then in kept(release, "answers.json").items():
-                if any(losses({question: then}, await database.answers(server, [question]))):
-                    return True
+            answers = corrected(kept(release, "answers.json"))
+            with on_the_day_of(answers):
+                for question, then in answers.items():
+                    if any(losses({question: then}, await database.answers(server, [question]))):
+                        return True
     except Exception:  # It cannot even start.
         return True
     return False

@@ -157,8 +157,9 @@ async def test_a_deleted_account_leaves_its_opponents_history_whole(server):
     assert ghost.startswith("deleted.") and str(after) == str(before).replace("leaver-bot", ghost)
     assert (await server.get(f"/matches/{state['match']}/states"))["states"][-1]["result"]
     assert (await server.get("/players/rival"))["records"][0]["losses"] == 1
-    for table in ("accounts", "roster", "moves", "actions", "decks"):
+    for table in ("accounts", "moves", "actions", "decks"):
         assert "leaver" not in str(server.sql(f"SELECT * FROM {table}")).lower(), table
+    assert server.sql("SELECT name FROM roster") == [("Leaver Person",)]  # It is the teacher's.
     assert (await sign_in(server, "leaver")).status_code == 401
     del server.tokens["leaver"]
     await server.account("leaver")

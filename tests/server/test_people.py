@@ -8,6 +8,7 @@ from datetime import timedelta
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.listener import lan_urls, listen
 from duelhall_server.storage.schema import invitations, utc_now
+from tests.support.ratings import lose
 from tests.support.wire import GAMES, concede, play_match, start_match
 
 
@@ -157,7 +158,7 @@ async def test_the_lobby_lists_who_is_here_what_they_play_and_who_waits(server):
 
 async def test_a_profile_has_a_record_and_a_rating_curve(server):
     one, robot = await server.connect("one"), await server.bot("robot", owner="maker")
-    matches = [await concede(*pair, rated=True) for pair in [(one, robot)] * 2 + [(robot, one)]]
+    matches = [await lose(*pair, "token-battle") for pair in [(one, robot)] * 2 + [(robot, one)]]
     profile = await server.get("/players/ROBOT")
     assert (profile["owner"], profile["ladders"]) == ("maker", ["token-battle-open"])
     assert profile["records"] == [{"game": "token-battle", "wins": 2, "draws": 0, "losses": 1}]

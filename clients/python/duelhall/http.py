@@ -21,6 +21,8 @@ ANSWER_SECONDS = 300
 
 def base_url(url: str) -> str:
     url = url.strip().rstrip("/")
+    if "@" in url:  # First, as the other errors quote the address.
+        raise DuelhallError("a server's address takes no name or password; see `duelhall login`")
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -28,8 +30,6 @@ def base_url(url: str) -> str:
         usable = False
     if not usable:
         raise DuelhallError(f"{url!r} is not a server's address, such as {DEFAULT_URL}")
-    if parts.username is not None:
-        raise DuelhallError("a server's address takes no name or password; see `duelhall login`")
     if parts.path or parts.query or parts.fragment:
         root = f"{parts.scheme}://{parts.netloc}"
         raise DuelhallError(f"a server cannot be under a sub-path, so its address is like {root}")

@@ -23,6 +23,7 @@ _WARM_UP_SECONDS = 1
 _REMEDIES: dict[str, str] = {
     Code.RATE_LIMITED: "ask for less, or start the server with --no-rate-limits",
     Code.FORBIDDEN: "the load is played by guests, whom the server must let in",
+    Code.UNAUTHORIZED: "the load is played by guests, so registration must be open",
 }
 
 

@@ -15,7 +15,7 @@ from duelhall_server.api.pages import Pages
 from duelhall_server.limiter import Limiter
 from duelhall_server.metrics import Metrics
 
-_UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/")
+_UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/", "/api/v1/admin/roster-headings")
 _MOST_UPLOAD_BYTES = 1024 * 1024
 _HEALTH_CHECKS = ("/healthz", "/livez")
 

@@ -25,7 +25,7 @@ async def _check_hosting(hall: TheHall) -> None:
 AT_THE_HOST = [Depends(_check_hosting)]
 """For a route that reads or changes what only the host holds. Its answer must be small."""
 
-_CARRIED = ("type", "method", "path", "query_string", "headers", "client")
+_CARRIED = ("type", "scheme", "method", "path", "query_string", "headers", "client")
 
 
 class Relay:
