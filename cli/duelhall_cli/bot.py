@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from duelhall_cli import bot_accounts
 from duelhall_cli.common import DEFAULT_URL, Url, log_to_terminal, url_flag, warn_if_uncompiled
 from duelhall_cli.remote import Remote
 
@@ -51,6 +52,10 @@ def create(
     print(token, flush=True)
     start = command("bot", "run", "FILE", "--as", name, "--ladder", "GAME", *url_flag(url))
     print(f"To start it:\n  {start}", file=sys.stderr)
+
+
+app.command()(bot_accounts.rename)
+app.command()(bot_accounts.delete)
 
 
 @app.command()

@@ -18,16 +18,16 @@ def game_ids() -> list[str]:
 @cache
 def load_game(game_id: str) -> Game:
     """The game under the rules that its package ships."""
-    kind = _game_class(game_id)
+    kind = game_class(game_id)
     return kind(kind.default_rules())
 
 
 def game_from_rules(rules: Json) -> Game:
     """The game under a rules document, such as a stored match's."""
-    return _game_class(str(rules.get("game")))(rules)
+    return game_class(str(rules.get("game")))(rules)
 
 
-def _game_class(game_id: str) -> type[Game]:
+def game_class(game_id: str) -> type[Game]:
     for entry in entry_points(group=_GROUP, name=game_id):
         kind: type[Game] = entry.load()
         return kind

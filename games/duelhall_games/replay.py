@@ -11,6 +11,7 @@ from duelhall_games.state import State
 from duelhall_games.values import Json, Result
 
 _CONCESSIONS = ("resignation", "timeout")
+_VOID = Result(None, "void")
 
 
 class Step(NamedTuple):
@@ -41,7 +42,10 @@ class Replay:
     """A position, if the game did not begin with a deal."""
 
     end: Json
-    """The last position. It shows up a changed move that is still legal."""
+    """The last position. It shows up a changed move that is still legal.
+
+    It is empty if the engine that played the game was gone when this was recorded.
+    """
 
     def verified(self, game: Game) -> list[Step]:
         """The start, and the game after each move, under `game_from_rules(self.rules)`.
@@ -56,6 +60,8 @@ class Replay:
         # Through the game, which may since have added optional fields to its positions.
         if game.from_position(self.end, options).position() != last.position():
             raise BadReplay("the moves do not lead to the recorded last position")
+        if self.result == _VOID:
+            return steps
         if self.result != last.result and (last.result or not self._ended_outside_the_rules()):
             raise BadReplay(
                 f"the recorded result is {_words(self.result)}, "
@@ -88,5 +94,7 @@ class Replay:
 def _words(result: Result | None) -> str:
     if result is None:
         return "an unfinished game"
+    if result.reason == "aborted":
+        return "an aborted game"
     outcome = "a draw" if result.winner is None else f"a win for seat {result.winner}"
     return f"{outcome} ({result.reason})"

@@ -6,7 +6,8 @@ import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from duelhall_games import Game, GameError, Ratios, game_from_rules
+from duelhall_games import BadRules, Game, GameError, Ratios
+from duelhall_games.retired import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_server.storage import pools
 from duelhall_server.storage import rules as stored
@@ -28,7 +29,9 @@ class Rulebooks:
     def __init__(self, database: Database, games: Iterable[Game]) -> None:
         self._database = database
         self._shipped = {game.id: Pool(SHIPPED, game, game.ratios()) for game in games}
-        self._by_hash = {pool.game.rules_hash: pool.game for pool in self._shipped.values()}
+        self._by_hash: dict[str, Game | RetiredRules] = {
+            pool.game.rules_hash: pool.game for pool in self._shipped.values()
+        }
         self._pools = {game_id: {SHIPPED: pool} for game_id, pool in self._shipped.items()}
         self._defaults = dict(self._shipped)
         self._reloading = asyncio.Lock()
@@ -49,8 +52,7 @@ class Rulebooks:
             defaults = dict(self._shipped)
             for each in await self._database.read(pools.every):
                 try:
-                    ratios = Ratios.model_validate(each.ratios) if each.ratios else None
-                    pool = Pool(each.name, await self.by_hash(each.rules_hash), ratios)
+                    pool = await self._load(each)
                 except GameError as problem:
                     log.warning("the pool %s cannot be played any more: %s", each.name, problem)
                     continue
@@ -78,7 +80,27 @@ class Rulebooks:
         return self.pool(game_id, pool).game
 
     async def by_hash(self, rules_hash: str) -> Game:
+        """The game to play under those rules; `BadRules` if their engine is not installed."""
+        game = await self.for_reading(rules_hash)
+        if isinstance(game, RetiredRules):
+            raise BadRules(f"{game.name} is not installed")
+        return game
+
+    async def for_reading(self, rules_hash: str) -> Game | RetiredRules:
+        """The rules of a stored match, whichever engine played it."""
         if rules_hash not in self._by_hash:
             document = await self._database.read(stored.document, rules_hash)
-            self._by_hash[rules_hash] = game_from_rules(document)
+            self._by_hash[rules_hash] = rules_for_reading(document)
         return self._by_hash[rules_hash]
+
+    async def _load(self, pool: pools.StoredPool) -> Pool:
+        """A pool that was loaded under another engine brings its cards to the installed one."""
+        old = await self.for_reading(pool.rules_hash)
+        if isinstance(old, Game) or pool.game not in self._shipped:
+            ratios = Ratios.model_validate(pool.ratios) if pool.ratios else None
+            return Pool(pool.name, await self.by_hash(pool.rules_hash), ratios)
+        game = self._shipped[pool.game].game.with_cards(old.rules["cards"])
+        if game.rules_hash not in self._by_hash:
+            await self._database.write(stored.keep, game.rules_hash, game.rules)
+            self._by_hash[game.rules_hash] = game
+        return Pool(pool.name, game, None)  # Its ratios were measured under the other engine.

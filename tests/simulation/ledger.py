@@ -105,7 +105,8 @@ class Ledger:
         if record.result:
             stored = row["finish"], (row["winner"], row["reason"])
             Promise.ONE_RESULT.check(stored == (record.finish, record.result), record.id, stored)
-            self._reached["void"] += row["outcome"] == "void"
+            record.is_void = row["outcome"] == "void"
+            self._reached["void"] += record.is_void
         elif row["finish"]:
             clocks = [seat["clock_ms"] for seat in self._all(_SEATS, record.id)]
             record.end(row, clocks, asked)

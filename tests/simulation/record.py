@@ -31,7 +31,7 @@ class Record:
         self.absentees = set()
         """Who has been without a connection for long enough to lose by it."""
 
-        self.abort_asked = False
+        self.abort_asked = self.is_void = False
         self.seqs = {}
 
     @property

@@ -27,7 +27,8 @@ def check_state(state, reader, record, now):
 def _check_result(state, record):
     if result := state["result"]:
         heard = (result["winner"], result["reason"]), state["turn"], state["seed"]
-        Promise.ONE_RESULT.check(heard == (record.result, record.turn, record.seed), heard)
+        stored = (None, "void") if record.is_void and heard[0][1] == "void" else record.result
+        Promise.ONE_RESULT.check(heard == (stored, record.turn, record.seed), heard)
 
 
 def _check_sight(state, reader, record):

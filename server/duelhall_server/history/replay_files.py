@@ -6,24 +6,28 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from duelhall_games import Game, Replay, dump_replay, game_from_rules
+from duelhall_games import Game, Replay, dump_replay
+from duelhall_games.retired import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_server.history.exports import PAGE
 from duelhall_server.history.filters import Filters
+from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.log import Log
 from duelhall_server.matches.replay import replay
 from duelhall_server.storage import history, logs, rules, search
 from duelhall_server.storage.history import MatchDetail, Reader
 
 
-def replay_file(game: Game, log: Log, seen: MatchDetail) -> str:
+def replay_file(game: Game | RetiredRules, log: Log, seen: MatchDetail) -> str:
     """`seen` is the match as its reader may see it, and the file tells no more."""
     setup = log.setup
     if log.ending is None:
         raise Refusal(Code.FORBIDDEN, "this match is still running; its replay comes with its end")
     match = replay(game, log)
     end, decks = match.play.state.position(), [player.deck for player in setup.players]
-    if decks != seen.decks and match.play.showing().views[None] != end:
+    if isinstance(match.play, BoardlessPlay):
+        decks = seen.decks  # Only the rules could say whether the others were in the open.
+    elif decks != seen.decks and match.play.showing().views[None] != end:
         message = "a replay file holds both hidden decks, so only an operator can have this one"
         raise Refusal(Code.FORBIDDEN, message)
     recorded = Replay(
@@ -34,7 +38,7 @@ def replay_file(game: Game, log: Log, seen: MatchDetail) -> str:
         seed=bytes.fromhex(setup.seed),
         moves=[move.move for move in match.moves],
         notes={note.turn: note.text for note in seen.notes},
-        result=log.ending.result,
+        result=log.ending.standing_result,
         end=end,
     )
     return dump_replay(recorded)
@@ -45,7 +49,7 @@ def write_replays(
 ) -> tuple[int, int]:
     """With their decks. Returns how many it wrote, and how many had been pruned."""
     folder.mkdir(parents=True, exist_ok=True)
-    games: dict[str, Game] = {}
+    games: dict[str, Game | RetiredRules] = {}
     written = pruned = 0
     for seen, log in islice(_logs(engine, filters), limit):
         if log.pruned:
@@ -53,7 +57,7 @@ def write_replays(
             continue
         if seen.rules not in games:
             with engine.connect() as db:
-                games[seen.rules] = game_from_rules(rules.document(db, seen.rules))
+                games[seen.rules] = rules_for_reading(rules.document(db, seen.rules))
         text = replay_file(games[seen.rules], log, seen)
         (folder / f"{'-'.join(seen.players)}-{seen.id}.json").write_text(text, "utf-8")
         written += 1

@@ -8,6 +8,7 @@ from duelhall_games import Deck, Result
 from duelhall_protocol.messages import Clock, Options
 
 ABORTED = Result(None, "aborted")
+VOID = Result(None, "void")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,13 @@ class Ending:
     clocks: tuple[int, ...] | None
     checksum: str | None = None
     """Of the game as it was played. Another engine may show its boards if it gets the same."""
+
+    is_void: bool = False
+
+    @property
+    def standing_result(self) -> Result:
+        """The result to show, which an operator may have taken back."""
+        return VOID if self.is_void else self.result
 
 
 class Addition(NamedTuple):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from duelhall_games import Game, IllegalMove, Result
 from duelhall_protocol import Code, Refusal
+from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.clocks import Clocks
 from duelhall_server.matches.log import ABORTED, Ending, Move, Setup
 from duelhall_server.matches.play import Play
@@ -24,7 +25,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    play: Play
+    play: Play | BoardlessPlay
     clocks: Clocks | None
     moves: tuple[Move, ...] = ()
     ending: Ending | None = None
@@ -36,9 +37,13 @@ class Match:
 
     @classmethod
     def deal(cls, game: Game, setup: Setup) -> "Match":
-        clock, seats = setup.clock, len(setup.players)
+        return cls.opening(Play.deal(game, setup))
+
+    @classmethod
+    def opening(cls, play: Play | BoardlessPlay) -> "Match":
+        clock, seats = play.setup.clock, len(play.setup.players)
         clocks = Clocks((clock["initial_ms"],) * seats, None) if clock else None
-        return cls(Play.deal(game, setup), clocks, away_since=(None,) * seats)
+        return cls(play, clocks, away_since=(None,) * seats)
 
     @property
     def setup(self) -> Setup:
@@ -84,7 +89,7 @@ class Match:
         if turn > self.turn:
             raise self._stale(turn)
 
-    def advanced(self, play: Play, move: Move) -> "Match":
+    def advanced(self, play: Play | BoardlessPlay, move: Move) -> "Match":
         """The next clock stands still until `started`: storing a move is on nobody's time."""
         clocks = self.clocks
         if clocks and move.clock_ms is not None:
@@ -186,7 +191,7 @@ class Match:
 
     def _ended(self, result: Result, now: int) -> "Match":
         """Every ending comes through here."""
-        return self.closed(Ending(result, self.turn, self.read_clocks(now)))
+        return self.closed(Ending(result, self.turn, self.read_clocks(now), self.play.checksum()))
 
     def closed(self, ending: Ending) -> "Match":
         clocks = Clocks(ending.clocks, None) if ending.clocks else None

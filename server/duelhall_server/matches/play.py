@@ -1,7 +1,11 @@
 """The game within a match: the one place where the server runs the rules."""
 
+import json
 from dataclasses import dataclass
 from typing import NamedTuple
+from zlib import crc32
+
+import msgpack
 
 from duelhall_games import Game, Json, KeyedChance, State
 from duelhall_protocol import DuelhallError
@@ -27,6 +31,9 @@ class Play:
     setup: Setup
     state: State
     draws: int
+    crc: int
+    """Of the first position, and of the events of every move since."""
+
     seen: Json | None = None
     last: LastMove | None = None
     played: frozenset[tuple[int, str]] = frozenset()
@@ -36,7 +43,7 @@ class Play:
     def deal(cls, game: Game, setup: Setup) -> "Play":
         chance = KeyedChance(bytes.fromhex(setup.seed))
         state = game.new_state(setup.options, [player.deck for player in setup.players], chance)
-        return cls(game, setup, state, chance.draws)
+        return cls(game, setup, state, chance.draws, _crc_of(state, 0))
 
     def after(self, move: str) -> "Play":
         """Works on a copy, so this one stands if the move is illegal or cannot be stored."""
@@ -47,7 +54,12 @@ class Play:
         seen = self.game.remember(self.seen, events)
         card = self.game.card_played(events)
         played = self.played | {(last["seat"], card)} if card else self.played
-        return Play(self.game, self.setup, state, chance.draws, seen, last, played)
+        crc = crc32(msgpack.packb(events), self.crc)
+        return Play(self.game, self.setup, state, chance.draws, crc, seen, last, played)
+
+    def checksum(self) -> str:
+        """Tells whether another engine plays this match the same. It is stored with the ending."""
+        return f"{_crc_of(self.state, self.crc):08x}"
 
     def showing(self) -> Showing:
         """All that the rules have to say to anyone about this state.
@@ -62,3 +74,7 @@ class Play:
             raise BrokenRules(f"{result} cannot be stored")
         views = {seat: self.game.view(position, seat, self.setup.options) for seat in seats}
         return Showing(views, legal, state.info())
+
+
+def _crc_of(state: State, earlier: int) -> int:
+    return crc32(json.dumps([state.position(), state.result]).encode(), earlier)

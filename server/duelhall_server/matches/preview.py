@@ -4,11 +4,13 @@ from duelhall_games import FastChance, IllegalMove
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Preview, Result
 from duelhall_server.matches.match import Match
+from duelhall_server.matches.play import Play
 
 
 def previews(match: Match, seat: int, turn: int, moves: list[str]) -> list[Preview]:
     match.check_turn(seat, turn)
     play, chance = match.play, FastChance(0)
+    assert isinstance(play, Play), "a running match has its rules"
     guess = play.game.sample(play.showing().views[seat], play.seen, match.setup.options, chance)
     answers = []
     for move in moves:

@@ -5,28 +5,51 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from duelhall_games import Game
+from duelhall_games.retired import RetiredRules
 from duelhall_protocol import Code, DuelhallError, Refusal
+from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.log import ABORTED, Log
 from duelhall_server.matches.match import Match
+from duelhall_server.matches.play import Play
 
 
 class BrokenLog(DuelhallError):
     pass
 
 
-def replay(game: Game, log: Log) -> Match:
+def replay(game: Game | RetiredRules, log: Log) -> Match:
     """The match after its last stored move, with its clocks standing still."""
     match = deque(retrace(game, log), maxlen=1)[0]
     match.play.showing()  # If the rules crash on this state, they do so here.
     return match
 
 
-def retrace(game: Game, log: Log) -> Iterator[Match]:
-    """The match at each turn. The last has the ending, if there is one."""
+def retrace(game: Game | RetiredRules, log: Log) -> Iterator[Match]:
+    """The match at each turn. The last has the ending, if there is one.
+
+    Under retired rules it has boards only if the installed engine plays it as it was played.
+    """
     if log.pruned:
         message = f"the moves of match {log.setup.id} have been pruned; the history has its result"
         raise Refusal(Code.NOT_FOUND, message)
-    match = replace(Match.deal(game, log.setup), epoch=log.epoch)
+    if isinstance(game, Game):
+        return _follow(Play.deal(game, log.setup), log)
+    if game.successor and _plays_the_same(game.successor, log):
+        return retrace(game.successor, log)
+    return _follow(BoardlessPlay(log), log)
+
+
+def _plays_the_same(game: Game, log: Log) -> bool:
+    if not (log.ending and log.ending.checksum):
+        return False
+    try:
+        return replay(game, log).play.checksum() == log.ending.checksum
+    except Exception:  # It may fail in any way on a match that it was not written for.
+        return False
+
+
+def _follow(start: Play | BoardlessPlay, log: Log) -> Iterator[Match]:
+    match = replace(Match.opening(start), epoch=log.epoch)
     for move in log.moves:
         try:
             if (move.turn, move.seat) != (match.turn, match.to_move):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from duelhall_protocol.messages import State
+from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.play import Showing
 
@@ -61,7 +62,10 @@ def _public(match: Match, showing: Showing, now: int) -> State:
         state["info"] = showing.info
     if match.paused_at is not None:
         state["paused"] = True
+    if isinstance(play, BoardlessPlay):
+        state["boardless"] = True
     if ending:
-        state["result"] = {"winner": ending.result.winner, "reason": ending.result.reason}
+        winner, reason = ending.standing_result
+        state["result"] = {"winner": winner, "reason": reason}
         state["seed"] = setup.seed
     return state

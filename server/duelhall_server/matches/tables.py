@@ -5,6 +5,7 @@ import logging
 import reprlib
 from collections.abc import Callable
 
+from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
 from duelhall_server.background import insist
 from duelhall_server.cluster.peers import ALONE, Elsewhere, Peers
@@ -52,18 +53,27 @@ class Tables:
 
     async def resume(self, stored: Log) -> None:
         """Goes on with a match that this node has taken over."""
-        try:
-            match = replay(await self._rulebooks.by_hash(stored.setup.rules), stored)
-        except Refusal:
-            raise
-        except Exception:
-            log.exception("match %s cannot be rebuilt, and is aborted", stored.setup.id)
+        if match := await self._rebuild(stored):
+            self._seat(match.paused(self._room.now()), strands=self._peers.me != ALONE)
+        else:
             ending = Ending(ABORTED, len(stored.moves), None)
             await self._room.database.write_among(
                 logs.append, Addition(stored.setup.id, stored.epoch, None, ending)
             )
-        else:
-            self._seat(match.paused(self._room.now()), strands=self._peers.me != ALONE)
+
+    async def _rebuild(self, stored: Log) -> Match | None:
+        try:
+            game = await self._rulebooks.for_reading(stored.setup.rules)
+            if isinstance(game, Game):
+                return replay(game, stored)
+            # Its players agreed to other rules, whether or not its moves so far would replay.
+            message = "match %s is aborted, unrated: it began under %s, which is not installed"
+            log.warning(message, stored.setup.id, game.name)
+        except Refusal:
+            raise
+        except Exception:
+            log.exception("match %s cannot be rebuilt, and is aborted", stored.setup.id)
+        return None
 
     def stop(self) -> None:
         for table in self._running.values():
@@ -79,7 +89,7 @@ class Tables:
                 raise Elsewhere
             if not stored or not stored.ending:
                 raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
-            game = await self._rulebooks.by_hash(stored.setup.rules)
+            game = await self._rulebooks.for_reading(stored.setup.rules)
             self._remember(await asyncio.to_thread(replay, game, stored))
         return Table(self._room, self._finished[match_id], self._clear)
 

@@ -173,7 +173,13 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[Log]:
                 row.tournament,
             ),
             tuple(made[row.id]),
-            Ending(Result(row.winner, row.reason), row.turns, tuple(clocks[row.id]) or None)
+            Ending(
+                Result(row.winner, row.reason),
+                row.turns,
+                tuple(clocks[row.id]) or None,
+                row.checksum,
+                row.outcome == "void",
+            )
             if row.finish
             else None,
             row.epoch,

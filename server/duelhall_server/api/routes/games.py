@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from starlette.responses import Response
 
 from duelhall_games.pools import pool_text
+from duelhall_games.retired import RetiredRules
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Deck
 from duelhall_protocol.requests import Cards, DeckChoice, Label, Strict
@@ -21,6 +22,7 @@ _ENDINGS = {
     "resignation": "{loser} resigned.",
     "timeout": "{loser} ran out of time.",
     "aborted": "The server stopped the match. It is not rated.",
+    "void": "An operator has voided this match, so it counts for nothing.",
 }
 
 
@@ -138,12 +140,16 @@ async def read_rules(hash: Label, hall: TheHall) -> dict[str, Any]:
 @router.get("/rules/{hash}/guide")
 async def read_guide(hash: Label, hall: TheHall) -> dict[str, Any]:
     """The game in words under those rules: how to play, each card's text, and each ending's."""
-    game = await hall.rulebooks.by_hash(hash)
-    guide = {"summary": "", "how_to_play": [], "options": {}, "cards": {}, **game.guide()}
+    found = await hall.rulebooks.for_reading(hash)
+    game_id = found.rules["game"]
+    game = found.successor if isinstance(found, RetiredRules) else found
+    named = game or hall.rulebooks.games.get(game_id)
+    words = game.guide() if game else {}
+    guide = {"summary": "", "how_to_play": [], "options": {}, "cards": {}, **words}
     return {
         **guide,
-        "game": game.id,
-        "title": game.title,
+        "game": game_id,
+        "title": named.title if named else game_id,
         "endings": {**_ENDINGS, **guide.get("endings", {})},
-        "board": f"/boards/{game.id}/board.js" if board_folder(game) else None,
+        "board": f"/boards/{game_id}/board.js" if game and board_folder(game) else None,
     }
