@@ -49,8 +49,8 @@ function connect(waitMs) {
       const { match, turn, legal, result } = state;
       if (result) {
         lastMoves.delete(match);
-        const outcome =
-          result.winner === null ? "drew" : result.winner === state.seat ? "won" : "lost";
+        let outcome = result.winner === state.seat ? "won" : "lost";
+        if (result.winner === null) outcome = result.reason === "aborted" ? "no result in" : "drew";
         console.log(`${outcome} ${match} by ${result.reason}`);
       } else if (legal.length > 0) {
         if (lastMoves.get(match)?.turn !== turn) {

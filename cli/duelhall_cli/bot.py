@@ -81,6 +81,14 @@ def run(
         list[str] | None, typer.Option(metavar="NAME", help="A tournament to check in for.")
     ] = None,
     concurrency: Annotated[int, typer.Option(min=1, help="Matches at once on each ladder.")] = 1,
+    max_matches: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            help="Decline challenges while so many matches run.",
+            show_default="as many as it can keep up with",
+        ),
+    ] = None,
     move_ms: Annotated[int, typer.Option(min=1, help="The most time to think on a move.")] = 1000,
     deck: Annotated[
         str | None, typer.Option(metavar="NAME|FILE|random", help="Overrides the bot's own choice.")
@@ -100,7 +108,10 @@ def run(
         Path, typer.Option(metavar="FOLDER", help="Where to save the positions in which it fails.")
     ] = Path("duelhall-faults"),
 ) -> None:
-    """Connect a bot. It accepts challenges, and reconnects by itself."""
+    """Connect a bot. It accepts challenges, and reconnects by itself.
+
+    After Ctrl-C it finishes its matches. A second Ctrl-C resigns them.
+    """
     import duelhall
     from duelhall.deck_files import deck_from_argument
     from duelhall.saved_tokens import bot_token
@@ -125,6 +136,7 @@ def run(
         seed=seed,
         version=bot_version,
         faults=faults,
+        max_matches=max_matches,
     )
 
 

@@ -1,6 +1,10 @@
+import asyncio
 import textwrap
 
 import pytest
+
+from duelhall.runner import Runner
+from tests.support.wire import eventually
 
 
 @pytest.fixture
@@ -14,3 +18,24 @@ def write_bot(tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture
+def go_online(exits, tmp_path):
+    async def go(server, bot, name="robot", **options):
+        token = await server.bot_account(name)
+        runner = Runner(bot, server.url, token, faults=tmp_path / "faults", **options)
+        task = asyncio.create_task(runner.run())
+
+        async def stop():
+            task.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+
+        async def online():
+            return task.done() or server.hall.post.find_online(name)
+
+        exits.push_async_callback(stop)
+        await eventually(online)
+        return task
+
+    return go

@@ -7,33 +7,11 @@ import pytest
 
 from duelhall import BotError, Disconnected, Refusal
 from duelhall.matches import budget_for
-from duelhall.runner import Runner
 from tests.support.wire import PATIENCE, eventually
 
 EXAMPLE = Path(__file__).parents[2] / "bots" / "examples" / "cautious.py"
 OTHER_DECK = [["turret", "shell"], ["beacon", "boulder"], ["bonfire", "colossus"]]
 OTHER_DECK += [["push-row", "push-ring"]]
-
-
-@pytest.fixture
-def go_online(exits, tmp_path):
-    async def go(server, bot, name="robot", **options):
-        token = await server.bot_account(name)
-        runner = Runner(bot, server.url, token, faults=tmp_path / "faults", **options)
-        task = asyncio.create_task(runner.run())
-
-        async def stop():
-            task.cancel()
-            await asyncio.gather(task, return_exceptions=True)
-
-        async def online():
-            return task.done() or server.hall.post.find_online(name)
-
-        exits.push_async_callback(stop)
-        await eventually(online)
-        return task
-
-    return go
 
 
 async def challenge(person, game="token-battle", **terms):
@@ -236,3 +214,29 @@ async def test_a_deck_that_has_gone_does_not_stop_a_bot_that_reconnects(server, 
     person = await server.connect("person")
     assert (await person.play_out(await person.expect("state")))[-1]["turn"] > 20
     assert "no saved deck 'Starter'" in caplog.text
+
+
+async def test_an_aborted_match_is_no_draw_in_the_log_or_to_a_learner(
+    server, go_online, write_bot, tmp_path, caplog
+):
+    caplog.set_level("INFO", "duelhall")
+    learnt = tmp_path / "learnt"
+    body = f"""
+        def choose(self, turn):
+            return turn.legal[0]
+        def after_match(self, ending):
+            with open({str(learnt)!r}, "a") as file:
+                print(ending.points, file=file)
+    """
+    await go_online(server, write_bot(body))
+    person = await server.connect("person")
+    for is_aborted in (True, False):
+        offer = await person.must("challenge", opponent="robot", game="tic-tac-toe")
+        match = (await person.expect("state", challenge=offer["challenge"]))["match"]
+        if is_aborted:
+            await server.admin("POST", f"/matches/{match}/abort", {"reason": "a test"})
+        else:
+            await person.must("resign", match=match)
+    await eventually(lambda: asyncio.to_thread(lambda: learnt.exists() and learnt.read_text()))
+    assert learnt.read_text() == "1.0\n"
+    assert "no result against person at tic-tac-toe (aborted)" in caplog.text

@@ -5,6 +5,8 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
+from itertools import pairwise
 from tempfile import TemporaryFile
 
 from tests.support.wire import PATIENCE, eventually
@@ -39,6 +41,10 @@ class Process(subprocess.Popen):
 
     def stop(self):
         self.terminate()
+        if ("bot", "run") in pairwise(self.args):  # It would wait for its matches to end.
+            with suppress(subprocess.TimeoutExpired):
+                self.wait(0.5)
+            self.terminate()
         self.wait(PATIENCE)
         self._output.close()
 

@@ -94,7 +94,7 @@ class Ending:
 
     @property
     def points(self) -> float:
-        """1 for a win, 0 for a loss, and otherwise a half."""
+        """1 for a win, 0 for a loss, and a half for a draw."""
         return 0.5 if self.result["winner"] is None else float(self.result["winner"] == self.seat)
 
 
@@ -119,5 +119,6 @@ class Bot(ABC):
 
     def after_match(self, ending: Ending) -> None:  # noqa: B027
         """For a bot that learns online. It runs in any of its processes, so keep what it learns
-        in a file. A duel never calls it, as its games must not depend on each other.
+        in a file. A duel never calls it, as its games must not depend on each other. Nor is it
+        called for a match that was aborted, which has no result.
         """

@@ -53,6 +53,9 @@ class Client:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
         await self._socket.close()
         await self._reader
 
@@ -115,6 +118,10 @@ class Client:
         await self.request(
             "join_ladder", ladder=ladder, deck=deck, concurrency=concurrency, rest_ms=rest_ms
         )
+
+    async def leave_ladder(self, ladder: str) -> None:
+        """No match of that ladder begins after it returns."""
+        await self.request("leave_ladder", ladder=ladder)
 
     async def check_in(self, tournament: str, *, deck: str | Deck | None = None) -> None:
         """A refusal with `retry_after_ms` means that check-in has not opened yet."""

@@ -15,8 +15,9 @@ from duelhall.http import Http
 from duelhall.link import Link
 from duelhall.positions import Position
 from duelhall.workers import Thinkers
+from duelhall.workload import MatchTerms, budget_of
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import State
+from duelhall_protocol.messages import Result, State
 
 log = logging.getLogger("duelhall")
 
@@ -24,18 +25,18 @@ log = logging.getLogger("duelhall")
 @dataclass
 class _Match:
     seat: int
+    terms: MatchTerms
     decided: int = -1
     memory: bytes | None = None
     answering: asyncio.Task[None] | None = None
 
 
 def budget_for(state: State, move_ms: int) -> float:
-    """A share of the clock that lasts for any number of moves, in seconds."""
+    """The seconds that the move of this state should take at most."""
     clock, clocks = state.get("clock"), state["clocks"]
     if not clock or not clocks:
         return move_ms / 1000
-    left = clocks[state["to_move"]]
-    return min(move_ms, left / 30 + clock["increment_ms"] / 2, left / 3) / 1000
+    return budget_of(clocks[state["to_move"]], clock["increment_ms"], move_ms)
 
 
 class Matches:
@@ -57,17 +58,46 @@ class Matches:
         self._seed = seed
         self._learns = learns
         self._running: dict[str, _Match] = {}
+        self._learning: set[asyncio.Task[None]] = set()
+        self._none_runs = asyncio.Event()
+        self._is_resigning = False
         self._rules: dict[str, dict[str, Any]] = {}
 
     def __contains__(self, match_id: str) -> bool:
         return match_id in self._running
 
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def terms(self) -> list[MatchTerms]:
+        return [match.terms for match in self._running.values()]
+
+    async def finished(self) -> None:
+        """Returns once no match runs, and the bot has learnt from the last."""
+        while self._running or self._learning:
+            if self._learning:
+                await asyncio.wait(self._learning)
+            else:
+                self._none_runs.clear()
+                await self._none_runs.wait()
+
+    def resign_all(self) -> None:
+        """Also any match that it hears of later."""
+        self._is_resigning = True
+        for match_id, match in self._running.items():
+            if match.answering:
+                match.answering.cancel()
+            self._start(self._resign(match_id))
+
     def on_state(self, state: State) -> None:
         if state["result"]:
             self._finish(state)
         elif (seat := state["seat"]) is not None:
-            match = self._running.setdefault(state["match"], _Match(seat))
-            if state["legal"] and state["turn"] > match.decided:
+            terms = MatchTerms(state["game"], state["clock"])
+            match = self._running.setdefault(state["match"], _Match(seat, terms))
+            if self._is_resigning:
+                self._start(self._resign(state["match"]))
+            elif state["legal"] and state["turn"] > match.decided:
                 match.decided = state["turn"]
                 match.answering = self._start(self._answer(state, match))
 
@@ -81,7 +111,20 @@ class Matches:
             await self._link.insist(lambda client: client.watch(match_id))
             await self._link.insist(lambda client: client.request("unwatch", match=match_id))
         except Refusal:
-            self._running.pop(match_id, None)
+            self._forget(match_id)
+
+    async def _resign(self, match_id: str) -> None:
+        try:
+            await self._link.insist(lambda client: client.resign(match_id))
+        except Refusal as refusal:
+            if refusal.code != Code.MATCH_OVER:
+                log.error("cannot resign match %s: %s", match_id, refusal)
+
+    def _forget(self, match_id: str) -> _Match | None:
+        match = self._running.pop(match_id, None)
+        if not self._running:
+            self._none_runs.set()
+        return match
 
     async def _answer(self, state: State, match: _Match) -> None:
         match_id, turn = state["match"], state["turn"]
@@ -115,18 +158,29 @@ class Matches:
             log.error("after match %s: %s", state["match"], problem)
 
     def _finish(self, state: State) -> None:
-        match, result = self._running.pop(state["match"], None), state["result"]
+        match, result = self._forget(state["match"]), state["result"]
         if match and result:
             if match.answering:
                 match.answering.cancel()
-            if self._learns:
-                self._start(self._learn(state, match))
-            winner = result["winner"]
-            outcome = (
-                "drew with" if winner is None else "beat" if winner == match.seat else "lost to"
-            )
+            # A bot that is made to resign, or whose match does not count, would learn wrongly.
+            if self._learns and _counts(result) and not self._is_resigning:
+                self._learning.add(learning := self._start(self._learn(state, match)))
+                learning.add_done_callback(self._learning.discard)
             opponent = state["players"][1 - match.seat]
             log.info(
                 "%s %s at %s (%s), match %s",
-                *(outcome, opponent, state["game"], result["reason"], state["match"]),
+                *(_outcome(result, match.seat), opponent, state["game"]),
+                *(result["reason"], state["match"]),
             )
+
+
+def _counts(result: Result) -> bool:
+    return result["reason"] not in ("aborted", "void")
+
+
+def _outcome(result: Result, seat: int) -> str:
+    if not _counts(result):
+        return "no result against"
+    if result["winner"] is None:
+        return "drew with"
+    return "beat" if result["winner"] == seat else "lost to"

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from duelhall import jobs
+from duelhall.challenges import Challenges
 from duelhall.check_ins import check_in, check_in_later
 from duelhall.client import Client
 from duelhall.errors import BotError, Disconnected
@@ -21,10 +22,12 @@ from duelhall.link import PASSING, Link
 from duelhall.loading import BotSource, name_of
 from duelhall.matches import Matches
 from duelhall.saved_tokens import bot_token
+from duelhall.shutdown import Shutdown
 from duelhall.stopping import run_until_stopped
 from duelhall.workers import Thinkers, Workers
+from duelhall.workload import Workload
 from duelhall_protocol import Code, DuelhallError, Refusal
-from duelhall_protocol.messages import RANDOM_DECK, Challenged, Deck, Notice, State
+from duelhall_protocol.messages import RANDOM_DECK, Deck, Message, Notice, State
 
 log = logging.getLogger("duelhall")
 
@@ -51,6 +54,7 @@ class Runner:
         seed: int | None = None,
         version: str | None = None,
         faults: Path | None = None,
+        max_matches: int | None = None,
     ) -> None:
         self._bot = bot
         self._url = url
@@ -68,6 +72,10 @@ class Runner:
         self._ladder_games: dict[str, str] = {}
         self._started: Counter[str] = Counter()
         self._joined: dict[str, tuple[Pace, str | Deck | None]] = {}
+        self._workload = Workload(move_ms, max_matches)
+        self._running: asyncio.Task[object] | None = None
+        self._is_stopped = False
+        self._checking_in: list[asyncio.Task[None]] = []
         if not (self._token.isascii() and self._token.isprintable() and self._token):
             raise DuelhallError("that is not a token; a token looks like dh_...")
 
@@ -76,7 +84,7 @@ class Runner:
         return Pace(self._concurrency)
 
     def hire(self) -> Thinkers:
-        return Workers(self._bot, self._faults)
+        return Workers(self._bot, self._faults, self._workload.note_move)
 
     def joins(self, ladder: str, game: str) -> bool:
         if not self._profile.plays(game):
@@ -84,6 +92,8 @@ class Runner:
         return True
 
     async def run(self) -> None:
+        """Plays until it is cancelled, as it is after `interrupt` once its matches are over."""
+        self._running = asyncio.current_task()
         try:
             async with AsyncExitStack() as stack:
                 self._http = Http(self._url, self._token)
@@ -91,9 +101,7 @@ class Runner:
                 self._workers = self.hire()
                 stack.callback(self._workers.close)
                 self._profile = await self._workers.do(jobs.profile)
-                games, version = self._profile.games, self._version or self._profile.version
-                connect = partial(Client, self._url, self._token, games=games, version=version)
-                link = self._link = Link(connect)
+                link = self._link = Link(self._connect)
                 self._start = (await stack.enter_async_context(asyncio.TaskGroup())).create_task
                 self._matches = Matches(
                     link,
@@ -104,13 +112,41 @@ class Runner:
                     self._seed,
                     self._profile.learns,
                 )
+                self._challenges = Challenges(
+                    self._profile, self._workload, self._matches, self._deck_for
+                )
+                self._shutdown = Shutdown(
+                    link, self._matches, self._challenges, self._start, self._stop
+                )
                 await link.keep(self._serve)
         except* DuelhallError as failures:
             raise failures.exceptions[0] from None
 
+    def interrupt(self) -> None:
+        """The first call lets the bot finish its matches and stop. The second resigns them."""
+        if self._is_stopped or not self.begun.is_set():
+            self._stop()
+        elif self._shutdown.has_begun:
+            self._shutdown.resign_matches()
+        else:
+            for task in self._checking_in:
+                task.cancel()
+            self._shutdown.finish_matches(self._ladder_games)
+
+    def _stop(self) -> None:
+        if self._running and not self._is_stopped:
+            self._is_stopped = True
+            self._running.cancel()
+
+    def _connect(self) -> Client:
+        games = [] if self._shutdown.has_begun else self._profile.games
+        version = self._version or self._profile.version
+        return Client(self._url, self._token, games=games, version=version)
+
     async def _serve(self, client: Client) -> None:
         assert client.account
         self._matches.on_reconnect()
+        self._challenges.on_reconnect()
         self._joined.clear()
         if self.begun.is_set():
             for ladder in self._ladder_games:
@@ -118,14 +154,22 @@ class Runner:
         else:
             await self._begin(client)
         ladders = "".join(f", on the ladder {ladder}" for ladder in self._ladder_games)
-        log.info("%s is online at %s%s", client.account["name"], client.url, ladders)
-        async for message in client:
-            if message["type"] == "state":
-                self._on_state(client, message)
-            elif message["type"] == "challenged":
-                self._start(self._answer(client, message))
-            elif message["type"] == "notice":
-                self.hear(message)
+        if not self._shutdown.has_begun:
+            log.info("%s is online at %s%s", client.account["name"], client.url, ladders)
+        try:
+            async for message in client:
+                self._receive(client, message)
+        except Disconnected:
+            if client is not self._shutdown.closed_client:
+                raise
+
+    def _receive(self, client: Client, message: Message) -> None:
+        if message["type"] == "state":
+            self._on_state(client, message)
+        elif message["type"] == "challenged":
+            self._start(self._challenges.answer(client, message))
+        elif message["type"] == "notice":
+            self.hear(message)
 
     def hear(self, notice: Notice) -> None:
         log.warning("%s", notice["message"])
@@ -149,14 +193,19 @@ class Runner:
         if game and not self._profile.plays(game):
             raise BotError(f"this bot does not play {game}, so it cannot enter {tournament}")
         deck = await self._deck_for(game) if game else None
+        self._shutdown.note_tournament()
         if early := await check_in(client, tournament, deck):
             log.info("%s; this bot will check in then", early)
-            self._start(check_in_later(self._link, tournament, deck, early))
+            waiting = check_in_later(self._link, tournament, deck, early)
+            self._checking_in.append(self._start(waiting))
 
     def _on_state(self, client: Client, state: State) -> None:
         ladder = state.get("ladder", "")
         is_new = state["seat"] is not None and state["match"] not in self._matches
         self._matches.on_state(state)
+        self._challenges.forget(state.get("challenge", ""))
+        if "tournament" in state:  # It may have checked in during an earlier run.
+            self._shutdown.note_tournament()
         if is_new and ladder in self._ladder_games and not state["result"]:
             self._started[ladder] += 1
             # Now, not at its end: the next match may be paired the moment that this one is over.
@@ -165,7 +214,7 @@ class Runner:
     async def _join(self, client: Client, ladder: str) -> None:
         deck = await self._deck_for(self._ladder_games[ladder])
         pace = self.pace(self._started[ladder])
-        if self._joined.get(ladder) != (pace, deck):
+        if self._joined.get(ladder) != (pace, deck) and not self._shutdown.has_begun:
             await client.join_ladder(ladder, deck=deck, **pace._asdict())
             self._joined[ladder] = (pace, deck)
 
@@ -179,19 +228,6 @@ class Runner:
                 self._start(self._rejoin(client, ladder))
         except Disconnected:
             pass  # The next connection joins afresh.
-
-    async def _answer(self, client: Client, offer: Challenged) -> None:
-        challenge, game = offer["challenge"], offer["game"]
-        try:
-            try:
-                if not self._profile.plays(game):
-                    raise BotError(f"this bot does not play {game}")
-                await client.accept(challenge, deck=await self._deck_for(game))
-            except (BotError, Refusal) as problem:
-                log.warning("declining %s's challenge: %s", offer["challenger"], problem)
-                await client.decline(challenge)
-        except (Disconnected, Refusal):
-            pass  # Either way the challenge is gone.
 
     async def _deck_for(self, game: str) -> str | Deck | None:
         if self._deck is not None:
@@ -225,9 +261,12 @@ def run(
     seed: int | None = None,
     version: str | None = None,
     faults: str | Path = DEFAULT_FOLDER,
+    max_matches: int | None = None,
 ) -> None:
     """Plays until Ctrl-C. `bot` is a class, a file or a built-in bot's name.
 
+    After Ctrl-C or SIGTERM it finishes the matches that run, and a second one resigns them.
+    It declines challenges that it could not keep up with, or else those past `max_matches`.
     Without a `token` it takes one that `duelhall bot create` has saved; `account` says whose.
     `version` overrides the bot's own. Positions in which it fails are saved under `faults`.
     Workers import the calling script, so call this under `if __name__ == "__main__":`.
@@ -246,5 +285,6 @@ def run(
         seed=seed,
         version=version,
         faults=Path(faults),
+        max_matches=max_matches,
     )
-    run_until_stopped(runner.run())
+    run_until_stopped(runner.run(), on_signal=runner.interrupt)

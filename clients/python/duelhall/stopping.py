@@ -2,21 +2,39 @@
 
 import asyncio
 import contextlib
+import math
 import signal
+import time
 from collections.abc import Callable, Coroutine
+
+# A wrapper such as `timeout` sends its signal to the process and again to its whole group.
+_SAME_SIGNAL_SECONDS = 0.05
 
 
 def run_until_stopped(
     main: Coroutine[object, object, None],
     loop_factory: Callable[[], asyncio.AbstractEventLoop] | None = None,
+    *,
+    on_signal: Callable[[], None] | None = None,
 ) -> None:
-    """Ctrl-C and SIGTERM cancel `main` once, and let it clean up. Both are a normal end."""
+    """Ctrl-C and SIGTERM cancel `main` once, and let it clean up. Both are a normal end.
+
+    With `on_signal`, each of them calls that instead.
+    """
 
     async def stoppable() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.ensure_future(main)
+        last_signal = -math.inf
+
+        def cancel() -> None:
+            if not task.cancelling():
+                task.cancel()
 
         def stop(*_: object) -> None:
-            loop.call_soon_threadsafe(lambda: task.cancelling() or task.cancel())
+            nonlocal last_signal
+            if time.monotonic() - last_signal > _SAME_SIGNAL_SECONDS:
+                last_signal = time.monotonic()
+                loop.call_soon_threadsafe(on_signal or cancel)
 
         earlier = {kind: signal.signal(kind, stop) for kind in (signal.SIGINT, signal.SIGTERM)}
         try:

@@ -7,7 +7,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -18,6 +18,8 @@ from duelhall.faults import Fault
 from duelhall.loading import BotFile, BotSource, load_bot
 from duelhall.positions import Position
 from duelhall.watchdog import STUCK_AFTER, limit_for
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ class Worker:
         self._report = report
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(source, theirs, prepare))
-        self._process.start()
+        with _signals_held():
+            self._process.start()
         self._group = self._process.pid
         theirs.close()
 
@@ -81,6 +84,27 @@ class Worker:
             self._report(Fault("slow", "", cause, position))
 
 
+def outlast_sigterm() -> None:
+    """Leaves SIGTERM to the parent, as a service manager sends it to all of a bot's processes."""
+    # Not SIG_IGN, which the processes that the bot starts would inherit.
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
+
+
+@contextlib.contextmanager
+def _signals_held() -> Iterator[None]:
+    """A process that is started meanwhile gets no signal to stop until it is ready for one."""
+    if sys.platform == "win32":
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
 def _work(source: BotSource | BotFile, pipe: _Pipe, prepare: Callable[[], None] | None) -> None:
     """Answers each job, until the parent is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
@@ -88,6 +112,8 @@ def _work(source: BotSource | BotFile, pipe: _Pipe, prepare: Callable[[], None] 
         os.setpgid(0, 0)  # So that stopping it stops the processes that the bot has started.
     if prepare:
         prepare()
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     faulthandler.enable(file=2)  # A crash in C prints the author's line.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A bot's prints must outlive a kill, and not raise under a code page of Windows.
