@@ -157,7 +157,7 @@ def withdraw(
     ladder: Annotated[str, typer.Option(metavar="NAME")],
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Take a bot off a ladder and out of its standings. For its owner, or an operator."""
+    """Take a bot off a ladder, and out of its standings and marks. For its owner or an operator."""
     Remote(url).ask("DELETE", "ladders", ladder, "entries", name)
     print(f"{name} is withdrawn from {ladder}.")
 

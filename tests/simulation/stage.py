@@ -12,6 +12,7 @@ from sqlalchemy import event
 
 from duelhall_games import load_game
 from duelhall_server.storage import schema
+from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.opening import open_to_serve
 from tests.simulation.loop import Clock
 from tests.simulation.people import GAMES, create_accounts
@@ -32,7 +33,7 @@ class Stage(logging.Handler):
         self._image = sqlite3.connect(":memory:")
 
     def furnish(self):
-        with self.engine.begin() as db:
+        with for_writing(self.engine).begin() as db:
             self.operator, self.tokens = create_accounts(db)
         self.db.backup(self._image)
 

@@ -2,10 +2,13 @@
 
 import hashlib
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 
+from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
 from duelhall_server.matches import outages
+from duelhall_server.storage.schema import utc_now
 from tests.simulation.timekeeper import FREEZE_NOTICED_MS
 from tests.simulation.world import SETTINGS, World
 
@@ -132,6 +135,25 @@ def test_an_outage_is_no_absence_from_an_untimed_match(world, outage):
     world.run(SETTINGS.absence_ms - 2000)
     outage(world, 1900)
     assert 0 <= ms_until_timeout(world, record) - SETTINGS.restart_pause_ms - 1300 <= 1300
+
+
+@pytest.mark.parametrize("outage", OUTAGES)
+def test_an_outage_forfeits_no_game_of_a_tournament(world, stage, outage):
+    ann, ben = world.connect("ann"), world.connect("ben")
+    starts_at = utc_now() + timedelta(seconds=1)
+    terms = {"game": "tic-tac-toe", "starts_at": starts_at, "games": 1, "absence_ms": 2000}
+    world.operate(create_tournament, NewTournament(name="cup-1", **terms))
+    world.run(100)
+    for client in (ann, ben):
+        client.send("check_in", tournament="cup-1")
+    world.run(100)
+    world.disconnect(ben)
+    world.run(1300)
+    outage(world, 1200)
+    world.run(2500)
+    world.connect("ben")
+    world.run(500)
+    assert [row["absent"] for row in stage.db.execute("SELECT absent FROM fixtures")] == [None]
 
 
 def test_after_a_sleep_the_clock_waits_for_a_player_who_only_seems_connected(world, monkeypatch):

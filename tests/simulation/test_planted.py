@@ -82,10 +82,7 @@ def shows_the_seed_in_a_pause(patch):
 
 @breaks(Promise.RATINGS)
 def rates_from_a_stale_value(patch):
-    def stale(real, *arguments):
-        return {key: kept._replace(rating=Rating()) for key, kept in real(*arguments).items()}
-
-    wrap(patch, ratings, "_deciding", stale)
+    wrap(patch, ratings, "_record", lambda real, *given: replace(real(*given), rating=Rating()))
 
 
 @breaks(Promise.RATINGS)

@@ -106,7 +106,8 @@ class Workers:
         while self._waiting:
             *_, given = heapq.heappop(self._waiting)
             if not given.done():
-                return given.set_result(worker)
+                given.set_result(worker)
+                return
         self._idle.append(worker)
 
     async def _grow(self, given: asyncio.Future[Worker]) -> None:

@@ -140,7 +140,9 @@ def every(db: Connection) -> Iterator[Log]:
     after = ""
     page = select(matches.c.id).order_by(matches.c.id).limit(200)
     while ids := db.scalars(page.where(matches.c.id > after)).all():
-        yield from load_all(db, ids)
+        loaded = load_all(db, ids)
+        db.rollback()  # A read that stays open keeps SQLite's file from being brought up to date.
+        yield from loaded
         after = ids[-1]
 
 
