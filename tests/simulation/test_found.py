@@ -80,7 +80,7 @@ def test_a_ladder_pairs_by_new_ratings_though_their_first_reading_failed(world):
     world.run(100)
     world.recover()
     loser, winner = (bot.rating.rating for bot in world.hall.scheduler._contenders.values())
-    assert loser < 1500 < winner
+    assert loser < 1500 == winner  # An instant resignation earns nothing.
 
 
 def test_an_outage_is_no_absence_when_the_move_in_doubt_was_stored(world):
