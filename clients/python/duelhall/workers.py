@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from duelhall import jobs
 from duelhall.bot import Bot, Resign
@@ -113,7 +113,8 @@ class Workers:
     async def _grow(self, given: asyncio.Future[Worker]) -> None:
         """Starts a worker, and waits for it unless another is `given` first."""
         growing = self._growing = asyncio.create_task(self._start_worker())
-        await asyncio.wait([growing, given], return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [growing, given]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if growing.done():
             growing.result()
 
