@@ -43,6 +43,12 @@ class _Server(uvicorn.Server):
         """Signals are left to whoever started the server, who has more to stop."""
         yield
 
+    def abort_closing_tls(self) -> None:
+        """Closing TLS waits for the peer's answer, which an idle HTTP client never sends."""
+        for connection in list(self.server_state.connections):
+            if self.config.is_ssl and connection.transport.is_closing():
+                connection.transport.abort()
+
 
 @asynccontextmanager
 async def serving(
@@ -96,6 +102,8 @@ async def serving(
                 server.should_exit = True
             # A slow client must not keep this node's matches from the others.
             await asyncio.wait([running], timeout=_CLOSING_SECONDS)
+            for server in servers:
+                server.abort_closing_tls()
             await membership.aclose()
             await running
 

@@ -14,6 +14,7 @@ from pydantic_settings import (
 )
 
 from duelhall_protocol import DuelhallError
+from duelhall_protocol.validation import explain
 from duelhall_server.access_settings import AccessSettings
 from duelhall_server.nats_urls import read_nats_urls
 
@@ -115,7 +116,7 @@ def read_settings(**flags: Any) -> Settings:
         source = (
             f"DUELHALL_{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
         )
-        raise DuelhallError(f"{source}: {first['msg'].removeprefix('Value error, ')}") from None
+        raise DuelhallError(explain(first, [source])) from None
 
 
 def read_database_url(flag: str | None) -> str:

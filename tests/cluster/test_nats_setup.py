@@ -2,14 +2,17 @@
 
 import json
 import logging
+import shlex
 from urllib.parse import quote
 
 import pytest
 
 from benchmarks.broker import Nats
 from duelhall_server.cluster.broker import Broker
+from duelhall_server.settings import read_settings
 from duelhall_server.storage.errors import CannotOpen
 from tests.support.certificates import Authority
+from tests.support.docs import code_block
 from tests.support.nodes import Nodes
 from tests.support.wire import play_match
 
@@ -66,14 +69,24 @@ async def test_a_wrong_password_is_named_and_not_shown(nats_with, short_first_co
     assert not any(part in f"{refusal.value}{caplog.text}" for part in ("head", "mid", "tail"))
 
 
-async def test_tls_with_a_private_authority(nats_with, tmp_path, short_first_contact):
+async def test_the_documented_set_up_needs_both_its_certificate_and_its_password(
+    tmp_path, monkeypatch, short_first_contact
+):
+    monkeypatch.chdir(tmp_path)
     authority = Authority(tmp_path)
-    chain, key = authority.issue("127.0.0.1")
-    with nats_with(tls={"cert_file": str(chain), "key_file": str(key)}) as nats:
-        url = f"tls://127.0.0.1:{nats.port}"
-        assert await join(url, ca_file=authority.file)
+    authority.issue("127.0.0.1", name="nats")
+    (tmp_path / "nats.conf").write_text(code_block("scaling", "authorization"))
+    with Nats("--config", "nats.conf") as nats:
+        exports = code_block("scaling", "DUELHALL_NATS=").replace("nats:4222", nats.url[7:])
+        for word in shlex.split(exports.replace("nats.pem", "authority.pem"), comments=True):
+            if word.startswith("DUELHALL_"):
+                monkeypatch.setenv(*word.split("=", 1))
+        given = read_settings()
+        assert await join(given.nats, given.nats_password, given.ca_file)
         with pytest.raises(CannotOpen, match="certificate verify failed"):
-            await join(url)
+            await join(given.nats, given.nats_password)
+        with pytest.raises(CannotOpen, match="Authorization Violation"):
+            await join(given.nats, None, given.ca_file)
 
 
 @pytest.mark.parametrize("denied", ["publish", "subscribe"])

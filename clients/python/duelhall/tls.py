@@ -5,8 +5,13 @@ import os
 import ssl
 
 import certifi
+import httpx
+from websockets import InvalidMessage
 
 from duelhall_protocol import DuelhallError
+
+# OpenSSL's names, in different versions, for an answer that is no TLS at all.
+_NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 
 
 def client_context() -> ssl.SSLContext:
@@ -42,6 +47,14 @@ def tls_remedy(problem: BaseException) -> str:
             return "; use the name that the server's certificate is for"
         if "expired" not in cause.verify_message:
             return "; to trust the server's own certificate, set DUELHALL_CA_FILE to a copy of it"
-    elif cause and cause.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
+    elif isinstance(cause, ssl.SSLError) and cause.reason in _NOT_TLS:
         return "; that port has no TLS, so try http://"
+    elif not cause and _is_unanswered_plain_http(problem):
+        return "; if that port has TLS, use https://"
     return ""
+
+
+def _is_unanswered_plain_http(problem: BaseException) -> bool:
+    if isinstance(problem, httpx.RemoteProtocolError | httpx.ReadError):
+        return problem.request.url.scheme == "http"
+    return isinstance(problem, InvalidMessage)

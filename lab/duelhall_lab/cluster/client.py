@@ -19,8 +19,8 @@ from typing import Any, TypeVar, cast
 
 from dask.task_spec import Task
 from distributed import Client, KilledWorker, Security, rpc
-from distributed.comm import CommClosedError
 from distributed.comm.addressing import get_address_host_port
+from distributed.comm.core import CommClosedError
 from distributed.utils import LoopRunner
 
 from duelhall_lab.cluster.builds import Build, difference, this_build
