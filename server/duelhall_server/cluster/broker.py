@@ -100,10 +100,16 @@ class Broker:
                 await self._client.publish(_subject(node), data)
 
     def unstick(self) -> None:
-        """nats-py tries no other server until a silent one has read all that was written to it."""
+        """Cuts a connection that nats-py is closing, as it tries no other server until then.
+
+        A silent server would never read what was written to it, nor answer the end of TLS.
+        """
         writer = getattr(self._client._transport, "_io_writer", None)
-        if writer and writer.is_closing() and writer.transport.get_write_buffer_size():
-            writer.transport.abort()
+        below_tls = getattr(self._client._transport, "_bare_io_writer", None)
+        if writer and below_tls and writer.is_closing():
+            tcp = below_tls.transport
+            if tcp.get_write_buffer_size() or not tcp.is_closing():
+                tcp.abort()
 
     async def close(self) -> None:
         with contextlib.suppress(TimeoutError, Error, OSError):
