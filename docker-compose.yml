@@ -117,6 +117,8 @@ services:
     command: [haproxy, -f, /usr/local/etc/haproxy/haproxy-tls.cfg]
     environment:
       BACKEND: ${DUELHALL_BALANCER:-server:8765}
+    depends_on:
+      server: { condition: service_started }
     ports: ["${DUELHALL_TLS_PUBLISH:-443}:8443"]
     volumes:
       - ./ops/haproxy-tls.cfg:/usr/local/etc/haproxy/haproxy-tls.cfg:ro
