@@ -44,14 +44,15 @@ _COMMANDS = {"appoint operator", "prune moves"}
 _LABELS = {
     "starts_at": "start",
     "ends_at": "end",
-    "groups": "only for the groups",
-    "names": "only for the accounts",
+    "groups": "listed groups",
+    "names": "listed accounts",
     "entries_per_owner": "entries for each owner",
     "games": "games for each pairing",
     "at_once": "matches at once",
     "check_in_ms": "check-in",
     "absence_ms": "absence allowed",
 }
+_WHEN_EMPTY = {"entries_per_owner": "no limit", "at_once": "no limit"}
 _TIMES = {"until", "since", "before"}
 
 
@@ -66,13 +67,12 @@ def sentence(
         deed = phrase.format_map(words | {"subject": subject})
     else:
         deed, blanks = f"did “{action}”" + (f" to {subject}" if subject else ""), set()
-    rest = {
-        key: text
-        for key, text in words.items()
-        if key not in blanks and not (key == "name" and text == subject)
-    }
-    if action == "bench" and details.get("until") is None:
-        rest.pop("until", None)
+    rest = {key: text for key, text in words.items() if key not in blanks}
+    if details.get("name") == subject:
+        rest.pop("name", None)
+    # A term that is left empty is news only where it replaces another.
+    if not action.startswith("change "):
+        rest = {key: text for key, text in rest.items() if details[key] not in (None, [], {})}
     who = operator or ("A command on the database" if action in _COMMANDS else "The server")
     return " ".join([f"{who} {deed}.", *_listed(rest)])
 
@@ -94,7 +94,7 @@ def _in_words(key: str, value: Any) -> str:
         case list() if value:
             return ", ".join(_in_words(key, each) for each in value)
         case None | dict() | list():
-            return "none"
+            return _WHEN_EMPTY.get(key, "none")
         case int() if key.endswith("_ms"):
             return _seconds(value)
         case str() if key.endswith("_at") or key in _TIMES:

@@ -3,7 +3,7 @@
 import pytest
 
 from duelhall_server.action_sentences import sentence
-from tests.support.wire import concede, from_now, start_match
+from tests.support.wire import concede, start_match
 
 ROSTER = "name,email\nÉmilie du Châtelet,edc@example.org\nAda Lovelace,ada@example.org\n"
 
@@ -69,16 +69,18 @@ async def test_an_unban_that_would_change_nothing_says_why_and_is_not_logged(ser
 async def test_the_log_gives_a_contest_s_terms_in_words(server):
     terms = {"game": "checkers", "options": {"forced_capture": False}}
     terms |= {"clock": {"initial_ms": 180_000, "increment_ms": 500}}
-    await server.admin("POST", "/ladders", {"name": "term", "ends_at": from_now(600), **terms})
+    await server.admin("POST", "/ladders", {"name": "term", "ends_at": None, "names": [], **terms})
     changes = {"ends_at": "2999-01-01T12:00:00+01:00", "entries_per_owner": None, "paused": True}
     await server.admin("PATCH", "/ladders/term", changes)
     changed, created = await log(server)
     assert changed == (
         "boss changed the ladder term. End: 2999-01-01 11:00:00 UTC. "
-        "Entries for each owner: none. Paused: yes."
+        "Entries for each owner: no limit. Paused: yes."
     )
-    assert created.startswith("boss created the ladder term for checkers. ")
-    assert "Options: forced capture no. Clock: 3 min + 0.5 s a move." in created
+    assert created == (
+        "boss created the ladder term for checkers. "
+        "Options: forced capture no. Clock: 3 min + 0.5 s a move."
+    )
 
 
 @pytest.mark.parametrize(

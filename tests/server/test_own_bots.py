@@ -51,4 +51,5 @@ async def test_a_deleted_bot_resigns_and_frees_its_name_and_its_owner_s_entry(se
     assert min((await server.get(f"/matches/{state['match']}"))["players"]).startswith("deleted.")
     assert (await server.http("GET", "/me", by="robot")).status_code == 401
     assert [bot["name"] for bot in (await server.get("/bots", by="maker"))["bots"]] == ["sibling"]
+    await (await server.connect("sibling")).must("join_ladder", ladder="club")
     assert (await server.http("POST", "/bots", {"name": "robot"}, by="maker")).status_code == 201

@@ -60,9 +60,14 @@ def explain_failures(app: FastAPI) -> None:
         return response_for(Refusal(Code.BAD_MESSAGE, message))
 
     @app.exception_handler(HTTPException)
-    async def unrouted(_: Request, failure: HTTPException) -> JSONResponse:
+    async def unrouted(request: Request, failure: HTTPException) -> JSONResponse:
         if failure.status_code == 404:
-            return response_for(Refusal(Code.NOT_FOUND, "no such route; see /api/v1/openapi.json"))
+            message = "no such route; see /api/v1/openapi.json"
+            if "x-forwarded-for" in request.headers and not request.url.path.startswith("/api/"):
+                message = (
+                    "no such page; if a proxy serves Duelhall under a sub-path, that cannot work"
+                )
+            return response_for(Refusal(Code.NOT_FOUND, message))
         response = response_for(Refusal(Code.BAD_MESSAGE, failure.detail), failure.status_code)
         response.headers.update(failure.headers or {})
         return response
