@@ -40,6 +40,8 @@ interface State extends Terms {
   info?: any;
   clocks: number[] | null;
   paused?: boolean;
+  /** The game's rules have changed since, so the state has no view for a board. */
+  boardless?: boolean;
   last: LastMove | null;
   result: Result | null;
   /** Added by the page: when it came over the socket, which is when its clocks were true. */
@@ -51,6 +53,7 @@ interface Lobby {
   players: Present[];
   matches: { id: string; game: string; players: string[]; turn: number; rated: boolean }[];
   queued: Record<string, number>;
+  queue_clock: Clock;
 }
 
 interface GameOnOffer {
@@ -79,6 +82,8 @@ interface Guide {
   summary: string;
   how_to_play: string[];
   endings: Record<string, string>;
+  /** The reasons after which the higher of `view.scores` wins. */
+  score_endings?: string[];
   options: Record<string, Record<string, string>>;
   cards: Record<string, { name: string; text: string; [field: string]: any }>;
   deck?: { stacks: number; most: number; text: string };
@@ -102,7 +107,7 @@ interface Table {
 
 interface Board {
   element: HTMLElement;
-  /** `state.legal` is empty unless a move is wanted now. `next` is the move made from here. */
+  /** `state.legal` is empty unless a move is wanted now. Marks `state.last`. */
   show(state: State, next?: null): void;
   /** Plays `state.last.events` on the state before it, taking `beat` ms for each step. */
   animate(state: State, beat: number, signal: AbortSignal): Promise<void>;
@@ -114,6 +119,8 @@ interface BoardModule {
   createBoard(table: Table): Board;
   /** One entry of the move list. */
   describe(before: State, after: State, table: Table): Child;
+  /** A legal move in a few words, for while it is being sent. */
+  nameMove?(move: string, state: State, table: Table): string;
   /** A bot's note on that move as a picture, or nothing if it should stay text. */
   drawNote?(text: string, after: State, table: Table): Child;
   /** The board's keys and what they do, for How to play. */

@@ -37,9 +37,22 @@ class Browser:
         self.expected = "$^"
         """A pattern for the browser's own reports of failures that the test brings about."""
 
-    async def open(self, site, path="/", by=None, instant=True, width=1440, **options):
-        """A page in a browser of its own. `instant` switches animations and pauses off."""
-        viewport = {"width": width, "height": 900 if width > 700 else 844}
+    async def open(
+        self,
+        site,
+        path="/",
+        by=None,
+        instant=True,
+        width=1440,
+        height=None,
+        prepare=None,
+        **options,
+    ):
+        """A page in a browser of its own.
+
+        `instant` switches animations and pauses off. `prepare` is given the page before it loads.
+        """
+        viewport = {"width": width, "height": height or (900 if width > 700 else 844)}
         context = await self._chromium.new_context(viewport=viewport, **options)
         page = await context.new_page()
         page.set_default_timeout(PATIENCE * 1000)
@@ -52,6 +65,8 @@ class Browser:
                 await site.http(
                     "PATCH", "/settings", {"animation_ms": 0, "move_pause_ms": 0}, by=by
                 )
+        if prepare:
+            await prepare(page)
         await page.goto(site.url + path if path.startswith("/") else path)
         return page
 

@@ -133,9 +133,7 @@ async def test_a_match_survives_a_reload_and_a_restart(server, browser):
         browser.expected = "WebSocket connection .* failed"
         await server.stop()
         await expect(page.get_by_text("Reconnecting")).to_be_visible()
-        await page.locator("[data-move]").first.click()  # It is sent once the server is back.
         await server.start()
-        await page.locator(".move").nth(made).wait_for()
         await expect(await play_to_the_end(page)).to_contain_text(re.compile("win|draw"))
 
 
@@ -158,7 +156,7 @@ async def test_a_token_battle_preview_greys_what_it_spares_and_history_shows_the
     await page.locator("[data-move='2:e3']").click()
 
     await expect(page.locator(".move")).to_have_count(2)
-    await page.locator(".move", has_text="Row Strike").click()
+    await page.locator(".move").last.click()
     await expect(cell("d3")).to_contain_text("one's plain 1")
     await expect(cell("e3")).to_contain_text("empty")
     await expect(page.locator("[data-move]")).to_have_count(0)

@@ -42,7 +42,7 @@ async def test_every_ending_that_the_rules_know_is_told_in_a_sentence(server, ga
     guide = await server.get(f"/rules/{game.rules_hash}/guide")
     assert own and own | {"resignation", "timeout", "aborted"} <= set(guide["endings"])
     for reason, winner, seat in product(guide["endings"], (0, 1, None), (0, None)):
-        state = {"players": ["one", "two"], "seat": seat}
+        state = {"players": ["one", "two"], "seat": seat, "view": {"scores": [7, 7]}}
         line = outcome(state, {"winner": winner, "reason": reason}, guide)
         assert re.fullmatch(r"[^{}]+[.!] [^{}]+ [^{}]+\.", line), line
 

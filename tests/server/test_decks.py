@@ -51,6 +51,7 @@ async def test_an_illegal_deck_is_saved_says_why_and_cannot_be_played(server):
     assert saved.status_code == 201 and len(problems) == 4
     answer = await one.ask("challenge", opponent="two", game="token-battle", deck="Draft")
     assert answer["code"] == "illegal_deck" and all(p in answer["message"] for p in problems)
+    assert answer["message"].startswith("your deck 'Draft' cannot be played: ")
     mended = await server.http("PATCH", f"/decks/{saved.json()['id']}", {"cards": OTHER}, by="one")
     assert mended.json()["problems"] == []
 

@@ -63,7 +63,8 @@ def keys_for(state, cursor):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-async def test_a_guest_finishes_a_game_against_a_house_bot(server, tmp_path, game):
+async def test_a_guest_finishes_a_game_against_a_house_bot(server, tmp_path, game, monkeypatch):
+    monkeypatch.setattr(MatchScreen, "REPEAT_SECONDS", 0)
     app = Duelhall(
         server.url, await asyncio.to_thread(guest_token, server.url, tmp_path / "guests.json")
     )
@@ -134,7 +135,7 @@ async def test_a_queue_is_left_and_a_challenge_withdrawn(server):
     rival = await server.connect("two")
     app = Duelhall(server.url, await server.account("one"))
     async with app.run_test(size=SIZE) as pilot:
-        await choose(pilot, "Arcomage: find a rated opponent")
+        await choose(pilot, "Arcomage: find an opponent (10 min + 5 s, rated)")
         await shows(app, "Waiting for an opponent", "Leave the queue for Arcomage")
         assert (await server.get("/lobby"))["queued"]["arcomage"] == 1
         await choose(pilot, "Leave the queue")
@@ -158,7 +159,7 @@ async def test_a_new_hello_ends_a_challenge_and_renews_a_place_in_the_queue(serv
         await start_match(elsewhere, rival)
         await shows(app, "Resume Token Battle")  # It was not asked for here, so it does not open.
 
-        await choose(pilot, "Arcomage: find a rated opponent")
+        await choose(pilot, "Arcomage: find an opponent (10 min + 5 s, rated)")
         await shows(app, "Leave the queue")
         await server.restart()
         await (await server.connect("two")).must("queue", game="arcomage")

@@ -8,7 +8,7 @@ from textual.app import App
 from textual.binding import BindingType
 
 from duelhall import DuelhallError
-from duelhall_protocol.messages import Message
+from duelhall_protocol.messages import Message, State
 from duelhall_terminal.lobby import LobbyScreen
 from duelhall_terminal.match import MatchScreen
 from duelhall_terminal.seeking import Seeking
@@ -27,6 +27,8 @@ class Duelhall(App[DuelhallError | None]):
         self._seeking = Seeking(self._session)
         self._lobby = LobbyScreen(self._session, self._seeking, self._show)
         self._first_match = match
+        self._opening = match
+        """The match whose screen is on its way."""
 
     def on_mount(self) -> None:
         self.push_screen(self._lobby)
@@ -44,24 +46,36 @@ class Duelhall(App[DuelhallError | None]):
         states = (await self._session.get(f"/matches/{quote(match, safe='')}/states"))["states"]
         screen = MatchScreen(self._session, await self._session.guide(states[0]["rules"]), states)
         await (self.push_screen if self.screen is self._lobby else self.switch_screen)(screen)
+        self._opening = None
 
     def _connected(self) -> None:
         if isinstance(self.screen, MatchScreen):
             self.screen.follow()
         self.run_worker(self._or_exit(self._seeking.renew()))
 
+    def _announce_turn(self, state: State) -> None:
+        """Says so when a clock runs for the player in a match that is not on the screen."""
+        shown = self.screen.state["match"] if isinstance(self.screen, MatchScreen) else None
+        if state["legal"] and state["clocks"] and state["match"] not in (shown, self._opening):
+            opponent = state["players"][1 - (state["seat"] or 0)]
+            self.notify(f"Your move against {opponent}. Your clock is running.", timeout=30)
+            self.bell()
+
     def _received(self, message: Message) -> None:
         if message["type"] == "state":
             if isinstance(self.screen, MatchScreen):
                 self.screen.receive(message)
             if self._seeking.is_met_by(message):
+                self._opening = message["match"]
                 # The place in a queue may have been renewed since this match began.
                 self.run_worker(self._or_exit(self._seeking.cancel()))
                 self.run_worker(self._or_exit(self._show(message["match"])))
+            self._announce_turn(message)
         elif message["type"] == "challenged":
             self.notify(f"{message['challenger']} challenges you. Answer in the lobby.")
             self._lobby.reload()
         elif message["type"] == "challenge_closed":
             self._seeking.close(message["challenge"])
-            self.notify(f"Challenge {message['reason']}.")
+            why = f": {message['message']}" if "message" in message else ""
+            self.notify(f"Challenge {message['reason']}{why}.", markup=False)
             self._lobby.reload()

@@ -115,7 +115,9 @@ class LobbyScreen(Screen[None]):
         live = sorted(lobby["matches"], key=lambda match: match["id"] not in session.running)
         own = [match for match in live if match["id"] in session.running]
         for match in own:
-            yield self._match_entry("Resume", match, titles)
+            is_own_move = session.running[match["id"]]["legal"]
+            key, label, show = self._match_entry("Resume", match, titles)
+            yield key, f"{label} (your move)" if is_own_move else label, show
         for game in games:
             yield from self._game_entries(game, lobby)
         for match in live[len(own) :]:
@@ -132,8 +134,11 @@ class LobbyScreen(Screen[None]):
                 label = f"{title}: play {name} ({levels.get(name, other['kind'])})"
                 challenge = partial(ask, "challenge", opponent=name, game=game_id, clock=None)
                 yield f"{game_id} {name}", label, challenge
-        rated = partial(ask, "queue", game=game_id)
-        yield f"{game_id} (queue)", f"{title}: find a rated opponent", rated
+        clock = lobby["queue_clock"]
+        terms = f"{clock['initial_ms'] / 60_000:g} min + {clock['increment_ms'] / 1000:g} s"
+        stakes = "unrated for guests" if self._session.is_guest else "rated"
+        label = f"{title}: find an opponent ({terms}, {stakes})"
+        yield f"{game_id} (queue)", label, partial(ask, "queue", game=game_id)
         if game["has_sandbox"]:
             yield f"{game_id} (sandbox)", f"{title}: sandbox", partial(ask, "sandbox", game=game_id)
 

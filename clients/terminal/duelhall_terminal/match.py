@@ -17,8 +17,13 @@ from duelhall_terminal.boards.base import side_style
 from duelhall_terminal.outcome import outcome
 from duelhall_terminal.session import Guide, Session
 
+_NO_BOARD = "The board cannot be shown, as the game's rules have changed since."
+
 
 class MatchScreen(Screen[None]):
+    REPEAT_SECONDS = 0.7
+    """The key that made a move, again within this time, is a double press or is being held."""
+
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         ("escape", "app.pop_screen", "Lobby"),
@@ -41,6 +46,11 @@ class MatchScreen(Screen[None]):
         self._received = time.monotonic()
         self._previews: dict[str, Preview] = {}
         self._resigning = False
+        self._sent: tuple[int, str] | None = None
+        """The turn and the move that were last sent."""
+
+        self._move_key: tuple[str, float] | None = None
+        """The key that made that move and when it last came, until another key does."""
 
     def compose(self) -> ComposeResult:
         for part in ("clocks", "board", "status"):
@@ -51,7 +61,7 @@ class MatchScreen(Screen[None]):
     def on_mount(self) -> None:
         for state in self._past:
             self._log_move(state)
-        self.set_interval(0.5, self._draw_clocks)
+        self.set_interval(0.5, self._draw_text)
         self._draw()
         self.follow()
 
@@ -88,13 +98,30 @@ class MatchScreen(Screen[None]):
 
     def on_key(self, event: events.Key) -> None:
         self._resigning &= event.key == "r"
+        if self.state.get("boardless") or self._is_repeat(event.key):
+            return
         self._board.press(event.key, self.state)
         move = self._board.aimed(self.state, event.key.lower())
         if move in self.state["legal"]:
-            self._send("move", turn=self.state["turn"], move=move)
+            if self._session.is_up and not self._pending:
+                self._sent = (self.state["turn"], move)
+                self._move_key = (event.key, time.monotonic())
+                self._send("move", turn=self.state["turn"], move=move)
         elif move and self.state["legal"]:
             self.notify("That is not a legal move just now.", severity="warning")
         self._draw()
+
+    def _is_repeat(self, key: str) -> bool:
+        """A repeat makes no move, as the first press may have put another card under it."""
+        now, last = time.monotonic(), self._move_key
+        is_repeat = last is not None and key == last[0] and now - last[1] < self.REPEAT_SECONDS
+        self._move_key = (key, now) if is_repeat else None
+        return is_repeat
+
+    @property
+    def _pending(self) -> str | None:
+        """The move that has been made here and is not on the board yet."""
+        return self._sent[1] if self._sent and self._sent[0] == self.state["turn"] else None
 
     def action_help(self) -> None:
         self.notify("\n\n".join(self._guide["how_to_play"]), timeout=20, markup=False)
@@ -111,6 +138,7 @@ class MatchScreen(Screen[None]):
         try:
             await self._session.request(kind, match=self.state["match"], **fields)
         except Refusal as refusal:
+            self._sent = None
             self.notify(refusal.message, severity="error", markup=False)
 
     @work(exclusive=True, group="preview", exit_on_error=False)
@@ -120,14 +148,21 @@ class MatchScreen(Screen[None]):
         self._draw()
 
     def _draw(self) -> None:
-        state, move = self.state, self._board.aimed(self.state)
-        preview = self._previews.get(move or "") if state["legal"] else None
-        if move in state["legal"] and not preview:
+        state, preview = self.state, self._preview()
+        if state["legal"] and not preview and (move := self._board.aimed(state)) in state["legal"]:
             self._ask_preview(move)
-        self.query_one("#board", Static).update(self._board.draw(state, preview))
+        board = Text(_NO_BOARD) if state.get("boardless") else self._board.draw(state, preview)
+        self.query_one("#board", Static).update(board)
+        self._draw_text()
+
+    def _preview(self) -> Preview | None:
+        state = self.state
+        return self._previews.get(self._board.aimed(state) or "") if state["legal"] else None
+
+    def _draw_text(self) -> None:
         status = Text(self._status())
-        if preview:
-            status.append("\n").append(self._board.forecast(state, preview))
+        if preview := self._preview():
+            status.append("\n").append(self._board.forecast(self.state, preview))
         self.query_one("#status", Static).update(status)
         self._draw_clocks()
 
@@ -135,6 +170,11 @@ class MatchScreen(Screen[None]):
         state, players = self.state, self.state["players"]
         if result := state["result"]:
             return outcome(state, result, self._guide)
+        if self._pending:
+            verb = "Sending" if self._session.is_up else "Reconnecting, to send"
+            return f"{verb} your move: {self._pending}."
+        if not self._session.is_up:
+            return "Reconnecting…" + " You can move when the server is back." * bool(state["legal"])
         if state["legal"]:
             return f"Your move. {self._board.keys}"
         return f"{players[state['to_move']]} is to move."
@@ -154,5 +194,6 @@ class MatchScreen(Screen[None]):
     def _log_move(self, state: State) -> None:
         if last := state["last"]:
             who = Text(state["players"][last["seat"]], side_style(last["seat"], state))
-            entry = Text.assemble(f"{state['turn']:>3} ", who, " ", self._board.describe(last))
+            move = last["move"] if state.get("boardless") else self._board.describe(last)
+            entry = Text.assemble(f"{state['turn']:>3} ", who, " ", move)
             self.query_one(RichLog).write(entry)

@@ -24,4 +24,16 @@ def outcome(state: State, result: Result, guide: Guide) -> str:
     else:
         headline = "You win!" if winner == state["seat"] else f"{players[winner]} wins."
     why = guide["endings"].get(result["reason"], result["reason"])
+    if result["reason"] in guide.get("score_endings", ()) and len(players) > 1:
+        why += _scores(state, winner)
     return f"{headline} " + re.sub(r"\{(winner|loser)\}('s\b| has\b| is\b| was\b|)", name, why)
+
+
+def _scores(state: State, winner: int | None) -> str:
+    """Says why that player won a game that is decided on points."""
+    if not (scores := state["view"].get("scores")):
+        return ""
+    if winner is None:
+        return f" The scores are level at {scores[0]}."
+    who = "You have" if winner == state["seat"] else f"{state['players'][winner]} has"
+    return f" {who} the higher score, {scores[winner]} to {scores[1 - winner]}."

@@ -15,6 +15,8 @@ Guide: TypeAlias = dict[str, Any]
 class Session:
     def __init__(self, url: str, token: str) -> None:
         self.name = ""
+        self.is_guest = False
+        self.is_up = False
         self.running: dict[str, State] = {}
         self.challenges: dict[str, Challenged] = {}
         self.link = Link(partial(Client, url, token))
@@ -26,12 +28,17 @@ class Session:
     ) -> None:
         async def serve(client: Client) -> None:
             self.name = client.account["name"] if client.account else ""
+            self.is_guest = bool(client.account and client.account.get("guest"))
             self.challenges.clear()
             self.running.clear()  # Those that still run are about to be sent again.
+            self.is_up = True
             on_connect()
-            async for message in client:
-                self._note(message)
-                on_message(message)
+            try:
+                async for message in client:
+                    self._note(message)
+                    on_message(message)
+            finally:
+                self.is_up = False
 
         try:
             await self.link.keep(serve)

@@ -59,10 +59,11 @@ def guide(cards: list[CardRow]) -> Json:
             "when the board is full. The higher score wins.",
         ],
         "endings": {
-            "score-limit": f"A score reached {terms.SCORE_LIMIT}.",
+            "score-limit": f"The game ends when a score reaches {terms.SCORE_LIMIT}.",
             "turn-limit": f"All {terms.TURN_LIMIT} moves have been made.",
             "board-full": "The board is full.",
         },
+        "score_endings": ["score-limit", "turn-limit", "board-full"],
         "options": {"stacks": {"hidden": "Hidden", "open": "Open: both decks are shown"}},
         "cards": {card["id"]: _card(card) for card in cards},
         "kinds": {kind: {"name": kind.title(), "text": text} for kind, text in _KINDS.items()},

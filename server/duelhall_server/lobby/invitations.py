@@ -47,7 +47,7 @@ class Invitations:
         rulebooks: Rulebooks,
         limiter: Limiter,
         lifetime_ms: int,
-        post: Post | None = None,
+        post: Post,
     ) -> None:
         self._post = post
         self._database = database
@@ -99,7 +99,7 @@ class Invitations:
             if account.id != host_id:
                 message = f"{account.name} has accepted your invitation to {game.title}"
                 accepted = _notice("invitation_accepted", message, invitation.id)
-                self._tell_host(host_id, accepted)
+                self._post.deliver(host_id, accepted)
             self._waiting[connection] = _Wait(invitation.id, host_id, entrant, expiry, accepted)
             connection.wish("invitation", Wish(request))
 
@@ -114,7 +114,8 @@ class Invitations:
             connection.wish("invitation", None)
             if wait.accepted and not self._at(wait.invitation):
                 message = "nobody is waiting at your invitation any more"
-                self._tell_host(wait.host_id, _notice("invitation_left", message, wait.invitation))
+                left = _notice("invitation_left", message, wait.invitation)
+                self._post.deliver(wait.host_id, left)
 
     def remind(self, connection: Connection) -> None:
         """Tells a new connection who is waiting at its account's invitations."""
@@ -122,10 +123,6 @@ class Invitations:
         for wait in self._waiting.values():
             if wait.accepted and wait.host_id == account.id:
                 connection.send(wait.accepted)
-
-    def _tell_host(self, host_id: int, notice: Notice) -> None:
-        if self._post:
-            self._post.deliver(host_id, notice)
 
     def _at(self, invitation_id: str) -> list[Entrant]:
         return [wait.entrant for wait in self._waiting.values() if wait.invitation == invitation_id]

@@ -97,7 +97,8 @@ class TokenBattleBoard(Board):
             scores.append(
                 f" +{info['incomes'][seat]} a move{f', {extra} extra' if extra else ''}\n"
             )
-        scores.append(f"{info['turns_left']} moves left\n\n")
+        left = f"{info['turns_left']} move{'s' * (info['turns_left'] != 1)} left"
+        scores.append(f"{'Game over' if state['result'] else left}\n\n")
         kinds = self.guide["kinds"]
         key = "  ".join(mark + kinds[kind]["name"] for kind, mark in _MARKS.items())
         return scores.append(key, "dim")

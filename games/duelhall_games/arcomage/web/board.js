@@ -1,6 +1,6 @@
 // Arcomage's table. It holds no rule: legal moves, previews and events come from the server.
 
-import { Aim, usingTouch } from "/static/js/aiming.js";
+import { Aim, tapAgain, usingTouch } from "/static/js/aiming.js";
 import { fill, h, icon, isClaimed, refill, sleep, spoken } from "/static/js/dom.js";
 import { ICONS } from "/static/js/icons.js";
 import { explain } from "/static/js/tooltip.js";
@@ -113,7 +113,7 @@ export function createBoard(table) {
         `${card.name}: ${changesText(preview.events, holder(), "their ") || "no number changes"}. `
       : `${filled(phrases.discard, card)} `;
     const verdict = verdictText(preview?.result ?? null, holder());
-    fill(forecast, did, h("b", null, verdict, usingTouch() && "Tap again to confirm."));
+    fill(forecast, did, h("b", null, verdict), tapAgain("confirm"));
   }
 
   /** @param {string} id @param {number} place */
@@ -223,6 +223,12 @@ export function createBoard(table) {
       return `${opening} ${canPlay ? phrases.choose : phrases.nothing_affordable}`;
     },
   };
+}
+
+/** @type {NonNullable<BoardModule["nameMove"]>} */
+export function nameMove(move, _, { guide }) {
+  const [verb, card] = move.split(":");
+  return `${verb} ${guide.cards[card].name}`;
 }
 
 /** @type {BoardModule["describe"]} */

@@ -1,6 +1,6 @@
 // The table of checkers. It holds no rule: legal moves, previews and events come from the server.
 
-import { Aim, usingTouch } from "/static/js/aiming.js";
+import { Aim, tapAgain, usingTouch } from "/static/js/aiming.js";
 import { fill, h, refill, spoken, svg } from "/static/js/dom.js";
 import { emptyGrid } from "./art.js";
 import { allowDragging } from "./dragging.js";
@@ -103,8 +103,9 @@ export function createBoard(table) {
     const isForking = route.walked.length > 1 && route.open.length > 1;
     const standing = isForking ? "Choose the next jump." : countdownText(state);
     const forecast = preview ? forecastText(preview, state.to_move, guide) : "";
-    const text = forecast + (move && usingTouch() ? "Tap again to play." : "") || standing;
-    if (hint.textContent !== text) fill(hint, text);
+    const confirm = !!move && tapAgain("play");
+    const text = h("span", null, forecast || confirm ? [forecast, confirm] : standing);
+    if (hint.textContent !== text.textContent) fill(hint, [...text.childNodes]);
   }
 
   function drawChoices() {
@@ -128,12 +129,11 @@ export function createBoard(table) {
 
   return {
     element,
-    show(shown, next) {
+    show(shown) {
       if (shown.turn !== state?.turn) [route.walked, aim.target, previews] = [[], null, null];
       state = shown;
       route.legal = state.legal;
-      const lit = next ?? state.last;
-      marked = lit ? squaresOf(lit.move) : [];
+      marked = state.last ? squaresOf(state.last.move) : [];
       players.forEach((row, seat) => {
         if (!row.firstChild)
           fill(row, spoken(guide.sides?.[seat]), table.plate(seat), counts[seat]);
@@ -154,6 +154,9 @@ export function createBoard(table) {
       `Your move. ${info.must_capture ? "You must capture." : "Choose a piece, then a square."}`,
   };
 }
+
+/** @type {BoardModule["nameMove"]} */
+export const nameMove = (move, _, { guide }) => moveText(move, guide);
 
 /** @type {BoardModule["editor"]} */
 export const editor = async (...given) => (await import("./editor.js")).createEditor(...given);

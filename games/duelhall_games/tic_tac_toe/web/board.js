@@ -1,6 +1,6 @@
 // Tic-tac-toe's table. It holds no rule: legal moves and the winning line come from the server.
 
-import { Aim, usingTouch } from "/static/js/aiming.js";
+import { Aim, tapAgain } from "/static/js/aiming.js";
 import { fill, h, setAttribute, sleep, spoken, svg } from "/static/js/dom.js";
 import { emptyGrid, markArt, NAMES } from "./art.js";
 
@@ -37,7 +37,7 @@ export function createBoard(table) {
   function drawAim() {
     const aimed = state.legal.find((move) => move === aim.target);
     cells.forEach((cell, name) => cell.classList.toggle("aimed", name === aimed));
-    fill(hint, aimed && usingTouch() && "Tap again to play.");
+    fill(hint, aimed && tapAgain("play"));
   }
 
   /** @param {string[] | null} names */
@@ -50,7 +50,7 @@ export function createBoard(table) {
 
   return {
     element,
-    show(shown, next) {
+    show(shown) {
       state = shown;
       if (!plates.firstChild) fill(plates, table.plate(near), table.plate(1 - near));
       for (const name of cells.keys()) {
@@ -58,7 +58,7 @@ export function createBoard(table) {
         const isLegal = state.legal.includes(name);
         setAttribute(cell, "data-move", isLegal && name);
         cell.ariaDisabled = String(!isLegal);
-        cell.classList.toggle("marked", name === (next ?? state.last)?.move);
+        cell.classList.toggle("marked", name === state.last?.move);
       }
       drawLine(state.info.line);
       drawAim();

@@ -1,6 +1,6 @@
 // Token Battle's table. It holds no rule: legal moves, previews and events come from the server.
 
-import { Aim, usingTouch } from "/static/js/aiming.js";
+import { Aim, tapAgain } from "/static/js/aiming.js";
 import { button } from "/static/js/controls.js";
 import { fill, h, isClaimed, refill, setAttribute, spoken } from "/static/js/dom.js";
 import { explain } from "/static/js/tooltip.js";
@@ -114,7 +114,7 @@ export function createBoard(table) {
       incomes,
       extra && `${extra.seat === holder() ? "You get" : "They get"} an extra turn. `,
       verdict,
-      usingTouch() && "Tap again to play.",
+      tapAgain("play"),
     ];
   }
 
@@ -131,10 +131,10 @@ export function createBoard(table) {
 
   return {
     element,
-    show(shown, next) {
+    show(shown) {
       if (shown.turn !== state?.turn) previews = new Map();
       state = shown;
-      grid.show(state, (next ?? state.last)?.events[0].cell);
+      grid.show(state, state.last?.events[0].cell);
       state.players.forEach((_, seat) => {
         if (!players[seat].firstChild) fill(players[seat], table.plate(seat), scores[seat]);
         drawScore(seat, state.view.scores[seat], state.info.incomes[seat]);
@@ -157,11 +157,11 @@ export function createBoard(table) {
         }),
       );
       element.classList.toggle("handless", !stacks.length);
-      fill(
-        turnsLeft,
+      const limits = [
         `${counted(state.info.turns_left, "move")} left`,
         h("small", null, `or until ${state.info.score_limit} points`),
-      );
+      ];
+      fill(turnsLeft, state.result ? "Game over" : limits);
       fill(forecast);
       choose(stack);
     },
@@ -173,6 +173,12 @@ export function createBoard(table) {
     prompt: ({ last }) =>
       `${last?.events.at(-1)?.type === "again" ? "An extra turn!" : "Your move."} Choose a card, then an empty cell.`,
   };
+}
+
+/** @type {NonNullable<BoardModule["nameMove"]>} */
+export function nameMove(move, { view, to_move }, { guide }) {
+  const [stack, cell] = move.split(":");
+  return `${guide.cards[view.stacks[to_move][+stack - 1][0]].name} on ${cell}`;
 }
 
 /** @type {BoardModule["describe"]} */

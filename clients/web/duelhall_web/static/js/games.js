@@ -3,6 +3,7 @@
 import { api } from "./api.js";
 import { h } from "./dom.js";
 import * as plainBoard from "./match/plain-board.js";
+import { imported } from "./retry.js";
 
 /** @type {Map<string, {guide: Guide, board: BoardModule}>} */
 const loaded = new Map();
@@ -23,7 +24,7 @@ export async function loadGame(rules) {
     /** @type {Guide} */
     const guide = await api("GET", `/rules/${rules}/guide`);
     /** @type {BoardModule} */
-    const board = guide.board ? await import(guide.board) : plainBoard;
+    const board = guide.board ? await imported(import(guide.board)) : plainBoard;
     if (board.stylesheet) await loadStylesheet(board.stylesheet);
     loaded.set(rules, (game = { guide, board }));
   }

@@ -2,6 +2,7 @@ import { iconButton } from "./controls.js";
 import { toggleMenu } from "./dialogs/menu.js";
 import { accountButtons } from "./dialogs/account.js";
 import { fill, h } from "./dom.js";
+import { isMember, readPolicy } from "./policy.js";
 import { socket } from "./socket.js";
 
 const SECTIONS = {
@@ -13,10 +14,13 @@ const SECTIONS = {
   "/bots": "Bots",
 };
 
-const links = () =>
-  Object.entries({ ...SECTIONS, ...(socket.account?.operator && { "/admin": "Admin" }) }).map(
-    ([href, label]) => h("a", { href }, label),
-  );
+/** Whether the server is private and the reader no member, so that no section would open. */
+let isShutOut = false;
+
+function links() {
+  const sections = { ...SECTIONS, ...(socket.account?.operator && { "/admin": "Admin" }) };
+  return Object.entries(isShutOut ? {} : sections).map(([href, label]) => h("a", { href }, label));
+}
 
 export function drawMasthead() {
   const who = h("div", { class: "who row" });
@@ -36,10 +40,12 @@ export function drawMasthead() {
     who,
     iconButton("menu", "Menu and settings (F10)", openMenu),
   );
-  socket.status.listen((up) => {
+  socket.status.listen(async (up) => {
     fill(offline, !up && "Reconnecting…");
     if (!up) return;
     fill(who, accountButtons());
+    const policy = isMember() ? null : await readPolicy().catch(() => null);
+    isShutOut = !!policy?.private && !isMember();
     if (sections.children.length !== links().length) fill(sections, links());
   });
   addEventListener("keydown", (event) => {

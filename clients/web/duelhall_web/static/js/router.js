@@ -1,9 +1,17 @@
-import { Refusal, unreachable } from "./api.js";
+import { Refusal } from "./api.js";
+import { Channel } from "./channel.js";
 import { button, closeDialogs } from "./controls.js";
-import { fill, h } from "./dom.js";
+import { fill, h, sleep } from "./dom.js";
+import { imported, isTemporary } from "./retry.js";
 import { socket } from "./socket.js";
+import { setTitle } from "./title.js";
 import { clearToast } from "./toast.js";
 import { hideTooltip } from "./tooltip.js";
+
+const RETRY_MS = 3000;
+
+/** A page has been drawn. @type {Channel<void>} */
+export const visits = new Channel();
 
 /** @type {[RegExp, Page][]} */
 let routes = [];
@@ -22,9 +30,6 @@ export function drawAfresh() {
   return redraw();
 }
 
-/** @param {string} title */
-export const setTitle = (title) => (document.title = title ? `${title} · Duelhall` : "Duelhall");
-
 export async function redraw() {
   visit.abort();
   const { signal } = (visit = new AbortController());
@@ -38,6 +43,7 @@ export async function redraw() {
   }
   fill(/** @type {HTMLElement} */ (document.querySelector("main")), body).focus();
   scrollTo(0, 0);
+  visits.emit();
 }
 
 /** @param {AbortSignal} signal */
@@ -51,11 +57,12 @@ async function draw(signal) {
   } catch (problem) {
     if (!(problem instanceof Refusal)) throw problem;
     socket.status.listen((up) => up && redraw(), signal);
+    if (isTemporary(problem)) sleep(RETRY_MS, signal).then(() => void (signal.aborted || redraw()));
     const isMissing = problem.code === "not_found";
     const title = isMissing ? "Not found" : "That did not work";
     const notice = [
       h("h1", null, title),
-      h("p", null, problem.message),
+      h("p", null, problem.message, isTemporary(problem) && " Trying again…"),
       !isMissing && button("Try again", redraw),
       h("a", { class: "button", href: "/" }, "Back to the lobby"),
     ];
@@ -64,12 +71,8 @@ async function draw(signal) {
 }
 
 /** A page that is fetched when it is first opened, and not by everyone who came to play. @param {() => Promise<Page>} load @returns {Page} */
-export const lazily = (load) => async (argument, signal) => {
-  const page = await load().catch((problem) =>
-    Promise.reject(problem instanceof TypeError ? unreachable() : problem),
-  );
-  return page(argument, signal);
-};
+export const lazily = (load) => async (argument, signal) =>
+  (await imported(load()))(argument, signal);
 
 /** @param {[RegExp, Page][]} pages */
 export function startRouter(pages) {

@@ -6,6 +6,8 @@ export class Draft {
   cards = [];
   /** The stack that a clicked card goes to. */
   active = 0;
+  /** The id of the deck that it is an edit of, if the account has no such deck. @type {string | null} */
+  origin = null;
   #shape;
 
   /** @param {NonNullable<Guide["deck"]>} shape @param {string} name @param {Deck} cards @param {SavedDeck | null} saved */

@@ -1,12 +1,14 @@
 // One game in the lobby: its options, and each way to start it.
 
-import { button, checkbox, dialog, field, form, segments, select } from "../controls.js";
+import { button, checkbox, dialog, field, form, PRIMARY, segments, select } from "../controls.js";
+import { BUILT_IN_DECK } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
+import { isMember } from "../policy.js";
 import { poolField } from "../pools.js";
 import { recall, remember } from "../storage.js";
 import { clockText, labelOf } from "../words.js";
 import { BEGINNER, levelsOf } from "./levels.js";
-import { challenge, invite, queue, sandbox } from "./seeking.js";
+import { challenge, invite, queue, queueTermsText, sandbox } from "./seeking.js";
 
 const CLOCKS = [
   [3, 2],
@@ -20,6 +22,9 @@ const CLOCKS = [
 export class GameCard {
   /** @type {Lobby["house"]} */
   #house = [];
+  /** @type {Clock} */
+  #queueClock;
+  #queueTerms = h("p", { class: "muted queue-terms" });
   #game;
   /** @type {{level: string, clock: string, rated: boolean, deck: string, pool: string, options: Record<string, string>}} */
   #chosen;
@@ -27,8 +32,9 @@ export class GameCard {
   #against = h("p", { class: "muted against", role: "status" });
   #summary = h("span", { class: "muted" });
 
-  /** @param {GameOnOffer} game @param {{guide: Guide, board: BoardModule}} parts @param {SavedDeck[]} decks */
-  constructor(game, { guide, board }, decks) {
+  /** @param {GameOnOffer} game @param {{guide: Guide, board: BoardModule}} parts @param {SavedDeck[]} decks @param {Clock} queueClock */
+  constructor(game, { guide, board }, decks, queueClock) {
+    this.#queueClock = queueClock;
     this.#game = game;
     this.guide = guide;
     this.#chosen = {
@@ -66,9 +72,10 @@ export class GameCard {
           { class: "ways" },
           button("Invite a friend", () => invite(this.offer())),
           button("Challenge a player", () => this.#askWhom()),
-          button("Find an opponent", () => queue(this.offer(), () => this.#playBot())),
+          button("Find an opponent", () => this.#findOpponent()),
           game.has_sandbox && button("Sandbox", () => sandbox(this.offer())),
         ),
+        this.#queueTerms,
         h("details", null, h("summary", null, "Options ", this.#summary), this.#options(decks)),
       ),
     );
@@ -90,7 +97,29 @@ export class GameCard {
     ]);
     const terms = { game: this.#game.id, options: Object.fromEntries(options), clock };
     const [deck, pool] = [chosen.deck || undefined, chosen.pool || undefined];
-    return { ...terms, rated: chosen.rated && !!clock && !pool, deck, pool };
+    return { ...terms, rated: chosen.rated && !!clock && !pool && isMember(), deck, pool };
+  }
+
+  /** The queue has one set of terms, so a player who has chosen others is asked first. */
+  #findOpponent() {
+    const { clock, rated, options, pool } = this.offer();
+    const join = () => queue(this.offer(), () => this.#playBot());
+    const fitsClock =
+      !clock || (clockText(clock) === clockText(this.#queueClock) && rated === isMember());
+    const isStandard = Object.entries(options).every(
+      ([name, value]) => value === this.#game.options[name][0],
+    );
+    if (fitsClock && isStandard && !pool) return join();
+    const box = dialog(
+      "Not on your terms",
+      h(
+        "p",
+        null,
+        `Find an opponent plays ${queueTermsText(this.#queueClock)}, with the standard options and cards. To play on the terms that you set, invite or challenge someone.`,
+      ),
+      button(`Play ${clockText(this.#queueClock)}`, () => (box.close(), join()), PRIMARY),
+      button("Invite a friend on my terms", () => invite(this.offer())),
+    );
   }
 
   #bot() {
@@ -126,7 +155,8 @@ export class GameCard {
         : "unrated";
     fill(this.#summary, [clockText(clock), stakes, pool].filter(Boolean).join(", "));
     const box = /** @type {HTMLInputElement} */ (this.element.querySelector("[type=checkbox]"));
-    Object.assign(box, { disabled: !clock || !!pool, checked: rated });
+    Object.assign(box, { disabled: !clock || !!pool || !isMember(), checked: rated });
+    fill(this.#queueTerms, `Find an opponent: ${queueTermsText(this.#queueClock)}`);
   }
 
   /** @param {SavedDeck[]} decks */
@@ -137,7 +167,7 @@ export class GameCard {
     const clocks = [choice("", "Untimed"), ...CLOCKS.map((clock) => choice(clockText(clock)))];
     const own = decks.filter((deck) => deck.game === this.#game.id);
     const deckChoices = [
-      choice("", own.find((deck) => deck.selected)?.name ?? "Starter"),
+      choice("", own.find((deck) => deck.selected)?.name ?? BUILT_IN_DECK),
       ...own.filter((deck) => !deck.selected).map((deck) => choice(deck.name)),
       choice("random", "A random deck"),
     ];
@@ -162,7 +192,11 @@ export class GameCard {
           "Deck",
           select(deckChoices, "", (deck) => this.#choose({ deck })),
         ),
-      checkbox("Rated (needs a clock)", chosen.rated, (rated) => this.#choose({ rated })),
+      checkbox(
+        `Rated (needs ${isMember() ? "a clock" : "a registered account"})`,
+        chosen.rated,
+        (rated) => this.#choose({ rated }),
+      ),
     );
   }
 

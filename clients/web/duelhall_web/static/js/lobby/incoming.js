@@ -1,9 +1,11 @@
-// Other players' challenges and tournaments' games, which show on whatever page is open.
+// Challenges, accepted invitations and tournaments' games, which show on whatever page is open.
 
 import { button, PRIMARY } from "../controls.js";
 import { h } from "../dom.js";
 import { loadGame } from "../games.js";
+import { go, visits } from "../router.js";
 import { socket } from "../socket.js";
+import { setTitleAlert } from "../title.js";
 import { attempt, banner } from "../toast.js";
 import { termsText } from "../words.js";
 import { accept } from "./seeking.js";
@@ -22,7 +24,7 @@ async function show(offer) {
     h(
       "div",
       { class: "row" },
-      button("Accept", () => accept(challenge), PRIMARY),
+      button("Accept", () => accept(offer), PRIMARY),
       button("Decline", () => socket.request("decline", { challenge })),
     ),
   ]);
@@ -37,6 +39,32 @@ export function answerChallenges() {
       if (message.type === "challenged") await show(message);
     }),
   );
+}
+
+/** Tells a host who is on another page that a friend is waiting at their invitation. */
+export function announceAcceptances() {
+  /** What the server said, by invitation. @type {Map<string, string>} */
+  const accepted = new Map();
+  /** @type {HTMLElement[]} */
+  let shown = [];
+  function draw() {
+    shown.forEach((note) => note.remove());
+    shown = [...accepted]
+      .filter(([invitation]) => location.pathname !== `/invite/${invitation}`)
+      .map(([invitation, message]) => {
+        const start = button("Start the match", () => go(`/invite/${invitation}`), PRIMARY);
+        return banner([h("strong", null, message), h("div", { class: "row" }, start)]);
+      });
+    setTitleAlert("invitation", shown.length ? "Invitation accepted" : "");
+  }
+  socket.messages.listen(({ type, code, invitation, message }) => {
+    if (type === "welcome") accepted.clear();
+    else if (code === "invitation_accepted") accepted.set(invitation, message);
+    else if (code === "invitation_left") accepted.delete(invitation);
+    else return;
+    draw();
+  });
+  visits.listen(draw);
 }
 
 export function announceTournamentGames() {

@@ -2,11 +2,14 @@
 
 import { api } from "../api.js";
 import { button, dialog, PRIMARY } from "../controls.js";
+import { confirmDeck } from "../decks/confirm.js";
 import { fill, h, sleep } from "../dom.js";
+import { isMember } from "../policy.js";
 import { go } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { attempt, toast } from "../toast.js";
+import { clockText } from "../words.js";
 
 // A bot accepts well within this, so nobody sees a dialog flash by.
 const UNSEEN_MS = 400;
@@ -63,13 +66,14 @@ const essence = ({ game, pool, rated, clock, options }) =>
 /** If they ask for the same, as when both want a rematch, that is a yes. @param {string} opponent @param {Offer} offer */
 export async function challenge(opponent, offer) {
   await ensureAccount();
+  if (!(await confirmDeck(offer))) return;
   const isOpponent = (/** @type {string} */ name) => name.toLowerCase() === opponent.toLowerCase();
   const crossing = () =>
     [...socket.challenges.values()].find(
       (theirs) => isOpponent(theirs.challenger) && essence(theirs) === essence(offer),
     )?.challenge;
   const earlier = crossing();
-  if (earlier) return accept(earlier, offer.deck);
+  if (earlier) return sendAcceptance(earlier, offer.deck);
 
   const waiting = new AbortController();
   awaitMatch((state) => state.game === offer.game && state.players.some(isOpponent), waiting);
@@ -82,12 +86,15 @@ export async function challenge(opponent, offer) {
     const theirs = crossing();
     if (!theirs || theirs > challenge || waiting.signal.aborted) return;
     waiting.abort();
-    await accept(theirs, offer.deck);
+    await sendAcceptance(theirs, offer.deck);
   });
   socket.messages.listen((message) => {
     if (message.type === "challenged") giveWay();
     if (message.type !== "challenge_closed" || message.challenge !== challenge) return;
-    giveUp(message.reason === "declined" ? `${opponent} declined.` : `${opponent} did not answer.`);
+    const why = message.message ? `: ${message.message}` : "";
+    giveUp(
+      message.reason === "declined" ? `${opponent} declined${why}.` : `${opponent} did not answer.`,
+    );
   }, waiting.signal);
   socket.status.listen(
     () => giveUp("The connection dropped, and the challenge with it."),
@@ -99,19 +106,33 @@ export async function challenge(opponent, offer) {
   showWaiting("Challenge sent", text, waiting);
 }
 
+/** @param {Challenge} offer */
+export async function accept(offer) {
+  if (await confirmDeck(offer)) await sendAcceptance(offer.challenge);
+}
+
 /** @param {string} challenge @param {string | Deck} [deck] */
-export async function accept(challenge, deck) {
+async function sendAcceptance(challenge, deck) {
   const waiting = new AbortController();
   awaitMatch((state) => state.challenge === challenge, waiting);
   await ask(waiting, "accept", { challenge, deck });
 }
 
+/** The terms of every match that the queue starts for this reader. @param {Clock} clock */
+export const queueTermsText = (clock) =>
+  `${clockText(clock)}, ${isMember() ? "rated" : "unrated for guests"}`;
+
 /** @param {Offer} offer @param {() => (() => unknown) | null} botInstead */
 export async function queue({ game, deck }, botInstead) {
   await ensureAccount();
+  if (!(await confirmDeck({ game, deck }))) return;
   const waiting = new AbortController();
-  const wasEmpty = !(await api("GET", "/lobby")).queued[game];
-  awaitMatch((state) => state.game === game && state.rated && !state.challenge, waiting);
+  /** @type {Lobby} */
+  const lobby = await api("GET", "/lobby");
+  const wasEmpty = !lobby.queued[game];
+  const isQueued = (/** @type {State} */ state) =>
+    state.players.length > 1 && !state.challenge && !state.tournament;
+  awaitMatch((state) => state.game === game && isQueued(state), waiting);
   const join = () => ask(waiting, "queue", { game, deck });
   await join();
   socket.status.listen(
@@ -127,7 +148,8 @@ export async function queue({ game, deck }, botInstead) {
   const text = h(
     "p",
     null,
-    "Looking for someone near your rating, for a rated match on the clock.",
+    `Looking for someone near your strength. The match will be ${queueTermsText(lobby.queue_clock)}.`,
+    isMember() && " Against a guest it is unrated.",
   );
   showWaiting("Finding an opponent", [text, instead], waiting, leave);
   sleep(wasEmpty ? 0 : BOT_OFFER_MS).then(() => {
@@ -144,11 +166,13 @@ export async function queue({ game, deck }, botInstead) {
 /** @param {Offer} offer */
 export async function invite(offer) {
   await ensureAccount();
+  if (!(await confirmDeck(offer))) return;
   await go(`/invite/${(await api("POST", "/invitations", offer)).id}`);
 }
 
 /** @param {{game: string, deck?: string | Deck, pool?: string}} wanted */
 export async function sandbox({ game, deck, pool }) {
   await ensureAccount();
+  if (!(await confirmDeck({ game, deck, pool }))) return;
   await go(`/match/${(await socket.request("sandbox", { game, deck, pool })).match}`);
 }

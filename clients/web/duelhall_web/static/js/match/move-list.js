@@ -4,6 +4,8 @@ export class MoveList {
   element = h("ol", { class: "moves", "aria-label": "Moves" });
   /** @type {HTMLElement[]} */
   #entries = [];
+  /** @type {Element | null} */
+  #scrolledTo = null;
   #describe;
   #onChoose;
 
@@ -28,7 +30,8 @@ export class MoveList {
     }
     this.#entries.forEach((entry, turn) => (entry.ariaCurrent = turn === chosen ? "step" : null));
     const current = chosen === null ? null : this.#entries[chosen]?.parentElement;
-    if (current) {
+    if (current?.isConnected && current !== this.#scrolledTo) {
+      this.#scrolledTo = current;
       const list = this.element;
       const lowest = current.offsetTop + current.offsetHeight - list.clientHeight;
       list.scrollTop = Math.min(current.offsetTop, Math.max(list.scrollTop, lowest));

@@ -12,8 +12,17 @@ import { seedFits } from "./commitment.js";
 /** @param {State} state @param {Result} result */
 function headline({ players, seat }, { winner, reason }) {
   if (players.length === 1) return "Sandbox over";
+  if (reason === "void") return "Void";
   if (winner === null) return reason === "aborted" ? "Aborted" : "A draw";
   return winner === seat ? "You win!" : `${players[winner]} wins`;
+}
+
+/** Why that player won a game that is decided on points. @param {State} state @param {Result} result @param {Guide} guide */
+function scoreText({ players, seat, view }, { winner, reason }, guide) {
+  if (players.length === 1 || !guide.score_endings?.includes(reason)) return null;
+  if (winner === null) return ` The scores are level at ${view.scores[0]}.`;
+  const who = winner === seat ? "You have" : `${players[winner]} has`;
+  return ` ${who} the higher score, ${view.scores[winner]} to ${view.scores[1 - winner]}.`;
 }
 
 /** @param {State} state @param {number} seat @param {Deck | null} [cards] */
@@ -28,8 +37,10 @@ async function rematch({ game, rules, options, clock, rated, players }, seat, ca
   return challenge(players[1 - seat], { game, options, clock, rated, deck, pool });
 }
 
-/** @param {State} state @param {Result} result @param {Guide} guide @param {any} record From the history, if it could be had. */
-export function outcome(state, result, guide, record) {
+/** @param {State} state @param {Result} played @param {Guide} guide @param {any} record From the history, if it could be had. */
+export function outcome(state, played, guide, record) {
+  // A match may be voided after its last state was sent.
+  const result = record?.void ? { winner: null, reason: "void" } : played;
   const { seat, players, tournament } = state;
   const side = seat === null ? null : record?.seats[seat];
   const rating =
@@ -57,8 +68,8 @@ export function outcome(state, result, guide, record) {
       h("strong", null, headline(state, result)),
       " ",
       endingText(result, players, guide, seat),
+      scoreText(state, result, guide),
       rating,
-      record?.void && " An operator has voided this match, so it counts for nothing.",
     ),
     h(
       "div",

@@ -1,6 +1,6 @@
 // The board of a game that brings none: its view as text, and a button for each legal move.
 
-import { button } from "../controls.js";
+import { isRepeat } from "../aiming.js";
 import { fill, h } from "../dom.js";
 
 /** @type {BoardModule["createBoard"]} */
@@ -9,9 +9,10 @@ export function createBoard(table) {
   return {
     element,
     show({ players, view, legal }) {
-      const moves = legal.map((move) =>
-        button(move, () => table.play(move), { "data-move": move }),
-      );
+      const moves = legal.map((move) => {
+        const onclick = (/** @type {MouseEvent} */ click) => isRepeat(click) || table.play(move);
+        return h("button", { type: "button", class: "button", "data-move": move, onclick }, move);
+      });
       fill(
         element,
         players.map((_, seat) => table.plate(seat)),

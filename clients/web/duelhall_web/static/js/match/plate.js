@@ -36,27 +36,27 @@ class ClockFace extends HTMLElement {
 }
 customElements.define("clock-face", ClockFace);
 
+/** A seat's clock as it stands now. @param {State} state @param {number} seat */
+export function readClock({ clocks, to_move, result, paused, receivedAt }, seat) {
+  const running = to_move === seat && !result && !paused && receivedAt !== undefined;
+  const spent = running ? performance.now() - receivedAt : 0;
+  return { ms: Math.max(0, (clocks?.[seat] ?? 0) - spent), running };
+}
+
+/** @param {number} seat @param {() => State} timed The state whose clock to show. */
+export const clockFace = (seat, timed) =>
+  Object.assign(new ClockFace(), { read: () => readClock(timed(), seat) });
+
 /** @param {number} seat @param {number} near @param {() => State} timed The state whose clocks to show. */
 export function plate(seat, near, timed) {
   const { players, clocks, seat: own } = timed();
-  const clock = new ClockFace();
-  clock.read = () => {
-    const { clocks, to_move, result, paused, receivedAt } = timed();
-    const running = to_move === seat && !result && !paused && receivedAt !== undefined;
-    const spent = running ? performance.now() - receivedAt : 0;
-    return { ms: Math.max(0, (clocks?.[seat] ?? 0) - spent), running };
-  };
   return h(
     "div",
     { class: `plate ${seat === near ? "near" : "far"}` },
     h("span", { class: "side-mark" }),
     spoken(seat === near ? "Circles:" : "Squares:"),
-    h(
-      "span",
-      { class: "name" },
-      playerLink(players[seat]),
-      seat === own && h("small", null, " you"),
-    ),
-    !!clocks && clock,
+    h("span", { class: "name", title: players[seat] }, playerLink(players[seat])),
+    seat === own && h("small", null, " you"),
+    !!clocks && clockFace(seat, timed),
   );
 }

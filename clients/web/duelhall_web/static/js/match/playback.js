@@ -18,11 +18,16 @@ export class Playback {
   #feed;
   #board;
   #onShow;
+  #takesMoves;
   /** @type {AbortController | null} */
   #animation = null;
 
-  /** @param {import("./feed.js").Feed} feed @param {Board} board @param {number} start @param {() => void} onShow */
-  constructor(feed, board, start, onShow) {
+  /**
+   * @param {import("./feed.js").Feed} feed @param {Board} board @param {number} start
+   * @param {() => void} onShow @param {() => boolean} takesMoves Whether the board may offer any.
+   */
+  constructor(feed, board, start, onShow, takesMoves) {
+    this.#takesMoves = takesMoves;
     this.#feed = feed;
     this.#board = board;
     this.#onShow = onShow;
@@ -117,10 +122,8 @@ export class Playback {
   }
 
   #show() {
-    const { states } = this.#feed;
-    const state = states[this.shown];
-    const next = this.#following ? null : (states[this.shown + 1]?.last ?? null);
-    this.#board.show(this.isCurrent ? state : { ...state, legal: [] }, next);
+    const state = this.#feed.states[this.shown];
+    this.#board.show(this.isCurrent && this.#takesMoves() ? state : { ...state, legal: [] });
     this.#onShow();
   }
 }

@@ -1,6 +1,6 @@
 import { api, path, Refusal } from "../api.js";
 import { button, confirmed, dialog, field, form, PRIMARY } from "../controls.js";
-import { Draft } from "../decks/draft.js";
+import { DeckList } from "../decks/deck-list.js";
 import { deckFromText, deckToText } from "../decks/text.js";
 import { workbench } from "../decks/workbench.js";
 import { fill, h, icon, refill, spoken } from "../dom.js";
@@ -10,84 +10,60 @@ import { sandbox } from "../lobby/seeking.js";
 import { poolField } from "../pools.js";
 import { go } from "../router.js";
 import { ensureAccount } from "../session.js";
-import { recall } from "../storage.js";
 import { attempt, toast } from "../toast.js";
 import { capital } from "../words.js";
 
-/** Unsaved work outlasts a visit to another page. @type {{token: unknown, drafts: Draft[]}} */
-const kept = { token: null, drafts: [] };
-addEventListener(
-  "beforeunload",
-  (event) => kept.drafts.some((draft) => draft.isChanged) && event.preventDefault(),
-);
+/** @typedef {import("../decks/draft.js").Draft} Draft */
 
 /** @type {Page} */
 export async function decksPage() {
   const game = (await listGames()).find((each) => each.has_decks);
   if (!game) throw new Refusal({ code: "not_found", message: "no game here has decks" });
   await ensureAccount();
-  const pool = new URLSearchParams(location.search).get("pool") ?? "";
+  const query = new URLSearchParams(location.search);
+  const pool = query.get("pool") ?? "";
   const [parts, ratios, { decks }] = await Promise.all([
     loadGame(game.pools[pool] ?? game.rules),
     api("GET", path`/games/${game.id}/ratios?pool=${pool}`),
     api("GET", path`/decks?game=${game.id}`),
   ]);
   const shape = /** @type {NonNullable<Guide["deck"]>} */ (parts.guide.deck);
-  const unsaved =
-    kept.token === recall("token") ? kept.drafts.filter((draft) => draft.isChanged) : [];
-  /** @type {Draft[]} */
-  const drafts = decks.map((/** @type {SavedDeck} */ saved) =>
-    Object.assign(
-      unsaved.find((draft) => draft.saved?.id === saved.id) ??
-        new Draft(shape, saved.name, saved.cards, saved),
-      { saved },
-    ),
-  );
-  drafts.push(...unsaved.filter((draft) => !draft.saved));
-  Object.assign(kept, { token: recall("token"), drafts });
-
-  /** @param {string} wanted @param {Deck} cards */
-  function begin(wanted, cards) {
-    let name = wanted;
-    for (let number = 2; drafts.some((draft) => draft.name === name); number++)
-      name = `${wanted} ${number}`;
-    drafts.push(new Draft(shape, name, cards, null));
-    return drafts[drafts.length - 1];
-  }
-  let open = drafts.find((draft) => draft.saved?.selected) ?? drafts[0] ?? begin("My deck", []);
+  const own = new DeckList(game.id, shape, decks);
+  const { drafts } = own;
+  let open =
+    drafts.find((draft) => draft.saved?.id === query.get("deck")) ??
+    drafts.find((draft) => draft.isChanged) ??
+    own.inUse ??
+    drafts[0] ??
+    own.add("My deck", []);
   const show = (/** @type {Draft} */ draft) => ((open = draft), (name.value = open.name), draw());
   /** @param {Deck} deck @returns {Promise<string[]>} */
   const problemsOf = async (deck) =>
     (await api("POST", path`/games/${game.id}/check-deck`, { deck, pool })).problems;
 
   async function save() {
-    const draft = open;
-    const sent = { name: draft.name, cards: draft.cards };
-    /** @type {SavedDeck} */
-    const saved = await (draft.saved
-      ? api("PATCH", path`/decks/${draft.saved.id}`, sent)
-      : api("POST", "/decks", { ...sent, game: game?.id }));
-    draft.saved = saved;
-    if (draft.name === sent.name) draft.name = saved.name;
-    toast(saved.problems.length ? "Saved, though it cannot be played yet." : "Saved.");
+    const { problems, selected } = await own.save(open);
+    const illegal = selected
+      ? "Saved, but this is the deck in use and it cannot be played. Mend it, or use another."
+      : "Saved, though it cannot be played yet.";
+    toast(problems.length ? illegal : "Saved.");
     show(open);
-    return saved;
   }
 
   async function use() {
-    const { id } = !open.isChanged && open.saved ? open.saved : await save();
-    await api("PATCH", path`/decks/${id}`, { selected: true });
-    for (const { saved } of drafts) if (saved) saved.selected = saved.id === id;
-    draw();
+    const draft = open;
+    const [problem] = await problemsOf(draft.cards);
+    if (problem) return toast(`${draft.name} cannot be used in matches yet: ${problem}.`);
+    await own.use(draft).finally(() => show(open));
   }
 
   async function remove() {
     const draft = open;
-    if (!(await confirmed("Delete this deck?", `${draft.name} cannot be brought back.`, "Delete")))
-      return;
-    if (draft.saved) await api("DELETE", path`/decks/${draft.saved.id}`);
-    drafts.splice(drafts.indexOf(draft), 1);
-    show(drafts[0] ?? begin("My deck", []));
+    const after = draft === own.inUse ? " Your matches will use the built-in deck." : "";
+    const warning = `${draft.name} cannot be brought back.${after}`;
+    if (!(await confirmed("Delete this deck?", warning, "Delete"))) return;
+    await own.remove(draft);
+    show(drafts[0] ?? own.add("My deck", []));
   }
 
   function asText() {
@@ -113,7 +89,7 @@ export async function decksPage() {
 
   const drawRandom = async () =>
     show(
-      begin(
+      own.add(
         "Random deck",
         (await api("GET", path`/games/${game.id}/random-deck?pool=${pool}`)).cards,
       ),
@@ -142,7 +118,23 @@ export async function decksPage() {
   const useButton = button("", use);
   const bench = workbench(parts, ratios, () => open, draw);
 
+  const inUse = h("p", { class: "muted in-use" });
+
+  function inUseText() {
+    const draft = own.inUse;
+    if (!draft?.saved) return "None of your decks is in use, so matches use the built-in deck.";
+    const { name, problems } = draft.saved;
+    if (problems.length) return `${name} is in use, but cannot be played as it is saved.`;
+    return `Matches use ${name}${draft.isChanged ? " as it was saved, without your changes" : ""}.`;
+  }
+
   function drawList() {
+    own.keep();
+    fill(inUse, inUseText());
+    const isInUse = open === own.inUse;
+    const label = !isInUse ? "Use in matches" : open.isChanged ? "Save and use" : "In use";
+    if (useButton.textContent !== label) fill(useButton, label);
+    useButton.disabled = isInUse && !open.isChanged;
     refill(
       list,
       drafts.map((draft, index) =>
@@ -185,8 +177,6 @@ export async function decksPage() {
   function draw() {
     drawList();
     bench.draw();
-    fill(useButton, open.saved?.selected ? "In use" : "Use in matches").disabled =
-      !!open.saved?.selected;
     judge();
   }
   draw();
@@ -219,13 +209,14 @@ export async function decksPage() {
         "section",
         { class: "panel stack", "aria-label": "Deck" },
         list,
+        inUse,
         h(
           "div",
           { class: "row" },
-          button("New", () => show(begin("My deck", []))),
+          button("New", () => show(own.add("My deck", []))),
           button("Random", drawRandom),
           button("Complete this deck", complete),
-          button("Copy", () => show(begin(`${open.name.slice(0, 50)} copy`, open.cards))),
+          button("Copy", () => show(own.add(`${open.name.slice(0, 50)} copy`, open.cards))),
           button("Import or export", asText),
           button("Delete", remove),
         ),

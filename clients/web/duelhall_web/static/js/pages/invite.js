@@ -1,12 +1,15 @@
 import { api, path, Refusal } from "../api.js";
 import { button, copyable, PRIMARY } from "../controls.js";
+import { confirmDeck } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
 import { listGames, loadGame } from "../games.js";
 import { awaitMatch } from "../lobby/seeking.js";
+import { HOW_TO_JOIN, isMember, readPolicy } from "../policy.js";
 import { go } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { termsText, timeOfDay } from "../words.js";
+import { signInButtons } from "./private.js";
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
@@ -61,7 +64,7 @@ export async function invitePage(id, signal) {
       h(
         "p",
         null,
-        `The match starts when you both have this page open. The link works until ${until}.`,
+        `The link works until ${until}. If you go to another page here, you are told when your friend accepts.`,
       ),
       copyable("Link for your friend", location.href),
       LOOPBACK.test(location.hostname) &&
@@ -80,16 +83,25 @@ export async function invitePage(id, signal) {
       null,
       `Waiting for ${invitation.host}. The match starts when they are here too.`,
     );
+    const accept = async () => (await confirmDeck(invitation)) && attend(waitingText);
+    const policy = socket.account ? null : await readPolicy();
     fill(
       action,
       h("p", null, guide.summary),
-      button("Accept and play", () => attend(waitingText), PRIMARY),
+      policy && policy.registration !== "open"
+        ? [h("p", null, HOW_TO_JOIN[policy.registration]), signInButtons(policy)]
+        : button("Accept and play", accept, PRIMARY),
     );
   }
   const title = isHost
     ? `Invite a friend to ${game.title}`
     : `${invitation.host} invites you to ${game.title}`;
-  const terms = h("p", { class: "muted" }, termsText(invitation, guide));
+  const terms = h(
+    "p",
+    { class: "muted" },
+    termsText({ ...invitation, rated: invitation.rated && isMember() }, guide),
+    invitation.rated && ". A match with a guest is never rated.",
+  );
   return {
     title,
     body: h("section", { class: "panel notice" }, h("h1", null, title), terms, action),

@@ -5,7 +5,9 @@ import { listGames, loadGame } from "../games.js";
 import { GameCard } from "../lobby/game-card.js";
 import { online, ownInvitations, ownMatches, toWatch } from "../lobby/lists.js";
 import { challenge } from "../lobby/seeking.js";
+import { HOW_TO_JOIN, readPolicy } from "../policy.js";
 import { socket } from "../socket.js";
+import { signInButtons } from "./private.js";
 
 const REFRESH_MS = 3000;
 const RECENT = 5;
@@ -24,12 +26,15 @@ async function fetchNews() {
 /** @type {Page} */
 export async function lobbyPage(_, signal) {
   const games = await listGames();
-  const [first, { decks }, parts] = await Promise.all([
+  const [first, { decks }, parts, policy] = await Promise.all([
     fetchNews(),
     socket.account ? api("GET", "/decks") : { decks: [] },
     Promise.all(games.map((game) => loadGame(game.rules))),
+    socket.account ? null : readPolicy(),
   ]);
-  const cards = games.map((game, index) => new GameCard(game, parts[index], decks));
+  const cards = games.map(
+    (game, index) => new GameCard(game, parts[index], decks, first.lobby.queue_clock),
+  );
   const title = (/** @type {string} */ id) => games.find((game) => game.id === id)?.title ?? id;
   const own = h("div", { class: "halves own" });
   const around = h("div", { class: "halves" });
@@ -64,7 +69,8 @@ export async function lobbyPage(_, signal) {
     "div",
     { class: "welcome" },
     h("h1", null, "Pick a game and play"),
-    h("p", { class: "muted" }, "No account needed, and no manual."),
+    policy && h("p", { class: "muted" }, HOW_TO_JOIN[policy.registration]),
+    policy && policy.registration !== "open" && h("div", { class: "row" }, signInButtons(policy)),
   );
   // The card games come first: they are what a visitor cannot play everywhere else.
   const hasCards = (/** @type {GameCard} */ card) => +(Object.keys(card.guide.cards).length > 0);

@@ -1,51 +1,52 @@
 // Any match, live or finished, for a player or a spectator. The game's own board draws the table.
 
-import { api, path, Refusal } from "../api.js";
+import { api, path } from "../api.js";
 import { button, confirmed } from "../controls.js";
-import { fill, h, icon, sleep } from "../dom.js";
+import { fill, h, icon } from "../dom.js";
 import { loadGame } from "../games.js";
 import { ICONS } from "../icons.js";
 import { Feed } from "../match/feed.js";
 import { howToPlay, markLearnt } from "../match/help.js";
 import { MoveList } from "../match/move-list.js";
+import { MoveSender } from "../match/move-sender.js";
+import * as noBoard from "../match/no-board.js";
 import { dealCheck, outcome } from "../match/outcome.js";
 import { plate } from "../match/plate.js";
 import { Playback } from "../match/playback.js";
 import { stepper, STEPPER_KEYS } from "../match/stepper.js";
-import { setTitle } from "../router.js";
 import { socket } from "../socket.js";
 import { attempt } from "../toast.js";
 import { termsText } from "../words.js";
 
-const RETRY_MS = 500;
-
-/** A move is safe to send twice, so it is sent until the server has answered. @param {object} move */
-async function send(move) {
-  for (;;) {
-    await socket.ready();
-    try {
-      return await socket.request("move", move);
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal) || refusal.code !== "unavailable") throw refusal;
-      await sleep(RETRY_MS);
-    }
-  }
+/** @param {State} state @returns {Promise<{guide: Guide, board: BoardModule}>} */
+async function gameOf({ rules, boardless }) {
+  const game = await loadGame(rules);
+  if (!boardless) return game;
+  // Today's words for the game's own endings may not be true of the rules that it was played under.
+  const { resignation, timeout, aborted, void: voided } = game.guide.endings;
+  const endings = { resignation, timeout, aborted, void: voided };
+  return { guide: { ...game.guide, endings }, board: noBoard };
 }
 
 /** @type {Page} */
 export async function matchPage(id, signal) {
   const feed = new Feed(id, signal);
   await feed.sync();
-  const { seat, players, rules, commitment } = feed.latest;
-  const { guide, board: drawing } = await loadGame(rules);
+  const { seat, players, commitment, boardless } = feed.latest;
+  const { guide, board: drawing } = await gameOf(feed.latest);
   const near = seat ?? 0;
-  let answered = -1;
+  function redraw() {
+    if (signal.aborted) return;
+    // The server was upgraded under this page, whose board cannot draw what it now sends.
+    if (feed.latest.boardless && !boardless) return location.reload();
+    playback.update();
+  }
+  const sender = new MoveSender(feed, redraw);
   let isSettled = false;
 
   const ended = new AbortController();
 
-  const isOwnMove = () => feed.latest.legal.length > 0;
-  const title = () => `${isOwnMove() ? "Your move · " : ""}${guide.title}: ${players.join(" vs ")}`;
+  const isOwnMove = () => feed.latest.legal.length > 0 && sender.isReady;
   /** A player always sees the clocks as they are, and anyone else as they were at the turn shown. */
   function timed() {
     const { latest, states } = feed;
@@ -59,14 +60,7 @@ export async function matchPage(id, signal) {
     guide,
     near,
     plate: (seat) => plates[seat],
-    play: attempt(async (move) => {
-      const { turn } = feed.latest;
-      if (answered === turn) return;
-      answered = turn;
-      await send({ match: id, turn, move }).catch(
-        (refusal) => ((answered = -1), Promise.reject(refusal)),
-      );
-    }),
+    play: attempt((move) => sender.send(move)),
     preview: (moves) =>
       socket.request("preview", { match: id, turn: feed.latest.turn, moves }).then(
         (ok) => ok.previews,
@@ -75,12 +69,13 @@ export async function matchPage(id, signal) {
   };
   const board = drawing.createBoard(table);
   const linked = /^#(\d+)$/.exec(location.hash);
-  const playback = new Playback(feed, board, linked ? +linked[1] : Infinity, onShow);
+  const start = linked ? +linked[1] : Infinity;
+  const playback = new Playback(feed, board, start, onShow, () => sender.isReady);
   plates = players.map((_, each) => plate(each, near, timed));
 
   const moves = new MoveList(
     (turn) => drawing.describe(feed.states[turn], feed.states[turn + 1], table),
-    (turn) => (playback.goTo(turn), board.element.scrollIntoView({ block: "nearest" })),
+    (turn) => (playback.goTo(turn + 1), board.element.scrollIntoView({ block: "nearest" })),
   );
   const ending = h("div", { class: "ending", role: "status" });
   const status = h("p", { role: "status" });
@@ -103,8 +98,17 @@ export async function matchPage(id, signal) {
   function statusText() {
     const state = feed.states[playback.shown];
     const { shown, reached, isBrowsing } = playback;
-    if (shown < reached)
-      return `Before move ${shown + 1} of ${reached}.${isOwnMove() ? " It is your move." : ""}`;
+    const { pending } = sender;
+    if (pending && (pending.isSlow || !socket.isUp)) {
+      const name = drawing.nameMove?.(pending.move, feed.latest, table) ?? pending.move;
+      return `${socket.isUp ? "Sending" : "Waiting to send"} your move: ${name}.`;
+    }
+    if (!socket.isUp && seat !== null && !feed.latest.result)
+      return "No connection. You can move when it is back.";
+    if (shown < reached) {
+      const place = shown ? `After move ${shown}` : "Before move 1";
+      return `${place} of ${reached}.${isOwnMove() ? " It is your move." : ""}`;
+    }
     if (isBrowsing && !state.result) return "Paused.";
     if (state.result) return "";
     if (state.paused) return `The clocks wait for ${players[state.to_move]} to return.`;
@@ -122,11 +126,10 @@ export async function matchPage(id, signal) {
       shown === reached && !isBrowsing && (seat !== null || feed.latest.turn - shown < 2);
     back.classList.toggle("primary", isOwnMove());
     steps.update();
-    if (!signal.aborted) setTitle(title());
     plates.forEach((each, index) =>
       each.classList.toggle("to-move", index === state.to_move && !state.result),
     );
-    moves.update(feed.states, reached, near, shown < reached ? shown : null);
+    moves.update(feed.states, reached, near, shown ? shown - 1 : null);
     if (shown && lastMove.dataset.turn !== String(shown)) {
       lastMove.dataset.turn = String(shown);
       fill(
@@ -154,7 +157,16 @@ export async function matchPage(id, signal) {
     onShow();
   }
 
-  feed.changes.listen(() => (feed.latest.result && ended.abort(), playback.update()), signal);
+  feed.changes.listen(() => {
+    if (feed.latest.result) ended.abort();
+    redraw();
+  }, signal);
+  // Whoever was following wants the position as it is, and not each move that they missed.
+  feed.recoveries.listen(
+    () => playback.isBrowsing || feed.latest.boardless || playback.goTo(Infinity),
+    signal,
+  );
+  socket.status.listen(redraw, signal);
   signal.addEventListener("abort", () => playback.stop());
   if (location.hash === "#play") playback.play();
   else playback.update();
@@ -186,5 +198,5 @@ export async function matchPage(id, signal) {
       closing,
     ),
   );
-  return { title: title(), body };
+  return { title: `${guide.title}: ${players.join(" vs ")}`, body };
 }

@@ -1,0 +1,69 @@
+// Sends a player's moves, one at a time, and knows which is still on its way.
+
+import { Refusal } from "../api.js";
+import { sleep } from "../dom.js";
+import { isTemporary } from "../retry.js";
+import { socket } from "../socket.js";
+
+const RETRY_MS = 500;
+// Nearly every move is answered sooner, and needs no word.
+const SLOW_MS = 600;
+
+export class MoveSender {
+  /** @type {{turn: number, move: string, isSlow: boolean} | null} */
+  #sent = null;
+  #feed;
+  #onChange;
+
+  /** @param {import("./feed.js").Feed} feed @param {() => void} onChange */
+  constructor(feed, onChange) {
+    this.#feed = feed;
+    this.#onChange = onChange;
+  }
+
+  /** The move that has been made here and is not on the board yet. */
+  get pending() {
+    const { turn, result } = this.#feed.latest;
+    return !result && this.#sent?.turn === turn ? this.#sent : null;
+  }
+
+  /** No move is taken that could not be sent at once. */
+  get isReady() {
+    return socket.isUp && !this.pending;
+  }
+
+  /** @param {string} move */
+  async send(move) {
+    if (!this.isReady) return;
+    const { match, turn } = this.#feed.latest;
+    const sent = { turn, move, isSlow: false };
+    this.#sent = sent;
+    sleep(SLOW_MS).then(() => {
+      if (this.pending !== sent) return;
+      sent.isSlow = true;
+      socket.probe();
+      this.#onChange();
+    });
+    this.#onChange();
+    try {
+      await requestUntilAnswered({ match, turn, move });
+    } catch (refusal) {
+      if (this.#sent === sent) this.#sent = null;
+      this.#onChange();
+      throw refusal;
+    }
+  }
+}
+
+/** A move names its turn, so it is safe to send twice. @param {object} move */
+async function requestUntilAnswered(move) {
+  for (;;) {
+    await socket.ready();
+    try {
+      return await socket.request("move", move);
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal) || !isTemporary(refusal)) throw refusal;
+      await sleep(RETRY_MS);
+    }
+  }
+}

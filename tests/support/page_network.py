@@ -1,0 +1,44 @@
+"""A page's websockets, which a test can silence or cut as a phone's network does."""
+
+import json
+
+
+class PageNetwork:
+    def __init__(self):
+        self.is_offline = False
+        self.sent = []
+        """The page's requests that reached the server."""
+
+        self._open = []
+
+    async def attach(self, page):
+        await page.route_web_socket("**/ws", self._connect)
+
+    def silence(self):
+        """The sockets that are open stay so, and carry nothing more."""
+        silenced, self._open = self._open, []
+        return silenced
+
+    async def cut(self, sockets=None):
+        """Closes them, and refuses new ones while `is_offline`."""
+        self.is_offline = True
+        for socket in sockets or self.silence():
+            await socket.close(code=1001)
+
+    def moves(self):
+        return [request["move"] for request in self.sent if request["type"] == "move"]
+
+    async def _connect(self, socket):
+        if self.is_offline:
+            await socket.close(code=1001)
+            return
+        self._open.append(socket)
+        server = socket.connect_to_server()
+
+        def to_server(frame):
+            if socket in self._open:
+                self.sent.append(json.loads(frame))
+                server.send(frame)
+
+        socket.on_message(to_server)
+        server.on_message(lambda frame: socket in self._open and socket.send(frame))
