@@ -14,7 +14,7 @@ from duelhall_server.connection import Connection, Wish
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.limiter import Limiter
 from duelhall_server.lobby.entrant import Entrant, signed_in
-from duelhall_server.lobby.terms import check_opponents, checked_terms
+from duelhall_server.lobby.terms import can_be_rated, check_opponents, checked_terms
 from duelhall_server.matches.dealer import Dealer
 from duelhall_server.post import Post
 from duelhall_server.rulebooks import Rulebooks
@@ -108,6 +108,18 @@ class Invitations:
             await self._database.write(stored.remove, host.id, invitation_id)
             self._close(invitation_id, "withdrawn")
 
+    async def withdraw_all(self, host_id: int) -> None:
+        """Withdraws an account's open invitations, and tells whoever waits at them."""
+
+        def remove(db: Db) -> None:
+            for invitation in stored.still_open(db, host_id):
+                stored.remove(db, host_id, invitation.id)
+
+        async with self._one_at_a_time:
+            await self._database.write(remove)
+            for each in {w.invitation for w in self._waiting.values() if w.host_id == host_id}:
+                self._close(each, "withdrawn")
+
     def forget(self, connection: Connection) -> None:
         if wait := self._waiting.pop(connection, None):
             wait.expiry.cancel()
@@ -136,11 +148,12 @@ class Invitations:
     async def _start(self, invitation: Invitation, one: Entrant, other: Entrant) -> None:
         check_opponents(one.account, other.account, rated=invitation.rated)
         game = self._rulebooks.current(invitation.game, invitation.pool)
+        is_rated = invitation.rated and can_be_rated(one.account, other.account)
         await self._dealer.start(
             game,
             invitation.options,
             [one.player(game), other.player(game)],
             invitation.clock,
-            ladder=open_ladder(invitation.game) if invitation.rated else None,
+            ladder=open_ladder(invitation.game) if is_rated else None,
             challenge=invitation.id,
         )

@@ -56,6 +56,7 @@ class Lobby:
         """Whether this node is the host, and has taken over all that the last one knew."""
 
         self.peers.offer(self._ask, self._ask_again, self._remind, self._queued)
+        self.peers.offer(self._withdraw_invitations)
 
     async def ask(self, connection: Connection, request: LobbyRequest) -> Answer | None:
         if self.peers.me != ALONE:
@@ -108,6 +109,14 @@ class Lobby:
     async def _queued(self) -> dict[str, int]:
         self.check_open()
         return self.queue.sizes()
+
+    async def withdraw_invitations(self, host_id: int) -> None:
+        """Withdraws those of an account that is deleted or banned, and so can never attend."""
+        await self.peers.call_host(self._withdraw_invitations, host_id)
+
+    async def _withdraw_invitations(self, host_id: int) -> None:
+        self.check_open()
+        await self.invitations.withdraw_all(host_id)
 
     def check_open(self) -> None:
         if not self.is_open:
