@@ -57,6 +57,17 @@ class Binder:
             raise
         self._defined[name] = term
 
+    def constant(self, value: Number | Word) -> float:
+        """Returns what a `defconst` stands for: a number, or the value of an earlier constant."""
+        if isinstance(value, Number):
+            return value.value
+        if value.text in self.constants:
+            return self.constants[value.text]
+        if self.knows(value.text):
+            message = f"{quoted(value)} is not a constant"
+            raise BadScript(value.at, message, "give a fact another name with deffact")
+        raise unknown(value.at, "earlier constant", value.text, self.constants, "define it above")
+
     def knows(self, name: str) -> bool:
         return any(name in names for names in self._names)
 

@@ -124,8 +124,8 @@ class _Builder(Transformer[Token, Any]):
     def games(self, *ids: Word) -> syntax.Games:
         return syntax.Games(ids, at=ids[0].at)
 
-    def constant(self, name: Word, number: Number) -> syntax.Constant:
-        return syntax.Constant(name, number, at=name.at)
+    def constant(self, name: Word, value: Number | Word) -> syntax.Constant:
+        return syntax.Constant(name, value, at=name.at)
 
     def definition(self, name: Word, term: Term) -> syntax.Definition:
         return syntax.Definition(name, term, at=name.at)

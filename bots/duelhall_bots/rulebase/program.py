@@ -68,7 +68,7 @@ class Program:
         if isinstance(item, Constant | Definition) and binder.knows(item.name.text):
             raise BadScript(item.at, f"the name {quoted(item.name)} is taken", "choose another")
         if isinstance(item, Constant):
-            binder.constants[item.name.text] = item.number.value
+            binder.constants[item.name.text] = binder.constant(item.value)
         elif isinstance(item, Definition):
             binder.define(item.name.text, item.term)
         elif isinstance(item, States):

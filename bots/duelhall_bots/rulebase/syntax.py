@@ -90,10 +90,11 @@ class Games(Node):
 @dataclass(frozen=True)
 class Constant(Node):
     name: Word
-    number: Number
+    value: Number | Word
+    """A word names a constant above this one."""
 
     def __str__(self) -> str:
-        return _form("defconst", self.name, self.number)
+        return _form("defconst", self.name, self.value)
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 A constant's address is its name. The weight of a rule in a group has `weight:NAME`, or
 `weight:rule` if it has no name. The second with one address gets `#2` after it, and so on.
+A constant that names another has no address, and follows that one.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from duelhall_bots.rulebase.syntax import Constant, Group, Item, Rule, Script, Section
+from duelhall_bots.rulebase.syntax import Constant, Group, Item, Number, Rule, Script, Section
 
 WEIGHT = "weight:"
 
@@ -49,9 +50,9 @@ def _renumbered(script: Script, change: Callable[[str, float], float]) -> Script
         return replace(rule, weight=changed(WEIGHT + (rule.name or "rule"), rule.weight))
 
     def one(item: Item) -> list[Item]:
-        if isinstance(item, Constant):
-            value = changed(item.name.text, item.number.value)
-            return [replace(item, number=replace(item.number, value=value))]
+        if isinstance(item, Constant) and isinstance(item.value, Number):
+            value = changed(item.name.text, item.value.value)
+            return [replace(item, value=replace(item.value, value=value))]
         return [
             replace(item, rules=tuple(map(weighed, item.rules)))
             if isinstance(item, Group)
