@@ -1,3 +1,4 @@
+import copy
 import pickle
 import subprocess
 import sys
@@ -199,3 +200,40 @@ env("arcomage")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "install duelhall[pettingzoo]" in done.stderr.splitlines()[-1]
+
+
+def play_on(env, steps):
+    """What is seen at each step of a fixed policy, through the end and into the next deal."""
+    seen = []
+    for step in range(steps):
+        if not env.agents:
+            env.reset()
+        observation, reward, over, _, _ = env.last()
+        seen.append((env.agent_selection, observation["observation"].tobytes(), reward, over))
+        allowed = np.flatnonzero(observation["action_mask"])
+        env.step(None if over else allowed[step % len(allowed)])
+    return seen
+
+
+copiers = pytest.mark.parametrize(
+    "copier", [copy.deepcopy, lambda e: pickle.loads(pickle.dumps(e))]
+)
+
+
+@copiers
+@pytest.mark.parametrize("game", game_ids())
+def test_a_copy_goes_on_from_the_same_state_and_leaves_the_original_alone(game, copier):
+    env = zoo.env(load_game(game))
+    env.reset(seed=2)
+    for steps in (5, 1, 1, 1, 1, 150):
+        twin = copier(env)
+        assert play_on(twin, steps) == play_on(env, steps)
+
+
+@copiers
+def test_a_copy_in_the_middle_of_a_capture_finishes_it(copier):
+    env = zoo.env("checkers")
+    env.reset(seed=0)
+    while not (env.last()[0]["observation"][:, :, 4].any()):  # The plane of a piece in mid-jump.
+        play_on(env, 1)
+    assert play_on(copier(env), 3) == play_on(env, 3)

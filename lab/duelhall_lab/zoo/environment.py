@@ -5,7 +5,6 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 
 from duelhall_games import Deck, FastChance, Game, GameError, Options, Replay, Result, load_game
@@ -16,7 +15,7 @@ _AGENTS = ("player_0", "player_1")
 _RENDER_MODES = ("ansi", "human")
 
 
-class Environment(AECEnv, EzPickle):  # type: ignore[misc]
+class Environment(AECEnv):  # type: ignore[misc]
     def __init__(
         self,
         game: str | Game,
@@ -24,7 +23,6 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
         decks: tuple[Deck | None, Deck | None],
         render_mode: str | None,
     ) -> None:
-        EzPickle.__init__(self, game, options, decks, render_mode)
         if render_mode not in (None, *_RENDER_MODES):
             raise ValueError(f"render_mode is ansi, human or None, not {render_mode!r}")
         self._game = load_game(game) if isinstance(game, str) else game
@@ -53,6 +51,30 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
             )
             for agent in _AGENTS
         }
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `pickle` and `deepcopy`. Compiled games cannot be pickled, so it keeps the moves."""
+        state = dict(vars(self))
+        del state["_encoding"]
+        state["_game"] = type(self._game), self._game.rules
+        if table := state.pop("_table", None):
+            state["_played"] = table.decks, table.secret, table.moves, state.pop("_prompt").begun
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        game_class, rules = state.pop("_game")
+        played = state.pop("_played", None)
+        for name, value in state.items():
+            setattr(self, name, value)
+        self._game = game_class(rules)
+        self._encoding = encoding_of(self._game, self._options)
+        if played:
+            decks, secret, moves, begun = played
+            self._table = table = Table(self._game, self._options, decks, secret)
+            for move in moves:
+                table.play(move)
+            self._prompt = self._prompt_for(table.state.to_move, table.state.legal())
+            self._prompt.begun = begun
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]

@@ -26,13 +26,15 @@ class Prompt:
     ) -> None:
         self._encoding = encoding
         self._known = (view, seen, seat)
-        self._begun: tuple[int, ...] = ()
+        self.begun: tuple[int, ...] = ()
+        """The actions taken so far of a move that needs several."""
+
         self._moves = {encoding.actions_of(move, seat): move for move in legal}
         if len(self._moves) < len(legal):
             raise GameError("the game's encoding gives two legal moves the same actions")
 
     def observation(self) -> Observation:
-        numbers = np.array(self._encoding.observe(*self._known, self._begun), np.float32)
+        numbers = np.array(self._encoding.observe(*self._known, self.begun), np.float32)
         mask = np.zeros(self._encoding.actions, np.int8)
         mask[self._allowed()] = 1
         return {"observation": numbers.reshape(self._encoding.shape), "action_mask": mask}
@@ -45,9 +47,9 @@ class Prompt:
             raise IllegalMove(f"an action is a whole number, not {reprlib.repr(action)}") from None
         if number not in self._allowed():
             raise IllegalMove(f"action {number} is not legal: its action_mask is not 1")
-        self._begun += (number,)
-        return self._moves.get(self._begun)
+        self.begun += (number,)
+        return self._moves.get(self.begun)
 
     def _allowed(self) -> list[int]:
-        done = len(self._begun)
-        return [actions[done] for actions in self._moves if actions[:done] == self._begun]
+        done = len(self.begun)
+        return [actions[done] for actions in self._moves if actions[:done] == self.begun]
