@@ -77,11 +77,11 @@ export class Stage {
     const board = this.#board && (isStep || line === this.#line) ? this.#board : this.#newBoard();
     this.#line = line;
     if (isStep && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      board.show({ ...states[turn - 1], legal: [] }, null);
+      board.show({ ...states[turn - 1], legal: [] });
       await board.animate(state, BEAT_MS, signal);
       if (signal.aborted) return;
     }
-    board.show(state, null);
+    board.show(state);
     const { players, result, to_move } = state;
     this.#plates.forEach((plate, seat) =>
       plate.classList.toggle("to-move", seat === to_move && !result),
