@@ -95,7 +95,7 @@ def run(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Seeds turn.rng.", show_default="secret")] = None,
     bot_version: Annotated[
-        str | None, typer.Option(help="Overrides the bot's own. Each has its own rating.")
+        str | None, typer.Option(help="Overrides the bot's own version label.")
     ] = None,
     learn: Annotated[
         Path | None,

@@ -105,7 +105,7 @@ class Bot(ABC):
     """The games that it plays; it declines the others. None is every game."""
 
     version: ClassVar[str | None] = None
-    """Each version has its own rating."""
+    """Any label. Results are shown by version, and all versions share one rating."""
 
     @abstractmethod
     def choose(self, turn: Turn) -> str | Choice | Resign: ...

@@ -84,6 +84,8 @@ class Client:
             return await answer
         finally:
             del self._answers[request_id]
+            if not answer.cancel() and not answer.cancelled():
+                answer.exception()  # Or asyncio logs it, if this was cancelled while it sent.
 
     async def challenge(
         self,
