@@ -42,7 +42,7 @@ def test_settings_do_not_show_their_secrets():
     assert "s3cret" not in f"{settings} {settings!r}"
 
 
-@pytest.mark.parametrize("url", ["https://me:s3cret@host"])
+@pytest.mark.parametrize("url", ["https://me:s3cret@host", "me:s3cret@host"])
 def test_a_password_in_a_server_s_address_is_not_repeated(url):
     with pytest.raises(DuelhallError) as refusal:
         Client(url)

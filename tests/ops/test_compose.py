@@ -3,7 +3,6 @@
 import asyncio
 import re
 import signal
-import socket
 from pathlib import Path
 
 import psutil
@@ -22,6 +21,7 @@ from tests.support.compose import (
     read_services,
 )
 from tests.support.docs import ROOT, code_block
+from tests.support.nginx import start_nginx
 from tests.support.postgres import running_postgres
 from tests.support.wire import Site, eventually, start_match
 
@@ -122,24 +122,7 @@ async def test_the_tls_profile_tells_players_apart_and_believes_none(checkout, p
                 assert answer.status_code == status
 
 
-def start_nginx(stack, folder, upstream):
-    """The documented server block, which reaches `upstream` from the gateway. Returns its URL."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    block = code_block("operations", "proxy_pass").replace("/etc/ssl", str(folder))
-    block = block.replace("listen 443", f"listen {address}")
-    block = block.replace("http://127.0.0.1:8765;", f"{upstream}; proxy_bind {GATEWAY};")
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    paths = "".join(f"{kind}_temp_path {folder}/nginx-{kind};" for kind in kinds)
-    (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {folder}/nginx.pid; error_log stderr notice;"
-        f"events {{}} http {{ access_log off; {paths} {block} }}"
-    )
-    command = ("nginx", "-e", "stderr", "-c", folder / "nginx.conf")
-    return stack.commands.start(*command, env=stack.environment("proxy")), f"https://{address}"
-
-
-async def test_the_cluster_profile(checkout, postgres, database, monkeypatch):
+async def test_the_cluster_profile(checkout, postgres, database, exits, monkeypatch):
     """One test, as the services are slow to start."""
     authority = Authority(checkout)
     authority.issue("127.0.0.1")
@@ -150,7 +133,7 @@ async def test_the_cluster_profile(checkout, postgres, database, monkeypatch):
         stack.up("nats", "server", "second")
         stack.up("proxy")
         await check_that_nats_authenticates(stack, monkeypatch)
-        await check_that_players_behind_nginx_count_apart(stack, checkout, authority)
+        await check_that_players_behind_nginx_count_apart(stack, checkout, authority, exits)
         await check_that_play_goes_on_when_a_node_freezes(stack)
 
 
@@ -164,10 +147,11 @@ async def check_that_nats_authenticates(stack, monkeypatch):
         assert "p/w" not in process.output + " ".join(psutil.Process(process.pid).cmdline())
 
 
-async def check_that_players_behind_nginx_count_apart(stack, folder, authority):
+async def check_that_players_behind_nginx_count_apart(stack, folder, authority, exits):
     proxy = stack.here("http://proxy:8080")
-    nginx, url = start_nginx(stack, folder, proxy)
-    await nginx.says("nginx/")
+    block = code_block("operations", "proxy_pass").replace("/etc/ssl", str(folder))
+    block = block.replace("http://127.0.0.1:8765;", f"{proxy}; proxy_bind {GATEWAY};")
+    url = "https://" + await start_nginx(exits, folder, block.replace("443", "ADDRESS", 1))
     context, claim = authority.client_context(), {"X-Forwarded-For": "192.0.2.1"}
     assert await guest_statuses(url, context, "127.0.0.5", "127.0.0.6", headers=claim) == [201] * 2
     # Nor is a player believed who comes straight to the proxy.

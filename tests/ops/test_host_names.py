@@ -50,5 +50,7 @@ async def test_a_sub_path_is_refused_by_the_settings_the_server_and_the_sdk(serv
     answer = await server.http("GET", "/games", headers={"X-Forwarded-Prefix": "/duelhall"})
     assert answer.status_code == 404 and "sub-path" in answer.text
     url = f"{server.url}/duelhall"
+    answer = await server.http("GET", "/games", url=url, headers={"X-Forwarded-For": "192.0.2.1"})
+    assert answer.status_code == 404 and "sub-path" in answer.text
     with pytest.raises(DuelhallError, match="sub-path"):
         Client(url)
