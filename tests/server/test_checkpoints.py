@@ -14,7 +14,7 @@ from duelhall_server.storage.database import Database
 from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.errors import CannotOpen
 from duelhall_server.storage.opening import open_alone, open_existing, open_to_serve
-from tests.support.wire import Site, concede, eventually
+from tests.support.wire import Site, concede, eventually, start_match
 
 COUNTS = "SELECT (SELECT count(*) FROM first), (SELECT count(*) FROM second)"
 
@@ -59,7 +59,9 @@ def checkpointer(engine, file, monkeypatch):
 async def test_the_file_alone_catches_up_with_an_idle_server_and_survives_its_kill(commands, file):
     server = commands.start("serve", "--port", 0, "--db", f"sqlite:///{file}")
     async with Site(await server.url()) as site:
-        await concede(*await site.pair(), rated=True)
+        players = await site.pair()
+        await start_match(*players, "tic-tac-toe", rated=True)
+        await concede(*players, rated=True)
         stored = "SELECT (SELECT count(*) FROM accounts), (SELECT count(finish) FROM matches)"
 
         async def has_caught_up():
@@ -72,6 +74,8 @@ async def test_the_file_alone_catches_up_with_an_idle_server_and_survives_its_ki
         server.kill()
         await server.ends()
     assert read_alone(file, stored) == (2, 1)
+    with open_to_serve(f"sqlite:///{file}") as engine, engine.connect() as db:  # It is no copy.
+        assert db.exec_driver_sql("SELECT rated FROM matches WHERE finish IS NULL").all() == [(1,)]
 
 
 def test_an_idle_database_is_not_written(checkpointer, engine, file):

@@ -3,6 +3,7 @@
 import sqlite3
 from urllib.parse import quote
 
+import psycopg
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -67,7 +68,9 @@ def test_an_awkward_password_signs_in_and_no_part_of_it_is_printed(commands, mon
         postgres.execute(f"CREATE ROLE plain LOGIN PASSWORD '{AWKWARD}'")
         postgres.execute("CREATE DATABASE hall OWNER plain")
         url = postgres.url("hall").replace("duelhall@", f"plain:{AWKWARD}@")
-        with open_to_serve(url):  # Nor does it take a superuser.
+        with psycopg.connect(postgres.url("hall"), password=AWKWARD) as db:
+            db.execute("REVOKE EXECUTE ON FUNCTION pg_control_system FROM PUBLIC")
+        with open_to_serve(url):  # Nor does it need rights that a hosted database withholds.
             pass
         runs = [
             commands.run("db", "upgrade", "--db", url),

@@ -27,9 +27,10 @@ from duelhall_server.storage.urls import sqlite_file
 log = logging.getLogger(__name__)
 
 INTERVAL_SECONDS = 1.0
-# New long reads wait this long too, so that an export's pages leave a gap.
-_LONG_READ_WAIT_SECONDS = 0.25
-# Writers wait this long too.
+_RETRY_SECONDS = 0.2
+# While a checkpoint waits for a long read no other begins, so an export's pages leave it a gap.
+_LONG_READ_WAIT_SECONDS = 1.0
+# Short reads are waited for under the write lock, and so hold up moves.
 _SHORT_READ_WAIT_SECONDS = 0.1
 
 
@@ -96,8 +97,9 @@ def checkpointing(file: Path, *, numbered: bool) -> Iterator[None]:
 
     def run() -> None:
         with closing(Checkpointer(file, numbered=numbered)) as checkpointer:
-            while not stopping.wait(INTERVAL_SECONDS):
-                checkpointer.run()
+            pause = INTERVAL_SECONDS
+            while not stopping.wait(pause):
+                pause = INTERVAL_SECONDS if checkpointer.run() else _RETRY_SECONDS
             checkpointer.run()
 
     thread = Thread(target=run, name="checkpoints", daemon=True)
@@ -122,17 +124,19 @@ class Checkpointer:
         self._stuck_at: int | None = None
         self._last_problem = ""
 
-    def run(self) -> None:
-        """Makes a checkpoint if one is due. One that cannot be made is left for the next call."""
+    def run(self) -> bool:
+        """Makes a checkpoint if one is due. False if a long read or a writer was in the way."""
         try:
             if _pragma(self._writer, "data_version") != self._copied_version:
                 self._checkpoint()
             self._last_problem = ""
         except sqlite3.Error as problem:
-            is_busy = problem.sqlite_errorname.startswith("SQLITE_BUSY")
-            if not is_busy and str(problem) != self._last_problem:
+            if problem.sqlite_errorname.startswith("SQLITE_BUSY"):
+                return False
+            if str(problem) != self._last_problem:
                 self._last_problem = str(problem)
                 log.warning("a checkpoint failed: %s", problem, extra={"event": "database_failed"})
+        return True
 
     def close(self) -> None:
         for db in (self._note, self._copier, self._writer):

@@ -6,18 +6,13 @@ A database records where it is served. One that is opened anywhere else is a cop
 import secrets
 from enum import Enum
 
-from sqlalchemy import Connection, Engine, delete, insert, inspect, select
+from sqlalchemy import Connection, Engine, delete, func, insert, inspect, select
 
 from duelhall_server.storage.checkpoints import Note, read_note, write_note
 from duelhall_server.storage.schema import policies
 from duelhall_server.storage.urls import sqlite_file
 
 _NAME = "origin"
-# A dump that is loaded anywhere, even into the same database, gets new tables with new ids.
-_PLACE_IN_POSTGRESQL = """
-    SELECT concat_ws('/', system_identifier, pg_database.oid, 'policies'::regclass::oid)
-    FROM pg_control_system(), pg_database WHERE datname = current_database()
-"""
 
 
 class Origin(Enum):
@@ -52,7 +47,7 @@ def origin_of(db: Connection) -> Origin:
         if recorded and recorded == place and _checkpoint(db) < note.checkpoint:
             return Origin.BACKUP
     else:
-        place = recorded and db.exec_driver_sql(_PLACE_IN_POSTGRESQL).scalar()
+        place = recorded and _place_in_postgresql(db)
     if recorded != place:
         return Origin.COPY
     return Origin.ORIGINAL if recorded else Origin.UNRECORDED
@@ -68,7 +63,7 @@ def mark_original(db: Connection) -> None:
     if sqlite_file(db.engine.url):
         _record(db, str(1 + secrets.randbelow(2**31 - 1)))
     else:
-        _record(db, db.exec_driver_sql(_PLACE_IN_POSTGRESQL).scalar_one())
+        _record(db, _place_in_postgresql(db))
 
 
 def note_original(engine: Engine) -> None:
@@ -90,6 +85,16 @@ def _record(db: Connection, value: str) -> None:
     if inspect(db).has_table(policies.name):
         db.execute(delete(policies).filter_by(name=_NAME))
         db.execute(insert(policies).values(name=_NAME, value=value))
+
+
+def _place_in_postgresql(db: Connection) -> str:
+    """A dump that is loaded anywhere, even into the same database, gets tables with new ids."""
+    own = "FROM pg_database WHERE datname = current_database()"
+    ids = [*db.exec_driver_sql(f"SELECT oid, 'policies'::regclass::oid {own}").one()]
+    # A hosted PostgreSQL may keep this from its users.
+    if db.scalar(select(func.has_function_privilege("pg_control_system()", "execute"))):
+        ids += db.exec_driver_sql("SELECT system_identifier FROM pg_control_system()").one()
+    return "/".join(map(str, ids))
 
 
 def _checkpoint(db: Connection) -> int:
