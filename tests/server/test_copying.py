@@ -19,7 +19,7 @@ from duelhall_server.storage import copying, pruning
 from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.errors import CannotOpen
 from duelhall_server.storage.opening import open_alone, open_existing, open_to_serve
-from duelhall_server.storage.schema import metadata, tokens
+from duelhall_server.storage.schema import matches, metadata, ratings, tokens
 from tests.support.server import Server
 from tests.support.wire import concede, from_now, play_match, start_match
 
@@ -168,6 +168,9 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
                 ).rowcount
                 == 2
             )
+            # Nor can an upgrade know these of old rows.
+            db.execute(ratings.update().values(gains={}))
+            db.execute(matches.update().values(checksum=None))
     assert contents(db_url) == contents(restored) == contents(today.db)
 
 

@@ -114,6 +114,7 @@ async def test_a_backup_s_match_that_has_since_ended_goes_on_unrated(
     assert not await goes_on_as_rated(await serve(url), match)
 
 
+@pytest.mark.slow
 async def test_a_match_whose_later_moves_a_restore_takes_back_goes_on_unrated(server, backup):
     match = await rated_match(server)
     copying.back_up(server.engine, backup)
@@ -173,6 +174,7 @@ async def test_after_a_move_matches_go_on_in_the_target_and_nowhere_else(
     assert await goes_on_as_rated(target, match)
 
 
+@pytest.mark.slow
 async def test_a_copy_that_fails_leaves_the_source_its_matches(server, serve, fresh):
     match = await rated_match(server)
     await server.stop()
@@ -212,6 +214,7 @@ async def test_a_restore_in_place_undoes_no_revocation_password_or_use_of_an_inv
     assert server.sql("SELECT id FROM invitations") == [(links[1]["id"],)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep_access", [False, True])
 async def test_with_nothing_to_compare_only_guests_stay_signed_in(
     server, serve, backup, fresh, keep_access
@@ -239,6 +242,7 @@ def test_a_backup_of_the_first_release_is_restored_as_safely(tmp_path, fresh):
     assert found[0] and not found[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["put back", "served elsewhere", "moved with its folder"])
 async def test_a_file_that_was_copied_by_hand_is_known_for_a_copy(exits, tmp_path, way):
     (file := tmp_path / "here" / "hall.db").parent.mkdir()
