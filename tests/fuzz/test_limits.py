@@ -9,6 +9,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from duelhall_server.access_settings import AccessSettings
 from duelhall_server.api import http_wire
 from duelhall_server.api.routes.admin import pools
 from duelhall_server.settings import Settings
@@ -28,7 +29,7 @@ COUNTS = {
 
 
 def test_the_table_has_every_setting_and_no_row_that_goes_unchecked():
-    names = list(Settings.model_fields)
+    names = list(AccessSettings.model_fields)
     lifted = names[names.index("no_rate_limits") + 1 :]
     settings = {f"`{n}`": Settings.model_fields[n].default for n in ["outbox_bytes", *lifted]}
     tried = readers.ATTEMPTS | requests.ATTEMPTS

@@ -146,7 +146,7 @@ def try_routes(http, tokens, things, routes, spoil):
     faults, served, document = {}, set(), http.get("/api/v1/openapi.json").text
     for route in routes:
         method, path = route.split()
-        path = path if path in ("/healthz", "/metrics") else f"/api/v1{path}"
+        path = path if path in ("/healthz", "/livez", "/metrics") else f"/api/v1{path}"
         operation = schema_of(document)[path][method]
         case = operation.Case(path_parameters=particular(route, things))
         requests = [*requests_to(route, operation, invented(document, method, path), things)]

@@ -4,9 +4,12 @@ from functools import cache
 
 from sqlalchemy import Connection
 
-from duelhall_games import Game, game_from_rules
+from duelhall_games import Game
+from duelhall_games.contract import hash_of_rules
+from duelhall_games.retired import RetiredRules, rules_for_reading
 from duelhall_ops.audit.stage import Fault
 from duelhall_protocol import commitment
+from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.log import ABORTED, Log
 from duelhall_server.matches.replay import replay
 from duelhall_server.storage import logs, rules
@@ -15,14 +18,14 @@ _NAMED = 5
 
 
 def check_replays(db: Connection) -> str:
-    matches, pruned, faults, seeds = 0, 0, [], set()
+    matches, pruned, retired, faults, seeds = 0, 0, 0, [], set()
 
     @cache
-    def game_under(rules_hash: str) -> Game:
-        game = game_from_rules(rules.document(db, rules_hash))
-        if game.rules_hash != rules_hash:
+    def game_under(rules_hash: str) -> Game | RetiredRules:
+        document = rules.document(db, rules_hash)
+        if hash_of_rules(document) != rules_hash:
             raise Fault("its rules document has been altered")
-        return game
+        return rules_for_reading(document)
 
     for log in logs.every(db):
         matches, pruned = matches + 1, pruned + log.pruned
@@ -30,25 +33,31 @@ def check_replays(db: Connection) -> str:
             if log.setup.seed in seeds:
                 raise Fault("another match has the same seed")
             seeds.add(log.setup.seed)
-            _check(game_under(log.setup.rules), log)
+            retired += not _check(game_under(log.setup.rules), log)
         except Exception as fault:
             faults.append(f"match {log.setup.id}: {fault}")
     if faults:
         raise Fault(f"{len(faults)} of {matches} matches fail: {'; '.join(faults[:_NAMED])}")
     left = f"; {pruned} more have been pruned" if pruned else ""
-    return f"{matches - pruned} stored matches replay to their results, and their seeds fit{left}"
+    if retired:
+        left += f"; {retired} more were played by an engine that is not installed"
+    replayed = matches - pruned - retired
+    return f"{replayed} stored matches replay to their results, and their seeds fit{left}"
 
 
-def _check(game: Game, log: Log) -> None:
+def _check(game: Game | RetiredRules, log: Log) -> bool:
+    """Raises `Fault` for a damaged match. Returns False if no installed engine can replay it."""
     setup, ending = log.setup, log.ending
     if commitment(setup.seed, setup.id, setup.rules, setup.options) != setup.commitment:
         raise Fault("its seed does not fit its commitment")
     if log.pruned:
-        return
+        return True
     match = replay(game, log)
     by_play = match.play.state.result
     if ending and ending.turns != len(log.moves):
         raise Fault(f"it ended after {ending.turns} moves, and its log has {len(log.moves)}")
+    if isinstance(match.play, BoardlessPlay):
+        return False
     stored = ending.result if ending else None
     if by_play or stored is None or stored == ABORTED:
         fits = by_play == (None if stored == ABORTED else stored)
@@ -59,3 +68,4 @@ def _check(game: Game, log: Log) -> None:
         fits = stored.reason in ("resignation", "timeout") and stored.winner in winners
     if not fits:
         raise Fault(f"it is stored as {stored}, and its moves lead to {by_play or 'no result'}")
+    return True
