@@ -10,6 +10,7 @@ from duelhall_server.ladders.glicko import Rating
 from duelhall_server.lobby import challenges
 from duelhall_server.matches import outages, table
 from duelhall_server.matches.match import Match
+from duelhall_server.matches.tables import Tables
 from duelhall_server.storage import endings, logs, ratings, recounts
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.schema import matches
@@ -95,7 +96,11 @@ def ends_a_match_twice(patch):
     def resign_anyway(real, match, *rest):
         return real(replace(match, ending=None), *rest)
 
+    def clear_once(real, tables, match):
+        return tables.running(match.setup.id) and real(tables, match)
+
     wrap(patch, Match, "resign", resign_anyway)
+    wrap(patch, Tables, "_clear", clear_once)
     held = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("held")
     patch.setattr(endings, "_CLOSE", update(matches).where(*held))
 

@@ -9,6 +9,8 @@ from contextlib import suppress
 from itertools import pairwise
 from tempfile import TemporaryFile
 
+import psutil
+
 from tests.support.wire import PATIENCE, eventually
 
 _RUN_SECONDS = 900  # Only a command that hangs takes this long.
@@ -40,11 +42,12 @@ class Process(subprocess.Popen):
         return await asyncio.to_thread(self.wait, PATIENCE)
 
     def stop(self):
+        if ("bot", "run") in pairwise(self.args) and self.poll() is None:
+            # It would wait for its matches, whose server may be waiting for this.
+            for process in [*psutil.Process(self.pid).children(recursive=True), self]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
         self.terminate()
-        if ("bot", "run") in pairwise(self.args):  # It would wait for its matches to end.
-            with suppress(subprocess.TimeoutExpired):
-                self.wait(0.5)
-            self.terminate()
         self.wait(PATIENCE)
         self._output.close()
 
