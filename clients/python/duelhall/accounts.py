@@ -71,7 +71,7 @@ def _use_invitation(url: str, token: str, invitation: str) -> str:
     except Refusal as refusal:
         if refusal.code != Code.FORBIDDEN:
             raise
-        return f"Its groups stay as they were: {refusal}."
+        return f"If an earlier try used the invitation, nothing more is needed ({refusal})."
     return f"It has joined {joined['group']}."
 
 
