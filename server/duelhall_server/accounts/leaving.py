@@ -47,6 +47,7 @@ async def delete_account(hall: Hall, account: Account) -> None:
         revoked = await database.write(tokens.revoke, member.id, None)
         await hall.accounts.sign_out(member.id, revoked, _DELETED)
         await hall.usher.resign_all(member.id)
+        await hall.lobby.withdraw_invitations(member.id)
     for member in family:
         for lot in await database.study(erasure.matches_of, member.id):
             await database.write(erasure.erase_notes, lot)

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from typing_extensions import TypedDict
 
 from duelhall_games import Game
+from duelhall_games.retired import RetiredRules
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
 from duelhall_protocol.requests import Label
@@ -71,9 +72,9 @@ async def read_states(match_id: Label, hall: TheHall, caller: Anyone, key: Limit
     )
 
 
-async def _to_replay(hall: Hall, match_id: str, key: str) -> tuple[Game, Log]:
+async def _to_replay(hall: Hall, match_id: str, key: str) -> tuple[Game | RetiredRules, Log]:
     log = await hall.database.read(logs.load, match_id)
     if log is None:
         raise Refusal(Code.NOT_FOUND, f"there is no match {match_id!r}")
     hall.limiter.http.charge(key, len(log.moves) // _MOVES_A_REQUEST)
-    return await hall.rulebooks.by_hash(log.setup.rules), log
+    return await hall.rulebooks.for_reading(log.setup.rules), log

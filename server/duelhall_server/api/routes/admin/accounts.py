@@ -62,6 +62,7 @@ async def ban(account: Named, body: Reasoned, desk: AtDesk) -> None:
     await desk.hall.accounts.expel(family, "this account is banned")
     for member in family:
         await desk.hall.usher.resign_all(member.id)
+        await desk.hall.lobby.withdraw_invitations(member.id)
 
 
 @router.delete("/{name}/ban", status_code=204)
