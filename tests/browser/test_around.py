@@ -35,12 +35,9 @@ async def test_a_deck_is_built_saved_and_played(server, browser):
         await page.get_by_label("Search").fill("")
         await press(page, "Use in matches")
         await expect(page.locator(".verdict")).to_contain_text("Stack 1 needs 2 to 5 cards, not 1")
-        await expect(page.get_by_role("button", name="In use", exact=True)).to_be_visible()
+        await expect(page.get_by_text("cannot be used in matches yet")).to_be_visible()
 
         await page.get_by_role("link", name="Play").click()
-        await press(page, "Play Token Battle")
-        await expect(page.get_by_text("cannot be played: stack 1 needs")).to_be_visible()
-
         await page.get_by_role("link", name="Decks").click()
         await tile("shell").click()
         for number, cards in [(2, ["beacon", "boulder"]), (3, ["bonfire", "colossus", "repeller"])]:
@@ -53,7 +50,7 @@ async def test_a_deck_is_built_saved_and_played(server, browser):
         built = [["shell", "turret"], ["beacon", "boulder"], ["bonfire", "colossus"]]
         assert await stacks(page) == [*built, ["repeller", "strike-row"]]
         await expect(page.locator(".verdict")).to_have_text("A legal deck")
-        await press(page, "Save")
+        await press(page, "Use in matches")
         await expect(page.locator(".deck-list .button")).to_have_text(
             ["Starter", f"in use:{LIKE_HTML}"]
         )
@@ -95,6 +92,7 @@ async def test_decks_are_drawn_copied_exported_imported_and_deleted(server, brow
     await page.get_by_role("link", name="History").click()
     await page.get_by_role("link", name="Decks").click()
     await expect(page.locator(".deck-list")).to_contain_text("Random deckunsaved")
+    await press(page, "Starter", exact=False)
     await press(page, "Delete")
     await press(page.get_by_role("dialog"), "Delete")
     await expect(page.locator(".deck-list .button")).to_have_count(2)
@@ -196,7 +194,6 @@ async def test_a_developer_creates_a_bot_runs_its_command_and_revokes_it(server,
     program, *arguments = shlex.split(await page.evaluate("navigator.clipboard.readText()"))
     bot = commands.start(*arguments)
     await bot.says("my-bot is online")
-    await page.reload()
     await expect(page.get_by_text("online", exact=True)).to_be_visible()
     await press(page, "Revoke")
     await press(page.get_by_role("dialog"), "Revoke")

@@ -93,7 +93,9 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     await answer(page, "Ban", Reason="shared code")
     await expect(page.locator(".acts")).to_contain_text("Banned: shared code")
     await section(page, "Log")
-    await expect(page.locator(".acts li").first).to_contain_text("boss: ban student")
+    await expect(page.locator(".acts li").first).to_contain_text(
+        "boss banned student. Reason: shared code."
+    )
 
 
 async def test_an_operator_settles_a_dispute_and_exports_the_history(server, browser):

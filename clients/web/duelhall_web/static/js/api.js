@@ -1,10 +1,24 @@
+import { Channel } from "./channel.js";
 import { recall } from "./storage.js";
+
+/** The server has refused the remembered token on an HTTP request. @type {Channel<void>} */
+export const tokenRefusals = new Channel();
+
+/** A message of the server's, with a capital and a full stop. @param {string} message */
+export const asSentence = (message) =>
+  message[0].toUpperCase() + message.slice(1) + (/[.!?]$/.test(message) ? "" : ".");
+
+/** Turns the field that a message begins with, such as `new_password`, into words. @param {string} message */
+const withFieldInWords = (message) =>
+  message.replace(/^[a-z][\w.]*(?=: | must )/, (field) =>
+    field.replace(/_(ms|at)$|\.\d+/g, "").replace(/[._]/g, " "),
+  );
 
 /** The server's no, or its silence. The message is fit to show. */
 export class Refusal extends Error {
   /** @param {{code: string, message: string}} failure */
   constructor({ code, message }) {
-    super(message[0].toUpperCase() + message.slice(1) + (/[.!?]$/.test(message) ? "" : "."));
+    super(asSentence(code === "bad_message" ? withFieldInWords(message) : message));
     this.code = code;
   }
 }
@@ -36,6 +50,8 @@ export async function fetched(method, path, body, read) {
   } catch {
     throw unreachable();
   }
+  // At /login it is the password that is refused.
+  if (response.status === 401 && token && path !== "/login") tokenRefusals.emit();
   if (!response.ok) throw new Refusal(answer);
   return answer;
 }

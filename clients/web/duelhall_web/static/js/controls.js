@@ -36,6 +36,28 @@ export const iconButton = (name, label, action, properties) =>
 export const field = (label, control) =>
   h("label", { class: "field" }, h("span", null, label), control);
 
+/** A field with a button that reveals what has been typed. @param {string} label @param {HTMLInputElement} input */
+export function passwordField(label, input) {
+  const toggle = button("Show", () => {
+    const isHidden = input.type === "text";
+    input.type = isHidden ? "password" : "text";
+    fill(toggle, isHidden ? "Show" : "Hide");
+  });
+  return h("div", { class: "with-button" }, field(label, input), toggle);
+}
+
+/** @param {"current-password" | "new-password"} autocomplete */
+export const passwordInput = (autocomplete) =>
+  h("input", {
+    type: "password",
+    required: true,
+    autocomplete,
+    // Once it is revealed, a phone would correct it and a spelling service would read it.
+    autocapitalize: "none",
+    autocorrect: "off",
+    spellcheck: "false",
+  });
+
 /** @param {[string, string][]} choices Values and labels. @param {string} chosen @param {(value: string) => unknown} [onChange] */
 export function select(choices, chosen, onChange) {
   const options = choices.map(([value, label]) =>
@@ -47,6 +69,8 @@ export function select(choices, chosen, onChange) {
 }
 
 let groups = 0;
+
+const SLOW_MS = 2000;
 
 /** Radio buttons in a row. @param {string} legend @param {[string, string][]} choices @param {string} chosen @param {(value: string) => unknown} onChange */
 export function segments(legend, choices, chosen, onChange) {
@@ -75,13 +99,15 @@ export function form(fields, label, submit) {
     event.preventDefault();
     fill(failure);
     send.disabled = true;
+    const waiting = setTimeout(() => fill(send, "Waiting for the server…"), SLOW_MS);
     try {
       await submit();
     } catch (problem) {
       if (!(problem instanceof Refusal)) throw problem;
       fill(failure, problem.message);
     } finally {
-      send.disabled = false;
+      clearTimeout(waiting);
+      fill(send, label).disabled = false;
     }
   }
   return h("form", { class: "stack", onsubmit }, fields, failure, send);
@@ -97,7 +123,12 @@ export function copyable(label, text) {
     toast(document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy it.");
   };
   const properties = { "aria-label": `Copy: ${label}` };
-  return h("div", { class: "copyable" }, field(label, box), button("Copy", copy, properties));
+  return h(
+    "div",
+    { class: "with-button copyable" },
+    field(label, box),
+    button("Copy", copy, properties),
+  );
 }
 
 /** @param {Child[]} headings @param {Child[][]} rows @param {string} kind */
@@ -124,7 +155,9 @@ export function dialog(title, ...content) {
   const head = h("div", { class: "dialog-head" }, h("h2", null, title), close);
   const box = h("dialog", { "aria-label": title }, h("div", { class: "stack" }, head, content));
   box.onclose = () => (hideTooltip(), box.remove(), liftToasts());
-  box.onmousedown = (event) => event.target === box && box.close();
+  // A stray click must not lose what has been typed, or a secret that is shown only once.
+  box.onmousedown = (event) =>
+    event.target === box && !box.querySelector("form, .copyable") && box.close();
   document.body.appendChild(box).showModal();
   liftToasts();
   return box;

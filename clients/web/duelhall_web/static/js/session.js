@@ -1,12 +1,15 @@
 // Who is using the page.
 
-import { api } from "./api.js";
+import { api, asSentence, tokenRefusals } from "./api.js";
 import { Channel } from "./channel.js";
+import { announceSignOut, clearSignOut } from "./sign-out-notice.js";
 import { socket } from "./socket.js";
-import { remember } from "./storage.js";
+import { recall, remember } from "./storage.js";
 
 /** @type {Promise<void> | null} */
 let entering = null;
+/** True while the person gives up their token on purpose, which needs no explanation. */
+let isLeaving = false;
 
 /**
  * The server has greeted someone other than before, through this tab's doing or another's.
@@ -15,13 +18,34 @@ let entering = null;
  */
 export const accountChanges = new Channel();
 
-/** @type {string | undefined} */
-let greeted;
+/** The names that guests had before they registered, with their new ones. @type {Map<string, string>} */
+const renamed = new Map();
+
+/** What an account is called today, if it has registered since this page loaded. @param {string} name */
+export const currentName = (name) => renamed.get(name.toLowerCase()) ?? name;
+
+/** @type {{name?: string, token?: string}} */
+let greeted = {};
 socket.status.listen((up) => {
-  if (!up || greeted === socket.account?.name) return;
-  greeted = socket.account?.name;
+  if (!up) return;
+  const before = greeted;
+  const { name, token } = (greeted = { name: socket.account?.name, token: recall("token") });
+  if (name) clearSignOut();
+  if (name === before.name) return;
+  if (name && before.name && token === before.token) renamed.set(before.name.toLowerCase(), name);
   if (!entering) accountChanges.emit(socket.account);
 });
+
+socket.signedOut.listen((why) => {
+  // A tab that was asleep or closed hears only that its token is gone, in words meant for programs.
+  const cause = /^this token (is unknown|has been revoked)/i.test(why)
+    ? "The password has been changed, or this sign-in was ended from somewhere else."
+    : asSentence(why);
+  if (!isLeaving) announceSignOut(`You have been signed out. ${cause}`);
+});
+
+// A new greeting is refused too, which drops the token and tells the person why.
+tokenRefusals.listen(() => socket.isUp && !isLeaving && socket.connect());
 
 /** @param {string | null} token */
 function use(token) {
@@ -52,9 +76,21 @@ export async function register(credentials) {
   await (answer.token ? use(answer.token) : socket.connect());
 }
 
-export async function signOut() {
-  await api("POST", "/logout");
-  await forgetToken();
+/** @param {string} route One that revokes the token. @param {object} [body] */
+async function leave(route, body) {
+  isLeaving = true;
+  try {
+    await api("POST", route, body);
+    await use(null);
+  } finally {
+    isLeaving = false;
+  }
 }
 
-export const forgetToken = () => use(null);
+export const signOut = () => leave("/logout");
+
+/** @param {string} name @param {string} password */
+export async function deleteAccount(name, password) {
+  await leave("/me/deletion", { password });
+  announceSignOut(`The account ${name} has been deleted.`);
+}

@@ -35,6 +35,13 @@ export function termsText(terms, guide) {
   return [clockText(terms.clock), terms.rated ? "Rated" : "Unrated", ...options].join(" · ");
 }
 
+/** A match of the history, in a word or two. @param {{players: string[], result: Result | null}} match */
+export function resultText({ players, result }) {
+  if (!result) return "Running";
+  if (result.winner !== null) return `${players[result.winner]} won`;
+  return ["aborted", "void"].includes(result.reason) ? capital(result.reason) : "Draw";
+}
+
 /** By what follows a name. @type {Record<string, string>} */
 const YOU = { "": "you", "'s": "your", " has": "you have", " is": "you are", " was": "you were" };
 

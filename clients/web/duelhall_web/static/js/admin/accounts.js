@@ -1,6 +1,6 @@
 import { api, path } from "../api.js";
 import { copyable, dialog, field, form } from "../controls.js";
-import { h } from "../dom.js";
+import { h, spoken } from "../dom.js";
 import { note, panel, queryOf, tag } from "../layout.js";
 import { go } from "../router.js";
 import { socket } from "../socket.js";
@@ -18,7 +18,17 @@ async function resetPassword(name) {
 }
 
 /** @param {any} account */
-function accountItem({ name, kind, role, owner, created_at, banned, benched }) {
+function accountItem({
+  name,
+  kind,
+  role,
+  owner,
+  created_at,
+  banned,
+  owner_banned,
+  benched,
+  roster_name,
+}) {
   const address = path`/admin/accounts/${name}`;
   const [isOperator, isBot] = [role === "operator", kind === "bot"];
   const isMember = !isBot && !name.startsWith("guest-");
@@ -32,7 +42,7 @@ function accountItem({ name, kind, role, owner, created_at, banned, benched }) {
         : actWithReason(
             "Ban",
             name,
-            "It and its bots are shut out, and leave the standings.",
+            "It and its bots are shut out, and leave the standings of ladders that are still open. Nobody else's rating changes, and the marks of a ladder that has ended stay as they are; to disqualify a bot there, withdraw it.",
             impose("ban"),
           )),
     isBot &&
@@ -60,14 +70,22 @@ function accountItem({ name, kind, role, owner, created_at, banned, benched }) {
   return item(
     [
       playerLink(name),
+      roster_name && ` (${roster_name})`,
       isOperator && tag("operator", true),
       isBot && tag(owner ? `${owner}'s bot` : "house bot"),
     ],
     [
       timeOf(created_at),
-      banned && ` · Banned: ${banned}`,
+      banned &&
+        ` · ${owner_banned ? `Shut out, as its owner ${owner} is banned` : "Banned"}: ${banned}`,
       benched && ` · Benched: ${benched.reason}`,
     ],
+    h(
+      "a",
+      { class: "button", href: path`/admin/matches?player=${name}` },
+      "Matches",
+      spoken(`of ${name}`),
+    ),
     name !== socket.account?.name && buttons,
   );
 }

@@ -47,12 +47,19 @@ export async function termsFields(old) {
   }
   offerOptions();
   const seconds = { required: true, step: "any" };
-  const initial = numberInput((old?.clock.initial_ms ?? 60_000) / 1000, seconds);
-  const increment = numberInput((old?.clock.increment_ms ?? 1000) / 1000, { ...seconds, min: 0 });
+  const initial = numberInput((old?.clock.initial_ms ?? 60_000) / 1000, {
+    ...seconds,
+    max: 10_800,
+  });
+  const increment = numberInput((old?.clock.increment_ms ?? 1000) / 1000, {
+    ...seconds,
+    min: 0,
+    max: 600,
+  });
   const [groups, names] = ["groups", "names"].map((list) =>
     h("input", { value: old?.[list].join(", "), autocapitalize: "none" }),
   );
-  const entries = numberInput(old?.entries_per_owner, { placeholder: "no limit" });
+  const entries = numberInput(old?.entries_per_owner, { placeholder: "no limit", max: 1000 });
   return {
     inputs: [
       !old && fields(field("Name", name), field("Game", game)),

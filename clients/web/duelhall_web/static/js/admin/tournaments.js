@@ -1,12 +1,15 @@
 import { api, path } from "../api.js";
 import { button, field, PRIMARY, select } from "../controls.js";
-import { h } from "../dom.js";
-import { fields, momentIn, panel, row, tag, timeInput } from "../layout.js";
+import { h, spoken } from "../dom.js";
+import { fields, momentIn, note, panel, row, tag, timeInput } from "../layout.js";
 import { timeOf } from "../words.js";
 import { act, formDialog, item, list } from "./acts.js";
 import { numberIn, numberInput, termsFields } from "./terms.js";
 
 const HOUR_MS = 3_600_000;
+const WEEK_MINUTES = 7 * 24 * 60;
+
+const inAnHour = () => new Date(Date.now() + HOUR_MS).toISOString();
 
 async function create() {
   const [terms, { ladders }] = await Promise.all([termsFields(), api("GET", "/ladders")]);
@@ -17,11 +20,11 @@ async function create() {
     ],
     "",
   );
-  const start = timeInput(new Date(Date.now() + HOUR_MS).toISOString(), true);
-  const [games, checkIn, absence] = [2, 60, 120].map((value) =>
-    numberInput(value, { required: true }),
-  );
-  const atOnce = numberInput(null, { placeholder: "no limit" });
+  const start = timeInput(inAnHour(), true);
+  const games = numberInput(2, { required: true, max: 1000 });
+  const checkIn = numberInput(60, { required: true, max: WEEK_MINUTES });
+  const absence = numberInput(120, { required: true, min: 0, max: WEEK_MINUTES * 60 });
+  const atOnce = numberInput(null, { placeholder: "no limit", max: 1000 });
   const seeding = select(
     [["", "The game's own"], ...ladders.map((/** @type {any} */ { name }) => [name, name])],
     "",
@@ -50,7 +53,17 @@ async function create() {
 }
 
 /** @param {any} tournament */
-function tournamentItem({ name, game, format, status, starts_at }) {
+function reschedule({ name, status, starts_at }) {
+  const start = timeInput(Date.parse(starts_at) > Date.now() ? starts_at : inAnHour(), true);
+  const effect = `${status === "cancelled" ? "It is on again. " : ""}Those who have checked in stay checked in.`;
+  formDialog(`Reschedule: ${name}`, [note(effect), field("Start", start)], "Reschedule", () =>
+    api("POST", path`/admin/tournaments/${name}/start`, { starts_at: momentIn(start) }),
+  );
+}
+
+/** @param {any} tournament */
+function tournamentItem(tournament) {
+  const { name, game, format, status, starts_at } = tournament;
   const address = path`/admin/tournaments/${name}`;
   return item(
     [h("a", { href: path`/tournaments/${name}` }, name), tag(status, status === "running")],
@@ -62,8 +75,15 @@ function tournamentItem({ name, game, format, status, starts_at }) {
         () => api("POST", `${address}/start`, {}),
         "Only those who have checked in play.",
       ),
+    ["upcoming", "cancelled"].includes(status) &&
+      button(["Reschedule", spoken(name)], () => reschedule(tournament)),
     ["upcoming", "running"].includes(status) &&
-      act("Call off", name, () => api("POST", `${address}/cancel`), "No more games begin."),
+      act(
+        "Call off",
+        name,
+        () => api("POST", `${address}/cancel`),
+        "No more games begin, and its name can be used again.",
+      ),
   );
 }
 

@@ -1,5 +1,13 @@
 import { api } from "../api.js";
-import { button, closeDialogs, dialog, field, form } from "../controls.js";
+import {
+  button,
+  closeDialogs,
+  dialog,
+  field,
+  form,
+  passwordField,
+  passwordInput,
+} from "../controls.js";
 import { h } from "../dom.js";
 import { register, signIn } from "../session.js";
 import { socket } from "../socket.js";
@@ -16,15 +24,11 @@ export async function openAccountDialog(isNew, invitation) {
     autocomplete: "username",
     autocapitalize: "none",
   });
-  const password = h("input", {
-    required: true,
-    type: "password",
-    autocomplete: isNew ? "new-password" : "current-password",
-  });
+  const password = passwordInput(isNew ? "new-password" : "current-password");
   const title = isNew ? "Register" : "Sign in";
   const fields = [
     field(isNew ? "Name (3 to 32 letters, digits, - or _)" : "Name", name),
-    field(isNew ? "Password (8 characters or more)" : "Password", password),
+    passwordField(isNew ? "Password (8 characters or more)" : "Password", password),
     isAsked && field("Invitation", code),
   ];
   async function submit() {

@@ -1,19 +1,15 @@
 // A person's own account, and the page that an invitation's link leads to.
 
 import { api } from "../api.js";
-import { button, confirmed, field, form, PRIMARY } from "../controls.js";
+import { button, confirmed, form, passwordField, passwordInput, PRIMARY } from "../controls.js";
 import { openAccountDialog } from "../dialogs/account.js";
 import { h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { note, page, panel, row } from "../layout.js";
 import { go } from "../router.js";
-import { forgetToken } from "../session.js";
+import { deleteAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { toast } from "../toast.js";
-
-/** @param {string} autocomplete */
-const passwordInput = (autocomplete) =>
-  h("input", { type: "password", required: true, autocomplete });
 
 function passwordPanel() {
   const [old, fresh] = [passwordInput("current-password"), passwordInput("new-password")];
@@ -23,8 +19,8 @@ function passwordPanel() {
     toast("Your password is changed, and you are signed out everywhere else.");
   }
   const inputs = [
-    field("Current password", old),
-    field("New password (8 characters or more)", fresh),
+    passwordField("Current password", old),
+    passwordField("New password (8 characters or more)", fresh),
   ];
   return panel("Password", form(inputs, "Change the password", change));
 }
@@ -34,15 +30,14 @@ function deletionPanel({ name, guest }) {
   const password = passwordInput("current-password");
   async function remove() {
     if (!(await confirmed(`Delete ${name}?`, "This cannot be undone.", "Delete"))) return;
-    await api("POST", "/me/deletion", { password: password.value });
-    await forgetToken();
+    await deleteAccount(name, password.value);
   }
   return panel(
     "Delete this account",
     note(
-      "Your bots, decks, settings and notes go too. Your matches stay in your opponents' history, without your name.",
+      "Your bots, decks, settings and notes go too. Your matches stay in your opponents' history, without your name. A teacher's roster keeps its entry for you.",
     ),
-    form(!guest && field("Your password", password), "Delete my account", remove),
+    form(!guest && passwordField("Your password", password), "Delete my account", remove),
   );
 }
 

@@ -1,12 +1,16 @@
-// Where a developer makes a bot's account, and gets and revokes its tokens.
+// Where a developer makes a bot's account, and renames or deletes it, and manages its tokens.
 
 import { api, path } from "../api.js";
 import { button, confirmed, copyable, dialog, field, form, PRIMARY } from "../controls.js";
 import { openAccountDialog } from "../dialogs/account.js";
-import { fill, h, spoken } from "../dom.js";
+import { h, refill, spoken } from "../dom.js";
 import { listGames } from "../games.js";
+import { row } from "../layout.js";
+import { poll } from "../polling.js";
 import { socket } from "../socket.js";
 import { playerLink, timeOf } from "../words.js";
+
+const REFRESH_MS = 2000;
 
 const EXAMPLE = `from duelhall import Bot, Turn
 
@@ -14,10 +18,9 @@ class MyBot(Bot):
     def choose(self, turn: Turn) -> str:
         return turn.rng.choice(turn.legal)`;
 
-/** @param {{name: string, token: string}} issued */
-async function showToken({ name, token }) {
-  const [{ id }] = await listGames();
-  const command = `duelhall bot run greedy --url ${location.origin} --token ${token} --ladder ${id}`;
+/** @param {{name: string, token: string}} issued @param {string} ladder */
+function showToken({ name, token }, ladder) {
+  const command = `duelhall bot run greedy --url ${location.origin} --token ${token} --ladder ${ladder}`;
   dialog(
     `${name}'s token`,
     h("p", null, "Copy it now: it is shown only this once."),
@@ -33,13 +36,47 @@ async function showToken({ name, token }) {
   );
 }
 
-async function ownBots() {
+/** @param {AbortSignal} signal */
+async function ownBots(signal) {
+  // Asked for beforehand, so that no failure comes between getting a token and showing it.
+  const [{ id: ladder }] = await listGames();
   const list = h("div", { class: "stack" });
   /** @param {string} address @param {object} [body] */
   async function issue(address, body) {
-    await showToken(await api("POST", address, body));
+    showToken(await api("POST", address, body), ladder);
     await refresh();
   }
+  /** @param {string} name */
+  function rename(name) {
+    const input = h("input", {
+      required: true,
+      autocapitalize: "none",
+      value: name,
+      autofocus: true,
+    });
+    async function submit() {
+      await api("PATCH", path`/bots/${name}`, { name: input.value.trim() });
+      box.close();
+      await refresh();
+    }
+    const box = dialog(
+      `Rename ${name}`,
+      h("p", { class: "muted" }, "It keeps its tokens, ratings, history and places in contests."),
+      form(field("New name", input), "Rename", submit),
+    );
+    input.select();
+  }
+  /** @param {string} name */
+  async function remove(name) {
+    const effect =
+      "It resigns its running matches, and leaves the ladders that are still open. Its finished matches stay, without its name. This cannot be undone.";
+    if (!(await confirmed(`Delete ${name}?`, effect, "Delete"))) return;
+    await api("DELETE", path`/bots/${name}`);
+    await refresh();
+  }
+  /** The key keeps the focus on it through a refresh. @param {string} label @param {string} subject @param {() => unknown} action */
+  const botButton = (label, subject, action) =>
+    button([label, spoken(subject)], action, { "data-key": `${label} ${subject}` });
   /** @param {string} name @param {string} id */
   async function revoke(name, id) {
     if (
@@ -68,7 +105,11 @@ async function ownBots() {
           " ",
           h("span", { class: online ? "tag good" : "tag" }, online ? "online" : "offline"),
         ),
-        button(["New token", spoken(`for ${name}`)], () => issue(path`/bots/${name}/tokens`)),
+        row(
+          botButton("New token", `for ${name}`, () => issue(path`/bots/${name}/tokens`)),
+          botButton("Rename", name, () => rename(name)),
+          botButton("Delete", name, () => remove(name)),
+        ),
       ),
       benched &&
         h(
@@ -87,13 +128,21 @@ async function ownBots() {
                 "li",
                 null,
                 h("span", null, "Token made ", timeOf(created_at)),
-                button("Revoke", () => revoke(name, id)),
+                button("Revoke", () => revoke(name, id), { "data-key": id }),
               ),
             ),
           )
         : h("p", { class: "muted" }, "It has no token, so it cannot connect."),
     );
-  const refresh = async () => fill(list, (await api("GET", "/bots")).bots.map(panel));
+  let [shown, asked] = ["", 0];
+  async function refresh() {
+    const turn = ++asked;
+    const { bots } = await api("GET", "/bots");
+    const isLatest = turn === asked;
+    if (isLatest && shown !== (shown = JSON.stringify(bots))) refill(list, bots.map(panel));
+  }
+  await refresh();
+  poll(refresh, () => REFRESH_MS, signal);
 
   const name = h("input", { required: true, autocapitalize: "none" });
   const create = () => issue("/bots", { name: name.value.trim() }).then(() => (name.value = ""));
@@ -104,12 +153,12 @@ async function ownBots() {
       h("h2", null, "A new bot"),
       form(field("Bot name", name), "Create the bot", create),
     ),
-    await refresh(),
+    list,
   ];
 }
 
 /** @type {Page} */
-export async function botsPage() {
+export async function botsPage(_, signal) {
   const invitation = h(
     "section",
     { class: "panel stack" },
@@ -130,7 +179,7 @@ export async function botsPage() {
     h(
       "div",
       { class: "columns" },
-      h("div", { class: "stack" }, isMember ? await ownBots() : invitation),
+      h("div", { class: "stack" }, isMember ? await ownBots(signal) : invitation),
       h(
         "section",
         { class: "panel stack" },

@@ -4,8 +4,9 @@ import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { listGames, titles } from "../games.js";
 import { momentIn, note, page, queryOf, row, timeInput } from "../layout.js";
-import { matchTable } from "../match-table.js";
+import { loadMatches, matchTable } from "../match-table.js";
 import { go } from "../router.js";
+import { currentName } from "../session.js";
 import { socket } from "../socket.js";
 import { attempt } from "../toast.js";
 import { capital } from "../words.js";
@@ -16,6 +17,7 @@ const ALWAYS_SHOWN = ["player", "game", "ladder"];
 /** @type {Page} */
 export async function historyPage() {
   const query = new URLSearchParams(location.search);
+  for (const side of ["player", "opponent"]) query.set(side, currentName(query.get(side) ?? ""));
   const [games, { ladders }, title] = await Promise.all([
     listGames(),
     api("GET", "/ladders"),
@@ -39,14 +41,14 @@ export async function historyPage() {
     ),
     opponent: typed("opponent"),
     version: typed("version"),
-    season: typed("season", { type: "number", min: 1 }),
+    season: typed("season", { type: "number", min: 1, max: 1_000_000 }),
     tournament: typed("tournament"),
     result: chosen(
       "result",
       RESULTS.map((result) => [result, capital(result)]),
     ),
     reason: typed("reason", { placeholder: "such as timeout" }),
-    card: typed("card", { placeholder: "its id, such as orc" }),
+    card: typed("card", { placeholder: "its name, such as Colossus" }),
     since: timeInput(query.get("since")),
     until: timeInput(query.get("until")),
   };
@@ -57,10 +59,9 @@ export async function historyPage() {
   /** @param {any} control */
   const valueOf = (control) =>
     control.type === "datetime-local" ? momentIn(control) : control.value.trim();
-  const apply = () =>
-    go(
-      `/history?${queryOf(Object.fromEntries(names.map((name) => [name, valueOf(controls[name])])))}`,
-    );
+  const typedFilters = () =>
+    Object.fromEntries(names.map((name) => [name, valueOf(controls[name])]));
+  const apply = () => go(`/history?${queryOf(typedFilters())}`);
   const labelled = (/** @type {string} */ name) => field(capital(name), controls[name]);
   const rest = names.filter((name) => !ALWAYS_SHOWN.includes(name));
   const more = h(
@@ -68,16 +69,28 @@ export async function historyPage() {
     { open: rest.some((name) => filters[name]) },
     h("summary", null, "More filters"),
     h("div", { class: "fields" }, rest.map(labelled)),
-    note("Version, result and card are the player's. Without a player, the result is seat 0's."),
+    note(
+      "Version, result and card are the player's. With an opponent alone, they are those of whoever played against that opponent. With neither, the result is the first mover's.",
+    ),
   );
+  const found = await loadMatches(`/matches?${queryOf(filters)}`);
   return page(
     "History",
     h("div", { class: "filters" }, form([ALWAYS_SHOWN.map(labelled), more], "Filter", apply)),
-    h("div", { class: "panel" }, await matchTable(filters, title)),
+    h(
+      "div",
+      { class: "panel stack" },
+      found.listing.unsearched > 0 && note(unsearchedText(found.listing.unsearched)),
+      matchTable(found, title),
+    ),
     summary(filters),
-    exporter(filters),
+    exporter(typedFilters),
   );
 }
+
+/** @param {number} count */
+const unsearchedText = (count) =>
+  `${count} old ${count === 1 ? "match" : "matches"} could not be searched by card, as the record of the cards was pruned with the moves.`;
 
 /** Counted only when it is opened, as that reads every match. @param {Record<string, string>} filters */
 function summary(filters) {
@@ -100,7 +113,8 @@ function summary(filters) {
       "GET",
       `/history/summary?${queryOf(filters)}`,
     );
-    const whose = filters.player ?? filters.opponent ?? "seat 0";
+    const whose =
+      filters.player ?? (filters.opponent ? `the opponents of ${filters.opponent}` : "seat 0");
     fill(
       content,
       note(`${matches} matches, ${uncounted} of them aborted or void.`),
@@ -108,7 +122,10 @@ function summary(filters) {
         ["0, moves first", seats[0]],
         ["1", seats[1]],
       ]),
-      counts(`Ending, for ${whose}`, Object.entries(reasons)),
+      counts(
+        `Ending, for ${whose}`,
+        Object.entries(reasons).map(([reason, results]) => [reason.replaceAll("-", " "), results]),
+      ),
     );
   }
   const box = h(
@@ -121,13 +138,13 @@ function summary(filters) {
   return box;
 }
 
-/** @param {Record<string, string>} filters */
+/** @param {() => Record<string, string>} filters What the form holds, applied or not. */
 function exporter(filters) {
   const more = { moves: "", decks: "" };
   /** @param {string} label @param {keyof typeof more} name */
   const option = (label, name) => checkbox(label, false, (on) => (more[name] = on ? "true" : ""));
   /** @param {string} format */
-  const address = (format) => () => `/history/export?${queryOf({ ...filters, ...more, format })}`;
+  const address = (format) => () => `/history/export?${queryOf({ ...filters(), ...more, format })}`;
   return row(
     downloadButton("Download CSV", address("csv")),
     downloadButton("Download JSON Lines", address("jsonl")),

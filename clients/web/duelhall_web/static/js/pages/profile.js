@@ -4,7 +4,8 @@ import { table } from "../controls.js";
 import { h } from "../dom.js";
 import { titles } from "../games.js";
 import { panel, scrolling, tag } from "../layout.js";
-import { matchTable } from "../match-table.js";
+import { loadMatches, matchTable } from "../match-table.js";
+import { currentName } from "../session.js";
 import { playerLink } from "../words.js";
 import { CHARTED, curveOf } from "./ladders.js";
 
@@ -30,7 +31,9 @@ function versionTable(name, ladder, versions) {
 }
 
 /** @type {Page} */
-export async function profilePage(wanted) {
+export async function profilePage(given) {
+  const wanted = currentName(given);
+  if (wanted !== given) history.replaceState(history.state, "", path`/players/${wanted}`);
   const [profile, title] = await Promise.all([api("GET", path`/players/${wanted}`), titles()]);
   const { name, kind, owner } = profile;
   /** @param {string} ladder */
@@ -79,7 +82,7 @@ export async function profilePage(wanted) {
       "section",
       { class: "panel" },
       h("h2", null, "Matches"),
-      await matchTable({ player: name }, title),
+      matchTable(await loadMatches(path`/matches?player=${name}`), title),
     ),
   );
   return { title: name, body };

@@ -1,9 +1,10 @@
-import { api, path, Refusal } from "../api.js";
+import { api, path } from "../api.js";
 import { button, PRIMARY, table } from "../controls.js";
-import { fill, h, sleep } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { titles } from "../games.js";
 import { note, page, panel, row, scrolling, tag } from "../layout.js";
+import { poll } from "../polling.js";
 import { go } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
@@ -64,17 +65,12 @@ async function follow(name, title, signal) {
     return report;
   }
   let report = await refresh();
-  async function keepUp() {
-    while (!signal.aborted && ["upcoming", "running"].includes(report.status)) {
-      await sleep(REFRESH_MS + MS_A_PAIRING * report.pairings.length, signal);
-      try {
-        if (!signal.aborted && socket.isUp && !document.hidden) report = await refresh();
-      } catch (problem) {
-        if (!(problem instanceof Refusal)) throw problem;
-      }
-    }
-  }
-  keepUp();
+  const isOver = () => !["upcoming", "running"].includes(report.status);
+  poll(
+    async () => (report = await refresh()),
+    () => (isOver() ? null : REFRESH_MS + MS_A_PAIRING * report.pairings.length),
+    signal,
+  );
   socket.messages.listen(({ type, tournament, seat, turn, match, result }) => {
     const isOwn = type === "state" && tournament === report.name && seat !== null;
     if (isOwn && !turn && !result) go(`/match/${match}`);
@@ -128,12 +124,15 @@ function checkIn({ name, status, starts_at, check_in_ms, standings }, refresh) {
 }
 
 /** @param {any} report */
-function results({ name, format, standings, pairings }) {
+function results({ name, format, status, standings, pairings }) {
   if (!pairings.length) return null;
   const isKnockout = format === "knockout";
   const rows = standings.map((/** @type {any} */ each) => [
     each.place,
-    playerLink(each.name),
+    [
+      playerLink(each.name),
+      isKnockout && status === "running" && (each.out ? tag("out") : tag("still in", true)),
+    ],
     h("b", null, pointsText(each.points)),
     `${each.wins}–${each.draws}–${each.losses}`,
     each.forfeits || "",

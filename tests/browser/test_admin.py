@@ -1,0 +1,86 @@
+"""An operator finds students, reschedules tournaments, and is told plainly what is wrong."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.test_operators import answer, section
+from tests.server.test_admin_lookups import enrol
+from tests.support.pages import press
+from tests.support.screens import faults_of
+from tests.support.wire import concede, from_now, lose_next, start_match
+
+pytestmark = pytest.mark.slow
+
+
+async def test_a_student_is_found_by_the_roster_s_name_and_an_unban_explains_itself(
+    server, browser, axe
+):
+    bot, ada = await enrol(server)
+    await concede(ada, await server.connect("rival"))
+    await concede(ada, bot)
+    await start_match(ada, bot)
+    page = await browser.open(server, "/admin/matches", by="boss", width=390)
+    await page.get_by_label("Or a player").fill("emilie")
+    await press(page, "Find")
+    for rows in (page.locator(".matches tbody tr"), page.locator(".acts li")):
+        await expect(rows).to_have_text([re.compile(r"zap \(Émilie du Châtelet\)")])
+        await expect(rows).to_contain_text("stu10 (Ada Lovelace)")
+    assert await faults_of(page, axe, "roster-matches") == []
+
+    await server.admin("PUT", "/accounts/stu1/ban", {"reason": "shared code"})
+    await section(page, "Accounts")
+    await page.get_by_role("searchbox").fill("Châtelet, Émilie")
+    await press(page, "Find")
+    await expect(page.locator(".acts li")).to_have_text(
+        [re.compile(rf"^{name} \(Émilie du Châtelet\)") for name in ("zap", "stu1")]
+    )
+    browser.expected = "403"
+    await press(page, "Unban zap")
+    await expect(page.locator(".toast")).to_have_text(
+        "Its owner stu1 is banned, so zap stays shut out; unban stu1 first."
+    )
+    await section(page, "Log")
+    await expect(page.locator(".acts li").first).to_contain_text("boss banned stu1. Reason: shared")
+
+
+async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, browser):
+    boss = await server.operator()
+    page = await browser.open(server, "/admin/tournaments", by=boss, timezone_id="America/Lima")
+    alert = page.get_by_role("dialog").get_by_role("alert")
+    browser.expected = "400"
+    await press(page, "New tournament")
+    await answer(page, "Create", Name="the cup")
+    await expect(alert).to_contain_text("use up to 64 letters")
+    await answer(page, "Create", Name="cup", Only_these_groups="x" * 65)
+    await expect(alert).to_have_text("Groups must have at most 64 characters.")
+    await answer(page, "Create", Only_these_groups="")
+    await press(page, "Reschedule cup")
+    await answer(page, "Reschedule", Start="2020-01-01T12:00")
+    await expect(alert).to_contain_text("has passed")
+    await answer(page, "Reschedule", Start="2999-01-01T12:00")
+    await expect(page.locator(".acts time")).to_have_attribute("datetime", "2999-01-01T17:00:00Z")
+    await press(page, "Call off cup")
+    await answer(page, "Call off")
+    await expect(page.locator(".acts .tag")).to_have_text("cancelled")
+    await press(page, "New tournament")
+    await answer(page, "Create", Name="cup")
+    await expect(page.locator(".acts li")).to_contain_text(
+        ["cup.called-off-1 cancelled", "cup upcoming"]
+    )
+
+
+async def test_a_knockout_s_running_table_puts_whoever_is_out_last(server, browser):
+    terms = {"name": "cup", "game": "tic-tac-toe", "format": "knockout", "games": 1}
+    await server.admin("POST", "/tournaments", {**terms, "starts_at": from_now(600)})
+    players = [await server.connect(name) for name in ("ann", "bob", "cat", "dan")]
+    for player in players:
+        await player.must("check_in", tournament="cup")
+    await server.admin("POST", "/tournaments/cup/start", {})
+    await lose_next(players[0])
+    page = await browser.open(server, "/tournaments/cup")
+    await expect(page.locator(".figures td:first-child")).to_have_text(["1", "2", "2", "4"])
+    await expect(page.locator(".figures td:nth-child(2)")).to_have_text(
+        ["dan still in", "bob still in", "cat still in", "ann out"]
+    )
