@@ -170,7 +170,7 @@ async def test_ladders_lead_to_profiles_and_history_is_filtered_and_paged(server
     await page.get_by_role("link", name="Arcomage · open").click()
     await expect(page.locator("tbody tr").first).to_contain_text("two")
     await expect(
-        page.get_by_role("img", name=re.compile("two from 1662.*one from 1338"))
+        page.get_by_role("img", name=re.compile("two from 1500.*one from 1338"))
     ).to_be_visible()
     await page.get_by_role("link", name="two").click()
     await expect(page.locator(".record").first).to_contain_text("21 won")
