@@ -1,5 +1,6 @@
 """`analyse`: a local page on which to study a game and its evaluator."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -27,14 +28,19 @@ def analyse(
     from duelhall_lab.analysis.game_files import fresh, opened
     from duelhall_lab.analysis.serving import listen, make_app, serve
     from duelhall_lab.replays.reading import read
+    from duelhall_lab.replays.showing import printable
 
+    faults: list[str] = []
     try:
-        loaded, saved = load_game(game), read(file) if file else []
+        loaded, saved = load_game(game), read(file, faults.append) if file else []
         if saved and saved[0].game.id == game:  # Under the rules that it was played by.
             loaded = saved[0].game
-        app = make_app(loaded, opened(loaded, saved) if saved else fresh(loaded))
+        start = opened(loaded, saved, faults=faults) if file else fresh(loaded)
+        app = make_app(loaded, start)
     except GameError as refusal:
         raise DuelhallError(str(refusal)) from None
+    for fault in start.faults:
+        print("duelhall:", printable(fault), file=sys.stderr)
     with listen(port) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         warn_if_uncompiled()

@@ -29,29 +29,49 @@ def replay(
 ) -> None:
     """Verify saved games and show them, without a server. Several games get a line each."""
     from duelhall_lab.replays import reading, showing
+    from duelhall_lab.replays.other_engines import NoBoardError
 
     if pdn and (as_json or boards or turn is not None):
         raise typer.BadParameter("--pdn prints whole games, and goes with no other flag")
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows would lack most letters.
         sys.stdout.reconfigure(encoding="utf-8")
-    paths, failed = [path for given in files for path in reading.files_in(given)], False
+    paths, faults = [path for given in files for path in reading.files_in(given)], []
+
+    def report(fault: str) -> None:
+        faults.append(fault)
+        print("duelhall:", showing.printable(fault), file=sys.stderr)
+
+    def show(saved: "Verified", is_alone: bool) -> None:
+        if pdn:
+            print(showing.as_pdn(saved))
+        elif as_json:
+            print(json.dumps(showing.as_json(saved, _turn(saved, turn))))
+        elif is_alone or boards or turn is not None:
+            print(*showing.lines(saved, _turn(saved, turn), boards), sep="\n")
+        else:
+            print(showing.headline(saved))
+
     for path in paths:
         try:
-            games = reading.read(path)
-            in_full = len(paths) == len(games) == 1 or boards or turn is not None
-            for saved in games:
-                if pdn:
-                    print(showing.as_pdn(saved))
-                elif as_json:
-                    print(json.dumps(showing.as_json(saved, _turn(saved, turn))))
-                elif in_full:
-                    print(*showing.lines(saved, _turn(saved, turn), boards), sep="\n")
-                else:
-                    print(showing.headline(saved))
+            games = reading.read(path, report)
+        except NoBoardError as record:
+            if pdn or boards or turn is not None:
+                report(str(record))
+            elif as_json:
+                print(json.dumps(record.as_json()))
+            else:
+                print(*map(showing.printable, record.lines(with_moves=len(paths) == 1)), sep="\n")
+            continue
         except DuelhallError as refusal:
-            print("duelhall:", showing.printable(str(refusal)), file=sys.stderr)
-            failed = True
-    raise typer.Exit(failed)
+            report(str(refusal))
+            continue
+        is_alone = len(paths) == len(games) == 1 and not faults
+        for saved in games:
+            try:
+                show(saved, is_alone)
+            except DuelhallError as refusal:
+                report(str(refusal))
+    raise typer.Exit(bool(faults))
 
 
 def _turn(saved: "Verified", turn: int | None) -> int:

@@ -14,8 +14,16 @@ DOUBLE = '[FEN "W:W22,32:B18,11,1"]\n'
 TWO_WAYS = '[FEN "W:W30:B25,26,17,18"]\n'
 
 
+def every(text):
+    games = list(read_pdn(text))
+    for game in games:
+        if isinstance(game, BadPdn):
+            raise game
+    return games
+
+
 def only(text):
-    (game,) = read_pdn(text)
+    (game,) = every(text)
     return game
 
 
@@ -80,8 +88,7 @@ def test_a_file_holds_many_games_and_a_fault_waits_for_its_own():
     read = [next(games) for _ in range(5)]
     assert [game.tags.get("Event") for game in read] == ["a", None, "b", "c", "d"]
     assert [game.moves for game in read] == [["11-15"], ["9-13"], ["10-14"], [], ["12-16"]]
-    with pytest.raises(BadPdn, match="line 5"):
-        next(games)
+    assert str(next(games)).startswith("line 5")
 
 
 def test_tags_keep_their_text():
@@ -132,7 +139,7 @@ def test_squares_from_0_to_63_are_known_by_their_tag_or_by_their_moves():
 )
 def test_a_fault_is_refused_by_line_and_cause(text, cause):
     with pytest.raises(BadPdn, match=cause) as refusal:
-        list(read_pdn(text))
+        every(text)
     assert len(str(refusal.value)) < 200
 
 
@@ -142,7 +149,7 @@ PIECES = ['[FEN "', '[Turn "', '"]', "B:W5:BK1", "11", "15", "a3", "1-0", "1.", 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join))
 def test_any_text_is_read_or_refused(text):
     try:
-        games = list(read_pdn(text))
+        games = every(text)
     except BadPdn as refusal:
         assert "\n" not in str(refusal)
     else:
@@ -154,7 +161,7 @@ def test_what_is_written():
     assert write_pdn(replace(game, result="0-1", tags={"White": "house-minimax"})) == (
         '[Event "?"]\n[Site "?"]\n[Date "????.??.??"]\n[Round "?"]\n[Black "?"]\n'
         '[White "house-minimax"]\n[Result "0-1"]\n[GameType "21"]\n[SetUp "1"]\n'
-        '[FEN "W:W22,32:B1,11,18"]\n\n1... 22x15x8 2. 1-6 32-27 0-1\n'
+        '[FEN "W:W22,32:B1,11,18"]\n\n1... 22x15x8 2. 1-6 32-27 *\n'
     )
     assert write_pdn(PdnGame(moves=MOVES, numbering="0-63")).endswith(
         '[GameType "21"]\n[Numbering "0-63"]\n\n1. 21-28 42-35 2. 28x42 49x35 *\n'

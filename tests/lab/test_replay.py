@@ -73,3 +73,14 @@ async def test_a_duel_s_games_are_verified_and_exported(commands, tmp_path):
     shown = json.loads(commands.run("replay", "a.pdn", "--json").stdout)
     assert [entry["move"] for entry in shown["moves"]] == load_replay(first.read_text()).moves
     assert "cannot read" in await commands.fails("replay", "missing.json")
+
+
+def test_a_bad_game_is_reported_and_the_others_are_verified(commands, tmp_path):
+    games = 'Club night\n[Black "Téo"]\n11-15 *\n[Event "Slip"]\n11-18 *\n[Event "c"]\n9-14 *'
+    (tmp_path / "a.pdn").write_bytes(games.encode("cp1252"))
+    done = commands.run("replay", "a.pdn")
+    first, third = done.stdout.splitlines()
+    assert first.startswith("a.pdn, game 1: verified. checkers, Téo against White")
+    assert third.startswith("a.pdn, game 3: verified")
+    assert "a.pdn: line 1: 'Club'" in done.stderr
+    assert "a.pdn, game 2: line 5: '11-18' is not legal" in done.stderr and done.returncode == 1

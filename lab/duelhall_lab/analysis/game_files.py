@@ -19,6 +19,9 @@ class Opened(NamedTuple):
 
     numbering: str | None
 
+    faults: Sequence[str] = ()
+    """What is wrong with each game of the file that was left out."""
+
 
 def numberings(game: Game) -> dict[str, dict[str, str]]:
     """Each numbering's label for every square; none for a game that has no PDN."""
@@ -34,12 +37,24 @@ def fresh(game: Game) -> Opened:
     return Opened({"Game 1": begin(game, {})}, next(iter(numberings(game)), None))
 
 
-def opened(game: Game, saved: Sequence[Verified], numbering: str | None = None) -> Opened:
-    """`numbering` stays in force unless the file has one of its own."""
+def opened(
+    game: Game, saved: Sequence[Verified], numbering: str | None = None, faults: Sequence[str] = ()
+) -> Opened:
+    """Takes the games that the page can show, and raises `BadReplay` if there is none.
+
+    `numbering` stays in force unless the file has one of its own. `faults` are from reading it.
+    """
     if len(saved) > MOST_GAMES:
         raise BadReplay(f"the page opens {MOST_GAMES} games at once, and this has {len(saved)}")
-    games = {one.name: _record(game, one) for one in saved}
-    return Opened(games, saved[0].numbering or numbering or fresh(game).numbering)
+    games, faults = {}, list(faults)
+    for one in saved:
+        try:
+            games[one.name] = _record(game, one)
+        except BadReplay as fault:
+            faults.append(str(fault))
+    if not games:
+        raise BadReplay(faults[0])
+    return Opened(games, saved[0].numbering or numbering or fresh(game).numbering, faults)
 
 
 def _record(game: Game, saved: Verified) -> Record:

@@ -79,8 +79,9 @@ def questions(game: Game, opened: Opened, board: str | None) -> APIRouter:
 
     @router.post("/read-game")
     def read_game(file: Upload) -> Json:
-        saved = reading.games_in(file.content, file.name)
-        return game_files.opened(game, saved, file.numbering)._asdict()
+        faults: list[str] = []
+        saved = reading.games_in(file.content, file.name, faults.append)
+        return game_files.opened(game, saved, file.numbering, faults)._asdict()
 
     @router.post("/write-game")
     def write_game(record: Record, pdn: Annotated[str | None, Body()] = None) -> Json:

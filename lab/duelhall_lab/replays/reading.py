@@ -1,11 +1,14 @@
 """Opens a file of saved games, and verifies them."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from duelhall_games import Game, GameError, Replay, game_from_rules, load_game, load_replay
-from duelhall_games.checkers.pdn import read_pdn
+from duelhall_games import Game, GameError, Replay, load_game, load_replay
+from duelhall_games.checkers.pdn import BadPdn, StrayText, read_pdn
+from duelhall_games.decoding import decode
 from duelhall_games.replay import Step
+from duelhall_lab.replays.other_engines import verify
 from duelhall_lab.replays.pdn import from_pdn
 from duelhall_protocol import DuelhallError
 
@@ -32,36 +35,53 @@ def files_in(path: Path) -> list[Path]:
     return files
 
 
-def read(path: Path) -> list[Verified]:
+def _refuse(fault: str) -> None:
+    raise DuelhallError(fault)
+
+
+def read(path: Path, on_fault: Callable[[str], None] = _refuse) -> list[Verified]:
+    """Reads a file as `games_in` does."""
     try:
         with path.open("rb") as file:
-            return games_in(file.read(MAX_BYTES + 1), str(path))
+            content = file.read(MAX_BYTES + 1)
     except OSError as problem:
         raise DuelhallError(f"cannot read {path}: {problem.strerror}") from None
+    return games_in(content, str(path), on_fault)
 
 
-def games_in(content: bytes, name: str) -> list[Verified]:
-    """PDN if the name says so, and otherwise a replay."""
+def games_in(
+    content: bytes, name: str, on_fault: Callable[[str], None] = _refuse
+) -> list[Verified]:
+    """Returns the sound games of a file, which is PDN if its name says so, or else a replay.
+
+    `on_fault` is told what is wrong with each other game of a PDN file. A fault of the whole file
+    raises `DuelhallError`.
+    """
     if len(content) > MAX_BYTES:
         raise DuelhallError(f"{name}: the limit on a saved game is {MAX_BYTES} bytes")
+    text = decode(content).text
     try:
-        text = content.decode("utf-8-sig")
         if name.lower().endswith(".pdn"):
-            return _in_pdn(text, name)
+            return _in_pdn(text, name, on_fault)
         replay = load_replay(text)
-        game = game_from_rules(replay.rules)
-        return [Verified(name, game, replay, replay.verified(game))]
-    except UnicodeDecodeError:
-        raise DuelhallError(f"{name} is not UTF-8 text; save it as UTF-8") from None
+        game, steps = verify(name, replay)
+        return [Verified(name, game, replay, steps)]
     except GameError as refusal:
         raise DuelhallError(f"{name}: {refusal}") from None
 
 
-def _in_pdn(text: str, name: str) -> list[Verified]:
+def _in_pdn(text: str, name: str, on_fault: Callable[[str], None]) -> list[Verified]:
     checkers, written = load_game("checkers"), list(read_pdn(text))
-    games = []
-    for number, one in enumerate(written, 1):
-        replay = from_pdn(checkers, one)
-        label = name if len(written) == 1 else f"{name}, game {number}"
-        games.append(Verified(label, checkers, replay, replay.verified(checkers), one.numbering))
+    count = sum(not isinstance(one, StrayText) for one in written)
+    games, number = [], 0
+    for one in written:
+        is_game = not isinstance(one, StrayText)
+        number += is_game
+        label = f"{name}, game {number}" if is_game and count > 1 else name
+        if isinstance(one, BadPdn):
+            on_fault(f"{label}: {one}")
+        else:
+            replay = from_pdn(checkers, one)
+            steps = replay.verified(checkers)
+            games.append(Verified(label, checkers, replay, steps, one.numbering))
     return games

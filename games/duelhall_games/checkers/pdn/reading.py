@@ -5,9 +5,8 @@ import reprlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from duelhall_games.chance import Chance
 from duelhall_games.checkers.fen import read_fen, write_fen
-from duelhall_games.checkers.pdn.moves import joined, move_meant
+from duelhall_games.checkers.pdn.moves import play_through
 from duelhall_games.checkers.pdn.record import (
     COUNTER_TAGS,
     ENGLISH_DRAUGHTS,
@@ -21,18 +20,24 @@ from duelhall_games.checkers.pdn.record import (
 from duelhall_games.checkers.pdn.scanning import Scoresheet, scoresheets
 from duelhall_games.checkers.position import read_position
 from duelhall_games.checkers.terms import START
-from duelhall_games.errors import BadPosition, GameError
+from duelhall_games.errors import BadPosition
 from duelhall_games.values import Json
 
 # Some programs end a FEN with counters, as chess does. Their draw rules are not ours.
 _FEN_COUNTERS = re.compile(r":[HF][0-9]+")
 
 
-def read_pdn(text: str) -> Iterator[PdnGame]:
-    """Each game in turn, and at least one. A fault raises `BadPdn` when its game is reached."""
+def read_pdn(text: str) -> Iterator[PdnGame | BadPdn]:
+    """Yields each game in turn, or in its place the fault that keeps it from being read.
+
+    Raises `BadPdn` only if the text has no game at all, or too many.
+    """
     sheet = None
     for sheet in scoresheets(text):
-        yield _read(sheet)
+        try:
+            yield sheet.fault or _read(sheet)
+        except BadPdn as fault:
+            yield BadPdn(*fault.args)  # Without the traceback, which holds the whole game.
     if sheet is None:
         raise BadPdn("there is no game in this PDN")
 
@@ -58,14 +63,8 @@ def _read(sheet: Scoresheet) -> PdnGame:
 def _played(sheet: Scoresheet, numbering: str) -> PdnGame:
     forced_capture = _choice(sheet, "ForcedCapture", "true", "false") != "false"
     state = read_position(_start(sheet, numbering), forced_capture)
-    position, moves = state.position(), []
-    for written in joined(sheet.moves):
-        try:
-            move = move_meant(written.text, state, NUMBERINGS[numbering])
-        except GameError as fault:
-            raise written.refusal(str(fault)) from None
-        moves.append(state.move_name(move))
-        state.play(move, Chance())
+    position = state.position()
+    state, moves = play_through(sheet.moves, state, NUMBERINGS[numbering])
     return PdnGame(
         moves=moves,
         position=position,

@@ -34,6 +34,10 @@ class BadPdn(GameError):
     pass
 
 
+class StrayText(BadPdn):
+    """Text between games that belongs to none."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class PdnGame:
     """`position` and `moves` are as in a match: in squares 1 to 32, whatever `numbering` is."""

@@ -56,7 +56,8 @@ def write_pdn(game: PdnGame) -> str:
     tags = {**_ROSTER, "Result": result, **game.tags}
     tags.update(_rule_tags(start, options, game.numbering))
     header = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
-    body = textwrap.fill(" ".join([*words, result]), 79, break_on_hyphens=False)
+    # PDN 3.0 keeps the result in its tag alone, since 1-0 and 1-1 look like moves.
+    body = textwrap.fill(" ".join([*words, "*"]), 79, break_on_hyphens=False)
     return f"{header}\n{body.replace(_TIE, ' ')}\n"
 
 

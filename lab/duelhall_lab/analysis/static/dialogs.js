@@ -91,3 +91,9 @@ export async function save(study, numbering) {
     ),
   );
 }
+
+/** Says which games of a file could not be opened. @param {string[]} faults */
+export function listFaults(faults) {
+  const items = faults.map((fault) => h("li", null, fault));
+  dialog("Left out", h("p", null, "The file's other games are open."), h("ul", null, items));
+}

@@ -4,7 +4,7 @@ import { button, segments } from "/static/js/controls.js";
 import { fill, h } from "/static/js/dom.js";
 import * as plainBoard from "/static/js/match/plain-board.js";
 import { Autoplay } from "./autoplay.js";
-import { newGame, save, setUp } from "./dialogs.js";
+import { listFaults, newGame, save, setUp } from "./dialogs.js";
 import { Estimates } from "./estimates.js";
 import { pickFile } from "./files.js";
 import { History } from "./history.js";
@@ -68,6 +68,7 @@ async function open(file) {
   const opened = await ask("read-game", { ...file, numbering: stage.numbering });
   await study.add(opened.games);
   if (opened.numbering !== stage.numbering) arrange({ numbering: opened.numbering });
+  if (opened.faults.length) listFaults(opened.faults);
 }
 
 const panes = [history.element, ...sides.map((side) => side.element)];
