@@ -16,6 +16,10 @@ _READ_SECONDS = 600
 _PAGE = 200
 
 
+class Conflict(Refusal):
+    """A refusal with the status 409: the name is in use."""
+
+
 class Remote:
     """A route is given as the parts of its path under /api/v1."""
 
@@ -58,7 +62,7 @@ class Remote:
         import httpx
 
         from duelhall import saved_tokens
-        from duelhall.http import reaching, read_answer
+        from duelhall.http import reaching, unreachable
 
         if blank := [part for part in route if not part.strip(".") or "/" in part]:
             raise DuelhallError(f"{blank[0]!r} cannot be a name or an id")
@@ -74,13 +78,24 @@ class Remote:
                 **sent,
             ) as answer:
                 if not answer.is_success:
-                    read_answer(answer.status_code, answer.read())
+                    _refuse(answer)
                 yield answer
         except httpx.TransportError as problem:
-            raise DuelhallError(f"cannot reach {self._url}: {problem}") from None
+            raise unreachable(self._url, problem) from None
         except Refusal as refusal:
             if refusal.code != Code.UNAUTHORIZED:
                 raise
             why = refusal.message if self._person else f"you are not signed in at {self._url}"
             remedy = f"run `duelhall login`{saved_tokens.elsewhere(self._url)}"
             raise DuelhallError(f"{why.partition(';')[0]}; {remedy}") from None
+
+
+def _refuse(answer: "httpx.Response") -> None:
+    from duelhall.http import read_answer
+
+    try:
+        read_answer(answer.status_code, answer.read())
+    except Refusal as refusal:
+        if answer.status_code == 409:
+            raise Conflict(refusal.code, refusal.message) from None
+        raise

@@ -1,15 +1,17 @@
 """`admin pool`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.lab.shared import GameId, game_with
 from duelhall_cli.printing import print_json, print_table
-from duelhall_cli.remote import Remote
+from duelhall_cli.remote import Conflict, Remote
+from duelhall_protocol import DuelhallError
 
 app = typer.Typer(help="Put a designer's cards on the server.")
 
@@ -20,8 +22,14 @@ def load(
     name: Annotated[str, Argument(help="Your name for it, such as spring.")],
     cards: Annotated[
         Path,
-        Argument(exists=True, help="A CSV file, or a `lab balance` folder, which adds its ratios."),
+        Argument(
+            exists=True,
+            help="A CSV or .xlsx file, or a `lab balance` folder, which adds its ratios.",
+        ),
     ],
+    replace: Annotated[
+        bool, Option("--replace", help="Replace another pool of this name without asking.")
+    ] = False,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Offer a pool in the sandbox and in unrated challenges."""
@@ -33,7 +41,12 @@ def load(
         game_with(game, None if is_run else cards), cards if is_run else None
     )
     body = {"cards": pool_text(edited), "ratios": ratios and ratios.model_dump()}
-    effect = Remote(url).ask("PUT", "admin", "pools", game, name, body=body)
+    remote, route = Remote(url), ("admin", "pools", game, name)
+    try:
+        effect = remote.ask("PUT", *route, body=body | {"replace": replace})
+    except Conflict as conflict:
+        _confirm_replacing(conflict.message.partition(";")[0])
+        effect = remote.ask("PUT", *route, body=body | {"replace": True})
     print(f"{name} has {effect['cards']} cards. As the default it would break {_broken(effect)}.")
 
 
@@ -71,6 +84,13 @@ def list_pools(as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
         print_json({"pools": rows})
     else:
         print_table(["game", "name", "default", "rules"], rows)
+
+
+def _confirm_replacing(conflict: str) -> None:
+    if not sys.stdin.isatty():
+        raise DuelhallError(f"{conflict}; choose another name, or add --replace")
+    if not typer.confirm(f"{conflict}. Replace it?", err=True):
+        raise DuelhallError("nothing was loaded")
 
 
 def _broken(effect: dict[str, Any]) -> str:

@@ -10,33 +10,56 @@ from typer import Argument, Option
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.printing import print_json, print_table
 from duelhall_cli.remote import Remote
-from duelhall_protocol import DuelhallError
 
 app = typer.Typer(help="Turn a class list into invitations.")
 
 Format = Annotated[Literal["table", "csv"], Option("--format", help="CSV has each one's link.")]
+Heading = Annotated[
+    str | None,
+    Option(metavar="HEADING", help='Take this column, or with "" none.', show_default="recognised"),
+]
 
 
 @app.command("import")
 def import_roster(
     group: Annotated[str, Argument(help="Your name for it, such as cs101.")],
     file: Annotated[
-        Path, Argument(exists=True, dir_okay=False, help="CSV with name, email or id.")
+        Path, Argument(exists=True, dir_okay=False, help="CSV or .xlsx, with name, email or id.")
     ],
+    name_column: Heading = None,
+    first_name_column: Heading = None,
+    last_name_column: Heading = None,
+    email_column: Heading = None,
+    id_column: Heading = None,
+    login_column: Heading = None,
     form: Format = "table",
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Make an invitation for each person who is new to the group, and show the whole group."""
+    from duelhall.files import read_within
     from duelhall_server.accounts.rosters import MOST_BYTES
 
-    if file.stat().st_size > MOST_BYTES:
-        raise DuelhallError(f"{file}: the limit on a roster is {MOST_BYTES} bytes")
-    answer = Remote(url).ask("POST", "admin", "groups", group, body=file.read_bytes())
-    print(
-        f"{answer['added']} new invitations; {group} has {len(answer['people'])}.", file=sys.stderr
+    answer = Remote(url).ask(
+        "POST",
+        "admin",
+        "groups",
+        group,
+        body=read_within(file, MOST_BYTES, "a roster"),
+        name_column=name_column,
+        first_name_column=first_name_column,
+        last_name_column=last_name_column,
+        email_column=email_column,
+        id_column=id_column,
+        login_column=login_column,
     )
-    show(group, form, as_json, url)
+    added = f"{answer['added']} new invitation{'s' * (answer['added'] != 1)}"
+    total = f"{added}; {answer['group']} has {len(answer['people'])}."
+    print(*answer["report"], total, sep="\n", file=sys.stderr)
+    if as_json:
+        print_json(answer)
+    else:
+        show(group, form, as_json, url)
 
 
 @app.command()
@@ -55,7 +78,11 @@ def show(
     if as_json:
         print_json(answer)
     elif group:
-        print_table(["id", "name", "email", "reference", "invitation", "account"], answer["people"])
+        people = [
+            person | {"account": "(deleted)"} if person["account_deleted"] else person
+            for person in answer["people"]
+        ]
+        print_table(["id", "name", "email", "reference", "invitation", "account"], people)
     else:
         print_table(["name", "people", "joined"], answer["groups"])
 
@@ -66,6 +93,13 @@ def remove(
     member: Annotated[int, Argument(metavar="ID", help="As `show` gives it.")],
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Withdraw an invitation, or take its account out of the group."""
+    """Withdraw an invitation, or take its account out of the group.
+
+    Their bots lose their places in the standings and marks of this group's ladders, even after
+    the deadline. Nobody else's rating changes.
+    """
     Remote(url).ask("DELETE", "admin", "groups", group, str(member))
-    print(f"Removed from {group}.")
+    print(
+        f"Removed from {group}. Their bots lose their places in the standings and marks of this "
+        "group's ladders, even after the deadline. Nobody else's rating changes."
+    )

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from duelhall_games import Game, Json, Ratios
 from duelhall_server.storage import rules
+from duelhall_server.storage.errors import Taken
 from duelhall_server.storage.schema import decks, pools
 
 
@@ -21,11 +22,21 @@ def every(db: Connection) -> list[StoredPool]:
     return [StoredPool(**row._mapping) for row in db.execute(select(pools).order_by(pools.c.name))]
 
 
-def keep(db: Connection, name: str, game: Game, ratios: Ratios | None) -> None:
-    """In place of any of that name, whose rules stay for its matches."""
+def keep(db: Connection, name: str, game: Game, ratios: Ratios | None, replace: bool) -> None:
+    """Stores a pool. Without `replace`, refuses if that would lose another's cards or ratios.
+
+    The rules of a replaced pool stay for its matches.
+    """
+    measured = ratios.model_dump() if ratios else None
+    old = db.execute(select(pools).filter_by(game=game.id, name=name)).first()
+    is_loss = old and (old.rules_hash != game.rules_hash or old.ratios not in (None, measured))
+    if is_loss and not replace:
+        raise Taken(
+            f"{game.title} already has a pool called {name}, with other cards or ratios; "
+            "choose another name, or ask to replace it"
+        )
     rules.keep(db, game.rules_hash, game.rules)
     remove(db, game.id, name)
-    measured = ratios.model_dump() if ratios else None
     db.execute(
         insert(pools).values(StoredPool(game.id, name, game.rules_hash, measured, False)._asdict())
     )

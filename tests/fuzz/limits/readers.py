@@ -12,7 +12,6 @@ from duelhall.deck_files import read_deck
 from duelhall.loading import load_bot, pinned
 from duelhall.positions import read_position
 from duelhall_games import GameError, dump_replay, game_from_rules, load_game, load_replay
-from duelhall_games.checkers.pdn import read_pdn
 from duelhall_games.checkers.pdn.scanning import scoresheets
 from duelhall_games.contract import hash_of_rules
 from duelhall_games.pools import pool_text, read_pool
@@ -24,6 +23,7 @@ from duelhall_lab.table import Table
 from duelhall_protocol import DuelhallError
 from duelhall_server.accounts.rosters import read_roster
 from tests.fuzz.limits.table import cap, check, sizes_to_try
+from tests.support.workbooks import inflated, with_last_row, workbook
 
 MIB = 2**20
 HUGE = 8 * 2**30
@@ -102,11 +102,19 @@ def ask_the_page(question, body, size=0):
 
 
 def open_games(games):
-    content = base64.b64encode(b'[A ""]\n' * games).decode()
+    content = base64.b64encode(b'[A ""]\n\n' * games).decode()
     ask_the_page("read-game", {"name": "games.pdn", "content": content})
 
 
 # For each: input of size n, and a size far past the limit.
+def scan(pdn):
+    for sheet in scoresheets(pdn):
+        if sheet.fault:
+            raise sheet.fault
+
+
+ONE_ID = [["id"], [1]]
+
 ATTEMPTS = {
     "A line for `duelhall rules`": (
         lambda n: line("checkers", '{"position": {"fen": "B:W5:B1"}}'.ljust(n)),
@@ -171,11 +179,11 @@ ATTEMPTS = {
         lambda n: load_replay(json.dumps(REPLAY | {"moves": [{"move": "x" * n}]})),
         8 * MIB,
     ),
-    "Games in a PDN file": (lambda n: sum(1 for _ in scoresheets('[A ""]\n' * n)), 1_000_000),
-    "Moves in a PDN game": (lambda n: list(scoresheets("1-5\n" * n)), 2_000_000),
-    "A line of PDN": (lambda n: list(read_pdn('[Event "'.ljust(n - 2, "x") + '"]')), 8 * MIB),
+    "Games in a PDN file": (lambda n: sum(1 for _ in scoresheets('[A ""]\n\n' * n)), 1_000_000),
+    "Moves in a PDN game": (lambda n: scan("1-5\n" * n), 2_000_000),
+    "A line of PDN": (lambda n: scan('[Event "'.ljust(n - 2, "x") + '"]'), 8 * MIB),
     "Nesting of PDN variations": (
-        lambda n: list(read_pdn("9-13" + "(\n" * n + ")\n" * n)),
+        lambda n: scan("9-13" + "(\n" * n + ")\n" * n),
         2_000_000,
     ),
     "A question from the analysis page": (lambda n: ask_the_page("welcome", {}, n), 50 * MIB),
@@ -191,6 +199,10 @@ ATTEMPTS = {
         150_000,
     ),
     "A roster's cell": (lambda n: read_roster(b"name\n" + b"x" * n), 130_000),
+    "Columns in a roster": (lambda n: read_roster(b"id" + b",x" * (n - 1) + b"\n1"), 500_000),
+    "A workbook, unpacked": (lambda n: read_roster(inflated(workbook(ONE_ID), n)), 200 * MIB),
+    "Sheets in a workbook": (lambda n: read_roster(workbook(ONE_ID, *[[]] * (n - 1))), 500),
+    "Cells in a sheet": (lambda n: read_roster(with_last_row(workbook(ONE_ID), n)), 10**12),
 }
 
 
@@ -207,8 +219,9 @@ COSTLY = {
     ),
     "lists in lists": lambda: load_bot(str(file("bot.toml", "a = " + "[\n" * 30_000))),
     "one long move": lambda: games_in(b"1-" * 4_000_000 + b"1", "games.pdn"),
+    "comments that are never closed": lambda: games_in(b"{\n" * 500_000, "games.pdn"),
     "accents": lambda: read_roster(
-        "\n".join(["id,notes", *(f"{n},{ACCENTS}" for n in (1, 2, 3, 1))]).encode()
+        "\n".join(["id,notes", *(f"{n},{ACCENTS}" for n in (1, 2, 3, "1.2E+15"))]).encode()
     ),
     "bad cards in a position": lambda: position(ARCOMAGE, deck=[0] * 340_000),
     "bad tokens": lambda: position(TOKEN_BATTLE, board={n: {} for n in range(80_000)}),

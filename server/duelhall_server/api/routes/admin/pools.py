@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import Base64Bytes, Field
 
 from duelhall_games import BadRules, Ratios
 from duelhall_games.pools import read_pool
@@ -21,8 +21,14 @@ _MOST_POOLS = 50
 
 
 class NewPool(Order):
-    cards: str
+    cards: str | None = None
     """CSV, as `duelhall lab cards` prints it."""
+
+    file: Base64Bytes | None = Field(default=None, strict=False)
+    """In place of `cards`: a CSV or .xlsx file as it was saved."""
+
+    replace: bool = False
+    """Whether it may take the place of another pool of its name. If not, the status is 409."""
 
     ratios: Ratios | None = Field(default=None, strict=False)
     """The ratios.json of a `lab balance` of these very cards."""
@@ -38,13 +44,15 @@ class Effect:
 
 @router.put("")
 async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Effect:
-    """It can then be named in a sandbox or an unrated challenge. It replaces one of its name."""
+    """Stores a pool, which can then be named in a sandbox or an unrated challenge."""
+    if (body.cards is None) == (body.file is None):
+        raise Refusal(Code.BAD_MESSAGE, "give the pool either as `cards` or as `file`")
     rulebooks = desk.hall.rulebooks
     _check_not_in_use(desk, game, pool)
     if len(rulebooks.pools_of(game).keys() - {pool, SHIPPED}) >= _MOST_POOLS:
         raise Refusal(Code.FORBIDDEN, f"the limit on a game's pools is {_MOST_POOLS}; remove one")
     try:
-        cards = body.cards.encode(errors="replace")
+        cards = body.file or (body.cards or "").encode("utf-8-sig", "replace")
         edited = await asyncio.to_thread(read_pool, rulebooks.current(game, SHIPPED), cards)
     except BadRules as problem:
         raise Refusal(Code.BAD_MESSAGE, f"this pool cannot be used: {problem}") from None
@@ -53,7 +61,7 @@ async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Ef
         raise Refusal(Code.BAD_MESSAGE, "these ratios are of other cards; run `lab balance` again")
     loading = desk.action("load pool", pool, game=game, rules=edited.rules_hash)
     effect = await _effect(desk, Pool(pool, edited, ratios))
-    await loading.write(pools.keep, pool, edited, ratios)
+    await loading.write(pools.keep, pool, edited, ratios, body.replace)
     await desk.hall.upkeep.refresh()
     return effect
 

@@ -4,10 +4,11 @@ import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Request
+from fastapi import APIRouter, Depends, Path, Query, Request
 from starlette.responses import Response
 
-from duelhall_server.accounts.rosters import read_roster
+from duelhall_server.accounts.roster_columns import FIELDS
+from duelhall_server.accounts.rosters import Headings, SkippedRow, read_headings, read_roster_file
 from duelhall_server.api.desk import AtDesk
 from duelhall_server.api.downloads import sheet
 from duelhall_server.api.routes.accounts import Policy
@@ -16,9 +17,17 @@ from duelhall_server.storage import roster
 
 router = APIRouter()
 
-_CSV_BODY = {
-    "requestBody": {"required": True, "content": {"text/csv": {"schema": {"type": "string"}}}}
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_FILE_TYPES = {
+    "text/csv": {"schema": {"type": "string"}},
+    _WORKBOOK: {"schema": {"type": "string", "format": "binary"}},
 }
+_FILE_BODY = {"requestBody": {"required": True, "content": _FILE_TYPES}}
+
+Heading = Annotated[
+    str | None,
+    Query(max_length=1000, description="A heading of the file. An empty one takes no column."),
+]
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,27 @@ class Roster:
 @dataclass(frozen=True)
 class Imported(Roster):
     added: int
+    group: str
+    """As it was first spelt."""
+
+    columns: dict[str, str]
+    """The heading that was taken for each of `name`, `first`, `last`, `email`, `id`, `login`."""
+
+    skipped: list[SkippedRow]
+    report: list[str]
+    """How the file was read, in sentences."""
+
+
+def _named_columns(
+    name_column: Heading = None,
+    first_name_column: Heading = None,
+    last_name_column: Heading = None,
+    email_column: Heading = None,
+    id_column: Heading = None,
+    login_column: Heading = None,
+) -> dict[str, str]:
+    given = name_column, first_name_column, last_name_column, email_column, id_column, login_column
+    return {field: text for field, text in zip(FIELDS, given, strict=True) if text is not None}
 
 
 @router.put("/registration")
@@ -50,13 +80,28 @@ async def list_groups(desk: AtDesk) -> Groups:
     return Groups(await desk.hall.database.read(roster.groups))
 
 
-@router.post("/groups/{group}", openapi_extra=_CSV_BODY)
-async def import_roster(group: Title, request: Request, desk: AtDesk) -> Imported:
+@router.post("/roster-headings", openapi_extra=_FILE_BODY)
+async def list_headings(request: Request, desk: AtDesk) -> Headings:
+    """Lists the headings of a roster's file, and those that an import would take."""
+    return await asyncio.to_thread(read_headings, await request.body())
+
+
+@router.post("/groups/{group}", openapi_extra=_FILE_BODY)
+async def import_roster(
+    group: Title,
+    named: Annotated[dict[str, str], Depends(_named_columns)],
+    request: Request,
+    desk: AtDesk,
+) -> Imported:
     """Makes an invitation for each person who is new to the group. It removes nobody."""
-    people = await asyncio.to_thread(read_roster, await request.body())
-    importing = desk.action("import roster", group, people=len(people))
-    added = await importing.write(roster.add, group, people)
-    return Imported(await desk.hall.database.read(roster.members, group), added)
+    database = desk.hall.database
+    file = await asyncio.to_thread(read_roster_file, await request.body(), named)
+    group = await database.read(roster.stored_name, group)
+    importing = desk.action("import roster", group, people=len(file.people))
+    cells = {person: row.cells for person, row in file.people.items()}
+    added = await importing.write(roster.add, group, cells)
+    members = await database.read(roster.members, group)
+    return Imported(members, added, group, file.columns, file.skipped, file.report())
 
 
 @router.get("/groups/{group}")
@@ -71,6 +116,7 @@ async def export_group(group: Title, request: Request, desk: AtDesk) -> Response
     rows = [
         {
             **vars(member),
+            "account": "(deleted)" if member.account_deleted else member.account,
             "link": member.invitation and f"{request.base_url}join#{member.invitation}",
         }
         for member in await desk.hall.database.read(roster.members, group)
@@ -83,9 +129,13 @@ async def export_group(group: Title, request: Request, desk: AtDesk) -> Response
 async def remove_member(
     group: Title, member: Annotated[int, Path(ge=1, lt=2**31)], desk: AtDesk
 ) -> None:
-    """Withdraws an invitation or, if it has been used, takes its account out of the group."""
+    """Withdraws an invitation or, if it has been used, takes its account out of the group.
+
+    Their bots lose their places in the standings and marks of this group's ladders, even after
+    the deadline. Nobody else's rating changes.
+    """
     hall = desk.hall
     await desk.action("remove from roster", group, id=member).write(roster.remove, group, member)
     for ladder in hall.ladders.all():
-        if group in ladder.groups:
+        if group.lower() in map(str.lower, ladder.groups):
             await hall.scheduler.review(ladder.name)

@@ -1,5 +1,5 @@
 import { api, path, Refusal } from "../api.js";
-import { button, field, PRIMARY } from "../controls.js";
+import { button, confirmed, field, PRIMARY } from "../controls.js";
 import { h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { listGames } from "../games.js";
@@ -8,23 +8,55 @@ import { toast } from "../toast.js";
 import { counted } from "../words.js";
 import { act, formDialog, item, list } from "./acts.js";
 
-/** @template T @param {HTMLInputElement} input @param {(text: string) => T} read */
-async function contentOf(input, read) {
-  const file = input.files?.[0];
+const MOST_BYTES = 256 * 1024;
+
+/** @param {string} message */
+const refusal = (message) => new Refusal({ code: "bad_message", message });
+
+/** A pool's file in base64, for the server to read. @param {File | undefined} file */
+async function encoded(file) {
+  if (!file) throw refusal("choose a file of cards");
+  if (file.size > MOST_BYTES) throw refusal(`the limit on a pool is ${MOST_BYTES} bytes`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** @param {File | undefined} file */
+async function ratiosIn(file) {
   try {
-    return file && read(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
+    return file && JSON.parse(await file.text());
   } catch {
-    throw new Refusal({
-      code: "bad_message",
-      message: `the file ${file?.name} is not UTF-8 CSV or the lab's JSON`,
-    });
+    throw refusal(`the file ${file?.name} is not the lab's ratios.json`);
   }
+}
+
+/** Asks the server, as another operator may have loaded it just now. @param {string} game @param {string} name */
+async function isReplaceable(game, name) {
+  /** @type {{games: GameOnOffer[]}} */
+  const { games } = await api("GET", "/games");
+  const found = games.find(({ id }) => id === game);
+  return found && Object.hasOwn(found.pools, name) && ![found.pool, "shipped"].includes(name);
+}
+
+/** Asks before it replaces another pool. @param {string} game @param {string} name @param {object} body */
+async function store(game, name, body) {
+  const address = path`/admin/pools/${game}/${name}`;
+  try {
+    return await api("PUT", address, body);
+  } catch (problem) {
+    const isForbidden = problem instanceof Refusal && problem.code === "forbidden";
+    if (!(isForbidden && (await isReplaceable(game, name)))) throw problem;
+  }
+  const effect = "A pool of this name is loaded already. Replacing it loses its cards and ratios.";
+  if (await confirmed(`Replace ${name}?`, effect, "Replace"))
+    return api("PUT", address, { ...body, replace: true });
+  throw refusal(`nothing was loaded; choose another name than ${name}`);
 }
 
 /** @param {GameOnOffer} game */
 function load({ id, title }) {
   const name = h("input", { required: true, autofocus: true, autocapitalize: "none" });
-  const cards = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt" });
+  const cards = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt,.xlsx" });
   const ratios = h("input", { type: "file", accept: ".json" });
   const inputs = [
     field("Name", name),
@@ -33,10 +65,10 @@ function load({ id, title }) {
   ];
   formDialog(`A pool for ${title}`, inputs, "Load", async () => {
     const body = {
-      cards: await contentOf(cards, String),
-      ratios: await contentOf(ratios, JSON.parse),
+      file: await encoded(cards.files?.[0]),
+      ratios: await ratiosIn(ratios.files?.[0]),
     };
-    const { broken_decks } = await api("PUT", path`/admin/pools/${id}/${name.value.trim()}`, body);
+    const { broken_decks } = await store(id, name.value.trim(), body);
     toast(`Loaded. As the default it would break ${counted(broken_decks, "saved deck")}.`);
   });
 }

@@ -1,12 +1,12 @@
 import { api, path } from "../api.js";
-import { field, form, segments } from "../controls.js";
+import { segments } from "../controls.js";
 import { h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { fields, note, panel, row, tabs } from "../layout.js";
-import { go } from "../router.js";
+import { note, panel, row, tabs } from "../layout.js";
 import { attempt, toast } from "../toast.js";
-import { counted, playerLink } from "../words.js";
+import { playerLink } from "../words.js";
 import { act, item, list } from "./acts.js";
+import { importer } from "./roster-import.js";
 
 /** @type {[string, string][]} */
 const MODES = [
@@ -15,45 +15,23 @@ const MODES = [
   ["closed", "Closed"],
 ];
 
-/** @param {string} shown */
-function importer(shown) {
-  const group = h("input", {
-    required: true,
-    autocapitalize: "none",
-    value: shown,
-    pattern: "[\\w\\-]+",
-  });
-  const file = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt" });
-  async function send() {
-    const name = group.value.trim();
-    const { added } = await api("POST", path`/admin/groups/${name}`, file.files?.[0]);
-    await go(path`/admin/rosters?group=${name}`);
-    toast(`${counted(added, "new invitation")}.`);
-  }
-  return panel(
-    "Import a roster",
-    note(
-      "A CSV file with a column for name, email or id. Each person who is new to the group gets an invitation.",
-    ),
-    form(fields(field("Group, such as cs101", group), field("Roster", file)), "Import", send),
-  );
-}
-
 /** @param {string} group */
 async function members(group) {
   const address = path`/admin/groups/${group}`;
   const { people } = await api("GET", address);
   const items = people.map(
-    (/** @type {any} */ { id, name, email, reference, invitation, account }) => {
-      const known = [name, email, reference].filter(Boolean);
+    (/** @type {any} */ { id, name, email, reference, invitation, account, account_deleted }) => {
+      const known = [...new Set([name, email, reference])].filter(Boolean);
       const effect = account
-        ? "Their bots leave the group's ladders."
+        ? "Their bots lose their places in the standings and marks of this group's ladders, even after the deadline. Nobody else's rating changes."
         : "Their invitation stops working.";
       return item(
         known.join(" · "),
-        account
-          ? ["Joined as ", playerLink(account)]
-          : ["Invitation ", h("code", null, invitation)],
+        account_deleted
+          ? "Their account is deleted. This entry keeps their name in the marks."
+          : account
+            ? ["Joined as ", playerLink(account)]
+            : ["Invitation ", h("code", null, invitation)],
         act("Remove", known[0], () => api("DELETE", `${address}/${id}`), effect),
       );
     },
@@ -66,8 +44,10 @@ export async function rostersSection() {
     api("GET", "/registration"),
     api("GET", "/admin/groups"),
   ]);
-  const wanted = new URLSearchParams(location.search).get("group");
-  const shown = (groups.find((/** @type {any} */ { name }) => name === wanted) ?? groups[0])?.name;
+  const wanted = new URLSearchParams(location.search).get("group")?.toLowerCase();
+  const shown = (
+    groups.find((/** @type {any} */ { name }) => name.toLowerCase() === wanted) ?? groups[0]
+  )?.name;
   const setMode = attempt(async (/** @type {string} */ registration) => {
     await api("PUT", "/admin/registration", { registration });
     toast("Saved.");
@@ -81,7 +61,7 @@ export async function rostersSection() {
     panel(
       "Registration",
       segments("Who can make an account", MODES, registration, setMode),
-      note("Unless it is open, there are no new guests either."),
+      note("Unless it is open, there are no new guests, and only members can see the server."),
     ),
     importer(shown),
     shown && panel("Groups", tabs("Groups", links), await members(shown)),

@@ -1,0 +1,89 @@
+// The form that imports a roster, with menus for its columns and a report of what was read.
+
+import { api, path } from "../api.js";
+import { field, form, select } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { fields, note, panel } from "../layout.js";
+import { go } from "../router.js";
+import { attempt } from "../toast.js";
+import { counted } from "../words.js";
+
+/** Each field of a roster, with its parameter and its label. @type {[string, string, string][]} */
+const COLUMNS = [
+  ["name", "name_column", "Name"],
+  ["first", "first_name_column", "First name"],
+  ["last", "last_name_column", "Last name"],
+  ["email", "email_column", "Email"],
+  ["id", "id_column", "Id"],
+  ["login", "login_column", "Login, if there is no id"],
+];
+
+/** What the last import said, until the page that is drawn after it shows it. @type {string[]} */
+let report = [];
+
+/** A menu for each field, set to the column that the server recognised. @param {{headings: string[], columns: Record<string, string>}} found */
+function columnMenus({ headings, columns }) {
+  /** @type {[string, string][]} */
+  const choices = [["", "No column"]];
+  for (const heading of headings) choices.push([heading, heading.slice(0, 60)]);
+  const menus = COLUMNS.map(([name]) => select(choices, columns[name] ?? ""));
+  const [whole, first, last] = menus;
+  let isChanged = false;
+  for (const menu of menus)
+    menu.onchange = () => {
+      isChanged = true;
+      // Or the two parts would overrule the column that was just chosen.
+      if (menu === whole && whole.value && first.value && last.value) first.value = last.value = "";
+    };
+  const advice = Object.keys(columns).length
+    ? "These columns will be taken."
+    : "None of this file's headings is known. Choose the columns to take.";
+  return {
+    elements: [note(advice), fields(COLUMNS.map(([, , label], at) => field(label, menus[at])))],
+    query: () =>
+      new URLSearchParams(isChanged ? COLUMNS.map(([, key], at) => [key, menus[at].value]) : []),
+  };
+}
+
+/** @param {string} shown The group that is on show. */
+export function importer(shown) {
+  const group = h("input", {
+    required: true,
+    autocapitalize: "none",
+    value: shown,
+    pattern: "[\\w\\-]+",
+  });
+  const file = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls" });
+  const choosing = h("div", { class: "stack", hidden: true });
+  /** @type {ReturnType<typeof columnMenus> | null} */
+  let menus = null;
+
+  file.onchange = attempt(async () => {
+    const chosen = file.files?.[0];
+    menus = null;
+    choosing.hidden = true;
+    const found = chosen && (await api("POST", "/admin/roster-headings", chosen));
+    if (!found || chosen !== file.files?.[0]) return;
+    menus = columnMenus(found);
+    fill(choosing, menus.elements);
+    choosing.hidden = false;
+  });
+
+  async function send() {
+    const address = path`/admin/groups/${group.value.trim()}`;
+    const answer = await api("POST", `${address}?${menus?.query() ?? ""}`, file.files?.[0]);
+    report = [`${counted(answer.added, "new invitation")} in ${answer.group}.`, ...answer.report];
+    await go(path`/admin/rosters?group=${answer.group}`);
+  }
+
+  const said = report.splice(0).map((sentence) => h("p", null, sentence));
+  const inputs = fields(field("Group, such as cs101", group), field("Roster", file));
+  return panel(
+    "Import a roster",
+    note(
+      "A CSV or .xlsx file with a column for name, email or id. Each person who is new to the group gets an invitation.",
+    ),
+    form([inputs, choosing], "Import", send),
+    said.length > 0 && h("div", { class: "stack", role: "status" }, said),
+  );
+}

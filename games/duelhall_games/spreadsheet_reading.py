@@ -1,0 +1,148 @@
+"""Reads a table as people save it: CSV in any usual encoding and delimiter, or a workbook."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, product
+from typing import NamedTuple, TypeAlias
+
+from duelhall_games.decoding import decode
+from duelhall_games.errors import BadSheet
+from duelhall_games.spreadsheets import FORMULA_SIGNS
+from duelhall_games.workbooks import is_workbook, read_workbook
+
+_HEADER_WITHIN = 20
+_LONGEST_USED = 1000  # A longer cell is in a column that is ignored, or that refuses it.
+_INVISIBLE = re.compile(r"[\x01-\x08\x0e-\x1b\x7f-\x9f\u200b\u200e\u200f\ufeff]")
+_EMAIL = re.compile(r"[^@\s]@[^@\s]")
+_NO_HEADER = "it needs a header that names its columns"
+
+IsKnown: TypeAlias = Callable[[str], bool]
+
+
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet shows it."""
+
+    cells: list[str]
+
+    def check_reaches(self, places: Iterable[int]) -> None:
+        """Refuses a row that ends before one of these columns: its cells may have shifted."""
+        if max(places, default=-1) >= len(self.cells):
+            remedy = "fill it in, or delete it"
+            raise BadSheet(f"row {self.number} has fewer cells than the header; {remedy}")
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+
+    rows: Iterator[Row]
+    """Those under the header that are not empty. A malformed one raises `BadSheet`."""
+
+    encoding: str | None
+    """Of a text file, unless it is plain ASCII."""
+
+    title: str | None
+    """Of the sheet, in a workbook."""
+
+
+def read_sheet(content: bytes, is_known: IsKnown) -> Sheet:
+    """Finds the header, which is the row near the top with the most headings that are known.
+
+    If none is known, it is the first of the widest rows. Raises `BadSheet`.
+    """
+    if is_workbook(content):
+        return _from_workbook(content, is_known)
+    return _from_text(content, is_known)
+
+
+def _from_workbook(content: bytes, is_known: IsKnown) -> Sheet:
+    candidates = [
+        (sheet, Row(number, _cleaned(cells)))
+        for sheet in read_workbook(content)
+        for number, cells in enumerate(islice(sheet.rows(), _HEADER_WITHIN), 1)
+        if any(cells)
+    ]
+    sheet, header = candidates[_likeliest_header([row for _, row in candidates], is_known)]
+    width = len(header.cells)
+    # A workbook leaves out a row's last cells if they are empty, and no cell can shift.
+    rows = (
+        Row(number, _cleaned(cells[:width]) + [""] * (width - len(cells)))
+        for number, cells in enumerate(sheet.rows(), 1)
+        if number > header.number and any(cells)
+    )
+    return Sheet(header.cells, _with_data(rows, header), None, sheet.title)
+
+
+def _from_text(content: bytes, is_known: IsKnown) -> Sheet:
+    text, encoding = decode(content)
+    if "\0" in text:
+        raise BadSheet("it is neither text nor an .xlsx workbook; save it as CSV or as .xlsx")
+    lines = io.StringIO(text, newline=None).readlines()
+    top = [line[:10_000] for line in lines[:_HEADER_WITHIN]]
+    candidates = []
+    for start, delimiter in product(range(len(top)), ",;\t|"):
+        # A quoted heading may run over several lines.
+        reader = csv.reader(top[start : start + 10], delimiter=delimiter, skipinitialspace=True)
+        candidates.append((delimiter, Row(start + 1, _cleaned(next(reader)))))
+    delimiter, header = candidates[_likeliest_header([row for _, row in candidates], is_known)]
+    records = _records(lines, delimiter, header.number)
+    header = next(records)  # In full, this time.
+    rows = _none_too_wide(_with_data(records, header), header, delimiter)
+    return Sheet(header.cells, rows, None if content.isascii() else encoding, None)
+
+
+def _likeliest_header(rows: list[Row], is_known: IsKnown) -> int:
+    """Returns its index in `rows`."""
+
+    def likelihood(row: Row) -> tuple[int, int]:
+        filled = [cell for cell in row.cells if cell]
+        known = sum(len(cell) <= _LONGEST_USED and is_known(cell) for cell in filled)
+        # A row of data may hold a word such as "Student", but a header holds no address.
+        if known < 2 and any(_EMAIL.search(cell) for cell in filled):
+            return 0, 0
+        return (known, 0) if known else (0, len(filled))
+
+    likelihoods = [likelihood(row) for row in rows]
+    if max(likelihoods, default=(0, 0)) == (0, 0):
+        raise BadSheet(_NO_HEADER)
+    return likelihoods.index(max(likelihoods))
+
+
+def _records(lines: list[str], delimiter: str, first: int) -> Iterator[Row]:
+    """Yields the rows from the one numbered `first`."""
+    number = first
+    reader = csv.reader(lines[first - 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            yield Row(number, _cleaned(cells))
+            number += 1
+    except csv.Error as problem:
+        raise BadSheet(f"row {number} has a stray quotation mark ({problem})") from None
+
+
+def _with_data(rows: Iterable[Row], header: Row) -> Iterator[Row]:
+    return (row for row in rows if any(row.cells) and row.cells != header.cells)
+
+
+def _none_too_wide(rows: Iterable[Row], header: Row, delimiter: str) -> Iterator[Row]:
+    width = max((place + 1 for place, cell in enumerate(header.cells) if cell), default=0)
+    for row in rows:
+        if any(row.cells[width:]):
+            remedy = f"quote a cell that holds {delimiter!r}"
+            raise BadSheet(f"row {row.number} has more cells than the header; {remedy}")
+        yield row
+
+
+def _cleaned(cells: list[str]) -> list[str]:
+    return [cell and _clean(cell) for cell in cells]
+
+
+def _clean(cell: str) -> str:
+    """Drops what cannot be seen, and the apostrophe that `csv_lines` puts before a formula."""
+    text = " ".join(_INVISIBLE.sub("", cell).split())
+    if len(text) <= _LONGEST_USED:  # Sorting a run of accents takes the square of its length.
+        text = unicodedata.normalize("NFC", text)
+    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_SIGNS) else text
