@@ -175,7 +175,9 @@ class Checkpointer:
 
 
 def _connect(file: Path, wait_seconds: float = 5) -> sqlite3.Connection:
-    return sqlite3.connect(file, wait_seconds, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        file, timeout=wait_seconds, isolation_level=None, check_same_thread=False
+    )
 
 
 def _pragma(db: sqlite3.Connection, name: str) -> int:
