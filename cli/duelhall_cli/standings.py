@@ -101,7 +101,7 @@ def _print_tournament(report: dict[str, Any]) -> None:
     if report["format"] == "round-robin":
         print_table([*columns, "among_equals", "sonneborn_berger"], report["standings"])
         return
-    print_table(columns, report["standings"])
+    print_table([*columns, "out"], report["standings"])
     print()
     bracket = [{**p, "players": [name or "-" for name in p["players"]]} for p in report["pairings"]]
     print_table(["round", "players", "points", "winner"], bracket)

@@ -4,13 +4,12 @@ Its matches stay, so that its opponents' history is whole. So do its roster rows
 operator's own list and put names to marks.
 """
 
-from typing import Any
-
 from sqlalchemy import Connection, delete, func, select, tuple_, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
 from duelhall_server.storage import schema
+from duelhall_server.storage.renaming import replace_names
 from duelhall_server.storage.schema import accounts, moves, seats, tournaments, utc_now
 
 _STEP = 100
@@ -50,23 +49,4 @@ def erase(db: Connection, family: list[Account]) -> None:
         gone = {"role": "player", "password_hash": None, "deleted_at": utc_now()}
         own = update(accounts).where(accounts.c.folded_name == old)
         db.execute(own.values(name=name, folded_name=name, **gone))
-    for number, details in db.execute(select(*schema.actions.c["id", "details"])).all():
-        if (kept := _scrubbed(details, renamed)) != details:
-            db.execute(update(schema.actions).filter_by(id=number).values(details=kept))
-    # Or whoever takes the name next would take its place on those lists too.
-    for table in (schema.ladders, tournaments):
-        for contest, names in db.execute(select(table.c.name, table.c.names)).all():
-            if (kept := _scrubbed(names, renamed)) != names:
-                db.execute(update(table).where(table.c.name == contest).values(names=kept))
-
-
-def _scrubbed(value: Any, renamed: dict[str, str]) -> Any:
-    if isinstance(value, dict):
-        named = {
-            key: _scrubbed(value[key], renamed)
-            for key in value.keys() & {"names", "player", "opponent"}
-        }
-        return value | named
-    if isinstance(value, list):
-        return [_scrubbed(name, renamed) for name in value]
-    return renamed.get(value.lower(), value)
+    replace_names(db, renamed)

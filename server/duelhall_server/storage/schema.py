@@ -87,7 +87,7 @@ roster = Table(
     Column("account_id", ForeignKey("accounts.id"), index=True),
 )
 
-# What operators have decided for the whole server.
+# What operators have decided for the whole server, and its notes on the database itself.
 policies = Table(
     "policies",
     metadata,
@@ -364,7 +364,7 @@ seats = Table(
     ),
 )
 
-# An index of the moves, which is pruned with them.
+# An index of the moves, which stays when they are pruned.
 cards_played = Table(
     "cards_played",
     metadata,

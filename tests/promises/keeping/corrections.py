@@ -3,19 +3,24 @@
 import json
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from unittest import mock
 
 from duelhall_server.storage import standings
 
+_VOID = {"winner": None, "reason": "void"}
+
 
 def corrected(answers):
-    return json.loads(json.dumps(answers), object_hook=_corrected)
+    voided = {match["id"] for match in answers["one /matches"]["matches"] if match["void"]}
+    return json.loads(json.dumps(answers), object_hook=partial(_corrected, voided))
 
 
-def _corrected(fields):
+def _corrected(voided, fields):
     if fields.get("void") is True and "voided_result" not in fields:
-        void = {"winner": None, "reason": "void"}
-        return fields | {"result": void, "voided_result": fields["result"]}
+        return fields | {"result": _VOID, "voided_result": fields["result"]}
+    if fields.get("type") == "state" and fields["match"] in voided:
+        return fields | {"result": _VOID}
     if "seasons" in fields:  # An open ladder ranks no deleted account.
         ranked = [row for row in fields["standings"] if not row["name"].startswith("deleted.")]
         return fields | {"standings": ranked}
