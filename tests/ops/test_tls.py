@@ -144,7 +144,7 @@ async def test_the_documented_certificate_serves_the_house_and_every_client(
     up = commands.start("up", "--port", 0, "--tls-cert", "hall.pem", "--tls-key", "hall.key")
     url = await up.says(r"https://127\S+")
     monkeypatch.setenv("DUELHALL_URL", url)
-    assert "set DUELHALL_CA_FILE" in await commands.fails("login", "ada")
+    assert "set DUELHALL_CA_FILE" in await commands.fails("standings", "checkers")
     monkeypatch.setenv("DUELHALL_CA_FILE", str(tmp_path / "hall.pem"))
     for line in ("login ada --register", "bot create robot", "standings checkers"):
         done = await asyncio.to_thread(commands.run, *line.split(), stdin="long enough\n")
