@@ -10,6 +10,8 @@ import ifaddr
 from duelhall_protocol import DuelhallError
 from duelhall_server.tls import Certificate
 
+_NOTSENT_LOWAT = 25  # Linux's number for it, which some builds of Python have no name for.
+
 
 def listen(host: str, port: int) -> socket.socket:
     try:
@@ -25,7 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform == "linux":
         # Or it takes in megabytes for a slow reader, who then seems to us to have stopped.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 64 * 1024)
+        listener.setsockopt(socket.IPPROTO_TCP, _NOTSENT_LOWAT, 64 * 1024)
     return listener
 
 
