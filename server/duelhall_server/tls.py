@@ -44,7 +44,14 @@ class Certificate:
 def certificate_of(settings: Settings) -> Certificate | None:
     """None for a server that speaks plain HTTP."""
     if settings.tls_cert:
-        return Certificate(settings.tls_cert, settings.tls_key)
+        certificate = Certificate(settings.tls_cert, settings.tls_key)
+        # A wildcard does not say which of its names leads here.
+        certificate.hosts += [
+            name
+            for name in settings.public_hosts
+            if f"*.{name.partition('.')[2]}" in certificate.hosts
+        ]
+        return certificate
     if settings.tls_key:
         raise DuelhallError("--tls-key needs --tls-cert")
     return None

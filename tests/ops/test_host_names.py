@@ -6,8 +6,8 @@ import pytest
 
 from duelhall import Client, DuelhallError
 from duelhall_server.listener import listen, url_of
-from duelhall_server.settings import read_settings
-from duelhall_server.tls import Certificate
+from duelhall_server.settings import Settings, read_settings
+from duelhall_server.tls import certificate_of
 from tests.support.certificates import Authority
 
 ADDRESSES = ["192.168.1.20:8765", "[fd00::20]:8765", "localhost"]
@@ -38,10 +38,16 @@ async def test_public_hosts_are_read_as_people_type_them(start_server):
     assert await answered(server, hosts + FOREIGN_NAMES) == hosts
 
 
-def test_the_printed_address_is_one_that_the_certificate_is_for(tmp_path):
-    certificate = Certificate(*Authority(tmp_path).issue("*.halls.example", "hall.example"))
+@pytest.mark.parametrize(
+    ("names", "printed"),
+    [(["*.halls.example", "hall.example"], "hall.example"), (["*.uni.example"], "a.uni.example")],
+)
+def test_the_printed_address_is_one_that_the_certificate_is_for(tmp_path, names, printed):
+    chain, key = Authority(tmp_path).issue(*names)
+    settings = Settings(tls_cert=chain, tls_key=key, public_host="other.example,a.uni.example")
     with listen("127.0.0.1", 0) as port:
-        assert url_of(port, certificate) == f"https://hall.example:{port.getsockname()[1]}"
+        url = url_of(port, certificate_of(settings))
+        assert url == f"https://{printed}:{port.getsockname()[1]}"
 
 
 async def test_a_sub_path_is_refused_by_the_settings_the_server_and_the_sdk(server):
