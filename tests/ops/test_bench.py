@@ -62,7 +62,7 @@ async def test_refusals_name_their_cause_and_the_remedy(start_server):
 async def test_closed_registration(server):
     await server.admin("PUT", "/registration", {"registration": "closed"})
     line = await refusal(server.url)
-    assert "is private" in line and "played by guests" in line
+    assert "registration must be open" in line and "played by guests" in line
 
 
 async def test_a_server_that_is_not_there_or_goes_away(server):
@@ -90,7 +90,7 @@ def test_the_report_counts_by_rank_and_owns_up_to_a_busy_generator():
     assert "25% of a core, 400 moves a CPU-second, 80 MB" in text
     assert "2 unavailable" in text and "it was the bottleneck" in text
     text = "\n".join(lines(SMALL, report(SMALL, tally, 2, 1, {}, {})))
-    assert "gives no CPU time" in text and "bottleneck" not in text
+    assert "no CPU time" in text and "bottleneck" not in text
 
 
 @pytest.mark.parametrize("piece", [1, 7, 100_000])

@@ -107,6 +107,7 @@ ROUTES = {
     "DELETE /admin/pools/{game}/{pool}": OPERATOR,
     "POST /admin/pools/{game}/{pool}/default": OPERATOR,
     "PUT /admin/registration": (OPERATOR, {"registration": "open"}),
+    "POST /admin/roster-headings": (OPERATOR, b"name\nAnother"),
     "GET /admin/groups": OPERATOR,
     "POST /admin/groups/{group}": (OPERATOR, b"name\nAnother"),
     "GET /admin/groups/{group}": OPERATOR,

@@ -42,11 +42,11 @@ async def test_a_burst_of_sign_ins_waits_behind_itself_alone(start_server, monke
         return await usual(password_hash, password)
 
     monkeypatch.setattr(accounts, "password_fits", slow_for_guesses)
-    burst = asyncio.gather(*(sign_in(server, "192.0.2.1", "a guess") for _ in range(10)))
+    burst = asyncio.gather(*(sign_in(server, "192.0.2.1", "a guess") for _ in range(40)))
     await eventually(lambda: asyncio.sleep(0, len(stuck) >= PASSWORDS_AT_ONCE))
     for _ in range(3):
         assert (await sign_in(server, "198.51.100.7")).is_success
-    assert len(stuck) == PASSWORDS_AT_ONCE < 10
+    assert len(stuck) == PASSWORDS_AT_ONCE < 40
     release.set()
     assert {answer.status_code for answer in await burst} == {401}
 

@@ -23,7 +23,6 @@ _WARM_UP_SECONDS = 1
 _REMEDIES: dict[str, str] = {
     Code.RATE_LIMITED: "ask for less, or start the server with --no-rate-limits",
     Code.FORBIDDEN: "the load is played by guests, whom the server must let in",
-    Code.UNAUTHORIZED: "the load is played by guests, so registration must be open",
 }
 
 
@@ -39,10 +38,10 @@ async def bench(url: str | None, load: Load, say: Callable[[str], object]) -> Re
         if url is None:
             db = stack.enter_context(scratch_database())
             url = (await stack.enter_async_context(own_server(db))).url
-            await _check_game(url, load.game)
+            await _check_server(url, load.game)
             say("Loading a server of its own, on SQLite in a temporary folder.")
         else:
-            await _check_game(url, load.game)
+            await _check_server(url, load.game)
             say(
                 f"Loading {url}. This leaves {2 * load.matches:,} guest accounts there, "
                 "and their unrated matches in its history."
@@ -54,9 +53,11 @@ async def bench(url: str | None, load: Load, say: Callable[[str], object]) -> Re
             raise DuelhallError(f"the server refused the load: {refusal}{remedy}") from None
 
 
-async def _check_game(url: str, game: str) -> None:
+async def _check_server(url: str, game: str) -> None:
     http = Http(url)
     try:
+        if (await http.request("GET", "/registration"))["registration"] != "open":
+            raise DuelhallError("the load is played by guests, so registration must be open")
         offered = [each["id"] for each in (await http.request("GET", "/games"))["games"]]
     finally:
         await http.close()
