@@ -112,10 +112,15 @@ async def test_a_private_server_asks_for_a_sign_in_and_downloads_carry_the_token
         await press(page, "Download CSV")
     assert match in (await (await download.value).path()).read_text()
 
+    await page.get_by_role("link", name="Bots").click()
+    async with page.expect_download() as download:
+        await press(page, "OpenAPI", exact=False)
+    assert (await download.value).suggested_filename == "openapi.json"
+
     # The socket stays open, so only the next read finds that the token has gone.
     server.sql("DELETE FROM tokens")
     browser.expected = "401"
-    await press(page, "Filter")
+    await page.get_by_role("link", name="History").click()
     await expect(page.locator(".toast p")).to_contain_text(
         "signed out. The password has been changed, or"
     )

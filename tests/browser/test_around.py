@@ -194,6 +194,7 @@ async def test_a_developer_creates_a_bot_runs_its_command_and_revokes_it(server,
     program, *arguments = shlex.split(await page.evaluate("navigator.clipboard.readText()"))
     bot = commands.start(*arguments)
     await bot.says("my-bot is online")
+    await press(page, "Close")
     await expect(page.get_by_text("online", exact=True)).to_be_visible()
     await press(page, "Revoke")
     await press(page.get_by_role("dialog"), "Revoke")

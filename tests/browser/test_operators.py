@@ -66,7 +66,7 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     await press(page, re.compile("Edit.*term"))
     await answer(page, "Save", Entries_for_each_owner="2")
     await expect(page.locator(".acts").first).to_contain_text("2 entries for each owner")
-    ladder = await server.get("/ladders/term")
+    ladder = await server.get("/ladders/term", by="boss")
     assert (ladder["status"], ladder["groups"], ladder["ends_at"]) == (
         "paused",
         ["cs101"],
@@ -77,7 +77,7 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     await press(page, re.compile("New season.*term"))
     await answer(page, "Start the season")
     await expect(page.locator(".acts").first).to_contain_text("running")
-    assert (await server.get("/ladders/term"))["season"] == 2
+    assert (await server.get("/ladders/term", by="boss"))["season"] == 2
 
     await section(page, "Accounts")
     await page.get_by_role("searchbox").fill("one@example")

@@ -12,7 +12,9 @@ export const downloadButton = (label, address) =>
       typeof address === "string" ? address : address(),
       undefined,
       async (response) => ({
-        name: response.headers.get("Content-Disposition")?.split('"')[1],
+        name:
+          response.headers.get("Content-Disposition")?.split('"')[1] ??
+          response.url.split("/").at(-1),
         file: await response.blob(),
       }),
     );

@@ -4,6 +4,7 @@ import { api, path } from "../api.js";
 import { button, confirmed, copyable, dialog, field, form, PRIMARY } from "../controls.js";
 import { openAccountDialog } from "../dialogs/account.js";
 import { h, refill, spoken } from "../dom.js";
+import { downloadButton } from "../downloads.js";
 import { listGames } from "../games.js";
 import { row } from "../layout.js";
 import { poll } from "../polling.js";
@@ -194,7 +195,7 @@ export async function botsPage(_, signal) {
           h("code", null, "duelhall bot run"),
           ". The server lists the legal moves, so any language with a websocket will do as well.",
         ),
-        h("a", { href: "/api/v1/openapi.json" }, "The HTTP routes, as OpenAPI"),
+        row(downloadButton("Download the HTTP routes, as OpenAPI", "/openapi.json")),
       ),
     ),
   );

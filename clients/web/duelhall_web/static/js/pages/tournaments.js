@@ -1,5 +1,6 @@
 import { api, path } from "../api.js";
 import { button, PRIMARY, table } from "../controls.js";
+import { confirmDeck } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { titles } from "../games.js";
@@ -93,12 +94,13 @@ function about(report, title) {
 }
 
 /** @param {any} report @param {() => Promise<unknown>} refresh */
-function checkIn({ name, status, starts_at, check_in_ms, standings }, refresh) {
+function checkIn({ name, game, status, starts_at, check_in_ms, standings }, refresh) {
   if (status !== "upcoming") return null;
   const isIn = standings.some((/** @type {any} */ player) => player.name === socket.account?.name);
   /** @param {string} request */
   const ask = (request) => async () => {
     await ensureAccount();
+    if (request === "check_in" && !(await confirmDeck({ game }))) return;
     await socket.request(request, { tournament: name });
     await refresh();
   };
