@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
 from duelhall_server.contest import Contest
 from duelhall_server.storage import accounts as stored_accounts
+from duelhall_server.storage.roster import in_group
 from duelhall_server.storage.schema import accounts, entries, roster, utc_now
 
 _ENTERED = entries.c.withdrawn_at.is_(None)
@@ -17,7 +18,7 @@ _LIVING = accounts.c.deleted_at.is_(None)
 def check_lists(db: Connection, groups: list[str], names: list[str]) -> None:
     """Refuses an entry list that names an unknown group or account."""
     for group in groups:
-        if not db.scalar(select(roster.c.id).where(_in_groups([group])).limit(1)):
+        if not db.scalar(select(roster.c.id).where(in_group(group)).limit(1)):
             raise Refusal(Code.NOT_FOUND, f"there is no group {group!r}; import its roster first")
     for name in names:
         stored_accounts.get(db, name)
@@ -28,7 +29,7 @@ def admitted(db: Connection, contest: Contest) -> set[int] | None:
     if not contest.groups and not contest.names:
         return None
     is_named = accounts.c.folded_name.in_([name.lower() for name in contest.names])
-    is_member = accounts.c.id.in_(select(roster.c.account_id).where(_in_groups(contest.groups)))
+    is_member = accounts.c.id.in_(select(roster.c.account_id).where(in_group(*contest.groups)))
     return set(db.scalars(select(accounts.c.id).where(is_named | is_member)))
 
 
@@ -41,10 +42,6 @@ def barred(db: Connection, contest: Contest, candidates: list[Account]) -> list[
 
 def admits(db: Connection, contest: Contest, account: Account) -> bool:
     return not barred(db, contest, [account])
-
-
-def _in_groups(groups: list[str]) -> ColumnElement[bool]:
-    return func.lower(roster.c.group_name).in_([group.lower() for group in groups])
 
 
 def check_admitted(db: Connection, contest: Contest, account: Account) -> None:
