@@ -176,7 +176,7 @@ class Lobby:
             case requests.Accept():
                 await self.challenges.accept(connection, request)
             case requests.Decline():
-                self.challenges.decline(connection, request.challenge)
+                self.challenges.decline(connection, request.challenge, request.message)
             case requests.Withdraw():
                 self.challenges.withdraw(connection, request.challenge)
             case requests.Attend():
