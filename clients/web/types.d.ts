@@ -108,7 +108,7 @@ interface Table {
 interface Board {
   element: HTMLElement;
   /** `state.legal` is empty unless a move is wanted now. Marks `state.last`. */
-  show(state: State, next?: null): void;
+  show(state: State): void;
   /** Plays `state.last.events` on the state before it, taking `beat` ms for each step. */
   animate(state: State, beat: number, signal: AbortSignal): Promise<void>;
   /** What to tell the player to move. */

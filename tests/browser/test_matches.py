@@ -91,6 +91,10 @@ async def test_a_challenge_carries_the_chosen_options(server, browser):
     await expect(one.get_by_text("Goal 75")).to_be_visible()
     await expect(one.locator("clock-face.running")).to_have_text(re.compile("2:5."))
     await expect(one.get_by_role("dialog")).to_have_count(0)
+    for turn in range(4):  # An earlier resignation would earn the winner nothing.
+        await expect(one.locator(".move")).to_have_count(turn)
+        is_own = await one.locator(".plate.near.to-move").count()
+        await make_move(one if is_own else two)
     await press(two, "Resign")
     await press(two.get_by_role("dialog"), "Resign")
     await expect(one.locator("[data-result]")).to_have_text(

@@ -23,7 +23,7 @@ async def test_every_page_and_the_title_say_that_it_is_your_move(server, browser
         if path:
             await page.goto(server.url + path)
         await expect(page).to_have_title(f"Your move · {title} · Duelhall")
-        await expect(alert).to_contain_text(re.compile(rf"Your move against {first.name}\d+:\d\d"))
+        await expect(alert).to_contain_text(re.compile(rf"Your move vs {first.name}\d+:\d\d"))
     await page.evaluate("scrollTo(0, 600)")
     await expect(alert).to_be_in_viewport(ratio=1)
     assert await faults_of(page, axe, "your-move", full_page=False) == []
@@ -37,6 +37,18 @@ async def test_every_page_and_the_title_say_that_it_is_your_move(server, browser
     await first.must("resign", match=state["match"])
     await expect(alert).to_contain_text(f"Your match against {first.name} has ended")
     await expect(page).to_have_title("Decks · Duelhall")
+
+
+async def test_the_sign_of_another_match_does_not_move_the_board(server, browser, axe):
+    players = await server.pair()
+    (first, second), (state, _) = await start_match(*players, "tic-tac-toe")
+    _, (other, _) = await start_match(*players, "checkers")
+    page = await browser.open(server, f"/match/{other['match']}", by=second.name, width=390)
+    place = await page.locator(".table").bounding_box()
+    await first.move(state)
+    await expect(page.locator(".turn-alert")).to_contain_text("Your move")
+    assert await page.locator(".table").bounding_box() == place
+    assert await faults_of(page, axe, "two-matches", full_page=False) == []
 
 
 async def test_a_host_in_the_lobby_is_told_that_the_friend_has_accepted(server, browser, axe):

@@ -5,7 +5,7 @@ import { button } from "../controls.js";
 import { h, icon, spoken } from "../dom.js";
 import { ICONS } from "../icons.js";
 import { socket } from "../socket.js";
-import { clockText, playerLink, timeOfDay } from "../words.js";
+import { clockText, playerLink, resultText, timeOfDay } from "../words.js";
 
 /** @typedef {(game: string) => string} Title */
 /** @typedef {{id: string, game: string, players: string[], result: Result}} Finished */
@@ -68,8 +68,8 @@ export function toWatch(live, recent, title) {
   const watched = live.map(({ id, players, game, turn }) =>
     matchRow(`/match/${id}`, players, `${title(game)} · move ${turn + 1}`, "Watch"),
   );
-  const replayed = recent.map(({ id, players, game, result: { winner } }) => {
-    const detail = `${title(game)} · ${winner === null ? "no winner" : `${players[winner]} won`}`;
+  const replayed = recent.map(({ id, players, game, result }) => {
+    const detail = `${title(game)} · ${resultText({ players, result })}`;
     return matchRow(`/match/${id}#play`, players, detail, "Replay");
   });
   return (

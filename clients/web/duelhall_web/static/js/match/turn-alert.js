@@ -62,7 +62,7 @@ export function showTurnAlerts() {
     drawn = key;
     if (first) {
       const more = others.length ? ` and in ${counted(others.length, "other game")}` : "";
-      const text = [h("b", null, "Your move"), ` against ${opponentIn(first)}${more}`];
+      const text = [h("b", null, "Your move"), ` vs ${opponentIn(first)}${more}`];
       const clock = !!first.clocks && clockFace(first.to_move, () => first);
       fill(bar, line(first, text, clock, "Go to it"));
     } else {
