@@ -54,7 +54,7 @@ async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, bro
     await answer(page, "Create", Name="the cup")
     await expect(alert).to_contain_text("use up to 64 letters")
     await answer(page, "Create", Name="cup", Only_these_groups="x" * 65)
-    await expect(alert).to_have_text("Groups must have at most 64 characters.")
+    await expect(alert).to_have_text("An entry in groups must have at most 64 characters.")
     await answer(page, "Create", Only_these_groups="")
     await press(page, "Reschedule cup")
     await answer(page, "Reschedule", Start="2020-01-01T12:00")
@@ -68,6 +68,17 @@ async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, bro
     await answer(page, "Create", Name="cup")
     await expect(page.locator(".acts li")).to_contain_text(
         ["cup.called-off-1 cancelled", "cup upcoming"]
+    )
+
+
+async def test_a_name_that_cannot_be_in_an_address_is_refused_by_cause(server, browser):
+    page = await browser.open(server, "/admin/cards", by=await server.operator())
+    await press(page, "Load a pool")
+    cards = {"name": "cards.csv", "mimeType": "text/csv", "buffer": b"id"}
+    await page.get_by_role("dialog").get_by_label("Cards").set_input_files(cards)
+    await answer(page, "Load", Name="spring/27")
+    await expect(page.get_by_role("alert")).to_have_text(
+        "A name cannot be blank or have a / in it."
     )
 
 

@@ -10,9 +10,10 @@ export const asSentence = (message) =>
 
 /** Turns the field that a message begins with, such as `new_password`, into words. @param {string} message */
 const withFieldInWords = (message) =>
-  message.replace(/^[a-z][\w.]*(?=: | must )/, (field) =>
-    field.replace(/_(ms|at)$|\.\d+/g, "").replace(/[._]/g, " "),
-  );
+  message.replace(/^[a-z][\w.]*(?=: | must | is missing)/, (field) => {
+    const words = field.replace(/_(ms|at)$|\.\d+/g, "").replace(/[._]/g, " ");
+    return /\.\d+$/.test(field) ? `an entry in ${words}` : words;
+  });
 
 /** The server's no, or its silence. The message is fit to show. */
 export class Refusal extends Error {
@@ -35,6 +36,9 @@ export const api = (method, path, body) =>
  * @param {string} method @param {string} path @param {unknown} body @param {(response: Response) => any} read
  */
 export async function fetched(method, path, body, read) {
+  // The server would take either for another route, and say that there is no such route.
+  if (/%2F|\/(\/|$)/.test(path.split("?")[0]))
+    throw new Refusal({ code: "not_found", message: "a name cannot be blank or have a / in it" });
   const isFile = body instanceof Blob;
   const headers = new Headers({ "Content-Type": isFile ? "text/csv" : "application/json" });
   const token = recall("token");
