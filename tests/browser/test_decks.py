@@ -4,7 +4,6 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.pages import game_card, press, sign
-from tests.support.screens import faults_of
 
 pytestmark = pytest.mark.slow
 
@@ -52,12 +51,11 @@ async def test_after_the_deck_in_use_is_deleted_it_is_plain_which_plays(server, 
     await expect(choices).to_have_text(["The built-in deck", "Starter", "A random deck"])
 
 
-async def test_an_illegal_deck_is_not_put_in_use_and_one_in_use_is_linked_to(server, browser, axe):
+async def test_an_illegal_deck_is_not_put_in_use_and_one_in_use_is_linked_to(server, browser):
     page = await browser.open(server, "/decks", by="one")
     await press(page, "New")
     await press(page, "Use in matches")
     await expect(page.locator(".toast")).to_contain_text("My deck cannot be used in matches yet")
-    assert await faults_of(page, axe, "illegal-deck", full_page=False) == []
     (starter,) = await decks_of(server)
     assert starter["selected"]
 

@@ -1,11 +1,12 @@
 """What the page tells a player who is elsewhere, and the terms that it names."""
 
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
-from tests.support.pages import game_card, in_match, press, sign
+from tests.support.pages import game_card, in_match, play_to_the_end, press, sign
 from tests.support.screens import faults_of
 from tests.support.wire import start_match
 
@@ -123,6 +124,22 @@ async def test_a_private_server_shows_a_stranger_only_sign_in_and_its_links_work
     await press(page, "Accept and play")
     assert await in_match(page) == (await host.expect("state"))["match"]
     await expect(page.get_by_role("link", name="History")).to_be_visible()
+
+
+async def test_a_guest_finishes_their_match_on_a_server_that_turns_private(server, browser):
+    rival = await server.connect("rival")
+    await rival.must("queue", game="tic-tac-toe")
+    page = await browser.open(server, reduced_motion="reduce")
+    await press(game_card(page, "Tic-tac-toe"), "Find an opponent")
+    await in_match(page)
+    await expect(page.locator(".beside")).to_contain_text("10 min + 5 s · Unrated")
+    await server.admin("PUT", "/registration", {"registration": "closed"})
+    browser.expected = "status of 403"  # The history's record of the match.
+    await page.reload()
+    await in_match(page)
+    await asyncio.gather(rival.play_out(await rival.expect("state")), play_to_the_end(page))
+    await page.get_by_role("link", name="Lobby").click()
+    await expect(page.locator("main")).to_contain_text("This server takes no new accounts")
 
 
 async def test_a_lobby_that_strangers_may_see_says_that_they_need_an_invitation(
