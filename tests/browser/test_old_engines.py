@@ -1,4 +1,4 @@
-"""The page of a match that an earlier engine of its game has played."""
+"""The page of a match that an earlier engine of its game has played, or that is void."""
 
 import pytest
 from playwright.async_api import expect
@@ -27,6 +27,15 @@ async def test_it_has_a_board_only_if_the_new_engine_is_known_to_agree(server, b
             await expect(page.get_by_text(NO_BOARD)).to_have_count(notices)
         await page.keyboard.press("ArrowLeft")
         await expect(page).to_have_url(f"{server.url}/match/{last['match']}#{last['turn'] - 1}")
+
+
+async def test_a_void_match_names_no_winner(server, browser):
+    (*_, last), _ = await play_match(*await server.pair(), "arcomage")
+    await server.admin("POST", f"/matches/{last['match']}/void", {"reason": "a dispute"})
+    result = (await browser.open(server, f"/match/{last['match']}")).locator("[data-result]")
+    await expect(result).to_have_text(
+        "Void An operator has voided this match, so it counts for nothing."
+    )
 
 
 async def test_a_page_that_was_open_during_the_upgrade_shows_its_match_aborted(server, browser):

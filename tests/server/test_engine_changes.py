@@ -13,7 +13,7 @@ from duelhall_ops.audit.replays import check_replays
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.replay_files import write_replays
 from tests.support.engines import engine_raiser
-from tests.support.wire import GAMES, play_match, start_match
+from tests.support.wire import GAMES, eventually, play_match, start_match
 
 MOVES = ["a1", "b2", "a2"]
 
@@ -120,6 +120,23 @@ async def test_a_file_without_boards_holds_no_deck_that_its_reader_may_not_see(
     file = await server.get(f"/matches/{last['match']}/replay", by=last["players"][0])
     assert ["deck" in player for player in file["players"]] == [True, False]
     assert file["end"] == {}
+
+
+async def test_matches_that_were_stored_without_checksums_get_them(server, monkeypatch):
+    monkeypatch.setattr("duelhall_server.matches.checksums._AT_ONCE", 2)
+    players = await server.pair()
+    for game in ("tic-tac-toe", "arcomage", "tic-tac-toe"):
+        await play_match(*players, game)
+    query = "SELECT checksum FROM matches WHERE checksum IS NOT NULL ORDER BY finish"
+    stored = server.sql(query)
+    server.sql("UPDATE matches SET checksum = NULL")
+    await server.restart()
+
+    async def all_have_one():
+        return len(server.sql(query)) == 3
+
+    await eventually(all_have_one)
+    assert server.sql(query) == stored
 
 
 async def test_a_running_match_is_aborted_and_moves_no_rating(server, raise_engine, caplog):

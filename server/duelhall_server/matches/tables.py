@@ -9,6 +9,7 @@ from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
 from duelhall_server.background import insist
 from duelhall_server.cluster.peers import ALONE, Elsewhere, Peers
+from duelhall_server.matches.checksums import add_missing_checksums
 from duelhall_server.matches.directory import Directory
 from duelhall_server.matches.log import ABORTED, Addition, Ending, Log, Setup
 from duelhall_server.matches.match import Match
@@ -39,6 +40,16 @@ class Tables:
         longest_grace_ms = room.patience.restart_pause_ms
         self.outages = Outages(room.database, room.tasks, room.now, longest_grace_ms, self)
         peers.offer(self.begin, self.forget_finished)
+
+    def start(self) -> None:
+        """Starts its background work, once the matches that nobody ran have been taken over."""
+        self.outages.start()
+        self._room.tasks.start(self._add_missing_checksums())
+
+    async def _add_missing_checksums(self) -> None:
+        if self._peers.me != ALONE:
+            await self._peers.is_host.wait()  # One node is enough.
+        await insist(lambda: add_missing_checksums(self._room.database, self._rulebooks))
 
     async def begin(self, setup: Setup) -> None:
         match = Match.deal(await self._rulebooks.by_hash(setup.rules), setup)

@@ -35,7 +35,7 @@ class Takeover:
         else:
             self._make_due()
             await self.chore.run_now()
-        self._tables.outages.start()
+        self._tables.start()
 
     async def expect(self, listing: Listing) -> bool:
         """Whether a node had stored that match before it went."""
