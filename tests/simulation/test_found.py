@@ -1,26 +1,14 @@
 """Faults that the simulation once found, each in its fewest steps."""
 
-import hashlib
-from collections import Counter
-from datetime import timedelta
-
 import pytest
 
 from duelhall_server.api.routes.admin.bodies import Reasoned
 from duelhall_server.api.routes.admin.matches import void_match
-from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
 from duelhall_server.storage import database
-from duelhall_server.storage.schema import utc_now
+from tests.simulation.cups import hold_cup_without_ben
 from tests.simulation.promises import Broken
 from tests.simulation.seams import Fate
-from tests.simulation.world import SETTINGS, World
-
-
-@pytest.fixture
-def world(stage):
-    world = World(stage, 0, Counter(), hashlib.sha256())
-    yield world
-    world.end()
+from tests.simulation.world import SETTINGS
 
 
 def column(stage, query):
@@ -29,15 +17,7 @@ def column(stage, query):
 
 @pytest.mark.parametrize("commit", ["start", "forfeit", "finish"])
 def test_a_tournament_goes_on_after_a_commit_in_doubt(world, stage, commit):
-    ann, ben = world.connect("ann"), world.connect("ben")
-    starts_at = utc_now() + timedelta(seconds=1)
-    terms = {"game": "tic-tac-toe", "starts_at": starts_at, "games": 1, "absence_ms": 0}
-    world.operate(create_tournament, NewTournament(name="cup-1", **terms))
-    world.run(100)
-    for client in (ann, ben):
-        client.send("check_in", tournament="cup-1")
-    world.run(100)
-    world.disconnect(ben)
+    ann = hold_cup_without_ben(world, absence_ms=0)
     earlier = ["start", "forfeit", "finish"].index(commit)
     world.storage.fates += [Fate.STORED] * earlier + [Fate.STORED_IN_DOUBT]
     world.run(3000)

@@ -1,25 +1,13 @@
 """What a freeze, a sleep or a database outage costs a player, to the millisecond."""
 
-import hashlib
-from collections import Counter
-from datetime import timedelta
-
 import pytest
 
-from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
 from duelhall_server.matches import outages
-from duelhall_server.storage.schema import utc_now
+from tests.simulation.cups import hold_cup_without_ben
 from tests.simulation.timekeeper import FREEZE_NOTICED_MS
 from tests.simulation.world import SETTINGS, World
 
 CLOCK = {"initial_ms": 2000, "increment_ms": 0}
-
-
-@pytest.fixture
-def world(stage):
-    world = World(stage, 0, Counter(), hashlib.sha256())
-    yield world
-    world.end()
 
 
 def begin(world, clock=CLOCK):
@@ -139,15 +127,7 @@ def test_an_outage_is_no_absence_from_an_untimed_match(world, outage):
 
 @pytest.mark.parametrize("outage", OUTAGES)
 def test_an_outage_forfeits_no_game_of_a_tournament(world, stage, outage):
-    ann, ben = world.connect("ann"), world.connect("ben")
-    starts_at = utc_now() + timedelta(seconds=1)
-    terms = {"game": "tic-tac-toe", "starts_at": starts_at, "games": 1, "absence_ms": 2000}
-    world.operate(create_tournament, NewTournament(name="cup-1", **terms))
-    world.run(100)
-    for client in (ann, ben):
-        client.send("check_in", tournament="cup-1")
-    world.run(100)
-    world.disconnect(ben)
+    hold_cup_without_ben(world, absence_ms=2000)
     world.run(1300)
     outage(world, 1200)
     world.run(2500)
