@@ -49,8 +49,9 @@ def test_a_limit_of_the_author_s_own_takes_the_place_of_the_estimate():
     assert [accepted(Workload(1000, 7), clock, 40) for clock in (FIVE_SECONDS, None)] == [7, 7]
 
 
-async def test_of_a_flood_it_declines_the_most_and_says_why(server, go_online, caplog):
-    await go_online(server, "random")
+async def test_of_a_flood_it_declines_the_most_and_says_why(server, go_online, write_bot, caplog):
+    body = "def choose(self, turn):\n    time.sleep(turn.budget)\n    return turn.legal[0]"
+    await go_online(server, write_bot(body))
     person = await server.connect("person")
     for _ in range(5):
         await person.must("challenge", opponent="robot", game="tic-tac-toe", clock=FIVE_SECONDS)
