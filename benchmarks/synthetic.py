@@ -112,6 +112,7 @@ def fill(file: Path, matches: int, with_moves: int) -> None:
                 turns=len(played.moves),
                 outcome=_OUTCOMES[played.winner][0],
                 pruned=pruned,
+                checksum="00000000",
                 **common,
             )
             for seat, player in enumerate(players):

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from sqlalchemy import create_engine
 
 import duelhall
 from duelhall_games import DeckRules, State
@@ -197,8 +198,10 @@ async def test_a_tampered_database_fails(server):
         (f"UPDATE matches SET reason = 'score-limit' WHERE id = '{conceded}'", "no result"),
         ("UPDATE rules SET document = replace(document, 'Orc', 'Ork')", "has been altered"),
     ]:
-        with server.engine.connect() as db:  # Never committed.
+        with server.engine.connect() as whole, create_engine("sqlite://").connect() as db:
+            whole.connection.driver_connection.backup(db.connection.driver_connection)
             db.exec_driver_sql(tampering)
+            db.commit()
             with pytest.raises(Fault, match=f"1 of 3 matches fail: .*{fault}"):
                 check_replays(db)
 

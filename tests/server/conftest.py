@@ -4,7 +4,7 @@ import pytest
 
 # The tests of the protocol, which also run with their players on different nodes.
 _ON_NODES = {"play", "lobby", "socket", "ladders", "tournaments", "people", "pools", "recovery"}
-_ON_NODES |= {"private_servers"}
+_ON_NODES |= {"private_servers", "own_bots"}
 
 
 def pytest_generate_tests(metafunc):

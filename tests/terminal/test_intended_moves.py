@@ -31,12 +31,12 @@ async def test_no_move_is_taken_while_reconnecting(server):
         await shows(app, "Your move")
         await server.stop()
         await shows(app, "You can move when the server is back.")
-        await pilot.press("1", "enter")
+        await pilot.press("up", "up", "1", "enter")  # A cell in the middle may be taken.
         await server.start()
         rival = await server.connect(rival.name)
         await shows(app, "Your move")
         await pilot.press("2", "enter")
-        assert (await rival.expect("state", turn=1))["last"]["move"] == "2:c4"
+        assert (await rival.expect("state", turn=1))["last"]["move"] == "2:c6"
 
 
 async def test_the_lobby_says_that_it_is_your_move(server):

@@ -120,7 +120,9 @@ async def test_a_challenge_is_accepted_and_outlasts_a_restart_in_a_game_with_no_
         await (await server.connect("two")).must("challenge", opponent="one", game="nim")
         await choose(pilot, "Accept two's challenge")
         await shows(app, '"sticks": 13')
-        await server.restart()
+        await server.stop()
+        await shows(app, "Reconnecting")
+        await server.start()
         rival = await server.connect("two")
         if (state := await rival.expect("state"))["legal"]:
             await rival.move(state)

@@ -58,5 +58,7 @@ async def _answer(server, asker, path):
 
 def _lasting(fields):
     """Without wording, and what follows from who is connected or from the number of restarts."""
-    passing = ("seq", "paused") if fields.get("type") == "state" else ("online", "message")
+    passing = (
+        ("seq", "paused") if fields.get("type") == "state" else ("online", "message", "sentence")
+    )
     return {name: value for name, value in fields.items() if name not in passing}
