@@ -13,11 +13,11 @@ import sys
 import time
 
 from benchmarks.ledger import Ledger
+from benchmarks.members import make_members
 from benchmarks.serving import arguments, connections_allowed, new_database, scaled
 from benchmarks.survivors import Survivors
 from duelhall.errors import Disconnected
 from duelhall_games import game_ids
-from duelhall_ops.bench.guests import make_guests
 from duelhall_ops.bench.process import Server, own_server
 from duelhall_ops.bench.running import run, task_group
 
@@ -65,7 +65,7 @@ async def survive(db: str, kills: int, matches: int, ledger: Ledger) -> list[str
             if faults := ledger.faults(db, final=False):
                 return faults
             for game in itertools.islice(itertools.cycle(game_ids()), matches - len(pairs)):
-                pairs.append(Survivors(await make_guests(server.url, 2), game, ledger))
+                pairs.append(Survivors(await make_members(server.url, 2), game, ledger))
             unanswered += await kill_under_load(server, pairs)
         if kill % 5 == 0:
             await kill_while_starting(db, start_seconds)

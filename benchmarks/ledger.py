@@ -82,6 +82,8 @@ def rating_faults(db: str) -> list[str]:
             while left:
                 left = recounts.step(never_committed, left)
         wrong = live ^ set(never_committed.execute(figures))
+    if not live:
+        return ["no match was rated"]
     return [f"account {row.account_id}: its rating does not follow from history" for row in wrong]
 
 

@@ -19,12 +19,12 @@ import psutil
 
 from benchmarks.broker import Nats
 from benchmarks.ledger import Ledger, rating_faults
+from benchmarks.members import make_members
 from benchmarks.roamers import Roamers
 from benchmarks.service import Service
 from benchmarks.serving import arguments, new_database, scaled
 from duelhall_games import game_ids
 from duelhall_ops.bench.crowd import meanwhile
-from duelhall_ops.bench.guests import make_guests
 from duelhall_ops.bench.running import run
 
 _PATIENCE_SECONDS = 120
@@ -102,10 +102,12 @@ async def survive(db: str, rounds: int, matches: int, lease: float, ledger: Ledg
     with Nats() as nats:
         async with Service(db, nats.url, lease_ms=str(round(1000 * lease))) as service:
             await asyncio.gather(*(service.add() for _ in range(3)))
-            guests = await make_guests(service.nodes[0].url, 2 * matches)
+            members = await make_members(service.nodes[0].url, 2 * matches)
             pairs = [
-                Roamers(guests[at : at + 2], game, ledger, lambda: random.choice(service.nodes).url)
-                for at, game in zip(range(0, len(guests), 2), itertools.cycle(game_ids()))
+                Roamers(
+                    members[at : at + 2], game, ledger, lambda: random.choice(service.nodes).url
+                )
+                for at, game in zip(range(0, len(members), 2), itertools.cycle(game_ids()))
             ]
             outages = Outages(service, nats, pairs, lease)
             async with meanwhile(pair.play() for pair in pairs):

@@ -1,4 +1,4 @@
-"""Two guests on our SDK, who play on through whichever nodes they can reach."""
+"""Two players on our SDK, who play on through whichever nodes they can reach."""
 
 import asyncio
 import contextlib

@@ -1,4 +1,4 @@
-"""Two guests who come back after each kill, and carry on."""
+"""Two players who come back after each kill, and carry on."""
 
 import asyncio
 from collections import deque

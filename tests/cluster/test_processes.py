@@ -33,7 +33,7 @@ def test_nothing_is_lost_through_a_kill_a_freeze_a_restart_of_nats_and_new_nodes
     with open_existing(db_url) as engine, engine.begin() as db:
         assert db.scalar(text("SELECT max(epoch) FROM matches")) > 0
         db.execute(text("UPDATE ratings SET games = games + 1"))
-    assert rating_faults(db_url)
+    assert "does not follow from history" in rating_faults(db_url)[0]
 
 
 async def test_nodes_that_start_together_migrate_once_and_drain_with_1012(commands, db_url, nats):
