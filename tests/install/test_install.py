@@ -33,12 +33,15 @@ def shared_work(monkeypatch, tmp_path_factory):
 
 def install(folder, way):
     source = f"duelhall @ git+{ROOT.as_uri()}"
+    # CI names the newest Python here, so that one compiled build is for that.
+    newest = os.environ.get("NEWEST_PYTHON")
+    python = ["--python", newest] if newest and way == "git" else []
     if way != "git":
         # By way of the source distribution, which then has to be whole too.
         compiler = {"CC": "false"} if way == "no compiler" else {}
         uv("build", "--out-dir", folder / "dist", ROOT, **compiler)
         (source,) = (folder / "dist").glob("*.whl")
-    uv("venv", folder / "venv")
+    uv("venv", folder / "venv", *python)
     pins = ("--constraints", ROOT / ".ci/requirements.txt")
     # Most of the libraries' files are never imported.
     uv("pip", "install", "--python", folder / "venv", "--no-compile-bytecode", *pins, source)
