@@ -117,7 +117,7 @@ def send(http, operation, token, blanks, query, body):
     asked = "&".join(f"{escaped(name)}={escaped(value)}" for name, value in (query or {}).items())
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     if body is not None:
-        is_csv = all(each.media_type == "text/csv" for each in operation.body)
+        is_csv = any(each.media_type == "text/csv" for each in operation.body)
         headers["Content-Type"] = "text/csv" if is_csv else "application/json"
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
     return http.request(operation.method, f"{path}?{asked}", headers=headers, content=body)
@@ -130,12 +130,15 @@ def turns_at(route, requests):
     yield from product(CALLERS, requests[:1] + requests[1:][-1:])
 
 
-def keep_signed_in(http, tokens, route, caller, body):
-    """After a request that succeeded."""
+def undo(http, tokens, route, caller, body):
+    """Undoes what a successful request has done that would make the next ones fail."""
+    headers = {"Authorization": f"Bearer {tokens.get(caller)}"}
     if route == "POST /me/password":
         back = {"password": body["new_password"], "new_password": PASSWORD}
-        headers = {"Authorization": f"Bearer {tokens[caller]}"}
         http.post("/api/v1/me/password", json=back, headers=headers).raise_for_status()
+    elif route == "PATCH /bots/{name}":
+        renamed = f"/api/v1/bots/{body['name']}"
+        http.patch(renamed, json={"name": "bot"}, headers=headers).raise_for_status()
     elif route == "POST /logout":
         signed_in = http.post("/api/v1/login", json={"name": caller, "password": PASSWORD})
         tokens[caller] = signed_in.json()["token"]
@@ -162,7 +165,7 @@ def try_routes(http, tokens, things, routes, spoil):
                 continue
             if answer.is_success:
                 served.add(route)
-                keep_signed_in(http, tokens, route, caller, request[-1])
+                undo(http, tokens, route, caller, request[-1])
     return list(faults.values()), served
 
 

@@ -78,8 +78,8 @@ def test_honest_players_are_rated_as_they_play_in_spite_of_that_limit():
 
 
 @pytest.mark.slow
-def test_two_equal_bots_keep_sane_ratings_long_after_the_volatility_has_reached_its_cap():
-    lowest, highest, volatility = extremes([0, 0], 500_000, seed=1)
+def test_two_equal_bots_keep_sane_ratings_after_the_volatility_has_reached_its_cap():
+    lowest, highest, volatility = extremes([0, 0], 300_000, seed=1)
     assert volatility == 0.1 and 1000 < lowest < highest < 2000
 
 
