@@ -2,10 +2,13 @@
 
 import asyncio
 import shutil
+import sqlite3
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from sqlalchemy import Engine, event, inspect
 
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.storage import copying
@@ -162,7 +165,8 @@ async def test_after_a_move_matches_go_on_in_the_target_and_nowhere_else(
         copy(server.db, fresh)
     assert not (tmp_path / "fresh.db").exists()
     await server.stop()
-    assert copy(server.db, fresh) == []
+    (handed_over,) = copy(server.db, fresh)
+    assert handed_over.endswith("the old database drops if served again: 2.")
     assert copy(server.db, fresh) == []  # The target shows that they have not gone on.
     removed = ["Running matches removed, as they belong to the copy: 2."]
     assert copy(server.db, f"sqlite:///{tmp_path}/third.db") == removed
@@ -176,8 +180,16 @@ async def test_after_a_move_matches_go_on_in_the_target_and_nowhere_else(
 
 @pytest.mark.slow
 async def test_a_copy_that_fails_leaves_the_source_its_matches(server, serve, fresh):
+    def fill_the_disk(db):
+        if db.engine.url.database.endswith("fresh.db") and inspect(db).has_table("matches"):
+            raise sqlite3.OperationalError("database or disk is full")
+
     match = await rated_match(server)
     await server.stop()
+    with ExitStack() as stack, pytest.raises(CannotOpen, match="disk is full"):
+        event.listen(Engine, "commit", fill_the_disk)
+        stack.callback(event.remove, Engine, "commit", fill_the_disk)
+        copy(server.db, fresh)
     await serve(fresh)
     with pytest.raises(CannotOpen, match="another server is using"):
         copy(server.db, fresh)

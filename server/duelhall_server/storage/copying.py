@@ -114,11 +114,13 @@ def _transfer(
             origins.mark_original(db)
             if not is_sqlite(db):
                 db.exec_driver_sql("ANALYZE")
-            # Before the target's commit, so that at no moment could both go on with a match.
-            if origin.is_current:
-                with explained(source), for_writing(source).begin() as left_behind:
-                    origins.mark(left_behind, Origin.SUPERSEDED)
         origins.note_original(target)
+        # After the target's commit, or a copy that fails would cost the source its matches.
+        if origin.is_current:
+            with explained(source), for_writing(source).begin() as left_behind:
+                origins.mark(left_behind, Origin.SUPERSEDED)
+            with target.connect() as db:
+                changes += restoring.describe_handover(db)
         if is_sqlite(target) and old.tables:
             changes += _shrink(target)
     return Copied(rows, changes)

@@ -83,6 +83,13 @@ def make_safe(
     return [f"{change}: {count:,}." for change, count in counts.items() if count]
 
 
+def describe_handover(db: Connection) -> list[str]:
+    """A sentence on the running matches that a move has taken from its source, if there are any."""
+    count = len(db.execute(_AT_STAKE).all())
+    taken = "Running rated and tournament matches, which the old database drops if served again"
+    return [f"{taken}: {count:,}."] if count else []
+
+
 def _settle_matches(db: Connection, origin: Origin, latest: Latest) -> dict[str, int]:
     exposed = [m for m in db.execute(_AT_STAKE) if (m.id, m.turns) not in latest.running]
     if origin is Origin.SUPERSEDED:
