@@ -2,12 +2,15 @@
 
 import asyncio
 import json
+import os
 import socket
+import tempfile
 
 import pytest
 from websockets import serve
 
 from duelhall_ops.bench.load import bench
+from duelhall_ops.bench.process import scratch_database
 from duelhall_ops.bench.report import Load, lines, report
 from duelhall_ops.bench.tally import Tally
 from duelhall_ops.bench.wire import Wire
@@ -91,6 +94,19 @@ def test_the_report_counts_by_rank_and_owns_up_to_a_busy_generator():
     assert "2 unavailable" in text and "it was the bottleneck" in text
     text = "\n".join(lines(SMALL, report(SMALL, tally, 2, 1, {}, {})))
     assert "no CPU time" in text and "bottleneck" not in text
+    found = report(SMALL, tally, 2, 1, before, after | {"duelhall_nodes": 2})
+    assert found["server_cores"] is found["server_memory_mb"] is None
+
+
+@pytest.mark.skipif(not os.access("/var/tmp", os.W_OK), reason="needs /var/tmp")
+def test_its_database_is_on_a_disk_unless_tmpdir_names_a_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with scratch_database() as url:
+        assert url.startswith(f"sqlite:///{tmp_path}/")
+    monkeypatch.delenv("TMPDIR")
+    with scratch_database() as url:
+        assert url.startswith("sqlite:////var/tmp/")
 
 
 @pytest.mark.parametrize("piece", [1, 7, 100_000])

@@ -22,7 +22,10 @@ class Server(NamedTuple):
 
 @contextlib.contextmanager
 def scratch_database() -> Iterator[str]:
-    with TemporaryDirectory(prefix="duelhall-bench-") as folder:
+    """The URL of a SQLite file on a disk, which is deleted after the block."""
+    # Many systems keep /tmp in memory, where a commit costs far less than it really does.
+    disk = "/var/tmp" if os.access("/var/tmp", os.W_OK) and "TMPDIR" not in os.environ else None
+    with TemporaryDirectory(prefix="duelhall-bench-", dir=disk) as folder:
         yield f"sqlite:///{Path(folder, 'bench.db')}"
 
 

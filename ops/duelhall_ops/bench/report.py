@@ -44,6 +44,8 @@ def report(
     after: Mapping[str, float],
 ) -> Report:
     """`before` and `after` are the server's gauges."""
+    if max(gauges.get("duelhall_nodes", 1) for gauges in (before, after)) > 1:
+        before = after = {}  # Each reading is one node's, and the two may not be the same node's.
     cpu_gauge, memory = "process_cpu_seconds_total", after.get("process_resident_memory_bytes")
     cpu = after[cpu_gauge] - before[cpu_gauge] if cpu_gauge in before.keys() & after else None
     return Report(
@@ -74,7 +76,7 @@ def lines(load: Load, found: Report) -> Iterator[str]:
     errors = ", ".join(f"{count:,} {code}" for code, count in found["errors"].items())
     yield f"errors     {errors or 'none'}"
     if found["server_cores"] is None:
-        yield "server     no CPU time or memory; /metrics may need `login` as an operator"
+        yield "server     no CPU time or memory; it has several nodes, or hides /metrics from you"
     else:
         rate = found["moves_per_cpu_second"]
         yield (
