@@ -1,11 +1,14 @@
 """Tokens that lapse when unused, and guests who are deleted when they never played."""
 
+import shutil
 from datetime import timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import insert, select, update
 
+from duelhall_server.storage import guests
 from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.schema import accounts, tokens, utc_now
+from duelhall_server.storage.opening import open_existing
+from duelhall_server.storage.schema import accounts, actions, tokens, utc_now
 from tests.support.wire import concede, eventually
 
 
@@ -95,3 +98,19 @@ async def test_only_a_guest_who_has_no_game_and_stays_away_is_deleted(server):
         return (await server.http("GET", f"/players/{new}")).status_code == 404
 
     await eventually(swept_at_the_start)
+
+
+def test_the_search_for_guests_does_not_read_a_table_once_for_each(migrated_file, tmp_path):
+    """It runs every hour, and no export or checkpoint can run meanwhile."""
+    guest = {"kind": "human", "role": "player", "guest": True}
+    url = f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
+    with open_existing(url) as engine, engine.begin() as db:
+        db.execute(
+            insert(accounts).values(guest), [{"name": n, "folded_name": n} for n in range(200)]
+        )
+        ban = {"action": "ban", "account_id": 1, "details": {}}
+        db.execute(insert(actions), [ban] * 200)
+        steps = []
+        db.connection.driver_connection.set_progress_handler(lambda: steps.append(1), 1)
+        assert len(guests.abandoned(db, utc_now() + timedelta(days=1))) == 199
+        assert len(steps) < 200 * 200

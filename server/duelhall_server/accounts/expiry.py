@@ -9,7 +9,7 @@ from duelhall_server.storage import guests, tokens
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.schema import utc_now
 
-_GUESTS_A_WRITE = 100
+_GUESTS_A_WRITE = 20  # Moves wait meanwhile, and each guest costs a check of every foreign key.
 
 
 class Expiry:

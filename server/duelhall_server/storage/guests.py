@@ -5,10 +5,10 @@ from datetime import datetime
 from sqlalchemy import Connection, Select, delete, exists, select
 
 from duelhall_server.storage import schema
-from duelhall_server.storage.schema import accounts, tokens
+from duelhall_server.storage.schema import accounts, seats, tokens
 from duelhall_server.storage.tokens import LAST_USE
 
-# These rows go with the guest. Any other mention, such as a seat or a ban, keeps it.
+# These rows go with the guest. A seat keeps it, and so does any other mention, such as a ban.
 _BELONGINGS = (
     tokens.c.account_id,
     schema.settings.c.account_id,
@@ -19,7 +19,9 @@ _MENTIONS = [
     key.parent
     for table in schema.metadata.tables.values()
     for key in table.foreign_keys
-    if table is not accounts and key.column is accounts.c.id and key.parent not in set(_BELONGINGS)
+    if table not in (accounts, seats)
+    and key.column is accounts.c.id
+    and key.parent not in set(_BELONGINGS)
 ]
 
 
@@ -40,5 +42,10 @@ def _abandoned(since: datetime) -> Select[int]:
         accounts.c.guest,
         accounts.c.created_at < since,
         ~exists().where(tokens.c.account_id == accounts.c.id, since <= LAST_USE),
-        *(~exists().where(column == accounts.c.id) for column in _MENTIONS),
+        ~exists().where(seats.c.account_id == accounts.c.id),
+        # Most of these have no index, so SQLite would read them anew for each guest in an EXISTS.
+        *(
+            accounts.c.id.not_in(select(column).where(column.is_not(None)).distinct())
+            for column in _MENTIONS
+        ),
     )
