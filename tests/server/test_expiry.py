@@ -83,6 +83,7 @@ async def test_only_a_guest_who_has_no_game_and_stays_away_is_deleted(server):
     await server.http("PATCH", "/settings", {"publish_notes": True}, by=idle)
     await server.admin("PUT", f"/accounts/{banned}/ban", {"reason": "a test"})
     await server.restart()
+    await server.hall.expiry.sweeping.run_now()  # So that the sweep at the start is over.
     let_pass(server, days=31)
     await server.get("/me", by=returning)
     new = await new_guest(server)
