@@ -182,6 +182,21 @@ async def test_a_leak_on_any_route_fails(monkeypatch, plant, game, fault):
         await check_secrecy()
 
 
+@pytest.mark.slow
+async def test_states_that_one_server_repeats_after_a_stall_are_no_leak(monkeypatch):
+    real, stalls = secrecy._every_path, [True]
+
+    async def every_path(server, places):
+        if stalls and stalls.pop():
+            server.hall.tables.repeat_states()
+        return await real(server, places)
+
+    monkeypatch.setattr(secrecy, "_every_path", every_path)
+    monkeypatch.setattr(secrecy, "game_ids", lambda: ["tic-tac-toe"])
+    assert "stayed the same" in await check_secrecy()
+    assert not stalls
+
+
 async def test_a_tampered_database_fails(server):
     players = await server.pair()
     (*_, played), _ = await play_match(*players, "arcomage")

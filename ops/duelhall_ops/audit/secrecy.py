@@ -176,7 +176,12 @@ def _steady(received: list[Any], ids: set[str]) -> list[Any]:
 
     text = _ID.sub(lambda word: "ID" if word[0] in ids else word[0], json.dumps(received))
     steady: list[Any] = json.loads(text, object_hook=without_chance)
-    return steady
+    # A server that has stood still sends its states again, and a busy machine may stall only one.
+    return [
+        message
+        for place, message in enumerate(steady)
+        if message.get("type") != "state" or message not in steady[:place]
+    ]
 
 
 def _differences(one: Any, other: Any, where: str) -> Iterator[str]:
