@@ -90,17 +90,22 @@ def test_a_script_s_constant_is_learnt_a_locked_one_is_not_and_a_run_resumes(met
     ("before", "after", "verdicts"),
     [(-1, 1, []), (1, 1, ["It has not been shown to beat"]), (1, -1, ["It is weaker than"])],
 )
-def test_a_run_says_so_if_it_has_not_beaten_its_start(before, after, verdicts, tmp_path):
+def test_a_run_that_has_not_beaten_its_start_says_so_and_writes_no_worse_bot(
+    before, after, verdicts, tmp_path
+):
     subject = subject_of(file("mine.rules", STEERED), TICS)
     start, told = subject.values | {"sense": before}, []
     evolution = Evolution(
         ground=Ground.of(TICS), subject=subject, start=start, locked=[], seed=1, games=2, spread=1
     )
     with Crew(0) as crew:
-        train(
+        found = train(
             evolution, {}, lambda *_: start | {"sense": after}, 1, 20, tmp_path, crew, told.append
         )
     assert [line.partition(" its start")[0] for line in told if "--spread" in line] == verdicts
+    written = {path.stem: numbers(parse(path.read_text())) for path in tmp_path.glob("*.rules")}
+    assert written.pop("trained") == found["values"] == start | {"sense": 1}
+    assert written == ({"rejected": start | {"sense": -1}} if after < before else {})
 
 
 def test_pbil_does_not_take_a_step_that_ruins_its_centre(monkeypatch):
@@ -293,6 +298,7 @@ async def test_the_commands_write_files_that_duel_and_bot_run_take(commands, ser
         )
     assert (
         found["one"]["values"] == found["two"]["values"]
+        and found["one"]["tests"] == found["two"]["tests"]
         and len(found["rules"]["turning_points"]) == 8
     )
     assert "try king" in await commands.fails(

@@ -15,7 +15,10 @@ from duelhall_lab.work.ground import Ground, Player, described, seed_for
 from duelhall_lab.work.notebook import Notebook, Work
 from duelhall_lab.work.rates import Rate
 
-BOT_FILES = ("trained.toml", "trained.rules", "trained.py", "rulebases.rules")
+BOT_FILES = (
+    *(f"{name}.{kind}" for name in ("trained", "rejected") for kind in ("toml", "rules", "py")),
+    "rulebases.rules",
+)
 WRITTEN = (*BOT_FILES, "curve.svg", "curve.csv", "result.json")
 
 _POINTS = 10
@@ -39,7 +42,10 @@ def train(
     crew: Crew,
     tell: Callable[[str], None],
 ) -> Json | None:
-    """None after Ctrl-C, which still leaves the file as it stands."""
+    """Runs the steps and tests what they lead to. If that loses to the start, it keeps the start.
+
+    Returns None after Ctrl-C, which leaves the file as it stands, untested.
+    """
     ground, subject, seed = evolution.ground, evolution.subject, evolution.seed
     start, every = subject.player(evolution.start), max(1, steps // _POINTS)
     terms = ground.described() | method | {"start": described(start), "locked": evolution.locked}
@@ -67,7 +73,15 @@ def train(
     if low <= 0.5:
         verdict = "is weaker than" if high < 0.5 else "has not been shown to beat"
         tell(f"It {verdict} its start. A good start needs more --games and a lower --spread.")
-    return {"file": str(file), "values": work.values, "tests": tested}
+    rejected = file.with_stem("rejected")
+    if tested[0]["score"] >= 0.5:
+        rejected.unlink(missing_ok=True)  # From before the run went on with more steps.
+        return {"file": str(file), "values": work.values, "tests": tested, "rejected": None}
+    rejected.write_bytes(subject.player(work.values).code)
+    file.write_bytes(start.code)
+    tell(f"So {file} keeps the start's numbers. Those that were tested are in {rejected}.")
+    kept = {"file": str(file), "values": evolution.start}
+    return kept | {"tests": tested, "rejected": str(rejected)}
 
 
 def fresh_test(
