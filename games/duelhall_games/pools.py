@@ -2,15 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from duelhall_games.checking import MOST_CARDS
 from duelhall_games.contract import Game
 from duelhall_games.errors import BadRules, BadSheet
-from duelhall_games.spreadsheet_reading import read_sheet
+from duelhall_games.spreadsheet_reading import Sheet, read_sheet
 from duelhall_games.spreadsheets import sheet_text
 from duelhall_games.values import Json
 
 MOST_BYTES = 256 * 1024
+
+
+class PoolFile(NamedTuple):
+    game: Game
+    code_page: str | None
+    """That its text was read in, unless it is Unicode, plain ASCII or a workbook."""
 
 
 def pool_text(game: Game) -> str:
@@ -20,6 +27,10 @@ def pool_text(game: Game) -> str:
 
 
 def read_pool(game: Game, content: bytes) -> Game:
+    return read_pool_file(game, content).game
+
+
+def read_pool_file(game: Game, content: bytes, code_page: str | None = None) -> PoolFile:
     """Returns `game` with the cards of a CSV or .xlsx file in place of its own.
 
     Raises `BadRules`, which names the row and the column at fault.
@@ -30,7 +41,8 @@ def read_pool(game: Game, content: bytes) -> Game:
     cards: list[Json] = []
     rows: dict[object, int] = {}
     try:
-        for row, cells in _rows(game, content):
+        sheet = read_sheet(content, lambda text: _column_name(text) in game.card_columns, code_page)
+        for row, cells in _rows(game, sheet):
             cards.append(
                 card := {name: _read(game, row, name, cells[name]) for name in game.card_columns}
             )
@@ -43,14 +55,13 @@ def read_pool(game: Game, content: bytes) -> Game:
     except BadSheet as problem:
         raise BadRules(str(problem)) from None
     try:
-        return game.with_cards(cards)
+        return PoolFile(game.with_cards(cards), sheet.code_page)
     except BadRules as problem:
         raise BadRules(str(problem).removeprefix("rules.cards: ")) from None
 
 
-def _rows(game: Game, content: bytes) -> Iterator[tuple[int, dict[str, str]]]:
+def _rows(game: Game, sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
     """Yields each row's number, and its cells by the name of their column."""
-    sheet = read_sheet(content, lambda heading: _column_name(heading) in game.card_columns)
     names = [_column_name(heading) for heading in sheet.header]
     if missing := [name for name in game.card_columns if name not in names]:
         raise BadSheet(f"the header lacks columns that {game.title} needs: {', '.join(missing)}")

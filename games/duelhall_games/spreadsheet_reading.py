@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 from typing import NamedTuple, TypeAlias
 
-from duelhall_games.decoding import decode
+from duelhall_games.decoding import Decoded, decode
 from duelhall_games.errors import BadSheet
 from duelhall_games.spreadsheets import FORMULA_SIGNS
 from duelhall_games.workbooks import is_workbook, read_workbook
@@ -41,21 +41,21 @@ class Sheet(NamedTuple):
     rows: Iterator[Row]
     """Those under the header that are not empty. A malformed one raises `BadSheet`."""
 
-    encoding: str | None
-    """Of a text file, unless it is plain ASCII."""
+    code_page: str | None
+    """Of a text file that is neither Unicode nor plain ASCII."""
 
     title: str | None
     """Of the sheet, in a workbook."""
 
 
-def read_sheet(content: bytes, is_known: IsKnown) -> Sheet:
+def read_sheet(content: bytes, is_known: IsKnown, code_page: str | None = None) -> Sheet:
     """Finds the header, which is the row near the top with the most headings that are known.
 
     If none is known, it is the first of the widest rows. Raises `BadSheet`.
     """
     if is_workbook(content):
         return _from_workbook(content, is_known)
-    return _from_text(content, is_known)
+    return _from_text(decode(content, code_page), is_known)
 
 
 def _from_workbook(content: bytes, is_known: IsKnown) -> Sheet:
@@ -76,8 +76,8 @@ def _from_workbook(content: bytes, is_known: IsKnown) -> Sheet:
     return Sheet(header.cells, _with_data(rows, header), None, sheet.title)
 
 
-def _from_text(content: bytes, is_known: IsKnown) -> Sheet:
-    text, encoding = decode(content)
+def _from_text(decoded: Decoded, is_known: IsKnown) -> Sheet:
+    text, code_page = decoded
     if "\0" in text:
         raise BadSheet("it is neither text nor an .xlsx workbook; save it as CSV or as .xlsx")
     lines = io.StringIO(text, newline=None).readlines()
@@ -91,7 +91,7 @@ def _from_text(content: bytes, is_known: IsKnown) -> Sheet:
     records = _records(lines, delimiter, header.number)
     header = next(records)  # In full, this time.
     rows = _none_too_wide(_with_data(records, header), header, delimiter)
-    return Sheet(header.cells, rows, None if content.isascii() else encoding, None)
+    return Sheet(header.cells, rows, code_page, None)
 
 
 def _likeliest_header(rows: list[Row], is_known: IsKnown) -> int:

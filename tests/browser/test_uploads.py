@@ -34,7 +34,7 @@ async def test_a_roster_imported_in_two_cases_is_one_group(server, browser, axe)
     await expect(page.locator(".acts li")).to_have_count(1)
 
 
-async def test_menus_name_the_columns_of_unknown_headings(server, browser, axe):
+async def test_menus_name_unknown_columns_and_the_code_page(server, browser, axe):
     page = await browser.open(server, "/admin/rosters", by=await server.operator())
     book = workbook([["<i>Wer</i>", "Kennung"], ["Orla Quill", 900101]])
     await page.get_by_label("Group, such as").fill("class")
@@ -45,6 +45,16 @@ async def test_menus_name_the_columns_of_unknown_headings(server, browser, axe):
     assert await faults_of(page, axe, "roster-columns") == []
     await press(page, "Import")
     await expect(page.locator(".acts li")).to_contain_text("Orla Quill · 900101Invitation")
+
+    await page.get_by_label("Roster", exact=True).set_input_files(
+        upload("a.csv", "Wer,Email\nTéo Fűr,tf@example.edu".encode("cp1250"))
+    )
+    await expect(page.get_by_text("Read as windows-1252, it has: Téo Fûr")).to_be_visible()
+    await page.get_by_role("combobox", name="Name", exact=True).select_option("Wer")
+    await page.get_by_label("Code page").select_option("windows-1250")
+    await expect(page.get_by_text("Read as windows-1250, it has: Téo Fűr")).to_be_visible()
+    await press(page, "Import")
+    await expect(page.locator(".acts li", has_text="tf@")).to_contain_text("Téo Fűr")
 
 
 async def test_loading_a_pool_under_a_name_in_use_asks_first(server, browser):
@@ -70,6 +80,7 @@ async def test_loading_a_pool_under_a_name_in_use_asks_first(server, browser):
     await press(question, "Replace")
     await expect(form).to_have_count(0)
     assert "Épée" in await stored()
+    await expect(page.locator(".toast")).to_contain_text("read as windows-1252")
 
 
 async def test_the_analysis_opens_a_file_s_good_games_and_lists_the_bad(commands, browser):

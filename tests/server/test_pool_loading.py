@@ -27,6 +27,15 @@ async def test_a_pool_reads_the_same_as_a_workbook_or_as_windows_text(server):
     assert EDITED.rules["cards"][0]["name"] == "Coup d\u2019épée"
 
 
+async def test_a_load_names_the_code_page_and_takes_another(server):
+    body = {"file": b64encode(CARDS.replace("épée", "Erő").encode("cp1250")).decode()}
+    for code_page, name in [("windows-1252", "Erõ"), ("windows-1250", "Erő")]:
+        answer = await server.admin("PUT", POOL, body | {"code_page": code_page, "replace": True})
+        assert answer["code_page"] == code_page
+        assert name in (await server.http("GET", "/games/token-battle/cards?pool=spring")).text
+    assert (await server.admin("PUT", POOL, {"cards": CARDS, "replace": True}))["code_page"] is None
+
+
 async def test_neither_cards_nor_ratios_are_replaced_unasked(server):
     ids = [card["id"] for card in EDITED.rules["cards"]]
     measured = {"cards": CARDS, "ratios": Ratios.even(EDITED.rules_hash, ids).model_dump()}

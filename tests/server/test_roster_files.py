@@ -40,6 +40,20 @@ def test_one_name_is_enough_to_decode_it(name, encoding):
 
 
 @pytest.mark.parametrize(
+    ("name", "encoding", "code_page", "read_as"),
+    [
+        ("Gergő Fűr", "cp1250", "windows-1250", "windows-1250"),
+        ("Téo Müller", "mac-roman", "macintosh", "macintosh"),
+        ("Gergő Fűr", "utf-8", "windows-1252", None),
+        ("Gergő Fűr", "utf-16", "windows-1252", None),
+    ],
+)
+def test_a_named_code_page_is_taken_unless_the_text_is_unicode(name, encoding, code_page, read_as):
+    file = read_roster_file(f"Name\n{name}".encode(encoding), {}, code_page)
+    assert ([person.name for person in file.people], file.code_page) == ([name], read_as)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         f"First name,Last name,ID number,Email address,Groups\n{ROW},A",

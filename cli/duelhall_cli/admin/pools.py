@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from duelhall_cli.admin.rosters import GivenCodePage
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.lab.shared import GameId, game_with
 from duelhall_cli.printing import print_json, print_table
@@ -30,6 +31,7 @@ def load(
     replace: Annotated[
         bool, Option("--replace", help="Replace another pool of this name without asking.")
     ] = False,
+    code_page: GivenCodePage = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Offer a pool in the sandbox and in unrated challenges."""
@@ -38,7 +40,7 @@ def load(
 
     is_run = cards.is_dir()
     edited, ratios = read_ratios(
-        game_with(game, None if is_run else cards), cards if is_run else None
+        game_with(game, None if is_run else cards, code_page), cards if is_run else None
     )
     body = {"cards": pool_text(edited), "ratios": ratios and ratios.model_dump()}
     remote, route = Remote(url), ("admin", "pools", game, name)

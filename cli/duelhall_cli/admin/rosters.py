@@ -10,6 +10,7 @@ from typer import Argument, Option
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.printing import print_json, print_table
 from duelhall_cli.remote import Remote
+from duelhall_protocol.code_pages import CodePage
 
 app = typer.Typer(help="Turn a class list into invitations.")
 
@@ -17,6 +18,9 @@ Format = Annotated[Literal["table", "csv"], Option("--format", help="CSV has eac
 Heading = Annotated[
     str | None,
     Option(metavar="HEADING", help='Take this column, or with "" none.', show_default="recognised"),
+]
+GivenCodePage = Annotated[
+    CodePage | None, Option(help="Of a text file that is not Unicode.", show_default="inferred")
 ]
 
 
@@ -32,6 +36,7 @@ def import_roster(
     email_column: Heading = None,
     id_column: Heading = None,
     login_column: Heading = None,
+    code_page: GivenCodePage = None,
     form: Format = "table",
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
@@ -52,6 +57,7 @@ def import_roster(
         email_column=email_column,
         id_column=id_column,
         login_column=login_column,
+        code_page=code_page,
     )
     added = f"{answer['added']} new invitation{'s' * (answer['added'] != 1)}"
     total = f"{added}; {answer['group']} has {len(answer['people'])}."

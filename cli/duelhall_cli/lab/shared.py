@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from duelhall_cli.common import warn_if_uncompiled
 from duelhall_protocol import DuelhallError
+from duelhall_protocol.code_pages import CodePage
 
 if TYPE_CHECKING:
     from duelhall_games import Game
@@ -39,17 +40,20 @@ def tell(news: str) -> None:
     print(news, file=sys.stderr, flush=True)
 
 
-def game_with(game_id: str, cards: Path | None) -> "Game":
+def game_with(game_id: str, cards: Path | None, code_page: CodePage | None = None) -> "Game":
     from duelhall_games import BadRules, load_game
-    from duelhall_games.pools import MOST_BYTES, read_pool
+    from duelhall_games.pools import MOST_BYTES, read_pool_file
 
     game = load_game(game_id)
     if cards:
         try:
             with cards.open("rb") as file:
-                game = read_pool(game, file.read(MOST_BYTES + 1))
+                game, read_as = read_pool_file(game, file.read(MOST_BYTES + 1), code_page)
         except (BadRules, OSError) as problem:
             raise DuelhallError(f"{cards}: {problem}") from None
+        if read_as:
+            remedy = "" if code_page else " If a name has wrong letters, save it as .xlsx."
+            tell(f"{cards} was read as {read_as}.{remedy}")
     warn_if_uncompiled()
     return game
 

@@ -9,6 +9,7 @@ from itertools import islice
 from duelhall_games.errors import BadSheet
 from duelhall_games.spreadsheet_reading import Row, Sheet, read_sheet
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.code_pages import CodePage
 from duelhall_server.accounts import roster_columns
 from duelhall_server.accounts.roster_columns import FIELDS
 
@@ -17,6 +18,7 @@ MOST_PEOPLE = 5000
 _MOST_ROWS = 4 * MOST_PEOPLE
 _MOST_COLUMNS = 1000
 _LONGEST = 200
+_MOST_SAMPLES = 12
 
 _SUMMARY = re.compile(r"points( possible)?|date|(grand )?totals?|summe|gesamt|(class )?average")
 
@@ -60,7 +62,7 @@ class RosterFile:
     """The heading of the column that was taken for each field."""
 
     skipped: list[SkippedRow]
-    encoding: str | None
+    code_page: str | None
     sheet: str | None
 
     def report(self) -> list[str]:
@@ -68,10 +70,10 @@ class RosterFile:
         taken = [f'{FIELDS[field]} from "{heading}"' for field, heading in self.columns.items()]
         where = f' of the sheet "{self.sheet}"' if self.sheet else ""
         lines = [f"Columns{where}: {', '.join(taken)}."]
-        if self.encoding and not self.encoding.startswith("UTF"):
+        if self.code_page:
             lines.append(
-                f"The text was read as {self.encoding}. If a name has wrong letters, "
-                "save the file as .xlsx and import it again."
+                f"The text was read as {self.code_page}. If a name has wrong letters, "
+                "choose its code page in the page's menu or with --code-page, and import it again."
             )
         skipped = [f'Skipped row {one.row}, "{one.text}": {one.reason}.' for one in self.skipped]
         return lines + (skipped or ["No row was skipped."])
@@ -83,28 +85,46 @@ class Headings:
     columns: dict[str, str]
     """The heading that is recognised for each field, where there is just one."""
 
+    code_page: str | None
+    """That the text was read in, unless it is Unicode, plain ASCII or a workbook."""
+
+    samples: list[str]
+    """Cells that together show the letters which depend on the code page."""
+
 
 def read_roster(content: bytes) -> list[Person]:
     return list(read_roster_file(content, {}).people)
 
 
-def read_roster_file(content: bytes, named: Mapping[str, str]) -> RosterFile:
+def read_roster_file(
+    content: bytes, named: Mapping[str, str], code_page: CodePage | None = None
+) -> RosterFile:
     """Reads CSV or a workbook, or refuses it whole. `named` has chosen headings, by field."""
     with _refusing():
-        sheet, rows = _table(content, named)
+        sheet, rows = _table(content, named, code_page)
         places = roster_columns.choose_columns(sheet.header, rows, named)
         people, skipped = _people(sheet.header, rows, places)
     columns = {field: sheet.header[place] for field, place in places.items()}
-    return RosterFile(people, columns, skipped, sheet.encoding, sheet.title)
+    return RosterFile(people, columns, skipped, sheet.code_page, sheet.title)
 
 
-def read_headings(content: bytes) -> Headings:
+def read_headings(content: bytes, code_page: CodePage | None = None) -> Headings:
     """Lists a file's headings, for someone who is to choose among them."""
     with _refusing():
-        sheet, rows = _table(content, {})
+        sheet, rows = _table(content, {}, code_page)
     found = roster_columns.likeliest_columns(sheet.header, rows, set())
     columns = {field: sheet.header[places[0]] for field, places in found.items() if not places[1:]}
-    return Headings([heading for heading in sheet.header if heading], columns)
+    headings = [heading for heading in sheet.header if heading]
+    return Headings(headings, columns, sheet.code_page, _samples(rows) if sheet.code_page else [])
+
+
+def _samples(rows: list[Row]) -> list[str]:
+    """Returns the first cell in which each letter beyond ASCII occurs."""
+    cells = (cell[:40] for row in rows for cell in row.cells if not cell.isascii())
+    first: dict[str, str] = {}
+    for cell in cells:
+        first |= {letter: cell for letter in cell if not (letter.isascii() or letter in first)}
+    return list(dict.fromkeys(first.values()))[:_MOST_SAMPLES]
 
 
 @contextmanager
@@ -115,14 +135,16 @@ def _refusing() -> Iterator[None]:
         raise Refusal(Code.BAD_MESSAGE, f"this roster cannot be read: {cause}") from None
 
 
-def _table(content: bytes, named: Mapping[str, str]) -> tuple[Sheet, list[Row]]:
+def _table(
+    content: bytes, named: Mapping[str, str], code_page: CodePage | None
+) -> tuple[Sheet, list[Row]]:
     chosen = [heading for heading in named.values() if heading]
 
     def is_known(heading: str) -> bool:
         is_chosen = any(roster_columns.same_heading(heading, one) for one in chosen)
         return is_chosen or roster_columns.is_known(heading)
 
-    sheet = read_sheet(content, is_known)
+    sheet = read_sheet(content, is_known, code_page)
     if len(sheet.header) > _MOST_COLUMNS and any(sheet.header[_MOST_COLUMNS:]):
         raise BadSheet(f"the limit on a roster is {_MOST_COLUMNS} columns")
     rows = [

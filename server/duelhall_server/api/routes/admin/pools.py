@@ -7,8 +7,9 @@ from fastapi import APIRouter
 from pydantic import Base64Bytes, Field
 
 from duelhall_games import BadRules, Ratios
-from duelhall_games.pools import read_pool
+from duelhall_games.pools import read_pool_file
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.code_pages import CodePage
 from duelhall_protocol.requests import Label
 from duelhall_server.api.desk import AtDesk
 from duelhall_server.api.routes.admin.bodies import Order, Title
@@ -27,6 +28,9 @@ class NewPool(Order):
     file: Base64Bytes | None = Field(default=None, strict=False)
     """In place of `cards`: a CSV or .xlsx file as it was saved."""
 
+    code_page: CodePage | None = None
+    """Of a `file` of text that is not Unicode. By default it is inferred."""
+
     replace: bool = False
     """Whether it may take the place of another pool of its name. If not, the status is 409."""
 
@@ -42,8 +46,14 @@ class Effect:
     """Saved decks that the default pool until now allows, and this one does not."""
 
 
+@dataclass(frozen=True)
+class Loaded(Effect):
+    code_page: str | None
+    """That the file was read in, unless it is Unicode, plain ASCII or a workbook."""
+
+
 @router.put("")
-async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Effect:
+async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Loaded:
     """Stores a pool, which can then be named in a sandbox or an unrated challenge."""
     if (body.cards is None) == (body.file is None):
         raise Refusal(Code.BAD_MESSAGE, "give the pool either as `cards` or as `file`")
@@ -53,7 +63,8 @@ async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Ef
         raise Refusal(Code.FORBIDDEN, f"the limit on a game's pools is {_MOST_POOLS}; remove one")
     try:
         cards = body.file or (body.cards or "").encode("utf-8-sig", "replace")
-        edited = await asyncio.to_thread(read_pool, rulebooks.current(game, SHIPPED), cards)
+        shipped = rulebooks.current(game, SHIPPED)
+        edited, code_page = await asyncio.to_thread(read_pool_file, shipped, cards, body.code_page)
     except BadRules as problem:
         raise Refusal(Code.BAD_MESSAGE, f"this pool cannot be used: {problem}") from None
     ratios, ids = body.ratios, [card["id"] for card in edited.rules["cards"]]
@@ -63,7 +74,7 @@ async def load_pool(game: Label, pool: Title, body: NewPool, desk: AtDesk) -> Ef
     effect = await _effect(desk, Pool(pool, edited, ratios))
     await loading.write(pools.keep, pool, edited, ratios, body.replace)
     await desk.hall.upkeep.refresh()
-    return effect
+    return Loaded(**vars(effect), code_page=code_page)
 
 
 @router.post("/default")

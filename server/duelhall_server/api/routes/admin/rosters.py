@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Request
 from starlette.responses import Response
 
+from duelhall_protocol.code_pages import CodePage
 from duelhall_server.accounts.roster_columns import FIELDS
 from duelhall_server.accounts.rosters import Headings, SkippedRow, read_headings, read_roster_file
 from duelhall_server.api.desk import AtDesk
@@ -27,6 +28,9 @@ _FILE_BODY = {"requestBody": {"required": True, "content": _FILE_TYPES}}
 Heading = Annotated[
     str | None,
     Query(max_length=1000, description="A heading of the file. An empty one takes no column."),
+]
+GivenCodePage = Annotated[
+    CodePage | None, Query(description="Of text that is not Unicode. By default it is inferred.")
 ]
 
 
@@ -81,9 +85,11 @@ async def list_groups(desk: AtDesk) -> Groups:
 
 
 @router.post("/roster-headings", openapi_extra=_FILE_BODY)
-async def list_headings(request: Request, desk: AtDesk) -> Headings:
+async def list_headings(
+    request: Request, desk: AtDesk, code_page: GivenCodePage = None
+) -> Headings:
     """Lists the headings of a roster's file, and those that an import would take."""
-    return await asyncio.to_thread(read_headings, await request.body())
+    return await asyncio.to_thread(read_headings, await request.body(), code_page)
 
 
 @router.post("/groups/{group}", openapi_extra=_FILE_BODY)
@@ -92,10 +98,11 @@ async def import_roster(
     named: Annotated[dict[str, str], Depends(_named_columns)],
     request: Request,
     desk: AtDesk,
+    code_page: GivenCodePage = None,
 ) -> Imported:
     """Makes an invitation for each person who is new to the group. It removes nobody."""
     database = desk.hall.database
-    file = await asyncio.to_thread(read_roster_file, await request.body(), named)
+    file = await asyncio.to_thread(read_roster_file, await request.body(), named, code_page)
     group = await database.read(roster.stored_name, group)
     importing = desk.action("import roster", group, people=len(file.people))
     cells = {person: row.cells for person, row in file.people.items()}

@@ -7,6 +7,7 @@ import { note, panel, row, tag } from "../layout.js";
 import { toast } from "../toast.js";
 import { counted } from "../words.js";
 import { act, formDialog, item, list } from "./acts.js";
+import { codePageMenu } from "./code-pages.js";
 
 const MOST_BYTES = 256 * 1024;
 
@@ -58,18 +59,22 @@ function load({ id, title }) {
   const name = h("input", { required: true, autofocus: true, autocapitalize: "none" });
   const cards = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt,.xlsx" });
   const ratios = h("input", { type: "file", accept: ".json" });
+  const codePage = codePageMenu();
   const inputs = [
     field("Name", name),
     field("Cards", cards),
+    field("Code page, if letters come out wrong", codePage),
     field("The lab's ratios.json, if you have it", ratios),
   ];
   formDialog(`A pool for ${title}`, inputs, "Load", async () => {
     const body = {
       file: await encoded(cards.files?.[0]),
+      code_page: codePage.value || null,
       ratios: await ratiosIn(ratios.files?.[0]),
     };
-    const { broken_decks } = await store(id, name.value.trim(), body);
-    toast(`Loaded. As the default it would break ${counted(broken_decks, "saved deck")}.`);
+    const { broken_decks, code_page } = await store(id, name.value.trim(), body);
+    const loaded = code_page ? `Loaded, with its text read as ${code_page}.` : "Loaded.";
+    toast(`${loaded} As the default it would break ${counted(broken_decks, "saved deck")}.`);
   });
 }
 

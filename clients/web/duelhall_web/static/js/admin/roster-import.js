@@ -7,6 +7,7 @@ import { fields, note, panel } from "../layout.js";
 import { go } from "../router.js";
 import { attempt } from "../toast.js";
 import { counted } from "../words.js";
+import { codePageMenu } from "./code-pages.js";
 
 /** Each field of a roster, with its parameter and its label. @type {[string, string, string][]} */
 const COLUMNS = [
@@ -40,10 +41,18 @@ function columnMenus({ headings, columns }) {
     : "None of this file's headings is known. Choose the columns to take.";
   return {
     elements: [note(advice), fields(COLUMNS.map(([, , label], at) => field(label, menus[at])))],
-    query: () =>
-      new URLSearchParams(isChanged ? COLUMNS.map(([, key], at) => [key, menus[at].value]) : []),
+    headings,
+    chosen: () =>
+      isChanged ? Object.fromEntries(COLUMNS.map(([, key], at) => [key, menus[at].value])) : {},
   };
 }
+
+/** Lets the operator check the letters before importing. @param {{code_page: string | null, samples: string[]}} found @param {HTMLSelectElement} menu */
+const codePageCheck = ({ code_page, samples }, menu) =>
+  code_page && [
+    note(`Read as ${code_page}, it has: ${samples.join(" · ")}`),
+    field("Code page, if those letters are wrong", menu),
+  ];
 
 /** @param {string} shown The group that is on show. */
 export function importer(shown) {
@@ -57,21 +66,32 @@ export function importer(shown) {
   const choosing = h("div", { class: "stack", hidden: true });
   /** @type {ReturnType<typeof columnMenus> | null} */
   let menus = null;
+  const codePage = codePageMenu();
+  const query = (columns = {}) =>
+    new URLSearchParams({ ...columns, ...(codePage.value && { code_page: codePage.value }) });
 
-  file.onchange = attempt(async () => {
-    const chosen = file.files?.[0];
-    menus = null;
-    choosing.hidden = true;
-    const found = chosen && (await api("POST", "/admin/roster-headings", chosen));
-    if (!found || chosen !== file.files?.[0]) return;
-    menus = columnMenus(found);
-    fill(choosing, menus.elements);
+  const preview = attempt(async () => {
+    const [chosen, asked] = [file.files?.[0], codePage.value];
+    const found = chosen && (await api("POST", `/admin/roster-headings?${query()}`, chosen));
+    if (!found || chosen !== file.files?.[0] || asked !== codePage.value) return;
+    // Another code page keeps the columns that were chosen, unless it changes the headings.
+    if (`${menus?.headings}` !== `${found.headings}`) menus = columnMenus(found);
+    const hadFocus = document.activeElement === codePage;
+    fill(choosing, codePageCheck(found, codePage), menus?.elements);
     choosing.hidden = false;
+    if (hadFocus) codePage.focus();
   });
+  codePage.onchange = preview;
+  file.onchange = () => {
+    menus = null;
+    codePage.value = "";
+    choosing.hidden = true;
+    preview();
+  };
 
   async function send() {
     const address = path`/admin/groups/${group.value.trim()}`;
-    const answer = await api("POST", `${address}?${menus?.query() ?? ""}`, file.files?.[0]);
+    const answer = await api("POST", `${address}?${query(menus?.chosen())}`, file.files?.[0]);
     report = [`${counted(answer.added, "new invitation")} in ${answer.group}.`, ...answer.report];
     await go(path`/admin/rosters?group=${answer.group}`);
   }
