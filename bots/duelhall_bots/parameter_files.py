@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from duelhall import BotError
 from duelhall_games import Parameter
+from duelhall_protocol.validation import explain
 
 MAX_BYTES = 64 * 1024
 
@@ -36,8 +37,7 @@ class ParameterFile(BaseModel):
         except UnicodeDecodeError:
             raise BotError(f"{name} is not UTF-8 text; save it as UTF-8") from None
         except ValidationError as invalid:
-            first = invalid.errors()[0]
-            raise BotError(f"{name}: {str(first['loc'][0])[:40]}: {first['msg']}") from None
+            raise BotError(f"{name}: {explain(invalid.errors()[0])}") from None
         except RecursionError:
             raise BotError(f"{name}: a parameter is a number or a switch, never a list") from None
         except ValueError as problem:

@@ -1,5 +1,6 @@
 """Turns pydantic's validation errors into plain sentences."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
@@ -31,6 +32,7 @@ _REQUIREMENTS = {
     "list_type": "must be a list",
     "tuple_type": "must be a list",
     "json_invalid": "is not valid JSON",
+    "base64_decode": "must be in base64",
     "int_parsing_size": "has too many digits",
     **dict.fromkeys(["int_type", "int_parsing", "int_from_float"], _WHOLE_NUMBER),
     **dict.fromkeys(["float_type", "float_parsing", "finite_number"], _NUMBER),
@@ -53,10 +55,14 @@ def explain(error: Mapping[str, Any], location: Sequence[object] | None = None) 
     kind, context = error["type"], dict(error.get("ctx", {}))
     if kind == "value_error":
         return _our_own(field, str(context["error"]))
-    if kind not in get_args(ErrorType):
+    if kind not in get_args(ErrorType) and kind not in _REQUIREMENTS:
         return _our_own(field, error["msg"])
     if kind == "string_type" and path[-1:] == ("str",):  # The first choice of a union.
         return f"{field.removesuffix('.str')} must be text, a whole number, true or false"
+    if kind == "literal_error" and path[-1:] == ("[key]",):  # The name of a dictionary's entry.
+        return f"{field.removesuffix('.[key]')} is not known here; use {context['expected']}"
+    if words := re.fullmatch(r"\^\(([\w|-]+)\)\$", str(context.get("pattern"))):
+        return f"{field} must be one of {words[1].replace('|', ', ')}"
     if kind == "string_too_short" and context["min_length"] == 1:
         return f"{field} must not be blank"
     if field.endswith("_ms"):

@@ -35,7 +35,7 @@ def test_saved_parameters_load_and_steer_the_bot(tmp_path):
         (HEAD + "king = 2,5", "not valid TOML"),
         (HEAD + "king = nan", "must lie within"),
         (HEAD + "king = 1\nking = 2", "not valid TOML"),
-        ("king = 3\n" + HEAD, "king: Extra inputs"),
+        ("king = 3\n" + HEAD, "king is not known here"),
         (HEAD.replace("minimax", "greedy"), "not a built-in bot with parameters"),
         (HEAD.replace("minimax", "./evil.py"), "not a built-in bot with parameters"),
         (HEAD.replace("minimax", "scorer"), "does not play checkers"),

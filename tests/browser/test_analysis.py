@@ -62,8 +62,18 @@ async def test_both_sides_move_and_each_estimates_by_its_own_parameters(
     for move in ("2-6", "29-25"):
         await page.locator(f"[data-move='{move}']").click()
         await expect(page.locator(".move").first).to_contain_text(move)
+    questions = []
+    page.on("dialog", lambda leaving: questions.append(leaving.type) or leaving.accept())
     await page.reload()
     await expect(page.locator(".move")).to_have_count(2)
+    assert questions == ["beforeunload"]
+
+    await button(page, "Save").click()
+    await saved(page, button(page, "Save as Replay"), tmp_path)
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await page.reload()
+    await expect(page.locator(".move")).to_have_count(2)
+    assert questions == ["beforeunload"]
 
 
 async def test_a_game_is_saved_and_opened_in_either_numbering(commands, browser, tmp_path):

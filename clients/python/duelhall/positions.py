@@ -16,6 +16,7 @@ from duelhall.bot import Turn
 from duelhall.files import read_within
 from duelhall_protocol import DuelhallError
 from duelhall_protocol.messages import State
+from duelhall_protocol.validation import explain
 
 FORMAT = 1
 MAX_BYTES = 64 * 1024 * 1024
@@ -87,7 +88,7 @@ def read_position(path: Path, *, unpickle: bool = False) -> tuple[Position, dict
         raise DuelhallError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except ValidationError as invalid:
         first = invalid.errors()[0]
-        cause = f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "it is no JSON object"
+        cause = explain(first) if first["loc"] else "it is no JSON object"
         raise DuelhallError(f"{path} is not a saved position of format {FORMAT}: {cause}") from None
     except RecursionError:
         raise DuelhallError(f"{path}: the limit on nesting is {MAX_DEPTH} levels") from None

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from duelhall.http import base_url
 from duelhall_protocol import DuelhallError
+from duelhall_protocol.validation import explain
 
 
 class Person(BaseModel):
@@ -99,8 +100,7 @@ def _read() -> _File:
     except UnicodeDecodeError:
         raise DuelhallError(f"{path()} is not UTF-8 text; save it as UTF-8") from None
     except ValidationError as invalid:
-        first = invalid.errors()[0]
-        cause = ": ".join([*map(str, first["loc"]), first["msg"]])
+        cause = explain(invalid.errors()[0])
         raise DuelhallError(f"{path()} is not a token file of format 1: {cause}") from None
 
 

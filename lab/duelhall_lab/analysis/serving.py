@@ -16,6 +16,7 @@ from duelhall_lab.analysis.game_files import Opened
 from duelhall_lab.analysis.guard import Guard, refusal
 from duelhall_lab.analysis.questions import questions
 from duelhall_protocol import DuelhallError
+from duelhall_protocol.validation import explain
 from duelhall_web import STATIC, board_folder
 
 _PAGE = Path(__file__).with_name("static")
@@ -39,7 +40,7 @@ def make_app(game: Game, opened: Opened) -> ASGIApp:
 def _refuse(_: Request, problem: Exception) -> Response:
     if isinstance(problem, RequestValidationError):
         first = problem.errors()[0]
-        return refusal(400, f"{str(first['loc'][-1])[:40]}: {first['msg']}")
+        return refusal(400, explain(first, first["loc"][-1:]))
     return refusal(400, str(problem))
 
 

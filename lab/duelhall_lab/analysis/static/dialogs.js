@@ -4,6 +4,7 @@ import { button, dialog, field, form, select } from "/static/js/controls.js";
 import { h } from "/static/js/dom.js";
 import { capital } from "/static/js/words.js";
 import { download } from "./files.js";
+import { markSaved } from "./memory.js";
 import { ask, refusal, welcome } from "./server.js";
 
 /** @typedef {import("./study.js").Study} Study */
@@ -60,16 +61,19 @@ export async function setUp(study, table, drawing) {
 function parsed(text) {
   try {
     return JSON.parse(text);
-  } catch (problem) {
-    throw refusal(`This is not JSON: ${/** @type {Error} */ (problem).message}`);
+  } catch {
+    throw refusal("This is not JSON. Check its brackets, quotation marks and commas.");
   }
 }
 
 /** The whole line, whichever turn is on show. @param {Study} study @param {string | null} numbering */
 export async function save(study, numbering) {
   /** @param {string | null} pdn */
-  const write = async (pdn) =>
-    download(await ask("write-game", { record: study.line.record, pdn }));
+  async function write(pdn) {
+    const { line } = study;
+    download(await ask("write-game", { record: line.record, pdn }));
+    markSaved(`line.${study.lines.indexOf(line)}`);
+  }
   if (!numbering) return write(null);
   /** @type {(label: string, pdn: string | null, text: string) => Child} */
   const way = (label, pdn, text) =>

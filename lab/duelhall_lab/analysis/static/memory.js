@@ -9,3 +9,18 @@ export const recall = (key) =>
 /** @param {string} key @param {unknown} value */
 export const remember = (key, value) =>
   sessionStorage.setItem(`${welcome.run}.${key}`, JSON.stringify(value));
+
+/** @returns {string[]} */
+const unsaved = () => recall("unsaved") ?? [];
+
+/** Leaving the page asks first, until this is saved to a file. @param {string} key */
+export const markUnsaved = (key) => remember("unsaved", [...new Set([...unsaved(), key])]);
+
+/** @param {string} key */
+export const markSaved = (key) =>
+  remember(
+    "unsaved",
+    unsaved().filter((other) => other !== key),
+  );
+
+addEventListener("beforeunload", (event) => unsaved().length && event.preventDefault());

@@ -6,7 +6,7 @@ import { button, field } from "/static/js/controls.js";
 import { fill, h } from "/static/js/dom.js";
 import { download, pickFile } from "./files.js";
 import { toolButton } from "./icons.js";
-import { recall, remember } from "./memory.js";
+import { markSaved, markUnsaved, recall, remember } from "./memory.js";
 import { ask, welcome } from "./server.js";
 
 export class Side {
@@ -83,7 +83,7 @@ export class Side {
     });
     /** @param {unknown} value */
     const set = (value) => this.#set({ [name]: value });
-    input.onchange = () => set(typed(input));
+    input.onchange = () => (markUnsaved(this.#key), set(typed(input)));
     const reset = toolButton("reset", `Reset ${name} to ${usual}`, () => set(usual));
     this.#rows.set(name, { input, reset });
     const words = h(
@@ -140,6 +140,7 @@ export class Side {
   async #save(seat) {
     await this.#pending;
     download(await ask("write-parameters", { seat, parameters: this.judge.parameters }));
+    markSaved(this.#key);
   }
 }
 

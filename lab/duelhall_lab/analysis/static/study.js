@@ -1,7 +1,7 @@
 // The games and branches on this page, and the turn that is being looked at. None is ever dropped.
 
 import { Channel } from "/static/js/channel.js";
-import { recall, remember } from "./memory.js";
+import { markUnsaved, recall, remember } from "./memory.js";
 import { ask, welcome } from "./server.js";
 
 export class Study {
@@ -59,8 +59,9 @@ export class Study {
     if (line !== this.line || turn !== this.turn) return;
     if (known) return this.#arrive(known, turn + 1, true);
     const longer = { record, states: [...states.slice(0, turn + 1), after] };
-    if (turn === states.length - 1)
-      return this.#arrive(Object.assign(line, longer), turn + 1, true);
+    const isAtEnd = turn === states.length - 1;
+    markUnsaved(`line.${isAtEnd ? this.lines.indexOf(line) : this.lines.length}`);
+    if (isAtEnd) return this.#arrive(Object.assign(line, longer), turn + 1, true);
     const branches = this.lines.filter(({ root }) => root === line.root).length;
     const name = `${this.lines[line.root].name}, branch ${branches} at move ${turn + 1}`;
     const branch = { name, root: line.root, ...longer };

@@ -37,8 +37,8 @@ function fromJson(text) {
   let deck;
   try {
     deck = JSON.parse(text.trim());
-  } catch (problem) {
-    throw unreadable(`this is not valid JSON: ${/** @type {Error} */ (problem).message}`);
+  } catch {
+    throw unreadable("this is not valid JSON; check its brackets, quotation marks and commas");
   }
   const isStack = (/** @type {unknown} */ stack) =>
     Array.isArray(stack) && stack.every((id) => typeof id === "string");

@@ -1,0 +1,27 @@
+"""The analysis page's forms and files are refused in plain sentences."""
+
+from base64 import b64encode
+
+import httpx
+
+from duelhall_games import load_game
+from duelhall_lab.analysis.game_files import fresh
+from duelhall_lab.analysis.serving import make_app
+
+
+def file(name, text):
+    return {"name": name, "content": b64encode(text.encode()).decode()}
+
+
+async def test_no_answer_has_the_validator_s_own_words():
+    game = load_game("tic-tac-toe")
+    transport = httpx.ASGITransport(make_app(game, fresh(game)))
+    async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1/api") as page:
+        for question, body, sentence in [
+            ("judge", {"parameters": {}, "depth": 0}, "depth must be at least 1"),
+            ("judge", {"parameters": {}, "seconds": ""}, "seconds must be a number"),
+            ("read-game", {"name": "a.pdn", "content": "a"}, "content must be in base64"),
+            ("read-parameters", file("a.toml", 'bot = "minimax"'), "a.toml: game is missing"),
+        ]:
+            answer = await page.post(question, json=body)
+            assert answer.json()["message"].startswith(sentence)
