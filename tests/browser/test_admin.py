@@ -57,6 +57,8 @@ async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, bro
     await expect(alert).to_have_text("An entry in groups must have at most 64 characters.")
     await answer(page, "Create", Only_these_groups="")
     await press(page, "Reschedule cup")
+    await answer(page, "Reschedule", Start="20270-01-01T12:00")
+    await expect(page.locator("input:invalid")).to_be_focused()
     await answer(page, "Reschedule", Start="2020-01-01T12:00")
     await expect(alert).to_contain_text("has passed")
     await answer(page, "Reschedule", Start="2999-01-01T12:00")

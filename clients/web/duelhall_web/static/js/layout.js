@@ -47,9 +47,12 @@ export function localTime(moment) {
   return new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
+// Without a limit the field takes a year of five digits, which `Date` cannot read.
+const LATEST_TIME = "2999-12-31T23:59";
+
 /** @param {string | null} [moment] @param {boolean} [required] */
 export const timeInput = (moment, required) =>
-  h("input", { type: "datetime-local", value: localTime(moment), required });
+  h("input", { type: "datetime-local", value: localTime(moment), max: LATEST_TIME, required });
 
 /** @param {HTMLInputElement} input */
 export const momentIn = (input) => (input.value ? new Date(input.value).toISOString() : null);
