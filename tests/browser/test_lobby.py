@@ -23,6 +23,16 @@ async def test_a_challenge_can_be_accepted_over_a_dialog(server, browser):
     await expect(page.locator(".toast")).to_have_count(0)
 
 
+async def test_a_challenger_is_told_why_a_bot_declines(server, browser):
+    page, bot = await browser.open(server, by="one"), await server.bot("busy")
+    await press(game_card(page, "Checkers"), "Challenge a player")
+    await page.get_by_label("Their name").fill("busy")
+    await press(page, "Send the challenge")
+    offer = await bot.expect("challenged")
+    await bot.must("decline", challenge=offer["challenge"], message="it has <b>2</b> matches")
+    await expect(page.locator(".toast")).to_have_text("busy declined: it has <b>2</b> matches.")
+
+
 async def test_rematches_that_cross_start_one_match(server, browser):
     first = await concede(*await server.pair())
     both_sent = asyncio.Barrier(2)
