@@ -78,10 +78,18 @@ async def test_a_name_that_cannot_be_in_an_address_is_refused_by_cause(server, b
     await press(page, "Load a pool")
     cards = {"name": "cards.csv", "mimeType": "text/csv", "buffer": b"id"}
     await page.get_by_role("dialog").get_by_label("Cards").set_input_files(cards)
-    await answer(page, "Load", Name="spring/27")
-    await expect(page.get_by_role("alert")).to_have_text(
-        "A name cannot be blank or have a / in it."
-    )
+    for name in ("spring/27", ".."):
+        await answer(page, "Load", Name=name)
+        await expect(page.get_by_role("alert")).to_have_text(
+            "A name needs a letter or digit, and cannot have a / in it."
+        )
+
+    browser.expected = "400"
+    await page.goto(f"{server.url}/admin/rosters")
+    await page.get_by_label("Group, such as").fill("CS 101")
+    await page.get_by_label("Roster", exact=True).set_input_files(cards)
+    await press(page, "Import")
+    await expect(page.get_by_role("alert")).to_contain_text("Group: use up to 64 letters")
 
 
 async def test_a_knockout_s_running_table_puts_whoever_is_out_last(server, browser):

@@ -36,9 +36,12 @@ export const api = (method, path, body) =>
  * @param {string} method @param {string} path @param {unknown} body @param {(response: Response) => any} read
  */
 export async function fetched(method, path, body, read) {
-  // The server would take either for another route, and say that there is no such route.
-  if (/%2F|\/(\/|$)/.test(path.split("?")[0]))
-    throw new Refusal({ code: "not_found", message: "a name cannot be blank or have a / in it" });
+  // The server would take any of these for another route, and say that there is no such route.
+  if (/%2F|\/\.{0,2}(\/|$)/.test(path.split("?")[0]))
+    throw new Refusal({
+      code: "not_found",
+      message: "a name needs a letter or digit, and cannot have a / in it",
+    });
   const isFile = body instanceof Blob;
   const headers = new Headers({ "Content-Type": isFile ? "text/csv" : "application/json" });
   const token = recall("token");

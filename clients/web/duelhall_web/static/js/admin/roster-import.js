@@ -56,12 +56,7 @@ const codePageCheck = ({ code_page, samples }, menu) =>
 
 /** @param {string} shown The group that is on show. */
 export function importer(shown) {
-  const group = h("input", {
-    required: true,
-    autocapitalize: "none",
-    value: shown,
-    pattern: "[\\w\\-]+",
-  });
+  const group = h("input", { required: true, autocapitalize: "none", value: shown });
   const file = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls" });
   const choosing = h("div", { class: "stack", hidden: true });
   /** @type {ReturnType<typeof columnMenus> | null} */
