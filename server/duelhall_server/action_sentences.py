@@ -30,6 +30,10 @@ _PHRASES = {
     "create tournament": "created the tournament {subject} for {game}",
     "start tournament": "had the tournament {subject} start at {starts_at}",
     "reschedule tournament": "moved the start of the tournament {subject} to {starts_at}",
+    "postpone tournament": "moved the start of the tournament {subject} to {starts_at}, as an "
+    "outage had cut its check-in short",
+    "tournament failing": "slowed the tournament {subject}, as its last {failures} matches could "
+    "not start",
     "cancel tournament": "called off the tournament {subject}",
     "load pool": "loaded the card pool {subject} for {game}",
     "make pool default": "made {subject} the default card pool of {game}",

@@ -91,7 +91,9 @@ class Hall:
         self.scheduler = Scheduler(
             database, self.ladders, self.bench, *parts, settings.pairing_ms, now, rng
         )
-        self.director = Director(database, *parts, post, tables.outages.absence_ms)
+        self.director = Director(
+            database, *parts, post, tables.outages.absence_ms, settings.restart_pause_ms
+        )
         self.reports = Reports(database)
         ways_in = (self.challenges, self.invitations, self.queue, self.scheduler)
         self.lobby = Lobby(peers, self.presence, *ways_in, *parts)

@@ -1,5 +1,11 @@
 """A tournament's start can move, and one that is called off frees its name."""
 
+from datetime import datetime, timedelta
+
+import pytest
+
+from duelhall_server.storage.schema import utc_now
+from duelhall_server.tournaments import director
 from tests.support.wire import from_now, lose_next
 
 LATER = "2999-01-01T12:00:00Z"
@@ -31,6 +37,33 @@ async def test_the_start_moves_also_once_it_is_called_off_but_never_into_the_pas
     (entry, *_) = (await server.admin("GET", "/actions"))["actions"]
     assert entry["sentence"].startswith("boss moved the start of the tournament cup to 2999-01-01")
     assert (await server.admin("POST", "/tournaments/cup/start", {}))["status"] == "running"
+
+
+@pytest.mark.parametrize("outage", ["freeze", "restart"])
+async def test_an_outage_over_the_check_in_postpones_the_start(server, monkeypatch, outage):
+    await create(server)
+    later = {"name": "later", "game": "tic-tac-toe", "starts_at": LATER}
+    await server.admin("POST", "/tournaments", later)
+    back_at = utc_now() + timedelta(hours=1)
+    if outage == "restart":
+        await server.hall.stop_pairing()
+    monkeypatch.setattr(director, "utc_now", lambda: back_at)
+    if outage == "restart":
+        await server.restart()
+    await server.hall.director.directing.run_now()
+    cup = await server.get("/tournaments/cup")
+    assert cup["status"] == "upcoming"
+    assert datetime.fromisoformat(cup["starts_at"]) == back_at + timedelta(minutes=1)
+    assert (await server.get("/tournaments/later"))["starts_at"] == LATER
+    (entry, *_) = (await server.admin("GET", "/actions"))["actions"]
+    assert entry["sentence"].endswith("as an outage had cut its check-in short.")
+
+    for player in await server.pair():
+        await player.must("check_in", tournament="cup")
+    while back_at < datetime.fromisoformat(cup["starts_at"]):
+        back_at += timedelta(seconds=2)
+        await server.hall.director.directing.run_now()
+    assert (await server.get("/tournaments/cup"))["status"] == "running"
 
 
 async def test_a_new_tournament_takes_the_name_of_one_called_off_which_keeps_its_games(server):

@@ -11,8 +11,8 @@ from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore
+from duelhall_server.backoff import Backoff
 from duelhall_server.connection import Connection, Wish
-from duelhall_server.ladders.backoff import Backoff
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladder import Ladder
 from duelhall_server.ladders.ladders import Ladders
@@ -64,7 +64,7 @@ class Scheduler:
         self._joins: defaultdict[str, dict[int, _Join]] = defaultdict(dict)
         self._contenders: dict[tuple[str, int], Contender] = {}
         self.pairing = Chore(self._pair, seconds=0.25)
-        self.backoff = Backoff(database, now)
+        self.backoff = Backoff("ladder", database, now)
         self.is_on_duty = False
         """On the host alone, though every node hears of each ending."""
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from duelhall_games import Deck
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account import Account
-from duelhall_server.storage import entries
+from duelhall_server.storage import actions, entries
 from duelhall_server.storage.accounts import WITH_OWNERS, as_account
 from duelhall_server.storage.errors import Taken
 from duelhall_server.storage.ladders import season_id
@@ -43,6 +43,12 @@ def reschedule(db: Connection, name: str, starts_at: datetime) -> None:
         message = f"{name} was called off after its games began; create a new one of that name"
         raise Refusal(Code.FORBIDDEN, message)
     change(db, name, ["upcoming", "cancelled"], starts_at=starts_at, status="upcoming")
+
+
+def postpone(db: Connection, name: str, starts_at: datetime) -> None:
+    """Moves the start after an outage, and says so in the operators' log."""
+    change(db, name, ["upcoming"], starts_at=starts_at)
+    actions.record(db, None, "postpone tournament", name, {"starts_at": starts_at})
 
 
 def get(db: Connection, name: str) -> Tournament:

@@ -5,12 +5,14 @@ import logging
 import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from datetime import datetime, timedelta
 
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import RANDOM_DECK, Notice
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.background import Chore, apart
+from duelhall_server.backoff import Backoff
 from duelhall_server.connection import Connection
 from duelhall_server.lobby.entrant import Entrant, signed_in
 from duelhall_server.matches.dealer import Dealer
@@ -21,11 +23,14 @@ from duelhall_server.rulebooks import Rulebooks
 from duelhall_server.storage import tournaments as stored
 from duelhall_server.storage.database import Database
 from duelhall_server.storage.schema import utc_now
-from duelhall_server.tournaments.pairing import Absent, Fixture
+from duelhall_server.tournaments.pairing import Absent, Fixture, Pairing
 from duelhall_server.tournaments.running import Running
 from duelhall_server.tournaments.tournament import Tournament
 
 log = logging.getLogger(__name__)
+
+# The director runs several times a second, so a longer gap means that the server was out of reach.
+_OUTAGE = timedelta(seconds=5)
 
 
 class Director:
@@ -37,13 +42,18 @@ class Director:
         rulebooks: Rulebooks,
         post: Post,
         now: Callable[[], int],
+        grace_ms: int,
     ) -> None:
+        """`grace_ms` is how long check-in stays open, at least, after a restart or an outage."""
         self._database = database
         self._dealer = dealer
         self._decks = decks
         self._rulebooks = rulebooks
         self._post = post
         self._now = now
+        self._grace = timedelta(milliseconds=grace_ms)
+        self._backoff = Backoff("tournament", database, now)
+        self._last_ran: datetime | None = None
         self._upcoming: list[Tournament] = []
         self._running: dict[str, Running] = {}
         self._lock = asyncio.Lock()
@@ -54,8 +64,8 @@ class Director:
         )
 
     async def open(self) -> None:
-        async with self.changing():
-            pass
+        async with self._in_step():  # The first use reads the tournaments.
+            self.directing.wake()
 
     @asynccontextmanager
     async def changing(self) -> AsyncIterator[None]:
@@ -98,6 +108,7 @@ class Director:
             try:
                 if self._unsure:
                     await self._reread()
+                await self._allow_for_outage()
                 yield
             except Refusal as refusal:
                 self._unsure |= refusal.code == Code.UNAVAILABLE
@@ -111,7 +122,21 @@ class Director:
             if each.status == "finished" and each.name in known:
                 self._announce_end(known[each.name])
         await self._reload()
-        self._unsure = False
+        self._unsure, self._last_ran = False, None
+
+    async def _allow_for_outage(self) -> None:
+        """After an outage, postpones each start that would leave players no time to check in."""
+        if any(each.starts_at <= utc_now() for each in self._upcoming):
+            await self._reload()  # If the database hangs, the wait shows as a gap below.
+        now = utc_now()
+        if self._last_ran is None or now - self._last_ran > _OUTAGE:
+            await self._reload()
+            for each in self._upcoming:
+                starts_at = now + min(self._grace, each.starts_at - each.check_in_at)
+                if each.starts_at < starts_at:
+                    await self._database.write(stored.postpone, each.name, starts_at)
+                    await self._reload()
+        self._last_ran = now
 
     async def _reload(self) -> None:
         every = await self._database.read(stored.every)
@@ -132,6 +157,10 @@ class Director:
             for running in list(self._running.values()):
                 with apart(f"the tournament {running.terms.name}"):
                     await self._advance(running)
+            for name, trouble in await self._backoff.report():
+                notice = Notice(type="notice", code="waiting", message=trouble)
+                for account_id in self._running[name].players if name in self._running else ():
+                    self._post.deliver(account_id, notice)
 
     async def _advance(self, running: Running) -> None:
         for fixture in list(running.playing):
@@ -142,12 +171,28 @@ class Director:
                     return
                 running.playing.remove(fixture)
         gone = running.take_attendance(set(filter(self._ready, running.players)), self._now())
-        due = running.draw.due()
+        if not (due := running.draw.due()):
+            await self._finish(running)
+        elif self._backoff.may_start(running.terms.name):
+            await self._hold_all(running, due, gone)
+
+    async def _hold_all(self, running: Running, due: list[Pairing], gone: set[int]) -> None:
+        """Holds the next game of each pairing that has room. It backs off if all of them fail."""
+        name, playing, failure = running.terms.name, len(running.playing), None
         for pairing in due:
             if running.has_room_for(pairing.players):
-                await self._hold(running, pairing.next_seats, gone)
-        if not due:
-            await self._finish(running)
+                try:
+                    await self._hold(running, pairing.next_seats, gone)
+                except Refusal:
+                    raise
+                except Exception as problem:  # A bug in the rules, which may spare other decks.
+                    failure = problem
+        if failure:
+            log.error("the tournament %s cannot start a match", name, exc_info=failure)
+        if len(running.playing) > playing:
+            self._backoff.note(name, failed=False)
+        elif failure:
+            self._backoff.note(name, failed=True)
 
     async def _hold(self, running: Running, seats: tuple[int, int], gone: set[int]) -> None:
         """Starts a game, or has it forfeited, or leaves it to wait for a player."""
