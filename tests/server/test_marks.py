@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.season import Season
 from tests.support.term import Term
 from tests.support.wire import from_now
 
@@ -75,6 +76,18 @@ async def test_a_version_with_enough_games_of_its_own_is_marked_on_them(played):
     assert marks["Cyd"] == ("1", "8", "8")
 
 
+def test_weeks_of_a_weak_version_do_not_outweigh_400_games_of_a_strong_one():
+    season = Season(seed=1)
+    student, rival = season.enter(owner=1, strength=-200), season.enter(owner=2, strength=0)
+    for number in range(2000):
+        if number == 1600:
+            student.label, student.strength = "v2", 200
+        season.play_round()
+    mine, theirs = (season.marks()[bot.participant.name] for bot in (student, rival))
+    assert (mine.place, mine.games, mine.discarded_games) == (1, 400, 1600)
+    assert mine.rating - theirs.rating == pytest.approx(200, abs=60)
+
+
 @pytest.mark.parametrize("act", ["ban", "withdrawal", "deletion", "removal"])
 async def test_whoever_leaves_during_the_term_has_no_place_and_changes_no_figure(played, act):
     term, server, before = played, played.server, figures(await played.marks())
@@ -121,6 +134,16 @@ async def test_after_the_deadline_an_operator_disqualifies_by_an_act_that_says_s
     after = await term.marks()
     assert columns(after, "place") == {"Cyd": ("1",), "Ada": ("",)}
     assert figures(after)["Cyd"] == before["Cyd"]
+
+
+async def test_deleting_a_bot_after_the_deadline_does_not_save_it_from_disqualification(played):
+    term, server = played, played.server
+    await server.admin("POST", "/ladders/term/close")
+    await server.http("DELETE", "/bots/ada-1", by="ada")
+    listed = (await term.marks())["Ada"]
+    assert listed["place"] == "1" and listed["name"].startswith("deleted.")
+    await term.withdraw(listed["name"], by="boss")
+    assert columns(await term.marks(), "place") == {"Ben": ("1",), "Cyd": ("2",), "Ada": ("",)}
 
 
 async def test_a_ladder_or_a_season_cannot_begin_with_its_end_in_the_past(term, server):

@@ -13,6 +13,10 @@ MIN_GAMES = 20
 # until one had a lucky run.
 _MIN_SHARE = 0.25
 
+# So many games leave little to luck, whatever their share. Without this, a weak first version that
+# played for weeks would outweigh a strong last one, and it would pay to keep a bot offline.
+_ALWAYS_ENOUGH = 400
+
 
 Version: TypeAlias = tuple[int, str]
 """An account and one of its labels."""
@@ -96,7 +100,7 @@ def _earlier_versions(spans: Iterable[VersionSpan], min_games: int) -> set[Versi
     """
     ordered = sorted(spans, key=lambda span: span.first)
     left = sum(span.games for span in ordered)
-    enough = max(min_games, _MIN_SHARE * left)
+    enough = max(min_games, min(_MIN_SHARE * left, _ALWAYS_ENOUGH))
     cut, latest = 0, None
     for place, span in enumerate(ordered):
         if left >= enough and latest and latest < span.first:

@@ -70,6 +70,12 @@ def enter(db: Connection, ladder: Contest, account: Account) -> None:
         db.execute(insert(entries).values(ladder=ladder.name, account_id=account.id))
 
 
+def entrant(db: Connection, name: str) -> Account:
+    """Returns the account of that name, even a deleted one, as it may keep a place in the marks."""
+    row = db.execute(select(accounts).where(accounts.c.folded_name == name.lower())).first()
+    return stored_accounts.as_account(row) if row else stored_accounts.get(db, name)
+
+
 def withdraw(db: Connection, ladder: str, account: Account) -> None:
     own = update(entries).where(entries.c.ladder == ladder, entries.c.account_id == account.id)
     if not db.execute(own.where(_ENTERED).values(withdrawn_at=utc_now())).rowcount:

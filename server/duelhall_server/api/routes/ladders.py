@@ -20,7 +20,7 @@ from duelhall_server.history import filters
 from duelhall_server.ladders.analysis import Analysis, analyse
 from duelhall_server.ladders.ladder import Ladder, Status
 from duelhall_server.ladders.marked_games import MIN_GAMES
-from duelhall_server.storage import accounts, entries
+from duelhall_server.storage import entries
 from duelhall_server.storage.ladders import Season, season_id, seasons_of
 from duelhall_server.storage.sanctions import Benching
 from duelhall_server.storage.schema import utc_now
@@ -168,7 +168,7 @@ async def withdraw_entry(name: Label, bot: Label, hall: TheHall, caller: SignedI
     Its owner may do so until the ladder ends, and an operator at any time.
     """
     ladder = hall.ladders.named(name)
-    entered = await hall.database.read(accounts.get, bot)
+    entered = await hall.database.read(entries.entrant, bot)
     if caller.account.is_operator:
         withdrawing = Desk(hall, caller.account).action("withdraw", entered, ladder=ladder.name)
         await withdrawing.write(entries.withdraw, ladder.name, entered)
