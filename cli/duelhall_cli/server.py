@@ -72,8 +72,7 @@ def serve(
 
 def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
     """Give the house bots fresh tokens in a running server's database, and run them."""
-    from duelhall.stopping import run_until_stopped
-    from duelhall_ops.house import run_house
+    from duelhall_ops.house import run_house_until_stopped
     from duelhall_server.logging_setup import start_logging
     from duelhall_server.settings import read_settings
 
@@ -81,7 +80,7 @@ def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
     start_logging(settings.log_format)
     logging.getLogger("duelhall").setLevel(settings.log_level.upper())
     warn_if_uncompiled()
-    run_until_stopped(run_house(settings.db, url))
+    run_house_until_stopped(settings.db, url)
 
 
 def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path | None) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from duelhall import Client, Disconnected, DuelhallError, Refusal
 from duelhall.http import Http
 from duelhall.runner import Pace, Runner
+from duelhall.stopping import run_until_stopped
 from duelhall_protocol import CloseCode, Code
 from duelhall_protocol.messages import RANDOM_DECK, Notice
 
@@ -89,7 +90,28 @@ def fresh_tokens(db: str) -> dict[str, str]:
         return {bot: token for bot in BOTS if (token := fresh_house_token(connection, bot))}
 
 
-async def run_house(db: str, url: str) -> None:
+def run_house_until_stopped(db: str, url: str) -> None:
+    """Runs the house until Ctrl-C or SIGTERM. It finishes its matches, or at a second resigns."""
+    runners: list[Runner] = []
+    main: asyncio.Task[None] | None = None
+
+    async def run() -> None:
+        nonlocal main
+        main = asyncio.create_task(run_house(db, url, runners))
+        await main
+
+    def interrupt() -> None:
+        for runner in runners:
+            runner.interrupt()
+        if main and not runners:
+            main.cancel()
+
+    run_until_stopped(run(), on_signal=interrupt)
+
+
+async def run_house(db: str, url: str, running: list[Runner] | None = None) -> None:
+    """Runs the house bots until it is cancelled. `running` holds each one while it runs."""
+    running = [] if running is None else running
     # The server first: until it answers, it may still be creating the database.
     await _wait_for_server(url)
     tokens = await asyncio.to_thread(fresh_tokens, db)
@@ -109,7 +131,7 @@ async def run_house(db: str, url: str) -> None:
                     move_ms=_MOVE_MS,
                     deck=RANDOM_DECK,
                 )
-                bots.create_task(_run_unless_put_out(bot, runner))
+                bots.create_task(_run_unless_put_out(bot, runner, running))
     except* DuelhallError as failures:
         first = failures.exceptions[0]
         if isinstance(first, Refusal) and first.code == Code.UNAUTHORIZED:
@@ -119,11 +141,14 @@ async def run_house(db: str, url: str) -> None:
         raise first from None
 
 
-async def _run_unless_put_out(bot: str, runner: Runner) -> None:
+async def _run_unless_put_out(bot: str, runner: Runner, running: list[Runner]) -> None:
     """An operator can ban one house bot, or revoke its token, and the others play on."""
+    running.append(runner)
     try:
         await runner.run()
     except Disconnected as gone:
         if gone.close_code != CloseCode.REFUSED:
             raise
         logging.getLogger("duelhall").warning("house-%s has stopped: %s", bot, gone)
+    finally:
+        running.remove(runner)

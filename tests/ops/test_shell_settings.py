@@ -53,7 +53,7 @@ def test_the_arena_ignores_them(commands, tmp_path):
 
 
 def test_the_house_does_not_go_to_the_shell_s_server(monkeypatch):
-    async def note(_, url):
+    async def note(_, url, running):
         visited.append(url)
 
     visited = []

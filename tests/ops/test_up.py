@@ -67,3 +67,13 @@ async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(ser
     await successor.says("house-axes is online")
     assert await house.ends() == 1
     assert server.sql("SELECT count(*) FROM tokens WHERE revoked_at IS NULL") == [(len(BOTS),)]
+
+    await successor.says("house-random is online")
+    person = await server.connect("person")
+    await person.must("challenge", opponent="house-random", game="tic-tac-toe", clock=None)
+    state = await person.expect("state")
+    successor.terminate()
+    await successor.says("taking no new match, and finishing")
+    assert (await person.play_out(state))[-1]["result"]["reason"] not in ("resignation", "timeout")
+    assert await successor.ends() == 0
+    assert server.sql("SELECT id FROM matches WHERE finish IS NULL") == []

@@ -42,7 +42,8 @@ class Process(subprocess.Popen):
         return await asyncio.to_thread(self.wait, PATIENCE)
 
     def stop(self):
-        if ("bot", "run") in pairwise(self.args) and self.poll() is None:
+        is_bot = ("bot", "run") in pairwise(self.args) or "house" in self.args
+        if is_bot and self.poll() is None:
             # It would wait for its matches, whose server may be waiting for this.
             for process in [*psutil.Process(self.pid).children(recursive=True), self]:
                 with suppress(psutil.NoSuchProcess):
