@@ -4,7 +4,9 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.pages import press
+from tests.support.ratings import lose
 from tests.support.term import Term
+from tests.support.wire import concede
 
 pytestmark = pytest.mark.slow
 
@@ -42,3 +44,17 @@ async def test_the_marks_show_who_has_too_few_games_and_what_was_discarded(serve
     await expect(rows.locator("> :first-child")).to_have_text(["1", "2", "\N{EN DASH}"])
     await expect(rows.last).to_contain_text("too few games")
     await expect(rows.last).to_contain_text("withdrawn: cyd-1 · 1 other version")
+
+
+async def test_a_win_that_moves_no_rating_says_why(server, browser):
+    one, two = await server.pair()
+    forfeited = await concede(two, one, "tic-tac-toe", rated=True)
+    server.sql("UPDATE ratings SET rating = 1500, deviation = 60")
+    for _ in range(12):
+        at_the_limit = await lose(two, one)
+    page = await browser.open(server, f"/match/{forfeited}", by="one")
+    await expect(page.locator("[data-result]")).to_contain_text(
+        "Your rating: 1500. A newcomer's forfeit in the first moves earns no points."
+    )
+    await page.goto(f"{server.url}/match/{at_the_limit}")
+    await expect(page.locator("[data-result]")).to_contain_text("all that one rival can give")

@@ -25,6 +25,18 @@ function scoreText({ players, seat, view }, { winner, reason }, guide) {
   return ` ${who} the higher score, ${view.scores[winner]} to ${view.scores[1 - winner]}.`;
 }
 
+/** The player's new rating, and why if it has not moved. @param {any} own @param {any} other Their seats in the history. */
+function ratingText(own, other) {
+  if (!own?.rating_after) return null;
+  const change = own.rating_after - own.rating_before;
+  const rating = ` Your rating: ${Math.round(own.rating_after)}`;
+  if (Math.round(change)) return `${rating} (${signed(Math.round(change))}).`;
+  // The limit for one owner holds both ratings still, while a newcomer who forfeits loses points.
+  if (!change && other.rating_before - other.rating_after > 0.01)
+    return `${rating}. A newcomer's forfeit in the first moves earns no points.`;
+  return `${rating}. It stays when the result was expected, or when one side has gained all that one rival can give.`;
+}
+
 /** @param {State} state @param {number} seat @param {Deck | null} [cards] */
 async function rematch({ game, rules, options, clock, rated, players }, seat, cards) {
   const offered = (await listGames()).find(({ id }) => id === game);
@@ -42,10 +54,7 @@ export function outcome(state, played, guide, record) {
   // A match may be voided after its last state was sent.
   const result = record?.void ? { winner: null, reason: "void" } : played;
   const { seat, players, tournament } = state;
-  const side = seat === null ? null : record?.seats[seat];
-  const rating =
-    side?.rating_after &&
-    ` Your rating: ${Math.round(side.rating_after)} (${signed(Math.round(side.rating_after - side.rating_before))}).`;
+  const rating = seat !== null && record && ratingText(record.seats[seat], record.seats[1 - seat]);
   const again =
     seat !== null &&
     !tournament &&
