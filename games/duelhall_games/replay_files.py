@@ -81,6 +81,9 @@ def load_replay(text: str) -> Replay:
         data = read_json(text, _without_repeats)
     except BadReplay:
         raise
+    except json.JSONDecodeError as fault:
+        place = f"line {fault.lineno}, column {fault.colno}"
+        raise BadReplay(f"it is not a replay, as it is not valid JSON at {place}") from None
     except ValueError as problem:
         raise BadReplay(f"it is not valid JSON: {problem}") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:

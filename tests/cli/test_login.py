@@ -119,7 +119,7 @@ def test_changes_at_the_same_time_lose_nothing():
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"{", "Invalid JSON"), (b'{"format": 2, "servers": {}}', "format: "), (b"\xff", "UTF-8")],
+    [(b"{", "valid JSON"), (b'{"format": 2, "servers": {}}', "format must"), (b"\xff", "UTF-8")],
 )
 async def test_a_damaged_file_is_refused_before_an_account_is_made(server, file, content, cause):
     file.parent.mkdir(parents=True)

@@ -21,6 +21,7 @@ async def test_no_answer_has_the_validator_s_own_words():
             ("judge", {"parameters": {}, "depth": 0}, "depth must be at least 1"),
             ("judge", {"parameters": {}, "seconds": ""}, "seconds must be a number"),
             ("read-game", {"name": "a.pdn", "content": "a"}, "content must be in base64"),
+            ("read-game", file("a.txt", "1. 11-15"), "a.txt: it is not a replay, as it is not"),
             ("read-parameters", file("a.toml", 'bot = "minimax"'), "a.toml: game is missing"),
         ]:
             answer = await page.post(question, json=body)

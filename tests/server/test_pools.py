@@ -12,7 +12,7 @@ POOL = "/pools/token-battle/spring"
 async def test_a_loaded_pool_can_be_tried_but_is_not_the_default(server):
     one, two = await server.pair()
     effect = await server.admin("PUT", POOL, {"cards": CARDS})
-    assert effect == {"rules": EDITED.rules_hash, "cards": 67, "broken_decks": 3}
+    assert effect == {"rules": EDITED.rules_hash, "cards": 67, "broken_decks": 3, "code_page": None}
     trial = {"game": "token-battle", "pool": "spring"}
     assert await one.refused("sandbox", **trial) == "illegal_deck"
     assert await one.refused("sandbox", game="token-battle", pool="autumn") == "not_found"
