@@ -4,14 +4,17 @@ import asyncio
 import shutil
 import sqlite3
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 from sqlalchemy import Engine, event, inspect
 
 from duelhall_ops.audit.replays import check_replays
+from duelhall_server.accounts.house import fresh_house_token
 from duelhall_server.storage import copying
+from duelhall_server.storage.checkpoints import Checkpointer
+from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.errors import CannotOpen
 from duelhall_server.storage.opening import open_alone, open_existing, open_to_serve, upgrade
 from tests.promises.keeping.comparing import KEPT
@@ -135,7 +138,9 @@ async def test_a_match_whose_later_moves_a_restore_takes_back_goes_on_unrated(se
 async def test_a_restore_of_what_has_not_changed_costs_nothing(server, backup):
     match = await rated_match(server)
     await server.admin("POST", "/groups/class", content=b"name\nAda")
+    await server.hall.database.write(fresh_house_token, "random")
     copying.back_up(server.engine, backup)
+    await server.hall.database.write(fresh_house_token, "random")  # As at each start of `up`.
     await server.stop()
     assert restore(backup, server.db) == []
     await server.start()
@@ -283,6 +288,32 @@ async def test_a_file_that_was_copied_by_hand_is_known_for_a_copy(exits, tmp_pat
     other.tokens = dict(server.tokens)
     assert await is_signed_in(other, "one") == (way != "put back")
     assert await goes_on_as_rated(other, match) == (way == "moved with its folder")
+
+
+def test_an_older_file_is_not_mixed_with_the_log_that_a_crash_has_left(migrated_file, tmp_path):
+    file, wal = tmp_path / "hall.db", tmp_path / "hall.db-wal"
+    url = copying.url_of(shutil.copy(migrated_file, file))
+
+    def names():
+        with open_to_serve(url) as engine, engine.connect() as db:
+            return db.exec_driver_sql("SELECT name FROM policies ORDER BY name").scalars().all()
+
+    assert names() == ["origin"]
+    older = file.read_bytes()
+    with open_alone(url) as engine, closing(Checkpointer(file, numbered=True)) as checkpointer:
+        with for_writing(engine).begin() as db:
+            db.exec_driver_sql("INSERT INTO policies VALUES ('late', '')")
+        checkpointer.run()
+        left = wal.read_bytes()
+    wal.write_bytes(left)
+    assert names() == ["late", "origin"]
+
+    file.write_bytes(older)
+    wal.write_bytes(left)
+    with pytest.raises(CannotOpen, match="older than the log"):
+        names()
+    wal.unlink()
+    assert names() == ["origin"]
 
 
 @pytest.mark.slow

@@ -59,6 +59,23 @@ def write_note(file: Path, note: Note) -> None:
         db.execute(f"PRAGMA user_version = {note.checkpoint}")
 
 
+def is_older_than_its_log(file: Path) -> bool:
+    """Whether an older file has taken the place of one whose write-ahead log is still there.
+
+    Ask before any connection opens it, as SQLite would mix that log's pages into it.
+    """
+    wal = file.with_name(f"{file.name}-wal")
+    if not (wal.exists() and wal.stat().st_size and file.stat().st_size):
+        return False
+    noted = read_note(file).checkpoint
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)) as alone:
+            # Release 0.1.0 numbers no checkpoints, so the log may well be such a file's own.
+            return 0 < _pragma(alone, "user_version") < noted
+    except sqlite3.DatabaseError:  # A crash cut a checkpoint short, and the log will complete it.
+        return False
+
+
 @contextmanager
 def long_read(engine: Engine) -> Iterator[None]:
     """Keeps checkpoints away while the block reads."""

@@ -77,6 +77,11 @@ def open_alone(text: str) -> Iterator[Engine]:
             else:
                 check_postgresql_encoding(engine)
             stack.enter_context(lock_alone(engine))
+            if (file := sqlite_file(engine.url)) and checkpoints.is_older_than_its_log(file):
+                raise CannotOpen(
+                    f"{file} is older than the log {file.name}-wal, which would damage it; "
+                    "move that log away to use this file, or put the newer file back"
+                )
             revision_of(engine)
             if is_sqlite(engine):
                 with engine.begin() as db:

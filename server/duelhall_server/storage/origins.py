@@ -82,7 +82,7 @@ def note_original(engine: Engine) -> None:
     """Writes the same beside a SQLite file, where no copy of that file takes it along."""
     if file := sqlite_file(engine.url):
         with engine.connect() as db:
-            note = Note(int(_recorded(db) or 0), _checkpoint(db))
+            note = Note(int(_recorded(db) or 0), checkpoint=0)  # No older file has this id.
         write_note(file, note)
 
 

@@ -125,16 +125,16 @@ def _keep_passwords(db: Connection, latest: Latest) -> None:
 
 
 def _revoke_tokens(db: Connection, latest: Latest, *, keep_unknown: bool) -> int:
-    live = select(tokens.c.hash, accounts.c.guest).join(accounts)
+    live = select(tokens.c.hash, *accounts.c["guest", "role"]).join(accounts)
     # A guest has no password, so losing the token would be losing the account.
     doubtful = [
-        token.hash
+        token
         for token in db.execute(live.where(tokens.c.revoked_at.is_(None)))
         if not latest.tokens.get(token.hash, keep_unknown or token.guest)
     ]
-    for each in doubtful:
-        db.execute(update(tokens).filter_by(hash=each).values(revoked_at=utc_now()))
-    return len(doubtful)
+    for token in doubtful:
+        db.execute(update(tokens).filter_by(hash=token.hash).values(revoked_at=utc_now()))
+    return sum(token.role != "house" for token in doubtful)  # The house makes its own anew.
 
 
 def _cancel_invitations(db: Connection, latest: Latest) -> dict[str, int]:
