@@ -75,5 +75,12 @@ async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(ser
     successor.terminate()
     await successor.says("taking no new match, and finishing")
     assert (await person.play_out(state))[-1]["result"]["reason"] not in ("resignation", "timeout")
-    assert await successor.ends() == 0
+
+    async def resigns_the_rest():
+        successor.terminate()  # Two that come at once count as one.
+        return "resigning" in successor.output or successor.poll() is not None
+
+    await eventually(resigns_the_rest)
+    await successor.ends()
+    assert "Traceback" not in successor.output
     assert server.sql("SELECT id FROM matches WHERE finish IS NULL") == []
