@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field, TypeAdapter, ValidationError
 
 from duelhall_games.errors import BadPosition, GameError
+from duelhall_protocol.validation import explain
 
 T = TypeVar("T")
 
@@ -30,8 +31,7 @@ def checked(shape: TypeAdapter[T], data: object, what: str, refusal: type[GameEr
         return shape.validate_python(data, strict=True)
     except ValidationError as invalid:
         first = invalid.errors()[0]
-        where = ".".join([what, *(str(part)[:40] for part in first["loc"])])
-        raise refusal(f"{where}: {first['msg']}") from None
+        raise refusal(explain(first, [what, *first["loc"]])) from None
 
 
 def cards_named(ids: Iterable[str], cards: Mapping[str, T]) -> list[T]:

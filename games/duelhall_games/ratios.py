@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from duelhall_games.checking import Several
 from duelhall_games.errors import BadRules
+from duelhall_protocol.validation import explain
 
 _Ratio = Annotated[float, Field(gt=0, lt=1)]
 
@@ -41,9 +42,7 @@ class Ratios(BaseModel):
             return cls.model_validate_json(content)
         except ValidationError as invalid:
             first = invalid.errors()[0]
-            raise BadRules(
-                ": ".join(["ratios", *map(str, first["loc"][:1]), first["msg"]])
-            ) from None
+            raise BadRules(explain(first, ["ratios", *first["loc"]])) from None
 
     @classmethod
     def even(cls, rules: str, cards: list[str]) -> Self:

@@ -46,7 +46,7 @@ def test_each_bad_line_gets_its_own_error_and_the_next_is_answered(commands):
         "not JSON": "{",
         "limit on nesting": "[" * 100_000,
         "1048576 bytes": "1" * 3_000_000,
-        "line: Input should be a valid dictionary": "[]",
+        "line must be an object": "[]",
         "line.position": {"move": "play:orc"},
         "position.players": {"position": {**position, "players": []}},
         "not a legal move": {"position": position, "move": "play:dragon"},
