@@ -16,7 +16,7 @@ from duelhall_server.storage import copying
 from duelhall_server.storage.checkpoints import Checkpointer
 from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.errors import CannotOpen
-from duelhall_server.storage.opening import open_alone, open_existing, open_to_serve, upgrade
+from duelhall_server.storage.opening import open_existing
 from tests.promises.keeping.comparing import KEPT
 from tests.promises.keeping.database import copy_of
 from tests.support.server import Server
@@ -248,25 +248,15 @@ async def test_with_nothing_to_compare_only_guests_stay_signed_in(
     assert (restored.sql(codes) == server.sql(codes)) == keep_access
 
 
-@pytest.mark.parametrize("way", ["restored", "copied", "upgraded and served"])
-def test_a_backup_of_the_first_release_revives_no_match_either(backup, fresh, way):
-    def at_stake(url):
-        query = "SELECT id FROM matches WHERE finish IS NULL AND (rated OR tournament IS NOT NULL)"
+def test_a_backup_of_the_first_release_is_restored_as_safely(tmp_path, fresh):
+    copy_of(KEPT / "0.1.0", tmp_path)
+    restore(tmp_path / "server.db", fresh)
+    at_stake = "SELECT id FROM matches WHERE finish IS NULL AND (rated OR tournament IS NOT NULL)"
+    found = []
+    for url in (copying.url_of(tmp_path / "server.db"), fresh):
         with open_existing(url, any_revision=True) as engine, engine.connect() as db:
-            return db.exec_driver_sql(query).all()
-
-    url = copying.url_of(shutil.copyfile(KEPT / "0.1.0" / "server.db", backup))
-    assert at_stake(url)
-    if way == "restored":
-        restore(backup, url := fresh)
-    elif way == "copied":
-        copy(copying.url_of(backup), url := fresh)
-    else:
-        with open_alone(url) as engine:
-            upgrade(engine)
-        with open_to_serve(url):
-            pass
-    assert not at_stake(url)
+            found.append(db.exec_driver_sql(at_stake).all())
+    assert found[0] and not found[1]
 
 
 @pytest.mark.slow

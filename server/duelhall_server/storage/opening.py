@@ -84,9 +84,6 @@ def open_alone(text: str) -> Iterator[Engine]:
                 )
             revision_of(engine)
             if is_sqlite(engine):
-                with engine.begin() as db:
-                    if origins.is_unmarked_backup(db):  # Once in WAL mode, it could not be told.
-                        origins.mark(db, Origin.BACKUP)
                 run_outside_transaction(engine, "PRAGMA journal_mode = WAL")
         yield engine
 

@@ -20,7 +20,7 @@ class Origin(Enum):
     """It is where it was last served, and is as it was left."""
 
     UNRECORDED = "unrecorded"
-    """It is new, or was last served by release 0.1.0, and counts as an original."""
+    """It is new, or of release 0.1.0, and counts as an original."""
 
     BACKUP = "backup"
     """`db backup` made it, or it is an older file that was put in its original's place."""
@@ -41,8 +41,6 @@ def origin_of(db: Connection) -> Origin:
     recorded = _recorded(db)
     if recorded in (Origin.BACKUP.value, Origin.SUPERSEDED.value):
         return Origin(recorded)
-    if is_unmarked_backup(db):
-        return Origin.BACKUP
     if file := sqlite_file(db.engine.url):
         note = read_note(file)
         place = str(note.database_id) if note.database_id else None
@@ -53,16 +51,6 @@ def origin_of(db: Connection) -> Origin:
     if recorded != place:
         return Origin.COPY
     return Origin.ORIGINAL if recorded else Origin.UNRECORDED
-
-
-def is_unmarked_backup(db: Connection) -> bool:
-    """Whether it is a backup of release 0.1.0, which left every file that it served in WAL mode."""
-    return (
-        sqlite_file(db.engine.url) is not None
-        and db.exec_driver_sql("PRAGMA journal_mode").scalar_one() != "wal"
-        and inspect(db).has_table(policies.name)
-        and not _recorded(db)
-    )
 
 
 def mark(db: Connection, origin: Origin) -> None:

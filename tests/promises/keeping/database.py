@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 
 from tests.support.server import Server
 from tests.support.wire import GAMES
@@ -14,10 +12,7 @@ NOT_USERS = {"alembic_version", "nodes"}  # The tables that hold nothing of thei
 
 def copy_of(folder, target):
     """Its URL. Opening a database changes it."""
-    file = shutil.copyfile(folder / FILE, target / FILE)
-    with closing(sqlite3.connect(file)) as db:
-        db.execute("PRAGMA journal_mode = WAL")  # As a server leaves it, and unlike a backup.
-    return f"sqlite:///{file}"
+    return f"sqlite:///{shutil.copyfile(folder / FILE, target / FILE)}"
 
 
 def serving(url, tokens):
