@@ -16,7 +16,7 @@ from duelhall_server.storage import copying
 from duelhall_server.storage.checkpoints import Checkpointer
 from duelhall_server.storage.engine import for_writing
 from duelhall_server.storage.errors import CannotOpen
-from duelhall_server.storage.opening import open_existing
+from duelhall_server.storage.opening import open_alone, open_existing, open_to_serve
 from tests.promises.keeping.comparing import KEPT
 from tests.promises.keeping.database import copy_of
 from tests.support.server import Server
