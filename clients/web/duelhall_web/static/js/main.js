@@ -5,7 +5,6 @@ import {
   answerChallenges,
 } from "./lobby/incoming.js";
 import { showTurnAlerts } from "./match/turn-alert.js";
-import { decksPage } from "./pages/decks.js";
 import { invitePage } from "./pages/invite.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { matchPage } from "./pages/match.js";
@@ -34,7 +33,7 @@ const PAGES = [
   [/^\/$/, lobbyPage],
   [/^\/match\/([^/]+)$/, matchPage],
   [/^\/invite\/([^/]+)$/, invitePage],
-  [/^\/decks$/, decksPage],
+  [/^\/decks$/, lazily(async () => (await import("./pages/decks.js")).decksPage)],
   [
     /^\/ladders(?:\/([^/]+))?$/,
     lazily(async () => (await import("./pages/ladders.js")).laddersPage),
