@@ -83,6 +83,13 @@ def test_two_equal_bots_keep_sane_ratings_after_the_volatility_has_reached_its_c
     assert volatility == 0.1 and 1000 < lowest < highest < 2000
 
 
+@pytest.mark.parametrize(("level", "net"), [(300, 0.4), (1100, 0), (1900, 0), (2700, -0.4)])
+def test_only_far_from_the_centre_do_matches_pull_a_ladder_back_to_it(level, net):
+    equal = RatingRecord(Rating(level, 60))
+    total = sum(record.rating.rating for record in won(equal, equal))
+    assert total - 2 * level == pytest.approx(net, abs=0.02)
+
+
 def test_each_whole_idle_day_widens_the_deviation_going_into_a_match():
     def going_in(**idle):
         match = FinishedMatch(0, "line", 9, NOW + timedelta(**idle))

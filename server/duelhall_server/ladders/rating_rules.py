@@ -5,12 +5,13 @@ relabelling cannot change a rating.
 """
 
 import logging
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from duelhall_server.ladders.glicko import Rating, is_provisional
+from duelhall_server.ladders.glicko import CENTRE, Rating, is_provisional
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +22,11 @@ _TURNS_OF_REAL_PLAY = 4
 # somebody else. The less it is, the more one owner can give over time.
 _GAINS_KEPT = 0.99
 _SMALLEST_GAIN = 1
+
+# Glicko-2 is not zero-sum, so over millions of games a whole ladder can wander off the scale.
+# Changes therefore lean towards the centre, by 1% for each such distance beyond the first.
+_FREE_DISTANCE = 400
+_LEAN = 0.01
 
 
 @dataclass(frozen=True)
@@ -92,10 +98,17 @@ def _changes(sides: Sequence[Side], match: FinishedMatch) -> list[Change]:
 def _glicko(before: Sequence[Rating], seat: int, winner: int | None) -> Rating:
     old, score = before[seat], 0.5 if winner is None else float(winner == seat)
     new = old.after([(before[1 - seat], score)])
+    new = replace(new, rating=new.rating + abs(new.rating - old.rating) * _lean(before))
     if score == 0 and new.low > old.low:
         # An expected loss can narrow a wide range by more than it lowers it.
         return replace(new, deviation=(new.rating - old.low) / 2)
     return new
+
+
+def _lean(ratings: Sequence[Rating]) -> float:
+    """Returns the share of a change that is added to it, towards the centre of the scale."""
+    below = (CENTRE - (ratings[0].rating + ratings[1].rating) / 2) / _FREE_DISTANCE
+    return math.copysign(_LEAN * max(0, abs(below) - 1), below)
 
 
 def _is_given_away(match: FinishedMatch, loser: Rating) -> bool:
