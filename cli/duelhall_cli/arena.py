@@ -37,7 +37,7 @@ def arena(
 ) -> None:
     """Play a tournament between the bots in a folder, and write its standings and replays.
 
-    This is no sandbox: a submission can do whatever you can. docs/arena.md shows a container.
+    This is no sandbox: a submission can do whatever you can. docs/operators/arena.md shows a container.
     """
     with lasting_imports():
         from duelhall_ops.arena.cell import Limits

@@ -104,7 +104,7 @@ class Game(ABC):
     def guide(self) -> Json:
         """The game in words, under these rules, so that no client has to know one.
 
-        docs/protocol.md lists the keys that every client reads. A game's own board may read more.
+        docs/bot-authors/protocol.md lists the keys that every client reads. A game's own board may read more.
         """
         return {}
 

@@ -1,4 +1,4 @@
-"""A replay as JSON text. docs/duels.md describes the format."""
+"""A replay as JSON text. docs/bot-authors/duels.md describes the format."""
 
 import json
 from typing import Annotated, Any, NotRequired

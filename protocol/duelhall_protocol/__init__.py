@@ -1,4 +1,4 @@
-"""What clients and the server say to each other. docs/protocol.md is the reference."""
+"""What clients and the server say to each other. docs/bot-authors/protocol.md is the reference."""
 
 from duelhall_protocol.codecs import CODECS, JSON, MAX_FRAME_BYTES, MSGPACK, Codec
 from duelhall_protocol.commitment import commitment

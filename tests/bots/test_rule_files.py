@@ -18,7 +18,7 @@ from duelhall_games import load_game
 from tests.support.playing import arcomage_position, turn_at
 
 ARCOMAGE = load_game("arcomage")
-MANUAL = (Path(__file__).parents[2] / "docs/rule-language.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/bot-authors/rule-language.md").read_text("utf-8")
 
 
 def found(text):

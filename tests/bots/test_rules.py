@@ -197,4 +197,4 @@ def test_checkers_sees_what_an_exchange_costs():
 
 def test_the_reference_in_the_docs_is_the_generated_one():
     page = reference.page(map(load_game, ["arcomage", "checkers", "tic-tac-toe", "token-battle"]))
-    assert (ROOT / "docs/rule-facts.md").read_text("utf-8") == page + "\n"
+    assert (ROOT / "docs/bot-authors/rule-facts.md").read_text("utf-8") == page + "\n"

@@ -78,9 +78,9 @@ async def test_the_documented_set_up_needs_both_its_certificate_and_its_password
     monkeypatch.chdir(tmp_path)
     authority = Authority(tmp_path)
     authority.issue("127.0.0.1", name="nats")
-    (tmp_path / "nats.conf").write_text(code_block("scaling", "authorization"))
+    (tmp_path / "nats.conf").write_text(code_block("authorization"))
     with Nats("--config", "nats.conf") as nats:
-        exports = code_block("scaling", "DUELHALL_NATS=").replace("nats:4222", nats.url[7:])
+        exports = code_block("DUELHALL_NATS=").replace("nats:4222", nats.url[7:])
         for word in shlex.split(exports.replace("nats.pem", "authority.pem"), comments=True):
             if word.startswith("DUELHALL_"):
                 monkeypatch.setenv(*word.split("=", 1))

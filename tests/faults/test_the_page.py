@@ -5,7 +5,7 @@ TESTS = Path(__file__).parents[1]
 
 
 def test_every_fault_in_the_docs_names_tests_that_exist():
-    page = (TESTS.parent / "docs" / "faults.md").read_text("utf-8")
+    page = (TESTS.parent / "docs/contributors/faults.md").read_text("utf-8")
     _, *rows = [line for line in page.splitlines() if line.startswith("| ")]
     assert rows
     for row in rows:

@@ -49,7 +49,7 @@ def ask(bot, game, rng):
 
 @EACH_GAME
 def test_a_script_is_refused_by_line_or_can_be_checked_and_run(game):
-    manual = (ROOT / "docs/rule-language.md").read_text()
+    manual = (ROOT / "docs/bot-authors/rule-language.md").read_text()
     examples = [re.sub(r"\(game .*", "", text) for text in re.findall("```lisp([^`]*)", manual)]
     assert examples
     words = [*re.findall(r"(?<=[(\"`])[a-z#:][a-z-]+", manual + GRAMMAR), *game.facts()]

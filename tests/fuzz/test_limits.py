@@ -1,4 +1,4 @@
-"""docs/limits.md is true: each of its rows is tried, or compared with the code."""
+"""docs/operators/limits.md is true: each of its rows is tried, or compared with the code."""
 
 import os
 import sqlite3

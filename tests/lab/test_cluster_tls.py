@@ -22,7 +22,7 @@ PATH = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["P
 
 def make_key(folder):
     folder.mkdir(exist_ok=True)
-    command = code_block("lab-cluster", "openssl")
+    command = code_block("openssl", "game-designers")
     subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True)
     return str(folder / "lab.pem")
 
@@ -38,8 +38,8 @@ async def test_only_the_holder_of_the_key_gets_in(tmp_path):
     ours, other = make_key(tmp_path), make_key(tmp_path / "other")
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    exports = code_block("lab-cluster", "export ")
-    lines = code_block("lab-cluster", "dask scheduler").replace("127.0.0.1:8786", address)
+    exports = code_block("export ", "game-designers")
+    lines = code_block("dask scheduler", "game-designers").replace("127.0.0.1:8786", address)
     scheduler, worker, *_, duel = lines.replace(":8787", ":0").splitlines()
     duel = duel.replace("my-bot.py scorer --sprt", "random random --games 2")
     with Commands(tmp_path, program=("sh", "-c")) as shell:

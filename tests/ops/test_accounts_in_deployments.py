@@ -32,7 +32,7 @@ def stack(tmp_path_factory, postgres, migrated_template):
     copy_checkout(folder)
     authority = Authority(folder)
     authority.issue("127.0.0.1")
-    steps = code_block("operations", "POSTGRES_PASSWORD="), code_block("scaling", "cluster.env")
+    steps = code_block("POSTGRES_PASSWORD="), code_block("cluster.env")
     configure(folder, *steps)
     with postgres.database(migrated_template) as db, Stack(folder, postgres, db) as stack:
         stack.up("nats", "server", "second")

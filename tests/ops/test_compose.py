@@ -28,8 +28,8 @@ from tests.support.wire import Site, eventually, start_match
 pytestmark = pytest.mark.slow
 
 PASSWORD = 'p/w#1@:"\\%41'
-FIRST_STEP = code_block("operations", "POSTGRES_PASSWORD=")
-CLUSTER_STEP = code_block("scaling", "cluster.env")
+FIRST_STEP = code_block("POSTGRES_PASSWORD=")
+CLUSTER_STEP = code_block("cluster.env")
 ONE_GUEST_EACH = "echo DUELHALL_GUEST_RATE=1/hour >> .env"
 
 
@@ -109,7 +109,7 @@ async def guest_statuses(url, context, *sources, **arguments):
 async def test_the_tls_profile_tells_players_apart_and_believes_none(checkout, postgres, database):
     authority = Authority(checkout)
     authority.issue("127.0.0.1")
-    configure(checkout, FIRST_STEP, code_block("operations", "PROFILES=tls"), ONE_GUEST_EACH)
+    configure(checkout, FIRST_STEP, code_block("PROFILES=tls"), ONE_GUEST_EACH)
     with Stack(checkout, postgres, database) as stack:
         stack.up("server", "tls")
         url, context = stack.here("https://127.0.0.1:8443"), authority.client_context()
@@ -127,7 +127,7 @@ async def test_the_cluster_profile(checkout, postgres, database, exits, monkeypa
     authority = Authority(checkout)
     authority.issue("127.0.0.1")
     (checkout / ".env").write_text(f"POSTGRES_PASSWORD='{PASSWORD}'\n")
-    configure(checkout, CLUSTER_STEP, code_block("operations", "172.16.87.0"), ONE_GUEST_EACH)
+    configure(checkout, CLUSTER_STEP, code_block("172.16.87.0"), ONE_GUEST_EACH)
     with Stack(checkout, postgres, database) as stack:
         assert stack.environment("server")["DUELHALL_NATS_PASSWORD"] == PASSWORD
         stack.up("nats", "server", "second")
@@ -149,7 +149,7 @@ async def check_that_nats_authenticates(stack, monkeypatch):
 
 async def check_that_players_behind_nginx_count_apart(stack, folder, authority, exits):
     proxy = stack.here("http://proxy:8080")
-    block = code_block("operations", "proxy_pass").replace("/etc/ssl", str(folder))
+    block = code_block("proxy_pass").replace("/etc/ssl", str(folder))
     block = block.replace("http://127.0.0.1:8765;", f"{proxy}; proxy_bind {GATEWAY};")
     url = "https://" + await start_nginx(exits, folder, block.replace("443", "ADDRESS", 1))
     context, claim = authority.client_context(), {"X-Forwarded-For": "192.0.2.1"}

@@ -1,16 +1,13 @@
-"""A teacher's term, in the commands of docs/contest.md."""
+"""A teacher's term, in the commands of docs/operators/contest.md."""
 
 import asyncio
 import csv
 import json
 import shlex
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
-import typer
 
-from duelhall_cli.main import app
 from tests.support.commands import Commands
 from tests.support.wire import Site, eventually, from_now
 
@@ -164,19 +161,3 @@ async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
     await students[2].does("account delete", PASSWORD)
     assert await bots[2].ends() == 1
     assert len(sheet(await teacher.does("history --ladder term --format csv"))) == len(played)
-
-
-def test_the_how_to_names_only_commands_and_flags_that_exist():
-    docs = Path(__file__).parents[2] / "docs"
-    text = "".join(
-        (docs / f"{page}.md").read_text()
-        for page in ("contest", "operations", "arena", "ladders", "history", "balance", "training")
-    )
-    lines = [line for line in text.replace("\\\n", "").splitlines() if line.startswith("duelhall ")]
-    assert len(lines) > 20
-    for line in lines:
-        command, words = typer.main.get_command(app), shlex.split(line, comments=True)[1:]
-        while hasattr(command, "commands"):
-            command = command.commands[words.pop(0)]
-        flags = {flag for parameter in command.params for flag in parameter.opts}
-        assert {word for word in words if word.startswith("--")} <= flags, line

@@ -139,7 +139,7 @@ def test_what_is_wrong_with_the_files_is_named(authority, tmp_path):
 async def test_the_documented_certificate_serves_the_house_and_every_client(
     commands, tmp_path, monkeypatch
 ):
-    make = code_block("operations", "openssl req").replace("192.0.2.7", "127.0.0.1")
+    make = code_block("openssl req", "operators").replace("192.0.2.7", "127.0.0.1")
     await asyncio.to_thread(subprocess.run, make, shell=True, cwd=tmp_path, check=True)
     up = commands.start("up", "--port", 0, "--tls-cert", "hall.pem", "--tls-key", "hall.key")
     url = await up.says(r"https://127\S+")

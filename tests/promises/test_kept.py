@@ -1,4 +1,4 @@
-"""What each release stored opens whole. docs/promises.md says what to do on a failure."""
+"""What each release stored opens whole. docs/contributors/promises.md says what to do on a failure."""
 
 import asyncio
 import json

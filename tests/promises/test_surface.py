@@ -1,4 +1,4 @@
-"""Today's public surface against its snapshots. docs/promises.md says what to do on a failure."""
+"""Today's public surface against its snapshots. docs/contributors/promises.md says what to do on a failure."""
 
 import importlib
 import re
@@ -39,6 +39,6 @@ def test_a_compiled_class_hides_no_member_that_its_source_has():
 
 
 def test_the_modules_are_those_that_the_docs_call_public():
-    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/contributors/architecture.md").read_text("utf-8")
     (sentence,) = re.findall(r"names in `__all__` of (.*?)\.\s", page, re.DOTALL)
     assert re.findall("`(.*?)`", sentence) == MODULES

@@ -1,7 +1,6 @@
-"""The examples of docs/bots.md and bots/examples/, as they are written there."""
+"""The examples of docs/bot-authors/bots.md and bots/examples/, as they are written there."""
 
 import asyncio
-import re
 import shlex
 import shutil
 import sys
@@ -14,14 +13,11 @@ from duelhall.loading import load_bot
 from duelhall_bots.new_bots import write_bot
 from duelhall_games import game_ids, load_game
 from tests.support.commands import Commands
+from tests.support.docs import code_block, code_blocks
 from tests.support.playing import playthrough, turn_at
 
 ROOT = Path(__file__).parents[2]
-MANUAL = "".join(
-    (ROOT / f"docs/{page}.md").read_text("utf-8")
-    for page in ("bots", "built-in-bots", "pettingzoo")
-)
-PYTHON = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+PYTHON = code_blocks("bot-authors", "python")
 PROGRAMS = [code for code in PYTHON if "DUELHALL_URL" in code]
 BOTS = [code for code in PYTHON if code not in PROGRAMS and "class " in code]
 
@@ -75,7 +71,7 @@ async def test_a_new_bot_replaces_no_file_and_a_mistake_leaves_none(commands, tm
 @pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".py", ".rules"])
 async def test_the_tutorial_puts_a_bot_on_the_ladder(server, commands, suffix):
-    block = re.search(r"```sh\n(.*?)```", MANUAL, re.DOTALL)[1].replace(".py", suffix)
+    block = code_block("bot new", "bot-authors").replace(".py", suffix)
     *steps, last = (shlex.split(line, comments=True)[1:] for line in block.splitlines())
     env = {"DUELHALL_URL": server.url}
     for step in steps:

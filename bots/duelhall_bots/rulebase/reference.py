@@ -1,4 +1,4 @@
-"""The facts and actions as tables. Run as a module, it prints docs/rule-facts.md."""
+"""The facts and actions as tables. Run as a module, it prints docs/bot-authors/rule-facts.md."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -20,7 +20,7 @@ All that a [rule script](rule-language.md) can ask and do; `duelhall bot facts G
 same, with every card's id. `after` and `gain` take the facts about the position, and not those
 about the present or the move.
 
-`python -m duelhall_bots.rulebase.reference > docs/rule-facts.md` makes this page from the code."""
+`python -m duelhall_bots.rulebase.reference > docs/bot-authors/rule-facts.md` makes this page from the code."""
 
 
 class Table(NamedTuple):

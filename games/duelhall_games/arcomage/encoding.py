@@ -1,4 +1,4 @@
-"""Arcomage as numbers. docs/pettingzoo.md gives their meaning."""
+"""Arcomage as numbers. docs/bot-authors/pettingzoo.md gives their meaning."""
 
 from collections import Counter
 from collections.abc import Sequence

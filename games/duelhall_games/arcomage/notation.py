@@ -1,4 +1,4 @@
-"""Reads the `effect` column of the cards. docs/arcomage.md describes the notation."""
+"""Reads the `effect` column of the cards. docs/players/arcomage.md describes the notation."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Checkers as numbers. docs/pettingzoo.md gives their meaning.
+"""Checkers as numbers. docs/bot-authors/pettingzoo.md gives their meaning.
 
 Each player sees the board as Black does. An action is one hop, as whole captures are too many.
 """

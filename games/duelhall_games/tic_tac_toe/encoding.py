@@ -1,4 +1,4 @@
-"""Tic-tac-toe as numbers. docs/pettingzoo.md gives their meaning."""
+"""Tic-tac-toe as numbers. docs/bot-authors/pettingzoo.md gives their meaning."""
 
 from collections.abc import Sequence
 

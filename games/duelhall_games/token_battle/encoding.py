@@ -1,4 +1,4 @@
-"""Token Battle as numbers. docs/pettingzoo.md gives their meaning."""
+"""Token Battle as numbers. docs/bot-authors/pettingzoo.md gives their meaning."""
 
 from collections.abc import Sequence
 

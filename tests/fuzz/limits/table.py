@@ -1,11 +1,11 @@
-"""docs/limits.md as the tests read it, and what it means for a limit to hold."""
+"""docs/operators/limits.md as the tests read it, and what it means for a limit to hold."""
 
 import re
 from pathlib import Path
 
 import psutil
 
-PAGE = Path(__file__).parents[3] / "docs/limits.md"
+PAGE = Path(__file__).parents[3] / "docs/operators/limits.md"
 SPARE_BYTES = 384 * 2**20
 SPARE_SECONDS = 5
 

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.test_operators import answer, section
 from tests.server.test_admin_lookups import enrol
 from tests.support.pages import press
 from tests.support.screens import faults_of
 from tests.support.wire import concede, from_now, lose_next, start_match
+from tests.web.test_operators import answer, section
 
 pytestmark = pytest.mark.slow
 
