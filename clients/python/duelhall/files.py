@@ -1,5 +1,7 @@
-"""Reads a file up to a limit. A pipe or a device has no size to check beforehand."""
+"""Reads a file up to a size limit, and replaces a file atomically."""
 
+import os
+import secrets
 from pathlib import Path
 
 from duelhall_protocol import DuelhallError
@@ -8,8 +10,30 @@ from duelhall_protocol import DuelhallError
 def read_within(
     path: Path, most: int, what: str, failure: type[DuelhallError] = DuelhallError
 ) -> bytes:
+    """Return a file's content, or raise `failure` if it is longer than `most` bytes.
+
+    `what` names the kind of file in the error's message.
+    """
+    # A pipe or a device has no size to check beforehand.
     with path.open("rb") as file:
         content = file.read(most + 1)
     if len(content) > most:
         raise failure(f"{path}: the limit on {what} is {most} bytes")
     return content
+
+
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Replace a file, so that a reader or a crash finds the old content or the new, never a part.
+
+    With `private`, only the file's owner can read it, from its first byte on.
+    """
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    mode = 0o600 if private else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
