@@ -1,4 +1,4 @@
-"""Rating against search depth: each depth plays the one below it. It draws docs/depth.svg."""
+"""Rating against search depth: each depth plays the one below it. It draws docs/images/depth.svg."""
 
 import math
 from functools import partial
@@ -40,7 +40,7 @@ def main() -> None:
     axes.legend(frameon=False)
     axes.spines[["top", "right"]].set_visible(False)
     with pyplot.rc_context({"svg.fonttype": "none"}):
-        figure.savefig("docs/depth.svg", metadata={"Date": None, "Creator": None})
+        figure.savefig("docs/images/depth.svg", metadata={"Date": None, "Creator": None})
 
 
 if __name__ == "__main__":
