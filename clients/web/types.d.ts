@@ -1,4 +1,4 @@
-// The protocol as the page uses it, and what a game's board.js must export.
+// The types of the protocol's messages as the page uses them, and of a game's board.js.
 
 type Child = Node | string | number | null | undefined | false | Child[];
 type Deck = string[][];
@@ -13,7 +13,7 @@ type Terms = { game: string; options: Options; clock: Clock | null; rated: boole
 type Offer = Terms & { deck?: string | Deck };
 type Challenge = Terms & { challenge: string; challenger: string; rules: string };
 type Invitation = Terms & { id: string; host: string; expires_at: string; match: string | null };
-type Present = { name: string; kind: string; games: string[] | null };
+type OnlinePlayer = { name: string; kind: string; games: string[] | null };
 type Point = { match: string; finished_at: string; rating: number; deviation: number };
 
 interface Settings {
@@ -44,13 +44,13 @@ interface State extends Terms {
   boardless?: boolean;
   last: LastMove | null;
   result: Result | null;
-  /** Added by the page: when it came over the socket, which is when its clocks were true. */
+  /** Added by the page: when the state arrived, which is when its clocks were accurate. */
   receivedAt?: number;
 }
 
 interface Lobby {
-  house: Present[];
-  players: Present[];
+  house: OnlinePlayer[];
+  players: OnlinePlayer[];
   matches: { id: string; game: string; players: string[]; turn: number; rated: boolean }[];
   queued: Record<string, number>;
   queue_clock: Clock;
@@ -93,47 +93,52 @@ interface Guide {
   [field: string]: any;
 }
 
-/** What the match page lends to a board. */
+/** What the match page gives a board: the game's guide, and ways to preview and make moves. */
 interface Table {
   guide: Guide;
-  /** The seat drawn nearest: the viewer's own, or 0. */
+  /** The seat to draw nearest to the viewer: their own, or 0 for a spectator. */
   near: number;
-  /** A player's name and clock, for the board to place. */
+  /** Return the element with a player's name and clock, for the board to place. */
   plate(seat: number): HTMLElement;
+  /** Send a move to the server. */
   play(move: string): void;
-  /** Empty if the match has moved on. */
+  /** Ask what each move would do. The list is empty if the turn has passed. */
   preview(moves: string[]): Promise<Preview[]>;
 }
 
+/** One match's board, as `createBoard` returns it. */
 interface Board {
   element: HTMLElement;
-  /** `state.legal` is empty unless a move is wanted now. Marks `state.last`. */
+  /** Draw a state and mark `state.last`. `state.legal` is empty unless a move is wanted now. */
   show(state: State): void;
-  /** Plays `state.last.events` on the state before it, taking `beat` ms for each step. */
-  animate(state: State, beat: number, signal: AbortSignal): Promise<void>;
-  /** What to tell the player to move. */
+  /** Animate `state.last.events` on the previous state, taking `stepMs` for each step. */
+  animate(state: State, stepMs: number, signal: AbortSignal): Promise<void>;
+  /** Return the instruction for the player who is to move. */
   prompt(state: State): string;
 }
 
+/** What a game's `web/board.js` exports. */
 interface BoardModule {
   createBoard(table: Table): Board;
-  /** One entry of the move list. */
+  /** Return a move's entry in the move list. */
   describe(before: State, after: State, table: Table): Child;
-  /** A legal move in a few words, for while it is being sent. */
+  /** Name a legal move in a few words, shown while it is being sent. */
   nameMove?(move: string, state: State, table: Table): string;
-  /** A bot's note on that move as a picture, or nothing if it should stay text. */
+  /** Draw a bot's note on a move. Return nothing to show the note as text. */
   drawNote?(text: string, after: State, table: Table): Child;
   /** The board's keys and what they do, for How to play. */
   keys?: [keys: string, does: string][];
-  /** A picture for the lobby. */
+  /** Draw the game's picture in the lobby. */
   emblem?(): Child;
-  /** A card for the deck editor. */
+  /** Draw a card in the deck editor. */
   cardFace?(id: string, guide: Guide): HTMLElement;
+  /** Draw a card's tooltip in the deck editor. */
   cardDetail?(id: string, guide: Guide): Child;
+  /** The path of a stylesheet to load before the board is drawn. */
   stylesheet?: string;
-  /** Sets up a position by pointing, on the analysis page. `onChange` gets each new one. */
+  /** Return the analysis page's position editor. It passes each new position to `onChange`. */
   editor?(position: any, table: Table, onChange: (position: any) => void): Promise<HTMLElement>;
 }
 
-/** `signal` aborts when the reader leaves the page. */
+/** Builds one page of the site. `signal` aborts when the user leaves it. */
 type Page = (argument: string, signal: AbortSignal) => Promise<{ title: string; body: Child }>;

@@ -42,7 +42,7 @@ async def sign(page, verb, name, password="long enough"):
     await dialog.get_by_label("Name").fill(name)
     await dialog.get_by_label("Password").fill(password)
     await press(dialog, verb)
-    await expect(page.locator(".who").get_by_role("link")).to_have_text(name)
+    await expect(page.locator(".account-area").get_by_role("link")).to_have_text(name)
 
 
 async def without_pauses(page):

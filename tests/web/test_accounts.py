@@ -80,12 +80,12 @@ async def test_open_tabs_say_why_they_have_been_signed_out(server, browser):
     other = await page.context.new_page()
     await other.goto(f"{server.url}/account")
     for tab in (page, other):
-        await expect(tab.locator(".who")).to_have_text("ann")
+        await expect(tab.locator(".account-area")).to_have_text("ann")
 
     async def both_say(text):
         for tab in (page, other):
             await expect(tab.locator(".toast p")).to_have_text(f"You have been signed out. {text}")
-            await expect(tab.locator(".who")).to_contain_text("Sign in")
+            await expect(tab.locator(".account-area")).to_contain_text("Sign in")
 
     elsewhere = await server.http("POST", "/login", {"name": "ann", "password": "long enough"})
     server.tokens["ann"] = elsewhere.json()["token"]
@@ -93,7 +93,7 @@ async def test_open_tabs_say_why_they_have_been_signed_out(server, browser):
     await server.http("POST", "/me/password", change, by="ann")
     await both_say("This account's password has been changed.")
     await sign(page, "Sign in", "ann", "longer still")
-    await expect(other.locator(".who")).to_have_text("ann")
+    await expect(other.locator(".account-area")).to_have_text("ann")
     await expect(other.locator(".toast")).to_have_count(0)
     await server.admin("PUT", "/accounts/ann/ban", {"reason": "shared code"})
     await both_say("This account is banned: shared code.")

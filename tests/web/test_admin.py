@@ -24,7 +24,7 @@ async def test_a_student_is_found_by_the_roster_s_name_and_an_unban_explains_its
     page = await browser.open(server, "/admin/matches", by="boss", width=390)
     await page.get_by_label("Or a player").fill("emilie")
     await press(page, "Find")
-    for rows in (page.locator(".matches tbody tr"), page.locator(".acts li")):
+    for rows in (page.locator(".matches tbody tr"), page.locator(".action-list li")):
         await expect(rows).to_have_text([re.compile(r"zap \(Émilie du Châtelet\)")])
         await expect(rows).to_contain_text("stu10 (Ada Lovelace)")
     assert await faults_of(page, axe, "roster-matches") == []
@@ -33,7 +33,7 @@ async def test_a_student_is_found_by_the_roster_s_name_and_an_unban_explains_its
     await section(page, "Accounts")
     await page.get_by_role("searchbox").fill("Châtelet, Émilie")
     await press(page, "Find")
-    await expect(page.locator(".acts li")).to_have_text(
+    await expect(page.locator(".action-list li")).to_have_text(
         [re.compile(rf"^{name} \(Émilie du Châtelet\)") for name in ("zap", "stu1")]
     )
     browser.expected = "403"
@@ -42,7 +42,7 @@ async def test_a_student_is_found_by_the_roster_s_name_and_an_unban_explains_its
         "Its owner stu1 is banned, so zap stays shut out; unban stu1 first."
     )
     await section(page, "Log")
-    await expect(page.locator(".acts li").first).to_contain_text("boss banned stu1. Reason: shared")
+    await expect(page.locator(".action-list li").first).to_contain_text("boss banned stu1. Reason: shared")
 
 
 async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, browser):
@@ -62,13 +62,13 @@ async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, bro
     await answer(page, "Reschedule", Start="2020-01-01T12:00")
     await expect(alert).to_contain_text("has passed")
     await answer(page, "Reschedule", Start="2999-01-01T12:00")
-    await expect(page.locator(".acts time")).to_have_attribute("datetime", "2999-01-01T17:00:00Z")
+    await expect(page.locator(".action-list time")).to_have_attribute("datetime", "2999-01-01T17:00:00Z")
     await press(page, "Call off cup")
     await answer(page, "Call off")
-    await expect(page.locator(".acts .tag")).to_have_text("cancelled")
+    await expect(page.locator(".action-list .tag")).to_have_text("cancelled")
     await press(page, "New tournament")
     await answer(page, "Create", Name="cup")
-    await expect(page.locator(".acts li")).to_contain_text(
+    await expect(page.locator(".action-list li")).to_contain_text(
         ["cup.called-off-1 cancelled", "cup upcoming"]
     )
 
@@ -101,7 +101,7 @@ async def test_a_knockout_s_running_table_puts_whoever_is_out_last(server, brows
     await server.admin("POST", "/tournaments/cup/start", {})
     await lose_next(players[0])
     page = await browser.open(server, "/tournaments/cup")
-    await expect(page.locator(".figures td:first-child")).to_have_text(["1", "2", "2", "4"])
-    await expect(page.locator(".figures td:nth-child(2)")).to_have_text(
+    await expect(page.locator(".numeric td:first-child")).to_have_text(["1", "2", "2", "4"])
+    await expect(page.locator(".numeric td:nth-child(2)")).to_have_text(
         ["dan still in", "bob still in", "cat still in", "ann out"]
     )

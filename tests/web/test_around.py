@@ -34,7 +34,7 @@ async def test_a_deck_is_built_saved_and_played(server, browser):
         await tile("turret").click()
         await page.get_by_label("Search").fill("")
         await press(page, "Use in matches")
-        await expect(page.locator(".verdict")).to_contain_text("Stack 1 needs 2 to 5 cards, not 1")
+        await expect(page.locator(".legality")).to_contain_text("Stack 1 needs 2 to 5 cards, not 1")
         await expect(page.get_by_text("cannot be used in matches yet")).to_be_visible()
 
         await page.get_by_role("link", name="Play").click()
@@ -49,7 +49,7 @@ async def test_a_deck_is_built_saved_and_played(server, browser):
         await press(page, "Move Shell up")
         built = [["shell", "turret"], ["beacon", "boulder"], ["bonfire", "colossus"]]
         assert await stacks(page) == [*built, ["repeller", "strike-row"]]
-        await expect(page.locator(".verdict")).to_have_text("A legal deck")
+        await expect(page.locator(".legality")).to_have_text("A legal deck")
         await press(page, "Use in matches")
         await expect(page.locator(".deck-list .button")).to_have_text(
             ["Starter", f"in use:{LIKE_HTML}"]
@@ -113,7 +113,7 @@ async def test_a_deck_with_empty_stacks_comes_back_from_its_text(server, browser
     await expect(page.get_by_role("dialog")).to_have_count(0)
     assert await stacks(page) == cards
 
-    await expect(page.locator(".naming + .verdict")).to_contain_text("Cannot be played yet")
+    await expect(page.locator(".deck-actions + .legality")).to_contain_text("Cannot be played yet")
     await press(page, "Save")
     await expect(page.locator(".toast")).to_have_text("Saved, though it cannot be played yet.")
     await press(page, "Starter", exact=False)
@@ -204,7 +204,7 @@ async def test_a_developer_creates_a_bot_runs_its_command_and_revokes_it(server,
 async def test_a_revoked_token_or_a_missing_match_leaves_a_working_page(server, browser):
     server.tokens["stale"] = "dh_stale"
     page = await browser.open(server, by="stale", instant=False)
-    await expect(page.locator(".who")).to_contain_text("Sign in")
+    await expect(page.locator(".account-area")).to_contain_text("Sign in")
     page = await browser.open(server)
     browser.expected = "404"
     await page.goto(f"{server.url}/match/nothing")
@@ -232,7 +232,7 @@ async def test_a_tab_follows_a_sign_in_and_a_sign_out_in_another(server, browser
     await expect(page.locator(".ar-slot")).to_have_count(6)
     await other.keyboard.press("F10")
     await press(other, "Sign out")
-    await expect(page.locator(".who")).to_contain_text("Sign in")
+    await expect(page.locator(".account-area")).to_contain_text("Sign in")
     await expect(page.locator(".ar-slot")).to_have_count(0)
 
 

@@ -67,7 +67,7 @@ async def test_a_tab_that_wakes_with_a_dead_socket_shows_the_true_position_and_c
     # The page's time jumps and then stands still, so that no timeout can be what notices.
     await page.clock.pause_at(120)
     await expect(page.locator("[data-cell=b2]")).to_contain_text("cross")
-    await expect(page.locator(".plate.to-move")).to_contain_text(second.name)
+    await expect(page.locator(".player-label.to-move")).to_contain_text(second.name)
     await page.clock.resume()
     await expect(page.locator("clock-face")).to_have_text([re.compile("^(5:00|4:..)$")] * 2)
     if role == "player":
@@ -89,7 +89,7 @@ async def test_a_state_that_waited_for_a_frozen_tab_does_not_set_its_clock(serve
     await first.move(state, "b2")
     await asyncio.sleep(4)  # The length of the freeze, which the server's clock must really run.
     await debugger.send("Debugger.resume")
-    clock = page.locator(".plate.near clock-face.running")
+    clock = page.locator(".player-label.near clock-face.running")
     await page.locator("[data-move]").first.wait_for()
 
     async def agrees_with_the_server():

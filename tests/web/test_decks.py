@@ -86,7 +86,7 @@ async def test_edits_can_be_saved_after_being_signed_out(server, browser):
     await server.account("one")
     page, edited = await edit_starter(server, browser)
     await server.http("POST", "/logout", by="one")
-    await expect(page.locator(".who")).to_contain_text("Sign in")
+    await expect(page.locator(".account-area")).to_contain_text("Sign in")
     await sign(page, "Sign in", "one")
     await page.get_by_role("link", name="Decks").click()
     await press(page, "Save")

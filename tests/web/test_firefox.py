@@ -46,21 +46,21 @@ def sign(firefox, verb, name):
     firefox.press(verb)
     firefox.type("Name", name)
     firefox.type("Password", "long enough" + Keys.ENTER)
-    firefox.shows(".who a", name)
+    firefox.shows(".account-area a", name)
 
 
 @pytest.mark.parametrize("title", ["Arcomage", "Token Battle", "Checkers", "Tic-tac-toe"])
 async def test_a_guest_finishes_a_game_against_a_bot(server, firefox, title):
     def play():
         firefox.open(server.url)
-        firefox.click(f"[aria-label='{title}'] .segments label:nth-child(3) input")
+        firefox.click(f"[aria-label='{title}'] .radio-group label:nth-child(3) input")
         firefox.press(f"Play {title}")
         firefox.find(".match")
         firefox.press("Menu and settings (F10)")
         firefox.all("dialog [type=range]")[1].send_keys(Keys.HOME)
         firefox.press("Close", DIALOG)
         reason = play_to_the_end(firefox)
-        firefox.shows(".deal", "The seed fits its commitment")
+        firefox.shows(".seed-check", "The seed fits its commitment")
         return reason, len(firefox.all(".move"))
 
     async with house_bot(server, "greedy"):
@@ -93,7 +93,7 @@ async def test_an_invitation_leads_to_a_match(server, firefox):
     def invite():
         firefox.open(server.url)
         firefox.press("Invite a friend", "//*[@aria-label='Checkers']")
-        link = firefox.find(".copyable textarea").get_property("value")
+        link = firefox.find(".copy-field textarea").get_property("value")
         firefox.press("Play")
         firefox.find(".game-card")
         return link.rpartition("/")[2]

@@ -99,7 +99,7 @@ async def test_an_ending_speaks_to_its_reader(server, browser):
     page = await browser.open(server)
     said = await page.evaluate(
         """async (endings) => {
-            const { endingText } = await import("/static/js/words.js");
+            const { endingText } = await import("/static/js/format.js");
             const say = (end) =>
                 endingText({ winner: 1, reason: "end" }, ["a", "b"], { endings: { end } }, 0);
             return endings.map(say);

@@ -111,8 +111,8 @@ async def test_a_long_name_is_shortened_and_leaves_room_for_the_other(server, br
     _, (state, _) = await start_match(long, await server.connect("ordinary"), game)
     page = await browser.open(server, f"/match/{state['match']}", by=long.name, **PHONE)
     is_cut = "name => name.scrollWidth > name.clientWidth"
-    assert await page.locator(".plate.near .name").evaluate(is_cut)
-    assert not await page.locator(".plate.far .name").evaluate(is_cut)
+    assert await page.locator(".player-label.near .name").evaluate(is_cut)
+    assert not await page.locator(".player-label.far .name").evaluate(is_cut)
     for clock in await page.locator("clock-face").all():
         await expect(clock).to_be_in_viewport(ratio=1)
     width = "document.documentElement.scrollWidth"

@@ -49,7 +49,7 @@ async def test_from_the_lab_s_report_to_playing_its_pool(server, browser, comman
     )
     await page.get_by_label("ratios.json").set_input_files(tmp_path / "balance/ratios.json")
     await press(page.get_by_role("dialog"), "Load")
-    await expect(page.locator(".acts").last).to_contain_text("spring")
+    await expect(page.locator(".action-list").last).to_contain_text("spring")
 
     await page.get_by_role("link", name="Decks").click()
     await page.get_by_role("combobox").select_option("spring")
@@ -58,7 +58,7 @@ async def test_from_the_lab_s_report_to_playing_its_pool(server, browser, comman
     await press(page, "New")
     await page.locator(".tile[data-card=strike-row]").click()
     await press(page, "Complete this deck")
-    await expect(page.locator(".verdict")).to_contain_text("A legal deck")
+    await expect(page.locator(".legality")).to_contain_text("A legal deck")
     if folder := os.environ.get("SCREENSHOTS"):
         await page.screenshot(path=f"{folder}/completed-deck.png")
     await press(page, "Try it")

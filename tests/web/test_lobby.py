@@ -79,7 +79,7 @@ async def test_the_beginner_is_never_called_rated(server, browser):
         await card.get_by_text("Options").click()
         await card.get_by_label("Clock", exact=False).first.select_option("3 min + 2 s")
         await card.get_by_label("Rated").check()
-        await expect(card.locator(".against")).to_have_text("Against house-novice, unrated")
+        await expect(card.locator(".opponent-line")).to_have_text("Against house-novice, unrated")
         await expect(card.locator("summary")).to_contain_text("but not at Beginner")
         await press(page, "Play Arcomage")
         assert not (await server.get(f"/matches/{await in_match(page)}"))["rated"]

@@ -73,7 +73,7 @@ async def test_a_challenge_carries_the_chosen_options(server, browser):
         await browser.open(server, by="one"),
         await browser.open(server, "/history", by="two"),
     )
-    await expect(two.locator(".who")).to_have_text("two")
+    await expect(two.locator(".account-area")).to_have_text("two")
     card = game_card(one, "Arcomage")
     await card.get_by_text("Options").click()
     await card.get_by_label("Clock", exact=False).first.select_option("3 min + 2 s")
@@ -93,7 +93,7 @@ async def test_a_challenge_carries_the_chosen_options(server, browser):
     await expect(one.get_by_role("dialog")).to_have_count(0)
     for turn in range(4):  # An earlier resignation would earn the winner nothing.
         await expect(one.locator(".move")).to_have_count(turn)
-        is_own = await one.locator(".plate.near.to-move").count()
+        is_own = await one.locator(".player-label.near.to-move").count()
         await make_move(one if is_own else two)
     await press(two, "Resign")
     await press(two.get_by_role("dialog"), "Resign")
@@ -110,7 +110,7 @@ async def test_the_queue_pairs_two_and_offers_a_bot_to_one(server, browser):
             await press(game_card(page, title), "Find an opponent")
         assert await in_match(pages[0]) == await in_match(pages[2])
         await press(pages[1], "Play a bot instead")
-        await expect(pages[1].locator(".plate.far")).to_contain_text("house-novice")
+        await expect(pages[1].locator(".player-label.far")).to_contain_text("house-novice")
         assert set((await server.get("/lobby"))["queued"].values()) == {0}
 
 
@@ -156,7 +156,7 @@ async def test_a_token_battle_preview_greys_what_it_spares_and_history_shows_the
     await page.locator("[data-stack='2']").click()
     await page.locator("[data-move='2:e3']").hover()
     await expect(cell("d3")).to_have_attribute("data-effect", "leaves")
-    await expect(page.locator(".tb-forecast")).to_have_text("Your income +2.")
+    await expect(page.locator(".tb-preview")).to_have_text("Your income +2.")
     await page.locator("[data-move='2:e3']").click()
 
     await expect(page.locator(".move")).to_have_count(2)
@@ -202,7 +202,7 @@ async def test_under_changed_rules_the_page_shows_the_right_text_preview_and_leg
     await expect(orc).to_have_attribute("aria-disabled", "true")
     await expect(page.locator("[data-move='play:orc']")).to_have_count(0)
     await page.locator("[data-move='play:gift']").first.hover()
-    await expect(page.locator(".ar-forecast")).to_have_text(
+    await expect(page.locator(".ar-preview")).to_have_text(
         "[b]Gift[/b]: +9 tower, \u22122 their wall."
     )
 
@@ -211,7 +211,7 @@ async def test_under_changed_rules_the_page_shows_the_right_text_preview_and_leg
     await expect(page.locator("[data-stack='1']")).to_contain_text("diagonally beside it")
     await expect(page.locator("[data-stack='2']")).to_contain_text("<b>Titan</b>")
     await page.locator("[data-move='1:c3']").hover()
-    await expect(page.locator(".tb-forecast")).to_have_text("Your income +11.")
+    await expect(page.locator(".tb-preview")).to_have_text("Your income +11.")
     reached = await page.locator("[data-area]").evaluate_all("all => all.map(c => c.dataset.cell)")
     assert reached == ["b4", "d4", "b2", "d2"]
 
@@ -357,7 +357,7 @@ async def test_tooltips_stay_on_screen_and_off_their_card(server, browser, width
         page = await browser.open(server, f"/match/{last['match']}", by="one", width=width)
         await page.locator("[data-result]").wait_for()
         await check(page, page.locator(places))
-        await check(page, page.locator(".move .explained"))
+        await check(page, page.locator(".move .has-tooltip"))
     await press(page, "Decks")
     await check(page, page.locator(".tb-deck li"))
 

@@ -88,7 +88,7 @@ async def test_find_an_opponent_names_its_terms_before_it_overrules_the_chosen_o
     await expect(page.get_by_role("dialog")).to_contain_text("plays 10 min + 5 s, rated")
     assert (await server.get("/lobby"))["matches"] == []
     await press(page, "Play 10 min + 5 s")
-    await expect(page.locator(".beside")).to_contain_text("10 min + 5 s · Rated")
+    await expect(page.locator(".side-panel")).to_contain_text("10 min + 5 s · Rated")
 
 
 async def test_a_guest_is_promised_no_rated_game(server, browser):
@@ -132,7 +132,7 @@ async def test_a_guest_finishes_their_match_on_a_server_that_turns_private(serve
     page = await browser.open(server, reduced_motion="reduce")
     await press(game_card(page, "Tic-tac-toe"), "Find an opponent")
     await in_match(page)
-    await expect(page.locator(".beside")).to_contain_text("10 min + 5 s · Unrated")
+    await expect(page.locator(".side-panel")).to_contain_text("10 min + 5 s · Unrated")
     await server.admin("PUT", "/registration", {"registration": "closed"})
     browser.expected = "status of 403"  # The history's record of the match.
     await page.reload()

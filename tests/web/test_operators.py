@@ -45,7 +45,7 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     await page.get_by_label("Group, such as").fill("cs101")
     await page.get_by_label("Roster", exact=True).set_input_files(ROSTER)
     await press(page, "Import")
-    await expect(page.locator(".acts")).to_contain_text("<b>One</b> · one@example.org")
+    await expect(page.locator(".action-list")).to_contain_text("<b>One</b> · one@example.org")
     (invited,) = csv.DictReader((await downloaded(page, "Download the invitations")).splitlines())
 
     student = await browser.open(server, invited["link"])
@@ -65,7 +65,7 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     await press(page, re.compile("Pause.*term"))
     await press(page, re.compile("Edit.*term"))
     await answer(page, "Save", Entries_for_each_owner="2")
-    await expect(page.locator(".acts").first).to_contain_text("2 entries for each owner")
+    await expect(page.locator(".action-list").first).to_contain_text("2 entries for each owner")
     ladder = await server.get("/ladders/term", by="boss")
     assert (ladder["status"], ladder["groups"], ladder["ends_at"]) == (
         "paused",
@@ -76,13 +76,13 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     await answer(page, "Close")
     await press(page, re.compile("New season.*term"))
     await answer(page, "Start the season")
-    await expect(page.locator(".acts").first).to_contain_text("running")
+    await expect(page.locator(".action-list").first).to_contain_text("running")
     assert (await server.get("/ladders/term", by="boss"))["season"] == 2
 
     await section(page, "Accounts")
     await page.get_by_role("searchbox").fill("one@example")
     await press(page, "Find")
-    await expect(page.locator(".acts li")).to_have_count(1)
+    await expect(page.locator(".action-list li")).to_have_count(1)
     await press(page, re.compile("Reset password.*student"))
     await answer(page, "Reset password")
     await expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(
@@ -91,9 +91,9 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     await page.keyboard.press("Escape")
     await press(page, re.compile("Ban.*student"))
     await answer(page, "Ban", Reason="shared code")
-    await expect(page.locator(".acts")).to_contain_text("Banned: shared code")
+    await expect(page.locator(".action-list")).to_contain_text("Banned: shared code")
     await section(page, "Log")
-    await expect(page.locator(".acts li").first).to_contain_text(
+    await expect(page.locator(".action-list li").first).to_contain_text(
         "boss banned student. Reason: shared code."
     )
 
@@ -129,7 +129,7 @@ async def test_a_person_plays_in_a_tournament_that_others_follow_live(server, br
     await press(boss, "New tournament")
     await boss.get_by_role("dialog").get_by_role("combobox").first.select_option("tic-tac-toe")
     await answer(boss, "Create", Name="cup", Games_for_each_pairing="2")
-    await expect(boss.locator(".acts")).to_contain_text("upcoming")
+    await expect(boss.locator(".action-list")).to_contain_text("upcoming")
     page, onlooker = [await browser.open(server, "/tournaments/cup") for _ in range(2)]
     await press(page, "Check in")
     await expect(page.get_by_role("button", name="Check out")).to_be_visible()
@@ -143,7 +143,7 @@ async def test_a_person_plays_in_a_tournament_that_others_follow_live(server, br
     await expect(page).not_to_have_url(re.compile(first))
     await lose_next(bot)
     await expect(onlooker.get_by_text("finished", exact=True)).to_be_visible()
-    await expect(onlooker.locator(".figures tbody tr").first).to_contain_text("2–0–0")  # noqa: RUF001
+    await expect(onlooker.locator(".numeric tbody tr").first).to_contain_text("2–0–0")  # noqa: RUF001
 
 
 async def test_a_person_changes_their_password_takes_their_data_and_leaves(server, browser):
@@ -156,7 +156,7 @@ async def test_a_person_changes_their_password_takes_their_data_and_leaves(serve
     await page.get_by_label("Your password").fill("longer still")
     await press(page, "Delete my account")
     await answer(page, "Delete")
-    await expect(page.locator(".who")).to_contain_text("Register")
+    await expect(page.locator(".account-area")).to_contain_text("Register")
     assert (await server.http("GET", "/players/person")).status_code == 404
 
 
@@ -201,7 +201,7 @@ async def test_each_screen_fits_and_has_no_serious_barrier(server, browser, axe,
     page, faults = await browser.open(server, by="boss", width=width), []
     for screen, path, landmark in [
         ("fit", "/ladders/arcomage-open?fit=1", ".matrix"),
-        ("versions", "/players/rock", ".figures"),
+        ("versions", "/players/rock", ".numeric"),
         ("tournaments", "/tournaments", "table"),
         ("cross-table", "/tournaments/league", ".matrix"),
         ("bracket", "/tournaments/cup", ".bracket"),
@@ -209,7 +209,7 @@ async def test_each_screen_fits_and_has_no_serious_barrier(server, browser, axe,
         ("filters", "/history?result=win", ".matches"),
         ("account", "/account", "main form"),
         *(
-            (f"admin-{name}", f"/admin/{name}", ".acts")
+            (f"admin-{name}", f"/admin/{name}", ".action-list")
             for name in ("rosters", "accounts", "matches", "log", "ladders")
         ),
     ]:

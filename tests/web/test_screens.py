@@ -54,7 +54,7 @@ async def tour(server, page):
     await visit(f"/match/{await midgame(own, rival, 'token-battle', 14, deck=SHOWPIECE)}", ".tb")
     await page.locator("[data-stack='4']").click()
     await page.locator("[data-move]").nth(8).hover()
-    await expect(page.locator(".tb-forecast")).to_contain_text("income")
+    await expect(page.locator(".tb-preview")).to_contain_text("income")
     yield "token-battle"
     await press(page, "Decks")
     await page.locator(".tb-deck li").first.hover()
@@ -71,7 +71,7 @@ async def tour(server, page):
     await server.http("POST", "/decks", draft, by="player")
     await server.bot_account("first-try", owner="player")
     for name, path, landmark in [
-        ("decks", "/decks", ".verdict b"),
+        ("decks", "/decks", ".legality b"),
         ("ladder", "/ladders/arcomage-open", ".chart"),
         ("profile", "/players/player", ".chart"),
         ("history", "/history", ".matches"),
@@ -85,7 +85,7 @@ async def tour(server, page):
     await visit("/", ".game-card")
     await page.keyboard.press("F10")
     await press(page, "Sign out")
-    await expect(page.locator(".who")).to_contain_text("Register")
+    await expect(page.locator(".account-area")).to_contain_text("Register")
     await page.keyboard.press("F10")
     await press(page.get_by_role("dialog"), "Register")
     yield "register"

@@ -80,7 +80,7 @@ async def test_a_forking_jump_is_chosen_square_by_square(start_server, browser):
     await expect(page.get_by_text("Choose the next jump")).to_be_visible()
     await square(page, 18).hover()
     await expect(page.get_by_text("2x11x18x25 takes 3.")).to_be_visible()
-    await expect(page.locator(".doomed")).to_have_count(3)
+    await expect(page.locator(".will-be-captured")).to_have_count(3)
     await square(page, 18).click()
     assert await move_heard_by(rival) == "2x11x18x25"
     await expect(square(page, 25)).to_have_accessible_name("25: black man")

@@ -30,8 +30,8 @@ async def test_a_roster_imported_in_two_cases_is_one_group(server, browser, axe)
     assert await faults_of(page, axe, "roster-report") == []
     tabs = page.get_by_role("navigation", name="Groups").get_by_role("link")
     await expect(tabs).to_have_text(["CS101: 0 of 1 joined"])
-    await expect(page.locator(".acts li")).to_contain_text(["Téo Varga · tv@example.edu"])
-    await expect(page.locator(".acts li")).to_have_count(1)
+    await expect(page.locator(".action-list li")).to_contain_text(["Téo Varga · tv@example.edu"])
+    await expect(page.locator(".action-list li")).to_have_count(1)
 
 
 async def test_menus_name_unknown_columns_and_the_code_page(server, browser, axe):
@@ -44,7 +44,7 @@ async def test_menus_name_unknown_columns_and_the_code_page(server, browser, axe
     await page.get_by_role("combobox", name="Id", exact=True).select_option("Kennung")
     assert await faults_of(page, axe, "roster-columns") == []
     await press(page, "Import")
-    await expect(page.locator(".acts li")).to_contain_text("Orla Quill · 900101Invitation")
+    await expect(page.locator(".action-list li")).to_contain_text("Orla Quill · 900101Invitation")
 
     await page.get_by_label("Roster", exact=True).set_input_files(
         upload("a.csv", "Wer,Email\nTéo Fűr,tf@example.edu".encode("cp1250"))
@@ -54,7 +54,7 @@ async def test_menus_name_unknown_columns_and_the_code_page(server, browser, axe
     await page.get_by_label("Code page").select_option("windows-1250")
     await expect(page.get_by_text("Read as windows-1250, it has: Téo Fűr")).to_be_visible()
     await press(page, "Import")
-    await expect(page.locator(".acts li", has_text="tf@")).to_contain_text("Téo Fűr")
+    await expect(page.locator(".action-list li", has_text="tf@")).to_contain_text("Téo Fűr")
 
 
 async def test_loading_a_pool_under_a_name_in_use_asks_first(server, browser):

@@ -1,4 +1,7 @@
-"""The browser client's files, and what a server needs to send them."""
+"""The browser client's static files, and the HTTP headers to serve them with.
+
+This package imports no other part of Duelhall. `static/js/main.js` is the page's entry point.
+"""
 
 import inspect
 from pathlib import Path
@@ -19,12 +22,12 @@ HEADERS = {
     "Content-Security-Policy": "; ".join(_POLICY),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    # Kept, but checked each time, so that old and new modules never mix after an upgrade.
+    # Revalidated on each use, so that old and new modules never mix after an upgrade.
     "Cache-Control": "no-cache",
 }
 
 
 def board_folder(game: object) -> Path | None:
-    """A game's package draws its own board, with `web/board.js` beside its Game class."""
+    """Return the `web` folder beside the game's class, or None if it has no `board.js`."""
     folder = Path(inspect.getfile(type(game))).with_name("web")
     return folder if (folder / "board.js").is_file() else None

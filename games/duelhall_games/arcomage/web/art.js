@@ -1,8 +1,8 @@
-// Arcomage's pictures: its icons, cards and castles.
+// Draws Arcomage's icons, cards and castles.
 
-import { h, icon, spoken } from "/static/js/dom.js";
+import { h, icon, srOnly } from "/static/js/dom.js";
 
-/** By stat, and by a card's emblem. @type {Record<string, string>} */
+/** SVG paths, by stat and by a card's emblem. @type {Record<string, string>} */
 export const ICONS = {
   tower: "M8 21V9h8v12zM6 9l6-7 6 7zM12 13v3",
   wall: "M3 20V6h4v3h3V6h4v3h3V6h4v14zM3 14h18M9 14v6M15 14v6",
@@ -30,10 +30,10 @@ export function cardFace(id, guide) {
       h(
         "span",
         { class: "ar-cost" },
-        spoken("costs"),
+        srOnly("costs"),
         cost,
         icon(ICONS[resource]),
-        spoken(`${resource}.`),
+        srOnly(`${resource}.`),
       ),
     ),
     h(
@@ -47,7 +47,10 @@ export function cardFace(id, guide) {
 /** @param {string} id @param {Guide} guide */
 export const cardDetail = (id, guide) => h("div", { class: "ar-detail" }, cardFace(id, guide));
 
-/** A tower or a wall, whose height is its `--share` of the goal. @param {"tower" | "wall"} part @param {number} share @param {Child} [label] */
+/**
+ * Draw a tower or a wall, whose height is `share` of the goal.
+ * @param {"tower" | "wall"} part @param {number} share @param {Child} [label]
+ */
 export const building = (part, share, label) =>
   h("div", { class: `ar-${part}`, "--share": share }, label);
 

@@ -1,15 +1,15 @@
-// Arcomage's table. It holds no rule: legal moves, previews and events come from the server.
+// Arcomage's board. It holds no rules: legal moves, previews and events come from the server.
 
-import { Aim, tapAgain, usingTouch } from "/static/js/aiming.js";
-import { fill, h, icon, isClaimed, refill, sleep, spoken } from "/static/js/dom.js";
+import { PreviewTarget, tapAgainHint, isUsingTouch } from "/static/js/move-input.js";
+import { fill, h, icon, shouldIgnoreKey, fillKeepingFocus, sleep, srOnly } from "/static/js/dom.js";
 import { ICONS } from "/static/js/icons.js";
-import { explain } from "/static/js/tooltip.js";
-import { counted, filled, signed, verdictText } from "/static/js/words.js";
+import { addTooltip } from "/static/js/tooltip.js";
+import { pluralize, fillTemplate, formatSigned, verdictText } from "/static/js/format.js";
 import { cardDetail, cardFace } from "./art.js";
-import { Realm } from "./realm.js";
+import { PlayerPanel } from "./player-panel.js";
 
 export { emblem } from "./art.js";
-export { drawNote } from "./axes.js";
+export { drawNote } from "./scorer-note.js";
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
 
 /** @type {BoardModule["keys"]} */
@@ -18,7 +18,10 @@ export const keys = [
   ["Enter", "plays it, and D discards it"],
 ];
 
-/** In the hand, each card's Play is followed by its Discard. @type {Record<string, (at: number) => number>} */
+/**
+ * Where each arrow key moves the focus. Each card's Play button is followed by its Discard.
+ * @type {Record<string, (at: number) => number>}
+ */
 const ARROWS = {
   ArrowLeft: (at) => at - 2,
   ArrowRight: (at) => at + 2,
@@ -27,16 +30,22 @@ const ARROWS = {
 };
 
 /** @type {Record<string, string>} */
-const FOLLOWS = { again: "moves again", must_discard: "must discard" };
+const FOLLOW_UPS = { again: "moves again", must_discard: "must discard" };
 
-/** What the card itself did, as against the production that follows it. @param {GameEvent[]} events */
-const byCard = (events) => events.filter((event) => event.stat && event.type !== "produce");
+/**
+ * Return the events that the card caused, without the production that follows.
+ * @param {GameEvent[]} events
+ */
+const cardEvents = (events) => events.filter((event) => event.stat && event.type !== "produce");
 
 /** @param {GameEvent[]} events @param {number} mover @param {string} other */
 const changesText = (events, mover, other) =>
-  byCard(events)
+  cardEvents(events)
     .filter((event) => event.type !== "pay")
-    .map(({ seat, stat, change }) => `${signed(change)}\u00a0${seat === mover ? "" : other}${stat}`)
+    .map(
+      ({ seat, stat, change }) =>
+        `${formatSigned(change)}\u00a0${seat === mover ? "" : other}${stat}`,
+    )
     .join(", ");
 
 /** @type {BoardModule["createBoard"]} */
@@ -45,36 +54,36 @@ export function createBoard(table) {
   const { phrases } = guide;
   /** @type {State} */
   let state;
-  /** Whose cards are on show. An analysis moves both sides from one end of the table. */
-  const holder = () => state.seat ?? near;
+  /** Return the seat whose hand is shown. On the analysis page it changes with the turn. */
+  const handSeat = () => state.seat ?? near;
   /** @type {Map<string, Preview>} */
   let previews = new Map();
 
-  const realms = [0, 1].map((seat) => new Realm(guide, seat === near ? "near" : "far"));
-  const [own, other] = [realms[near], realms[1 - near]];
-  const aim = new Aim(drawPreview);
-  const plates = h("div", { class: "ar-plates" });
+  const panels = [0, 1].map((seat) => new PlayerPanel(guide, seat === near ? "near" : "far"));
+  const [own, other] = [panels[near], panels[1 - near]];
+  const previewed = new PreviewTarget(drawPreview);
+  const playerLabels = h("div", { class: "ar-players" });
   const goal = h("div", { class: "ar-goal" });
   const played = h("div", { class: "ar-played" });
   const hand = h("div", { class: "ar-hand", role: "group", "aria-label": "Your hand" });
-  const forecast = h("p", { class: "ar-forecast", "aria-live": "polite" });
+  const previewText = h("p", { class: "ar-preview", "aria-live": "polite" });
   const scene = h("div", { class: "ar-scene" }, goal, own.castle, played, other.castle);
   const element = h(
     "div",
     { class: "ar" },
-    plates,
+    playerLabels,
     own.stocks,
     scene,
     other.stocks,
     h("div", { class: "ar-victories" }, own.progress, other.progress),
-    forecast,
+    previewText,
     hand,
   );
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!element.isConnected) return removeEventListener("keydown", onKey);
-    if (isClaimed(event)) return;
+    if (shouldIgnoreKey(event)) return;
     const slot = hand.children[+event.key - 1];
     const focused = hand.querySelector(".ar-slot:focus-within");
     if (slot) slot.querySelector("button")?.focus();
@@ -83,7 +92,7 @@ export function createBoard(table) {
   }
   addEventListener("keydown", onKey);
   hand.onkeydown = (event) => {
-    if (isClaimed(event) || !(event.key in ARROWS)) return;
+    if (shouldIgnoreKey(event) || !(event.key in ARROWS)) return;
     event.preventDefault();
     const controls = [...hand.querySelectorAll("button")];
     const at = controls.findIndex((control) => control === event.target);
@@ -92,28 +101,28 @@ export function createBoard(table) {
 
   function drawPreview() {
     if (!state.legal.length) return;
-    const move = aim.target?.split(" ")[0] ?? "";
+    const move = previewed.target?.split(" ")[0] ?? "";
     const preview = previews.get(move);
-    realms.forEach((realm, seat) =>
-      realm.mark(byCard(preview?.events ?? []).filter((event) => event.seat === seat)),
+    panels.forEach((panel, seat) =>
+      panel.showChanges(cardEvents(preview?.events ?? []).filter((event) => event.seat === seat)),
     );
     for (const control of hand.querySelectorAll("button"))
-      control.classList.toggle("aimed", control.dataset.aim === aim.target);
+      control.classList.toggle("previewed", control.dataset.target === previewed.target);
     const card = guide.cards[move.split(":")[1]];
-    if (!card) return void fill(forecast);
+    if (!card) return void fill(previewText);
     if (!state.legal.includes(move)) {
-      const stock = state.view.players[holder()][card.resource];
+      const stock = state.view.players[handSeat()][card.resource];
       const unplayable =
         state.view.phase === "discard" ? phrases.must_discard : phrases.unaffordable;
-      const barred = move.startsWith("play") ? unplayable : phrases.undiscardable;
-      return void fill(forecast, filled(barred, { ...card, stock }));
+      const whyIllegal = move.startsWith("play") ? unplayable : phrases.undiscardable;
+      return void fill(previewText, fillTemplate(whyIllegal, { ...card, stock }));
     }
-    const did = move.startsWith("play")
+    const effectText = move.startsWith("play")
       ? preview &&
-        `${card.name}: ${changesText(preview.events, holder(), "their ") || "no number changes"}. `
-      : `${filled(phrases.discard, card)} `;
-    const verdict = verdictText(preview?.result ?? null, holder());
-    fill(forecast, did, h("b", null, verdict), tapAgain("confirm"));
+        `${card.name}: ${changesText(preview.events, handSeat(), "their ") || "no number changes"}. `
+      : `${fillTemplate(phrases.discard, card)} `;
+    const verdict = verdictText(preview?.result ?? null, handSeat());
+    fill(previewText, effectText, h("b", null, verdict), tapAgainHint("confirm"));
   }
 
   /** @param {string} id @param {number} place */
@@ -127,24 +136,24 @@ export function createBoard(table) {
         type: "button",
         class: `ar-${verb}`,
         "data-key": `${verb} ${place}`,
-        "data-aim": target,
+        "data-target": target,
       };
       const element = h(
         "button",
         { ...properties, "data-move": isLegal && move, "aria-disabled": !isLegal },
         content,
       );
-      return aim.attach(element, target, () => isLegal && table.play(move));
+      return previewed.attach(element, target, () => isLegal && table.play(move));
     };
     return h(
       "div",
       { class: "ar-slot" },
       // Its text is on it already. Only a finger, on a small screen, needs it larger.
-      explain(
-        control("play", [spoken("Play"), cardFace(id, guide)]),
-        () => usingTouch() && cardDetail(id, guide),
+      addTooltip(
+        control("play", [srOnly("Play"), cardFace(id, guide)]),
+        () => isUsingTouch() && cardDetail(id, guide),
       ),
-      control("discard", [icon(ICONS.bin), "Discard", spoken(guide.cards[id].name)]),
+      control("discard", [icon(ICONS.bin), "Discard", srOnly(guide.cards[id].name)]),
     );
   }
 
@@ -153,19 +162,19 @@ export function createBoard(table) {
     if (!last) return fill(played);
     const [{ type, card }] = last.events;
     const who = last.seat === viewer ? "You" : players[last.seat];
-    const follows = FOLLOWS[last.events[last.events.length - 1].type];
+    const followUp = FOLLOW_UPS[last.events[last.events.length - 1].type];
     return fill(
       played,
       h("span", { class: "ar-caption" }, `${who} ${type === "play" ? "played" : "discarded"}`),
-      explain(
+      addTooltip(
         h("div", { class: type === "play" ? "" : "ar-discarded" }, cardFace(card, guide)),
         () => cardDetail(card, guide),
       ),
-      follows &&
+      followUp &&
         h(
           "span",
-          { class: "ar-caption loud" },
-          `and ${last.seat === viewer ? follows.replace("moves", "move") : follows}`,
+          { class: "ar-caption emphasis" },
+          `and ${last.seat === viewer ? followUp.replace("moves", "move") : followUp}`,
         ),
     );
   }
@@ -175,21 +184,21 @@ export function createBoard(table) {
     show(shown) {
       if (shown.turn !== state?.turn) previews = new Map();
       state = shown;
-      if (!plates.firstChild) fill(plates, table.plate(near), table.plate(1 - near));
-      realms.forEach((realm, seat) => realm.show(state.view.players[seat], state.info, seat));
+      if (!playerLabels.firstChild) fill(playerLabels, table.plate(near), table.plate(1 - near));
+      panels.forEach((panel, seat) => panel.show(state.view.players[seat], state.info, seat));
       fill(
         goal,
         h("span", null, `Goal ${state.info.win_tower}`),
-        h("span", null, `${counted(state.view.deck_size, "card")} in the deck`),
+        h("span", null, `${pluralize(state.view.deck_size, "card")} in the deck`),
       );
       drawPlayed(state);
-      refill(hand, state.view.players[holder()].hand?.map(slot));
+      fillKeepingFocus(hand, state.view.players[handSeat()].hand?.map(slot));
       hand.classList.toggle("waiting", !state.legal.length);
       hand.classList.toggle(
         "discarding",
         state.legal.length > 0 && !state.legal.some((move) => move.startsWith("play")),
       );
-      fill(forecast);
+      fill(previewText);
       const known = previews;
       if (!state.legal.length || known.size) return drawPreview();
       table.preview(state.legal).then((answers) => {
@@ -197,23 +206,25 @@ export function createBoard(table) {
         drawPreview();
       });
     },
-    async animate(after, beat, signal) {
+    async animate(after, stepMs, signal) {
       const { seat: mover, events } = /** @type {LastMove} */ (after.last);
       const from = `${mover === near ? -60 : 60}% 30%`;
       drawPlayed(after).animate(
         { translate: [from, "0 0"], opacity: [0, 1] },
-        { duration: beat, easing: "ease-out" },
+        { duration: stepMs, easing: "ease-out" },
       );
-      await sleep(beat, signal);
+      await sleep(stepMs, signal);
       // What the card did stays up twice as long as the production after it.
-      for (const [step, beats] of /** @type {const} */ ([
-        [byCard(events), 2],
+      for (const [step, length] of /** @type {const} */ ([
+        [cardEvents(events), 2],
         [events.filter((event) => event.type === "produce"), 1],
       ])) {
         if (signal.aborted || !step.length) continue;
-        for (const { seat, stat, value } of step) realms[seat].set(stat, value);
-        realms.forEach((realm, seat) => realm.mark(step.filter((event) => event.seat === seat)));
-        await sleep(beats * beat, signal);
+        for (const { seat, stat, value } of step) panels[seat].set(stat, value);
+        panels.forEach((panel, seat) =>
+          panel.showChanges(step.filter((event) => event.seat === seat)),
+        );
+        await sleep(length * stepMs, signal);
       }
     },
     prompt({ view, last, legal }) {
@@ -236,17 +247,20 @@ export function describe(_, after, { guide }) {
   const { seat, events } = /** @type {LastMove} */ (after.last);
   const [{ type, card }] = events;
   const { name, resource } = guide.cards[card];
-  const did = [changesText(events, seat, "enemy\u00a0"), FOLLOWS[events[events.length - 1].type]]
+  const effectText = [
+    changesText(events, seat, "enemy\u00a0"),
+    FOLLOW_UPS[events[events.length - 1].type],
+  ]
     .filter(Boolean)
     .join("; ");
   const entry = h(
     "span",
     { class: `ar-entry ${resource}` },
-    spoken(`${after.players[seat]}:`),
+    srOnly(`${after.players[seat]}:`),
     type === "discard" && "Discarded ",
     h("b", null, name),
     " ",
-    h("small", null, did),
+    h("small", null, effectText),
   );
-  return explain(entry, () => cardDetail(card, guide));
+  return addTooltip(entry, () => cardDetail(card, guide));
 }

@@ -1,14 +1,17 @@
-// The pieces, and the squares that they stand on.
+// Draws the checkers pieces and the squares of the board.
 
 import { h, svg } from "/static/js/dom.js";
-import { rove } from "/static/js/roving.js";
-import { labelOf } from "./words.js";
+import { addRovingTabindex } from "/static/js/roving-tabindex.js";
+import { squareLabel } from "./text.js";
 
 /** @typedef {{seat: number, king: boolean}} Piece */
 
 const CROWN = "M31 63L27 38l13 10 10-16 10 16 13-10-4 25z";
 
-/** Black has a milled rim and White a smooth one. @param {Piece} piece */
+/**
+ * Draw a piece. Black has a milled rim and White a smooth one.
+ * @param {Piece} piece
+ */
 export const pieceArt = ({ seat, king }) =>
   svg(
     "svg",
@@ -21,7 +24,10 @@ export const pieceArt = ({ seat, king }) =>
       : svg("circle", { class: "groove", cx: 50, cy: 48, r: 18 }),
   );
 
-/** A button for each dark square, with the near seat's home row at the bottom. @param {Table} table */
+/**
+ * Return a grid with a button for each dark square, with the near seat's home row at the bottom.
+ * @param {Table} table
+ */
 export function emptyGrid({ guide, near }) {
   /** @type {(number | null)[]} */
   const layout = near ? guide.rows.flat() : guide.rows.flat().reverse();
@@ -36,12 +42,12 @@ export function emptyGrid({ guide, near }) {
       type: "button",
       class: "ck-square",
       "data-square": square,
-      "data-label": labelOf(square, guide),
+      "data-label": squareLabel(square, guide),
       "--area": `${row + 1} / ${column + 1}`,
     });
     squares.set(String(square), control);
   }
-  rove([...squares.values()], 4);
+  addRovingTabindex([...squares.values()], 4);
   const grid = h("div", { class: "ck-grid", role: "group", "aria-label": "Board" }, [
     ...squares.values(),
   ]);

@@ -1,15 +1,22 @@
-// The table of checkers. It holds no rule: legal moves, previews and events come from the server.
+// The checkers board. It holds no rules: legal moves, previews and events come from the server.
 
-import { Aim, tapAgain, usingTouch } from "/static/js/aiming.js";
-import { fill, h, refill, spoken, svg } from "/static/js/dom.js";
+import { PreviewTarget, tapAgainHint, isUsingTouch } from "/static/js/move-input.js";
+import { fill, h, fillKeepingFocus, srOnly, svg } from "/static/js/dom.js";
 import { emptyGrid } from "./art.js";
 import { allowDragging } from "./dragging.js";
 import { Pieces } from "./pieces.js";
-import { Route, squaresOf } from "./route.js";
-import { countdownText, forceText, forecastText, moveText, squareText, takenBy } from "./words.js";
+import { MoveBuilder, squaresOf } from "./move-builder.js";
+import {
+  drawCountdownText,
+  pieceCountText,
+  previewText,
+  moveText,
+  squareText,
+  capturedSquares,
+} from "./text.js";
 
 export { emblem } from "./art.js";
-export { describe } from "./words.js";
+export { describe } from "./text.js";
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
 
 /** @type {BoardModule["createBoard"]} */
@@ -19,13 +26,13 @@ export function createBoard(table) {
   let state;
   /** @type {string[]} */
   let marked = [];
-  /** This turn's, once they have been asked for. @type {Preview[] | null} */
+  /** This turn's previews, or null until they are requested. @type {Preview[] | null} */
   let previews = null;
 
   const { grid, squares, places } = emptyGrid(table);
-  const route = new Route();
+  const builder = new MoveBuilder();
   const pieces = new Pieces(places);
-  const aim = new Aim(drawAim);
+  const previewed = new PreviewTarget(drawPreview);
   const trail = svg("svg", { class: "ck-trail", viewBox: "-.5 -.5 8 8", "aria-hidden": true });
   const players = [0, 1].map(() => h("div", { class: "ck-player" }));
   const counts = [0, 1].map(() => h("span", { class: "muted" }));
@@ -38,46 +45,51 @@ export function createBoard(table) {
 
   for (const [square, control] of squares) {
     const point = () =>
-      aim.set(route.through(square).length === 1 ? route.through(square)[0] : null);
+      previewed.set(
+        builder.movesThrough(square).length === 1 ? builder.movesThrough(square)[0] : null,
+      );
     control.onclick = () => press(square, false);
-    control.onpointerenter = control.onfocus = () => usingTouch() || point();
+    control.onpointerenter = control.onfocus = () => isUsingTouch() || point();
   }
-  grid.onpointerleave = () => usingTouch() || aim.set(null);
+  grid.onpointerleave = () => isUsingTouch() || previewed.set(null);
   grid.onkeydown = (event) => {
-    if (event.key !== "Escape" || !route.walked.length) return;
+    if (event.key !== "Escape" || !builder.path.length) return;
     event.preventDefault(); // Only a second Escape leaves the board.
     press("", false);
   };
-  allowDragging(grid, lift, (square) =>
-    route.through(square).length ? press(square, true) : draw(),
+  allowDragging(grid, startDrag, (square) =>
+    builder.movesThrough(square).length ? press(square, true) : draw(),
   );
 
-  /** @param {string} square */
-  function lift(square) {
-    if (square !== route.walked.at(-1)) {
-      if (!route.startsAt(square)) return;
-      route.walked = [square];
+  /**
+   * Select the piece on `square` and return its element, if it may move.
+   * @param {string} square
+   */
+  function startDrag(square) {
+    if (square !== builder.path.at(-1)) {
+      if (!builder.startsAt(square)) return;
+      builder.path = [square];
       draw();
     }
-    return pieces.at.get(route.walked[0]);
+    return pieces.at.get(builder.path[0]);
   }
 
-  /** @param {string} square @param {boolean} isCarried Whether the piece is there already. */
-  function press(square, isCarried) {
-    if (!route.legal.length) return;
-    const move = route.press(square);
-    if (move && isCarried) route.follow(move, square);
-    aim.set(null);
+  /** @param {string} square @param {boolean} wasDragged Whether the piece was dragged there. */
+  function press(square, wasDragged) {
+    if (!builder.legal.length) return;
+    const move = builder.press(square);
+    if (move && wasDragged) builder.follow(move, square);
+    previewed.set(null);
     draw();
     if (move) table.play(move);
   }
 
   function draw() {
-    pieces.show(state.view.pieces, route.walked);
+    pieces.show(state.view.pieces, builder.path);
     for (const [square, control] of squares) {
-      const isChosen = square === route.walked.at(-1);
-      const isTarget = route.through(square).length > 0;
-      const isMovable = route.startsAt(square);
+      const isChosen = square === builder.path.at(-1);
+      const isTarget = builder.movesThrough(square).length > 0;
+      const isMovable = builder.startsAt(square);
       const remark = isTarget ? ", move here" : isMovable ? ", can move" : "";
       control.ariaLabel = squareText(square, state.view.pieces[square], guide) + remark;
       control.ariaPressed = isChosen || isMovable ? String(isChosen) : null;
@@ -85,12 +97,12 @@ export function createBoard(table) {
       control.classList.toggle("target", isTarget);
       control.classList.toggle("marked", marked.includes(square));
     }
-    drawAim();
+    drawPreview();
   }
 
-  function drawAim() {
-    const move = route.legal.find((each) => each === aim.target);
-    const points = (move ? squaresOf(move) : route.walked).map((square) => places[square]);
+  function drawPreview() {
+    const move = builder.legal.find((each) => each === previewed.target);
+    const points = (move ? squaresOf(move) : builder.path).map((square) => places[square]);
     const [x, y] = points.at(-1) ?? [];
     fill(
       trail,
@@ -98,13 +110,15 @@ export function createBoard(table) {
       move && svg("circle", { cx: x, cy: y, r: 0.2 }),
     );
     const preview = previews?.find((each) => each.move === move);
-    const taken = takenBy(preview?.events ?? []);
-    pieces.at.forEach((piece, square) => piece.classList.toggle("doomed", taken.includes(square)));
-    const isForking = route.walked.length > 1 && route.open.length > 1;
-    const standing = isForking ? "Choose the next jump." : countdownText(state);
-    const forecast = preview ? forecastText(preview, state.to_move, guide) : "";
-    const confirm = !!move && tapAgain("play");
-    const text = h("span", null, forecast || confirm ? [forecast, confirm] : standing);
+    const taken = capturedSquares(preview?.events ?? []);
+    pieces.at.forEach((piece, square) =>
+      piece.classList.toggle("will-be-captured", taken.includes(square)),
+    );
+    const isForking = builder.path.length > 1 && builder.candidates.length > 1;
+    const defaultHint = isForking ? "Choose the next jump." : drawCountdownText(state);
+    const effect = preview ? previewText(preview, state.to_move, guide) : "";
+    const confirm = !!move && tapAgainHint("play");
+    const text = h("span", null, effect || confirm ? [effect, confirm] : defaultHint);
     if (hint.textContent !== text.textContent) fill(hint, [...text.childNodes]);
   }
 
@@ -113,9 +127,9 @@ export function createBoard(table) {
     const controls = state.legal.map((move) => {
       const properties = { type: "button", class: "button", "data-move": move, "data-key": move };
       const control = h("button", properties, moveText(move, guide));
-      return aim.attach(control, move, () => table.play(move));
+      return previewed.attach(control, move, () => table.play(move));
     });
-    refill(choices, controls);
+    fillKeepingFocus(choices, controls);
     // The list is empty while the other side moves, which would drop the focus to the page's top.
     if (hadFocus && !choices.contains(document.activeElement))
       choices.focus({ preventScroll: true });
@@ -124,31 +138,31 @@ export function createBoard(table) {
   async function askPreviews() {
     const asked = (previews = /** @type {Preview[]} */ ([]));
     asked.push(...(await table.preview(state.legal)));
-    if (route.legal.length) drawAim();
+    if (builder.legal.length) drawPreview();
   }
 
   return {
     element,
     show(shown) {
-      if (shown.turn !== state?.turn) [route.walked, aim.target, previews] = [[], null, null];
+      if (shown.turn !== state?.turn) [builder.path, previewed.target, previews] = [[], null, null];
       state = shown;
-      route.legal = state.legal;
+      builder.legal = state.legal;
       marked = state.last ? squaresOf(state.last.move) : [];
       players.forEach((row, seat) => {
         if (!row.firstChild)
-          fill(row, spoken(guide.sides?.[seat]), table.plate(seat), counts[seat]);
-        fill(counts[seat], forceText(state.info.men[seat], state.info.kings[seat]));
+          fill(row, srOnly(guide.sides?.[seat]), table.plate(seat), counts[seat]);
+        fill(counts[seat], pieceCountText(state.info.men[seat], state.info.kings[seat]));
       });
       drawChoices();
       element.classList.toggle("must-capture", state.info.must_capture);
       draw();
       if (state.legal.length && !previews) askPreviews();
     },
-    animate({ last }, beat, signal) {
+    animate({ last }, stepMs, signal) {
       const { move, events } = /** @type {LastMove} */ (last);
-      if (!route.fits(move)) route.walked = [];
+      if (!builder.matchesPath(move)) builder.path = [];
       draw();
-      return pieces.animate(events, route.walked, beat, signal);
+      return pieces.animate(events, builder.path, stepMs, signal);
     },
     prompt: ({ info }) =>
       `Your move. ${info.must_capture ? "You must capture." : "Choose a piece, then a square."}`,

@@ -1,13 +1,13 @@
-// Carrying a piece with a mouse or a finger. A press that hardly moves stays a click.
+// Drags a piece with a mouse or a finger. A press that hardly moves stays a click.
 
-const SLACK_PX = 8;
+const DRAG_THRESHOLD_PX = 8;
 
 /**
  * @param {HTMLElement} grid
- * @param {(square: string) => HTMLElement | undefined} lift The piece, if it may be carried.
+ * @param {(square: string) => HTMLElement | undefined} startDrag Returns the piece, if it may be dragged.
  * @param {(square: string) => void} drop Gets "" for anywhere but a dark square.
  */
-export function allowDragging(grid, lift, drop) {
+export function allowDragging(grid, startDrag, drop) {
   /** @param {PointerEvent} event */
   const squareUnder = ({ clientX, clientY }) =>
     document.elementFromPoint(clientX, clientY)?.getAttribute("data-square") ?? "";
@@ -15,15 +15,15 @@ export function allowDragging(grid, lift, drop) {
   grid.addEventListener("pointerdown", (down) => {
     if (down.button || !down.isPrimary) return;
     const from = squareUnder(down);
-    const held = new AbortController();
+    const listeners = new AbortController();
     /** @type {HTMLElement | undefined} */
     let piece;
 
     /** @param {PointerEvent} event */
-    function carry({ clientX, clientY }) {
+    function onMove({ clientX, clientY }) {
       if (!piece) {
-        if (Math.hypot(clientX - down.clientX, clientY - down.clientY) < SLACK_PX) return;
-        if (!(piece = lift(from))) return held.abort();
+        if (Math.hypot(clientX - down.clientX, clientY - down.clientY) < DRAG_THRESHOLD_PX) return;
+        if (!(piece = startDrag(from))) return listeners.abort();
         piece.classList.add("lifted");
         // The click that ends a drag then goes to the grid, and not to a square.
         grid.setPointerCapture(down.pointerId);
@@ -34,12 +34,12 @@ export function allowDragging(grid, lift, drop) {
 
     /** @param {PointerEvent} event */
     function release(event) {
-      held.abort();
+      listeners.abort();
       if (piece) drop(event.type === "pointerup" ? squareUnder(event) : "");
     }
 
-    addEventListener("pointermove", carry, { signal: held.signal });
-    addEventListener("pointerup", release, { signal: held.signal });
-    addEventListener("pointercancel", release, { signal: held.signal });
+    addEventListener("pointermove", onMove, { signal: listeners.signal });
+    addEventListener("pointerup", release, { signal: listeners.signal });
+    addEventListener("pointercancel", release, { signal: listeners.signal });
   });
 }

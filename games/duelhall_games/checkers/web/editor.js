@@ -1,9 +1,9 @@
-// Setting up a position: choose a kind of piece, and press the squares that get it.
+// The checkers position editor: choose a kind of piece, then press the squares that get it.
 
-import { button, segments } from "/static/js/controls.js";
+import { button, radioGroup } from "/static/js/controls.js";
 import { fill, h } from "/static/js/dom.js";
 import { emptyGrid, pieceArt } from "./art.js";
-import { squareText } from "./words.js";
+import { squareText } from "./text.js";
 
 const LETTERS = ["B", "W"];
 
@@ -28,7 +28,9 @@ function writeFen({ mover, pieces }) {
   return `${mover}:W${listed(1)}:B${listed(0)}`;
 }
 
-/** @param {{fen: string}} position @param {Table} table @param {(position: any) => void} onChange */
+/**
+ * @param {{fen: string}} position @param {Table} table @param {(position: any) => void} onChange
+ */
 export function createEditor(position, table, onChange) {
   const { grid, squares } = emptyGrid(table);
   const setup = readFen(position.fen);
@@ -54,7 +56,7 @@ export function createEditor(position, table, onChange) {
   return h(
     "div",
     { class: "stack ck-editor" },
-    segments(
+    radioGroup(
       "Press a square to put this there, and again to take it off",
       sides
         .flatMap((side) => [`${side} man`, `${side} king`])
@@ -66,7 +68,7 @@ export function createEditor(position, table, onChange) {
     h(
       "div",
       null,
-      segments(
+      radioGroup(
         "To move",
         sides.map((side, seat) => [LETTERS[seat], side]),
         setup.mover,

@@ -1,7 +1,7 @@
-// The marks, and the grid that they go in.
+// Draws tic-tac-toe's marks and grid.
 
 import { h, svg } from "/static/js/dom.js";
-import { rove } from "/static/js/roving.js";
+import { addRovingTabindex } from "/static/js/roving-tabindex.js";
 
 /** @type {Record<string, string[]>} */
 const STROKES = {
@@ -26,7 +26,7 @@ export function emptyGrid(guide) {
   const cells = new Map();
   for (const name of guide.rows.flat())
     cells.set(name, h("button", { type: "button", class: "ttt-cell", "data-cell": name }));
-  rove([...cells.values()], guide.rows.length);
+  addRovingTabindex([...cells.values()], guide.rows.length);
   const grid = h("div", { class: "ttt-grid", role: "group", "aria-label": "Board" }, [
     ...cells.values(),
   ]);

@@ -1,7 +1,7 @@
-// Tic-tac-toe's table. It holds no rule: legal moves and the winning line come from the server.
+// The tic-tac-toe board. It holds no rules: legal moves and the winning line come from the server.
 
-import { Aim, tapAgain } from "/static/js/aiming.js";
-import { fill, h, setAttribute, sleep, spoken, svg } from "/static/js/dom.js";
+import { PreviewTarget, tapAgainHint } from "/static/js/move-input.js";
+import { fill, h, setAttribute, sleep, srOnly, svg } from "/static/js/dom.js";
 import { emptyGrid, markArt, NAMES } from "./art.js";
 
 export { emblem } from "./art.js";
@@ -14,30 +14,36 @@ export function createBoard(table) {
   let state;
 
   const { grid, cells } = emptyGrid(guide);
-  const aim = new Aim(drawAim);
+  const previewed = new PreviewTarget(drawPreview);
   const line = svg("svg", { class: "ttt-line", viewBox: "0 0 3 3", "aria-hidden": true });
-  const plates = h("div", { class: "ttt-plates" });
+  const playerLabels = h("div", { class: "ttt-players" });
   const hint = h("p", { class: "ttt-hint muted", "aria-live": "polite" });
   grid.append(line);
-  const element = h("div", { class: "ttt", "data-near": guide.marks[near] }, plates, grid, hint);
+  const element = h(
+    "div",
+    { class: "ttt", "data-near": guide.marks[near] },
+    playerLabels,
+    grid,
+    hint,
+  );
 
   for (const [name, cell] of cells)
-    aim.attach(cell, name, () => state.legal.includes(name) && table.play(name));
+    previewed.attach(cell, name, () => state.legal.includes(name) && table.play(name));
 
   /** @param {string} name @param {string | undefined} mark */
   function drawCell(name, mark) {
     const cell = /** @type {HTMLElement} */ (cells.get(name));
     const label = `${name}: ${mark ? NAMES[mark] : "empty"}`;
-    // An empty cell holds the mark that it would get, hidden until it is aimed at.
+    // An empty cell holds the mark that it would get, hidden until it is previewed.
     const shown = mark ?? (state.legal.includes(name) && guide.marks[state.to_move]);
     cell.classList.toggle("empty", !mark);
-    return fill(cell, shown && markArt(shown, shown === guide.marks[near]), spoken(label));
+    return fill(cell, shown && markArt(shown, shown === guide.marks[near]), srOnly(label));
   }
 
-  function drawAim() {
-    const aimed = state.legal.find((move) => move === aim.target);
-    cells.forEach((cell, name) => cell.classList.toggle("aimed", name === aimed));
-    fill(hint, aimed && tapAgain("play"));
+  function drawPreview() {
+    const target = state.legal.find((move) => move === previewed.target);
+    cells.forEach((cell, name) => cell.classList.toggle("previewed", name === target));
+    fill(hint, target && tapAgainHint("play"));
   }
 
   /** @param {string[] | null} names */
@@ -52,7 +58,7 @@ export function createBoard(table) {
     element,
     show(shown) {
       state = shown;
-      if (!plates.firstChild) fill(plates, table.plate(near), table.plate(1 - near));
+      if (!playerLabels.firstChild) fill(playerLabels, table.plate(near), table.plate(1 - near));
       for (const name of cells.keys()) {
         const cell = drawCell(name, state.view.cells[name]);
         const isLegal = state.legal.includes(name);
@@ -61,20 +67,20 @@ export function createBoard(table) {
         cell.classList.toggle("marked", name === state.last?.move);
       }
       drawLine(state.info.line);
-      drawAim();
+      drawPreview();
     },
-    async animate({ last }, beat, signal) {
+    async animate({ last }, stepMs, signal) {
       for (const event of last?.events ?? []) {
         if (signal.aborted) return;
         const drawn =
           event.type === "mark" ? drawCell(event.cell, event.mark) : drawLine(event.cells);
         drawn.querySelectorAll("path").forEach((stroke, index, all) => {
-          const duration = beat / all.length;
+          const duration = stepMs / all.length;
           /** @type {KeyframeAnimationOptions} */
           const timing = { duration, delay: index * duration, fill: "backwards" };
           stroke.animate({ strokeDashoffset: [1.01, 0] }, timing);
         });
-        await sleep(beat, signal);
+        await sleep(stepMs, signal);
       }
     },
     prompt: ({ to_move }) => `Your move. Choose a cell for your ${NAMES[guide.marks[to_move]]}.`,
@@ -87,7 +93,7 @@ export function describe(_, after) {
   return h(
     "span",
     null,
-    spoken(`${after.players[seat]}:`),
+    srOnly(`${after.players[seat]}:`),
     h("b", null, events[0].cell),
     events.some(({ type }) => type === "line") && h("small", null, " completes a line"),
   );

@@ -1,7 +1,7 @@
-// Setting up a position: each press on a cell gives it the next mark.
+// The tic-tac-toe position editor: each press on a cell gives it the next mark.
 
-import { segments } from "/static/js/controls.js";
-import { fill, h, spoken } from "/static/js/dom.js";
+import { radioGroup } from "/static/js/controls.js";
+import { fill, h, srOnly } from "/static/js/dom.js";
 import { emptyGrid, markArt, NAMES } from "./art.js";
 
 /** @param {any} position @param {Table} table @param {(position: any) => void} onChange */
@@ -12,7 +12,7 @@ export function createEditor(position, { guide, near }, onChange) {
       fill(
         cell,
         mark && markArt(mark, mark === guide.marks[near]),
-        spoken(`${name}: ${mark ? NAMES[mark] : "empty"}`),
+        srOnly(`${name}: ${mark ? NAMES[mark] : "empty"}`),
       );
     draw(position.cells[name]);
     cell.onclick = () => {
@@ -20,7 +20,7 @@ export function createEditor(position, { guide, near }, onChange) {
       onChange(position);
     };
   }
-  const mover = segments(
+  const mover = radioGroup(
     "To move",
     guide.sides?.map((name, seat) => [String(seat), name]) ?? [],
     String(position.to_move),

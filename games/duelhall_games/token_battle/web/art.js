@@ -1,10 +1,10 @@
-// Tokens and cards as pictures. One side's tokens are round and the other's square.
+// Draws Token Battle's tokens and cards. One side's tokens are round and the other's square.
 
-import { h, icon, spoken, svg } from "/static/js/dom.js";
+import { h, icon, srOnly, svg } from "/static/js/dom.js";
 
 /** @typedef {{owner: number, value: number, kind: string}} Token */
 
-/** By kind or ability. @type {Record<string, string>} */
+/** SVG paths, by a token's kind or a card's ability. @type {Record<string, string>} */
 export const ICONS = {
   plain: "M12 6a6 6 0 1 0 0 12a6 6 0 0 0 0-12",
   traitor:
@@ -32,7 +32,10 @@ export const ICONS = {
 /** @param {number} owner @param {number} near */
 export const sideOf = (owner, near) => (owner === near ? "near" : "far");
 
-/** Column and row on the screen, from 0. @param {string} cell */
+/**
+ * Return a cell's column and row on the screen, counted from 0.
+ * @param {string} cell
+ */
 export const placeOf = (cell) => [cell.charCodeAt(0) - "a".charCodeAt(0), 6 - +cell[1]];
 
 /** @param {Token} token @param {number} near */
@@ -55,7 +58,10 @@ export function tokenArt({ owner, value, kind }, near) {
   );
 }
 
-/** The card's token, amid the cells that its ability reaches. @param {string} id @param {Guide} guide @param {boolean} [isNear] */
+/**
+ * Draw a card's token among the cells that its ability reaches.
+ * @param {string} id @param {Guide} guide @param {boolean} [isNear]
+ */
 export function cardArt(id, guide, isNear = true) {
   const { area, value, kind } = guide.cards[id];
   const around = [1, 0, -1].flatMap((north) =>
@@ -80,7 +86,7 @@ export function cardFace(id, guide, isNear = true) {
       { class: "tb-name" },
       icon(ICONS[ability === "none" ? kind : ability]),
       h("span", null, name),
-      spoken(`value ${value}.`),
+      srOnly(`value ${value}.`),
     ),
     h("span", { class: "tb-text" }, text),
   );
@@ -89,7 +95,10 @@ export function cardFace(id, guide, isNear = true) {
 /** @param {string} id @param {Guide} guide */
 export const cardDetail = (id, guide) => h("div", { class: "tb-detail" }, cardFace(id, guide));
 
-/** @param {Record<string, Token>} board @param {number} near @param {string} marked */
+/**
+ * Draw a small board for the move list, with one cell marked.
+ * @param {Record<string, Token>} board @param {number} near @param {string} marked
+ */
 export function thumbnail(board, near, marked) {
   /** @type {(cell: string, inset: number, properties: object) => Child} */
   const box = (cell, inset, properties) => {

@@ -1,10 +1,17 @@
-// Token Battle's table. It holds no rule: legal moves, previews and events come from the server.
+// Token Battle's board. It holds no rules: legal moves, previews and events come from the server.
 
-import { Aim, tapAgain } from "/static/js/aiming.js";
+import { PreviewTarget, tapAgainHint } from "/static/js/move-input.js";
 import { button } from "/static/js/controls.js";
-import { fill, h, isClaimed, refill, setAttribute, spoken } from "/static/js/dom.js";
-import { explain } from "/static/js/tooltip.js";
-import { counted, signed, verdictText } from "/static/js/words.js";
+import {
+  fill,
+  h,
+  shouldIgnoreKey,
+  fillKeepingFocus,
+  setAttribute,
+  srOnly,
+} from "/static/js/dom.js";
+import { addTooltip } from "/static/js/tooltip.js";
+import { pluralize, formatSigned, verdictText } from "/static/js/format.js";
 import { cardDetail, cardFace, sideOf, thumbnail } from "./art.js";
 import { showDecks } from "./deck-view.js";
 import { Grid } from "./grid.js";
@@ -23,14 +30,14 @@ export function createBoard(table) {
   const { guide, near } = table;
   /** @type {State} */
   let state;
-  /** Whose cards are on show. An analysis moves both sides from one end of the table. */
-  const holder = () => state.seat ?? near;
+  /** Return the seat whose cards are shown. On the analysis page it changes with the turn. */
+  const handSeat = () => state.seat ?? near;
   let stack = 1;
   /** @type {Map<string, Preview>} */
   let previews = new Map();
 
   const grid = new Grid(table);
-  const aim = new Aim(drawPreview);
+  const previewed = new PreviewTarget(drawPreview);
   const scores = [0, 1].map((seat) => h("div", { class: `tb-score ${sideOf(seat, near)}` }));
   const players = [0, 1].map((seat) => h("div", { class: `tb-player ${sideOf(seat, near)}` }));
   const hand = h("div", {
@@ -38,7 +45,7 @@ export function createBoard(table) {
     role: "group",
     "aria-label": "The top card of each stack",
   });
-  const forecast = h("p", { class: "tb-forecast", "aria-live": "polite" });
+  const previewText = h("p", { class: "tb-preview", "aria-live": "polite" });
   const turnsLeft = h("span");
   const footer = h(
     "div",
@@ -53,23 +60,26 @@ export function createBoard(table) {
     grid.element,
     players[near],
     hand,
-    forecast,
+    previewText,
     footer,
   );
 
   for (const [name, cell] of grid.cells) {
-    aim.attach(cell, name, () => cell.dataset.move && table.play(cell.dataset.move));
+    previewed.attach(cell, name, () => cell.dataset.move && table.play(cell.dataset.move));
   }
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!element.isConnected) return removeEventListener("keydown", onKey);
-    if (isClaimed(event) || !state.view.stacks[holder()]?.[+event.key - 1]) return;
+    if (shouldIgnoreKey(event) || !state.view.stacks[handSeat()]?.[+event.key - 1]) return;
     choose(+event.key);
     grid.focus();
   }
   addEventListener("keydown", onKey);
 
-  /** @param {number} chosen */
+  /**
+   * Select a stack, and fetch the previews of its moves.
+   * @param {number} chosen
+   */
   async function choose(chosen) {
     stack = chosen;
     const moves = state.legal.filter((move) => move.startsWith(`${stack}:`));
@@ -90,31 +100,34 @@ export function createBoard(table) {
 
   function drawPreview() {
     if (!state.legal.length) return;
-    const preview = previews.get(`${stack}:${aim.target}`);
+    const preview = previews.get(`${stack}:${previewed.target}`);
     grid.preview(preview?.events ?? []);
-    const card = guide.cards[state.view.stacks[holder()][stack - 1][0]];
-    fill(forecast, preview ? forecastOf(preview) : h("span", { class: "tb-chosen" }, card.text));
+    const card = guide.cards[state.view.stacks[handSeat()][stack - 1][0]];
+    fill(
+      previewText,
+      preview ? describePreview(preview) : h("span", { class: "tb-chosen" }, card.text),
+    );
   }
 
   /** @param {Preview} preview */
-  function forecastOf({ info, events, result }) {
-    const incomes = [holder(), 1 - holder()]
+  function describePreview({ info, events, result }) {
+    const incomes = [handSeat(), 1 - handSeat()]
       .filter((seat) => seat < state.players.length)
       .map((seat) => {
         const change = info.incomes[seat] - state.info.incomes[seat];
         return h(
           "b",
           { class: sideOf(seat, near) },
-          `${seat === holder() ? "Your" : "Their"} income ${change ? signed(change) : "stays"}. `,
+          `${seat === handSeat() ? "Your" : "Their"} income ${change ? formatSigned(change) : "stays"}. `,
         );
       });
     const extra = events.find((event) => event.type === "extra_turn");
-    const verdict = verdictText(result, holder());
+    const verdict = verdictText(result, handSeat());
     return [
       incomes,
-      extra && `${extra.seat === holder() ? "You get" : "They get"} an extra turn. `,
+      extra && `${extra.seat === handSeat() ? "You get" : "They get"} an extra turn. `,
       verdict,
-      tapAgain("play"),
+      tapAgainHint("play"),
     ];
   }
 
@@ -123,9 +136,9 @@ export function createBoard(table) {
     const extra = state.view.extra_turns[seat];
     fill(
       scores[seat],
-      extra > 0 && h("span", { class: "tag good" }, counted(extra, "extra turn")),
-      h("span", { class: "tb-income" }, signed(income), h("small", null, " a move")),
-      h("b", null, spoken("Score"), score),
+      extra > 0 && h("span", { class: "tag good" }, pluralize(extra, "extra turn")),
+      h("span", { class: "tb-income" }, formatSigned(income), h("small", null, " a move")),
+      h("b", null, srOnly("Score"), score),
     ).style.setProperty("--share", String(Math.min(1, score / state.info.score_limit)));
   }
 
@@ -140,35 +153,35 @@ export function createBoard(table) {
         drawScore(seat, state.view.scores[seat], state.info.incomes[seat]);
       });
       /** @type {Deck} */
-      const stacks = state.view.stacks[holder()] ?? [];
-      refill(
+      const stacks = state.view.stacks[handSeat()] ?? [];
+      fillKeepingFocus(
         hand,
         stacks.map(([top], index) => {
           const face = [
-            h("kbd", null, spoken("Stack"), index + 1),
-            cardFace(top, guide, holder() === near),
+            h("kbd", null, srOnly("Stack"), index + 1),
+            cardFace(top, guide, handSeat() === near),
           ];
           const card = button(face, () => void choose(index + 1), {
             class: "tb-top",
             "data-key": index,
             "data-stack": index + 1,
           });
-          return explain(card, () => cardDetail(top, guide));
+          return addTooltip(card, () => cardDetail(top, guide));
         }),
       );
-      element.classList.toggle("handless", !stacks.length);
+      element.classList.toggle("no-hand", !stacks.length);
       const limits = [
-        `${counted(state.info.turns_left, "move")} left`,
+        `${pluralize(state.info.turns_left, "move")} left`,
         h("small", null, `or until ${state.info.score_limit} points`),
       ];
       fill(turnsLeft, state.result ? "Game over" : limits);
-      fill(forecast);
+      fill(previewText);
       choose(stack);
     },
-    animate: ({ last }, beat, signal) =>
-      grid.animate(last?.events ?? [], beat, signal, ({ seat, score, income }) => {
+    animate: ({ last }, stepMs, signal) =>
+      grid.animate(last?.events ?? [], stepMs, signal, ({ seat, score, income }) => {
         drawScore(seat, score, income);
-        scores[seat].animate({ scale: ["1", "1.08", "1"] }, beat);
+        scores[seat].animate({ scale: ["1", "1.08", "1"] }, stepMs);
       }),
     prompt: ({ last }) =>
       `${last?.events.at(-1)?.type === "again" ? "An extra turn!" : "Your move."} Choose a card, then an empty cell.`,
@@ -193,12 +206,12 @@ export function describe(before, after, { guide, near }) {
     h(
       "span",
       null,
-      spoken(`${after.players[seat]}:`),
+      srOnly(`${after.players[seat]}:`),
       h("b", null, guide.cards[card].name),
       ` on ${cell} `,
       h("small", null, scores, extra && " · an extra turn"),
     ),
     thumbnail(before.view.board, near, cell),
   );
-  return explain(entry, () => cardDetail(card, guide));
+  return addTooltip(entry, () => cardDetail(card, guide));
 }

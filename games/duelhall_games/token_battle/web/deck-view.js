@@ -1,8 +1,8 @@
-// The decks during a match, as far as the view shows them.
+// The dialog that shows both decks during a match, as far as the player may see them.
 
 import { dialog } from "/static/js/controls.js";
 import { h } from "/static/js/dom.js";
-import { explain } from "/static/js/tooltip.js";
+import { addTooltip } from "/static/js/tooltip.js";
 import { cardDetail, cardFace } from "./art.js";
 
 /** @param {State} state @param {Table} table */
@@ -15,7 +15,7 @@ export function showDecks({ players, view, seen, seat }, { guide, near }) {
       /** @type {Deck} */
       const stacks = whole ?? seen?.played[owner] ?? [];
       const card = (/** @type {string} */ id) =>
-        explain(h("li", { tabindex: 0 }, cardFace(id, guide, owner === near)), () =>
+        addTooltip(h("li", { tabindex: 0 }, cardFace(id, guide, owner === near)), () =>
           cardDetail(id, guide),
         );
       const columns = stacks.map((cards, index) =>

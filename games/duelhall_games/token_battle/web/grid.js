@@ -1,21 +1,22 @@
-// The 36 cells: their tokens, a preview laid over them, and a move's events played on them.
+// Token Battle's 36 cells. It draws their tokens, overlays a preview and animates a move.
 
-import { fill, h, setAttribute, sleep, spoken, svg } from "/static/js/dom.js";
-import { explain, titled } from "/static/js/tooltip.js";
-import { signed } from "/static/js/words.js";
+import { fill, h, setAttribute, sleep, srOnly, svg } from "/static/js/dom.js";
+import { addRovingTabindex } from "/static/js/roving-tabindex.js";
+import { addTooltip, titledTooltip } from "/static/js/tooltip.js";
+import { formatSigned } from "/static/js/format.js";
 import { placeOf, tokenArt } from "./art.js";
 
 /** @typedef {Record<string, import("./art.js").Token | null>} Tokens */
-
-/** @type {Record<string, number>} */
-const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -6, ArrowDown: 6 };
 
 // Events that the server lists in a row and that happen at one moment share a step.
 /** @type {Record<string, string>} */
 const STEPS = { place: "place", score: "score", shot: "aim", burn: "aim", repel: "aim" };
 
-/** The tokens after these events. They say what is where, so this takes no rule. @param {Tokens} tokens @param {GameEvent[]} events */
-function after(tokens, events) {
+/**
+ * Return the tokens after these events. The events say what goes where, so no rule is needed.
+ * @param {Tokens} tokens @param {GameEvent[]} events
+ */
+function applyEvents(tokens, events) {
   const next = { ...tokens };
   for (const event of events) {
     if ("token" in event) next[event.cell] = event.token;
@@ -44,25 +45,12 @@ export class Grid {
     const names = table.guide.cells.toSorted(
       (/** @type {string} */ a, /** @type {string} */ b) => +b[1] - +a[1],
     );
-    for (const [index, name] of names.entries()) {
-      const cell = h("button", {
-        type: "button",
-        class: "tb-cell",
-        "data-cell": name,
-        tabindex: index ? -1 : 0,
-      });
-      cell.onfocus = () => this.cells.forEach((each) => (each.tabIndex = each === cell ? 0 : -1));
-      cell.onkeydown = (event) => {
-        if (!(event.key in ARROWS)) return;
-        event.preventDefault();
-        const next = names[index + ARROWS[event.key]];
-        if (next?.[0] === name[0] || next?.[1] === name[1]) this.cells.get(next)?.focus();
-      };
-      this.cells.set(
-        name,
-        explain(cell, () => this.#explain(name)),
-      );
+    for (const name of names) {
+      const cell = h("button", { type: "button", class: "tb-cell", "data-cell": name });
+      addTooltip(cell, () => this.#tooltipFor(name));
+      this.cells.set(name, cell);
     }
+    addRovingTabindex([...this.cells.values()], 6);
     this.element = h(
       "div",
       { class: "tb-grid", role: "group", "aria-label": "Board" },
@@ -71,7 +59,7 @@ export class Grid {
     );
   }
 
-  /** On the cell that had it last. */
+  /** Focus the cell that had the focus last. */
   focus() {
     [...this.cells.values()].find((cell) => cell.tabIndex === 0)?.focus();
   }
@@ -84,22 +72,29 @@ export class Grid {
     this.preview([]);
   }
 
-  /** Lays a move's events over the board, or clears them. @param {GameEvent[]} events */
+  /**
+   * Lays a move's events over the board, or clears them.
+   * @param {GameEvent[]} events
+   */
   preview(events) {
-    const tokens = after(this.#tokens, events);
+    const tokens = applyEvents(this.#tokens, events);
     const scoring = events.findIndex((event) => event.type === "score");
     const byAbility = events.slice(1, scoring).filter((event) => event.type !== "blocked");
     const touched = new Set(byAbility.map((event) => event.cell ?? event.from));
     const area = events[0]?.area ?? [];
     for (const [name, cell] of this.cells) {
-      const [was, will] = [this.#tokens[name], tokens[name]];
-      const gain = was && will && will.value - was.value;
-      const effect = !was ? will && "arrives" : !will ? "leaves" : was !== will && "changes";
-      const isSpared = was && !touched.has(name) && !effect;
+      const [before, after] = [this.#tokens[name], tokens[name]];
+      const gain = before && after && after.value - before.value;
+      const effect = !before
+        ? after && "arrives"
+        : !after
+          ? "leaves"
+          : before !== after && "changes";
+      const isSpared = before && !touched.has(name) && !effect;
       setAttribute(cell, "data-area", area.includes(name) && (isSpared ? "spared" : "reached"));
       setAttribute(cell, "data-effect", effect || null);
-      this.#draw(name, will ?? was);
-      if (gain) cell.append(h("span", { class: "tb-badge" }, signed(gain)));
+      this.#draw(name, after ?? before);
+      if (gain) cell.append(h("span", { class: "tb-badge" }, formatSigned(gain)));
       if (
         effect === "leaves" &&
         !events.some((event) => event.type === "shift" && event.from === name && event.to)
@@ -110,8 +105,13 @@ export class Grid {
     this.#drawLines(events);
   }
 
-  /** @param {GameEvent[]} events @param {number} beat @param {AbortSignal} signal @param {(event: GameEvent) => void} onScore */
-  async animate(events, beat, signal, onScore) {
+  /**
+   * @param {GameEvent[]} events
+   * @param {number} stepMs
+   * @param {AbortSignal} signal
+   * @param {(event: GameEvent) => void} onScore
+   */
+  async animate(events, stepMs, signal, onScore) {
     this.preview([]);
     const stepOf = (/** @type {GameEvent} */ event) => STEPS[event.type] ?? "change";
     const left = events.filter((event) => event.type !== "again" && event.type !== "extra_turn");
@@ -119,21 +119,22 @@ export class Grid {
       const size = left.findIndex((event) => stepOf(event) !== stepOf(left[0]));
       const step = left.splice(0, size < 0 ? left.length : size);
       this.#drawLines(step.filter((event) => stepOf(event) === "aim"));
-      for (const event of step) event.type === "score" ? onScore(event) : this.#begin(event, beat);
-      await sleep(beat, signal);
+      for (const event of step)
+        event.type === "score" ? onScore(event) : this.#animateEvent(event, stepMs);
+      await sleep(stepMs, signal);
       if (signal.aborted) return;
-      this.#tokens = after(this.#tokens, step);
+      this.#tokens = applyEvents(this.#tokens, step);
       for (const name of this.cells.keys()) this.#draw(name, this.#tokens[name]);
     }
   }
 
-  /** @param {GameEvent} event @param {number} beat */
-  #begin(event, beat) {
+  /** @param {GameEvent} event @param {number} stepMs */
+  #animateEvent(event, stepMs) {
     const name = event.cell ?? event.from;
     const cell = /** @type {HTMLElement} */ (this.cells.get(name));
     const run = (/** @type {PropertyIndexedKeyframes} */ frames) =>
       cell.firstElementChild?.animate(frames, {
-        duration: beat,
+        duration: stepMs,
         easing: "ease-out",
         fill: "forwards",
       });
@@ -143,7 +144,7 @@ export class Grid {
           ? { translate: ["0", "-8%", "8%", "0"] }
           : { scale: ["1", "0.2"], opacity: [1, 0] },
       );
-      cell.append(h("span", { class: "tb-badge" }, signed(-event.amount)));
+      cell.append(h("span", { class: "tb-badge" }, formatSigned(-event.amount)));
     } else if (event.token) {
       this.#draw(name, event.token);
       run({
@@ -192,15 +193,16 @@ export class Grid {
     const label = real
       ? `${name}: ${this.#players[real.owner]}'s ${real.kind} ${real.value}`
       : `${name}: empty`;
-    fill(cell, token && tokenArt(token, this.#table.near), spoken(label));
+    fill(cell, token && tokenArt(token, this.#table.near), srOnly(label));
   }
 
   /** @param {string} name */
-  #explain(name) {
+  #tooltipFor(name) {
     const token = this.#tokens[name];
     const kind = token && this.#table.guide.kinds[token.kind];
     return (
-      token && titled(`${this.#players[token.owner]}'s ${kind.name} ${token.value}`, kind.text)
+      token &&
+      titledTooltip(`${this.#players[token.owner]}'s ${kind.name} ${token.value}`, kind.text)
     );
   }
 }

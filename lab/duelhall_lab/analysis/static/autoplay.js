@@ -1,32 +1,36 @@
-// Lets the search move: once, or on and on with a pause.
+// Lets the search make moves, either one at a time or continuously.
 
 import { button, field, PRIMARY, select } from "/static/js/controls.js";
 import { fill, h, icon, sleep } from "/static/js/dom.js";
-import { attempt } from "/static/js/toast.js";
+import { withErrorToast } from "/static/js/toast.js";
 import { TOOLS } from "./icons.js";
-import { welcome } from "./server.js";
+import { config } from "./api.js";
 
 export class Autoplay {
   #isOn = false;
   #waiting = new AbortController();
-  #toggle = button(null, () => this.switch(!this.#isOn), PRIMARY);
-  #seats = select([["", "Both sides"], ...welcome.guide.sides.map(seatChoice)], "", () =>
-    this.consider(),
+  #toggle = button(null, () => this.setEnabled(!this.#isOn), PRIMARY);
+  #seats = select([["", "Both sides"], ...config.guide.sides.map(seatChoice)], "", () =>
+    this.schedule(),
   );
   #pause = h("input", { type: "range", min: 0, max: 5, step: 0.1, value: 0.6 });
-  #study;
-  #stage;
+  #session;
+  #boardView;
   #estimates;
 
-  /** @param {import("./study.js").Study} study @param {import("./stage.js").Stage} stage @param {import("./estimates.js").Estimates} estimates */
-  constructor(study, stage, estimates) {
-    this.#study = study;
-    this.#stage = stage;
+  /**
+   * @param {import("./session.js").AnalysisSession} session
+   * @param {import("./board-view.js").BoardView} boardView
+   * @param {import("./estimates.js").Estimates} estimates
+   */
+  constructor(session, boardView, estimates) {
+    this.#session = session;
+    this.#boardView = boardView;
     this.#estimates = estimates;
     const length = h("span", { "aria-hidden": true });
     const showLength = () => fill(length, `${this.#pause.value} s`);
     this.#pause.oninput = showLength;
-    this.#pause.onchange = () => this.consider();
+    this.#pause.onchange = () => this.schedule();
     this.step = button("Play best move", () => this.#playBest());
     this.element = h(
       "div",
@@ -37,39 +41,39 @@ export class Autoplay {
       field(["Pause", length], this.#pause),
     );
     showLength();
-    this.switch(false);
+    this.setEnabled(false);
   }
 
   /** @param {boolean} isOn */
-  switch(isOn) {
+  setEnabled(isOn) {
     this.#isOn = isOn;
     fill(this.#toggle, isOn ? [icon(TOOLS.stop), "Stop"] : [icon(TOOLS.play), "Autoplay"]);
-    this.consider();
+    this.schedule();
   }
 
-  /** After any change: forgets the move that it was about to make, and sees if one is due. */
-  consider = attempt(async () => {
+  /** Cancel the move that was about to be made, and schedule the next if one is due. */
+  schedule = withErrorToast(async () => {
     this.#waiting.abort();
     const { signal } = (this.#waiting = new AbortController());
-    const { result, to_move } = this.#study.state;
+    const { result, to_move } = this.#session.state;
     this.step.disabled = this.#toggle.disabled = !!result;
     if (!this.#isOn) return;
-    if (result) return this.switch(false);
+    if (result) return this.setEnabled(false);
     if (this.#seats.value && +this.#seats.value !== to_move) return;
     const { best, complete } = this.#estimates;
-    const [move] = await Promise.all([best, complete, this.#stage.resting]);
+    const [move] = await Promise.all([best, complete, this.#boardView.animationDone]);
     await sleep(1000 * this.#pause.valueAsNumber, signal);
     if (signal.aborted) return;
-    await (move ? this.#study.play(move) : this.switch(false));
+    await (move ? this.#session.play(move) : this.setEnabled(false));
   });
 
   async #playBest() {
-    const { state } = this.#study;
+    const { state } = this.#session;
     let best, move;
     // A change of parameters meanwhile starts the search again.
     do move = await (best = this.#estimates.best);
-    while (best !== this.#estimates.best && state === this.#study.state);
-    if (move && state === this.#study.state) await this.#study.play(move);
+    while (best !== this.#estimates.best && state === this.#session.state);
+    if (move && state === this.#session.state) await this.#session.play(move);
   }
 }
 

@@ -1,35 +1,38 @@
-// Beginning a game, setting up a position, and saving.
+// The dialogs for starting a game, setting up a position and saving a game.
 
 import { button, dialog, field, form, select } from "/static/js/controls.js";
 import { h } from "/static/js/dom.js";
-import { capital } from "/static/js/words.js";
+import { idToLabel } from "/static/js/format.js";
 import { download } from "./files.js";
-import { markSaved } from "./memory.js";
-import { ask, refusal, welcome } from "./server.js";
+import { markSaved } from "./storage.js";
+import { callApi, verbatimRefusal, config } from "./api.js";
 
-/** @typedef {import("./study.js").Study} Study */
+/** @typedef {import("./session.js").AnalysisSession} AnalysisSession */
 
-/** A field for each of the game's options, which changes it in `options`. @param {Options} options */
+/**
+ * Return a field for each of the game's options. Each writes its value into `options`.
+ * @param {Options} options
+ */
 const optionFields = (options) =>
-  Object.entries(welcome.options).map(([name, values]) => {
-    const labels = welcome.guide.options[name] ?? {};
+  Object.entries(config.options).map(([name, values]) => {
+    const labels = config.guide.options[name] ?? {};
     const choice = select(
       values.map((value, index) => [String(index), labels[String(value)] ?? String(value)]),
       String(values.indexOf(options[name])),
       (index) => (options[name] = values[+index]),
     );
-    return field(capital(name.replaceAll("_", " ")), choice);
+    return field(idToLabel(name), choice);
   });
 
-/** @param {Study} study @param {string} kind */
-const nextName = (study, kind) =>
-  `${kind} ${new Set(study.lines.map(({ root }) => root)).size + 1}`;
+/** @param {AnalysisSession} session @param {string} kind */
+const nextName = (session, kind) =>
+  `${kind} ${new Set(session.lines.map(({ root }) => root)).size + 1}`;
 
-/** @param {Study} study */
-export async function newGame(study) {
-  const options = { ...study.record.options };
+/** @param {AnalysisSession} session */
+export async function newGame(session) {
+  const options = { ...session.record.options };
   const begin = async () =>
-    study.add({ [nextName(study, "Game")]: await ask("begin", { options }) });
+    session.add({ [nextName(session, "Game")]: await callApi("begin", { options }) });
   const fields = optionFields(options);
   if (!fields.length) return begin();
   const box = dialog(
@@ -38,19 +41,20 @@ export async function newGame(study) {
   );
 }
 
-/** @param {Study} study @param {Table} table @param {BoardModule} drawing */
-export async function setUp(study, table, drawing) {
-  const options = { ...study.record.options };
-  const current = await ask("position", { record: study.record });
-  const text = h("textarea", { rows: drawing.editor ? 3 : 14, spellcheck: "false" });
+/** @param {AnalysisSession} session @param {Table} table @param {BoardModule} boardModule */
+export async function setUpPosition(session, table, boardModule) {
+  const options = { ...session.record.options };
+  const current = await callApi("position", { record: session.record });
+  const text = h("textarea", { rows: boardModule.editor ? 3 : 14, spellcheck: "false" });
   /** @param {unknown} position */
-  const write = (position) => (text.value = JSON.stringify(position, null, drawing.editor ? 0 : 2));
+  const write = (position) =>
+    (text.value = JSON.stringify(position, null, boardModule.editor ? 0 : 2));
   write(current);
-  const editor = await drawing.editor?.(current, table, write);
+  const editor = await boardModule.editor?.(current, table, write);
 
   async function begin() {
-    const record = await ask("begin", { options, position: parsed(text.value) });
-    await study.add({ [nextName(study, "Position")]: record });
+    const record = await callApi("begin", { options, position: parseJson(text.value) });
+    await session.add({ [nextName(session, "Position")]: record });
     box.close();
   }
   const fields = [editor, field("The position as JSON", text), optionFields(options)];
@@ -58,25 +62,28 @@ export async function setUp(study, table, drawing) {
 }
 
 /** @param {string} text */
-function parsed(text) {
+function parseJson(text) {
   try {
     return JSON.parse(text);
   } catch {
-    throw refusal("This is not JSON. Check its brackets, quotation marks and commas.");
+    throw verbatimRefusal("This is not JSON. Check its brackets, quotation marks and commas.");
   }
 }
 
-/** The whole line, whichever turn is on show. @param {Study} study @param {string | null} numbering */
-export async function save(study, numbering) {
+/**
+ * Download the whole line, whichever turn is shown.
+ * @param {AnalysisSession} session @param {string | null} numbering
+ */
+export async function saveGame(session, numbering) {
   /** @param {string | null} pdn */
   async function write(pdn) {
-    const { line } = study;
-    download(await ask("write-game", { record: line.record, pdn }));
-    markSaved(`line.${study.lines.indexOf(line)}`);
+    const { line } = session;
+    download(await callApi("write-game", { record: line.record, pdn }));
+    markSaved(`line.${session.lines.indexOf(line)}`);
   }
   if (!numbering) return write(null);
   /** @type {(label: string, pdn: string | null, text: string) => Child} */
-  const way = (label, pdn, text) =>
+  const formatOption = (label, pdn, text) =>
     h(
       "li",
       null,
@@ -90,14 +97,17 @@ export async function save(study, numbering) {
     h(
       "ul",
       { class: "list" },
-      way("PDN", numbering, `With the squares numbered ${numbering}, as on the board.`),
-      way("Replay", null, "The file that duelhall replay verifies."),
+      formatOption("PDN", numbering, `With the squares numbered ${numbering}, as on the board.`),
+      formatOption("Replay", null, "The file that duelhall replay verifies."),
     ),
   );
 }
 
-/** Says which games of a file could not be opened. @param {string[]} faults */
-export function listFaults(faults) {
+/**
+ * Says which games of a file could not be opened.
+ * @param {string[]} faults
+ */
+export function showSkippedGames(faults) {
   const items = faults.map((fault) => h("li", null, fault));
   dialog("Left out", h("p", null, "The file's other games are open."), h("ul", null, items));
 }

@@ -1,38 +1,48 @@
-// What each side makes of the position, by its own function.
+// Shows each side's evaluation of the position, under its own parameters.
 
 import { Refusal } from "/static/js/api.js";
 import { fill, h } from "/static/js/dom.js";
-import { ask, welcome } from "./server.js";
+import { callApi, config } from "./api.js";
 
-const FIGURE = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" });
+const SCORE_FORMAT = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 2,
+  signDisplay: "exceptZero",
+});
 
 /** @param {number} value */
-const figure = (value) => FIGURE.format(value).replace("-", "\u2212");
+const formatScore = (value) => SCORE_FORMAT.format(value).replace("-", "\u2212");
 
 export class Estimates {
-  /** The mover's choice; null if there is none, or the page has moved on. @type {Promise<string | null>} */
+  /**
+   * Resolves to the mover's best move, or to null if there is none or the position changed.
+   * @type {Promise<string | null>}
+   */
   best = Promise.resolve(null);
   /** Settles when both sides have answered. @type {Promise<unknown>} */
   complete = this.best;
-  #cards = welcome.guide.sides.map((name) => h("section", { "aria-label": `Estimate of ${name}` }));
+  #cards = config.guide.sides.map((name) => h("section", { "aria-label": `Estimate of ${name}` }));
   element = h("div", { class: "estimates" }, this.#cards);
-  #study;
-  #stage;
-  #sides;
-  #asking = new AbortController();
+  #session;
+  #boardView;
+  #panels;
+  #requests = new AbortController();
 
-  /** @param {import("./study.js").Study} study @param {import("./stage.js").Stage} stage @param {import("./side.js").Side[]} sides */
-  constructor(study, stage, sides) {
-    this.#study = study;
-    this.#stage = stage;
-    this.#sides = sides;
+  /**
+   * @param {import("./session.js").AnalysisSession} session
+   * @param {import("./board-view.js").BoardView} boardView
+   * @param {import("./settings-panel.js").SettingsPanel[]} panels
+   */
+  constructor(session, boardView, panels) {
+    this.#session = session;
+    this.#boardView = boardView;
+    this.#panels = panels;
   }
 
-  /** Calls off the searches under way. The new ones take turns, so that each has its full time. */
+  /** Cancel the searches and start new ones. They run in turn, so that each has its full time. */
   refresh() {
-    this.#asking.abort();
-    const { signal } = (this.#asking = new AbortController());
-    const { to_move, result } = this.#study.state;
+    this.#requests.abort();
+    const { signal } = (this.#requests = new AbortController());
+    const { to_move, result } = this.#session.state;
     this.#cards.forEach((_, seat) => this.#draw(seat, null, result ? "The game is over." : null));
     this.best = result ? Promise.resolve(null) : this.#estimate(to_move, signal);
     this.complete = this.best.then((move) => move && this.#estimate(1 - to_move, signal));
@@ -40,17 +50,17 @@ export class Estimates {
 
   /** @param {number} seat @param {AbortSignal} signal */
   async #estimate(seat, signal) {
-    const { record, state } = this.#study;
+    const { record, state } = this.#session;
     try {
       /** @type {Estimate} */
-      const estimate = await ask(
+      const estimate = await callApi(
         "estimate",
-        { record, seat, judge: this.#sides[seat].judge },
+        { record, seat, judge: this.#panels[seat].settings },
         signal,
       );
       if (signal.aborted) return null;
       const verb = h("small", null, seat === state.to_move ? "Would play" : "Expects");
-      this.#draw(seat, estimate, [verb, this.#stage.describe(state, estimate.after)]);
+      this.#draw(seat, estimate, [verb, this.#boardView.describe(state, estimate.after)]);
       return estimate.after.last?.move ?? null;
     } catch (problem) {
       if (!(problem instanceof Refusal)) throw problem;
@@ -60,28 +70,32 @@ export class Estimates {
     }
   }
 
-  /** @param {number} seat @param {Estimate | null} estimate @param {Child} remark Nothing while it searches. */
+  /**
+   * @param {number} seat
+   * @param {Estimate | null} estimate
+   * @param {Child} remark Null while the search runs.
+   */
   #draw(seat, estimate, remark) {
-    const { to_move, result } = this.#study.state;
+    const { to_move, result } = this.#session.state;
     const card = this.#cards[seat];
     /** @type {(term: string, kind: string, value: string | null) => Child} */
     const entry = (term, kind, value) =>
       h("div", null, h("dt", null, term), h("dd", { "data-value": kind }, value ?? "–"));
-    const searched = estimate && (estimate.forced ?? figure(estimate.searched));
-    card.className = `estimate ${this.#stage.sideOf(seat)}`;
+    const searched = estimate && (estimate.forced ?? formatScore(estimate.searched));
+    card.className = `estimate ${this.#boardView.sideOf(seat)}`;
     card.ariaBusy = String(!remark);
     fill(
       card,
       h(
         "div",
-        { class: `plate ${seat === to_move && !result ? "to-move" : ""}` },
+        { class: `player-label ${seat === to_move && !result ? "to-move" : ""}` },
         h("span", { class: "side-mark" }),
-        welcome.guide.sides[seat],
+        config.guide.sides[seat],
       ),
       h(
         "dl",
         null,
-        entry("Static", "static", estimate && figure(estimate.static)),
+        entry("Static", "static", estimate && formatScore(estimate.static)),
         entry(estimate ? `Depth ${estimate.depth}` : "Searched", "searched", searched),
       ),
       h("div", { class: "remark" }, remark ?? h("div", { class: "pulse" })),

@@ -1,3 +1,5 @@
+// The icons that only the analysis page uses.
+
 import { button } from "/static/js/controls.js";
 import { icon } from "/static/js/dom.js";
 

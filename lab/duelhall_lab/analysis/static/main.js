@@ -1,80 +1,76 @@
-// The analysis page. It holds no rule: states, estimates and files come from its server.
+// The analysis page. It holds no rules: states, estimates and files come from its server.
 
-import { button, segments } from "/static/js/controls.js";
-import { fill, h } from "/static/js/dom.js";
+import { button, radioGroup } from "/static/js/controls.js";
+import { fill, h, loadStylesheet } from "/static/js/dom.js";
 import * as plainBoard from "/static/js/match/plain-board.js";
 import { Autoplay } from "./autoplay.js";
-import { listFaults, newGame, save, setUp } from "./dialogs.js";
+import { showSkippedGames, newGame, saveGame, setUpPosition } from "./dialogs.js";
 import { Estimates } from "./estimates.js";
 import { pickFile } from "./files.js";
 import { History } from "./history.js";
 import { toolButton } from "./icons.js";
-import { ask, welcome } from "./server.js";
-import { Side } from "./side.js";
-import { Stage } from "./stage.js";
-import { Study } from "./study.js";
+import { callApi, config } from "./api.js";
+import { SettingsPanel } from "./settings-panel.js";
+import { BoardView } from "./board-view.js";
+import { AnalysisSession } from "./session.js";
 
-const { guide } = welcome;
+const { guide } = config;
 
 /** @type {BoardModule} */
-const drawing = guide.board ? await import(guide.board) : plainBoard;
-const href = drawing.stylesheet;
-if (href)
-  await new Promise((done) =>
-    document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })),
-  );
+const boardModule = guide.board ? await import(guide.board) : plainBoard;
+if (boardModule.stylesheet) await loadStylesheet(boardModule.stylesheet);
 
-const study = new Study();
-await study.choose(study.line, study.turn);
-const stage = new Stage(study, drawing);
-const sides = [0, 1].map((seat) => new Side(seat));
-const estimates = new Estimates(study, stage, sides);
-const autoplay = new Autoplay(study, stage, estimates);
-const history = new History(study, stage, () => autoplay.switch(false));
+const session = new AnalysisSession();
+await session.choose(session.line, session.turn);
+const boardView = new BoardView(session, boardModule);
+const panels = [0, 1].map((seat) => new SettingsPanel(seat));
+const estimates = new Estimates(session, boardView, panels);
+const autoplay = new Autoplay(session, boardView, estimates);
+const history = new History(session, boardView, () => autoplay.setEnabled(false));
 
-function think() {
+function restartSearch() {
   estimates.refresh();
-  autoplay.consider();
+  autoplay.schedule();
 }
 
-/** @param {Parameters<Stage["arrange"]>[0]} change */
-function arrange(change) {
-  stage.arrange(change);
-  stage.show(false);
+/** @param {Parameters<BoardView["setLayout"]>[0]} change */
+function changeLayout(change) {
+  boardView.setLayout(change);
+  boardView.show(false);
   history.show(true);
   showNumbering();
-  think();
+  restartSearch();
 }
 
 const numbering = h("div", { class: "numbering" });
 
 function showNumbering() {
-  const names = Object.keys(welcome.numberings);
-  if (!stage.numbering || numbering.querySelector(":focus")) return;
-  const choose = (/** @type {string} */ name) => arrange({ numbering: name });
+  const names = Object.keys(config.numberings);
+  if (!boardView.numbering || numbering.querySelector(":focus")) return;
+  const choose = (/** @type {string} */ name) => changeLayout({ numbering: name });
   fill(
     numbering,
-    segments(
+    radioGroup(
       "Square numbers",
       names.map((name) => [name, name]),
-      stage.numbering,
+      boardView.numbering,
       choose,
     ),
   );
 }
 
 /** @param {{name: string}} file */
-async function open(file) {
-  const opened = await ask("read-game", { ...file, numbering: stage.numbering });
-  await study.add(opened.games);
-  if (opened.numbering !== stage.numbering) arrange({ numbering: opened.numbering });
-  if (opened.faults.length) listFaults(opened.faults);
+async function openFile(file) {
+  const opened = await callApi("read-game", { ...file, numbering: boardView.numbering });
+  await session.add(opened.games);
+  if (opened.numbering !== boardView.numbering) changeLayout({ numbering: opened.numbering });
+  if (opened.faults.length) showSkippedGames(opened.faults);
 }
 
-const panes = [history.element, ...sides.map((side) => side.element)];
+const panes = [history.element, ...panels.map((panel) => panel.element)];
 /** @param {string} chosen */
 const showPane = (chosen) => panes.forEach((pane, index) => (pane.hidden = index !== +chosen));
-const tabs = segments(
+const tabs = radioGroup(
   "Moves, or a side's parameters",
   ["Moves", ...guide.sides].map((name, index) => [String(index), name]),
   "0",
@@ -83,7 +79,7 @@ const tabs = segments(
 
 document.title = `${guide.title} analysis`;
 fill(
-  /** @type {HTMLElement} */ (document.querySelector(".masthead")),
+  /** @type {HTMLElement} */ (document.querySelector("header")),
   h(
     "span",
     { class: "brand" },
@@ -93,10 +89,10 @@ fill(
   h(
     "div",
     { class: "tools" },
-    button("New game", () => newGame(study)),
-    button("Set up", () => setUp(study, stage.table, drawing)),
-    button("Open", () => pickFile(open)),
-    button("Save", () => save(study, stage.numbering)),
+    button("New game", () => newGame(session)),
+    button("Set up", () => setUpPosition(session, boardView.table, boardModule)),
+    button("Open", () => pickFile(openFile)),
+    button("Save", () => saveGame(session, boardView.numbering)),
   ),
 );
 fill(
@@ -104,17 +100,17 @@ fill(
   h(
     "div",
     { class: `match analysis ${guide.game}` },
-    stage.element,
+    boardView.element,
     h(
       "section",
-      { class: "panel beside", "aria-label": "Analysis" },
+      { class: "panel side-panel", "aria-label": "Analysis" },
       estimates.element,
       autoplay.element,
       h(
         "div",
         { class: "stepper" },
         history.steps,
-        toolButton("turn", "Turn the board", () => arrange({ near: 1 - stage.near })),
+        toolButton("turn", "Turn the board", () => changeLayout({ near: 1 - boardView.near })),
         numbering,
       ),
       h("div", { class: "tabs" }, tabs),
@@ -123,12 +119,12 @@ fill(
   ),
 );
 
-study.changes.listen((isStep) => {
-  if (!isStep) autoplay.switch(false);
-  stage.show(isStep);
+session.changes.listen((isStep) => {
+  if (!isStep) autoplay.setEnabled(false);
+  boardView.show(isStep);
   history.show();
-  think();
+  restartSearch();
 });
-for (const side of sides) side.changes.listen(think);
+for (const panel of panels) panel.changes.listen(restartSearch);
 showPane("0");
-arrange({});
+changeLayout({});

@@ -1,41 +1,56 @@
-import { Channel } from "./channel.js";
-import { recall } from "./storage.js";
+// Calls the server's HTTP API, and turns each failure into a `Refusal`.
 
-/** The server has refused the remembered token on an HTTP request. @type {Channel<void>} */
-export const tokenRefusals = new Channel();
+import { Emitter } from "./emitter.js";
+import { readStored } from "./storage.js";
 
-/** A message of the server's, with a capital and a full stop. @param {string} message */
+/** Emits when the server rejects the stored token on an HTTP request. @type {Emitter<void>} */
+export const tokenRefusals = new Emitter();
+
+/**
+ * Give a server message a capital letter and a full stop.
+ * @param {string} message
+ */
 export const asSentence = (message) =>
   message[0].toUpperCase() + message.slice(1) + (/[.!?]$/.test(message) ? "" : ".");
 
-/** Turns the field that a message begins with, such as `new_password`, into words. @param {string} message */
-const withFieldInWords = (message) =>
+/**
+ * Turns the field that a message begins with, such as `new_password`, into words.
+ * @param {string} message
+ */
+const humanizeFieldName = (message) =>
   message.replace(/^[a-z][\w.]*(?=: | must | is missing)/, (field) => {
     const words = field.replace(/_(ms|at)$|\.\d+/g, "").replace(/[._]/g, " ");
     return /\.\d+$/.test(field) ? `an entry in ${words}` : words;
   });
 
-/** The server's no, or its silence. The message is fit to show. */
+/** A request that the server refused or did not answer. Its message is fit to show. */
 export class Refusal extends Error {
   /** @param {{code: string, message: string}} failure */
   constructor({ code, message }) {
-    super(asSentence(code === "bad_message" ? withFieldInWords(message) : message));
+    super(asSentence(code === "bad_message" ? humanizeFieldName(message) : message));
     this.code = code;
   }
 }
 
-export const unreachable = () =>
+export const unreachableError = () =>
   new Refusal({ code: "unavailable", message: "the server cannot be reached just now" });
 
-/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
+/**
+ * Call a route under /api/v1 and return its JSON.
+ * @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>}
+ */
 export const api = (method, path, body) =>
-  fetched(method, path, body, (response) => (response.status === 204 ? null : response.json()));
+  fetchApi(method, path, body, (response) => (response.status === 204 ? null : response.json()));
 
 /**
- * A `body` that is a file goes as it is.
- * @param {string} method @param {string} path @param {unknown} body @param {(response: Response) => any} read
+ * Call a route under /api/v1 and return `read(response)`. A file body is sent as it is, and any
+ * other as JSON.
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} body
+ * @param {(response: Response) => any} read
  */
-export async function fetched(method, path, body, read) {
+export async function fetchApi(method, path, body, read) {
   // The server would take any of these for another route, and say that there is no such route.
   if (/%2F|\/\.{0,2}(\/|$)/.test(path.split("?")[0]))
     throw new Refusal({
@@ -44,7 +59,7 @@ export async function fetched(method, path, body, read) {
     });
   const isFile = body instanceof Blob;
   const headers = new Headers({ "Content-Type": isFile ? "text/csv" : "application/json" });
-  const token = recall("token");
+  const token = readStored("token");
   if (token) headers.set("Authorization", `Bearer ${token}`);
   let response, answer;
   try {
@@ -55,7 +70,7 @@ export async function fetched(method, path, body, read) {
     });
     answer = await (response.ok ? read(response) : response.json());
   } catch {
-    throw unreachable();
+    throw unreachableError();
   }
   // At /login it is the password that is refused.
   if (response.status === 401 && token && path !== "/login") tokenRefusals.emit();
@@ -63,5 +78,5 @@ export async function fetched(method, path, body, read) {
   return answer;
 }
 
-/** A tag for paths, which escapes what is put into them. @type {typeof String.raw} */
+/** A template tag that URL-encodes each value put into a path. @type {typeof String.raw} */
 export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));

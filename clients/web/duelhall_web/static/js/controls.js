@@ -1,15 +1,18 @@
-// Buttons, fields, tables and dialogs.
+// Buttons, form fields, tables and dialogs.
 
 import { Refusal } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 import { ICONS } from "./icons.js";
-import { attempt, liftToasts, toast } from "./toast.js";
+import { withErrorToast, raiseToasts, toast } from "./toast.js";
 import { hideTooltip } from "./tooltip.js";
 
-/** @param {Child} label @param {() => unknown} action @param {Record<string, any>} [properties] */
+/**
+ * Return a button that ignores clicks while `action` runs, and shows a refusal as a toast.
+ * @param {Child} label @param {() => unknown} action @param {Record<string, any>} [properties]
+ */
 export function button(label, action, properties) {
   let busy = false;
-  const onclick = attempt(async () => {
+  const onclick = withErrorToast(async () => {
     if (busy) return;
     busy = true;
     try {
@@ -23,7 +26,12 @@ export function button(label, action, properties) {
 
 export const PRIMARY = { class: "button primary" };
 
-/** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} action @param {Record<string, any>} [properties] */
+/**
+ * @param {keyof typeof ICONS} name
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Record<string, any>} [properties]
+ */
 export const iconButton = (name, label, action, properties) =>
   button(icon(ICONS[name]), action, {
     class: "button square",
@@ -36,7 +44,10 @@ export const iconButton = (name, label, action, properties) =>
 export const field = (label, control) =>
   h("label", { class: "field" }, h("span", null, label), control);
 
-/** A field with a button that reveals what has been typed. @param {string} label @param {HTMLInputElement} input */
+/**
+ * A field with a button that reveals what has been typed.
+ * @param {string} label @param {HTMLInputElement} input
+ */
 export function passwordField(label, input) {
   const toggle = button("Show", () => {
     const isHidden = input.type === "text";
@@ -58,7 +69,11 @@ export const passwordInput = (autocomplete) =>
     spellcheck: "false",
   });
 
-/** @param {[string, string][]} choices Values and labels. @param {string} chosen @param {(value: string) => unknown} [onChange] */
+/**
+ * @param {[string, string][]} choices Values and labels.
+ * @param {string} chosen
+ * @param {(value: string) => unknown} [onChange]
+ */
 export function select(choices, chosen, onChange) {
   const options = choices.map(([value, label]) =>
     h("option", { value, selected: value === chosen }, label),
@@ -68,29 +83,40 @@ export function select(choices, chosen, onChange) {
   return control;
 }
 
-let groups = 0;
+let radioGroupCount = 0;
 
 const SLOW_MS = 2000;
 
-/** Radio buttons in a row. @param {string} legend @param {[string, string][]} choices @param {string} chosen @param {(value: string) => unknown} onChange */
-export function segments(legend, choices, chosen, onChange) {
-  const name = `segments-${++groups}`;
+/**
+ * Return a row of radio buttons.
+ * @param {string} legend
+ * @param {[string, string][]} choices
+ * @param {string} chosen
+ * @param {(value: string) => unknown} onChange
+ */
+export function radioGroup(legend, choices, chosen, onChange) {
+  const name = `radio-group-${++radioGroupCount}`;
   const radios = choices.map(([value, label]) => {
     const onchange = () => onChange(value);
     const radio = h("input", { type: "radio", name, checked: value === chosen, onchange });
     return h("label", null, radio, h("span", null, label));
   });
-  return h("fieldset", { class: "segments" }, h("legend", null, legend), h("div", null, radios));
+  return h("fieldset", { class: "radio-group" }, h("legend", null, legend), h("div", null, radios));
 }
 
-/** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} onChange */
+/**
+ * @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} onChange
+ */
 export function checkbox(label, checked, onChange) {
   const box = h("input", { type: "checkbox", checked });
   box.onchange = () => onChange(box.checked);
   return h("label", { class: "check" }, box, label);
 }
 
-/** A refusal shows in the form, and what was typed stays. @param {Child} fields @param {string} label @param {() => unknown} submit */
+/**
+ * Return a form that calls `submit`. It shows a refusal inline and keeps what was typed.
+ * @param {Child} fields @param {string} label @param {() => unknown} submit
+ */
 export function form(fields, label, submit) {
   const failure = h("p", { class: "failure", role: "alert" });
   const send = h("button", PRIMARY, label);
@@ -113,8 +139,11 @@ export function form(fields, label, submit) {
   return h("form", { class: "stack", onsubmit }, fields, failure, send);
 }
 
-/** Text with a button that copies it. @param {string} label @param {string} text */
-export function copyable(label, text) {
+/**
+ * Return a read-only field with a button that copies its text.
+ * @param {string} label @param {string} text
+ */
+export function copyField(label, text) {
   const box = h("textarea", { readonly: true, onfocus: () => box.select() });
   box.value = text;
   const copy = () => {
@@ -125,20 +154,25 @@ export function copyable(label, text) {
   const properties = { "aria-label": `Copy: ${label}` };
   return h(
     "div",
-    { class: "with-button copyable" },
+    { class: "with-button copy-field" },
     field(label, box),
     button("Copy", copy, properties),
   );
 }
 
-/** @param {Child[]} headings @param {Child[][]} rows @param {string} kind */
-export function table(headings, rows, kind) {
+/** @param {Child[]} headings @param {Child[][]} rows @param {string} className */
+export function table(headings, rows, className) {
   const head = h(
     "tr",
     null,
     headings.map((heading) => h("th", { scope: "col" }, heading)),
   );
-  return h("table", { class: kind }, h("thead", null, head), h("tbody", null, rows.map(tableRow)));
+  return h(
+    "table",
+    { class: className },
+    h("thead", null, head),
+    h("tbody", null, rows.map(tableRow)),
+  );
 }
 
 /** @param {Child[]} cells */
@@ -149,28 +183,34 @@ export const tableRow = (cells) =>
     cells.map((cell) => h("td", null, cell)),
   );
 
-/** @param {string} title @param {Child[]} content */
+/**
+ * Open a modal dialog and return it. It is removed when it closes.
+ * @param {string} title @param {Child[]} content
+ */
 export function dialog(title, ...content) {
   const close = iconButton("close", "Close", () => box.close());
   const head = h("div", { class: "dialog-head" }, h("h2", null, title), close);
   const box = h("dialog", { "aria-label": title }, h("div", { class: "stack" }, head, content));
-  box.onclose = () => (hideTooltip(), box.remove(), liftToasts());
+  box.onclose = () => (hideTooltip(), box.remove(), raiseToasts());
   // A stray click must not lose what has been typed, or a secret that is shown only once.
   box.onmousedown = (event) =>
-    event.target === box && !box.querySelector("form, .copyable") && box.close();
+    event.target === box && !box.querySelector("form, .copy-field") && box.close();
   document.body.appendChild(box).showModal();
-  liftToasts();
+  raiseToasts();
   return box;
 }
 
 export const closeDialogs = () => document.querySelectorAll("dialog").forEach((box) => box.close());
 
 /**
- * @param {string} title @param {string} text @param {string} verb
- * @param {AbortSignal} [moot] Aborts when the question no longer matters.
+ * Ask a question in a dialog, and resolve to whether the user confirmed it.
+ * @param {string} title
+ * @param {string} text
+ * @param {string} verb
+ * @param {AbortSignal} [signal] Closes the dialog unanswered.
  * @returns {Promise<boolean>}
  */
-export function confirmed(title, text, verb, moot) {
+export function askToConfirm(title, text, verb, signal) {
   return new Promise((resolve) => {
     const buttons = [
       button("Cancel", () => box.close(), { autofocus: true }),
@@ -178,6 +218,6 @@ export function confirmed(title, text, verb, moot) {
     ];
     const box = dialog(title, h("p", null, text), h("div", { class: "row end" }, buttons));
     box.addEventListener("close", () => resolve(box.returnValue === "yes"));
-    moot?.addEventListener("abort", () => box.close());
+    signal?.addEventListener("abort", () => box.close());
   });
 }

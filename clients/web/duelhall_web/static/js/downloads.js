@@ -1,13 +1,13 @@
-// Files from the API. A link could not carry the token.
+// Downloads files from the API. A plain link would not carry the token.
 
-import { fetched } from "./api.js";
+import { fetchApi } from "./api.js";
 import { button } from "./controls.js";
-import { h } from "./dom.js";
+import { saveFile } from "./dom.js";
 
 /** @param {Child} label @param {string | (() => string)} address Under /api/v1. */
 export const downloadButton = (label, address) =>
   button(label, async () => {
-    const { name, file } = await fetched(
+    const { name, file } = await fetchApi(
       "GET",
       typeof address === "string" ? address : address(),
       undefined,
@@ -18,7 +18,5 @@ export const downloadButton = (label, address) =>
         file: await response.blob(),
       }),
     );
-    const href = URL.createObjectURL(file);
-    h("a", { href, download: name }).click();
-    URL.revokeObjectURL(href);
+    saveFile(name, file);
   });

@@ -1,3 +1,5 @@
+// The page's icons, as SVG paths for `icon`.
+
 export const ICONS = {
   menu: "M4 6h16M4 12h16M4 18h16",
   close: "M6 6l12 12M18 6L6 18",

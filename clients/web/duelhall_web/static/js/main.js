@@ -1,58 +1,60 @@
-import { drawMasthead } from "./masthead.js";
+// The page's entry point. It connects the socket, draws the header and starts the router.
+
+import { drawSiteHeader } from "./site-header.js";
 import {
   announceAcceptances,
   announceTournamentGames,
-  answerChallenges,
-} from "./lobby/incoming.js";
+  announceChallenges,
+} from "./lobby/notifications.js";
 import { showTurnAlerts } from "./match/turn-alert.js";
 import { invitePage } from "./pages/invite.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { matchPage } from "./pages/match.js";
-import { unlessPrivate } from "./pages/private.js";
-import { drawAfresh, go, lazily, startRouter } from "./router.js";
+import { requireAccess } from "./pages/private.js";
+import { openCurrentPage, navigate, lazyPage, startRouter } from "./router.js";
 import { accountChanges } from "./session.js";
 import { loadSettings } from "./settings.js";
 import { socket } from "./socket.js";
-import { attempt } from "./toast.js";
+import { withErrorToast } from "./toast.js";
 
-socket.status.listen(attempt((up) => up && socket.account && loadSettings()));
+socket.status.listen(withErrorToast((up) => up && socket.account && loadSettings()));
 // Another tab has signed in or out.
 addEventListener("storage", ({ key }) => key === "duelhall.token" && socket.connect());
 
-drawMasthead();
+drawSiteHeader();
 showTurnAlerts();
-answerChallenges();
+announceChallenges();
 announceAcceptances();
 announceTournamentGames();
-// Pages wait for the greeting, which tells who is here and clears a token that has been revoked.
+// Pages wait for the hello, which says who is signed in and clears a revoked token.
 await socket.connect();
-accountChanges.listen((account) => (account ? drawAfresh() : go("/")));
+accountChanges.listen((account) => (account ? openCurrentPage() : navigate("/")));
 
 /** @type {[RegExp, Page][]} */
 const PAGES = [
   [/^\/$/, lobbyPage],
   [/^\/match\/([^/]+)$/, matchPage],
   [/^\/invite\/([^/]+)$/, invitePage],
-  [/^\/decks$/, lazily(async () => (await import("./pages/decks.js")).decksPage)],
+  [/^\/decks$/, lazyPage(async () => (await import("./pages/decks.js")).decksPage)],
   [
     /^\/ladders(?:\/([^/]+))?$/,
-    lazily(async () => (await import("./pages/ladders.js")).laddersPage),
+    lazyPage(async () => (await import("./pages/ladders.js")).laddersPage),
   ],
-  [/^\/players\/([^/]+)$/, lazily(async () => (await import("./pages/profile.js")).profilePage)],
-  [/^\/history$/, lazily(async () => (await import("./pages/history.js")).historyPage)],
-  [/^\/bots$/, lazily(async () => (await import("./pages/bots.js")).botsPage)],
+  [/^\/players\/([^/]+)$/, lazyPage(async () => (await import("./pages/profile.js")).profilePage)],
+  [/^\/history$/, lazyPage(async () => (await import("./pages/history.js")).historyPage)],
+  [/^\/bots$/, lazyPage(async () => (await import("./pages/bots.js")).botsPage)],
   [
     /^\/tournaments(?:\/([^/]+))?$/,
-    lazily(async () => (await import("./pages/tournaments.js")).tournamentsPage),
+    lazyPage(async () => (await import("./pages/tournaments.js")).tournamentsPage),
   ],
-  [/^\/admin(?:\/([^/]+))?$/, lazily(async () => (await import("./pages/admin.js")).adminPage)],
+  [/^\/admin(?:\/([^/]+))?$/, lazyPage(async () => (await import("./pages/admin.js")).adminPage)],
 ];
-/** These are for everyone, even on a private server. @type {[RegExp, Page][]} */
+/** The pages that anyone may open, even on a private server. @type {[RegExp, Page][]} */
 const ACCOUNT_PAGES = [
-  [/^\/account$/, lazily(async () => (await import("./pages/account.js")).accountPage)],
-  [/^\/join$/, lazily(async () => (await import("./pages/account.js")).joinPage)],
+  [/^\/account$/, lazyPage(async () => (await import("./pages/account.js")).accountPage)],
+  [/^\/join$/, lazyPage(async () => (await import("./pages/account.js")).joinPage)],
 ];
 await startRouter([
-  ...PAGES.map(([pattern, page]) => /** @type {[RegExp, Page]} */ ([pattern, unlessPrivate(page)])),
+  ...PAGES.map(([pattern, page]) => /** @type {[RegExp, Page]} */ ([pattern, requireAccess(page)])),
   ...ACCOUNT_PAGES,
 ]);

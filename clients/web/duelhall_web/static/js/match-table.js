@@ -1,53 +1,64 @@
-// Finished matches, a page at a time.
+// A table of finished matches that loads a page at a time.
 
 import { api } from "./api.js";
 import { button, table, tableRow } from "./controls.js";
-import { h, spoken } from "./dom.js";
+import { h, srOnly } from "./dom.js";
 import { note } from "./layout.js";
-import { playerLink, resultText, timeOf } from "./words.js";
+import { playerLink, resultText, timeElement } from "./format.js";
 
-const PAGE = 20;
-const LARGEST_PAGE = 200;
-const MOST_REMEMBERED = 20;
+const PAGE_SIZE = 20;
+const MAX_PAGE_SIZE = 200;
+const MAX_CACHED_TABLES = 20;
 
 /**
- * What a table showed, and where its reader was when they followed one of its links.
- * @typedef {{address: string, listing: any, element?: HTMLElement, left?: {link: number, scroll: number}}} Visit
+ * A table's rows, and where the user was when they followed one of its links.
+ * @typedef {{address: string, listing: any, element?: HTMLElement, exit?: {link: number, scroll: number}}} LoadedTable
  */
 
-/** By the key that each entry of the browser's history holds. @type {Map<number, Visit>} */
-const visits = new Map();
+/**
+ * Recent tables, by the key stored in their entry of the browser's history.
+ * @type {Map<number, LoadedTable>}
+ */
+const cachedTables = new Map();
 
 /** @param {string} address @param {number} limit @param {string} [cursor] */
 const fetchPage = (address, limit, cursor = "") =>
   api("GET", `${address}&${new URLSearchParams({ limit: String(limit), cursor })}`);
 
 /**
- * The matches at `address`. Back and Forward return to the rows that were showing, however many
- * matches have finished since. A page that is redrawn in place gets as many rows, afresh.
- * @param {string} address A route that lists matches, with its query. @returns {Promise<Visit>}
+ * Load the matches at `address`. Back and Forward return to the rows that were showing, however
+ * many matches have finished since. A page that is redrawn in place reloads as many rows as it had.
+ * @param {string} address A route that lists matches, with its query.
+ * @returns {Promise<LoadedTable>}
  */
 export async function loadMatches(address) {
   const key = history.state?.matchTable ?? Math.random();
   history.replaceState({ ...history.state, matchTable: key }, "");
-  const earlier = visits.get(key)?.address === address ? visits.get(key) : undefined;
-  if (earlier?.left && !earlier.element?.isConnected) return earlier;
-  const rows = Math.max(PAGE, Math.min(earlier?.listing.matches.length ?? 0, LARGEST_PAGE));
-  const visit = { address, listing: await fetchPage(address, rows) };
-  visits.set(key, visit);
-  if (visits.size > MOST_REMEMBERED) visits.delete([...visits.keys()][0]);
-  return visit;
+  const earlier = cachedTables.get(key)?.address === address ? cachedTables.get(key) : undefined;
+  if (earlier?.exit && !earlier.element?.isConnected) return earlier;
+  const rows = Math.max(PAGE_SIZE, Math.min(earlier?.listing.matches.length ?? 0, MAX_PAGE_SIZE));
+  const loaded = { address, listing: await fetchPage(address, rows) };
+  cachedTables.set(key, loaded);
+  if (cachedTables.size > MAX_CACHED_TABLES) cachedTables.delete([...cachedTables.keys()][0]);
+  return loaded;
 }
 
-/** A player's link, with who they are on a roster if the listing says. @param {any} listing @param {string} name */
+/**
+ * Return a player's link, followed by their roster name if the listing has one.
+ * @param {any} listing @param {string} name
+ */
 export const namedPlayer = ({ roster_names = {} }, name) => [
   playerLink(name),
   Object.hasOwn(roster_names, name) && ` (${roster_names[name]})`,
 ];
 
-/** @param {Visit} visit @param {(game: string) => string} title @param {(match: any) => Child} [actions] */
-export function matchTable(visit, title, actions) {
-  const { address, listing, left } = visit;
+/**
+ * @param {LoadedTable} loaded
+ * @param {(game: string) => string} title
+ * @param {(match: any) => Child} [actions]
+ */
+export function matchTable(loaded, title, actions) {
+  const { address, listing, exit } = loaded;
   /** @param {any} match */
   function cells(match) {
     const { id, game, players, result, rated, tournament, finished_at } = match;
@@ -60,7 +71,7 @@ export function matchTable(visit, title, actions) {
         h("small", null, hasCounted ? result.reason.replaceAll("-", " ") : "not counted"),
       ],
       [title(game), h("small", null, tournament ?? (rated ? "rated" : "unrated"))],
-      timeOf(finished_at),
+      timeElement(finished_at),
       [
         actions?.(match),
         " ",
@@ -68,19 +79,19 @@ export function matchTable(visit, title, actions) {
           "a",
           { class: "button", href: `/match/${id}#play` },
           "Replay",
-          spoken(players.join(" vs ")),
+          srOnly(players.join(" vs ")),
         ),
       ],
     ];
   }
   if (!listing.matches.length) return note("No finished match fits.");
   const matches = table(
-    ["Players", "Result", "Game", "Ended", spoken("Replay")],
+    ["Players", "Result", "Game", "Ended", srOnly("Replay")],
     listing.matches.map(cells),
     "matches",
   );
   async function showOlder() {
-    const page = await fetchPage(address, PAGE, listing.next);
+    const page = await fetchPage(address, PAGE_SIZE, listing.next);
     listing.matches.push(...page.matches);
     listing.roster_names = { ...listing.roster_names, ...page.roster_names };
     listing.next = page.next;
@@ -92,14 +103,14 @@ export function matchTable(visit, title, actions) {
   const links = () => [...matches.querySelectorAll("a")];
   matches.onclick = ({ target }) => {
     const link = links().findIndex((each) => each.contains(/** @type {Node} */ (target)));
-    if (link >= 0) visit.left = { link, scroll: scrollY };
+    if (link >= 0) loaded.exit = { link, scroll: scrollY };
   };
   // In the next frame, as the router scrolls each new page to its top.
-  if (left)
+  if (exit)
     requestAnimationFrame(() => {
       if (!matches.isConnected) return;
-      links()[left.link]?.focus({ preventScroll: true });
-      scrollTo(0, left.scroll);
+      links()[exit.link]?.focus({ preventScroll: true });
+      scrollTo(0, exit.scroll);
     });
-  return (visit.element = h("div", { class: "stack" }, matches, more));
+  return (loaded.element = h("div", { class: "stack" }, matches, more));
 }

@@ -1,12 +1,12 @@
-// Whom this server lets in.
+// The server's registration policy: who may join it and who may see it.
 
 import { api } from "./api.js";
 import { socket } from "./socket.js";
 
 /** @typedef {{registration: "open" | "invitation" | "closed", private?: boolean}} Policy */
 
-/** Asked each time, as an operator can change it. @returns {Promise<Policy>} */
-export const readPolicy = () => api("GET", "/registration");
+/** Fetch the policy. It is not cached, as an operator can change it. @returns {Promise<Policy>} */
+export const fetchPolicy = () => api("GET", "/registration");
 
 /** Whether the reader has a registered account. */
 export const isMember = () => !!socket.account && !socket.account.guest;

@@ -1,13 +1,13 @@
-// Keeps a page up to date with what the server does not push.
+// Keeps a page up to date with data that the server does not push.
 
 import { Refusal } from "./api.js";
 import { sleep } from "./dom.js";
 import { socket } from "./socket.js";
 
 /**
- * Calls `refresh` after each pause while the tab is visible and connected. A refusal skips a turn.
+ * Call `refresh` after each pause while the tab is visible and connected. Refusals are ignored.
  * @param {() => Promise<unknown>} refresh
- * @param {() => number | null} pauseMs Null stops it.
+ * @param {() => number | null} pauseMs Returns the next pause, or null to stop.
  * @param {AbortSignal} signal
  */
 export async function poll(refresh, pauseMs, signal) {

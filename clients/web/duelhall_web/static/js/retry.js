@@ -1,18 +1,18 @@
-// Which failures are worth another try.
+// Decides which failed requests to retry, and recovers from a failed import.
 
-import { unreachable } from "./api.js";
+import { unreachableError } from "./api.js";
 
 /** @param {import("./api.js").Refusal} refusal */
 export const isTemporary = ({ code }) => code === "unavailable" || code === "rate_limited";
 
 /**
- * Awaits an `import()`. A browser remembers a module that it failed to fetch, so the only way to
- * try again is a reload, which the script in index.html sees to.
+ * Await an `import()`. If the file cannot be fetched, ask the script in index.html to reload the
+ * page: a browser never retries a module that has failed.
  * @template T @param {Promise<T>} loading
  */
-export const imported = (loading) =>
+export const importOrReload = (loading) =>
   loading.catch((problem) => {
     if (!(problem instanceof TypeError)) throw problem;
     dispatchEvent(new Event("importerror"));
-    throw unreachable();
+    throw unreachableError();
   });

@@ -1,8 +1,10 @@
+// Draws the page that matches the address, and handles links without reloading.
+
 import { Refusal } from "./api.js";
-import { Channel } from "./channel.js";
+import { Emitter } from "./emitter.js";
 import { button, closeDialogs } from "./controls.js";
 import { fill, h, sleep } from "./dom.js";
-import { imported, isTemporary } from "./retry.js";
+import { importOrReload, isTemporary } from "./retry.js";
 import { socket } from "./socket.js";
 import { setTitle } from "./title.js";
 import { clearToast } from "./toast.js";
@@ -10,43 +12,47 @@ import { hideTooltip } from "./tooltip.js";
 
 const RETRY_MS = 3000;
 
-/** A page has been drawn. @type {Channel<void>} */
-export const visits = new Channel();
+/** Emits after a page has been drawn. @type {Emitter<void>} */
+export const pageDrawn = new Emitter();
 
 /** @type {[RegExp, Page][]} */
 let routes = [];
-let visit = new AbortController();
+let currentPage = new AbortController();
 
 /** @param {string} url @param {{replace?: boolean}} [how] */
-export function go(url, { replace = false } = {}) {
+export function navigate(url, { replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](null, "", url);
-  return drawAfresh();
+  return openCurrentPage();
 }
 
-/** Also clears away what belonged to the page before. */
-export function drawAfresh() {
+/** Close the previous page's dialogs and toast, and draw the page at the address. */
+export function openCurrentPage() {
   closeDialogs();
   clearToast();
   return redraw();
 }
 
+/** Draw the page at the address again, aborting the signal of the one before. */
 export async function redraw() {
-  visit.abort();
-  const { signal } = (visit = new AbortController());
+  currentPage.abort();
+  const { signal } = (currentPage = new AbortController());
   const { title, body } = await draw(signal);
   if (signal.aborted) return;
   hideTooltip();
   setTitle(title);
-  for (const link of document.querySelectorAll(".masthead nav a")) {
+  for (const link of document.querySelectorAll(".site-header nav a")) {
     const here = location.pathname.split("/")[1] === link.getAttribute("href")?.slice(1);
     link.ariaCurrent = here ? "page" : null;
   }
   fill(/** @type {HTMLElement} */ (document.querySelector("main")), body).focus();
   scrollTo(0, 0);
-  visits.emit();
+  pageDrawn.emit();
 }
 
-/** @param {AbortSignal} signal */
+/**
+ * Return the current page's title and body, or an error page if it is refused.
+ * @param {AbortSignal} signal
+ */
 async function draw(signal) {
   try {
     for (const [pattern, page] of routes) {
@@ -70,14 +76,17 @@ async function draw(signal) {
   }
 }
 
-/** A page that is fetched when it is first opened, and not by everyone who came to play. @param {() => Promise<Page>} load @returns {Page} */
-export const lazily = (load) => async (argument, signal) =>
-  (await imported(load()))(argument, signal);
+/**
+ * Return a page whose module is fetched when it is first opened.
+ * @param {() => Promise<Page>} load @returns {Page}
+ */
+export const lazyPage = (load) => async (argument, signal) =>
+  (await importOrReload(load()))(argument, signal);
 
 /** @param {[RegExp, Page][]} pages */
 export function startRouter(pages) {
   routes = pages;
-  addEventListener("popstate", drawAfresh);
+  addEventListener("popstate", openCurrentPage);
   addEventListener("click", (event) => {
     const link = /** @type {Element} */ (event.target).closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
@@ -86,7 +95,7 @@ export function startRouter(pages) {
       routes.some(([pattern]) => pattern.test(link.pathname))
     ) {
       event.preventDefault();
-      go(link.href);
+      navigate(link.href);
     }
   });
   return redraw();

@@ -1,8 +1,8 @@
-// The account's settings. A copy stays in the browser, so that the theme is right at once.
+// Loads and saves the account's settings. A copy in the browser applies the theme at once.
 
 import { api } from "./api.js";
 import { ensureAccount } from "./session.js";
-import { recall, remember } from "./storage.js";
+import { readStored, writeStored } from "./storage.js";
 
 /** @type {Settings} */
 export const settings = {
@@ -12,18 +12,18 @@ export const settings = {
   publish_notes: false,
 };
 
-// Counts changes, so that an answer asked for before one cannot undo it.
+// Counts changes, so that a load that began before a change cannot undo it.
 let changes = 0;
 
 /** @param {Partial<Settings> | null} chosen */
 function apply(chosen) {
-  remember("settings", Object.assign(settings, chosen));
+  writeStored("settings", Object.assign(settings, chosen));
   document.documentElement.dataset.theme = settings.theme;
-  document.documentElement.style.setProperty("--beat", `${beat()}ms`);
+  document.documentElement.style.setProperty("--animation-step", `${animationStepMs()}ms`);
 }
 
-/** The length of one step of an animation. */
-export const beat = () =>
+/** Return the length of one step of an animation, which is 0 under reduced motion. */
+export const animationStepMs = () =>
   matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : settings.animation_ms;
 
 let saving = Promise.resolve();
@@ -44,4 +44,4 @@ export function changeSettings(change) {
   return saved;
 }
 
-apply(recall("settings"));
+apply(readStored("settings"));

@@ -1,9 +1,9 @@
-// Says why this browser is no longer signed in, until that is dismissed or someone signs in.
-// The text is remembered, as only the first of several tabs hears the reason from the server.
+// A banner that says why the user was signed out, until they dismiss it or sign in. The text is
+// stored, as only the first of several tabs hears the reason from the server.
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { readStored, writeStored } from "./storage.js";
 import { banner } from "./toast.js";
 
 const KEY = "sign-out";
@@ -12,14 +12,14 @@ const KEY = "sign-out";
 let shown = null;
 
 function show() {
-  const text = recall(KEY);
+  const text = readStored(KEY);
   shown?.remove();
   shown = text && banner([h("p", null, text), button("Dismiss", clearSignOut)]);
 }
 
 /** @param {string | null} text */
 export function announceSignOut(text) {
-  remember(KEY, text);
+  writeStored(KEY, text);
   show();
 }
 

@@ -1,8 +1,8 @@
-// What this browser remembers.
+// Reads and writes JSON values in the browser's local storage.
 
 /** @param {string} key @returns {any} */
-export const recall = (key) => JSON.parse(localStorage.getItem(`duelhall.${key}`) ?? "null");
+export const readStored = (key) => JSON.parse(localStorage.getItem(`duelhall.${key}`) ?? "null");
 
 /** @param {string} key @param {unknown} value */
-export const remember = (key, value) =>
+export const writeStored = (key, value) =>
   localStorage.setItem(`duelhall.${key}`, JSON.stringify(value));

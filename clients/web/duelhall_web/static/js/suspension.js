@@ -1,27 +1,27 @@
-// Notices when the page has stood still: a phone froze its tab, or a laptop slept.
+// Detects that the page was suspended, as when a phone freezes its tab or a laptop sleeps.
 
-import { Channel } from "./channel.js";
+import { Emitter } from "./emitter.js";
 
 const TICK_MS = 1000;
 const SUSPENDED_MS = 3000;
 
 /**
- * The reader is back, or the network is. True if the page's scripts were suspended meanwhile.
- * @type {Channel<boolean>}
+ * Emits when the tab or the network is back, with whether scripts were suspended meanwhile.
+ * @type {Emitter<boolean>}
  */
-export const returns = new Channel();
+export const pageResumed = new Emitter();
 
 // The wall clock, because `performance.now()` stops while some devices sleep.
 let lastTick = Date.now();
 let wasSuspended = false;
 
-/** @param {boolean} isReturn Whether the browser has announced one. */
-function tick(isReturn) {
+/** @param {boolean} isAnnounced Whether a browser event says that the page is back. */
+function tick(isAnnounced) {
   wasSuspended ||= Date.now() - lastTick > SUSPENDED_MS;
   lastTick = Date.now();
   // A hidden tab's timers are slowed, which looks like one suspension after another.
-  if (document.hidden || !(isReturn || wasSuspended)) return;
-  returns.emit(wasSuspended);
+  if (document.hidden || !(isAnnounced || wasSuspended)) return;
+  pageResumed.emit(wasSuspended);
   wasSuspended = false;
 }
 

@@ -1,7 +1,7 @@
-// The tab's title: the page's name, after whatever needs the reader's attention.
+// Sets the tab's title: any alerts, then the page's name.
 
 let pageName = "";
-/** By what raised them. @type {Map<string, string>} */
+/** Each alert's text, by its source. @type {Map<string, string>} */
 const alerts = new Map();
 
 function draw() {
@@ -14,7 +14,7 @@ export function setTitle(name) {
   draw();
 }
 
-/** @param {string} source @param {string} text Empty to take it away. */
+/** @param {string} source @param {string} text An empty text removes the alert. */
 export function setTitleAlert(source, text) {
   alerts.set(source, text);
   draw();

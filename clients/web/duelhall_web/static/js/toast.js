@@ -1,41 +1,49 @@
+// Short messages at the edge of the screen: toasts, which expire, and banners, which stay.
+
 import { Refusal } from "./api.js";
 import { h } from "./dom.js";
 
 const SHOWN_MS = 6000;
 
-const shelf = h("div", { class: "toasts", popover: "manual", role: "status" });
-document.body.append(shelf);
+const container = h("div", { class: "toasts", popover: "manual", role: "status" });
+document.body.append(container);
 
 /** @type {HTMLElement | undefined} */
 let latest;
 
-/** Into the uppermost dialog, as all that is outside one is inert, and on top of it. */
-export function liftToasts() {
+/** Move the toasts into the top dialog, because everything outside a modal dialog is inert. */
+export function raiseToasts() {
   const uppermost = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
-  if (shelf.parentElement !== uppermost) uppermost.append(shelf);
-  if (!shelf.matches(":popover-open")) shelf.showPopover();
+  if (container.parentElement !== uppermost) uppermost.append(container);
+  if (!container.matches(":popover-open")) container.showPopover();
 }
 
-/** Stays until it is removed. @param {Child} content */
+/**
+ * Show a message until the caller removes the returned element.
+ * @param {Child} content
+ */
 export function banner(content) {
-  liftToasts();
-  return shelf.appendChild(h("div", { class: "toast" }, content));
+  raiseToasts();
+  return container.appendChild(h("div", { class: "toast" }, content));
 }
 
-/** Takes the place of the one before, which it may contradict. @param {Child} content */
+/**
+ * Show a message briefly. It replaces the previous toast, which it may contradict.
+ * @param {Child} content
+ */
 export function toast(content) {
   clearToast();
-  const note = (latest = banner(content));
-  setTimeout(() => note.remove(), SHOWN_MS);
+  const element = (latest = banner(content));
+  setTimeout(() => element.remove(), SHOWN_MS);
 }
 
 export const clearToast = () => latest?.remove();
 
 /**
- * An event handler that shows a refusal instead of dropping it.
+ * Wrap an event handler so that a `Refusal` is shown as a toast.
  * @template {unknown[]} A @param {(...args: A) => unknown} action
  */
-export const attempt =
+export const withErrorToast =
   (action) =>
   async (/** @type {A} */ ...args) => {
     try {

@@ -1,23 +1,31 @@
-import { api, path } from "../api.js";
-import { copyable, dialog, field, form } from "../controls.js";
-import { h, spoken } from "../dom.js";
-import { note, panel, queryOf, tag } from "../layout.js";
-import { go } from "../router.js";
-import { socket } from "../socket.js";
-import { playerLink, timeOf } from "../words.js";
-import { act, actWithReason, item, pagedList } from "./acts.js";
+// The admin page's Accounts section: search accounts, then ban, bench or promote them.
 
-/** @param {string} name */
+import { api, path } from "../api.js";
+import { copyField, dialog, field, form } from "../controls.js";
+import { h, srOnly } from "../dom.js";
+import { note, panel, toQuery, tag } from "../layout.js";
+import { navigate } from "../router.js";
+import { socket } from "../socket.js";
+import { playerLink, timeElement } from "../format.js";
+import { actionButton, actionButtonWithReason, listItem, pagedList } from "./action-lists.js";
+
+/**
+ * Reset a person's password and show the new one in a dialog.
+ * @param {string} name
+ */
 async function resetPassword(name) {
   const { password } = await api("POST", path`/admin/accounts/${name}/password`);
   dialog(
     `${name}'s new password`,
     note("Pass it on now: it is shown only this once."),
-    copyable("Password", password),
+    copyField("Password", password),
   );
 }
 
-/** @param {any} account */
+/**
+ * Draw one account, with a button for each action that applies to it.
+ * @param {any} account
+ */
 function accountItem({
   name,
   kind,
@@ -33,41 +41,47 @@ function accountItem({
   const [isOperator, isBot] = [role === "operator", kind === "bot"];
   const isMember = !isBot && !name.startsWith("guest-");
   /** @type {(sanction: string) => (reason: string) => unknown} */
-  const impose = (sanction) => (reason) => api("PUT", `${address}/${sanction}`, { reason });
-  const lift = (/** @type {string} */ what) => () => api("DELETE", `${address}/${what}`);
+  const imposeSanction = (sanction) => (reason) => api("PUT", `${address}/${sanction}`, { reason });
+  /** Return a function that deletes the account's ban, bench, tokens or operator role. */
+  const remover = (/** @type {string} */ what) => () => api("DELETE", `${address}/${what}`);
   const buttons = [
     !isOperator &&
       (banned
-        ? act("Unban", name, lift("ban"))
-        : actWithReason(
+        ? actionButton("Unban", name, remover("ban"))
+        : actionButtonWithReason(
             "Ban",
             name,
             "It and its bots are shut out, and leave the standings of ladders that are still open. Nobody else's rating changes, and the marks of a ladder that has ended stay as they are; to disqualify a bot there, withdraw it.",
-            impose("ban"),
+            imposeSanction("ban"),
           )),
     isBot &&
       (benched
-        ? act("Unbench", name, lift("bench"))
-        : actWithReason(
+        ? actionButton("Unbench", name, remover("bench"))
+        : actionButtonWithReason(
             "Bench",
             name,
             "No ladder pairs it. It is told the reason.",
-            impose("bench"),
+            imposeSanction("bench"),
           )),
-    act("Revoke tokens", name, lift("tokens"), "It is signed out everywhere."),
+    actionButton("Revoke tokens", name, remover("tokens"), "It is signed out everywhere."),
     isMember &&
-      act("Reset password", name, () => resetPassword(name), "They are signed out everywhere."),
+      actionButton(
+        "Reset password",
+        name,
+        () => resetPassword(name),
+        "They are signed out everywhere.",
+      ),
     isMember &&
       (isOperator
-        ? act("Dismiss", name, lift("operator"), "They become a player again.")
-        : act(
+        ? actionButton("Dismiss", name, remover("operator"), "They become a player again.")
+        : actionButton(
             "Make operator",
             name,
             () => api("PUT", `${address}/operator`),
             "They can then do all that you can.",
           )),
   ];
-  return item(
+  return listItem(
     [
       playerLink(name),
       roster_name && ` (${roster_name})`,
@@ -75,7 +89,7 @@ function accountItem({
       isBot && tag(owner ? `${owner}'s bot` : "house bot"),
     ],
     [
-      timeOf(created_at),
+      timeElement(created_at),
       banned &&
         ` · ${owner_banned ? `Shut out, as its owner ${owner} is banned` : "Banned"}: ${banned}`,
       benched && ` · Benched: ${benched.reason}`,
@@ -84,7 +98,7 @@ function accountItem({
       "a",
       { class: "button", href: path`/admin/matches?player=${name}` },
       "Matches",
-      spoken(`of ${name}`),
+      srOnly(`of ${name}`),
     ),
     name !== socket.account?.name && buttons,
   );
@@ -92,19 +106,19 @@ function accountItem({
 
 export async function accountsSection() {
   const search = new URLSearchParams(location.search).get("search") ?? "";
-  const sought = h("input", {
+  const searchInput = h("input", {
     type: "search",
     value: search,
     maxlength: 64,
     autocapitalize: "none",
   });
-  const find = () => go(`/admin/accounts?${queryOf({ search: sought.value.trim() })}`);
+  const find = () => navigate(`/admin/accounts?${toQuery({ search: searchInput.value.trim() })}`);
   return panel(
     "Accounts",
     h(
       "div",
       { class: "filters" },
-      form(field("Name, or a roster's name, email or id", sought), "Find", find),
+      form(field("Name, or a roster's name, email or id", searchInput), "Find", find),
     ),
     await pagedList("accounts", { search }, accountItem, "Nobody fits."),
   );

@@ -1,4 +1,4 @@
-// The menu that names the code page of a text file which is not Unicode.
+// The menu for choosing the code page of an uploaded text file that is not Unicode.
 
 import { select } from "../controls.js";
 
@@ -12,7 +12,7 @@ const CODE_PAGES = {
   macintosh: "Western European on a Mac",
 };
 
-/** Its value is empty while the server is to infer the code page. */
+/** Return the menu. An empty value lets the server detect the code page. */
 export function codePageMenu() {
   /** @type {[string, string][]} */
   const choices = [["", "Automatic"]];

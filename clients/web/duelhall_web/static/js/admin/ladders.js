@@ -1,54 +1,68 @@
-import { api, path } from "../api.js";
-import { button, confirmed, dialog, field, PRIMARY } from "../controls.js";
-import { h, spoken } from "../dom.js";
-import { fields, localTime, momentIn, note, panel, row, tag, timeInput } from "../layout.js";
-import { admissionText } from "../standings/terms.js";
-import { clockText, playerLink, timeOf } from "../words.js";
-import { act, formDialog, item, list } from "./acts.js";
-import { termsFields } from "./terms.js";
+// The admin page's Ladders section: create, edit, pause and close ladders, and start seasons.
 
-/** @param {any} [old] */
-function spanFields(old) {
+import { api, path } from "../api.js";
+import { button, askToConfirm, dialog, field, PRIMARY } from "../controls.js";
+import { h, srOnly } from "../dom.js";
+import { fields, localTime, readTimeInput, note, panel, row, tag, timeInput } from "../layout.js";
+import { entryRulesText } from "../standings/entry-rules.js";
+import { clockText, playerLink, timeElement } from "../format.js";
+import { actionButton, formDialog, listItem, actionList } from "./action-lists.js";
+import { contestFields } from "./contest-fields.js";
+
+/**
+ * Return the start and end inputs, and a `read` function for the ones that changed.
+ * @param {any} [old]
+ */
+function dateFields(old) {
   const inputs = { starts_at: timeInput(old?.starts_at), ends_at: timeInput(old?.ends_at) };
   // A field shows no seconds, so a time that was left alone must not be sent back.
   const changed = () =>
     Object.entries(inputs).filter(([name, { value }]) => value !== localTime(old?.[name]));
   return {
     inputs: fields(field("Start", inputs.starts_at), field("End", inputs.ends_at)),
-    read: () => Object.fromEntries(changed().map(([name, input]) => [name, momentIn(input)])),
+    read: () => Object.fromEntries(changed().map(([name, input]) => [name, readTimeInput(input)])),
   };
 }
 
-/** @param {any} [old] */
-async function edit(old) {
-  const [terms, span] = [await termsFields(old), spanFields(old)];
-  const body = () => ({ ...terms.read(), ...span.read() });
+/**
+ * Open the form that edits the ladder `old`, or creates a ladder without it.
+ * @param {any} [old]
+ */
+async function openLadderDialog(old) {
+  const [terms, dates] = [await contestFields(old), dateFields(old)];
+  const body = () => ({ ...terms.read(), ...dates.read() });
   formDialog(
     old?.name ?? "A new ladder",
-    [terms.inputs, span.inputs],
+    [terms.inputs, dates.inputs],
     old ? "Save" : "Create",
-    () => (old ? change(old, body()) : api("POST", "/admin/ladders", body())),
+    () => (old ? saveLadder(old, body()) : api("POST", "/admin/ladders", body())),
   );
 }
 
-/** Saves a ladder's terms, and asks first if they would close it. @param {any} old @param {any} terms */
-async function change({ name, status }, terms) {
+/**
+ * Save a ladder's terms, asking first if its new end time would close it.
+ * @param {any} old @param {any} terms
+ */
+async function saveLadder({ name, status }, terms) {
   const closes = status !== "closed" && terms.ends_at && new Date(terms.ends_at) <= new Date();
   const effect = "That end has passed, so no more matches will start.";
-  if (closes && !(await confirmed(`Close ${name} now?`, effect, "Close the ladder"))) return;
+  if (closes && !(await askToConfirm(`Close ${name} now?`, effect, "Close the ladder"))) return;
   await api("PATCH", path`/admin/ladders/${name}`, terms);
 }
 
 /** @param {any} ladder */
-function newSeason({ name, clock }) {
-  const span = spanFields();
+function openSeasonDialog({ name, clock }) {
+  const dates = dateFields();
   const effect = note("Everyone starts afresh. The old season stays readable.");
-  formDialog(`A new season of ${name}`, [effect, clock && span.inputs], "Start the season", () =>
-    api("POST", path`/admin/ladders/${name}/seasons`, span.read()),
+  formDialog(`A new season of ${name}`, [effect, clock && dates.inputs], "Start the season", () =>
+    api("POST", path`/admin/ladders/${name}/seasons`, dates.read()),
   );
 }
 
-/** @param {string} ladder */
+/**
+ * List a ladder's bots in a dialog, each with a button that withdraws it.
+ * @param {string} ladder
+ */
 async function showEntries(ladder) {
   const { entries, trouble } = await api("GET", path`/ladders/${ladder}/entries`);
   const items = entries.map((/** @type {any} */ { name, owner, joined, benched }) => {
@@ -56,13 +70,13 @@ async function showEntries(ladder) {
       await api("DELETE", path`/ladders/${ladder}/entries/${name}`);
       line.remove();
     };
-    const line = item(
+    const line = listItem(
       [
         playerLink(name),
         tag(benched ? "benched" : joined ? "connected" : "away", joined && !benched),
       ],
       [owner, benched && ` · ${benched.reason}`],
-      act(
+      actionButton(
         "Withdraw",
         name,
         withdraw,
@@ -72,7 +86,7 @@ async function showEntries(ladder) {
     return line;
   });
   const slowed = trouble && note(`It has been slowed down: ${trouble}.`);
-  dialog(`Entries in ${ladder}`, slowed, list(items, "No bot has joined yet."));
+  dialog(`Entries in ${ladder}`, slowed, actionList(items, "No bot has joined yet."));
 }
 
 /** @param {any} ladder */
@@ -80,38 +94,43 @@ function ladderItem(ladder) {
   const { name, game, clock, status, paused, ends_at } = ladder;
   const address = path`/admin/ladders/${name}`;
   const isLive = !!clock && status !== "closed";
-  return item(
+  return listItem(
     [h("a", { href: path`/ladders/${name}` }, name), !!clock && tag(status, status === "running")],
     [
       `${game}, ${clock ? clockText(clock) : "for rated challenges"}. `,
-      admissionText(ladder),
-      ends_at && ["End: ", timeOf(ends_at)],
+      entryRulesText(ladder),
+      ends_at && ["End: ", timeElement(ends_at)],
     ],
-    clock && button(["Edit", spoken(name)], () => edit(ladder)),
-    clock && button(["Entries", spoken(name)], () => showEntries(name)),
+    clock && button(["Edit", srOnly(name)], () => openLadderDialog(ladder)),
+    clock && button(["Entries", srOnly(name)], () => showEntries(name)),
     isLive &&
-      act(paused ? "Resume" : "Pause", name, () => api("PATCH", address, { paused: !paused })),
+      actionButton(paused ? "Resume" : "Pause", name, () =>
+        api("PATCH", address, { paused: !paused }),
+      ),
     isLive &&
-      act(
+      actionButton(
         "Close",
         name,
         () => api("POST", `${address}/close`),
         "No more matches start. Running ones count.",
       ),
-    button(["New season", spoken(name)], () => newSeason(ladder)),
+    button(["New season", srOnly(name)], () => openSeasonDialog(ladder)),
   );
 }
 
 export async function laddersSection() {
   /** @type {any[]} */
   const ladders = (await api("GET", "/ladders")).ladders;
-  const isOwn = (/** @type {any} */ { name, game, clock }) => clock && name !== game;
+  const isCustom = (/** @type {any} */ { name, game, clock }) => clock && name !== game;
   return [
     panel(
       "Your ladders",
-      list(ladders.filter(isOwn).map(ladderItem), "None yet."),
-      row(button("New ladder", () => edit(), PRIMARY)),
+      actionList(ladders.filter(isCustom).map(ladderItem), "None yet."),
+      row(button("New ladder", () => openLadderDialog(), PRIMARY)),
     ),
-    panel("Each game's own", list(ladders.filter((ladder) => !isOwn(ladder)).map(ladderItem), "")),
+    panel(
+      "Each game's own",
+      actionList(ladders.filter((ladder) => !isCustom(ladder)).map(ladderItem), ""),
+    ),
   ];
 }

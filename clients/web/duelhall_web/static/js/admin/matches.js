@@ -1,14 +1,19 @@
+// The admin page's Matches section: find a match, then abort or void it.
+
 import { api, path } from "../api.js";
 import { field, form } from "../controls.js";
-import { h, spoken } from "../dom.js";
-import { titles } from "../games.js";
-import { note, panel, queryOf } from "../layout.js";
+import { h, srOnly } from "../dom.js";
+import { loadTitleLookup } from "../games.js";
+import { note, panel, toQuery } from "../layout.js";
 import { loadMatches, matchTable, namedPlayer } from "../match-table.js";
-import { go } from "../router.js";
-import { actWithReason, item, list } from "./acts.js";
+import { navigate } from "../router.js";
+import { actionButtonWithReason, listItem, actionList } from "./action-lists.js";
 
-/** The button that settles a match, if anything is left to settle. @param {any} match */
-function settle({ id, players, result, void: isVoid }) {
+/**
+ * Return Abort for a running match, Void for a finished one, or null if it does not count.
+ * @param {any} match
+ */
+function abortOrVoidButton({ id, players, result, void: isVoid }) {
   if (isVoid || result?.reason === "aborted") return null;
   const [label, effect] = result
     ? [
@@ -16,7 +21,7 @@ function settle({ id, players, result, void: isVoid }) {
         "It will count for nothing, for good. This changes the ratings and marks of its ladder, even after the deadline.",
       ]
     : ["Abort", "It ends now, without a winner and unrated."];
-  return actWithReason(label, players.join(" vs "), effect, (reason) =>
+  return actionButtonWithReason(label, players.join(" vs "), effect, (reason) =>
     api("POST", path`/admin/matches/${id}/${label.toLowerCase()}`, { reason }),
   );
 }
@@ -25,23 +30,23 @@ export async function matchesSection() {
   const query = new URLSearchParams(location.search);
   const [player, id] = [query.get("player") ?? "", query.get("match") ?? ""];
   const [title, found] = await Promise.all([
-    titles(),
-    loadMatches(`/admin/matches?${queryOf({ search: id || player })}`),
+    loadTitleLookup(),
+    loadMatches(`/admin/matches?${toQuery({ search: id || player })}`),
   ]);
   /** @param {any} match */
   function runningItem(match) {
     const [first, second] = match.players.map((/** @type {string} */ name) =>
       namedPlayer(found.listing, name),
     );
-    return item(
+    return listItem(
       [first, second && [" vs ", second]],
       title(match.game),
-      settle(match),
+      abortOrVoidButton(match),
       h(
         "a",
         { class: "button", href: `/match/${match.id}` },
         "Watch",
-        spoken(match.players.join(" vs ")),
+        srOnly(match.players.join(" vs ")),
       ),
     );
   }
@@ -51,7 +56,7 @@ export async function matchesSection() {
   ];
   function find() {
     const match = inputs[0].value.trim().split("#")[0].split("/").at(-1)?.slice(0, 64);
-    return go(`/admin/matches?${queryOf({ match, player: inputs[1].value.trim() })}`);
+    return navigate(`/admin/matches?${toQuery({ match, player: inputs[1].value.trim() })}`);
   }
   const { running, more_running } = found.listing;
   return [
@@ -69,9 +74,9 @@ export async function matchesSection() {
     ),
     panel(
       "Running",
-      list(running.map(runningItem), "None."),
+      actionList(running.map(runningItem), "None."),
       more_running && note(`These are the latest ${running.length}. Search to find the others.`),
     ),
-    panel("Finished", matchTable(found, title, settle)),
+    panel("Finished", matchTable(found, title, abortOrVoidButton)),
   ];
 }

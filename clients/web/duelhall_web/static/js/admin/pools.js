@@ -1,37 +1,46 @@
+// The admin page's Cards section: upload card pools and choose each game's default.
+
 import { api, path, Refusal } from "../api.js";
-import { button, confirmed, field, PRIMARY } from "../controls.js";
+import { button, askToConfirm, field, PRIMARY } from "../controls.js";
 import { h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { listGames } from "../games.js";
 import { note, panel, row, tag } from "../layout.js";
 import { toast } from "../toast.js";
-import { counted } from "../words.js";
-import { act, formDialog, item, list } from "./acts.js";
+import { pluralize } from "../format.js";
+import { actionButton, formDialog, listItem, actionList } from "./action-lists.js";
 import { codePageMenu } from "./code-pages.js";
 
-const MOST_BYTES = 256 * 1024;
+const MAX_BYTES = 256 * 1024;
 
 /** @param {string} message */
-const refusal = (message) => new Refusal({ code: "bad_message", message });
+const inputError = (message) => new Refusal({ code: "bad_message", message });
 
-/** A pool's file in base64, for the server to read. @param {File | undefined} file */
-async function encoded(file) {
-  if (!file) throw refusal("choose a file of cards");
-  if (file.size > MOST_BYTES) throw refusal(`the limit on a pool is ${MOST_BYTES} bytes`);
+/**
+ * Return the bytes of a card file in base64. The server parses them.
+ * @param {File | undefined} file
+ */
+async function readAsBase64(file) {
+  if (!file) throw inputError("choose a file of cards");
+  if (file.size > MAX_BYTES) throw inputError(`the limit on a pool is ${MAX_BYTES} bytes`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 /** @param {File | undefined} file */
-async function ratiosIn(file) {
+async function readRatios(file) {
   try {
     return file && JSON.parse(await file.text());
   } catch {
-    throw refusal(`the file ${file?.name} is not the lab's ratios.json`);
+    throw inputError(`the file ${file?.name} is not the lab's ratios.json`);
   }
 }
 
-/** Asks the server, as another operator may have loaded it just now. @param {string} game @param {string} name */
+/**
+ * Return whether a pool of this name exists and may be replaced. It asks the server, because
+ * another operator may just have loaded one.
+ * @param {string} game @param {string} name
+ */
 async function isReplaceable(game, name) {
   /** @type {{games: GameOnOffer[]}} */
   const { games } = await api("GET", "/games");
@@ -39,8 +48,11 @@ async function isReplaceable(game, name) {
   return found && Object.hasOwn(found.pools, name) && ![found.pool, "shipped"].includes(name);
 }
 
-/** Asks before it replaces another pool. @param {string} game @param {string} name @param {object} body */
-async function store(game, name, body) {
+/**
+ * Upload a pool, asking first if that would replace another of the same name.
+ * @param {string} game @param {string} name @param {object} body
+ */
+async function uploadPool(game, name, body) {
   const address = path`/admin/pools/${game}/${name}`;
   try {
     return await api("PUT", address, body);
@@ -49,13 +61,13 @@ async function store(game, name, body) {
     if (!(isForbidden && (await isReplaceable(game, name)))) throw problem;
   }
   const effect = "A pool of this name is loaded already. Replacing it loses its cards and ratios.";
-  if (await confirmed(`Replace ${name}?`, effect, "Replace"))
+  if (await askToConfirm(`Replace ${name}?`, effect, "Replace"))
     return api("PUT", address, { ...body, replace: true });
-  throw refusal(`nothing was loaded; choose another name than ${name}`);
+  throw inputError(`nothing was loaded; choose another name than ${name}`);
 }
 
 /** @param {GameOnOffer} game */
-function load({ id, title }) {
+function openLoadDialog({ id, title }) {
   const name = h("input", { required: true, autofocus: true, autocapitalize: "none" });
   const cards = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt,.xlsx" });
   const ratios = h("input", { type: "file", accept: ".json" });
@@ -68,13 +80,13 @@ function load({ id, title }) {
   ];
   formDialog(`A pool for ${title}`, inputs, "Load", async () => {
     const body = {
-      file: await encoded(cards.files?.[0]),
+      file: await readAsBase64(cards.files?.[0]),
       code_page: codePage.value || null,
-      ratios: await ratiosIn(ratios.files?.[0]),
+      ratios: await readRatios(ratios.files?.[0]),
     };
-    const { broken_decks, code_page } = await store(id, name.value.trim(), body);
+    const { broken_decks, code_page } = await uploadPool(id, name.value.trim(), body);
     const loaded = code_page ? `Loaded, with its text read as ${code_page}.` : "Loaded.";
-    toast(`${loaded} As the default it would break ${counted(broken_decks, "saved deck")}.`);
+    toast(`${loaded} As the default it would break ${pluralize(broken_decks, "saved deck")}.`);
   });
 }
 
@@ -82,13 +94,14 @@ function load({ id, title }) {
 function poolItem({ id, pool, pools }, name) {
   const address = path`/admin/pools/${id}/${name}`;
   const effect = "All new matches use it. Decks that it breaks are flagged, and kept.";
-  return item(
+  return listItem(
     [name, name === pool && tag("default", true)],
     `Rules ${pools[name].slice(0, 12)}`,
     downloadButton("Download", path`/games/${id}/cards?pool=${name}`),
-    name !== pool && act("Make default", name, () => api("POST", `${address}/default`), effect),
+    name !== pool &&
+      actionButton("Make default", name, () => api("POST", `${address}/default`), effect),
     ![pool, "shipped"].includes(name) &&
-      act("Remove", name, () => api("DELETE", address), "Its matches still replay."),
+      actionButton("Remove", name, () => api("DELETE", address), "Its matches still replay."),
   );
 }
 
@@ -101,11 +114,11 @@ export async function poolsSection() {
     games.map((game) =>
       panel(
         game.title,
-        list(
+        actionList(
           Object.keys(game.pools).map((name) => poolItem(game, name)),
           "",
         ),
-        row(button("Load a pool", () => load(game), PRIMARY)),
+        row(button("Load a pool", () => openLoadDialog(game), PRIMARY)),
       ),
     ),
   ];

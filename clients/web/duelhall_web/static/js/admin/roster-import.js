@@ -4,9 +4,9 @@ import { api, path } from "../api.js";
 import { field, form, select } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { fields, note, panel } from "../layout.js";
-import { go } from "../router.js";
-import { attempt } from "../toast.js";
-import { counted } from "../words.js";
+import { navigate } from "../router.js";
+import { withErrorToast } from "../toast.js";
+import { pluralize } from "../format.js";
 import { codePageMenu } from "./code-pages.js";
 
 /** Each field of a roster, with its parameter and its label. @type {[string, string, string][]} */
@@ -19,10 +19,13 @@ const COLUMNS = [
   ["login", "login_column", "Login, if there is no id"],
 ];
 
-/** What the last import said, until the page that is drawn after it shows it. @type {string[]} */
-let report = [];
+/** The last import's report, kept until the redrawn page shows it. @type {string[]} */
+let pendingReport = [];
 
-/** A menu for each field, set to the column that the server recognised. @param {{headings: string[], columns: Record<string, string>}} found */
+/**
+ * Return a menu for each roster field, preset to the column that the server recognised.
+ * @param {{headings: string[], columns: Record<string, string>}} found
+ */
 function columnMenus({ headings, columns }) {
   /** @type {[string, string][]} */
   const choices = [["", "No column"]];
@@ -33,7 +36,7 @@ function columnMenus({ headings, columns }) {
   for (const menu of menus)
     menu.onchange = () => {
       isChanged = true;
-      // Or the two parts would overrule the column that was just chosen.
+      // First and last name would otherwise overrule the column that was just chosen.
       if (menu === whole && whole.value && first.value && last.value) first.value = last.value = "";
     };
   const advice = Object.keys(columns).length
@@ -47,58 +50,64 @@ function columnMenus({ headings, columns }) {
   };
 }
 
-/** Lets the operator check the letters before importing. @param {{code_page: string | null, samples: string[]}} found @param {HTMLSelectElement} menu */
+/**
+ * Show sample text from the file, so that the operator can correct its code page.
+ * @param {{code_page: string | null, samples: string[]}} found @param {HTMLSelectElement} menu
+ */
 const codePageCheck = ({ code_page, samples }, menu) =>
   code_page && [
     note(`Read as ${code_page}, it has: ${samples.join(" · ")}`),
     field("Code page, if those letters are wrong", menu),
   ];
 
-/** @param {string} shown The group that is on show. */
-export function importer(shown) {
-  const group = h("input", { required: true, autocapitalize: "none", value: shown });
+/** @param {string} shownGroup The group that the page is showing. */
+export function rosterImportPanel(shownGroup) {
+  const group = h("input", { required: true, autocapitalize: "none", value: shownGroup });
   const file = h("input", { required: true, type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls" });
-  const choosing = h("div", { class: "stack", hidden: true });
+  const previewArea = h("div", { class: "stack", hidden: true });
   /** @type {ReturnType<typeof columnMenus> | null} */
   let menus = null;
   const codePage = codePageMenu();
   const query = (columns = {}) =>
     new URLSearchParams({ ...columns, ...(codePage.value && { code_page: codePage.value }) });
 
-  const preview = attempt(async () => {
-    const [chosen, asked] = [file.files?.[0], codePage.value];
+  const preview = withErrorToast(async () => {
+    const [chosen, requestedCodePage] = [file.files?.[0], codePage.value];
     const found = chosen && (await api("POST", `/admin/roster-headings?${query()}`, chosen));
-    if (!found || chosen !== file.files?.[0] || asked !== codePage.value) return;
+    if (!found || chosen !== file.files?.[0] || requestedCodePage !== codePage.value) return;
     // Another code page keeps the columns that were chosen, unless it changes the headings.
     if (`${menus?.headings}` !== `${found.headings}`) menus = columnMenus(found);
     const hadFocus = document.activeElement === codePage;
-    fill(choosing, codePageCheck(found, codePage), menus?.elements);
-    choosing.hidden = false;
+    fill(previewArea, codePageCheck(found, codePage), menus?.elements);
+    previewArea.hidden = false;
     if (hadFocus) codePage.focus();
   });
   codePage.onchange = preview;
   file.onchange = () => {
     menus = null;
     codePage.value = "";
-    choosing.hidden = true;
+    previewArea.hidden = true;
     preview();
   };
 
   async function send() {
     const address = path`/admin/groups/${group.value.trim()}`;
     const answer = await api("POST", `${address}?${query(menus?.chosen())}`, file.files?.[0]);
-    report = [`${counted(answer.added, "new invitation")} in ${answer.group}.`, ...answer.report];
-    await go(path`/admin/rosters?group=${answer.group}`);
+    pendingReport = [
+      `${pluralize(answer.added, "new invitation")} in ${answer.group}.`,
+      ...answer.report,
+    ];
+    await navigate(path`/admin/rosters?group=${answer.group}`);
   }
 
-  const said = report.splice(0).map((sentence) => h("p", null, sentence));
+  const reportLines = pendingReport.splice(0).map((sentence) => h("p", null, sentence));
   const inputs = fields(field("Group, such as cs101", group), field("Roster", file));
   return panel(
     "Import a roster",
     note(
       "A CSV or .xlsx file with a column for name, email or id. Each person who is new to the group gets an invitation.",
     ),
-    form([inputs, choosing], "Import", send),
-    said.length > 0 && h("div", { class: "stack", role: "status" }, said),
+    form([inputs, previewArea], "Import", send),
+    reportLines.length > 0 && h("div", { class: "stack", role: "status" }, reportLines),
   );
 }

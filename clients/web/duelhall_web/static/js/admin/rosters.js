@@ -1,12 +1,14 @@
+// The admin page's Rosters section: the registration mode, the groups and their invitations.
+
 import { api, path } from "../api.js";
-import { segments } from "../controls.js";
+import { radioGroup } from "../controls.js";
 import { h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { note, panel, row, tabs } from "../layout.js";
-import { attempt, toast } from "../toast.js";
-import { playerLink } from "../words.js";
-import { act, item, list } from "./acts.js";
-import { importer } from "./roster-import.js";
+import { withErrorToast, toast } from "../toast.js";
+import { playerLink } from "../format.js";
+import { actionButton, listItem, actionList } from "./action-lists.js";
+import { rosterImportPanel } from "./roster-import.js";
 
 /** @type {[string, string][]} */
 const MODES = [
@@ -16,7 +18,7 @@ const MODES = [
 ];
 
 /** @param {string} group */
-async function members(group) {
+async function memberList(group) {
   const address = path`/admin/groups/${group}`;
   const { people } = await api("GET", address);
   const items = people.map(
@@ -25,18 +27,21 @@ async function members(group) {
       const effect = account
         ? "Their bots lose their places in the standings and marks of this group's ladders, even after the deadline. Nobody else's rating changes."
         : "Their invitation stops working.";
-      return item(
+      return listItem(
         known.join(" · "),
         account_deleted
           ? "Their account is deleted. This entry keeps their name in the marks."
           : account
             ? ["Joined as ", playerLink(account)]
             : ["Invitation ", h("code", null, invitation)],
-        act("Remove", known[0], () => api("DELETE", `${address}/${id}`), effect),
+        actionButton("Remove", known[0], () => api("DELETE", `${address}/${id}`), effect),
       );
     },
   );
-  return [row(downloadButton("Download the invitations", `${address}/export`)), list(items, "")];
+  return [
+    row(downloadButton("Download the invitations", `${address}/export`)),
+    actionList(items, ""),
+  ];
 }
 
 export async function rostersSection() {
@@ -48,7 +53,7 @@ export async function rostersSection() {
   const shown = (
     groups.find((/** @type {any} */ { name }) => name.toLowerCase() === wanted) ?? groups[0]
   )?.name;
-  const setMode = attempt(async (/** @type {string} */ registration) => {
+  const setMode = withErrorToast(async (/** @type {string} */ registration) => {
     await api("PUT", "/admin/registration", { registration });
     toast("Saved.");
   });
@@ -60,10 +65,10 @@ export async function rostersSection() {
   return [
     panel(
       "Registration",
-      segments("Who can make an account", MODES, registration, setMode),
+      radioGroup("Who can make an account", MODES, registration, setMode),
       note("Unless it is open, there are no new guests, and only members can see the server."),
     ),
-    importer(shown),
-    shown && panel("Groups", tabs("Groups", links), await members(shown)),
+    rosterImportPanel(shown),
+    shown && panel("Groups", tabs("Groups", links), await memberList(shown)),
   ];
 }

@@ -1,18 +1,20 @@
+// The admin page's Tournaments section: create, start, reschedule and cancel tournaments.
+
 import { api, path } from "../api.js";
 import { button, field, PRIMARY, select } from "../controls.js";
-import { h, spoken } from "../dom.js";
-import { fields, momentIn, note, panel, row, tag, timeInput } from "../layout.js";
-import { timeOf } from "../words.js";
-import { act, formDialog, item, list } from "./acts.js";
-import { numberIn, numberInput, termsFields } from "./terms.js";
+import { h, srOnly } from "../dom.js";
+import { fields, readTimeInput, note, panel, row, tag, timeInput } from "../layout.js";
+import { timeElement } from "../format.js";
+import { actionButton, formDialog, listItem, actionList } from "./action-lists.js";
+import { readNumberInput, numberInput, contestFields } from "./contest-fields.js";
 
 const HOUR_MS = 3_600_000;
 const WEEK_MINUTES = 7 * 24 * 60;
 
 const inAnHour = () => new Date(Date.now() + HOUR_MS).toISOString();
 
-async function create() {
-  const [terms, { ladders }] = await Promise.all([termsFields(), api("GET", "/ladders")]);
+async function openCreateDialog() {
+  const [terms, { ladders }] = await Promise.all([contestFields(), api("GET", "/ladders")]);
   const format = select(
     [
       ["round-robin", "Round robin"],
@@ -29,7 +31,7 @@ async function create() {
     [["", "The game's own"], ...ladders.map((/** @type {any} */ { name }) => [name, name])],
     "",
   );
-  const own = fields(
+  const tournamentFields = fields(
     field("Format", format),
     field("Start", start),
     field("Games for each pairing", games),
@@ -38,26 +40,26 @@ async function create() {
     field("Matches at once", atOnce),
     field("Seeds from the ladder", seeding),
   );
-  formDialog("A new tournament", [terms.inputs, own], "Create", () =>
+  formDialog("A new tournament", [terms.inputs, tournamentFields], "Create", () =>
     api("POST", "/admin/tournaments", {
       ...terms.read(),
       format: format.value,
-      starts_at: momentIn(start),
+      starts_at: readTimeInput(start),
       games: +games.value,
       check_in_ms: +checkIn.value * 60_000,
       absence_ms: +absence.value * 1000,
-      at_once: numberIn(atOnce),
+      at_once: readNumberInput(atOnce),
       seeding: seeding.value || null,
     }),
   );
 }
 
 /** @param {any} tournament */
-function reschedule({ name, status, starts_at }) {
+function openRescheduleDialog({ name, status, starts_at }) {
   const start = timeInput(Date.parse(starts_at) > Date.now() ? starts_at : inAnHour(), true);
   const effect = `${status === "cancelled" ? "It is on again. " : ""}Those who have checked in stay checked in.`;
   formDialog(`Reschedule: ${name}`, [note(effect), field("Start", start)], "Reschedule", () =>
-    api("POST", path`/admin/tournaments/${name}/start`, { starts_at: momentIn(start) }),
+    api("POST", path`/admin/tournaments/${name}/start`, { starts_at: readTimeInput(start) }),
   );
 }
 
@@ -65,20 +67,20 @@ function reschedule({ name, status, starts_at }) {
 function tournamentItem(tournament) {
   const { name, game, format, status, starts_at } = tournament;
   const address = path`/admin/tournaments/${name}`;
-  return item(
+  return listItem(
     [h("a", { href: path`/tournaments/${name}` }, name), tag(status, status === "running")],
-    [`${game}, ${format}. Start: `, timeOf(starts_at)],
+    [`${game}, ${format}. Start: `, timeElement(starts_at)],
     status === "upcoming" &&
-      act(
+      actionButton(
         "Start now",
         name,
         () => api("POST", `${address}/start`, {}),
         "Only those who have checked in play.",
       ),
     ["upcoming", "cancelled"].includes(status) &&
-      button(["Reschedule", spoken(name)], () => reschedule(tournament)),
+      button(["Reschedule", srOnly(name)], () => openRescheduleDialog(tournament)),
     ["upcoming", "running"].includes(status) &&
-      act(
+      actionButton(
         "Call off",
         name,
         () => api("POST", `${address}/cancel`),
@@ -91,7 +93,7 @@ export async function tournamentsSection() {
   const { tournaments } = await api("GET", "/tournaments");
   return panel(
     "Tournaments",
-    list(tournaments.map(tournamentItem), "None yet."),
-    row(button("New tournament", create, PRIMARY)),
+    actionList(tournaments.map(tournamentItem), "None yet."),
+    row(button("New tournament", openCreateDialog, PRIMARY)),
   );
 }

@@ -1,17 +1,18 @@
-// Before a match is asked for, makes sure that the deck that will play is the one that is meant.
+// Checks the player's deck before a match is requested: it must be legal, with no forgotten edits.
 
 import { api, path } from "../api.js";
 import { button, dialog, PRIMARY } from "../controls.js";
 import { h } from "../dom.js";
 import { socket } from "../socket.js";
-import { capital } from "../words.js";
-import { keepEdits, unsavedEdits } from "./unsaved.js";
+import { capitalize } from "../format.js";
+import { storeUnsavedEdits, unsavedEdits } from "./unsaved.js";
 
-/** What plays for someone who has no deck in use. */
+/** The name shown for the deck of a player who has selected none. */
 export const BUILT_IN_DECK = "The built-in deck";
 
 /**
- * False if the player is not to go on: the deck is illegal, or they turned back from its edits.
+ * Resolve to whether the match may be requested. It is false if the deck is illegal, or the player
+ * cancelled the question about its unsaved edits.
  * @param {{game: string, deck?: string | Deck, pool?: string}} offer
  */
 export async function confirmDeck({ game, deck: choice, pool }) {
@@ -29,7 +30,7 @@ export async function confirmDeck({ game, deck: choice, pool }) {
   if (!deck?.problems.length || pool) return true;
   dialog(
     `${deck.name} cannot be played`,
-    h("p", null, capital(deck.problems[0]), "."),
+    h("p", null, capitalize(deck.problems[0]), "."),
     editorLink(deck, PRIMARY),
   );
   return false;
@@ -39,7 +40,10 @@ export async function confirmDeck({ game, deck: choice, pool }) {
 const editorLink = ({ id }, style) =>
   h("a", { ...style, href: path`/decks?deck=${id}` }, "Open the deck");
 
-/** Resolves to "save", "saved", or "" for neither. @param {SavedDeck} deck @returns {Promise<string>} */
+/**
+ * Resolve to "save" to save the edits, "saved" to play the saved cards, or "" to cancel.
+ * @param {SavedDeck} deck @returns {Promise<string>}
+ */
 const askAboutEdits = (deck) =>
   new Promise((resolve) => {
     const box = dialog(
@@ -51,10 +55,13 @@ const askAboutEdits = (deck) =>
     box.addEventListener("close", () => resolve(box.returnValue));
   });
 
-/** Keeps the old name, by which the offer may know the deck. @param {SavedDeck} deck @param {import("./unsaved.js").Edit} edit */
+/**
+ * Save an edit's cards but not its name, as the offer may refer to the deck by its old name.
+ * @param {SavedDeck} deck @param {import("./unsaved.js").Edit} edit
+ */
 async function saveCards({ id }, { name, cards }) {
   /** @type {SavedDeck} */
   const saved = await api("PATCH", path`/decks/${id}`, { cards });
-  if (name === saved.name) keepEdits(unsavedEdits().filter((edit) => edit.id !== id));
+  if (name === saved.name) storeUnsavedEdits(unsavedEdits().filter((edit) => edit.id !== id));
   return saved;
 }

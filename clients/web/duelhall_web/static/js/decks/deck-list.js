@@ -1,8 +1,8 @@
-// An account's decks of one game as the editor holds them: the saved ones, with any unsaved edits.
+// The deck editor's list of an account's decks for one game, with their unsaved edits.
 
 import { api, path, Refusal } from "../api.js";
 import { Draft } from "./draft.js";
-import { keepEdits, unsavedEdits } from "./unsaved.js";
+import { storeUnsavedEdits, unsavedEdits } from "./unsaved.js";
 
 export class DeckList {
   /** @type {Draft[]} */
@@ -19,7 +19,7 @@ export class DeckList {
       const { name, cards } = edits.find(({ id }) => id === deck.id) ?? deck;
       return new Draft(shape, name, cards, deck);
     });
-    // These were never saved, or their deck is gone or is that of an account now signed out.
+    // These edits have no saved deck: it is new, deleted, or belongs to a signed-out account.
     for (const { id, name, cards } of edits)
       if (!saved.some((deck) => deck.id === id)) this.add(name, cards).origin = id;
   }
@@ -29,7 +29,10 @@ export class DeckList {
     return this.drafts.find((draft) => draft.saved?.selected);
   }
 
-  /** A new draft, under a name that is free. @param {string} wanted @param {Deck} cards */
+  /**
+   * Add an unsaved draft, numbering its name if that is taken.
+   * @param {string} wanted @param {Deck} cards
+   */
   add(wanted, cards) {
     let name = wanted;
     for (let number = 2; this.drafts.some((draft) => draft.name === name); number++)
@@ -40,7 +43,7 @@ export class DeckList {
   }
 
   /** Stores the unsaved edits for the next visit. */
-  keep() {
+  storeEdits() {
     const edits = this.drafts
       .filter((draft) => draft.isChanged && (draft.saved || draft.cards.flat().length))
       .map(({ saved, origin, name, cards }) => ({
@@ -49,22 +52,28 @@ export class DeckList {
         name,
         cards,
       }));
-    keepEdits([...unsavedEdits().filter(({ game }) => game !== this.#game), ...edits]);
+    storeUnsavedEdits([...unsavedEdits().filter(({ game }) => game !== this.#game), ...edits]);
   }
 
-  /** Saves it as a new deck if its own has been deleted meanwhile. @param {Draft} draft */
+  /**
+   * Save a draft. If its deck was deleted meanwhile, it is saved as a new one.
+   * @param {Draft} draft
+   */
   async save(draft) {
     const sent = { name: draft.name, cards: draft.cards };
     /** @type {SavedDeck} */
     const saved =
-      (draft.saved && (await unlessGone(api("PATCH", path`/decks/${draft.saved.id}`, sent)))) ??
+      (draft.saved && (await nullIfNotFound(api("PATCH", path`/decks/${draft.saved.id}`, sent)))) ??
       (await api("POST", "/decks", { ...sent, game: this.#game }));
     draft.saved = saved;
     if (draft.name === sent.name) draft.name = saved.name;
     return saved;
   }
 
-  /** Saves it and makes it the deck in use. @param {Draft} draft */
+  /**
+   * Save a draft and select it for matches.
+   * @param {Draft} draft
+   */
   async use(draft) {
     const { id } = await this.save(draft);
     await api("PATCH", path`/decks/${id}`, { selected: true });
@@ -73,13 +82,16 @@ export class DeckList {
 
   /** @param {Draft} draft */
   async remove(draft) {
-    if (draft.saved) await unlessGone(api("DELETE", path`/decks/${draft.saved.id}`));
+    if (draft.saved) await nullIfNotFound(api("DELETE", path`/decks/${draft.saved.id}`));
     this.drafts.splice(this.drafts.indexOf(draft), 1);
   }
 }
 
-/** Null if the deck is not on the server. @param {Promise<any>} request */
-const unlessGone = (request) =>
+/**
+ * Resolve to the request's result, or to null if the server has no such deck.
+ * @param {Promise<any>} request
+ */
+const nullIfNotFound = (request) =>
   request.catch((problem) => {
     if (problem instanceof Refusal && problem.code === "not_found") return null;
     throw problem;

@@ -1,4 +1,5 @@
-// A deck as text, the same that `duelhall bot run --deck` reads: a stack to a line, or JSON.
+// Converts a deck to and from the text that `duelhall bot run --deck` reads: one stack a line, or
+// JSON.
 
 import { Refusal } from "../api.js";
 
@@ -10,12 +11,12 @@ export const deckToText = (name, cards) =>
   [`# ${name}`, ...cards.map((stack) => stack.join(" ") || EMPTY_STACK), ""].join("\n");
 
 /** @param {string} message */
-const unreadable = (message) => new Refusal({ code: "bad_message", message });
+const parseError = (message) => new Refusal({ code: "bad_message", message });
 
 /** @param {string} text @returns {Deck} */
 export function deckFromText(text) {
   const deck = /^\s*[[{]/.test(text) ? fromJson(text) : fromLines(text);
-  if (!deck.length) throw unreadable("there is no card in this text");
+  if (!deck.length) throw parseError("there is no card in this text");
   return deck;
 }
 
@@ -38,10 +39,10 @@ function fromJson(text) {
   try {
     deck = JSON.parse(text.trim());
   } catch {
-    throw unreadable("this is not valid JSON; check its brackets, quotation marks and commas");
+    throw parseError("this is not valid JSON; check its brackets, quotation marks and commas");
   }
   const isStack = (/** @type {unknown} */ stack) =>
     Array.isArray(stack) && stack.every((id) => typeof id === "string");
   if (Array.isArray(deck) && deck.every(isStack)) return deck;
-  throw unreadable("a deck in JSON is a list of stacks, each a list of card ids");
+  throw parseError("a deck in JSON is a list of stacks, each a list of card ids");
 }

@@ -1,4 +1,4 @@
-// Deck edits that are not saved yet. They last as long as the tab, through reloads and sign-outs.
+// Stores unsaved deck edits. They last as long as the tab, through reloads and sign-outs.
 
 /** @typedef {{id: string | null, game: string, name: string, cards: Deck}} Edit `id` is the saved deck's. */
 
@@ -8,6 +8,6 @@ const KEY = "duelhall.unsaved-decks";
 export const unsavedEdits = () => JSON.parse(sessionStorage.getItem(KEY) ?? "[]");
 
 /** @param {Edit[]} edits */
-export const keepEdits = (edits) => sessionStorage.setItem(KEY, JSON.stringify(edits));
+export const storeUnsavedEdits = (edits) => sessionStorage.setItem(KEY, JSON.stringify(edits));
 
 addEventListener("beforeunload", (event) => unsavedEdits().length && event.preventDefault());

@@ -1,3 +1,5 @@
+// The dialog for signing in or registering, and the buttons that open it.
+
 import { api } from "../api.js";
 import {
   button,
@@ -11,11 +13,14 @@ import {
 import { h } from "../dom.js";
 import { register, signIn } from "../session.js";
 import { socket } from "../socket.js";
-import { playerLink } from "../words.js";
+import { playerLink } from "../format.js";
 
-/** @param {boolean} isNew @param {string} [invitation] */
+/**
+ * Open the Register dialog if `isNew`, and otherwise the Sign in dialog.
+ * @param {boolean} isNew @param {string} [invitation]
+ */
 export async function openAccountDialog(isNew, invitation) {
-  const isAsked =
+  const needsInvitation =
     isNew && (!!invitation || (await api("GET", "/registration")).registration === "invitation");
   const code = h("input", { required: true, autocapitalize: "none", value: invitation });
   const name = h("input", {
@@ -29,7 +34,7 @@ export async function openAccountDialog(isNew, invitation) {
   const fields = [
     field(isNew ? "Name (3 to 32 letters, digits, - or _)" : "Name", name),
     passwordField(isNew ? "Password (8 characters or more)" : "Password", password),
-    isAsked && field("Invitation", code),
+    needsInvitation && field("Invitation", code),
   ];
   async function submit() {
     const invitation = code.value.split("#").at(-1)?.trim() || undefined;

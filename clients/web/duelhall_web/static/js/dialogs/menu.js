@@ -1,24 +1,27 @@
-import { button, checkbox, dialog, field, segments } from "../controls.js";
+// The menu dialog: links to the site's sections, the settings, and signing out.
+
+import { button, checkbox, dialog, field, radioGroup } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { isMember } from "../policy.js";
 import { signOut } from "../session.js";
 import { changeSettings, settings } from "../settings.js";
 import { socket } from "../socket.js";
-import { attempt } from "../toast.js";
+import { withErrorToast } from "../toast.js";
 import { accountButtons } from "./account.js";
 
 /** @type {HTMLDialogElement | null} */
 let menu = null;
 
-const change = attempt(changeSettings);
+const change = withErrorToast(changeSettings);
 
 /** @param {string} label @param {"animation_ms" | "move_pause_ms"} name @param {number} max */
 function slider(label, name, max) {
   const input = h("input", { type: "range", min: 0, max, step: 50, value: settings[name] });
-  const reading = h("b", { "aria-hidden": true });
-  const read = () => fill(reading, +input.value ? `${+input.value / 1000} s` : "off");
-  input.oninput = read;
+  const valueLabel = h("b", { "aria-hidden": true });
+  const drawValue = () => fill(valueLabel, +input.value ? `${+input.value / 1000} s` : "off");
+  input.oninput = drawValue;
   input.onchange = () => change({ [name]: +input.value });
-  return field([label, read()], input);
+  return field([label, drawValue()], input);
 }
 
 /** @param {Child} links */
@@ -29,25 +32,24 @@ export function toggleMenu(links) {
     ["light", "Light"],
     ["dark", "Dark"],
   ]);
-  const isMember = !!socket.account && !socket.account.guest;
   menu = dialog(
     "Settings",
     h("nav", { class: "menu-links", "aria-label": "Go to" }, links),
     slider("Animation length", "animation_ms", 1000),
     slider("Pause between moves", "move_pause_ms", 2000),
-    segments("Theme", themes, settings.theme, (theme) =>
+    radioGroup("Theme", themes, settings.theme, (theme) =>
       change({ theme: /** @type {Settings["theme"]} */ (theme) }),
     ),
-    isMember &&
+    isMember() &&
       checkbox("Publish my bots' notes after each match", settings.publish_notes, (publish_notes) =>
         change({ publish_notes }),
       ),
     h(
       "div",
-      { class: "row ruled" },
+      { class: "row divided" },
       accountButtons(),
       !!socket.account && h("a", { class: "button", href: "/account" }, "Account"),
-      isMember && button("Sign out", signOut),
+      isMember() && button("Sign out", signOut),
     ),
   );
 }

@@ -1,14 +1,20 @@
 // One game in the lobby: its options, and each way to start it.
 
-import { button, checkbox, dialog, field, form, PRIMARY, segments, select } from "../controls.js";
+import { button, checkbox, dialog, field, form, PRIMARY, radioGroup, select } from "../controls.js";
 import { BUILT_IN_DECK } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
 import { isMember } from "../policy.js";
-import { poolField } from "../pools.js";
-import { recall, remember } from "../storage.js";
-import { clockText, labelOf } from "../words.js";
+import { poolField } from "../pool-field.js";
+import { readStored, writeStored } from "../storage.js";
+import { clockText, idToLabel } from "../format.js";
 import { BEGINNER, levelsOf } from "./levels.js";
-import { challenge, invite, queue, queueTermsText, sandbox } from "./seeking.js";
+import {
+  challenge,
+  createInvitation,
+  joinQueue,
+  queueTermsText,
+  openSandbox,
+} from "./start-match.js";
 
 const CLOCKS = [
   [3, 2],
@@ -21,18 +27,23 @@ const CLOCKS = [
 
 export class GameCard {
   /** @type {Lobby["house"]} */
-  #house = [];
+  #houseBots = [];
   /** @type {Clock} */
   #queueClock;
   #queueTerms = h("p", { class: "muted queue-terms" });
   #game;
   /** @type {{level: string, clock: string, rated: boolean, deck: string, pool: string, options: Record<string, string>}} */
   #chosen;
-  #play;
-  #against = h("p", { class: "muted against", role: "status" });
+  #playButton;
+  #opponentLine = h("p", { class: "muted opponent-line", role: "status" });
   #summary = h("span", { class: "muted" });
 
-  /** @param {GameOnOffer} game @param {{guide: Guide, board: BoardModule}} parts @param {SavedDeck[]} decks @param {Clock} queueClock */
+  /**
+   * @param {GameOnOffer} game
+   * @param {{guide: Guide, board: BoardModule}} parts
+   * @param {SavedDeck[]} decks
+   * @param {Clock} queueClock
+   */
   constructor(game, { guide, board }, decks, queueClock) {
     this.#queueClock = queueClock;
     this.#game = game;
@@ -42,11 +53,11 @@ export class GameCard {
       clock: "",
       rated: false,
       options: {},
-      ...recall(`offer.${game.id}`),
+      ...readStored(`offer.${game.id}`),
       deck: "",
       pool: "",
     };
-    this.#play = button(`Play ${game.title}`, () => this.#playBot()?.(), {
+    this.#playButton = button(`Play ${game.title}`, () => this.#botChallengeAction()?.(), {
       class: "button primary large",
     });
     const levels = Object.keys(levelsOf(game.id)).map(
@@ -65,29 +76,34 @@ export class GameCard {
           h("h2", null, game.title),
           h("p", { class: "muted" }, guide.summary),
         ),
-        segments("Bot level", levels, this.#chosen.level, (level) => this.#choose({ level })),
-        h("div", null, this.#play, this.#against),
+        radioGroup("Bot level", levels, this.#chosen.level, (level) => this.#choose({ level })),
+        h("div", null, this.#playButton, this.#opponentLine),
         h(
           "div",
-          { class: "ways" },
-          button("Invite a friend", () => invite(this.offer())),
-          button("Challenge a player", () => this.#askWhom()),
+          { class: "start-buttons" },
+          button("Invite a friend", () => createInvitation(this.offer())),
+          button("Challenge a player", () => this.#openChallengeDialog()),
           button("Find an opponent", () => this.#findOpponent()),
-          game.has_sandbox && button("Sandbox", () => sandbox(this.offer())),
+          game.has_sandbox && button("Sandbox", () => openSandbox(this.offer())),
         ),
         this.#queueTerms,
-        h("details", null, h("summary", null, "Options ", this.#summary), this.#options(decks)),
+        h(
+          "details",
+          null,
+          h("summary", null, "Options ", this.#summary),
+          this.#optionFields(decks),
+        ),
       ),
     );
   }
 
   /** @param {Lobby} lobby */
   update({ house }) {
-    this.#house = house;
+    this.#houseBots = house;
     this.#choose({});
   }
 
-  /** @returns {Offer} */
+  /** Return the terms and the deck that the card's controls are set to. @returns {Offer} */
   offer() {
     const chosen = this.#chosen;
     const clock = CLOCKS.find((each) => clockText(each) === chosen.clock) ?? null;
@@ -100,10 +116,10 @@ export class GameCard {
     return { ...terms, rated: chosen.rated && !!clock && !pool && isMember(), deck, pool };
   }
 
-  /** The queue has one set of terms, so a player who has chosen others is asked first. */
+  /** Join the queue. Its terms are fixed, so a player who has chosen others is asked first. */
   #findOpponent() {
     const { clock, rated, options, pool } = this.offer();
-    const join = () => queue(this.offer(), () => this.#playBot());
+    const join = () => joinQueue(this.offer(), () => this.#botChallengeAction());
     const fitsClock =
       !clock || (clockText(clock) === clockText(this.#queueClock) && rated === isMember());
     const isStandard = Object.entries(options).every(
@@ -118,18 +134,19 @@ export class GameCard {
         `Find an opponent plays ${queueTermsText(this.#queueClock)}, with the standard options and cards. To play on the terms that you set, invite or challenge someone.`,
       ),
       button(`Play ${clockText(this.#queueClock)}`, () => (box.close(), join()), PRIMARY),
-      button("Invite a friend on my terms", () => invite(this.offer())),
+      button("Invite a friend on my terms", () => createInvitation(this.offer())),
     );
   }
 
-  #bot() {
-    const plays = (/** @type {Present} */ bot) => bot.games?.includes(this.#game.id) ?? true;
-    const online = this.#house.filter(plays).map((bot) => bot.name);
+  #onlineBot() {
+    const plays = (/** @type {OnlinePlayer} */ bot) => bot.games?.includes(this.#game.id) ?? true;
+    const online = this.#houseBots.filter(plays).map((bot) => bot.name);
     return levelsOf(this.#game.id)[this.#chosen.level]?.find((name) => online.includes(name));
   }
 
-  #playBot() {
-    const bot = this.#bot();
+  /** Return a function that challenges the chosen level's bot, or null if it is offline. */
+  #botChallengeAction() {
+    const bot = this.#onlineBot();
     return bot ? () => challenge(bot, { ...this.offer(), rated: this.#isBotRated() }) : null;
   }
 
@@ -137,30 +154,33 @@ export class GameCard {
     return this.offer().rated && this.#chosen.level !== BEGINNER;
   }
 
-  /** @param {object} change */
+  /**
+   * Apply and store a change of options, and redraw what depends on them.
+   * @param {object} change
+   */
   #choose(change) {
-    remember(`offer.${this.#game.id}`, Object.assign(this.#chosen, change));
-    const bot = this.#bot();
-    const absent = this.#house.length
+    writeStored(`offer.${this.#game.id}`, Object.assign(this.#chosen, change));
+    const bot = this.#onlineBot();
+    const absent = this.#houseBots.length
       ? "That bot is offline. Try another level."
       : "No house bot is online. You can still play a friend.";
-    this.#play.disabled = !bot;
-    const against = bot ? `Against ${bot}, ${this.#isBotRated() ? "rated" : "unrated"}` : absent;
-    if (this.#against.textContent !== against) fill(this.#against, against);
+    this.#playButton.disabled = !bot;
+    const opponent = bot ? `Against ${bot}, ${this.#isBotRated() ? "rated" : "unrated"}` : absent;
+    if (this.#opponentLine.textContent !== opponent) fill(this.#opponentLine, opponent);
     const { clock, rated, pool } = this.offer();
-    const stakes = this.#isBotRated()
+    const ratedText = this.#isBotRated()
       ? "rated"
       : rated
         ? `rated, but not at ${BEGINNER}`
         : "unrated";
-    fill(this.#summary, [clockText(clock), stakes, pool].filter(Boolean).join(", "));
+    fill(this.#summary, [clockText(clock), ratedText, pool].filter(Boolean).join(", "));
     const box = /** @type {HTMLInputElement} */ (this.element.querySelector("[type=checkbox]"));
     Object.assign(box, { disabled: !clock || !!pool || !isMember(), checked: rated });
     fill(this.#queueTerms, `Find an opponent: ${queueTermsText(this.#queueClock)}`);
   }
 
   /** @param {SavedDeck[]} decks */
-  #options(decks) {
+  #optionFields(decks) {
     const chosen = this.#chosen;
     /** @type {(value: string, label?: string) => [string, string]} */
     const choice = (value, label = value) => [value, label];
@@ -184,7 +204,7 @@ export class GameCard {
           .map((value) => choice(value, this.guide.options[name]?.[value]));
         const choose = (/** @type {string} */ value) =>
           this.#choose({ options: { ...chosen.options, [name]: value } });
-        return field(labelOf(name), select(choices, chosen.options[name], choose));
+        return field(idToLabel(name), select(choices, chosen.options[name], choose));
       }),
       poolField(this.#game, "", (pool) => this.#choose({ pool })),
       this.#game.has_decks &&
@@ -200,7 +220,7 @@ export class GameCard {
     );
   }
 
-  #askWhom() {
+  #openChallengeDialog() {
     const name = h("input", { required: true, autofocus: true, autocapitalize: "none" });
     async function send() {
       await challenge(name.value.trim(), offer);

@@ -1,9 +1,12 @@
-// The house bots by strength.
+// Maps the lobby's difficulty levels to house bots.
 
-/** It loses on purpose, so beating it earns no rating. */
+/** This level's bot loses on purpose, so matches against it are unrated. */
 export const BEGINNER = "Beginner";
 
-/** Each level's bots, of which the first that is online and plays the game is used. @param {string} game @returns {Record<string, string[]>} */
+/**
+ * Return each level's bots. The first that is online and plays the game is used.
+ * @param {string} game @returns {Record<string, string[]>}
+ */
 export const levelsOf = (game) => ({
   [BEGINNER]: ["house-novice"],
   Easy: ["house-axes", "house-random"],

@@ -1,17 +1,20 @@
-// The lobby's lists: one's own matches and invitations, what to watch, and who is here.
+// The lobby's lists: the user's matches and invitations, matches to watch, and who is online.
 
 import { api, path } from "../api.js";
 import { button } from "../controls.js";
-import { h, icon, spoken } from "../dom.js";
+import { h, icon, srOnly } from "../dom.js";
 import { ICONS } from "../icons.js";
 import { socket } from "../socket.js";
-import { clockText, playerLink, resultText, timeOfDay } from "../words.js";
+import { clockText, playerLink, resultText, timeOfDay } from "../format.js";
 
 /** @typedef {(game: string) => string} Title */
 /** @typedef {{id: string, game: string, players: string[], result: Result}} Finished */
 
-/** @param {string} title @param {Child[]} rows @param {string} [empty] */
-const list = (title, rows, empty) =>
+/**
+ * Return a titled list. With no rows it shows `empty`, or is left out if that is not given.
+ * @param {string} title @param {Child[]} rows @param {string} [empty]
+ */
+const listPanel = (title, rows, empty) =>
   (rows.length > 0 || !!empty) &&
   h(
     "section",
@@ -28,7 +31,7 @@ const list = (title, rows, empty) =>
 
 /** @param {string} href @param {string} verb @param {string} what */
 const link = (href, verb, what) =>
-  h("a", { class: "button", href, "data-key": href }, verb, spoken(what));
+  h("a", { class: "button", href, "data-key": href }, verb, srOnly(what));
 
 /** @param {string} href @param {string[]} players @param {string} detail @param {string} verb */
 const matchRow = (href, players, detail, verb) => [
@@ -42,7 +45,7 @@ export function ownMatches(title) {
     const detail = `${title(game)} · ${legal.length ? "your move" : "their move"}`;
     return matchRow(`/match/${match}`, players, detail, "Resume");
   });
-  return list("Your matches", rows);
+  return listPanel("Your matches", rows);
 }
 
 /** @param {Invitation[]} invitations @param {Title} title @param {() => unknown} onChange */
@@ -56,15 +59,19 @@ export function ownInvitations(invitations, title, onChange) {
         "div",
         { class: "row end" },
         link(`/invite/${id}`, "Open", title(game)),
-        button(["Withdraw", spoken(title(game))], withdraw, { "data-key": id }),
+        button(["Withdraw", srOnly(title(game))], withdraw, { "data-key": id }),
       ),
     ];
   });
-  return list("Your invitations", rows);
+  return listPanel("Your invitations", rows);
 }
 
-/** @param {Lobby["matches"]} live @param {Finished[]} recent For when none is live. @param {Title} title */
-export function toWatch(live, recent, title) {
+/**
+ * @param {Lobby["matches"]} live
+ * @param {Finished[]} recent Shown when no match is live.
+ * @param {Title} title
+ */
+export function watchList(live, recent, title) {
   const watched = live.map(({ id, players, game, turn }) =>
     matchRow(`/match/${id}`, players, `${title(game)} · move ${turn + 1}`, "Watch"),
   );
@@ -73,13 +80,13 @@ export function toWatch(live, recent, title) {
     return matchRow(`/match/${id}#play`, players, detail, "Replay");
   });
   return (
-    list("Recent matches", replayed) ||
-    list("Live now", watched, "Nobody is playing at the moment.")
+    listPanel("Recent matches", replayed) ||
+    listPanel("Live now", watched, "Nobody is playing at the moment.")
   );
 }
 
-/** @param {Present[]} players @param {(player: Present) => unknown} onChallenge */
-export function online(players, onChallenge) {
+/** @param {OnlinePlayer[]} players @param {(player: OnlinePlayer) => unknown} onChallenge */
+export function onlineList(players, onChallenge) {
   const rows = players
     .filter(({ name }) => name !== socket.account?.name)
     .map((player) => [
@@ -87,11 +94,11 @@ export function online(players, onChallenge) {
         "span",
         null,
         playerLink(player.name),
-        player.kind === "bot" && [" ", icon(ICONS.bot), spoken("a bot")],
+        player.kind === "bot" && [" ", icon(ICONS.bot), srOnly("a bot")],
       ),
-      button(["Challenge", spoken(player.name)], () => onChallenge(player), {
+      button(["Challenge", srOnly(player.name)], () => onChallenge(player), {
         "data-key": player.name,
       }),
     ]);
-  return list("Online", rows, "Nobody else is here. Invite a friend with a link.");
+  return listPanel("Online", rows, "Nobody else is here. Invite a friend with a link.");
 }

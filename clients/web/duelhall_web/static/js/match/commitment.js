@@ -1,4 +1,5 @@
-// Checks a revealed seed. SHA-256 is written out, as `crypto.subtle` is missing over plain HTTP.
+// Checks a match's revealed seed against its commitment. SHA-256 is implemented here, because
+// `crypto.subtle` is missing over plain HTTP.
 
 /** @type {number[]} */
 const PRIMES = [];
@@ -36,8 +37,8 @@ export function sha256(text) {
   return hash.map((word) => word.toString(16).padStart(8, "0")).join("");
 }
 
-/** @param {State} last @param {string} commitment As it was first given. */
-export function seedFits({ seed, match, rules, options }, commitment) {
+/** @param {State} last @param {string} commitment The one that the page first received. */
+export function seedMatchesCommitment({ seed, match, rules, options }, commitment) {
   const canonical = JSON.stringify(options, Object.keys(options).sort());
   return sha256(["duelhall-seed-v1", seed, match, rules, canonical].join("\n")) === commitment;
 }

@@ -1,25 +1,28 @@
-// A match's states, one for each turn, kept whole through reloads and reconnections.
+// Keeps a match's states, one for each turn, complete through reloads and reconnections.
 
 import { api, path, Refusal } from "../api.js";
-import { Channel } from "../channel.js";
+import { Emitter } from "../emitter.js";
 import { sleep } from "../dom.js";
 import { isTemporary } from "../retry.js";
 import { socket } from "../socket.js";
-import { attempt } from "../toast.js";
+import { withErrorToast } from "../toast.js";
 
 const RETRY_MS = 1000;
 
-export class Feed {
+export class MatchFeed {
   /** @type {State[]} */
   states = [];
-  /** @type {Channel<void>} */
-  changes = new Channel();
-  /** It has been brought up to date after a break in the connection. @type {Channel<void>} */
-  recoveries = new Channel();
+  /** @type {Emitter<void>} */
+  changes = new Emitter();
+  /** Emits once the states have caught up after a reconnection. @type {Emitter<void>} */
+  recoveries = new Emitter();
   #id;
   #signal;
-  /** What came over the socket while the past was being fetched. @type {State[] | null} */
-  #held = null;
+  /**
+   * States that came over the socket while the earlier ones were being fetched.
+   * @type {State[] | null}
+   */
+  #buffered = null;
 
   /** @param {string} id @param {AbortSignal} signal */
   constructor(id, signal) {
@@ -28,33 +31,36 @@ export class Feed {
     socket.messages.listen((message) => {
       if (message.type === "state" && message.match === id) this.#receive(message);
     }, signal);
-    const recover = attempt(async () => (await this.#syncUntilDone(), this.recoveries.emit()));
+    const recover = withErrorToast(
+      async () => (await this.#syncWithRetry(), this.recoveries.emit()),
+    );
     socket.status.listen((up) => up && !this.latest?.result && recover(), signal);
-    signal.addEventListener("abort", () => socket.tell("unwatch", { match: id }));
+    signal.addEventListener("abort", () => socket.send("unwatch", { match: id }));
   }
 
   get latest() {
     return this.states[this.states.length - 1];
   }
 
+  /** Fetch all the states so far and, for a spectator, subscribe to the next ones. */
   async sync() {
-    const held = (this.#held ??= []);
+    const buffered = (this.#buffered ??= []);
     try {
       const { states } = await api("GET", path`/matches/${this.#id}/states`);
       if (states.length >= this.states.length && !this.latest?.result) this.states = states;
     } finally {
-      this.#held = null;
+      this.#buffered = null;
     }
     // Only the socket's states have running clocks.
     const live = socket.running.get(this.#id);
-    for (const state of [...held, ...(live ? [live] : [])]) this.#receive(state);
+    for (const state of [...buffered, ...(live ? [live] : [])]) this.#receive(state);
     this.changes.emit();
     if (this.latest.seat === null && !this.latest.result)
       await socket.request("watch", { match: this.#id });
   }
 
-  /** A network that has only just come back may fail a request or two. */
-  async #syncUntilDone() {
+  /** Call `sync` until it succeeds. A network that has just come back may fail at first. */
+  async #syncWithRetry() {
     while (socket.isUp && !this.#signal.aborted) {
       try {
         return await this.sync();
@@ -67,10 +73,10 @@ export class Feed {
 
   /** @param {State} state */
   #receive(state) {
-    if (this.#held) return void this.#held.push(state);
+    if (this.#buffered) return void this.#buffered.push(state);
     const { latest } = this;
     if (!latest || latest.result || state.seat !== latest.seat || state.turn < latest.turn) return;
-    if (state.turn > latest.turn + 1) return void attempt(() => this.#syncUntilDone())();
+    if (state.turn > latest.turn + 1) return void withErrorToast(() => this.#syncWithRetry())();
     this.states[state.turn] = state;
     this.changes.emit();
   }

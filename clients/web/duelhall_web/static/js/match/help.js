@@ -1,20 +1,24 @@
-// How to play: beside the table where there is room, and behind a button where there is not.
+// The How to play text: a panel beside the board on wide screens, and a dialog on narrow ones.
 
 import { dialog, iconButton } from "../controls.js";
 import { h } from "../dom.js";
-import { recall, remember } from "../storage.js";
+import { readStored, writeStored } from "../storage.js";
 
 const TITLE = "How to play";
 
 /** @param {Guide} guide */
-const learnt = (guide) => `learnt.${guide.game}`;
+const seenKey = (guide) => `learnt.${guide.game}`;
 
 /** @param {Guide} guide */
-export const markLearnt = (guide) => remember(learnt(guide), true);
+export const markHelpSeen = (guide) => writeStored(seenKey(guide), true);
 
-/** It draws the eye until it has been closed, or a match finished. @param {Guide} guide @param {NonNullable<BoardModule["keys"]>} keys */
+/**
+ * Return the panel and the dialog's button. Both are highlighted until the user has closed the help
+ * or finished a match.
+ * @param {Guide} guide @param {NonNullable<BoardModule["keys"]>} keys
+ */
 export function howToPlay(guide, keys) {
-  const isNew = !recall(learnt(guide));
+  const isNew = !readStored(seenKey(guide));
   const content = () =>
     h(
       "div",
@@ -31,9 +35,9 @@ export function howToPlay(guide, keys) {
       ),
     );
   const panel = h("details", { class: "help", open: isNew }, h("summary", null, TITLE), content());
-  panel.ontoggle = () => remember(learnt(guide), !panel.open);
+  panel.ontoggle = () => writeStored(seenKey(guide), !panel.open);
   function open() {
-    markLearnt(guide);
+    markHelpSeen(guide);
     opener.classList.remove("primary");
     dialog(TITLE, content());
   }

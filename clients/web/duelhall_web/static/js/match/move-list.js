@@ -1,3 +1,5 @@
+// The list of a match's moves, newest first. Clicking a move shows it on the board.
+
 import { h } from "../dom.js";
 
 export class MoveList {
@@ -15,7 +17,13 @@ export class MoveList {
     this.#onChoose = onChoose;
   }
 
-  /** Newest first. @param {State[]} states @param {number} count @param {number} near @param {number | null} chosen */
+  /**
+   * List the first `count` moves, and highlight and scroll to the `chosen` one.
+   * @param {State[]} states
+   * @param {number} count
+   * @param {number} near
+   * @param {number | null} chosen
+   */
   update(states, count, near, chosen) {
     for (let turn = this.#entries.length; turn < count; turn++) {
       const side = states[turn + 1].last?.seat === near ? "near" : "far";
@@ -38,7 +46,11 @@ export class MoveList {
     }
   }
 
-  /** @param {{turn: number, text: string}[]} notes @param {(text: string, turn: number) => Child} [draw] Nothing leaves a note as text. */
+  /**
+   * Add bots' notes under their moves.
+   * @param {{turn: number, text: string}[]} notes
+   * @param {(text: string, turn: number) => Child} [draw] If it returns nothing, the note is shown as text.
+   */
   annotate(notes, draw) {
     for (const { turn, text } of notes)
       this.#entries[turn]?.after(

@@ -1,4 +1,4 @@
-// Sends a player's moves, one at a time, and knows which is still on its way.
+// Sends a player's moves one at a time, and tracks the one that is unanswered.
 
 import { Refusal } from "../api.js";
 import { sleep } from "../dom.js";
@@ -6,7 +6,7 @@ import { isTemporary } from "../retry.js";
 import { socket } from "../socket.js";
 
 const RETRY_MS = 500;
-// Nearly every move is answered sooner, and needs no word.
+// A move that takes longer than this is shown as being sent.
 const SLOW_MS = 600;
 
 export class MoveSender {
@@ -15,7 +15,7 @@ export class MoveSender {
   #feed;
   #onChange;
 
-  /** @param {import("./feed.js").Feed} feed @param {() => void} onChange */
+  /** @param {import("./feed.js").MatchFeed} feed @param {() => void} onChange */
   constructor(feed, onChange) {
     this.#feed = feed;
     this.#onChange = onChange;
@@ -27,7 +27,7 @@ export class MoveSender {
     return !result && this.#sent?.turn === turn ? this.#sent : null;
   }
 
-  /** No move is taken that could not be sent at once. */
+  /** Whether a move could be sent at once. Moves are never queued. */
   get isReady() {
     return socket.isUp && !this.pending;
   }
@@ -55,7 +55,10 @@ export class MoveSender {
   }
 }
 
-/** A move names its turn, so it is safe to send twice. @param {object} move */
+/**
+ * Send a move until the server answers. A move names its turn, so repeating it is safe.
+ * @param {object} move
+ */
 async function requestUntilAnswered(move) {
   for (;;) {
     await socket.ready();

@@ -1,4 +1,4 @@
-// Stands in for a game's board in a match whose positions the server cannot work out any more.
+// Replaces the board in a match whose positions the server's current rules cannot rebuild.
 
 import { fill, h } from "../dom.js";
 

@@ -1,13 +1,13 @@
-// What is shown once a match is over.
+// Draws a finished match's result, rating change, rematch button and seed check.
 
 import { button, PRIMARY } from "../controls.js";
 import { h, icon } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { listGames } from "../games.js";
 import { ICONS } from "../icons.js";
-import { challenge, sandbox } from "../lobby/seeking.js";
-import { endingText, signed } from "../words.js";
-import { seedFits } from "./commitment.js";
+import { challenge, openSandbox } from "../lobby/start-match.js";
+import { endingText, formatSigned } from "../format.js";
+import { seedMatchesCommitment } from "./commitment.js";
 
 /** @param {State} state @param {Result} result */
 function headline({ players, seat }, { winner, reason }) {
@@ -17,7 +17,10 @@ function headline({ players, seat }, { winner, reason }) {
   return winner === seat ? "You win!" : `${players[winner]} wins`;
 }
 
-/** Why that player won a game that is decided on points. @param {State} state @param {Result} result @param {Guide} guide */
+/**
+ * Explain the result of a game that was decided on points.
+ * @param {State} state @param {Result} result @param {Guide} guide
+ */
 function scoreText({ players, seat, view }, { winner, reason }, guide) {
   if (players.length === 1 || !guide.score_endings?.includes(reason)) return null;
   if (winner === null) return ` The scores are level at ${view.scores[0]}.`;
@@ -25,37 +28,49 @@ function scoreText({ players, seat, view }, { winner, reason }, guide) {
   return ` ${who} the higher score, ${view.scores[winner]} to ${view.scores[1 - winner]}.`;
 }
 
-/** The player's new rating, and why if it has not moved. @param {any} own @param {any} other Their seats in the history. */
+/**
+ * Describe the player's new rating, with the reason if it did not change.
+ * @param {any} own
+ * @param {any} other The opponent's seat in the history record.
+ */
 function ratingText(own, other) {
   if (!own?.rating_after) return null;
   const change = own.rating_after - own.rating_before;
   const rating = ` Your rating: ${Math.round(own.rating_after)}`;
-  if (Math.round(change)) return `${rating} (${signed(Math.round(change))}).`;
+  if (Math.round(change)) return `${rating} (${formatSigned(Math.round(change))}).`;
   // The limit for one owner holds both ratings still, while a newcomer who forfeits loses points.
   if (!change && other.rating_before - other.rating_after > 0.01)
     return `${rating}. A newcomer's forfeit in the first moves earns no points.`;
   return `${rating}. It stays when the result was expected, or when one side has gained all that one rival can give.`;
 }
 
-/** @param {State} state @param {number} seat @param {Deck | null} [cards] */
+/**
+ * Offer the same terms, card pool and deck again.
+ * @param {State} state @param {number} seat @param {Deck | null} [cards]
+ */
 async function rematch({ game, rules, options, clock, rated, players }, seat, cards) {
   const offered = (await listGames()).find(({ id }) => id === game);
-  const isOnTrial = offered && offered.rules !== rules && !rated;
-  const pool = isOnTrial
+  const usesOtherPool = offered && offered.rules !== rules && !rated;
+  const pool = usesOtherPool
     ? Object.keys(offered.pools).find((name) => offered.pools[name] === rules)
     : undefined;
   const deck = cards ?? undefined;
-  if (players.length === 1) return sandbox({ game, deck, pool });
+  if (players.length === 1) return openSandbox({ game, deck, pool });
   return challenge(players[1 - seat], { game, options, clock, rated, deck, pool });
 }
 
-/** @param {State} state @param {Result} played @param {Guide} guide @param {any} record From the history, if it could be had. */
-export function outcome(state, played, guide, record) {
+/**
+ * @param {State} state
+ * @param {Result} played
+ * @param {Guide} guide
+ * @param {any} record The match's history record, or null if it could not be fetched.
+ */
+export function outcomePanel(state, played, guide, record) {
   // A match may be voided after its last state was sent.
   const result = record?.void ? { winner: null, reason: "void" } : played;
   const { seat, players, tournament } = state;
   const rating = seat !== null && record && ratingText(record.seats[seat], record.seats[1 - seat]);
-  const again =
+  const rematchButton =
     seat !== null &&
     !tournament &&
     button(
@@ -63,7 +78,7 @@ export function outcome(state, played, guide, record) {
       () => rematch(state, seat, record?.decks[seat]),
       PRIMARY,
     );
-  const onward = tournament
+  const backLink = tournament
     ? h("a", { class: "button", href: `/tournaments/${tournament}` }, "Tournament")
     : h("a", { class: "button", href: "/" }, "Lobby");
   // The file holds both decks.
@@ -83,19 +98,22 @@ export function outcome(state, played, guide, record) {
     h(
       "div",
       { class: "row" },
-      again,
-      onward,
+      rematchButton,
+      backLink,
       hasFile && downloadButton("Save", `/matches/${state.match}/replay`),
     ),
   );
 }
 
-/** @param {State} last @param {string} commitment */
-export function dealCheck(last, commitment) {
-  const fits = seedFits(last, commitment);
+/**
+ * Return a panel that says whether the revealed seed matches its commitment.
+ * @param {State} last @param {string} commitment
+ */
+export function seedCheck(last, commitment) {
+  const fits = seedMatchesCommitment(last, commitment);
   return h(
     "details",
-    { class: fits ? "deal fits" : "deal failure" },
+    { class: fits ? "seed-check fits" : "seed-check failure" },
     h(
       "summary",
       null,

@@ -1,6 +1,6 @@
 // The board of a game that brings none: its view as text, and a button for each legal move.
 
-import { isRepeat } from "../aiming.js";
+import { isRepeat } from "../move-input.js";
 import { fill, h } from "../dom.js";
 
 /** @type {BoardModule["createBoard"]} */

@@ -1,33 +1,37 @@
-// Which turn is on the board. It follows the match, one animation at a time, until told otherwise.
+// Decides which turn the board shows. It follows the match one animation at a time, unless the user
+// goes back.
 
 import { sleep } from "../dom.js";
-import { beat, settings } from "../settings.js";
+import { animationStepMs, settings } from "../settings.js";
 
 // A player further behind than this skips ahead, as their clock is running.
-const MOST_BEHIND = 6;
-// A replay is for looking at, even with every pause switched off.
-const LEAST_REPLAY_PAUSE_MS = 250;
+const MAX_TURNS_BEHIND = 6;
+// A replay stays watchable even when the user has switched pauses off.
+const MIN_REPLAY_PAUSE_MS = 250;
 
 export class Playback {
   /** The turn on the board. */
   shown;
-  /** The furthest turn that has been on the board, so that nothing else gives the future away. */
+  /** The furthest turn shown so far. The move list stops here, so as not to reveal what is next. */
   reached;
   #following;
   #replaying = false;
   #feed;
   #board;
   #onShow;
-  #takesMoves;
+  #acceptsMoves;
   /** @type {AbortController | null} */
   #animation = null;
 
   /**
-   * @param {import("./feed.js").Feed} feed @param {Board} board @param {number} start
-   * @param {() => void} onShow @param {() => boolean} takesMoves Whether the board may offer any.
+   * @param {import("./feed.js").MatchFeed} feed
+   * @param {Board} board
+   * @param {number} start
+   * @param {() => void} onShow
+   * @param {() => boolean} acceptsMoves Whether the board may offer moves.
    */
-  constructor(feed, board, start, onShow, takesMoves) {
-    this.#takesMoves = takesMoves;
+  constructor(feed, board, start, onShow, acceptsMoves) {
+    this.#acceptsMoves = acceptsMoves;
     this.#feed = feed;
     this.#board = board;
     this.#onShow = onShow;
@@ -62,9 +66,10 @@ export class Playback {
     if (!this.#following || this.shown === latest.turn) return this.#show();
     if (this.isPlaying)
       return this.#advance(
-        Math.max(settings.move_pause_ms, this.#replaying ? LEAST_REPLAY_PAUSE_MS : 0),
+        Math.max(settings.move_pause_ms, this.#replaying ? MIN_REPLAY_PAUSE_MS : 0),
       );
-    if (document.hidden || latest.turn - this.shown > MOST_BEHIND) return this.goTo(latest.turn);
+    if (document.hidden || latest.turn - this.shown > MAX_TURNS_BEHIND)
+      return this.goTo(latest.turn);
     const isOwn = states[this.shown + 1].last?.seat === latest.seat;
     await this.#advance(isOwn ? 0 : settings.move_pause_ms);
   }
@@ -78,6 +83,7 @@ export class Playback {
     this.update();
   }
 
+  /** Stop on the turn that is shown. */
   pause() {
     this.stop();
     this.#following = this.#replaying = false;
@@ -95,7 +101,7 @@ export class Playback {
     this.#show();
   }
 
-  /** One move on, animated. Asked again meanwhile, it hurries. */
+  /** Animate the next move. If one is being animated, skip to the one after it. */
   async step() {
     if (this.#animation) return this.goTo(this.shown + 2);
     if (this.shown < this.#feed.latest.turn) await this.#advance(0);
@@ -106,13 +112,16 @@ export class Playback {
     this.#animation = null;
   }
 
-  /** @param {number} pause */
-  async #advance(pause) {
+  /**
+   * Wait for `pauseMs`, animate one move, and go on following the match.
+   * @param {number} pauseMs
+   */
+  async #advance(pauseMs) {
     const { signal } = (this.#animation = new AbortController());
     this.#show();
-    await sleep(pause, signal);
-    if (!signal.aborted && beat())
-      await this.#board.animate(this.#feed.states[this.shown + 1], beat(), signal);
+    await sleep(pauseMs, signal);
+    if (!signal.aborted && animationStepMs())
+      await this.#board.animate(this.#feed.states[this.shown + 1], animationStepMs(), signal);
     if (signal.aborted) return;
     this.#animation = null;
     this.shown += 1;
@@ -123,7 +132,7 @@ export class Playback {
 
   #show() {
     const state = this.#feed.states[this.shown];
-    this.#board.show(this.isCurrent && this.#takesMoves() ? state : { ...state, legal: [] });
+    this.#board.show(this.isCurrent && this.#acceptsMoves() ? state : { ...state, legal: [] });
     this.#onShow();
   }
 }

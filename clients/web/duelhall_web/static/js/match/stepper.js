@@ -1,7 +1,7 @@
-// The buttons and keys that move through a match.
+// The buttons and keys that step through a match's moves.
 
-import { copyable, dialog, iconButton } from "../controls.js";
-import { fill, h, icon, isClaimed } from "../dom.js";
+import { copyField, dialog, iconButton } from "../controls.js";
+import { fill, h, icon, shouldIgnoreKey } from "../dom.js";
 import { ICONS } from "../icons.js";
 
 /** @type {NonNullable<BoardModule["keys"]>} */
@@ -23,7 +23,7 @@ export function stepper(playback, signal) {
   ];
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    if (isClaimed(event)) return;
+    if (shouldIgnoreKey(event)) return;
     if (event.key === "Escape") document.querySelector("main")?.focus({ preventScroll: true });
     const step = steps.find(([, , key]) => key.toLowerCase() === event.key.toLowerCase());
     if (step) (event.preventDefault(), step[3]());
@@ -31,9 +31,9 @@ export function stepper(playback, signal) {
   addEventListener("keydown", onKey, { signal });
 
   const link = () => `${location.origin}${location.pathname}#${playback.shown}`;
-  const share = () => dialog("Link to this move", copyable("Link", link()));
-  const buttons = steps.map(([name, label, , act]) => iconButton(name, label, act));
-  const player = buttons[steps.findIndex(([name]) => name === "play")];
+  const share = () => dialog("Link to this move", copyField("Link", link()));
+  const buttons = steps.map(([name, label, , action]) => iconButton(name, label, action));
+  const playButton = buttons[steps.findIndex(([name]) => name === "play")];
   return {
     element: h(
       "div",
@@ -43,9 +43,9 @@ export function stepper(playback, signal) {
     ),
     update() {
       const label = playback.isPlaying ? "Pause" : "Play the moves";
-      if (player.title === label) return;
-      player.title = player.ariaLabel = label;
-      fill(player, icon(playback.isPlaying ? ICONS.pause : ICONS.play));
+      if (playButton.title === label) return;
+      playButton.title = playButton.ariaLabel = label;
+      fill(playButton, icon(playback.isPlaying ? ICONS.pause : ICONS.play));
     },
   };
 }

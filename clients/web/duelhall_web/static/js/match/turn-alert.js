@@ -2,14 +2,14 @@
 
 import { PRIMARY } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { visits } from "../router.js";
+import { pageDrawn } from "../router.js";
 import { socket } from "../socket.js";
 import { setTitleAlert } from "../title.js";
-import { counted } from "../words.js";
-import { clockFace, readClock } from "./plate.js";
+import { pluralize } from "../format.js";
+import { clockFace, readClock } from "./player-label.js";
 
 /** @param {State} state */
-const isOpen = ({ match }) => location.pathname === `/match/${match}`;
+const isOnScreen = ({ match }) => location.pathname === `/match/${match}`;
 
 /** @param {State} state */
 const opponentIn = ({ players, seat }) => players[1 - (seat ?? 0)];
@@ -17,18 +17,18 @@ const opponentIn = ({ players, seat }) => players[1 - (seat ?? 0)];
 /** @param {State} state */
 const timeLeft = (state) => (state.clocks ? readClock(state, state.to_move).ms : Number.MAX_VALUE);
 
-/** The matches on other pages that wait for the player, the most urgent first. */
+/** Return the matches on other pages where it is the player's move, most urgent first. */
 function waitingElsewhere() {
   // An untimed match is no reason to disturb another match.
   const isAtBoard = location.pathname.startsWith("/match/");
   return [...socket.running.values()]
-    .filter((state) => state.legal.length && state.players.length > 1 && !isOpen(state))
+    .filter((state) => state.legal.length && state.players.length > 1 && !isOnScreen(state))
     .filter((state) => state.clocks || !isAtBoard)
     .sort((one, other) => timeLeft(one) - timeLeft(other));
 }
 
 /** @param {State} state @param {Child} text @param {Child} clock @param {string} label */
-const line = (state, text, clock, label) => [
+const alertContent = (state, text, clock, label) => [
   h("span", null, text),
   clock,
   h("a", { ...PRIMARY, href: `/match/${state.match}` }, label),
@@ -36,41 +36,44 @@ const line = (state, text, clock, label) => [
 
 export function showTurnAlerts() {
   const bar = h("div", { class: "turn-alert", role: "status" });
-  document.querySelector(".masthead")?.after(bar);
+  document.querySelector(".site-header")?.after(bar);
   /** The account's matches that were running when the connection was last up. @type {State[]} */
   let running = [];
-  /** One that has ended out of sight, until the reader goes to another page. @type {State | undefined} */
+  /**
+   * A match that ended on another page. It is announced until the user navigates.
+   * @type {State | undefined}
+   */
   let ended;
-  let drawn = "";
+  let drawnKey = "";
   /** @type {string | undefined} */
   let player;
 
   function draw() {
     if (!socket.isUp) return;
     const gone = running.filter((state) => !socket.running.has(state.match));
-    ended = gone.find((state) => state.players.length > 1 && !isOpen(state)) ?? ended;
+    ended = gone.find((state) => state.players.length > 1 && !isOnScreen(state)) ?? ended;
     if (player !== socket.account?.name) ended = undefined;
     player = socket.account?.name;
     running = [...socket.running.values()];
 
     const [first, ...others] = waitingElsewhere();
-    const isOwnMove = !!first || running.some((state) => isOpen(state) && state.legal.length);
+    const isOwnMove = !!first || running.some((state) => isOnScreen(state) && state.legal.length);
     setTitleAlert("turn", isOwnMove ? "Your move" : "");
-    // Drawing the same again would take the link from under a click.
+    // Redrawing the same alert would replace its link in the middle of a click.
     const key = JSON.stringify([first?.match, first?.receivedAt, others.length, ended?.match]);
-    if (key === drawn) return;
-    drawn = key;
+    if (key === drawnKey) return;
+    drawnKey = key;
     if (first) {
-      const more = others.length ? ` and in ${counted(others.length, "other game")}` : "";
+      const more = others.length ? ` and in ${pluralize(others.length, "other game")}` : "";
       const text = [h("b", null, "Your move"), ` vs ${opponentIn(first)}${more}`];
       const clock = !!first.clocks && clockFace(first.to_move, () => first);
-      fill(bar, line(first, text, clock, "Go to it"));
+      fill(bar, alertContent(first, text, clock, "Go to it"));
     } else {
       const text = ended && `Your match against ${opponentIn(ended)} has ended`;
-      fill(bar, ended && line(ended, text, null, "See how"));
+      fill(bar, ended && alertContent(ended, text, null, "See how"));
     }
   }
   socket.messages.listen(({ type }) => type === "state" && draw());
   socket.status.listen(draw);
-  visits.listen(() => ((ended = undefined), draw()));
+  pageDrawn.listen(() => ((ended = undefined), draw()));
 }

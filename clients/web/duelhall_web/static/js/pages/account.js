@@ -1,26 +1,26 @@
-// A person's own account, and the page that an invitation's link leads to.
+// The Account page, and the Join page that a roster invitation links to.
 
 import { api } from "../api.js";
-import { button, confirmed, form, passwordField, passwordInput, PRIMARY } from "../controls.js";
+import { button, askToConfirm, form, passwordField, passwordInput, PRIMARY } from "../controls.js";
 import { openAccountDialog } from "../dialogs/account.js";
 import { h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { note, page, panel, row } from "../layout.js";
-import { go } from "../router.js";
+import { navigate } from "../router.js";
 import { deleteAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { toast } from "../toast.js";
 
 function passwordPanel() {
-  const [old, fresh] = [passwordInput("current-password"), passwordInput("new-password")];
+  const [old, next] = [passwordInput("current-password"), passwordInput("new-password")];
   async function change() {
-    await api("POST", "/me/password", { password: old.value, new_password: fresh.value });
-    old.value = fresh.value = "";
+    await api("POST", "/me/password", { password: old.value, new_password: next.value });
+    old.value = next.value = "";
     toast("Your password is changed, and you are signed out everywhere else.");
   }
   const inputs = [
     passwordField("Current password", old),
-    passwordField("New password (8 characters or more)", fresh),
+    passwordField("New password (8 characters or more)", next),
   ];
   return panel("Password", form(inputs, "Change the password", change));
 }
@@ -29,7 +29,7 @@ function passwordPanel() {
 function deletionPanel({ name, guest }) {
   const password = passwordInput("current-password");
   async function remove() {
-    if (!(await confirmed(`Delete ${name}?`, "This cannot be undone.", "Delete"))) return;
+    if (!(await askToConfirm(`Delete ${name}?`, "This cannot be undone.", "Delete"))) return;
     await deleteAccount(name, password.value);
   }
   return panel(
@@ -68,7 +68,7 @@ export async function joinPage() {
   const { account } = socket;
   async function join() {
     const { group } = await api("POST", "/me/groups", { invitation });
-    await go("/bots");
+    await navigate("/bots");
     toast(`You are in ${group}.`);
   }
   const choices =

@@ -1,4 +1,4 @@
-// The operators' page. The server checks every request; this only spares others the forms.
+// The Admin page. Hiding it from others is a courtesy: the server checks every request.
 
 import { accountsSection } from "../admin/accounts.js";
 import { laddersSection } from "../admin/ladders.js";
@@ -11,7 +11,7 @@ import { Refusal } from "../api.js";
 import { h } from "../dom.js";
 import { note, page, tabs } from "../layout.js";
 import { socket } from "../socket.js";
-import { capital } from "../words.js";
+import { capitalize } from "../format.js";
 
 /** @type {Record<string, () => Promise<Child>>} */
 const SECTIONS = {
@@ -40,7 +40,7 @@ export async function adminPage(wanted) {
     "Admin",
     tabs(
       "Admin",
-      Object.keys(SECTIONS).map((name) => [`/admin/${name}`, capital(name), name === section]),
+      Object.keys(SECTIONS).map((name) => [`/admin/${name}`, capitalize(name), name === section]),
     ),
     await SECTIONS[section](),
   );

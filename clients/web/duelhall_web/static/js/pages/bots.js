@@ -1,15 +1,15 @@
-// Where a developer makes a bot's account, and renames or deletes it, and manages its tokens.
+// The Bots page, where a user creates, renames and deletes bots and manages their tokens.
 
 import { api, path } from "../api.js";
-import { button, confirmed, copyable, dialog, field, form, PRIMARY } from "../controls.js";
+import { button, askToConfirm, copyField, dialog, field, form, PRIMARY } from "../controls.js";
 import { openAccountDialog } from "../dialogs/account.js";
-import { h, refill, spoken } from "../dom.js";
+import { h, fillKeepingFocus, srOnly } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { listGames } from "../games.js";
 import { row } from "../layout.js";
+import { isMember } from "../policy.js";
 import { poll } from "../polling.js";
-import { socket } from "../socket.js";
-import { playerLink, timeOf } from "../words.js";
+import { playerLink, timeElement } from "../format.js";
 
 const REFRESH_MS = 2000;
 
@@ -25,8 +25,8 @@ function showToken({ name, token }, ladder) {
   dialog(
     `${name}'s token`,
     h("p", null, "Copy it now: it is shown only this once."),
-    copyable("Token", token),
-    copyable("Start command", command),
+    copyField("Token", token),
+    copyField("Start command", command),
     h(
       "p",
       { class: "muted" },
@@ -39,11 +39,11 @@ function showToken({ name, token }, ladder) {
 
 /** @param {AbortSignal} signal */
 async function ownBots(signal) {
-  // Asked for beforehand, so that no failure comes between getting a token and showing it.
+  // Fetched first, so that no failure comes between getting a token and showing it.
   const [{ id: ladder }] = await listGames();
   const list = h("div", { class: "stack" });
   /** @param {string} address @param {object} [body] */
-  async function issue(address, body) {
+  async function issueToken(address, body) {
     showToken(await api("POST", address, body), ladder);
     await refresh();
   }
@@ -71,17 +71,20 @@ async function ownBots(signal) {
   async function remove(name) {
     const effect =
       "It resigns its running matches, and leaves the ladders that are still open. Its finished matches stay, without its name. This cannot be undone.";
-    if (!(await confirmed(`Delete ${name}?`, effect, "Delete"))) return;
+    if (!(await askToConfirm(`Delete ${name}?`, effect, "Delete"))) return;
     await api("DELETE", path`/bots/${name}`);
     await refresh();
   }
-  /** The key keeps the focus on it through a refresh. @param {string} label @param {string} subject @param {() => unknown} action */
+  /**
+   * Return a button that keeps the focus through a refresh.
+   * @param {string} label @param {string} subject @param {() => unknown} action
+   */
   const botButton = (label, subject, action) =>
-    button([label, spoken(subject)], action, { "data-key": `${label} ${subject}` });
+    button([label, srOnly(subject)], action, { "data-key": `${label} ${subject}` });
   /** @param {string} name @param {string} id */
   async function revoke(name, id) {
     if (
-      !(await confirmed(
+      !(await askToConfirm(
         "Revoke this token?",
         `${name} is disconnected if it is using it.`,
         "Revoke",
@@ -98,7 +101,7 @@ async function ownBots(signal) {
       { class: "panel stack" },
       h(
         "div",
-        { class: "row apart" },
+        { class: "row spread" },
         h(
           "h2",
           null,
@@ -107,7 +110,7 @@ async function ownBots(signal) {
           h("span", { class: online ? "tag good" : "tag" }, online ? "online" : "offline"),
         ),
         row(
-          botButton("New token", `for ${name}`, () => issue(path`/bots/${name}/tokens`)),
+          botButton("New token", `for ${name}`, () => issueToken(path`/bots/${name}/tokens`)),
           botButton("Rename", name, () => rename(name)),
           botButton("Delete", name, () => remove(name)),
         ),
@@ -117,7 +120,7 @@ async function ownBots(signal) {
           "p",
           { class: "failure" },
           "Benched",
-          benched.until && [" until ", timeOf(benched.until)],
+          benched.until && [" until ", timeElement(benched.until)],
           `: ${benched.reason}`,
         ),
       tokens.length
@@ -128,25 +131,27 @@ async function ownBots(signal) {
               h(
                 "li",
                 null,
-                h("span", null, "Token made ", timeOf(created_at)),
+                h("span", null, "Token made ", timeElement(created_at)),
                 button("Revoke", () => revoke(name, id), { "data-key": id }),
               ),
             ),
           )
         : h("p", { class: "muted" }, "It has no token, so it cannot connect."),
     );
-  let [shown, asked] = ["", 0];
+  let [shown, requestCount] = ["", 0];
   async function refresh() {
-    const turn = ++asked;
+    const requestNumber = ++requestCount;
     const { bots } = await api("GET", "/bots");
-    const isLatest = turn === asked;
-    if (isLatest && shown !== (shown = JSON.stringify(bots))) refill(list, bots.map(panel));
+    const isLatest = requestNumber === requestCount;
+    if (isLatest && shown !== (shown = JSON.stringify(bots)))
+      fillKeepingFocus(list, bots.map(panel));
   }
   await refresh();
   poll(refresh, () => REFRESH_MS, signal);
 
   const name = h("input", { required: true, autocapitalize: "none" });
-  const create = () => issue("/bots", { name: name.value.trim() }).then(() => (name.value = ""));
+  const create = () =>
+    issueToken("/bots", { name: name.value.trim() }).then(() => (name.value = ""));
   return [
     h(
       "section",
@@ -160,7 +165,7 @@ async function ownBots(signal) {
 
 /** @type {Page} */
 export async function botsPage(_, signal) {
-  const invitation = h(
+  const registerPrompt = h(
     "section",
     { class: "panel stack" },
     h("h2", null, "A bot needs an owner"),
@@ -172,7 +177,6 @@ export async function botsPage(_, signal) {
       button("Sign in", () => openAccountDialog(false)),
     ),
   );
-  const isMember = socket.account && !socket.account.guest;
   const body = h(
     "div",
     { class: "page stack" },
@@ -180,7 +184,7 @@ export async function botsPage(_, signal) {
     h(
       "div",
       { class: "columns" },
-      h("div", { class: "stack" }, isMember ? await ownBots(signal) : invitation),
+      h("div", { class: "stack" }, isMember() ? await ownBots(signal) : registerPrompt),
       h(
         "section",
         { class: "panel stack" },

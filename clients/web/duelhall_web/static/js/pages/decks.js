@@ -1,17 +1,19 @@
+// The Decks page: the user's decks, the editor, and the check of the open deck's legality.
+
 import { api, path, Refusal } from "../api.js";
-import { button, confirmed, dialog, field, form, PRIMARY } from "../controls.js";
+import { button, askToConfirm, dialog, field, form, PRIMARY } from "../controls.js";
 import { DeckList } from "../decks/deck-list.js";
 import { deckFromText, deckToText } from "../decks/text.js";
-import { workbench } from "../decks/workbench.js";
-import { fill, h, icon, refill, spoken } from "../dom.js";
+import { deckEditor } from "../decks/editor.js";
+import { fill, h, icon, fillKeepingFocus, srOnly } from "../dom.js";
 import { listGames, loadGame } from "../games.js";
 import { ICONS } from "../icons.js";
-import { sandbox } from "../lobby/seeking.js";
-import { poolField } from "../pools.js";
-import { go } from "../router.js";
+import { openSandbox } from "../lobby/start-match.js";
+import { poolField } from "../pool-field.js";
+import { navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
-import { attempt, toast } from "../toast.js";
-import { capital } from "../words.js";
+import { withErrorToast, toast } from "../toast.js";
+import { capitalize } from "../format.js";
 
 /** @typedef {import("../decks/draft.js").Draft} Draft */
 
@@ -22,56 +24,64 @@ export async function decksPage() {
   await ensureAccount();
   const query = new URLSearchParams(location.search);
   const pool = query.get("pool") ?? "";
-  const [parts, ratios, { decks }] = await Promise.all([
+  const [loadedGame, ratios, { decks }] = await Promise.all([
     loadGame(game.pools[pool] ?? game.rules),
     api("GET", path`/games/${game.id}/ratios?pool=${pool}`),
     api("GET", path`/decks?game=${game.id}`),
   ]);
-  const shape = /** @type {NonNullable<Guide["deck"]>} */ (parts.guide.deck);
-  const own = new DeckList(game.id, shape, decks);
-  const { drafts } = own;
-  let open =
+  const shape = /** @type {NonNullable<Guide["deck"]>} */ (loadedGame.guide.deck);
+  const deckList = new DeckList(game.id, shape, decks);
+  const { drafts } = deckList;
+  let current =
     drafts.find((draft) => draft.saved?.id === query.get("deck")) ??
     drafts.find((draft) => draft.isChanged) ??
-    own.inUse ??
+    deckList.inUse ??
     drafts[0] ??
-    own.add("My deck", []);
-  const show = (/** @type {Draft} */ draft) => ((open = draft), (name.value = open.name), draw());
+    deckList.add("My deck", []);
+  const show = (/** @type {Draft} */ draft) => (
+    (current = draft),
+    (name.value = current.name),
+    draw()
+  );
   /** @param {Deck} deck @returns {Promise<string[]>} */
-  const problemsOf = async (deck) =>
+  const fetchProblems = async (deck) =>
     (await api("POST", path`/games/${game.id}/check-deck`, { deck, pool })).problems;
 
   async function save() {
-    const { problems, selected } = await own.save(open);
+    const { problems, selected } = await deckList.save(current);
     const illegal = selected
       ? "Saved, but this is the deck in use and it cannot be played. Mend it, or use another."
       : "Saved, though it cannot be played yet.";
     toast(problems.length ? illegal : "Saved.");
-    show(open);
+    show(current);
   }
 
   async function use() {
-    const draft = open;
-    const [problem] = await problemsOf(draft.cards);
+    const draft = current;
+    const [problem] = await fetchProblems(draft.cards);
     if (problem) return toast(`${draft.name} cannot be used in matches yet: ${problem}.`);
-    await own.use(draft).finally(() => show(open));
+    await deckList.use(draft).finally(() => show(current));
   }
 
   async function remove() {
-    const draft = open;
-    const after = draft === own.inUse ? " Your matches will use the built-in deck." : "";
+    const draft = current;
+    const after = draft === deckList.inUse ? " Your matches will use the built-in deck." : "";
     const warning = `${draft.name} cannot be brought back.${after}`;
-    if (!(await confirmed("Delete this deck?", warning, "Delete"))) return;
-    await own.remove(draft);
-    show(drafts[0] ?? own.add("My deck", []));
+    if (!(await askToConfirm("Delete this deck?", warning, "Delete"))) return;
+    await deckList.remove(draft);
+    show(drafts[0] ?? deckList.add("My deck", []));
   }
 
-  function asText() {
-    const text = h("textarea", { rows: 7, spellcheck: "false" }, deckToText(open.name, open.cards));
+  function openTextDialog() {
+    const text = h(
+      "textarea",
+      { rows: 7, spellcheck: "false" },
+      deckToText(current.name, current.cards),
+    );
     async function load() {
       const cards = deckFromText(text.value);
-      await problemsOf(cards); // Refuses what is too large even for a draft.
-      open.load(cards);
+      await fetchProblems(cards); // Refuses what is too large even for a draft.
+      current.load(cards);
       box.close();
       draw();
     }
@@ -87,16 +97,16 @@ export async function decksPage() {
     );
   }
 
-  const drawRandom = async () =>
+  const addRandomDeck = async () =>
     show(
-      own.add(
+      deckList.add(
         "Random deck",
         (await api("GET", path`/games/${game.id}/random-deck?pool=${pool}`)).cards,
       ),
     );
 
   const complete = async () => {
-    const draft = open;
+    const draft = current;
     const { cards } = await api("POST", path`/games/${game.id}/complete-deck`, {
       cards: draft.cards,
       pool,
@@ -110,18 +120,18 @@ export async function decksPage() {
   const list = h("div", { class: "row deck-list", role: "group", "aria-label": "Your decks" });
   const name = h("input", {
     maxlength: 64,
-    value: open.name,
-    oninput: () => ((open.name = name.value), drawList()),
+    value: current.name,
+    oninput: () => ((current.name = name.value), drawList()),
   });
-  const verdict = h("div", { class: "verdict", role: "status" });
+  const legality = h("div", { class: "legality", role: "status" });
   const moreProblems = h("ul", { class: "problems" });
   const useButton = button("", use);
-  const bench = workbench(parts, ratios, () => open, draw);
+  const editor = deckEditor(loadedGame, ratios, () => current, draw);
 
   const inUse = h("p", { class: "muted in-use" });
 
   function inUseText() {
-    const draft = own.inUse;
+    const draft = deckList.inUse;
     if (!draft?.saved) return "None of your decks is in use, so matches use the built-in deck.";
     const { name, problems } = draft.saved;
     if (problems.length) return `${name} is in use, but cannot be played as it is saved.`;
@@ -129,37 +139,38 @@ export async function decksPage() {
   }
 
   function drawList() {
-    own.keep();
+    deckList.storeEdits();
     fill(inUse, inUseText());
-    const isInUse = open === own.inUse;
-    const label = !isInUse ? "Use in matches" : open.isChanged ? "Save and use" : "In use";
+    const isInUse = current === deckList.inUse;
+    const label = !isInUse ? "Use in matches" : current.isChanged ? "Save and use" : "In use";
     if (useButton.textContent !== label) fill(useButton, label);
-    useButton.disabled = isInUse && !open.isChanged;
-    refill(
+    useButton.disabled = isInUse && !current.isChanged;
+    fillKeepingFocus(
       list,
       drafts.map((draft, index) =>
         button(
           [
-            !!draft.saved?.selected && [icon(ICONS.check), spoken("in use:")],
-            !!draft.saved?.problems.length && [icon(ICONS.warning), spoken("illegal:")],
+            !!draft.saved?.selected && [icon(ICONS.check), srOnly("in use:")],
+            !!draft.saved?.problems.length && [icon(ICONS.warning), srOnly("illegal:")],
             h("span", null, draft.name || "Unnamed"),
             draft.isChanged && h("small", null, "unsaved"),
           ],
           () => show(draft),
-          { "aria-pressed": draft === open, "data-key": `deck ${index}` },
+          { "aria-pressed": draft === current, "data-key": `deck ${index}` },
         ),
       ),
     );
   }
 
-  const judge = attempt(async () => {
-    const asked = JSON.stringify(open.cards);
-    const problems = await problemsOf(open.cards);
-    if (asked !== JSON.stringify(open.cards)) return;
-    verdict.className = problems.length ? "verdict bad" : "verdict good";
-    const [first, ...others] = problems.map(capital);
+  /** Ask the server whether the open deck is legal, and show the answer if it is still current. */
+  const checkDeck = withErrorToast(async () => {
+    const checkedCards = JSON.stringify(current.cards);
+    const problems = await fetchProblems(current.cards);
+    if (checkedCards !== JSON.stringify(current.cards)) return;
+    legality.className = problems.length ? "legality bad" : "legality good";
+    const [first, ...others] = problems.map(capitalize);
     fill(
-      verdict,
+      legality,
       first
         ? [
             h("b", null, icon(ICONS.warning), " Cannot be played yet. "),
@@ -176,8 +187,8 @@ export async function decksPage() {
 
   function draw() {
     drawList();
-    bench.draw();
-    judge();
+    editor.draw();
+    checkDeck();
   }
   draw();
 
@@ -191,20 +202,20 @@ export async function decksPage() {
       h(
         "p",
         { class: "muted" },
-        capital(shape.text),
+        capitalize(shape.text),
         ratios.games > 0 &&
           ` A card's percentage is how often decks with it won, in ${ratios.games.toLocaleString()} games between bots.`,
       ),
       h(
         "div",
         { class: "fields" },
-        poolField(game, pool, (name) => go(path`/decks?pool=${name}`)),
+        poolField(game, pool, (name) => navigate(path`/decks?pool=${name}`)),
       ),
     ),
     h(
       "div",
       { class: "editor" },
-      bench.collection,
+      editor.collection,
       h(
         "section",
         { class: "panel stack", "aria-label": "Deck" },
@@ -213,24 +224,26 @@ export async function decksPage() {
         h(
           "div",
           { class: "row" },
-          button("New", () => show(own.add("My deck", []))),
-          button("Random", drawRandom),
+          button("New", () => show(deckList.add("My deck", []))),
+          button("Random", addRandomDeck),
           button("Complete this deck", complete),
-          button("Copy", () => show(own.add(`${open.name.slice(0, 50)} copy`, open.cards))),
-          button("Import or export", asText),
+          button("Copy", () =>
+            show(deckList.add(`${current.name.slice(0, 50)} copy`, current.cards)),
+          ),
+          button("Import or export", openTextDialog),
           button("Delete", remove),
         ),
         h(
           "div",
-          { class: "row ruled naming" },
+          { class: "row divided deck-actions" },
           field("Deck name", name),
           button("Save", save, PRIMARY),
           useButton,
           game.has_sandbox &&
-            button("Try it", () => sandbox({ game: game.id, deck: open.cards, pool })),
+            button("Try it", () => openSandbox({ game: game.id, deck: current.cards, pool })),
         ),
-        verdict,
-        bench.stacks,
+        legality,
+        editor.stacks,
         moreProblems,
       ),
     ),

@@ -1,15 +1,17 @@
+// The History page: finished matches, with filters, a summary and exports.
+
 import { api } from "../api.js";
 import { checkbox, field, form, select, table } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { listGames, titles } from "../games.js";
-import { momentIn, note, page, queryOf, row, timeInput } from "../layout.js";
+import { listGames, loadTitleLookup } from "../games.js";
+import { readTimeInput, note, page, toQuery, row, timeInput } from "../layout.js";
 import { loadMatches, matchTable } from "../match-table.js";
-import { go } from "../router.js";
+import { navigate } from "../router.js";
 import { currentName } from "../session.js";
 import { socket } from "../socket.js";
-import { attempt } from "../toast.js";
-import { capital } from "../words.js";
+import { withErrorToast } from "../toast.js";
+import { capitalize } from "../format.js";
 
 const RESULTS = ["win", "loss", "draw", "aborted", "void"];
 const ALWAYS_SHOWN = ["player", "game", "ladder"];
@@ -21,48 +23,48 @@ export async function historyPage() {
   const [games, { ladders }, title] = await Promise.all([
     listGames(),
     api("GET", "/ladders"),
-    titles(),
+    loadTitleLookup(),
   ]);
   /** @param {string} name @param {object} [properties] */
-  const typed = (name, properties) =>
+  const textFilter = (name, properties) =>
     h("input", { value: query.get(name), maxlength: 64, autocapitalize: "none", ...properties });
   /** @param {string} name @param {[string, string][]} choices */
-  const chosen = (name, choices) => select([["", "Any"], ...choices], query.get(name) ?? "");
+  const menuFilter = (name, choices) => select([["", "Any"], ...choices], query.get(name) ?? "");
   /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
   const controls = {
-    player: typed("player"),
-    game: chosen(
+    player: textFilter("player"),
+    game: menuFilter(
       "game",
       games.map(({ id, title }) => [id, title]),
     ),
-    ladder: chosen(
+    ladder: menuFilter(
       "ladder",
       ladders.map((/** @type {{name: string}} */ { name }) => [name, name]),
     ),
-    opponent: typed("opponent"),
-    version: typed("version"),
-    season: typed("season", { type: "number", min: 1, max: 1_000_000 }),
-    tournament: typed("tournament"),
-    result: chosen(
+    opponent: textFilter("opponent"),
+    version: textFilter("version"),
+    season: textFilter("season", { type: "number", min: 1, max: 1_000_000 }),
+    tournament: textFilter("tournament"),
+    result: menuFilter(
       "result",
-      RESULTS.map((result) => [result, capital(result)]),
+      RESULTS.map((result) => [result, capitalize(result)]),
     ),
-    reason: typed("reason", { placeholder: "such as timeout" }),
-    card: typed("card", { placeholder: "its name, such as Colossus" }),
+    reason: textFilter("reason", { placeholder: "such as timeout" }),
+    card: textFilter("card", { placeholder: "its name, such as Colossus" }),
     since: timeInput(query.get("since")),
     until: timeInput(query.get("until")),
   };
   const names = Object.keys(controls);
   const filters = Object.fromEntries(
-    queryOf(Object.fromEntries(names.map((name) => [name, query.get(name) ?? ""]))),
+    toQuery(Object.fromEntries(names.map((name) => [name, query.get(name) ?? ""]))),
   );
   /** @param {any} control */
   const valueOf = (control) =>
-    control.type === "datetime-local" ? momentIn(control) : control.value.trim();
+    control.type === "datetime-local" ? readTimeInput(control) : control.value.trim();
   const typedFilters = () =>
     Object.fromEntries(names.map((name) => [name, valueOf(controls[name])]));
-  const apply = () => go(`/history?${queryOf(typedFilters())}`);
-  const labelled = (/** @type {string} */ name) => field(capital(name), controls[name]);
+  const apply = () => navigate(`/history?${toQuery(typedFilters())}`);
+  const labelled = (/** @type {string} */ name) => field(capitalize(name), controls[name]);
   const rest = names.filter((name) => !ALWAYS_SHOWN.includes(name));
   const more = h(
     "details",
@@ -73,7 +75,7 @@ export async function historyPage() {
       "Version, result and card are the player's. With an opponent alone, they are those of whoever played against that opponent. With neither, the result is the first mover's.",
     ),
   );
-  const found = await loadMatches(`/matches?${queryOf(filters)}`);
+  const found = await loadMatches(`/matches?${toQuery(filters)}`);
   return page(
     "History",
     h("div", { class: "filters" }, form([ALWAYS_SHOWN.map(labelled), more], "Filter", apply)),
@@ -83,8 +85,8 @@ export async function historyPage() {
       found.listing.unsearched > 0 && note(unsearchedText(found.listing.unsearched)),
       matchTable(found, title),
     ),
-    summary(filters),
-    exporter(typedFilters),
+    summaryPanel(filters),
+    exportButtons(typedFilters),
   );
 }
 
@@ -92,8 +94,11 @@ export async function historyPage() {
 const unsearchedText = (count) =>
   `${count} old ${count === 1 ? "match" : "matches"} could not be searched by card, as the record of the cards was pruned with the moves.`;
 
-/** Counted only when it is opened, as that reads every match. @param {Record<string, string>} filters */
-function summary(filters) {
+/**
+ * Return the summary. It is fetched only when opened, as that reads every match.
+ * @param {Record<string, string>} filters
+ */
+function summaryPanel(filters) {
   const content = h("div", { class: "stack" });
   /** @param {string} heading @param {[string, any][]} rows */
   const counts = (heading, rows) =>
@@ -106,14 +111,14 @@ function summary(filters) {
         draws,
         losses,
       ]),
-      "figures",
+      "numeric",
     );
   async function count() {
     const { matches, uncounted, seats, reasons } = await api(
       "GET",
-      `/history/summary?${queryOf(filters)}`,
+      `/history/summary?${toQuery(filters)}`,
     );
-    const whose =
+    const subject =
       filters.player ?? (filters.opponent ? `the opponents of ${filters.opponent}` : "seat 0");
     fill(
       content,
@@ -123,7 +128,7 @@ function summary(filters) {
         ["1", seats[1]],
       ]),
       counts(
-        `Ending, for ${whose}`,
+        `Ending, for ${subject}`,
         Object.entries(reasons).map(([reason, results]) => [reason.replaceAll("-", " "), results]),
       ),
     );
@@ -134,17 +139,17 @@ function summary(filters) {
     h("summary", null, "By seat and kind of victory"),
     content,
   );
-  box.ontoggle = attempt(() => box.open && count());
+  box.ontoggle = withErrorToast(() => box.open && count());
   return box;
 }
 
-/** @param {() => Record<string, string>} filters What the form holds, applied or not. */
-function exporter(filters) {
+/** @param {() => Record<string, string>} filters Returns the form's values, applied or not. */
+function exportButtons(filters) {
   const more = { moves: "", decks: "" };
   /** @param {string} label @param {keyof typeof more} name */
   const option = (label, name) => checkbox(label, false, (on) => (more[name] = on ? "true" : ""));
   /** @param {string} format */
-  const address = (format) => () => `/history/export?${queryOf({ ...filters(), ...more, format })}`;
+  const address = (format) => () => `/history/export?${toQuery({ ...filters(), ...more, format })}`;
   return row(
     downloadButton("Download CSV", address("csv")),
     downloadButton("Download JSON Lines", address("jsonl")),

@@ -1,20 +1,22 @@
+// The page of an invitation to a match, where the host and the friend wait for each other.
+
 import { api, path, Refusal } from "../api.js";
-import { button, copyable, PRIMARY } from "../controls.js";
+import { button, copyField, PRIMARY } from "../controls.js";
 import { confirmDeck } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
 import { listGames, loadGame } from "../games.js";
-import { awaitMatch } from "../lobby/seeking.js";
-import { HOW_TO_JOIN, isMember, readPolicy } from "../policy.js";
-import { go } from "../router.js";
+import { openMatchWhenStarted } from "../lobby/start-match.js";
+import { HOW_TO_JOIN, isMember, fetchPolicy } from "../policy.js";
+import { navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
-import { termsText, timeOfDay } from "../words.js";
+import { termsText, timeOfDay } from "../format.js";
 import { signInButtons } from "./private.js";
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
 /** @type {Record<string, string>} */
-const CLOSED = {
+const CLOSED_TEXTS = {
   expired: "This invitation has expired.",
   taken: "Someone else has taken this invitation up.",
   withdrawn: "This invitation has been withdrawn.",
@@ -25,7 +27,7 @@ export async function invitePage(id, signal) {
   const address = path`/invitations/${id}`;
   const [invitation, games] = await Promise.all([api("GET", address), listGames()]);
   if (invitation.match) {
-    go(`/match/${invitation.match}`, { replace: true });
+    navigate(`/match/${invitation.match}`, { replace: true });
     return { title: "Invitation", body: null };
   }
   const game = games.find((each) => each.id === invitation.game);
@@ -34,14 +36,17 @@ export async function invitePage(id, signal) {
   const isHost = invitation.host === socket.account?.name;
   const action = h("div", { class: "stack", "aria-live": "polite" });
 
-  /** @param {Child} whileWaiting */
+  /**
+   * Wait at the invitation until the match starts or the invitation closes.
+   * @param {Child} whileWaiting
+   */
   async function attend(whileWaiting) {
     await ensureAccount();
     const waiting = new AbortController();
-    awaitMatch((state) => state.challenge === id, waiting);
-    const arrive = () => socket.request("attend", { invitation: id });
-    signal.addEventListener("abort", () => (waiting.abort(), socket.tell("leave_invitation")));
-    await arrive().catch((refusal) => (waiting.abort(), Promise.reject(refusal)));
+    openMatchWhenStarted((state) => state.challenge === id, waiting);
+    const sendAttend = () => socket.request("attend", { invitation: id });
+    signal.addEventListener("abort", () => (waiting.abort(), socket.send("leave_invitation")));
+    await sendAttend().catch((refusal) => (waiting.abort(), Promise.reject(refusal)));
     /** @param {string} why */
     function end(why) {
       waiting.abort();
@@ -49,24 +54,24 @@ export async function invitePage(id, signal) {
       fill(action, h("p", { class: "failure" }, why), back);
     }
     socket.messages.listen(({ type, invitation, reason }) => {
-      if (type === "invitation_closed" && invitation === id) end(CLOSED[reason]);
+      if (type === "invitation_closed" && invitation === id) end(CLOSED_TEXTS[reason]);
     }, waiting.signal);
     /** @param {Refusal} refusal */
-    const turnedAway = ({ code, message }) => code === "unavailable" || end(message);
-    socket.status.listen((up) => up && arrive().catch(turnedAway), waiting.signal);
+    const onRefusal = ({ code, message }) => code === "unavailable" || end(message);
+    socket.status.listen((up) => up && sendAttend().catch(onRefusal), waiting.signal);
     fill(action, h("div", { class: "pulse" }), whileWaiting);
   }
 
   const until = timeOfDay(invitation.expires_at);
   if (isHost) {
-    const withdraw = () => api("DELETE", address).then(() => go("/"));
+    const withdraw = () => api("DELETE", address).then(() => navigate("/"));
     await attend([
       h(
         "p",
         null,
         `The link works until ${until}. If you go to another page here, you are told when your friend accepts.`,
       ),
-      copyable("Link for your friend", location.href),
+      copyField("Link for your friend", location.href),
       LOOPBACK.test(location.hostname) &&
         h(
           "p",
@@ -84,7 +89,7 @@ export async function invitePage(id, signal) {
       `Waiting for ${invitation.host}. The match starts when they are here too.`,
     );
     const accept = async () => (await confirmDeck(invitation)) && attend(waitingText);
-    const policy = socket.account ? null : await readPolicy();
+    const policy = socket.account ? null : await fetchPolicy();
     fill(
       action,
       h("p", null, guide.summary),

@@ -1,18 +1,21 @@
+// The home page: a card for each game, and the lists of matches and players.
+
 import { api } from "../api.js";
 import { button, dialog } from "../controls.js";
-import { h, refill, sleep } from "../dom.js";
+import { h, fillKeepingFocus } from "../dom.js";
 import { listGames, loadGame } from "../games.js";
 import { GameCard } from "../lobby/game-card.js";
-import { online, ownInvitations, ownMatches, toWatch } from "../lobby/lists.js";
-import { challenge } from "../lobby/seeking.js";
-import { HOW_TO_JOIN, readPolicy } from "../policy.js";
+import { onlineList, ownInvitations, ownMatches, watchList } from "../lobby/lists.js";
+import { challenge } from "../lobby/start-match.js";
+import { HOW_TO_JOIN, fetchPolicy } from "../policy.js";
+import { poll } from "../polling.js";
 import { socket } from "../socket.js";
 import { signInButtons } from "./private.js";
 
 const REFRESH_MS = 3000;
 const RECENT = 5;
 
-async function fetchNews() {
+async function fetchLobby() {
   /** @type {[Lobby, {invitations: Invitation[]}]} */
   const [lobby, { invitations }] = await Promise.all([
     api("GET", "/lobby"),
@@ -26,20 +29,20 @@ async function fetchNews() {
 /** @type {Page} */
 export async function lobbyPage(_, signal) {
   const games = await listGames();
-  const [first, { decks }, parts, policy] = await Promise.all([
-    fetchNews(),
+  const [first, { decks }, loadedGames, policy] = await Promise.all([
+    fetchLobby(),
     socket.account ? api("GET", "/decks") : { decks: [] },
     Promise.all(games.map((game) => loadGame(game.rules))),
-    socket.account ? null : readPolicy(),
+    socket.account ? null : fetchPolicy(),
   ]);
   const cards = games.map(
-    (game, index) => new GameCard(game, parts[index], decks, first.lobby.queue_clock),
+    (game, index) => new GameCard(game, loadedGames[index], decks, first.lobby.queue_clock),
   );
   const title = (/** @type {string} */ id) => games.find((game) => game.id === id)?.title ?? id;
-  const own = h("div", { class: "halves own" });
-  const around = h("div", { class: "halves" });
+  const ownLists = h("div", { class: "two-columns own" });
+  const publicLists = h("div", { class: "two-columns" });
 
-  /** @param {Present} player */
+  /** @param {OnlinePlayer} player */
   function chooseGame({ name, games: played }) {
     const choices = games.map((game, index) => {
       const send = () => (box.close(), challenge(name, cards[index].offer()));
@@ -52,18 +55,17 @@ export async function lobbyPage(_, signal) {
   /** @param {typeof first} news */
   function update({ lobby, invitations, live, recent }) {
     cards.forEach((card) => card.update(lobby));
-    refill(own, ownMatches(title), ownInvitations(invitations, title, refresh));
-    refill(around, toWatch(live, recent, title), online(lobby.players, chooseGame));
+    fillKeepingFocus(ownLists, ownMatches(title), ownInvitations(invitations, title, refresh));
+    fillKeepingFocus(
+      publicLists,
+      watchList(live, recent, title),
+      onlineList(lobby.players, chooseGame),
+    );
   }
-  // A failure needs no word of its own: the masthead says when the server is away.
-  const refresh = () => fetchNews().then(update, () => {});
-
-  async function keepFresh() {
-    while ((await sleep(REFRESH_MS, signal), !signal.aborted))
-      if (socket.isUp && !document.hidden) await refresh();
-  }
+  // A failure is not shown here: the header says when the server is unreachable.
+  const refresh = () => fetchLobby().then(update, () => {});
   update(first);
-  keepFresh();
+  poll(refresh, () => REFRESH_MS, signal);
 
   const welcome = h(
     "div",
@@ -83,6 +85,6 @@ export async function lobbyPage(_, signal) {
   const width = cards.length > 2 ? "wide" : "";
   return {
     title: "",
-    body: h("div", { class: `page stack ${width}` }, welcome, own, choices, around),
+    body: h("div", { class: `page stack ${width}` }, welcome, ownLists, choices, publicLists),
   };
 }

@@ -1,28 +1,32 @@
-// Any match, live or finished, for a player or a spectator. The game's own board draws the table.
+// The page of a live or finished match, for a player or a spectator. The game's board module draws
+// the position.
 
 import { api, path } from "../api.js";
-import { button, confirmed } from "../controls.js";
+import { button, askToConfirm } from "../controls.js";
 import { fill, h, icon } from "../dom.js";
 import { loadGame } from "../games.js";
 import { ICONS } from "../icons.js";
-import { Feed } from "../match/feed.js";
-import { howToPlay, markLearnt } from "../match/help.js";
+import { MatchFeed } from "../match/feed.js";
+import { howToPlay, markHelpSeen } from "../match/help.js";
 import { MoveList } from "../match/move-list.js";
 import { MoveSender } from "../match/move-sender.js";
 import * as noBoard from "../match/no-board.js";
-import { dealCheck, outcome } from "../match/outcome.js";
-import { plate } from "../match/plate.js";
+import { seedCheck, outcomePanel } from "../match/outcome.js";
+import { playerLabel } from "../match/player-label.js";
 import { Playback } from "../match/playback.js";
 import { stepper, STEPPER_KEYS } from "../match/stepper.js";
 import { socket } from "../socket.js";
-import { attempt } from "../toast.js";
-import { termsText } from "../words.js";
+import { withErrorToast } from "../toast.js";
+import { termsText } from "../format.js";
 
-/** @param {State} state @returns {Promise<{guide: Guide, board: BoardModule}>} */
-async function gameOf({ rules, boardless }) {
+/**
+ * Return the match's guide and board module, or a placeholder if it cannot be drawn.
+ * @param {State} state @returns {Promise<{guide: Guide, board: BoardModule}>}
+ */
+async function loadGameFor({ rules, boardless }) {
   const game = await loadGame(rules);
   if (!boardless) return game;
-  // Today's words for the game's own endings may not be true of the rules that it was played under.
+  // The guide's texts for the game's own endings may be untrue of the older rules.
   const { resignation, timeout, aborted, void: voided } = game.guide.endings;
   const endings = { resignation, timeout, aborted, void: voided };
   return { guide: { ...game.guide, endings }, board: noBoard };
@@ -30,10 +34,10 @@ async function gameOf({ rules, boardless }) {
 
 /** @type {Page} */
 export async function matchPage(id, signal) {
-  const feed = new Feed(id, signal);
+  const feed = new MatchFeed(id, signal);
   await feed.sync();
   const { seat, players, commitment, boardless } = feed.latest;
-  const { guide, board: drawing } = await gameOf(feed.latest);
+  const { guide, board: boardModule } = await loadGameFor(feed.latest);
   const near = seat ?? 0;
   function redraw() {
     if (signal.aborted) return;
@@ -42,57 +46,60 @@ export async function matchPage(id, signal) {
     playback.update();
   }
   const sender = new MoveSender(feed, redraw);
-  let isSettled = false;
+  let isResultShown = false;
 
   const ended = new AbortController();
 
   const isOwnMove = () => feed.latest.legal.length > 0 && sender.isReady;
-  /** A player always sees the clocks as they are, and anyone else as they were at the turn shown. */
-  function timed() {
+  /** Return the state whose clocks to show: the latest for a player, else the turn shown. */
+  function clockState() {
     const { latest, states } = feed;
     const isLive = !latest.result && (seat !== null || playback.shown === latest.turn);
     return isLive ? latest : { ...states[playback.shown], receivedAt: undefined };
   }
   /** @type {HTMLElement[]} */
-  let plates = [];
+  let playerLabels = [];
   /** @type {Table} */
   const table = {
     guide,
     near,
-    plate: (seat) => plates[seat],
-    play: attempt((move) => sender.send(move)),
+    plate: (seat) => playerLabels[seat],
+    play: withErrorToast((move) => sender.send(move)),
     preview: (moves) =>
       socket.request("preview", { match: id, turn: feed.latest.turn, moves }).then(
         (ok) => ok.previews,
         () => [],
       ),
   };
-  const board = drawing.createBoard(table);
+  const board = boardModule.createBoard(table);
   const linked = /^#(\d+)$/.exec(location.hash);
   const start = linked ? +linked[1] : Infinity;
   const playback = new Playback(feed, board, start, onShow, () => sender.isReady);
-  plates = players.map((_, each) => plate(each, near, timed));
+  playerLabels = players.map((_, each) => playerLabel(each, near, clockState));
 
   const moves = new MoveList(
-    (turn) => drawing.describe(feed.states[turn], feed.states[turn + 1], table),
+    (turn) => boardModule.describe(feed.states[turn], feed.states[turn + 1], table),
     (turn) => (playback.goTo(turn + 1), board.element.scrollIntoView({ block: "nearest" })),
   );
   const ending = h("div", { class: "ending", role: "status" });
   const status = h("p", { role: "status" });
   const back = button("Latest move", () => playback.goTo(Infinity));
-  const help = howToPlay(guide, [...(seat === null ? [] : (drawing.keys ?? [])), ...STEPPER_KEYS]);
+  const help = howToPlay(guide, [
+    ...(seat === null ? [] : (boardModule.keys ?? [])),
+    ...STEPPER_KEYS,
+  ]);
   const statusBar = h("div", { class: "status" }, status, back, help.opener);
   const steps = stepper(playback, signal);
-  const lastMove = h("div", { class: "spoken", role: "status" });
-  const closing = h("div");
+  const lastMove = h("div", { class: "sr-only", role: "status" });
+  const footer = h("div");
   if (seat !== null) {
     const resign = async () => {
       const question =
         players.length > 1 ? "The match counts as a loss." : "This ends the sandbox.";
-      if (await confirmed("Resign?", question, "Resign", ended.signal))
+      if (await askToConfirm("Resign?", question, "Resign", ended.signal))
         await socket.request("resign", { match: id });
     };
-    fill(closing, button([icon(ICONS.flag), "Resign"], resign));
+    fill(footer, button([icon(ICONS.flag), "Resign"], resign));
   }
 
   function statusText() {
@@ -100,7 +107,7 @@ export async function matchPage(id, signal) {
     const { shown, reached, isBrowsing } = playback;
     const { pending } = sender;
     if (pending && (pending.isSlow || !socket.isUp)) {
-      const name = drawing.nameMove?.(pending.move, feed.latest, table) ?? pending.move;
+      const name = boardModule.nameMove?.(pending.move, feed.latest, table) ?? pending.move;
       return `${socket.isUp ? "Sending" : "Waiting to send"} your move: ${name}.`;
     }
     if (!socket.isUp && seat !== null && !feed.latest.result)
@@ -126,7 +133,7 @@ export async function matchPage(id, signal) {
       shown === reached && !isBrowsing && (seat !== null || feed.latest.turn - shown < 2);
     back.classList.toggle("primary", isOwnMove());
     steps.update();
-    plates.forEach((each, index) =>
+    playerLabels.forEach((each, index) =>
       each.classList.toggle("to-move", index === state.to_move && !state.result),
     );
     moves.update(feed.states, reached, near, shown ? shown - 1 : null);
@@ -134,25 +141,30 @@ export async function matchPage(id, signal) {
       lastMove.dataset.turn = String(shown);
       fill(
         lastMove,
-        h("span", null, drawing.describe(feed.states[shown - 1], state, table)).textContent,
+        h("span", null, boardModule.describe(feed.states[shown - 1], state, table)).textContent,
       );
     }
     const hash = isBrowsing ? `#${shown}` : "";
     if (hash !== location.hash && !signal.aborted)
       history.replaceState(null, "", location.pathname + hash);
     const { result, turn } = feed.latest;
-    if (result && reached === turn && !isSettled) settle(result);
+    if (result && reached === turn && !isResultShown) showResult(result);
   }
 
-  /** Only after the last animation. @param {Result} result */
-  async function settle(result) {
-    isSettled = true;
-    if (seat !== null) markLearnt(guide);
-    fill(closing, dealCheck(feed.latest, commitment));
+  /**
+   * Show the result and the bots' notes, once the last move has been animated.
+   * @param {Result} result
+   */
+  async function showResult(result) {
+    isResultShown = true;
+    if (seat !== null) markHelpSeen(guide);
+    fill(footer, seedCheck(feed.latest, commitment));
     const record = await api("GET", path`/matches/${id}`).catch(() => null);
-    fill(ending, outcome(feed.latest, result, guide, record)).scrollIntoView({ block: "nearest" });
+    fill(ending, outcomePanel(feed.latest, result, guide, record)).scrollIntoView({
+      block: "nearest",
+    });
     moves.annotate(record?.notes ?? [], (text, turn) =>
-      drawing.drawNote?.(text, feed.states[turn + 1], table),
+      boardModule.drawNote?.(text, feed.states[turn + 1], table),
     );
     onShow();
   }
@@ -185,7 +197,7 @@ export async function matchPage(id, signal) {
     ),
     h(
       "section",
-      { class: "panel beside", "aria-label": "About this match" },
+      { class: "panel side-panel", "aria-label": "About this match" },
       h(
         "div",
         null,
@@ -195,7 +207,7 @@ export async function matchPage(id, signal) {
       help.panel,
       steps.element,
       moves.element,
-      closing,
+      footer,
     ),
   );
   return { title: `${guide.title}: ${players.join(" vs ")}`, body };

@@ -1,9 +1,10 @@
-// What a stranger sees of a private server. The address stays, so it opens once they sign in.
+// The sign-in page that a private server shows to non-members. The address is kept, so the page
+// that they asked for opens once they sign in.
 
 import { button, PRIMARY } from "../controls.js";
 import { openAccountDialog } from "../dialogs/account.js";
 import { h } from "../dom.js";
-import { HOW_TO_JOIN, isMember, readPolicy } from "../policy.js";
+import { HOW_TO_JOIN, isMember, fetchPolicy } from "../policy.js";
 import { redraw } from "../router.js";
 import { socket } from "../socket.js";
 
@@ -25,16 +26,19 @@ function signInPage(policy) {
   return { title: "Sign in", body: h("section", { class: "panel notice" }, content) };
 }
 
-/** Puts the sign-in page in the place of `page` for whoever may not see it. @param {Page} page @returns {Page} */
-export const unlessPrivate = (page) => async (argument, signal) => {
+/**
+ * Wrap `page` so that a user who may not see it gets the sign-in page.
+ * @param {Page} page @returns {Page}
+ */
+export const requireAccess = (page) => async (argument, signal) => {
   if (isMember()) return page(argument, signal);
-  const policy = await readPolicy();
+  const policy = await fetchPolicy();
   // A server that turns private closes strangers' sockets.
   socket.status.listen(async (up) => {
-    const now = up && (await readPolicy().catch(() => null));
+    const now = up && (await fetchPolicy().catch(() => null));
     if (now && now.private !== policy.private && !signal.aborted) redraw();
   }, signal);
-  // A guest from before that may finish their matches.
+  // A guest may finish the matches that began before the server turned private.
   const isOwnMatch = socket.running.has(argument);
   return policy.private && !isOwnMatch ? signInPage(policy) : page(argument, signal);
 };

@@ -1,13 +1,15 @@
+// A player's page: their record in each game, their ratings and their matches.
+
 import { api, path } from "../api.js";
-import { ratingChart } from "../chart.js";
+import { ratingChart } from "../rating-chart.js";
 import { table } from "../controls.js";
 import { h } from "../dom.js";
-import { titles } from "../games.js";
-import { panel, scrolling, tag } from "../layout.js";
+import { loadTitleLookup } from "../games.js";
+import { panel, scrollRegion, tag } from "../layout.js";
 import { loadMatches, matchTable } from "../match-table.js";
 import { currentName } from "../session.js";
-import { playerLink } from "../words.js";
-import { CHARTED, curveOf } from "./ladders.js";
+import { playerLink } from "../format.js";
+import { MAX_CHART_LINES, fetchRatingHistory } from "./ladders.js";
 
 const UNNAMED = "no version";
 
@@ -27,19 +29,25 @@ function versionTable(name, ladder, versions) {
     `${Math.round(rating)} ± ${Math.round(2 * deviation)}`,
     `${wins}–${draws}–${losses}`,
   ]);
-  return scrolling(`Versions on ${ladder}`, table(["Version", "Rating", "W–D–L"], rows, "figures"));
+  return scrollRegion(
+    `Versions on ${ladder}`,
+    table(["Version", "Rating", "W–D–L"], rows, "numeric"),
+  );
 }
 
 /** @type {Page} */
 export async function profilePage(given) {
   const wanted = currentName(given);
   if (wanted !== given) history.replaceState(history.state, "", path`/players/${wanted}`);
-  const [profile, title] = await Promise.all([api("GET", path`/players/${wanted}`), titles()]);
+  const [profile, title] = await Promise.all([
+    api("GET", path`/players/${wanted}`),
+    loadTitleLookup(),
+  ]);
   const { name, kind, owner } = profile;
   /** @param {string} ladder */
-  async function ratingOn(ladder) {
+  async function ratingPanel(ladder) {
     const [curve, { versions }] = await Promise.all([
-      curveOf(name, ladder),
+      fetchRatingHistory(name, ladder),
       api("GET", path`/players/${name}/versions/${ladder}`),
     ]);
     const latest = curve.points.at(-1);
@@ -50,8 +58,8 @@ export async function profilePage(given) {
     if (!latest) return null;
     if (versions.length < 2) return panel(heading, ratingChart([curve]));
     const curves = await Promise.all(
-      versions.slice(0, CHARTED).map(async (/** @type {any} */ { version }) => ({
-        ...(await curveOf(name, ladder, { version: version ?? "" })),
+      versions.slice(0, MAX_CHART_LINES).map(async (/** @type {any} */ { version }) => ({
+        ...(await fetchRatingHistory(name, ladder, { version: version ?? "" })),
         name: version ?? UNNAMED,
       })),
     );
@@ -77,7 +85,7 @@ export async function profilePage(given) {
     { class: "page stack" },
     h("div", null, h("h1", null, name), h("p", { class: "muted" }, who, ` since ${since}.`)),
     h("div", { class: "columns" }, records),
-    h("div", { class: "columns" }, await Promise.all(profile.ladders.map(ratingOn))),
+    h("div", { class: "columns" }, await Promise.all(profile.ladders.map(ratingPanel))),
     h(
       "section",
       { class: "panel" },

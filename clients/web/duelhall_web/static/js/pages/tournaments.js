@@ -1,21 +1,23 @@
+// The Tournaments page: the list of tournaments, and one tournament's check-in and live results.
+
 import { api, path } from "../api.js";
 import { button, PRIMARY, table } from "../controls.js";
 import { confirmDeck } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { titles } from "../games.js";
-import { note, page, panel, row, scrolling, tag } from "../layout.js";
+import { loadTitleLookup } from "../games.js";
+import { note, page, panel, row, scrollRegion, tag } from "../layout.js";
 import { poll } from "../polling.js";
-import { go } from "../router.js";
+import { navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { bracket, crossTable, pointsText } from "../standings/bracket.js";
-import { admissionText } from "../standings/terms.js";
-import { capital, clockText, counted, playerLink, timeOf } from "../words.js";
+import { entryRulesText } from "../standings/entry-rules.js";
+import { capitalize, clockText, pluralize, playerLink, timeElement } from "../format.js";
 
 const REFRESH_MS = 2000;
 // A large cross-table costs the server more, so it is fetched less often.
-const MS_A_PAIRING = 5;
+const EXTRA_MS_PER_PAIRING = 5;
 
 const TIE_BREAKS = {
   "round-robin": "Ties go by points among those level, then Sonneborn-Berger, then wins.",
@@ -23,17 +25,17 @@ const TIE_BREAKS = {
 };
 
 /** @param {string} format */
-const formatText = (format) => capital(format.replace("-", " "));
+const formatText = (format) => capitalize(format.replace("-", " "));
 
 /** @type {Page} */
 export async function tournamentsPage(name, signal) {
-  const title = await titles();
-  if (name) return follow(name, title, signal);
+  const title = await loadTitleLookup();
+  if (name) return tournamentPage(name, title, signal);
   const { tournaments } = await api("GET", "/tournaments");
   const rows = tournaments.map((/** @type {any} */ { name, game, format, status, starts_at }) => [
     [h("a", { href: path`/tournaments/${name}` }, name), tag(status, status === "running")],
     [title(game), h("small", null, formatText(format))],
-    timeOf(starts_at),
+    timeElement(starts_at),
   ]);
   return page(
     "Tournaments",
@@ -48,20 +50,25 @@ export async function tournamentsPage(name, signal) {
 }
 
 /** @param {string} name @param {(game: string) => string} title @param {AbortSignal} signal */
-async function follow(name, title, signal) {
+async function tournamentPage(name, title, signal) {
   const content = h("div", { class: "stack" });
   let shown = "";
   async function refresh() {
     const report = await api("GET", path`/tournaments/${name}`);
     if (shown !== (shown = JSON.stringify(report))) {
-      const places = [...content.querySelectorAll(".scrolling")].map((box) => [
+      const scrollPositions = [...content.querySelectorAll(".scroll-region")].map((box) => [
         box.scrollLeft,
         box.scrollTop,
       ]);
-      fill(content, about(report, title), checkIn(report, refresh), results(report));
+      fill(
+        content,
+        tournamentDescription(report, title),
+        checkInPanel(report, refresh),
+        results(report),
+      );
       content
-        .querySelectorAll(".scrolling")
-        .forEach((box, n) => box.scrollTo(places[n]?.[0], places[n]?.[1]));
+        .querySelectorAll(".scroll-region")
+        .forEach((box, n) => box.scrollTo(scrollPositions[n]?.[0], scrollPositions[n]?.[1]));
     }
     return report;
   }
@@ -69,24 +76,24 @@ async function follow(name, title, signal) {
   const isOver = () => !["upcoming", "running"].includes(report.status);
   poll(
     async () => (report = await refresh()),
-    () => (isOver() ? null : REFRESH_MS + MS_A_PAIRING * report.pairings.length),
+    () => (isOver() ? null : REFRESH_MS + EXTRA_MS_PER_PAIRING * report.pairings.length),
     signal,
   );
   socket.messages.listen(({ type, tournament, seat, turn, match, result }) => {
     const isOwn = type === "state" && tournament === report.name && seat !== null;
-    if (isOwn && !turn && !result) go(`/match/${match}`);
+    if (isOwn && !turn && !result) navigate(`/match/${match}`);
   }, signal);
   return page(report.name, content);
 }
 
 /** @param {any} report @param {(game: string) => string} title */
-function about(report, title) {
+function tournamentDescription(report, title) {
   const { name, game, format, games, clock, status, starts_at, absence_ms } = report;
   return note(
     tag(status, status === "running"),
-    ` ${formatText(format)} of ${title(game)}, ${counted(games, "game")} for each pairing at ${clockText(clock)}. `,
-    ["Start: ", timeOf(starts_at), ". "],
-    admissionText(report),
+    ` ${formatText(format)} of ${title(game)}, ${pluralize(games, "game")} for each pairing at ${clockText(clock)}. `,
+    ["Start: ", timeElement(starts_at), ". "],
+    entryRulesText(report),
     TIE_BREAKS[/** @type {keyof typeof TIE_BREAKS} */ (format)],
     ` Whoever is away for ${absence_ms / 1000} s forfeits until they are back. `,
     h("a", { href: path`/history?tournament=${name}` }, "Its matches"),
@@ -94,11 +101,14 @@ function about(report, title) {
 }
 
 /** @param {any} report @param {() => Promise<unknown>} refresh */
-function checkIn({ name, game, status, starts_at, check_in_ms, standings }, refresh) {
+function checkInPanel({ name, game, status, starts_at, check_in_ms, standings }, refresh) {
   if (status !== "upcoming") return null;
   const isIn = standings.some((/** @type {any} */ player) => player.name === socket.account?.name);
-  /** @param {string} request */
-  const ask = (request) => async () => {
+  /**
+   * Return a function that sends a `check_in` or `check_out` request.
+   * @param {string} request
+   */
+  const sender = (request) => async () => {
     await ensureAccount();
     if (request === "check_in" && !(await confirmDeck({ game }))) return;
     await socket.request(request, { tournament: name });
@@ -110,11 +120,13 @@ function checkIn({ name, game, status, starts_at, check_in_ms, standings }, refr
       "p",
       null,
       "It opens ",
-      timeOf(new Date(Date.parse(starts_at) - check_in_ms).toISOString()),
+      timeElement(new Date(Date.parse(starts_at) - check_in_ms).toISOString()),
       ". Keep this page open, and it takes you to your games.",
     ),
     row(
-      isIn ? button("Check out", ask("check_out")) : button("Check in", ask("check_in"), PRIMARY),
+      isIn
+        ? button("Check out", sender("check_out"))
+        : button("Check in", sender("check_in"), PRIMARY),
     ),
     note(
       "For a bot: ",
@@ -149,7 +161,7 @@ function results({ name, format, status, standings, pairings }) {
       : panel("Cross-table", crossTable(names, pairings)),
     panel(
       "Standings",
-      scrolling("Places", table(headings, rows, "figures")),
+      scrollRegion("Places", table(headings, rows, "numeric")),
       row(downloadButton("Download the standings", path`/tournaments/${name}/export`)),
     ),
   ];

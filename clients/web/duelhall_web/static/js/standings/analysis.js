@@ -1,25 +1,25 @@
-// A season's fit, its Nash mixture and its head-to-head records.
+// Draws a season's Bradley-Terry fit, Nash mixture and head-to-head records.
 
 import { api } from "../api.js";
 import { checkbox, table } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { note, panel, queryOf, row, scrolling } from "../layout.js";
-import { attempt } from "../toast.js";
-import { playerLink } from "../words.js";
+import { note, panel, toQuery, row, scrollRegion } from "../layout.js";
+import { withErrorToast } from "../toast.js";
+import { playerLink } from "../format.js";
 import { matrix } from "./matrix.js";
 
 const percent = (/** @type {number} */ share) => Math.round(100 * share);
 
-/** @param {string} ladder Its address. @param {Record<string, string>} when */
-export async function analysis(ladder, when) {
+/** @param {string} ladder The ladder's API path. @param {Record<string, string>} period */
+export async function analysisPanels(ladder, period) {
   const [fit, grid] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
   let query = "";
   /** @param {boolean} latest */
   async function draw(latest) {
-    query = String(queryOf({ ...when, latest_versions: String(latest) }));
+    query = String(toQuery({ ...period, latest_versions: String(latest) }));
     const found = await api("GET", `${ladder}/analysis?${query}`);
-    fill(fit, strengths(found));
+    fill(fit, fitTable(found));
     fill(grid, headToHead(found));
   }
   await draw(false);
@@ -28,7 +28,7 @@ export async function analysis(ladder, when) {
       "Final standings",
       note("A Bradley-Terry fit over all of the season's games, with 95% intervals."),
       row(
-        checkbox("Rank each bot's latest version", false, attempt(draw)),
+        checkbox("Rank each bot's latest version", false, withErrorToast(draw)),
         downloadButton("Download the fit", () => `${ladder}/export?fit=true&${query}`),
       ),
       fit,
@@ -37,8 +37,11 @@ export async function analysis(ladder, when) {
   ];
 }
 
-/** Says what a player's owner has tried and dropped this season. @param {any} row */
-function discarded(row) {
+/**
+ * List the bots, versions and games that a player's owner has dropped this season.
+ * @param {any} row
+ */
+function discardedNote(row) {
   const { discarded_entries: bots, discarded_versions: labels, discarded_games: games } = row;
   const parts = [
     bots.length && `withdrawn: ${bots.join(", ")}`,
@@ -49,10 +52,10 @@ function discarded(row) {
 }
 
 /** @param {{standings: any[], left_out: number, min_games: number}} found */
-function strengths({ standings, left_out, min_games }) {
+function fitTable({ standings, left_out, min_games }) {
   const rows = standings.map(({ place, name, rating, low, high, games, nash, ...rest }) => [
     place ?? "–",
-    [playerLink(name), !place && h("small", null, "too few games"), discarded(rest)],
+    [playerLink(name), !place && h("small", null, "too few games"), discardedNote(rest)],
     [
       h("b", null, Math.round(rating)),
       h("small", null, `${Math.round(low)} to ${Math.round(high)}`),
@@ -62,7 +65,7 @@ function strengths({ standings, left_out, min_games }) {
   ]);
   const mixed = standings.filter(({ nash }) => nash >= 0.005).map(({ name }) => name);
   return [
-    scrolling("Fit", table(["Place", "Player", "Strength", "Games", "Nash"], rows, "figures")),
+    scrollRegion("Fit", table(["Place", "Player", "Strength", "Games", "Nash"], rows, "numeric")),
     note(`Places go by the low end of each range, and need ${min_games} games.`),
     note(
       mixed.length > 1

@@ -1,8 +1,8 @@
-// A tournament's games: a bracket for a knockout, and a cross-table for a round robin.
+// Draws a tournament's games: a bracket for a knockout, and a cross-table for a round robin.
 
-import { h, spoken } from "../dom.js";
-import { scrolling } from "../layout.js";
-import { playerLink } from "../words.js";
+import { h, srOnly } from "../dom.js";
+import { scrollRegion } from "../layout.js";
+import { playerLink } from "../format.js";
 import { matrix } from "./matrix.js";
 
 /** @typedef {{match: string | null, points: number[] | null, running: boolean}} Game */
@@ -49,14 +49,14 @@ export function crossTable(names, pairings) {
 export function bracket(pairings) {
   const last = pairings.at(-1)?.round ?? 0;
   /** @param {Pairing} pairing @param {number} side */
-  function line(pairing, side) {
+  function playerLine(pairing, side) {
     const name = pairing.players[side];
     const won = !!name && name === pairing.winner;
     return h(
       "div",
       { class: won ? "won" : null },
       name ? playerLink(name) : h("span", { class: "muted" }, pairing.round === 1 ? "bye" : "…"),
-      won && spoken("goes on"),
+      won && srOnly("goes on"),
       gameLinks(pairing, side),
     );
   }
@@ -70,9 +70,9 @@ export function bracket(pairings) {
         null,
         pairings
           .filter(({ round }) => round === before + 1)
-          .map((pairing) => h("li", null, line(pairing, 0), line(pairing, 1))),
+          .map((pairing) => h("li", null, playerLine(pairing, 0), playerLine(pairing, 1))),
       ),
     ),
   );
-  return scrolling("Bracket", h("div", { class: "bracket" }, rounds));
+  return scrollRegion("Bracket", h("div", { class: "bracket" }, rounds));
 }

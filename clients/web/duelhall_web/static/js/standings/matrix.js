@@ -1,20 +1,21 @@
-// Players against players, in a grid.
+// Draws a grid of every player against every other, shaded by score.
 
 import { h } from "../dom.js";
-import { note, scrolling } from "../layout.js";
-import { playerLink } from "../words.js";
+import { note, scrollRegion } from "../layout.js";
+import { playerLink } from "../format.js";
 
-// Past this, a browser labours and nobody can read it.
-const MOST = 64;
+// A larger grid is slow to draw and unreadable.
+const MAX_PLAYERS = 64;
 
 /**
- * @param {string} label @param {string[]} everyone Best first.
+ * @param {string} label
+ * @param {string[]} everyone Best first.
  * @param {(name: string, other: string) => {score: number | null, content: Child} | undefined} cell
  */
 export function matrix(label, everyone, cell) {
-  const names = everyone.slice(0, MOST);
+  const names = everyone.slice(0, MAX_PLAYERS);
   /** @param {string} name @param {string} other */
-  function drawn(name, other) {
+  function drawCell(name, other) {
     const { score = null, content = null } = cell(name, other) ?? {};
     const lead = (score ?? 0.5) - 0.5;
     const kind = name === other ? "self" : lead < 0 ? "far" : "near";
@@ -26,12 +27,13 @@ export function matrix(label, everyone, cell) {
       "tr",
       null,
       h("th", { scope: "row" }, `${place + 1} `, playerLink(name)),
-      names.map((other) => drawn(name, other)),
+      names.map((other) => drawCell(name, other)),
     ),
   );
   const top = h("thead", null, h("tr", null, h("th", { scope: "col" }, "Against"), head));
   return [
-    scrolling(label, h("table", { class: "matrix" }, top, h("tbody", null, rows))),
-    everyone.length > MOST && note(`These are the first ${MOST} of ${everyone.length}.`),
+    scrollRegion(label, h("table", { class: "matrix" }, top, h("tbody", null, rows))),
+    everyone.length > MAX_PLAYERS &&
+      note(`These are the first ${MAX_PLAYERS} of ${everyone.length}.`),
   ];
 }

@@ -1,34 +1,40 @@
-// The fields that ladders and tournaments share.
+// The form fields that ladders and tournaments share.
 
 import { field, select } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { listGames } from "../games.js";
 import { fields } from "../layout.js";
-import { labelOf } from "../words.js";
+import { idToLabel } from "../format.js";
 
 /** @param {number | null} [value] @param {object} [properties] */
 export const numberInput = (value, properties) =>
   h("input", { type: "number", min: 1, value, ...properties });
 
 /** @param {HTMLInputElement} input */
-export const numberIn = (input) => (input.value ? +input.value : null);
+export const readNumberInput = (input) => (input.value ? +input.value : null);
 
-/** @param {HTMLInputElement} input */
-const wordsIn = (input) => input.value.split(/[\s,]+/).filter(Boolean);
+/**
+ * Split an input's text at commas and spaces.
+ * @param {HTMLInputElement} input
+ */
+const readNameList = (input) => input.value.split(/[\s,]+/).filter(Boolean);
 
-/** @param {any} [old] The terms to change. Without them it also asks for a name and a game. */
-export async function termsFields(old) {
+/**
+ * Return the shared inputs, and a `read` function that turns them into a request body.
+ * @param {any} [old] The terms to change. Without them it also asks for a name and a game.
+ */
+export async function contestFields(old) {
   const games = await listGames();
   const name = h("input", { required: true, autocapitalize: "none", autofocus: true });
   const game = select(
     games.map(({ id, title }) => [id, title]),
     old?.game ?? "",
-    offerOptions,
+    drawOptionFields,
   );
   const optionFields = fields();
   /** @type {[string, () => unknown][]} */
   let options = [];
-  function offerOptions() {
+  function drawOptionFields() {
     const offered = Object.entries(games.find(({ id }) => id === game.value)?.options ?? {});
     const controls = offered.map(([option, values]) =>
       select(
@@ -42,10 +48,10 @@ export async function termsFields(old) {
     ]);
     fill(
       optionFields,
-      offered.map(([option], n) => field(labelOf(option), controls[n])),
+      offered.map(([option], n) => field(idToLabel(option), controls[n])),
     );
   }
-  offerOptions();
+  drawOptionFields();
   const seconds = { required: true, step: "any" };
   const initial = numberInput((old?.clock.initial_ms ?? 60_000) / 1000, {
     ...seconds,
@@ -79,9 +85,9 @@ export async function termsFields(old) {
         initial_ms: Math.round(1000 * +initial.value),
         increment_ms: Math.round(1000 * +increment.value),
       },
-      groups: wordsIn(groups),
-      names: wordsIn(names),
-      entries_per_owner: numberIn(entries),
+      groups: readNameList(groups),
+      names: readNameList(names),
+      entries_per_owner: readNumberInput(entries),
     }),
   };
 }

@@ -1,7 +1,9 @@
+// The menu for choosing one of a game's card pools.
+
 import { field, select } from "./controls.js";
 
 /**
- * The choice among a game's card pools, if it has several. The default is "".
+ * Return the menu, or false if the game has only one pool. The default pool's value is "".
  * @param {GameOnOffer} game @param {string} chosen @param {(pool: string) => unknown} onChange
  */
 export function poolField(game, chosen, onChange) {

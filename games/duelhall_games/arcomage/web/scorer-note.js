@@ -1,6 +1,6 @@
-// A note that scores each card in hand by its axes, as the bot `scorer` writes them.
+// Draws a note of the `scorer` bot as a table of each card's scores.
 
-import { h, spoken } from "/static/js/dom.js";
+import { h, srOnly } from "/static/js/dom.js";
 
 const AXES = ["destroy", "build", "hoard", "score"];
 const FIGURES = AXES.map((axis) => `${axis} (-?\\d+\\.\\d+)`).join(", ");
@@ -25,13 +25,13 @@ export function drawNote(text, after, { guide }) {
         "th",
         { scope: "row", class: figures.at(-1) && "unplayable" },
         guide.cards[id].name,
-        figures.at(-1) && spoken("(not playable)"),
-        place === chosen && spoken(type === "play" ? "(played)" : "(discarded)"),
+        figures.at(-1) && srOnly("(not playable)"),
+        place === chosen && srOnly(type === "play" ? "(played)" : "(discarded)"),
       ),
       figures.slice(0, -1).map(bar),
     ),
   );
-  const headings = [spoken("card"), ...AXES].map((axis) => h("th", { scope: "col" }, axis));
+  const headings = [srOnly("card"), ...AXES].map((axis) => h("th", { scope: "col" }, axis));
   return h(
     "table",
     { class: "ar-axes" },

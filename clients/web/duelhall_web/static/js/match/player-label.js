@@ -1,12 +1,12 @@
-// A player's name and clock.
+// Draws a player's name and clock.
 
-import { fill, h, spoken } from "../dom.js";
-import { playerLink } from "../words.js";
+import { fill, h, srOnly } from "../dom.js";
+import { playerLink } from "../format.js";
 
 const LOW_MS = 20_000;
 
 /** @param {number} ms */
-function timeLeft(ms) {
+function formatClock(ms) {
   const seconds = Math.ceil(ms / 1000);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
@@ -29,34 +29,41 @@ class ClockFace extends HTMLElement {
 
   tick() {
     const { ms, running } = this.read();
-    if (this.textContent !== timeLeft(ms)) fill(this, timeLeft(ms));
+    if (this.textContent !== formatClock(ms)) fill(this, formatClock(ms));
     this.classList.toggle("running", running);
     this.classList.toggle("low", ms < LOW_MS);
   }
 }
 customElements.define("clock-face", ClockFace);
 
-/** A seat's clock as it stands now. @param {State} state @param {number} seat */
+/**
+ * Return a seat's remaining time now, and whether its clock is running.
+ * @param {State} state @param {number} seat
+ */
 export function readClock({ clocks, to_move, result, paused, receivedAt }, seat) {
   const running = to_move === seat && !result && !paused && receivedAt !== undefined;
   const spent = running ? performance.now() - receivedAt : 0;
   return { ms: Math.max(0, (clocks?.[seat] ?? 0) - spent), running };
 }
 
-/** @param {number} seat @param {() => State} timed The state whose clock to show. */
-export const clockFace = (seat, timed) =>
-  Object.assign(new ClockFace(), { read: () => readClock(timed(), seat) });
+/** @param {number} seat @param {() => State} getState The state whose clock to show. */
+export const clockFace = (seat, getState) =>
+  Object.assign(new ClockFace(), { read: () => readClock(getState(), seat) });
 
-/** @param {number} seat @param {number} near @param {() => State} timed The state whose clocks to show. */
-export function plate(seat, near, timed) {
-  const { players, clocks, seat: own } = timed();
+/**
+ * @param {number} seat
+ * @param {number} near
+ * @param {() => State} getState The state whose clocks to show.
+ */
+export function playerLabel(seat, near, getState) {
+  const { players, clocks, seat: own } = getState();
   return h(
     "div",
-    { class: `plate ${seat === near ? "near" : "far"}` },
+    { class: `player-label ${seat === near ? "near" : "far"}` },
     h("span", { class: "side-mark" }),
-    spoken(seat === near ? "Circles:" : "Squares:"),
+    srOnly(seat === near ? "Circles:" : "Squares:"),
     h("span", { class: "name", title: players[seat] }, playerLink(players[seat])),
     seat === own && h("small", null, " you"),
-    !!clocks && clockFace(seat, timed),
+    !!clocks && clockFace(seat, getState),
   );
 }

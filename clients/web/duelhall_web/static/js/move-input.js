@@ -1,4 +1,5 @@
-// Making a move: a mouse or the keyboard previews by pointing, and a finger by a first tap.
+// Input on a board. A mouse or the keyboard previews a move by pointing at it. On a touch screen
+// the first tap previews the move and the second plays it.
 
 import { h } from "./dom.js";
 
@@ -18,24 +19,29 @@ addEventListener(
   { capture: true },
 );
 
-export const usingTouch = () => lastInput === "touch";
+export const isUsingTouch = () => lastInput === "touch";
 
 /**
- * Whether a click is the rest of a double click, a double press or a held key. It must make no
- * move: the first may have put another card or position under it.
+ * Return whether a click is the second half of a double click or press, or a held key. It must make
+ * no move, as the first half may have put another card under the pointer.
  * @param {MouseEvent} click
  */
 export function isRepeat(click) {
-  if (lastInput !== "keyboard") return !usingTouch() && click.detail > 1;
+  if (lastInput !== "keyboard") return !isUsingTouch() && click.detail > 1;
   return lastKey.isRepeat && click.timeStamp - lastKey.at < DOUBLE_PRESS_MS;
 }
 
-/** What to tell a finger that has aimed. Its paragraph stays on the screen. @param {string} verb */
-export const tapAgain = (verb) =>
-  usingTouch() && h("strong", { class: "tap-again" }, `Tap again to ${verb}.`);
+/**
+ * Return the hint that asks for a second tap, or false unless the input is touch.
+ * @param {string} verb
+ */
+export const tapAgainHint = (verb) =>
+  isUsingTouch() && h("strong", { class: "tap-again" }, `Tap again to ${verb}.`);
 
-/** The one target of a board that is being pointed at. */
-export class Aim {
+/**
+ * Tracks which of a board's controls is being previewed, and calls `onChange` when that changes.
+ */
+export class PreviewTarget {
   /** @type {string | null} */
   target = null;
   #onChange;
@@ -52,8 +58,11 @@ export class Aim {
     this.#onChange();
   }
 
-  /** @template {HTMLElement} T @param {T} control @param {string} target @param {() => void} fire */
-  attach(control, target, fire) {
+  /**
+   * Make `control` preview `target` when pointed at, and call `play` when it is chosen.
+   * @template {HTMLElement} T @param {T} control @param {string} target @param {() => void} play
+   */
+  attach(control, target, play) {
     const release = () => this.target === target && this.set(null);
     control.addEventListener("pointerenter", (e) => e.pointerType === "touch" || this.set(target));
     control.addEventListener("pointerleave", (e) => e.pointerType === "touch" || release());
@@ -61,9 +70,9 @@ export class Aim {
     control.addEventListener("blur", () => lastInput === "keyboard" && release());
     control.addEventListener("click", (click) => {
       if (isRepeat(click)) return;
-      if (!usingTouch()) return fire();
+      if (!isUsingTouch()) return play();
       if (this.target !== target) return this.set(target);
-      fire();
+      play();
       release();
     });
     return control;

@@ -1,4 +1,4 @@
-// Ratings over the latest matches. Lines differ by dash as well as by colour.
+// Draws ratings over recent matches as an SVG chart. Lines differ by dash as well as by colour.
 
 import { h, svg } from "./dom.js";
 
@@ -7,10 +7,10 @@ const DASHES = ["", "9 4", "2 5", "12 4 2 4", "5 5"];
 
 /** @param {{name: string, points: Point[]}[]} series At most five. A single one shows its deviation. */
 export function ratingChart(series) {
-  const isAlone = series.length === 1;
+  const isSingleSeries = series.length === 1;
   const values = series.flatMap(({ points }) =>
     points.flatMap(({ rating, deviation }) =>
-      isAlone ? [rating - deviation, rating + deviation] : [rating],
+      isSingleSeries ? [rating - deviation, rating + deviation] : [rating],
     ),
   );
   const step =
@@ -19,11 +19,12 @@ export function ratingChart(series) {
   const low = Math.floor(Math.min(...values) / step) * step;
   const high = Math.floor(Math.max(...values) / step + 1) * step;
   const span = Math.max(1, ...series.map(({ points }) => points.length - 1));
-  const x = (/** @type {number} */ ago) => WIDTH - RIGHT - (ago / span) * (WIDTH - LEFT - RIGHT);
+  const x = (/** @type {number} */ matchesAgo) =>
+    WIDTH - RIGHT - (matchesAgo / span) * (WIDTH - LEFT - RIGHT);
   const y = (/** @type {number} */ rating) =>
     TOP + ((high - rating) / (high - low)) * (HEIGHT - TOP - BOTTOM);
   /** @type {(points: Point[], deviations: number) => number[][]} */
-  const trace = (points, deviations) =>
+  const coordinates = (points, deviations) =>
     points.map((point, index) => [
       x(points.length - 1 - index),
       y(point.rating + deviations * point.deviation),
@@ -39,12 +40,14 @@ export function ratingChart(series) {
     "stroke-dasharray": DASHES[index] || null,
   });
   const lines = series.map(({ points }, index) => {
-    const line = trace(points, 0);
+    const line = coordinates(points, 0);
     return svg(
       "g",
       style(index),
-      isAlone &&
-        svg("polygon", { points: [...trace(points, 1), ...trace(points, -1).reverse()].join(" ") }),
+      isSingleSeries &&
+        svg("polygon", {
+          points: [...coordinates(points, 1), ...coordinates(points, -1).reverse()].join(" "),
+        }),
       svg("polyline", { points: line.join(" ") }),
       svg("circle", { cx: x(0), cy: line[line.length - 1][1], r: 4 }),
     );
@@ -55,7 +58,7 @@ export function ratingChart(series) {
         `${name} from ${Math.round(points[0].rating)} to ${Math.round(points[points.length - 1].rating)}`,
     )
     .join("; ");
-  const key = series.map(({ name }, index) =>
+  const legend = series.map(({ name }, index) =>
     h(
       "span",
       null,
@@ -78,6 +81,6 @@ export function ratingChart(series) {
       svg("text", { x: WIDTH - RIGHT, y: HEIGHT - 6, "text-anchor": "end" }, "latest"),
       lines,
     ),
-    h("figcaption", null, isAlone ? "The band is one deviation either way." : key),
+    h("figcaption", null, isSingleSeries ? "The band is one deviation either way." : legend),
   );
 }

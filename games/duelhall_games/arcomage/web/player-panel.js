@@ -1,11 +1,11 @@
-// One player's castle, stocks and progress.
+// Draws one Arcomage player's castle, resources and progress towards each victory.
 
-import { fill, h, icon, spoken } from "/static/js/dom.js";
-import { explain, titled } from "/static/js/tooltip.js";
-import { filled, signed } from "/static/js/words.js";
+import { fill, h, icon, srOnly } from "/static/js/dom.js";
+import { addTooltip, titledTooltip } from "/static/js/tooltip.js";
+import { fillTemplate, formatSigned } from "/static/js/format.js";
 import { building, ICONS } from "./art.js";
 
-export class Realm {
+export class PlayerPanel {
   /** @type {Record<string, {value: HTMLElement, change: HTMLElement}>} */
   #numbers = {};
   #goal = 1;
@@ -32,7 +32,7 @@ export class Realm {
         value,
         change,
       );
-      return explain(shown, () => titled(name, text));
+      return addTooltip(shown, () => titledTooltip(name, text));
     };
     this.#buildings = {
       tower: building("tower", 0, number("tower")),
@@ -41,15 +41,15 @@ export class Realm {
     this.castle = h(
       "div",
       { class: `ar-castle ${side}` },
-      spoken(side === "near" ? "Circles:" : "Squares:"),
+      srOnly(side === "near" ? "Circles:" : "Squares:"),
       Object.values(this.#buildings),
     );
-    const stocks = Object.entries(guide.generators).map(([maker, made]) =>
+    const stocks = Object.entries(guide.generators).map(([generator, resource]) =>
       h(
         "div",
-        { class: `ar-stock ${made}` },
-        number(made),
-        number(maker, h("span", { class: "ar-plus" }, "+")),
+        { class: `ar-stock ${resource}` },
+        number(resource),
+        number(generator, h("span", { class: "ar-plus" }, "+")),
       ),
     );
     this.stocks = h("div", { class: `ar-stocks ${side}` }, stocks);
@@ -60,11 +60,11 @@ export class Realm {
   show(player, info, seat) {
     this.#goal = info.win_tower;
     for (const stat of Object.keys(this.#numbers)) this.set(stat, player[stat]);
-    this.mark([]);
+    this.showChanges([]);
     fill(
       this.progress,
-      Object.entries(this.#victories).map(([victory, { name: label, text: blank }]) => {
-        const text = filled(blank, info);
+      Object.entries(this.#victories).map(([victory, { name: label, text: template }]) => {
+        const text = fillTemplate(template, info);
         const value = info.progress[seat][victory];
         const bar = h(
           "div",
@@ -77,7 +77,7 @@ export class Realm {
           label,
           h("span", null, ` ${value}%`),
         );
-        return explain(bar, () => titled(`A way to win: ${label.toLowerCase()}`, text));
+        return addTooltip(bar, () => titledTooltip(`A way to win: ${label.toLowerCase()}`, text));
       }),
     );
   }
@@ -90,14 +90,17 @@ export class Realm {
     }
   }
 
-  /** Tags each number with what these events do to it. @param {GameEvent[]} events */
-  mark(events) {
+  /**
+   * Show beside each number how these events change it.
+   * @param {GameEvent[]} events
+   */
+  showChanges(events) {
     for (const [stat, { change }] of Object.entries(this.#numbers)) {
       const sum = events.reduce(
         (total, event) => total + (event.stat === stat ? event.change : 0),
         0,
       );
-      fill(change, sum !== 0 && signed(sum)).classList.toggle("loss", sum < 0);
+      fill(change, sum !== 0 && formatSigned(sum)).classList.toggle("loss", sum < 0);
     }
   }
 }

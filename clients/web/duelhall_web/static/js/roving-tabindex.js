@@ -1,7 +1,7 @@
-// A grid of controls that is one stop for Tab, and that the arrow keys move about in.
+// Keyboard navigation for a grid: it is one Tab stop, and the arrow keys move within it.
 
 /** @param {HTMLElement[]} cells Row by row. @param {number} columns */
-export function rove(cells, columns) {
+export function addRovingTabindex(cells, columns) {
   for (const [index, cell] of cells.entries()) {
     const column = index % columns;
     /** @type {Record<string, number>} */

@@ -1,17 +1,23 @@
-// The collection and the stacks of the open deck, and the dragging and clicking between them.
+// The deck editor's card collection and stacks. Cards move between them by dragging or clicking.
 
 import { button, field, iconButton } from "../controls.js";
-import { fill, h, refill, spoken } from "../dom.js";
-import { explain } from "../tooltip.js";
+import { fill, h, fillKeepingFocus, srOnly } from "../dom.js";
+import { addTooltip } from "../tooltip.js";
 
 /** @typedef {import("./draft.js").Draft} Draft @typedef {import("./draft.js").Slot} Slot */
 
-/** @param {{guide: Guide, board: BoardModule}} game @param {{cards: Record<string, number>}} ratios @param {() => Draft} open @param {() => void} onChange */
-export function workbench({ guide, board }, ratios, open, onChange) {
+/**
+ * Return the collection and stacks elements, and a `draw` function that refreshes them.
+ * @param {{guide: Guide, board: BoardModule}} game
+ * @param {{cards: Record<string, number>}} ratios
+ * @param {() => Draft} currentDraft
+ * @param {() => void} onChange
+ */
+export function deckEditor({ guide, board }, ratios, currentDraft, onChange) {
   /** @type {{id: string, from?: Slot} | null} */
   let dragged = null;
   /** @param {(draft: Draft) => void} edit */
-  const change = (edit) => (edit(open()), onChange());
+  const change = (edit) => (edit(currentDraft()), onChange());
   const isKnown = (/** @type {string} */ id) => Object.hasOwn(guide.cards, id);
   const nameOf = (/** @type {string} */ id) => (isKnown(id) ? guide.cards[id].name : id);
   const face = (/** @type {string} */ id) =>
@@ -48,33 +54,33 @@ export function workbench({ guide, board }, ratios, open, onChange) {
       });
     const ratio =
       ratios.cards[id] &&
-      h("small", { class: "ratio" }, spoken("wins"), `${(100 * ratios.cards[id]).toFixed(1)}%`);
+      h("small", { class: "ratio" }, srOnly("wins"), `${(100 * ratios.cards[id]).toFixed(1)}%`);
     const tile = button([face(id), ratio], toggle, {
       class: "tile",
       "data-card": id,
-      ...draggable(id, () => open().find(id)),
+      ...draggable(id, () => currentDraft().find(id)),
     });
-    return { id, tile: explain(tile, detail(id)) };
+    return { id, tile: addTooltip(tile, detail(id)) };
   });
   const search = h("input", { type: "search", placeholder: "Name or effect" });
-  const nothing = h("p", { class: "muted", hidden: true }, "No card fits.");
+  const noResults = h("p", { class: "muted", hidden: true }, "No card fits.");
   search.oninput = () => {
     const words = search.value.toLowerCase().split(/\s+/);
     for (const { id, tile } of tiles) {
       const text = `${id} ${guide.cards[id].name} ${guide.cards[id].text}`.toLowerCase();
       tile.hidden = !words.every((word) => text.includes(word));
     }
-    nothing.hidden = tiles.some(({ tile }) => !tile.hidden);
+    noResults.hidden = tiles.some(({ tile }) => !tile.hidden);
   };
   const collection = h(
     "section",
     { class: "panel collection", ...dropZone(({ from }, draft) => from && draft.remove(from)) },
-    h("div", { class: "row apart" }, h("h2", null, "Collection"), field("Search", search)),
+    h("div", { class: "row spread" }, h("h2", null, "Collection"), field("Search", search)),
     h(
       "div",
       { class: "tiles" },
       tiles.map(({ tile }) => tile),
-      nothing,
+      noResults,
     ),
   );
 
@@ -83,11 +89,11 @@ export function workbench({ guide, board }, ratios, open, onChange) {
     h(
       "li",
       { "data-card": id, ...draggable(id, () => slot), ...dropAt(slot) },
-      explain(h("div", { tabindex: 0 }, face(id)), detail(id)),
-      iconButton("up", `Move ${nameOf(id)} up`, () => change((draft) => draft.nudge(slot, -1)), {
+      addTooltip(h("div", { tabindex: 0 }, face(id)), detail(id)),
+      iconButton("up", `Move ${nameOf(id)} up`, () => change((draft) => draft.shift(slot, -1)), {
         "data-key": `up ${id}`,
       }),
-      iconButton("down", `Move ${nameOf(id)} down`, () => change((draft) => draft.nudge(slot, 1)), {
+      iconButton("down", `Move ${nameOf(id)} down`, () => change((draft) => draft.shift(slot, 1)), {
         "data-key": `down ${id}`,
       }),
       iconButton("close", `Remove ${nameOf(id)}`, () => change((draft) => draft.remove(slot)), {
@@ -97,9 +103,9 @@ export function workbench({ guide, board }, ratios, open, onChange) {
 
   const stacks = fill(h("div", { class: "deck-stacks" }));
   function draw() {
-    const draft = open();
+    const draft = currentDraft();
     for (const { id, tile } of tiles) tile.ariaPressed = String(!!draft.find(id));
-    refill(
+    fillKeepingFocus(
       stacks,
       draft.cards.map((cards, stack) => {
         const isActive = stack === draft.active;

@@ -1,8 +1,10 @@
+// The header of every page: links to the sections, the connection's status and the account.
+
 import { iconButton } from "./controls.js";
 import { toggleMenu } from "./dialogs/menu.js";
 import { accountButtons } from "./dialogs/account.js";
 import { fill, h } from "./dom.js";
-import { isMember, readPolicy } from "./policy.js";
+import { isMember, fetchPolicy } from "./policy.js";
 import { socket } from "./socket.js";
 
 const SECTIONS = {
@@ -14,21 +16,23 @@ const SECTIONS = {
   "/bots": "Bots",
 };
 
-/** Whether the server is private and the reader no member, so that no section would open. */
-let isShutOut = false;
+/** True when the server is private and the user is not a member. */
+let areSectionsHidden = false;
 
 function links() {
   const sections = { ...SECTIONS, ...(socket.account?.operator && { "/admin": "Admin" }) };
-  return Object.entries(isShutOut ? {} : sections).map(([href, label]) => h("a", { href }, label));
+  return Object.entries(areSectionsHidden ? {} : sections).map(([href, label]) =>
+    h("a", { href }, label),
+  );
 }
 
-export function drawMasthead() {
-  const who = h("div", { class: "who row" });
+export function drawSiteHeader() {
+  const accountArea = h("div", { class: "account-area row" });
   const offline = h("span", { class: "offline", role: "status" });
   const sections = h("nav", { "aria-label": "Sections" }, links());
   const openMenu = () => toggleMenu(links());
   fill(
-    /** @type {HTMLElement} */ (document.querySelector(".masthead")),
+    /** @type {HTMLElement} */ (document.querySelector(".site-header")),
     h(
       "a",
       { class: "brand", href: "/" },
@@ -37,15 +41,15 @@ export function drawMasthead() {
     ),
     sections,
     offline,
-    who,
+    accountArea,
     iconButton("menu", "Menu and settings (F10)", openMenu),
   );
   socket.status.listen(async (up) => {
     fill(offline, !up && "Reconnecting…");
     if (!up) return;
-    fill(who, accountButtons());
-    const policy = isMember() ? null : await readPolicy().catch(() => null);
-    isShutOut = !!policy?.private && !isMember();
+    fill(accountArea, accountButtons());
+    const policy = isMember() ? null : await fetchPolicy().catch(() => null);
+    areSectionsHidden = !!policy?.private && !isMember();
     if (sections.children.length !== links().length) fill(sections, links());
   });
   addEventListener("keydown", (event) => {

@@ -1,19 +1,19 @@
-// One side's parameters and the limits of its search, with the form that sets them.
+// The form for one side's evaluation parameters and search limits.
 
 import { Refusal } from "/static/js/api.js";
-import { Channel } from "/static/js/channel.js";
+import { Emitter } from "/static/js/emitter.js";
 import { button, field } from "/static/js/controls.js";
 import { fill, h } from "/static/js/dom.js";
 import { download, pickFile } from "./files.js";
 import { toolButton } from "./icons.js";
-import { markSaved, markUnsaved, recall, remember } from "./memory.js";
-import { ask, welcome } from "./server.js";
+import { markSaved, markUnsaved, readStored, writeStored } from "./storage.js";
+import { callApi, config } from "./api.js";
 
-export class Side {
-  /** Always one that the server has accepted. @type {SideSettings} */
-  judge;
-  /** @type {Channel<void>} */
-  changes = new Channel();
+export class SettingsPanel {
+  /** The settings that the server last accepted. @type {SideSettings} */
+  settings;
+  /** @type {Emitter<void>} */
+  changes = new Emitter();
   #key;
   #failure = h("p", { class: "failure", role: "alert" });
   /** @type {Map<string, {input: HTMLInputElement, reset: HTMLButtonElement}>} */
@@ -23,12 +23,12 @@ export class Side {
   /** @param {number} seat */
   constructor(seat) {
     this.#key = `judge.${seat}`;
-    this.judge = recall(this.#key) ?? welcome.judge;
-    const name = welcome.guide.sides[seat];
-    const rows = Object.keys(welcome.parameters).map((parameter) => this.#row(parameter, seat));
+    this.settings = readStored(this.#key) ?? config.judge;
+    const name = config.guide.sides[seat];
+    const rows = Object.keys(config.parameters).map((parameter) => this.#row(parameter, seat));
     this.element = h(
       "section",
-      { class: "judge", "aria-label": `Parameters of ${name}` },
+      { class: "settings-panel", "aria-label": `Parameters of ${name}` },
       h(
         "div",
         { class: "limits" },
@@ -48,7 +48,7 @@ export class Side {
         { class: "stepper" },
         button("Load", () => pickFile((file) => this.#load(file))),
         button("Save", () => this.#save(seat)),
-        button("Reset all", () => this.#set(welcome.judge.parameters)),
+        button("Reset all", () => this.#set(config.judge.parameters)),
       ),
     );
     this.#draw([...this.#rows.keys()]);
@@ -60,21 +60,21 @@ export class Side {
       type: "number",
       min: 0,
       step: limit === "depth" ? 1 : "any",
-      value: this.judge[limit],
+      value: this.settings[limit],
     });
     input.onchange = () =>
       this.#change(
-        () => ({ [limit]: typed(input) }),
-        () => (input.value = String(this.judge[limit])),
+        () => ({ [limit]: readInput(input) }),
+        () => (input.value = String(this.settings[limit])),
       );
     return field(label, input);
   }
 
   /** @param {string} name @param {number} seat */
   #row(name, seat) {
-    const { default: usual, meaning } = welcome.parameters[name];
+    const { default: defaultValue, meaning } = config.parameters[name];
     const id = `parameter-${seat}-${name}`;
-    const type = typeof usual === "boolean" ? "checkbox" : "number";
+    const type = typeof defaultValue === "boolean" ? "checkbox" : "number";
     const input = h("input", {
       id,
       type,
@@ -83,8 +83,8 @@ export class Side {
     });
     /** @param {unknown} value */
     const set = (value) => this.#set({ [name]: value });
-    input.onchange = () => (markUnsaved(this.#key), set(typed(input)));
-    const reset = toolButton("reset", `Reset ${name} to ${usual}`, () => set(usual));
+    input.onchange = () => (markUnsaved(this.#key), set(readInput(input)));
+    const reset = toolButton("reset", `Reset ${name} to ${defaultValue}`, () => set(defaultValue));
     this.#rows.set(name, { input, reset });
     const words = h(
       "div",
@@ -97,19 +97,20 @@ export class Side {
 
   /** @param {Record<string, unknown>} values */
   #set(values) {
-    const change = () => ({ parameters: { ...this.judge.parameters, ...values } });
+    const change = () => ({ parameters: { ...this.settings.parameters, ...values } });
     return this.#change(change, () => this.#draw(Object.keys(values)));
   }
 
   /**
-   * One at a time, each on top of the last. A refused change leaves the old values in force.
+   * Have the server check a change, then apply it. Changes run one at a time, and a refused one
+   * leaves the old values in force.
    * @param {() => object} change @param {() => void} draw
    */
   #change(change, draw) {
     return (this.#pending = this.#pending.then(async () => {
       try {
-        this.judge = await ask("judge", { ...this.judge, ...change() });
-        remember(this.#key, this.judge);
+        this.settings = await callApi("judge", { ...this.settings, ...change() });
+        writeStored(this.#key, this.settings);
         fill(this.#failure);
         this.changes.emit();
       } catch (problem) {
@@ -120,30 +121,36 @@ export class Side {
     }));
   }
 
-  /** Only those named, as another may be half typed. @param {string[]} names */
+  /**
+   * Redraw the named parameters only, as another may be half typed.
+   * @param {string[]} names
+   */
   #draw(names) {
     for (const [name, { input, reset }] of this.#rows) {
       if (!names.includes(name)) continue;
-      const value = this.judge.parameters[name];
+      const value = this.settings.parameters[name];
       if (typeof value === "boolean") input.checked = value;
       else input.value = String(value);
-      reset.disabled = value === welcome.parameters[name].default;
+      reset.disabled = value === config.parameters[name].default;
     }
   }
 
   /** @param {object} file */
   async #load(file) {
-    await this.#set(await ask("read-parameters", file));
+    await this.#set(await callApi("read-parameters", file));
   }
 
   /** @param {number} seat */
   async #save(seat) {
     await this.#pending;
-    download(await ask("write-parameters", { seat, parameters: this.judge.parameters }));
+    download(await callApi("write-parameters", { seat, parameters: this.settings.parameters }));
     markSaved(this.#key);
   }
 }
 
-/** What is no number goes as text, for the server to refuse. @param {HTMLInputElement} input */
-const typed = (input) =>
+/**
+ * Return an input's value. An empty one is sent as text, for the server to refuse.
+ * @param {HTMLInputElement} input
+ */
+const readInput = (input) =>
   input.type === "checkbox" ? input.checked : input.value === "" ? "" : input.valueAsNumber;

@@ -1,0 +1,99 @@
+// Formats numbers, times, terms and results as text.
+
+import { h } from "./dom.js";
+
+/** @param {number} number */
+export const formatSigned = (number) => (number < 0 ? `\u2212${-number}` : `+${number}`);
+
+/** @param {number} count @param {string} noun */
+export const pluralize = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capitalize = (text) => text[0].toUpperCase() + text.slice(1);
+
+/** @param {Clock | null} clock */
+export const clockText = (clock) =>
+  clock
+    ? `${+(clock.initial_ms / 60000).toFixed(1)} min + ${clock.increment_ms / 1000} s`
+    : "Untimed";
+
+/**
+ * Turn an id such as `forced_capture` into a label.
+ * @param {string} id
+ */
+export const idToLabel = (id) => capitalize(id.replaceAll("_", " "));
+
+/**
+ * Fill the `{placeholders}` in a text from a game's guide.
+ * @param {string} text @param {Record<string, unknown>} values
+ */
+export const fillTemplate = (text, values) =>
+  text.replace(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
+
+/** @param {Terms} terms @param {Guide} guide */
+export function termsText(terms, guide) {
+  const options = Object.entries(terms.options).map(([name, value]) => {
+    const label = guide.options[name]?.[String(value)];
+    // A boolean's label stands alone. Any other value needs the option's name.
+    if (label && typeof value === "boolean") return label;
+    return `${idToLabel(name)}: ${(label ?? String(value)).split(":")[0]}`;
+  });
+  if (terms.pool) options.push(`Cards: ${terms.pool}`);
+  return [clockText(terms.clock), terms.rated ? "Rated" : "Unrated", ...options].join(" · ");
+}
+
+/**
+ * Summarise a match's result in a word or two.
+ * @param {{players: string[], result: Result | null}} match
+ */
+export function resultText({ players, result }) {
+  if (!result) return "Running";
+  if (result.winner !== null) return `${players[result.winner]} won`;
+  return ["aborted", "void"].includes(result.reason) ? capitalize(result.reason) : "Draw";
+}
+
+/**
+ * The second-person forms, by the words that follow a player's name.
+ * @type {Record<string, string>}
+ */
+const YOU = { "": "you", "'s": "your", " has": "you have", " is": "you are", " was": "you were" };
+
+/**
+ * Say why a match ended, using the guide's text.
+ * @param {Result} result
+ * @param {string[]} players
+ * @param {Guide} guide
+ * @param {number | null} [reader] The seat that is addressed as "you".
+ */
+export function endingText({ winner, reason }, players, guide, reader = null) {
+  /** @type {Record<string, number>} */
+  const seats = { winner: winner ?? 0, loser: winner === null ? 0 : 1 - winner };
+  return (guide.endings[reason] ?? reason).replace(
+    /\{(winner|loser)\}('s\b| has\b| is\b| was\b|)/g,
+    (_, who, follows, place) => {
+      if (seats[who] !== reader) return players[seats[who]] + follows;
+      return place ? YOU[follows] : capitalize(YOU[follows]);
+    },
+  );
+}
+
+/**
+ * Say how a previewed move would end the game for `seat`, if it would.
+ * @param {Result | null} result @param {number} seat
+ */
+export const verdictText = (result, seat) =>
+  result &&
+  `This ${result.winner === seat ? "wins" : result.winner === null ? "draws" : "loses"}. `;
+
+/** @param {string} isoTime */
+export function timeElement(isoTime) {
+  const text = new Date(isoTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return h("time", { datetime: isoTime }, text);
+}
+
+/** @param {string} isoTime */
+export const timeOfDay = (isoTime) =>
+  new Date(isoTime).toLocaleTimeString([], { timeStyle: "short" });
+
+/** @param {string} name */
+export const playerLink = (name) => h("a", { href: `/players/${encodeURIComponent(name)}` }, name);
