@@ -6,7 +6,7 @@ import logging
 from dataclasses import dataclass
 
 from duelhall_server.background import Tasks, insist
-from duelhall_server.cluster.peers import Elsewhere, Peers
+from duelhall_server.cluster.peers import Elsewhere, Peers, procedure
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladders import Ladders
 from duelhall_server.lobby.lobby import Lobby
@@ -72,6 +72,7 @@ class Hosting:
                 return await self._acknowledge(peers.me)
             await asyncio.sleep(0.02)
 
+    @procedure("leader.acknowledge")
     async def _acknowledge(self, host: int) -> None:
         if self.peers.host != host:
             raise Elsewhere

@@ -6,7 +6,7 @@ from duelhall_server.accounts.accounts import Accounts
 from duelhall_server.accounts.decks import Decks
 from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.background import Chore
-from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.peers import Peers, procedure
 from duelhall_server.ladders.bench import Bench
 from duelhall_server.ladders.ladders import Ladders
 from duelhall_server.matches.tables import Tables
@@ -44,12 +44,14 @@ class Upkeep:
             self.peers.tell_others(self._doubt)
             raise
 
+    @procedure("caches.reload")
     async def reread(self) -> None:
         await self.ladders.reload()  # First, as it is a write, after which no doubt is left.
         await self.privacy.reload()
         await self.rulebooks.reload()
         self.tables.forget_finished()
 
+    @procedure("caches.mark_stale")
     def _doubt(self) -> None:
         self._is_unsure = True
 

@@ -11,7 +11,7 @@ from duelhall_protocol import CloseCode, Code, Refusal
 from duelhall_server.accounts.account import GUEST_PREFIX, Account, check_not_reserved
 from duelhall_server.accounts.expiry import Expiry
 from duelhall_server.accounts.passwords import hash_password, password_fits
-from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.peers import Peers, procedure
 from duelhall_server.cluster.presence import Presence
 from duelhall_server.limiter import Limiter
 from duelhall_server.post import Post
@@ -185,6 +185,7 @@ class Accounts:
             if token_id not in valid:
                 connection.close(CloseCode.REFUSED, _REVOKED)
 
+    @procedure("accounts.disconnect")
     def _close(self, accounts: list[int], token_ids: list[str] | None, code: int, why: str) -> None:
         """Those accounts' sockets on this node: all, or those that came with these tokens."""
         self.revocations += 1

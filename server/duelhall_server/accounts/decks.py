@@ -13,7 +13,7 @@ from duelhall_games import BadRules, Chance, Deck, DeckRules, FastChance, Game, 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import RANDOM_DECK
 from duelhall_server.accounts.account import Account
-from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.peers import Peers, procedure
 from duelhall_server.limiter import Limiter
 from duelhall_server.rulebooks import Pool, Rulebooks
 from duelhall_server.storage import decks as stored
@@ -57,6 +57,7 @@ class Decks:
         finally:
             await self._peers.tell_all(self.forget, account.id)
 
+    @procedure("decks.forget")
     def forget(self, account_id: int | None = None) -> None:
         """Without an account, everyone's."""
         if account_id is None:

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from duelhall_protocol import Refusal
 from duelhall_server.api.callers import TheHall
 from duelhall_server.api.failures import response_for
-from duelhall_server.cluster.peers import Elsewhere
+from duelhall_server.cluster.peers import Elsewhere, procedure
 from duelhall_server.hall import Hall
 
 
@@ -51,6 +51,7 @@ class Relay:
 
         return respond
 
+    @procedure("http.request")
     async def _answer(self, scope: dict[str, Any], body: bytes) -> list[Message]:
         self._hall.lobby.check_open()
         incoming, events = asyncio.Queue[Message](), list[Message]()

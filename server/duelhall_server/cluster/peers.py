@@ -18,16 +18,33 @@ log = logging.getLogger(__name__)
 
 A = TypeVarTuple("A")
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 ALONE = 0
 """The number of a server that is no node."""
 
-DIALECT = 1
+DIALECT = 2
 """Raise it when an offered procedure's name, arguments or answer change. Nodes must agree on it."""
 
 _MENTION_SECONDS = 0.05
 
 _ANSWER, _REFUSED, _ELSEWHERE, _FAILED = range(4)
+
+
+def procedure(name: str) -> Callable[[F], F]:
+    """Give a method the name by which other nodes call it."""
+
+    def named(method: F) -> F:
+        vars(method)["procedure_name"] = name
+        return method
+
+    return named
+
+
+def name_of(method: Any) -> str:
+    """Return the name that `@procedure` gave a method."""
+    name: str = method.procedure_name
+    return name
 
 
 class Gone(Refusal):
@@ -76,7 +93,7 @@ class Peers:
     def offer(self, *procedures: Callable[..., Any]) -> None:
         """Plain ones can be told, and async ones called. Annotations rebuild their arguments."""
         if self.me != ALONE:
-            self._procedures |= {each.__qualname__: validate_call(each) for each in procedures}
+            self._procedures |= {name_of(each): validate_call(each) for each in procedures}
 
     def is_there(self, node: int | None) -> bool:
         return node == self.me or node in self.lines
@@ -85,24 +102,24 @@ class Peers:
         """In seconds."""
         return self._time() - self._heard_at[node]
 
-    def tell(self, node: int, procedure: Callable[[*A], None], *args: *A) -> None:
+    def tell(self, node: int, method: Callable[[*A], None], *args: *A) -> None:
         """It arrives unless either node goes."""
         if node == self.me:
-            procedure(*args)
+            method(*args)
         else:
-            self._send([node], procedure.__qualname__, 0, args)
+            self._send([node], name_of(method), 0, args)
 
-    def tell_others(self, procedure: Callable[[*A], None], *args: *A) -> None:
+    def tell_others(self, method: Callable[[*A], None], *args: *A) -> None:
         if self.lines:
-            self._send(self.lines, procedure.__qualname__, 0, args)
+            self._send(self.lines, name_of(method), 0, args)
 
-    def mention(self, procedure: Callable[[*A], None], *args: *A) -> None:
+    def mention(self, method: Callable[[*A], None], *args: *A) -> None:
         """Tells the host at once, and the rest soon, or with the next thing that they are sent.
 
         A packet costs far more than its contents.
         """
         if self.lines:
-            data = self._packer.pack((procedure.__qualname__, 0, args))
+            data = self._packer.pack((name_of(method), 0, args))
             for line in self.lines.values():
                 line.write(data)
             if self.host in self.lines:
@@ -111,19 +128,19 @@ class Peers:
                 loop = asyncio.get_running_loop()
                 self._mentions = loop.call_later(_MENTION_SECONDS, self.hurry_all)
 
-    async def tell_all(self, procedure: Callable[[*A], None], *args: *A) -> None:
+    async def tell_all(self, method: Callable[[*A], None], *args: *A) -> None:
         """Returns once every node has done it."""
-        procedure(*args)
-        self.tell_others(procedure, *args)
+        method(*args)
+        self.tell_others(method, *args)
         await self.catch_up()
 
-    def call(self, node: int, procedure: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
+    def call(self, node: int, method: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
         """Another node's answer comes as plain data.
 
         Once made, a call waits for as long as that node is there: it will be carried out some time.
         """
         if node == self.me:
-            return procedure(*args)
+            return method(*args)
         answer: asyncio.Future[T] = asyncio.Future()
         if node not in self.lines:
             answer.set_exception(Elsewhere())
@@ -131,13 +148,13 @@ class Peers:
             answer.set_exception(_out_of_reach())
         else:
             number = next(self._numbers)
-            self._send([node], procedure.__qualname__, number, args)
+            self._send([node], name_of(method), number, args)
             self._calls[number] = _Call(node, answer)
         return answer
 
-    async def call_others(self, procedure: Callable[[*A], Awaitable[None]], *args: *A) -> None:
+    async def call_others(self, method: Callable[[*A], Awaitable[None]], *args: *A) -> None:
         """One that goes meanwhile is excused."""
-        if calls := [self.call(node, procedure, *args) for node in self.lines]:
+        if calls := [self.call(node, method, *args) for node in self.lines]:
             for outcome in await asyncio.gather(*calls, return_exceptions=True):
                 if isinstance(outcome, BaseException) and not isinstance(outcome, Gone):
                     raise outcome
@@ -145,7 +162,7 @@ class Peers:
     async def call_whoever(
         self,
         whose: Callable[[], int | None],
-        procedure: Callable[..., Awaitable[T]],
+        method: Callable[..., Awaitable[T]],
         *args: Any,
         again: type[Gone] = Gone,
     ) -> T:
@@ -154,15 +171,15 @@ class Peers:
         while True:
             with contextlib.suppress(again):
                 if (node := whose()) is not None:
-                    return await self.call(node, procedure, *args)
+                    return await self.call(node, method, *args)
             give_up = give_up or self._time() + self._patience
             if self.is_leaving or self._time() > give_up:
                 raise _out_of_reach()
             await asyncio.sleep(0.05)
 
-    def call_host(self, procedure: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
+    def call_host(self, method: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
         """It must be safe to repeat."""
-        return self.call_whoever(lambda: self.host, procedure, *args)
+        return self.call_whoever(lambda: self.host, method, *args)
 
     async def catch_up(self) -> None:
         """Until the others have heard all that this node has said, and it all that they have."""
@@ -224,6 +241,7 @@ class Peers:
         self._fail(list(self._calls), _out_of_reach)
         await self._serving.stop()
 
+    @procedure("peers.echo")
     async def _echo(self) -> None:
         pass
 

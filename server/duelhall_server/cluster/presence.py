@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from duelhall_protocol import CODECS, CloseCode
 from duelhall_server.accounts.account import Account
-from duelhall_server.cluster.peers import ALONE, Peers
+from duelhall_server.cluster.peers import ALONE, Peers, procedure
 from duelhall_server.connection import Connection, Wish
 from duelhall_server.post import Post
 
@@ -83,10 +83,12 @@ class Presence:
         if self._by_id.pop(connection.id, None) and connection.node == self.peers.me:
             self.peers.tell_others(self._exit, connection.id, connection.is_stranded)
 
+    @procedure("connection.write")
     def write(self, connection_id: str, frame: str | bytes) -> None:
         if connection := self._by_id.get(connection_id):
             connection.send_frame(frame)
 
+    @procedure("connection.close")
     def close(self, connection_id: str, code: int, reason: str) -> None:
         if connection := self._by_id.get(connection_id):
             connection.close(code, reason)
@@ -99,6 +101,7 @@ class Presence:
                 connection.node, self._note, connection.id, key, wish
             )
 
+    @procedure("connection.opened")
     def _enter(self, card: _Card) -> None:
         wire, codec = _FarWire(self, card.node, card.id), CODECS[card.subprotocol]
         connection = Connection(wire, codec, math.inf, lambda: self._on_leave(connection), card.id)
@@ -107,16 +110,19 @@ class Presence:
         self._post.attach(connection, card.account)
         self._add(connection)
 
+    @procedure("connection.closed")
     def _exit(self, connection_id: str, is_stranded: bool) -> None:
         if connection := self._by_id.get(connection_id):
             connection.closing = (CloseCode.RESTARTING, "")
             connection.is_stranded = is_stranded
             self._on_leave(connection)
 
+    @procedure("connection.set_pending")
     def _note(self, connection_id: str, key: str, wish: Wish | None) -> None:
         self._copy(connection_id, key, wish)
         self.peers.mention(self._copy, connection_id, key, wish)
 
+    @procedure("connection.copy_pending")
     def _copy(self, connection_id: str, key: str, wish: Wish | None) -> None:
         if connection := self._by_id.get(connection_id):
             connection.wishes.pop(key, None)

@@ -7,7 +7,7 @@ yet heard. Limits on an account's things need none of this: one node, or the dat
 from collections import Counter
 
 from duelhall_server.background import Chore
-from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.peers import Peers, procedure
 from duelhall_server.limiter import Limiter
 
 
@@ -32,6 +32,7 @@ class SharedLimits:
             self._untold.clear()
             self._peers.tell_others(self._hear_spending, spent)
 
+    @procedure("limits.spent")
     def _hear_spending(self, spent: list[tuple[str, str, int]]) -> None:
         for what, who, cost in spent:
             self._rates[what].spend(who, cost)
@@ -40,6 +41,7 @@ class SharedLimits:
         held = {address: self._sockets.held[address]}
         self._peers.tell_others(self._hear_sockets, self._peers.me, held)
 
+    @procedure("limits.socket_counts")
     def _hear_sockets(self, node: int, held: dict[str, int]) -> None:
         known = self._sockets.elsewhere.setdefault(node, {})
         for address, count in held.items():

@@ -8,7 +8,7 @@ from typing import TypeAlias, assert_never
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Notice
 from duelhall_server.accounts.decks import Decks
-from duelhall_server.cluster.peers import ALONE, Elsewhere, Gone, Peers
+from duelhall_server.cluster.peers import ALONE, Elsewhere, Gone, Peers, procedure
 from duelhall_server.cluster.presence import Presence
 from duelhall_server.connection import Connection, Wish
 from duelhall_server.ladders.scheduler import Scheduler
@@ -72,6 +72,7 @@ class Lobby:
                 raise  # To repeat it might make two.
             return await self.peers.call_host(self._ask_again, connection.id, request)
 
+    @procedure("lobby.retry")
     async def _ask_again(self, connection_id: str, request: LobbyRequest) -> Answer | None:
         """The last host went without an answer, perhaps after it had started the match."""
         self.check_open()
@@ -83,6 +84,7 @@ class Lobby:
                 return None
         return await self._ask(connection_id, request)
 
+    @procedure("lobby.request")
     async def _ask(self, connection_id: str, request: LobbyRequest) -> Answer | None:
         self.check_open()
         if not (connection := self.presence.get(connection_id)):
@@ -97,6 +99,7 @@ class Lobby:
         """Tells a new connection of the challenges and accepted invitations that await it."""
         await self.peers.call_host(self._remind, connection.id)
 
+    @procedure("lobby.send_pending")
     async def _remind(self, connection_id: str) -> None:
         self.check_open()
         if connection := self.presence.get(connection_id):
@@ -106,6 +109,7 @@ class Lobby:
     async def queued(self) -> dict[str, int]:
         return await self.peers.call_host(self._queued)
 
+    @procedure("lobby.queue_sizes")
     async def _queued(self) -> dict[str, int]:
         self.check_open()
         return self.queue.sizes()
@@ -114,6 +118,7 @@ class Lobby:
         """Withdraws those of an account that is deleted or banned, and so can never attend."""
         await self.peers.call_host(self._withdraw_invitations, host_id)
 
+    @procedure("lobby.withdraw_invitations")
     async def _withdraw_invitations(self, host_id: int) -> None:
         self.check_open()
         await self.invitations.withdraw_all(host_id)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from duelhall_games import Result
-from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.peers import Peers, procedure
 from duelhall_server.index import Index
 from duelhall_server.matches.log import Setup
 
@@ -70,6 +70,7 @@ class Directory:
         self._peers.mention(self.strike, match_id, result)
         self.strike(match_id, result)
 
+    @procedure("directory.add")
     def enter(self, listing: Listing) -> None:
         if not (known := self._listings.get(listing.id)):
             self._listings[listing.id] = listing
@@ -80,6 +81,7 @@ class Directory:
             for notify in self.on_new_owner:
                 notify(listing)
 
+    @procedure("directory.remove")
     def strike(self, match_id: str, result: Result) -> None:
         if listing := self._listings.pop(match_id, None):
             for account_id in listing.players:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from duelhall_protocol.messages import State
-from duelhall_server.cluster.peers import Peers
+from duelhall_server.cluster.peers import Peers, procedure
 from duelhall_server.connection import Connection
 from duelhall_server.index import Index
 from duelhall_server.limiter import Limiter
@@ -57,6 +57,7 @@ class Gallery:
             if state["result"]:
                 self._nodes.discard(match, node)
 
+    @procedure("spectators.add")
     def _seat(self, connection_id: str, state: Any) -> None:
         match = state["match"]
         for connection in self._arriving[match]:
@@ -66,6 +67,7 @@ class Gallery:
                     self._watched.add(connection, match)
                 connection.send(state)
 
+    @procedure("spectators.send_state")
     def _show_here(self, owner: int, state: Any) -> None:
         match = state["match"]
         if spectators := self._spectators[match]:
@@ -75,5 +77,6 @@ class Gallery:
         for connection in spectators if state["result"] else ():
             self.unwatch(connection, match)
 
+    @procedure("spectators.unsubscribe")
     def _stop_relaying(self, match: str, node: int) -> None:
         self._nodes.discard(match, node)

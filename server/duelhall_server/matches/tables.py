@@ -8,7 +8,7 @@ from collections.abc import Callable
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
 from duelhall_server.background import insist
-from duelhall_server.cluster.peers import ALONE, Elsewhere, Peers
+from duelhall_server.cluster.peers import ALONE, Elsewhere, Peers, procedure
 from duelhall_server.matches.checksums import add_missing_checksums
 from duelhall_server.matches.directory import Directory
 from duelhall_server.matches.log import ABORTED, Addition, Ending, Log, Setup
@@ -51,6 +51,7 @@ class Tables:
             await self._peers.is_host.wait()  # One node is enough.
         await insist(lambda: add_missing_checksums(self._room.database, self._rulebooks))
 
+    @procedure("match.start")
     async def begin(self, setup: Setup) -> None:
         match = Match.deal(await self._rulebooks.by_hash(setup.rules), setup)
         match.play.showing()  # If the rules crash on this deal, nothing is stored.
@@ -117,6 +118,7 @@ class Tables:
         """Whether it can be found without the database."""
         return match_id in self._directory or match_id in self._finished
 
+    @procedure("match.forget_finished")
     def forget_finished(self) -> None:
         """After what is stored of any has changed."""
         self._finished.clear()

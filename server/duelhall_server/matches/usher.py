@@ -9,7 +9,7 @@ from typing import TypeVar, TypeVarTuple
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Preview
 from duelhall_server.background import Tasks, insist
-from duelhall_server.cluster.peers import Gone, Peers
+from duelhall_server.cluster.peers import Gone, Peers, procedure
 from duelhall_server.cluster.presence import Presence
 from duelhall_server.connection import Connection
 from duelhall_server.matches.directory import Directory, Listing
@@ -48,6 +48,7 @@ class Usher:
         """False for a retry, which changes nothing."""
         return self._at_table(self._move, move.match, account_id, move.turn, move.move, move.note)
 
+    @procedure("match.move")
     async def _move(
         self, match_id: str, account_id: int | None, turn: int, move: str, note: str | None
     ) -> bool:
@@ -57,6 +58,7 @@ class Usher:
     async def preview(self, account_id: int | None, asked: requests.Preview) -> list[Preview]:
         return await self._at_table(self._preview, asked.match, account_id, asked.turn, asked.moves)
 
+    @procedure("match.preview")
     async def _preview(
         self, match_id: str, account_id: int | None, turn: int, moves: list[str]
     ) -> list[Preview]:
@@ -75,6 +77,7 @@ class Usher:
                 if refusal.code != Code.MATCH_OVER:
                     raise
 
+    @procedure("match.resign")
     async def _resign(self, match_id: str, account_id: int | None) -> None:
         table, seat = await self._seat_at(match_id, account_id)
         await table.resign(seat)
@@ -82,6 +85,7 @@ class Usher:
     async def abort(self, match_id: str) -> None:
         await self._at_table(self._abort, match_id)
 
+    @procedure("match.abort")
     async def _abort(self, match_id: str) -> None:
         table = await self._tables.find(match_id)
         if table.match.ending:
@@ -95,6 +99,7 @@ class Usher:
         finally:
             self._gallery.stop_expecting(connection, match_id)
 
+    @procedure("match.watch")
     async def _watch(self, match_id: str, node: int, connection_id: str | None) -> None:
         table = await self._tables.find(match_id)
         self._gallery.admit(node, connection_id, table.state_for(None))
@@ -113,6 +118,7 @@ class Usher:
             with contextlib.suppress(Gone):
                 await self._peers.call(listing.node, self._bring_back, listing.id, connection.id)
 
+    @procedure("match.reconnect")
     async def _bring_back(self, match_id: str, connection_id: str) -> None:
         table, connection = self._tables.running(match_id), self._presence.get(connection_id)
         if table and connection and connection.account:
@@ -127,6 +133,7 @@ class Usher:
         answers = await asyncio.gather(*asked, return_exceptions=True)
         return [None if isinstance(answer, BaseException) else answer for answer in answers]
 
+    @procedure("match.turn")
     async def _turn(self, match_id: str) -> int | None:
         table = self._tables.running(match_id)
         return table.match.turn if table else None
@@ -140,13 +147,13 @@ class Usher:
         return table, seat
 
     def _at_table(
-        self, procedure: Callable[[str, *A], Awaitable[T]], match_id: str, *args: *A
+        self, method: Callable[[str, *A], Awaitable[T]], match_id: str, *args: *A
     ) -> Awaitable[T]:
         if self._tables.running(match_id):
-            return procedure(match_id, *args)
+            return method(match_id, *args)
 
         def owner() -> int:
             listing = self._directory.get(match_id)
             return listing.node if listing else self._peers.me
 
-        return self._peers.call_whoever(owner, procedure, match_id, *args)
+        return self._peers.call_whoever(owner, method, match_id, *args)
