@@ -18,7 +18,7 @@ from benchmarks.visits import Visit
 from duelhall_ops.bench.gauges import Gauges, gauges_of
 from duelhall_ops.bench.process import own_server
 from duelhall_ops.bench.running import run, task_group
-from duelhall_server.settings import Settings
+from duelhall_server.core.settings import Settings
 
 _SPELLS = 10
 _CLEARING_SECONDS = 60

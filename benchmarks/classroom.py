@@ -27,9 +27,9 @@ from duelhall_ops.bench.process import own_server
 from duelhall_ops.bench.running import run
 from duelhall_ops.bench.tally import Tally
 from duelhall_protocol import Code, DuelhallError, Refusal
-from duelhall_server.storage import accounts, tokens
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.opening import open_existing
+from duelhall_server.accounts import account_store, token_store
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_existing
 from duelhall_web import STATIC
 
 PEOPLE = 300
@@ -187,7 +187,9 @@ async def invite(url: str, operator_token: str, people: int) -> list[str]:
 
 def _operator_token(db_url: str) -> str:
     with open_existing(db_url) as engine, for_writing(engine).begin() as db:
-        return tokens.issue(db, accounts.create(db, "teacher", "human", role="operator").id).token
+        return token_store.issue(
+            db, account_store.create(db, "teacher", "human", role="operator").id
+        ).token
 
 
 async def measure(people: int, db: str, by_invitation: bool) -> bool:

@@ -23,10 +23,11 @@ from sqlalchemy import Connection, Engine, text
 
 from benchmarks import synthetic
 from duelhall import Client
+from duelhall_server.db import backups
+from duelhall_server.db.engine import is_sqlite
+from duelhall_server.db.opening import open_alone, open_existing, revision_of
+from duelhall_server.history import search
 from duelhall_server.history.filters import Filters
-from duelhall_server.storage import copying, search
-from duelhall_server.storage.engine import is_sqlite
-from duelhall_server.storage.opening import open_alone, open_existing, revision_of
 
 MATCHES, WITH_MOVES = 1_000_000, 50_000
 _PAGE = 50
@@ -157,10 +158,10 @@ def prepare(file: Path, postgresql: str | None) -> str:
             is_empty = revision_of(target) is None
         if is_empty:
             began = time.monotonic()
-            with open_existing(copying.url_of(file)) as source:
-                copying.copy(source, postgresql, replace=False)
+            with open_existing(backups.sqlite_url(file)) as source:
+                backups.copy(source, postgresql, replace=False)
             print(f"copied in {time.monotonic() - began:.0f} s", flush=True)
-    return postgresql or copying.url_of(file)
+    return postgresql or backups.sqlite_url(file)
 
 
 def main(file: str, postgresql: str | None = None) -> None:

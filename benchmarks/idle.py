@@ -17,9 +17,9 @@ from duelhall_ops.bench.guests import make_guests
 from duelhall_ops.bench.process import own_server
 from duelhall_ops.bench.running import run
 from duelhall_ops.bench.tally import Tally
-from duelhall_server.storage import accounts, tokens
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.opening import open_to_serve
+from duelhall_server.accounts import account_store, token_store
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_to_serve
 
 _MATCHES = 100
 
@@ -27,8 +27,8 @@ _MATCHES = 100
 def make_accounts(db: str, count: int) -> list[str]:
     """Not through the server, which would keep the memory that it took, and reuse it."""
     with open_to_serve(db) as engine, for_writing(engine).begin() as writing:
-        made = (accounts.create(writing, f"idle-{number}", "human") for number in range(count))
-        return [tokens.issue(writing, account.id).token for account in made]
+        made = (account_store.create(writing, f"idle-{number}", "human") for number in range(count))
+        return [token_store.issue(writing, account.id).token for account in made]
 
 
 async def main(idlers: list[str], seconds: float, db: str) -> None:

@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from duelhall_ops.bench.client import Message
-from duelhall_server.storage import recounts
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.opening import open_existing
-from duelhall_server.storage.schema import matches, moves, ratings, seasons
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_existing
+from duelhall_server.db.schema import matches, moves, ratings, seasons
+from duelhall_server.ratings import recount
 
 _IDS_A_QUERY = 500
 
@@ -78,9 +78,9 @@ def rating_faults(db: str) -> list[str]:
         figures = select(*(column for column in ratings.c if column is not ratings.c.gains))
         live = set(never_committed.execute(figures))
         for season in never_committed.scalars(select(seasons.c.id)).all():
-            left: recounts.Recount | None = recounts.Recount(season)
+            left: recount.Recount | None = recount.Recount(season)
             while left:
-                left = recounts.step(never_committed, left)
+                left = recount.step(never_committed, left)
         wrong = live ^ set(never_committed.execute(figures))
     if not live:
         return ["no match was rated"]

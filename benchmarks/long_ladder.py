@@ -3,7 +3,7 @@
 import random
 from datetime import UTC, datetime
 
-from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
 
 GAMES = 10_000_000
 

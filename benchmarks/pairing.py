@@ -11,7 +11,7 @@ from typing import TypeAlias
 from scipy.stats import spearmanr
 
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
-from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
 
 BOTS = 32
 GOAL = 0.95

@@ -23,10 +23,10 @@ from duelhall_ops.bench.process import own_server
 from duelhall_ops.bench.running import in_batches, run
 from duelhall_ops.bench.tally import Tally
 from duelhall_protocol import commitment
-from duelhall_server.ids import new_id
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.opening import open_existing
-from duelhall_server.storage.schema import matches, moves, seats
+from duelhall_server.core.ids import new_id
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_existing
+from duelhall_server.db.schema import matches, moves, seats
 
 _PLAYED = 500
 _DEPTHS = (10, 25)

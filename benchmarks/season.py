@@ -5,11 +5,16 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
-from duelhall_server.ladders.analysis import Strength, analyse
-from duelhall_server.ladders.marked_games import MIN_GAMES
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
-from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
-from duelhall_server.ladders.season_results import Participant, SeasonResults, Tally, VersionSpan
+from duelhall_server.ratings.marked_games import MIN_GAMES
+from duelhall_server.ratings.marks import Strength, analyse
+from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.season_results import (
+    OutcomeCount,
+    Participant,
+    SeasonResults,
+    VersionSpan,
+)
 
 
 @dataclass(eq=False)
@@ -60,7 +65,7 @@ class Season:
     def marks(self) -> dict[str, Strength]:
         """Returns what `standings --latest-versions` would show, by name."""
         played = {key: self.bots[key].participant for key in self._last_labels}
-        tallies = [Tally(*key, games) for key, games in self._tallies.items()]
+        tallies = [OutcomeCount(*key, games) for key, games in self._tallies.items()]
         results = SeasonResults(played, self._last_labels, tallies, list(self._spans.values()))
         return {row.name: row for row in analyse(results, MIN_GAMES).standings}
 

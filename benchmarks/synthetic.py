@@ -14,11 +14,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from duelhall_games import FastChance, Game, load_game
+from duelhall_server.accounts import account_store
+from duelhall_server.db.backups import sqlite_url
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_to_serve
+from duelhall_server.ladders import ladder_store
 from duelhall_server.ladders.ladder import standard_ladders
-from duelhall_server.storage import accounts, ladders, rules
-from duelhall_server.storage.copying import url_of
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.opening import open_to_serve
+from duelhall_server.ratings import rating_store
+from duelhall_server.rules import rules_store
 
 BOTS = 400
 SEASONS = 4
@@ -55,17 +58,17 @@ def _play(game: Game, seed: int) -> _Played:
 def _prepare(file: Path, games: list[Game]) -> dict[tuple[str, int], int]:
     """Returns each season's id, by ladder and number."""
     seasons = {}
-    with open_to_serve(url_of(file)) as engine, for_writing(engine).begin() as db:
+    with open_to_serve(sqlite_url(file)) as engine, for_writing(engine).begin() as db:
         for number in range(1, BOTS + 1):
-            accounts.create(db, f"bot{number}", "bot")
+            account_store.create(db, f"bot{number}", "bot")
         for game in games:
-            rules.keep(db, game.rules_hash, game.rules)
+            rules_store.save(db, game.rules_hash, game.rules)
             for ladder in standard_ladders(game.id):
-                ladders.create(db, ladder)
+                ladder_store.create(db, ladder)
             for number in range(1, SEASONS + 1):
                 if number > 1:
-                    ladders.start_season(db, game.id)
-                seasons[game.id, number] = ladders.season_id(db, game.id)
+                    ladder_store.start_season(db, game.id)
+                seasons[game.id, number] = rating_store.season_id(db, game.id)
     return seasons
 
 

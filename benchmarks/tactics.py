@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from benchmarks.season import Season, SimulatedBot
-from duelhall_server.ladders.rating_rules import standing_order
+from duelhall_server.ratings.rules import standing_order
 
 RIVALS = range(-300, 301, 60)
 ROUNDS = 160

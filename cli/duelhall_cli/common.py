@@ -40,17 +40,17 @@ def lasting_imports() -> Iterator[None]:
 
 
 def database_url(db: str | None) -> str:
-    from duelhall_server.settings import read_database_url
+    from duelhall_server.core.settings import read_database_url
 
     return read_database_url(db)
 
 
 def moment(flag: str, text: str | None, *, closing: bool = False) -> str | None:
     """A time that was typed on this machine, for a server that may be anywhere."""
-    from duelhall_server.moments import read_moment
+    from duelhall_server.core.times import parse_time
 
     try:
-        return None if text is None else read_moment(text, None, closing=closing).isoformat()
+        return None if text is None else parse_time(text, None, closing=closing).isoformat()
     except ValueError as problem:
         raise DuelhallError(f"{flag}: {problem}") from None
 

@@ -12,7 +12,7 @@ from duelhall_cli.common import Db, ask_password, database_url, moment
 from duelhall_protocol import DuelhallError
 
 if TYPE_CHECKING:
-    from duelhall_server.storage.copying import Copied
+    from duelhall_server.db.backups import Copied
 
 app = typer.Typer(help="Upgrade, back up, restore, copy and prune a database; appoint an operator.")
 
@@ -30,11 +30,11 @@ def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) 
     from pydantic import BaseModel, ValidationError
 
     from duelhall_protocol.validation import explain
-    from duelhall_server.accounts.account import Name, Password
+    from duelhall_server.accounts.names import Name, Password
     from duelhall_server.accounts.operators import appoint
     from duelhall_server.accounts.passwords import hash_password
-    from duelhall_server.storage.engine import for_writing
-    from duelhall_server.storage.opening import open_existing
+    from duelhall_server.db.engine import for_writing
+    from duelhall_server.db.opening import open_existing
 
     class Operator(BaseModel):
         name: Name
@@ -57,10 +57,10 @@ def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) 
 def upgrade(db: Db = None) -> None:
     """Create or upgrade a database, as a server does when it starts. No server may be using it."""
     from duelhall_migrations import head
-    from duelhall_server.storage import opening
-    from duelhall_server.storage.urls import name_of
+    from duelhall_server.db import opening
+    from duelhall_server.db.urls import name_of
 
-    with opening.open_alone(database_url(db)) as engine, opening.explained(engine):
+    with opening.open_alone(database_url(db)) as engine, opening.explain_errors(engine):
         opening.upgrade(engine)
         print(f"{name_of(engine)} is at revision {head()}.")
 
@@ -68,9 +68,9 @@ def upgrade(db: Db = None) -> None:
 @app.command()
 def backup(file: Annotated[Path, Argument(help="A new file.")], db: Db = None) -> None:
     """Save a database of either kind as one SQLite file, while the server runs."""
-    from duelhall_server.storage.copying import back_up
-    from duelhall_server.storage.opening import open_existing
-    from duelhall_server.storage.urls import name_of
+    from duelhall_server.db.backups import back_up
+    from duelhall_server.db.opening import open_existing
+    from duelhall_server.db.urls import name_of
 
     if re.match(r"[\w+]{2,}:[/\\]", str(file)):  # An error would quote it, password and all.
         raise typer.BadParameter("a backup is a file, such as monday.db; a URL goes after --db")
@@ -95,12 +95,12 @@ def restore(
     replaced shows otherwise, running matches go on unrated, people sign in again, and unused
     invitations get new codes.
     """
-    from duelhall_server.storage import copying
-    from duelhall_server.storage.opening import open_existing
+    from duelhall_server.db import backups
+    from duelhall_server.db.opening import open_existing
 
     target = database_url(db)
-    with open_existing(copying.url_of(file), any_revision=True) as source:
-        _report(copying.restore(source, target, replace=replace, keep_access=keep_access))
+    with open_existing(backups.sqlite_url(file), any_revision=True) as source:
+        _report(backups.restore(source, target, replace=replace, keep_access=keep_access))
 
 
 @app.command()
@@ -110,11 +110,11 @@ def copy(
     replace: Replace = False,
 ) -> None:
     """Move a stopped server's data into a database of either kind. Running matches go on there."""
-    from duelhall_server.storage import copying
-    from duelhall_server.storage.opening import open_existing
+    from duelhall_server.db import backups
+    from duelhall_server.db.opening import open_existing
 
     with open_existing(database_url(db), any_revision=True) as source:
-        _report(copying.copy(source, target, replace=replace))
+        _report(backups.copy(source, target, replace=replace))
 
 
 def _report(copied: "Copied") -> None:
@@ -134,9 +134,10 @@ def prune(
     db: Db = None,
 ) -> None:
     """Drop the moves of old matches, while the server runs. Results and ratings stay."""
-    from duelhall_server.storage import actions, pruning
-    from duelhall_server.storage.engine import for_writing
-    from duelhall_server.storage.opening import open_existing
+    from duelhall_server.accounts import operator_log
+    from duelhall_server.db.engine import for_writing
+    from duelhall_server.db.opening import open_existing
+    from duelhall_server.history import pruning
 
     if (before is None) == (days is None):
         raise typer.BadParameter("give either --before or --days")
@@ -147,5 +148,5 @@ def prune(
             print(f"This would drop the moves of {pruning.prunable(engine, limit):,} matches.")
             return
         with for_writing(engine).begin() as connection:
-            actions.record(connection, None, "prune moves", None, {"before": limit})
+            operator_log.record(connection, None, "prune moves", None, {"before": limit})
         print(f"Dropped the moves of {pruning.prune(engine, limit):,} matches.")

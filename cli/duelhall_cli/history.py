@@ -61,9 +61,9 @@ def history(
     ] = None,
 ) -> None:
     """Finished matches, newest first, from a database that a server may be using."""
+    from duelhall_server.db.opening import open_existing
     from duelhall_server.history.exports import Export, pages
-    from duelhall_server.storage.history import Reader
-    from duelhall_server.storage.opening import open_existing
+    from duelhall_server.history.match_queries import Reader
 
     filters = _filters(
         player=player,
@@ -105,7 +105,7 @@ def history(
 
 
 def _count_unsearched(engine: "Engine", filters: "Filters") -> int:
-    from duelhall_server.storage.search import unsearchable
+    from duelhall_server.history.search import unsearchable
 
     with engine.connect() as db:
         return unsearchable(db, filters)
@@ -130,7 +130,7 @@ def _print_page(
     from pydantic_core import to_jsonable_python
 
     from duelhall_server.history.exports import PAGE
-    from duelhall_server.storage.history import page
+    from duelhall_server.history.match_queries import page
 
     found: list[Any] = []
     with engine.connect() as db:
@@ -163,7 +163,7 @@ def match_row(match: dict[str, Any]) -> dict[str, Any]:
 def _print_summary(engine: "Engine", filters: "Filters", as_json: bool) -> None:
     from dataclasses import asdict
 
-    from duelhall_server.storage.summaries import summary
+    from duelhall_server.history.summaries import summary
 
     with engine.connect() as db:
         counted = asdict(summary(db, filters))

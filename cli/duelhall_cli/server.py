@@ -73,8 +73,8 @@ def serve(
 def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
     """Give the house bots fresh tokens in a running server's database, and run them."""
     from duelhall_ops.house import run_house_until_stopped
-    from duelhall_server.logging_setup import start_logging
-    from duelhall_server.settings import read_settings
+    from duelhall_server.core.logging_setup import start_logging
+    from duelhall_server.core.settings import read_settings
 
     settings = read_settings(db=db)
     start_logging(settings.log_format)
@@ -85,8 +85,8 @@ def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
 
 def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path | None) -> None:
     from duelhall_protocol import DuelhallError
-    from duelhall_server.logging_setup import start_logging
-    from duelhall_server.settings import read_settings
+    from duelhall_server.core.logging_setup import start_logging
+    from duelhall_server.core.settings import read_settings
 
     def on_ready(url: str, lan_urls: list[str]) -> None:
         warn_if_uncompiled()

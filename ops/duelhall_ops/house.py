@@ -83,8 +83,8 @@ async def _standard_ladders(url: str, token: str) -> list[str]:
 def fresh_tokens(db: str) -> dict[str, str]:
     # Late, as they are slow to load and nothing else here needs them.
     from duelhall_server.accounts.house import fresh_house_token
-    from duelhall_server.storage.engine import for_writing
-    from duelhall_server.storage.opening import open_existing
+    from duelhall_server.db.engine import for_writing
+    from duelhall_server.db.opening import open_existing
 
     with open_existing(db) as engine, for_writing(engine).begin() as connection:
         return {bot: token for bot in BOTS if (token := fresh_house_token(connection, bot))}

@@ -11,7 +11,7 @@ import threading
 
 from duelhall.stopping import run_until_stopped
 from duelhall_protocol.redaction import hide_passwords
-from duelhall_server.logging_setup import start_logging
+from duelhall_server.core.logging_setup import start_logging
 
 
 async def _while_parent_lives(db: str, url: str) -> None:

@@ -16,9 +16,9 @@ from uvicorn.loops.auto import auto_loop_factory
 from duelhall.stopping import run_until_stopped
 from duelhall_ops.files import allow_files
 from duelhall_protocol import DuelhallError
-from duelhall_server.listener import listen, url_of
-from duelhall_server.serving import Running, serving
-from duelhall_server.settings import Settings
+from duelhall_server.app.listener import listen, url_of
+from duelhall_server.app.server import RunningServer, run_server
+from duelhall_server.core.settings import Settings
 
 log = logging.getLogger("duelhall_server")
 
@@ -45,7 +45,7 @@ def serve(
             # authority, so it gets a port of its own on loopback.
             needs_port = with_house and settings.tls_cert
             plain = house.enter_context(listen("127.0.0.1", 0)) if needs_port else None
-            start = partial(serving, shared=shared, plain=plain)
+            start = partial(run_server, shared=shared, plain=plain)
             server = await stack.enter_async_context(start(settings))
             if with_house:
                 house_url = url_of(plain) if plain else server.url
@@ -63,9 +63,13 @@ def serve(
                     gc.collect()
                     gc.freeze()
             finally:
-                where = "on other nodes" if server.hall.peers.lines else "at the next start"
+                where = (
+                    "on other nodes" if server.application.peers.streams else "at the next start"
+                )
                 message = "stopping; %d running matches will go on %s"
-                log.info(message, len(server.hall.tables), where, extra={"event": "stopping"})
+                log.info(
+                    message, len(server.application.matches), where, extra={"event": "stopping"}
+                )
                 await house.aclose()
 
     allow_files(_FILES)
@@ -73,8 +77,8 @@ def serve(
 
 
 async def _rejoin(
-    stack: AsyncExitStack, start: Callable[[], AbstractAsyncContextManager[Running]]
-) -> Running:
+    stack: AsyncExitStack, start: Callable[[], AbstractAsyncContextManager[RunningServer]]
+) -> RunningServer:
     """Starts the server again as a new node, which remembers nothing, until that succeeds."""
     while True:
         try:

@@ -12,10 +12,10 @@ from threading import Thread
 from duelhall.stopping import run_until_stopped
 from duelhall_ops.serve import OnReady, serve
 from duelhall_protocol import DuelhallError
-from duelhall_server.listener import lan_urls, listen, url_of
-from duelhall_server.logging_setup import start_logging
-from duelhall_server.settings import Settings
-from duelhall_server.tls import certificate_of
+from duelhall_server.app.listener import lan_urls, listen, url_of
+from duelhall_server.app.tls import certificate_of
+from duelhall_server.core.logging_setup import start_logging
+from duelhall_server.core.settings import Settings
 
 log = logging.getLogger("duelhall_server")
 

@@ -6,7 +6,7 @@ import pytest
 
 from duelhall import DuelhallError, accounts, http
 from duelhall.saved_tokens import saved
-from duelhall_server.accounts import accounts as server_accounts
+from duelhall_server.accounts import service
 from tests.support.wire import eventually
 
 
@@ -30,14 +30,14 @@ def sign_up(server, invitation, name="student", password="long enough"):
 
 async def test_a_sign_up_whose_answer_was_lost_can_be_repeated(server, invitation, monkeypatch):
     await asyncio.to_thread(accounts.check_server, server.url)
-    usual, release = server_accounts.hash_password, asyncio.Event()
+    usual, release = service.hash_password, asyncio.Event()
 
     async def held_up(password):
         await release.wait()
         return await usual(password)
 
     with monkeypatch.context() as patch:
-        patch.setattr(server_accounts, "hash_password", held_up)
+        patch.setattr(service, "hash_password", held_up)
         patch.setattr(http, "ANSWER_SECONDS", 0.3)
         with pytest.raises(DuelhallError, match="did not answer in time; run the same command"):
             await sign_up(server, invitation)

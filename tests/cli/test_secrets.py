@@ -8,9 +8,9 @@ import pytest
 
 from duelhall import Client, DuelhallError
 from duelhall_protocol.redaction import hide_passwords
-from duelhall_server.logging_setup import start_logging
-from duelhall_server.private_files import create_private
-from duelhall_server.settings import read_settings
+from duelhall_server.core.logging_setup import start_logging
+from duelhall_server.core.private_files import create_private
+from duelhall_server.core.settings import read_settings
 
 
 @pytest.mark.parametrize(

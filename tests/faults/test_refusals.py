@@ -1,4 +1,4 @@
-"""The limits that tests/server/test_limits.py does not read the refusals of."""
+"""The limits that tests/server/api/test_limits.py does not read the refusals of."""
 
 import re
 

@@ -5,8 +5,8 @@ from sqlalchemy import MetaData, insert, select
 
 import duelhall_migrations as migrations
 from duelhall_ops.audit.replays import check_replays
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.opening import open_alone, open_to_serve
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_alone, open_to_serve
 from tests.promises.keeping.comparing import KEPT, MIGRATIONS
 from tests.promises.keeping.database import copy_of
 

@@ -23,7 +23,7 @@ from duelhall_lab.replays.pdn import to_pdn
 from duelhall_lab.replays.reading import games_in
 from duelhall_lab.table import Table
 from duelhall_protocol import DuelhallError
-from duelhall_server.accounts.rosters import read_roster
+from duelhall_server.accounts.roster_files import read_roster
 from tests.fuzz.mutation import can_be_shown, fuzz, garbled, mutated
 from tests.fuzz.scripts import HEAD, any_rule
 from tests.support.playing import playthrough, turn_at

@@ -9,10 +9,10 @@ from contextlib import closing
 import psutil
 import pytest
 
-from duelhall_server.access_settings import AccessSettings
 from duelhall_server.api import http_wire
 from duelhall_server.api.routes.admin import pools
-from duelhall_server.settings import Settings
+from duelhall_server.core.access_settings import AccessSettings
+from duelhall_server.core.settings import Settings
 from duelhall_server.tournaments import tournament
 from tests.conftest import ROOT
 from tests.fuzz.limits import readers, requests

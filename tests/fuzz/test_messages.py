@@ -18,7 +18,7 @@ from tests.fuzz.mutation import (
     numbered,
     with_each_worst,
 )
-from tests.server.test_access import MESSAGES, filled, set_the_scene, split
+from tests.server.api.test_access import MESSAGES, filled, set_the_scene, split
 
 pytestmark = pytest.mark.slow
 

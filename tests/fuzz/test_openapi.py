@@ -23,7 +23,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from tests.fuzz.mutation import NUMBERS, SCALE, TEXTS, garbled, mutated, numbered, with_each_worst
-from tests.server.test_access import ROUTES, filled, particular, set_the_scene, split
+from tests.server.api.test_access import ROUTES, filled, particular, set_the_scene, split
 from tests.support.wire import PATIENCE, from_now
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Do not use the `random`")]

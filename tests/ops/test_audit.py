@@ -20,11 +20,11 @@ from duelhall_ops.audit.secrecy import check_secrecy
 from duelhall_ops.audit.stage import Fault, stage
 from duelhall_protocol import Refusal
 from duelhall_server.api.session import Session
-from duelhall_server.matches import table
+from duelhall_server.history import match_queries
+from duelhall_server.matches import handler
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.play import Play
-from duelhall_server.matches.usher import Usher
-from duelhall_server.storage import history
+from duelhall_server.matches.router import MatchRouter
 from tests.support.wire import GAMES, concede, play_match, start_match
 
 
@@ -68,11 +68,11 @@ def any_seat_may_move(monkeypatch):
 
 
 def anyone_is_a_player(monkeypatch):
-    async def seat_at(usher, match, account_id):
-        found = await usher._tables.find(match)
+    async def seat_at(match_router, match, account_id):
+        found = await match_router._tables.find(match)
         return found, found.match.setup.seat_of(account_id) or 0
 
-    monkeypatch.setattr(Usher, "_seat_at", seat_at)
+    monkeypatch.setattr(MatchRouter, "_seat_at", seat_at)
 
 
 def any_move_is_legal(monkeypatch):
@@ -86,7 +86,7 @@ def a_client_sets_the_clocks(monkeypatch):
     async def handle(session, frame):
         message = json.loads(frame)
         if message["type"] == "move" and "clocks" in message:
-            found = await session._hall.tables.find(message["match"])
+            found = await session._application.tables.find(message["match"])
             if found.match.clocks:
                 clocks = dataclasses.replace(found.match.clocks, left=tuple(message["clocks"]))
                 found.match = dataclasses.replace(found.match, clocks=clocks)
@@ -129,26 +129,26 @@ def spectators_see_the_sizes_of_the_stacks(monkeypatch):
 
 
 def the_seed_goes_out_early(monkeypatch):
-    wrap(monkeypatch, table, "state_for", lambda state, m, *_: {**state, "seed": m.setup.seed})
+    wrap(monkeypatch, handler, "state_for", lambda state, m, *_: {**state, "seed": m.setup.seed})
 
 
 def the_history_shows_every_deck_and_note(monkeypatch):
-    real, second_seat = history.detail, history.Reader(account_id=2)
-    monkeypatch.setattr(history, "detail", lambda db, match, _: real(db, match, second_seat))
+    real, second_seat = match_queries.detail, match_queries.Reader(account_id=2)
+    monkeypatch.setattr(match_queries, "detail", lambda db, match, _: real(db, match, second_seat))
 
 
 def one_reader_s_answer_is_kept_for_the_next(monkeypatch):
-    real, kept = history.detail, {}
+    real, kept = match_queries.detail, {}
 
     def detail(db, match, reader):
         found = real(db, match, reader)
         return kept.setdefault((match, found.result is None), found)
 
-    monkeypatch.setattr(history, "detail", detail)
+    monkeypatch.setattr(match_queries, "detail", detail)
 
 
 def a_route_crashes(monkeypatch):
-    monkeypatch.setattr(history, "page", None)
+    monkeypatch.setattr(match_queries, "page", None)
 
 
 def an_error_confirms_a_guess(monkeypatch):
@@ -188,7 +188,7 @@ async def test_states_that_one_server_repeats_after_a_stall_are_no_leak(monkeypa
 
     async def every_path(server, places):
         if stalls and stalls.pop():
-            server.hall.tables.repeat_states()
+            server.application.matches.repeat_states()
         return await real(server, places)
 
     monkeypatch.setattr(secrecy, "_every_path", every_path)

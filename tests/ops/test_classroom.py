@@ -16,7 +16,7 @@ async def test_a_whole_class_signs_up_and_in_and_plays(start_server, monkeypatch
     if allow_files(_FILES_NEEDED) < _FILES_NEEDED:
         pytest.skip("this machine allows too few open files")
     # No window of a rate ever ends, so a slow machine cannot spread the class over several.
-    monkeypatch.setattr("duelhall_server.quotas.time", SimpleNamespace(monotonic=lambda: 0.0))
+    monkeypatch.setattr("duelhall_server.core.limits.time", SimpleNamespace(monotonic=lambda: 0.0))
     server = await start_server(spacing_ms=0)
     invitations = [None] * PEOPLE
     if by_invitation:

@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from duelhall_server.cluster.broker import Broker
-from duelhall_server.storage.errors import CannotOpen
+from duelhall_server.db.errors import CannotOpenError
 from tests.support.certificates import Authority, SecureSite
 from tests.support.compose import (
     GATEWAY,
@@ -140,7 +140,7 @@ async def test_the_cluster_profile(checkout, postgres, database, exits, monkeypa
 async def check_that_nats_authenticates(stack, monkeypatch):
     monkeypatch.setattr("duelhall_server.cluster.broker._FIRST_CONTACT_SECONDS", 1)
     stranger = Broker(stack.environment("server")["DUELHALL_NATS"])
-    with pytest.raises(CannotOpen, match="Authorization Violation"):
+    with pytest.raises(CannotOpenError, match="Authorization Violation"):
         await stranger.connect(5)
     await stranger.close()
     for process in stack.processes.values():

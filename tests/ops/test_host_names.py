@@ -5,9 +5,9 @@ import socket
 import pytest
 
 from duelhall import Client, DuelhallError
-from duelhall_server.listener import listen, url_of
-from duelhall_server.settings import Settings, read_settings
-from duelhall_server.tls import certificate_of
+from duelhall_server.app.listener import listen, url_of
+from duelhall_server.app.tls import certificate_of
+from duelhall_server.core.settings import Settings, read_settings
 from tests.support.certificates import Authority
 
 ADDRESSES = ["192.168.1.20:8765", "[fd00::20]:8765", "localhost"]

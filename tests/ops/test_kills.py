@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks import kills
-from duelhall_server.storage.opening import open_to_serve
+from duelhall_server.db.opening import open_to_serve
 
 pytestmark = pytest.mark.slow
 

@@ -7,8 +7,8 @@ from duelhall_cli.main import app
 from duelhall_ops.audit.stage import stage
 from duelhall_ops.house import run_house
 from duelhall_protocol import DuelhallError
-from duelhall_server.settings import Settings, read_settings
-from duelhall_server.storage.opening import open_to_serve
+from duelhall_server.core.settings import Settings, read_settings
+from duelhall_server.db.opening import open_to_serve
 from tests.support.server import Server
 
 FOR_ANOTHER_SERVER = {
@@ -39,7 +39,7 @@ def test_a_command_on_the_database_minds_no_other_variable(busy_shell, monkeypat
 
 async def test_the_audit_s_server_ignores_them(busy_shell):
     async with stage() as private:
-        assert private.url.startswith("http://") and private.hall.settings.hello_ms == 30_000
+        assert private.url.startswith("http://") and private.application.settings.hello_ms == 30_000
 
 
 @pytest.mark.slow
@@ -58,7 +58,7 @@ def test_the_house_does_not_go_to_the_shell_s_server(monkeypatch):
 
     visited = []
     monkeypatch.setattr("duelhall_ops.house.run_house", note)
-    monkeypatch.setattr("duelhall_server.logging_setup.start_logging", lambda _: None)
+    monkeypatch.setattr("duelhall_server.core.logging_setup.start_logging", lambda _: None)
     monkeypatch.setenv("DUELHALL_URL", "https://elsewhere.example")
     app(["house"], standalone_mode=False)
     assert visited == ["http://127.0.0.1:8765"]
@@ -67,13 +67,13 @@ def test_the_house_does_not_go_to_the_shell_s_server(monkeypatch):
 async def test_a_token_that_the_house_showed_to_the_wrong_server_is_worthless(
     server, tmp_path, monkeypatch
 ):
-    shown, authenticate = [], server.hall.accounts.authenticate
+    shown, authenticate = [], server.application.accounts.authenticate
 
     async def note(token):
         shown.append(token)
         return await authenticate(token)
 
-    monkeypatch.setattr(server.hall.accounts, "authenticate", note)
+    monkeypatch.setattr(server.application.accounts, "authenticate", note)
     with open_to_serve(own_db := f"sqlite:///{tmp_path}/own.db"):
         pass
     with pytest.raises(DuelhallError, match="does not know the house's tokens"):

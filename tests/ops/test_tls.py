@@ -12,7 +12,7 @@ import pytest
 
 from duelhall import Client, Disconnected, DuelhallError
 from duelhall.http import Http
-from duelhall_server.tls import Certificate
+from duelhall_server.app.tls import Certificate
 from duelhall_terminal.app import Duelhall
 from duelhall_terminal.sign_in import guest_token
 from tests.support.certificates import Authority, SecureSite

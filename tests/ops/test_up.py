@@ -57,7 +57,9 @@ async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(ser
     places = sum(len(load_bot(bot).games or GAMES) for bot in BOTS if bot != "novice")
 
     async def all_rest():
-        joins = [j for ladder in server.hall.scheduler._joins.values() for j in ladder.values()]
+        joins = [
+            j for ladder in server.application.scheduler._joins.values() for j in ladder.values()
+        ]
         return len(joins) == places and all(join.contender.rest_ms for join in joins)
 
     await eventually(all_rest)

@@ -1,4 +1,7 @@
-"""What each release stored opens whole. docs/contributors/promises.md says what to do on a failure."""
+"""What each release stored opens whole.
+
+docs/contributors/promises.md says what to do on a failure.
+"""
 
 import asyncio
 import json
@@ -10,8 +13,8 @@ from contextlib import closing
 import pytest
 
 from duelhall_ops.audit.replays import check_replays
-from duelhall_server.storage import copying
-from duelhall_server.storage.opening import open_existing
+from duelhall_server.db import backups
+from duelhall_server.db.opening import open_existing
 from duelhall_terminal.sign_in import guest_token
 from tests.promises.keeping import database, reading
 from tests.promises.keeping.comparing import HASHES, KEPT, MIGRATIONS, ROOT, hashes, losses
@@ -76,7 +79,7 @@ async def test_an_upgrade_years_later_signs_nobody_out_and_deletes_no_guest(tmp_
         everyone = db.execute("SELECT name FROM accounts ORDER BY id").fetchall()
     (guest,) = kept(release, "guests.json").values()
     async with database.serving(url, kept(release, "tokens.json") | {"guest": guest}) as server:
-        await server.hall.expiry.sweeping.run_now()
+        await server.application.expiry.sweeping.run_now()
         assert server.sql("SELECT name FROM accounts ORDER BY id") == everyone
         for name in ("one", "guest"):
             await server.get("/me", by=name)
@@ -89,7 +92,7 @@ async def test_the_database_opens_whole_and_play_goes_on(release, kind, tmp_path
     if kind == "postgresql":
         with open_existing(url, any_revision=True) as source:
             url = exits.enter_context(request.getfixturevalue("postgres").database())
-            copying.copy(source, url, replace=False)
+            backups.copy(source, url, replace=False)
     server = await exits.enter_async_context(database.serving(url, kept(release, "tokens.json")))
     assert await lost_from(server, release) == []
 

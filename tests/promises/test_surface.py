@@ -1,4 +1,7 @@
-"""Today's public surface against its snapshots. docs/contributors/promises.md says what to do on a failure."""
+"""Today's public surface against its snapshots.
+
+docs/contributors/promises.md says what to do on a failure.
+"""
 
 import importlib
 import re

@@ -2,25 +2,21 @@ from functools import partial
 
 import pytest
 
-# The tests of the protocol, which also run with their players on different nodes.
-_ON_NODES = {"play", "lobby", "socket", "ladders", "tournaments", "people", "pools", "recovery"}
-_ON_NODES |= {"private_servers", "own_bots"}
-
 
 def pytest_generate_tests(metafunc):
-    """Every test here that has a database runs on both kinds."""
-    if "db_url" in metafunc.fixturenames:
+    """Run each test that has a database on both kinds, and if marked `on_nodes` on two nodes."""
+    if "deployment" in metafunc.fixturenames:
         slow = ["postgresql"]
-        topic = metafunc.definition.path.stem.removeprefix("test_")
-        if topic in _ON_NODES and "start_server" in metafunc.fixturenames:
+        is_marked = metafunc.definition.get_closest_marker("on_nodes")
+        if is_marked and "start_server" in metafunc.fixturenames:
             slow.append("nodes")
-        grounds = ["sqlite", *(pytest.param(each, marks=pytest.mark.slow) for each in slow)]
-        metafunc.parametrize("ground", grounds)
+        kinds = ["sqlite", *(pytest.param(each, marks=pytest.mark.slow) for each in slow)]
+        metafunc.parametrize("deployment", kinds)
 
 
 @pytest.fixture
-def db_url(request, ground, db_url, ready_made):
-    if ground == "sqlite":
+def db_url(request, deployment, db_url, ready_made):
+    if deployment == "sqlite":
         yield db_url
     else:
         template = request.getfixturevalue("migrated_template") if ready_made else "template1"
@@ -29,8 +25,8 @@ def db_url(request, ground, db_url, ready_made):
 
 
 @pytest.fixture
-def make_server(request, ground, make_server):
-    if ground != "nodes":
+def make_server(request, deployment, make_server):
+    if deployment != "nodes":
         return make_server
     from tests.support.nodes import Nodes
 

@@ -29,7 +29,7 @@ class Client:
         self._ledger = world.ledger
         self._codec = codec
         self.name = name
-        self.socket = Socket(world.hall, codec, self)
+        self.socket = Socket(world.application, codec, self)
         self.requests = []
         self.welcomed = False
         self.challenges = []

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.core.times import utc_now
 
 
 def hold_cup_without_ben(world, absence_ms):

@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from duelhall_server.api.routes.admin.bodies import Reasoned
 from duelhall_server.api.routes.admin.matches import abort_match, void_match
 from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.core.times import utc_now
 from tests.simulation.hands import CLOCKS, Hands, one
 from tests.simulation.people import BOTS, CUP, GAMES, PEOPLE, PLAYERS
 from tests.simulation.seams import Fate

@@ -1,6 +1,6 @@
 """Who is there: few enough that they keep meeting."""
 
-from duelhall_server.storage import accounts, tokens
+from duelhall_server.accounts import account_store, token_store
 
 PEOPLE = ["ann", "ben"]
 OWNERS = {"ann-bot": "ann", "ann-bot-2": "ann", "ben-bot": "ben", "house-bot": None}
@@ -16,8 +16,8 @@ def family_of(name):
 
 def create_accounts(db):
     """The operator's account, and each player's token."""
-    made = {name: accounts.create(db, name, "human") for name in PEOPLE}
+    made = {name: account_store.create(db, name, "human") for name in PEOPLE}
     for name, owner in OWNERS.items():
-        made[name] = accounts.create(db, name, "bot", owner_id=owner and made[owner].id)
-    operator = accounts.create(db, "operator", "human", role="operator")
-    return operator, {name: tokens.issue(db, made[name].id).token for name in PLAYERS}
+        made[name] = account_store.create(db, name, "bot", owner_id=owner and made[owner].id)
+    operator = account_store.create(db, "operator", "human", role="operator")
+    return operator, {name: token_store.issue(db, made[name].id).token for name in PLAYERS}

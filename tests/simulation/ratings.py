@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from datetime import datetime
 
-from duelhall_server.ladders.glicko import Rating
-from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.glicko import Rating
+from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
 from tests.simulation.promises import Promise
 
 _SIDES = """

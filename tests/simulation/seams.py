@@ -8,8 +8,8 @@ from enum import Enum, auto
 from unittest.mock import patch
 
 from duelhall_server.api.session import Session
-from duelhall_server.connection import Connection
-from duelhall_server.storage.database import Database
+from duelhall_server.connections.connection import Connection
+from duelhall_server.db.database import Database
 
 _PATIENCE_MS = 2000
 
@@ -109,12 +109,12 @@ class Storage:
 class Socket:
     """Does what `api/socket.py` does, and is its own wire, with a `client` at the other end."""
 
-    def __init__(self, hall, codec, client):
+    def __init__(self, application, codec, client):
         self._client = client
         self._inbox = asyncio.Queue()
-        self._leave = lambda: hall.leave(self._connection)
-        self._connection = Connection(self, codec, hall.settings.outbox_bytes, self._leave)
-        self._session = Session(hall, self._connection)
+        self._leave = lambda: application.leave(self._connection)
+        self._connection = Connection(self, codec, application.settings.outbox_bytes, self._leave)
+        self._session = Session(application, self._connection)
 
     @property
     def is_open(self):

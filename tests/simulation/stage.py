@@ -11,9 +11,9 @@ import pytest
 from sqlalchemy import event
 
 from duelhall_games import load_game
-from duelhall_server.storage import schema
-from duelhall_server.storage.engine import for_writing
-from duelhall_server.storage.opening import open_to_serve
+from duelhall_server.core import times
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_to_serve
 from tests.simulation.loop import Clock
 from tests.simulation.people import GAMES, create_accounts
 
@@ -77,7 +77,7 @@ def _tame(patch, stage):
         def now(cls, tz=None):
             return _FIRST_DAY + timedelta(milliseconds=stage.clock())
 
-    patch.setattr(schema, "datetime", Calendar)
+    patch.setattr(times, "datetime", Calendar)
     patch.setattr(secrets, "choice", stage.rng.choice)
     patch.setattr(secrets, "token_bytes", stage.rng.randbytes)
     for name in ("duelhall_server", "asyncio"):

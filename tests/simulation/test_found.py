@@ -4,7 +4,7 @@ import pytest
 
 from duelhall_server.api.routes.admin.bodies import Reasoned
 from duelhall_server.api.routes.admin.matches import void_match
-from duelhall_server.storage import database
+from duelhall_server.db import database
 from tests.simulation.cups import hold_cup_without_ben
 from tests.simulation.promises import Broken
 from tests.simulation.seams import Fate
@@ -59,7 +59,7 @@ def test_a_ladder_pairs_by_new_ratings_though_their_first_reading_failed(world):
     world.set_away(True)
     world.run(100)
     world.recover()
-    loser, winner = (bot.rating.rating for bot in world.hall.scheduler._contenders.values())
+    loser, winner = (bot.rating.rating for bot in world.application.scheduler._contenders.values())
     assert loser < 1500 == winner  # An instant resignation earns nothing.
 
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import bindparam, update
 
-from duelhall_server.ladders.glicko import Rating
+from duelhall_server.db import restoring
+from duelhall_server.db.database import Database
+from duelhall_server.db.schema import matches
 from duelhall_server.lobby import challenges
-from duelhall_server.matches import outages, table
+from duelhall_server.matches import handler, match_store, outages, result_store
 from duelhall_server.matches.match import Match
-from duelhall_server.matches.tables import Tables
-from duelhall_server.storage import endings, logs, ratings, recounts
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.schema import matches
+from duelhall_server.matches.registry import MatchRegistry
+from duelhall_server.ratings import rating_store, recount
+from duelhall_server.ratings.glicko import Rating
 from tests.simulation.promises import Broken, Promise
 from tests.simulation.running import simulate
 
@@ -35,7 +36,7 @@ def acknowledges_before_the_commit(patch):
         real(*arguments).cancel()  # Only the wait: the write goes on.
         return asyncio.sleep(0)
 
-    wrap(patch, Database, "write_among", hasty)
+    wrap(patch, Database, "write_batched", hasty)
 
 
 @breaks(Promise.MOVES)
@@ -61,7 +62,7 @@ def shows_spectators_a_players_view(patch):
     def leaky(real, match, seat, now):
         return real(match, seat, now) | {"view": real(match, seat or 0, now)["view"]}
 
-    wrap(patch, table, "state_for", leaky)
+    wrap(patch, handler, "state_for", leaky)
 
 
 @breaks(Promise.SECRETS)
@@ -69,7 +70,7 @@ def tells_of_the_rivals_cards_beside_the_view(patch):
     def leaky(real, match, seat, now):
         return real(match, seat, now) | {"seen": match.play.state.position()}
 
-    wrap(patch, table, "state_for", leaky)
+    wrap(patch, handler, "state_for", leaky)
 
 
 @breaks(Promise.SECRETS)
@@ -78,17 +79,19 @@ def shows_the_seed_in_a_pause(patch):
         state = real(match, seat, now)
         return state | {"seed": match.setup.seed} if "paused" in state else state
 
-    wrap(patch, table, "state_for", leaky)
+    wrap(patch, handler, "state_for", leaky)
 
 
 @breaks(Promise.RATINGS)
 def rates_from_a_stale_value(patch):
-    wrap(patch, ratings, "_record", lambda real, *given: replace(real(*given), rating=Rating()))
+    wrap(
+        patch, rating_store, "_record", lambda real, *given: replace(real(*given), rating=Rating())
+    )
 
 
 @breaks(Promise.RATINGS)
 def never_recounts_after_a_void(patch):
-    patch.setattr(recounts, "wanted", lambda db: [])
+    patch.setattr(recount, "pending", lambda db: [])
 
 
 @breaks(Promise.ONE_RESULT)
@@ -100,19 +103,19 @@ def ends_a_match_twice(patch):
         return tables.running(match.setup.id) and real(tables, match)
 
     wrap(patch, Match, "resign", resign_anyway)
-    wrap(patch, Tables, "_clear", clear_once)
+    wrap(patch, MatchRegistry, "_clear", clear_once)
     held = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("held")
-    patch.setattr(endings, "_CLOSE", update(matches).where(*held))
+    patch.setattr(result_store, "_CLOSE", update(matches).where(*held))
 
 
 @breaks(Promise.ORDER, Promise.ANSWERS, Promise.FINISH)
 def takes_a_commit_in_doubt_for_lost(patch):
-    wrap(patch, logs, "goes_past", lambda real, *arguments: [False] * len(real(*arguments)))
+    wrap(patch, match_store, "goes_past", lambda real, *arguments: [False] * len(real(*arguments)))
 
 
 @breaks(Promise.ORDER, Promise.FINISH)
 def forgets_a_start_in_doubt(patch):
-    patch.setattr(logs, "withdraw", lambda db, match: None)
+    patch.setattr(restoring, "delete_match", lambda db, match: None)
 
 
 @breaks(Promise.ORDER)

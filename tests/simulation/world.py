@@ -4,9 +4,9 @@ import math
 from contextlib import contextmanager, suppress
 
 from duelhall_protocol import JSON, MSGPACK, Refusal
-from duelhall_server.api.desk import Desk
-from duelhall_server.hall import Hall
-from duelhall_server.settings import Settings
+from duelhall_server.admin.context import AdminContext
+from duelhall_server.app.application import Application
+from duelhall_server.core.settings import Settings
 from tests.simulation.client import Client
 from tests.simulation.ledger import Ledger
 from tests.simulation.loop import Loop
@@ -58,7 +58,7 @@ class World:
     def operate(self, route, *arguments):
         async def call():
             with suppress(Refusal):
-                await route(*arguments, Desk(self.hall, self._stage.operator))
+                await route(*arguments, AdminContext(self.application, self._stage.operator))
 
         self._spawn(call())
 
@@ -166,7 +166,7 @@ class World:
     @contextmanager
     def _skipping(self):
         """A stride stands for time in which the server runs, so it must not see a freeze."""
-        outages = self.hall.tables.outages
+        outages = self.application.matches.outages
         self.storage.database.stalls.over(outages)
         yield
         outages.expect_beat()
@@ -198,14 +198,16 @@ class World:
             self._stage.engine, self.ledger.commits, self._note_write, self._note_trouble
         )
         database, games = self.storage.database, self._stage.games.values()
-        self.hall = Hall(SETTINGS, database, games, now=self.clock, rng=self._stage.rng)
-        await self.hall.open()
+        self.application = Application(
+            SETTINGS, database, games, now=self.clock, rng=self._stage.rng
+        )
+        await self.application.open()
 
     async def _stop(self):
-        await self.hall.stop_pairing()
+        await self.application.stop_pairing()
         for client in self.clients:
             client.socket.drop()
-        await self.hall.close()
+        await self.application.close()
         await self.storage.database.close()
 
     def _note_trouble(self):

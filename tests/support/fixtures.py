@@ -20,7 +20,7 @@ def ready_made(request):
 
 @pytest.fixture(scope="session")
 def migrated_file(tmp_path_factory):
-    from duelhall_server.storage.opening import open_to_serve
+    from duelhall_server.db.opening import open_to_serve
 
     file = tmp_path_factory.mktemp("migrated") / "test.db"
     with open_to_serve(f"sqlite:///{file}"):
@@ -59,7 +59,7 @@ def make_server():
 
 @pytest.fixture(scope="session")
 def migrated_template(postgres):
-    from duelhall_server.storage.opening import open_to_serve
+    from duelhall_server.db.opening import open_to_serve
 
     postgres.execute("CREATE DATABASE migrated")
     with open_to_serve(postgres.url("migrated")):

@@ -11,7 +11,7 @@ from tests.support.wire import eventually, start_match
 @asynccontextmanager
 async def house_bot(server, name="novice"):
     """One house bot, without the others' ladder matches."""
-    token = await server.hall.database.write(fresh_house_token, name)
+    token = await server.application.database.write(fresh_house_token, name)
     running = asyncio.create_task(Runner(name, server.url, token, deck="random").run())
 
     async def online():

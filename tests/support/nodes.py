@@ -4,8 +4,8 @@ import asyncio
 from collections import Counter
 from contextlib import AsyncExitStack
 
-from duelhall_server.serving import serving
-from duelhall_server.settings import Settings
+from duelhall_server.app.server import run_server
+from duelhall_server.core.settings import Settings
 from tests.support.server import Server
 from tests.support.wire import eventually
 
@@ -17,10 +17,14 @@ class Node:
         self._running = AsyncExitStack()
 
     async def start(self):
-        running = serving(Settings(**self.settings), self.games)
-        self.url, self.hall, self.engine, _, self.retired = await self._running.enter_async_context(
-            running
-        )
+        running = run_server(Settings(**self.settings), self.games)
+        (
+            self.url,
+            self.application,
+            self.engine,
+            _,
+            self.retired,
+        ) = await self._running.enter_async_context(running)
         self.settings["port"] = int(self.url.rpartition(":")[2])
 
     async def stop(self):
@@ -43,7 +47,7 @@ class Nodes(Server):
             node.games = self.games
             await node.start()
             await self.host()
-        self.hall, self.engine, self.url = self.nodes[0].hall, node.engine, node.url
+        self.application, self.engine, self.url = self.nodes[0].application, node.engine, node.url
 
     async def stop(self):
         await asyncio.gather(*(node.stop() for node in self.nodes))
@@ -52,8 +56,10 @@ class Nodes(Server):
         """The node that keeps the lobby, once there is one."""
 
         async def found():
-            serving = [n for n in self.nodes if hasattr(n, "hall") and not n.hall.is_draining]
-            return next((node for node in serving if node.hall.lobby.is_open), None)
+            serving = [
+                n for n in self.nodes if hasattr(n, "application") and not n.application.is_draining
+            ]
+            return next((node for node in serving if node.application.lobby.is_open), None)
 
         return await eventually(found)
 
@@ -72,4 +78,4 @@ class Nodes(Server):
     async def settle(self):
         """Until nothing is on its way between nodes."""
         for _ in range(2):
-            await asyncio.gather(*(node.hall.peers.catch_up() for node in self.nodes))
+            await asyncio.gather(*(node.application.peers.sync() for node in self.nodes))

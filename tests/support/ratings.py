@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from duelhall_server.ladders.rating_rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
 from tests.support.wire import start_match
 
 

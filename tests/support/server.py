@@ -2,9 +2,9 @@ from contextlib import AsyncExitStack, contextmanager
 
 from sqlalchemy import text
 
-from duelhall_server.serving import serving
-from duelhall_server.settings import Settings
-from duelhall_server.storage.engine import for_writing
+from duelhall_server.app.server import run_server
+from duelhall_server.core.settings import Settings
+from duelhall_server.db.engine import for_writing
 from tests.support.wire import Site
 
 
@@ -24,8 +24,10 @@ class Server(Site):
         return await super().__aenter__()
 
     async def start(self):
-        running = serving(Settings(**self._settings), self.games)
-        self.url, self.hall, self.engine, *_ = await self._running.enter_async_context(running)
+        running = run_server(Settings(**self._settings), self.games)
+        self.url, self.application, self.engine, *_ = await self._running.enter_async_context(
+            running
+        )
         self._settings["port"] = int(self.url.rpartition(":")[2])
 
     async def stop(self):

@@ -43,7 +43,7 @@ def import_roster(
 ) -> None:
     """Make an invitation for each person who is new to the group, and show the whole group."""
     from duelhall.files import read_within
-    from duelhall_server.accounts.rosters import MOST_BYTES
+    from duelhall_server.accounts.roster_files import MOST_BYTES
 
     answer = Remote(url).ask(
         "POST",

@@ -23,13 +23,14 @@ from duelhall_ops.arena.keeper import Keeper, Yard
 from duelhall_ops.arena.results import write_results
 from duelhall_ops.arena.submissions import Submission, submissions_in
 from duelhall_protocol.messages import Clock, Options
-from duelhall_server.background import Tasks
-from duelhall_server.hall import Hall
-from duelhall_server.serving import serving
-from duelhall_server.settings import Settings
-from duelhall_server.storage import accounts, tokens, tournaments
-from duelhall_server.storage.copying import url_of
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.accounts import account_store, token_store
+from duelhall_server.app.application import Application
+from duelhall_server.app.server import run_server
+from duelhall_server.core.settings import Settings
+from duelhall_server.core.tasks import BackgroundTasks
+from duelhall_server.core.times import utc_now
+from duelhall_server.db.backups import sqlite_url
+from duelhall_server.tournaments import tournament_store
 from duelhall_server.tournaments.tournament import Format, Tournament
 
 _NAME = "arena"
@@ -68,7 +69,7 @@ def hold_arena(
     submissions = [each for each in submissions_in(folder) if each.file.resolve() != out.resolve()]
     _make_empty(out)
     logging.getLogger("duelhall").setLevel(logging.ERROR)
-    db = url_of(out / "arena.db")
+    db = sqlite_url(out / "arena.db")
     arena = _Arena(submissions, out, terms, tell)
     run_until_stopped(arena.run(db))
     if not arena.has_begun:
@@ -88,7 +89,7 @@ class _Arena:
         self._out = out
         self._terms = terms
         self._tell = tell
-        self._clients = Tasks()
+        self._clients = BackgroundTasks()
         self.has_begun = False
 
     async def run(self, db: str) -> None:
@@ -101,19 +102,19 @@ class _Arena:
                 await self._load(submission, yard, stack)
             game, options = _game_and_options(terms.game or self._favourite(), terms.options)
             settings = Settings(host="127.0.0.1", port=0, db=db, no_rate_limits=True)
-            server = await stack.enter_async_context(serving(settings))
+            server = await stack.enter_async_context(run_server(settings))
             stack.push_async_callback(self._clients.stop)
-            async with server.hall.director.changing():
-                await server.hall.database.write(
-                    tournaments.create, self._tournament(game, options)
+            async with server.application.director.changing():
+                await server.application.database.write(
+                    tournament_store.create, self._tournament(game, options)
                 )
             # One by one, as the order of checking in is the seeding.
             for submission in self._entrants():
-                await self._check_in(submission, server.hall, server.url)
+                await self._check_in(submission, server.application, server.url)
             self._check_enough()
             page = f"{server.url}/tournaments/{_NAME}"
             self._tell(f"{len(self._entrants())} submissions play {game.title}. Watch at {page}")
-            await self._play(server.hall)
+            await self._play(server.application)
 
     def _entrants(self) -> list[Submission]:
         return [submission for submission in self._submissions if not submission.refusal]
@@ -161,9 +162,9 @@ class _Arena:
             seeding=None,
         )
 
-    async def _check_in(self, submission: Submission, hall: Hall, url: str) -> None:
+    async def _check_in(self, submission: Submission, application: Application, url: str) -> None:
         def new_token(db: Connection) -> str:
-            return tokens.issue(db, accounts.create(db, submission.name, "bot").id).token
+            return token_store.issue(db, account_store.create(db, submission.name, "bot").id).token
 
         async def play() -> None:
             try:
@@ -174,21 +175,23 @@ class _Arena:
                 entrant.begun.set()
 
         assert submission.keeper
-        token = await hall.database.write(new_token)
+        token = await application.database.write(new_token)
         entrant = _Entrant(
             submission.keeper, submission.name, url, token, self._terms.limits.move_ms
         )
         self._clients.start(play())
         await entrant.begun.wait()
 
-    async def _play(self, hall: Hall) -> None:
+    async def _play(self, application: Application) -> None:
         ended: list[None] = []
-        hall.tables.on_end.append(lambda _: ended.append(None))
-        async with hall.director.changing():
-            await hall.database.write(tournaments.change, _NAME, ["upcoming"], starts_at=utc_now())
-        await hall.director.directing.run_now()
+        application.matches.on_end.append(lambda _: ended.append(None))
+        async with application.director.changing():
+            await application.database.write(
+                tournament_store.change, _NAME, ["upcoming"], starts_at=utc_now()
+            )
+        await application.director.directing.run_now()
         self.has_begun, told = True, time.monotonic()
-        while (await hall.database.read(tournaments.get, _NAME)).status == "running":
+        while (await application.database.read(tournament_store.get, _NAME)).status == "running":
             await asyncio.sleep(0.1)
             if time.monotonic() - told > _NEWS_SECONDS:
                 self._tell(f"{len(ended)} games played.")

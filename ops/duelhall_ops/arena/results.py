@@ -5,11 +5,11 @@ from typing import Any
 
 from duelhall_games.spreadsheets import sheet_text
 from duelhall_ops.arena.submissions import Submission
+from duelhall_server.db.opening import open_existing
 from duelhall_server.history.exports import Export, pages
 from duelhall_server.history.filters import Filters
+from duelhall_server.history.match_queries import Reader
 from duelhall_server.history.replay_files import write_replays
-from duelhall_server.storage.history import Reader
-from duelhall_server.storage.opening import open_existing
 from duelhall_server.tournaments.report import FIGURES, Place, report
 
 _COLUMNS = ["place", "file", "name", *FIGURES, "faults", "note"]

@@ -11,7 +11,7 @@ from duelhall_ops.audit.clients import check_clients
 from duelhall_ops.audit.replays import check_replays
 from duelhall_ops.audit.secrecy import check_secrecy
 from duelhall_ops.audit.stage import Fault, stage
-from duelhall_server.storage.opening import open_existing
+from duelhall_server.db.opening import open_existing
 
 # Only against a hang: a check takes seconds, and a busy machine must not fail it.
 _SECONDS_A_CHECK = 600

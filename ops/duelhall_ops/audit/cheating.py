@@ -4,8 +4,8 @@ from typing import Any
 
 from duelhall_games import Game, Json
 from duelhall_ops.audit.stage import Fault, Stage, Visitor
+from duelhall_server.matches import match_store
 from duelhall_server.matches.replay import replay
-from duelhall_server.storage import logs
 
 _FORGED_SEED = "0" * 64
 _FORGED_CLOCK_MS = 10**9
@@ -81,7 +81,7 @@ async def _cheat_in_match(
 
 
 async def _check_only_the_move_counted(server: Stage, game: Game, state: Json) -> None:
-    log = await server.hall.database.read(logs.load, state["match"])
+    log = await server.application.database.read(match_store.load, state["match"])
     if log is None or len(log.moves) != 1:
         raise Fault("the log does not hold exactly the one legal move")
     honest = replay(game, log).play.showing().views[state["seat"]]

@@ -9,10 +9,11 @@ from duelhall_games.contract import hash_of_rules
 from duelhall_games.retired import RetiredRules, rules_for_reading
 from duelhall_ops.audit.stage import Fault
 from duelhall_protocol import commitment
+from duelhall_server.matches import match_store
 from duelhall_server.matches.boardless import BoardlessPlay
-from duelhall_server.matches.log import ABORTED, Log
+from duelhall_server.matches.log import ABORTED, MatchLog
 from duelhall_server.matches.replay import replay
-from duelhall_server.storage import logs, rules
+from duelhall_server.rules import rules_store
 
 _NAMED = 5
 
@@ -22,12 +23,12 @@ def check_replays(db: Connection) -> str:
 
     @cache
     def game_under(rules_hash: str) -> Game | RetiredRules:
-        document = rules.document(db, rules_hash)
+        document = rules_store.document(db, rules_hash)
         if hash_of_rules(document) != rules_hash:
             raise Fault("its rules document has been altered")
         return rules_for_reading(document)
 
-    for log in logs.every(db):
+    for log in match_store.load_every(db):
         matches, pruned = matches + 1, pruned + log.pruned
         try:
             if log.setup.seed in seeds:
@@ -45,7 +46,7 @@ def check_replays(db: Connection) -> str:
     return f"{replayed} stored matches replay to their results, and their seeds fit{left}"
 
 
-def _check(game: Game | RetiredRules, log: Log) -> bool:
+def _check(game: Game | RetiredRules, log: MatchLog) -> bool:
     """Raises `Fault` for a damaged match. Returns False if no installed engine can replay it."""
     setup, ending = log.setup, log.ending
     if commitment(setup.seed, setup.id, setup.rules, setup.options) != setup.commitment:

@@ -18,10 +18,10 @@ from websockets.typing import Subprotocol
 from duelhall.http import socket_url
 from duelhall_games import Game, Json
 from duelhall_protocol import JSON
-from duelhall_server.hall import Hall
-from duelhall_server.serving import serving
-from duelhall_server.settings import Settings
-from duelhall_server.storage import accounts, tokens
+from duelhall_server.accounts import account_store, token_store
+from duelhall_server.app.application import Application
+from duelhall_server.app.server import run_server
+from duelhall_server.core.settings import Settings
 
 
 class Fault(Exception):
@@ -109,7 +109,7 @@ class Visitor:
 @dataclass
 class Stage:
     url: str
-    hall: Hall
+    application: Application
     engine: Engine
     http: httpx.AsyncClient
     exits: AsyncExitStack
@@ -118,13 +118,13 @@ class Stage:
 
     @property
     def games(self) -> list[Game]:
-        return list(self.hall.rulebooks.games.values())
+        return list(self.application.catalog.games.values())
 
     async def token(self, name: str, kind: Literal["human", "bot"] = "human") -> str:
         def create(db: Connection) -> str:
-            return tokens.issue(db, accounts.create(db, name, kind).id).token
+            return token_store.issue(db, account_store.create(db, name, kind).id).token
 
-        return await self.hall.database.write(create)
+        return await self.application.database.write(create)
 
     async def visitor(self, name: str | None, kind: Literal["human", "bot"] = "human") -> Visitor:
         """Without a name, an anonymous spectator."""
@@ -141,8 +141,8 @@ async def stage(games: Iterable[Game] | None = None) -> AsyncIterator[Stage]:
         db = f"sqlite:///{folder}/audit.db"
         settings = Settings(host="127.0.0.1", port=0, db=db, no_rate_limits=True)
         rng = _ChallengerFirst(0)
-        server = await exits.enter_async_context(serving(settings, games, rng))
+        server = await exits.enter_async_context(run_server(settings, games, rng))
         # Each check has one time limit, for all of its requests.
         http = httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=None)
         await exits.enter_async_context(http)
-        yield Stage(server.url, server.hall, server.engine, http, exits, rng)
+        yield Stage(server.url, server.application, server.engine, http, exits, rng)

@@ -12,13 +12,13 @@ from sqlalchemy import Connection
 from duelhall_games import BadRules, Chance, Deck, DeckRules, FastChance, Game, IllegalDeck, Ratios
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import RANDOM_DECK
-from duelhall_server.accounts.account import Account
-from duelhall_server.cluster.peers import Peers, procedure
-from duelhall_server.limiter import Limiter
-from duelhall_server.rulebooks import Pool, Rulebooks
-from duelhall_server.storage import decks as stored
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.decks import SavedDeck
+from duelhall_server.accounts import deck_store
+from duelhall_server.accounts.deck_store import SavedDeck
+from duelhall_server.core.account import Account
+from duelhall_server.core.limiter import Limiter
+from duelhall_server.db.database import Database
+from duelhall_server.rpc.peers import Peers, procedure
+from duelhall_server.rules.catalog import Pool, RulesCatalog
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,23 +26,23 @@ T = TypeVar("T")
 _ACCOUNTS_KEPT = 4096
 
 
-class Decks:
+class DeckService:
     def __init__(
         self,
         database: Database,
-        rulebooks: Rulebooks,
+        catalog: RulesCatalog,
         peers: Peers,
         limiter: Limiter,
         rng: random.Random,
     ) -> None:
         self._database = database
-        self._rulebooks = rulebooks
+        self._catalog = catalog
         self._peers = peers
         self._limiter = limiter
         self._rng = rng
         # Reading the selected decks would be a fifth of the work of starting a match.
         self._selected: OrderedDict[int, dict[str, SavedDeck | None]] = OrderedDict()
-        peers.offer(self.forget)
+        peers.register(self.forget)
 
     async def change(
         self,
@@ -55,7 +55,7 @@ class Decks:
         try:
             return await self._database.write(query, account.id, *args, **kwargs)
         finally:
-            await self._peers.tell_all(self.forget, account.id)
+            await self._peers.broadcast_and_wait(self.forget, account.id)
 
     @procedure("decks.forget")
     def forget(self, account_id: int | None = None) -> None:
@@ -67,17 +67,17 @@ class Decks:
 
     async def save(self, account: Account, game_id: str, name: str, cards: Deck) -> SavedDeck:
         """An illegal deck is saved too: it may be a draft."""
-        _rules_of(self._rulebooks.current(game_id))
+        _rules_of(self._catalog.current(game_id))
 
         def create(db: Connection) -> SavedDeck:
-            self._limiter.decks.check(len(stored.of(db, account.id, None)))
-            return stored.create(db, account.id, game_id, name, cards)
+            self._limiter.decks.check(len(deck_store.list_decks(db, account.id, None)))
+            return deck_store.create(db, account.id, game_id, name, cards)
 
         return await self._database.write(create)
 
     def problems(self, game_id: str, cards: Deck, pool: str | None = None) -> list[str]:
         try:
-            return _rules_of(self._rulebooks.current(game_id, pool)).problems(cards)
+            return _rules_of(self._catalog.current(game_id, pool)).problems(cards)
         except Refusal as refusal:
             return [refusal.message]
 
@@ -132,7 +132,7 @@ class Decks:
         if len(self._selected) > _ACCOUNTS_KEPT:
             self._selected.popitem(last=False)
         if game_id not in known:
-            known[game_id] = await self._database.read(stored.chosen, account_id, game_id, name)
+            known[game_id] = await self._database.read(deck_store.chosen, account_id, game_id, name)
         return known[game_id]
 
     def _chance(self) -> Chance:

@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from duelhall_server.background import Chore
-from duelhall_server.cluster.presence import Presence
-from duelhall_server.settings import Settings
-from duelhall_server.storage import guests, tokens
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.accounts import guest_store, token_store
+from duelhall_server.connections.presence import Presence
+from duelhall_server.core.settings import Settings
+from duelhall_server.core.tasks import PeriodicTask
+from duelhall_server.core.times import utc_now
+from duelhall_server.db.database import Database
 
 _GUESTS_A_WRITE = 20  # Moves wait meanwhile, and each guest costs a check of every foreign key.
 
@@ -22,11 +22,11 @@ class Expiry:
         self._interval = min(timedelta(hours=1), self.token_idle / 10, self._guest_idle / 10)
         self._unrecorded: set[str] = set()
         seconds = self._interval.total_seconds()
-        self.recording = Chore(self._record_use, seconds)
-        self.sweeping = Chore(self._sweep, seconds)
+        self.recording = PeriodicTask(self._record_use, seconds)
+        self.sweeping = PeriodicTask(self._sweep, seconds)
         self.sweeping.wake()  # A server may never run for a whole interval.
 
-    def note_use(self, bearer: tokens.Bearer) -> None:
+    def note_use(self, bearer: token_store.Bearer) -> None:
         """Has the use stored in the background, unless a recent one is."""
         if bearer.account.kind != "bot" and bearer.used_at < utc_now() - self._interval:
             self._unrecorded.add(bearer.token_id)
@@ -34,7 +34,7 @@ class Expiry:
 
     async def _record_use(self) -> None:
         if used := list(self._unrecorded):
-            await self._database.write(tokens.record_use, used)
+            await self._database.write(token_store.record_use, used)
             self._unrecorded.difference_update(used)
 
     async def _sweep(self) -> None:
@@ -44,7 +44,7 @@ class Expiry:
                 self._unrecorded.add(connection.token_id)
         await self.recording.run_now()
         since = utc_now() - self._guest_idle
-        found = await self._database.study(guests.abandoned, since)
+        found = await self._database.read_slow(guest_store.abandoned, since)
         for start in range(0, len(found), _GUESTS_A_WRITE):
             batch = found[start : start + _GUESTS_A_WRITE]
-            await self._database.write(guests.delete_abandoned, batch, since)
+            await self._database.write(guest_store.delete_abandoned, batch, since)

@@ -2,18 +2,18 @@
 
 from sqlalchemy import Connection
 
-from duelhall_server.accounts.account import HOUSE_PREFIX
-from duelhall_server.storage import accounts, preferences, tokens
+from duelhall_server.accounts import account_store, preference_store, token_store
+from duelhall_server.accounts.names import HOUSE_PREFIX
 
 
 def fresh_house_token(db: Connection, bot: str) -> str | None:
     """Creates a house bot's account if need be, and replaces its tokens. None if it is banned."""
     name = HOUSE_PREFIX + bot
-    account = accounts.named(db, name)
+    account = account_store.find(db, name)
     if account is None:
-        account = accounts.create(db, name, "bot", role="house")
-        preferences.change(db, account.id, {"publish_notes": True})
-    if accounts.ban_of(db, account.id):
+        account = account_store.create(db, name, "bot", role="house")
+        preference_store.change(db, account.id, {"publish_notes": True})
+    if account_store.ban_message(db, account.id):
         return None
-    tokens.revoke(db, account.id, None)
-    return tokens.issue(db, account.id).token
+    token_store.revoke(db, account.id, None)
+    return token_store.issue(db, account.id).token

@@ -3,8 +3,8 @@
 from sqlalchemy import Connection
 
 from duelhall_protocol import DuelhallError
-from duelhall_server.accounts.account import check_not_reserved
-from duelhall_server.storage import accounts, actions, sanctions, tokens
+from duelhall_server.accounts import account_store, operator_log, sanctions, token_store
+from duelhall_server.accounts.names import check_not_reserved
 
 
 def appoint(db: Connection, name: str, password_hash: str) -> bool:
@@ -14,13 +14,13 @@ def appoint(db: Connection, name: str, password_hash: str) -> bool:
     name in the hope of just this.
     """
     check_not_reserved(name)
-    found = accounts.named(db, name)
-    account = found or accounts.create(db, name, "human")
+    found = account_store.find(db, name)
+    account = found or account_store.create(db, name, "human")
     if account.kind == "bot":
         raise DuelhallError(f"{name} is a bot, and an operator is a person")
-    accounts.set_password(db, account.id, password_hash)
-    accounts.set_role(db, account.id, "operator")
+    account_store.set_password(db, account.id, password_hash)
+    account_store.set_role(db, account.id, "operator")
     sanctions.ban(db, account.id, None)
-    tokens.revoke(db, account.id, None)
-    actions.record(db, None, "appoint operator", account, {})
+    token_store.revoke(db, account.id, None)
+    operator_log.record(db, None, "appoint operator", account, {})
     return found is None

@@ -7,10 +7,10 @@ while it was open. `api/gate.py` lists what strangers and guests may still do.
 import asyncio
 
 from duelhall_protocol import CloseCode
-from duelhall_server.accounts.account import Account
-from duelhall_server.connection import Connection
-from duelhall_server.storage import roster
-from duelhall_server.storage.database import Database
+from duelhall_server.accounts import roster_store
+from duelhall_server.connections.connection import Connection
+from duelhall_server.core.account import Account
+from duelhall_server.db.database import Database
 
 
 def is_member(account: Account | None) -> bool:
@@ -28,7 +28,7 @@ class Privacy:
     async def reload(self) -> None:
         """Reads the policy. If the server has become private, disconnects all but members."""
         async with self._reloading:  # Or an older reading could replace a newer.
-            registration = await self._database.read(roster.registration)
+            registration = await self._database.read(roster_store.registration)
             was_private = self.is_private
             self.is_private = registration != "open" and not self._public_viewing
         if self.is_private and not was_private:

@@ -5,13 +5,12 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from duelhall_server.api.failures import DOCUMENTED, explain_failures
-from duelhall_server.api.gate import Gate
-from duelhall_server.api.guard import Guard
+from duelhall_server.api.admission import Admission
+from duelhall_server.api.errors import DOCUMENTED, explain_failures
 from duelhall_server.api.hosts import KnownHosts
 from duelhall_server.api.json_bodies import JsonBodies
-from duelhall_server.api.pages import Pages
-from duelhall_server.api.relay import Relay
+from duelhall_server.api.leader_proxy import LeaderProxy
+from duelhall_server.api.private_access import PrivateAccess
 from duelhall_server.api.routes import (
     accounts,
     admin,
@@ -27,12 +26,13 @@ from duelhall_server.api.routes import (
     tournaments,
 )
 from duelhall_server.api.socket import SocketEndpoint
-from duelhall_server.hall import Hall
+from duelhall_server.api.static_files import StaticFiles
+from duelhall_server.app.application import Application
 
 API = "/api/v1"
 
 
-def make_http(hall: Hall) -> FastAPI:
+def make_http(application: Application) -> FastAPI:
     # FastAPI's documentation pages load scripts from another origin, so they stay off.
     http = FastAPI(
         title="Duelhall",
@@ -42,10 +42,10 @@ def make_http(hall: Hall) -> FastAPI:
         redoc_url=None,
         responses=DOCUMENTED,
     )
-    http.state.hall = hall
+    http.state.application = application
     http.add_middleware(JsonBodies)
     explain_failures(http)
-    Relay(hall, http)
+    LeaderProxy(application, http)
     for routes in (
         accounts,
         bots,
@@ -64,12 +64,18 @@ def make_http(hall: Hall) -> FastAPI:
     return http
 
 
-def make_app(hall: Hall, hosts: KnownHosts) -> ASGIApp:
-    http, socket = Gate(make_http(hall), hall), SocketEndpoint(hall)
+def make_app(application: Application, hosts: KnownHosts) -> ASGIApp:
+    http, socket = PrivateAccess(make_http(application), application), SocketEndpoint(application)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         # The socket goes round FastAPI, whose middleware would wrap every frame.
         is_socket = scope["type"] == "websocket" and scope["path"] == "/ws"
         await (socket if is_socket else http)(scope, receive, send)
 
-    return Guard(route, Pages(hall.rulebooks.games.values()), hall.limiter, hall.metrics, hosts)
+    return Admission(
+        route,
+        StaticFiles(application.catalog.games.values()),
+        application.limiter,
+        application.metrics,
+        hosts,
+    )

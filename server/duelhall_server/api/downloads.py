@@ -6,11 +6,11 @@ from typing import Any, Protocol
 from starlette.responses import Response, StreamingResponse
 
 from duelhall_games.spreadsheets import sheet_text
-from duelhall_server.accounts.rosters import Person
-from duelhall_server.contest import Contest
-from duelhall_server.storage import roster
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.history import Reader
+from duelhall_server.accounts import roster_store
+from duelhall_server.accounts.roster_files import Person
+from duelhall_server.db.database import Database
+from duelhall_server.history.match_queries import Reader
+from duelhall_server.ladders.contest import Contest
 
 _ON_ROSTER = ("name", "email", "reference")
 _TYPES = {"csv": "text/csv", "json": "application/json", "jsonl": "application/x-ndjson"}
@@ -52,10 +52,10 @@ async def standings_sheet(
     cells = [{"place": place, **_cells(row)} for place, row in enumerate(rows, 1)]
     columns = ["place", "name", "owner", *columns]
     if reader.is_operator:
-        people = await database.read(roster.people, contest.groups)
+        people = await database.read(roster_store.people, contest.groups)
         owners = [row.owner or row.name for row in rows]
         cells = [row | _who(people.get(owner)) for row, owner in zip(cells, owners, strict=True)]
-        absent = await database.read(roster.absent, contest.groups, set(owners))
+        absent = await database.read(roster_store.absent, contest.groups, set(owners))
         cells += [{"owner": member.account, **_who(member)} for member in absent]
         columns += [f"roster_{field}" for field in _ON_ROSTER]
     return sheet(f"{contest.name}-standings", [*columns, *last_columns], cells)

@@ -8,11 +8,11 @@ from typing import Any
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from duelhall_protocol import Code, Refusal
-from duelhall_server.api.failures import response_for
-from duelhall_server.api.guard import network_of
+from duelhall_server.api.admission import network_of
+from duelhall_server.api.errors import response_for
 from duelhall_server.api.socket_wire import end_writing
-from duelhall_server.limiter import Limiter
-from duelhall_server.settings import Settings
+from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.settings import Settings
 
 MOST_HEAD_BYTES = 32 * 1024
 MOST_PIPELINED = 16

@@ -7,11 +7,10 @@ from typing import cast
 
 from duelhall_protocol import CloseCode, Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Error, Welcome
-from duelhall_server.api.gate import check_socket_request
-from duelhall_server.connection import Connection
-from duelhall_server.hall import Hall
-from duelhall_server.lobby.entrant import signed_in
-from duelhall_server.storage import tournaments
+from duelhall_server.api.private_access import check_socket_request
+from duelhall_server.app.application import Application
+from duelhall_server.connections.connection import Connection, require_account
+from duelhall_server.tournaments import tournament_store
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +28,8 @@ _LONGEST_WAIT_SECONDS = 0.25
 
 
 class Session:
-    def __init__(self, hall: Hall, connection: Connection) -> None:
-        self._hall = hall
+    def __init__(self, application: Application, connection: Connection) -> None:
+        self._application = application
         self._connection = connection
         self._key = connection.id
         self._turns = 0.0
@@ -41,14 +40,14 @@ class Session:
         if frame is None:
             with contextlib.suppress(Refusal):
                 self._charge()
-                if self._hall.limiter.keep_alives.allows(self._key):
+                if self._application.limiter.keep_alives.allows(self._key):
                     self._turns = 0  # These must hold up no move.
         else:
             self._turns += len(frame) // _BYTES_A_QUARTER_TURN / 4
             await self._answer(frame)
         if turns := self._turns:
             self._turns = 0
-            await self._hall.limiter.pace.wait(
+            await self._application.limiter.throttle.wait(
                 self._connection.address, turns, _LONGEST_WAIT_SECONDS
             )
 
@@ -80,45 +79,47 @@ class Session:
                 self._connection.send({"type": "ok", "id": request_id, **(answer or {})})
 
     async def _carry_out(self, request: requests.Request) -> Answer | None:
-        hall, connection = self._hall, self._connection
+        application, connection = self._application, self._connection
         if not self.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
-        check_socket_request(hall, connection.account, request)
+        check_socket_request(application, connection.account, request)
         account_id = connection.account.id if connection.account else None
         match request:
             case requests.Move():
                 began = time.perf_counter()
                 self._charge_for_finding(request.match)
-                if await hall.usher.move(account_id, request):
-                    hall.metrics.moves.observe(time.perf_counter() - began)
+                if await application.match_router.move(account_id, request):
+                    application.metrics.moves.observe(time.perf_counter() - began)
                 else:
                     self._charge()
             case requests.Preview():
                 self._charge(len(request.moves) // _PREVIEWS_A_REQUEST)
                 self._charge_for_finding(request.match)
-                return {"previews": await hall.usher.preview(account_id, request)}
+                return {"previews": await application.match_router.preview(account_id, request)}
             case requests.Resign():
                 self._charge_for_finding(request.match)
-                await hall.usher.resign(account_id, request.match)
+                await application.match_router.resign(account_id, request.match)
             case requests.Watch():
                 self._charge_for_finding(request.match)
-                await hall.usher.watch(connection, request.match)
+                await application.match_router.watch(connection, request.match)
             case requests.Unwatch():
-                hall.gallery.unwatch(connection, request.match)
+                application.spectators.unwatch(connection, request.match)
             case requests.Hello():
                 await self._greet(request)
-                hall.privacy.add(connection)
+                application.privacy.add(connection)
             case requests.CheckIn():
-                await hall.director.check_in(connection, request)
+                await application.director.check_in(connection, request)
             case requests.CheckOut():
-                account = signed_in(connection)
-                await hall.database.write(tournaments.check_out, request.tournament, account)
+                account = require_account(connection)
+                await application.database.write(
+                    tournament_store.check_out, request.tournament, account
+                )
             case _:
-                return await hall.lobby.ask(connection, request)
+                return await application.lobby.ask(connection, request)
         return None
 
     async def _greet(self, hello: requests.Hello) -> None:
-        hall, connection = self._hall, self._connection
+        application, connection = self._application, self._connection
         if self.greeted:
             raise Refusal(Code.BAD_MESSAGE, "this connection has already said hello")
         if hello.token is None:
@@ -126,31 +127,33 @@ class Session:
             connection.send(Welcome(type="welcome", account=None))
             return
         revocations = -1
-        while revocations != hall.accounts.revocations:  # One may come between check and attach.
-            revocations = hall.accounts.revocations
-            account, connection.token_id, _ = await hall.accounts.authenticate(hello.token)
+        while (
+            revocations != application.accounts.revocations
+        ):  # One may come between check and attach.
+            revocations = application.accounts.revocations
+            account, connection.token_id, _ = await application.accounts.authenticate(hello.token)
         if account.kind == "bot":
             connection.version, connection.games = hello.version or "", hello.games
         connection.is_muted = True  # `welcome` comes first, and all that matters is sent after it.
         try:
-            await hall.presence.arrive(connection, account)
+            await application.presence.arrive(connection, account)
         finally:
             connection.is_muted = False
         self.greeted = True
-        connection.send(Welcome(type="welcome", account=account.described()))
+        connection.send(Welcome(type="welcome", account=account.to_message()))
         try:
-            await hall.usher.bring_back(connection, account.id)
-            await hall.lobby.remind(connection)
+            await application.match_router.bring_back(connection, account.id)
+            await application.lobby.remind(connection)
         except Refusal:
             self.greeted = False  # It lacks some of that, and must connect again.
             raise
 
     def _charge_for_finding(self, match_id: str) -> None:
-        if not self._hall.tables.is_at_hand(match_id):
+        if not self._application.matches.is_at_hand(match_id):
             self._charge(_REQUESTS_A_REPLAY)
 
     def _charge(self, cost: int = 1) -> None:
-        limiter = self._hall.limiter
+        limiter = self._application.limiter
         self._turns += cost * _TURNS_A_CHARGE
         try:
             limiter.requests.charge(self._key, cost)
@@ -169,6 +172,6 @@ class Session:
         return refusal
 
     def _refuse(self, request_id: int | None, refusal: Refusal) -> None:
-        self._hall.metrics.refusals.labels(refusal.code).inc()
+        self._application.metrics.refusals.labels(refusal.code).inc()
         answered = {} if request_id is None else {"id": request_id}
         self._connection.send(cast(Error, {"type": "error", **answered, **refusal.fields()}))

@@ -6,17 +6,17 @@ import contextlib
 from starlette.types import Receive, Scope, Send
 
 from duelhall_protocol import CODECS, MSGPACK, CloseCode, Code, Codec, Refusal
-from duelhall_server.api.failures import response_for
-from duelhall_server.api.guard import address_of
+from duelhall_server.api.admission import address_of
+from duelhall_server.api.errors import response_for
 from duelhall_server.api.session import Session
 from duelhall_server.api.socket_wire import WIRE
-from duelhall_server.connection import Connection
-from duelhall_server.hall import Hall
+from duelhall_server.app.application import Application
+from duelhall_server.connections.connection import Connection
 
 
 class SocketEndpoint:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, application: Application) -> None:
+        self._application = application
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         offered = [name for name in scope["subprotocols"] if name]
@@ -33,16 +33,18 @@ class SocketEndpoint:
         await scope["extensions"][WIRE].gone
 
     async def _serve(self, scope: Scope, receive: Receive, codec: Codec) -> None:
-        hall, settings = self._hall, self._hall.settings
+        application, settings = self._application, self._application.settings
 
         def on_silence() -> None:
             if not session.greeted:
                 connection.close(CloseCode.REFUSED, f"no hello within {settings.hello_ms} ms")
 
         wire = scope["extensions"][WIRE]
-        connection = Connection(wire, codec, settings.outbox_bytes, lambda: hall.leave(connection))
+        connection = Connection(
+            wire, codec, settings.outbox_bytes, lambda: application.leave(connection)
+        )
         connection.address = address_of(scope)
-        session = Session(hall, connection)
+        session = Session(application, connection)
         silence = asyncio.get_running_loop().call_later(settings.hello_ms / 1000, on_silence)
         try:
             # Nothing cancels this loop, so a request is never cut off between commit and adoption.
@@ -55,4 +57,4 @@ class SocketEndpoint:
             silence.cancel()
             connection.close(1000, "")
             # Again, for whatever a request added after the connection began to close.
-            hall.leave(connection)
+            application.leave(connection)

@@ -9,7 +9,7 @@ from websockets.frames import CloseCode, Frame
 from websockets.http11 import Request
 from websockets.protocol import OPEN
 
-from duelhall_server.settings import Settings
+from duelhall_server.core.settings import Settings
 
 WIRE = "duelhall.wire"
 """The socket's `SocketWire`, in the scope's extensions."""

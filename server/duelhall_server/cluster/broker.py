@@ -12,8 +12,8 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error
 
-from duelhall_server.nats_urls import NatsServers, read_nats_urls
-from duelhall_server.storage.errors import CannotOpen
+from duelhall_server.core.nats_urls import NatsServers, read_nats_urls
+from duelhall_server.db.errors import CannotOpenError
 
 log = logging.getLogger(__name__)
 
@@ -89,9 +89,9 @@ class Broker:
         if self._refusal:
             raise self._unusable(f"{self._refusal}; allow publish and subscribe on duelhall.*")
 
-    def _unusable(self, cause: str) -> CannotOpen:
+    def _unusable(self, cause: str) -> CannotOpenError:
         hosts = ", ".join(url.partition("://")[2] for url in self._urls)
-        return CannotOpen(f"cannot use NATS at {hosts}: {cause}")
+        return CannotOpenError(f"cannot use NATS at {hosts}: {cause}")
 
     async def send(self, node: int, data: bytes) -> None:
         """It may be lost."""
@@ -148,7 +148,9 @@ def _trust(servers: NatsServers, ca_file: Path | None) -> dict[str, Any]:
     try:
         context.load_verify_locations(ca_file)
     except OSError as problem:
-        raise CannotOpen(f"DUELHALL_CA_FILE: cannot use {ca_file}: {problem.strerror}") from None
+        raise CannotOpenError(
+            f"DUELHALL_CA_FILE: cannot use {ca_file}: {problem.strerror}"
+        ) from None
     return {"tls": context}
 
 

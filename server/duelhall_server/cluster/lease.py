@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, Engine
 
-from duelhall_server.cluster.peers import DIALECT
-from duelhall_server.storage import nodes
-from duelhall_server.storage.nodes import Roll
+from duelhall_server.db import leases
+from duelhall_server.db.leases import Membership
+from duelhall_server.rpc.peers import RPC_VERSION
 
 T = TypeVar("T")
 
@@ -32,19 +32,19 @@ class Lease:
         """After an outage of the database every lease has run out, and none is to blame."""
 
     async def take(self) -> None:
-        await self._run(lambda db: nodes.join(db, self.node, DIALECT, self._length))
+        await self._run(lambda db: leases.join(db, self.node, RPC_VERSION, self._length))
 
-    async def renew(self, known: Collection[int], *, cut_off: bool, would_host: bool) -> Roll:
+    async def renew(self, known: Collection[int], *, cut_off: bool, would_host: bool) -> Membership:
         """Any of `known` that is not on the roll can no longer write."""
         now = self._loop.time()
         if now - self._renewed > self._seconds / 2:
             self._steady_since = now
         evicting = self.is_steady = now - self._steady_since > self._seconds
 
-        def renew(db: Connection) -> Roll:
-            roll = nodes.renew(db, self.node, self._length, cut_off=cut_off, evicting=evicting)
-            nodes.shut_out(db, {*known, *roll.evicted} - roll.nodes)
-            if would_host and not (roll.host or cut_off) and nodes.claim_lobby(db, self.node):
+        def renew(db: Connection) -> Membership:
+            roll = leases.renew(db, self.node, self._length, cut_off=cut_off, evicting=evicting)
+            leases.shut_out(db, {*known, *roll.evicted} - roll.nodes)
+            if would_host and not (roll.host or cut_off) and leases.claim_lobby(db, self.node):
                 return roll._replace(host=self.node)
             return roll
 
@@ -53,7 +53,7 @@ class Lease:
         return roll
 
     async def release(self) -> None:
-        await self._run(lambda db: nodes.leave(db, self.node))
+        await self._run(lambda db: leases.leave(db, self.node))
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)

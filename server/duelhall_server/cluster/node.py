@@ -11,16 +11,16 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from duelhall_protocol import Refusal
-from duelhall_server.background import Chore, Tasks
 from duelhall_server.cluster.broker import Broker
 from duelhall_server.cluster.lease import Lease
-from duelhall_server.cluster.line import Packet
-from duelhall_server.cluster.peers import Peers
-from duelhall_server.settings import Settings
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.errors import CannotOpen, cause_of
-from duelhall_server.storage.nodes import Roll
-from duelhall_server.storage.opening import explained
+from duelhall_server.core.settings import Settings
+from duelhall_server.core.tasks import BackgroundTasks, PeriodicTask
+from duelhall_server.db.database import Database
+from duelhall_server.db.errors import CannotOpenError, cause_of
+from duelhall_server.db.leases import Membership
+from duelhall_server.db.opening import explain_errors
+from duelhall_server.rpc.peers import Peers
+from duelhall_server.rpc.stream import Packet
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +48,8 @@ class Node:
         self._engine = engine
         self._broker = Broker(settings.nats, settings.nats_password, settings.ca_file)
         self._lease = Lease(engine, self._seconds)
-        self._tasks = Tasks()
-        self._renewal = Chore(self._renew, self._seconds * _RENEWAL)
+        self._tasks = BackgroundTasks()
+        self._renewal = PeriodicTask(self._renew, self._seconds * _RENEWAL)
         self._callers: set[int] = set()
         """A newcomer counts once it has been heard, so one on the wrong NATS holds up nobody."""
 
@@ -66,8 +66,8 @@ class Node:
 
     async def enter(self) -> None:
         await self._broker.connect(self._seconds)
-        await self._broker.listen(self.peers.me, self._hear)
-        with explained(self._engine):
+        await self._broker.listen(self.peers.node_id, self._hear)
+        with explain_errors(self._engine):
             await self._lease.take()
         self._tasks.start(self._renewal.run())
 
@@ -75,16 +75,16 @@ class Node:
         """Returns once it knows all that the others do."""
         self._tasks.start(self._send())
         self._tasks.start(self._beat())
-        with explained(self._engine):
+        with explain_errors(self._engine):
             roll = await self._lease.renew([], cut_off=False, would_host=False)
         self.peers.meet(roll.nodes, roll.host)
         self._has_met = True
         try:
             async with asyncio.timeout(self._seconds * _MEETING):
-                await self.peers.catch_up()
+                await self.peers.sync()
         except (Refusal, TimeoutError):
             message = "the other nodes of this database do not answer; give them the same --nats"
-            raise CannotOpen(message) from None
+            raise CannotOpenError(message) from None
         self._would_host = True
         await self._renewal.run_now()
 
@@ -94,7 +94,7 @@ class Node:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(0 if self.retired.is_set() else self._seconds * _FAREWELL):
                 await self.peers.finish()
-                await self.peers.catch_up()
+                await self.peers.sync()
         await self._tasks.stop()
         with contextlib.suppress(TimeoutError, SQLAlchemyError):
             async with asyncio.timeout(self._seconds * _FAREWELL):
@@ -102,7 +102,7 @@ class Node:
         self.peers.hurry_all()
         for node, packet in self.peers.packets():
             await self._post(node, packet)
-        for node in list(self.peers.lines):
+        for node in list(self.peers.streams):
             await self._post(node, _READ_THE_ROLL)
         await self.peers.close()
         await self._broker.close()
@@ -120,29 +120,29 @@ class Node:
     async def _read_roll(self) -> None:
         peers, cut_off = self.peers, not self._broker.is_connected
         roll = await self._lease.renew(
-            list(peers.lines), cut_off=cut_off, would_host=self._would_host
+            list(peers.streams), cut_off=cut_off, would_host=self._would_host
         )
-        if peers.me not in roll.nodes:
+        if peers.node_id not in roll.nodes:
             self._retire("its lease has run out")
         elif self._is_left_out(roll):
             self._retire("it cannot reach the others through NATS")
         elif self._has_met and not self.retired.is_set():
-            is_promoted = roll.host == peers.me != peers.host
-            peers.meet(roll.nodes & {peers.me, *peers.lines, *self._callers}, roll.host)
-            self._callers -= peers.lines.keys()
+            is_promoted = roll.host == peers.node_id != peers.leader
+            peers.meet(roll.nodes & {peers.node_id, *peers.streams, *self._callers}, roll.host)
+            self._callers -= peers.streams.keys()
             if roll.host:
                 self._stalls.over(self)
             else:  # A request to the lobby waits for a host, and its socket's moves behind it.
                 self._stalls.expect(self, 0)
-            for node in list(peers.lines) if is_promoted else ():
+            for node in list(peers.streams) if is_promoted else ():
                 await self._post(node, _READ_THE_ROLL)
 
-    def _is_left_out(self, roll: Roll) -> bool:
+    def _is_left_out(self, roll: Membership) -> bool:
         """When NATS is down, all wait for it. When it parts them, the host's side goes on."""
         peers, now = self.peers, asyncio.get_running_loop().time()
-        if roll.host == peers.me:
-            is_apart = peers.me in roll.cut_off and roll.cut_off != roll.nodes
-        elif roll.host in peers.lines and roll.host not in roll.cut_off:
+        if roll.host == peers.node_id:
+            is_apart = peers.node_id in roll.cut_off and roll.cut_off != roll.nodes
+        elif roll.host in peers.streams and roll.host not in roll.cut_off:
             is_apart = peers.silence(roll.host) > self._seconds * _QUIET
         else:
             is_apart = False
@@ -168,23 +168,23 @@ class Node:
 
     async def _post(self, node: int, packet: Packet | bool | None) -> None:
         # Not for another node's silence, or two would keep each other stalled.
-        is_stuck = any(cause not in self.peers.lines for cause in self._stalls.causes())
+        is_stuck = any(cause not in self.peers.streams for cause in self._stalls.causes())
         room = self._broker.max_payload - _HEADER_BYTES
         for part in packet.split(room) if isinstance(packet, Packet) else [packet]:
-            await self._broker.send(node, msgpack.packb((self.peers.me, part, is_stuck)))
+            await self._broker.send(node, msgpack.packb((self.peers.node_id, part, is_stuck)))
 
     def _hear(self, data: bytes) -> None:
         node, packet, is_stuck = msgpack.unpackb(data)
         if packet is _YOU_ARE_OUT:
             self._retire("its lease has run out")
-        elif packet and node in self.peers.lines:
+        elif packet and node in self.peers.streams:
             self._expect_word(node, is_stuck)
             self.peers.hear(node, Packet(*packet))
         elif node in self._gone:
             # It may be unable to reach the database, and would never find out.
             self._tasks.start(self._post(node, _YOU_ARE_OUT))
         else:
-            self._callers |= {node} - self.peers.lines.keys()
+            self._callers |= {node} - self.peers.streams.keys()
             self._renewal.wake()
 
     def _expect_word(self, node: int, is_stuck: bool = False) -> None:

@@ -6,9 +6,9 @@ yet heard. Limits on an account's things need none of this: one node, or the dat
 
 from collections import Counter
 
-from duelhall_server.background import Chore
-from duelhall_server.cluster.peers import Peers, procedure
-from duelhall_server.limiter import Limiter
+from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.tasks import PeriodicTask
+from duelhall_server.rpc.peers import Peers, procedure
 
 
 class SharedLimits:
@@ -17,20 +17,20 @@ class SharedLimits:
         self._rates = {rate.what: rate for rate in (*limiter.seldom, *limiter.often)}
         self._sockets = limiter.sockets
         self._untold: Counter[tuple[str, str]] = Counter()
-        self.telling = Chore(self._tell, seconds=0.1)
+        self.telling = PeriodicTask(self._tell, seconds=0.1)
         for rate in limiter.seldom:
-            rate.on_spending = lambda *spent: peers.tell_others(self._hear_spending, [spent])
+            rate.on_spending = lambda *spent: peers.broadcast(self._hear_spending, [spent])
         for rate in limiter.often:
             rate.on_spending = lambda what, who, cost: self._untold.update({(what, who): cost})
         self._sockets.on_change = self._tell_sockets
-        peers.offer(self._hear_spending, self._hear_sockets)
+        peers.register(self._hear_spending, self._hear_sockets)
         peers.on_join.append(self._introduce)
         peers.on_leave.append(self._forget)
 
     async def _tell(self) -> None:
         if spent := [(*key, cost) for key, cost in self._untold.items()]:
             self._untold.clear()
-            self._peers.tell_others(self._hear_spending, spent)
+            self._peers.broadcast(self._hear_spending, spent)
 
     @procedure("limits.spent")
     def _hear_spending(self, spent: list[tuple[str, str, int]]) -> None:
@@ -39,7 +39,7 @@ class SharedLimits:
 
     def _tell_sockets(self, address: str) -> None:
         held = {address: self._sockets.held[address]}
-        self._peers.tell_others(self._hear_sockets, self._peers.me, held)
+        self._peers.broadcast(self._hear_sockets, self._peers.node_id, held)
 
     @procedure("limits.socket_counts")
     def _hear_sockets(self, node: int, held: dict[str, int]) -> None:
@@ -50,7 +50,7 @@ class SharedLimits:
                 del known[address]
 
     def _introduce(self, node: int) -> None:
-        self._peers.tell(node, self._hear_sockets, self._peers.me, dict(self._sockets.held))
+        self._peers.send(node, self._hear_sockets, self._peers.node_id, dict(self._sockets.held))
 
     def _forget(self, node: int) -> None:
         self._sockets.elsewhere.pop(node, None)

@@ -10,10 +10,10 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, Engine
 
 from duelhall_games.spreadsheets import csv_lines
+from duelhall_server.db.database import Database
+from duelhall_server.history import match_queries, search
 from duelhall_server.history.filters import Filters
-from duelhall_server.storage import history, search
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.history import MatchDetail, MatchSummary, Reader
+from duelhall_server.history.match_queries import MatchDetail, MatchSummary, Reader
 
 PAGE = 100
 
@@ -44,9 +44,9 @@ class Export:
         finishes = search.newest(db, self.filters, before, size)
         found: list[MatchSummary] | list[MatchDetail]
         if self.moves or self.decks:
-            found = history.details(db, finishes, self.reader, with_moves=self.moves)
+            found = match_queries.details(db, finishes, self.reader, with_moves=self.moves)
         else:
-            found = history.summaries(db, finishes)
+            found = match_queries.summaries(db, finishes)
         if self.format == "csv":
             text = csv_lines(map(self._cells, found))
         else:
@@ -77,10 +77,10 @@ class Export:
 async def stream(database: Database, export: Export) -> AsyncIterator[str]:
     """Holds no transaction between pages, so a slow reader costs the database nothing."""
     yield export.head()
-    text, before = await database.study(export.page, None)
+    text, before = await database.read_slow(export.page, None)
     yield text
     while before:
-        text, before = await database.study(export.page, before)
+        text, before = await database.read_slow(export.page, before)
         yield text
 
 

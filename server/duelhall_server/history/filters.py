@@ -7,13 +7,13 @@ from pydantic import BaseModel, BeforeValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from duelhall_protocol.requests import Label
-from duelhall_server.moments import read_moment
+from duelhall_server.core.times import parse_time
 
 
 def _moment(*, closing: bool) -> BeforeValidator:
     def read(given: object) -> object:
         try:
-            return read_moment(given, UTC, closing=closing) if isinstance(given, str) else given
+            return parse_time(given, UTC, closing=closing) if isinstance(given, str) else given
         except ValueError as problem:
             raise PydanticCustomError("time", "{why}", {"why": str(problem)}) from None
 

@@ -9,16 +9,18 @@ from sqlalchemy import Engine
 from duelhall_games import Game, Replay, dump_replay
 from duelhall_games.retired import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
+from duelhall_server.history import match_queries, search
 from duelhall_server.history.exports import PAGE
 from duelhall_server.history.filters import Filters
+from duelhall_server.history.match_queries import MatchDetail, Reader
+from duelhall_server.matches import match_store
 from duelhall_server.matches.boardless import BoardlessPlay
-from duelhall_server.matches.log import Log
+from duelhall_server.matches.log import MatchLog
 from duelhall_server.matches.replay import replay
-from duelhall_server.storage import history, logs, rules, search
-from duelhall_server.storage.history import MatchDetail, Reader
+from duelhall_server.rules import rules_store
 
 
-def replay_file(game: Game | RetiredRules, log: Log, seen: MatchDetail) -> str:
+def replay_file(game: Game | RetiredRules, log: MatchLog, seen: MatchDetail) -> str:
     """`seen` is the match as its reader may see it, and the file tells no more."""
     setup = log.setup
     if log.ending is None:
@@ -57,20 +59,20 @@ def write_replays(
             continue
         if seen.rules not in games:
             with engine.connect() as db:
-                games[seen.rules] = rules_for_reading(rules.document(db, seen.rules))
+                games[seen.rules] = rules_for_reading(rules_store.document(db, seen.rules))
         text = replay_file(games[seen.rules], log, seen)
         (folder / f"{'-'.join(seen.players)}-{seen.id}.json").write_text(text, "utf-8")
         written += 1
     return written, pruned
 
 
-def _logs(engine: Engine, filters: Filters) -> Iterator[tuple[MatchDetail, Log]]:
+def _logs(engine: Engine, filters: Filters) -> Iterator[tuple[MatchDetail, MatchLog]]:
     before = None
     while True:
         with engine.connect() as db:
             finishes = search.newest(db, filters, before, PAGE)
-            found = history.details(db, finishes, Reader(is_operator=True), with_moves=True)
-            page = [(seen, log) for seen in found if (log := logs.load(db, seen.id))]
+            found = match_queries.details(db, finishes, Reader(is_operator=True), with_moves=True)
+            page = [(seen, log) for seen in found if (log := match_store.load(db, seen.id))]
         if not page:
             return
         yield from page

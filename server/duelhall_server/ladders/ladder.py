@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Clock
-from duelhall_server.contest import Contest
+from duelhall_server.ladders.contest import Contest
 
 LADDER_CLOCK = Clock(initial_ms=60_000, increment_ms=1000)
 

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from duelhall_server.ladders.glicko import Rating
+from duelhall_server.ratings.glicko import Rating
 
 _NEVER = -(2**62)
 
@@ -26,7 +26,7 @@ class Contender:
     """What a ladder remembers of a bot, through its reconnections too."""
 
     id: int
-    family: int
+    owner_key: int
     rating: Rating = field(default_factory=Rating)
     rest_ms: int = 0
     """How long after its last match began it asks for another. It can be picked at any time."""
@@ -54,7 +54,9 @@ def next_pair(
         if bot.asking_since is None:
             bot.asking_since = now
         worth = _novelty if (bot.choices + 1) % _EXPLORING == 0 else _news
-        worths = {other: worth(bot, other) for other in everyone if other.family != bot.family}
+        worths = {
+            other: worth(bot, other) for other in everyone if other.owner_key != bot.owner_key
+        }
         if available := [other for other in free if other in worths]:
             best = max(available, key=lambda other: (worths[other], -other.last_paired))
             choosiness = _GOOD_ENOUGH * (1 - (now - bot.asking_since) / patience_ms)

@@ -9,23 +9,23 @@ from dataclasses import dataclass
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Notice
-from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore
-from duelhall_server.backoff import Backoff
-from duelhall_server.connection import Connection, Wish
-from duelhall_server.ladders.bench import Bench
+from duelhall_server.accounts.decks import DeckService
+from duelhall_server.connections.connection import Connection, PendingRequest, require_account
+from duelhall_server.core.tasks import PeriodicTask
+from duelhall_server.core.times import format_time, utc_now
+from duelhall_server.db.database import Database
+from duelhall_server.ladders import entry_store
+from duelhall_server.ladders.backoff import Backoff
+from duelhall_server.ladders.benching import BenchedBots
 from duelhall_server.ladders.ladder import Ladder
-from duelhall_server.ladders.ladders import Ladders
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
-from duelhall_server.lobby.entrant import Entrant, signed_in
-from duelhall_server.matches.dealer import Dealer
-from duelhall_server.matches.directory import Listing
+from duelhall_server.ladders.registry import LadderRegistry
+from duelhall_server.matches.directory import RunningMatch
+from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.log import ABORTED
-from duelhall_server.moments import in_words
-from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage import entries, ratings
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.matches.starter import MatchStarter
+from duelhall_server.ratings import rating_store
+from duelhall_server.rules.catalog import RulesCatalog
 
 log = logging.getLogger(__name__)
 
@@ -36,18 +36,18 @@ class _Join:
     concurrency: int
     contender: Contender
     edition: int | None = None
-    """The `Ladders.edition` under which its rating was read. None after a match."""
+    """The `LadderRegistry.edition` under which its rating was read. None after a match."""
 
 
-class Scheduler:
+class LadderScheduler:
     def __init__(
         self,
         database: Database,
-        ladders: Ladders,
-        bench: Bench,
-        dealer: Dealer,
-        decks: Decks,
-        rulebooks: Rulebooks,
+        ladders: LadderRegistry,
+        bench: BenchedBots,
+        starter: MatchStarter,
+        decks: DeckService,
+        catalog: RulesCatalog,
         patience_ms: int,
         now: Callable[[], int],
         rng: random.Random,
@@ -55,79 +55,79 @@ class Scheduler:
         self._database = database
         self._ladders = ladders
         self._bench = bench
-        self._dealer = dealer
+        self._starter = starter
         self._decks = decks
-        self._rulebooks = rulebooks
+        self._catalog = catalog
         self._patience_ms = patience_ms
         self._now = now
         self._rng = rng
         self._joins: defaultdict[str, dict[int, _Join]] = defaultdict(dict)
         self._contenders: dict[tuple[str, int], Contender] = {}
-        self.pairing = Chore(self._pair, seconds=0.25)
+        self.pairing = PeriodicTask(self._pair, seconds=0.25)
         self.backoff = Backoff("ladder", database, now)
         self.is_on_duty = False
         """On the host alone, though every node hears of each ending."""
 
-        dealer.directory.on_end.append(self._note_ending)
+        starter.directory.on_end.append(self._note_ending)
 
     async def join(self, connection: Connection, request: requests.JoinLadder) -> None:
         """Joining again changes the terms, and keeps the bot's place in the rotation."""
-        account = signed_in(connection)
+        account = require_account(connection)
         ladder = self._ladders.scheduling(request.ladder)
         if account.kind != "bot":
             raise Refusal(Code.FORBIDDEN, "only bots join ladders; queue for a rated match")
         if ladder.status_at(utc_now()) == "closed":
             raise Refusal(Code.FORBIDDEN, _standstill(ladder))
-        game = self._rulebooks.current(ladder.game)
+        game = self._catalog.current(ladder.game)
         entrant = await Entrant.admit(connection, self._decks, game, request.deck)
-        await self._database.write(entries.enter, ladder, account)
+        await self._database.write(entry_store.enter, ladder, account)
         if connection.closing:
             return  # Its successor may have joined meanwhile, and must not be displaced.
         contender = self._contenders.setdefault(
-            (ladder.name, account.id), Contender(account.id, account.family)
+            (ladder.name, account.id), Contender(account.id, account.owner_key)
         )
         contender.rest_ms = request.rest_ms
         self._joins[ladder.name][account.id] = _Join(entrant, request.concurrency, contender)
-        connection.wish(_key(ladder.name), Wish(request))
+        connection.set_pending(_key(ladder.name), PendingRequest(request))
         self._bench.remind(account.id)
         _tell_of_standstill(connection, ladder)
         self.pairing.wake()
 
     async def leave(self, connection: Connection, name: str) -> None:
-        self._remove(self._ladders.named(name).name, signed_in(connection).id)
-        await self.pairing.settled()  # So that no match begins after the `ok`.
+        self._remove(self._ladders.named(name).name, require_account(connection).id)
+        await self.pairing.wait_idle()  # So that no match begins after the `ok`.
 
     async def dismiss(self, ladder: str, account_id: int, why: str) -> None:
         if join := self._remove(ladder, account_id):
             message = f"this bot is off the ladder {ladder}: {why}"
             join.entrant.connection.send(Notice(type="notice", code="dismissed", message=message))
-        await self.pairing.settled()
+        await self.pairing.wait_idle()
 
     async def review(self, name: str) -> None:
         """After a ladder's terms, or the groups that it admits, have changed."""
         ladder = self._ladders.named(name)
         joined = [join.entrant.account for join in self._joins[ladder.name].values()]
-        for account in await self._database.read(entries.barred, ladder, joined):
+        for account in await self._database.read(entry_store.barred, ladder, joined):
             await self.dismiss(ladder.name, account.id, "the ladder no longer admits it")
         for join in self._joins[ladder.name].values():
             _tell_of_standstill(join.entrant.connection, ladder)
-        await self.pairing.settled()
+        await self.pairing.wait_idle()
 
     def has_joined(self, ladder: str, account_id: int) -> bool:
         return account_id in self._joins[ladder]
 
     def forget(self, connection: Connection) -> None:
-        account = signed_in(connection)
+        account = require_account(connection)
         for joins in self._joins.values():
             if account.id in joins and joins[account.id].entrant.connection is connection:
                 del joins[account.id]
 
     def _remove(self, ladder: str, account_id: int) -> _Join | None:
         if join := self._joins[ladder].pop(account_id, None):
-            join.entrant.connection.wish(_key(ladder), None)
+            join.entrant.connection.set_pending(_key(ladder), None)
         return join
 
-    def _note_ending(self, listing: Listing, result: Result) -> None:
+    def _note_ending(self, listing: RunningMatch, result: Result) -> None:
         if (name := listing.ladder) and self.is_on_duty and self._ladders.named(name).clock:
             self._bench.note_ending(listing, result)
             self.backoff.note(name, failed=result == ABORTED)
@@ -155,12 +155,12 @@ class Scheduler:
     async def _pair_on(self, name: str) -> None:
         await self._read_ratings(name)
         ladder = self._ladders.named(name)
-        game, joins = self._rulebooks.current(ladder.game), self._joins[name]
+        game, joins = self._catalog.current(ladder.game), self._joins[name]
         for account_id, join in list(joins.items()):
             if join.entrant.dismissed_by(game, f"the ladder {name}"):
                 self._remove(name, account_id)
         if ladder.status_at(utc_now()) == "running" and (players := self._next(ladder)):
-            await self._dealer.start(
+            await self._starter.start(
                 game,
                 dict(game.options(ladder.options)),
                 [entrant.player(game) for entrant in players],
@@ -179,7 +179,7 @@ class Scheduler:
             for join in joins.values():
                 join.edition = edition  # First, as a match may end during the read.
             try:
-                current = await self._database.read(ratings.current, ladder, list(joins))
+                current = await self._database.read(rating_store.current, ladder, list(joins))
             except Refusal:
                 for join in joins.values():
                     join.edition = None
@@ -196,7 +196,7 @@ class Scheduler:
         free = [
             bot
             for bot, join in joins.items()
-            if sum(each.ladder == ladder.name for each in self._dealer.directory.of(bot.id))
+            if sum(each.ladder == ladder.name for each in self._starter.directory.of(bot.id))
             < join.concurrency
         ]
         now = self._now()
@@ -211,7 +211,7 @@ def _key(ladder: str) -> str:
 def _standstill(ladder: Ladder) -> str:
     status = ladder.status_at(utc_now())
     if status == "upcoming" and ladder.starts_at:
-        return f"the ladder {ladder.name} starts at {in_words(ladder.starts_at)}"
+        return f"the ladder {ladder.name} starts at {format_time(ladder.starts_at)}"
     return "" if status == "running" else f"the ladder {ladder.name} is {status}"
 
 

@@ -9,18 +9,18 @@ from typing import Literal
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import ChallengeClosed, Challenged
-from duelhall_server.accounts.account import Account
-from duelhall_server.accounts.decks import Decks
-from duelhall_server.connection import Connection, Wish
-from duelhall_server.ids import new_id
-from duelhall_server.index import Index
+from duelhall_server.accounts.decks import DeckService
+from duelhall_server.connections.connection import Connection, PendingRequest, require_account
+from duelhall_server.connections.registry import ConnectionRegistry
+from duelhall_server.core.account import Account
+from duelhall_server.core.ids import new_id
+from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.multimap import MultiMap
 from duelhall_server.ladders.ladder import open_ladder
-from duelhall_server.limiter import Limiter
-from duelhall_server.lobby.entrant import Entrant, signed_in
 from duelhall_server.lobby.terms import can_be_rated, check_opponents, checked_terms
-from duelhall_server.matches.dealer import Dealer
-from duelhall_server.post import Post
-from duelhall_server.rulebooks import Rulebooks
+from duelhall_server.matches.entrant import Entrant
+from duelhall_server.matches.starter import MatchStarter
+from duelhall_server.rules.catalog import RulesCatalog
 
 _Reason = Literal["declined", "expired", "withdrawn"]
 
@@ -32,60 +32,67 @@ class _Challenge:
     challenger: Entrant
     opponent: Account
     expires_at: float
-    wish: Wish
+    wish: PendingRequest
     expiry: asyncio.TimerHandle = field(init=False)
 
 
 class Challenges:
     def __init__(
         self,
-        dealer: Dealer,
-        decks: Decks,
-        rulebooks: Rulebooks,
-        post: Post,
+        starter: MatchStarter,
+        decks: DeckService,
+        catalog: RulesCatalog,
+        connections: ConnectionRegistry,
         limiter: Limiter,
         lifetime_ms: int,
     ) -> None:
-        self._dealer = dealer
+        self._starter = starter
         self._decks = decks
-        self._rulebooks = rulebooks
-        self._post = post
+        self._catalog = catalog
+        self._connections = connections
         self._limiter = limiter
         self._lifetime = lifetime_ms / 1000
         self._open: dict[str, _Challenge] = {}
-        self._sent: Index[int, _Challenge] = Index()
-        self._received: Index[int, _Challenge] = Index()
+        self._sent: MultiMap[int, _Challenge] = MultiMap()
+        self._received: MultiMap[int, _Challenge] = MultiMap()
 
     async def offer(self, connection: Connection, request: requests.Challenge) -> str:
         challenge = await self._make(connection, request, new_id(), None)
-        told = [each for each in self._post.of(challenge.opponent.id) if each.hears_challenges]
-        self._post.send_all(told, challenge.terms)
+        told = [
+            each for each in self._connections.of(challenge.opponent.id) if each.hears_challenges
+        ]
+        self._connections.send_all(told, challenge.terms)
         return challenge.terms["challenge"]
 
     async def renew(
         self, connection: Connection, request: requests.Challenge, challenge_id: str, since: float
     ) -> None:
         """Under a new host. The last may have gone just as the challenge was accepted."""
-        running = self._dealer.directory.of(signed_in(connection).id)
+        running = self._starter.directory.of(require_account(connection).id)
         if any(each.challenge == challenge_id for each in running):
-            connection.wish(challenge_id, None)
+            connection.set_pending(challenge_id, None)
         else:
             await self._make(connection, request, challenge_id, since)
 
     def lapse(self, connection: Connection, request: requests.Challenge, challenge_id: str) -> None:
         """For one that cannot be renewed."""
-        for account in (connection.account, self._post.find_online(request.opponent)):
+        for account in (connection.account, self._connections.find_online(request.opponent)):
             if account:
-                self._post.deliver(account.id, _closed(challenge_id, "expired"))
+                self._connections.deliver(account.id, _closed(challenge_id, "expired"))
 
     def abandon(self, connection: Connection) -> None:
         """The connection has ended while there is no host, so each node tells its own."""
-        for key, wish in connection.wishes.items():
+        for key, wish in connection.pending.items():
             if isinstance(wish.request, requests.Challenge):
-                for account in (connection.account, self._post.find_online(wish.request.opponent)):
+                for account in (
+                    connection.account,
+                    self._connections.find_online(wish.request.opponent),
+                ):
                     if account:
-                        self._post.send_all(self._post.here(account.id), _closed(key, "withdrawn"))
-        connection.wishes.clear()
+                        self._connections.send_all(
+                            self._connections.here(account.id), _closed(key, "withdrawn")
+                        )
+        connection.pending.clear()
 
     async def _make(
         self,
@@ -94,12 +101,12 @@ class Challenges:
         challenge_id: str,
         since: float | None,
     ) -> _Challenge:
-        account = signed_in(connection)
-        game, offered = checked_terms(self._rulebooks, request)
+        account = require_account(connection)
+        game, offered = checked_terms(self._catalog, request)
         challenger = await Entrant.admit(connection, self._decks, game, request.deck)
         opponent = self._opponent(account, request)
         self._limiter.challenges.check(len(self._sent[account.id]))
-        self._dealer.check_room(account.id)
+        self._starter.check_room(account.id)
         terms = Challenged(
             type="challenged",
             challenge=challenge_id,
@@ -113,7 +120,7 @@ class Challenges:
         if offered.pool:
             terms["pool"] = offered.pool
         expires_at = asyncio.get_running_loop().time() + self._lifetime
-        wish = Wish(request) if since is None else Wish(request, since)
+        wish = PendingRequest(request) if since is None else PendingRequest(request, since)
         if since is not None:
             expires_at -= time.time() - since
         challenge = _Challenge(terms, game, challenger, opponent, expires_at, wish)
@@ -129,7 +136,7 @@ class Challenges:
         challenger = challenge.challenger.player(game)
         self._remove(challenge)
         try:
-            await self._dealer.start(
+            await self._starter.start(
                 game,
                 terms["options"],
                 [challenger, entrant.player(game)],
@@ -143,7 +150,7 @@ class Challenges:
             if challenge.challenger.connection.closing:
                 self._close(challenge, "withdrawn")
             raise
-        challenge.challenger.connection.wish(terms["challenge"], None)
+        challenge.challenger.connection.set_pending(terms["challenge"], None)
 
     def decline(
         self, connection: Connection, challenge_id: str, message: str | None = None
@@ -151,7 +158,7 @@ class Challenges:
         self._close(self._addressed_to(connection, challenge_id), "declined", message)
 
     def withdraw(self, connection: Connection, challenge_id: str) -> None:
-        account = signed_in(connection)
+        account = require_account(connection)
         challenge = self._find(challenge_id)
         if challenge.challenger.account.id != account.id:
             raise Refusal(Code.FORBIDDEN, "only the challenger can withdraw a challenge")
@@ -159,20 +166,20 @@ class Challenges:
 
     def remind(self, connection: Connection) -> None:
         connection.hears_challenges = True
-        for challenge in self._received[signed_in(connection).id]:
+        for challenge in self._received[require_account(connection).id]:
             connection.send(challenge.terms)
 
     def forget(self, connection: Connection) -> None:
-        account = signed_in(connection)
+        account = require_account(connection)
         for challenge in self._sent[account.id]:
             if challenge.challenger.connection is connection:
                 self._close(challenge, "withdrawn")
-        if not self._post.is_online(account.id):
+        if not self._connections.is_online(account.id):
             for challenge in self._received[account.id]:
                 self._close(challenge, "expired")
 
     def _opponent(self, account: Account, request: requests.Challenge) -> Account:
-        opponent = self._post.find_online(request.opponent)
+        opponent = self._connections.find_online(request.opponent)
         if opponent is None:
             raise Refusal(Code.NOT_FOUND, f"nobody named {request.opponent!r} is online")
         check_opponents(account, opponent, rated=request.rated)
@@ -185,7 +192,7 @@ class Challenges:
         return self._open[challenge_id]
 
     def _addressed_to(self, connection: Connection, challenge_id: str) -> _Challenge:
-        account = signed_in(connection)
+        account = require_account(connection)
         challenge = self._find(challenge_id)
         if challenge.opponent.id != account.id:
             raise Refusal(Code.FORBIDDEN, "only the challenged player can answer a challenge")
@@ -195,7 +202,9 @@ class Challenges:
         self._open[challenge.terms["challenge"]] = challenge
         self._sent.add(challenge.challenger.account.id, challenge)
         self._received.add(challenge.opponent.id, challenge)
-        challenge.challenger.connection.wish(challenge.terms["challenge"], challenge.wish)
+        challenge.challenger.connection.set_pending(
+            challenge.terms["challenge"], challenge.wish
+        )
         loop = asyncio.get_running_loop()
         challenge.expiry = loop.call_at(challenge.expires_at, self._close, challenge, "expired")
 
@@ -207,12 +216,12 @@ class Challenges:
 
     def _close(self, challenge: _Challenge, reason: _Reason, message: str | None = None) -> None:
         self._remove(challenge)
-        challenge.challenger.connection.wish(challenge.terms["challenge"], None)
+        challenge.challenger.connection.set_pending(challenge.terms["challenge"], None)
         closed = _closed(challenge.terms["challenge"], reason)
         if message:
             closed["message"] = message
-        self._post.deliver(challenge.challenger.account.id, closed)
-        self._post.deliver(challenge.opponent.id, closed)
+        self._connections.deliver(challenge.challenger.account.id, closed)
+        self._connections.deliver(challenge.opponent.id, closed)
 
 
 def _closed(challenge_id: str, reason: _Reason) -> ChallengeClosed:

@@ -8,20 +8,20 @@ from sqlalchemy import Connection as Db
 
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import InvitationClosed, Notice
-from duelhall_server.accounts.account import Account
-from duelhall_server.accounts.decks import Decks
-from duelhall_server.connection import Connection, Wish
+from duelhall_server.accounts.decks import DeckService
+from duelhall_server.connections.connection import Connection, PendingRequest, require_account
+from duelhall_server.connections.registry import ConnectionRegistry
+from duelhall_server.core.account import Account
+from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.times import utc_now
+from duelhall_server.db.database import Database
 from duelhall_server.ladders.ladder import open_ladder
-from duelhall_server.limiter import Limiter
-from duelhall_server.lobby.entrant import Entrant, signed_in
+from duelhall_server.lobby import invitation_store
+from duelhall_server.lobby.invitation_store import Invitation
 from duelhall_server.lobby.terms import can_be_rated, check_opponents, checked_terms
-from duelhall_server.matches.dealer import Dealer
-from duelhall_server.post import Post
-from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage import invitations as stored
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.invitations import Invitation
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.matches.entrant import Entrant
+from duelhall_server.matches.starter import MatchStarter
+from duelhall_server.rules.catalog import RulesCatalog
 
 
 @dataclass(frozen=True)
@@ -42,44 +42,46 @@ class Invitations:
     def __init__(
         self,
         database: Database,
-        dealer: Dealer,
-        decks: Decks,
-        rulebooks: Rulebooks,
+        starter: MatchStarter,
+        decks: DeckService,
+        catalog: RulesCatalog,
         limiter: Limiter,
         lifetime_ms: int,
-        post: Post,
+        connections: ConnectionRegistry,
     ) -> None:
-        self._post = post
+        self._connections = connections
         self._database = database
-        self._dealer = dealer
+        self._starter = starter
         self._decks = decks
-        self._rulebooks = rulebooks
+        self._catalog = catalog
         self._limiter = limiter
         self._lifetime_ms = lifetime_ms
         self._waiting: dict[Connection, _Wait] = {}
         self._one_at_a_time = asyncio.Lock()
 
     async def create(self, host: Account, offer: requests.Offer) -> Invitation:
-        game, terms = checked_terms(self._rulebooks, offer)
+        game, terms = checked_terms(self._catalog, offer)
         await self._decks.supplier(host, game, offer.deck)
 
         def create(db: Db) -> Invitation:
-            self._limiter.invitations.check(len(stored.still_open(db, host.id)))
-            return stored.create(db, host.id, terms, offer.deck, self._lifetime_ms)
+            self._limiter.invitations.check(len(invitation_store.list_open(db, host.id)))
+            return invitation_store.create(db, host.id, terms, offer.deck, self._lifetime_ms)
 
         return await self._database.write(create)
 
     async def attend(self, connection: Connection, request: requests.Attend) -> None:
         """A connection waits at one invitation: the last that it named."""
-        account = signed_in(connection)
+        account = require_account(connection)
         async with self._one_at_a_time:
-            invitation = await self._database.read(stored.get, request.invitation)
+            invitation = await self._database.read(invitation_store.get, request.invitation)
             if invitation.match:
                 raise Refusal(Code.NOT_FOUND, "this invitation has been taken up already")
-            host_id, host_deck = await self._database.read(stored.host_and_deck, invitation.id)
-            if invitation.rated and account.id != host_id == account.family:
+            host_id, host_deck = await self._database.read(
+                invitation_store.host_and_deck, invitation.id
+            )
+            if invitation.rated and account.id != host_id == account.owner_key:
                 raise Refusal(Code.FORBIDDEN, "accounts of one owner can only play unrated")
-            game = self._rulebooks.current(invitation.game, invitation.pool)
+            game = self._catalog.current(invitation.game, invitation.pool)
             deck = host_deck if account.id == host_id and request.deck is None else request.deck
             entrant = await Entrant.admit(connection, self._decks, game, deck)
             for other in self._at(invitation.id):
@@ -99,21 +101,21 @@ class Invitations:
             if account.id != host_id:
                 message = f"{account.name} has accepted your invitation to {game.title}"
                 accepted = _notice("invitation_accepted", message, invitation.id)
-                self._post.deliver(host_id, accepted)
+                self._connections.deliver(host_id, accepted)
             self._waiting[connection] = _Wait(invitation.id, host_id, entrant, expiry, accepted)
-            connection.wish("invitation", Wish(request))
+            connection.set_pending("invitation", PendingRequest(request))
 
     async def withdraw(self, host: Account, invitation_id: str) -> None:
         async with self._one_at_a_time:
-            await self._database.write(stored.remove, host.id, invitation_id)
+            await self._database.write(invitation_store.remove, host.id, invitation_id)
             self._close(invitation_id, "withdrawn")
 
     async def withdraw_all(self, host_id: int) -> None:
         """Withdraws an account's open invitations, and tells whoever waits at them."""
 
         def remove(db: Db) -> None:
-            for invitation in stored.still_open(db, host_id):
-                stored.remove(db, host_id, invitation.id)
+            for invitation in invitation_store.list_open(db, host_id):
+                invitation_store.remove(db, host_id, invitation.id)
 
         async with self._one_at_a_time:
             await self._database.write(remove)
@@ -123,15 +125,15 @@ class Invitations:
     def forget(self, connection: Connection) -> None:
         if wait := self._waiting.pop(connection, None):
             wait.expiry.cancel()
-            connection.wish("invitation", None)
+            connection.set_pending("invitation", None)
             if wait.accepted and not self._at(wait.invitation):
                 message = "nobody is waiting at your invitation any more"
                 left = _notice("invitation_left", message, wait.invitation)
-                self._post.deliver(wait.host_id, left)
+                self._connections.deliver(wait.host_id, left)
 
     def remind(self, connection: Connection) -> None:
         """Tells a new connection who is waiting at its account's invitations."""
-        account = signed_in(connection)
+        account = require_account(connection)
         for wait in self._waiting.values():
             if wait.accepted and wait.host_id == account.id:
                 connection.send(wait.accepted)
@@ -147,9 +149,9 @@ class Invitations:
 
     async def _start(self, invitation: Invitation, one: Entrant, other: Entrant) -> None:
         check_opponents(one.account, other.account, rated=invitation.rated)
-        game = self._rulebooks.current(invitation.game, invitation.pool)
+        game = self._catalog.current(invitation.game, invitation.pool)
         is_rated = invitation.rated and can_be_rated(one.account, other.account)
-        await self._dealer.start(
+        await self._starter.start(
             game,
             invitation.options,
             [one.player(game), other.player(game)],

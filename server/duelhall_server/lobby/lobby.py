@@ -7,18 +7,17 @@ from typing import TypeAlias, assert_never
 
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Notice
-from duelhall_server.accounts.decks import Decks
-from duelhall_server.cluster.peers import ALONE, Elsewhere, Gone, Peers, procedure
-from duelhall_server.cluster.presence import Presence
-from duelhall_server.connection import Connection, Wish
-from duelhall_server.ladders.scheduler import Scheduler
+from duelhall_server.accounts.decks import DeckService
+from duelhall_server.connections.connection import Connection, PendingRequest, require_account
+from duelhall_server.connections.presence import Presence
+from duelhall_server.ladders.scheduler import LadderScheduler
 from duelhall_server.lobby.challenges import Challenges
-from duelhall_server.lobby.entrant import signed_in
 from duelhall_server.lobby.invitations import Invitations
 from duelhall_server.lobby.queue import Queue
 from duelhall_server.lobby.sandbox import start_sandbox
-from duelhall_server.matches.dealer import Dealer
-from duelhall_server.rulebooks import Rulebooks
+from duelhall_server.matches.starter import MatchStarter
+from duelhall_server.rpc.peers import STANDALONE, NodeLostError, Peers, WrongNodeError, procedure
+from duelhall_server.rules.catalog import RulesCatalog
 
 log = logging.getLogger(__name__)
 
@@ -46,31 +45,31 @@ class Lobby:
     challenges: Challenges
     invitations: Invitations
     queue: Queue
-    scheduler: Scheduler
-    dealer: Dealer
-    decks: Decks
-    rulebooks: Rulebooks
+    scheduler: LadderScheduler
+    starter: MatchStarter
+    decks: DeckService
+    catalog: RulesCatalog
 
     def __post_init__(self) -> None:
         self.is_open = False
         """Whether this node is the host, and has taken over all that the last one knew."""
 
-        self.peers.offer(self._ask, self._ask_again, self._remind, self._queued)
-        self.peers.offer(self._withdraw_invitations)
+        self.peers.register(self._ask, self._ask_again, self._remind, self._queued)
+        self.peers.register(self._withdraw_invitations)
 
     async def ask(self, connection: Connection, request: LobbyRequest) -> Answer | None:
-        if self.peers.me != ALONE:
+        if self.peers.node_id != STANDALONE:
             request = request.model_copy(update={"id": None})  # It may be too large for msgpack.
         if self.is_open or not connection.account:  # A spectator has no business here.
             return await self._carry_out(connection, request)
         try:
-            return await self.peers.call_whoever(
-                lambda: self.peers.host, self._ask, connection.id, request, again=Elsewhere
+            return await self.peers.call_current(
+                lambda: self.peers.leader, self._ask, connection.id, request, again=WrongNodeError
             )
-        except Gone:
+        except NodeLostError:
             if isinstance(request, requests.Challenge | requests.Sandbox):
                 raise  # To repeat it might make two.
-            return await self.peers.call_host(self._ask_again, connection.id, request)
+            return await self.peers.call_leader(self._ask_again, connection.id, request)
 
     @procedure("lobby.retry")
     async def _ask_again(self, connection_id: str, request: LobbyRequest) -> Answer | None:
@@ -79,7 +78,7 @@ class Lobby:
         connection = self.presence.get(connection_id)
         if isinstance(request, requests.Accept | requests.Attend) and connection:
             offer = request.challenge if request.type == "accept" else request.invitation
-            running = self.dealer.directory.of(signed_in(connection).id)
+            running = self.starter.directory.of(require_account(connection).id)
             if any(each.challenge == offer for each in running):
                 return None
         return await self._ask(connection_id, request)
@@ -97,7 +96,7 @@ class Lobby:
 
     async def remind(self, connection: Connection) -> None:
         """Tells a new connection of the challenges and accepted invitations that await it."""
-        await self.peers.call_host(self._remind, connection.id)
+        await self.peers.call_leader(self._remind, connection.id)
 
     @procedure("lobby.send_pending")
     async def _remind(self, connection_id: str) -> None:
@@ -107,7 +106,7 @@ class Lobby:
             self.invitations.remind(connection)
 
     async def queued(self) -> dict[str, int]:
-        return await self.peers.call_host(self._queued)
+        return await self.peers.call_leader(self._queued)
 
     @procedure("lobby.queue_sizes")
     async def _queued(self) -> dict[str, int]:
@@ -116,7 +115,7 @@ class Lobby:
 
     async def withdraw_invitations(self, host_id: int) -> None:
         """Withdraws those of an account that is deleted or banned, and so can never attend."""
-        await self.peers.call_host(self._withdraw_invitations, host_id)
+        await self.peers.call_leader(self._withdraw_invitations, host_id)
 
     @procedure("lobby.withdraw_invitations")
     async def _withdraw_invitations(self, host_id: int) -> None:
@@ -125,17 +124,17 @@ class Lobby:
 
     def check_open(self) -> None:
         if not self.is_open:
-            raise Elsewhere
+            raise WrongNodeError
 
     def forget(self, connection: Connection) -> None:
-        if self.peers.host is None:
+        if self.peers.leader is None:
             self.challenges.abandon(connection)
         for part in (self.challenges, self.invitations, self.queue, self.scheduler):
             part.forget(connection)
 
     async def open(self) -> None:
         """Puts everyone back where the last host had them."""
-        wishes = [(c, *wish) for c in self.presence.all() for wish in c.wishes.items()]
+        wishes = [(c, *wish) for c in self.presence.all() for wish in c.pending.items()]
         wishes.sort(key=lambda each: each[2].since)
         for at in range(0, len(wishes), _RENEWED_AT_ONCE):
             await asyncio.gather(*(self._renew(*w) for w in wishes[at : at + _RENEWED_AT_ONCE]))
@@ -143,7 +142,7 @@ class Lobby:
             connection.hears_challenges = True
         self.is_open = True
 
-    async def _renew(self, connection: Connection, key: str, wish: Wish) -> None:
+    async def _renew(self, connection: Connection, key: str, wish: PendingRequest) -> None:
         while not connection.closing:
             try:
                 match wish.request:
@@ -166,8 +165,10 @@ class Lobby:
         if connection.closing:
             self.forget(connection)
 
-    def _dismiss(self, connection: Connection, key: str, wish: Wish, refusal: Refusal) -> None:
-        connection.wish(key, None)
+    def _dismiss(
+        self, connection: Connection, key: str, wish: PendingRequest, refusal: Refusal
+    ) -> None:
+        connection.set_pending(key, None)
         if isinstance(wish.request, requests.Challenge):
             self.challenges.lapse(connection, wish.request, key)
         else:
@@ -189,7 +190,7 @@ class Lobby:
             case requests.LeaveInvitation():
                 self.invitations.forget(connection)
             case requests.Sandbox():
-                parts = (self.rulebooks, self.decks, self.dealer)
+                parts = (self.catalog, self.decks, self.starter)
                 return {"match": await start_sandbox(connection, request, *parts)}
             case requests.Queue():
                 await self.queue.join(connection, request)

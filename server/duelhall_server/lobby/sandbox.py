@@ -1,22 +1,22 @@
 """A match with one player, for trying out a deck."""
 
 from duelhall_protocol import Code, Refusal, requests
-from duelhall_server.accounts.decks import Decks
-from duelhall_server.connection import Connection
-from duelhall_server.lobby.entrant import Entrant
-from duelhall_server.matches.dealer import Dealer
-from duelhall_server.rulebooks import Rulebooks
+from duelhall_server.accounts.decks import DeckService
+from duelhall_server.connections.connection import Connection
+from duelhall_server.matches.entrant import Entrant
+from duelhall_server.matches.starter import MatchStarter
+from duelhall_server.rules.catalog import RulesCatalog
 
 
 async def start_sandbox(
     connection: Connection,
     request: requests.Sandbox,
-    rulebooks: Rulebooks,
-    decks: Decks,
-    dealer: Dealer,
+    catalog: RulesCatalog,
+    decks: DeckService,
+    starter: MatchStarter,
 ) -> str:
-    game = rulebooks.current(request.game, request.pool)
+    game = catalog.current(request.game, request.pool)
     entrant = await Entrant.admit(connection, decks, game, request.deck)
     if not game.has_sandbox:
         raise Refusal(Code.NOT_FOUND, f"{game.title} has no sandbox")
-    return await dealer.start(game, dict(game.options()), [entrant.player(game)], clock=None)
+    return await starter.start(game, dict(game.options()), [entrant.player(game)], clock=None)

@@ -1,26 +1,18 @@
 """The terms on which a player offers a match."""
 
-from duelhall_games import BadOptions, Game
+from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
-from duelhall_protocol.messages import Options
-from duelhall_server.accounts.account import Account
-from duelhall_server.lobby.entrant import as_clock
-from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage.invitations import Terms
+from duelhall_server.core.account import Account
+from duelhall_server.lobby.invitation_store import Terms
+from duelhall_server.matches.entrant import as_clock
+from duelhall_server.rules.catalog import RulesCatalog, checked_options
 
 
-def checked_options(game: Game, given: Options | None) -> Options:
-    try:
-        return dict(game.options(given))
-    except BadOptions as bad:
-        raise Refusal(Code.BAD_MESSAGE, str(bad)) from None
-
-
-def checked_terms(rulebooks: Rulebooks, offer: requests.Offer) -> tuple[Game, Terms]:
-    pool = rulebooks.pool(offer.game, offer.pool)
+def checked_terms(catalog: RulesCatalog, offer: requests.Offer) -> tuple[Game, Terms]:
+    pool = catalog.pool(offer.game, offer.pool)
     options, on_trial = (
         checked_options(pool.game, offer.options),
-        pool is not rulebooks.pool(offer.game),
+        pool is not catalog.pool(offer.game),
     )
     if offer.rated and offer.clock is None:
         raise Refusal(Code.BAD_MESSAGE, "an untimed match cannot be rated; give a clock")
@@ -40,5 +32,5 @@ def can_be_rated(*players: Account) -> bool:
 def check_opponents(one: Account, other: Account, *, rated: bool) -> None:
     if one.id == other.id:
         raise Refusal(Code.FORBIDDEN, "you cannot challenge yourself")
-    if rated and one.family == other.family:
+    if rated and one.owner_key == other.owner_key:
         raise Refusal(Code.FORBIDDEN, "accounts of one owner can only play unrated")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from duelhall_games import Json, State
 from duelhall_protocol.messages import LastMove
-from duelhall_server.matches.log import Log, Setup
+from duelhall_server.matches.log import MatchLog, Setup
 from duelhall_server.matches.play import Showing
 
 
@@ -20,7 +20,7 @@ class _Blank(State):
 class BoardlessPlay:
     """Takes the place of `Play` in a match that no installed engine plays as it was played."""
 
-    log: Log
+    log: MatchLog
     turn: int = 0
     last: LastMove | None = None
     seen: None = None

@@ -8,11 +8,11 @@ from contextlib import suppress
 from sqlalchemy import Connection, bindparam, select, update
 
 from duelhall_games import Game, GameError
+from duelhall_server.db.database import Database
+from duelhall_server.db.schema import matches
+from duelhall_server.matches import match_store
 from duelhall_server.matches.replay import replay
-from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage import logs
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.schema import matches
+from duelhall_server.rules.catalog import RulesCatalog
 
 _AT_ONCE = 20
 
@@ -22,15 +22,15 @@ _REST = 4
 _LACKING = matches.c.checksum.is_(None) & matches.c.finish.is_not(None) & ~matches.c.pruned
 
 
-async def add_missing_checksums(database: Database, rulebooks: Rulebooks) -> None:
+async def add_missing_checksums(database: Database, catalog: RulesCatalog) -> None:
     games = {}
-    for rules_hash in await database.study(_rules_of_lacking):
+    for rules_hash in await database.read_slow(_rules_of_lacking):
         with suppress(GameError):
-            games[rules_hash] = await rulebooks.by_hash(rules_hash)
+            games[rules_hash] = await catalog.by_hash(rules_hash)
     after: int | None = 0
     while games and after is not None:
         began = time.monotonic()
-        found, after = await database.study(_work_out, games, after)
+        found, after = await database.read_slow(_work_out, games, after)
         if found:
             await database.write(_store, found)
         if after is not None:
@@ -49,7 +49,7 @@ def _work_out(
     playable = matches.c.rules_hash.in_(games)
     rows = db.execute(query.where(_LACKING, playable, matches.c.finish > after)).all()
     found = {}
-    for log in logs.load_all(db, [row.id for row in rows]):
+    for log in match_store.load_all(db, [row.id for row in rows]):
         with suppress(Exception):  # It is the audit that reports a match which does not replay.
             match = replay(games[log.setup.rules], log)
             if log.ending and match.turn == log.ending.turns:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from duelhall_games import Result
-from duelhall_server.cluster.peers import Peers, procedure
-from duelhall_server.index import Index
+from duelhall_server.core.multimap import MultiMap
 from duelhall_server.matches.log import Setup
+from duelhall_server.rpc.peers import Peers, procedure
 
 
 @dataclass(frozen=True)
-class Listing:
+class RunningMatch:
     id: str
     node: int
     epoch: int
@@ -26,7 +26,7 @@ class Listing:
     tournament: str | None
 
     @classmethod
-    def of(cls, setup: Setup, node: int, epoch: int) -> "Listing":
+    def of(cls, setup: Setup, node: int, epoch: int) -> "RunningMatch":
         return cls(
             *(setup.id, node, epoch, time.time(), setup.game),
             tuple(player.account_id for player in setup.players),
@@ -35,26 +35,26 @@ class Listing:
         )
 
 
-class Directory:
+class MatchDirectory:
     def __init__(self, peers: Peers) -> None:
         self._peers = peers
-        self._listings: dict[str, Listing] = {}
-        self._by_account: Index[int, str] = Index()
-        self.on_new_owner: list[Callable[[Listing], None]] = []
-        self.on_end: list[Callable[[Listing, Result], None]] = []
-        peers.offer(self.enter, self.strike)
+        self._listings: dict[str, RunningMatch] = {}
+        self._by_account: MultiMap[int, str] = MultiMap()
+        self.on_new_owner: list[Callable[[RunningMatch], None]] = []
+        self.on_end: list[Callable[[RunningMatch, Result], None]] = []
+        peers.register(self.enter, self.strike)
         peers.on_join.append(self._introduce)
 
     def __contains__(self, match_id: str) -> bool:
         return match_id in self._listings
 
-    def get(self, match_id: str) -> Listing | None:
+    def get(self, match_id: str) -> RunningMatch | None:
         return self._listings.get(match_id)
 
-    def of(self, account_id: int) -> list[Listing]:
+    def of(self, account_id: int) -> list[RunningMatch]:
         return [self._listings[match_id] for match_id in self._by_account[account_id]]
 
-    def newest_first(self) -> Iterator[Listing]:
+    def newest_first(self) -> Iterator[RunningMatch]:
         return reversed(self._listings.values())
 
     def orphans(self) -> list[str]:
@@ -63,15 +63,15 @@ class Directory:
 
     def announce(self, setup: Setup, epoch: int) -> None:
         """That this node has the match."""
-        self.enter(Listing.of(setup, self._peers.me, epoch))
-        self._peers.mention(self.enter, self._listings[setup.id])
+        self.enter(RunningMatch.of(setup, self._peers.node_id, epoch))
+        self._peers.broadcast_batched(self.enter, self._listings[setup.id])
 
     def announce_end(self, match_id: str, result: Result) -> None:
-        self._peers.mention(self.strike, match_id, result)
+        self._peers.broadcast_batched(self.strike, match_id, result)
         self.strike(match_id, result)
 
     @procedure("directory.add")
-    def enter(self, listing: Listing) -> None:
+    def enter(self, listing: RunningMatch) -> None:
         if not (known := self._listings.get(listing.id)):
             self._listings[listing.id] = listing
             for account_id in listing.players:
@@ -91,5 +91,5 @@ class Directory:
 
     def _introduce(self, node: int) -> None:
         for listing in self._listings.values():
-            if listing.node == self._peers.me:
-                self._peers.tell(node, self.enter, listing)
+            if listing.node == self._peers.node_id:
+                self._peers.send(node, self.enter, listing)

@@ -73,7 +73,7 @@ class Ending:
         return VOID if self.is_void else self.result
 
 
-class Addition(NamedTuple):
+class LogAppend(NamedTuple):
     """A move, an ending or both, for a match that must still be held under `epoch`."""
 
     match: str
@@ -85,7 +85,7 @@ class Addition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Log:
+class MatchLog:
     setup: Setup
     moves: tuple[Move, ...] = ()
     ending: Ending | None = None

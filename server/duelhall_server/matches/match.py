@@ -11,7 +11,7 @@ from duelhall_server.matches.log import ABORTED, Ending, Move, Setup
 from duelhall_server.matches.play import Play
 
 
-class Patience(NamedTuple):
+class MatchTimeouts(NamedTuple):
     restart_pause_ms: int
     absence_ms: int
 
@@ -161,7 +161,7 @@ class Match:
         match = self if away_since == self.away_since else replace(self, away_since=away_since)
         return match.started(now) if self.paused_at is not None and online[self.to_move] else match
 
-    def deadline(self, patience: Patience) -> int | None:
+    def deadline(self, patience: MatchTimeouts) -> int | None:
         """When `expire` next has something to do."""
         if self.ending:
             return None
@@ -174,7 +174,7 @@ class Match:
         absences = [since for since in self.away_since if since is not None]
         return min(absences) + patience.absence_ms if absences else None
 
-    def expire(self, patience: Patience, now: int) -> Step | None:
+    def expire(self, patience: MatchTimeouts, now: int) -> Step | None:
         """What the passing of time alone has brought about."""
         deadline = self.deadline(patience)
         if deadline is None or now < deadline:

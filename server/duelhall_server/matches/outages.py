@@ -13,9 +13,9 @@ from typing import Protocol
 from sqlalchemy import Connection, select
 
 from duelhall_protocol import Refusal
-from duelhall_server.background import Tasks
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.schema import accounts, tokens
+from duelhall_server.core.tasks import BackgroundTasks
+from duelhall_server.db.database import Database
+from duelhall_server.db.schema import accounts, tokens
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ _AFTERMATH_MS = 1000
 _GRACE_PER_OUTAGE = 3
 
 
-class RunningMatches(Protocol):
+class AffectedMatches(Protocol):
     def has_absent_player(self) -> bool: ...
     def excuse(self, since: int, until: int, *, everyone: bool) -> None: ...
     def repeat_states(self) -> None: ...
@@ -46,10 +46,10 @@ class Outages:
     def __init__(
         self,
         database: Database,
-        tasks: Tasks,
+        tasks: BackgroundTasks,
         now: Callable[[], int],
         longest_grace_ms: int,
-        matches: RunningMatches,
+        matches: AffectedMatches,
     ) -> None:
         """`now` is the time that players' clocks go by, and all milliseconds here are in it."""
         self._database = database

@@ -8,23 +8,23 @@ from duelhall_games import Game
 from duelhall_games.retired import RetiredRules
 from duelhall_protocol import Code, DuelhallError, Refusal
 from duelhall_server.matches.boardless import BoardlessPlay
-from duelhall_server.matches.log import ABORTED, Log
+from duelhall_server.matches.log import ABORTED, MatchLog
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.play import Play
 
 
-class BrokenLog(DuelhallError):
+class BrokenLogError(DuelhallError):
     pass
 
 
-def replay(game: Game | RetiredRules, log: Log) -> Match:
+def replay(game: Game | RetiredRules, log: MatchLog) -> Match:
     """The match after its last stored move, with its clocks standing still."""
-    match = deque(retrace(game, log), maxlen=1)[0]
+    match = deque(replay_each_turn(game, log), maxlen=1)[0]
     match.play.showing()  # If the rules crash on this state, they do so here.
     return match
 
 
-def retrace(game: Game | RetiredRules, log: Log) -> Iterator[Match]:
+def replay_each_turn(game: Game | RetiredRules, log: MatchLog) -> Iterator[Match]:
     """The match at each turn. The last has the ending, if there is one.
 
     Under retired rules it has boards only if the installed engine plays it as it was played.
@@ -35,11 +35,11 @@ def retrace(game: Game | RetiredRules, log: Log) -> Iterator[Match]:
     if isinstance(game, Game):
         return _follow(Play.deal(game, log.setup), log)
     if game.successor and _plays_the_same(game.successor, log):
-        return retrace(game.successor, log)
+        return replay_each_turn(game.successor, log)
     return _follow(BoardlessPlay(log), log)
 
 
-def _plays_the_same(game: Game, log: Log) -> bool:
+def _plays_the_same(game: Game, log: MatchLog) -> bool:
     if not (log.ending and log.ending.checksum):
         return False
     try:
@@ -48,17 +48,17 @@ def _plays_the_same(game: Game, log: Log) -> bool:
         return False
 
 
-def _follow(start: Play | BoardlessPlay, log: Log) -> Iterator[Match]:
+def _follow(start: Play | BoardlessPlay, log: MatchLog) -> Iterator[Match]:
     match = replace(Match.opening(start), epoch=log.epoch)
     for move in log.moves:
         try:
             if (move.turn, move.seat) != (match.turn, match.to_move):
-                raise BrokenLog("it is out of turn")
+                raise BrokenLogError("it is out of turn")
             following = match.advanced(match.play.after(move.move), move)
         except Exception as problem:
             if log.ending and log.ending.result == ABORTED:
                 break  # This may be why it was aborted. Its players still need a last state.
-            raise BrokenLog(f"move {move.turn} does not replay: {problem}") from problem
+            raise BrokenLogError(f"move {move.turn} does not replay: {problem}") from problem
         yield match
         match = following
     yield match.closed(log.ending) if log.ending else match

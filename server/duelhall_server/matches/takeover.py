@@ -4,12 +4,12 @@ import asyncio
 import logging
 
 from duelhall_protocol import Refusal
-from duelhall_server.background import Chore
-from duelhall_server.cluster.peers import ALONE, Peers
-from duelhall_server.matches.directory import Directory, Listing
-from duelhall_server.matches.table import Room
-from duelhall_server.matches.tables import Tables
-from duelhall_server.storage import logs, owners
+from duelhall_server.core.tasks import PeriodicTask
+from duelhall_server.matches import match_store, ownership
+from duelhall_server.matches.directory import MatchDirectory, RunningMatch
+from duelhall_server.matches.handler import MatchDependencies
+from duelhall_server.matches.registry import MatchRegistry
+from duelhall_server.rpc.peers import STANDALONE, Peers
 
 log = logging.getLogger(__name__)
 
@@ -18,28 +18,34 @@ _AT_ONCE = 50
 
 
 class Takeover:
-    def __init__(self, room: Room, peers: Peers, directory: Directory, tables: Tables) -> None:
+    def __init__(
+        self,
+        room: MatchDependencies,
+        peers: Peers,
+        directory: MatchDirectory,
+        matches: MatchRegistry,
+    ) -> None:
         self._room = room
         self._peers = peers
         self._directory = directory
-        self._tables = tables
+        self._matches = matches
         self._is_due = False
-        self.chore = Chore(self._take_over, seconds=0.1)
+        self.task = PeriodicTask(self._take_over, seconds=0.1)
         peers.on_leave.append(lambda _: self._make_due())
 
     async def open(self) -> None:
-        if self._peers.me == ALONE:
-            await self._room.database.write(owners.take_all)
-            for stored in await self._room.database.study(logs.running):
-                await self._tables.resume(stored)
+        if self._peers.node_id == STANDALONE:
+            await self._room.database.write(ownership.take_all)
+            for stored in await self._room.database.read_slow(match_store.load_running):
+                await self._matches.resume(stored)
         else:
             self._make_due()
-            await self.chore.run_now()
-        self._tables.start()
+            await self.task.run_now()
+        self._matches.start()
 
-    async def expect(self, listing: Listing) -> bool:
+    async def expect(self, listing: RunningMatch) -> bool:
         """Whether a node had stored that match before it went."""
-        if not await self._room.database.read(logs.load, listing.id):
+        if not await self._room.database.read(match_store.load, listing.id):
             return False
         self._directory.enter(listing)
         self._make_due()
@@ -49,7 +55,7 @@ class Takeover:
         self._is_due = True
         # A move in an orphan waits, and its socket's moves in other matches wait behind it.
         self._room.database.stalls.expect(self, 0)
-        self.chore.wake()
+        self.task.wake()
 
     async def _take_over(self) -> None:
         if not self._is_due or self._peers.is_leaving:
@@ -68,23 +74,23 @@ class Takeover:
                 self._room.database.stalls.over(self)
 
     async def _take_some(self) -> bool:
-        database, known = self._room.database, self._tables.ids()
+        database, known = self._room.database, self._matches.ids()
         # All that it has ever taken, as an earlier try may have failed half way.
-        taken = await database.write(owners.take_orphans, self._peers.me, _AT_ONCE)
+        taken = await database.write(ownership.take_orphans, self._peers.node_id, _AT_ONCE)
         if not (new := taken - known):
             return False
-        for stored in await database.read(logs.load_all, new):
-            await self._tables.resume(stored)
+        for stored in await database.read(match_store.load_all, new):
+            await self._matches.resume(stored)
             await asyncio.sleep(0)
         return True
 
     async def _close_finished(self) -> None:
         """A node that stored an ending may have gone before it had told anyone."""
         room = self._room
-        results = await room.database.read(owners.results, self._directory.orphans())
+        results = await room.database.read(ownership.results, self._directory.orphans())
         for match_id, result in results.items():
             try:
-                (await self._tables.find(match_id)).announce_here()
+                (await self._matches.find(match_id)).announce_here()
             except Refusal:
                 raise
             except Exception:

@@ -10,21 +10,20 @@ from datetime import datetime, timedelta
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import RANDOM_DECK, Notice
-from duelhall_server.accounts.decks import Decks
-from duelhall_server.background import Chore, apart
-from duelhall_server.backoff import Backoff
-from duelhall_server.connection import Connection
-from duelhall_server.lobby.entrant import Entrant, signed_in
-from duelhall_server.matches.dealer import Dealer
+from duelhall_server.accounts.decks import DeckService
+from duelhall_server.connections.connection import Connection, require_account
+from duelhall_server.connections.registry import ConnectionRegistry
+from duelhall_server.core.tasks import PeriodicTask, apart
+from duelhall_server.core.times import format_time, utc_now
+from duelhall_server.db.database import Database
+from duelhall_server.ladders.backoff import Backoff
+from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.log import Player
-from duelhall_server.moments import in_words
-from duelhall_server.post import Post
-from duelhall_server.rulebooks import Rulebooks
-from duelhall_server.storage import tournaments as stored
-from duelhall_server.storage.database import Database
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.matches.starter import MatchStarter
+from duelhall_server.rules.catalog import RulesCatalog
+from duelhall_server.tournaments import tournament_store
 from duelhall_server.tournaments.pairing import Absent, Fixture, Pairing
-from duelhall_server.tournaments.running import Running
+from duelhall_server.tournaments.state import TournamentState
 from duelhall_server.tournaments.tournament import Tournament
 
 log = logging.getLogger(__name__)
@@ -33,33 +32,33 @@ log = logging.getLogger(__name__)
 _OUTAGE = timedelta(seconds=5)
 
 
-class Director:
+class TournamentDirector:
     def __init__(
         self,
         database: Database,
-        dealer: Dealer,
-        decks: Decks,
-        rulebooks: Rulebooks,
-        post: Post,
+        starter: MatchStarter,
+        decks: DeckService,
+        catalog: RulesCatalog,
+        connections: ConnectionRegistry,
         now: Callable[[], int],
         grace_ms: int,
     ) -> None:
         """`grace_ms` is how long check-in stays open, at least, after a restart or an outage."""
         self._database = database
-        self._dealer = dealer
+        self._starter = starter
         self._decks = decks
-        self._rulebooks = rulebooks
-        self._post = post
+        self._catalog = catalog
+        self._connections = connections
         self._now = now
         self._grace = timedelta(milliseconds=grace_ms)
         self._backoff = Backoff("tournament", database, now)
         self._last_ran: datetime | None = None
         self._upcoming: list[Tournament] = []
-        self._running: dict[str, Running] = {}
+        self._running: dict[str, TournamentState] = {}
         self._lock = asyncio.Lock()
         self._unsure = False
-        self.directing = Chore(self._direct, seconds=0.25)
-        dealer.directory.on_end.append(
+        self.directing = PeriodicTask(self._direct, seconds=0.25)
+        starter.directory.on_end.append(
             lambda listing, _: self.directing.wake() if listing.tournament else None
         )
 
@@ -79,7 +78,9 @@ class Director:
     async def voiding(self, name: str, match_id: str) -> AsyncIterator[None]:
         """Has the game that the block voids played again, if there is still time."""
         async with self._in_step():
-            running = self._running.get(name) or await self._database.read(Running.load, name)
+            running = self._running.get(name) or await self._database.read(
+                TournamentState.load, name
+            )
             fixture, is_over = running.by_match[match_id], name not in self._running
             if running.draw.decisive and (is_over or running.draw.rests_on(fixture)):
                 message = f"the bracket of {name} has gone on from this result, so it stands"
@@ -90,16 +91,18 @@ class Director:
 
     async def check_in(self, connection: Connection, request: requests.CheckIn) -> None:
         """It outlives the connection, as the deck is stored."""
-        account = signed_in(connection)
-        tournament = await self._database.read(stored.get, request.tournament)
+        account = require_account(connection)
+        tournament = await self._database.read(tournament_store.get, request.tournament)
         early = (tournament.check_in_at - utc_now()).total_seconds()
         if early > 0 and tournament.status == "upcoming":
-            message = f"check-in for {tournament.name} opens at {in_words(tournament.check_in_at)}"
+            message = (
+                f"check-in for {tournament.name} opens at {format_time(tournament.check_in_at)}"
+            )
             raise Refusal(Code.FORBIDDEN, message, math.ceil(early * 1000))
-        game = self._rulebooks.current(tournament.game)
+        game = self._catalog.current(tournament.game)
         next_deck = await self._decks.supplier(account, game, request.deck)
         deck = RANDOM_DECK if request.deck == RANDOM_DECK else next_deck(game)
-        await self._database.write(stored.check_in, tournament.name, account, deck)
+        await self._database.write(tournament_store.check_in, tournament.name, account, deck)
 
     @asynccontextmanager
     async def _in_step(self) -> AsyncIterator[None]:
@@ -116,7 +119,7 @@ class Director:
 
     async def _reread(self) -> None:
         # Through the writer, which sees how every earlier write came out.
-        every = await self._database.write(stored.every)
+        every = await self._database.write(tournament_store.list_all)
         known, self._running = self._running, {}
         for each in every:
             if each.status == "finished" and each.name in known:
@@ -134,24 +137,24 @@ class Director:
             for each in self._upcoming:
                 starts_at = now + min(self._grace, each.starts_at - each.check_in_at)
                 if each.starts_at < starts_at:
-                    await self._database.write(stored.postpone, each.name, starts_at)
+                    await self._database.write(tournament_store.postpone, each.name, starts_at)
                     await self._reload()
         self._last_ran = now
 
     async def _reload(self) -> None:
-        every = await self._database.read(stored.every)
+        every = await self._database.read(tournament_store.list_all)
         self._upcoming = [each for each in every if each.status == "upcoming"]
         self._running = {
             each.name: self._running.get(each.name)
-            or await self._database.read(Running.load, each.name)
+            or await self._database.read(TournamentState.load, each.name)
             for each in every
-            if each.status == "running" and each.game in self._rulebooks.games
+            if each.status == "running" and each.game in self._catalog.games
         }
 
     async def _direct(self) -> None:
         async with self._in_step():
             for name in [each.name for each in self._upcoming if each.starts_at <= utc_now()]:
-                await self._database.write(stored.start, name)
+                await self._database.write(tournament_store.start, name)
                 log.info("the tournament %s starts", name, extra={"event": "tournament_started"})
                 await self._reload()
             for running in list(self._running.values()):
@@ -160,12 +163,14 @@ class Director:
             for name, trouble in await self._backoff.report():
                 notice = Notice(type="notice", code="waiting", message=trouble)
                 for account_id in self._running[name].players if name in self._running else ():
-                    self._post.deliver(account_id, notice)
+                    self._connections.deliver(account_id, notice)
 
-    async def _advance(self, running: Running) -> None:
+    async def _advance(self, running: TournamentState) -> None:
         for fixture in list(running.playing):
-            if fixture.match and fixture.match not in self._dealer.directory:
-                fixture.outcome = await self._database.read(stored.outcome_of, fixture.match)
+            if fixture.match and fixture.match not in self._starter.directory:
+                fixture.outcome = await self._database.read(
+                    tournament_store.outcome_of, fixture.match
+                )
                 if fixture.is_running:  # Its start was in doubt, and is being taken back.
                     self._unsure = True
                     return
@@ -176,7 +181,7 @@ class Director:
         elif self._backoff.may_start(running.terms.name):
             await self._hold_all(running, due, gone)
 
-    async def _hold_all(self, running: Running, due: list[Pairing], gone: set[int]) -> None:
+    async def _hold_all(self, running: TournamentState, due: list[Pairing], gone: set[int]) -> None:
         """Holds the next game of each pairing that has room. It backs off if all of them fail."""
         name, playing, failure = running.terms.name, len(running.playing), None
         for pairing in due:
@@ -194,12 +199,12 @@ class Director:
         elif failure:
             self._backoff.note(name, failed=True)
 
-    async def _hold(self, running: Running, seats: tuple[int, int], gone: set[int]) -> None:
+    async def _hold(self, running: TournamentState, seats: tuple[int, int], gone: set[int]) -> None:
         """Starts a game, or has it forfeited, or leaves it to wait for a player."""
-        terms, game = running.terms, self._rulebooks.current(running.terms.game)
+        terms, game = running.terms, self._catalog.current(running.terms.game)
         first, second = [await self._player(game, running.players[player]) for player in seats]
         if first and second:
-            match_id = await self._dealer.start(
+            match_id = await self._starter.start(
                 *(game, dict(game.options(terms.options)), [first, second], terms.clock),
                 tournament=terms.name,
                 askers=(),
@@ -209,16 +214,16 @@ class Director:
         elif (first or seats[0] in gone) and (second or seats[1] in gone):
             absent: Absent = "second" if first else "first" if second else "both"
             fixture = Fixture(*seats, absent=absent)
-            await self._database.write(stored.forfeit, terms.name, fixture)
+            await self._database.write(tournament_store.forfeit, terms.name, fixture)
             running.add(fixture)
             self.directing.wake()
 
     def _ready(self, account_id: int) -> Connection | None:
         """The player's connection, unless it is a bot that is only finishing its matches."""
-        connection = self._post.connection_of(account_id)
+        connection = self._connections.newest_of(account_id)
         return connection if connection and connection.games != [] else None
 
-    async def _player(self, game: Game, entry: stored.CheckedIn) -> Player | None:
+    async def _player(self, game: Game, entry: tournament_store.CheckedIn) -> Player | None:
         if (connection := self._ready(entry.account.id)) is None:
             return None
         try:
@@ -227,14 +232,16 @@ class Director:
             # The cards have changed since it checked in.
             return (await Entrant.admit(connection, self._decks, game, RANDOM_DECK)).player(game)
 
-    async def _finish(self, running: Running) -> None:
+    async def _finish(self, running: TournamentState) -> None:
         name = running.terms.name
-        await self._database.write(stored.change, name, ["running"], status="finished")
+        await self._database.write(tournament_store.change, name, ["running"], status="finished")
         del self._running[name]
         self._announce_end(running)
 
-    def _announce_end(self, running: Running) -> None:
+    def _announce_end(self, running: TournamentState) -> None:
         message = f"the tournament {running.terms.name} has finished"
         log.info("%s", message, extra={"event": "tournament_finished"})
         for account_id in running.players:
-            self._post.deliver(account_id, Notice(type="notice", code="finished", message=message))
+            self._connections.deliver(
+                account_id, Notice(type="notice", code="finished", message=message)
+            )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from duelhall_server.storage import tournaments as stored
-from duelhall_server.storage.summaries import Results
-from duelhall_server.tournaments.draws import Knockout
+from duelhall_server.ratings.outcomes import Results
+from duelhall_server.tournaments import tournament_store
+from duelhall_server.tournaments.formats import Knockout
 from duelhall_server.tournaments.pairing import Fixture, Pairing
-from duelhall_server.tournaments.running import Running
+from duelhall_server.tournaments.state import TournamentState
 from duelhall_server.tournaments.tournament import Tournament
 
 FIGURES = ["points", "wins", "draws", "losses", "forfeits", "among_equals", "sonneborn_berger"]
@@ -65,16 +65,16 @@ class Report(Tournament):
 
 
 def report(db: Connection, name: str) -> Report:
-    running = Running.load(db, name)
+    running = TournamentState.load(db, name)
     is_drawn = running.terms.status != "upcoming" and len(running.players) > 1
     return Report(
         **vars(running.terms),
-        standings=_places(running, stored.fixtures_of(db, running.terms.name)),
+        standings=_places(running, tournament_store.fixtures_of(db, running.terms.name)),
         pairings=_meetings(running) if is_drawn else [],
     )
 
 
-def _places(running: Running, fixtures: list[Fixture]) -> list[Place]:
+def _places(running: TournamentState, fixtures: list[Fixture]) -> list[Place]:
     counts = {player: Counter[str]() for player in running.players}
     for game in fixtures:
         for player, side in ((game.first, "first"), (game.second, "second")):
@@ -103,7 +103,7 @@ def _places(running: Running, fixtures: list[Fixture]) -> list[Place]:
     return sorted(places, key=lambda row: row.place)
 
 
-def _meetings(running: Running) -> list[Meeting]:
+def _meetings(running: TournamentState) -> list[Meeting]:
     draw, meetings = running.draw, []
     names: dict[int | None, str] = {
         key: entry.account.name for key, entry in running.players.items()

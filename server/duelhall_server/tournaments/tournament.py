@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal, TypeAlias
 
 from duelhall_protocol.messages import Clock
-from duelhall_server.contest import Contest
+from duelhall_server.ladders.contest import Contest
 
 MOST_PLAYERS = 256
 

@@ -21,7 +21,7 @@ from duelhall_lab.analysis.serving import make_app
 from duelhall_lab.replays.reading import games_in, read
 from duelhall_lab.table import Table
 from duelhall_protocol import DuelhallError
-from duelhall_server.accounts.rosters import read_roster
+from duelhall_server.accounts.roster_files import read_roster
 from tests.fuzz.limits.table import cap, check, sizes_to_try
 from tests.support.workbooks import inflated, with_last_row, workbook
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from unittest import mock
 
-from duelhall_server.storage import standings
+from duelhall_server.ladders import standings
 
 _VOID = {"winner": None, "reason": "void"}
 

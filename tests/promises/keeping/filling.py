@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from duelhall_games import load_game
 from duelhall_games.pools import pool_text
-from duelhall_server.storage import pruning
+from duelhall_server.history import pruning
 from tests.support.wire import GAMES, Socket, concede, from_now, play_match, start_match
 
 # So that an invitation is still open whenever the database is read.

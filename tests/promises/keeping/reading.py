@@ -24,7 +24,7 @@ from duelhall_lab.table import Table
 from duelhall_lab.train.dynamic import Scripting
 from duelhall_lab.train.training import Training
 from duelhall_lab.work.notebook import read_run
-from duelhall_server.accounts.rosters import read_roster
+from duelhall_server.accounts.roster_files import read_roster
 
 _RUNS = {
     "balance": ("balance", Balance),

@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 
 import duelhall_cli
 from duelhall_cli.main import app
-from duelhall_server.settings import Settings
+from duelhall_server.core.settings import Settings
 from tests.promises.surface.schemas import taken
 from tests.promises.surface.terms import STEP, terms
 

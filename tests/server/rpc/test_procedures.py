@@ -6,7 +6,7 @@ import pkgutil
 from pathlib import Path
 
 import duelhall_server
-from duelhall_server.cluster.peers import DIALECT
+from duelhall_server.rpc.peers import RPC_VERSION
 
 SNAPSHOT = Path(__file__).with_name("procedures.json")
 
@@ -27,7 +27,7 @@ def procedures():
 
 
 def test_the_procedures_are_those_of_the_snapshot():
-    current = {"version": DIALECT, "procedures": procedures()}
+    current = {"version": RPC_VERSION, "procedures": procedures()}
     advice = "if a call has changed on the wire, raise the version; then update the snapshot"
     assert current == json.loads(SNAPSHOT.read_text()), advice
 

@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 from duelhall_protocol.messages import Account
 from duelhall_protocol.requests import Label, Strict
-from duelhall_server.accounts.account import Name, check_not_reserved
-from duelhall_server.accounts.leaving import delete_account
-from duelhall_server.api.callers import SignedIn, TheHall
-from duelhall_server.api.relay import AT_THE_HOST
+from duelhall_server.accounts import account_store, renaming, token_store
+from duelhall_server.accounts.names import Name, check_not_reserved
+from duelhall_server.accounts.sanctions import Benching
+from duelhall_server.admin.personal_data import delete_account
+from duelhall_server.api.dependencies import SignedIn, TheHall
+from duelhall_server.api.leader_proxy import LEADER_ONLY
 from duelhall_server.api.routes.accounts import NewToken
-from duelhall_server.storage import accounts, renaming, tokens
-from duelhall_server.storage.sanctions import Benching
 
 router = APIRouter(prefix="/bots", tags=["bots"])
 
@@ -41,62 +41,66 @@ class OwnBots(BaseModel):
 
 
 @router.post("", status_code=201)
-async def create_bot(body: NewBot, hall: TheHall, caller: SignedIn) -> NewToken:
+async def create_bot(body: NewBot, application: TheHall, caller: SignedIn) -> NewToken:
     """The token is shown this once."""
-    hall.limiter.tokens.charge(str(caller.account.id))
-    return NewToken.of(*await hall.accounts.create_bot(caller.account, body.name))
+    application.limiter.tokens.charge(str(caller.account.id))
+    return NewToken.of(*await application.accounts.create_bot(caller.account, body.name))
 
 
-@router.get("", dependencies=AT_THE_HOST)
-async def list_bots(hall: TheHall, caller: SignedIn) -> OwnBots:
+@router.get("", dependencies=LEADER_ONLY)
+async def list_bots(application: TheHall, caller: SignedIn) -> OwnBots:
     def read(db: sqlalchemy.Connection) -> list[OwnBot]:
         return [
             OwnBot(
                 name=bot.name,
-                online=hall.post.is_online(bot.id),
-                benched=hall.bench.of(bot.id),
+                online=application.connections.is_online(bot.id),
+                benched=application.bench.of(bot.id),
                 tokens=[
                     LiveToken(id=token_id, created_at=created_at)
-                    for token_id, created_at in tokens.live(db, bot.id).items()
+                    for token_id, created_at in token_store.list_active(db, bot.id).items()
                 ],
             )
-            for bot in accounts.bots_of(db, caller.account.id)
+            for bot in account_store.bots_of(db, caller.account.id)
         ]
 
-    return OwnBots(bots=await hall.database.read(read))
+    return OwnBots(bots=await application.database.read(read))
 
 
 @router.patch("/{name}")
-async def rename_bot(name: Label, body: NewBot, hall: TheHall, caller: SignedIn) -> Account:
+async def rename_bot(name: Label, body: NewBot, application: TheHall, caller: SignedIn) -> Account:
     """It keeps its tokens, ratings and places on contests' lists. Its sockets connect again."""
-    hall.limiter.tokens.charge(str(caller.account.id))
-    bot = await hall.accounts.own_bot(caller.account, name)
+    application.limiter.tokens.charge(str(caller.account.id))
+    bot = await application.accounts.own_bot(caller.account, name)
     check_not_reserved(body.name)
-    await hall.database.write(renaming.rename, bot, body.name)
-    await hall.upkeep.refresh()
-    await hall.accounts.reconnect(bot.id)
-    return replace(bot, name=body.name).described()
+    await application.database.write(renaming.rename, bot, body.name)
+    await application.cache_refresher.refresh()
+    await application.accounts.reconnect(bot.id)
+    return replace(bot, name=body.name).to_message()
 
 
 @router.delete("/{name}", status_code=204)
-async def delete_bot(name: Label, hall: TheHall, caller: SignedIn) -> None:
+async def delete_bot(name: Label, application: TheHall, caller: SignedIn) -> None:
     """It resigns its running matches. Its history stays, under a name such as `deleted.12`."""
-    await delete_account(hall, await hall.accounts.own_bot(caller.account, name))
+    await delete_account(application, await application.accounts.own_bot(caller.account, name))
 
 
 @router.post("/{name}/tokens", status_code=201)
-async def add_token(name: Label, hall: TheHall, caller: SignedIn) -> NewToken:
+async def add_token(name: Label, application: TheHall, caller: SignedIn) -> NewToken:
     """The bot's other tokens go on working."""
-    hall.limiter.tokens.charge(str(caller.account.id))
-    bot = await hall.accounts.own_bot(caller.account, name)
-    return NewToken.of(bot, await hall.database.write(tokens.issue, bot.id))
+    application.limiter.tokens.charge(str(caller.account.id))
+    bot = await application.accounts.own_bot(caller.account, name)
+    return NewToken.of(bot, await application.database.write(token_store.issue, bot.id))
 
 
 @router.delete("/{name}/tokens", status_code=204)
-async def revoke_all_tokens(name: Label, hall: TheHall, caller: SignedIn) -> None:
-    await hall.accounts.revoke(await hall.accounts.own_bot(caller.account, name))
+async def revoke_all_tokens(name: Label, application: TheHall, caller: SignedIn) -> None:
+    await application.accounts.revoke(await application.accounts.own_bot(caller.account, name))
 
 
 @router.delete("/{name}/tokens/{token_id}", status_code=204)
-async def revoke_token(name: Label, token_id: Label, hall: TheHall, caller: SignedIn) -> None:
-    await hall.accounts.revoke(await hall.accounts.own_bot(caller.account, name), token_id)
+async def revoke_token(
+    name: Label, token_id: Label, application: TheHall, caller: SignedIn
+) -> None:
+    await application.accounts.revoke(
+        await application.accounts.own_bot(caller.account, name), token_id
+    )

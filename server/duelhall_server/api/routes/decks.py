@@ -8,9 +8,9 @@ from pydantic_core import PydanticCustomError
 
 from duelhall_protocol.messages import RANDOM_DECK, Deck
 from duelhall_protocol.requests import Cards, Label, Strict
-from duelhall_server.api.callers import SignedIn, TheHall
-from duelhall_server.hall import Hall
-from duelhall_server.storage import decks
+from duelhall_server.accounts import deck_store
+from duelhall_server.api.dependencies import SignedIn, TheHall
+from duelhall_server.app.application import Application
 
 router = APIRouter(prefix="/decks", tags=["decks"])
 
@@ -53,35 +53,41 @@ class OwnDecks(BaseModel):
     decks: list[OwnDeck]
 
 
-def _judged(hall: Hall, deck: decks.SavedDeck) -> OwnDeck:
-    return OwnDeck(**vars(deck), problems=hall.decks.problems(deck.game, deck.cards))
+def _judged(application: Application, deck: deck_store.SavedDeck) -> OwnDeck:
+    return OwnDeck(**vars(deck), problems=application.decks.problems(deck.game, deck.cards))
 
 
 @router.get("")
-async def list_decks(hall: TheHall, caller: SignedIn, game: Label | None = None) -> OwnDecks:
-    saved = await hall.database.read(decks.of, caller.account.id, game)
-    return OwnDecks(decks=[_judged(hall, deck) for deck in saved])
+async def list_decks(application: TheHall, caller: SignedIn, game: Label | None = None) -> OwnDecks:
+    saved = await application.database.read(deck_store.list_decks, caller.account.id, game)
+    return OwnDecks(decks=[_judged(application, deck) for deck in saved])
 
 
 @router.post("", status_code=201)
-async def create_deck(body: NewDeck, hall: TheHall, caller: SignedIn) -> OwnDeck:
-    return _judged(hall, await hall.decks.save(caller.account, body.game, body.name, body.cards))
+async def create_deck(body: NewDeck, application: TheHall, caller: SignedIn) -> OwnDeck:
+    return _judged(
+        application, await application.decks.save(caller.account, body.game, body.name, body.cards)
+    )
 
 
 @router.get("/{deck_id}")
-async def read_deck(deck_id: Label, hall: TheHall, caller: SignedIn) -> OwnDeck:
-    return _judged(hall, await hall.database.read(decks.get, caller.account.id, deck_id))
+async def read_deck(deck_id: Label, application: TheHall, caller: SignedIn) -> OwnDeck:
+    return _judged(
+        application, await application.database.read(deck_store.get, caller.account.id, deck_id)
+    )
 
 
 @router.patch("/{deck_id}")
-async def change_deck(deck_id: Label, body: DeckChange, hall: TheHall, caller: SignedIn) -> OwnDeck:
+async def change_deck(
+    deck_id: Label, body: DeckChange, application: TheHall, caller: SignedIn
+) -> OwnDeck:
     """Renames, refills or selects a deck. Selecting one unselects the game's others."""
-    deck = await hall.decks.change(
-        caller.account, decks.change, deck_id, body.name, body.cards, body.selected
+    deck = await application.decks.change(
+        caller.account, deck_store.change, deck_id, body.name, body.cards, body.selected
     )
-    return _judged(hall, deck)
+    return _judged(application, deck)
 
 
 @router.delete("/{deck_id}", status_code=204)
-async def delete_deck(deck_id: Label, hall: TheHall, caller: SignedIn) -> None:
-    await hall.decks.change(caller.account, decks.remove, deck_id)
+async def delete_deck(deck_id: Label, application: TheHall, caller: SignedIn) -> None:
+    await application.decks.change(caller.account, deck_store.remove, deck_id)

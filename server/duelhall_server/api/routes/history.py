@@ -7,13 +7,14 @@ from pydantic import ConfigDict
 from starlette.responses import Response
 
 from duelhall_protocol import Code, Refusal
-from duelhall_server.api.callers import IS_A_STUDY, AnyReader, TheHall
+from duelhall_server.accounts import operator_log
+from duelhall_server.api.dependencies import SLOW_QUERY, AnyReader, TheHall
 from duelhall_server.api.downloads import streamed
+from duelhall_server.history import search, summaries
 from duelhall_server.history.exports import Export, stream
 from duelhall_server.history.filters import Filters
-from duelhall_server.storage import actions, search, summaries
 
-router = APIRouter(prefix="/history", tags=["history"], dependencies=IS_A_STUDY)
+router = APIRouter(prefix="/history", tags=["history"], dependencies=SLOW_QUERY)
 
 
 class Wanted(Filters):
@@ -28,7 +29,7 @@ class Wanted(Filters):
 
 @router.get("/export", response_class=Response)
 async def export_matches(
-    hall: TheHall, reader: AnyReader, query: Annotated[Wanted, Query()]
+    application: TheHall, reader: AnyReader, query: Annotated[Wanted, Query()]
 ) -> Response:
     """Newest first, streamed. It holds the matches that had finished when it began.
 
@@ -38,16 +39,20 @@ async def export_matches(
         if not reader.is_operator:
             raise Refusal(Code.FORBIDDEN, "only an operator can export decks")
         asked = query.model_dump(exclude_defaults=True)
-        await hall.database.write(actions.record, reader.account_id, "export decks", None, asked)
+        await application.database.write(
+            operator_log.record, reader.account_id, "export decks", None, asked
+        )
     export = Export(query, query.format, reader, moves=query.moves, decks=query.decks)
-    response = streamed(stream(hall.database, export), "matches", query.format)
+    response = streamed(stream(application.database, export), "matches", query.format)
     if query.card:
-        unsearched = await hall.database.study(search.unsearchable, query)
+        unsearched = await application.database.read_slow(search.unsearchable, query)
         response.headers["Duelhall-Unsearched"] = str(unsearched)
     return response
 
 
 @router.get("/summary")
-async def summarise_matches(hall: TheHall, query: Annotated[Filters, Query()]) -> summaries.Summary:
+async def summarise_matches(
+    application: TheHall, query: Annotated[Filters, Query()]
+) -> summaries.Summary:
     """Wins, draws and losses by seat and by the reason for the ending."""
-    return await hall.database.study(summaries.summary, query)
+    return await application.database.read_slow(summaries.summary, query)

@@ -11,20 +11,21 @@ from starlette.responses import Response
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.accounts.account import Account
-from duelhall_server.api.callers import IS_A_STUDY, AnyReader, LimitKey, SignedIn, TheHall
-from duelhall_server.api.desk import Desk
+from duelhall_server.accounts.sanctions import Benching
+from duelhall_server.admin.context import AdminContext
+from duelhall_server.api.dependencies import SLOW_QUERY, AnyReader, LimitKey, SignedIn, TheHall
 from duelhall_server.api.downloads import Ranked, standings_sheet
-from duelhall_server.api.relay import AT_THE_HOST
+from duelhall_server.api.leader_proxy import LEADER_ONLY
+from duelhall_server.core.account import Account
+from duelhall_server.core.times import utc_now
 from duelhall_server.history import filters
-from duelhall_server.ladders.analysis import Analysis, analyse
+from duelhall_server.ladders import entry_store
 from duelhall_server.ladders.ladder import Ladder, Status
-from duelhall_server.ladders.marked_games import MIN_GAMES
-from duelhall_server.storage import entries
-from duelhall_server.storage.ladders import Season, season_id, seasons_of
-from duelhall_server.storage.sanctions import Benching
-from duelhall_server.storage.schema import utc_now
-from duelhall_server.storage.standings import Standing, season_results, standings
+from duelhall_server.ladders.ladder_store import Season, seasons_of
+from duelhall_server.ladders.standings import Standing, season_results, standings
+from duelhall_server.ratings.marked_games import MIN_GAMES
+from duelhall_server.ratings.marks import Analysis, analyse
+from duelhall_server.ratings.rating_store import season_id
 
 router = APIRouter(prefix="/ladders", tags=["ladders"])
 
@@ -87,16 +88,16 @@ class Sheet(Fitting):
 
 
 @router.get("")
-async def list_ladders(hall: TheHall) -> Ladders:
-    return Ladders([ShownLadder.of(ladder) for ladder in hall.ladders.all()])
+async def list_ladders(application: TheHall) -> Ladders:
+    return Ladders([ShownLadder.of(ladder) for ladder in application.ladders.all()])
 
 
 @router.get("/{name}")
 async def read_ladder(
-    name: Label, hall: TheHall, when: Annotated[When, Query()], key: LimitKey
+    name: Label, application: TheHall, when: Annotated[When, Query()], key: LimitKey
 ) -> RankedLadder:
     """The standings come highest `rating - 2 * deviation` first, and provisional ones last."""
-    ladder = hall.ladders.named(name)
+    ladder = application.ladders.named(name)
 
     def read(db: Connection) -> RankedLadder:
         seasons = seasons_of(db, ladder.name)
@@ -109,73 +110,88 @@ async def read_ladder(
         )
 
     if not when.until:
-        return await hall.database.read(read)
-    hall.limiter.studies.charge(key)
-    return await hall.database.study(read)
+        return await application.database.read(read)
+    application.limiter.slow_queries.charge(key)
+    return await application.database.read_slow(read)
 
 
-@router.get("/{name}/analysis", dependencies=IS_A_STUDY)
-async def analyse_ladder(name: Label, hall: TheHall, how: Annotated[Fitting, Query()]) -> Analysis:
+@router.get("/{name}/analysis", dependencies=SLOW_QUERY)
+async def analyse_ladder(
+    name: Label, application: TheHall, how: Annotated[Fitting, Query()]
+) -> Analysis:
     """A season's Bradley-Terry standings, Nash mixture and head-to-head records."""
-    season = await hall.database.read(season_id, hall.ladders.named(name).name, how.season)
+    season = await application.database.read(
+        season_id, application.ladders.named(name).name, how.season
+    )
 
     def read(db: Connection) -> Analysis:
         results = season_results(db, season, how.until, by_version=how.latest_versions)
         return analyse(results, how.min_games)
 
-    return await hall.database.study(read)
+    return await application.database.read_slow(read)
 
 
-@router.get("/{name}/export", dependencies=IS_A_STUDY, response_class=Response)
+@router.get("/{name}/export", dependencies=SLOW_QUERY, response_class=Response)
 async def export_standings(
-    name: Label, hall: TheHall, reader: AnyReader, key: LimitKey, how: Annotated[Sheet, Query()]
+    name: Label,
+    application: TheHall,
+    reader: AnyReader,
+    key: LimitKey,
+    how: Annotated[Sheet, Query()],
 ) -> Response:
     """The standings as CSV. An operator's also says who each owner is on the roster."""
     rows: Sequence[Ranked]
     discarded: list[str] = []
     if how.fit:
-        rows, figures = (await analyse_ladder(name, hall, how)).standings, ["low", "high", "nash"]
+        rows, figures = (
+            (await analyse_ladder(name, application, how)).standings,
+            ["low", "high", "nash"],
+        )
         discarded = ["discarded_entries", "discarded_versions", "discarded_games"]
     else:
         rows, figures = (
-            (await read_ladder(name, hall, how, key)).standings,
+            (await read_ladder(name, application, how, key)).standings,
             ["deviation", "provisional"],
         )
     columns = ["version", "games", "rating", *figures]
-    ladder = hall.ladders.named(name)
-    return await standings_sheet(hall.database, reader, ladder, columns, rows, discarded)
+    ladder = application.ladders.named(name)
+    return await standings_sheet(application.database, reader, ladder, columns, rows, discarded)
 
 
-@router.get("/{name}/entries", dependencies=AT_THE_HOST)
-async def list_entries(name: Label, hall: TheHall, reader: AnyReader) -> Entries:
+@router.get("/{name}/entries", dependencies=LEADER_ONLY)
+async def list_entries(name: Label, application: TheHall, reader: AnyReader) -> Entries:
     """The bots that have joined at any time, and have not been withdrawn."""
-    ladder = hall.ladders.named(name).name
+    ladder = application.ladders.named(name).name
 
     def entry(bot: Account, owner: str | None) -> Entry:
-        benched = hall.bench.of(bot.id)
-        if benched and not reader.is_operator and reader.account_id not in (bot.id, bot.family):
+        benched = application.bench.of(bot.id)
+        if benched and not reader.is_operator and reader.account_id not in (bot.id, bot.owner_key):
             benched = replace(benched, reason="its owner has been told why")
-        return Entry(bot.name, owner, hall.scheduler.has_joined(ladder, bot.id), benched)
+        return Entry(bot.name, owner, application.scheduler.has_joined(ladder, bot.id), benched)
 
-    entered = await hall.database.read(entries.entered, ladder)
-    return Entries([entry(*each) for each in entered], hall.scheduler.backoff.trouble(ladder))
+    entered = await application.database.read(entry_store.entered, ladder)
+    return Entries(
+        [entry(*each) for each in entered], application.scheduler.backoff.trouble(ladder)
+    )
 
 
-@router.delete("/{name}/entries/{bot}", status_code=204, dependencies=AT_THE_HOST)
-async def withdraw_entry(name: Label, bot: Label, hall: TheHall, caller: SignedIn) -> None:
+@router.delete("/{name}/entries/{bot}", status_code=204, dependencies=LEADER_ONLY)
+async def withdraw_entry(name: Label, bot: Label, application: TheHall, caller: SignedIn) -> None:
     """Frees the owner's place, and takes the bot out of the standings and marks.
 
     Its owner may do so until the ladder ends, and an operator at any time.
     """
-    ladder = hall.ladders.named(name)
-    entered = await hall.database.read(entries.entrant, bot)
+    ladder = application.ladders.named(name)
+    entered = await application.database.read(entry_store.entrant, bot)
     if caller.account.is_operator:
-        withdrawing = Desk(hall, caller.account).action("withdraw", entered, ladder=ladder.name)
-        await withdrawing.write(entries.withdraw, ladder.name, entered)
+        withdrawing = AdminContext(application, caller.account).action(
+            "withdraw", entered, ladder=ladder.name
+        )
+        await withdrawing.write(entry_store.withdraw, ladder.name, entered)
     elif entered.owner_id != caller.account.id:
         raise Refusal(Code.FORBIDDEN, "only its owner or an operator can withdraw a bot")
     elif ladder.status_at(utc_now()) == "closed":
         raise Refusal(Code.FORBIDDEN, f"{ladder.name} is closed, and its standings are final")
     else:
-        await hall.database.write(entries.withdraw, ladder.name, entered)
-    await hall.scheduler.dismiss(ladder.name, entered.id, "it has been withdrawn")
+        await application.database.write(entry_store.withdraw, ladder.name, entered)
+    await application.scheduler.dismiss(ladder.name, entered.id, "it has been withdrawn")

@@ -8,10 +8,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.responses import PlainTextResponse, Response
 
 from duelhall_protocol import Code, Refusal
-from duelhall_server.api.callers import TheHall, bearer_of
-from duelhall_server.api.guard import token_of
-from duelhall_server.hall import Hall
-from duelhall_server.settings import Settings
+from duelhall_server.api.admission import token_of
+from duelhall_server.api.dependencies import TheHall, bearer_of
+from duelhall_server.app.application import Application
+from duelhall_server.core.settings import Settings
 
 router = APIRouter()
 
@@ -20,9 +20,9 @@ _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 
 @router.head("/healthz", include_in_schema=False)
 @router.get("/healthz")
-async def health(hall: TheHall) -> dict[str, str]:
+async def health(application: TheHall) -> dict[str, str]:
     """200 while the server can store a move, and 503 while its database refuses writes."""
-    if not await hall.database.is_writable():
+    if not await application.database.is_writable():
         raise Refusal(Code.UNAVAILABLE, "the database refuses writes; the log has the cause")
     return {"status": "ok"}
 
@@ -35,19 +35,19 @@ async def liveness() -> dict[str, str]:
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-async def metrics(hall: TheHall, request: Request) -> Response:
+async def metrics(application: TheHall, request: Request) -> Response:
     """For Prometheus: from the server's own machine, or with an operator's or the metrics token."""
-    await _check_may_read_metrics(hall, request)
-    return Response(generate_latest(hall.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+    await _check_may_read_metrics(application, request)
+    return Response(generate_latest(application.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
-async def _check_may_read_metrics(hall: Hall, request: Request) -> None:
-    if expected := hall.settings.metrics_token:
+async def _check_may_read_metrics(application: Application, request: Request) -> None:
+    if expected := application.settings.metrics_token:
         if secrets.compare_digest(token_of(request.scope).encode(), expected.encode()):
             return
-    elif _is_local(request, hall.settings):
+    elif _is_local(request, application.settings):
         return
-    bearer = await bearer_of(hall, request.scope)
+    bearer = await bearer_of(application, request.scope)
     if not (bearer and bearer.account.is_operator):
         message = "metrics need an operator's token, or DUELHALL_METRICS_TOKEN as a bearer token"
         raise Refusal(Code.FORBIDDEN if bearer else Code.UNAUTHORIZED, message)

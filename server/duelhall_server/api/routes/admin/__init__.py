@@ -4,9 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 
-from duelhall_server.api.desk import AtDesk, operators_only
+from duelhall_server.accounts import operator_log
+from duelhall_server.admin.context import AtDesk, operators_only
+from duelhall_server.api.leader_proxy import LEADER_ONLY
 from duelhall_server.api.paging import Paging
-from duelhall_server.api.relay import AT_THE_HOST
 from duelhall_server.api.routes.admin import (
     accounts,
     ladders,
@@ -16,16 +17,15 @@ from duelhall_server.api.routes.admin import (
     rosters,
     tournaments,
 )
-from duelhall_server.storage import actions
 
 router = APIRouter(
-    prefix="/admin", tags=["admin"], dependencies=[Depends(operators_only), *AT_THE_HOST]
+    prefix="/admin", tags=["admin"], dependencies=[Depends(operators_only), *LEADER_ONLY]
 )
 for routes in (accounts, ladders, match_search, matches, pools, rosters, tournaments):
     router.include_router(routes.router)
 
 
 @router.get("/actions")
-async def list_actions(desk: AtDesk, paging: Annotated[Paging, Query()]) -> actions.Actions:
+async def list_actions(desk: AtDesk, paging: Annotated[Paging, Query()]) -> operator_log.Actions:
     """What operators have done, newest first."""
-    return await desk.hall.database.read(actions.page, paging.limit, paging.before)
+    return await desk.application.database.read(operator_log.page, paging.limit, paging.before)

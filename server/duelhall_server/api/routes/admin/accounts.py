@@ -10,19 +10,20 @@ from sqlalchemy import Connection
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.accounts.account import Account
+from duelhall_server.accounts import account_store, sanctions, token_store
 from duelhall_server.accounts.passwords import hash_password
-from duelhall_server.api.desk import AtDesk
+from duelhall_server.admin import account_search
+from duelhall_server.admin.context import AtDesk
 from duelhall_server.api.paging import Paging
 from duelhall_server.api.routes.admin.bodies import Reasoned
-from duelhall_server.storage import accounts, directory, sanctions, tokens
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.core.account import Account
+from duelhall_server.core.times import utc_now
 
 router = APIRouter(prefix="/accounts")
 
 
 async def _named(name: Label, desk: AtDesk) -> Account:
-    return await desk.hall.database.read(accounts.get, name)
+    return await desk.application.database.read(account_store.get, name)
 
 
 Named = Annotated[Account, Depends(_named)]
@@ -43,9 +44,13 @@ class TemporaryPassword(BaseModel):
 
 
 @router.get("")
-async def list_accounts(desk: AtDesk, query: Annotated[Search, Query()]) -> directory.Directory:
+async def list_accounts(
+    desk: AtDesk, query: Annotated[Search, Query()]
+) -> account_search.Directory:
     """Newest first."""
-    return await desk.hall.database.read(directory.page, query.search, query.limit, query.before)
+    return await desk.application.database.read(
+        account_search.page, query.search, query.limit, query.before
+    )
 
 
 @router.put("/{name}/ban", status_code=204)
@@ -58,17 +63,17 @@ async def ban(account: Named, body: Reasoned, desk: AtDesk) -> None:
         raise Refusal(Code.FORBIDDEN, "an operator cannot be banned; take the role away first")
     banning = desk.action("ban", account, reason=body.reason)
     await banning.write(sanctions.ban, account.id, body.reason)
-    family = await desk.hall.database.read(accounts.family_of, account)
-    await desk.hall.accounts.expel(family, "this account is banned")
+    family = await desk.application.database.read(account_store.with_bots, account)
+    await desk.application.accounts.expel(family, "this account is banned")
     for member in family:
-        await desk.hall.usher.resign_all(member.id)
-        await desk.hall.lobby.withdraw_invitations(member.id)
+        await desk.application.match_router.resign_all(member.id)
+        await desk.application.lobby.withdraw_invitations(member.id)
 
 
 @router.delete("/{name}/ban", status_code=204)
 async def unban(account: Named, desk: AtDesk) -> None:
     """Refused for a bot whose owner is banned, as the bot would stay shut out."""
-    row = await desk.hall.database.read(directory.entry, account.id)
+    row = await desk.application.database.read(account_search.entry, account.id)
     if row.owner_banned:
         message = f"its owner {row.owner} is banned, so {account.name} stays shut out"
         raise Refusal(Code.FORBIDDEN, f"{message}; unban {row.owner} first")
@@ -86,15 +91,15 @@ async def bench(account: Named, body: Benched, desk: AtDesk) -> None:
     await desk.action("bench", account, **vars(benching)).write(
         sanctions.bench, account.id, benching
     )
-    desk.hall.bench.adopt(account.id, benching)
-    await desk.hall.scheduler.pairing.settled()
+    desk.application.bench.adopt(account.id, benching)
+    await desk.application.scheduler.pairing.wait_idle()
 
 
 @router.delete("/{name}/bench", status_code=204)
 async def unbench(account: Named, desk: AtDesk) -> None:
-    if (await desk.hall.database.read(directory.entry, account.id)).benched:
+    if (await desk.application.database.read(account_search.entry, account.id)).benched:
         await desk.action("unbench", account).write(sanctions.bench, account.id, None)
-    desk.hall.bench.adopt(account.id, None)
+    desk.application.bench.adopt(account.id, None)
 
 
 @router.post("/{name}/password")
@@ -105,26 +110,32 @@ async def reset_password(account: Named, desk: AtDesk) -> TemporaryPassword:
     password_hash = await hash_password(password)
 
     def reset(db: Connection) -> list[str]:
-        accounts.set_password(db, account.id, password_hash)
-        return tokens.revoke(db, account.id, None)
+        account_store.set_password(db, account.id, password_hash)
+        return token_store.revoke(db, account.id, None)
 
     revoked = await desk.action("reset password", account).write(reset)
     why = "an operator has reset this account's password"
-    await desk.hall.accounts.sign_out(account.id, revoked, why)
+    await desk.application.accounts.sign_out(account.id, revoked, why)
     return TemporaryPassword(password=password)
 
 
 @router.delete("/{name}/tokens", status_code=204)
 async def revoke_tokens(account: Named, desk: AtDesk) -> None:
     """Closes its sockets too."""
-    revoked = await desk.action("revoke tokens", account).write(tokens.revoke, account.id, None)
-    await desk.hall.accounts.sign_out(account.id, revoked, "an operator has revoked this token")
+    revoked = await desk.action("revoke tokens", account).write(
+        token_store.revoke, account.id, None
+    )
+    await desk.application.accounts.sign_out(
+        account.id, revoked, "an operator has revoked this token"
+    )
 
 
 @router.put("/{name}/operator", status_code=204)
 async def appoint_operator(account: Named, desk: AtDesk) -> None:
     _check_registered_person(account, "can be an operator")
-    await desk.action("appoint operator", account).write(accounts.set_role, account.id, "operator")
+    await desk.action("appoint operator", account).write(
+        account_store.set_role, account.id, "operator"
+    )
 
 
 @router.delete("/{name}/operator", status_code=204)
@@ -135,7 +146,9 @@ async def dismiss_operator(account: Named, desk: AtDesk) -> None:
         )
     if not account.is_operator:
         raise Refusal(Code.NOT_FOUND, f"{account.name} is not an operator")
-    await desk.action("dismiss operator", account).write(accounts.set_role, account.id, "player")
+    await desk.action("dismiss operator", account).write(
+        account_store.set_role, account.id, "player"
+    )
 
 
 def _check_registered_person(account: Account, what: str) -> None:

@@ -8,14 +8,13 @@ from sqlalchemy import Connection
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.api.desk import AtDesk
+from duelhall_server.admin.context import AtDesk
 from duelhall_server.api.routes.admin.bodies import ContestTerms, Moment, Order, Title
 from duelhall_server.api.routes.ladders import ShownLadder
+from duelhall_server.core.times import format_time, utc_now
+from duelhall_server.ladders import entry_store, ladder_store
 from duelhall_server.ladders.ladder import Ladder
-from duelhall_server.lobby.terms import checked_options
-from duelhall_server.moments import in_words
-from duelhall_server.storage import entries, ladders
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.rules.catalog import checked_options
 
 router = APIRouter(prefix="/ladders")
 
@@ -36,14 +35,14 @@ class NewLadder(LadderTerms):
 
 @router.post("", status_code=201)
 async def create_ladder(body: NewLadder, desk: AtDesk) -> ShownLadder:
-    options = checked_options(desk.hall.rulebooks.current(body.game), body.options)
+    options = checked_options(desk.application.catalog.current(body.game), body.options)
     ladder = replace(Ladder(**body.model_dump()), options=options)
     ladder.check_span()
     _check_not_past(ladder.ends_at)
 
     def create(db: Connection) -> None:
-        entries.check_lists(db, body.groups, body.names)
-        ladders.create(db, ladder)
+        entry_store.check_lists(db, body.groups, body.names)
+        ladder_store.create(db, ladder)
 
     await desk.action("create ladder", ladder.name, **body.given()).write(create)
     return await _reviewed(desk, ladder.name)
@@ -52,14 +51,14 @@ async def create_ladder(body: NewLadder, desk: AtDesk) -> ShownLadder:
 @router.patch("/{name}")
 async def change_ladder(name: Label, body: LadderTerms, desk: AtDesk) -> ShownLadder:
     """Changes what the body names. Running matches keep their terms, and count."""
-    ladder, changes = desk.hall.ladders.scheduling(name), body.given()
+    ladder, changes = desk.application.ladders.scheduling(name), body.given()
     if "options" in changes:
-        game = desk.hall.rulebooks.current(ladder.game)
+        game = desk.application.catalog.current(ladder.game)
         changes["options"] = checked_options(game, ladder.options | body.options)
 
     def change(db: Connection) -> None:
-        entries.check_lists(db, body.groups, [n for n in body.names if n not in ladder.names])
-        changed = ladders.change(db, ladder.name, changes)
+        entry_store.check_lists(db, body.groups, [n for n in body.names if n not in ladder.names])
+        changed = ladder_store.change(db, ladder.name, changes)
         changed.check_span()
         if changed.status_at(utc_now()) == "closed":
             _check_marks_stay(db, ladder, changed)
@@ -71,27 +70,27 @@ async def change_ladder(name: Label, body: LadderTerms, desk: AtDesk) -> ShownLa
 @router.post("/{name}/close")
 async def close_ladder(name: Label, desk: AtDesk) -> ShownLadder:
     """Ends it now. Running matches are played out, and count."""
-    ladder, now = desk.hall.ladders.scheduling(name), utc_now()
+    ladder, now = desk.application.ladders.scheduling(name), utc_now()
     began = ladder.starts_at if ladder.starts_at and ladder.starts_at < now else None
     ended = {"starts_at": began, "ends_at": min(ladder.ends_at or now, now)}
-    await desk.action("close ladder", ladder.name).write(ladders.change, ladder.name, ended)
+    await desk.action("close ladder", ladder.name).write(ladder_store.change, ladder.name, ended)
     return await _reviewed(desk, ladder.name)
 
 
 @router.post("/{name}/seasons", status_code=201)
 async def start_season(name: Label, body: Span, desk: AtDesk) -> ShownLadder:
     """Everyone starts afresh, and the old season stays readable. The body replaces both dates."""
-    ladder = desk.hall.ladders.named(name)
+    ladder = desk.application.ladders.named(name)
     if body.starts_at or body.ends_at:
-        desk.hall.ladders.scheduling(name)
+        desk.application.ladders.scheduling(name)
     _check_not_past(body.ends_at)
 
     def start(db: Connection) -> None:
         # The old season must not depend on the lists, which may change for the new one.
-        for bot in entries.barred_entries(db, ladder):
-            entries.withdraw(db, ladder.name, bot)
-        ladders.start_season(db, ladder.name)
-        ladders.change(db, ladder.name, {**body.model_dump(), "paused": False}).check_span()
+        for bot in entry_store.barred_entries(db, ladder):
+            entry_store.withdraw(db, ladder.name, bot)
+        ladder_store.start_season(db, ladder.name)
+        ladder_store.change(db, ladder.name, {**body.model_dump(), "paused": False}).check_span()
 
     await desk.action("start season", ladder.name, **body.model_dump(exclude_none=True)).write(
         start
@@ -101,13 +100,13 @@ async def start_season(name: Label, body: Span, desk: AtDesk) -> ShownLadder:
 
 def _check_not_past(ends_at: datetime | None) -> None:
     if ends_at and ends_at <= utc_now():
-        message = f"the end, {in_words(ends_at)}, has passed, so no match would be played"
+        message = f"the end, {format_time(ends_at)}, has passed, so no match would be played"
         raise Refusal(Code.BAD_MESSAGE, f"{message}. Did you mean a later one?")
 
 
 def _check_marks_stay(db: Connection, before: Ladder, after: Ladder) -> None:
     """Refuses new entry lists that would change a closed ladder's marks."""
-    was, now = (entries.barred_entries(db, ladder) for ladder in (before, after))
+    was, now = (entry_store.barred_entries(db, ladder) for ladder in (before, after))
     if was != now:
         raise Refusal(
             Code.FORBIDDEN,
@@ -117,6 +116,6 @@ def _check_marks_stay(db: Connection, before: Ladder, after: Ladder) -> None:
 
 
 async def _reviewed(desk: AtDesk, name: str) -> ShownLadder:
-    await desk.hall.upkeep.refresh()
-    await desk.hall.scheduler.review(name)
-    return ShownLadder.of(desk.hall.ladders.named(name))
+    await desk.application.cache_refresher.refresh()
+    await desk.application.scheduler.review(name)
+    return ShownLadder.of(desk.application.ladders.named(name))

@@ -9,11 +9,12 @@ from sqlalchemy import Connection
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.api.desk import AtDesk
+from duelhall_server.admin import account_search
+from duelhall_server.admin.context import AtDesk
 from duelhall_server.api.paging import Paging
+from duelhall_server.history import match_queries, search
 from duelhall_server.history.filters import Filters
-from duelhall_server.storage import directory, history, search
-from duelhall_server.storage.history import MatchSummary
+from duelhall_server.history.match_queries import MatchSummary
 
 router = APIRouter(prefix="/matches")
 
@@ -41,13 +42,13 @@ class FoundMatches:
 @router.get("")
 async def find_matches(desk: AtDesk, query: Annotated[MatchSearch, Query()]) -> FoundMatches:
     """Running and finished matches, newest first. A person's include those of their bots."""
-    return await desk.hall.database.read(_find, query.search, query.limit, query.before)
+    return await desk.application.database.read(_find, query.search, query.limit, query.before)
 
 
 def _find(db: Connection, text: str, limit: int, before: int | None) -> FoundMatches:
-    if found := history.by_ids(db, [text]):
+    if found := match_queries.by_ids(db, [text]):
         return _with_names(db, found, None, more_running=False)
-    players = directory.players_like(db, text) if text else None
+    players = account_search.players_like(db, text) if text else None
     if players is None:
         finishes = search.newest(db, Filters(), before, limit + 1)
     elif len(players) <= _MOST_ACCOUNTS:
@@ -55,9 +56,9 @@ def _find(db: Connection, text: str, limit: int, before: int | None) -> FoundMat
     else:
         message = f"{reprlib.repr(text)} fits {len(players)} accounts; type more of the name"
         raise Refusal(Code.BAD_MESSAGE, message)
-    running = history.running(db, players, limit + 1) if before is None else []
+    running = match_queries.running(db, players, limit + 1) if before is None else []
     cursor = str(finishes[limit - 1]) if len(finishes) > limit else None
-    found = running[:limit] + history.summaries(db, finishes[:limit])
+    found = running[:limit] + match_queries.summaries(db, finishes[:limit])
     return _with_names(db, found, cursor, more_running=len(running) > limit)
 
 
@@ -69,5 +70,5 @@ def _with_names(
         more_running=more_running,
         matches=[match for match in found if match.result],
         next=cursor,
-        roster_names=directory.roster_names(db, {name for m in found for name in m.players}),
+        roster_names=account_search.roster_names(db, {name for m in found for name in m.players}),
     )

@@ -6,9 +6,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from duelhall_protocol.requests import Label
-from duelhall_server.api.desk import AtDesk
+from duelhall_server.admin.context import AtDesk
 from duelhall_server.api.routes.admin.bodies import Reasoned
-from duelhall_server.storage import endings, history
+from duelhall_server.history import match_queries
+from duelhall_server.matches import result_store
 
 router = APIRouter(prefix="/matches")
 
@@ -23,7 +24,7 @@ class Voided(BaseModel):
 @router.post("/{match_id}/abort", status_code=204)
 async def abort_match(match_id: Label, body: Reasoned, desk: AtDesk) -> None:
     """Ends a running match without a winner, unrated."""
-    await desk.hall.usher.abort(match_id)
+    await desk.application.match_router.abort(match_id)
     await desk.action("abort match", match_id, reason=body.reason).write(lambda _: None)
 
 
@@ -33,10 +34,12 @@ async def void_match(match_id: Label, body: Reasoned, desk: AtDesk) -> Voided:
 
     This changes the ratings and marks of its ladder, also after the deadline.
     """
-    hall = desk.hall
-    match = await hall.database.read(history.detail, match_id, history.Reader())
+    application = desk.application
+    match = await application.database.read(match_queries.detail, match_id, match_queries.Reader())
     name = match.tournament
-    async with hall.director.voiding(name, match_id) if name else nullcontext():
-        await desk.action("void match", match_id, reason=body.reason).write(endings.void, match_id)
-    await hall.peers.tell_all(hall.tables.forget_finished)
-    return Voided(recomputing=match.rated and not await hall.mend_ratings(_RECOUNT_SECONDS))
+    async with application.director.voiding(name, match_id) if name else nullcontext():
+        await desk.action("void match", match_id, reason=body.reason).write(
+            result_store.void, match_id
+        )
+    await application.peers.broadcast_and_wait(application.matches.forget_finished)
+    return Voided(recomputing=match.rated and not await application.mend_ratings(_RECOUNT_SECONDS))

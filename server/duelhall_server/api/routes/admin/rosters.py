@@ -8,13 +8,18 @@ from fastapi import APIRouter, Depends, Path, Query, Request
 from starlette.responses import Response
 
 from duelhall_protocol.code_pages import CodePage
+from duelhall_server.accounts import roster_store
 from duelhall_server.accounts.roster_columns import FIELDS
-from duelhall_server.accounts.rosters import Headings, SkippedRow, read_headings, read_roster_file
-from duelhall_server.api.desk import AtDesk
+from duelhall_server.accounts.roster_files import (
+    Headings,
+    SkippedRow,
+    read_headings,
+    read_roster_file,
+)
+from duelhall_server.admin.context import AtDesk
 from duelhall_server.api.downloads import sheet
 from duelhall_server.api.routes.accounts import Policy
 from duelhall_server.api.routes.admin.bodies import Title
-from duelhall_server.storage import roster
 
 router = APIRouter()
 
@@ -36,12 +41,12 @@ GivenCodePage = Annotated[
 
 @dataclass(frozen=True)
 class Groups:
-    groups: list[roster.Group]
+    groups: list[roster_store.Group]
 
 
 @dataclass(frozen=True)
 class Roster:
-    people: list[roster.Member]
+    people: list[roster_store.Member]
 
 
 @dataclass(frozen=True)
@@ -74,14 +79,14 @@ def _named_columns(
 async def set_registration(body: Policy, desk: AtDesk) -> Policy:
     """Unless it is `open`, there are no new guests, and only members can see the server."""
     setting = desk.action("set registration", body.registration)
-    await setting.write(roster.set_registration, body.registration)
-    await desk.hall.upkeep.refresh()
+    await setting.write(roster_store.set_registration, body.registration)
+    await desk.application.cache_refresher.refresh()
     return body
 
 
 @router.get("/groups")
 async def list_groups(desk: AtDesk) -> Groups:
-    return Groups(await desk.hall.database.read(roster.groups))
+    return Groups(await desk.application.database.read(roster_store.groups))
 
 
 @router.post("/roster-headings", openapi_extra=_FILE_BODY)
@@ -101,19 +106,19 @@ async def import_roster(
     code_page: GivenCodePage = None,
 ) -> Imported:
     """Makes an invitation for each person who is new to the group. It removes nobody."""
-    database = desk.hall.database
+    database = desk.application.database
     file = await asyncio.to_thread(read_roster_file, await request.body(), named, code_page)
-    group = await database.read(roster.stored_name, group)
+    group = await database.read(roster_store.stored_name, group)
     importing = desk.action("import roster", group, people=len(file.people))
     cells = {person: row.cells for person, row in file.people.items()}
-    added = await importing.write(roster.add, group, cells)
-    members = await database.read(roster.members, group)
+    added = await importing.write(roster_store.add, group, cells)
+    members = await database.read(roster_store.members, group)
     return Imported(members, added, group, file.columns, file.skipped, file.report())
 
 
 @router.get("/groups/{group}")
 async def read_group(group: Title, desk: AtDesk) -> Roster:
-    return Roster(await desk.hall.database.read(roster.members, group))
+    return Roster(await desk.application.database.read(roster_store.members, group))
 
 
 @router.get("/groups/{group}/export", response_class=Response)
@@ -126,7 +131,7 @@ async def export_group(group: Title, request: Request, desk: AtDesk) -> Response
             "account": "(deleted)" if member.account_deleted else member.account,
             "link": member.invitation and f"{request.base_url}join#{member.invitation}",
         }
-        for member in await desk.hall.database.read(roster.members, group)
+        for member in await desk.application.database.read(roster_store.members, group)
     ]
     columns = ["name", "email", "reference", "account", "invitation", "link"]
     return sheet(f"{group}-invitations", columns, rows)
@@ -141,8 +146,10 @@ async def remove_member(
     Their bots lose their places in the standings and marks of this group's ladders, even after
     the deadline. Nobody else's rating changes.
     """
-    hall = desk.hall
-    await desk.action("remove from roster", group, id=member).write(roster.remove, group, member)
-    for ladder in hall.ladders.all():
+    application = desk.application
+    await desk.action("remove from roster", group, id=member).write(
+        roster_store.remove, group, member
+    )
+    for ladder in application.ladders.all():
         if group.lower() in map(str.lower, ladder.groups):
-            await hall.scheduler.review(ladder.name)
+            await application.scheduler.review(ladder.name)

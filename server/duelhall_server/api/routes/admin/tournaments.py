@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.api.desk import AtDesk
+from duelhall_server.admin.context import AtDesk
 from duelhall_server.api.routes.admin.bodies import ContestTerms, Moment, Order, Title
-from duelhall_server.lobby.terms import checked_options
-from duelhall_server.moments import in_words
-from duelhall_server.storage import entries, tournaments
-from duelhall_server.storage.schema import utc_now
+from duelhall_server.core.times import format_time, utc_now
+from duelhall_server.ladders import entry_store
+from duelhall_server.rules.catalog import checked_options
+from duelhall_server.tournaments import tournament_store
 from duelhall_server.tournaments.tournament import Format, Tournament
 
 router = APIRouter(prefix="/tournaments")
@@ -47,20 +47,22 @@ class NewStart(Order):
 @router.post("", status_code=201)
 async def create_tournament(body: NewTournament, desk: AtDesk) -> Tournament:
     """It may take the name of one that was called off, which becomes NAME.called-off-1."""
-    hall = desk.hall
-    options = checked_options(hall.rulebooks.current(body.game), body.options)
-    seeding = hall.ladders.named(body.seeding or body.game).name
+    application = desk.application
+    options = checked_options(application.catalog.current(body.game), body.options)
+    seeding = application.ladders.named(body.seeding or body.game).name
     tournament = replace(Tournament(**body.model_dump()), options=options, seeding=seeding)
     if body.starts_at <= utc_now():
         raise _has_passed(body.starts_at)
 
     def create(db: Connection) -> None:
-        entries.check_lists(db, body.groups, body.names)
-        tournaments.create(db, tournament)
+        entry_store.check_lists(db, body.groups, body.names)
+        tournament_store.create(db, tournament)
 
-    async with hall.director.changing():
+    async with application.director.changing():
         await desk.action("create tournament", body.name, **body.given()).write(create)
-    await hall.peers.tell_all(hall.tables.forget_finished)  # They name their tournament.
+    await application.peers.broadcast_and_wait(
+        application.matches.forget_finished
+    )  # They name their tournament.
     return tournament
 
 
@@ -70,39 +72,41 @@ async def move_start(tournament: Label, body: NewStart, desk: AtDesk) -> Tournam
 
     A later time also revives one that was called off before its first game.
     """
-    hall, now = desk.hall, utc_now()
+    application, now = desk.application, utc_now()
     starts_at = body.starts_at or now
-    name = (await hall.database.read(tournaments.get, tournament)).name
+    name = (await application.database.read(tournament_store.get, tournament)).name
     if starts_at < now - _JUST_NOW:
         raise _has_passed(starts_at)
 
     def start(db: Connection) -> None:
-        tournaments.change(db, name, ["upcoming"], starts_at=starts_at)
-        if len(tournaments.players(db, name)) < 2:
+        tournament_store.change(db, name, ["upcoming"], starts_at=starts_at)
+        if len(tournament_store.players(db, name)) < 2:
             raise Refusal(Code.FORBIDDEN, f"fewer than two players have checked in for {name}")
 
-    async with hall.director.changing():
+    async with application.director.changing():
         if starts_at > now:
             moving = desk.action("reschedule tournament", name, starts_at=starts_at)
-            await moving.write(tournaments.reschedule, name, starts_at)
+            await moving.write(tournament_store.reschedule, name, starts_at)
         else:
             await desk.action("start tournament", name, starts_at=starts_at).write(start)
-    await hall.director.directing.run_now()
-    return await hall.database.read(tournaments.get, name)
+    await application.director.directing.run_now()
+    return await application.database.read(tournament_store.get, name)
 
 
 @router.post("/{tournament}/cancel")
 async def cancel_tournament(tournament: Label, desk: AtDesk) -> Tournament:
     """No more games begin. Those that are running are played out."""
-    hall = desk.hall
-    name = (await hall.database.read(tournaments.get, tournament)).name
-    async with hall.director.changing():
+    application = desk.application
+    name = (await application.database.read(tournament_store.get, tournament)).name
+    async with application.director.changing():
         cancelling = desk.action("cancel tournament", name)
         await cancelling.write(
-            tournaments.change, name, ["upcoming", "running"], status="cancelled"
+            tournament_store.change, name, ["upcoming", "running"], status="cancelled"
         )
-    return await hall.database.read(tournaments.get, name)
+    return await application.database.read(tournament_store.get, name)
 
 
 def _has_passed(start: datetime) -> Refusal:
-    return Refusal(Code.BAD_MESSAGE, f"the start, {in_words(start)}, has passed; give a later one")
+    return Refusal(
+        Code.BAD_MESSAGE, f"the start, {format_time(start)}, has passed; give a later one"
+    )

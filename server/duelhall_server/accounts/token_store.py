@@ -1,0 +1,95 @@
+"""Bearer tokens. Only their hashes are stored."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from duelhall_protocol import Code, Refusal
+from duelhall_server.accounts.account_store import ACTIVE, as_account, ban_message_of
+from duelhall_server.core.account import Account
+from duelhall_server.core.ids import new_id
+from duelhall_server.core.times import utc_now
+from duelhall_server.db.schema import accounts, tokens
+
+LAST_USE = func.coalesce(tokens.c.used_at, tokens.c.created_at)
+
+_LIVE = tokens.c.revoked_at.is_(None)
+_BEARERS = (
+    ACTIVE.add_columns(tokens.c.id.label("token_id"), LAST_USE.label("used_at"))
+    .join(tokens, tokens.c.account_id == accounts.c.id)
+    .where(_LIVE)
+)
+_BEARER = _BEARERS.where(tokens.c.hash == bindparam("hash"))
+_AT_ONCE = 1000  # Both databases limit the parameters of a statement.
+
+
+@dataclass(frozen=True)
+class IssuedToken:
+    id: str
+    token: str = field(repr=False)
+
+
+class Bearer(NamedTuple):
+    account: Account
+    token_id: str
+    used_at: datetime
+    """The last use that was stored."""
+
+
+def issue(db: Connection, account_id: int) -> IssuedToken:
+    # The prefix keeps a token from ever looking like a command's flag.
+    issued = IssuedToken(new_id(), "dh_" + secrets.token_urlsafe(32))
+    db.execute(insert(tokens).values(id=issued.id, account_id=account_id, hash=_hash(issued.token)))
+    return issued
+
+
+def authenticate(db: Connection, token: str, longest_idle: timedelta) -> Bearer | None:
+    """Who holds a token, or None if it is unknown or revoked. Refuses a ban or a lapsed token."""
+    row = db.execute(_BEARER, {"hash": _hash(token)}).first()
+    if row is None:
+        return None
+    if ban := ban_message_of(row):
+        raise Refusal(Code.UNAUTHORIZED, ban)
+    if row.kind != "bot" and row.used_at < utc_now() - longest_idle:
+        message = f"this sign-in has lapsed, as it was last used on {row.used_at:%Y-%m-%d}"
+        raise Refusal(Code.UNAUTHORIZED, f"{message}; sign in again")
+    return Bearer(as_account(row), row.token_id, row.used_at)
+
+
+def record_use(db: Connection, token_ids: list[str]) -> None:
+    for start in range(0, len(token_ids), _AT_ONCE):
+        used = update(tokens).where(tokens.c.id.in_(token_ids[start : start + _AT_ONCE]))
+        db.execute(used.values(used_at=utc_now()))
+
+
+def valid(db: Connection, token_ids: list[str]) -> set[str]:
+    """Those that would still let their bearer in."""
+    return {
+        row.token_id
+        for start in range(0, len(token_ids), _AT_ONCE)
+        for row in db.execute(_BEARERS.where(tokens.c.id.in_(token_ids[start : start + _AT_ONCE])))
+        if not ban_message_of(row)
+    }
+
+
+def list_active(db: Connection, account_id: int) -> dict[str, datetime]:
+    """When each token that still works was made, by its id."""
+    query = select(tokens).where(tokens.c.account_id == account_id, _LIVE)
+    return {row.id: row.created_at for row in db.execute(query.order_by(tokens.c.created_at))}
+
+
+def revoke(db: Connection, account_id: int, token_id: str | None, sparing: str = "") -> list[str]:
+    """Revokes one token, or all. Returns the ids."""
+    query = update(tokens).where(tokens.c.account_id == account_id, tokens.c.id != sparing, _LIVE)
+    if token_id is not None:
+        query = query.where(tokens.c.id == token_id)
+    return list(db.scalars(query.values(revoked_at=utc_now()).returning(tokens.c.id)))
+
+
+def _hash(token: str) -> str:
+    # 256 random bits cannot be guessed, so they need no slow hash.
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,0 +1,80 @@
+"""Every HTTP failure is a fitting status with `{"code", "message"}`."""
+
+import math
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from duelhall_protocol import Code, Refusal
+from duelhall_protocol.validation import explain
+from duelhall_server.api.json_bodies import NOT_AN_OBJECT
+from duelhall_server.db.errors import NameTakenError
+
+_STATUS: dict[str, int] = {
+    Code.UNAUTHORIZED: 401,
+    Code.FORBIDDEN: 403,
+    Code.NOT_FOUND: 404,
+    Code.RATE_LIMITED: 429,
+    Code.INTERNAL: 500,
+    Code.UNAVAILABLE: 503,
+}
+
+
+class Failure(BaseModel):
+    code: str
+    message: str
+    retry_after_ms: int | None = None
+
+
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    "default": {"model": Failure, "description": "A failure"}
+}
+
+
+def response_for(refusal: Refusal, status: int | None = None) -> JSONResponse:
+    status = status or (
+        409 if isinstance(refusal, NameTakenError) else _STATUS.get(refusal.code, 400)
+    )
+    response = JSONResponse(refusal.fields(), status)
+    if refusal.retry_after_ms:
+        response.headers["Retry-After"] = str(math.ceil(refusal.retry_after_ms / 1000))
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def explain_failures(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(_: Request, refusal: Refusal) -> JSONResponse:
+        return response_for(refusal)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, invalid: RequestValidationError) -> JSONResponse:
+        first = invalid.errors()[0]
+        if first["type"] == "json_invalid" or first["loc"] == ("body",):
+            message = NOT_AN_OBJECT
+        else:
+            message = explain(first, first["loc"][1:])
+        return response_for(Refusal(Code.BAD_MESSAGE, message))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(request: Request, failure: HTTPException) -> JSONResponse:
+        if failure.status_code == 404:
+            message = "no such route; see /api/v1/openapi.json"
+            if "x-forwarded-for" in request.headers and not request.url.path.startswith("/api/"):
+                message = (
+                    "no such page; if a proxy serves Duelhall under a sub-path, that cannot work"
+                )
+            return response_for(Refusal(Code.NOT_FOUND, message))
+        response = response_for(Refusal(Code.BAD_MESSAGE, failure.detail), failure.status_code)
+        response.headers.update(failure.headers or {})
+        return response
+
+    @app.exception_handler(Exception)
+    async def crashed(_: Request, __: Exception) -> JSONResponse:
+        message = "the server failed on this; its log has the cause"
+        return response_for(Refusal(Code.INTERNAL, message))

@@ -1,0 +1,128 @@
+"""The limits on rates and counts, as the operator has set them."""
+
+import time
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from duelhall_protocol import Code, Refusal
+from duelhall_server.core.limits import (
+    ConcurrencyLimiter,
+    CountLimit,
+    KeyedSemaphore,
+    RateLimit,
+    Throttle,
+)
+from duelhall_server.core.settings import Settings
+
+PASSWORDS_AT_ONCE = 16
+"""Of one address. With fewer, hashing stands idle while a busy server reads and writes for each."""
+
+_REMEMBER_TOKENS_SECONDS = 600
+
+
+class Limiter:
+    def __init__(self, settings: Settings) -> None:
+        def rate(what: str, most: str) -> RateLimit:
+            return RateLimit(what, most, settings.no_rate_limits)
+
+        def count(what: str, most: int, remedy: str) -> CountLimit:
+            return CountLimit(what, most, settings.no_rate_limits, remedy)
+
+        self.requests = rate("one connection's requests", settings.request_rate)
+        self.address_requests = rate(
+            "one address's requests on sockets", settings.address_request_rate
+        )
+        self.keep_alives = rate("pings that take no turn", "4 per second")
+        self.abuse = rate("requests past the limit", settings.abuse_rate)
+        self.http = rate("one account's or address's HTTP requests", settings.http_rate)
+        self.sign_ups = rate("one address's new accounts", settings.sign_up_rate)
+        self.guests = rate("one address's new guests", settings.guest_rate)
+        self.tokens = rate("one account's sign-ins, new bots and new tokens", settings.token_rate)
+        self.sign_ins = rate("one address's failed sign-ins", settings.sign_in_rate)
+        self._guesses = rate("wrong passwords for one account", settings.guess_rate)
+        self._guarded_sign_ins = rate(
+            "one address's sign-ins to an account that is being guessed at",
+            settings.guarded_sign_in_rate,
+        )
+        self.slow_queries = rate(
+            "one account's or address's exports, summaries and analyses", settings.study_rate
+        )
+        self.seldom = (
+            self.sign_ups,
+            self.guests,
+            self.tokens,
+            self.sign_ins,
+            self._guesses,
+            self._guarded_sign_ins,
+            self.slow_queries,
+        )
+        self.often = (self.http, self.address_requests)
+        """With `seldom`, the rates that several nodes must count together."""
+
+        self.sockets = ConcurrencyLimiter(
+            count("one address's connections", settings.connections_per_address, "close one")
+        )
+        most = settings.http_connections_per_address
+        self.http_connections = ConcurrencyLimiter(
+            count("one address's HTTP connections", most, "close one")
+        )
+        self.passwords = KeyedSemaphore(
+            count("one address's waiting passwords", most, "await the answers"), PASSWORDS_AT_ONCE
+        )
+        self.throttle = Throttle(0 if settings.no_rate_limits else settings.spacing_ms)
+        self.account_connections = count(
+            "one account's connections", settings.connections_per_account, "close one"
+        )
+        self.matches = count(
+            "each player's running matches", settings.matches_per_account, "wait for one to end"
+        )
+        self.challenges = count(
+            "one account's open challenges", settings.challenges_per_account, "withdraw one"
+        )
+        self.invitations = count(
+            "one account's invitations", settings.invitations_per_account, "withdraw one"
+        )
+        self.watches = count(
+            "one connection's watched matches", settings.watches_per_connection, "unwatch one"
+        )
+        self.bots = count("one owner's bots", settings.bots_per_owner, "reuse one")
+        self.decks = count("one account's decks", settings.decks_per_account, "delete one")
+        self._holders: OrderedDict[str, tuple[int, float]] = OrderedDict()
+        """For each token that has lately proved valid, its account and when to forget that."""
+
+    def remember(self, token: str, account_id: int) -> None:
+        """Makes requests with this valid token count against its account."""
+        self._holders[token] = (account_id, time.monotonic() + _REMEMBER_TOKENS_SECONDS)
+        self._holders.move_to_end(token)
+
+    def key_for(self, token: str, address: str) -> str:
+        """Whom a request counts against: its token's account if that is known, or its address.
+
+        It does not ask the database, or a flood of false tokens would not be limited first.
+        """
+        holders, now = self._holders, time.monotonic()
+        while holders and next(iter(holders.values()))[1] <= now:
+            holders.popitem(last=False)
+        return f"account {holders[token][0]}" if token in holders else address
+
+    @asynccontextmanager
+    async def password_attempt(self, name: str, address: str) -> AsyncIterator[None]:
+        """Surrounds the check of a password. Only a failure counts against the address.
+
+        Nobody is refused for what other addresses did, or a stranger could lock anyone out.
+        """
+        name = name.lower()
+        async with self.passwords.turn(address):
+            self.sign_ins.check(address)
+            self.tokens.check(f"name {name}")
+            if not self._guesses.allows(name, cost=0):
+                self._guarded_sign_ins.charge(f"{name} {address}")
+            try:
+                yield
+            except Refusal as refusal:
+                if refusal.code in (Code.UNAUTHORIZED, Code.FORBIDDEN):
+                    self.sign_ins.allows(address)
+                    self._guesses.allows(name)
+                raise
+            self.tokens.allows(f"name {name}")

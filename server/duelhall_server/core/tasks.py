@@ -1,0 +1,98 @@
+"""Work that no request waits for."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+
+from duelhall_protocol import Refusal
+
+log = logging.getLogger(__name__)
+
+
+def monotonic_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+async def retry_until_accepted(work: Callable[[], Awaitable[None]]) -> None:
+    """Tries again each second while it is refused, as when the database or a node is away."""
+    while True:
+        try:
+            return await work()
+        except Refusal:
+            await asyncio.sleep(1)
+
+
+@contextlib.contextmanager
+def apart(what: str) -> Iterator[None]:
+    """So that a bug in one game's rules holds up no other's matches."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception:
+        log.exception("%s cannot start a match", what)
+
+
+class BackgroundTasks:
+    """Holds running tasks, which asyncio alone would let the collector take."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[None]] = set()
+
+    def start(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._done)
+        return task
+
+    def _done(self, task: asyncio.Task[None]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("background work failed", exc_info=task.exception())
+
+    async def finished(self) -> None:
+        if self._running:
+            await asyncio.wait(self._running)
+
+    async def stop(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+
+class PeriodicTask:
+    """Work that runs when woken and at least every `seconds`, never twice at once."""
+
+    def __init__(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
+        self._work = work
+        self._seconds = seconds
+        self._woken = asyncio.Event()
+        self._working = asyncio.Lock()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def wait_idle(self) -> None:
+        """Waits for the run in progress, if there is one."""
+        async with self._working:
+            pass
+
+    async def run_now(self) -> None:
+        """A whole run, begun after this call."""
+        async with self._working:
+            await self._work()
+
+    async def run(self) -> None:
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(self._seconds):
+                    await self._woken.wait()
+            self._woken.clear()
+            try:
+                await self.run_now()
+            except Refusal as refusal:
+                log.debug("a chore will be tried again: %s", refusal)
+            except Exception:
+                log.exception("a chore failed")

@@ -1,0 +1,101 @@
+"""Tells a database from a copy of it, whose original may have gone on without it.
+
+A database records where it is served. One that is opened anywhere else is a copy.
+"""
+
+import secrets
+from enum import Enum
+
+from sqlalchemy import Connection, Engine, delete, func, insert, inspect, select
+
+from duelhall_server.db.checkpoints import Note, read_note, write_note
+from duelhall_server.db.schema import policies
+from duelhall_server.db.urls import sqlite_file
+
+_NAME = "origin"
+
+
+class Origin(Enum):
+    ORIGINAL = "original"
+    """It is where it was last served, and is as it was left."""
+
+    UNRECORDED = "unrecorded"
+    """It is new, or of release 0.1.0, and counts as an original."""
+
+    BACKUP = "backup"
+    """`db backup` made it, or it is an older file that was put in its original's place."""
+
+    COPY = "copy"
+    """It was copied or moved by hand, or loaded from a PostgreSQL dump."""
+
+    SUPERSEDED = "superseded"
+    """`db copy` has handed its running matches to another database."""
+
+    @property
+    def is_current(self) -> bool:
+        return self in (Origin.ORIGINAL, Origin.UNRECORDED)
+
+
+def origin_of(db: Connection) -> Origin:
+    """Works on a database of any revision."""
+    recorded = _recorded(db)
+    if recorded in (Origin.BACKUP.value, Origin.SUPERSEDED.value):
+        return Origin(recorded)
+    if file := sqlite_file(db.engine.url):
+        note = read_note(file)
+        place = str(note.database_id) if note.database_id else None
+        if recorded and recorded == place and _checkpoint(db) < note.checkpoint:
+            return Origin.BACKUP
+    else:
+        place = recorded and _place_in_postgresql(db)
+    if recorded != place:
+        return Origin.COPY
+    return Origin.ORIGINAL if recorded else Origin.UNRECORDED
+
+
+def mark(db: Connection, origin: Origin) -> None:
+    """Marks a database as a backup, or as superseded."""
+    _record(db, origin.value)
+
+
+def mark_original(db: Connection) -> None:
+    """Records that the database is served where it is. After the commit, call `note_original`."""
+    if sqlite_file(db.engine.url):
+        _record(db, str(1 + secrets.randbelow(2**31 - 1)))
+    else:
+        _record(db, _place_in_postgresql(db))
+
+
+def note_original(engine: Engine) -> None:
+    """Writes the same beside a SQLite file, where no copy of that file takes it along."""
+    if file := sqlite_file(engine.url):
+        with engine.connect() as db:
+            note = Note(int(_recorded(db) or 0), checkpoint=0)  # No older file has this id.
+        write_note(file, note)
+
+
+def _recorded(db: Connection) -> str | None:
+    if not inspect(db).has_table(policies.name):
+        return None
+    value: str | None = db.scalar(select(policies.c.value).filter_by(name=_NAME))
+    return value
+
+
+def _record(db: Connection, value: str) -> None:
+    if inspect(db).has_table(policies.name):
+        db.execute(delete(policies).filter_by(name=_NAME))
+        db.execute(insert(policies).values(name=_NAME, value=value))
+
+
+def _place_in_postgresql(db: Connection) -> str:
+    """A dump that is loaded anywhere, even into the same database, gets tables with new ids."""
+    own = "FROM pg_database WHERE datname = current_database()"
+    ids = [*db.exec_driver_sql(f"SELECT oid, 'policies'::regclass::oid {own}").one()]
+    # A hosted PostgreSQL may keep this from its users.
+    if db.scalar(select(func.has_function_privilege("pg_control_system()", "execute"))):
+        ids += db.exec_driver_sql("SELECT system_identifier FROM pg_control_system()").one()
+    return "/".join(map(str, ids))
+
+
+def _checkpoint(db: Connection) -> int:
+    return int(db.exec_driver_sql("PRAGMA user_version").scalar_one())

@@ -1,0 +1,157 @@
+"""Makes a copy of a database safe to serve, though its original may have gone on.
+
+There, a running match may have ended and shown its seed, a token may have been revoked, and an
+invitation used. Whatever is not known to be unchanged is treated as if that had happened.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, func, or_, select, update
+
+from duelhall_server.core.ids import new_id
+from duelhall_server.core.times import utc_now
+from duelhall_server.db.origins import Origin
+from duelhall_server.db.schema import (
+    accounts,
+    fixtures,
+    invitations,
+    matches,
+    moves,
+    roster,
+    seats,
+    tokens,
+)
+
+_TURNS = select(func.count()).where(moves.c.match_id == matches.c.id).scalar_subquery()
+_AT_STAKE = select(matches.c.id, _TURNS.label("turns"), matches.c.tournament).where(
+    matches.c.finish.is_(None),
+    or_(matches.c.season_id.is_not(None), matches.c.tournament.is_not(None)),
+)
+_UNUSED_ON_ROSTERS = select(roster.c.invitation).where(roster.c.invitation.is_not(None))
+_UNUSED_LINKS = select(invitations.c.id).where(
+    ~select(matches.c.id).where(matches.c.challenge == invitations.c.id).exists()
+)
+_PASSWORDS = select(*accounts.c["id", "created_at", "password_hash"]).where(
+    accounts.c.password_hash.is_not(None)
+)
+
+
+@dataclass(frozen=True)
+class Latest:
+    """What the database that is being replaced knows. Empty if there is none."""
+
+    running: set[tuple[str, int]] = field(default_factory=set)
+    """Each rated or tournament match that is running, with its number of moves."""
+
+    tokens: dict[str, bool] = field(default_factory=dict)
+    """Whether each works, by its hash."""
+
+    invitations: set[str] = field(default_factory=set)
+    """Those that are unused."""
+
+    passwords: dict[tuple[int, datetime], str] = field(default_factory=dict)
+    """By each account's id and creation, which together no other server's account shares."""
+
+
+def read_latest(db: Connection) -> Latest:
+    hashes = db.execute(select(tokens.c.hash, tokens.c.revoked_at))
+    return Latest(
+        {(match.id, match.turns) for match in db.execute(_AT_STAKE)},
+        {token.hash: token.revoked_at is None for token in hashes},
+        {*db.scalars(_UNUSED_ON_ROSTERS), *db.scalars(_UNUSED_LINKS)},
+        {(row.id, row.created_at): row.password_hash for row in db.execute(_PASSWORDS)},
+    )
+
+
+def make_safe(
+    db: Connection, origin: Origin, latest: Latest, *, keep_access: bool = False
+) -> list[str]:
+    """Changes what that origin calls for, and returns a sentence on each kind of change.
+
+    With `keep_access`, tokens and invitations stay unless a token is known to be revoked.
+    """
+    if origin.is_current:
+        return []
+    counts = _settle_matches(db, origin, latest)
+    # Any other copy is most likely a server that has moved, and must not lock its people out.
+    if origin is Origin.BACKUP:
+        _keep_passwords(db, latest)
+        revoked = _revoke_tokens(db, latest, keep_unknown=keep_access)
+        counts["Tokens revoked, whose owners must sign in again"] = revoked
+        if not keep_access:
+            counts |= _cancel_invitations(db, latest)
+    return [f"{change}: {count:,}." for change, count in counts.items() if count]
+
+
+def describe_handover(db: Connection) -> list[str]:
+    """A sentence on the running matches that a move has taken from its source, if there are any."""
+    count = len(db.execute(_AT_STAKE).all())
+    taken = "Running rated and tournament matches, which the old database drops if served again"
+    return [f"{taken}: {count:,}."] if count else []
+
+
+def _settle_matches(db: Connection, origin: Origin, latest: Latest) -> dict[str, int]:
+    exposed = [m for m in db.execute(_AT_STAKE) if (m.id, m.turns) not in latest.running]
+    if origin is Origin.SUPERSEDED:
+        # To end one here, even by aborting it, would show its seed while it runs there.
+        for match in exposed:
+            _remove(db, match.id)
+        return {"Running matches removed, as they belong to the copy": len(exposed)}
+    for match in exposed:
+        if match.tournament:
+            _remove(db, match.id)
+        else:
+            db.execute(update(matches).filter_by(id=match.id).values(season_id=None, rated=False))
+    restarted = sum(match.tournament is not None for match in exposed)
+    return {
+        "Running matches that go on unrated, as their seeds may be known": len(exposed) - restarted,
+        "Tournament games that start again with new seeds": restarted,
+    }
+
+
+def _remove(db: Connection, match_id: str) -> None:
+    # Without its match, the invitation that it came from would count as unused.
+    source = select(matches.c.challenge).filter_by(id=match_id).scalar_subquery()
+    db.execute(delete(invitations).where(invitations.c.id == source))
+    db.execute(delete(moves).filter_by(match_id=match_id))
+    delete_match(db, match_id)
+
+
+def _keep_passwords(db: Connection, latest: Latest) -> None:
+    for account in db.execute(_PASSWORDS).all():
+        newer = latest.passwords.get((account.id, account.created_at))
+        if newer and newer != account.password_hash:
+            db.execute(update(accounts).filter_by(id=account.id).values(password_hash=newer))
+
+
+def _revoke_tokens(db: Connection, latest: Latest, *, keep_unknown: bool) -> int:
+    live = select(tokens.c.hash, *accounts.c["guest", "role"]).join(accounts)
+    # A guest has no password, so losing the token would be losing the account.
+    doubtful = [
+        token
+        for token in db.execute(live.where(tokens.c.revoked_at.is_(None)))
+        if not latest.tokens.get(token.hash, keep_unknown or token.guest)
+    ]
+    for token in doubtful:
+        db.execute(update(tokens).filter_by(hash=token.hash).values(revoked_at=utc_now()))
+    return sum(token.role != "house" for token in doubtful)  # The house makes its own anew.
+
+
+def _cancel_invitations(db: Connection, latest: Latest) -> dict[str, int]:
+    codes = set(db.scalars(_UNUSED_ON_ROSTERS)) - latest.invitations
+    for code in codes:
+        db.execute(update(roster).filter_by(invitation=code).values(invitation=new_id()))
+    links = set(db.scalars(_UNUSED_LINKS)) - latest.invitations
+    for link in links:
+        db.execute(delete(invitations).filter_by(id=link))
+    return {
+        "Rosters' invitations with new codes, which must be sent out again": len(codes),
+        "Invitations to a match withdrawn": len(links),
+    }
+
+
+def delete_match(db: Connection, match_id: str) -> None:
+    """Takes back `begin`, if it was committed, for a match that nobody has heard of."""
+    for column in (fixtures.c.match_id, seats.c.match_id, matches.c.id):
+        db.execute(delete(column.table).where(column == match_id))

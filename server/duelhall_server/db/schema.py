@@ -1,0 +1,386 @@
+"""The tables. A change here needs a migration, and a test checks that the two agree."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    SmallInteger,
+    String,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+    false,
+    text,
+)
+
+from duelhall_server.core.times import utc_now
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """SQLite forgets the zone, so everything is stored in UTC and gets it back here."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+NullableJson = JSON(none_as_null=True)
+
+# Named constraints are the only ones that a later migration can alter on SQLite.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", String(32), nullable=False),
+    Column("folded_name", String(32), nullable=False, unique=True),
+    Column("kind", String(8), nullable=False),
+    Column("role", String(16), nullable=False),
+    Column("owner_id", ForeignKey("accounts.id"), index=True),
+    Column("guest", Boolean, nullable=False, default=False),
+    Column("password_hash", Text),
+    Column("created_at", UtcTime, nullable=False, default=utc_now),
+    # A tombstone: the row stays, so that the opponents' history stays whole.
+    Column("deleted_at", UtcTime),
+    Column("ban_reason", Text),
+    Column("bench_reason", Text),
+    Column("benched_until", UtcTime),
+)
+
+roster = Table(
+    "roster",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("group_name", String(64), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("email", Text, nullable=False),
+    Column("reference", Text, nullable=False),
+    # Null once it has been used.
+    Column("invitation", String(16), unique=True),
+    Column("account_id", ForeignKey("accounts.id"), index=True),
+)
+
+# What operators have decided for the whole server, and its notes on the database itself.
+policies = Table(
+    "policies",
+    metadata,
+    Column("name", String(64), primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+actions = Table(
+    "actions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("done_at", UtcTime, nullable=False, default=utc_now),
+    # Null for a command that was run on the database itself.
+    Column("operator_id", ForeignKey("accounts.id")),
+    Column("action", String(32), nullable=False),
+    # An account is named by its id, so that deleting it takes its name out of here too.
+    Column("account_id", ForeignKey("accounts.id")),
+    Column("subject", Text),
+    Column("details", JSON, nullable=False),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False, index=True),
+    Column("hash", String(64), nullable=False, unique=True),
+    Column("created_at", UtcTime, nullable=False, default=utc_now),
+    Column("revoked_at", UtcTime),
+    Column("used_at", UtcTime, default=utc_now),
+)
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("chosen", JSON, nullable=False),
+)
+
+decks = Table(
+    "decks",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    Column("game", String(64), nullable=False),
+    Column("name", String(64), nullable=False),
+    Column("cards", JSON, nullable=False),
+    Column("selected", Boolean, nullable=False),
+    Column("created_at", UtcTime, nullable=False, default=utc_now),
+    UniqueConstraint("account_id", "game", "name"),
+    Index(
+        "ix_decks_selected",
+        "account_id",
+        "game",
+        unique=True,
+        sqlite_where=text("selected"),
+        postgresql_where=text("selected"),
+    ),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("host_id", ForeignKey("accounts.id"), nullable=False, index=True),
+    Column("game", String(64), nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("clock", NullableJson),
+    Column("rated", Boolean, nullable=False),
+    Column("deck", NullableJson),
+    Column("expires_at", UtcTime, nullable=False, index=True),
+    Column("pool", String(64)),
+)
+
+rules = Table(
+    "rules",
+    metadata,
+    Column("hash", String(64), primary_key=True),
+    Column("game", String(64), nullable=False),
+    Column("document", JSON, nullable=False),
+    Column("created_at", UtcTime, nullable=False, default=utc_now),
+)
+
+pools = Table(
+    "pools",
+    metadata,
+    Column("game", String(64), primary_key=True),
+    Column("name", String(64), primary_key=True),
+    Column("rules_hash", ForeignKey("rules.hash"), nullable=False),
+    Column("ratios", NullableJson),
+    Column("is_default", Boolean, nullable=False),
+)
+
+
+def _admission() -> list[Column[Any]]:
+    return [
+        Column("groups", JSON, nullable=False, server_default="[]"),
+        Column("names", JSON, nullable=False, server_default="[]"),
+        Column("entries_per_owner", Integer),
+    ]
+
+
+ladders = Table(
+    "ladders",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", String(64), nullable=False, unique=True),
+    Column("game", String(64), nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("clock", NullableJson),
+    *_admission(),
+    Column("starts_at", UtcTime),
+    Column("ends_at", UtcTime),
+    Column("paused", Boolean, nullable=False, server_default=false()),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("ladder", ForeignKey("ladders.name"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    # Entering again adds a row, so that past standings stay as they were.
+    Column("entered_at", UtcTime, primary_key=True, default=utc_now),
+    Column("withdrawn_at", UtcTime),
+)
+
+seasons = Table(
+    "seasons",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("ladder_id", ForeignKey("ladders.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("started_at", UtcTime, nullable=False, default=utc_now),
+    Column("ended_at", UtcTime),
+    # Voided matches that the ratings do not yet allow for. Above 0, the season is recounted.
+    Column("new_voids", Integer, nullable=False, server_default="0"),
+    # When a past season's play ended, which may be long before the next one began.
+    Column("deadline", UtcTime),
+    UniqueConstraint("ladder_id", "number"),
+)
+
+# An account's rating as it was after each version's latest match. The newest row is current.
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("season_id", ForeignKey("seasons.id"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("version", String(64), primary_key=True),
+    Column("rating", Double, nullable=False),
+    Column("deviation", Double, nullable=False),
+    Column("volatility", Double, nullable=False),
+    Column("games", Integer, nullable=False),
+    # The `finish` of its latest match, which tells an account's current version.
+    Column("finish", BigInteger, nullable=False),
+    Column("played_at", UtcTime),
+    Column("gains", JSON, nullable=False, server_default="{}"),
+)
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("name", String(64), primary_key=True),
+    Column("game", String(64), nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("clock", JSON, nullable=False),
+    *_admission(),
+    Column("starts_at", UtcTime, nullable=False),
+    Column("format", String(16), nullable=False),
+    Column("games", Integer, nullable=False),
+    Column("check_in_ms", Integer, nullable=False),
+    Column("absence_ms", Integer, nullable=False),
+    Column("at_once", Integer),
+    Column("seeding", ForeignKey("ladders.name")),
+    Column("status", String(16), nullable=False),
+)
+
+check_ins = Table(
+    "check_ins",
+    metadata,
+    Column("tournament", ForeignKey("tournaments.name"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("deck", NullableJson),
+    # The order of checking in, until the start puts the seeding in its place.
+    Column("seed", Integer, nullable=False),
+)
+
+# The servers that share this database through NATS, each with its lease.
+nodes = Table(
+    "nodes",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("dialect", Integer, nullable=False),
+    Column("expires_at", UtcTime, nullable=False),
+    Column("cut_off", Boolean, nullable=False, default=False),
+    # True for the one that keeps the lobby, and null for the rest.
+    Column("hosts", Boolean, unique=True),
+)
+
+matches = Table(
+    "matches",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("game", String(64), nullable=False),
+    Column("rules_hash", ForeignKey("rules.hash"), nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("clock", NullableJson),
+    Column("season_id", ForeignKey("seasons.id")),
+    Column("rated", Boolean, nullable=False),
+    Column("sandbox", Boolean, nullable=False),
+    # The challenge or invitation that it came from, which can make only one match.
+    Column("challenge", String(16), unique=True),
+    Column("seed", String(64), nullable=False),
+    Column("commitment", String(64), nullable=False),
+    Column("epoch", Integer, nullable=False, default=0),
+    Column("started_at", UtcTime, nullable=False, default=utc_now),
+    # Counts up as matches end, and is null until then. Pages of history hang on it.
+    Column("finish", BigInteger, unique=True),
+    Column("finished_at", UtcTime),
+    Column("winner", SmallInteger),
+    Column("reason", String(32)),
+    Column("turns", Integer),
+    # Seat 0's. Null for a sandbox, which no list shows.
+    Column("outcome", String(8)),
+    Column("tournament", ForeignKey("tournaments.name")),
+    Column("pruned", Boolean, nullable=False, server_default=false()),
+    # Its owner, for as long as that node has a lease. Null under a lone server.
+    Column("node", Integer),
+    # Of the game as it was played. A later engine that gets the same may show its boards.
+    Column("checksum", String(16)),
+    *(
+        Index(None, column, "finish")
+        for column in ("game", "season_id", "outcome", "reason", "tournament", "finished_at")
+    ),
+)
+
+# A tournament's games: each is a match or a forfeit.
+fixtures = Table(
+    "fixtures",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("tournament", ForeignKey("tournaments.name"), nullable=False, index=True),
+    Column("first_id", ForeignKey("accounts.id"), nullable=False),
+    Column("second_id", ForeignKey("accounts.id"), nullable=False),
+    Column("match_id", ForeignKey("matches.id")),
+    Column("absent", String(8)),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("seat", SmallInteger, primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    Column("version", String(64), nullable=False),
+    Column("deck", NullableJson),
+    # This and the last five are copied from a match as it ends, a sandbox aside, so that one
+    # index gives a player's history in order under any other filter.
+    Column("finish", BigInteger),
+    Column("clock_ms", Integer),
+    Column("rating_before", Double),
+    Column("deviation_before", Double),
+    Column("rating_after", Double),
+    Column("deviation_after", Double),
+    Column("opponent_id", Integer),
+    Column("game", String(64)),
+    Column("season_id", Integer),
+    Column("outcome", String(8)),
+    Column("reason", String(32)),
+    Index(None, "account_id", "finish"),
+    Index(None, "version", "finish"),
+    *(
+        Index(None, "account_id", column, "finish")
+        for column in ("opponent_id", "version", "game", "season_id", "outcome", "reason")
+    ),
+)
+
+# An index of the moves, which stays when they are pruned.
+cards_played = Table(
+    "cards_played",
+    metadata,
+    Column("card", String(64), primary_key=True),
+    Column("finish", BigInteger, primary_key=True),
+    Column("account_id", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# Nothing refers to a move, so old ones can be pruned and their results kept.
+moves = Table(
+    "moves",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("seat", SmallInteger, nullable=False),
+    Column("move", Text, nullable=False),
+    Column("clock_ms", Integer),
+    Column("note", Text),
+    sqlite_with_rowid=False,
+)

@@ -1,0 +1,48 @@
+"""Drops the moves of old matches, and keeps their results and the index of their cards."""
+
+import time
+from contextlib import nullcontext
+from datetime import datetime
+
+from sqlalchemy import Engine, delete, func, select, update
+
+from duelhall_server.db.checkpoints import checkpointing
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.schema import matches, moves
+from duelhall_server.db.urls import sqlite_file
+from duelhall_server.matches.result_store import last_finish
+
+_STEP = 100
+
+
+def prunable(engine: Engine, before: datetime) -> int:
+    with engine.connect() as db:
+        old = select(func.count()).where(matches.c.finish <= last_finish(db, before))
+        return db.scalars(old.where(~matches.c.pruned)).one()
+
+
+def prune(engine: Engine, before: datetime) -> int:
+    """Returns the number of matches pruned. A server can go on using the database."""
+    file = sqlite_file(engine.url)
+    # With no server to make checkpoints, the write-ahead log would grow until the end.
+    with checkpointing(file, numbered=False) if file else nullcontext():
+        return _prune_in_steps(engine, before)
+
+
+def _prune_in_steps(engine: Engine, before: datetime) -> int:
+    with engine.connect() as db:
+        last = last_finish(db, before)
+    old = select(matches.c.id, matches.c.finish).where(matches.c.finish <= last, ~matches.c.pruned)
+    done = reached = 0
+    while True:
+        with engine.connect() as db:
+            following = old.where(matches.c.finish > reached).order_by(matches.c.finish)
+            if not (lot := db.execute(following.limit(_STEP)).all()):
+                return done
+        ids, reached, began = [row.id for row in lot], lot[-1].finish, time.monotonic()
+        with for_writing(engine).begin() as db:
+            db.execute(delete(moves).where(moves.c.match_id.in_(ids)))
+            db.execute(update(matches).where(matches.c.id.in_(ids)).values(pruned=True))
+        done += len(lot)
+        # SQLite's writers poll for the lock, so a server only gets it if it is often free.
+        time.sleep(time.monotonic() - began)

@@ -1,0 +1,61 @@
+"""Counts over the matches that fit some filters, by seat and by kind of victory."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, literal, select
+
+from duelhall_server.accounts import account_store
+from duelhall_server.db.schema import matches, seats
+from duelhall_server.history import search
+from duelhall_server.history.filters import Filters
+from duelhall_server.ratings.outcomes import OPPOSITE, Results
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All results are the player's. Without one, each seat has its own, and reasons seat 0's."""
+
+    matches: int
+    uncounted: int
+    """Those of them that are aborted or void."""
+
+    seats: list[Results]
+    reasons: dict[str, Results]
+    unsearched: int
+    """Pruned matches that a search by card could not look into."""
+
+
+def summary(db: Connection, filters: Filters) -> Summary:
+    by_seat = [Counter[str](), Counter[str]()]
+    by_reason: dict[str, Counter[str]] = {}
+    total = uncounted = 0
+    for (seat, outcome, reason), count in _counts(db, filters).most_common():
+        total += count
+        if outcome not in OPPOSITE:
+            uncounted += count
+            continue
+        by_seat[seat][outcome] += count
+        by_reason.setdefault(reason, Counter())[outcome] += count
+        if not filters.has_side:
+            by_seat[1][OPPOSITE[outcome]] += count
+    reasons = {reason: Results.of(outcomes) for reason, outcomes in by_reason.items()}
+    results = [Results.of(outcomes) for outcomes in by_seat]
+    return Summary(total, uncounted, results, reasons, search.unsearchable(db, filters))
+
+
+def _counts(db: Connection, filters: Filters) -> Counter[tuple[int, str, str]]:
+    side = (seats if filters.has_side else matches).alias()
+    kinds = (side.c.outcome, side.c.reason)
+    if name := filters.player or filters.opponent:
+        own = side.c["account_id" if filters.player else "opponent_id"] == account_store.find_id(
+            db, name
+        )
+        query = select(side.c.seat, *kinds, func.count()).where(own).group_by(side.c.seat, *kinds)
+    else:
+        query = select(literal(0), *kinds, func.count()).group_by(*kinds)
+    counts: Counter[tuple[int, str, str]] = Counter()
+    for fitting in search.queries(db, filters):
+        for seat, outcome, reason, count in db.execute(query.where(side.c.finish.in_(fitting))):
+            counts[seat, outcome, reason] += count
+    return counts

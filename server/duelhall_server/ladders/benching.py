@@ -1,0 +1,93 @@
+"""Bots that no ladder pairs: by an operator's word, or because they keep running out of time."""
+
+import logging
+from collections import Counter
+from datetime import timedelta
+from functools import partial
+
+from duelhall_games import Result
+from duelhall_protocol.messages import Notice
+from duelhall_server.accounts import sanctions
+from duelhall_server.accounts.sanctions import Benching
+from duelhall_server.connections.registry import ConnectionRegistry
+from duelhall_server.core.settings import Settings
+from duelhall_server.core.tasks import BackgroundTasks, retry_until_accepted
+from duelhall_server.core.times import format_time, utc_now
+from duelhall_server.db.database import Database
+from duelhall_server.matches.directory import RunningMatch
+
+log = logging.getLogger(__name__)
+
+
+class BenchedBots:
+    def __init__(
+        self,
+        database: Database,
+        connections: ConnectionRegistry,
+        tasks: BackgroundTasks,
+        settings: Settings,
+    ) -> None:
+        self._database = database
+        self._connections = connections
+        self._tasks = tasks
+        self._settings = settings
+        self._benched: dict[int, Benching] = {}
+        self._unstored: dict[int, Benching] = {}
+        self._timeouts: Counter[int] = Counter()
+
+    async def open(self) -> None:
+        self._benched = await self._database.read(sanctions.benched) | self._unstored
+
+    def of(self, account_id: int) -> Benching | None:
+        benching = self._benched.get(account_id)
+        return benching if benching and benching.holds() else None
+
+    def adopt(self, account_id: int, benching: Benching | None) -> None:
+        """Takes note of a change, and tells the bot."""
+        self._timeouts.pop(account_id, None)
+        self._unstored.pop(account_id, None)
+        if benching:
+            self._benched[account_id] = benching
+            self.remind(account_id)
+        elif self._benched.pop(account_id, None):
+            message = "this bot is off the bench, and ladders pair it again"
+            self._connections.deliver(
+                account_id, Notice(type="notice", code="unbenched", message=message)
+            )
+
+    def remind(self, account_id: int) -> None:
+        if benching := self.of(account_id):
+            until = format_time(benching.until) if benching.until else "an operator lifts that"
+            message = f"this bot is benched until {until}: {benching.reason}"
+            self._connections.deliver(
+                account_id, Notice(type="notice", code="benched", message=message)
+            )
+
+    def release_due(self) -> None:
+        for account_id in [key for key, benching in self._benched.items() if not benching.holds()]:
+            self.adopt(account_id, None)
+
+    def note_ending(self, match: RunningMatch, result: Result) -> None:
+        """For a match that a ladder scheduled."""
+        winner, reason = result
+        for seat, account_id in enumerate(match.players):
+            if reason == "timeout" and seat != winner:
+                self._timeouts[account_id] += 1
+            elif reason not in ("timeout", "aborted"):  # Outwaiting another proves nothing.
+                self._timeouts.pop(account_id, None)
+            count = self._timeouts[account_id]
+            if count >= self._settings.bench_timeouts and not self.of(account_id):
+                why = f"it ran out of time in {count} matches in a row, the last {match.id}"
+                until = utc_now() + timedelta(milliseconds=self._settings.bench_ms)
+                benching = Benching(why, until)
+                self.adopt(account_id, benching)
+                self._unstored[account_id] = benching
+                self._tasks.start(retry_until_accepted(partial(self._store, account_id)))
+                log.info("%s is benched: %s", match.names[seat], why, extra={"event": "benched"})
+
+    async def _store(self, account_id: int) -> None:
+        """Unless an operator, or time, has overruled it while storage was away."""
+        if benching := self._unstored.get(account_id):
+            await self._database.write(sanctions.bench, account_id, benching)
+            if self._unstored.get(account_id) is benching:
+                del self._unstored[account_id]

@@ -1,0 +1,109 @@
+"""Who may enter a ladder or a tournament, and who is on a ladder."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, insert, select, update
+
+from duelhall_protocol import Code, Refusal
+from duelhall_server.accounts import account_store
+from duelhall_server.accounts.roster_store import in_group
+from duelhall_server.core.account import Account
+from duelhall_server.core.times import utc_now
+from duelhall_server.db.schema import accounts, entries, roster
+from duelhall_server.ladders.contest import Contest
+
+_ENTERED = entries.c.withdrawn_at.is_(None)
+_LIVING = accounts.c.deleted_at.is_(None)
+
+
+def check_lists(db: Connection, groups: list[str], names: list[str]) -> None:
+    """Refuses an entry list that names an unknown group or account."""
+    for group in groups:
+        if not db.scalar(select(roster.c.id).where(in_group(group)).limit(1)):
+            raise Refusal(Code.NOT_FOUND, f"there is no group {group!r}; import its roster first")
+    for name in names:
+        account_store.get(db, name)
+
+
+def admitted(db: Connection, contest: Contest) -> set[int] | None:
+    """Returns the accounts on a contest's lists, whose bots may enter too. None if anyone may."""
+    if not contest.groups and not contest.names:
+        return None
+    is_named = accounts.c.folded_name.in_([name.lower() for name in contest.names])
+    is_member = accounts.c.id.in_(select(roster.c.account_id).where(in_group(*contest.groups)))
+    return set(db.scalars(select(accounts.c.id).where(is_named | is_member)))
+
+
+def barred(db: Connection, contest: Contest, candidates: list[Account]) -> list[Account]:
+    """Returns those of the candidates that the contest does not admit."""
+    if (listed := admitted(db, contest)) is None:
+        return []
+    return [each for each in candidates if listed.isdisjoint({each.id, each.owner_key})]
+
+
+def admits(db: Connection, contest: Contest, account: Account) -> bool:
+    return not barred(db, contest, [account])
+
+
+def check_admitted(db: Connection, contest: Contest, account: Account) -> None:
+    if not admits(db, contest, account):
+        whom = f"the group {' or '.join(contest.groups)}" if contest.groups else "those it names"
+        raise Refusal(Code.FORBIDDEN, f"{contest.name} is only for {whom}; ask an operator")
+
+
+def check_room(contest: Contest, siblings: list[str], remedy: str) -> None:
+    """`siblings` are the owner's other entries."""
+    if (most := contest.entries_per_owner) and len(siblings) >= most:
+        limit = f"the limit on one owner's entries in {contest.name} is {most}"
+        raise Refusal(Code.FORBIDDEN, f"{limit}, and yours has {', '.join(siblings)}; {remedy}")
+
+
+def enter(db: Connection, ladder: Contest, account: Account) -> None:
+    check_admitted(db, ladder, account)
+    here = entries.c.ladder == ladder.name
+    # A house bot has no owner, and must still find its own entry.
+    owned = (accounts.c.owner_id == account.owner_key) | (accounts.c.id == account.id)
+    family = select(accounts.c.name).join(entries).where(here, _ENTERED, owned)
+    siblings = list(db.scalars(family.where(_LIVING).order_by(accounts.c.name)))
+    if account.name not in siblings:
+        remedy = f"run that one, or `duelhall bot withdraw NAME --ladder {ladder.name}`"
+        check_room(ladder, siblings, remedy)
+        db.execute(insert(entries).values(ladder=ladder.name, account_id=account.id))
+
+
+def entrant(db: Connection, name: str) -> Account:
+    """Returns the account of that name, even a deleted one, as it may keep a place in the marks."""
+    row = db.execute(select(accounts).where(accounts.c.folded_name == name.lower())).first()
+    return account_store.as_account(row) if row else account_store.get(db, name)
+
+
+def withdraw(db: Connection, ladder: str, account: Account) -> None:
+    own = update(entries).where(entries.c.ladder == ladder, entries.c.account_id == account.id)
+    if not db.execute(own.where(_ENTERED).values(withdrawn_at=utc_now())).rowcount:
+        raise Refusal(Code.NOT_FOUND, f"{account.name} is not entered in {ladder}")
+
+
+def entered(db: Connection, ladder: str) -> list[tuple[Account, str | None]]:
+    """Each with its owner's name."""
+    query = account_store.WITH_OWNERS.join(entries, entries.c.account_id == accounts.c.id)
+    query = query.where(entries.c.ladder == ladder, _ENTERED, _LIVING)
+    rows = db.execute(query.order_by(accounts.c.id))
+    return [(account_store.as_account(row), row.owner) for row in rows]
+
+
+def barred_entries(db: Connection, ladder: Contest) -> list[Account]:
+    """Returns the bots that are entered, and that the ladder's lists no longer admit."""
+    query = select(accounts).join(entries).where(entries.c.ladder == ladder.name, _ENTERED)
+    rows = db.execute(query.order_by(accounts.c.id))
+    return barred(db, ladder, [account_store.as_account(row) for row in rows])
+
+
+def latest(
+    db: Connection, ladder: str, moment: datetime
+) -> dict[int, tuple[datetime, datetime | None]]:
+    """Returns when each account had last entered by then, and when it was withdrawn, if it was."""
+    so_far = select(entries).where(entries.c.ladder == ladder, entries.c.entered_at <= moment)
+    return {
+        account_id: (entered_at, left_at if left_at and left_at <= moment else None)
+        for _, account_id, entered_at, left_at in db.execute(so_far.order_by(entries.c.entered_at))
+    }

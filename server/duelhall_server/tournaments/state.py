@@ -1,0 +1,53 @@
+"""A tournament under way. It holds nothing that a restart could not read back."""
+
+import math
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from duelhall_server.tournaments import tournament_store
+from duelhall_server.tournaments.formats import FORMATS, TournamentFormat
+from duelhall_server.tournaments.pairing import Fixture
+from duelhall_server.tournaments.tournament import Tournament
+from duelhall_server.tournaments.tournament_store import CheckedIn
+
+
+@dataclass
+class TournamentState:
+    terms: Tournament
+    players: dict[int, CheckedIn]
+    draw: TournamentFormat
+    by_match: dict[str, Fixture]
+    playing: list[Fixture]
+    away_since: dict[int, int] = field(default_factory=dict)
+    """Counted afresh after a restart, so that nobody forfeits for the server's absence."""
+
+    @classmethod
+    def load(cls, db: Connection, name: str) -> "TournamentState":
+        terms = tournament_store.get(db, name)
+        players, fixtures = (
+            tournament_store.players(db, terms.name),
+            tournament_store.fixtures_of(db, terms.name),
+        )
+        return cls(
+            terms,
+            players,
+            FORMATS[terms.format](list(players), terms.games, fixtures),
+            {fixture.match: fixture for fixture in fixtures if fixture.match},
+            [fixture for fixture in fixtures if fixture.is_running],
+        )
+
+    def add(self, fixture: Fixture) -> None:
+        self.draw.add(fixture)
+        if fixture.match:
+            self.by_match[fixture.match] = fixture
+            self.playing.append(fixture)
+
+    def take_attendance(self, present: set[int], now: int) -> set[int]:
+        """Returns those who have been away too long."""
+        self.away_since = {p: self.away_since.get(p, now) for p in self.players.keys() - present}
+        return {p for p, since in self.away_since.items() if now - since >= self.terms.absence_ms}
+
+    def has_room_for(self, players: tuple[int, int]) -> bool:
+        is_busy = any(game.first in players or game.second in players for game in self.playing)
+        return not is_busy and len(self.playing) < (self.terms.at_once or math.inf)

@@ -1,0 +1,303 @@
+"""Every route and message, as each kind of caller. A new one fails here until it has a line.
+
+Whatever belongs to someone is the player's: the bot, deck, invitation, challenge and match.
+"""
+
+import typing
+
+import pytest
+from fastapi.routing import iter_route_contexts
+from starlette.routing import Mount
+
+from duelhall_games import load_game
+from duelhall_games.pools import pool_text
+from duelhall_protocol import requests
+from duelhall_server.api.app import make_http
+from tests.support.wire import concede, from_now, start_match
+
+ANYONE = CALLERS = ("stranger", "player", "bot", "other-owner", "operator")
+SIGNED_IN = CALLERS[1:]
+PEOPLE = ("player", "other-owner", "operator")
+PLAYER, BOT, OPERATOR = ("player",), ("bot",), ("operator",)
+
+SIGN_UP = {"name": "newcomer", "password": "long enough"}
+WHY = {"reason": "a test"}
+
+# Who succeeds, and with what body. In this order, each finds what it needs.
+ROUTES = {
+    "GET /healthz": ANYONE,
+    "GET /livez": ANYONE,
+    "GET /metrics": ANYONE,  # From loopback. test_monitoring.py has the rest.
+    "GET /registration": ANYONE,
+    "POST /accounts": (ANYONE, SIGN_UP),
+    "POST /guests": ANYONE,
+    "POST /login": (ANYONE, SIGN_UP),
+    "POST /me/registration": ((), SIGN_UP | {"name": "for-guests-only"}),
+    "GET /me": SIGNED_IN,
+    "GET /me/export": SIGNED_IN,
+    "POST /me/groups": (PEOPLE, {"invitation": "{code}"}),
+    "POST /me/password": (PEOPLE, {"password": "long enough", "new_password": "long enough"}),
+    "GET /settings": SIGNED_IN,
+    "PATCH /settings": (SIGNED_IN, {}),
+    "GET /bots": SIGNED_IN,
+    "POST /bots": (PEOPLE, {"name": "new-bot"}),
+    "POST /bots/{name}/tokens": PLAYER,
+    "DELETE /bots/{name}/tokens/{token_id}": PLAYER,
+    "GET /decks": SIGNED_IN,
+    "POST /decks": (SIGNED_IN, {"game": "token-battle", "name": "New", "cards": []}),
+    "GET /decks/{deck_id}": PLAYER,
+    "PATCH /decks/{deck_id}": (PLAYER, {}),
+    "DELETE /decks/{deck_id}": PLAYER,
+    "GET /games": ANYONE,
+    "GET /games/{game}/random-deck": ANYONE,
+    "POST /games/{game}/check-deck": (ANYONE, {"deck": []}),
+    "POST /games/{game}/complete-deck": (ANYONE, {"cards": []}),
+    "GET /games/{game}/ratios": ANYONE,
+    "GET /games/{game}/cards": ANYONE,
+    "GET /rules/{hash}": ANYONE,
+    "GET /rules/{hash}/guide": ANYONE,
+    "GET /lobby": ANYONE,
+    "POST /invitations": (SIGNED_IN, {"game": "arcomage"}),
+    "GET /invitations": SIGNED_IN,
+    "GET /invitations/{invitation_id}": ANYONE,
+    "DELETE /invitations/{invitation_id}": PLAYER,
+    "GET /matches": ANYONE,
+    "GET /matches/{match_id}": ANYONE,
+    "GET /matches/{match_id}/states": ANYONE,
+    "GET /matches/{match_id}/replay": OPERATOR,  # Its decks were hidden.
+    "GET /history/export": ANYONE,
+    "GET /history/export?decks=true": OPERATOR,
+    "GET /history/summary": ANYONE,
+    "GET /players/{name}": ANYONE,
+    "GET /players/{name}/ratings/{ladder}": ANYONE,
+    "GET /players/{name}/versions/{ladder}": ANYONE,
+    "GET /ladders": ANYONE,
+    "GET /ladders/{name}": ANYONE,
+    "GET /ladders/{name}/analysis": ANYONE,
+    "GET /ladders/{name}/export": ANYONE,
+    "GET /ladders/{name}/entries": ANYONE,
+    "DELETE /ladders/{name}/entries/{bot}": PLAYER + OPERATOR,
+    "GET /tournaments": ANYONE,
+    "GET /tournaments/{tournament}": ANYONE,
+    "GET /tournaments/{tournament}/export": ANYONE,
+    "GET /admin/actions": OPERATOR,
+    "GET /admin/matches": OPERATOR,
+    "POST /admin/matches/{match_id}/abort": (OPERATOR, WHY),
+    "POST /admin/matches/{match_id}/void": (OPERATOR, WHY),
+    "GET /admin/accounts": OPERATOR,
+    "PUT /admin/accounts/{name}/ban": (OPERATOR, WHY),
+    "DELETE /admin/accounts/{name}/ban": OPERATOR,
+    "PUT /admin/accounts/{name}/bench": (OPERATOR, WHY),
+    "DELETE /admin/accounts/{name}/bench": OPERATOR,
+    "POST /admin/accounts/{name}/password": OPERATOR,
+    "DELETE /admin/accounts/{name}/tokens": OPERATOR,
+    "PUT /admin/accounts/{name}/operator": OPERATOR,
+    "DELETE /admin/accounts/{name}/operator": OPERATOR,
+    "POST /admin/ladders": (OPERATOR, {"name": "new", "game": "arcomage"}),
+    "PATCH /admin/ladders/{name}": (OPERATOR, {"paused": True}),
+    "POST /admin/ladders/{name}/close": OPERATOR,
+    "POST /admin/ladders/{name}/seasons": (OPERATOR, {}),
+    "POST /admin/tournaments": (
+        OPERATOR,
+        {"name": "new", "game": "arcomage", "starts_at": from_now(3000)},
+    ),
+    "POST /admin/tournaments/{tournament}/start": (OPERATOR, {"starts_at": from_now(3000)}),
+    "POST /admin/tournaments/{tournament}/cancel": OPERATOR,
+    "PUT /admin/pools/{game}/{pool}": (OPERATOR, {"cards": pool_text(load_game("token-battle"))}),
+    "DELETE /admin/pools/{game}/{pool}": OPERATOR,
+    "POST /admin/pools/{game}/{pool}/default": OPERATOR,
+    "PUT /admin/registration": (OPERATOR, {"registration": "open"}),
+    "POST /admin/roster-headings": (OPERATOR, b"name\nAnother"),
+    "GET /admin/groups": OPERATOR,
+    "POST /admin/groups/{group}": (OPERATOR, b"name\nAnother"),
+    "GET /admin/groups/{group}": OPERATOR,
+    "GET /admin/groups/{group}/export": OPERATOR,
+    "DELETE /admin/groups/{group}/{member}": OPERATOR,
+    "DELETE /bots/{name}/tokens": PLAYER,
+    "PATCH /bots/{name}": (PLAYER, {"name": "BOT"}),
+    "DELETE /bots/{name}": PLAYER,
+    "POST /logout": SIGNED_IN,
+    "POST /me/deletion": (PEOPLE, {"password": "long enough"}),
+}
+
+UNPREFIXED = ("/healthz", "/livez", "/metrics")
+
+# On a private server, the only routes that do not refuse a stranger or a guest as such.
+FOR_STRANGERS = {*UNPREFIXED, "/registration", "/accounts", "/guests", "/login"}
+FOR_GUESTS = FOR_STRANGERS | {"/me", "/me/registration", "/me/export", "/me/deletion", "/logout"}
+FOR_GUESTS |= {"/settings", "/games", "/rules/{hash}", "/rules/{hash}/guide"}
+
+MESSAGES = {
+    "hello": ANYONE,
+    "watch": (ANYONE, {"match": "{running}"}),
+    "unwatch": (ANYONE, {"match": "{running}"}),
+    "preview": (PLAYER, {"match": "{running}", "turn": 0, "moves": ["b2"]}),
+    "move": (PLAYER, {"match": "{running}", "turn": 0, "move": "b2"}),
+    "resign": (PLAYER, {"match": "{running}"}),
+    "challenge": (SIGNED_IN, {"opponent": "rival", "game": "arcomage"}),
+    "withdraw": (PLAYER, {"challenge": "{sent}"}),
+    "decline": (PLAYER, {"challenge": "{to_decline}"}),
+    "accept": (PLAYER, {"challenge": "{to_accept}"}),
+    "attend": (SIGNED_IN, {"invitation": "{invitation_id}"}),
+    "leave_invitation": ANYONE,
+    "sandbox": (SIGNED_IN, {"game": "token-battle"}),
+    "queue": (SIGNED_IN, {"game": "arcomage"}),
+    "leave_queue": (SIGNED_IN, {"game": "arcomage"}),
+    "join_ladder": (BOT, {"ladder": "arcomage"}),
+    "leave_ladder": (SIGNED_IN, {"ladder": "arcomage"}),
+    "check_in": (SIGNED_IN, {"tournament": "cup"}),
+    "check_out": (SIGNED_IN, {"tournament": "cup"}),
+}
+
+
+def split(line):
+    return line if line and isinstance(line[0], tuple) else (line, None)
+
+
+def filled(body, things):
+    if not isinstance(body, dict):
+        return body
+    return {
+        name: value.format(**things) if isinstance(value, str) else value
+        for name, value in body.items()
+    }
+
+
+async def set_the_scene(server):
+    for operator in ("boss", "operator"):
+        await server.operator(operator)
+    await server.bot_account("other-bot", owner="other-owner")
+    player, rival = await server.connect("player"), await server.connect("rival")
+    await (await server.bot("bot", owner="player")).must("join_ladder", ladder="arcomage")
+    while (running := await start_match(player, rival, "tic-tac-toe"))[0][0] is not player:
+        pass
+    await server.admin(
+        "POST", "/tournaments", {"name": "cup", "game": "arcomage", "starts_at": from_now(3000)}
+    )
+    (member,) = (await server.admin("POST", "/groups/class", content=b"name\nSomeone"))["people"]
+
+    async def challenge(one, other):
+        return (await one.must("challenge", opponent=other.name, game="arcomage"))["challenge"]
+
+    return {
+        "match_id": await concede(player, rival),
+        "running": running[1][0]["match"],
+        "sent": await challenge(player, rival),
+        "to_decline": await challenge(rival, player),
+        "to_accept": await challenge(rival, player),
+        "invitation_id": (
+            await server.http("POST", "/invitations", {"game": "arcomage"}, by="player")
+        ).json()["id"],
+        "token_id": (await server.http("POST", "/bots/bot/tokens", by="player")).json()["token_id"],
+        "deck_id": (await server.get("/decks", by="player"))["decks"][0]["id"],
+        "hash": (await server.get("/games"))["games"][0]["rules"],
+        "code": member["invitation"],
+        "member": member["id"],
+        "game": "token-battle",
+        "ladder": "arcomage",
+        "tournament": "cup",
+        "group": "class",
+        "bot": "bot",
+    }
+
+
+def particular(route, things):
+    """What the blanks mean that differ from route to route."""
+    name = "bot"
+    if "/ladders/" in route:
+        name = "arcomage"
+    elif "/admin/accounts/" in route:
+        name = "other-bot" if route.endswith("bench") else "rival"
+    return (
+        things
+        | {"name": name, "pool": "shipped" if route.endswith("default") else "spring"}
+        | ({"match_id": things["running"]} if route.endswith("abort") else {})
+    )
+
+
+async def test_the_tables_know_every_route_and_message(server):
+    """The app's own list too, as a route can be left out of the OpenAPI document."""
+    paths = (await server.get("/openapi.json"))["paths"]
+    documented = {
+        f"{method.upper()} {path.removeprefix('/api/v1')}"
+        for path in paths
+        for method in paths[path]
+    }
+    assert documented == {route.partition("?")[0] for route in ROUTES}
+    assert undocumented(server.application) == {"/api/v1/openapi.json", "/healthz", "/livez"}
+    kinds = (kind.model_fields["type"].annotation for kind in typing.get_args(requests.Request))
+    assert {typing.get_args(kind)[0] for kind in kinds} == set(MESSAGES)
+
+
+def undocumented(application):
+    routes = iter_route_contexts(make_http(application).routes)
+    return {
+        r.path
+        for r in routes
+        if not isinstance(r.route, Mount) and not getattr(r, "include_in_schema", False)
+    }
+
+
+@pytest.mark.parametrize("caller", CALLERS)
+async def test_each_route_serves_just_whom_it_should(server, caller):
+    things = await set_the_scene(server)
+    for route, line in ROUTES.items():
+        allowed, body = split(line)
+        method, path = route.format(**particular(route, things)).split()
+        if path == "/me/deletion" and caller in PEOPLE:  # They have just signed out.
+            again = await server.http("POST", "/login", {"name": caller, "password": "long enough"})
+            server.tokens[caller] = again.json()["token"]
+        sent = {"content": body} if isinstance(body, bytes) else {"body": filled(body, things)}
+        path = f"/../..{path}" if path in UNPREFIXED else path
+        answer = await server.http(
+            method, path, by=None if caller == "stranger" else caller, **sent
+        )
+        expected = (200, 201, 204) if caller in allowed else (401, 403, 404)
+        assert answer.status_code in expected, (route, answer.text)
+
+
+@pytest.mark.parametrize(("caller", "served"), [(None, FOR_STRANGERS), ("guest", FOR_GUESTS)])
+async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server, caller, served):
+    things = await set_the_scene(server)
+    server.tokens["guest"] = (await server.http("POST", "/guests")).json()["token"]
+    await server.admin("PUT", "/registration", {"registration": "closed"})
+
+    socket = await server.socket()
+    await socket.must("hello", token=server.tokens.get(caller))
+    passed = set()
+    for kind, line in MESSAGES.items():
+        answer = await socket.ask(kind, **filled(split(line)[1] or {}, things))
+        if "is private" not in answer.get("message", ""):
+            passed.add(kind)
+    assert passed == {"hello", "unwatch", *(("move", "preview", "resign") if caller else ())}
+    assert [message["type"] for message in await socket.rest()] == ["welcome"]
+
+    passed = set()
+    for route in (*ROUTES, "GET /openapi.json", "GET /%6cobby", "GET /lobby/", "GET /new-route"):
+        method, path = route.format(**particular(route, things)).split()
+        path = f"/../..{path}" if path in UNPREFIXED else path
+        if route == "POST /logout":  # It must come last.
+            continue
+        answer = await server.http(method, path, by=caller)
+        if "is private" in answer.text:
+            assert answer.status_code == (403 if caller else 401)
+        else:
+            passed.add(route.split()[1])
+    if (await server.http("POST", "/logout", by=caller)).is_success:
+        passed.add("/logout")
+    assert passed == served
+
+
+@pytest.mark.parametrize("caller", CALLERS)
+async def test_each_message_serves_just_whom_it_should(server, caller):
+    things, socket = await set_the_scene(server), await server.socket()
+    for kind, line in MESSAGES.items():
+        allowed, fields = split(line)
+        fields = (
+            {"token": server.tokens.get(caller)}
+            if kind == "hello"
+            else filled(fields or {}, things)
+        )
+        answer = await socket.ask(kind, **fields)
+        expected = (None,) if caller in allowed else ("unauthorized", "forbidden", "not_found")
+        assert answer.get("code") in expected, (kind, answer)

@@ -1,0 +1,50 @@
+from functools import partial
+
+import msgpack
+import pytest
+from sqlalchemy.exc import OperationalError
+
+from duelhall_server.cluster.broker import Broker
+from duelhall_server.cluster.lease import Lease
+from tests.support.nodes import Nodes
+
+
+@pytest.fixture
+def db_url(postgres, migrated_template, ready_made):
+    with postgres.database(migrated_template if ready_made else "template1") as url:
+        yield url
+
+
+@pytest.fixture
+def make_server(nats):
+    return partial(Nodes, nats=nats.url)
+
+
+class Network:
+    def __init__(self):
+        self.loses = lambda: False
+        self.without_nats = set()
+        self.without_lease = set()
+
+    def isolate(self, node):
+        """To the others it is dead, while it goes on as if it had only just woken."""
+        self.without_nats.add(node.application.peers.node_id)
+        self.without_lease.add(node.application.peers.node_id)
+
+
+@pytest.fixture
+def network(monkeypatch):
+    network, send, run = Network(), Broker.send, Lease._run
+
+    async def unreliable(broker, node, data):
+        if not ({node, msgpack.unpackb(data)[0]} & network.without_nats or network.loses()):
+            await send(broker, node, data)
+
+    async def failing(lease, query):
+        if lease.node in network.without_lease:
+            raise OperationalError("", None, OSError("no route"))
+        return await run(lease, query)
+
+    monkeypatch.setattr(Broker, "send", unreliable)
+    monkeypatch.setattr(Lease, "_run", failing)
+    return network

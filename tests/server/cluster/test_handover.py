@@ -1,0 +1,315 @@
+"""A node goes, politely or not, and the others carry on."""
+
+import asyncio
+import threading
+
+import pytest
+from sqlalchemy import text
+
+from duelhall_protocol import Refusal
+from duelhall_server.cluster.broker import Broker
+from duelhall_server.db.engine import for_writing
+from duelhall_server.matches import match_store, ownership
+from duelhall_server.matches.log import LogAppend, Move
+from tests.support.wire import eventually, from_now, lose_next, start_match
+
+pytestmark = pytest.mark.slow
+
+LEASE_MS = 2500
+CLOCK = {"initial_ms": 600_000, "increment_ms": 0}
+
+
+@pytest.fixture(params=["drained", "lost"])
+def remove(request, network):
+    async def remove(node):
+        if request.param == "drained":
+            await node.stop()
+        else:
+            network.isolate(node)
+
+    return remove
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(lease_ms=LEASE_MS)
+
+
+async def match_on(node, one, two, **terms):
+    """One that this node runs, and in which the player on this node is to move."""
+    while True:
+        sockets, states = await start_match(one, two, "checkers", **terms)
+        if node.application.matches.running(states[0]["match"]):
+            return sockets, states
+        await one.must("resign", match=states[0]["match"])
+
+
+async def clocks(server, node, match):
+    spectator = await server.connect_to(node)
+    await spectator.must("watch", match=match)
+    return (await spectator.expect("state"))["clocks"]
+
+
+async def test_a_match_goes_on_with_its_clocks_and_its_spectators(start_server, remove):
+    server = await start_server(lease_ms=LEASE_MS, count=3)
+    first, going, third = server.nodes
+    players = await server.connect_to(going, "one"), await server.connect_to(first, "two")
+    (one, two), (state, _) = await match_on(going, *players, clock=CLOCK)
+    spectators = [await server.connect_to(node) for node in (first, third)]
+    for spectator in spectators:
+        await spectator.must("watch", match=state["match"])
+    await one.move(state)
+    await two.move(await two.expect("state", match=state["match"], turn=1))
+    last = await two.expect("state", match=state["match"], turn=2)
+    await remove(going)
+    paused = await two.expect("state", match=state["match"], paused=True)
+    assert paused["clocks"] == last["clocks"] and paused["seq"] > last["seq"]
+    one = await server.connect_to(third, "one")
+    await one.move(await one.expect("state", match=state["match"], turn=2))
+    for socket in (two, *spectators):
+        await socket.expect("state", match=state["match"], turn=3)
+
+
+async def test_a_player_whose_node_has_gone_loses_no_time_until_they_are_back(server, remove):
+    staying, going = server.nodes
+    players = await server.connect_to(staying, "one"), await server.connect_to(going, "two")
+    (one, _), (state, _) = await match_on(staying, *players, clock=CLOCK)
+    match = state["match"]
+    await remove(going)
+    await one.move(state)
+    await eventually(lambda: asyncio.sleep(0.1, not staying.application.peers.streams))
+    await asyncio.sleep(0.3)
+    waiting = await clocks(server, staying, match)
+    await asyncio.sleep(0.3)
+    assert await clocks(server, staying, match) == waiting
+    assert waiting[1] >= CLOCK["initial_ms"] - LEASE_MS / 8
+    await server.connect_to(staying, "two")
+    await asyncio.sleep(0.1)
+    assert (await clocks(server, staying, match))[1] < waiting[1]
+
+
+async def test_no_clock_runs_while_another_node_s_commit_hangs(server):
+    first, second = server.nodes
+    players = await server.connect_to(first, "one"), await server.connect_to(second, "two")
+    _, (state, _) = await match_on(first, *players, clock=CLOCK)
+    released = threading.Event()
+    hanging = second.application.database.write_batched(lambda *_: released.wait(60) and None, None)
+
+    async def stands_still():
+        before = await clocks(server, first, state["match"])
+        await asyncio.sleep(0.5)
+        return await clocks(server, first, state["match"]) == pytest.approx(before, abs=2)
+
+    try:
+        await eventually(stands_still)
+    finally:
+        released.set()
+    await hanging
+
+
+async def test_a_new_host_keeps_everyone_s_place(server, remove):
+    going, staying = server.nodes
+    names = ["one", "two", "queued", "inviter"]
+    one, two, queued, inviter = [await server.connect_to(staying, name) for name in names]
+    leaver = await server.connect_to(going, "leaver")
+    for bot in ("early", "late"):
+        await server.bot_account(bot)
+    early, late = [await server.connect_to(staying, bot) for bot in ("early", "late")]
+    offer = await one.must("challenge", opponent="two", game="checkers")
+    lost = await leaver.must("challenge", opponent="two", game="checkers")
+    await queued.must("queue", game="arcomage")
+    await one.must("queue", game="checkers")
+    await one.must("leave_queue", game="checkers")
+    invitation = (
+        await server.http("POST", "/invitations", {"game": "checkers"}, by="inviter")
+    ).json()
+    await inviter.must("attend", invitation=invitation["id"])
+    await early.must("join_ladder", ladder="tic-tac-toe")
+    await server.settle()
+    await remove(going)
+    await two.must("accept", challenge=offer["challenge"])  # It waits for the new host.
+    await one.expect("state", challenge=offer["challenge"])
+    await two.expect("challenge_closed", challenge=lost["challenge"], reason="withdrawn")
+    assert (await server.get("/lobby"))["queued"] == {
+        "arcomage": 1,
+        **dict.fromkeys(["checkers", "tic-tac-toe", "token-battle"], 0),
+    }
+    await two.must("queue", game="arcomage")
+    await queued.expect("state", ladder="arcomage-open")
+    await two.must("attend", invitation=invitation["id"])
+    await inviter.expect("state", challenge=invitation["id"])
+    await late.must("join_ladder", ladder="tic-tac-toe")
+    await early.expect("state", ladder="tic-tac-toe")
+
+
+async def test_a_tournament_goes_on_under_a_new_host_with_each_game_once(server, remove):
+    going, staying = server.nodes
+    cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 3}
+    await server.admin("POST", "/tournaments", cup)
+    loser, winner = [await server.connect_to(staying, name) for name in ("loser", "winner")]
+    for player in (loser, winner):
+        await player.must("check_in", tournament="cup")
+    await server.admin("POST", "/tournaments/cup/start", {})
+    await lose_next(loser, winner)
+    await remove(going)
+    for _ in range(2):
+        await lose_next(loser, winner)
+    await winner.expect("notice", code="finished")
+    assert server.sql("SELECT count(*) FROM fixtures") == [(3,)]
+
+
+async def test_an_ending_that_its_node_stored_and_never_told_reaches_everyone(server, network):
+    staying, going = server.nodes
+    players = await server.connect_to(going, "one"), await server.connect_to(staying, "two")
+    (one, two), (state, _) = await match_on(going, *players, rated=True)
+    spectator = await server.connect_to(staying)
+    await spectator.must("watch", match=state["match"])
+    network.isolate(going)
+    await one.must("resign", match=state["match"])
+    for socket in (two, spectator):
+        assert (await socket.ending(state["match"]))["result"]["winner"] == 1
+    assert not staying.application.directory.get(state["match"])
+
+
+async def test_a_node_that_has_lost_its_lease_can_write_nothing_and_is_told(server, network):
+    going, staying = server.nodes
+    players = await server.connect_to(going, "one"), await server.connect_to(staying, "two")
+    (one, two), (state, _) = await match_on(going, *players)
+    network.isolate(going)
+    await two.expect("state", match=state["match"], paused=True)
+    move = {"match": state["match"], "turn": 0, "move": state["legal"][0]}
+    assert await one.refused("move", **move) == "unavailable"
+    assert await one.refused("resign", match=state["match"]) == "unavailable"
+    assert (await server.http("POST", "/guests", url=going.url)).status_code == 503
+    assert server.sql("SELECT * FROM moves") == []
+    network.without_nats.clear()
+    await asyncio.wait_for(going.retired.wait(), 60)
+
+
+async def test_the_epoch_alone_keeps_out_an_earlier_owner(server):
+    _, (state, _) = await start_match(*await server.pair(), "checkers")
+    await server.stop()
+    with for_writing(server.engine).begin() as db:
+        epoch = db.scalar(text("SELECT epoch FROM matches"))
+        late = LogAppend(state["match"], epoch, Move(0, 0, state["legal"][0], None))
+        assert ownership.take_orphans(db, 7, most=10) == {state["match"]}
+        with pytest.raises(Refusal, match="taken this match over"):
+            match_store.append(db, [late])
+        match_store.append(db, [late._replace(epoch=epoch + 1)])
+        assert db.scalar(text("SELECT count(*) FROM moves")) == 1
+    server.engine.dispose()
+
+
+async def test_an_outage_of_the_database_costs_no_node_its_lease(server, network):
+    (mover, _), (state, _) = await start_match(*await server.pair())
+    first, second = (node.application.peers.node_id for node in server.nodes)
+    network.without_lease = {first, second}
+    expired = "SELECT count(*) FROM nodes WHERE expires_at < now()"
+    await eventually(lambda: asyncio.sleep(0.1, server.sql(expired) == [(2,)]))
+    for node, left in ((first, 1), (second, 0)):
+        network.without_lease.remove(node)
+        await eventually(lambda left=left: asyncio.sleep(0, server.sql(expired)[0][0] <= left))
+    await mover.move(state)
+    assert server.sql("SELECT count(*) FROM nodes") == [(2,)]
+    assert server.sql("SELECT epoch FROM matches") == [(0,)]
+
+
+@pytest.mark.parametrize("apart", [0, 1], ids=["the host", "another"])
+async def test_only_a_node_that_alone_has_no_nats_steps_down(
+    start_server, network, monkeypatch, apart
+):
+    server = await start_server(lease_ms=1500)
+    cut_off = network.without_nats = {node.application.peers.node_id for node in server.nodes}
+
+    def is_connected(broker):
+        (subscription,) = broker._client._subs.values()
+        return int(subscription.subject.split(".")[1]) not in cut_off
+
+    monkeypatch.setattr(Broker, "is_connected", property(is_connected))
+    await asyncio.sleep(4)
+    assert not any(node.retired.is_set() for node in server.nodes)
+    cut_off.remove(server.nodes[1 - apart].application.peers.node_id)
+    await asyncio.wait_for(server.nodes[apart].retired.wait(), 60)
+    assert not server.nodes[1 - apart].retired.is_set()
+
+
+async def test_when_nats_parts_the_nodes_the_host_goes_on(server, network):
+    host, other = server.nodes
+    network.without_nats.add(host.application.peers.node_id)
+    await asyncio.wait_for(other.retired.wait(), 60)
+    assert not host.retired.is_set()
+
+
+async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, network):
+    server = await start_server(lease_ms=60_000)
+    host, other = server.nodes
+    cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 1}
+    await server.admin("POST", "/tournaments", cup)
+    players = [await server.connect_to(other, name) for name in ("one", "two")]
+    for player in players:
+        await player.must("check_in", tournament="cup")
+    await server.settle()
+    network.loses = lambda: True
+    starting = asyncio.create_task(server.admin("POST", "/tournaments/cup/start", {}, url=host.url))
+    await eventually(lambda: asyncio.sleep(0, host.application.peers._calls))
+    host.application.peers._patience = 0.2
+    for _ in range(10):
+        await asyncio.sleep(0.1)
+        host.application.peers.beat()
+    assert (await server.http("POST", "/logout", by="one", url=host.url)).status_code == 503
+    network.loses = lambda: False
+    for node in server.nodes:
+        node.application.peers.beat()
+    await players[1].expect("state", tournament="cup")
+    await starting
+    assert server.sql("SELECT count(*) FROM matches") == [(1,)]
+
+
+@pytest.mark.parametrize("kind", ["accept", "sandbox"])
+async def test_a_request_that_the_lost_host_carried_out_is_not_repeated(server, network, kind):
+    host, other = server.nodes
+    one, two = [await server.connect_to(other, name) for name in ("one", "two")]
+    offer = await one.must("challenge", opponent="two", game="checkers")
+    announce = other.application.directory.announce
+    other.application.directory.announce = lambda *listed: (
+        network.isolate(host),
+        announce(*listed),
+    )
+    if kind == "accept":
+        await two.must("accept", challenge=offer["challenge"])
+    else:
+        assert await two.refused("sandbox", game="token-battle") == "unavailable"
+    await two.expect("state")
+    assert server.sql("SELECT count(*) FROM matches") == [(1,)]
+
+
+async def test_no_clock_runs_until_a_new_host_has_opened_the_lobby(start_server):
+    server = await start_server(count=3)
+    going, *others = server.nodes
+    players = [
+        await server.connect_to(node, name)
+        for node, name in zip(others, ["one", "two"], strict=True)
+    ]
+    tries, may_open = [], asyncio.Event()
+    for node in others:
+
+        async def open_late(real=node.application.director.open):
+            tries.append(real)
+            assert len(tries) > 1, "the first try fails"
+            await may_open.wait()
+            await real()
+
+        node.application.director.open = open_late
+    _, (state, _) = await start_match(*players, clock=CLOCK)
+    await going.stop()
+    await eventually(lambda: asyncio.sleep(0, len(tries) == 2))
+    before = [node.application.database.stalls.total_ms() for node in others]
+    waiting = await clocks(server, others[0], state["match"])
+    await asyncio.sleep(0.5)
+    assert await clocks(server, others[0], state["match"]) == pytest.approx(waiting, abs=2)
+    assert all(
+        n.application.database.stalls.total_ms() > then
+        for n, then in zip(others, before, strict=True)
+    )
+    may_open.set()
+    await players[0].must("queue", game="arcomage")

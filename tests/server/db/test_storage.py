@@ -1,0 +1,173 @@
+import asyncio
+import threading
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import Column, Integer, MetaData, create_engine, event, text
+from sqlalchemy.exc import SQLAlchemyError
+
+import duelhall_migrations as migrations
+from duelhall_server.db.database import Database
+from duelhall_server.db.engine import for_writing, is_sqlite
+from duelhall_server.db.errors import UnavailableError
+from duelhall_server.db.opening import open_to_serve
+from duelhall_server.db.schema import metadata
+from tests.support.wire import start_match
+
+
+@pytest.fixture
+def engine(db_url):
+    with open_to_serve(db_url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    with open_to_serve(f"sqlite:///{tmp_path}/test.db") as opened:
+        yield opened
+
+
+def differences(engine, tables):
+    with engine.connect() as db:
+        return compare_metadata(MigrationContext.configure(db), tables)
+
+
+def definitions(engine):
+    with engine.connect() as db:
+        rows = db.execute(text("SELECT sql FROM sqlite_master WHERE tbl_name NOT LIKE 'alembic%'"))
+        texts = [definition.replace('"', "") for (definition,) in rows if definition]
+    return sorted(sorted(line.strip(" \t,") for line in each.splitlines()) for each in texts)
+
+
+def test_the_migrations_make_just_the_tables_of_the_schema(engine):
+    assert differences(engine, metadata) == []
+
+
+def test_so_they_do_in_what_alembic_overlooks(sqlite):
+    """That is primary keys, defaults, partial indexes and WITHOUT ROWID."""
+    metadata.create_all(direct := create_engine("sqlite://"))
+    assert definitions(sqlite) == definitions(direct)
+
+
+def test_a_column_without_a_migration_would_be_noticed(engine):
+    changed = MetaData(naming_convention=metadata.naming_convention)
+    for table in metadata.sorted_tables:
+        table.to_metadata(changed)
+    changed.tables["decks"].append_column(Column("stars", Integer))
+    assert [change[0] for change in differences(engine, changed)] == ["add_column"]
+
+
+def test_a_migration_runs_without_foreign_keys_and_all_or_nothing(engine, monkeypatch):
+    def failing(config, _):
+        db = config.attributes["connection"]
+        assert not is_sqlite(db) or db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 0
+        db.exec_driver_sql("DROP TABLE moves")
+        raise InterruptedError
+
+    monkeypatch.setattr(migrations.command, "upgrade", failing)
+    with pytest.raises(InterruptedError):
+        migrations.upgrade(for_writing(engine))
+    assert differences(engine, metadata) == []
+
+
+def test_a_migration_that_would_orphan_a_row_is_undone(sqlite, monkeypatch):
+    def careless(config, _):
+        orphan = "INSERT INTO moves (match_id, turn, seat, move) VALUES ('gone', 0, 0, 'a1')"
+        config.attributes["connection"].exec_driver_sql(orphan)
+
+    monkeypatch.setattr(migrations.command, "upgrade", careless)
+    with pytest.raises(SQLAlchemyError, match="moves would refer to nothing in matches"):
+        migrations.upgrade(for_writing(sqlite))
+
+
+async def test_refused_writes_make_no_other_run_more_than_twice(engine):
+    database, runs = Database(engine), []
+    writes = [database.write(lambda _, n: runs.append(1 / (n % 2)), n) for n in range(40)]
+    outcomes = await asyncio.gather(*writes, return_exceptions=True)
+    assert outcomes[1::2] == [None] * 20 and len(runs) <= 40
+    await database.close()
+
+
+def test_sqlite_is_durable_checked_and_private(sqlite, tmp_path):
+    with sqlite.connect() as db:
+        pragmas = ("journal_mode", "synchronous", "foreign_keys")
+        assert [db.exec_driver_sql(f"PRAGMA {p}").scalar() for p in pragmas] == ["wal", 2, 1]
+    assert (tmp_path / "test.db").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.slow
+async def test_postgresql_keeps_the_writer_s_plans_on_indexes_and_none_of_a_reader_s(postgres):
+    def look_up(db):
+        for number in range(20):
+            db.execute(text("SELECT * FROM accounts WHERE id = :id"), {"id": number})
+        kept = "SELECT generic_plans FROM pg_prepared_statements WHERE statement LIKE '%accounts%'"
+        scans = "SELECT seq_scan FROM pg_stat_xact_user_tables WHERE relname = 'accounts'"
+        return db.scalar(text(kept)) > 0, db.scalar(text(scans))
+
+    with postgres.database() as url, open_to_serve(url) as engine:
+        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+            db.execute(text("VACUUM ANALYZE"))  # Now it knows that the table is small.
+        engine.dispose()  # A connection's counts take in its earlier work.
+        database = Database(engine)
+        assert await database.write(look_up) == (True, 0)
+        assert await database.read(look_up) == (False, 20)
+        await database.close()
+
+
+async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(engine):
+    commits, entered, release = [], threading.Event(), threading.Event()
+    event.listen(engine, "commit", commits.append)
+    database = Database(engine)
+    await database.write(lambda _: None)
+    commits.clear()  # Connecting takes one of its own.
+
+    def hold(db):
+        entered.set()
+        release.wait()
+        db.exec_driver_sql("CREATE TABLE numbers (n INTEGER PRIMARY KEY)")
+
+    def add(db, *numbers):
+        for number in numbers:
+            db.exec_driver_sql(f"INSERT INTO numbers VALUES ({number})")
+
+    held = asyncio.ensure_future(database.write(hold))
+    await asyncio.to_thread(entered.wait)
+    writes = [database.write(add, 1), database.write(add, 2, 1), database.write(add, 3)]
+    outcomes = asyncio.gather(*writes, return_exceptions=True)
+    await asyncio.sleep(0)
+    release.set()
+    await held
+    assert [type(outcome) for outcome in await outcomes] == [
+        type(None),
+        UnavailableError,
+        type(None),
+    ]
+    stored = await database.read(lambda db: db.scalars(text("SELECT n FROM numbers")).all())
+    assert (stored, len(commits)) == ([1, 3], 2)
+    await database.close()
+
+
+async def test_endings_that_share_a_commit_are_spoilt_by_no_match_that_was_taken_over(server):
+    begun = []
+    for _ in range(3):
+        begun.append(await start_match(*await server.pair(), rated=True))
+    ids = [states[0]["match"] for _, states in begun]
+    server.sql("UPDATE matches SET epoch = 9 WHERE id = :id", id=ids[1])
+    resigning = [server.application.matches.running(match).resign(0) for match in ids]
+    outcomes = await asyncio.gather(*resigning, return_exceptions=True)
+    assert [outcome and outcome.code for outcome in outcomes] == [None, "unavailable", None]
+    finished = server.sql("SELECT finish, id FROM matches WHERE finish > 0 ORDER BY finish")
+    assert finished == [(1, ids[0]), (2, ids[2])]
+    assert server.sql("SELECT games FROM ratings") == [(2,), (2,)]
+
+
+async def test_the_probe_fails_while_writes_do_and_leaves_nothing(engine, monkeypatch):
+    monkeypatch.setattr("duelhall_server.db.database._SECONDS_BETWEEN_PROBES", 0)
+    database, everything = Database(engine), text("SELECT * FROM policies")
+    before = await database.read(lambda db: db.execute(everything).all())
+    assert await asyncio.gather(database.is_writable(), database.is_writable()) == [True, True]
+    assert await database.read(lambda db: db.execute(everything).all()) == before
+    await database.write(lambda db: db.exec_driver_sql("DROP TABLE policies"))
+    assert not await database.is_writable()
+    await database.close()

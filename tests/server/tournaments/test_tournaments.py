@@ -1,0 +1,177 @@
+import asyncio
+from contextlib import suppress
+
+import pytest
+from websockets import ConnectionClosed
+
+from duelhall.runner import Runner
+from tests.support.wire import concede, eventually, from_now, lose_next
+
+pytestmark = pytest.mark.on_nodes
+
+CUP = {"name": "cup", "game": "tic-tac-toe", "starts_at": from_now(3000)}
+
+
+async def under_way(server, names, **terms):
+    await server.admin("POST", "/tournaments", CUP | terms)
+    bots = [await server.bot(name) for name in names]
+    for bot in bots:
+        await bot.must("check_in", tournament="CUP")
+    await server.admin("POST", "/tournaments/cup/start", {})
+    return bots
+
+
+async def give_way(bot):
+    """Resigns against anyone earlier in the alphabet, until the tournament or the socket ends."""
+    with suppress(ConnectionClosed):
+        while (message := await bot._first(lambda m: m["type"] != "ok"))["type"] != "notice":
+            if (
+                message["type"] == "state"
+                and not message["result"]
+                and bot.name == max(message["players"])
+            ):
+                await bot.send(type="resign", match=message["match"])
+
+
+async def finished(server):
+    async def report():
+        found = await server.get("/tournaments/cup")
+        return found["status"] == "finished" and found
+
+    return await eventually(report)
+
+
+def figures(report, *names):
+    return [tuple(row[name] for name in ("name", *names)) for row in report["standings"]]
+
+
+async def test_a_round_robin_from_check_in_to_its_cross_table(server):
+    bots = await under_way(server, ["ccc", "aaa", "bbb"], games=2)
+    await asyncio.gather(*map(give_way, bots))
+    report = await finished(server)
+    assert figures(report, "place", "points") == [("aaa", 1, 4), ("bbb", 2, 2), ("ccc", 3, 0)]
+    matches = (await server.get("/matches?tournament=cup"))["matches"]
+    linked = {game["match"] for pairing in report["pairings"] for game in pairing["games"]}
+    assert linked == {match["id"] for match in matches} and not any(m["rated"] for m in matches)
+    assert len({tuple(match["players"]) for match in matches}) == 6
+    assert len((await server.get("/matches?tournament=CUP&player=aaa&result=win"))["matches"]) == 4
+    assert (
+        (await server.http("GET", "/tournaments/cup/export"))
+        .text.splitlines()[1]
+        .startswith("1,aaa,aaa-owner,4")
+    )
+
+
+async def test_a_knockout_is_seeded_by_its_ladder(server):
+    await concede(await server.bot("bbb"), await server.bot("ccc"), "tic-tac-toe", rated=True)
+    terms = {"format": "knockout", "games": 1, "seeding": "tic-tac-toe-open"}
+    await asyncio.gather(*map(give_way, await under_way(server, ["aaa", "bbb", "ccc"], **terms)))
+    report = await finished(server)
+    assert figures(report, "place", "seed") == [("aaa", 1, 3), ("ccc", 2, 1), ("bbb", 3, 2)]
+    assert [(p["round"], p["players"], p["winner"]) for p in report["pairings"]] == [
+        (1, ["ccc", None], "ccc"),
+        (1, ["bbb", "aaa"], "aaa"),
+        (2, ["ccc", "aaa"], "aaa"),
+    ]
+    semi_final = report["pairings"][1]["games"][0]["match"]
+    refusal = await server.try_admin("POST", f"/matches/{semi_final}/void", {"reason": "late"})
+    assert "has gone on" in refusal.json()["message"]
+
+
+async def test_it_starts_by_the_clock_and_check_in_has_its_window(server):
+    one, two, late = [await server.bot(name) for name in ("one", "two", "late")]
+    await server.admin("POST", "/tournaments", CUP | {"check_in_ms": 60_000})
+    assert (await one.ask("check_in", tournament="cup"))["retry_after_ms"] > 2_000_000
+    await server.admin("POST", "/tournaments/cup/start", {"starts_at": from_now(50)})
+    for bot in (one, late):
+        await bot.must("check_in", tournament="cup")
+    await late.must("check_out", tournament="cup")
+    assert (await server.try_admin("POST", "/tournaments/cup/start", {})).status_code == 403
+    await two.must("check_in", tournament="cup")
+    await server.admin("POST", "/tournaments/cup/start", {"starts_at": from_now(0.2)})
+    assert (await one.expect("state"))["tournament"] == "cup"
+    assert await late.refused("check_in", tournament="cup") == "forbidden"
+    assert await one.refused("check_out", tournament="cup") == "forbidden"
+    await one.must("check_in", tournament="cup")
+
+
+async def test_without_two_players_it_is_cancelled(server):
+    await server.admin("POST", "/tournaments", CUP)
+    await server.admin("POST", "/tournaments/cup/start", {"starts_at": from_now(0.5)})
+
+    async def is_cancelled():
+        return (await server.get("/tournaments/cup"))["status"] == "cancelled"
+
+    await eventually(is_cancelled)
+
+
+async def test_who_may_check_in_and_with_what(server):
+    first, second = [await server.bot(name, owner="maker") for name in ("first", "second")]
+    terms = {"game": "token-battle", "names": ["maker"], "entries_per_owner": 1}
+    await server.admin("POST", "/tournaments", CUP | terms)
+    assert await (await server.bot("other")).refused("check_in", tournament="cup") == "forbidden"
+    assert await first.refused("check_in", tournament="cup", deck=[["turret"]]) == "illegal_deck"
+    assert await first.refused("check_in", tournament="nope") == "not_found"
+    await first.must("check_in", tournament="cup", deck="random")
+    assert await second.refused("check_in", tournament="cup") == "forbidden"
+
+
+async def test_whoever_stays_away_forfeits(server):
+    await server.admin("POST", "/tournaments", CUP | {"absence_ms": 100})
+    for name in ("aaa", "bbb", "ccc"):
+        await (bot := await server.bot(name)).must("check_in", tournament="cup")
+        if name != "ccc":
+            await bot.socket.close()
+    await server.admin("POST", "/tournaments/cup/start", {})
+    expected = [("ccc", 1, 4, 0), ("aaa", 2, 0, 4), ("bbb", 2, 0, 4)]
+    assert figures(await finished(server), "place", "points", "forfeits") == expected
+
+
+async def test_it_goes_on_after_a_restart_and_nobody_forfeits_for_that(server):
+    names = ["aaa", "bbb", "ccc", "ddd"]
+    *_, last = await under_way(server, names, at_once=1)
+    await lose_next(last)
+    await last.expect("state", result=None)
+    assert len((await server.get("/lobby"))["matches"]) == 1
+    await server.restart()
+    await asyncio.gather(*[give_way(await server.bot(name)) for name in names])
+    assert figures(await finished(server), "points", "forfeits") == [
+        (name, points, 0) for name, points in zip(names, (6, 4, 2, 0), strict=True)
+    ]
+    assert len((await server.get("/matches?tournament=cup"))["matches"]) == 12
+
+
+async def test_an_aborted_or_voided_game_is_played_again(server):
+    one, two = await under_way(server, ["one", "two"])
+    lost = await lose_next(one, two)
+    running = await one.expect("state", result=None)
+    await server.admin("POST", f"/matches/{lost['match']}/void", {"reason": "a dispute"})
+    await server.admin("POST", f"/matches/{running['match']}/abort", {"reason": "a dispute"})
+    await two.expect("state", match=running["match"], result=None)
+    seats = [(await lose_next(two))["seat"] for _ in range(2)]
+    assert sorted(seats) == [0, 1]
+    assert figures(await finished(server), "points") == [("one", 2), ("two", 0)]
+
+
+async def test_a_cancelled_one_starts_no_more_games(server):
+    one, two = await under_way(server, ["one", "two"])
+    await server.admin("POST", "/tournaments/cup/cancel")
+    await lose_next(one, two)
+    await server.application.director.directing.run_now()
+    assert await one.rest() == []
+
+
+async def test_the_sdk_waits_for_check_in_to_open(server, monkeypatch):
+    monkeypatch.setattr("duelhall.check_ins._LONGEST_WAIT", 0.05)
+    await server.admin("POST", "/tournaments", CUP | {"check_in_ms": 60_000})
+    runner = Runner("random", server.url, await server.bot_account("robot"), tournaments=["cup"])
+    running = asyncio.create_task(runner.run())
+    await runner.begun.wait()
+    await server.admin("POST", "/tournaments/cup/start", {"starts_at": from_now(50)})
+
+    async def checked_in():
+        return (await server.get("/tournaments/cup"))["standings"]
+
+    assert (await eventually(checked_in))[0]["name"] == "robot"
+    running.cancel()
+    await asyncio.gather(running, return_exceptions=True)
