@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from duelhall_bots.search.judge import Judge
 from duelhall_bots.search.lookahead import best_next_move
+from duelhall_bots.search.outcome import OutcomeEvaluator
 from duelhall_games import Evaluator, FastChance, Game, load_game
 
 _LAMBDA = 0.8
@@ -27,7 +27,7 @@ def self_play(
     """Each state's features, and seat 0's chance as the rest of its game showed it."""
     zeros = dict.fromkeys(evaluator.parameters, 0)
     features = [evaluator.tuned({**zeros, name: 1}) for name in zeros]
-    judge, rows, targets = Judge(evaluator), [], []
+    judge, rows, targets = OutcomeEvaluator(evaluator), [], []
     choices = game.option_choices()
     for seed in seeds:
         chance, rng = FastChance(seed), random.Random(seed)
@@ -40,9 +40,9 @@ def self_play(
             path.append((state.copy(), explores))
             move = rng.choice(state.moves()) if explores else best_next_move(state, judge, chance)
             state.play(move, chance)
-        target = judge.chance(state, 0)
+        target = judge.win_probability(state, 0)
         for earlier, explores in reversed(path):
-            estimate = judge.chance(earlier, 0)
+            estimate = judge.win_probability(earlier, 0)
             if explores:  # What followed a random move says nothing of good play.
                 target = estimate
                 continue

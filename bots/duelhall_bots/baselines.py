@@ -1,24 +1,26 @@
-"""The bots that others are measured against. Making them stronger would move the yardstick."""
+"""The bots that others are measured against. Making them stronger would shift every comparison."""
 
 from collections.abc import Callable
 from typing import TypeAlias, cast
 
 from duelhall import Bot, Turn
+from duelhall_bots.arcomage.card_outcomes import card_outcome, hand_outcomes
 from duelhall_bots.arcomage.linear import linear_move
-from duelhall_bots.arcomage.prospects import prospect, prospects
 from duelhall_bots.evaluators.income import IncomeGap
-from duelhall_bots.imagination import chance_of, game_of, imagine
-from duelhall_bots.search.judge import Judge
 from duelhall_bots.search.lookahead import best_next_move
+from duelhall_bots.search.outcome import OutcomeEvaluator
+from duelhall_bots.turn_state import chance_of, game_of, imagine
 from duelhall_games import Chance, Game, State
 from duelhall_games.arcomage.state import ArcomageState
 
 Policy: TypeAlias = Callable[[State, Chance], int]
 
-_WITHOUT_PEEKING = ("arcomage", "checkers", "tic-tac-toe", "token-battle")
+_GREEDY_IGNORES_SECRETS = ("arcomage", "checkers", "tic-tac-toe", "token-battle")
 
 
 class Random(Bot):
+    """Makes a uniformly random legal move."""
+
     def choose(self, turn: Turn) -> str:
         return turn.rng.choice(turn.legal)
 
@@ -28,34 +30,35 @@ class Greedy(Bot):
 
     def choose(self, turn: Turn) -> str:
         if turn.game == "arcomage":
-            return linear_move(prospects(turn), turn.legal)
+            return linear_move(hand_outcomes(turn), turn.legal)
         state = imagine(turn)
-        return state.move_name(_greedy(game_of(turn))(state, chance_of(turn)))
+        return state.move_name(_greedy_policy(game_of(turn))(state, chance_of(turn)))
 
 
-def shortcut(bot: str, game: Game) -> Policy | None:
-    """How a baseline chooses, given the true state in place of a view. That is far quicker.
+def native_policy(bot: str, game: Game) -> Policy | None:
+    """Return a function that makes a baseline's choice straight from the true state.
 
-    It is only offered where nothing hidden can change the choice.
+    That is far faster than going through a view. Returns None for other bots, and wherever hidden
+    information could change the choice.
     """
     if bot == "random":
-        return _at_random
-    return _greedy(game) if bot == "greedy" and game.id in _WITHOUT_PEEKING else None
+        return _random_policy
+    return _greedy_policy(game) if bot == "greedy" and game.id in _GREEDY_IGNORES_SECRETS else None
 
 
-def _at_random(state: State, chance: Chance) -> int:
+def _random_policy(state: State, chance: Chance) -> int:
     moves = state.moves()
     return moves[chance.below(len(moves))]
 
 
-def _greedy(game: Game) -> Policy:
+def _greedy_policy(game: Game) -> Policy:
     if game.id == "arcomage":
-        return _linear
-    evaluator = IncomeGap() if game.id == "token-battle" else Judge(game.evaluator())
+        return _linear_policy
+    evaluator = IncomeGap() if game.id == "token-battle" else OutcomeEvaluator(game.evaluator())
     return lambda state, chance: best_next_move(state, evaluator, chance)
 
 
-def _linear(state: State, _: Chance) -> int:
+def _linear_policy(state: State, _: Chance) -> int:
     game, legal = cast(ArcomageState, state), state.legal()
-    hand = [prospect(card, game.castles, game.to_move) for card in game.hands[game.to_move]]
+    hand = [card_outcome(card, game.castles, game.to_move) for card in game.hands[game.to_move]]
     return state.moves()[legal.index(linear_move(hand, legal))]

@@ -1,8 +1,8 @@
 """The bot `novice`, for someone's first game."""
 
 from duelhall import Bot, Turn
-from duelhall_bots.imagination import chance_of, game_of, imagine
-from duelhall_bots.search.judge import Judge
+from duelhall_bots.search.outcome import OutcomeEvaluator
+from duelhall_bots.turn_state import chance_of, game_of, imagine
 
 
 class Novice(Bot):
@@ -10,12 +10,12 @@ class Novice(Bot):
 
     def choose(self, turn: Turn) -> str:
         state, chance = imagine(turn), chance_of(turn)
-        judge = Judge(game_of(turn).evaluator())
+        evaluator = OutcomeEvaluator(game_of(turn).evaluator())
 
         def value(move: int) -> float:
             after = state.copy()
             after.play(move, chance)
-            return judge.value(after, turn.seat)
+            return evaluator.value(after, turn.seat)
 
         values = {move: value(move) for move in state.moves()}
         behind = [move for move in values if values[move] < 0]

@@ -1,4 +1,4 @@
-"""Bots that named parameters steer, and the files that make them."""
+"""The base class of bots with named parameters, and their loading from parameter files."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -10,27 +10,34 @@ from duelhall import Bot, BotError
 from duelhall.loading import load_bot
 from duelhall_bots.parameter_files import ParameterFile
 from duelhall_games import Game, GameError, Parameter, load_game
-from duelhall_games.parameters import with_defaults
+from duelhall_games.parameters import resolve_parameters
 
 
 class Tunable(Bot):
+    """A bot whose play is controlled by named parameters."""
+
     parameters: Mapping[str, float] = MappingProxyType({})
-    """Those that differ from the defaults."""
+    """The parameters that `tune` has set. The others have their defaults."""
 
     @abstractmethod
-    def declared(self, game: Game) -> Mapping[str, Parameter]: ...
+    def declared(self, game: Game) -> Mapping[str, Parameter]:
+        """Return the parameters that this bot has for a game, with their defaults."""
 
     def tune(self, game: Game, parameters: Mapping[str, object]) -> Self:
-        """From now on it plays `game` alone, by these parameters; else `BadParameters`."""
+        """Set some parameters, restrict the bot to `game`, and return the bot.
+
+        Raises `BadParameters`, or `GameError` if the bot does not play that game.
+        """
         if self.games is not None and game.id not in self.games:
             raise GameError(f"this bot does not play {game.id}")
-        checked = with_defaults(self.declared(game), parameters)
+        checked = resolve_parameters(self.declared(game), parameters)
         self.parameters = {**self.parameters, **{name: checked[name] for name in parameters}}
         vars(self)["games"] = (game.id,)
         return self
 
 
-def tunable_named(name: str) -> Tunable:
+def load_tunable(name: str) -> Tunable:
+    """Return the built-in bot with this name. Raises `BotError` unless it has parameters."""
     # Never a file, so that a parameter file from anyone runs no code.
     bot = load_bot(name) if name.replace("-", "_").isidentifier() else None
     if not isinstance(bot, Tunable):
@@ -39,8 +46,9 @@ def tunable_named(name: str) -> Tunable:
 
 
 def bot_from_file(path: Path, content: bytes) -> Bot:
+    """Return the bot that a parameter file describes. Raises `BotError`."""
     file = ParameterFile.read(content, str(path))
     try:
-        return tunable_named(file.bot).tune(load_game(file.game), file.parameters)
+        return load_tunable(file.bot).tune(load_game(file.game), file.parameters)
     except (BotError, GameError) as problem:
         raise BotError(f"{path}: {problem}") from None

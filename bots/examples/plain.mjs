@@ -1,4 +1,4 @@
-// A bot in plain JavaScript, with no dependency. It needs nothing but docs/protocol.md.
+// A bot in plain JavaScript, with no dependency. It needs nothing but docs/bot-authors/protocol.md.
 //
 //   DUELHALL_TOKEN=dh_... node plain.mjs [LADDER] [http://127.0.0.1:8765]
 //

@@ -1,4 +1,4 @@
-"""`rules`: a game's rules as a filter of JSON lines."""
+"""The command `rules`, which applies a game's rules to JSON lines on standard input."""
 
 import json
 import sys
@@ -15,7 +15,7 @@ def rules(game: Annotated[str, typer.Argument(help="A game's id, such as arcomag
     Out: {"position", "legal", "result"} after that move, or {"error"}.
     """
     from duelhall_games import load_game
-    from duelhall_games.referee import MAX_LINE_BYTES, answer
+    from duelhall_games.rules_query import MAX_LINE_BYTES, answer
 
     loaded = load_game(game)
     for line in _lines(sys.stdin.buffer, MAX_LINE_BYTES):
@@ -24,7 +24,7 @@ def rules(game: Annotated[str, typer.Argument(help="A game's id, such as arcomag
 
 
 def _lines(stream: BinaryIO, limit: int) -> Iterator[bytes]:
-    """A line past the limit is cut just past it, so that it is refused and never held whole."""
+    """Yield each line, cut just past the limit so that a long one is refused, never held whole."""
     while line := stream.readline(limit + 1):
         yield line
         while line and not line.endswith(b"\n"):

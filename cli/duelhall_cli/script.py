@@ -1,15 +1,12 @@
-"""`bot check`, `trace` and `facts`."""
+"""The commands for rule scripts: `bot check`, `bot trace` and `bot facts`."""
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from duelhall_protocol import DuelhallError
-
-if TYPE_CHECKING:
-    pass
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print it as JSON.")]
 

@@ -1,5 +1,14 @@
-"""The Game contract and the games that come with Duelhall."""
+"""The contract that every game implements, and the games that come with Duelhall.
 
+A `Game` is a set of rules, and a `State` is one game in progress. Start with `contract` and
+`state`. `registry` finds the installed games, `play` applies moves for the server and the lab, and
+`replay` records a game. Each shipped game has a subpackage. `cards` holds what card games share,
+and `spreadsheets` reads and writes tables.
+
+This package may import only `duelhall_protocol`, and uses no network or database.
+"""
+
+from duelhall_games.cards.ratios import Ratios
 from duelhall_games.chance import Chance, FastChance
 from duelhall_games.contract import Deck, DeckRules, Game, Options
 from duelhall_games.encoding import Encoding
@@ -17,7 +26,6 @@ from duelhall_games.errors import (
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, YesOrNo, for_each_side
 from duelhall_games.keyed_chance import KeyedChance
 from duelhall_games.parameters import Parameter
-from duelhall_games.ratios import Ratios
 from duelhall_games.registry import game_from_rules, game_ids, load_game
 from duelhall_games.replay import Replay
 from duelhall_games.replay_files import dump_replay, load_replay

@@ -4,4 +4,4 @@ cdef class Chance:
 
 
 cdef class FastChance(Chance):
-    cdef unsigned long long _word
+    cdef unsigned long long _state

@@ -1,4 +1,7 @@
-"""All that the server, the searches and the tools know about any game."""
+"""`Game` and `DeckRules`: all that the server, the searches and the tools know about any game.
+
+The other half of the contract, `State` and `Evaluator`, is in `state`.
+"""
 
 import hashlib
 import json
@@ -7,38 +10,42 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, Self, TypeAlias
 
+from duelhall_games.cards.columns import Column
+from duelhall_games.cards.ratios import Ratios
 from duelhall_games.chance import Chance
-from duelhall_games.columns import Column
 from duelhall_games.encoding import Encoding
 from duelhall_games.errors import BadOptions, BadRules, IllegalDeck
 from duelhall_games.facts import Fact
-from duelhall_games.ratios import Ratios
 from duelhall_games.state import Evaluator, State
 from duelhall_games.values import Json
 
 Deck: TypeAlias = list[list[str]]
-"""Ordered stacks of card ids, top card first."""
+"""A player's deck: ordered stacks of card ids, top card first."""
 
 Options: TypeAlias = Mapping[str, str | bool | int]
+"""The variant of a game that one match is played in: a value for each option's name."""
 
 
 def hash_of_rules(rules: Json) -> str:
+    """Return the SHA-256 hash of a rules document's canonical JSON, which identifies it."""
     canonical = json.dumps(rules, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return hashlib.sha256(canonical.encode(errors="surrogatepass")).hexdigest()
 
 
 class DeckRules(ABC):
-    """For a game to which each player brings a deck."""
+    """The rules of deck building, for a game to which each player brings a deck."""
 
     @abstractmethod
-    def starter(self) -> Deck: ...
+    def starter(self) -> Deck:
+        """Return a new copy of the legal deck that a player gets without bringing one."""
 
     @abstractmethod
-    def random(self, chance: Chance) -> Deck: ...
+    def random(self, chance: Chance) -> Deck:
+        """Return a random legal deck."""
 
     @abstractmethod
     def problems(self, deck: Deck) -> list[str]:
-        """Every reason why `deck` cannot be played; none for a legal one."""
+        """Return every reason why the deck cannot be played. A legal deck has none."""
 
     def generate(
         self,
@@ -49,36 +56,59 @@ class DeckRules(ABC):
         start: Deck | None = None,
         against: Deck | None = None,
     ) -> Deck:
-        """A deck whose cards win together and, if one is given, against that deck.
+        """Draw a deck at random, favouring cards that `ratios` shows to win together.
 
-        It completes `start`. A higher `power` trusts the ratios more; None is the game's choice.
+        The deck keeps the cards of `start`, and favours cards that beat the deck `against`. A
+        higher `power` follows the ratios more closely; None leaves that to the game. Raises
+        `BadRules` if the game has no generator, which is the default.
         """
         raise BadRules("this game has no deck generator")
 
     def check(self, deck: Deck) -> None:
+        """Raise `IllegalDeck`, listing the problems, unless the deck is legal."""
         if problems := self.problems(deck):
             raise IllegalDeck("this deck cannot be played: " + "; ".join(problems))
 
 
 class Game(ABC):
-    """One game under one rules document: its card pool and engine revision."""
+    """The rules of a turn-based game for two seats, of which one moves at a time.
+
+    A game may have chance and hidden information. It holds no state of play, so one instance serves
+    any number of matches; it creates a `State` for each.
+
+    An instance is built from a rules document, `rules`: JSON that names the game and its engine,
+    and holds any data such as the cards. A match is stored with that document's `rules_hash`, and
+    so can be replayed after the shipped cards change. A document for another game or engine raises
+    `BadRules`.
+
+    Three forms of a game in progress appear below. A *position* is a whole state as JSON. A *view*
+    is what one seat may observe of a position. *Seen* is a summary of earlier public events. A view
+    and seen together are all that a bot is told of the game.
+
+    A subclass sets `id`, `title` and `engine`, and implements `new_state`, `from_position`, `view`,
+    `sample` and `evaluator`. The other methods have defaults.
+    """
 
     id: ClassVar[str]
+    """The game's name in commands, URLs and the protocol, and the name of its entry point."""
+
     title: ClassVar[str]
+    """The game's name as it is shown to people."""
 
     engine: ClassVar[int]
-    """Rises when the code would play a stored match differently."""
+    """The version of the code. Raise it when a stored match would replay differently."""
 
     has_sandbox: ClassVar[bool] = False
-    """Whether `new_state` takes a single seat."""
+    """Whether one player can play alone, in which case `new_state` gets a single deck."""
 
     opening_moves: ClassVar[int] = 0
-    """Random moves that begin a duel's games, where no deal makes one differ from the next."""
+    """How many random moves begin each game of a duel, to vary a game that has no deal."""
 
     card_columns: ClassVar[Mapping[str, Column]] = {}
-    """For a game whose rules list `cards`: how to read each field from a spreadsheet's cell."""
+    """How to read each field of `rules["cards"]` from a spreadsheet's cell, if there are cards."""
 
     decks: DeckRules | None = None
+    """The rules of deck building, if each player brings a deck."""
 
     def __init__(self, rules: Json) -> None:
         if (rules.get("game"), rules.get("engine")) != (self.id, self.engine):
@@ -91,29 +121,35 @@ class Game(ABC):
 
     @classmethod
     def default_rules(cls) -> Json:
+        """Return the rules document that the game's package ships."""
         return {"game": cls.id, "engine": cls.engine}
 
     def with_cards(self, cards: list[Json]) -> Self:
-        """The same game with another pool; else `BadRules`."""
+        """Return the same game with another card pool. Raises `BadRules` if it is invalid."""
         return type(self)({**self.rules, "cards": cards})
 
     def ratios(self) -> Ratios | None:
-        """Those that its package ships, if they were measured under these very rules."""
+        """Return the shipped win rates of the cards, if they were measured under these rules."""
         return None
 
     def guide(self) -> Json:
-        """The game in words, under these rules, so that no client has to know one.
+        """Return the text that clients show for this game, so that they need know no rules.
 
-        docs/bot-authors/protocol.md lists the keys that every client reads. A game's own board may read more.
+        docs/bot-authors/http-api.md lists the keys that every client reads. A game's own board may
+        read more.
         """
         return {}
 
     def option_choices(self) -> Mapping[str, Sequence[str | bool | int]]:
-        """Each option's values, the default first."""
+        """Return the allowed values of each option, with the default first."""
         return {}
 
     def options(self, given: Options | None = None) -> Options:
-        """`given`, checked and with the defaults filled in."""
+        """Return a value for every option, using the defaults for those not given.
+
+        Raises `BadOptions` for an unknown name or value. The other methods expect options that have
+        been through this one.
+        """
         given = given or {}
         choices = self.option_choices()
         for name, value in given.items():
@@ -128,61 +164,86 @@ class Game(ABC):
 
     @abstractmethod
     def new_state(self, options: Options, decks: Sequence[Deck | None], chance: Chance) -> State:
-        """The start of a match. `decks` has one entry a seat, None where none was brought."""
+        """Return the initial state of a match, dealt with `chance`.
+
+        `decks` has one entry for each seat, which is None if that player brought no deck. Raises
+        `IllegalDeck` for a deck that cannot be played.
+        """
 
     @abstractmethod
     def from_position(self, position: object, options: Options) -> State:
-        """The state for any well-formed position, reachable or not; else `BadPosition`."""
+        """Return the state for a position. This is the inverse of `State.position`.
+
+        `position` is untrusted. Any well-formed one is accepted, even if play could not reach it.
+        Anything else raises `BadPosition`, with a message that begins with "position".
+        """
 
     @abstractmethod
     def view(self, position: Json, seat: int | None, options: Options) -> Json:
-        """`position` less what `seat` may not see. A spectator's seat is None.
+        """Return a seat's observation: the position without what that seat may not see.
 
-        Every route out of the server shows a match through this one function.
+        A spectator's seat is None. Every position that leaves the server passes through this
+        method, so it alone decides what is secret. It must not change `position`.
         """
 
     def remember(self, seen: Json | None, events: Sequence[Json]) -> Json | None:
-        """`seen` after one more move: what was revealed and no view holds, bounded in size.
+        """Return `seen` updated with the events of one more move, without changing it.
 
-        It is made from public events alone, so it cannot hold a secret.
+        `seen` starts as None. It keeps what was revealed earlier and is no longer in any view, such
+        as the cards played, and its size must be bounded. It is made from public events alone, so
+        it cannot hold a secret.
         """
         return None
 
     def card_played(self, events: Sequence[Json]) -> str | None:
-        """The id of the card that a move played, by which the history can find its match."""
+        """Return the id of the card that a move played, if any, for the history's card filter."""
         return None
 
     @abstractmethod
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
-        """A full state that fits `view` and `seen`, with the secrets drawn at random."""
+        """Return a determinization: a full state with the hidden information drawn at random.
+
+        The state must be consistent with `view` and `seen`: the same seat's view of it equals
+        `view`, and if that seat is to move, it has the same legal moves. Bots search on such
+        states.
+        """
 
     def samples(
         self, view: Json, seen: Json | None, options: Options, chance: Chance
     ) -> Iterator[State]:
-        """`sample` without end, for a game that can do that faster. Callers change none."""
+        """Yield `sample` states without end. The caller must not change them.
+
+        Override this if a series can be drawn faster than one at a time.
+        """
         while True:
             yield self.sample(view, seen, options, chance)
 
     def broken_invariant(self, state: State) -> str | None:
-        """Why play should never have led to `state`. `lab soak` asks after every move."""
+        """Describe how the state is one that play should never reach, or return None.
+
+        `lab soak` calls this after every move.
+        """
         return None
 
     @abstractmethod
     def evaluator(self) -> Evaluator:
-        """The default judge of a state, for searches."""
+        """Return the evaluation function that searches use by default."""
 
     def facts(self) -> Mapping[str, Fact]:
-        """What a rule script may ask about this game, besides the general facts and the options."""
+        """Return the facts that a rule script may ask about, by name.
+
+        The facts of every game, and one for each option, are added to these.
+        """
         return {}
 
     def script(self) -> str:
-        """The rule script that the bot `rulebase` plays this game by."""
+        """Return the text of the rule script by which the bot `rulebase` plays this game."""
         return ""
 
     def diagram(self, position: Json) -> str:
-        """The position in plain text, for `duelhall replay`."""
+        """Return the position as plain text, for `duelhall replay`."""
         return json.dumps(position)
 
     def encoding(self, options: Options) -> Encoding | None:
-        """The game as numbers, which makes it a PettingZoo environment."""
+        """Return the game's numeric encoding, if it has one. PettingZoo needs it."""
         return None

@@ -1,4 +1,4 @@
-"""A game as numbers, for a policy that learns."""
+"""The interface for turning a game into arrays of numbers, for machine learning."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,28 +7,35 @@ from duelhall_games.values import Json
 
 
 class Encoding(ABC):
-    """It is given only what a bot is told, so an observation cannot hold a secret.
+    """Maps a seat's view to an observation tensor, and moves to numbered actions.
 
-    Trained policies depend on the meaning of each number, so that never changes.
+    It receives only what a bot is told, so an observation cannot hold a secret. Trained policies
+    depend on the meaning of each number, so that must never change.
     """
 
     shape: tuple[int, ...]
-    """Of an observation."""
+    """The shape of an observation."""
 
     actions: int
-    """How many there are. They are numbered from 0."""
+    """The number of actions. They are numbered from 0."""
 
     @abstractmethod
     def observe(
         self, view: Json, seen: Json | None, seat: int, begun: Sequence[int]
     ) -> list[float]:
-        """Numbers from 0 to 1, in row-major order. `begun` is the actions of an unfinished move."""
+        """Return the seat's observation as numbers from 0 to 1, in row-major order.
+
+        `begun` holds the actions taken so far in a move that needs several.
+        """
 
     @abstractmethod
     def actions_of(self, move: str, seat: int) -> tuple[int, ...]:
-        """Mostly one. Of the legal moves, none may have actions that begin another's."""
+        """Return the actions that make up a move, which is usually just one.
+
+        No legal move's actions may be a prefix of another legal move's.
+        """
 
 
-def squashed(number: int, half: int) -> float:
-    """Any count as a number from 0 to 1, with nothing cut off. `half` gives 0.5."""
+def squash(number: int, half: int) -> float:
+    """Map any count into the range from 0 to 1, without clipping. `half` maps to 0.5."""
     return number / (number + half)

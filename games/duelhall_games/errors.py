@@ -1,47 +1,49 @@
-"""What a game raises when it refuses something. Each message names the cause."""
+"""The exceptions that a game raises when it refuses its input. Each message names the cause."""
 
-_LONGEST = 1000
+_MAX_MESSAGE_LENGTH = 1000
 
 
 class GameError(ValueError):
+    """The base class of a game's refusals."""
+
     def __str__(self) -> str:
-        """Short and safe to print, whatever input it quotes."""
+        """Return the message, cut short and escaped, because it may quote untrusted input."""
         whole = super().__str__()
-        text = whole if len(whole) <= _LONGEST else f"{whole[:_LONGEST]}..."
+        text = whole if len(whole) <= _MAX_MESSAGE_LENGTH else f"{whole[:_MAX_MESSAGE_LENGTH]}..."
         return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 class UnknownGame(GameError):
-    pass
+    """No installed game has this id."""
 
 
 class BadRules(GameError):
-    pass
+    """A rules document or a card pool is invalid, or is for another game or engine."""
 
 
 class BadOptions(GameError):
-    pass
+    """An option or its value is not one that the game has."""
 
 
 class BadParameters(GameError):
-    pass
+    """A parameter of an evaluator or a bot is unknown, or has a bad value."""
 
 
 class BadPosition(GameError):
-    pass
+    """A position is malformed."""
 
 
-class BadSheet(GameError):
-    pass
+class SheetError(GameError):
+    """A spreadsheet cannot be read."""
 
 
 class BadReplay(GameError):
-    pass
+    """A replay is malformed, or its moves do not lead to its recorded end."""
 
 
 class IllegalDeck(GameError):
-    pass
+    """A deck breaks the game's rules of deck building."""
 
 
 class IllegalMove(GameError):
-    pass
+    """A move is not legal in this state."""

@@ -1,7 +1,7 @@
-"""What a rule script may ask about a game.
+"""Facts: the named values that a game offers to rule scripts.
 
-A fact reads a state that was sampled from a player's view. It must read only what that view
-holds, so that its answer is the same whatever the sample guessed.
+A fact reads a state that was sampled from a player's view. It must read only what that view holds,
+so that its value is the same in every sample.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Span:
-    """The numbers that a fact can be."""
+    """The range of a numeric fact, inclusive. `whole` says that it is always an integer."""
 
     low: float = -math.inf
     high: float = math.inf
@@ -32,7 +32,7 @@ class Span:
 
 @dataclass(frozen=True)
 class YesOrNo(Span):
-    """A fact that holds or does not. In arithmetic it is 1 or 0."""
+    """The range of a fact that is true or false. In arithmetic it is 1 or 0."""
 
     low: float = 0
     high: float = 1
@@ -40,43 +40,59 @@ class YesOrNo(Span):
 
 @dataclass(frozen=True)
 class Words:
-    """The words that a fact can be, or can be asked about."""
+    """The range of a fact that is a word, or of a fact's argument. `noun` names the kind."""
 
     noun: str
     choices: tuple[str, ...] | None
-    """None allows any."""
+    """The possible words. None allows any word."""
 
 
 @dataclass(frozen=True)
 class Fact:
+    """One thing that a rule script may ask about a position or a move."""
+
     meaning: str
+    """A sentence for the reference that `duelhall bot facts` prints."""
+
     read: Callable[..., float | str]
-    """Is given a `Candidate` if it is about a move, else an `Outlook`; then a word per `takes`."""
+    """Computes the value.
+
+    It receives a `Candidate` if the fact is about a move and an `Outlook` otherwise, followed by
+    one word for each entry of `takes`.
+    """
 
     values: Span | Words = field(default_factory=YesOrNo)
+    """The values that it can have, by which scripts are checked."""
+
     about: Literal["position", "present", "move"] = "position"
-    """Scripts may ask what a fact about the position would be after a move. One about the present
-    cannot be foreseen, as a hand cannot before the draw."""
+    """What it describes.
+
+    A script may ask what a `position` fact would be after a move. A `present` fact cannot be
+    foreseen in that way; an example is the hand, which depends on the draw.
+    """
 
     takes: tuple[Words, ...] = ()
+    """The kinds of word that it takes as arguments."""
 
 
 class _Subject:
+    """The base of what facts are read from. It caches work that several facts share."""
+
     @cached_property
-    def _known(self) -> dict[object, Any]:
+    def _cache(self) -> dict[object, Any]:
         return {}
 
     def once(self, work_out: Callable[[Self], T]) -> T:
-        """`work_out(self)`, kept for the other facts that need it."""
-        if work_out not in self._known:
-            self._known[work_out] = work_out(self)
-        known: T = self._known[work_out]
+        """Return `work_out(self)`, computing it only the first time."""
+        if work_out not in self._cache:
+            self._cache[work_out] = work_out(self)
+        known: T = self._cache[work_out]
         return known
 
 
 @dataclass
 class Outlook(_Subject):
-    """A position as `seat` sees it."""
+    """A state from the point of view of `seat`. Facts about a position are read from it."""
 
     game: Game
     options: Options
@@ -85,7 +101,10 @@ class Outlook(_Subject):
 
 
 class Candidate(_Subject):
-    """A legal move."""
+    """A legal move, with the outlook `before` and `after` it. Facts about a move read this.
+
+    `move` is its number, and `name` is its name.
+    """
 
     def __init__(self, before: Outlook, move: int, chance: Chance) -> None:
         self.before = before
@@ -99,7 +118,10 @@ class Candidate(_Subject):
 def for_each_side(
     name: str, meaning: str, read: Callable[..., float], values: Span, *takes: Words
 ) -> dict[str, Fact]:
-    """`my-NAME`, `enemy-NAME` and `NAME-lead`, from `read(outlook, seat, *words)`."""
+    """Return the three facts `my-NAME`, `enemy-NAME` and `NAME-lead`, their difference.
+
+    `read(outlook, seat, *words)` gives the value for one seat.
+    """
 
     def mine(it: Outlook, *words: str) -> float:
         return read(it, it.seat, *words)
@@ -144,6 +166,8 @@ GENERAL_FACTS: Mapping[str, Fact] = {
 
 
 def option_facts(game: Game) -> dict[str, Fact]:
+    """Return a fact for each of the game's options."""
+
     def fact(name: str, choices: list[Any]) -> Fact:
         meaning = "An option of the match."
         if all(isinstance(choice, bool) for choice in choices):

@@ -1,14 +1,19 @@
-"""The chance that deals real matches. Stored logs replay by it, so it never changes."""
+"""The source of randomness for real matches."""
 
 import hmac
 
 from duelhall_games.chance import Chance
 
-_SPAN = 2**64
+_DRAW_RANGE = 2**64
 
 
 class KeyedChance(Chance):
-    """Draw number n is the first 8 bytes of HMAC-SHA256(secret, n as 8 bytes), both big-endian."""
+    """An unpredictable stream that a secret determines. Real matches are dealt with it.
+
+    Draw number n is the first 8 bytes of HMAC-SHA256(secret, n as 8 bytes), both big-endian. Stored
+    matches are replayed from their secret, so this must never change. `draws` counts the draws so
+    far; pass it to the constructor to resume a stream.
+    """
 
     def __init__(self, secret: bytes, draws: int = 0) -> None:
         self._secret = secret
@@ -16,9 +21,9 @@ class KeyedChance(Chance):
 
     def below(self, bound: int) -> int:
         # Draws past the last whole multiple of `bound` are skipped: they would favour low numbers.
-        fair = _SPAN - _SPAN % bound
+        unbiased_limit = _DRAW_RANGE - _DRAW_RANGE % bound
         while True:
             digest = hmac.digest(self._secret, self.draws.to_bytes(8, "big"), "sha256")
             self.draws += 1
-            if (draw := int.from_bytes(digest[:8], "big")) < fair:
+            if (draw := int.from_bytes(digest[:8], "big")) < unbiased_limit:
                 return draw % bound

@@ -1,10 +1,12 @@
-"""Zero-sum games in which both players choose at once."""
+"""Solves zero-sum matrix games, in which both players choose at once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 
 class MatrixSolution(NamedTuple):
+    """A Nash equilibrium of a zero-sum matrix game, and its value."""
+
     value: float
     """What the row player wins on average, if both play their best."""
 
@@ -12,13 +14,18 @@ class MatrixSolution(NamedTuple):
     """The chance with which the row player should choose each row."""
 
     columns: list[float]
+    """The chance with which the column player should choose each column."""
 
     saddle: tuple[int, int] | None
-    """A row and a column, from 0, that neither gains by leaving. None if they must mix."""
+    """The row and column of a pure equilibrium, from 0, or None if the players must mix."""
 
 
 def solve_matrix(payoffs: Sequence[Sequence[float]]) -> MatrixSolution:
-    """`payoffs[row][column]` is what the column player pays the row player."""
+    """Return the value of a zero-sum matrix game, and an optimal strategy for each player.
+
+    `payoffs[row][column]` is what the column player pays the row player. Raises `ValueError` if the
+    matrix is empty or ragged, or holds a number that is not finite.
+    """
     # Slow to import, and most callers never need them.
     import numpy as np
     from scipy.optimize import linprog

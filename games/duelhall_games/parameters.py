@@ -1,36 +1,41 @@
-"""The named numbers that steer an evaluator or a bot."""
+"""The named, tunable numbers of an evaluator or a bot."""
 
 import reprlib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from duelhall_games.checking import LARGEST_NUMBER
 from duelhall_games.errors import BadParameters
+from duelhall_games.validation import LARGEST_NUMBER
 
 
 class Parameter(NamedTuple):
+    """The declaration of one tunable number: its default, and what it means."""
+
     default: float
-    """True or False makes it a switch."""
+    """A default of True or False makes the parameter a switch."""
 
     meaning: str
 
 
-def with_defaults(
+def resolve_parameters(
     declared: Mapping[str, Parameter], given: Mapping[str, object] | None
 ) -> dict[str, float]:
-    """`given`, checked and with the defaults filled in."""
+    """Return a value for every declared parameter, using the defaults for those not given.
+
+    Raises `BadParameters` for an unknown name or a bad value.
+    """
     values = {name: parameter.default for name, parameter in declared.items()}
     for name, value in (given or {}).items():
         if name not in declared:
             near = get_close_matches(name[:64].lower(), declared, n=1)
             hint = f"did you mean {near[0]}?" if near else f"there are: {', '.join(declared)}"
             raise BadParameters(f"there is no parameter {reprlib.repr(name)}; {hint}")
-        values[name] = _checked(name, value, isinstance(declared[name].default, bool))
+        values[name] = _validate_value(name, value, isinstance(declared[name].default, bool))
     return values
 
 
-def _checked(name: str, value: object, is_switch: bool) -> float:
+def _validate_value(name: str, value: object, is_switch: bool) -> float:
     if is_switch:
         if isinstance(value, bool):
             return value

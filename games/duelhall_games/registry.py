@@ -1,29 +1,41 @@
-"""Finds games by the `duelhall.games` entry point, so that another package can add one."""
+"""Finds the installed games, and builds a game from a stored rules document.
+
+Games register under the `duelhall.games` entry point, so another package can add one.
+"""
 
 import reprlib
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import entry_points
+from typing import NamedTuple
 
 from duelhall_games.contract import Game
-from duelhall_games.errors import UnknownGame
+from duelhall_games.errors import GameError, UnknownGame
 from duelhall_games.values import Json
 
 _GROUP = "duelhall.games"
 
 
 def game_ids() -> list[str]:
+    """Return the ids of the installed games, sorted."""
     return sorted(entry_points(group=_GROUP).names)
 
 
 @cache
 def load_game(game_id: str) -> Game:
-    """The game under the rules that its package ships."""
+    """Return the game with this id, under the rules that its package ships.
+
+    The instance is cached. Raises `UnknownGame`.
+    """
     kind = game_class(game_id)
     return kind(kind.default_rules())
 
 
 def game_from_rules(rules: Json) -> Game:
-    """The game under a rules document, such as a stored match's."""
+    """Return the game under a rules document, such as that of a stored match.
+
+    Raises `UnknownGame` or `BadRules`.
+    """
     return game_class(str(rules.get("game")))(rules)
 
 
@@ -34,3 +46,32 @@ def game_class(game_id: str) -> type[Game]:
     raise UnknownGame(
         f"there is no game {reprlib.repr(game_id)}; choose from: {', '.join(game_ids())}"
     )
+
+
+class RetiredRules(NamedTuple):
+    """Stored rules whose engine is not installed, so that nothing can be played under them."""
+
+    rules: Json
+    successor: Game | None
+    """The same cards under the installed engine, if there is one and it accepts them.
+
+    It may play a stored match differently, so verify a match before showing its boards.
+    """
+
+    @property
+    def name(self) -> str:
+        return f"engine {self.rules.get('engine')} of {self.rules.get('game')}"
+
+
+def rules_for_reading(rules: Json) -> Game | RetiredRules:
+    """Like `game_from_rules`, but return `RetiredRules` for another engine or a removed game."""
+    try:
+        kind = game_class(str(rules.get("game")))
+    except GameError:
+        return RetiredRules(rules, None)
+    if rules.get("engine") == kind.engine:
+        return kind(rules)
+    # An engine is written for its own documents, and may fail on another's in any way.
+    with suppress(Exception):
+        return RetiredRules(rules, kind({**kind.default_rules(), **rules, "engine": kind.engine}))
+    return RetiredRules(rules, None)

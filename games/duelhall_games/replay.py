@@ -1,4 +1,4 @@
-"""A recorded game that holds all that is needed to play it again, its rules included."""
+"""A recorded game, and its verification by playing it again."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,23 +6,28 @@ from typing import NamedTuple
 
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.errors import BadReplay, GameError
-from duelhall_games.keyed_chance import KeyedChance
+from duelhall_games.play import Play
 from duelhall_games.state import State
 from duelhall_games.values import Json, Result
 
-_CONCESSIONS = ("resignation", "timeout")
+_FORFEIT_REASONS = ("resignation", "timeout")
 _VOID = Result(None, "void")
 
 
 class Step(NamedTuple):
+    """One state of a replayed game."""
+
     state: State
     events: list[Json]
-    """Of the move that led here."""
+    """The events of the move that led here."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
-    """Lists of players and decks are by seat."""
+    """Everything that is needed to play a game again, including its rules document.
+
+    `players` and `decks` are indexed by seat.
+    """
 
     rules: Json
     options: Options
@@ -33,24 +38,25 @@ class Replay:
 
     moves: list[str]
     notes: dict[int, str] = field(default_factory=dict)
-    """By the number of moves made before."""
+    """The players' notes, by the index in `moves` of the move that they go with."""
 
     result: Result | None
     """None for a game that was left unfinished."""
 
     start: Json | None = None
-    """A position, if the game did not begin with a deal."""
+    """The first position, if the game did not begin with a deal."""
 
     end: Json
-    """The last position. It shows up a changed move that is still legal.
+    """The last position, which reveals a move that was changed to another legal one.
 
     It is empty if the engine that played the game was gone when this was recorded.
     """
 
     def verified(self, game: Game) -> list[Step]:
-        """The start, and the game after each move, under `game_from_rules(self.rules)`.
+        """Play the game again, and return the initial state and the state after each move.
 
-        Raises `BadReplay` unless the moves lead to the recorded position and result.
+        `game` is `game_from_rules(self.rules)`. Raises `BadReplay` unless the moves lead to the
+        recorded position and result.
         """
         if len(self.players) == 1 and not game.has_sandbox:
             raise BadReplay(f"{game.id} takes two players")
@@ -64,8 +70,8 @@ class Replay:
             return steps
         if self.result != last.result and (last.result or not self._ended_outside_the_rules()):
             raise BadReplay(
-                f"the recorded result is {_words(self.result)}, "
-                f"but the moves lead to {_words(last.result)}"
+                f"the recorded result is {_describe(self.result)}, "
+                f"but the moves lead to {_describe(last.result)}"
             )
         return steps
 
@@ -73,25 +79,25 @@ class Replay:
         if self.result in (None, (None, "aborted"), (None, "agreement")):
             return True
         winners = (0, 1) if len(self.players) == 2 else (None,)
-        return self.result in [(seat, why) for seat in winners for why in _CONCESSIONS]
+        return self.result in [(seat, why) for seat in winners for why in _FORFEIT_REASONS]
 
     def _steps(self, game: Game, options: Options) -> Iterator[Step]:
-        chance = KeyedChance(self.seed)
         if self.start is None:
-            state = game.new_state(options, self.decks, chance)
+            play = Play.deal(game, options, self.decks, self.seed)
         else:
-            state = game.from_position(self.start, options)
-        yield Step(state, [])
+            play = Play.from_position(game, options, self.start, self.seed)
+        yield Step(play.state, [])
         for number, move in enumerate(self.moves, 1):
-            state = state.copy()
             try:
-                yield Step(state, state.apply(move, chance))
+                play = play.after(move)
             except GameError:
-                why = "the game is over" if state.result else "it is not legal"
+                why = "the game is over" if play.state.result else "it is not legal"
                 raise BadReplay(f"move {number}, {move!r}, cannot be made: {why}") from None
+            assert play.last is not None
+            yield Step(play.state, play.last["events"])
 
 
-def _words(result: Result | None) -> str:
+def _describe(result: Result | None) -> str:
     if result is None:
         return "an unfinished game"
     if result.reason == "aborted":

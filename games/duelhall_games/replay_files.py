@@ -1,4 +1,4 @@
-"""A replay as JSON text. docs/bot-authors/duels.md describes the format."""
+"""Reads and writes replays as JSON text, as docs/bot-authors/file-formats.md describes."""
 
 import json
 from typing import Annotated, Any, NotRequired
@@ -6,21 +6,20 @@ from typing import Annotated, Any, NotRequired
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from duelhall_games.checking import Seat, Several, checked
 from duelhall_games.contract import hash_of_rules
 from duelhall_games.errors import BadReplay
-from duelhall_games.json_text import read_json
 from duelhall_games.replay import Replay
+from duelhall_games.validation import FailFastList, Seat, read_json, validate
 from duelhall_games.values import Json, Result
 
 FORMAT = "duelhall-replay"
 VERSION = 1
-MOST_MOVES = 20_000
+MAX_MOVES = 20_000
 
 
 class _Player(TypedDict):
     name: str
-    deck: NotRequired[Several[Several[str]] | None]
+    deck: NotRequired[FailFastList[FailFastList[str]] | None]
 
 
 class _Move(TypedDict):
@@ -39,7 +38,7 @@ class _File(TypedDict):
     players: Annotated[list[_Player], Field(min_length=1, max_length=2)]
     seed: Annotated[str, Field(pattern=r"^([0-9a-fA-F]{2})*$")]
     start: NotRequired[Json | None]
-    moves: Annotated[list[_Move], Field(max_length=MOST_MOVES)]
+    moves: Annotated[list[_Move], Field(max_length=MAX_MOVES)]
     result: _Result | None
     end: Json
     rules: str
@@ -50,7 +49,10 @@ _FILE = TypeAdapter(_File)
 
 
 def dump_replay(replay: Replay) -> str:
-    """A line to a field, so that the head of the file says what it is."""
+    """Return the text of a replay file.
+
+    Each field has a line of its own, so that the first lines say what the file is.
+    """
     fields = {
         "format": FORMAT,
         "version": VERSION,
@@ -76,9 +78,12 @@ def dump_replay(replay: Replay) -> str:
 
 
 def load_replay(text: str) -> Replay:
-    """Checks the form alone, else `BadReplay`. `Replay.verified` checks the game."""
+    """Parse the text of a replay file. Raises `BadReplay`.
+
+    This checks only the format. `Replay.verified` checks the moves.
+    """
     try:
-        data = read_json(text, _without_repeats)
+        data = read_json(text, _refuse_duplicate_keys)
     except BadReplay:
         raise
     except json.JSONDecodeError as fault:
@@ -90,7 +95,7 @@ def load_replay(text: str) -> Replay:
         raise BadReplay(f'it is not a replay, which has "format": "{FORMAT}"')
     if data.get("version") != VERSION:
         raise BadReplay(f"its version is {data.get('version')!r:.20}, and only {VERSION} is known")
-    file = checked(_FILE, data, "replay", BadReplay)
+    file = validate(_FILE, data, "replay", BadReplay)
     rules, moves, result = file["rules_document"], file["moves"], file["result"]
     if hash_of_rules(rules) != file["rules"] or rules.get("game") != file["game"]:
         raise BadReplay("its rules_document is not the one that `game` and `rules` name")
@@ -108,7 +113,7 @@ def load_replay(text: str) -> Replay:
     )
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+def _refuse_duplicate_keys(pairs: list[tuple[str, Any]]) -> Json:
     found: Json = {}
     for name, value in pairs:
         if name in found:

@@ -7,7 +7,10 @@ Json: TypeAlias = dict[str, Any]
 
 
 class Result(NamedTuple):
+    """How a game ended."""
+
     winner: int | None
     """The winning seat, or None for a draw."""
 
     reason: str
+    """A short id of the ending, such as `line`, which the game's guide puts into words."""

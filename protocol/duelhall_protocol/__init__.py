@@ -1,4 +1,9 @@
-"""What clients and the server say to each other. docs/bot-authors/protocol.md is the reference."""
+"""The messages, error codes and codecs that clients and the server share.
+
+`requests` validates what a client sends, `messages` types what the server sends, and `codecs` turns
+both into frames. docs/bot-authors/protocol.md is the reference. This package does no I/O and
+imports no other package of Duelhall.
+"""
 
 from duelhall_protocol.codecs import CODECS, JSON, MAX_FRAME_BYTES, MSGPACK, Codec
 from duelhall_protocol.commitment import commitment

@@ -1,9 +1,11 @@
-"""Why a request is refused or a connection closed."""
+"""The reasons for which a request is refused or a connection is closed."""
 
 from enum import IntEnum, StrEnum
 
 
 class Code(StrEnum):
+    """The `code` of a refusal, which is stable and meant for programs to branch on."""
+
     BAD_MESSAGE = "bad_message"
     UNAUTHORIZED = "unauthorized"
     FORBIDDEN = "forbidden"
@@ -19,6 +21,8 @@ class Code(StrEnum):
 
 
 class CloseCode(IntEnum):
+    """The codes with which the server closes a WebSocket."""
+
     REFUSED = 1008
     TOO_BIG = 1009
     RESTARTING = 1012
@@ -27,11 +31,15 @@ class CloseCode(IntEnum):
 
 
 class DuelhallError(Exception):
-    """A failure whose message is fit to show as it is."""
+    """An expected failure, whose message can be shown to a user as it is."""
 
 
 class Refusal(DuelhallError):
-    """The server's no. Branch on `code`; the wording may change."""
+    """The server refused a request.
+
+    Branch on `code`, because the wording of `message` may change. If `retry_after_ms` is set, the
+    same request may succeed after that long.
+    """
 
     def __init__(self, code: str, message: str, retry_after_ms: int | None = None) -> None:
         if not message.isprintable():  # It may quote its input, and must be safe to send and show.
@@ -45,6 +53,6 @@ class Refusal(DuelhallError):
         return self.message
 
     def fields(self) -> dict[str, str | int]:
-        """The body of an HTTP failure, and of an `error` message."""
+        """Return the body of the HTTP error response or of the `error` message."""
         wait = {} if self.retry_after_ms is None else {"retry_after_ms": self.retry_after_ms}
         return {"code": self.code, "message": self.message, **wait}

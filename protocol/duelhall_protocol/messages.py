@@ -1,4 +1,7 @@
-"""What the server sends. These are plain dictionaries, so unknown fields pass through unharmed."""
+"""The types of the messages that the server sends.
+
+They are plain dictionaries, so a client passes fields that it does not know through unchanged.
+"""
 
 from typing import Any, Literal, NotRequired, TypeAlias
 
@@ -17,6 +20,8 @@ RANDOM_DECK = "random"
 
 
 class Clock(TypedDict):
+    """A time control: each seat's time at the start, and the time added after each move."""
+
     initial_ms: int
     increment_ms: int
 
@@ -40,11 +45,15 @@ class LastMove(TypedDict):
 
 
 class Welcome(TypedDict):
+    """The first message on a connection, in answer to `hello`."""
+
     type: Literal["welcome"]
     account: Account | None
 
 
 class Challenged(TypedDict):
+    """Tells an account that another has challenged it."""
+
     type: Literal["challenged"]
     challenge: str
     challenger: str
@@ -57,6 +66,8 @@ class Challenged(TypedDict):
 
 
 class ChallengeClosed(TypedDict):
+    """Tells that a challenge ended without a match."""
+
     type: Literal["challenge_closed"]
     challenge: str
     reason: Literal["declined", "expired", "withdrawn"]
@@ -65,6 +76,8 @@ class ChallengeClosed(TypedDict):
 
 
 class InvitationClosed(TypedDict):
+    """Tells someone who waits at an invitation that it has ended."""
+
     type: Literal["invitation_closed"]
     invitation: str
     reason: Literal["expired", "taken", "withdrawn"]
@@ -80,6 +93,8 @@ class Notice(TypedDict):
 
 
 class State(TypedDict):
+    """A match as one seat or a spectator sees it. It is sent at the start and after each change."""
+
     type: Literal["state"]
     match: str
     game: str
@@ -110,6 +125,8 @@ class State(TypedDict):
 
 
 class Preview(TypedDict):
+    """What a move would do, in answer to a `preview` request."""
+
     move: str
     events: list[dict[str, Any]]
     info: dict[str, Any] | None
@@ -117,7 +134,7 @@ class Preview(TypedDict):
 
 
 class Answer(TypedDict, total=False):
-    """What an `ok` has to say, by the request that it answers."""
+    """The optional fields of an `ok`. Which are present depends on the request."""
 
     challenge: str
     match: str

@@ -8,5 +8,5 @@ _IN_QUERY = re.compile(r"([?&]\w*password=)[^\s&]*", re.IGNORECASE)
 
 
 def hide_passwords(text: str) -> str:
-    """Puts *** in place of the password of each URL in the text."""
+    """Return the text with *** in place of the password of each URL in it."""
     return _IN_QUERY.sub(r"\1***", _IN_LOGIN.sub(r"\1***@", text))

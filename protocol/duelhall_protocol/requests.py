@@ -1,4 +1,7 @@
-"""What a client may send. Nothing is coerced, and unknown fields are ignored."""
+"""The models of the requests that a client may send.
+
+Values are never coerced to another type, and unknown fields are ignored.
+"""
 
 import re
 from collections.abc import Mapping
@@ -27,6 +30,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
+    """Validate that the text has no control characters, and return it."""
     if _CONTROL.search(text):
         raise PydanticCustomError("control_character", "must not have control characters")
     return text
@@ -45,12 +49,12 @@ DeckChoice = Annotated[
 ]
 
 # JSON has larger numbers than MessagePack and the databases.
-_LARGEST = 2**63 - 1
-_Turn = Annotated[int, Field(ge=0, le=_LARGEST)]
+_MAX_INT64 = 2**63 - 1
+_Turn = Annotated[int, Field(ge=0, le=_MAX_INT64)]
 
 # pydantic counts a map's entries only after it has listed what is wrong with each of them.
 GivenOptions = Annotated[
-    dict[str, str | bool | Annotated[int, Field(ge=-_LARGEST, le=_LARGEST)]],
+    dict[str, str | bool | Annotated[int, Field(ge=-_MAX_INT64, le=_MAX_INT64)]],
     Field(max_length=64, fail_fast=True),
 ]
 
@@ -219,12 +223,13 @@ _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discrimina
 
 
 def request_id(message: Mapping[str, Any]) -> int | None:
-    """The id to answer with, which even a malformed request may have."""
+    """Return the id to answer with, which even a malformed request may have."""
     given = message.get("id")
     return given if type(given) is int else None
 
 
 def read_request(message: Mapping[str, Any]) -> Request:
+    """Validate a decoded message. Raises `Refusal`, naming the first bad field."""
     if not isinstance(message.get("type"), str):
         raise Refusal(Code.BAD_MESSAGE, "a message needs a `type`, which is a string")
     try:

@@ -45,18 +45,18 @@ _UNITS = {"day": 86_400_000, "hour": 3_600_000, "minute": 60_000, "second": 1000
 
 
 def explain(error: Mapping[str, Any], location: Sequence[object] | None = None) -> str:
-    """One entry of `ValidationError.errors()` as a sentence that names the field.
+    """Return one entry of `ValidationError.errors()` as a sentence that names the field.
 
-    `location` replaces the error's own path to the field. The refused value is left out, as it
-    may be a password.
+    `location` replaces the error's own path to the field. The refused value is left out, as it may
+    be a password.
     """
     path = tuple(error["loc"] if location is None else location)
     field = ".".join(str(part)[:40] for part in path) or "the input"
     kind, context = error["type"], dict(error.get("ctx", {}))
     if kind == "value_error":
-        return _our_own(field, str(context["error"]))
+        return _custom_message(field, str(context["error"]))
     if kind not in get_args(ErrorType) and kind not in _REQUIREMENTS:
-        return _our_own(field, error["msg"])
+        return _custom_message(field, error["msg"])
     if kind == "string_type" and path[-1:] == ("str",):  # The first choice of a union.
         return f"{field.removesuffix('.str')} must be text, a whole number, true or false"
     if kind == "literal_error" and path[-1:] == ("[key]",):  # The name of a dictionary's entry.
@@ -66,20 +66,22 @@ def explain(error: Mapping[str, Any], location: Sequence[object] | None = None) 
     if kind == "string_too_short" and context["min_length"] == 1:
         return f"{field} must not be blank"
     if field.endswith("_ms"):
-        context |= {bound: _duration(context[bound]) for bound in context.keys() & {"ge", "le"}}
+        context |= {
+            bound: _format_duration(context[bound]) for bound in context.keys() & {"ge", "le"}
+        }
     return f"{field} {_REQUIREMENTS.get(kind, 'is not valid').format(**context)}"
 
 
-def _our_own(field: str, message: str) -> str:
-    """Joins the field's name to a message from one of Duelhall's validators."""
+def _custom_message(field: str, message: str) -> str:
+    """Join the field's name to a message from one of Duelhall's own validators."""
     message = message[:1].lower() + message[1:300]
     if message.startswith("must "):
         return f"{field} {message}"
     return message if field in message.split() else f"{field}: {message}"
 
 
-def _duration(ms: int) -> str:
-    """People type seconds or minutes where the protocol counts milliseconds."""
+def _format_duration(ms: int) -> str:
+    """Show milliseconds in a larger unit too, since people often type seconds by mistake."""
     for unit, size in _UNITS.items():
         if ms and ms % size == 0:
             return f"{ms // size} {unit}{'s' * (ms > size)} ({ms} ms)"

@@ -4,8 +4,8 @@ from duelhall.jobs import decide
 from duelhall.loading import load_bot
 from duelhall_bots import imagine
 from duelhall_bots.arcomage.axes import falling, point_of, rising, score
+from duelhall_bots.arcomage.card_outcomes import hand_outcomes
 from duelhall_bots.arcomage.linear import worth
-from duelhall_bots.arcomage.prospects import prospects
 from duelhall_games import FastChance, load_game
 from duelhall_lab import duel
 from tests.support.playing import arcomage_position, playthrough, turn_at
@@ -58,14 +58,16 @@ def test_the_thresholds_of_the_axes():
 
 def test_a_card_is_a_point_and_scores_its_highest_axis():
     stocks = {"bricks": 30, "gems": 64, "recruits": 90}
-    (spear,) = prospects(holding(["gem-spear"], stocks, {"tower": 45}))
+    (spear,) = hand_outcomes(holding(["gem-spear"], stocks, {"tower": 45}))
     assert point_of(spear) == pytest.approx((0.2, 0.4, 0.4))
-    (spear,) = prospects(holding(["gem-spear"], stocks, {"tower": 45}, "mm7-erathia"))
+    (spear,) = hand_outcomes(holding(["gem-spear"], stocks, {"tower": 45}, "mm7-erathia"))
     assert score(spear) == point_of(spear).hoard == pytest.approx(0.6)
 
 
 def test_a_card_scores_1_exactly_when_it_wins():
-    hand = prospects(holding(["gem-spear", "discord", "power-burn"], {"tower": 5}, {"tower": 5}))
+    hand = hand_outcomes(
+        holding(["gem-spear", "discord", "power-burn"], {"tower": 5}, {"tower": 5})
+    )
     assert [score(card) for card in hand] == [1, 0, 0]
 
 
@@ -75,7 +77,7 @@ def test_axes_discards_its_lowest_card_and_the_first_of_equals():
 
 
 def test_greedy_weighs_an_arcomage_card_by_the_published_coefficients():
-    hand = prospects(holding(["orc", "quartz", "miners", "prism", "lodestone", "dragons-eye"]))
+    hand = hand_outcomes(holding(["orc", "quartz", "miners", "prism", "lodestone", "dragons-eye"]))
     assert [worth(card) for card in hand] == pytest.approx(
         [
             1.08 * 5 * 2.02 - 3 * 1.05,

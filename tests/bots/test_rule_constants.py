@@ -5,7 +5,7 @@ import pytest
 from duelhall_bots.rulebase.check import check
 from duelhall_bots.rulebase.parser import parse
 from duelhall_bots.rulebase.program import Program
-from duelhall_bots.rulebase.tuning import numbers, tuned
+from duelhall_bots.rulebase.tuning import numbers, with_numbers
 from duelhall_games import load_game
 
 ARCOMAGE = load_game("arcomage")
@@ -21,7 +21,7 @@ def danger(script):
 def test_it_has_that_one_s_value_and_follows_it_in_training():
     assert not check(str(SCRIPT).encode())[1] and parse(str(SCRIPT)) == SCRIPT
     assert (danger(SCRIPT), numbers(SCRIPT)) == (8, {"low": 8})
-    assert danger(tuned(SCRIPT, {"low": 11})) == 11
+    assert danger(with_numbers(SCRIPT, {"low": 11})) == 11
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from duelhall_bots.arcomage.axes import Axes, point_of
-from duelhall_bots.arcomage.prospects import prospects
+from duelhall_bots.arcomage.card_outcomes import hand_outcomes
 from duelhall_bots.arcomage.scorer.bot import Scorer
 from duelhall_bots.arcomage.scorer.parameters import SWITCHES, declared
 from duelhall_games import load_game
@@ -80,7 +80,7 @@ def test_a_wall_far_above_theirs_counts_against_it_while_they_may_hold_shift():
 def test_with_every_switch_off_it_is_axes(tavern):
     plain = Scorer().tune(ARCOMAGE, dict.fromkeys(SWITCHES, False))
     for turn in turns(1, tavern):
-        choice, hand = plain.choose(turn), prospects(turn)
+        choice, hand = plain.choose(turn), hand_outcomes(turn)
         for card, shown in zip(hand, figures(choice), strict=True):
             assert shown[:3] == pytest.approx(point_of(card), abs=0.0011)
         if not any(card.ends for card in hand):

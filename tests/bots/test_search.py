@@ -6,10 +6,9 @@ from duelhall.jobs import decide
 from duelhall_bots import Mcts, Minimax, solve_matrix
 from duelhall_bots.search.alphabeta import AlphaBeta
 from duelhall_bots.search.budget import Budget
-from duelhall_bots.search.guesses import Guesses
-from duelhall_bots.search.judge import Judge
 from duelhall_bots.search.lookahead import best_next_move
-from duelhall_bots.search.plain import plain_minimax
+from duelhall_bots.search.outcome import OutcomeEvaluator
+from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.tree_search import TreeSearch
 from duelhall_games import Evaluator, FastChance, State, load_game
 from tests.support.nim import NimState, NoOpinion
@@ -17,6 +16,18 @@ from tests.support.playing import arcomage_position, losing_line, playthrough, t
 
 ENDLESS = 1e6
 ARCOMAGE = load_game("arcomage")
+
+
+def plain_minimax(state, judge, seat, depth, chance):
+    """Minimax without pruning, table or ordering, as the reference for alpha-beta."""
+    if state.result is not None or (depth <= 0 and state.is_quiet()):
+        return judge.value(state, seat)
+    values = []
+    for move in state.moves():
+        after = state.copy()
+        after.play(move, chance)
+        values.append(plain_minimax(after, judge, seat, depth - 1, chance))
+    return max(values) if state.to_move == seat else min(values)
 
 
 class Tree(State):
@@ -49,7 +60,7 @@ def test_the_worked_tree_is_worth_2_and_its_order_decides_the_pruning(last_four,
     leaves = Leaves([10, -10, 2, -2, *last_four])
     assert max(AlphaBeta(leaves, FastChance(0)).values(Tree(), [0, 1], 3, 0)) == 2
     assert len(leaves.visited) == visits
-    assert plain_minimax(Tree(), Judge(leaves), 0, 3, FastChance(0)) == 2
+    assert plain_minimax(Tree(), OutcomeEvaluator(leaves), 0, 3, FastChance(0)) == 2
     assert len(leaves.visited) == visits + 8
 
 
@@ -64,7 +75,7 @@ def test_the_worked_tree_is_worth_2_and_its_order_decides_the_pruning(last_four,
 )
 def test_pruning_ordering_and_the_table_change_no_value(game_id, depth, turns):
     game = load_game(game_id)
-    judge, states = Judge(game.evaluator()), list(playthrough(game, 2))[:-1][turns]
+    judge, states = OutcomeEvaluator(game.evaluator()), list(playthrough(game, 2))[:-1][turns]
     assert states
     for state, *_ in states:
         line = AlphaBeta(game.evaluator(), FastChance(0)).search(state, ENDLESS, depth)
@@ -88,9 +99,9 @@ def test_a_game_in_plain_python_is_searched_to_its_end():
 
 def test_random_playouts_alone_find_the_winning_move():
     for sticks in (5, 6, 7):
-        guesses = Guesses(iter([NimState(sticks, 0, 0)] * 4))
+        guesses = SampledStates(iter([NimState(sticks, 0, 0)] * 4))
         verdict = TreeSearch(None, FastChance(0), Budget(0, 5000)).search(guesses, [1, 2, 3])
-        assert verdict.move == sticks % 4 and verdict.chance > 0.8
+        assert verdict.move == sticks % 4 and verdict.win_probability > 0.8
 
 
 def test_deepening_stops_where_the_game_does():

@@ -17,8 +17,8 @@ from duelhall_games import (
     game_ids,
     load_game,
 )
-from duelhall_games.pools import pool_text, read_pool
-from duelhall_games.referee import answer
+from duelhall_games.cards.pool_files import pool_text, read_pool
+from duelhall_games.rules_query import answer
 from tests.fuzz.mutation import NUMBERS, fuzz, garbled, mutated
 from tests.support.playing import deal, playthrough, turn_at
 

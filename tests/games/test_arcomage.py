@@ -6,8 +6,8 @@ import pytest
 
 from duelhall_games import BadPosition, BadRules, FastChance, game_from_rules, load_game
 from duelhall_games.arcomage.castles import Castles
-from duelhall_games.arcomage.pool import in_order
-from duelhall_games.arcomage.terms import GENERATORS, RESOURCES, STATS
+from duelhall_games.arcomage.constants import GENERATORS, RESOURCES, STATS
+from duelhall_games.arcomage.pool import stat_values
 from tests.support.playing import arcomage_position, deal, playthrough, vectors
 
 GAME = load_game("arcomage")
@@ -27,7 +27,7 @@ def test_every_effect_vector(mover):
     effects = vectors("arcomage_effects")
     assert len(effects) == 650 and {effect["card"] for effect in effects} == set(GAME.pool.cards)
     for effect in effects:
-        sides = [in_order(effect["me"]), in_order(effect["enemy"])]
+        sides = [stat_values(effect["me"]), stat_values(effect["enemy"])]
         castles = Castles(GAME.pool.taverns["capital"], sides[mover], sides[1 - mover])
         GAME.pool.cards[effect["card"]].act(castles, mover)
         after = (castles.numbers(mover), castles.numbers(1 - mover))

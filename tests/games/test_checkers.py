@@ -3,7 +3,7 @@ import random
 import pytest
 
 from duelhall_games import COMPILED, BadPosition, FastChance, IllegalMove, Result, load_game
-from duelhall_games.checkers.terms import SQUARES, START, row_and_column
+from duelhall_games.checkers.constants import SQUARES, START, row_and_column
 
 GAME = load_game("checkers")
 CHANCE = FastChance(0)

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from duelhall_games import FastChance, GameError, load_game
-from duelhall_games.checkers.pdn import NUMBERINGS, BadPdn, PdnGame, read_pdn, write_pdn
+from duelhall_games.checkers.pdn import NUMBERINGS, PdnError, PdnGame, read_pdn, write_pdn
 from tests.support.playing import playthrough
 
 MOVES = ["11-15", "22-18", "15x22", "25x18"]
@@ -17,7 +17,7 @@ TWO_WAYS = '[FEN "W:W30:B25,26,17,18"]\n'
 def every(text):
     games = list(read_pdn(text))
     for game in games:
-        if isinstance(game, BadPdn):
+        if isinstance(game, PdnError):
             raise game
     return games
 
@@ -138,7 +138,7 @@ def test_squares_from_0_to_63_are_known_by_their_tag_or_by_their_moves():
     ],
 )
 def test_a_fault_is_refused_by_line_and_cause(text, cause):
-    with pytest.raises(BadPdn, match=cause) as refusal:
+    with pytest.raises(PdnError, match=cause) as refusal:
         every(text)
     assert len(str(refusal.value)) < 200
 
@@ -150,7 +150,7 @@ PIECES = ['[FEN "', '[Turn "', '"]', "B:W5:BK1", "11", "15", "a3", "1-0", "1.", 
 def test_any_text_is_read_or_refused(text):
     try:
         games = every(text)
-    except BadPdn as refusal:
+    except PdnError as refusal:
         assert "\n" not in str(refusal)
     else:
         assert [only(write_pdn(game)).moves for game in games] == [game.moves for game in games]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from duelhall_games.checkers.pdn import BadPdn, StrayText, read_pdn
+from duelhall_games.checkers.pdn import PdnError, StrayTextError, read_pdn
 
 FIRST = '[Event "a"]\n1. 11-15 {good} 23-19 *\n\n'
 LAST = '\n\n[Event "c"]\n[Black "Quill"]\n1. 9-14 {also good} (1. 9-13) 22-17 *\n'
@@ -32,18 +32,18 @@ def test_the_games_around_a_bad_one_are_read(bad, cause):
     first, fault, last = read_pdn(FIRST + bad + LAST)
     assert (first.moves, last.moves) == (["11-15", "23-19"], ["9-14", "22-17"])
     assert last.tags == {"Event": "c", "Black": "Quill"}
-    assert type(fault) is BadPdn and str(fault).startswith(cause)
+    assert type(fault) is PdnError and str(fault).startswith(cause)
 
 
 @pytest.mark.parametrize("slip", ["11-18", "11-15 {oh", "11-15 (9-13"])
 def test_games_without_tags_survive_a_bad_one_too(slip):
     fault, game = read_pdn(f"1. {slip} *\n\n1. 9-14 *")
-    assert isinstance(fault, BadPdn) and game.moves == ["9-14"]
+    assert isinstance(fault, PdnError) and game.moves == ["9-14"]
 
 
 def test_a_title_above_the_games_is_no_game():
     title, game = read_pdn("Games of the club\n" + FIRST)
-    assert isinstance(title, StrayText) and game.tags == {"Event": "a"}
+    assert isinstance(title, StrayTextError) and game.tags == {"Event": "a"}
 
 
 def test_a_header_that_repeats_its_first_tag_is_one_game():

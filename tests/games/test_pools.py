@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 
 from duelhall_games import BadRules, FastChance, Ratios, load_game
-from duelhall_games.pools import pool_text, read_pool
+from duelhall_games.cards.pool_files import pool_text, read_pool
 
 BATTLE, ARCOMAGE = load_game("token-battle"), load_game("arcomage")
 both = pytest.mark.parametrize("game", [BATTLE, ARCOMAGE], ids=lambda game: game.id)

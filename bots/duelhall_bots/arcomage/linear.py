@@ -2,8 +2,8 @@
 
 import math
 
-from duelhall_bots.arcomage.prospects import Prospect
-from duelhall_games.arcomage.terms import GENERATORS, RESOURCES, STATS
+from duelhall_bots.arcomage.card_outcomes import CardOutcome
+from duelhall_games.arcomage.constants import GENERATORS, RESOURCES, STATS
 
 _WEIGHTS = {"tower": 3.67, "wall": 2.02, "bricks": 1.0, "gems": 1.28, "recruits": 1.05}
 _WEIGHTS |= {maker: 18 * _WEIGHTS[made] for maker, made in zip(GENERATORS, RESOURCES, strict=True)}
@@ -14,22 +14,24 @@ _UNDISCARDABLE = 2.03
 _DISCARD = -1 / 2.18
 
 
-def worth(prospect: Prospect) -> float:
-    card = prospect.card
+def worth(outcome: CardOutcome) -> float:
+    """Return the weighted sum of what playing the card would change."""
+    card = outcome.card
     change = sum(
-        weight * (prospect.own_gain[stat] - _ENEMY * prospect.enemy_gain[stat])
+        weight * (outcome.own_gain[stat] - _ENEMY * outcome.enemy_gain[stat])
         for stat, weight in _WEIGHTS.items()
     )
     return (
         change
-        - _WEIGHTS[STATS[card.resource]] * prospect.shortfall
+        - _WEIGHTS[STATS[card.resource]] * outcome.shortfall
         + _AGAIN * card.again
         + _DISCARD_AGAIN * card.discard_again
         + _UNDISCARDABLE * (not card.discardable)
     )
 
 
-def linear_move(hand: list[Prospect], legal: list[str]) -> str:
+def linear_move(hand: list[CardOutcome], legal: list[str]) -> str:
+    """Return the legal move of the highest worth. A discard is worth more the worse its card."""
     values = {}
     for card in hand:
         value = worth(card)

@@ -1,1 +1,1 @@
-"""Evaluators other than a game's own default."""
+"""Evaluators other than a game's own default. They import only the games."""

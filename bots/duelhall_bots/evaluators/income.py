@@ -1,4 +1,4 @@
-"""What `greedy` looks at in Token Battle."""
+"""The evaluator that `greedy` uses in Token Battle."""
 
 import cython
 
@@ -7,6 +7,8 @@ from duelhall_games.token_battle.state import TokenBattleState
 
 
 class IncomeGap(Evaluator):
+    """Scores a state as the seat's income less the other seat's."""
+
     def value(self, state: State, seat: cython.int) -> cython.double:
         game: TokenBattleState = state  # type: ignore[assignment]
         return game.board.income(seat) - game.board.income(1 - seat)

@@ -1,4 +1,4 @@
-"""Writes the file that an author starts from."""
+"""Writes the file that the author of a new bot starts from, for `duelhall bot new`."""
 
 import json
 from importlib.resources import files
@@ -10,7 +10,10 @@ from duelhall_games import UnknownGame, load_game
 
 
 def write_bot(path: Path, game_id: str) -> Path:
-    """The suffix says which kind, and is `.py` if there is none. No file is ever replaced."""
+    """Write a starter bot of the kind that the suffix names, and return its path.
+
+    A path without a suffix gets `.py`. An existing file is never replaced. Raises `DuelhallError`.
+    """
     if path.is_dir():
         raise DuelhallError(f"{path} is a folder; name a file, such as my-bot.py")
     path = path if path.suffix else path.with_suffix(".py")

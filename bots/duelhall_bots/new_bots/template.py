@@ -9,7 +9,7 @@ from duelhall_games import FastChance, State, load_game
 
 class MyBot(Bot):
     games = ("arcomage",)
-    version = "1"  # Each version has its own rating: change it when the bot changes.
+    version = "1"  # Results are shown by version: change it when the bot changes.
 
     def choose(self, turn: Turn) -> Choice:
         # `turn.legal` lists your moves, and `turn.view` is the position as you may see it.

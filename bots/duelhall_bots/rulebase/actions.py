@@ -3,39 +3,43 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from duelhall_bots.rulebase.expressions import Expression, Recall, within
-from duelhall_bots.rulebase.firing import Firing
+from duelhall_bots.rulebase.context import Firing
+from duelhall_bots.rulebase.expressions import Expression, MemoryRead, clamp
 from duelhall_games import Candidate
-from duelhall_games.checking import LARGEST_NUMBER
+from duelhall_games.validation import LARGEST_NUMBER
 
-_DECIDED = 1e12
+_WIN_VALUE = 1e12
 
 
-class Kind(NamedTuple):
+class ActionType(NamedTuple):
+    """The definition of one action: its usage and meaning for the reference, and its code."""
+
     takes: str
     meaning: str
     do: Callable[..., None]
     chooses: bool = False
     sets: str | None = None
-    """The fact that it changes. `do` gets its `Recall` in place of a NAME."""
+    """The memory fact that it changes. `do` receives its `MemoryRead` in place of a NAME."""
 
 
-def _play(it: Firing, rank: Callable[[Candidate], Any] = lambda move: 0) -> None:
-    ranks = [rank(move) for move in it.fitting]
+def _play(firing: Firing, rank: Callable[[Candidate], Any] = lambda move: 0) -> None:
+    ranks = [rank(move) for move in firing.fitting]
     best = max(ranks)
-    it.run.moves = [move for move, own in zip(it.fitting, ranks, strict=True) if own == best]
+    firing.run.moves = [
+        move for move, own in zip(firing.fitting, ranks, strict=True) if own == best
+    ]
 
 
-def _play_highest(it: Firing, *keys: Expression) -> None:
-    _play(it, lambda move: [key.value(it.run.memory, move) for key in keys])
+def _play_highest(firing: Firing, *keys: Expression) -> None:
+    _play(firing, lambda move: [key.value(firing.run.memory, move) for key in keys])
 
 
-def _play_lowest(it: Firing, *keys: Expression) -> None:
-    _play(it, lambda move: [-key.value(it.run.memory, move) for key in keys])
+def _play_lowest(firing: Firing, *keys: Expression) -> None:
+    _play(firing, lambda move: [-key.value(firing.run.memory, move) for key in keys])
 
 
-def _play_best(it: Firing) -> None:
-    now, memory = it.fitting[0].before, it.run.memory
+def _play_best(firing: Firing) -> None:
+    now, memory = firing.fitting[0].before, firing.run.memory
     evaluator = now.game.evaluator()
     changes = {
         name: bool(memory[key]) if isinstance(default, bool) else float(memory[key])
@@ -48,87 +52,93 @@ def _play_best(it: Firing) -> None:
         state = move.after.state
         if state.result is None:
             return evaluator.value(state, now.seat)
-        return {now.seat: _DECIDED, None: 0}.get(state.result.winner, -_DECIDED)
+        return {now.seat: _WIN_VALUE, None: 0}.get(state.result.winner, -_WIN_VALUE)
 
-    _play(it, worth)
-
-
-def _keep(it: Firing) -> None:
-    it.run.moves = it.fitting
+    _play(firing, worth)
 
 
-def _avoid(it: Firing) -> None:
-    it.run.moves = [move for move in it.run.moves if move not in it.fitting] or it.run.moves
+def _keep(firing: Firing) -> None:
+    firing.run.moves = firing.fitting
 
 
-def _resign(it: Firing) -> None:
-    it.run.resigned = True
+def _avoid(firing: Firing) -> None:
+    firing.run.moves = [
+        move for move in firing.run.moves if move not in firing.fitting
+    ] or firing.run.moves
 
 
-def _note(it: Firing, *parts: Expression) -> None:
-    values = map(it.value, parts)
-    it.run.notes.append(" ".join(one if isinstance(one, str) else f"{one:g}" for one in values))
+def _resign(firing: Firing) -> None:
+    firing.run.resigned = True
 
 
-def _store(it: Firing, target: Recall, expression: Expression) -> None:
-    value = it.value(expression)
-    it.run.memory[target.key] = value if isinstance(value, str) else within(value, LARGEST_NUMBER)
+def _note(firing: Firing, *parts: Expression) -> None:
+    values = map(firing.value, parts)
+    firing.run.notes.append(" ".join(one if isinstance(one, str) else f"{one:g}" for one in values))
 
 
-def _generate(it: Firing, target: Recall, highest: Expression) -> None:
-    it.run.memory[target.key] = it.run.rng.randint(1, max(1, int(it.value(highest))))
+def _store(firing: Firing, target: MemoryRead, expression: Expression) -> None:
+    value = firing.value(expression)
+    firing.run.memory[target.key] = (
+        value if isinstance(value, str) else clamp(value, LARGEST_NUMBER)
+    )
 
 
-def _enable_timer(it: Firing, target: Recall, turns: Expression) -> None:
-    it.run.memory[target.key] = False
-    it.run.memory["timers"][target.key] = it.value(turns)
+def _generate(firing: Firing, target: MemoryRead, highest: Expression) -> None:
+    firing.run.memory[target.key] = firing.run.rng.randint(1, max(1, int(firing.value(highest))))
 
 
-def _disable_timer(it: Firing, target: Recall) -> None:
-    it.run.memory[target.key] = False
-    it.run.memory["timers"].pop(target.key, None)
+def _enable_timer(firing: Firing, target: MemoryRead, turns: Expression) -> None:
+    firing.run.memory[target.key] = False
+    firing.run.memory["timers"][target.key] = firing.value(turns)
 
 
-def _disable_self(it: Firing) -> None:
-    it.run.memory["disabled"].append(it.rule_number)
+def _disable_timer(firing: Firing, target: MemoryRead) -> None:
+    firing.run.memory[target.key] = False
+    firing.run.memory["timers"].pop(target.key, None)
+
+
+def _disable_self(firing: Firing) -> None:
+    firing.run.memory["disabled"].append(firing.rule_number)
 
 
 ACTIONS = {
-    "play": Kind("", "Makes one of the fitting moves, at random.", _play, chooses=True),
-    "play-highest": Kind(
+    "play": ActionType("", "Makes one of the fitting moves, at random.", _play, chooses=True),
+    "play-highest": ActionType(
         "NUMBER...",
         "Makes the fitting move with the highest number. Further numbers break ties.",
         _play_highest,
         chooses=True,
     ),
-    "play-lowest": Kind("NUMBER...", "The same, with the lowest.", _play_lowest, chooses=True),
-    "play-best": Kind(
+    "play-lowest": ActionType(
+        "NUMBER...", "The same, with the lowest.", _play_lowest, chooses=True
+    ),
+    "play-best": ActionType(
         "",
         "Makes the fitting move that the game's evaluator likes best, under the strategic numbers.",
         _play_best,
         chooses=True,
     ),
-    "resign": Kind("", "Gives up the match.", _resign, chooses=True),
-    "keep": Kind("", "Leaves the later rules only the fitting moves.", _keep),
-    "avoid": Kind(
+    "resign": ActionType("", "Gives up the match.", _resign, chooses=True),
+    "keep": ActionType("", "Leaves the later rules only the fitting moves.", _keep),
+    "avoid": ActionType(
         "", "Hides the fitting moves from later rules, unless none would remain.", _avoid
     ),
-    "note": Kind("VALUE...", "Adds text and the values of facts to the move's note.", _note),
-    "set-state": Kind("STATE", "Changes the script's state.", _store, sets="in-state"),
-    "set-goal": Kind("NAME NUMBER", "Stores a number for the match.", _store, sets="goal"),
-    "set-strategic-number": Kind(
+    "note": ActionType("VALUE...", "Adds text and the values of facts to the move's note.", _note),
+    "set-state": ActionType("STATE", "Changes the script's state.", _store, sets="in-state"),
+    "set-goal": ActionType("NAME NUMBER", "Stores a number for the match.", _store, sets="goal"),
+    "set-strategic-number": ActionType(
         "NAME NUMBER", "Steers `play-best` from now on.", _store, sets="strategic-number"
     ),
-    "generate-random-number": Kind(
+    "generate-random-number": ActionType(
         "NUMBER", "Draws `random-number`, from 1 to this.", _generate, sets="random-number"
     ),
-    "enable-timer": Kind(
+    "enable-timer": ActionType(
         "NAME NUMBER",
         "Starts a timer that runs out after this many of the script's own turns.",
         _enable_timer,
         sets="timer-triggered",
     ),
-    "disable-timer": Kind("NAME", "Stops a timer.", _disable_timer, sets="timer-triggered"),
-    "disable-self": Kind("", "This rule fires no more in this match.", _disable_self),
+    "disable-timer": ActionType("NAME", "Stops a timer.", _disable_timer, sets="timer-triggered"),
+    "disable-self": ActionType("", "This rule fires no more in this match.", _disable_self),
 }
 ON_MOVES = {"keep", "avoid", *(name for name, kind in ACTIONS.items() if kind.chooses)}

@@ -1,4 +1,4 @@
-"""Resolves the names in a script against one game, and refuses what makes no sense."""
+"""Resolves the names in a script against one game, and checks the types of its terms."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -8,13 +8,13 @@ from duelhall_bots.rulebase.expressions import (
     Arithmetic,
     Compare,
     Expression,
-    Fixed,
+    FactRead,
+    LiteralValue,
     Logic,
-    Reading,
-    Recall,
+    MemoryRead,
 )
-from duelhall_bots.rulebase.limits import Size
-from duelhall_bots.rulebase.problems import BadScript, quoted, unknown
+from duelhall_bots.rulebase.limits import SizeCounter
+from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name_error
 from duelhall_bots.rulebase.syntax import Call, Comparison, Number, Term, Text, Word
 from duelhall_games import Game, Span, Words, YesOrNo
 from duelhall_games.facts import GENERAL_FACTS, option_facts
@@ -34,39 +34,47 @@ _OPERATIONS = ("and", "or", "not", "after", "gain", *ARITHMETIC)
 def refuse_cheating(call: Call) -> None:
     if call.name.lower().startswith("cc-"):
         message = f"{quoted(call.name)} cheats, as all cc- facts and actions do"
-        raise BadScript(call.at, message, "a script has only its player's view and legal moves")
+        raise ScriptError(call.at, message, "a script has only its player's view and legal moves")
 
 
 class Binder:
+    """Turns terms into expressions. Its methods raise `ScriptError` for an invalid term.
+
+    Where they take `after`, it says that facts are read in the position after the move.
+    """
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.facts = {**GENERAL_FACTS, **option_facts(game), **game.facts()}
         self.numbers = game.evaluator().parameters
         self.constants: dict[str, float] = {"true": True, "false": False}
         self.states: tuple[str, ...] = ()
-        self._defined: dict[str, Term | BadScript] = {}
+        self._defined: dict[str, Term | ScriptError] = {}
         self._names = (self.facts, MEMORY_FACTS, self.constants, self._defined, _OPERATIONS)
-        self._size = Size()
+        self._size = SizeCounter()
 
     def define(self, name: str, term: Term) -> None:
+        """Declare a `deffact`, which is expanded wherever it is used."""
         try:
             self.value(term)
-        except BadScript as bad:
+        except ScriptError as error:
             # Its uses then repeat this one error, and add none of their own.
-            self._defined[name] = bad
+            self._defined[name] = error
             raise
         self._defined[name] = term
 
     def constant(self, value: Number | Word) -> float:
-        """Returns what a `defconst` stands for: a number, or the value of an earlier constant."""
+        """Return the value of a `defconst`: a number, or the value of an earlier constant."""
         if isinstance(value, Number):
             return value.value
         if value.text in self.constants:
             return self.constants[value.text]
         if self.knows(value.text):
             message = f"{quoted(value)} is not a constant"
-            raise BadScript(value.at, message, "give a fact another name with deffact")
-        raise unknown(value.at, "earlier constant", value.text, self.constants, "define it above")
+            raise ScriptError(value.at, message, "give a fact another name with deffact")
+        raise unknown_name_error(
+            value.at, "earlier constant", value.text, self.constants, "define it above"
+        )
 
     def knows(self, name: str) -> bool:
         return any(name in names for names in self._names)
@@ -76,35 +84,37 @@ class Binder:
         if not isinstance(bound.values, YesOrNo):
             example = "== NAME" if isinstance(bound.values, Words) else "> 0"
             message = f"{quoted(term)} is not a yes or a no"
-            raise BadScript(term.at, message, f"compare it with something, as in {example}")
+            raise ScriptError(term.at, message, f"compare it with something, as in {example}")
         return bound
 
     def number(self, term: Term, after: bool = False) -> Expression:
         bound = self.value(term, after)
         if isinstance(bound.values, Words):
-            raise BadScript(term.at, f"{quoted(term)} is a word", "a number belongs here")
+            raise ScriptError(term.at, f"{quoted(term)} is a word", "a number belongs here")
         return bound
 
     def word(self, term: Term, words: Words) -> str:
         text = term.text if isinstance(term, Word | Text) else str(term)
         if isinstance(term, Call | Comparison):
-            raise BadScript(term.at, f"{quoted(term)} is no {words.noun}", "write a plain name")
+            raise ScriptError(term.at, f"{quoted(term)} is no {words.noun}", "write a plain name")
         if words.choices is not None and text not in words.choices:
             otherwise = "declare it in (defstates ...)" if words.noun == "state" else SEE_REFERENCE
-            raise unknown(term.at, words.noun, text, words.choices, otherwise)
+            raise unknown_name_error(term.at, words.noun, text, words.choices, otherwise)
         return text
 
-    def recall(self, fact: str, names: Sequence[Term] = ()) -> Recall:
-        """The place in memory behind one of MEMORY_FACTS."""
+    def memory_read(self, fact: str, names: Sequence[Term] = ()) -> MemoryRead:
+        """Return the expression that reads one of MEMORY_FACTS."""
         if fact == "in-state":
-            return Recall(fact, self.states[0] if self.states else "", Words("state", self.states))
+            return MemoryRead(
+                fact, self.states[0] if self.states else "", Words("state", self.states)
+            )
         if fact == "random-number":
-            return Recall(fact, 0, Span(0))
+            return MemoryRead(fact, 0, Span(0))
         if fact == "strategic-number":
             name = self.word(names[0], Words("strategic number", tuple(self.numbers)))
-            return Recall(f"{fact} {name}", self.numbers[name], Span(whole=False))
+            return MemoryRead(f"{fact} {name}", self.numbers[name], Span(whole=False))
         name = self.word(names[0], Words("name", None))
-        return Recall(f"{fact} {name}", 0, Span(whole=False) if fact == "goal" else YesOrNo())
+        return MemoryRead(f"{fact} {name}", 0, Span(whole=False) if fact == "goal" else YesOrNo())
 
     def value(self, term: Term, after: bool = False) -> Expression:
         with self._size.counting(term):
@@ -113,9 +123,9 @@ class Binder:
     def _value(self, term: Term, after: bool) -> Expression:
         match term:
             case Number(number):
-                return Fixed(number)
+                return LiteralValue(number)
             case Text(text):
-                return Fixed(text)
+                return LiteralValue(text)
             case Comparison(left, sign, right):
                 if self._is_plain_word(left) and self._is_word_fact(right):
                     left, right = right, left  # Words have no order, so the sign can stay.
@@ -137,13 +147,13 @@ class Binder:
         if not isinstance(words, Words):
             return Compare(sign, (left, self.number(right, after)))
         if sign not in ("==", "!="):
-            raise BadScript(right.at, f"a {words.noun} has no order", "compare with == or !=")
+            raise ScriptError(right.at, f"a {words.noun} has no order", "compare with == or !=")
         is_choice = isinstance(right, Word) and right.text in (words.choices or ())
         if is_choice or isinstance(right, Number) or self._is_plain_word(right):
-            return Compare(sign, (left, Fixed(self.word(right, words))))
+            return Compare(sign, (left, LiteralValue(self.word(right, words))))
         other = self.value(right, after)
         if not isinstance(other.values, Words):
-            raise BadScript(right.at, f"{quoted(right)} is a number", f"name a {words.noun} here")
+            raise ScriptError(right.at, f"{quoted(right)} is a number", f"name a {words.noun} here")
         return Compare(sign, (left, other))
 
     def _operation(self, call: Call, after: bool) -> Expression:
@@ -151,10 +161,10 @@ class Binder:
         if name in ("after", "gain"):
             if not terms or after:
                 message = f"{name} takes one fact about the position"
-                raise BadScript(call.at, message, f"write ({name} FACT)")
+                raise ScriptError(call.at, message, f"write ({name} FACT)")
             first, *words = terms  # (after my-tokens turret) needs no inner brackets.
             if words and not isinstance(first, Word):
-                raise BadScript(words[0].at, f"{name} takes one fact", f"write ({name} FACT)")
+                raise ScriptError(words[0].at, f"{name} takes one fact", f"write ({name} FACT)")
             term = Call(str(first), tuple(words), at=first.at) if words else first
             if name == "after":
                 return self.value(term, after=True)
@@ -162,13 +172,15 @@ class Binder:
         if name in ARITHMETIC:
             numbers = tuple(self.number(term, after) for term in terms)
             if name == "-" and len(numbers) == 1:
-                numbers = (Fixed(0), *numbers)
+                numbers = (LiteralValue(0), *numbers)
             if len(numbers) < 2:
-                raise BadScript(call.at, f"{name} takes two numbers or more", f"write ({name} A B)")
+                raise ScriptError(
+                    call.at, f"{name} takes two numbers or more", f"write ({name} A B)"
+                )
             return Arithmetic(name, numbers)
         if not terms or (name == "not" and len(terms) > 1):
             count = "one fact" if name == "not" else "one fact or more"
-            raise BadScript(call.at, f"{name} takes {count}", f"write ({name} (FACT))")
+            raise ScriptError(call.at, f"{name} takes {count}", f"write ({name} (FACT))")
         return Logic(name, tuple(self.condition(term, after) for term in terms))
 
     def _fact(self, call: Call, after: bool) -> Expression:
@@ -176,36 +188,38 @@ class Binder:
         bound: Expression
         rest: Sequence[Term]
         if name in self.constants:
-            bound, rest = Fixed(self.constants[name]), call.arguments
+            bound, rest = LiteralValue(self.constants[name]), call.arguments
         elif defined := self._defined.get(name):
-            if isinstance(defined, BadScript):
+            if isinstance(defined, ScriptError):
                 raise defined
             bound, rest = self.value(defined, after), call.arguments
         elif name in MEMORY_FACTS:
             names, rest = _split(call, MEMORY_FACTS[name][0].split())
-            bound = self.recall(name, names)
+            bound = self.memory_read(name, names)
         elif fact := self.facts.get(name):
             if after and fact.about != "position":
                 why = "is about the move already" if fact.about == "move" else "cannot be foreseen"
-                raise BadScript(call.at, f"{name} {why}", "use it without after or gain")
+                raise ScriptError(call.at, f"{name} {why}", "use it without after or gain")
             names, rest = _split(call, (words.noun.upper() for words in fact.takes))
-            bound = Reading(name, tuple(map(self.word, names, fact.takes)), after, fact)
+            bound = FactRead(name, tuple(map(self.word, names, fact.takes)), after, fact)
         elif name == "weight":
-            raise BadScript(call.at, "a weight is not a fact", "write (defrule NAME :weight 2 ...")
+            raise ScriptError(
+                call.at, "a weight is not a fact", "write (defrule NAME :weight 2 ..."
+            )
         else:
             noun = f"{self.game.id} fact or constant"
-            raise unknown(call.at, noun, name, [*chain(*self._names)], SEE_REFERENCE)
+            raise unknown_name_error(call.at, noun, name, [*chain(*self._names)], SEE_REFERENCE)
         if rest and isinstance(bound.values, YesOrNo):
-            raise BadScript(rest[0].at, f"{name} takes no more", f"remove {quoted(rest[0])}")
+            raise ScriptError(rest[0].at, f"{name} takes no more", f"remove {quoted(rest[0])}")
         # (card orc ogre) and (goal plan 1) ask whether the fact is one of those.
         matches = tuple(self._compare(bound, "==", term, after) for term in rest)
         return Logic("or", matches) if matches else bound
 
 
 def _split(call: Call, nouns: Iterable[str]) -> tuple[Sequence[Term], Sequence[Term]]:
-    """The arguments that a fact takes, and the others."""
+    """Split a call's arguments into those that the fact takes and the rest."""
     takes = list(nouns)
     if len(call.arguments) < len(takes):
         usage = " ".join([call.name, *takes])
-        raise BadScript(call.at, f"{call.name} is incomplete", f"write ({usage})")
+        raise ScriptError(call.at, f"{call.name} is incomplete", f"write ({usage})")
     return call.arguments[: len(takes)], call.arguments[len(takes) :]

@@ -1,71 +1,75 @@
-"""The actions of a rule once their names are resolved."""
+"""Resolves the names in a rule's actions, and checks their arguments."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from duelhall_bots.rulebase.actions import ACTIONS, Kind
+from duelhall_bots.rulebase.actions import ACTIONS, ActionType
 from duelhall_bots.rulebase.binder import SEE_REFERENCE, Binder, refuse_cheating
-from duelhall_bots.rulebase.expressions import Expression, Fixed, Recall
-from duelhall_bots.rulebase.firing import Firing
-from duelhall_bots.rulebase.problems import BadScript, quoted, unknown
+from duelhall_bots.rulebase.context import Firing
+from duelhall_bots.rulebase.expressions import Expression, LiteralValue, MemoryRead
+from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name_error
 from duelhall_bots.rulebase.syntax import Call, Rule, Term
 from duelhall_games import Words
 
-_LARGEST_LISTED_DIE = 1000
+_MAX_LISTED_RANDOM = 1000
 
 
 class Action(NamedTuple):
-    kind: Kind
-    target: Recall | None
+    """An action with its arguments bound, and the place in memory that it sets, if any."""
+
+    kind: ActionType
+    target: MemoryRead | None
     arguments: tuple[Expression, ...]
 
     def do(self, firing: Firing) -> None:
         self.kind.do(firing, *([self.target] if self.target else []), *self.arguments)
 
     def stores(self) -> Iterable[float | str] | None:
-        """All that it may leave in its target, or None if that is not known."""
+        """Return every value that it may store in its target, or None if that is not known."""
         if self.kind.sets == "timer-triggered":
             return [False, True] if self.arguments else [False]
         given = self.arguments[0]
-        if not isinstance(given, Fixed):
+        if not isinstance(given, LiteralValue):
             return None
         if self.kind.sets != "random-number":
             return [given.constant]
         faces = max(1, int(given.constant))
-        return range(1, faces + 1) if faces <= _LARGEST_LISTED_DIE else None
+        return range(1, faces + 1) if faces <= _MAX_LISTED_RANDOM else None
 
 
 def bind_action(call: Call, rule: Rule, binder: Binder) -> Action:
     refuse_cheating(call)
     if call.name.startswith("chat"):
-        raise BadScript(call.at, "a script cannot chat", 'write (note "text") instead')
+        raise ScriptError(call.at, "a script cannot chat", 'write (note "text") instead')
     if (kind := ACTIONS.get(call.name)) is None:
-        raise unknown(call.at, "action", call.name, ACTIONS, SEE_REFERENCE)
+        raise unknown_name_error(call.at, "action", call.name, ACTIONS, SEE_REFERENCE)
     takes, terms = kind.takes.split(), call.arguments
     if kind.takes.endswith("..."):
         takes = [kind.takes.removesuffix("...")] * max(1, len(terms))
     if len(terms) != len(takes):
         usage = f"{call.name} {kind.takes}".rstrip()
         amount = "much" if len(terms) > len(takes) else "little"
-        raise BadScript(call.at, f"{call.name} is given too {amount}", f"write ({usage})")
+        raise ScriptError(call.at, f"{call.name} is given too {amount}", f"write ({usage})")
     arguments = []
     for term, noun in zip(terms, takes, strict=True):
         if noun != "NAME":
             arguments.append(_argument(term, noun, binder))
             if arguments[-1].about_move and not _has_chosen(rule, call):
                 message = f"{quoted(term)} is about a move, and none is chosen yet"
-                raise BadScript(term.at, message, "put this after the action that plays")
-    return Action(kind, binder.recall(kind.sets, terms) if kind.sets else None, tuple(arguments))
+                raise ScriptError(term.at, message, "put this after the action that plays")
+    return Action(
+        kind, binder.memory_read(kind.sets, terms) if kind.sets else None, tuple(arguments)
+    )
 
 
 def _argument(term: Term, noun: str, binder: Binder) -> Expression:
     if noun == "STATE":
-        return Fixed(binder.word(term, Words("state", binder.states)))
+        return LiteralValue(binder.word(term, Words("state", binder.states)))
     return binder.number(term) if noun == "NUMBER" else binder.value(term)
 
 
 def _has_chosen(rule: Rule, call: Call) -> bool:
-    """Whether `call`, or an action before it, chooses the move."""
+    """Return whether `call`, or an action before it, chooses the move."""
     for action in rule.actions:
         if action.name in ACTIONS and ACTIONS[action.name].chooses:
             return True

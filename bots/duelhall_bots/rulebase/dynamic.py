@@ -1,4 +1,4 @@
-"""Dynamic scripting, after Spronck: each game's script is drawn by weights that results move.
+"""Dynamic scripting, after Spronck: each game's script is drawn by weights that results adjust.
 
 Each group of a script is a rulebase. The rules that are drawn from it stand in its place, in the
 order in which they are written.
@@ -11,32 +11,34 @@ from random import Random
 from typing import TypeAlias
 
 from duelhall_bots.rulebase.syntax import Group, Item, Script
-from duelhall_bots.rulebase.tuning import rewritten
+from duelhall_bots.rulebase.tuning import map_items
 
 Drawn: TypeAlias = list[list[int]]
-"""For each rulebase, the places of some of its rules."""
+"""For each rulebase, the indexes of the rules that were drawn from it."""
 
 # The drawn rules have their weights multiplied by these, before the total is restored. That goes
 # for one that never fired too, or a rule that is no use would never lose its place. A win counts
 # for much, as it is rare while there is most to learn.
-_AFTER_A_WIN = 20.0
-_AFTER_A_LOSS = 0.55
+_WIN_FACTOR = 20.0
+_LOSS_FACTOR = 0.55
 
 # As a share of the rulebase's mean weight. Any rule can come back when the opponent changes.
-_LEAST = 0.02
+_MIN_WEIGHT = 0.02
 
 
 @dataclass(frozen=True)
 class Rulebases:
+    """A script whose groups are rulebases, with the weights that have been learnt so far."""
+
     script: Script
     size: int | None = None
-    """How many rules are drawn from each. None is one."""
+    """How many rules are drawn from each rulebase. None means one."""
 
     def groups(self) -> list[Group]:
         return [item for item in self.script.walk() if isinstance(item, Group)]
 
     def draw(self, rng: Random) -> Drawn:
-        """Without replacement, by Efraimidis and Spirakis's keys."""
+        """Draw rules by weight without replacement, using Efraimidis and Spirakis's keys."""
         keys = [
             [rule.weight and rule.weight / rng.expovariate(1) for rule in g.rules]
             for g in self.groups()
@@ -47,6 +49,7 @@ class Rulebases:
         return [self._highest([rule.weight for rule in group.rules]) for group in self.groups()]
 
     def script_of(self, drawn: Drawn) -> Script:
+        """Return the script with each group replaced by its drawn rules."""
         places = iter(drawn)
 
         def chosen(item: Item) -> Iterator[Item]:
@@ -55,21 +58,21 @@ class Rulebases:
             else:
                 yield item
 
-        return rewritten(self.script, chosen)
+        return map_items(self.script, chosen)
 
     def after(self, drawn: Drawn, points: float) -> "Rulebases":
-        """`points` are the learner's: 1, a half or 0."""
-        factor = {1.0: _AFTER_A_WIN, 0.0: _AFTER_A_LOSS}.get(points, 1.0)
+        """Return the rulebases reweighted after a game that scored 1, 0.5 or 0 `points`."""
+        factor = {1.0: _WIN_FACTOR, 0.0: _LOSS_FACTOR}.get(points, 1.0)
         places = iter(drawn)
 
         def adjusted(item: Item) -> Iterator[Item]:
             if isinstance(item, Group):
-                weights = _adjusted([rule.weight for rule in item.rules], next(places), factor)
+                weights = _reweight([rule.weight for rule in item.rules], next(places), factor)
                 rules = (replace(r, weight=w) for r, w in zip(item.rules, weights, strict=True))
                 item = replace(item, rules=tuple(rules))
             yield item
 
-        return replace(self, script=rewritten(self.script, adjusted))
+        return replace(self, script=map_items(self.script, adjusted))
 
     def _highest(self, keys: Sequence[float]) -> list[int]:
         live = sorted(
@@ -78,12 +81,15 @@ class Rulebases:
         return sorted(live[: self.size or 1])
 
 
-def _adjusted(weights: list[float], used: list[int], factor: float) -> list[float]:
-    """The total stays, and no weight reaches 0. One that is 0 was switched off, and stays so."""
+def _reweight(weights: list[float], used: list[int], factor: float) -> list[float]:
+    """Scale the used weights by `factor`, keeping the total.
+
+    No weight falls to 0. One that is already 0 was switched off, and stays so.
+    """
     total, live = math.fsum(weights), sum(map(bool, weights))
     if not used or factor == 1:
         return weights
-    least = _LEAST * total / live
+    least = _MIN_WEIGHT * total / live
     moved = [weight * (factor if place in used else 1) for place, weight in enumerate(weights)]
     spare = [max(0, weight * total / sum(moved) - least) for weight in moved]
     share = (total - least * live) / sum(spare)

@@ -1,6 +1,6 @@
-"""The facts of a rule once their names are resolved, ready to be worked out for a move.
+"""The terms of a rule with their names resolved, ready to be evaluated for a move.
 
-Expressions that say the same are equal, which lets `logic` treat them as one unknown.
+Expressions that say the same are equal, which lets `solver` treat them as one variable.
 """
 
 import operator
@@ -14,7 +14,7 @@ from duelhall_games import Candidate, Fact, Span, Words, YesOrNo
 Memory: TypeAlias = dict[str, Any]
 
 # Far past any sensible figure, and keeps a long product from reaching infinity.
-_HUGE = 1e15
+_MAX_MAGNITUDE = 1e15
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -27,45 +27,43 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
-    "*": lambda left, right: within(left * right, _HUGE),
-    "/": lambda left, right: within(left / right, _HUGE) if right else 0,
+    "*": lambda left, right: clamp(left * right, _MAX_MAGNITUDE),
+    "/": lambda left, right: clamp(left / right, _MAX_MAGNITUDE) if right else 0,
     "min": min,
     "max": max,
 }
 
 
-def within(number: float, limit: float) -> float:
+def clamp(number: float, limit: float) -> float:
     return limit if number > limit else -limit if number < -limit else number
 
 
 class Expression:
+    """A node of an expression tree."""
+
     def value(self, memory: Memory, move: Candidate) -> Any:
         raise NotImplementedError
 
     @property
     def values(self) -> Span | Words:
-        """All that it could be."""
+        """The range of values that it can have."""
         return YesOrNo()
 
-    @property
-    def parts(self) -> tuple["Expression", ...]:
-        return ()
-
     def walk(self) -> Iterator["Expression"]:
+        """Yield this expression and all those inside it."""
         yield self
-        for part in self.parts:
-            yield from part.walk()
 
     @cached_property
     def about_move(self) -> bool:
+        """Whether its value can differ from one move to another."""
         return any(
-            isinstance(part, Reading) and (part.after or part.fact.about == "move")
+            isinstance(part, FactRead) and (part.after or part.fact.about == "move")
             for part in self.walk()
         )
 
 
 @dataclass(frozen=True)
-class Fixed(Expression):
+class LiteralValue(Expression):
     constant: float | str
 
     def value(self, memory: Memory, move: Candidate) -> Any:
@@ -81,8 +79,8 @@ class Fixed(Expression):
 
 
 @dataclass(frozen=True)
-class Reading(Expression):
-    """One of the game's facts."""
+class FactRead(Expression):
+    """Reads one of the game's facts."""
 
     name: str
     words: tuple[str, ...]
@@ -99,8 +97,8 @@ class Reading(Expression):
 
 
 @dataclass(frozen=True)
-class Recall(Expression):
-    """Something that the script's own actions set."""
+class MemoryRead(Expression):
+    """Reads a value that the script's own actions set."""
 
     key: str
     start: float | str = field(compare=False)
@@ -119,9 +117,10 @@ class Operation(Expression):
     sign: str
     operands: tuple[Expression, ...]
 
-    @property
-    def parts(self) -> tuple[Expression, ...]:
-        return self.operands
+    def walk(self) -> Iterator[Expression]:
+        yield self
+        for operand in self.operands:
+            yield from operand.walk()
 
 
 class Arithmetic(Operation):

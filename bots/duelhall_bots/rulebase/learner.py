@@ -1,33 +1,34 @@
-"""A bot that does dynamic scripting: online between its matches, or for the lab."""
+"""Bots that learn by dynamic scripting: online between matches, or in the lab."""
 
 from pathlib import Path
 
+from cachetools import LRUCache
 from filelock import BaseFileLock, FileLock
 
 from duelhall import Bot, BotError, Choice, Ending, Resign, Turn
-from duelhall_bots.imagination import game_of
 from duelhall_bots.rulebase import interpreter
-from duelhall_bots.rulebase.bot import from_script, script_in
+from duelhall_bots.rulebase.bot import from_script, read_script
 from duelhall_bots.rulebase.dynamic import Drawn, Rulebases
 from duelhall_bots.rulebase.program import Program
 from duelhall_bots.rulebase.syntax import Script
-from duelhall_bots.rulebase.tuning import WEIGHT, numbers, tuned
+from duelhall_bots.rulebase.tuning import WEIGHT, numbers, with_numbers
+from duelhall_bots.turn_state import game_of
 
 _PROGRAMS_KEPT = 256
 _HEADING = "; Learnt weights. The bot rewrites this file after each match."
 
 
 class Learner(Bot):
-    """It draws a script for each match, and leaves what it drew in `memory["drawn"]`."""
+    """Draws a script for each match, and leaves what it drew in `memory["drawn"]`."""
 
     def __init__(self, rulebases: Rulebases, name: str) -> None:
         if not rulebases.groups():
             raise BotError(f"{name} has no group to learn from; put rules in a (draw-one ...)")
         self._written = rulebases
-        self._programs: dict[object, Program] = {}
+        self._programs: LRUCache[object, Program] = LRUCache(_PROGRAMS_KEPT)
 
     def rulebases(self) -> Rulebases:
-        """With the weights as they are now."""
+        """Return the rulebases with their current weights."""
         return self._written
 
     def choose(self, turn: Turn) -> Choice | Resign:
@@ -39,8 +40,6 @@ class Learner(Bot):
     def _program(self, drawn: Drawn, turn: Turn) -> Program:
         key = (str(drawn), turn.rules, *turn.options.items())
         if key not in self._programs:
-            if len(self._programs) > _PROGRAMS_KEPT:
-                self._programs.clear()
             self._programs[key] = Program(
                 self._written.script_of(drawn), game_of(turn), turn.options
             )
@@ -48,10 +47,10 @@ class Learner(Bot):
 
 
 class OnlineLearner(Learner):
-    """Its weights live in a file, which all its processes share, and which outlasts them."""
+    """A learner that updates its weights after each match, in a file that its processes share."""
 
     def __init__(self, source: Path, content: bytes, learnt: Path, size: int | None) -> None:
-        super().__init__(Rulebases(script_in(source, content), size), str(source))
+        super().__init__(Rulebases(read_script(source, content), size), str(source))
         vars(self)["games"] = from_script(self._written.script, str(source)).games
         self._file = learnt
         if learnt.resolve() == source.resolve():
@@ -67,11 +66,11 @@ class OnlineLearner(Learner):
             return self._written
         if _HEADING.encode() not in (content := self._file.read_bytes()):
             raise BotError(f"--learn would overwrite {self._file}; name another file")
-        learnt = numbers(script_in(self._file, content))
+        learnt = numbers(read_script(self._file, content))
         weights = {name: value for name, value in learnt.items() if name.startswith(WEIGHT)}
         if not weights.keys() & numbers(self._written.script).keys():
             raise BotError(f"{self._file} holds another script; give --learn another file")
-        return Rulebases(tuned(self._written.script, weights), self._written.size)
+        return Rulebases(with_numbers(self._written.script, weights), self._written.size)
 
     def after_match(self, ending: Ending) -> None:
         if "drawn" in ending.memory and ending.result["reason"] not in ("aborted", "timeout"):

@@ -1,4 +1,4 @@
-"""From a file's bytes to a `Script`."""
+"""Parses the text of a script into a `Script`, with helpful messages for syntax errors."""
 
 import re
 from functools import cache
@@ -9,9 +9,9 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from duelhall_bots.rulebase import syntax
 from duelhall_bots.rulebase.limits import MAX_BYTES, MAX_DEPTH
-from duelhall_bots.rulebase.problems import BadScript, nearest, quoted
+from duelhall_bots.rulebase.problems import ScriptError, nearest, quoted
 from duelhall_bots.rulebase.syntax import FORMAT, Number, Place, Script, Term, Word
-from duelhall_games.checking import LARGEST_NUMBER
+from duelhall_games.validation import LARGEST_NUMBER
 
 GRAMMAR = files(__package__).joinpath("grammar.lark").read_text("utf-8")
 
@@ -24,7 +24,7 @@ _TERMINALS = {
     "COMPARISON": "a comparison (< <= == != >= >)",
     "OPERATOR": "+ - * /",
 }
-_SLIPS = {
+_COMMON_MISTAKES = {
     r"=(?![=>])": "compare with ==, <= or >=, and put => before the actions",
     r'["“”]': 'write text on one line, between two straight quotes (")',
     r"[-+.]?[0-9]": 'write a number like 12 or -0.5, and a move in quotes, like "2:c3"',
@@ -34,17 +34,19 @@ _SLIPS = {
 
 
 def read(content: bytes) -> Script:
+    """Parse the bytes of a file, within the limit on size. Raises `ScriptError`."""
     if len(content) > MAX_BYTES:
-        raise BadScript(Place(), f"the limit on a script is {MAX_BYTES} bytes", "shorten it")
+        raise ScriptError(Place(), f"the limit on a script is {MAX_BYTES} bytes", "shorten it")
     try:
         return parse(content.decode("utf-8-sig"))
     except UnicodeDecodeError as problem:
         lines = (problem.object[: problem.start] + b"?").splitlines()
         at = Place(len(lines), len(lines[-1]))
-        raise BadScript(at, "this is not UTF-8 text", "save the file as UTF-8") from None
+        raise ScriptError(at, "this is not UTF-8 text", "save the file as UTF-8") from None
 
 
 def parse(text: str) -> Script:
+    """Parse a script's text. Raises `ScriptError`."""
     text = re.sub(r"\r\n?", "\n", text)
     parser: Any = _lark().parse_interactive(text)
     unclosed: list[Token] = []
@@ -56,8 +58,8 @@ def parse(text: str) -> Script:
         if unclosed:
             raise _never_closed(unclosed[-1])
         items = parser.feed_eof()
-    except (UnexpectedToken, UnexpectedCharacters) as surprise:
-        raise _explained(surprise, text, set(parser.choices())) from None
+    except (UnexpectedToken, UnexpectedCharacters) as error:
+        raise _explain_syntax_error(error, text, set(parser.choices())) from None
     return Script(items)
 
 
@@ -67,39 +69,42 @@ def _lark() -> Lark:
 
 
 def _track(token: Token, previous: Token | None, unclosed: list[Token]) -> None:
-    """Follows the nesting, to blame the bracket that is open rather than what comes after it."""
+    """Track the nesting, so that an error points at the open bracket and not at later text."""
     if token in _CLOSERS:
         unclosed.append(token)
         if len(unclosed) > MAX_DEPTH:
             message = f"the limit on nesting is {MAX_DEPTH} levels"
-            raise BadScript(_at(token), message, "close a bracket, or split the rule")
+            raise ScriptError(_at(token), message, "close a bracket, or split the rule")
     elif unclosed and token == _CLOSERS[unclosed[-1]]:
         unclosed.pop()
     elif token.type == "WORD" and token in _DEFINITIONS and previous == "(":
         raise _never_closed(unclosed[-2])
 
 
-def _never_closed(opening: Token) -> BadScript:
-    return BadScript(_at(opening), f"this {opening} is never closed", f"add {_CLOSERS[opening]}")
+def _never_closed(opening: Token) -> ScriptError:
+    return ScriptError(_at(opening), f"this {opening} is never closed", f"add {_CLOSERS[opening]}")
 
 
-def _explained(
-    surprise: UnexpectedToken | UnexpectedCharacters, text: str, choices: set[str]
-) -> BadScript:
-    rest = text[surprise.pos_in_stream :]
+def _explain_syntax_error(
+    error: UnexpectedToken | UnexpectedCharacters, text: str, choices: set[str]
+) -> ScriptError:
+    """Turn one of Lark's errors into a `ScriptError` with a suggestion."""
+    rest = text[error.pos_in_stream :]
     found = re.split(r"(?<=.)[\s()]|(?<=[()])", rest, maxsplit=1)[0]
     patterns = {terminal.name: terminal.pattern.value for terminal in _lark().terminals}
     expected = sorted(_TERMINALS.get(name, patterns[name]) for name in choices & set(patterns))
     suggestion = f"expected {' or '.join(expected)}"
-    if slips := [advice for pattern, advice in _SLIPS.items() if re.match(pattern, rest)]:
-        is_misplaced = isinstance(surprise, UnexpectedToken) and surprise.token.type != "OPERATOR"
-        suggestion = suggestion if is_misplaced else slips[0]
+    if mistakes := [
+        advice for pattern, advice in _COMMON_MISTAKES.items() if re.match(pattern, rest)
+    ]:
+        is_misplaced = isinstance(error, UnexpectedToken) and error.token.type != "OPERATOR"
+        suggestion = suggestion if is_misplaced else mistakes[0]
     elif found == "=>" and "COMPARISON" in choices:
         suggestion = "close the fact before it with ), or compare with >="
     elif near := nearest(found, [one for one in expected if one not in _TERMINALS.values()]):
         suggestion = f"did you mean {near}?"
-    at = Place(surprise.line, surprise.column)
-    return BadScript(at, f"{quoted(found)} does not belong here", suggestion)
+    at = Place(error.line, error.column)
+    return ScriptError(at, f"{quoted(found)} does not belong here", suggestion)
 
 
 def _at(token: Token) -> Place:
@@ -108,7 +113,7 @@ def _at(token: Token) -> Place:
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    """One method for each rule of the grammar."""
+    """Builds the syntax tree. It has one method for each rule of the grammar."""
 
     def items(self, *items: object) -> tuple[object, ...]:
         return items
@@ -118,7 +123,7 @@ class _Builder(Transformer[Token, Any]):
     def format(self, version: Number) -> syntax.Format:
         if version.value != FORMAT:
             message = f"this script is in format {version}, and this Duelhall reads {FORMAT}"
-            raise BadScript(version.at, message, "upgrade Duelhall")
+            raise ScriptError(version.at, message, "upgrade Duelhall")
         return syntax.Format(version, at=version.at)
 
     def games(self, *ids: Word) -> syntax.Games:
@@ -137,7 +142,7 @@ class _Builder(Transformer[Token, Any]):
         self, keyword: Token, name: Word | None, weight: Number | None, facts: Any, actions: Any
     ) -> syntax.Rule:
         if weight and weight.value < 0:
-            raise BadScript(weight.at, "a weight cannot be negative", "0 switches a rule off")
+            raise ScriptError(weight.at, "a weight cannot be negative", "0 switches a rule off")
         return syntax.Rule(
             name.text if name else None,
             weight.value if weight else 1,
@@ -174,5 +179,5 @@ class _Builder(Transformer[Token, Any]):
     def number(self, token: Token) -> Number:
         if abs(float(token)) > LARGEST_NUMBER:
             message = f"{quoted(token)} is too large"
-            raise BadScript(_at(token), message, f"keep within {LARGEST_NUMBER} of 0")
+            raise ScriptError(_at(token), message, f"keep within {LARGEST_NUMBER} of 0")
         return Number(float(token), at=_at(token))

@@ -10,7 +10,7 @@ from duelhall_bots.rulebase.binder import Binder
 from duelhall_bots.rulebase.bound_actions import Action, bind_action
 from duelhall_bots.rulebase.expressions import Expression
 from duelhall_bots.rulebase.limits import MAX_PROBLEMS
-from duelhall_bots.rulebase.problems import BadScript, Problem, quoted
+from duelhall_bots.rulebase.problems import Problem, ScriptError, quoted
 from duelhall_bots.rulebase.syntax import (
     Constant,
     Definition,
@@ -29,6 +29,8 @@ U = TypeVar("U")
 
 @dataclass(frozen=True, eq=False)
 class BoundRule:
+    """A rule with its names resolved. `number` is its index in the program."""
+
     source: Rule
     number: int
     conditions: tuple[Expression, ...]
@@ -47,7 +49,11 @@ class Step(NamedTuple):
 
 
 class Program:
-    """A rule that has a problem is left out, so the rest can run under another card pool."""
+    """The rules of a script that apply to one game and its options, ready to run.
+
+    A rule with an error goes into `problems` and is left out, so that the rest can still run under
+    another card pool.
+    """
 
     def __init__(self, script: Script, game: Game, options: Options) -> None:
         self.problems: list[Problem] = []
@@ -66,14 +72,14 @@ class Program:
     def _define(self, item: Item) -> None:
         binder = self._binder
         if isinstance(item, Constant | Definition) and binder.knows(item.name.text):
-            raise BadScript(item.at, f"the name {quoted(item.name)} is taken", "choose another")
+            raise ScriptError(item.at, f"the name {quoted(item.name)} is taken", "choose another")
         if isinstance(item, Constant):
             binder.constants[item.name.text] = binder.constant(item.value)
         elif isinstance(item, Definition):
             binder.define(item.name.text, item.term)
         elif isinstance(item, States):
             if binder.states:
-                raise BadScript(item.at, "the states are declared twice", "join the two lists")
+                raise ScriptError(item.at, "the states are declared twice", "join the two lists")
             binder.states = tuple(name.text for name in item.names)
 
     def _bind(self, rules: Iterable[Rule]) -> list[BoundRule]:
@@ -90,23 +96,25 @@ class Program:
         return self.rules[first:]
 
     def _each(self, bind: Callable[[T], U], sources: Iterable[T]) -> tuple[U, ...]:
+        """Bind each source, recording errors in `problems` and leaving those sources out."""
         bound = []
         for source in sources:
             if len(self.problems) >= MAX_PROBLEMS:
                 break
             try:
                 bound.append(bind(source))
-            except BadScript as bad:
-                self.problems.append(bad.problem)
+            except ScriptError as error:
+                self.problems.append(error.problem)
         return tuple(bound)
 
 
 def option_text(value: object) -> str:
-    """An option's value as a script spells it."""
+    """Return an option's value as a script spells it."""
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _loaded(items: Iterable[Item], game: Game, options: Options) -> Iterator[Item]:
+    """Yield the items that apply, with each `#load-if` section resolved."""
     for item in items:
         if not isinstance(item, Section):
             yield item

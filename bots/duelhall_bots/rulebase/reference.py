@@ -1,4 +1,7 @@
-"""The facts and actions as tables. Run as a module, it prints docs/bot-authors/rule-facts.md."""
+"""Lists the facts and actions as tables.
+
+Run as a module, it prints docs/bot-authors/rule-facts.md.
+"""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -11,23 +14,26 @@ from duelhall_bots.rulebase.syntax import Number
 from duelhall_games import Fact, Game, Span, Words, YesOrNo, game_ids, load_game
 from duelhall_games.facts import GENERAL_FACTS, option_facts
 
-_LISTED = 30
+_MAX_LISTED = 30
 
 _OPENING = """\
 # Facts and actions
 
-All that a [rule script](rule-language.md) can ask and do; `duelhall bot facts GAME` prints the
-same, with every card's id. `after` and `gain` take the facts about the position, and not those
-about the present or the move.
+This page lists everything that a [rule script](rule-language.md) can ask and do.
+`duelhall bot facts GAME` prints the same tables, with the id of every card. `after` and `gain`
+accept only the facts whose About column says "position".
 
-`python -m duelhall_bots.rulebase.reference > docs/bot-authors/rule-facts.md` makes this page from the code."""
+This page is generated from the code by
+`python -m duelhall_bots.rulebase.reference > docs/bot-authors/rule-facts.md`."""
 
 
 class Table(NamedTuple):
+    """One table of the reference."""
+
     title: str
     columns: list[str]
     rows: list[list[str]]
-    """In Markdown."""
+    """The cells, in Markdown."""
 
     def plain_rows(self) -> list[list[str]]:
         return [[cell.replace("`", "") for cell in row] for row in self.rows]
@@ -77,7 +83,7 @@ def _game_tables(game: Game, every_word: bool) -> list[Table]:
 
 
 def _words(game: Game) -> dict[str, tuple[str, ...]]:
-    """Each kind of word that its facts take or give."""
+    """Return the choices for each kind of word that the game's facts take or give."""
     facts = [*option_facts(game).values(), *game.facts().values()]
     kinds = [kind for fact in facts for kind in (*fact.takes, fact.values)]
     return {kind.noun: kind.choices for kind in kinds if isinstance(kind, Words) and kind.choices}
@@ -114,7 +120,7 @@ def _values(values: Span | Words) -> str:
 
 
 def _choices(choices: tuple[str, ...], every_word: bool) -> str:
-    if len(choices) > _LISTED and not every_word:
+    if len(choices) > _MAX_LISTED and not every_word:
         return f"`{choices[0]}`, `{choices[1]}` and {len(choices) - 2} more"
     return ", ".join(f"`{choice}`" for choice in choices)
 

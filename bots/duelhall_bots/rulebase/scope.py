@@ -1,4 +1,4 @@
-"""Which games a script plays, and whether it is sound for each of them under any options."""
+"""Works out which games a script plays, and binds it for each of them under all options."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,13 +6,15 @@ from itertools import product
 from typing import NamedTuple
 
 from duelhall_bots.rulebase.binder import SEE_REFERENCE
-from duelhall_bots.rulebase.problems import BadScript, Problem, unknown
+from duelhall_bots.rulebase.problems import Problem, ScriptError, unknown_name_error
 from duelhall_bots.rulebase.program import Program, option_text
 from duelhall_bots.rulebase.syntax import Constant, Games, Item, Script, Section, States
 from duelhall_games import Game, Options, game_ids, load_game
 
 
 class Scope(NamedTuple):
+    """The games that a script plays, and the errors that it has in any of them."""
+
     games: list[str]
     programs: list[Program]
     """One for each way in which the script's sections can load."""
@@ -21,7 +23,7 @@ class Scope(NamedTuple):
 
 
 def scope_of(script: Script, only: str | None = None) -> Scope:
-    """Raises `BadScript` for a game or an option that nothing installed has."""
+    """Return the script's scope. Raises `ScriptError` if it names an unknown game or option."""
     sections = [item for item in script.walk() if isinstance(item, Section)]
     installed = game_ids()
     for section in sections:
@@ -29,12 +31,12 @@ def scope_of(script: Script, only: str | None = None) -> Scope:
     games = _declared(script) or ([only] if only else _inferred(script))
     if only and only not in games:
         at = next(item.at for item in script.items if isinstance(item, Games))
-        raise BadScript(at, f"this script is not for {only}", f"add {only} to (game ...)")
+        raise ScriptError(at, f"this script is not for {only}", f"add {only} to (game ...)")
     games = [only] if only else games
     programs = [
         Program(script, game, options)
         for game in map(load_game, games)
-        for options in _telling_options(game, sections)
+        for options in _option_combinations(game, sections)
     ]
     problems = {problem.at: problem for one in programs[::-1] for problem in one.problems}
     return Scope(games, programs, sorted(problems.values()))
@@ -46,18 +48,20 @@ def _declared(script: Script) -> list[str]:
     for item in script.walk():
         if isinstance(item, Games):
             if item.at not in outermost:
-                raise BadScript(item.at, "(game ...) is inside a section", "move it to the top")
+                raise ScriptError(item.at, "(game ...) is inside a section", "move it to the top")
             for word in item.ids:
                 if word.text not in installed:
-                    raise unknown(word.at, "game", word.text, installed, "install its package")
+                    raise unknown_name_error(
+                        word.at, "game", word.text, installed, "install its package"
+                    )
                 ids.append(word.text)
     return list(dict.fromkeys(ids))
 
 
 def _inferred(script: Script) -> list[str]:
-    """The games that have all it asks for outside its sections, or else the one that is closest.
+    """Return the games that have all that it uses outside its sections, or else the closest.
 
-    A slip inside a section is thus an error, and never just one game fewer.
+    A mistake inside a section is thus an error, and never just one game fewer.
     """
     common = Script(tuple(_without_conditional_rules(script)))
     faults = {
@@ -87,22 +91,24 @@ def _check_section(section: Section, installed: Sequence[str]) -> None:
     if section.value is None:
         if name.text in options:
             example = f"{name} {options[name.text][0]}"
-            raise BadScript(name.at, f"the option {name} needs a value", f"write {example}")
+            raise ScriptError(name.at, f"the option {name} needs a value", f"write {example}")
         if name.text not in installed:
-            raise unknown(name.at, "game", name.text, installed, "install its package")
+            raise unknown_name_error(name.at, "game", name.text, installed, "install its package")
     elif name.text not in options:
-        raise unknown(name.at, "option", name.text, options, "name a game, or an option")
+        raise unknown_name_error(name.at, "option", name.text, options, "name a game, or an option")
     elif str(section.value) not in options[name.text]:
         known = options[name.text]
-        raise unknown(section.value.at, name.text, str(section.value), known, SEE_REFERENCE)
+        raise unknown_name_error(
+            section.value.at, name.text, str(section.value), known, SEE_REFERENCE
+        )
 
 
-def _telling_options(game: Game, sections: Sequence[Section]) -> Iterator[Options]:
-    """Each value that a section asks about and one that none does, in every combination."""
+def _option_combinations(game: Game, sections: Sequence[Section]) -> Iterator[Options]:
+    """Yield every combination of the values that sections test, and of one that none tests."""
     asked = {(section.name.text, str(section.value)) for section in sections}
-    telling = {}
+    values_by_option = {}
     for name, choices in game.option_choices().items():
         named = [choice for choice in choices if (name, option_text(choice)) in asked]
-        telling[name] = named + [choice for choice in choices if choice not in named][:1]
-    for values in product(*telling.values()):
-        yield dict(zip(telling, values, strict=True))
+        values_by_option[name] = named + [choice for choice in choices if choice not in named][:1]
+    for values in product(*values_by_option.values()):
+        yield dict(zip(values_by_option, values, strict=True))

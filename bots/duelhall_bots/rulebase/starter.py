@@ -38,7 +38,7 @@ _STARTER = """\
 
 
 def starter_script(game: Game) -> str:
-    """A commented script that plays `game` as it stands."""
+    """Return a commented script that can play `game` without any edit."""
     invitation = "Your own rules go here."
     if facts := game.facts():
         invitation += f" They can ask about: {', '.join(facts)}."

@@ -1,4 +1,4 @@
-"""A script as a plain value. `str` gives its text again, without the comments.
+"""The syntax tree of a script. `str` gives a node's text again, without the comments.
 
 Two scripts that say the same are equal, wherever in their files they say it.
 """
@@ -91,7 +91,7 @@ class Games(Node):
 class Constant(Node):
     name: Word
     value: Number | Word
-    """A word names a constant above this one."""
+    """A number, or the name of an earlier constant."""
 
     def __str__(self) -> str:
         return _form("defconst", self.name, self.value)
@@ -99,7 +99,7 @@ class Constant(Node):
 
 @dataclass(frozen=True)
 class Definition(Node):
-    """A fact of the script's own, which stands for `term`."""
+    """A `deffact`: a name that stands for `term`."""
 
     name: Word
     term: Term
@@ -135,7 +135,7 @@ class Rule(Node):
 
 @dataclass(frozen=True)
 class Group(Node):
-    """Of those of its rules that hold, one fires: the heaviest, or one drawn by weight."""
+    """Rules of which only one fires: the heaviest that holds, or one drawn by weight."""
 
     drawn: bool
     rules: tuple[Rule, ...]
@@ -146,7 +146,7 @@ class Group(Node):
 
 @dataclass(frozen=True)
 class Section(Node):
-    """Items for one game or, with a `value`, for one value of an option."""
+    """A `#load-if` section: items for one game or, with a `value`, for one value of an option."""
 
     name: Word
     value: Word | Number | None
@@ -173,7 +173,7 @@ class Script:
         return "\n".join(f"{item}\n" for item in self.items)
 
     def walk(self) -> Iterator[Item]:
-        """Every item, also those inside groups and sections."""
+        """Yield every item, including those inside groups and sections."""
         for item in self.items:
             yield item
             if isinstance(item, Group):

@@ -1,8 +1,8 @@
-"""The numbers of a script by address, for whatever learns better ones.
+"""Reads and replaces the tunable numbers of a script, for training.
 
-A constant's address is its name. The weight of a rule in a group has `weight:NAME`, or
-`weight:rule` if it has no name. The second with one address gets `#2` after it, and so on.
-A constant that names another has no address, and follows that one.
+Each number has an address. A constant's address is its name. The weight of a rule in a group has
+`weight:NAME`, or `weight:rule` if it has no name. The second with one address gets `#2` after it,
+and so on. A constant that names another has no address, and follows that one.
 """
 
 from collections import Counter
@@ -15,17 +15,19 @@ WEIGHT = "weight:"
 
 
 def numbers(script: Script) -> dict[str, float]:
+    """Return the script's tunable numbers by address."""
     found: dict[str, float] = {}
-    _renumbered(script, found.setdefault)
+    _map_numbers(script, found.setdefault)
     return found
 
 
-def tuned(script: Script, values: Mapping[str, float]) -> Script:
-    return _renumbered(script, values.get)
+def with_numbers(script: Script, values: Mapping[str, float]) -> Script:
+    """Return the script with the numbers at these addresses replaced."""
+    return _map_numbers(script, values.get)
 
 
-def rewritten(script: Script, change: Callable[[Item], Iterable[Item]]) -> Script:
-    """With what `change` gives in place of each item, also in sections."""
+def map_items(script: Script, change: Callable[[Item], Iterable[Item]]) -> Script:
+    """Return the script with each item, in sections too, replaced by what `change` gives."""
 
     def each(items: Iterable[Item]) -> Iterable[Item]:
         for item in items:
@@ -39,7 +41,7 @@ def rewritten(script: Script, change: Callable[[Item], Iterable[Item]]) -> Scrip
     return Script(tuple(each(script.items)))
 
 
-def _renumbered(script: Script, change: Callable[[str, float], float]) -> Script:
+def _map_numbers(script: Script, change: Callable[[str, float], float]) -> Script:
     seen: Counter[str] = Counter()
 
     def changed(name: str, value: float) -> float:
@@ -59,4 +61,4 @@ def _renumbered(script: Script, change: Callable[[str, float], float]) -> Script
             else item
         ]
 
-    return rewritten(script, one)
+    return map_items(script, one)

@@ -1,9 +1,9 @@
 cimport cython
 
 from duelhall_bots.search.budget cimport Budget
-from duelhall_bots.search.judge cimport Judge
-from duelhall_bots.search.ordering cimport Ordering
-from duelhall_bots.search.table cimport Table
+from duelhall_bots.search.outcome cimport OutcomeEvaluator
+from duelhall_bots.search.ordering cimport MoveOrdering
+from duelhall_bots.search.transposition cimport TranspositionTable
 from duelhall_games.chance cimport Chance
 from duelhall_games.state cimport Evaluator, State
 
@@ -11,19 +11,19 @@ from duelhall_games.state cimport Evaluator, State
 @cython.final
 cdef class AlphaBeta:
     cdef public Budget budget
-    cdef readonly bint cut_short
-    cdef Judge _judge
+    cdef readonly bint hit_depth_limit
+    cdef OutcomeEvaluator _evaluator
     cdef Chance _chance
-    cdef Table _table
-    cdef Ordering _ordering
-    cdef list _spares
+    cdef TranspositionTable _table
+    cdef MoveOrdering _ordering
+    cdef list _scratch_states
     cdef int _seat, _best_move
     cdef bint _may_stop
 
-    cdef State _after(self, State state, int move, int ply)
+    cdef State _child(self, State state, int move, int ply)
     cdef double _value(
         self, State state, int depth, int ply, double alpha, double beta
     ) except? -1
-    cdef double _best(
-        self, State state, int depth, int ply, double alpha, double beta, int hint
+    cdef double _best_value(
+        self, State state, int depth, int ply, double alpha, double beta, int table_move
     ) except? -1

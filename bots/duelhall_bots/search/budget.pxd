@@ -5,9 +5,9 @@ cimport cython
 cdef class Budget:
     cdef readonly Py_ssize_t nodes
     cdef readonly bint spent
-    cdef bint _counted
-    cdef double _limit, _began, _looked
-    cdef Py_ssize_t _stride, _next_look
+    cdef bint _counts_nodes
+    cdef double _limit, _started_at, _checked_at
+    cdef Py_ssize_t _stride, _next_check
 
     cpdef count(self, Py_ssize_t nodes)
-    cpdef double share(self) except -1
+    cpdef double fraction_used(self) except -1

@@ -1,4 +1,4 @@
-"""Looks one move ahead."""
+"""A one-ply search."""
 
 import cython
 
@@ -7,7 +7,7 @@ from duelhall_games.state import Evaluator, State
 
 
 def best_next_move(state: State, evaluator: Evaluator, chance: Chance) -> cython.int:
-    """The move after which `evaluator` likes the mover's lot best, ties at random."""
+    """Return the move that leaves the best value for the mover, breaking ties at random."""
     best: cython.int = -1
     best_value: cython.double = 0
     ties: cython.int = 0

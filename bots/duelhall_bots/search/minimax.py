@@ -3,32 +3,43 @@
 from typing import ClassVar
 
 from duelhall import Choice, Turn
-from duelhall_bots.imagination import chance_of
 from duelhall_bots.search.alphabeta import AlphaBeta
 from duelhall_bots.search.budget import Budget
-from duelhall_bots.search.consensus import Consensus
-from duelhall_bots.search.judge import Judge
-from duelhall_bots.search.searcher import Searcher, guesses_for, seconds_for, shuffled_moves
+from duelhall_bots.search.outcome import OutcomeEvaluator
+from duelhall_bots.search.sampled_alphabeta import SampledAlphaBeta
+from duelhall_bots.search.search_bot import (
+    SearchBot,
+    sample_states,
+    shuffled_moves,
+    thinking_time_s,
+)
+from duelhall_bots.turn_state import chance_of
 
 
-class Minimax(Searcher):
-    """Alpha-beta that deepens while its budget lasts, over guesses at whatever is hidden."""
+class Minimax(SearchBot):
+    """A bot for any game: alpha-beta search that deepens while its budget lasts.
+
+    Where information is hidden, it averages over sampled states. Override `evaluator` to search
+    with your own.
+    """
 
     max_depth: ClassVar[int] = 64
+    """The most moves that it looks ahead."""
 
     def choose(self, turn: Turn) -> Choice:
+        """Search within the turn's budget. The note gives the depth, nodes and win chance."""
         if len(turn.legal) == 1:
             return Choice(turn.legal[0], "the only move")
-        budget = Budget(seconds_for(turn), turn.nodes)
-        evaluator, guesses = self._evaluator(turn), guesses_for(turn)
-        moves = shuffled_moves(turn, guesses)
-        if guesses.certain:
+        budget = Budget(thinking_time_s(turn), turn.nodes)
+        evaluator, samples = self._evaluator(turn), sample_states(turn)
+        moves = shuffled_moves(turn, samples)
+        if samples.is_certain:
             search = AlphaBeta(evaluator, chance_of(turn), turn.nodes)
-            line = search.deepen(guesses[0], moves, budget, self.max_depth)
-            chance = Judge(evaluator).as_chance(line.value)
+            result = search.deepen(samples[0], moves, budget, self.max_depth)
+            chance = OutcomeEvaluator(evaluator).to_probability(result.value)
         else:
-            consensus = Consensus(evaluator, chance_of(turn), budget, turn.nodes)
-            line = consensus.search(guesses, moves, self.max_depth)
-            chance = line.value
-        note = f"depth {line.depth}, {budget.nodes} nodes, chance {chance:.2f}"
-        return Choice(guesses[0].move_name(line.move), note)
+            sampled = SampledAlphaBeta(evaluator, chance_of(turn), budget, turn.nodes)
+            result = sampled.search(samples, moves, self.max_depth)
+            chance = result.value
+        note = f"depth {result.depth}, {budget.nodes} nodes, chance {chance:.2f}"
+        return Choice(samples[0].move_name(result.move), note)

@@ -4,18 +4,21 @@ from collections.abc import MutableSequence
 
 import cython
 
-PLIES = cython.declare(cython.int, 64)
+KILLER_PLIES = cython.declare(cython.int, 64)
 
 
 @cython.cfunc
 @cython.inline
 def _slot(move: cython.int, seat: cython.int) -> cython.int:
-    """In the history. A move's number may be fields of bits, so the high ones count too."""
+    """Return a move's index in the history table.
+
+    The high bits are folded in, because a move's number may be made of bit fields.
+    """
     return (((move ^ move >> 10) & 1023) << 1) + (seat & 1)
 
 
-class Ordering:
-    """The table's move, then the last two that were best at this ply, then those often best."""
+class MoveOrdering:
+    """Puts the transposition table's move first, then two killer moves, then goes by history."""
 
     def __init__(self) -> None:
         self._killers = [-1] * 128
@@ -25,18 +28,18 @@ class Ordering:
         self,
         moves: MutableSequence[int],
         place: cython.int,
-        hint: cython.int,
+        table_move: cython.int,
         ply: cython.int,
         seat: cython.int,
     ) -> None:
-        """Swaps the most promising of `moves[place:]` into `place`."""
-        first: cython.int = self._killers[2 * (ply & (PLIES - 1))]
-        second: cython.int = self._killers[2 * (ply & (PLIES - 1)) + 1]
+        """Swap the most promising of `moves[place:]` into `place`."""
+        first: cython.int = self._killers[2 * (ply & (KILLER_PLIES - 1))]
+        second: cython.int = self._killers[2 * (ply & (KILLER_PLIES - 1)) + 1]
         best: cython.int = place
-        most: cython.double = -1
+        best_priority: cython.double = -1
         index: cython.int
-        # Most often the first try is among the moves and refutes, so it is just looked for.
-        wanted: cython.int = hint if hint >= 0 else first
+        # The expected best move is usually present and causes a cutoff, so look for it first.
+        wanted: cython.int = table_move if table_move >= 0 else first
         for index in range(len(moves) if place == 0 else 0):
             move: cython.int = moves[index]
             if move == wanted:
@@ -44,17 +47,18 @@ class Ordering:
                 return
         for index in range(place, len(moves)):
             move = moves[index]
-            promise: cython.double = self._history[_slot(move, seat)]
+            priority: cython.double = self._history[_slot(move, seat)]
             if move == first or move == second:  # noqa: SIM109
-                promise = 2e18 if move == first else 1e18
-            if promise > most:
-                best, most = index, promise
+                priority = 2e18 if move == first else 1e18
+            if priority > best_priority:
+                best, best_priority = index, priority
         moves[place], moves[best] = moves[best], moves[place]
 
-    def reward(
+    def record_cutoff(
         self, move: cython.int, depth: cython.int, ply: cython.int, seat: cython.int
     ) -> None:
-        slot: cython.int = 2 * (ply & (PLIES - 1))
+        """Remember a move that caused a cutoff, as a killer and in the history."""
+        slot: cython.int = 2 * (ply & (KILLER_PLIES - 1))
         if self._killers[slot] != move:
             self._killers[slot + 1], self._killers[slot] = self._killers[slot], move
         self._history[_slot(move, seat)] += depth * depth

@@ -2,7 +2,7 @@ cimport cython
 cimport libc.math as math
 
 from duelhall_bots.search.budget cimport Budget
-from duelhall_bots.search.judge cimport Judge
+from duelhall_bots.search.outcome cimport OutcomeEvaluator
 from duelhall_games.chance cimport Chance
 from duelhall_games.state cimport Evaluator, State
 
@@ -10,7 +10,7 @@ from duelhall_games.state cimport Evaluator, State
 @cython.final
 @cython.no_gc
 cdef class Node:
-    cdef int visits, offers
+    cdef int visits, availability
     cdef double wins
     cdef dict children
 
@@ -18,16 +18,16 @@ cdef class Node:
 @cython.final
 cdef class TreeSearch:
     cdef bint _guided
-    cdef Judge _judge
+    cdef OutcomeEvaluator _evaluator
     cdef Chance _chance
     cdef Budget _budget
     cdef State _state, _trial
 
-    cdef _simulate(self, State guess, int move, Node root)
+    cdef _simulate(self, State sample, int move, Node root)
     cdef double _descend(self, int move, Node node) except -1
     cdef int _select(self, Node node) except -1
     cdef double _playout(self) except -1
-    cdef int _likeliest(self, list moves) except -1
-    cdef double _hope(self, State state, int move) except -1
-    cdef double _try(self, State state, int move) except? -1
+    cdef int _greedy_move(self, list moves) except -1
+    cdef double _prior(self, State state, int move) except -1
+    cdef double _value_after(self, State state, int move) except? -1
     cdef _play(self, int move)

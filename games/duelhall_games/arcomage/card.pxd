@@ -1,7 +1,7 @@
 cimport cython
 
 from duelhall_games.arcomage.castles cimport Castles
-from duelhall_games.arcomage.typical cimport Typical
+from duelhall_games.arcomage.typical_effect cimport TypicalEffect
 
 
 @cython.final
@@ -59,10 +59,10 @@ cdef class Card:
     cdef readonly bint discard_again
     cdef readonly bint moves_again
     cdef readonly bint discardable
-    cdef readonly Typical typical
+    cdef readonly TypicalEffect typical
     cdef tuple _actions
 
     cpdef act(self, Castles castles, int mover)
     cpdef play(self, Castles castles, int mover)
     cpdef Py_ssize_t shortfall(self, Castles castles, int seat) except -1
-    cpdef double wait(self, Castles castles, int seat) except -1
+    cpdef double turns_to_afford(self, Castles castles, int seat) except -1

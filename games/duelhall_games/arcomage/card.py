@@ -1,4 +1,4 @@
-"""A card, and the actions that its effect is made of.
+"""An Arcomage card, and the actions that its effect is made of.
 
 A `side` is 0 for the mover and 1 for the enemy, so its seat is `mover ^ side`.
 """
@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 import cython
 
-from duelhall_games.arcomage import terms
+from duelhall_games.arcomage import constants
 from duelhall_games.arcomage.castles import Castles
-from duelhall_games.arcomage.typical import Typical
+from duelhall_games.arcomage.typical_effect import TypicalEffect
 
-WALL = cython.declare(cython.int, terms.STATS.index("wall"))
+WALL = cython.declare(cython.int, constants.STATS.index("wall"))
 
 
 class Operand:
-    """One of a player's numbers or, without a `stat`, a constant."""
+    """A value that an effect reads: one side's stat or, without a `stat`, a constant."""
 
     def __init__(self, side: int = 0, stat: int = -1, constant: int = 0) -> None:
         self._side = side
@@ -27,11 +27,15 @@ class Operand:
 
 
 class Action:
+    """One step of a card's effect."""
+
     def act(self, castles: Castles, mover: cython.int) -> None:
         raise NotImplementedError
 
 
 class Change(Action):
+    """Adds an amount, which may be negative, to one stat."""
+
     def __init__(self, side: int, stat: int, amount: int) -> None:
         self._side = side
         self._stat = stat
@@ -42,6 +46,8 @@ class Change(Action):
 
 
 class Damage(Action):
+    """Deals damage to a side's wall, and what is left of it to the tower."""
+
     def __init__(self, side: int, amount: int) -> None:
         self._side = side
         self._amount = amount
@@ -51,6 +57,8 @@ class Damage(Action):
 
 
 class Copy(Action):
+    """Sets a stat to the value of an operand."""
+
     def __init__(self, side: int, stat: int, source: Operand) -> None:
         self._side = side
         self._stat = stat
@@ -68,6 +76,8 @@ class SwapWalls(Action):
 
 
 class Branch(Action):
+    """Compares two operands, and runs one of two lists of actions."""
+
     def __init__(
         self,
         left: Operand,
@@ -95,6 +105,12 @@ class Branch(Action):
 
 
 class Card:
+    """One kind of card. `number` is its index in the pool.
+
+    `resource` and `generator` are the indexes in `STATS` of what pays for it and what produces
+    that.
+    """
+
     def __init__(
         self,
         number: int,
@@ -109,32 +125,32 @@ class Card:
     ) -> None:
         self.number = number
         self.id = card_id
-        self.resource = terms.STATS.index(resource)
-        self.generator = self.resource - len(terms.GENERATORS)
+        self.resource = constants.STATS.index(resource)
+        self.generator = self.resource - len(constants.GENERATORS)
         self.cost = cost
         self._actions = tuple(actions)
         self.again = again
         self.discard_again = discard_again
         self.moves_again = again or discard_again
         self.discardable = discardable
-        self.typical = Typical(self.act)
+        self.typical = TypicalEffect(self.act)
 
     def act(self, castles: Castles, mover: cython.int) -> None:
-        """The effect alone."""
+        """Apply the effect without paying the cost."""
         action: Action
         for action in self._actions:
             action.act(castles, mover)
 
     def play(self, castles: Castles, mover: cython.int) -> None:
-        """The cost, as far as the stock goes, and then the effect."""
+        """Pay as much of the cost as the stock covers, and then apply the effect."""
         castles.add(mover, self.resource, -self.cost, "pay")
         self.act(castles, mover)
 
     def shortfall(self, castles: Castles, seat: cython.int) -> cython.Py_ssize_t:
-        """What the seat's stock lacks of the cost."""
+        """Return the part of the cost that the seat's stock does not cover."""
         return max(0, self.cost - castles.get(seat, self.resource))
 
-    def wait(self, castles: Castles, seat: cython.int) -> cython.double:
-        """The turns of production until the seat can afford it, not rounded."""
+    def turns_to_afford(self, castles: Castles, seat: cython.int) -> cython.double:
+        """Return the turns of production until the seat can afford the card, not rounded."""
         missing: cython.double = self.shortfall(castles, seat)
         return missing / max(1, castles.get(seat, self.generator))

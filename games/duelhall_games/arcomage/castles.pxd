@@ -17,11 +17,11 @@ cdef class Castles:
     cdef list events
 
     cpdef Castles copy(self)
-    cdef become(self, Castles other)
+    cdef copy_from(self, Castles other)
     cpdef Py_ssize_t get(self, int seat, int stat) except -1
     cdef set(self, int seat, int stat, Py_ssize_t value, str cause)
     cdef add(self, int seat, int stat, Py_ssize_t amount, str cause)
     cdef damage(self, int seat, Py_ssize_t amount)
     cdef produce(self, int seat)
-    cpdef object verdict(self)
+    cpdef object outcome(self)
     cdef str _victory(self, int seat)

@@ -1,4 +1,4 @@
-"""Both players' eight numbers, and the victories that they add up to."""
+"""Both players' stats in Arcomage, and the victory conditions."""
 
 from __future__ import annotations
 
@@ -7,26 +7,26 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from duelhall_games.arcomage import terms
+from duelhall_games.arcomage import constants
 from duelhall_games.values import Json, Result
 
-TOWER = cython.declare(cython.int, terms.STATS.index("tower"))
-WALL = cython.declare(cython.int, terms.STATS.index("wall"))
-QUARRY = cython.declare(cython.int, terms.STATS.index("quarry"))
-BRICKS = cython.declare(cython.int, terms.STATS.index("bricks"))
+TOWER = cython.declare(cython.int, constants.STATS.index("tower"))
+WALL = cython.declare(cython.int, constants.STATS.index("wall"))
+QUARRY = cython.declare(cython.int, constants.STATS.index("quarry"))
+BRICKS = cython.declare(cython.int, constants.STATS.index("bricks"))
 
 
 @cython.cfunc
 @cython.inline
 def _slot(seat: cython.int, stat: cython.int) -> cython.int:
-    """Cython checks no index into a C array."""
+    """Return a stat's index in the array, checking it because Cython does not."""
     if not (0 <= seat < 2 and 0 <= stat < 8):
         raise IndexError((seat, stat))
     return seat * 8 + stat
 
 
 class Tavern:
-    """Where a match is played: the numbers that both start with, and the goals."""
+    """The setting of a match: the stats that both players start with, and the goals."""
 
     def __init__(
         self, start: Sequence[int], win_tower: int, win_resources: int, needs_all: bool
@@ -38,8 +38,10 @@ class Tavern:
 
 
 class Castles:
+    """The eight stats of each player: tower, wall, three generators and three stocks."""
+
     if TYPE_CHECKING:
-        events: list[Json] | None  # Where the move in progress reports, if anyone listens.
+        events: list[Json] | None  # The events of the move in progress, if they are wanted.
 
     def __init__(self, tavern: Tavern, first: Sequence[int], second: Sequence[int]) -> None:
         self.tavern = tavern
@@ -47,23 +49,25 @@ class Castles:
         self.events = None
 
     def copy(self) -> Castles:
-        twin: Castles = Castles.__new__(Castles)
+        clone: Castles = Castles.__new__(Castles)
         if not cython.compiled:
-            twin._numbers, twin.events = [], None
-        twin.become(self)
-        return twin
+            clone._numbers, clone.events = [], None
+        clone.copy_from(self)
+        return clone
 
-    def become(self, other: Castles) -> None:
+    def copy_from(self, other: Castles) -> None:
         self.tavern = other.tavern
         self._numbers[:] = other._numbers
 
     def numbers(self, seat: cython.int) -> dict[str, int]:
-        return {name: self.get(seat, stat) for stat, name in enumerate(terms.STATS)}
+        """Return the seat's stats by name."""
+        return {name: self.get(seat, stat) for stat, name in enumerate(constants.STATS)}
 
     def get(self, seat: cython.int, stat: cython.int) -> cython.Py_ssize_t:
         return self._numbers[_slot(seat, stat)]
 
     def set(self, seat: cython.int, stat: cython.int, value: cython.Py_ssize_t, cause: str) -> None:
+        """Set a stat, no lower than its minimum, and record any change as a `cause` event."""
         floor: cython.int = 1 if QUARRY <= stat < BRICKS else 0
         before: cython.Py_ssize_t = self.get(seat, stat)
         value = max(value, floor)
@@ -73,7 +77,7 @@ class Castles:
                 {
                     "type": cause,
                     "seat": seat,
-                    "stat": terms.STATS[stat],
+                    "stat": constants.STATS[stat],
                     "change": value - before,
                     "value": value,
                 }
@@ -90,12 +94,13 @@ class Castles:
         self.add(seat, TOWER, absorbed - amount, "damage")
 
     def produce(self, seat: cython.int) -> None:
+        """Add each of the seat's generators to its stock."""
         kind: cython.int
         for kind in range(3):
             self.add(seat, BRICKS + kind, self.get(seat, QUARRY + kind), "produce")
 
     def progress(self, seat: cython.int) -> dict[str, int]:
-        """How far `seat` has come towards each victory, in whole percent. 100 is a win."""
+        """Return the seat's progress towards each victory in whole percent, where 100 wins."""
         goal, tower = self.tavern.win_resources, self.tavern.win_tower
         stocks = [min(goal, self.get(seat, BRICKS + kind)) for kind in range(3)]
         hoard = sum(stocks) if self.tavern.needs_all else 3 * max(stocks)
@@ -105,7 +110,8 @@ class Castles:
             "resources": 100 * hoard // (3 * goal),
         }
 
-    def verdict(self) -> Result | None:
+    def outcome(self) -> Result | None:
+        """Return the result if a victory condition is met. If both seats meet one, it is a draw."""
         first = self._victory(0)
         second = self._victory(1)
         if first is None:

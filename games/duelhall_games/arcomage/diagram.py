@@ -1,6 +1,6 @@
 """A position of Arcomage in plain text."""
 
-from duelhall_games.arcomage.terms import STATS
+from duelhall_games.arcomage.constants import STATS
 from duelhall_games.values import Json
 
 

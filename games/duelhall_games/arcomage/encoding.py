@@ -1,13 +1,13 @@
-"""Arcomage as numbers. docs/bot-authors/pettingzoo.md gives their meaning."""
+"""Arcomage's observations and actions, as docs/bot-authors/pettingzoo.md describes them."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from duelhall_games.arcomage.terms import GENERATORS, MOVE_LIMIT, STATS
-from duelhall_games.encoding import Encoding, squashed
+from duelhall_games.arcomage.constants import GENERATORS, MOVE_LIMIT, STATS
+from duelhall_games.encoding import Encoding, squash
 from duelhall_games.values import Json
 
-_HALVES = {stat: 5 if stat in GENERATORS else 25 for stat in STATS}
+_MIDPOINTS = {stat: 5 if stat in GENERATORS else 25 for stat in STATS}
 
 
 class ArcomageEncoding(Encoding):
@@ -15,8 +15,8 @@ class ArcomageEncoding(Encoding):
         self._numbers = {card["id"]: number for number, card in enumerate(cards)}
         self._copies = Counter({card["id"]: card["copies"] for card in cards})
         self._goals = [
-            squashed(tavern["win_tower"], _HALVES["tower"]),
-            squashed(tavern["win_resources"], _HALVES["bricks"]),
+            squash(tavern["win_tower"], _MIDPOINTS["tower"]),
+            squash(tavern["win_resources"], _MIDPOINTS["bricks"]),
             tavern["resource_victory"] == "all",
         ]
         self.shape = (2 * len(STATS) + 8 + 2 * len(cards),)
@@ -27,7 +27,7 @@ class ArcomageEncoding(Encoding):
     ) -> list[float]:
         own, enemy = view["players"][seat], view["players"][1 - seat]
         return [
-            *(squashed(player[stat], _HALVES[stat]) for player in (own, enemy) for stat in STATS),
+            *(squash(player[stat], _MIDPOINTS[stat]) for player in (own, enemy) for stat in STATS),
             *self._goals,
             seat,
             view["to_move"] == seat,

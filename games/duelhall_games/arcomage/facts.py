@@ -6,30 +6,24 @@ from typing import cast
 
 from duelhall_games.arcomage.card import Card
 from duelhall_games.arcomage.castles import Castles
-from duelhall_games.arcomage.danger import Danger
+from duelhall_games.arcomage.constants import GENERATORS, RESOURCES, STATS
 from duelhall_games.arcomage.pool import Pool
 from duelhall_games.arcomage.state import ArcomageState
-from duelhall_games.arcomage.terms import GENERATORS, RESOURCES, STATS
+from duelhall_games.arcomage.threats import Threats
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, for_each_side
 
 _STAT = Words("stat", STATS)
+_STAT_MEANINGS = dict.fromkeys(GENERATORS, "A generator.") | dict.fromkeys(RESOURCES, "A stock.")
 
 
 def facts(pool: Pool) -> dict[str, Fact]:
     card_names = Words("card", tuple(pool.cards))
-    danger = partial(_danger, pool)
+    threats_of = partial(_threats, pool)
     numbers: dict[str, Fact] = {}
     for index, stat in enumerate(STATS):
-        numbers |= for_each_side(
-            stat,
-            "A generator."
-            if stat in GENERATORS
-            else "A stock."
-            if stat in RESOURCES
-            else "Height.",
-            partial(_number, index),
-            Span(1 if stat in GENERATORS else 0),
-        )
+        meaning = _STAT_MEANINGS.get(stat, "Height.")
+        lowest = 1 if stat in GENERATORS else 0
+        numbers |= for_each_side(stat, meaning, partial(_number, index), Span(lowest))
     return {
         **numbers,
         "win-tower": Fact(
@@ -92,7 +86,7 @@ def facts(pool: Pool) -> dict[str, Fact]:
         ),
         "risk": Fact(
             "The chance in percent that the enemy then wins with one card, by the cards not seen.",
-            lambda it: _risk(it, it.before.once(danger)),
+            lambda it: _risk(it, it.before.once(threats_of)),
             Span(0, 100, whole=False),
             "move",
         ),
@@ -114,10 +108,11 @@ def _card(move: Candidate) -> Card:
 
 def _wait(move: Candidate) -> int:
     card, castles, seat = move.once(_card), _state(move.before).castles, move.before.seat
-    return math.ceil(card.wait(castles, seat))
+    return math.ceil(card.turns_to_afford(castles, seat))
 
 
 def _effect(move: Candidate) -> tuple[dict[str, int], dict[str, int]]:
+    """Return what the card's effect would add to our stats, and take from the enemy's."""
     before, seat = _state(move.before).castles, move.before.seat
     after = before.copy()
     move.once(_card).act(after, seat)
@@ -130,7 +125,7 @@ def _effect(move: Candidate) -> tuple[dict[str, int], dict[str, int]]:
 def _wins_with(card: Card, castles: Castles, seat: int) -> bool:
     after = castles.copy()
     card.play(after, seat)
-    result = after.verdict()
+    result = after.outcome()
     return result is not None and result.winner == seat
 
 
@@ -146,13 +141,13 @@ def _threatens(move: Candidate) -> bool:
     )
 
 
-def _danger(pool: Pool, it: Outlook) -> Danger:
+def _threats(pool: Pool, it: Outlook) -> Threats:
     position = it.state.position()
-    return Danger(pool, position["discards"] + position["players"][it.seat]["hand"])
+    return Threats(pool, position["discards"] + position["players"][it.seat]["hand"])
 
 
-def _risk(move: Candidate, danger: Danger) -> float:
+def _risk(move: Candidate, threats_of: Threats) -> float:
     state, enemy = _state(move.after), 1 - move.before.seat
     if state.result is not None or state.to_move != enemy:
         return 0
-    return 100 * danger.risk(state.castles, enemy)
+    return 100 * threats_of.risk(state.castles, enemy)

@@ -1,4 +1,4 @@
-"""Arcomage under the Game contract."""
+"""Arcomage's implementation of `Game`."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,26 +6,28 @@ from importlib.resources import files
 from typing import cast
 
 from duelhall_games.arcomage.castles import Castles, Tavern
+from duelhall_games.arcomage.constants import HAND_SIZE, STATS
 from duelhall_games.arcomage.diagram import diagram
 from duelhall_games.arcomage.encoding import ArcomageEncoding
-from duelhall_games.arcomage.evaluator import Holdings
+from duelhall_games.arcomage.evaluator import ArcomageEvaluator
 from duelhall_games.arcomage.facts import facts
 from duelhall_games.arcomage.guide import guide
 from duelhall_games.arcomage.invariants import broken_invariant, checksum
 from duelhall_games.arcomage.pool import COLUMNS, Pool, shipped_document
 from duelhall_games.arcomage.position import read_position
 from duelhall_games.arcomage.state import ArcomageState
-from duelhall_games.arcomage.terms import HAND_SIZE, STATS
 from duelhall_games.chance import Chance
-from duelhall_games.checking import cards_named
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
 from duelhall_games.facts import Fact
 from duelhall_games.state import Evaluator, State
+from duelhall_games.validation import look_up_cards
 from duelhall_games.values import Json
 
 
 class Arcomage(Game):
+    """Arcomage under one pool of cards and taverns. The deck and the other hand are hidden."""
+
     id = "arcomage"
     title = "Arcomage"
     engine = 1
@@ -34,7 +36,7 @@ class Arcomage(Game):
     def __init__(self, rules: Json) -> None:
         super().__init__(rules)
         self.pool = Pool(rules)
-        self._whole_deck = checksum(cards_named(self.pool.deck, self.pool.cards))
+        self._deck_checksum = checksum(look_up_cards(self.pool.deck, self.pool.cards))
 
     @classmethod
     def default_rules(cls) -> Json:
@@ -47,13 +49,13 @@ class Arcomage(Game):
         return {"tavern": tuple(self.pool.taverns)}
 
     def new_state(self, options: Options, decks: Sequence[Deck | None], chance: Chance) -> State:
-        cards = cards_named(self.pool.deck, self.pool.cards)
+        cards = look_up_cards(self.pool.deck, self.pool.cards)
         chance.shuffle(cards)
         hands = [cards[:HAND_SIZE], cards[HAND_SIZE : 2 * HAND_SIZE]]
         tavern = self._tavern(options)
         castles = Castles(tavern, tavern.start, tavern.start)
         state = ArcomageState(castles, hands, cards[2 * HAND_SIZE :])
-        state.begin()
+        state.start_first_turn()
         return state
 
     def from_position(self, position: object, options: Options) -> State:
@@ -76,10 +78,10 @@ class Arcomage(Game):
         return events[0]["card"] if events[0]["type"] == "play" else None
 
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
-        in_sight: Counter[str] = Counter(view["discards"])
+        visible: Counter[str] = Counter(view["discards"])
         for player in view["players"]:
-            in_sight.update(player.get("hand", ()))
-        unseen = list((Counter(self.pool.deck) - in_sight).elements())
+            visible.update(player.get("hand", ()))
+        unseen = list((Counter(self.pool.deck) - visible).elements())
         chance.shuffle(unseen)
         players = [
             player
@@ -98,7 +100,7 @@ class Arcomage(Game):
         while True:
             yield state
             for seat in hidden:
-                state = cast(ArcomageState, state.redealt(seat, chance))
+                state = cast(ArcomageState, state.redeal(seat, chance))
 
     def diagram(self, position: Json) -> str:
         return diagram(position)
@@ -108,10 +110,10 @@ class Arcomage(Game):
         return ArcomageEncoding(self.rules["cards"], taverns[options["tavern"]])
 
     def broken_invariant(self, state: State) -> str | None:
-        return broken_invariant(state, self._whole_deck)  # type: ignore[arg-type]
+        return broken_invariant(state, self._deck_checksum)  # type: ignore[arg-type]
 
     def evaluator(self) -> Evaluator:
-        return Holdings()
+        return ArcomageEvaluator()
 
     def facts(self) -> Mapping[str, Fact]:
         return facts(self.pool)

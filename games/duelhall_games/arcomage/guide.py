@@ -1,13 +1,13 @@
-"""Arcomage in words, for clients to show. Card text is made here, from each card's effect."""
+"""The text that clients show for Arcomage. A card's text is generated from its effect."""
 
 import re
 
-from duelhall_games.arcomage import terms
-from duelhall_games.arcomage.notation import BRANCH
+from duelhall_games.arcomage import constants
+from duelhall_games.arcomage.effect_parser import BRANCH
 from duelhall_games.arcomage.pool import CardRow, TavernRow
 from duelhall_games.values import Json
 
-_WHOSE = {"self": "your", "enemy": "the enemy's", "both": "each player's"}
+_POSSESSIVES = {"self": "your", "enemy": "the enemy's", "both": "each player's"}
 _COMPARISONS = {"<": "below", "<=": "at most", "==": "", ">=": "at least", ">": "above"}
 _FIXED = {
     "again": "play again",
@@ -38,12 +38,18 @@ _PHRASES = {
 
 
 def guide(cards: list[CardRow], taverns: list[TavernRow]) -> Json:
-    pairs = list(zip(terms.GENERATORS, terms.RESOURCES, strict=True))
+    pairs = list(zip(constants.GENERATORS, constants.RESOURCES, strict=True))
     stats = {
         "tower": "Raise it to the goal to win. At 0 you lose.",
         "wall": "Takes damage before the tower does.",
-        **{maker: f"Adds this many {made} at the start of each turn." for maker, made in pairs},
-        **{made: f"Pays for cards, and is made by the {maker}." for maker, made in pairs},
+        **{
+            generator: f"Adds this many {resource} at the start of each turn."
+            for generator, resource in pairs
+        },
+        **{
+            resource: f"Pays for cards, and is made by the {generator}."
+            for generator, resource in pairs
+        },
     }
     return {
         "summary": "Raise your tower, or bring theirs down, one card at a time.",
@@ -58,7 +64,7 @@ def guide(cards: list[CardRow], taverns: list[TavernRow]) -> Json:
             "tower": "{winner}'s tower reached the goal.",
             "resources": "{winner}'s stocks reached the goal.",
             "simultaneous": "Both players won at once.",
-            "move-limit": f"Nobody won in {terms.MOVE_LIMIT} moves.",
+            "move-limit": f"Nobody won in {constants.MOVE_LIMIT} moves.",
         },
         "options": {"tavern": {tavern["id"]: _tavern(tavern) for tavern in taverns}},
         "cards": {card["id"]: _card(card) for card in cards},
@@ -85,20 +91,20 @@ def _card(card: CardRow) -> Json:
 
 
 def _emblem(effect: str) -> str:
-    """What the card's picture shows: the first thing that it acts on."""
+    """Return the subject of a card's picture, which is the first thing that it acts on."""
     action = re.sub(r"^if .*? then ", "", effect)
     if action.startswith("enemy"):
         return "attack"
-    found = re.search("|".join(terms.STATS), action)
+    found = re.search("|".join(constants.STATS), action)
     return found[0] if found else "again"
 
 
 def _statement(text: str) -> str:
-    """`text` has been read as an effect already, so it is well formed."""
+    """Put one statement of an effect into words. The parser has already accepted it."""
     if not (found := BRANCH.fullmatch(text)):
         return _action(text)
     left, comparison, right, then, otherwise = found.groups()
-    verb = "are" if left.endswith(terms.RESOURCES) else "is"
+    verb = "are" if left.endswith(constants.RESOURCES) else "is"
     same_stat = left.partition(".")[2] == right.partition(".")[2] and right.startswith("enemy")
     words = [
         _operand(left),
@@ -121,14 +127,14 @@ def _action(text: str) -> str:
         case [who, "damage", amount]:
             return _DAMAGE[who].format(amount)
         case [who, stat, "=", source]:
-            return f"set {_WHOSE[who]} {stat} to {_operand(source)}"
+            return f"set {_POSSESSIVES[who]} {stat} to {_operand(source)}"
         case [who, stat, change]:
             change = change.replace("-", "\N{MINUS SIGN}")
-            whose = {"self": "", "enemy": "enemy ", "both": ""}[who]
-            return f"{change} {whose}{stat}{' for both' if who == 'both' else ''}"
+            owner = {"self": "", "enemy": "enemy ", "both": ""}[who]
+            return f"{change} {owner}{stat}{' for both' if who == 'both' else ''}"
     raise ValueError(text)
 
 
 def _operand(text: str) -> str:
     who, _, stat = text.partition(".")
-    return f"{_WHOSE[who]} {stat}" if stat else text
+    return f"{_POSSESSIVES[who]} {stat}" if stat else text

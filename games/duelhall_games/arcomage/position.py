@@ -6,17 +6,17 @@ from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from duelhall_games.arcomage.castles import Castles, Tavern
-from duelhall_games.arcomage.pool import Numbers, Pool, in_order
+from duelhall_games.arcomage.pool import Pool, Stats, stat_values
 from duelhall_games.arcomage.state import ArcomageState
-from duelhall_games.checking import Count, Seat, Several, cards_named, checked
 from duelhall_games.errors import BadPosition
+from duelhall_games.validation import Count, FailFastList, Seat, look_up_cards, validate
 
 
-class Player(Numbers):
-    hand: Several[str]
+class Player(Stats):
+    hand: FailFastList[str]
 
 
-class PlayerView(Numbers):
+class PlayerView(Stats):
     hand: NotRequired[list[str]]
 
 
@@ -24,15 +24,17 @@ class _Public(TypedDict):
     to_move: Seat
     phase: Literal["play", "discard"]
     turn: Count
-    discards: Several[str]
+    discards: FailFastList[str]
 
 
 class Position(_Public):
     players: Annotated[list[Player], Field(min_length=2, max_length=2)]
-    deck: Several[str]
+    deck: FailFastList[str]
 
 
 class View(_Public):
+    """One seat's view: only its own hand, and only the size of the deck."""
+
     players: list[PlayerView]
     deck_size: int
 
@@ -41,14 +43,14 @@ _POSITION = TypeAdapter(Position)
 
 
 def read_position(data: object, pool: Pool, tavern: Tavern) -> ArcomageState:
-    position = checked(_POSITION, data, "position", BadPosition)
+    position = validate(_POSITION, data, "position", BadPosition)
     first, second = position["players"]
     piles = [first["hand"], second["hand"], position["deck"], position["discards"]]
     if (size := sum(map(len, piles))) > len(pool.deck):
         raise BadPosition(f"position: {size} cards, and the game has {len(pool.deck)}")
-    *hands, deck, discards = (cards_named(pile, pool.cards) for pile in piles)
+    *hands, deck, discards = (look_up_cards(pile, pool.cards) for pile in piles)
     return ArcomageState(
-        Castles(tavern, in_order(first), in_order(second)),
+        Castles(tavern, stat_values(first), stat_values(second)),
         hands,
         deck,
         discards,

@@ -18,7 +18,7 @@ cdef class ArcomageState(State):
     cdef object _discards
 
     cpdef bint can_play(self, Card card) except -1
-    cdef Card _take(self, int move)
+    cdef Card _discard_from_hand(self, int move)
     cdef _draw(self, Chance chance)
     cdef _report(self, str kind)
-    cdef _judge(self)
+    cdef _update_result(self)

@@ -1,4 +1,4 @@
-"""A game of Arcomage, and the order of a move.
+"""The state of an Arcomage game, and the steps of a move.
 
 Move `2 * n` plays card number n of the pool, and `2 * n + 1` discards it.
 """
@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import cython
 
-from duelhall_games.arcomage import terms
+from duelhall_games.arcomage import constants
 from duelhall_games.arcomage.card import Card
 from duelhall_games.arcomage.castles import Castles
 from duelhall_games.chance import Chance
@@ -17,13 +17,15 @@ from duelhall_games.fingerprint import Fingerprint
 from duelhall_games.state import State
 from duelhall_games.values import Json, Result
 
-MOVE_LIMIT = cython.declare(cython.int, terms.MOVE_LIMIT)
+MOVE_LIMIT = cython.declare(cython.int, constants.MOVE_LIMIT)
 
 _Pile: TypeAlias = "tuple[Card, _Pile] | None"
-"""The top card and the pile under it."""
+"""An immutable linked list: the top card, and the pile under it."""
 
 
 class ArcomageState(State):
+    """The castles, both hands, the shared deck and the discard pile."""
+
     def __init__(
         self,
         castles: Castles,
@@ -46,58 +48,58 @@ class ArcomageState(State):
         self.turn = turn
         self.to_move = to_move
         self.must_discard = must_discard
-        self._judge()
+        self._update_result()
 
-    def begin(self) -> None:
-        """The first player produces before the first move, as before any other turn."""
+    def start_first_turn(self) -> None:
+        """Let the first player produce, as happens at the start of every later turn."""
         self.castles.produce(self.to_move)
-        self._judge()
+        self._update_result()
 
     def copy(self) -> State:
-        twin: ArcomageState = ArcomageState.__new__(ArcomageState)
-        twin.castles = self.castles.copy()
-        twin.hands = (list(self.hands[0]), list(self.hands[1]))
-        return self.copy_over(twin)
+        clone: ArcomageState = ArcomageState.__new__(ArcomageState)
+        clone.castles = self.castles.copy()
+        clone.hands = (list(self.hands[0]), list(self.hands[1]))
+        return self.copy_over(clone)
 
     def copy_over(self, spare: State) -> State:
-        twin: ArcomageState = spare  # type: ignore[assignment]
-        twin.castles.become(self.castles)
+        clone: ArcomageState = spare  # type: ignore[assignment]
+        clone.castles.copy_from(self.castles)
         seat: cython.int
         for seat in range(2):
-            hand: list[Card] = twin.hands[seat]
+            hand: list[Card] = clone.hands[seat]
             hand[:] = self.hands[seat]
-        twin._deck = self._deck
-        twin._drawn = self._drawn
-        twin._discards = self._discards
-        twin.turn = self.turn
-        twin.to_move = self.to_move
-        twin.must_discard = self.must_discard
-        twin.result = self.result
-        return twin
+        clone._deck = self._deck
+        clone._drawn = self._drawn
+        clone._discards = self._discards
+        clone.turn = self.turn
+        clone.to_move = self.to_move
+        clone.must_discard = self.must_discard
+        clone.result = self.result
+        return clone
 
-    def redealt(self, seat: cython.int, chance: Chance) -> State:
-        """A copy with the deck and `seat`'s hand shuffled together and dealt again."""
-        twin: ArcomageState = self.copy()  # type: ignore[assignment]
-        hand: list[Card] = twin.hands[seat]
+    def redeal(self, seat: cython.int, chance: Chance) -> State:
+        """Return a copy with the deck and `seat`'s hand shuffled together and dealt again."""
+        clone: ArcomageState = self.copy()  # type: ignore[assignment]
+        hand: list[Card] = clone.hands[seat]
         unseen: list[Card] = [*hand, *self._deck[self._drawn :]]
         chance.shuffle(unseen)
         hand[:] = unseen[: len(hand)]
-        twin._deck, twin._drawn = tuple(unseen), len(hand)
-        return twin
+        clone._deck, clone._drawn = tuple(unseen), len(hand)
+        return clone
 
     def key(self) -> cython.ulonglong:
-        """The discards are left out: they are all the other cards, and are shuffled for use."""
-        mark: Fingerprint = Fingerprint()
+        """Hash all but the discards, which are the remaining cards and are shuffled before use."""
+        fingerprint: Fingerprint = Fingerprint()
         index: cython.int
         for index in range(16):
-            mark.add(self.castles.get(index // 8, index % 8))
+            fingerprint.add(self.castles.get(index // 8, index % 8))
         card: Card
         for cards in (*self.hands, self._deck[self._drawn :]):
             for card in cards:
-                mark.add(card.number + 1)
-            mark.add(0)
-        mark.add(self.turn * 4 + self.to_move * 2 + self.must_discard)
-        return mark.key
+                fingerprint.add(card.number + 1)
+            fingerprint.add(0)
+        fingerprint.add(self.turn * 4 + self.to_move * 2 + self.must_discard)
+        return fingerprint.key
 
     def can_play(self, card: Card) -> cython.bint:
         return not self.must_discard and card.cost <= self.castles.get(self.to_move, card.resource)
@@ -130,7 +132,7 @@ class ArcomageState(State):
         raise IllegalMove(f"move number {move} is not legal")
 
     def play(self, move: cython.int, chance: Chance, events: list[Json] | None = None) -> None:
-        card: Card = self._take(move)
+        card: Card = self._discard_from_hand(move)
         played: cython.bint = move % 2 == 0
         self.castles.events = events
         if events is not None:
@@ -142,7 +144,7 @@ class ArcomageState(State):
         self.turn += 1
         was_forced: cython.bint = self.must_discard
         self.must_discard = False
-        self.result = self.castles.verdict()
+        self.result = self.castles.outcome()
         if self.result is None:
             if played and card.discard_again:
                 self.must_discard = True
@@ -152,11 +154,11 @@ class ArcomageState(State):
             else:
                 self.to_move = 1 - self.to_move
                 self.castles.produce(self.to_move)
-            self._judge()
+            self._update_result()
         self.castles.events = None
 
-    def _take(self, move: cython.int) -> Card:
-        """Moves the first copy of the card from the hand to the discards."""
+    def _discard_from_hand(self, move: cython.int) -> Card:
+        """Move the first copy of the move's card to the discards, or raise `IllegalMove`."""
         hand: list[Card] = self.hands[self.to_move]
         place: cython.int
         for place in range(len(hand)):
@@ -170,7 +172,7 @@ class ArcomageState(State):
 
     def _draw(self, chance: Chance) -> None:
         if self._drawn == len(self._deck):
-            cards = _unpiled(self._discards)
+            cards = _pile_to_list(self._discards)
             chance.shuffle(cards)
             self._deck, self._drawn, self._discards = tuple(cards), 0, None
             self._report("reshuffle")
@@ -183,8 +185,8 @@ class ArcomageState(State):
         if self.castles.events is not None:
             self.castles.events.append({"type": kind, "seat": self.to_move})
 
-    def _judge(self) -> None:
-        self.result = self.castles.verdict()
+    def _update_result(self) -> None:
+        self.result = self.castles.outcome()
         if self.result is None and self.turn >= MOVE_LIMIT:
             self.result = Result(None, "move-limit")
 
@@ -198,7 +200,7 @@ class ArcomageState(State):
             "phase": "discard" if self.must_discard else "play",
             "turn": self.turn,
             "deck": _ids(self._deck[self._drawn :]),
-            "discards": _ids(_unpiled(self._discards)),
+            "discards": _ids(_pile_to_list(self._discards)),
         }
 
     def info(self) -> Json:
@@ -212,8 +214,8 @@ class ArcomageState(State):
         }
 
 
-def _unpiled(pile: _Pile) -> list[Card]:
-    """Bottom card first."""
+def _pile_to_list(pile: _Pile) -> list[Card]:
+    """Return the pile's cards, bottom card first."""
     cards = []
     while pile is not None:
         card, pile = pile

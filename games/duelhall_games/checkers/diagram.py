@@ -1,7 +1,7 @@
 """A position of checkers in plain text, beside the numbers of its squares."""
 
+from duelhall_games.checkers.constants import SQUARES, row_and_column
 from duelhall_games.checkers.position import view_of
-from duelhall_games.checkers.terms import SQUARES, row_and_column
 from duelhall_games.values import Json
 
 

@@ -1,4 +1,4 @@
-"""Checkers as numbers. docs/bot-authors/pettingzoo.md gives their meaning.
+"""The observations and actions of checkers, as docs/bot-authors/pettingzoo.md describes them.
 
 Each player sees the board as Black does. An action is one hop, as whole captures are too many.
 """
@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from duelhall_games.checkers.terms import QUIET_LIMIT, row_and_column
+from duelhall_games.checkers.constants import QUIET_LIMIT, row_and_column
 from duelhall_games.encoding import Encoding
 from duelhall_games.values import Json
 
@@ -27,7 +27,8 @@ class CheckersEncoding(Encoding):
         self, view: Json, seen: Json | None, seat: int, begun: Sequence[int]
     ) -> list[float]:
         pieces = {
-            row_and_column(_as_seen(int(square), seat)): 2 * (piece["seat"] != seat) + piece["king"]
+            row_and_column(_oriented(int(square), seat)): 2 * (piece["seat"] != seat)
+            + piece["king"]
             for square, piece in view["pieces"].items()
         }
         jumper = None
@@ -43,11 +44,11 @@ class CheckersEncoding(Encoding):
         return planes
 
     def actions_of(self, move: str, seat: int) -> tuple[int, ...]:
-        squares = [_as_seen(int(square), seat) for square in re.split("[-x]", move)]
+        squares = [_oriented(int(square), seat) for square in re.split("[-x]", move)]
         return tuple(itertools.starmap(_hop, itertools.pairwise(squares)))
 
 
-def _as_seen(square: int, seat: int) -> int:
+def _oriented(square: int, seat: int) -> int:
     return 33 - square if seat else square
 
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 import cython
 
 from duelhall_games.checkers.board import Board
+from duelhall_games.checkers.constants import SQUARES, bits, row_and_column
 from duelhall_games.checkers.state import CheckersState
-from duelhall_games.checkers.terms import SQUARES, bits, row_and_column
 from duelhall_games.parameters import Parameter
 from duelhall_games.state import Evaluator, State
 
@@ -34,28 +34,29 @@ _TRADE = cython.declare(cython.double, 4.0)
 _TIE_BREAK = cython.declare(cython.double, 1e-4)
 
 # The largest parameters multiply to more than a search takes for a win.
-_HIGHEST = cython.declare(cython.double, 1e8)
+_MAX_VALUE = cython.declare(cython.double, 1e8)
 
 
 def _count(squares: cython.ulonglong) -> cython.int:
+    """Return the number of squares in a bitboard."""
     squares -= (squares >> 1) & _PAIRS
     squares = (squares & _FOURS) + ((squares >> 2) & _FOURS)
     return (((squares + (squares >> 4)) & _BYTES) * _SUM >> 32) & 255
 
 
-def _nearness(hunters: cython.ulonglong, prey: cython.ulonglong) -> cython.int:
-    """Each hunter counts 6 within two steps of its nearest prey, and 1 less for each step more."""
+def _proximity(chasers: cython.ulonglong, enemies: cython.ulonglong) -> cython.int:
+    """Sum over the chasers: 6 within two steps of an enemy, and 1 less for each further step."""
     nearness: cython.int = 0
     steps: cython.int
     for steps in range(1, 8):
-        prey = (prey | prey << 4 | prey << 5 | prey >> 4 | prey >> 5) & _ALL
+        enemies = (enemies | enemies << 4 | enemies << 5 | enemies >> 4 | enemies >> 5) & _ALL
         if steps > 1:
-            nearness += _count(hunters & prey)
+            nearness += _count(chasers & enemies)
     return nearness
 
 
-class Pieces(Evaluator):
-    """Our pieces less theirs, each by its rank and its place."""
+class CheckersEvaluator(Evaluator):
+    """Scores our pieces less theirs, by material and by placement."""
 
     LEAD: ClassVar[float] = 0.7
 
@@ -100,25 +101,27 @@ class Pieces(Evaluator):
         ours: cython.double = self._material(board, seat)
         theirs: cython.double = self._material(board, enemy)
         if ours > theirs:
-            ours += self._pressing(board, seat, ours - theirs)
+            ours += self._lead_bonus(board, seat, ours - theirs)
         elif theirs > ours:
-            theirs += self._pressing(board, enemy, theirs - ours)
+            theirs += self._lead_bonus(board, enemy, theirs - ours)
         shift: cython.double = self._time * min(game.turn, _LATE_TURN) / _LATE_TURN
         threats: cython.int = _count(board.targets(seat))
         dangers: cython.int = _count(board.targets(enemy))
-        ours += self._placing(board, seat, shift) + self._attack * threats - self._danger * dangers
-        theirs += self._placing(board, enemy, shift)
+        ours += (
+            self._placement(board, seat, shift) + self._attack * threats - self._danger * dangers
+        )
+        theirs += self._placement(board, enemy, shift)
         theirs += self._attack * dangers - self._danger * threats
-        # Random to the eye, yet the same for the same state, so that pruning changes no value.
-        luck: cython.double = game.key() >> 48
-        luck = _TIE_BREAK * (luck / 32768 - 1) * (1 - 2 * seat)
-        return max(-_HIGHEST, min(ours - self._aggressiveness * theirs + luck, _HIGHEST))
+        # The tie-break is a hash of the state, so that pruning changes no value.
+        tie_break: cython.double = game.key() >> 48
+        tie_break = _TIE_BREAK * (tie_break / 32768 - 1) * (1 - 2 * seat)
+        return max(-_MAX_VALUE, min(ours - self._aggressiveness * theirs + tie_break, _MAX_VALUE))
 
     def _material(self, board: Board, seat: cython.int) -> cython.double:
         kings: cython.int = _count(board.side(seat) & board.kings)
         return self._pawn * (_count(board.side(seat)) - kings + self._king * kings)
 
-    def _placing(self, board: Board, seat: cython.int, shift: cython.double) -> cython.double:
+    def _placement(self, board: Board, seat: cython.int, shift: cython.double) -> cython.double:
         own: cython.ulonglong = board.side(seat)
         men: cython.ulonglong = own & ~board.kings
         rows: cython.int = 0
@@ -136,10 +139,10 @@ class Pieces(Evaluator):
             + self._promotion * (1 + shift) * rows
         )
 
-    def _pressing(self, board: Board, leader: cython.int, lead: cython.double) -> cython.double:
-        """What turns a lead into a win: it grows with each trade, and kings close in."""
+    def _lead_bonus(self, board: Board, leader: cython.int, lead: cython.double) -> cython.double:
+        """Return a bonus that makes the leader trade pieces and bring its kings closer."""
         worth: cython.double = _TRADE * lead / _count(board.black | board.white)
-        hunters: cython.ulonglong = board.side(leader) & board.kings
-        if hunters:
-            worth += self._attack * _nearness(hunters, board.side(1 - leader))
+        chasers: cython.ulonglong = board.side(leader) & board.kings
+        if chasers:
+            worth += self._attack * _proximity(chasers, board.side(1 - leader))
         return worth

@@ -1,9 +1,9 @@
-"""What a move did, hop by hop, for a client to animate."""
+"""Builds the events of a checkers move, hop by hop, for a client to animate."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
-from duelhall_games.checkers.terms import SQUARES, bit, row_and_column
+from duelhall_games.checkers.constants import SQUARES, bit, row_and_column
 from duelhall_games.values import Json
 
 _SQUARE_AT = {row_and_column(square): square for square in SQUARES}

@@ -4,8 +4,7 @@ from typing import cast
 
 from duelhall_games.chance import Chance
 from duelhall_games.checkers.board import path
-from duelhall_games.checkers.state import CheckersState
-from duelhall_games.checkers.terms import (
+from duelhall_games.checkers.constants import (
     FIRST_CAPTURE,
     QUIET_LIMIT,
     SQUARES,
@@ -13,6 +12,7 @@ from duelhall_games.checkers.terms import (
     row_and_column,
     squares_in,
 )
+from duelhall_games.checkers.state import CheckersState
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, for_each_side
 from duelhall_games.state import State
 
@@ -62,7 +62,8 @@ def facts() -> dict[str, Fact]:
         "exchange": Fact(
             "The pieces won less those lost, once the captures that follow the move are over.",
             lambda it: (
-                _settled(it.after.state, it.before.seat) - _lead(it.before.state, it.before.seat)
+                _lead_after_captures(it.after.state, it.before.seat)
+                - _lead(it.before.state, it.before.seat)
             ),
             Span(),
             "move",
@@ -111,14 +112,14 @@ def _row(move: Candidate, square: int) -> int:
     return 7 - row if move.before.seat else row
 
 
-def _settled(state: State, seat: int) -> int:
-    """`seat`'s lead after the best captures of both sides."""
+def _lead_after_captures(state: State, seat: int) -> int:
+    """Return the seat's lead in pieces after both sides' best captures."""
     leads = [_lead(state, seat)] if state.is_quiet() else []
     for move in state.moves():
         if move >= FIRST_CAPTURE:
             after = state.copy()
             after.play(move, Chance())
-            leads.append(_settled(after, seat))
+            leads.append(_lead_after_captures(after, seat))
     return max(leads) if state.to_move == seat else min(leads)
 
 

@@ -1,20 +1,22 @@
-"""PDN's FEN, such as `B:W21-32:B1-11,K15`: the side to move, and each side's pieces."""
+"""Reads and writes FEN, such as `B:W21-32:B1-11,K15`: the side to move, and the pieces."""
 
 import re
 import reprlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from duelhall_games.checkers.terms import SQUARES, bit, squares_in
+from duelhall_games.checkers.constants import SQUARES, bit, squares_in
 from duelhall_games.errors import BadPosition
 
-LONGEST = 1000
+MAX_FEN_LENGTH = 1000
 
 _SIDES = ("B", "W")
 _PIECES = re.compile(r"(K?)([0-9]+)(?:-([0-9]+))?")
 
 
 class Setup(NamedTuple):
+    """The seat to move, and the pieces as bitboards."""
+
     to_move: int
     black: int
     white: int
@@ -22,9 +24,9 @@ class Setup(NamedTuple):
 
 
 def read_fen(fen: str, numbers: Sequence[int] = SQUARES) -> Setup:
-    """`numbers` is what the text calls each square, from the first to the last."""
-    if len(fen) > LONGEST:
-        raise BadPosition(f"a FEN has at most {LONGEST} characters")
+    """Parse a FEN whose squares are numbered by `numbers`. Raises `BadPosition`."""
+    if len(fen) > MAX_FEN_LENGTH:
+        raise BadPosition(f"a FEN has at most {MAX_FEN_LENGTH} characters")
     mover, *lists = (part.strip() for part in fen.upper().strip().removesuffix(".").split(":"))
     if mover not in _SIDES:
         raise BadPosition(f"a FEN begins with the side to move, B or W, not {reprlib.repr(mover)}")
@@ -46,13 +48,14 @@ def read_fen(fen: str, numbers: Sequence[int] = SQUARES) -> Setup:
 def _read_entry(entry: str, numbers: Sequence[int]) -> tuple[bool, range]:
     if not (found := _PIECES.fullmatch(entry)):
         raise BadPosition(f"{reprlib.repr(entry)} is not a piece such as 5, K5 or 1-12")
-    first, last = (square_called(text, numbers) for text in (found[2], found[3] or found[2]))
+    first, last = (parse_square(text, numbers) for text in (found[2], found[3] or found[2]))
     if first > last:
         raise BadPosition(f"the range {reprlib.repr(entry)} runs backwards")
     return bool(found[1]), range(first, last + 1)
 
 
-def square_called(digits: str, numbers: Sequence[int]) -> int:
+def parse_square(digits: str, numbers: Sequence[int]) -> int:
+    """Return the standard number of the square that has these digits in `numbers`."""
     if len(digits) > 2 or int(digits) not in numbers:
         known = "squares are 1 to 32" if numbers == SQUARES else "dark squares are 1, 3, ... 62"
         raise BadPosition(f"there is no square {digits[:12]}: the {known}")

@@ -1,13 +1,13 @@
-"""Checkers under the Game contract."""
+"""The implementation of `Game` for checkers."""
 
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 from duelhall_games.chance import Chance
-from duelhall_games.checkers import terms
+from duelhall_games.checkers import constants
 from duelhall_games.checkers.diagram import diagram
 from duelhall_games.checkers.encoding import CheckersEncoding
-from duelhall_games.checkers.evaluator import Pieces
+from duelhall_games.checkers.evaluator import CheckersEvaluator
 from duelhall_games.checkers.facts import facts
 from duelhall_games.checkers.guide import guide
 from duelhall_games.checkers.position import read_position, view_of
@@ -19,6 +19,8 @@ from duelhall_games.values import Json
 
 
 class Checkers(Game):
+    """English checkers. Nothing is hidden, and captures are compulsory by default."""
+
     id = "checkers"
     title = "Checkers"
     engine = 1
@@ -31,7 +33,7 @@ class Checkers(Game):
         return {"forced_capture": (True, False)}
 
     def new_state(self, options: Options, decks: Sequence[Deck | None], chance: Chance) -> State:
-        return self.from_position({"fen": terms.START}, options)
+        return self.from_position({"fen": constants.START}, options)
 
     def from_position(self, position: object, options: Options) -> State:
         return read_position(position, bool(options["forced_capture"]))
@@ -49,7 +51,7 @@ class Checkers(Game):
         return CheckersEncoding()
 
     def evaluator(self) -> Evaluator:
-        return Pieces()
+        return CheckersEvaluator()
 
     def facts(self) -> Mapping[str, Fact]:
         return facts()

@@ -1,12 +1,12 @@
-"""Checkers in words, and the layout of its board, for clients to show."""
+"""The text that clients show for checkers, and the layout of its board."""
 
-from duelhall_games.checkers import terms
+from duelhall_games.checkers import constants
 from duelhall_games.values import Json
 
 
 def guide() -> Json:
-    each = terms.QUIET_LIMIT // 2
-    square_at = {terms.row_and_column(square): square for square in terms.SQUARES}
+    each = constants.QUIET_LIMIT // 2
+    square_at = {constants.row_and_column(square): square for square in constants.SQUARES}
     return {
         "summary": "Jump your opponent's pieces until they have no move left.",
         "how_to_play": [
@@ -26,7 +26,7 @@ def guide() -> Json:
         "options": {
             "forced_capture": {"true": "Captures are compulsory", "false": "Captures are optional"}
         },
-        "sides": [colour.title() for colour in terms.COLOURS],
-        "colours": list(terms.COLOURS),
+        "sides": [colour.title() for colour in constants.COLOURS],
+        "colours": list(constants.COLOURS),
         "rows": [[square_at.get((row, column)) for column in range(8)] for row in range(8)],
     }

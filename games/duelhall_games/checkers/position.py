@@ -5,11 +5,11 @@ from typing import NotRequired
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
+from duelhall_games.checkers.constants import bit, squares_in
 from duelhall_games.checkers.fen import read_fen
 from duelhall_games.checkers.state import CheckersState
-from duelhall_games.checkers.terms import bit, squares_in
-from duelhall_games.checking import Count, checked
 from duelhall_games.errors import BadPosition
+from duelhall_games.validation import Count, validate
 from duelhall_games.values import Json
 
 
@@ -29,14 +29,14 @@ class View(TypedDict):
     turn: int
     quiet_moves: int
     pieces: dict[str, Piece]
-    """By square, so that a client need not read the FEN."""
+    """The pieces by square, so that a client need not parse the FEN."""
 
 
 _POSITION = TypeAdapter(Position)
 
 
 def read_position(data: object, forced_capture: bool) -> CheckersState:
-    position = checked(_POSITION, data, "position", BadPosition)
+    position = validate(_POSITION, data, "position", BadPosition)
     try:
         setup = read_fen(position["fen"])
     except BadPosition as fault:

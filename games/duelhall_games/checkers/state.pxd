@@ -6,7 +6,7 @@ from duelhall_games.state cimport State
 
 cdef tuple _CAPTURED_ALL, _BLOCKED
 
-cdef unsigned long long _mixed(unsigned long long word) noexcept
+cdef unsigned long long _mix(unsigned long long word) noexcept
 
 
 @cython.final
@@ -17,4 +17,4 @@ cdef class CheckersState(State):
     cdef readonly int quiet_moves
     cdef bint _can_capture
 
-    cdef _judge(self)
+    cdef _update_result(self)

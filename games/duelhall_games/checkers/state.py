@@ -1,9 +1,9 @@
-"""A game of checkers: whose move it is, what is compulsory, and how it ends."""
+"""The state of a checkers game: the turn, compulsory captures, and the endings."""
 
 import cython
 
 from duelhall_games.chance import Chance
-from duelhall_games.checkers import terms
+from duelhall_games.checkers import constants
 from duelhall_games.checkers.board import Board, path
 from duelhall_games.checkers.events import events_of
 from duelhall_games.checkers.fen import Setup, write_fen
@@ -11,10 +11,10 @@ from duelhall_games.errors import IllegalMove
 from duelhall_games.state import State
 from duelhall_games.values import Json, Result
 
-QUIET_LIMIT = cython.declare(cython.int, terms.QUIET_LIMIT)
-FIRST_CAPTURE = cython.declare(cython.int, terms.FIRST_CAPTURE)
+QUIET_LIMIT = cython.declare(cython.int, constants.QUIET_LIMIT)
+FIRST_CAPTURE = cython.declare(cython.int, constants.FIRST_CAPTURE)
 
-_WORD = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
+_MASK_64 = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
 _FIRST_MIX = cython.declare(cython.ulonglong, 0xBF58476D1CE4E5B9)
 _SECOND_MIX = cython.declare(cython.ulonglong, 0x94D049BB133111EB)
 
@@ -24,14 +24,16 @@ _BLOCKED = (Result(0, "no-moves"), Result(1, "no-moves"))
 _DRAW = Result(None, "forty-moves")
 
 
-def _mixed(word: cython.ulonglong) -> cython.ulonglong:
-    """SplitMix64's last step."""
-    word = ((word ^ (word >> 30)) * _FIRST_MIX) & _WORD
-    word = ((word ^ (word >> 27)) * _SECOND_MIX) & _WORD
+def _mix(word: cython.ulonglong) -> cython.ulonglong:
+    """Scramble 64 bits with the finalizer of SplitMix64."""
+    word = ((word ^ (word >> 30)) * _FIRST_MIX) & _MASK_64
+    word = ((word ^ (word >> 27)) * _SECOND_MIX) & _MASK_64
     return word ^ (word >> 31)
 
 
 class CheckersState(State):
+    """A board and the seat to move. `quiet_moves` counts towards the forty-move draw."""
+
     def __init__(
         self, setup: Setup, forced_capture: bool, turn: int = 0, quiet_moves: int = 0
     ) -> None:
@@ -40,35 +42,35 @@ class CheckersState(State):
         self.forced_capture = forced_capture
         self.turn = turn
         self.quiet_moves = quiet_moves
-        self._judge()
+        self._update_result()
 
     def copy(self) -> State:
-        twin: CheckersState = CheckersState.__new__(CheckersState)
-        twin.board = Board.__new__(Board)
-        return self.copy_over(twin)
+        clone: CheckersState = CheckersState.__new__(CheckersState)
+        clone.board = Board.__new__(Board)
+        return self.copy_over(clone)
 
     def copy_over(self, spare: State) -> State:
         if not isinstance(spare, CheckersState):
             return self.copy()
-        twin: CheckersState = spare
-        twin.board.black = self.board.black
-        twin.board.white = self.board.white
-        twin.board.kings = self.board.kings
-        twin.to_move = self.to_move
-        twin.forced_capture = self.forced_capture
-        twin.turn = self.turn
-        twin.quiet_moves = self.quiet_moves
-        twin._can_capture = self._can_capture
-        twin.result = self.result
-        return twin
+        clone: CheckersState = spare
+        clone.board.black = self.board.black
+        clone.board.white = self.board.white
+        clone.board.kings = self.board.kings
+        clone.to_move = self.to_move
+        clone.forced_capture = self.forced_capture
+        clone.turn = self.turn
+        clone.quiet_moves = self.quiet_moves
+        clone._can_capture = self._can_capture
+        clone.result = self.result
+        return clone
 
     def key(self) -> cython.ulonglong:
         # The turn counts because the evaluator reads it. Each set of squares takes 35 bits.
         turn: cython.ulonglong = 4 * self.turn + 2 * self.forced_capture + self.to_move
         quiet_moves: cython.ulonglong = self.quiet_moves
-        key: cython.ulonglong = _mixed(self.board.black | turn << 35)
-        key = _mixed(key ^ (self.board.white | quiet_moves << 35))
-        return _mixed(key ^ self.board.kings) or 1
+        key: cython.ulonglong = _mix(self.board.black | turn << 35)
+        key = _mix(key ^ (self.board.white | quiet_moves << 35))
+        return _mix(key ^ self.board.kings) or 1
 
     def is_quiet(self) -> cython.bint:
         return not (self._can_capture and self.forced_capture and self.result is None)
@@ -87,20 +89,22 @@ class CheckersState(State):
 
     def play(self, move: cython.int, chance: Chance, events: list[Json] | None = None) -> None:
         kings: cython.ulonglong = self.board.kings
-        shirks: cython.bint = self._can_capture and self.forced_capture and move < FIRST_CAPTURE
-        made: cython.int = -1
-        if self.result is None and not shirks:
-            made = self.board.make(self.to_move, move)
-        if made < 0:
+        skips_capture: cython.bint = (
+            self._can_capture and self.forced_capture and move < FIRST_CAPTURE
+        )
+        move_kind: cython.int = -1
+        if self.result is None and not skips_capture:
+            move_kind = self.board.make_move(self.to_move, move)
+        if move_kind < 0:
             raise IllegalMove(f"move number {move} is not legal")
         if events is not None:
             events.extend(events_of(self.to_move, path(move), kings, self.board.kings))
-        self.quiet_moves = self.quiet_moves + 1 if made else 0
+        self.quiet_moves = self.quiet_moves + 1 if move_kind else 0
         self.to_move = 1 - self.to_move
         self.turn += 1
-        self._judge()
+        self._update_result()
 
-    def _judge(self) -> None:
+    def _update_result(self) -> None:
         mover: cython.int = self.to_move
         self._can_capture = self.board.targets(mover) != 0
         if not self.board.side(mover):

@@ -1,9 +1,9 @@
-"""Tic-tac-toe as numbers. docs/bot-authors/pettingzoo.md gives their meaning."""
+"""Tic-tac-toe's observations and actions, as docs/bot-authors/pettingzoo.md describes them."""
 
 from collections.abc import Sequence
 
 from duelhall_games.encoding import Encoding
-from duelhall_games.tic_tac_toe.terms import CELLS, MARKS
+from duelhall_games.tic_tac_toe.constants import CELLS, MARKS
 from duelhall_games.values import Json
 
 

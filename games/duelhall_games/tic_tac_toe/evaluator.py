@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from duelhall_games.parameters import Parameter
 from duelhall_games.state import Evaluator, State
+from duelhall_games.tic_tac_toe.constants import CELLS, LINE_MASKS
 from duelhall_games.tic_tac_toe.state import TicTacToeState
-from duelhall_games.tic_tac_toe.terms import CELLS, LINE_MASKS
 
 # By how many of our marks and of theirs a line holds. Any other line is mixed.
 _KINDS = {
@@ -18,8 +18,8 @@ _KINDS = {
 }
 
 
-class Lines(Evaluator):
-    """A state is worth what the empty cells score for us, less what they score for them."""
+class LineEvaluator(Evaluator):
+    """Scores a state as what the empty cells are worth to us, less their worth to the enemy."""
 
     LEAD: ClassVar[float] = 50
 
@@ -33,7 +33,7 @@ class Lines(Evaluator):
     }
 
     def cell_scores(self, state: State, seat: int) -> dict[str, float]:
-        """What each empty cell is worth to `seat`: the sum over the lines through it."""
+        """Return each empty cell's worth to `seat`, which is the sum over the lines through it."""
         assert isinstance(state, TicTacToeState)
         ours, theirs = (state.noughts, state.crosses) if seat else (state.crosses, state.noughts)
         worth = {}

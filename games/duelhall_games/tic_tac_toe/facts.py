@@ -3,9 +3,9 @@
 from typing import cast
 
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, for_each_side
-from duelhall_games.tic_tac_toe.evaluator import Lines
+from duelhall_games.tic_tac_toe.constants import CELLS, LINE_MASKS
+from duelhall_games.tic_tac_toe.evaluator import LineEvaluator
 from duelhall_games.tic_tac_toe.state import TicTacToeState
-from duelhall_games.tic_tac_toe.terms import CELLS, LINE_MASKS
 
 _CELL = Words("cell", CELLS)
 _OWNER = Words("owner", ("me", "enemy", "nobody"))
@@ -63,7 +63,7 @@ def facts() -> dict[str, Fact]:
 
 
 def _marks(it: Outlook, seat: int) -> tuple[int, int]:
-    """Those of `seat`, and the other's."""
+    """Return the bitboards of `seat` and of the other seat."""
     state = cast(TicTacToeState, it.state)
     return (state.noughts, state.crosses) if seat else (state.crosses, state.noughts)
 
@@ -96,4 +96,4 @@ def _allows_fork(move: Candidate) -> bool:
 
 
 def _line_scores(it: Outlook) -> dict[str, float]:
-    return Lines().cell_scores(it.state, it.seat)
+    return LineEvaluator().cell_scores(it.state, it.seat)

@@ -1,4 +1,4 @@
-"""Tic-tac-toe under the Game contract."""
+"""Tic-tac-toe's implementation of `Game`."""
 
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
@@ -8,17 +8,19 @@ from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
 from duelhall_games.facts import Fact
 from duelhall_games.state import Evaluator, State
+from duelhall_games.tic_tac_toe.constants import CELLS, MARKS
 from duelhall_games.tic_tac_toe.diagram import diagram
 from duelhall_games.tic_tac_toe.encoding import TicTacToeEncoding
-from duelhall_games.tic_tac_toe.evaluator import Lines
+from duelhall_games.tic_tac_toe.evaluator import LineEvaluator
 from duelhall_games.tic_tac_toe.facts import facts
 from duelhall_games.tic_tac_toe.position import read_position
 from duelhall_games.tic_tac_toe.state import TicTacToeState
-from duelhall_games.tic_tac_toe.terms import CELLS, MARKS
 from duelhall_games.values import Json
 
 
 class TicTacToe(Game):
+    """Tic-tac-toe. It has no options, no chance and nothing hidden."""
+
     id = "tic-tac-toe"
     title = "Tic-tac-toe"
     engine = 1
@@ -59,7 +61,7 @@ class TicTacToe(Game):
         return TicTacToeEncoding()
 
     def evaluator(self) -> Evaluator:
-        return Lines()
+        return LineEvaluator()
 
     def facts(self) -> Mapping[str, Fact]:
         return facts()

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from duelhall_games.checking import Seat, checked
 from duelhall_games.errors import BadPosition
+from duelhall_games.tic_tac_toe.constants import CELLS, MARKS
 from duelhall_games.tic_tac_toe.state import TicTacToeState
-from duelhall_games.tic_tac_toe.terms import CELLS, MARKS
+from duelhall_games.validation import Seat, validate
 
 Cell = Literal["a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3"]
 
@@ -24,7 +24,7 @@ _POSITION = TypeAdapter(View)
 
 
 def read_position(data: object) -> TicTacToeState:
-    position = checked(_POSITION, data, "position", BadPosition)
+    position = validate(_POSITION, data, "position", BadPosition)
     crosses, noughts = (
         sum(1 << CELLS.index(cell) for cell, held in position["cells"].items() if held == mark)
         for mark in MARKS

@@ -13,4 +13,4 @@ cdef class TicTacToeState(State):
     cdef readonly int noughts
 
     cdef int _line_of(self, int seat) noexcept
-    cdef _judge(self)
+    cdef _update_result(self)

@@ -11,25 +11,25 @@ cdef class Board:
     cdef int[36] values
     cdef int occupied
     cdef unsigned long long empty
-    cdef signed char[14] _census
-    cdef signed char[36] _light
+    cdef signed char[14] _token_counts
+    cdef signed char[36] _beacon_bonus
     cdef int[2] _incomes
     cdef signed char[36] _hits
     cdef signed char[36] _claims
     cdef signed char[36] _origins
     cdef signed char[36] _destinations
     cdef signed char[36] listed
-    cdef int _shifting
+    cdef int _planned_shifts
     cdef list events
 
     cpdef Board copy(self)
-    cdef become(self, Board other)
+    cdef copy_from(self, Board other)
     cdef int list_cells(self, bint taken) noexcept
-    cdef int neighbour(self, int cell, int direction) except -2
-    cdef int first_in_line(self, int cell, int direction) except -2
+    cpdef int neighbour(self, int cell, int direction) except -2
+    cpdef int first_in_line(self, int cell, int direction) except -2
     cpdef int count(self, int owner, int kind) except -1
     cpdef int income(self, int seat) except -1
-    cdef _book(self, int cell, int sign)
+    cdef _update_totals(self, int cell, int sign)
     cdef int _payee(self, int cell) noexcept
     cpdef put(self, int cell, int owner, int kind, int value)
     cdef clear(self, int cell)

@@ -6,13 +6,13 @@ from duelhall_games.token_battle.board cimport Board
 @cython.final
 cdef class Card:
     cdef readonly str id
-    cdef unsigned long long mark
+    cdef unsigned long long id_hash
     cdef readonly int value
     cdef readonly int kind
     cdef readonly int ability
-    cdef int _reach
+    cdef int _area_size
     cdef int[8] _directions
 
     cdef int act(self, Board board, int cell, int mover) except -2
     cdef int _tokens_of(self, Board board, int cell, int owner) except -1
-    cdef int _touch(self, Board board, int cell, int direction, int mover, int damage) except -1
+    cdef int _act_on_cell(self, Board board, int cell, int direction, int mover, int damage) except -1

@@ -1,55 +1,59 @@
-"""A card, and what its ability does when it is placed."""
+"""A Token Battle card, and what its ability does when it is placed."""
 
 import zlib
 
 import cython
 
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
 
-NOBODY = cython.declare(cython.int, terms.NOBODY)
-OFF_BOARD = cython.declare(cython.int, terms.OFF_BOARD)
-PLAIN = cython.declare(cython.int, terms.KINDS.index("plain"))
-TRAITOR = cython.declare(cython.int, terms.KINDS.index("traitor"))
-BURNING = cython.declare(cython.int, terms.KINDS.index("burning"))
-STRIKE = cython.declare(cython.int, terms.ABILITIES.index("strike"))
-VOLLEY = cython.declare(cython.int, terms.ABILITIES.index("volley"))
-PUSH = cython.declare(cython.int, terms.ABILITIES.index("push"))
-VAULT = cython.declare(cython.int, terms.ABILITIES.index("vault"))
-SPAWN = cython.declare(cython.int, terms.ABILITIES.index("spawn"))
-INTRIGUE = cython.declare(cython.int, terms.ABILITIES.index("intrigue"))
-CAPTURE = cython.declare(cython.int, terms.ABILITIES.index("capture"))
-DRAIN = cython.declare(cython.int, terms.ABILITIES.index("drain"))
-PURGE = cython.declare(cython.int, terms.ABILITIES.index("purge"))
-IGNITE = cython.declare(cython.int, terms.ABILITIES.index("ignite"))
-RUSH = cython.declare(cython.int, terms.ABILITIES.index("rush"))
-STALL = cython.declare(cython.int, terms.ABILITIES.index("stall"))
-RUSH_CROWD = cython.declare(cython.int, 4)
+NOBODY = cython.declare(cython.int, constants.NOBODY)
+OFF_BOARD = cython.declare(cython.int, constants.OFF_BOARD)
+PLAIN = cython.declare(cython.int, constants.KINDS.index("plain"))
+TRAITOR = cython.declare(cython.int, constants.KINDS.index("traitor"))
+BURNING = cython.declare(cython.int, constants.KINDS.index("burning"))
+STRIKE = cython.declare(cython.int, constants.ABILITIES.index("strike"))
+VOLLEY = cython.declare(cython.int, constants.ABILITIES.index("volley"))
+PUSH = cython.declare(cython.int, constants.ABILITIES.index("push"))
+VAULT = cython.declare(cython.int, constants.ABILITIES.index("vault"))
+SPAWN = cython.declare(cython.int, constants.ABILITIES.index("spawn"))
+INTRIGUE = cython.declare(cython.int, constants.ABILITIES.index("intrigue"))
+CAPTURE = cython.declare(cython.int, constants.ABILITIES.index("capture"))
+DRAIN = cython.declare(cython.int, constants.ABILITIES.index("drain"))
+PURGE = cython.declare(cython.int, constants.ABILITIES.index("purge"))
+IGNITE = cython.declare(cython.int, constants.ABILITIES.index("ignite"))
+RUSH = cython.declare(cython.int, constants.ABILITIES.index("rush"))
+STALL = cython.declare(cython.int, constants.ABILITIES.index("stall"))
+RUSH_MIN_TOKENS = cython.declare(cython.int, 4)
 
 
 class Card:
+    """One card: the token that it places, and its ability with the area that it covers."""
+
     def __init__(self, card_id: str, value: int, kind: str, ability: str, area: str) -> None:
         self.id = card_id
-        self.mark = zlib.crc32(card_id.encode())  # Stands for the id in a state's key.
+        self.id_hash = zlib.crc32(card_id.encode())  # Stands for the id in a state's key.
         self.value = value
-        self.kind = terms.KINDS.index(kind)
-        self.ability = terms.ABILITIES.index(ability)
-        directions = terms.AREAS[area]
-        self._reach = len(directions)
+        self.kind = constants.KINDS.index(kind)
+        self.ability = constants.ABILITIES.index(ability)
+        directions = constants.AREAS[area]
+        self._area_size = len(directions)
         self._directions = [*directions, *[0] * (8 - len(directions))]
 
     def area(self, board: Board, cell: cython.int) -> list[str]:
-        """The cells that this card reaches from `cell`."""
-        cells = [board.neighbour(cell, self._directions[index]) for index in range(self._reach)]
-        return [terms.CELLS[near] for near in cells if near != OFF_BOARD]
+        """Return the names of the cells that this card reaches from `cell`."""
+        cells = [board.neighbour(cell, self._directions[index]) for index in range(self._area_size)]
+        return [constants.CELLS[near] for near in cells if near != OFF_BOARD]
 
     def act(self, board: Board, cell: cython.int, mover: cython.int) -> cython.int:
-        """Uses the ability from `cell`. Returns the seat that gains an extra turn, or NOBODY."""
+        """Use the ability from `cell`. Return the seat that gains an extra turn, or NOBODY."""
         if self.ability == STALL:
             return 1 - mover
         if self.ability == RUSH:
-            crowd: cython.int = self._tokens_of(board, cell, 0) + self._tokens_of(board, cell, 1)
-            return mover if crowd >= RUSH_CROWD else NOBODY
+            tokens_in_area: cython.int = self._tokens_of(board, cell, 0) + self._tokens_of(
+                board, cell, 1
+            )
+            return mover if tokens_in_area >= RUSH_MIN_TOKENS else NOBODY
         damage: cython.int = 0
         if self.ability == STRIKE:
             damage = 1
@@ -57,22 +61,23 @@ class Card:
             damage = self._tokens_of(board, cell, mover)
         gain: cython.int = 0
         index: cython.int
-        for index in range(self._reach):
-            gain += self._touch(board, cell, self._directions[index], mover, damage)
+        for index in range(self._area_size):
+            gain += self._act_on_cell(board, cell, self._directions[index], mover, damage)
         board.shift()
         if gain:
             board.change("grow", cell, mover, self.kind, self.value + gain)
         return NOBODY
 
     def _tokens_of(self, board: Board, cell: cython.int, owner: cython.int) -> cython.int:
+        """Count the owner's tokens in the card's area."""
         tokens: cython.int = 0
         index: cython.int
-        for index in range(self._reach):
+        for index in range(self._area_size):
             near: cython.int = board.neighbour(cell, self._directions[index])
             tokens += near != OFF_BOARD and board.owners[near] == owner
         return tokens
 
-    def _touch(
+    def _act_on_cell(
         self,
         board: Board,
         cell: cython.int,
@@ -80,7 +85,7 @@ class Card:
         mover: cython.int,
         damage: cython.int,
     ) -> cython.int:
-        """Acts on one cell of the area, and returns the value that the placed token gains by it.
+        """Act on one cell of the area, and return the value that the placed token gains.
 
         Nothing here reads another cell of the area, so cell by cell is the same as all at once.
         """

@@ -1,20 +1,22 @@
-"""Which decks are legal, and random ones."""
+"""Token Battle's rules of deck building."""
 
 import reprlib
 from collections import Counter
 
+from duelhall_games.cards.ratios import Ratios
 from duelhall_games.chance import Chance
 from duelhall_games.contract import Deck, DeckRules
-from duelhall_games.ratios import Ratios
-from duelhall_games.token_battle.generators import generated, top_rated
+from duelhall_games.token_battle.constants import LARGEST_STACK, SMALLEST_STACK, STACKS
+from duelhall_games.token_battle.deck_generator import generate_deck, top_rated
 from duelhall_games.token_battle.pool import Pool
-from duelhall_games.token_battle.terms import LARGEST_STACK, SMALLEST_STACK, STACKS
 
 # Strong decks that still differ from each other. benchmarks/decks.py shows both by the power.
-POWER = 4.0
+DEFAULT_POWER = 4.0
 
 
-class StackedDecks(DeckRules):
+class TokenBattleDeckRules(DeckRules):
+    """A deck is four stacks of two to five cards, with no card twice."""
+
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
 
@@ -33,24 +35,24 @@ class StackedDecks(DeckRules):
         start: Deck | None = None,
         against: Deck | None = None,
     ) -> Deck:
-        power = POWER if power is None else power
-        return generated(ratios, self._pool.openers, chance, power, start or [], against or [])
+        power = DEFAULT_POWER if power is None else power
+        return generate_deck(ratios, self._pool.openers, chance, power, start or [], against or [])
 
     def top_rated(self, ratios: Ratios, chance: Chance) -> Deck:
         return top_rated(ratios, self._pool.openers, chance)
 
     def complete(self, played: Deck, chance: Chance) -> Deck:
-        """A random deck, as it stands after these cards were the last played from each stack."""
+        """Return a random deck that is consistent with the cards last played from each stack."""
         used = {card for cards in played for card in cards}
         left = [card for card in self._pool.cards if card not in used]
         deck = []
         for number, cards in enumerate(played):
             # Each card once, the most recently played at the bottom.
             stack = list(dict.fromkeys(reversed(cards)))[::-1]
-            came_round = len(stack) < len(cards)
-            if not came_round:
-                fewest = max(len(stack), SMALLEST_STACK)
-                size = fewest + chance.below(LARGEST_STACK - fewest + 1)
+            has_cycled = len(stack) < len(cards)
+            if not has_cycled:
+                min_size = max(len(stack), SMALLEST_STACK)
+                size = min_size + chance.below(LARGEST_STACK - min_size + 1)
                 while len(stack) < size:
                     stack.insert(0, self._draw(used, left, chance, opener=number == 0))
             deck.append(stack)

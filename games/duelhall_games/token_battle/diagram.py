@@ -1,6 +1,6 @@
 """A position of Token Battle in plain text."""
 
-from duelhall_games.token_battle.terms import SIDE
+from duelhall_games.token_battle.constants import SIDE
 from duelhall_games.values import Json
 
 _FILES = "abcdef"

@@ -1,10 +1,10 @@
-"""Token Battle as numbers. docs/bot-authors/pettingzoo.md gives their meaning."""
+"""Token Battle's observations and actions, as docs/bot-authors/pettingzoo.md describes them."""
 
 from collections.abc import Sequence
 
 from duelhall_games.contract import Deck
-from duelhall_games.encoding import Encoding, squashed
-from duelhall_games.token_battle.terms import CELLS, KINDS, SCORE_LIMIT, STACKS, TURN_LIMIT
+from duelhall_games.encoding import Encoding, squash
+from duelhall_games.token_battle.constants import CELLS, KINDS, SCORE_LIMIT, STACKS, TURN_LIMIT
 from duelhall_games.values import Json
 
 _CELL = {cell: number for number, cell in enumerate(CELLS)}
@@ -30,7 +30,7 @@ class TokenBattleEncoding(Encoding):
             *self._nearness([stack[::-1] for stack in played]),
             *(len(set(stack)) < len(stack) for stack in played),
             *(min(1, view["scores"][side] / SCORE_LIMIT) for side in sides),
-            *(squashed(view["extra_turns"][side], 1) for side in sides),
+            *(squash(view["extra_turns"][side], 1) for side in sides),
             seat,
             view["to_move"] == seat,
             view["turn"] / TURN_LIMIT,
@@ -41,7 +41,7 @@ class TokenBattleEncoding(Encoding):
         return ((int(stack) - 1) * len(CELLS) + _CELL[cell],)
 
     def _nearness(self, stacks: Deck) -> list[float]:
-        """For each stack and card, 1 over its first place there, or 0."""
+        """Return for each stack and card 1 over its first place in that stack, or 0 if absent."""
         nearness = [0.0] * (STACKS * len(self._numbers))
         for number, stack in enumerate(stacks):
             for card in stack:
@@ -54,5 +54,5 @@ def _board(tokens: Json, seat: int) -> list[float]:
     planes = [0.0] * (len(CELLS) * _PLANES)
     for cell, token in tokens.items():
         plane = (token["owner"] != seat) * len(KINDS) + KINDS.index(token["kind"])
-        planes[_CELL[cell] * _PLANES + plane] = squashed(token["value"], 4)
+        planes[_CELL[cell] * _PLANES + plane] = squash(token["value"], 4)
     return planes

@@ -8,29 +8,30 @@ import cython
 
 from duelhall_games.parameters import Parameter
 from duelhall_games.state import Evaluator, State
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
 from duelhall_games.token_battle.state import TokenBattleState
 
-NOBODY = cython.declare(cython.int, terms.NOBODY)
-OFF_BOARD = cython.declare(cython.int, terms.OFF_BOARD)
-TURN_LIMIT = cython.declare(cython.int, terms.TURN_LIMIT)
-SCORE_LIMIT = cython.declare(cython.int, terms.SCORE_LIMIT)
-TRAITOR = cython.declare(cython.int, terms.KINDS.index("traitor"))
-BURNING = cython.declare(cython.int, terms.KINDS.index("burning"))
-TURRET = cython.declare(cython.int, terms.KINDS.index("turret"))
+NOBODY = cython.declare(cython.int, constants.NOBODY)
+OFF_BOARD = cython.declare(cython.int, constants.OFF_BOARD)
+TURN_LIMIT = cython.declare(cython.int, constants.TURN_LIMIT)
+SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
+TRAITOR = cython.declare(cython.int, constants.KINDS.index("traitor"))
+BURNING = cython.declare(cython.int, constants.KINDS.index("burning"))
+TURRET = cython.declare(cython.int, constants.KINDS.index("turret"))
 
-_BRINKS = terms.brinks()
-_AROUND = terms.surroundings()
+_PUSH_OFF_MASKS = constants.push_off_masks()
+_NEIGHBOUR_MASKS = constants.neighbour_masks()
 
 
 def _token_tables(given: Mapping[str, float]) -> tuple[list[float], list[float]]:
-    """A token's worth to seat 0, and that of each point of its value.
+    """Tabulate a token's worth to seat 0, and the worth of each point of its value.
 
-    By kind, owner, exposure and frailty. A search looks them up, as branches would slow it.
+    The index is made of the kind, the owner, the exposure and whether the value is 1. A search
+    looks these up, because branches would slow it.
     """
     flat, per_point = [], []
-    for kind, sign, exposure, is_frail in product(terms.KINDS, (1, -1), range(3), (0, 1)):
+    for kind, sign, exposure, is_frail in product(constants.KINDS, (1, -1), range(3), (0, 1)):
         # Harm to a traitor is a gain for its owner.
         at_risk = (exposure > 0) * (-sign if kind == "traitor" else sign)
         flat.append(sign * given[kind] + at_risk * (given["exposed"] + given["frail"] * is_frail))
@@ -38,10 +39,10 @@ def _token_tables(given: Mapping[str, float]) -> tuple[list[float], list[float]]
     return flat, per_point
 
 
-class Forecast(Evaluator):
-    """The lead at the end of the game over how unsure it still is, as the log of the odds.
+class TokenBattleEvaluator(Evaluator):
+    """Projects the final lead and divides it by its uncertainty, to give log-odds of winning.
 
-    But for the first three, a parameter is worth so many points in each turn that is left.
+    Except for the first three, a parameter is in points for each turn that is left.
     """
 
     PARAMETERS: ClassVar[Mapping[str, Parameter]] = {
@@ -81,26 +82,33 @@ class Forecast(Evaluator):
     def value(self, state: State, seat: cython.int) -> cython.double:
         game: TokenBattleState = state  # type: ignore[assignment]
         board: Board = game.board
-        left: cython.double = self._turns_left(game)
+        turns_left: cython.double = self._turns_left(game)
         gap: cython.double = board.income(0) - board.income(1)
-        # Whatever needs more moves to tell is worth little when few are left.
-        promise: cython.double = self._tokens(board, left) * left / (left + 4)
-        promise += self._extra_turn * (game.extra_turns[0] - game.extra_turns[1])
-        promise += self._tempo * (1 - 2 * game.to_move)
+        # An advantage that takes several moves to pay is worth little when few are left.
+        potential: cython.double = (
+            self._token_potential(board, turns_left) * turns_left / (turns_left + 4)
+        )
+        potential += self._extra_turn * (game.extra_turns[0] - game.extra_turns[1])
+        potential += self._tempo * (1 - 2 * game.to_move)
         lead: cython.double = self._score * (game.scores[0] - game.scores[1])
-        lead += gap * self._income_soon * min(left, 8.0) + (gap * self._income + promise) * left
-        return (1 - 2 * seat) * lead / (3 + left + left * left / 20)
+        lead += (
+            gap * self._income_soon * min(turns_left, 8.0)
+            + (gap * self._income + potential) * turns_left
+        )
+        return (1 - 2 * seat) * lead / (3 + turns_left + turns_left * turns_left / 20)
 
     def _turns_left(self, game: TokenBattleState) -> cython.double:
         # Tokens are destroyed too, so the board fills by less than a cell a turn.
-        left: cython.double = min(TURN_LIMIT - game.turn, 1.4 * (36 - game.board.occupied))
+        turns_left: cython.double = min(TURN_LIMIT - game.turn, 1.4 * (36 - game.board.occupied))
         seat: cython.int
         for seat in range(2):
-            left = min(left, (SCORE_LIMIT - game.scores[seat]) / (game.board.income(seat) + 1.0))
-        return max(left, 0.0)
+            turns_left = min(
+                turns_left, (SCORE_LIMIT - game.scores[seat]) / (game.board.income(seat) + 1.0)
+            )
+        return max(turns_left, 0.0)
 
-    def _tokens(self, board: Board, left: cython.double) -> cython.double:
-        """What seat 0's tokens promise beyond their income, less seat 1's."""
+    def _token_potential(self, board: Board, turns_left: cython.double) -> cython.double:
+        """Return the worth of seat 0's tokens beyond their income, less that of seat 1's."""
         empty: cython.ulonglong = board.empty
         lead: cython.double = 0
         index: cython.int
@@ -108,18 +116,26 @@ class Forecast(Evaluator):
             cell: cython.int = board.listed[index]
             kind: cython.int = board.kinds[cell]
             value: cython.int = board.values[cell]
-            exposure: cython.int = (_AROUND[cell] & empty != 0) + (_BRINKS[cell] & empty != 0)
+            exposure: cython.int = (_NEIGHBOUR_MASKS[cell] & empty != 0) + (
+                _PUSH_OFF_MASKS[cell] & empty != 0
+            )
             row: cython.int = ((kind * 2 + board.owners[cell]) * 3 + exposure) * 2 + (value == 1)
             lead += self._flat[row] + self._per_point[row] * value
             if kind == BURNING:
                 # It loses a point every other turn: the mean loss over the turns left.
-                burnt: cython.double = min(value, left / 2)
-                lead += self._fuel * burnt * (1 - burnt / (left + 1)) * (1 - 2 * board.owners[cell])
+                burnt: cython.double = min(value, turns_left / 2)
+                lead += (
+                    self._fuel
+                    * burnt
+                    * (1 - burnt / (turns_left + 1))
+                    * (1 - 2 * board.owners[cell])
+                )
             elif kind == TURRET:
-                lead += self._lines(board, cell) * (1 - 2 * board.owners[cell])
+                lead += self._turret_value(board, cell) * (1 - 2 * board.owners[cell])
         return lead
 
-    def _lines(self, board: Board, turret: cython.int) -> cython.double:
+    def _turret_value(self, board: Board, turret: cython.int) -> cython.double:
+        """Return the worth of the targets and empty cells in a turret's lines of fire."""
         worth: cython.double = 0
         direction: cython.int
         for direction in range(0, 8, 2):

@@ -3,17 +3,15 @@
 from typing import cast
 
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, for_each_side
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.card import Card
 from duelhall_games.token_battle.pool import Pool
 from duelhall_games.token_battle.state import TokenBattleState
-from duelhall_games.values import Json
 
-_CELLS = len(terms.CELLS)
-_NEIGHBOURS = terms.neighbours()
-_TURRET = terms.KINDS.index("turret")
-_STRAIGHT = (terms.N, terms.E, terms.S, terms.W)
-_KIND = Words("kind", terms.KINDS)
+_CELLS = len(constants.CELLS)
+_TURRET = constants.KINDS.index("turret")
+_STRAIGHT = (constants.N, constants.E, constants.S, constants.W)
+_KIND = Words("kind", constants.KINDS)
 
 
 def facts(pool: Pool) -> dict[str, Fact]:
@@ -30,8 +28,8 @@ def facts(pool: Pool) -> dict[str, Fact]:
         ),
         "turns-left": Fact(
             "The moves until the turn limit.",
-            lambda it: max(0, terms.TURN_LIMIT - it.state.turn),
-            Span(0, terms.TURN_LIMIT),
+            lambda it: max(0, constants.TURN_LIMIT - it.state.turn),
+            Span(0, constants.TURN_LIMIT),
         ),
         "empty-cells": Fact("The cells without a token.", _empty_cells, Span(0, _CELLS)),
         "card": Fact(
@@ -42,24 +40,24 @@ def facts(pool: Pool) -> dict[str, Fact]:
         ),
         "value": Fact("The value of its token.", lambda it: card(it).value, Span(1), "move"),
         "kind": Fact(
-            "The kind of its token.", lambda it: terms.KINDS[card(it).kind], _KIND, "move"
+            "The kind of its token.", lambda it: constants.KINDS[card(it).kind], _KIND, "move"
         ),
         "ability": Fact(
             "Its ability.",
-            lambda it: terms.ABILITIES[card(it).ability],
-            Words("ability", terms.ABILITIES),
+            lambda it: constants.ABILITIES[card(it).ability],
+            Words("ability", constants.ABILITIES),
             "move",
         ),
         "stack": Fact(
             "The stack that it comes from.",
             lambda it: it.move // _CELLS + 1,
-            Span(1, terms.STACKS),
+            Span(1, constants.STACKS),
             "move",
         ),
         "cell": Fact(
             "The cell that it goes on.",
-            lambda it: terms.CELLS[it.move % _CELLS],
-            Words("cell", terms.CELLS),
+            lambda it: constants.CELLS[it.move % _CELLS],
+            Words("cell", constants.CELLS),
             "move",
         ),
         "edges": Fact(
@@ -98,10 +96,6 @@ def _own_stacks(it: Outlook) -> list[list[str]]:
     return stacks
 
 
-def _board(it: Outlook) -> list[Json | None]:
-    return list(map(_state(it).board.token, range(_CELLS)))
-
-
 def _score(it: Outlook, seat: int) -> int:
     return _state(it).scores[seat]
 
@@ -115,52 +109,50 @@ def _extra_turns(it: Outlook, seat: int) -> int:
 
 
 def _tokens(it: Outlook, seat: int, kind: str) -> int:
-    return _state(it).board.count(seat, terms.KINDS.index(kind))
+    return _state(it).board.count(seat, constants.KINDS.index(kind))
 
 
 def _empty_cells(it: Outlook) -> int:
-    return it.once(_board).count(None)
+    return list(map(_state(it).board.token, range(_CELLS))).count(None)
 
 
 def _targets(it: Outlook, seat: int) -> int:
-    if not _state(it).board.count(seat, _TURRET):
+    board = _state(it).board
+    if not board.count(seat, _TURRET):
         return 0
-    board = it.once(_board)
     return sum(
-        _first_owner(board, cell, direction) == 1 - seat
-        for cell, token in enumerate(board)
-        if token and token["kind"] == "turret" and token["owner"] == seat
+        _owner(it, board.first_in_line(cell, direction)) == 1 - seat
+        for cell in range(_CELLS)
+        if (token := board.token(cell)) and token["kind"] == "turret" and token["owner"] == seat
         for direction in _STRAIGHT
     )
 
 
-def _first_owner(board: list[Json | None], cell: int, direction: int) -> int | None:
-    while (cell := _NEIGHBOURS[cell * 8 + direction]) != terms.OFF_BOARD:
-        if token := board[cell]:
-            return int(token["owner"])
-    return None
+def _owner(it: Outlook, cell: int) -> int | None:
+    token = None if cell == constants.OFF_BOARD else _state(it).board.token(cell)
+    return token["owner"] if token else None
 
 
 def _ring(move: Candidate) -> list[int]:
-    """The cell in each direction from the move's."""
-    start = move.move % _CELLS * 8
-    return _NEIGHBOURS[start : start + 8]
+    """Return the next cell in each direction from the move's cell."""
+    board = _state(move.before).board
+    return [board.neighbour(move.move % _CELLS, direction) for direction in range(8)]
 
 
 def _edges(move: Candidate) -> int:
-    return _ring(move)[::2].count(terms.OFF_BOARD)
+    return _ring(move)[::2].count(constants.OFF_BOARD)
 
 
 def _around(move: Candidate) -> list[int | None]:
-    """The owners of the cells around."""
-    board = move.before.once(_board)
-    tokens = [board[cell] for cell in _ring(move) if cell != terms.OFF_BOARD]
-    return [token["owner"] if token else None for token in tokens]
+    """Return the owner of each cell around the move's, with None for an empty one."""
+    return [_owner(move.before, cell) for cell in _ring(move) if cell != constants.OFF_BOARD]
 
 
 def _exposure(move: Candidate) -> int:
     ring, token = _ring(move), _state(move.after).board.token
     return sum(
-        cell != terms.OFF_BOARD and ring[direction ^ 4] == terms.OFF_BOARD and token(cell) is None
+        cell != constants.OFF_BOARD
+        and ring[direction ^ 4] == constants.OFF_BOARD
+        and token(cell) is None
         for direction, cell in enumerate(ring)
     )

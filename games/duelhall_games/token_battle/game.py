@@ -1,47 +1,49 @@
-"""Token Battle under the Game contract."""
+"""Token Battle's implementation of `Game`."""
 
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Self
 
+from duelhall_games.cards.ratios import Ratios
 from duelhall_games.chance import Chance
-from duelhall_games.checking import cards_named
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
 from duelhall_games.errors import BadRules
 from duelhall_games.facts import Fact
-from duelhall_games.ratios import Ratios
 from duelhall_games.state import Evaluator, State
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
-from duelhall_games.token_battle.decks import StackedDecks
+from duelhall_games.token_battle.decks import TokenBattleDeckRules
 from duelhall_games.token_battle.diagram import diagram
 from duelhall_games.token_battle.encoding import TokenBattleEncoding
-from duelhall_games.token_battle.evaluator import Forecast
+from duelhall_games.token_battle.evaluator import TokenBattleEvaluator
 from duelhall_games.token_battle.facts import facts
 from duelhall_games.token_battle.guide import guide
 from duelhall_games.token_battle.invariants import broken_invariant
 from duelhall_games.token_battle.pool import COLUMNS, Pool, shipped_document
 from duelhall_games.token_battle.position import read_position
 from duelhall_games.token_battle.state import TokenBattleState
+from duelhall_games.validation import look_up_cards
 from duelhall_games.values import Json
 
 # One more than a stack can hold, so that a stack that has come round shows a repeat.
-_REMEMBERED = terms.LARGEST_STACK + 1
+_MAX_REMEMBERED = constants.LARGEST_STACK + 1
 
 
 class TokenBattle(Game):
+    """Token Battle under one card pool. Each player brings a deck, which is hidden by default."""
+
     id = "token-battle"
     title = "Token Battle"
     engine = 1
     has_sandbox = True
     card_columns = COLUMNS
-    decks: StackedDecks
+    decks: TokenBattleDeckRules
 
     def __init__(self, rules: Json) -> None:
         super().__init__(rules)
         self.pool = Pool(rules)
-        self.decks = StackedDecks(self.pool)
+        self.decks = TokenBattleDeckRules(self.pool)
         if problems := self.decks.problems(self.decks.starter()):
             raise BadRules(f"rules.starter_deck: {problems[0]}")
 
@@ -50,13 +52,13 @@ class TokenBattle(Game):
         return {**super().default_rules(), **shipped_document()}
 
     def with_cards(self, cards: list[Json]) -> Self:
-        """Where the starter deck names a card that is gone, it takes the first that it lacks."""
+        """Replace the pool, and each starter card that is gone by the first card not in use."""
         ids, starter = [card["id"] for card in cards], self.decks.starter()
         spare = (card for card in ids if not any(card in stack for stack in starter))
-        mended = [
+        repaired = [
             [card if card in ids else next(spare, card) for card in stack] for stack in starter
         ]
-        return type(self)({**self.rules, "cards": cards, "starter_deck": mended})
+        return type(self)({**self.rules, "cards": cards, "starter_deck": repaired})
 
     def ratios(self) -> Ratios | None:
         shipped = Ratios.read(files(__package__).joinpath("ratios.json").read_bytes())
@@ -69,15 +71,15 @@ class TokenBattle(Game):
         return {"stacks": ("hidden", "open")}
 
     def new_state(self, options: Options, decks: Sequence[Deck | None], chance: Chance) -> State:
-        """A single deck starts the sandbox."""
+        """Return the initial state, which is the one-player sandbox if there is a single deck."""
         brought = [self.decks.starter() if deck is None else deck for deck in decks]
         for deck in brought:
             self.decks.check(deck)
         board = Board()
         if len(brought) > 1:
-            cell = terms.CELLS.index(terms.CENTRE[chance.below(len(terms.CENTRE))])
-            board.put(cell, 1, terms.KINDS.index("plain"), terms.STARTING_VALUE)
-        stacks = [[cards_named(stack, self.pool.cards) for stack in deck] for deck in brought]
+            cell = constants.CELLS.index(constants.CENTRE[chance.below(len(constants.CENTRE))])
+            board.put(cell, 1, constants.KINDS.index("plain"), constants.STARTING_VALUE)
+        stacks = [[look_up_cards(stack, self.pool.cards) for stack in deck] for deck in brought]
         return TokenBattleState(board, stacks)
 
     def from_position(self, position: object, options: Options) -> State:
@@ -94,7 +96,7 @@ class TokenBattle(Game):
         placed = events[0]
         played = [list(deck) for deck in _played(seen)]
         deck, stack = played[placed["seat"]], placed["stack"] - 1
-        deck[stack] = [*deck[stack], placed["card"]][-_REMEMBERED:]
+        deck[stack] = [*deck[stack], placed["card"]][-_MAX_REMEMBERED:]
         return {"played": played}
 
     def card_played(self, events: Sequence[Json]) -> str:
@@ -117,7 +119,7 @@ class TokenBattle(Game):
         return broken_invariant(state)  # type: ignore[arg-type]
 
     def evaluator(self) -> Evaluator:
-        return Forecast()
+        return TokenBattleEvaluator()
 
     def facts(self) -> Mapping[str, Fact]:
         return facts(self.pool)
@@ -127,4 +129,4 @@ class TokenBattle(Game):
 
 
 def _played(seen: Json | None) -> list[Deck]:
-    return seen["played"] if seen else [[[] for _ in range(terms.STACKS)] for _ in range(2)]
+    return seen["played"] if seen else [[[] for _ in range(constants.STACKS)] for _ in range(2)]

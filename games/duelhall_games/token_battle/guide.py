@@ -1,6 +1,6 @@
-"""Token Battle in words, for clients to show. Card text is made here, from the cards' data."""
+"""The text that clients show for Token Battle. A card's text is generated from its data."""
 
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.pool import CardRow
 from duelhall_games.values import Json
 
@@ -55,12 +55,12 @@ def guide(cards: list[CardRow]) -> Json:
             "its token there, acts on the cells that it marks, and goes under its stack.",
             "After every move, both players add up their tokens and score that much. A token "
             "placed early pays many times.",
-            f"The game ends at {terms.SCORE_LIMIT} points, after {terms.TURN_LIMIT} moves, or "
-            "when the board is full. The higher score wins.",
+            f"The game ends at {constants.SCORE_LIMIT} points, after {constants.TURN_LIMIT} moves, "
+            "or when the board is full. The higher score wins.",
         ],
         "endings": {
-            "score-limit": f"The game ends when a score reaches {terms.SCORE_LIMIT}.",
-            "turn-limit": f"All {terms.TURN_LIMIT} moves have been made.",
+            "score-limit": f"The game ends when a score reaches {constants.SCORE_LIMIT}.",
+            "turn-limit": f"All {constants.TURN_LIMIT} moves have been made.",
             "board-full": "The board is full.",
         },
         "score_endings": ["score-limit", "turn-limit", "board-full"],
@@ -71,12 +71,13 @@ def guide(cards: list[CardRow]) -> Json:
             ability: {"name": ability.title(), "text": text.format(where="in its area")}
             for ability, text in _ABILITIES.items()
         },
-        "cells": list(terms.CELLS),
+        "cells": list(constants.CELLS),
         "deck": {
-            "stacks": terms.STACKS,
-            "most": terms.LARGEST_STACK,
-            "text": f"{terms.STACKS} stacks of {terms.SMALLEST_STACK} to {terms.LARGEST_STACK} "
-            "cards, and no card twice. The first card of a stack is played first.",
+            "stacks": constants.STACKS,
+            "most": constants.LARGEST_STACK,
+            "text": f"{constants.STACKS} stacks of {constants.SMALLEST_STACK} to "
+            f"{constants.LARGEST_STACK} cards, and no card twice. "
+            "The first card of a stack is played first.",
         },
     }
 
@@ -95,5 +96,7 @@ def _card(card: CardRow) -> Json:
         "value": card["value"],
         "kind": kind,
         "ability": ability,
-        "area": [list(terms.DIRECTIONS[direction]) for direction in terms.AREAS[card["area"]]],
+        "area": [
+            list(constants.DIRECTIONS[direction]) for direction in constants.AREAS[card["area"]]
+        ],
     }

@@ -1,20 +1,21 @@
-"""What holds in every state that play can reach. It works the board's running totals out afresh."""
+"""Checks the invariants of a Token Battle state, for `lab soak`."""
 
 import cython
 
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
 from duelhall_games.token_battle.state import TokenBattleState
 
-NOBODY = cython.declare(cython.int, terms.NOBODY)
-OFF_BOARD = cython.declare(cython.int, terms.OFF_BOARD)
-TRAITOR = cython.declare(cython.int, terms.KINDS.index("traitor"))
-BEACON = cython.declare(cython.int, terms.KINDS.index("beacon"))
-SCORE_LIMIT = cython.declare(cython.int, terms.SCORE_LIMIT)
-TURN_LIMIT = cython.declare(cython.int, terms.TURN_LIMIT)
+NOBODY = cython.declare(cython.int, constants.NOBODY)
+OFF_BOARD = cython.declare(cython.int, constants.OFF_BOARD)
+TRAITOR = cython.declare(cython.int, constants.KINDS.index("traitor"))
+BEACON = cython.declare(cython.int, constants.KINDS.index("beacon"))
+SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
+TURN_LIMIT = cython.declare(cython.int, constants.TURN_LIMIT)
 
 
 def broken_invariant(state: TokenBattleState) -> str | None:
+    """Describe the first broken invariant, if any. The board's totals are computed afresh."""
     board: Board = state.board
     occupied: cython.int = 0
     income: cython.int = 0
@@ -23,13 +24,13 @@ def broken_invariant(state: TokenBattleState) -> str | None:
     for cell in range(36):
         is_empty: cython.bint = board.owners[cell] == NOBODY
         if is_empty != (board.empty >> cell) & 1:
-            return f"{terms.CELLS[cell]} is both empty and taken"
+            return f"{constants.CELLS[cell]} is both empty and taken"
         if board._hits[cell] or board._claims[cell]:
-            return f"a step has left damage or a shift pending on {terms.CELLS[cell]}"
+            return f"a step has left damage or a shift pending on {constants.CELLS[cell]}"
         if is_empty:
             continue
         if board.values[cell] < 1 or not 0 <= board.owners[cell] < state.seats:
-            return f"the token on {terms.CELLS[cell]} has no value or no owner"
+            return f"the token on {constants.CELLS[cell]} has no value or no owner"
         pay: cython.int = board.values[cell] + _beacons_around(board, cell)
         occupied += 1
         income += pay

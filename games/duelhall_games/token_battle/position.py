@@ -6,14 +6,16 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from duelhall_games.checking import Count, Positive, Seat, Several, cards_named, checked
 from duelhall_games.errors import BadPosition
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
 from duelhall_games.token_battle.pool import Pool
 from duelhall_games.token_battle.state import TokenBattleState
+from duelhall_games.validation import Count, FailFastList, Positive, Seat, look_up_cards, validate
 
-Stacks = Annotated[list[Several[str]], Field(min_length=terms.STACKS, max_length=terms.STACKS)]
+Stacks = Annotated[
+    list[FailFastList[str]], Field(min_length=constants.STACKS, max_length=constants.STACKS)
+]
 
 
 class Token(TypedDict):
@@ -24,10 +26,10 @@ class Token(TypedDict):
 
 class _Public(TypedDict):
     board: Annotated[dict[str, Token], Field(fail_fast=True)]
-    scores: Several[Count]
+    scores: FailFastList[Count]
     turn: Count
     to_move: Seat
-    extra_turns: Several[Count]
+    extra_turns: FailFastList[Count]
 
 
 class Position(_Public):
@@ -35,6 +37,8 @@ class Position(_Public):
 
 
 class View(_Public):
+    """One seat's view. A deck that it may not see is None."""
+
     stacks: list[Stacks | None]
 
 
@@ -42,7 +46,7 @@ _POSITION = TypeAdapter(Position)
 
 
 def read_position(data: object, pool: Pool) -> TokenBattleState:
-    position = checked(_POSITION, data, "position", BadPosition)
+    position = validate(_POSITION, data, "position", BadPosition)
     seats = len(position["stacks"])
     if not len(position["scores"]) == len(position["extra_turns"]) == seats:
         raise BadPosition("position: scores, extra_turns and stacks need one entry a player")
@@ -55,7 +59,7 @@ def read_position(data: object, pool: Pool) -> TokenBattleState:
             )
     return TokenBattleState(
         _read_board(position["board"], seats),
-        [[cards_named(stack, pool.cards) for stack in deck] for deck in position["stacks"]],
+        [[look_up_cards(stack, pool.cards) for stack in deck] for deck in position["stacks"]],
         position["scores"],
         position["extra_turns"],
         position["turn"],
@@ -66,12 +70,14 @@ def read_position(data: object, pool: Pool) -> TokenBattleState:
 def _read_board(tokens: dict[str, Token], seats: int) -> Board:
     board = Board()
     for cell, token in tokens.items():
-        if cell not in terms.CELLS:
+        if cell not in constants.CELLS:
             raise BadPosition(f"position.board: {reprlib.repr(cell)} is not a cell from a1 to f6")
-        if token["kind"] not in terms.KINDS:
-            raise BadPosition(f"position.board.{cell}.kind: choose from {', '.join(terms.KINDS)}")
+        if token["kind"] not in constants.KINDS:
+            raise BadPosition(
+                f"position.board.{cell}.kind: choose from {', '.join(constants.KINDS)}"
+            )
         if token["owner"] >= seats:
             raise BadPosition(f"position.board.{cell}.owner: the sandbox has only player 0")
-        kind = terms.KINDS.index(token["kind"])
-        board.put(terms.CELLS.index(cell), token["owner"], kind, token["value"])
+        kind = constants.KINDS.index(token["kind"])
+        board.put(constants.CELLS.index(cell), token["owner"], kind, token["value"])
     return board

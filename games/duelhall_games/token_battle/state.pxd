@@ -17,7 +17,7 @@ cdef class TokenBattleState(State):
     cdef tuple _stacks
     cdef int[8] _tops
 
-    cdef Card _take(self, int stack)
+    cdef Card _take_top_card(self, int stack)
     cdef _score(self)
     cdef _pass_turn(self)
-    cdef object _judge(self)
+    cdef object _outcome(self)

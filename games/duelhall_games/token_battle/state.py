@@ -1,4 +1,7 @@
-"""A game of Token Battle, and the order of a turn. Move `stack * 36 + cell` counts both from 0."""
+"""The state of a Token Battle game, and the steps of a move.
+
+A move's number is `stack * 36 + cell`, with both counted from 0.
+"""
 
 from collections.abc import Sequence
 
@@ -8,20 +11,24 @@ from duelhall_games.chance import Chance
 from duelhall_games.errors import IllegalMove
 from duelhall_games.fingerprint import Fingerprint
 from duelhall_games.state import State
-from duelhall_games.token_battle import terms
+from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
 from duelhall_games.token_battle.card import Card
 from duelhall_games.values import Json, Result
 
-NOBODY = cython.declare(cython.int, terms.NOBODY)
-SCORE_LIMIT = cython.declare(cython.int, terms.SCORE_LIMIT)
-TURN_LIMIT = cython.declare(cython.int, terms.TURN_LIMIT)
+NOBODY = cython.declare(cython.int, constants.NOBODY)
+SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
+TURN_LIMIT = cython.declare(cython.int, constants.TURN_LIMIT)
 
 _MOVES = cython.declare(list, list(range(144)))  # Made once, and not for each list.
-_MOVE_NAMES = tuple(f"{stack + 1}:{cell}" for stack in range(terms.STACKS) for cell in terms.CELLS)
+_MOVE_NAMES = tuple(
+    f"{stack + 1}:{cell}" for stack in range(constants.STACKS) for cell in constants.CELLS
+)
 
 
 class TokenBattleState(State):
+    """The board, the scores and each seat's stacks. With one deck it is the one-player sandbox."""
+
     def __init__(
         self,
         board: Board,
@@ -31,8 +38,9 @@ class TokenBattleState(State):
         turn: int = 0,
         to_move: int = 0,
     ) -> None:
-        """One deck makes a sandbox."""
-        if not 0 <= to_move < len(decks) <= 2 or {len(deck) for deck in decks} != {terms.STACKS}:
+        if not 0 <= to_move < len(decks) <= 2 or {len(deck) for deck in decks} != {
+            constants.STACKS
+        }:
             raise ValueError("a state needs one or two decks of four stacks, one of them to move")
         self.board = board
         self.seats = len(decks)
@@ -45,27 +53,27 @@ class TokenBattleState(State):
         self.extra_turns = [*extra_turns, 0][:2]
         self.turn = turn
         self.to_move = to_move
-        self.result = self._judge()
+        self.result = self._outcome()
 
     def copy(self) -> State:
-        twin: TokenBattleState = TokenBattleState.__new__(TokenBattleState)
+        clone: TokenBattleState = TokenBattleState.__new__(TokenBattleState)
         if not cython.compiled:
-            twin._tops, twin.scores, twin.extra_turns = [], [], []
-        twin.board = self.board.copy()
-        return self.copy_over(twin)
+            clone._tops, clone.scores, clone.extra_turns = [], [], []
+        clone.board = self.board.copy()
+        return self.copy_over(clone)
 
     def copy_over(self, spare: State) -> State:
-        twin: TokenBattleState = spare  # type: ignore[assignment]
-        twin.board.become(self.board)
-        twin.seats = self.seats
-        twin._stacks = self._stacks
-        twin._tops[:] = self._tops
-        twin.scores[:] = self.scores
-        twin.extra_turns[:] = self.extra_turns
-        twin.turn = self.turn
-        twin.to_move = self.to_move
-        twin.result = self.result
-        return twin
+        clone: TokenBattleState = spare  # type: ignore[assignment]
+        clone.board.copy_from(self.board)
+        clone.seats = self.seats
+        clone._stacks = self._stacks
+        clone._tops[:] = self._tops
+        clone.scores[:] = self.scores
+        clone.extra_turns[:] = self.extra_turns
+        clone.turn = self.turn
+        clone.to_move = self.to_move
+        clone.result = self.result
+        return clone
 
     def moves(self) -> list[int]:
         if self.result is not None:
@@ -84,23 +92,25 @@ class TokenBattleState(State):
         return moves if count == 4 * cells else moves[:count]
 
     def key(self) -> cython.ulonglong:
-        mark: Fingerprint = Fingerprint()
+        fingerprint: Fingerprint = Fingerprint()
         board: Board = self.board
         index: cython.int
         for index in range(36):
-            mark.add(board.values[index] * 16 + board.kinds[index] * 2 + (board.owners[index] == 1))
+            fingerprint.add(
+                board.values[index] * 16 + board.kinds[index] * 2 + (board.owners[index] == 1)
+            )
         for index in range(len(self._stacks)):
             cards: tuple[Card, ...] = self._stacks[index]
             place: cython.int
             for place in range(len(cards)):
                 card: Card = cards[(self._tops[index] + place) % len(cards)]
-                mark.add(card.mark)
-            mark.add(0)
+                fingerprint.add(card.id_hash)
+            fingerprint.add(0)
         for index in range(2):
-            mark.add(self.scores[index])
-            mark.add(self.extra_turns[index])
-        mark.add(self.turn * 2 + self.to_move)
-        return mark.key
+            fingerprint.add(self.scores[index])
+            fingerprint.add(self.extra_turns[index])
+        fingerprint.add(self.turn * 2 + self.to_move)
+        return fingerprint.key
 
     def move_name(self, move: int) -> str:
         return _MOVE_NAMES[move]
@@ -111,7 +121,7 @@ class TokenBattleState(State):
         cell: cython.int = move % 36
         if not 0 <= move < 144 or board.owners[cell] != NOBODY or self.result is not None:
             raise IllegalMove(f"move number {move} is not legal")
-        card: Card = self._take(mover * 4 + move // 36)
+        card: Card = self._take_top_card(mover * 4 + move // 36)
         board.events = events
         board.put(cell, mover, card.kind, card.value)
         if events is not None:
@@ -121,28 +131,28 @@ class TokenBattleState(State):
                     "seat": mover,
                     "stack": move // 36 + 1,
                     "card": card.id,
-                    "cell": terms.CELLS[cell],
+                    "cell": constants.CELLS[cell],
                     "token": board.token(cell),
-                    "ability": terms.ABILITIES[card.ability],
+                    "ability": constants.ABILITIES[card.ability],
                     "area": card.area(board, cell),
                 }
             )
-        favoured: cython.int = card.act(board, cell, mover)
-        if favoured != NOBODY and favoured < self.seats:
-            self.extra_turns[favoured] += 1
+        extra_turn_seat: cython.int = card.act(board, cell, mover)
+        if extra_turn_seat != NOBODY and extra_turn_seat < self.seats:
+            self.extra_turns[extra_turn_seat] += 1
             if events is not None:
-                events.append({"type": "extra_turn", "seat": favoured})
+                events.append({"type": "extra_turn", "seat": extra_turn_seat})
         self._score()
         self.turn += 1
-        self.result = self._judge()
+        self.result = self._outcome()
         if self.result is None:
             board.burn_and_fire(mover)
             board.repel(mover)
             self._pass_turn()
         board.events = None
 
-    def _take(self, stack: cython.int) -> Card:
-        """The top card, which goes to the bottom."""
+    def _take_top_card(self, stack: cython.int) -> Card:
+        """Return the stack's top card, and rotate it to the bottom."""
         if not 0 <= stack < len(self._stacks) or not self._stacks[stack]:
             raise IllegalMove("that stack has no card")
         cards: tuple[Card, ...] = self._stacks[stack]
@@ -168,7 +178,7 @@ class TokenBattleState(State):
         elif self.seats == 2:
             self.to_move = 1 - self.to_move
 
-    def _judge(self) -> Result | None:
+    def _outcome(self) -> Result | None:
         if self.scores[0] >= SCORE_LIMIT or self.scores[1] >= SCORE_LIMIT:
             reason = "score-limit"
         elif self.turn >= TURN_LIMIT:
@@ -182,7 +192,7 @@ class TokenBattleState(State):
         return Result(1 if self.scores[1] > self.scores[0] else None, reason)
 
     def position(self) -> Json:
-        tokens = [(name, self.board.token(cell)) for cell, name in enumerate(terms.CELLS)]
+        tokens = [(name, self.board.token(cell)) for cell, name in enumerate(constants.CELLS)]
         stacks = [
             [card.id for card in cards[self._tops[stack] :] + cards[: self._tops[stack]]]
             for stack, cards in enumerate(self._stacks)

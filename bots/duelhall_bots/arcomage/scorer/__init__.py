@@ -1,5 +1,5 @@
-"""The bot `scorer`: `axes`, with every improvement behind a switch.
+"""The bot `scorer`: `axes` with improvements, each of which has a switch.
 
-`market` prices the cards, `cubes` places a position on the axes, `plans` scores a move by where
-it can lead, and `bot` chooses.
+`prices` values the cards, `axis_model` evaluates a position, `planner` scores a move by where it
+can lead, `chooser` picks the best, and `bot` explains the choice.
 """

@@ -1,10 +1,10 @@
-"""What steers `scorer`."""
+"""The switches and numbers of `scorer`, with their defaults and meanings."""
 
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from duelhall_bots.arcomage.scorer.market import EFFECTS
+from duelhall_bots.arcomage.scorer.prices import EFFECTS
 from duelhall_bots.parameter_files import ParameterFile
 from duelhall_games import Parameter
 
@@ -67,6 +67,7 @@ FITTED = {
 
 @cache
 def declared() -> Mapping[str, Parameter]:
+    """Return every parameter. The defaults of the fitted ones come from scorer.toml."""
     name = "scorer.toml"
     fitted = ParameterFile.read(files(__package__).joinpath(name).read_bytes(), name).parameters
     return {

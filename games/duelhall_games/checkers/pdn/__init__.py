@@ -1,7 +1,11 @@
-"""Portable Draughts Notation, in which checkers programs exchange games."""
+"""Reads and writes Portable Draughts Notation, in which checkers programs exchange games.
 
-from duelhall_games.checkers.pdn.reading import read_pdn
-from duelhall_games.checkers.pdn.record import NUMBERINGS, BadPdn, PdnGame, StrayText
-from duelhall_games.checkers.pdn.writing import write_pdn
+`lexer` cuts text into tokens, `splitter` groups them into games, `moves` resolves each written
+move, and `reader` puts those steps together. Only the rest of checkers is imported.
+"""
 
-__all__ = ["NUMBERINGS", "BadPdn", "PdnGame", "StrayText", "read_pdn", "write_pdn"]
+from duelhall_games.checkers.pdn.reader import read_pdn
+from duelhall_games.checkers.pdn.record import NUMBERINGS, PdnError, PdnGame, StrayTextError
+from duelhall_games.checkers.pdn.writer import write_pdn
+
+__all__ = ["NUMBERINGS", "PdnError", "PdnGame", "StrayTextError", "read_pdn", "write_pdn"]

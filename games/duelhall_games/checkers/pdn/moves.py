@@ -1,4 +1,4 @@
-"""From a move as someone wrote it to the legal move that they meant."""
+"""Resolves moves as people write them to the legal moves that they mean."""
 
 import re
 import reprlib
@@ -7,10 +7,10 @@ from typing import NamedTuple, cast
 
 from duelhall_games.chance import Chance
 from duelhall_games.checkers.board import path
-from duelhall_games.checkers.fen import square_called
-from duelhall_games.checkers.pdn.tokens import Written
+from duelhall_games.checkers.constants import COLOURS, SQUARES, row_and_column
+from duelhall_games.checkers.fen import parse_square
+from duelhall_games.checkers.pdn.lexer import SourceText
 from duelhall_games.checkers.state import CheckersState
-from duelhall_games.checkers.terms import COLOURS, SQUARES, row_and_column
 from duelhall_games.errors import BadPosition, GameError, IllegalMove
 
 _NAME = re.compile("[a-h][1-8]|[0-9]{1,2}")
@@ -22,58 +22,64 @@ _LETTERED = {
 }
 
 # No capture has more.
-_MOST_HOPS = 9
+_MAX_HOPS = 9
 
-_MOST_READINGS = 32
+_MAX_INTERPRETATIONS = 32
 
 
-def renumbered(move: str, numbers: Sequence[int]) -> str:
+def renumber(move: str, numbers: Sequence[int]) -> str:
+    """Return a move's name with its squares in another numbering."""
     return _NAME.sub(lambda square: str(numbers[int(square[0]) - 1]), move)
 
 
-def joined(moves: Sequence[Written]) -> Iterator[Written]:
-    """Makes one move of a capture that is written hop by hop, as in `22x15 15x8`.
+def join_hops(moves: Sequence[SourceText]) -> Iterator[SourceText]:
+    """Join a capture that is written hop by hop, as in `22x15 15x8`, into one move.
 
     The next player's move cannot begin where this one ended, so nothing else reads like that.
     """
-    held = None
+    pending = None
     for move in moves:
         text = move.text.lower()
         start, hop, rest = text.partition("x")
-        if held and hop and held.text.endswith(f"x{start}") and held.text.count("x") < _MOST_HOPS:
-            held = Written(f"{held.text}x{rest}", held.line)
+        if (
+            pending
+            and hop
+            and pending.text.endswith(f"x{start}")
+            and pending.text.count("x") < _MAX_HOPS
+        ):
+            pending = SourceText(f"{pending.text}x{rest}", pending.line)
             continue
-        if held:
-            yield held
-        held = Written(text, move.line)
-    if held:
-        yield held
+        if pending:
+            yield pending
+        pending = SourceText(text, move.line)
+    if pending:
+        yield pending
 
 
-def moves_meant(text: str, state: CheckersState, numbers: Sequence[int]) -> list[int]:
-    """Returns the legal moves that `text` can stand for, or raises `GameError` if there is none.
+def matching_moves(text: str, state: CheckersState, numbers: Sequence[int]) -> list[int]:
+    """Return the legal moves that `text` can stand for. Raises `GameError` if there is none.
 
     There are several when a capture leaves out the squares that tell its routes apart.
     """
     squares = [_square(name, numbers) for name in _NAME.findall(text)]
     paths = {move: path(move) for move in state.moves()}
     fitting = [move for move in paths if paths[move] == squares]
-    fitting = fitting or [move for move in paths if _passes(paths[move], squares)]
+    fitting = fitting or [move for move in paths if _fits_route(paths[move], squares)]
     if len(fitting) == 1:
         return fitting
     if fitting:
         # A king's round trip takes the same pieces either way round.
         return list({_after(state, move): move for move in reversed(fitting)}.values())[::-1]
-    said = reprlib.repr(text)
+    quoted = reprlib.repr(text)
     if state.result:
-        raise IllegalMove(f"{said} comes after the end of the game ({state.result.reason})")
-    names = [renumbered(state.move_name(move), numbers) for move in paths]
-    duty = "can play" if state.is_quiet() else "must capture:"
+        raise IllegalMove(f"{quoted} comes after the end of the game ({state.result.reason})")
+    names = [renumber(state.move_name(move), numbers) for move in paths]
+    verb = "can play" if state.is_quiet() else "must capture:"
     colour = COLOURS[state.to_move].title()
-    raise IllegalMove(f"{said} is not legal; {colour} {duty} {', '.join(names)}")
+    raise IllegalMove(f"{quoted} is not legal; {colour} {verb} {', '.join(names)}")
 
 
-class _Reading(NamedTuple):
+class _Interpretation(NamedTuple):
     """One way to read a game's moves so far."""
 
     state: CheckersState
@@ -81,52 +87,60 @@ class _Reading(NamedTuple):
 
 
 def play_through(
-    written: Sequence[Written], start: CheckersState, numbers: Sequence[int]
+    written: Sequence[SourceText], start: CheckersState, numbers: Sequence[int]
 ) -> tuple[CheckersState, list[str]]:
-    """Returns the last state and the moves in full, or raises `BadPdn`.
+    """Play the written moves, and return the last state and the moves' full names.
 
     Where a capture could take several routes, each is followed until later moves rule it out.
+    Raises `PdnError`.
     """
-    readings, moves = [_Reading(start, [])], list(joined(written))
+    interpretations, moves = [_Interpretation(start, [])], list(join_hops(written))
     for move in moves:
         following, faults = [], []
-        for reading in readings:
+        for interpretation in interpretations:
             try:
-                following += _continued(reading, moves_meant(move.text, reading.state, numbers))
+                following += _branch(
+                    interpretation, matching_moves(move.text, interpretation.state, numbers)
+                )
             except GameError as fault:
                 faults.append(str(fault))
         if not following:
             raise move.refusal(faults[0])
-        readings = following
-        if len(readings) > _MOST_READINGS:
+        interpretations = following
+        if len(interpretations) > _MAX_INTERPRETATIONS:
             break
-    if len(readings) > 1:
-        turns = zip(moves, zip(*(reading.moves for reading in readings), strict=True), strict=False)
+    if len(interpretations) > 1:
+        turns = zip(
+            moves,
+            zip(*(interpretation.moves for interpretation in interpretations), strict=True),
+            strict=False,
+        )
         move, routes = next((move, routes) for move, routes in turns if len(set(routes)) > 1)
-        names = " or ".join(renumbered(route, numbers) for route in dict.fromkeys(routes))
+        names = " or ".join(renumber(route, numbers) for route in dict.fromkeys(routes))
         raise move.refusal(f"{reprlib.repr(move.text)} could be {names}; give every landing square")
-    return readings[0]
+    return interpretations[0]
 
 
-def _continued(reading: _Reading, choices: list[int]) -> list[_Reading]:
-    """Returns a reading for each choice. The first is `reading` itself, changed."""
-    state, moves = reading
-    copies = [_Reading(cast(CheckersState, state.copy()), list(moves)) for _ in choices[1:]]
-    for one, choice in zip([reading, *copies], choices, strict=True):
+def _branch(interpretation: _Interpretation, choices: list[int]) -> list[_Interpretation]:
+    """Return one for each choice. The first is `interpretation` itself, changed in place."""
+    state, moves = interpretation
+    copies = [_Interpretation(cast(CheckersState, state.copy()), list(moves)) for _ in choices[1:]]
+    for one, choice in zip([interpretation, *copies], choices, strict=True):
         one.moves.append(one.state.move_name(choice))
         one.state.play(choice, Chance())
-    return [reading, *copies]
+    return [interpretation, *copies]
 
 
 def _square(name: str, numbers: Sequence[int]) -> int:
     if name.isdigit():
-        return square_called(name, numbers)
+        return parse_square(name, numbers)
     if name not in _LETTERED:
         raise BadPosition(f"{name} is a light square")
     return _LETTERED[name]
 
 
-def _passes(landings: list[int], squares: list[int]) -> bool:
+def _fits_route(landings: list[int], squares: list[int]) -> bool:
+    """Return whether a route has the written ends, and visits the other squares in order."""
     between = iter(landings[1:-1])
     same_ends = (landings[0], landings[-1]) == (squares[0], squares[-1])
     return same_ends and all(square in between for square in squares[1:-1])

@@ -1,9 +1,9 @@
-"""A game of checkers as a PDN file tells it."""
+"""`PdnGame`, and the tags and constants that the PDN reader and writer share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from duelhall_games.checkers.terms import SQUARES, START, row_and_column
+from duelhall_games.checkers.constants import SQUARES, START, row_and_column
 from duelhall_games.contract import Options
 from duelhall_games.errors import GameError
 from duelhall_games.values import Json
@@ -19,33 +19,36 @@ NUMBERINGS: Mapping[str, Sequence[int]] = {
 UNFINISHED = "*"
 
 RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}
-"""By winner. Black moves first, so Black's score comes first."""
+"""The result for each winner. Black moves first, so Black's score comes first."""
 
 ENGLISH_DRAUGHTS = "21"
 
 COUNTER_TAGS = {"Turn": "turn", "QuietMoves": "quiet_moves"}
-"""For the fields of a position that a FEN has no room for."""
+"""The tags that hold the fields of a position for which a FEN has no room."""
 
 RULE_TAGS = ("Result", "GameType", "Numbering", "ForcedCapture", "SetUp", "FEN", *COUNTER_TAGS)
 """The tags that become fields of a `PdnGame`."""
 
 
-class BadPdn(GameError):
-    pass
+class PdnError(GameError):
+    """A game in PDN cannot be read or written."""
 
 
-class StrayText(BadPdn):
-    """Text between games that belongs to none."""
+class StrayTextError(PdnError):
+    """There is text between games that belongs to none of them."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PdnGame:
-    """`position` and `moves` are as in a match: in squares 1 to 32, whatever `numbering` is."""
+    """One game of a PDN file.
+
+    `position` and `moves` always use the squares 1 to 32, whatever `numbering` is.
+    """
 
     moves: Sequence[str] = ()
 
     position: Json = field(default_factory=lambda: {"fen": START})
-    """Where the game began."""
+    """The position at which the game began."""
 
     options: Options = field(default_factory=dict)
 
@@ -53,7 +56,7 @@ class PdnGame:
     """`1-0` if Black won, `0-1` if White did, `1/2-1/2` or `*`. A finished board overrules it."""
 
     numbering: str = STANDARD
-    """How the file calls the squares."""
+    """The numbering of the squares in the file: a key of `NUMBERINGS`."""
 
     tags: Mapping[str, str] = field(default_factory=dict)
-    """Such as `Event`, `Black` and `White`."""
+    """The descriptive tags, such as `Event`, `Black` and `White`."""

@@ -1,0 +1,191 @@
+"""Places a position on the three victory axes for each player, and compares the players.
+
+The axes are destroy, build and hoard. Each runs from 0 to 1, where 1 wins. Our seat is 0.
+`used_mask` has a bit set for each index in our hand whose card has been played or discarded.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import cython
+
+from duelhall_bots.arcomage.scorer.prices import CardPrices
+from duelhall_games.arcomage import constants
+from duelhall_games.arcomage.card import Card
+from duelhall_games.arcomage.castles import Castles
+
+TOWER = cython.declare(cython.int, constants.STATS.index("tower"))
+WALL = cython.declare(cython.int, constants.STATS.index("wall"))
+QUARRY = cython.declare(cython.int, constants.STATS.index("quarry"))
+BRICKS = cython.declare(cython.int, constants.STATS.index("bricks"))
+
+# Keeps any parameters from dividing by 0.
+EPSILON = cython.declare(cython.double, 1e-6)
+
+
+@cython.cfunc
+@cython.inline
+def _saturate(amount: cython.double, scale: cython.double) -> cython.double:
+    """Return about `amount` while that is small, and never more than `scale`."""
+    return amount * scale / (amount + scale + EPSILON)
+
+
+@cython.cfunc
+@cython.inline
+def _progress(
+    gap: cython.double, gain: cython.double, setback: cython.double, length: cython.double
+) -> cython.double:
+    """Return the progress along an axis, from 0 to 1, with `gap` of its `length` still to go.
+
+    `gain` is expected to close the gap and `setback` to widen it. With neither, this is `1 - gap /
+    length`. Expectations never close a gap completely, so only a win gives 1.
+    """
+    return max(0.0, 1 - gap * (gap + setback) / (gap + gain) / length) if gap > 0 else 1
+
+
+class AxisModel:
+    """The evaluation function of `scorer`. Call `begin` at the start of each decision."""
+
+    def __init__(self, parameters: Mapping[str, float], card_prices: CardPrices) -> None:
+        magnitude = {name: max(0.0, value) for name, value in parameters.items()}
+        self._change, self._position = parameters["change"] > 0, parameters["position"] > 0
+        self._opponent = parameters["opponent"] > 0
+        power = min(magnitude["weighting"], 9) * parameters["weights"]
+        self._weights = [
+            (min(magnitude[f"share-{victory}"], 1) + 0.01) ** power
+            for victory in ("destruction", "tower", "resources")
+        ]
+        self._steepness, self._slack = min(magnitude["steepness"], 9), magnitude["slack"] + EPSILON
+        self._blocked_share, self._shield = (
+            card_prices.blocked_share,
+            magnitude["shield"] * parameters["walls"],
+        )
+        self._pressure, self._glut = magnitude["pressure"] * parameters["walls"], magnitude["glut"]
+        self._repairs, self._setbacks = magnitude["repairs"], magnitude["setbacks"]
+        self._many_generators = magnitude["many-generators"]
+        self._horizon = magnitude["horizon"] * parameters["generators"]
+        self._stock_worth = magnitude["stock-worth"] * parameters["generators"]
+        self._tower_rates = [magnitude["building"] * rate for rate in card_prices.tower_rates]
+        self._damage_rates = [magnitude["battering"] * rate for rate in card_prices.damage_rates]
+        self._wall_rates = [magnitude["walling"] * rate for rate in card_prices.wall_rates]
+        self._hand_floors = magnitude["hand-floors"] * parameters["saving"]
+        self._hand_blows = magnitude["hand-blows"] * parameters["saving"]
+        self._hand_stones = magnitude["hand-stones"] * parameters["saving"]
+        self._reach, self._wall_edge = magnitude["reach"] + EPSILON, magnitude["wall-edge"]
+        self._shift_fear = magnitude["shift-fear"]
+        # Scratch space: by seat, and the last point by axis.
+        self._expected_tower, self._expected_damage, self._expected_wall = (
+            [0.0] * 2,
+            [0.0] * 2,
+            [0.0] * 2,
+        )
+        self._expected_tower_loss, self._point = [0.0] * 2, [0.0] * 3
+
+    def begin(
+        self, castles: Castles, hand: Sequence[Card], shift_chance: float, shift_lead: float
+    ) -> None:
+        """Set the hand, and the threat of Shift, the card that swaps the walls.
+
+        The enemy holds one with probability `shift_chance`, and gains by playing it once our wall
+        leads by `shift_lead`.
+        """
+        self._hand = list(hand)
+        self._shift_chance, self._shift_lead = shift_chance, shift_lead
+        self._estimate_gains(castles, 0)
+        self._initial_enemy_strength = self._strength(castles, 1)
+
+    def point(self, castles: Castles, used_mask: cython.int) -> tuple[float, float, float]:
+        """Return our progress on each axis: destroy, build and hoard."""
+        self._estimate_gains(castles, used_mask)
+        self._locate(castles, 0)
+        return self._point[0], self._point[1], self._point[2]
+
+    def standing(self, castles: Castles, used_mask: cython.int) -> cython.double:
+        """Return our share of both players' strength, from 0 to 1. A half is an even game."""
+        self._estimate_gains(castles, used_mask)
+        ours: cython.double = self._strength(castles, 0)
+        theirs: cython.double = (
+            self._strength(castles, 1) if self._opponent else self._initial_enemy_strength
+        )
+        return EPSILON + (1 - 2 * EPSILON) * ours / (ours + theirs)
+
+    def _strength(self, castles: Castles, seat: cython.int) -> cython.double:
+        """Combine the seat's progress on the three axes into one positive number."""
+        self._locate(castles, seat)
+        strength: cython.double = 0
+        axis: cython.int
+        for axis in range(3):
+            term: cython.double = self._point[axis]
+            if self._position:
+                term = math.pow(1 + self._slack - term, -self._steepness)
+            term *= self._weights[axis]
+            strength = strength + term if self._change else max(strength, term)
+        return strength or EPSILON
+
+    def _estimate_gains(self, castles: Castles, used_mask: cython.int) -> None:
+        """Estimate the tower, damage and wall that each seat can buy, and its tower's losses."""
+        seat: cython.int
+        kind: cython.int
+        for seat in range(2):
+            self._expected_tower[seat] = self._expected_damage[seat] = self._expected_wall[seat] = 0
+            for kind in range(3):
+                stock: cython.double = castles.get(seat, BRICKS + kind)
+                spendable: cython.double = self._stock_worth * _saturate(stock, self._glut)
+                spendable += self._horizon * _saturate(
+                    castles.get(seat, QUARRY + kind), self._many_generators
+                )
+                self._expected_tower[seat] += self._tower_rates[kind] * spendable
+                self._expected_damage[seat] += self._damage_rates[kind] * spendable
+                self._expected_wall[seat] += self._wall_rates[kind] * spendable
+        place: cython.int
+        for place in range(len(self._hand)):
+            if not used_mask >> place & 1:
+                self._add_kept_card(castles, self._hand[place])
+        for seat in range(2):
+            damage: cython.double = self._pressure + self._expected_damage[1 - seat]
+            defence: cython.double = self._shield * (
+                self._effective_wall(castles, seat) + self._expected_wall[seat]
+            )
+            self._expected_tower_loss[seat] = damage - _saturate(
+                defence, self._blocked_share * damage
+            )
+
+    def _add_kept_card(self, castles: Castles, card: Card) -> None:
+        """Add a card in hand to our estimates, weighted by how soon we can afford it."""
+        near: cython.double = self._reach / (self._reach + card.turns_to_afford(castles, 0))
+        damage: cython.double = card.typical.tower_damage + card.typical.direct_damage
+        self._expected_tower[0] += near * self._hand_floors * max(0.0, card.typical.tower)
+        self._expected_damage[0] += near * self._hand_blows * max(0.0, damage)
+        self._expected_wall[0] += near * self._hand_stones * max(0.0, card.typical.wall)
+
+    def _locate(self, castles: Castles, seat: cython.int) -> None:
+        """Write the seat's progress on each axis into `_point`."""
+        enemy: cython.int = 1 - seat
+        goal: cython.double = castles.tavern.win_tower
+        target: cython.double = castles.get(enemy, TOWER)
+        repairs: cython.double = self._repairs * self._expected_tower[enemy]
+        self._point[0] = _progress(target, self._expected_tower_loss[enemy], repairs, goal)
+        setbacks: cython.double = self._setbacks * self._expected_tower_loss[seat]
+        to_go: cython.double = goal - castles.get(seat, TOWER)
+        self._point[1] = _progress(to_go, self._expected_tower[seat], setbacks, goal)
+        hoard: cython.double = castles.tavern.win_resources
+        total: cython.double = 0
+        most: cython.double = 0
+        kind: cython.int
+        for kind in range(3):
+            coming: cython.double = self._horizon * castles.get(seat, QUARRY + kind)
+            full: cython.double = _progress(
+                hoard - castles.get(seat, BRICKS + kind), coming, 0, hoard
+            )
+            total, most = total + full, max(most, full)
+        self._point[2] = total / 3 if castles.tavern.needs_all else most
+
+    def _effective_wall(self, castles: Castles, seat: cython.int) -> cython.double:
+        """Return the seat's wall, adjusted for the part of our lead that a Shift would swap."""
+        wall: cython.double = castles.get(seat, WALL)
+        lead: cython.double = castles.get(0, WALL) - castles.get(1, WALL)
+        if lead <= 0 or self._shift_lead < 0:
+            return wall
+        swapped: cython.double = min(1.0, self._shift_fear * self._shift_chance)
+        swapped *= max(0.0, lead - self._shift_lead)
+        return wall + swapped if seat else wall + self._wall_edge - swapped

@@ -1,0 +1,85 @@
+"""Alpha-beta under hidden information, by averaging over sampled states."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+from duelhall_bots.search.alphabeta import AlphaBeta, SearchResult
+from duelhall_bots.search.budget import Budget
+from duelhall_bots.search.outcome import OutcomeEvaluator, is_decisive
+from duelhall_bots.search.sampling import SampledStates
+from duelhall_games import Chance, Evaluator
+
+# In units of `Evaluator.LEAD`. A move that is further behind in one sample counts as only this far
+# behind, so that pruning still works.
+_MARGIN = 1.0
+
+# A depth has had enough samples when the gap between the best two moves has this standard error.
+_PRECISION = 0.002
+_MIN_SAMPLES = 4
+
+# A sample counts as this many samples of the depth before.
+_DEPTH_WEIGHT = 4
+
+# Each further depth keeps this share of the moves.
+_KEPT_FRACTION = 0.5
+_MIN_MOVES = 3
+
+
+class SampledAlphaBeta:
+    """Finds the move with the best mean probability of winning over many sampled states.
+
+    It deepens once the best two moves are told apart, and then drops the worse half of the moves.
+    """
+
+    def __init__(
+        self, evaluator: Evaluator, chance: Chance, budget: Budget, nodes: int | None = None
+    ) -> None:
+        self._evaluator = OutcomeEvaluator(evaluator)
+        self._search = AlphaBeta(evaluator, chance, nodes)
+        self._search.budget = self._budget = budget
+
+    def search(self, samples: SampledStates, moves: list[int], max_depth: int) -> SearchResult:
+        """Return the best move. The result's value is a probability of winning, from 0 to 1."""
+        totals, weight = dict.fromkeys(moves, 0.0), 0.0
+        for depth in range(1, max_depth + 1):
+            rows = self._rows(samples, moves, depth)
+            if not rows:
+                break
+            for move, chances in zip(moves, zip(*rows, strict=True), strict=True):
+                totals[move] += _DEPTH_WEIGHT**depth * sum(chances)
+            weight += _DEPTH_WEIGHT**depth * len(rows)
+            moves = sorted(moves, key=totals.__getitem__, reverse=True)
+            result = SearchResult(moves[0], totals[moves[0]] / weight, depth)
+            if self._budget.spent or result.value == 1 or not self._search.hit_depth_limit:
+                break
+            if depth > 1:
+                del moves[max(_MIN_MOVES, int(len(moves) * _KEPT_FRACTION)) :]
+        return result
+
+    def _rows(self, samples: SampledStates, moves: list[int], depth: int) -> list[list[float]]:
+        """Return each move's probability of winning, in a row for each sample searched."""
+        margin = _MARGIN * self._evaluator.lead
+        rows: list[list[float]] = []
+        next_check = _MIN_SAMPLES
+        while not (rows and self._budget.spent):
+            values = self._search.values(samples[len(rows)], moves, depth, margin)
+            if len(values) < len(moves):
+                break
+            # A margin below a win is still a win, and the other moves must not pass for one.
+            least = -math.inf if is_decisive(max(values)) else max(values) - margin
+            rows.append([self._evaluator.to_probability(max(value, least)) for value in values])
+            if len(rows) == next_check:
+                if depth == 1 or _is_clear(rows):
+                    break
+                next_check += next_check // 2
+        return rows
+
+
+def _is_clear(rows: Sequence[Sequence[float]]) -> bool:
+    """Return whether the gap between the best two moves is known precisely enough."""
+    *_, second, best = sorted(zip(*rows, strict=True), key=sum)
+    gaps = [one - other for one, other in zip(best, second, strict=True)]
+    mean = statistics.fmean(gaps)
+    error = math.sqrt(sum((gap - mean) ** 2 for gap in gaps) / (len(gaps) - 1) / len(gaps))
+    return error < max(_PRECISION, mean / 3)

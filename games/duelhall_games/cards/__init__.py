@@ -1,0 +1,4 @@
+"""What card games share: pools of cards in spreadsheets, and the cards' measured win rates.
+
+Nothing here imports a particular game.
+"""

@@ -1,0 +1,97 @@
+"""Exports a game's cards as a spreadsheet, and reads an edited one back."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from duelhall_games.contract import Game
+from duelhall_games.errors import BadRules, SheetError
+from duelhall_games.spreadsheets import Sheet, read_sheet, sheet_text
+from duelhall_games.validation import MAX_CARDS
+from duelhall_games.values import Json
+
+MAX_POOL_BYTES = 256 * 1024
+
+
+class PoolFile(NamedTuple):
+    """A game with the cards of a file, and how that file was decoded."""
+
+    game: Game
+    code_page: str | None
+    """The code page that was used. None for Unicode, plain ASCII and workbooks."""
+
+
+def pool_text(game: Game) -> str:
+    """Return the game's cards as CSV. Raises `BadRules` if it has none."""
+    _check_has_cards(game)
+    rows = ({name: _cell(value) for name, value in card.items()} for card in game.rules["cards"])
+    return sheet_text(list(game.card_columns), rows)
+
+
+def read_pool(game: Game, content: bytes) -> Game:
+    return read_pool_file(game, content).game
+
+
+def read_pool_file(game: Game, content: bytes, code_page: str | None = None) -> PoolFile:
+    """Return `game` with the cards of a CSV or .xlsx file in place of its own.
+
+    Raises `BadRules`, which names the row and the column at fault.
+    """
+    _check_has_cards(game)
+    if len(content) > MAX_POOL_BYTES:
+        raise BadRules(f"the limit on a pool is {MAX_POOL_BYTES} bytes")
+    cards: list[Json] = []
+    rows: dict[object, int] = {}
+    try:
+        sheet = read_sheet(content, lambda text: _column_name(text) in game.card_columns, code_page)
+        for row, cells in _rows(game, sheet):
+            cards.append(
+                card := {name: _read(game, row, name, cells[name]) for name in game.card_columns}
+            )
+            if rows.setdefault(card["id"], row) != row:
+                raise BadRules(
+                    f"row {row}, column id: {card['id']} is in row {rows[card['id']]} too"
+                )
+            if len(cards) > MAX_CARDS:
+                raise BadRules(f"row {row}: the limit on a pool is {MAX_CARDS} cards")
+    except SheetError as problem:
+        raise BadRules(str(problem)) from None
+    try:
+        return PoolFile(game.with_cards(cards), sheet.code_page)
+    except BadRules as problem:
+        raise BadRules(str(problem).removeprefix("rules.cards: ")) from None
+
+
+def _rows(game: Game, sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row's number, and its cells by the name of their column."""
+    names = [_column_name(heading) for heading in sheet.header]
+    if missing := [name for name in game.card_columns if name not in names]:
+        raise SheetError(f"the header lacks columns that {game.title} needs: {', '.join(missing)}")
+    if twice := [name for name in game.card_columns if names.count(name) > 1]:
+        raise SheetError(f"the header has the column {twice[0]} twice; keep one")
+    places = {name: names.index(name) for name in game.card_columns}
+    for row in sheet.rows:
+        row.check_reaches(places.values())
+        yield row.number, {name: row.cells[place] for name, place in places.items()}
+
+
+def _column_name(heading: str) -> str:
+    return re.sub(r"[\s_.:*-]", "", heading.casefold())
+
+
+def _check_has_cards(game: Game) -> None:
+    if not game.card_columns:
+        raise BadRules(f"{game.title} has no cards")
+
+
+def _read(game: Game, row: int, column: str, cell: str) -> object:
+    try:
+        return game.card_columns[column](cell)
+    except ValueError as problem:
+        raise BadRules(f"row {row}, column {column}: {problem}") from None
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return " ".join(value) if isinstance(value, list) else value

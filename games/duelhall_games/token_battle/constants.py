@@ -1,0 +1,89 @@
+"""The constants and the geometry of Token Battle.
+
+Compiled code refers to a cell, a kind or an ability by its index in these tuples.
+"""
+
+SIDE = 6
+CELLS = tuple(f"{file}{rank}" for file in "abcdef" for rank in range(1, SIDE + 1))
+CENTRE = ("c3", "c4", "d3", "d4")
+STARTING_VALUE = 2
+
+STACKS = 4
+SMALLEST_STACK = 2
+LARGEST_STACK = 5
+
+SCORE_LIMIT = 1000
+TURN_LIMIT = 50
+
+KINDS = ("plain", "traitor", "beacon", "burning", "turret", "repeller", "shell")
+ABILITIES = (
+    "none",
+    "strike",
+    "volley",
+    "push",
+    "vault",
+    "spawn",
+    "intrigue",
+    "capture",
+    "drain",
+    "purge",
+    "ignite",
+    "rush",
+    "stall",
+)
+
+# Steps in (file, rank), clockwise from north: even ones are straight, and opposites are 4 apart.
+DIRECTIONS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
+N, NE, E, SE, S, SW, W, NW = range(8)
+
+AREAS: dict[str, tuple[int, ...]] = {
+    "none": (),
+    "row": (E, W),
+    "column": (N, S),
+    "rising": (NE, SW),
+    "falling": (SE, NW),
+    "north": (NW, N, NE),
+    "east": (NE, E, SE),
+    "south": (SE, S, SW),
+    "west": (SW, W, NW),
+    "plus": (N, E, S, W),
+    "cross": (NE, SE, SW, NW),
+    "ring": (N, NE, E, SE, S, SW, W, NW),
+}
+
+OFF_BOARD = -1
+NOBODY = -1
+
+
+def neighbours() -> list[int]:
+    """Return a table of the next cell, or OFF_BOARD, indexed by `cell * 8 + direction`."""
+    return [
+        (file + east) * SIDE + rank + north
+        if 0 <= file + east < SIDE and 0 <= rank + north < SIDE
+        else OFF_BOARD
+        for file in range(SIDE)
+        for rank in range(SIDE)
+        for east, north in DIRECTIONS
+    ]
+
+
+def neighbour_masks() -> list[int]:
+    """Return for each cell a bit mask of its neighbours."""
+    near = neighbours()
+    return [
+        sum(1 << other for other in near[cell * 8 : cell * 8 + 8] if other != OFF_BOARD)
+        for cell in range(len(CELLS))
+    ]
+
+
+def push_off_masks() -> list[int]:
+    """Return for each cell a bit mask of the neighbours that can push it off the board."""
+    near = neighbours()
+    return [
+        sum(
+            1 << near[cell * 8 + direction]
+            for direction in range(8)
+            if near[cell * 8 + direction] != OFF_BOARD == near[cell * 8 + (direction ^ 4)]
+        )
+        for cell in range(len(CELLS))
+    ]
