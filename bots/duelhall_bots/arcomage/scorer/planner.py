@@ -13,7 +13,7 @@ from duelhall_bots.arcomage.scorer.axis_model import AxisModel
 from duelhall_games.arcomage.card import Card
 from duelhall_games.arcomage.castles import Castles
 from duelhall_games.arcomage.threats import Threats
-from duelhall_games.values import Result
+from duelhall_protocol.scoring import points_for
 
 MAX_PLAN_TURNS = 3
 
@@ -82,7 +82,7 @@ class Planner:
         card.play(after, 0)
         used_mask |= 1 << place
         if (result := after.outcome()) is not None:
-            return _points(result)
+            return points_for(0, result.winner)
         if not (self._chains and card.moves_again):
             return self._end_turn(after, used_mask, turns)
         score: cython.double = self._best_score(after, used_mask, turns)
@@ -99,7 +99,7 @@ class Planner:
         later: Castles = castles.copy()
         later.produce(1)
         if (result := later.outcome()) is not None:
-            return _points(result)
+            return points_for(0, result.winner)
         risk: cython.double = self._threats.risk(later, 1) if checks_safety else 0
         if risk and not self.takes_risks:
             return 0
@@ -110,7 +110,3 @@ class Planner:
             )
             score += self._discount * (best - score)
         return score * max(1 - risk, EPSILON)
-
-
-def _points(result: Result) -> float:
-    return 0.5 if result.winner is None else float(result.winner == 0)
