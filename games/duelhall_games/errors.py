@@ -47,3 +47,6 @@ class IllegalDeck(GameError):
 
 class IllegalMove(GameError):
     """A move is not legal in this state."""
+
+
+BadSheet = SheetError

@@ -1,0 +1,1 @@
+from duelhall_bots.turn_state import game_of  # noqa

@@ -1,0 +1,1 @@
+from duelhall_bots.search.sampling import SampledStates as Guesses  # noqa

@@ -1,0 +1,1 @@
+from duelhall_games.checkers.pdn.splitter import split_games as scoresheets  # noqa

@@ -1,0 +1,1 @@
+from duelhall_games.validation import LARGEST_NUMBER  # noqa

@@ -1,0 +1,1 @@
+from duelhall_games.charsets import decode  # noqa

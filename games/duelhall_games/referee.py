@@ -1,0 +1,1 @@
+from duelhall_games.rules_query import answer  # noqa

@@ -1,0 +1,1 @@
+from duelhall_games.registry import RetiredRules, rules_for_reading  # noqa

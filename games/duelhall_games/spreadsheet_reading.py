@@ -1,0 +1,1 @@
+from duelhall_games.spreadsheets import Row, Sheet, read_sheet  # noqa
