@@ -114,7 +114,7 @@ class Socket:
         self._inbox = asyncio.Queue()
         self._leave = lambda: application.leave(self._connection)
         self._connection = Connection(self, codec, application.settings.outbox_bytes, self._leave)
-        self._session = Session(application, self._connection)
+        self._session = Session(application.session_services, self._connection)
 
     @property
     def is_open(self):

@@ -11,7 +11,6 @@ from sqlalchemy import Connection
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts import operator_log
 from duelhall_server.api.dependencies import SignedIn, TheHall
-from duelhall_server.app.application import Application
 from duelhall_server.core.account import Account
 
 log = logging.getLogger(__name__)
@@ -22,7 +21,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class AdminContext:
-    application: Application
+    application: Any
     operator: Account
 
     def action(self, name: str, subject: Account | str | None, /, **details: Any) -> "Action":

@@ -1,6 +1,7 @@
 """A person's right to take their data away, and to have it deleted."""
 
 from collections.abc import AsyncIterator
+from typing import Any
 
 from pydantic_core import to_json
 from sqlalchemy import Connection
@@ -13,7 +14,6 @@ from duelhall_server.accounts import (
     token_store,
 )
 from duelhall_server.admin import erasure
-from duelhall_server.app.application import Application
 from duelhall_server.core.account import Account
 from duelhall_server.history import profiles
 from duelhall_server.history.exports import Export, stream
@@ -23,7 +23,7 @@ from duelhall_server.history.match_queries import Reader
 _DELETED = "this account has been deleted"
 
 
-async def export_account(application: Application, account: Account) -> AsyncIterator[str]:
+async def export_account(application: Any, account: Account) -> AsyncIterator[str]:
     """JSON Lines: for the account and each of its bots, a line about it and one for each match."""
     for member in await application.database.read(account_store.with_bots, account):
         yield await application.database.read_slow(_about, member)
@@ -43,7 +43,7 @@ def _about(db: Connection, account: Account) -> str:
     return to_json(about, ensure_ascii=True).decode() + "\n"
 
 
-async def delete_account(application: Application, account: Account) -> None:
+async def delete_account(application: Any, account: Account) -> None:
     """Deletes a bot, or a person with their bots.
 
     The account is marked as deleted last, so that after a crash it can be deleted again.

@@ -1,56 +1,87 @@
-"""What a route can ask to be given: the hall, and who is calling."""
+"""What a route can ask to be given: services, and who is calling."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 from starlette.types import Scope
 
 from duelhall_protocol import Code, Refusal
+from duelhall_server.accounts.service import AccountService
 from duelhall_server.accounts.token_store import Bearer
 from duelhall_server.api.admission import address_of, token_of
-from duelhall_server.app.application import Application
+from duelhall_server.core.limiter import Limiter
 from duelhall_server.history.match_queries import Reader
 
+T = TypeVar("T")
 
-async def _application(request: Request) -> Application:
-    application: Application = request.app.state.application
-    return application
+
+class Services:
+    """The services that routes may ask for, found by their classes."""
+
+    def __init__(self, *services: object) -> None:
+        self._by_class = {type(service): service for service in services}
+
+    def __getitem__(self, kind: type[T]) -> T:
+        return cast(T, self._by_class[kind])
+
+
+if TYPE_CHECKING:
+    Inject = Annotated[T, ...]
+else:
+
+    class Inject:
+        """Annotate a route's parameter as `Inject[SomeService]`, and it is given that service."""
+
+        def __class_getitem__(cls, kind: type) -> Any:
+            async def provide(request: Request) -> object:
+                return request.app.state.services[kind]
+
+            return Annotated[kind, Depends(provide)]
+
+
+async def _application(request: Request) -> Any:
+    return request.app.state.services.application
+
+
+TheHall = Annotated[Any, Depends(_application)]
 
 
 async def _address(request: Request) -> str:
     return address_of(request.scope)
 
 
-TheHall = Annotated[Application, Depends(_application)]
 Address = Annotated[str, Depends(_address)]
 
 
-async def _limit_key(application: TheHall, request: Request) -> str:
-    return application.limiter.key_for(token_of(request.scope), address_of(request.scope))
+async def _limit_key(limiter: Inject[Limiter], request: Request) -> str:
+    return limiter.key_for(token_of(request.scope), address_of(request.scope))
 
 
 LimitKey = Annotated[str, Depends(_limit_key)]
 """Whom a request counts against: the caller's account, or a stranger's address."""
 
 
-async def bearer_of(application: Application, scope: Scope) -> Bearer | None:
-    """Who holds a request's token, or None if it has none. It is looked up once for a request."""
+async def bearer_of(accounts: AccountService, scope: Scope) -> Bearer | None:
+    """Return who holds a request's token, or None if it has none. It is looked up only once."""
     if "bearer" not in scope:
         token = token_of(scope)
-        scope["bearer"] = await application.accounts.authenticate(token) if token else None
+        scope["bearer"] = await accounts.authenticate(token) if token else None
     bearer: Bearer | None = scope["bearer"]
     return bearer
 
 
-_InOpenApi = Annotated[object, Depends(HTTPBearer(auto_error=False))]
+_ShownInOpenApi = Annotated[object, Depends(HTTPBearer(auto_error=False))]
 
 
-async def _anyone(application: TheHall, request: Request, _: _InOpenApi) -> Bearer | None:
-    return await bearer_of(application, request.scope)
+async def _anyone(
+    accounts: Inject[AccountService], request: Request, _: _ShownInOpenApi
+) -> Bearer | None:
+    return await bearer_of(accounts, request.scope)
 
 
 Anyone = Annotated[Bearer | None, Depends(_anyone)]
+"""The caller, or None for a request without a token."""
 
 
 async def _signed_in(caller: Anyone) -> Bearer:
@@ -60,6 +91,7 @@ async def _signed_in(caller: Anyone) -> Bearer:
 
 
 SignedIn = Annotated[Bearer, Depends(_signed_in)]
+"""The caller. A request without a token is refused."""
 
 
 async def _reader(caller: Anyone) -> Reader:
@@ -67,11 +99,12 @@ async def _reader(caller: Anyone) -> Reader:
 
 
 AnyReader = Annotated[Reader, Depends(_reader)]
+"""The caller as a reader of the history, which decides what they may see of a match."""
 
 
-async def _charge_study(application: TheHall, key: LimitKey) -> None:
-    application.limiter.slow_queries.charge(key)
+async def _charge_slow_query(limiter: Inject[Limiter], key: LimitKey) -> None:
+    limiter.slow_queries.charge(key)
 
 
-SLOW_QUERY = [Depends(_charge_study)]
-"""For a route that may read much of the history."""
+SLOW_QUERY = [Depends(_charge_slow_query)]
+"""Counts a request against the limit on routes that may read much of the history."""

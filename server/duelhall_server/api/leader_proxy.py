@@ -1,4 +1,4 @@
-"""Has the host answer an HTTP request that needs the lobby, whichever node it came to."""
+"""Forwards an HTTP request to the leader, if its route needs what only the leader holds."""
 
 import asyncio
 from typing import Any
@@ -7,44 +7,44 @@ from fastapi import Depends, FastAPI, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from duelhall_protocol import Refusal
-from duelhall_server.api.dependencies import TheHall
+from duelhall_server.api.dependencies import Inject
 from duelhall_server.api.errors import response_for
-from duelhall_server.app.application import Application
-from duelhall_server.rpc.peers import WrongNodeError, procedure
+from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.rpc.peers import Peers, WrongNodeError, procedure
+
+_FORWARDED_KEYS = ("type", "scheme", "method", "path", "query_string", "headers", "client")
 
 
-class _NotHere(Exception):
+class _NotLeaderError(Exception):
     pass
 
 
-async def _check_hosting(application: TheHall) -> None:
-    if not application.lobby.is_open:
-        raise _NotHere
+async def _require_leader(lobby: Inject[Lobby]) -> None:
+    if not lobby.is_open:
+        raise _NotLeaderError
 
 
-LEADER_ONLY = [Depends(_check_hosting)]
-"""For a route that reads or changes what only the host holds. Its answer must be small."""
-
-_CARRIED = ("type", "scheme", "method", "path", "query_string", "headers", "client")
+LEADER_ONLY = [Depends(_require_leader)]
+"""Makes a route run on the leader. Its response must be small, as it is not streamed."""
 
 
 class LeaderProxy:
-    def __init__(self, application: Application, app: FastAPI) -> None:
-        self._application = application
-        self._app = app
-        application.peers.register(self._answer)
-        app.exception_handler(_NotHere)(self._pass_on)
+    """Installs itself in an application, to forward requests and to answer forwarded ones."""
 
-    async def _pass_on(self, request: Request, _: _NotHere) -> ASGIApp:
-        peers, scope = self._application.peers, {key: request.scope[key] for key in _CARRIED}
+    def __init__(self, app: FastAPI, peers: Peers, lobby: Lobby) -> None:
+        self._app = app
+        self._peers = peers
+        self._lobby = lobby
+        peers.register(self._answer)
+        app.exception_handler(_NotLeaderError)(self._forward)
+
+    async def _forward(self, request: Request, _: _NotLeaderError) -> ASGIApp:
+        peers, scope = self._peers, {key: request.scope[key] for key in _FORWARDED_KEYS}
+        body = await request.body()
         try:
-            # Only what is sure to be undone is tried again.
+            # A leader that was lost may have carried the request out, so that is not retried.
             events = await peers.call_current(
-                lambda: peers.leader,
-                self._answer,
-                scope,
-                await request.body(),
-                again=WrongNodeError,
+                lambda: peers.leader, self._answer, scope, body, again=WrongNodeError
             )
         except Refusal as refusal:
             return response_for(refusal)
@@ -57,7 +57,8 @@ class LeaderProxy:
 
     @procedure("http.request")
     async def _answer(self, scope: dict[str, Any], body: bytes) -> list[Message]:
-        self._application.lobby.check_open()
+        """Run a forwarded request, and return the ASGI events of its response."""
+        self._lobby.check_open()
         incoming, events = asyncio.Queue[Message](), list[Message]()
         incoming.put_nowait({"type": "http.request", "body": body})
 

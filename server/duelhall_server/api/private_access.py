@@ -1,15 +1,17 @@
-"""Keeps a private server to its members: every route and socket request not listed here."""
+"""Keeps a private server to its members. Whatever is not listed here is refused to others."""
 
 import re
+from dataclasses import dataclass
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from duelhall_protocol import Code, Refusal, requests
-from duelhall_server.accounts.privacy import is_member
+from duelhall_server.accounts.privacy import Privacy, is_member
+from duelhall_server.accounts.service import AccountService
 from duelhall_server.api.dependencies import bearer_of
 from duelhall_server.api.errors import response_for
-from duelhall_server.app.application import Application
 from duelhall_server.core.account import Account
+from duelhall_server.matches.directory import MatchDirectory
 
 # `/metrics` has a stricter check of its own, and `/guests` answers with why there are none.
 _FOR_ANYONE = re.compile(r"/healthz|/livez|/metrics|/api/v1/(registration|login|accounts|guests)")
@@ -21,51 +23,54 @@ _FOR_GUESTS = re.compile(
 _FOR_ITS_PLAYERS = re.compile(r"/api/v1/matches/(?P<match>[^/]+)(/states)?")
 
 
+@dataclass(frozen=True)
 class PrivateAccess:
-    """ASGI middleware. It reads the decoded path, as the router does."""
+    """Refuses what a private server does not allow a stranger or a guest."""
 
-    def __init__(self, app: ASGIApp, application: Application) -> None:
-        self._app = app
-        self._application = application
+    privacy: Privacy
+    accounts: AccountService
+    directory: MatchDirectory
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = self._app
-        if self._application.privacy.is_private and not _FOR_ANYONE.fullmatch(scope["path"]):
+    def protect(self, app: ASGIApp) -> ASGIApp:
+        """Wrap an HTTP application, so that each request is checked before it is routed."""
+
+        async def check_and_call(scope: Scope, receive: Receive, send: Send) -> None:
+            responder = app
             try:
-                await self._check(scope)
+                await self._check_http_request(scope)
             except Refusal as refusal:
-                app = response_for(refusal)
-        await app(scope, receive, send)
+                responder = response_for(refusal)
+            await responder(scope, receive, send)
 
-    async def _check(self, scope: Scope) -> None:
-        bearer = await bearer_of(self._application, scope)
+        return check_and_call
+
+    def check_socket_request(self, account: Account | None, request: requests.Request) -> None:
+        if not self.privacy.is_private or is_member(account):
+            return
+        match request:
+            case requests.Hello() | requests.Unwatch():
+                return
+            case requests.Move() | requests.Preview() | requests.Resign() if account:
+                return  # The match refuses all but its players.
+            case requests.Watch() if account and self._is_playing(account, request.match):
+                return
+        raise _refusal(account)
+
+    async def _check_http_request(self, scope: Scope) -> None:
+        path = scope["path"]  # Decoded, as the router reads it.
+        if not self.privacy.is_private or _FOR_ANYONE.fullmatch(path):
+            return
+        bearer = await bearer_of(self.accounts, scope)
         if bearer is None:
             raise _refusal(None)
-        if is_member(bearer.account) or _FOR_GUESTS.fullmatch(scope["path"]):
+        if is_member(bearer.account) or _FOR_GUESTS.fullmatch(path):
             return
-        found = _FOR_ITS_PLAYERS.fullmatch(scope["path"])
-        if not (found and _is_playing(self._application, bearer.account, found["match"])):
+        found = _FOR_ITS_PLAYERS.fullmatch(path)
+        if not (found and self._is_playing(bearer.account, found["match"])):
             raise _refusal(bearer.account)
 
-
-def check_socket_request(
-    application: Application, account: Account | None, request: requests.Request
-) -> None:
-    """Refuses what a private server does not allow this account, or a stranger, on a socket."""
-    if not application.privacy.is_private or is_member(account):
-        return
-    match request:
-        case requests.Hello() | requests.Unwatch():
-            return
-        case requests.Move() | requests.Preview() | requests.Resign() if account:
-            return  # The match refuses all but its players.
-        case requests.Watch() if account and _is_playing(application, account, request.match):
-            return
-    raise _refusal(account)
-
-
-def _is_playing(application: Application, account: Account, match_id: str) -> bool:
-    return any(listing.id == match_id for listing in application.directory.of(account.id))
+    def _is_playing(self, account: Account, match_id: str) -> bool:
+        return any(match.id == match_id for match in self.directory.of(account.id))
 
 
 def _refusal(guest: Account | None) -> Refusal:

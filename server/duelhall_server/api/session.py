@@ -3,14 +3,25 @@
 import contextlib
 import logging
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import cast
 
 from duelhall_protocol import CloseCode, Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Error, Welcome
-from duelhall_server.api.private_access import check_socket_request
-from duelhall_server.app.application import Application
-from duelhall_server.connections.connection import Connection, require_account
-from duelhall_server.tournaments import tournament_store
+from duelhall_server.accounts.privacy import Privacy
+from duelhall_server.accounts.service import AccountService
+from duelhall_server.api.private_access import PrivateAccess
+from duelhall_server.connections.connection import Connection
+from duelhall_server.connections.presence import Presence
+from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.metrics import Metrics
+from duelhall_server.core.settings import Settings
+from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.matches.registry import MatchRegistry
+from duelhall_server.matches.router import MatchRouter
+from duelhall_server.matches.spectators import SpectatorBroadcaster
+from duelhall_server.tournaments.director import TournamentDirector
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +38,28 @@ _BYTES_A_QUARTER_TURN = 4096
 _LONGEST_WAIT_SECONDS = 0.25
 
 
+@dataclass(frozen=True)
+class SessionServices:
+    """The services that carry out a socket's requests. All sessions share them."""
+
+    settings: Settings
+    limiter: Limiter
+    metrics: Metrics
+    private_access: PrivateAccess
+    privacy: Privacy
+    accounts: AccountService
+    presence: Presence
+    matches: MatchRegistry
+    match_router: MatchRouter
+    spectators: SpectatorBroadcaster
+    lobby: Lobby
+    director: TournamentDirector
+    on_close: Callable[[Connection], None]
+
+
 class Session:
-    def __init__(self, application: Application, connection: Connection) -> None:
-        self._application = application
+    def __init__(self, services: SessionServices, connection: Connection) -> None:
+        self._services = services
         self._connection = connection
         self._key = connection.id
         self._turns = 0.0
@@ -40,14 +70,14 @@ class Session:
         if frame is None:
             with contextlib.suppress(Refusal):
                 self._charge()
-                if self._application.limiter.keep_alives.allows(self._key):
+                if self._services.limiter.keep_alives.allows(self._key):
                     self._turns = 0  # These must hold up no move.
         else:
             self._turns += len(frame) // _BYTES_A_QUARTER_TURN / 4
             await self._answer(frame)
         if turns := self._turns:
             self._turns = 0
-            await self._application.limiter.throttle.wait(
+            await self._services.limiter.throttle.wait(
                 self._connection.address, turns, _LONGEST_WAIT_SECONDS
             )
 
@@ -79,47 +109,44 @@ class Session:
                 self._connection.send({"type": "ok", "id": request_id, **(answer or {})})
 
     async def _carry_out(self, request: requests.Request) -> Answer | None:
-        application, connection = self._application, self._connection
+        services, connection = self._services, self._connection
         if not self.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
-        check_socket_request(application, connection.account, request)
+        services.private_access.check_socket_request(connection.account, request)
         account_id = connection.account.id if connection.account else None
         match request:
             case requests.Move():
                 began = time.perf_counter()
                 self._charge_for_finding(request.match)
-                if await application.match_router.move(account_id, request):
-                    application.metrics.moves.observe(time.perf_counter() - began)
+                if await services.match_router.move(account_id, request):
+                    services.metrics.moves.observe(time.perf_counter() - began)
                 else:
                     self._charge()
             case requests.Preview():
                 self._charge(len(request.moves) // _PREVIEWS_A_REQUEST)
                 self._charge_for_finding(request.match)
-                return {"previews": await application.match_router.preview(account_id, request)}
+                return {"previews": await services.match_router.preview(account_id, request)}
             case requests.Resign():
                 self._charge_for_finding(request.match)
-                await application.match_router.resign(account_id, request.match)
+                await services.match_router.resign(account_id, request.match)
             case requests.Watch():
                 self._charge_for_finding(request.match)
-                await application.match_router.watch(connection, request.match)
+                await services.match_router.watch(connection, request.match)
             case requests.Unwatch():
-                application.spectators.unwatch(connection, request.match)
+                services.spectators.unwatch(connection, request.match)
             case requests.Hello():
                 await self._greet(request)
-                application.privacy.add(connection)
+                services.privacy.add(connection)
             case requests.CheckIn():
-                await application.director.check_in(connection, request)
+                await services.director.check_in(connection, request)
             case requests.CheckOut():
-                account = require_account(connection)
-                await application.database.write(
-                    tournament_store.check_out, request.tournament, account
-                )
+                await services.director.check_out(connection, request.tournament)
             case _:
-                return await application.lobby.ask(connection, request)
+                return await services.lobby.ask(connection, request)
         return None
 
     async def _greet(self, hello: requests.Hello) -> None:
-        application, connection = self._application, self._connection
+        services, connection = self._services, self._connection
         if self.greeted:
             raise Refusal(Code.BAD_MESSAGE, "this connection has already said hello")
         if hello.token is None:
@@ -128,32 +155,32 @@ class Session:
             return
         revocations = -1
         while (
-            revocations != application.accounts.revocations
+            revocations != services.accounts.revocations
         ):  # One may come between check and attach.
-            revocations = application.accounts.revocations
-            account, connection.token_id, _ = await application.accounts.authenticate(hello.token)
+            revocations = services.accounts.revocations
+            account, connection.token_id, _ = await services.accounts.authenticate(hello.token)
         if account.kind == "bot":
             connection.version, connection.games = hello.version or "", hello.games
         connection.is_muted = True  # `welcome` comes first, and all that matters is sent after it.
         try:
-            await application.presence.arrive(connection, account)
+            await services.presence.arrive(connection, account)
         finally:
             connection.is_muted = False
         self.greeted = True
         connection.send(Welcome(type="welcome", account=account.to_message()))
         try:
-            await application.match_router.bring_back(connection, account.id)
-            await application.lobby.remind(connection)
+            await services.match_router.bring_back(connection, account.id)
+            await services.lobby.remind(connection)
         except Refusal:
             self.greeted = False  # It lacks some of that, and must connect again.
             raise
 
     def _charge_for_finding(self, match_id: str) -> None:
-        if not self._application.matches.is_at_hand(match_id):
+        if not self._services.matches.is_at_hand(match_id):
             self._charge(_REQUESTS_A_REPLAY)
 
     def _charge(self, cost: int = 1) -> None:
-        limiter = self._application.limiter
+        limiter = self._services.limiter
         self._turns += cost * _TURNS_A_CHARGE
         try:
             limiter.requests.charge(self._key, cost)
@@ -172,6 +199,6 @@ class Session:
         return refusal
 
     def _refuse(self, request_id: int | None, refusal: Refusal) -> None:
-        self._application.metrics.refusals.labels(refusal.code).inc()
+        self._services.metrics.refusals.labels(refusal.code).inc()
         answered = {} if request_id is None else {"id": request_id}
         self._connection.send(cast(Error, {"type": "error", **answered, **refusal.fields()}))

@@ -8,15 +8,14 @@ from starlette.types import Receive, Scope, Send
 from duelhall_protocol import CODECS, MSGPACK, CloseCode, Code, Codec, Refusal
 from duelhall_server.api.admission import address_of
 from duelhall_server.api.errors import response_for
-from duelhall_server.api.session import Session
+from duelhall_server.api.session import Session, SessionServices
 from duelhall_server.api.socket_wire import WIRE
-from duelhall_server.app.application import Application
 from duelhall_server.connections.connection import Connection
 
 
 class SocketEndpoint:
-    def __init__(self, application: Application) -> None:
-        self._application = application
+    def __init__(self, services: SessionServices) -> None:
+        self._services = services
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         offered = [name for name in scope["subprotocols"] if name]
@@ -33,7 +32,7 @@ class SocketEndpoint:
         await scope["extensions"][WIRE].gone
 
     async def _serve(self, scope: Scope, receive: Receive, codec: Codec) -> None:
-        application, settings = self._application, self._application.settings
+        services, settings = self._services, self._services.settings
 
         def on_silence() -> None:
             if not session.greeted:
@@ -41,10 +40,10 @@ class SocketEndpoint:
 
         wire = scope["extensions"][WIRE]
         connection = Connection(
-            wire, codec, settings.outbox_bytes, lambda: application.leave(connection)
+            wire, codec, settings.outbox_bytes, lambda: services.on_close(connection)
         )
         connection.address = address_of(scope)
-        session = Session(application, connection)
+        session = Session(services, connection)
         silence = asyncio.get_running_loop().call_later(settings.hello_ms / 1000, on_silence)
         try:
             # Nothing cancels this loop, so a request is never cut off between commit and adoption.
@@ -57,4 +56,4 @@ class SocketEndpoint:
             silence.cancel()
             connection.close(1000, "")
             # Again, for whatever a request added after the connection began to close.
-            application.leave(connection)
+            services.on_close(connection)

@@ -10,6 +10,9 @@ from duelhall_server.accounts.decks import DeckService
 from duelhall_server.accounts.expiry import Expiry
 from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.accounts.service import AccountService
+from duelhall_server.api.dependencies import Services
+from duelhall_server.api.private_access import PrivateAccess
+from duelhall_server.api.session import SessionServices
 from duelhall_server.app.cache_refresher import CacheRefresher
 from duelhall_server.app.leader import LeaderServices
 from duelhall_server.cluster.shared_limits import SharedLimits
@@ -117,6 +120,24 @@ class Application:
         self.metrics.nodes.set_function(lambda: 1 + len(peers.streams))
         self.metrics.hosting.set_function(lambda: self.lobby.is_open)
         matches.on_end.append(self._note_ending)
+        private_access = PrivateAccess(self.privacy, self.accounts, directory)
+        self.session_services = SessionServices(
+            settings=settings,
+            limiter=limiter,
+            metrics=self.metrics,
+            private_access=private_access,
+            privacy=self.privacy,
+            accounts=self.accounts,
+            presence=self.presence,
+            matches=matches,
+            match_router=self.match_router,
+            spectators=self.spectators,
+            lobby=self.lobby,
+            director=self.director,
+            on_close=self.leave,
+        )
+        self.services = Services(*vars(self).values(), private_access)
+        vars(self.services)["application"] = self
 
     async def open(self, meet: Callable[[], Awaitable[None]] | None = None) -> None:
         """A node gives `meet`, which joins it to the others."""

@@ -85,7 +85,7 @@ async def run_server(
         stack.push_async_callback(application.database.close)
         stack.push_async_callback(application.close)
         names = [settings.host, *settings.public_hosts, *(certificate.hosts if certificate else ())]
-        app = make_app(application, KnownHosts(listener.getsockname()[0], names))
+        app = make_app(application.services, KnownHosts(listener.getsockname()[0], names))
         membership = await stack.enter_async_context(AsyncExitStack())
         if node:
             membership.push_async_callback(node.leave)

@@ -104,6 +104,9 @@ class TournamentDirector:
         deck = RANDOM_DECK if request.deck == RANDOM_DECK else next_deck(game)
         await self._database.write(tournament_store.check_in, tournament.name, account, deck)
 
+    async def check_out(self, connection: Connection, name: str) -> None:
+        await self._database.write(tournament_store.check_out, name, require_account(connection))
+
     @asynccontextmanager
     async def _in_step(self) -> AsyncIterator[None]:
         """Takes the lock. If storage failed a block, which may have been half done, it rereads."""

@@ -230,7 +230,7 @@ async def test_the_tables_know_every_route_and_message(server):
 
 
 def undocumented(application):
-    routes = iter_route_contexts(make_http(application).routes)
+    routes = iter_route_contexts(make_http(application.services).routes)
     return {
         r.path
         for r in routes

@@ -1,6 +1,6 @@
 """An account's saved decks."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 from pydantic import AfterValidator, BaseModel
@@ -10,7 +10,6 @@ from duelhall_protocol.messages import RANDOM_DECK, Deck
 from duelhall_protocol.requests import Cards, Label, Strict
 from duelhall_server.accounts import deck_store
 from duelhall_server.api.dependencies import SignedIn, TheHall
-from duelhall_server.app.application import Application
 
 router = APIRouter(prefix="/decks", tags=["decks"])
 
@@ -53,7 +52,7 @@ class OwnDecks(BaseModel):
     decks: list[OwnDeck]
 
 
-def _judged(application: Application, deck: deck_store.SavedDeck) -> OwnDeck:
+def _judged(application: Any, deck: deck_store.SavedDeck) -> OwnDeck:
     return OwnDeck(**vars(deck), problems=application.decks.problems(deck.game, deck.cards))
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from starlette.responses import Response
@@ -16,7 +16,6 @@ from duelhall_protocol.requests import Label
 from duelhall_server.api.dependencies import Anyone, AnyReader, LimitKey, TheHall
 from duelhall_server.api.downloads import download
 from duelhall_server.api.paging import Paging
-from duelhall_server.app.application import Application
 from duelhall_server.history import match_queries, search
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.replay_files import replay_file
@@ -84,7 +83,7 @@ async def read_states(
 
 
 async def _to_replay(
-    application: Application, match_id: str, key: str
+    application: Any, match_id: str, key: str
 ) -> tuple[Game | RetiredRules, MatchLog]:
     log = await application.database.read(match_store.load, match_id)
     if log is None:

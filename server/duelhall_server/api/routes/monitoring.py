@@ -2,6 +2,7 @@
 
 import ipaddress
 import secrets
+from typing import Any
 
 from fastapi import APIRouter, Request
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -10,7 +11,6 @@ from starlette.responses import PlainTextResponse, Response
 from duelhall_protocol import Code, Refusal
 from duelhall_server.api.admission import token_of
 from duelhall_server.api.dependencies import TheHall, bearer_of
-from duelhall_server.app.application import Application
 from duelhall_server.core.settings import Settings
 
 router = APIRouter()
@@ -41,13 +41,13 @@ async def metrics(application: TheHall, request: Request) -> Response:
     return Response(generate_latest(application.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
-async def _check_may_read_metrics(application: Application, request: Request) -> None:
+async def _check_may_read_metrics(application: Any, request: Request) -> None:
     if expected := application.settings.metrics_token:
         if secrets.compare_digest(token_of(request.scope).encode(), expected.encode()):
             return
     elif _is_local(request, application.settings):
         return
-    bearer = await bearer_of(application, request.scope)
+    bearer = await bearer_of(application.accounts, request.scope)
     if not (bearer and bearer.account.is_operator):
         message = "metrics need an operator's token, or DUELHALL_METRICS_TOKEN as a bearer token"
         raise Refusal(Code.FORBIDDEN if bearer else Code.UNAUTHORIZED, message)
