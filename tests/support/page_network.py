@@ -15,12 +15,12 @@ class PageNetwork:
         await page.route_web_socket("**/ws", self._connect)
 
     def silence(self):
-        """The sockets that are open stay so, and carry nothing more."""
+        """Leave the open sockets open but drop all their frames. Return those sockets."""
         silenced, self._open = self._open, []
         return silenced
 
     async def cut(self, sockets=None):
-        """Closes them, and refuses new ones while `is_offline`."""
+        """Close the sockets, and refuse new ones until `is_offline` is cleared."""
         self.is_offline = True
         for socket in sockets or self.silence():
             await socket.close(code=1001)

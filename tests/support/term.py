@@ -1,4 +1,4 @@
-"""A class's ladder, on which a test decides each result."""
+"""A ladder for a school term, with three students, on which a test decides each result."""
 
 import csv
 
@@ -20,7 +20,7 @@ class Term:
         await server.admin("POST", "/ladders", terms)
 
     async def beats(self, winner, loser, times=1):
-        """Each is a bot's name, which begins with its owner's. A label may follow a space."""
+        """Have `winner` beat `loser`. Each is "BOT" or "BOT VERSION"; BOT begins with its owner."""
         bots = []
         for name, _, label in (each.partition(" ") for each in (winner, loser)):
             bots.append(await self.server.bot(name, name[:3], version=label))
@@ -40,7 +40,7 @@ class Term:
         (await self.server.http("POST", "/me/deletion", body, by=student)).raise_for_status()
 
     async def marks(self, **query):
-        """The teacher's sheet, by the roster's name."""
+        """Return the rows of the teacher's CSV export, by roster name."""
         query = {"fit": True, "latest_versions": True, "min_games": 4, **query}
         answer = await self.server.http("GET", "/ladders/term/export", by="boss", params=query)
         rows = csv.DictReader(answer.raise_for_status().text.lstrip("\ufeff").splitlines())

@@ -1,6 +1,6 @@
-"""Real Chromium. Any error in a page's console fails its test.
+"""Fixtures that run real Chromium. Any error in a page's console fails its test.
 
-The tests of a file share one Chromium, which is dear to start, and so one event loop.
+The tests of a file share one Chromium, which is slow to start, and so one event loop.
 """
 
 import json
@@ -48,7 +48,7 @@ class Browser:
         prepare=None,
         **options,
     ):
-        """A page in a browser of its own.
+        """Open a page in a browser context of its own, signed in as `by`.
 
         `instant` switches animations and pauses off. `prepare` is given the page before it loads.
         """

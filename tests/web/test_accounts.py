@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.pages import press, sign
-from tests.support.screens import faults_of
+from tests.support.pages import open_section, press, sign
+from tests.support.screens import accessibility_faults
 from tests.support.wire import concede
 
 pytestmark = pytest.mark.slow
@@ -35,7 +35,7 @@ async def test_a_bot_s_token_stays_and_the_bot_is_seen_online_renamed_and_delete
     await dialog.get_by_label("New name").fill("a_bot_whose_name_is_32_long_WWWW")
     await press(dialog, "Rename")
     await expect(page.get_by_role("link", name="a_bot_whose")).to_be_visible()
-    assert await faults_of(page, axe, "own-bots") == []
+    assert await accessibility_faults(page, axe, "own-bots") == []
     await press(page, re.compile("Delete a_bot"))
     await press(dialog, "Delete")
     await expect(page.get_by_role("link", name="a_bot_whose")).to_have_count(0)
@@ -112,7 +112,7 @@ async def test_a_private_server_asks_for_a_sign_in_and_downloads_carry_the_token
         await press(page, "Download CSV")
     assert match in (await (await download.value).path()).read_text()
 
-    await page.get_by_role("link", name="Bots").click()
+    await open_section(page, "Bots")
     async with page.expect_download() as download:
         await press(page, "OpenAPI", exact=False)
     assert (await download.value).suggested_filename == "openapi.json"
@@ -120,7 +120,7 @@ async def test_a_private_server_asks_for_a_sign_in_and_downloads_carry_the_token
     # The socket stays open, so only the next read finds that the token has gone.
     server.sql("DELETE FROM tokens")
     browser.expected = "401"
-    await page.get_by_role("link", name="History").click()
+    await open_section(page, "History")
     await expect(page.locator(".toast p")).to_contain_text(
         "signed out. The password has been changed, or"
     )

@@ -6,10 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from tests.server.test_admin_lookups import enrol
-from tests.support.pages import press
-from tests.support.screens import faults_of
+from tests.support.pages import open_admin_section, press, submit_dialog
+from tests.support.screens import accessibility_faults
 from tests.support.wire import concede, from_now, lose_next, start_match
-from tests.web.test_operators import answer, section
 
 pytestmark = pytest.mark.slow
 
@@ -27,10 +26,10 @@ async def test_a_student_is_found_by_the_roster_s_name_and_an_unban_explains_its
     for rows in (page.locator(".matches tbody tr"), page.locator(".action-list li")):
         await expect(rows).to_have_text([re.compile(r"zap \(Émilie du Châtelet\)")])
         await expect(rows).to_contain_text("stu10 (Ada Lovelace)")
-    assert await faults_of(page, axe, "roster-matches") == []
+    assert await accessibility_faults(page, axe, "roster-matches") == []
 
     await server.admin("PUT", "/accounts/stu1/ban", {"reason": "shared code"})
-    await section(page, "Accounts")
+    await open_admin_section(page, "Accounts")
     await page.get_by_role("searchbox").fill("Châtelet, Émilie")
     await press(page, "Find")
     await expect(page.locator(".action-list li")).to_have_text(
@@ -41,8 +40,10 @@ async def test_a_student_is_found_by_the_roster_s_name_and_an_unban_explains_its
     await expect(page.locator(".toast")).to_have_text(
         "Its owner stu1 is banned, so zap stays shut out; unban stu1 first."
     )
-    await section(page, "Log")
-    await expect(page.locator(".action-list li").first).to_contain_text("boss banned stu1. Reason: shared")
+    await open_admin_section(page, "Log")
+    await expect(page.locator(".action-list li").first).to_contain_text(
+        "boss banned stu1. Reason: shared"
+    )
 
 
 async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, browser):
@@ -51,23 +52,25 @@ async def test_a_tournament_is_rescheduled_called_off_and_made_again(server, bro
     alert = page.get_by_role("dialog").get_by_role("alert")
     browser.expected = "400"
     await press(page, "New tournament")
-    await answer(page, "Create", Name="the cup")
+    await submit_dialog(page, "Create", Name="the cup")
     await expect(alert).to_contain_text("use up to 64 letters")
-    await answer(page, "Create", Name="cup", Only_these_groups="x" * 65)
+    await submit_dialog(page, "Create", Name="cup", Only_these_groups="x" * 65)
     await expect(alert).to_have_text("An entry in groups must have at most 64 characters.")
-    await answer(page, "Create", Only_these_groups="")
+    await submit_dialog(page, "Create", Only_these_groups="")
     await press(page, "Reschedule cup")
-    await answer(page, "Reschedule", Start="20270-01-01T12:00")
+    await submit_dialog(page, "Reschedule", Start="20270-01-01T12:00")
     await expect(page.locator("input:invalid")).to_be_focused()
-    await answer(page, "Reschedule", Start="2020-01-01T12:00")
+    await submit_dialog(page, "Reschedule", Start="2020-01-01T12:00")
     await expect(alert).to_contain_text("has passed")
-    await answer(page, "Reschedule", Start="2999-01-01T12:00")
-    await expect(page.locator(".action-list time")).to_have_attribute("datetime", "2999-01-01T17:00:00Z")
+    await submit_dialog(page, "Reschedule", Start="2999-01-01T12:00")
+    await expect(page.locator(".action-list time")).to_have_attribute(
+        "datetime", "2999-01-01T17:00:00Z"
+    )
     await press(page, "Call off cup")
-    await answer(page, "Call off")
+    await submit_dialog(page, "Call off")
     await expect(page.locator(".action-list .tag")).to_have_text("cancelled")
     await press(page, "New tournament")
-    await answer(page, "Create", Name="cup")
+    await submit_dialog(page, "Create", Name="cup")
     await expect(page.locator(".action-list li")).to_contain_text(
         ["cup.called-off-1 cancelled", "cup upcoming"]
     )
@@ -79,7 +82,7 @@ async def test_a_name_that_cannot_be_in_an_address_is_refused_by_cause(server, b
     cards = {"name": "cards.csv", "mimeType": "text/csv", "buffer": b"id"}
     await page.get_by_role("dialog").get_by_label("Cards").set_input_files(cards)
     for name in ("spring/27", ".."):
-        await answer(page, "Load", Name=name)
+        await submit_dialog(page, "Load", Name=name)
         await expect(page.get_by_role("alert")).to_have_text(
             "A name needs a letter or digit, and cannot have a / in it."
         )

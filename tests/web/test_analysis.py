@@ -6,12 +6,12 @@ from playwright.async_api import expect
 
 from duelhall.loading import load_bot
 from duelhall_lab.replays import reading
-from tests.support.screens import faults_of
+from tests.support.screens import accessibility_faults
 
 pytestmark = pytest.mark.slow
 
 
-async def analysing(commands, browser, *arguments, **more):
+async def open_analysis(commands, browser, *arguments, **more):
     url = await commands.start("analyse", *arguments, "--no-browser").url()
     return await browser.open(None, url, reduced_motion="reduce", **more)
 
@@ -20,7 +20,7 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-async def saved(page, control, folder):
+async def download_to(page, control, folder):
     async with page.expect_download() as coming:
         await control.click()
     download = await coming.value
@@ -28,7 +28,7 @@ async def saved(page, control, folder):
     return path
 
 
-async def opening(page, control, path):
+async def choose_file(page, control, path):
     async with page.expect_file_chooser() as chooser:
         await control.click()
     await (await chooser.value).set_files(path)
@@ -38,7 +38,7 @@ async def test_both_sides_move_and_each_estimates_by_its_own_parameters(
     commands, browser, tmp_path
 ):
     (tmp_path / "a.pdn").write_text('[FEN "B:W29,30:BK1,2"]\n*')
-    page = await analysing(commands, browser, "checkers", "a.pdn")
+    page = await open_analysis(commands, browser, "checkers", "a.pdn")
     black, white = (
         page.get_by_label(f"Estimate of {side}").locator("[data-value=static]")
         for side in ("Black", "White")
@@ -51,11 +51,11 @@ async def test_both_sides_move_and_each_estimates_by_its_own_parameters(
     await expect(white).to_contain_text("\u221237.97")
     await expect(black).to_contain_text("+1.97")
 
-    file = await saved(page, button(panel, "Save"), tmp_path)
+    file = await download_to(page, button(panel, "Save"), tmp_path)
     assert load_bot(str(file)).parameters["king"] == 20
     await button(panel, "Reset all").click()
     await expect(panel.get_by_label("king", exact=True)).to_have_value("2")
-    await opening(page, button(panel, "Load"), file)
+    await choose_file(page, button(panel, "Load"), file)
     await expect(panel.get_by_label("king", exact=True)).to_have_value("20")
 
     await page.get_by_role("radio", name="Moves").check()
@@ -69,7 +69,7 @@ async def test_both_sides_move_and_each_estimates_by_its_own_parameters(
     assert questions == ["beforeunload"]
 
     await button(page, "Save").click()
-    await saved(page, button(page, "Save as Replay"), tmp_path)
+    await download_to(page, button(page, "Save as Replay"), tmp_path)
     await expect(page.get_by_role("dialog")).to_have_count(0)
     await page.reload()
     await expect(page.locator(".move")).to_have_count(2)
@@ -77,7 +77,7 @@ async def test_both_sides_move_and_each_estimates_by_its_own_parameters(
 
 
 async def test_a_game_is_saved_and_opened_in_either_numbering(commands, browser, tmp_path):
-    page = await analysing(commands, browser, "checkers")
+    page = await open_analysis(commands, browser, "checkers")
     await page.locator("[data-move='11-15']").click()
     await expect(page.locator(".move")).to_have_count(1)
     await page.get_by_role("radio", name="0-63").check()
@@ -85,27 +85,27 @@ async def test_a_game_is_saved_and_opened_in_either_numbering(commands, browser,
     files = []
     for form in ("PDN", "Replay"):
         await button(page.locator(".tools"), "Save").click()
-        files.append(await saved(page, button(page, f"Save as {form}"), tmp_path))
+        files.append(await download_to(page, button(page, f"Save as {form}"), tmp_path))
         assert reading.read(files[-1])[0].replay.moves == ["11-15"]
     assert "1. 21-28" in files[0].read_text()
 
     await page.get_by_role("radio", name="1-32").check()
     (tmp_path / "two.pdn").write_text("1. 9-13 22-18 *\n\n1. 10-14 *")
-    await opening(page, button(page, "Open"), tmp_path / "two.pdn")
+    await choose_file(page, button(page, "Open"), tmp_path / "two.pdn")
     await expect(page.locator(".move")).to_have_count(2)
     await page.get_by_label("Game or branch").select_option(label="two.pdn, game 2")
     await expect(page.locator(".move")).to_contain_text(["10-14"])
-    await opening(page, button(page, "Open"), files[0])
+    await choose_file(page, button(page, "Open"), files[0])
     await expect(page.locator(".move")).to_contain_text("21-28")
 
     browser.expected = "status of 400"
     (tmp_path / "bad.pdn").write_text("1. 9-18 *")
-    await opening(page, button(page, "Open"), tmp_path / "bad.pdn")
+    await choose_file(page, button(page, "Open"), tmp_path / "bad.pdn")
     await expect(page.get_by_text("line 1: '9-18' is not legal")).to_be_visible()
 
 
 async def test_it_steps_and_then_autoplays_tic_tac_toe_to_a_draw(commands, browser):
-    page = await analysing(commands, browser, "tic-tac-toe")
+    page = await open_analysis(commands, browser, "tic-tac-toe")
     await button(page, "Play best move").click()
     await expect(page.locator(".move")).to_have_count(1)
     await page.get_by_label("Pause").fill("0")
@@ -118,11 +118,11 @@ async def test_it_steps_and_then_autoplays_tic_tac_toe_to_a_draw(commands, brows
     [("checkers", 390), ("checkers", 1440), ("arcomage", 1440), ("token-battle", 1440)],
 )
 async def test_the_page_fits_and_has_no_serious_barrier(commands, browser, axe, game, width):
-    page = await analysing(commands, browser, game, width=width)
+    page = await open_analysis(commands, browser, game, width=width)
     await button(page, "Play best move").click()
     await expect(page.locator(".move")).to_have_count(1)
     await expect(page.locator(".estimate[aria-busy=false]")).to_have_count(2)
-    assert await faults_of(page, axe, f"analysis-{game}") == []
+    assert await accessibility_faults(page, axe, f"analysis-{game}") == []
 
 
 async def test_other_sites_cannot_drive_it(commands):

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 FIVE_MINUTES = {"initial_ms": 300_000, "increment_ms": 0}
 
 
-async def at_board(server, browser, game, **options):
+async def open_as_mover(server, browser, game, **options):
     state, name, rival = await moving_first(server, game, clock=FIVE_MINUTES)
     network = PageNetwork()
     path = f"/match/{state['match']}"
@@ -25,7 +25,7 @@ async def at_board(server, browser, game, **options):
 
 
 async def test_no_move_is_taken_while_reconnecting(server, browser):
-    page, network, rival = await at_board(server, browser, "tic-tac-toe")
+    page, network, rival = await open_as_mover(server, browser, "tic-tac-toe")
     await network.cut()
     await expect(page.locator(".status")).to_contain_text("You can move when it is back")
     await page.locator("[data-cell=a1]").click(force=True)
@@ -36,11 +36,13 @@ async def test_no_move_is_taken_while_reconnecting(server, browser):
 
 
 async def test_a_move_into_a_dead_socket_is_shown_and_is_the_only_one_played(server, browser):
-    page, network, rival = await at_board(server, browser, "token-battle")
+    page, network, rival = await open_as_mover(server, browser, "token-battle")
     network.silence()
+    network.is_offline = True  # Or it could reconnect and send the move before the test looks.
     await page.locator("[data-move='1:a1']").click()
     await expect(page.locator(".status")).to_contain_text(re.compile("your move: .+ on a1"))
     await page.locator("[data-cell=f6]").click(force=True)
+    network.is_offline = False
     assert (await rival.expect("state"))["last"]["move"] == "1:a1"
     await expect(page.locator(".status")).to_contain_text(f"{rival.name} is to move")
     assert network.moves() == ["1:a1"]
@@ -145,9 +147,10 @@ async def test_a_page_whose_files_fail_says_so_and_tries_again(
 async def test_a_page_whose_data_fails_to_load_tries_again(server, browser):
     browser.expected = "Failed to load resource"
 
-    async def fail_once(page):
-        await page.route("**/api/v1/games", lambda route: route.abort(), times=1)
+    async def fail(page):
+        await page.route("**/api/v1/games", lambda route: route.abort())
 
-    page = await browser.open(server, prepare=fail_once)
+    page = await browser.open(server, prepare=fail)
     await expect(page.get_by_text("cannot be reached just now. Trying again")).to_be_visible()
+    await page.unroute("**/api/v1/games")
     await expect(game_card(page, "Checkers")).to_be_visible()

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.server.test_history_results import play_row_strike
-from tests.support.pages import in_match, press
+from tests.support.pages import in_match, open_section, press
 from tests.support.wire import concede
 
 pytestmark = pytest.mark.slow
@@ -61,5 +61,5 @@ async def test_back_from_a_replay_returns_to_the_same_rows_and_place(start_serve
     await expect(rows).to_have_count(22)
     await expect(replay).to_be_focused()
     await expect(replay).to_be_in_viewport()
-    await page.get_by_role("link", name="History").click()
+    await open_section(page, "History")
     await expect(rows).to_have_count(20)

@@ -10,7 +10,7 @@ from tests.support.house import edited_games, holding_both
 from tests.support.nim import Nim
 from tests.support.page_network import PageNetwork
 from tests.support.pages import press
-from tests.support.screens import faults_of
+from tests.support.screens import accessibility_faults
 from tests.support.wire import moving_first, start_match
 
 pytestmark = pytest.mark.slow
@@ -81,7 +81,7 @@ async def test_on_a_short_phone_the_call_for_a_second_tap_is_in_sight(server, br
             await expect(page.locator(".tb-hand")).to_be_in_viewport(ratio=1)
             token = page.locator("[data-effect=arrives] circle").first
             await expect(token).to_have_css("fill-opacity", "0.3")
-            assert await faults_of(page, axe, "second-tap", full_page=False) == []
+            assert await accessibility_faults(page, axe, "second-tap", full_page=False) == []
 
 
 async def test_a_replay_highlights_the_move_that_is_on_the_board(server, browser):

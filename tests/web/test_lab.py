@@ -6,7 +6,7 @@ import os
 import pytest
 from playwright.async_api import expect
 
-from tests.support.pages import game_card, in_match, press
+from tests.support.pages import game_card, in_match, open_section, press
 
 pytestmark = pytest.mark.slow
 
@@ -51,7 +51,7 @@ async def test_from_the_lab_s_report_to_playing_its_pool(server, browser, comman
     await press(page.get_by_role("dialog"), "Load")
     await expect(page.locator(".action-list").last).to_contain_text("spring")
 
-    await page.get_by_role("link", name="Decks").click()
+    await open_section(page, "Decks")
     await page.get_by_role("combobox").select_option("spring")
     await expect(page.get_by_text("in 1,500 games")).to_be_visible()
     await expect(page.locator(".tile[data-card=strike-row] .ratio")).to_contain_text("%")

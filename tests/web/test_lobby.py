@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.house import house_bot
-from tests.support.pages import game_card, in_match, press
+from tests.support.pages import game_card, in_match, open_section, press
 from tests.support.wire import concede, eventually, moving_first
 
 pytestmark = pytest.mark.slow
@@ -62,7 +62,7 @@ async def test_a_host_finds_an_invitation_again_and_a_friend_hears_of_its_end(se
     host = await browser.open(server, by="host")
     await press(game_card(host, "Arcomage"), "Invite a friend")
     link = await host.get_by_label("Link for your friend", exact=True).input_value()
-    await host.get_by_role("link", name="Play").click()
+    await open_section(host, "Play")
     await expect(host.get_by_role("heading", name="Your invitations")).to_be_visible()
     friend = await browser.open(server, link)
     await press(friend, "Accept and play")
@@ -87,7 +87,7 @@ async def test_the_beginner_is_never_called_rated(server, browser):
 
 async def test_going_back_closes_a_dialog_and_gives_up_what_it_waited_for(server, browser):
     page, rival = await browser.open(server, "/history", by="one"), await server.connect("two")
-    await page.get_by_role("link", name="Play").click()
+    await open_section(page, "Play")
     await press(game_card(page, "Arcomage"), "Challenge a player")
     await page.get_by_label("Their name").fill("two")
     await press(page, "Send the challenge")

@@ -1,3 +1,5 @@
+"""Playing, watching and replaying matches of the two card games."""
+
 import asyncio
 import re
 
@@ -89,7 +91,8 @@ async def test_a_challenge_carries_the_chosen_options(server, browser):
     await press(two, "Accept")
     assert await in_match(one) == await in_match(two)
     await expect(one.get_by_text("Goal 75")).to_be_visible()
-    await expect(one.locator("clock-face.running")).to_have_text(re.compile("2:5."))
+    await expect(one.locator(".side-panel")).to_contain_text("3 min + 2 s")
+    await expect(one.locator("clock-face.running")).to_have_text(re.compile(r"^[0-2]:\d\d$"))
     await expect(one.get_by_role("dialog")).to_have_count(0)
     for turn in range(4):  # An earlier resignation would earn the winner nothing.
         await expect(one.locator(".move")).to_have_count(turn)
@@ -390,3 +393,13 @@ async def test_a_seed_that_does_not_fit_is_called_out(server, browser):
     server.sql("UPDATE matches SET seed = :seed", seed="0" * 64)
     page = await browser.open(server, f"/match/{match}")
     await expect(page.get_by_text("The seed does not fit")).to_be_visible()
+
+
+async def test_with_nothing_affordable_the_page_says_to_discard(start_server, browser):
+    server = await start_server(games=edited_games(lambda card: {"cost": 90}))
+    (mover, other), (state, _) = await start_match(*await server.pair(), "arcomage")
+    page = await browser.open(server, f"/match/{state['match']}", by=mover.name)
+    await expect(page.locator(".status")).to_contain_text("cannot afford any card, so discard one")
+    await expect(page.locator("[data-move^=play]")).to_have_count(0)
+    await page.locator("[data-move^=discard]").first.click()
+    assert (await other.expect("state", turn=1))["last"]["move"].startswith("discard:")

@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.pages import game_card, in_match, play_to_the_end, press, sign
-from tests.support.screens import faults_of
+from tests.support.pages import game_card, in_match, open_section, play_to_the_end, press, sign
+from tests.support.screens import accessibility_faults
 from tests.support.wire import start_match
 
 pytestmark = pytest.mark.slow
@@ -27,7 +27,7 @@ async def test_every_page_and_the_title_say_that_it_is_your_move(server, browser
         await expect(alert).to_contain_text(re.compile(rf"Your move vs {first.name}\d+:\d\d"))
     await page.evaluate("scrollTo(0, 600)")
     await expect(alert).to_be_in_viewport(ratio=1)
-    assert await faults_of(page, axe, "your-move", full_page=False) == []
+    assert await accessibility_faults(page, axe, "your-move", full_page=False) == []
 
     await alert.get_by_role("link").click()
     assert await in_match(page) == state["match"]
@@ -49,21 +49,21 @@ async def test_the_sign_of_another_match_does_not_move_the_board(server, browser
     await first.move(state)
     await expect(page.locator(".turn-alert")).to_contain_text("Your move")
     assert await page.locator(".table").bounding_box() == place
-    assert await faults_of(page, axe, "two-matches", full_page=False) == []
+    assert await accessibility_faults(page, axe, "two-matches", full_page=False) == []
 
 
 async def test_a_host_in_the_lobby_is_told_that_the_friend_has_accepted(server, browser, axe):
     host = await browser.open(server, by="host")
     await press(game_card(host, "Checkers"), "Invite a friend")
     link = await host.get_by_label("Link for your friend", exact=True).input_value()
-    await host.get_by_role("link", name="Play").click()
+    await open_section(host, "Play")
     await expect(host.get_by_role("heading", name="Your invitations")).to_be_visible()
     told = host.get_by_text("friend has accepted your invitation to Checkers")
     friend = await browser.open(server, link, by="friend")
     await press(friend, "Accept and play")
     await expect(told).to_be_visible()
     await expect(host).to_have_title("Invitation accepted · Duelhall")
-    assert await faults_of(host, axe, "accepted", full_page=False) == []
+    assert await accessibility_faults(host, axe, "accepted", full_page=False) == []
     await friend.reload()
     await expect(told).to_have_count(0)
     await press(friend, "Accept and play")
@@ -97,7 +97,7 @@ async def test_a_guest_is_promised_no_rated_game(server, browser):
     invitation = (await server.http("POST", "/invitations", offer, by="host")).json()
     page = await browser.open(server, f"/invite/{invitation['id']}")
     await expect(page.locator("main")).to_contain_text("10 min + 5 s · Unrated")
-    await page.get_by_role("link", name="Play").click()
+    await open_section(page, "Play")
     card = game_card(page, "Checkers")
     await card.get_by_text("Options").click()
     await card.get_by_label("Clock", exact=False).first.select_option("3 min + 2 s")
@@ -119,7 +119,7 @@ async def test_a_private_server_shows_a_stranger_only_sign_in_and_its_links_work
         await page.goto(server.url + path)
         await expect(page.locator("main")).to_contain_text("You need an invitation")
         await expect(page.get_by_role("link")).to_have_text(["Duelhall"])
-    assert await faults_of(page, axe, "private") == []
+    assert await accessibility_faults(page, axe, "private") == []
     await sign(page, "Sign in", "member")
     await press(page, "Accept and play")
     assert await in_match(page) == (await host.expect("state"))["match"]

@@ -1,15 +1,14 @@
 """The operators' page, and the pages of what they set up."""
 
-import asyncio
 import csv
 import re
 
 import pytest
 from playwright.async_api import expect
 
-from tests.support.pages import in_match, press
-from tests.support.screens import faults_of
-from tests.support.wire import concede, from_now, lose_next, start_match
+from tests.support.pages import in_match, open_admin_section, open_section, press, submit_dialog
+from tests.support.screens import accessibility_faults
+from tests.support.wire import concede, eventually, from_now, lose_next, start_match
 
 pytestmark = pytest.mark.slow
 
@@ -20,51 +19,44 @@ ROSTER = {
 }
 
 
-async def downloaded(page, label):
+async def download_text(page, label):
     async with page.expect_download() as download:
         await press(page, label)
     return (await (await download.value).path()).read_text("utf-8-sig")
 
 
-async def answer(page, verb, **fields):
-    dialog = page.get_by_role("dialog")
-    for label, text in fields.items():
-        await dialog.get_by_label(label.replace("_", " "), exact=True).fill(text)
-    await press(dialog, verb)
-
-
-def section(page, name):
-    return page.get_by_role("navigation", name="Admin").get_by_role("link", name=name).click()
-
-
 async def test_an_operator_runs_a_contest_from_the_page(server, browser):
     page = await browser.open(server, by=await server.operator(), timezone_id="America/Lima")
-    await page.get_by_role("link", name="Admin").click()
-    await section(page, "Rosters")
+    await open_section(page, "Admin")
+    await open_admin_section(page, "Rosters")
     await page.get_by_label("By invitation").check()
     await page.get_by_label("Group, such as").fill("cs101")
     await page.get_by_label("Roster", exact=True).set_input_files(ROSTER)
     await press(page, "Import")
     await expect(page.locator(".action-list")).to_contain_text("<b>One</b> · one@example.org")
-    (invited,) = csv.DictReader((await downloaded(page, "Download the invitations")).splitlines())
+    (invited,) = csv.DictReader(
+        (await download_text(page, "Download the invitations")).splitlines()
+    )
 
     student = await browser.open(server, invited["link"])
     await press(student.get_by_role("main"), "Register")
     await student.get_by_role("dialog").get_by_label("Name").fill("student")
     await student.get_by_role("dialog").get_by_label("Password").fill("long enough")
-    await answer(student, "Register")
+    await submit_dialog(student, "Register")
     await expect(student.get_by_role("heading", name="A new bot")).to_be_visible()
     await expect(student.get_by_role("link", name="Admin")).to_have_count(0)
 
-    await section(page, "Ladders")
+    await open_admin_section(page, "Ladders")
     await press(page, "New ladder")
     browser.expected = "404"
-    await answer(page, "Create", Name="term", Only_these_groups="cs102", End="2999-01-01T12:00")
+    await submit_dialog(
+        page, "Create", Name="term", Only_these_groups="cs102", End="2999-01-01T12:00"
+    )
     await expect(page.get_by_role("dialog")).to_contain_text("There is no group")
-    await answer(page, "Create", Only_these_groups="cs101")
+    await submit_dialog(page, "Create", Only_these_groups="cs101")
     await press(page, re.compile("Pause.*term"))
     await press(page, re.compile("Edit.*term"))
-    await answer(page, "Save", Entries_for_each_owner="2")
+    await submit_dialog(page, "Save", Entries_for_each_owner="2")
     await expect(page.locator(".action-list").first).to_contain_text("2 entries for each owner")
     ladder = await server.get("/ladders/term", by="boss")
     assert (ladder["status"], ladder["groups"], ladder["ends_at"]) == (
@@ -73,26 +65,27 @@ async def test_an_operator_runs_a_contest_from_the_page(server, browser):
         "2999-01-01T17:00:00Z",
     )
     await press(page, re.compile("Close.*term"))
-    await answer(page, "Close")
+    await submit_dialog(page, "Close")
+    await expect(page.locator(".action-list").first).to_contain_text("closed")
     await press(page, re.compile("New season.*term"))
-    await answer(page, "Start the season")
+    await submit_dialog(page, "Start the season")
     await expect(page.locator(".action-list").first).to_contain_text("running")
     assert (await server.get("/ladders/term", by="boss"))["season"] == 2
 
-    await section(page, "Accounts")
+    await open_admin_section(page, "Accounts")
     await page.get_by_role("searchbox").fill("one@example")
     await press(page, "Find")
     await expect(page.locator(".action-list li")).to_have_count(1)
     await press(page, re.compile("Reset password.*student"))
-    await answer(page, "Reset password")
+    await submit_dialog(page, "Reset password")
     await expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(
         re.compile(r"\w{16}")
     )
     await page.keyboard.press("Escape")
     await press(page, re.compile("Ban.*student"))
-    await answer(page, "Ban", Reason="shared code")
+    await submit_dialog(page, "Ban", Reason="shared code")
     await expect(page.locator(".action-list")).to_contain_text("Banned: shared code")
-    await section(page, "Log")
+    await open_admin_section(page, "Log")
     await expect(page.locator(".action-list li").first).to_contain_text(
         "boss banned student. Reason: shared code."
     )
@@ -105,11 +98,11 @@ async def test_an_operator_settles_a_dispute_and_exports_the_history(server, bro
     page = await browser.open(server, "/admin/matches", by=await server.operator())
     for verb in ("Abort", "Void"):
         await press(page, re.compile(verb))
-        await answer(page, verb, Reason="a dispute")
+        await submit_dialog(page, verb, Reason="a dispute")
         await expect(page.get_by_role("button", name=re.compile(verb))).to_have_count(0)
     assert (await one.ending(running["match"]))["result"]["reason"] == "aborted"
 
-    await page.get_by_role("link", name="History").click()
+    await open_section(page, "History")
     await page.get_by_text("More filters").click()
     await page.get_by_label("Result").select_option("void")
     await press(page, "Filter")
@@ -117,29 +110,29 @@ async def test_an_operator_settles_a_dispute_and_exports_the_history(server, bro
     await page.get_by_text("By seat and kind").click()
     await expect(page.get_by_text("1 of them aborted or void")).to_be_visible()
     await page.get_by_label("With decks").check()
-    (row,) = csv.DictReader((await downloaded(page, "Download CSV")).splitlines())
+    (row,) = csv.DictReader((await download_text(page, "Download CSV")).splitlines())
     assert row["id"] == finished and row["deck_0"].startswith("[[")
     await page.goto(f"{server.url}/match/{finished}")
     await expect(page.locator("[data-result]")).to_contain_text("voided")
-    assert "duelhall-replay" in await downloaded(page, "Save")
+    assert "duelhall-replay" in await download_text(page, "Save")
 
 
 async def test_a_person_plays_in_a_tournament_that_others_follow_live(server, browser):
     boss = await browser.open(server, "/admin/tournaments", by=await server.operator())
     await press(boss, "New tournament")
     await boss.get_by_role("dialog").get_by_role("combobox").first.select_option("tic-tac-toe")
-    await answer(boss, "Create", Name="cup", Games_for_each_pairing="2")
+    await submit_dialog(boss, "Create", Name="cup", Games_for_each_pairing="2")
     await expect(boss.locator(".action-list")).to_contain_text("upcoming")
     page, onlooker = [await browser.open(server, "/tournaments/cup") for _ in range(2)]
     await press(page, "Check in")
     await expect(page.get_by_role("button", name="Check out")).to_be_visible()
     await (bot := await server.bot("robot")).must("check_in", tournament="cup")
     await press(boss, re.compile("Start now"))
-    await answer(boss, "Start now")
+    await submit_dialog(boss, "Start now")
     first = await in_match(page)
     await expect(onlooker.locator(".matrix")).to_contain_text("live")
     await lose_next(bot)
-    await page.get_by_role("link", name="Play", exact=True).last.click()
+    await page.locator(".toast").get_by_role("link", name="Play").click()
     await expect(page).not_to_have_url(re.compile(first))
     await lose_next(bot)
     await expect(onlooker.get_by_text("finished", exact=True)).to_be_visible()
@@ -152,15 +145,16 @@ async def test_a_person_changes_their_password_takes_their_data_and_leaves(serve
     await page.get_by_label("New password").fill("longer still")
     await press(page, "Change the password")
     await expect(page.get_by_text("Your password is changed")).to_be_visible()
-    assert '"name":"person"' in await downloaded(page, "Download my data")
+    assert '"name":"person"' in await download_text(page, "Download my data")
     await page.get_by_label("Your password").fill("longer still")
     await press(page, "Delete my account")
-    await answer(page, "Delete")
+    await submit_dialog(page, "Delete")
     await expect(page.locator(".account-area")).to_contain_text("Register")
     assert (await server.http("GET", "/players/person")).status_code == 404
 
 
-async def scenery(server):
+async def populate(server):
+    """Give the server a roster, a ladder, rated bots and three tournaments to show."""
     names = ["rock", "paper", "scissors", "lizard", "a-bot-with-quite-a-long-name"]
     await server.admin(
         "POST",
@@ -189,15 +183,20 @@ async def scenery(server):
             await bot.must("check_in", tournament=name)
     for name in ("league", "cup"):
         await server.admin("POST", f"/tournaments/{name}/start", {})
-    for _ in range(5):
-        for match in (await server.get("/lobby"))["matches"]:
+    resigned = set()
+
+    async def running():
+        return [m for m in (await server.get("/lobby"))["matches"] if m["id"] not in resigned]
+
+    while len(resigned) < 12:  # The league alone has 20 games.
+        for match in await eventually(running):
             await bots[names.index(max(match["players"]))].must("resign", match=match["id"])
-        await asyncio.sleep(0.05)
+            resigned.add(match["id"])
 
 
 @pytest.mark.parametrize("width", [390, 1440])
 async def test_each_screen_fits_and_has_no_serious_barrier(server, browser, axe, width):
-    await scenery(server)
+    await populate(server)
     page, faults = await browser.open(server, by="boss", width=width), []
     for screen, path, landmark in [
         ("fit", "/ladders/arcomage-open?fit=1", ".matrix"),
@@ -215,7 +214,7 @@ async def test_each_screen_fits_and_has_no_serious_barrier(server, browser, axe,
     ]:
         await page.goto(server.url + path)
         await expect(page.locator(landmark).first).to_be_visible()
-        faults += [(screen, fault) for fault in await faults_of(page, axe, screen)]
+        faults += [(screen, fault) for fault in await accessibility_faults(page, axe, screen)]
     await press(page, "New ladder")
     await expect(page.get_by_role("dialog")).to_be_visible()
-    assert faults + await faults_of(page, axe, "new-ladder") == []
+    assert faults + await accessibility_faults(page, axe, "new-ladder") == []

@@ -5,17 +5,17 @@ from playwright.async_api import expect
 
 from tests.support.house import house_bot
 from tests.support.pages import game_card, press
-from tests.support.screens import faults_of
+from tests.support.screens import accessibility_faults
 from tests.support.wire import concede, play_match, start_match
 
 pytestmark = pytest.mark.slow
 
-SHOWPIECE = [["turret", "spawn-row"], ["beacon", "strike-cross", "shell"]]
-SHOWPIECE += [["bonfire", "push-plus", "repeller"], ["strike-ring", "intrigue-plus", "push-ring"]]
+VARIED_DECK = [["turret", "spawn-row"], ["beacon", "strike-cross", "shell"]]
+VARIED_DECK += [["bonfire", "push-plus", "repeller"], ["strike-ring", "intrigue-plus", "push-ring"]]
 
 
-async def midgame(player, rival, game, turns, **terms):
-    """A match some way in, with `player` to move."""
+async def play_to_midgame(player, rival, game, turns, **terms):
+    """Start a match, play at least `turns` moves until `player` is to move, and return its id."""
     sockets, states = await start_match(player, rival, game, **terms)
     while states[0]["turn"] < turns or sockets[states[0]["to_move"]] is not player:
         state = states[states[0]["to_move"]]
@@ -25,8 +25,8 @@ async def midgame(player, rival, game, turns, **terms):
     return states[0]["match"]
 
 
-async def tour(server, page):
-    """Yields the name of each screen while it is up."""
+async def visit_screens(server, page):
+    """Open each screen in turn, and yield its name while it is showing."""
     own, rival = await server.connect("player"), await server.bot("my-bot", owner="maker")
     for number in range(9):
         await concede(*((own, rival) if number % 3 == 1 else (rival, own)), "arcomage", rated=True)
@@ -51,7 +51,9 @@ async def tour(server, page):
     yield "invitation"
     await press(page, "Decline")
 
-    await visit(f"/match/{await midgame(own, rival, 'token-battle', 14, deck=SHOWPIECE)}", ".tb")
+    await visit(
+        f"/match/{await play_to_midgame(own, rival, 'token-battle', 14, deck=VARIED_DECK)}", ".tb"
+    )
     await page.locator("[data-stack='4']").click()
     await page.locator("[data-move]").nth(8).hover()
     await expect(page.locator(".tb-preview")).to_contain_text("income")
@@ -60,7 +62,7 @@ async def tour(server, page):
     await page.locator(".tb-deck li").first.hover()
     await expect(page.get_by_role("tooltip")).to_be_visible()
     yield "token-battle-decks"
-    await visit(f"/match/{await midgame(own, rival, 'arcomage', 12)}", ".ar")
+    await visit(f"/match/{await play_to_midgame(own, rival, 'arcomage', 12)}", ".ar")
     yield "arcomage"
     await page.keyboard.press("F10")
     yield "settings"
@@ -96,8 +98,8 @@ async def test_each_screen_fits_and_has_no_serious_barrier(server, browser, axe,
     page = await browser.open(server, by="player", width=width)
     problems = []
     async with house_bot(server):
-        async for screen in tour(server, page):
-            faults = await faults_of(page, axe, screen, full_page=False)
+        async for screen in visit_screens(server, page):
+            faults = await accessibility_faults(page, axe, screen, full_page=False)
             problems += [(screen, *fault) for fault in faults]
     assert problems == []
 

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from duelhall_games.checkers import Checkers
 from tests.support.house import house_bot
 from tests.support.pages import in_match, play_to_the_end, press, without_pauses
-from tests.support.screens import faults_of
+from tests.support.screens import accessibility_faults
 from tests.support.wire import start_match
 
 pytestmark = pytest.mark.slow
@@ -16,19 +16,19 @@ FORKING = "B:W7,15,16,22,30:B2,27"
 
 
 def checkers_from(fen):
-    """Rules that no client has met: the match begins at `fen`."""
+    """Return a list with one game: checkers that begins at `fen`."""
 
-    class Study(Checkers):
+    class FromPosition(Checkers):
         __module__ = Checkers.__module__  # Where its board is looked for.
 
         def new_state(self, options, decks, chance):
             return self.from_position({"fen": fen}, options)
 
-    return [Study(Study.default_rules())]
+    return [FromPosition(FromPosition.default_rules())]
 
 
-async def seated(server, browser, game, moves=(), options=None, **more):
-    """The page of the player who is to move after `moves`, and the other's socket."""
+async def open_as_mover(server, browser, game, moves=(), options=None, **more):
+    """Play `moves`, then return the page of the player to move and the other's socket."""
     terms = {"clock": None, "options": options or {}}
     sockets, states = await start_match(*await server.pair(), game, **terms)
     for move in moves:
@@ -45,7 +45,7 @@ def square(page, number):
     return page.locator(f"[data-square='{number}']")
 
 
-async def move_heard_by(socket):
+async def next_move_seen_by(socket):
     return (await socket.expect("state"))["last"]["move"]
 
 
@@ -72,7 +72,7 @@ async def test_a_guest_finishes_a_game_against_a_bot(server, browser, title):
 
 async def test_a_forking_jump_is_chosen_square_by_square(start_server, browser):
     server = await start_server(games=checkers_from(FORKING))
-    page, rival = await seated(server, browser, "checkers", instant=False)
+    page, rival = await open_as_mover(server, browser, "checkers", instant=False)
     await expect(page.get_by_text("Your move. You must capture.")).to_be_visible()
     await expect(square(page, 27)).to_be_disabled()
     await square(page, 2).click()
@@ -82,7 +82,7 @@ async def test_a_forking_jump_is_chosen_square_by_square(start_server, browser):
     await expect(page.get_by_text("2x11x18x25 takes 3.")).to_be_visible()
     await expect(page.locator(".will-be-captured")).to_have_count(3)
     await square(page, 18).click()
-    assert await move_heard_by(rival) == "2x11x18x25"
+    assert await next_move_seen_by(rival) == "2x11x18x25"
     await expect(square(page, 25)).to_have_accessible_name("25: black man")
     await expect(page.locator(".ck-pieces .white")).to_have_count(2)
 
@@ -91,7 +91,9 @@ async def test_checkers_is_played_by_keyboard_and_offers_what_the_options_allow(
     start_server, browser
 ):
     server = await start_server(games=checkers_from(FORKING))
-    page, rival = await seated(server, browser, "checkers", options={"forced_capture": False})
+    page, rival = await open_as_mover(
+        server, browser, "checkers", options={"forced_capture": False}
+    )
     await square(page, 32).focus()
     await page.keyboard.press("ArrowDown")
     await page.keyboard.press("ArrowRight")
@@ -105,13 +107,13 @@ async def test_checkers_is_played_by_keyboard_and_offers_what_the_options_allow(
     await expect(page.locator(":focus")).to_have_accessible_name("31: empty, move here")
     await expect(page.get_by_text("27-31 crowns.")).to_be_visible()
     await page.keyboard.press("Enter")
-    assert await move_heard_by(rival) == "27-31"
+    assert await next_move_seen_by(rival) == "27-31"
     await expect(page.locator(":focus")).to_have_accessible_name("31: black king")
 
 
 async def test_a_piece_is_dragged_and_goes_back_if_dropped_amiss(start_server, browser):
     server = await start_server(games=checkers_from(FORKING))
-    page, rival = await seated(server, browser, "checkers", instant=False)
+    page, rival = await open_as_mover(server, browser, "checkers", instant=False)
 
     async def drag(start, end):
         await page.mouse.move(*await centre(square(page, start)))
@@ -123,18 +125,20 @@ async def test_a_piece_is_dragged_and_goes_back_if_dropped_amiss(start_server, b
     man = page.locator(".ck-pieces .black").first
     assert await centre(man) == pytest.approx(await centre(square(page, 2)), abs=1)
     await drag(2, 20)
-    assert await move_heard_by(rival) == "2x11x20"
+    assert await next_move_seen_by(rival) == "2x11x20"
     await expect(square(page, 16)).to_have_accessible_name("16: empty")
 
 
 async def test_white_sits_at_the_bottom_and_moves_with_two_taps(server, browser):
-    page, rival = await seated(server, browser, "checkers", ["11-15"], width=390, has_touch=True)
+    page, rival = await open_as_mover(
+        server, browser, "checkers", ["11-15"], width=390, has_touch=True
+    )
     assert (await centre(square(page, 29)))[1] > (await centre(square(page, 1)))[1]
     await page.locator("[data-move='24-20']").tap()
     await expect(page.get_by_text("Tap again to play")).to_be_visible()
     await square(page, 22).tap()
     await square(page, 18).tap()
-    assert await move_heard_by(rival) == "22-18"
+    assert await next_move_seen_by(rival) == "22-18"
 
 
 @pytest.mark.parametrize(("motion", "steps"), [("no-preference", 6), ("reduce", 0)])
@@ -158,32 +162,32 @@ async def test_a_spectator_sees_each_hop_and_capture(start_server, browser, moti
 
 
 async def test_tic_tac_toe_is_won_by_keyboard_and_shows_the_line(server, browser):
-    page, rival = await seated(server, browser, "tic-tac-toe", ["a1", "a2", "b2", "b1"])
+    page, rival = await open_as_mover(server, browser, "tic-tac-toe", ["a1", "a2", "b2", "b1"])
     await expect(page.get_by_role("button", name="a2: nought")).to_be_disabled()
     await page.get_by_role("button", name="a3: empty").focus()
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         await page.keyboard.press(key)
-    assert await move_heard_by(rival) == "c3"
+    assert await next_move_seen_by(rival) == "c3"
     await expect(page.locator("[data-result]")).to_contain_text("three in a line")
     await expect(page.locator(".ttt-line path")).to_have_attribute("d", "M0.5,2.5L2.5,0.5")
 
 
 async def test_a_first_tap_shows_the_mark_and_a_second_makes_it(server, browser):
-    page, rival = await seated(server, browser, "tic-tac-toe", width=390, has_touch=True)
+    page, rival = await open_as_mover(server, browser, "tic-tac-toe", width=390, has_touch=True)
     await page.locator("[data-move=a1]").tap()
     await expect(page.get_by_text("Tap again to play")).to_be_visible()
     for _ in range(2):
         await page.locator("[data-move=b2]").tap()
-    assert await move_heard_by(rival) == "b2"
+    assert await next_move_seen_by(rival) == "b2"
 
 
 @pytest.mark.parametrize("width", [390, 1440])
 async def test_each_board_fits_and_has_no_serious_barrier(server, browser, axe, width):
     opening = ["11-15", "23-19", "8-11", "22-17", "9-13", "17-14"]
-    page, _ = await seated(server, browser, "checkers", opening, width=width)
+    page, _ = await open_as_mover(server, browser, "checkers", opening, width=width)
     await square(page, 10).click()
     await square(page, 17).hover()
-    assert await faults_of(page, axe, "checkers") == []
-    page, _ = await seated(server, browser, "tic-tac-toe", ["b2", "a1", "c3"], width=width)
+    assert await accessibility_faults(page, axe, "checkers") == []
+    page, _ = await open_as_mover(server, browser, "tic-tac-toe", ["b2", "a1", "c3"], width=width)
     await page.locator("[data-move=c1]").hover()
-    assert await faults_of(page, axe, "tic-tac-toe") == []
+    assert await accessibility_faults(page, axe, "tic-tac-toe") == []

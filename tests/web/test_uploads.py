@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from duelhall_games import load_game
 from duelhall_games.pools import pool_text
 from tests.support.pages import press
-from tests.support.screens import faults_of
+from tests.support.screens import accessibility_faults
 from tests.support.workbooks import workbook
 
 pytestmark = pytest.mark.slow
@@ -27,7 +27,7 @@ async def test_a_roster_imported_in_two_cases_is_one_group(server, browser, axe)
         await expect(report).to_contain_text(said)
     await expect(report).to_contain_text('name from "Student", email from "SIS Login ID"')
     await expect(report).to_contain_text('Skipped row 2, "Points Possible"')
-    assert await faults_of(page, axe, "roster-report") == []
+    assert await accessibility_faults(page, axe, "roster-report") == []
     tabs = page.get_by_role("navigation", name="Groups").get_by_role("link")
     await expect(tabs).to_have_text(["CS101: 0 of 1 joined"])
     await expect(page.locator(".action-list li")).to_contain_text(["Téo Varga · tv@example.edu"])
@@ -42,7 +42,7 @@ async def test_menus_name_unknown_columns_and_the_code_page(server, browser, axe
     await expect(page.get_by_text("None of this file's headings is known")).to_be_visible()
     await page.get_by_role("combobox", name="Name", exact=True).select_option("<i>Wer</i>")
     await page.get_by_role("combobox", name="Id", exact=True).select_option("Kennung")
-    assert await faults_of(page, axe, "roster-columns") == []
+    assert await accessibility_faults(page, axe, "roster-columns") == []
     await press(page, "Import")
     await expect(page.locator(".action-list li")).to_contain_text("Orla Quill · 900101Invitation")
 

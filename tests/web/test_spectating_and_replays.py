@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.house import house_bot
 from tests.support.pages import press
-from tests.support.screens import faults_of
+from tests.support.screens import accessibility_faults
 from tests.support.wire import moving_first, start_match
 
 pytestmark = pytest.mark.slow
@@ -120,4 +120,4 @@ async def test_a_replay_draws_the_axes_of_each_card_that_scorer_held(server, bro
     await expect(table.locator("thead")).to_contain_text("destroybuildhoardscore")
     await expect(table.locator("tbody tr")).to_have_count(6)
     await expect(table.locator(".chosen td")).to_have_count(4)
-    assert await faults_of(page, axe, "axes") == []
+    assert await accessibility_faults(page, axe, "axes") == []

@@ -1,4 +1,4 @@
-"""Decks, accounts, settings, and the pages around the games."""
+"""Settings, profiles, ladders, the Bots page and error pages."""
 
 import hashlib
 import re
@@ -8,120 +8,10 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.house import house_bot
-from tests.support.pages import game_card, in_match, press, sign
+from tests.support.pages import game_card, in_match, open_section, press, sign
 from tests.support.wire import concede, moving_first
 
 pytestmark = pytest.mark.slow
-
-LIKE_HTML = '<img src=x onerror="alert(1)">'
-
-
-async def stacks(page):
-    return await page.locator(".deck-stack").evaluate_all(
-        "all => all.map((s) => [...s.querySelectorAll('li')].map((row) => row.dataset.card))"
-    )
-
-
-async def test_a_deck_is_built_saved_and_played(server, browser):
-    async with house_bot(server):
-        page = await browser.open(server, "/decks")
-        tile = lambda card: page.locator(f".tile[data-card={card}]")  # noqa: E731
-        row = lambda card: page.locator(f"li[data-card={card}]")  # noqa: E731
-        await press(page, "New")
-        await page.get_by_label("Deck name").fill(LIKE_HTML)
-        await page.get_by_label("Search").fill("NEAREST token")
-        await expect(page.locator(".tile:visible")).to_have_count(1)
-        await tile("turret").click()
-        await page.get_by_label("Search").fill("")
-        await press(page, "Use in matches")
-        await expect(page.locator(".legality")).to_contain_text("Stack 1 needs 2 to 5 cards, not 1")
-        await expect(page.get_by_text("cannot be used in matches yet")).to_be_visible()
-
-        await page.get_by_role("link", name="Play").click()
-        await page.get_by_role("link", name="Decks").click()
-        await tile("shell").click()
-        for number, cards in [(2, ["beacon", "boulder"]), (3, ["bonfire", "colossus", "repeller"])]:
-            await press(page, f"Stack {number}", exact=False)
-            for card in cards:
-                await tile(card).click()
-        await tile("strike-row").drag_to(page.locator(".deck-stack").last)
-        await row("repeller").drag_to(row("strike-row"))
-        await press(page, "Move Shell up")
-        built = [["shell", "turret"], ["beacon", "boulder"], ["bonfire", "colossus"]]
-        assert await stacks(page) == [*built, ["repeller", "strike-row"]]
-        await expect(page.locator(".legality")).to_have_text("A legal deck")
-        await press(page, "Use in matches")
-        await expect(page.locator(".deck-list .button")).to_have_text(
-            ["Starter", f"in use:{LIKE_HTML}"]
-        )
-
-        await page.goto(server.url)
-        await expect(
-            game_card(page, "Token Battle").locator("option", has_text=LIKE_HTML)
-        ).to_have_count(1)
-        await press(page, "Play Token Battle")
-        tops = [re.compile(name) for name in ("Shell", "Beacon", "Bonfire", "Repeller")]
-        await expect(page.locator(".tb-top")).to_have_text(tops)
-
-
-async def test_decks_are_drawn_copied_exported_imported_and_deleted(server, browser):
-    page = await browser.open(server, "/decks", by="one")
-    await press(page, "Random")
-    await expect(page.get_by_label("Deck name")).to_have_value("Random deck")
-    drawn = await stacks(page)
-    await press(page, "Import or export")
-    exported = await page.get_by_label("The deck as text").input_value()
-    await press(page, "Close")
-    await press(page, "Copy")
-    await press(page, "Import or export")
-    await page.get_by_label("The deck as text").fill('[["turret",]]')
-    await press(page, "Import")
-    await expect(page.get_by_role("alert")).to_contain_text("not valid JSON")
-    await page.get_by_label("The deck as text").fill(
-        '\ufeffTurret, "shell"; # mine\r\n\r\n<b>x</b> constructor'
-    )
-    await press(page, "Import")
-    await expect(page.get_by_text("There is no card '<b>x</b>'")).to_be_visible()
-    assert await stacks(page) == [["turret", "shell"], ["<b>x</b>", "constructor"], [], []]
-    await press(page, "Import or export")
-    await page.get_by_label("The deck as text").fill(exported)
-    await press(page, "Import")
-    await press(page, "Save")
-    await expect(page.get_by_text("Saved.")).to_be_visible()
-
-    await page.get_by_role("link", name="History").click()
-    await page.get_by_role("link", name="Decks").click()
-    await expect(page.locator(".deck-list")).to_contain_text("Random deckunsaved")
-    await press(page, "Starter", exact=False)
-    await press(page, "Delete")
-    await press(page.get_by_role("dialog"), "Delete")
-    await expect(page.locator(".deck-list .button")).to_have_count(2)
-    decks = (await server.get("/decks", by="one"))["decks"]
-    assert [(deck["name"], deck["cards"]) for deck in decks] == [("Random deck copy", drawn)]
-
-
-async def test_a_deck_with_empty_stacks_comes_back_from_its_text(server, browser):
-    cards = [[], ["turret"], [], ["shell"]]
-    await server.account("one")
-    await server.http(
-        "POST", "/decks", {"game": "token-battle", "name": "Gaps", "cards": cards}, by="one"
-    )
-    page = await browser.open(server, "/decks", by="one")
-    await press(page, "Gaps", exact=False)
-    await press(page, "Import or export")
-    await press(page, "Import")
-    await expect(page.get_by_role("dialog")).to_have_count(0)
-    assert await stacks(page) == cards
-
-    await expect(page.locator(".deck-actions + .legality")).to_contain_text("Cannot be played yet")
-    await press(page, "Save")
-    await expect(page.locator(".toast")).to_have_text("Saved, though it cannot be played yet.")
-    await press(page, "Starter", exact=False)
-    await press(page, "Save")
-    await expect(page.get_by_text("Saved.")).to_be_visible()
-    assert await page.locator(".toast").count() == 1
-    await page.get_by_role("link", name="History").click()
-    assert await page.locator(".toast").count() == 0
 
 
 async def test_a_guest_registers_and_settings_and_history_outlast_a_new_sign_in(server, browser):
@@ -175,7 +65,7 @@ async def test_ladders_lead_to_profiles_and_history_is_filtered_and_paged(server
     await page.get_by_role("link", name="two").click()
     await expect(page.locator(".record").first).to_contain_text("21 won")
 
-    await page.get_by_role("link", name="History").click()
+    await open_section(page, "History")
     await expect(page.get_by_role("heading", name="History")).to_be_visible()
     await press(page, "Older matches")
     await expect(page.locator("tbody tr")).to_have_count(22)
@@ -216,7 +106,7 @@ async def test_an_error_page_mends_itself_when_the_server_is_back(server, browse
     await expect(game_card(page, "Arcomage")).to_be_visible()
     browser.expected = "WebSocket connection .* failed|ERR_CONNECTION"
     await server.stop()
-    await page.get_by_role("link", name="History").click()
+    await open_section(page, "History")
     await expect(page.get_by_text("cannot be reached")).to_be_visible()
     await server.start()
     await expect(page.get_by_role("heading", name="History")).to_be_visible()
