@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from rich.console import Console
+from textual.widget import Widget
 
 from duelhall_terminal.app import Duelhall
 from duelhall_terminal.match import MatchScreen
@@ -16,10 +16,13 @@ SIZE = (100, 32)
 
 
 def screen_text(app):
-    console = Console(width=SIZE[0], height=SIZE[1], color_system=None)
-    with console.capture() as captured:
-        console.print(app.screen._compositor.render_full_update())
-    return captured.get()
+    """Return the text that the widgets draw within the screen, one widget after another."""
+    lines = []
+    for widget in app.screen.walk_children(Widget):
+        visible = widget.region.intersection(app.screen.region)
+        if visible.area:
+            lines += widget.render_lines(visible.translate(-widget.region.offset))
+    return "\n".join(line.text for line in lines)
 
 
 async def shows(app, *texts):
@@ -32,7 +35,7 @@ async def shows(app, *texts):
         pytest.fail(f"{texts} is not in:\n{screen_text(app)}")
 
 
-async def gone(app, text):
+async def stops_showing(app, text):
     async def is_gone():
         return text not in screen_text(app)
 
@@ -47,7 +50,7 @@ async def choose(pilot, label):
 
 
 def keys_for(state, cursor):
-    """What a player presses to make the first legal move."""
+    """Return the keys that make the first legal move, and update `cursor`."""
     if state["game"] in ("checkers", "tic-tac-toe"):
         return ["enter"]
     verb, what = state["legal"][0].split(":")
@@ -141,7 +144,7 @@ async def test_a_queue_is_left_and_a_challenge_withdrawn(server):
         await shows(app, "Waiting for an opponent", "Leave the queue for Arcomage")
         assert (await server.get("/lobby"))["queued"]["arcomage"] == 1
         await choose(pilot, "Leave the queue")
-        await gone(app, "Leave the queue")
+        await stops_showing(app, "Leave the queue")
         assert (await server.get("/lobby"))["queued"]["arcomage"] == 0
         await choose(pilot, "Arcomage: play two")
         offer = await rival.expect("challenged")
@@ -156,7 +159,7 @@ async def test_a_new_hello_ends_a_challenge_and_renews_a_place_in_the_queue(serv
         await choose(pilot, "Arcomage: play two")
         await shows(app, "Withdraw the challenge")
         await server.restart()
-        await gone(app, "Waiting for an opponent")
+        await stops_showing(app, "Waiting for an opponent")
         elsewhere, rival = await server.pair()
         await start_match(elsewhere, rival)
         await shows(app, "Resume Token Battle")  # It was not asked for here, so it does not open.

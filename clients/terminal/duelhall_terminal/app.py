@@ -1,4 +1,4 @@
-"""The terminal client: a lobby, and a match on top of it."""
+"""The Textual application. It switches between the lobby and a match, and routes messages."""
 
 from collections.abc import Awaitable
 from typing import ClassVar
@@ -11,12 +11,12 @@ from duelhall import DuelhallError
 from duelhall_protocol.messages import Message, State
 from duelhall_terminal.lobby import LobbyScreen
 from duelhall_terminal.match import MatchScreen
-from duelhall_terminal.seeking import Seeking
+from duelhall_terminal.match_request import MatchRequester
 from duelhall_terminal.session import Session
 
 
 class Duelhall(App[DuelhallError | None]):
-    """Exits with the failure that ended it, if one did."""
+    """The terminal client. `run` returns the failure that ended it, or None."""
 
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [("q", "quit", "Quit")]
@@ -24,58 +24,62 @@ class Duelhall(App[DuelhallError | None]):
     def __init__(self, url: str, token: str, match: str | None = None) -> None:
         super().__init__()
         self._session = Session(url, token)
-        self._seeking = Seeking(self._session)
-        self._lobby = LobbyScreen(self._session, self._seeking, self._show)
+        self._requester = MatchRequester(self._session)
+        self._lobby = LobbyScreen(self._session, self._requester, self._open_match)
         self._first_match = match
         self._opening = match
-        """The match whose screen is on its way."""
+        """The match whose screen is being opened."""
 
     def on_mount(self) -> None:
         self.push_screen(self._lobby)
-        self.run_worker(self._or_exit(self._session.keep(self._connected, self._received)))
+        self.run_worker(
+            self._exit_on_failure(
+                self._session.stay_connected(self._on_connect, self._route_message)
+            )
+        )
         if self._first_match:
-            self.run_worker(self._or_exit(self._show(self._first_match)))
+            self.run_worker(self._exit_on_failure(self._open_match(self._first_match)))
 
-    async def _or_exit(self, work: Awaitable[None]) -> None:
+    async def _exit_on_failure(self, work: Awaitable[None]) -> None:
         try:
             await work
         except DuelhallError as failure:
             self.exit(failure)
 
-    async def _show(self, match: str) -> None:
+    async def _open_match(self, match: str) -> None:
         states = (await self._session.get(f"/matches/{quote(match, safe='')}/states"))["states"]
         screen = MatchScreen(self._session, await self._session.guide(states[0]["rules"]), states)
         await (self.push_screen if self.screen is self._lobby else self.switch_screen)(screen)
         self._opening = None
 
-    def _connected(self) -> None:
+    def _on_connect(self) -> None:
         if isinstance(self.screen, MatchScreen):
-            self.screen.follow()
-        self.run_worker(self._or_exit(self._seeking.renew()))
+            self.screen.catch_up()
+        self.run_worker(self._exit_on_failure(self._requester.renew()))
 
     def _announce_turn(self, state: State) -> None:
-        """Says so when a clock runs for the player in a match that is not on the screen."""
+        """Notify the player if their clock is running in a match that is not on the screen."""
         shown = self.screen.state["match"] if isinstance(self.screen, MatchScreen) else None
         if state["legal"] and state["clocks"] and state["match"] not in (shown, self._opening):
             opponent = state["players"][1 - (state["seat"] or 0)]
             self.notify(f"Your move against {opponent}. Your clock is running.", timeout=30)
             self.bell()
 
-    def _received(self, message: Message) -> None:
+    def _route_message(self, message: Message) -> None:
         if message["type"] == "state":
             if isinstance(self.screen, MatchScreen):
                 self.screen.receive(message)
-            if self._seeking.is_met_by(message):
+            if self._requester.is_answered_by(message):
                 self._opening = message["match"]
                 # The place in a queue may have been renewed since this match began.
-                self.run_worker(self._or_exit(self._seeking.cancel()))
-                self.run_worker(self._or_exit(self._show(message["match"])))
+                self.run_worker(self._exit_on_failure(self._requester.cancel()))
+                self.run_worker(self._exit_on_failure(self._open_match(message["match"])))
             self._announce_turn(message)
         elif message["type"] == "challenged":
             self.notify(f"{message['challenger']} challenges you. Answer in the lobby.")
             self._lobby.reload()
         elif message["type"] == "challenge_closed":
-            self._seeking.close(message["challenge"])
+            self._requester.forget_challenge(message["challenge"])
             why = f": {message['message']}" if "message" in message else ""
             self.notify(f"Challenge {message['reason']}{why}.", markup=False)
             self._lobby.reload()

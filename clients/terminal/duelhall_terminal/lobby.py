@@ -1,4 +1,4 @@
-"""The screen that lists what can be played, answered and watched."""
+"""The lobby screen: one menu of matches to start, answer, resume or watch."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
@@ -12,17 +12,17 @@ from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
 from duelhall import Refusal
-from duelhall_terminal.seeking import Seeking
+from duelhall_terminal.match_request import MatchRequester
 from duelhall_terminal.session import Session
 
 Action: TypeAlias = Callable[[], Awaitable[object]]
 
-_REFRESH_SECONDS = 3
+_REFRESH_INTERVAL_S = 3
 _CANCEL = "(cancel)"
 
 
 def _levels(game: str) -> dict[str, str]:
-    """The house bots from the weakest up, as in the page's `lobby/levels.js`."""
+    """Return each house bot's level, weakest first, as in the page's `lobby/levels.js`."""
     hard, strongest = ("scorer", "mcts") if game == "arcomage" else ("mcts", "minimax")
     return {
         "house-novice": "beginner",
@@ -40,13 +40,13 @@ class LobbyScreen(Screen[None]):
     def __init__(
         self,
         session: Session,
-        seeking: Seeking,
-        show: Callable[[str], Awaitable[None]],
+        requester: MatchRequester,
+        open_match: Callable[[str], Awaitable[None]],
     ) -> None:
         super().__init__()
         self._session = session
-        self._seeking = seeking
-        self._show = show
+        self._requester = requester
+        self._open_match = open_match
         self._actions: dict[str, Action] = {}
 
     def compose(self) -> ComposeResult:
@@ -55,32 +55,35 @@ class LobbyScreen(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self.set_interval(_REFRESH_SECONDS, lambda: self.is_current and self.reload())
+        self.set_interval(_REFRESH_INTERVAL_S, lambda: self.is_current and self.reload())
 
     def on_screen_resume(self) -> None:
         self.reload()
 
     @work(exclusive=True, exit_on_error=False)
     async def reload(self) -> None:
+        """Fetch the lobby and rebuild the menu, keeping the highlighted entry."""
         lobby, games = await self._session.get("/lobby"), await self._session.get("/games")
         absent = "" if lobby["house"] else " No house bot is online."
-        waiting = " Waiting for an opponent…" if self._seeking.wish else ""
+        waiting = " Waiting for an opponent…" if self._requester.pending else ""
         greeting = f"Duelhall. You are {self._session.name}.{absent}{waiting}"
         self.query_one(Static).update(Text(greeting))
         entries = list(self._entries(lobby, games["games"]))
-        listed = self._actions
+        old_actions = self._actions
         self._actions = {key: action for key, _, action in entries}
         choices = self.query_one(OptionList)
-        held = choices.highlighted_option.id if choices.highlighted_option else None
-        if _CANCEL in self._actions and _CANCEL not in listed:
-            held = _CANCEL
+        highlighted = choices.highlighted_option.id if choices.highlighted_option else None
+        if _CANCEL in self._actions and _CANCEL not in old_actions:
+            highlighted = _CANCEL
         choices.set_options(Option(Text(label), key) for key, label, _ in entries)
-        choices.highlighted = choices.get_option_index(held) if held in self._actions else 0
+        choices.highlighted = (
+            choices.get_option_index(highlighted) if highlighted in self._actions else 0
+        )
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.app.run_worker(self._attempt(self._actions[str(event.option.id)]))
+        self.app.run_worker(self._run_action(self._actions[str(event.option.id)]))
 
-    async def _attempt(self, action: Action) -> None:
+    async def _run_action(self, action: Action) -> None:
         try:
             await action()
         except Refusal as refusal:
@@ -88,16 +91,17 @@ class LobbyScreen(Screen[None]):
         self.reload()
 
     def _entries(self, lobby: Any, games: list[Any]) -> Iterator[tuple[str, str, Action]]:
+        """Yield the key, the label and the action of each menu entry."""
         session, titles = self._session, {game["id"]: game["title"] for game in games}
-        if (wish := self._seeking.wish) and wish.kind == "queue":
+        if (pending := self._requester.pending) and pending.kind == "queue":
             yield (
                 _CANCEL,
-                f"Leave the queue for {titles[wish.fields['game']]}",
-                self._seeking.cancel,
+                f"Leave the queue for {titles[pending.fields['game']]}",
+                self._requester.cancel,
             )
-        elif wish and wish.challenge:
-            label = f"Withdraw the challenge to {wish.fields['opponent']}"
-            yield _CANCEL, label, self._seeking.cancel
+        elif pending and pending.challenge:
+            label = f"Withdraw the challenge to {pending.fields['opponent']}"
+            yield _CANCEL, label, self._requester.cancel
         for key, offer in session.challenges.items():
             clock = (
                 f"{offer['clock']['initial_ms'] / 60_000:g} min" if offer["clock"] else "untimed"
@@ -106,7 +110,11 @@ class LobbyScreen(Screen[None]):
                 f"{titles.get(offer['game'])}, {clock}, {'rated' if offer['rated'] else 'unrated'}"
             )
             what = f"{offer['challenger']}'s challenge: {terms}"
-            yield key, f"Accept {what}", partial(self._seeking.ask, "accept", challenge=key)
+            yield (
+                key,
+                f"Accept {what}",
+                partial(self._requester.request_match, "accept", challenge=key),
+            )
             yield (
                 f"decline {key}",
                 f"Decline {what}",
@@ -124,7 +132,7 @@ class LobbyScreen(Screen[None]):
             yield self._match_entry("Watch", match, titles)
 
     def _game_entries(self, game: Any, lobby: Any) -> Iterator[tuple[str, str, Action]]:
-        game_id, title, ask = game["id"], game["title"], self._seeking.ask
+        game_id, title, request_match = game["id"], game["title"], self._requester.request_match
         levels = _levels(game_id)
         order = [*levels, *(bot["name"] for bot in lobby["house"])]
         house = sorted(lobby["house"], key=lambda bot: order.index(bot["name"]))
@@ -132,18 +140,24 @@ class LobbyScreen(Screen[None]):
             name = other["name"]
             if name != self._session.name and game_id in (other["games"] or [game_id]):
                 label = f"{title}: play {name} ({levels.get(name, other['kind'])})"
-                challenge = partial(ask, "challenge", opponent=name, game=game_id, clock=None)
+                challenge = partial(
+                    request_match, "challenge", opponent=name, game=game_id, clock=None
+                )
                 yield f"{game_id} {name}", label, challenge
         clock = lobby["queue_clock"]
         terms = f"{clock['initial_ms'] / 60_000:g} min + {clock['increment_ms'] / 1000:g} s"
-        stakes = "unrated for guests" if self._session.is_guest else "rated"
-        label = f"{title}: find an opponent ({terms}, {stakes})"
-        yield f"{game_id} (queue)", label, partial(ask, "queue", game=game_id)
+        rated = "unrated for guests" if self._session.is_guest else "rated"
+        label = f"{title}: find an opponent ({terms}, {rated})"
+        yield f"{game_id} (queue)", label, partial(request_match, "queue", game=game_id)
         if game["has_sandbox"]:
-            yield f"{game_id} (sandbox)", f"{title}: sandbox", partial(ask, "sandbox", game=game_id)
+            yield (
+                f"{game_id} (sandbox)",
+                f"{title}: sandbox",
+                partial(request_match, "sandbox", game=game_id),
+            )
 
     def _match_entry(
         self, verb: str, match: Any, titles: dict[str, str]
     ) -> tuple[str, str, Action]:
         label = f"{verb} {titles.get(match['game'])}: {' vs '.join(match['players'])}"
-        return match["id"], label, partial(self._show, match["id"])
+        return match["id"], label, partial(self._open_match, match["id"])

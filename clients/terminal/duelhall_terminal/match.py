@@ -22,7 +22,7 @@ _NO_BOARD = "The board cannot be shown, as the game's rules have changed since."
 
 class MatchScreen(Screen[None]):
     REPEAT_SECONDS = 0.7
-    """The key that made a move, again within this time, is a double press or is being held."""
+    """A move's key pressed again within this time is a double press or a held key."""
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -41,16 +41,16 @@ class MatchScreen(Screen[None]):
         self._session = session
         self._guide = guide
         self._board = board_for(guide)
-        self._past = states
+        self._states = states
         self.state = states[-1]
-        self._received = time.monotonic()
+        self._received_at = time.monotonic()
         self._previews: dict[str, Preview] = {}
         self._resigning = False
         self._sent: tuple[int, str] | None = None
         """The turn and the move that were last sent."""
 
         self._move_key: tuple[str, float] | None = None
-        """The key that made that move and when it last came, until another key does."""
+        """The key that made that move and when it was last pressed. Any other key clears it."""
 
     def compose(self) -> ComposeResult:
         for part in ("clocks", "board", "status"):
@@ -59,11 +59,11 @@ class MatchScreen(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        for state in self._past:
+        for state in self._states:
             self._log_move(state)
         self.set_interval(0.5, self._draw_text)
         self._draw()
-        self.follow()
+        self.catch_up()
 
     def on_unmount(self) -> None:
         self.app.run_worker(
@@ -71,8 +71,8 @@ class MatchScreen(Screen[None]):
         )
 
     @work(exit_on_error=False)
-    async def follow(self) -> None:
-        """Catches up, at first and after each reconnection."""
+    async def catch_up(self) -> None:
+        """Fetch the states that were missed, and subscribe if the viewer is a spectator."""
         match = self.state["match"]
         for state in (await self._session.get(f"/matches/{match}/states"))["states"]:
             if state["turn"] > self.state["turn"] or state["result"]:
@@ -83,14 +83,15 @@ class MatchScreen(Screen[None]):
             await self._session.request("watch", match=match)
 
     def receive(self, state: State) -> None:
-        own = self.state
-        is_ours = (state["match"], state["seat"]) == (own["match"], own["seat"])
-        if not is_ours or own["result"] or state["turn"] < own["turn"]:
+        """Show a state, unless it belongs to another match or seat or is out of date."""
+        current = self.state
+        is_ours = (state["match"], state["seat"]) == (current["match"], current["seat"])
+        if not is_ours or current["result"] or state["turn"] < current["turn"]:
             return
-        self.state, self._received = state, time.monotonic()
-        if state["turn"] > own["turn"]:
+        self.state, self._received_at = state, time.monotonic()
+        if state["turn"] > current["turn"]:
             self._previews = {}
-            self._past.append(state)
+            self._states.append(state)
             if self.is_mounted:
                 self._log_move(state)
         if self.is_mounted:
@@ -101,9 +102,9 @@ class MatchScreen(Screen[None]):
         if self.state.get("boardless") or self._is_repeat(event.key):
             return
         self._board.press(event.key, self.state)
-        move = self._board.aimed(self.state, event.key.lower())
+        move = self._board.selected_move(self.state, event.key.lower())
         if move in self.state["legal"]:
-            if self._session.is_up and not self._pending:
+            if self._session.is_connected and not self._pending_move:
                 self._sent = (self.state["turn"], move)
                 self._move_key = (event.key, time.monotonic())
                 self._send("move", turn=self.state["turn"], move=move)
@@ -112,14 +113,17 @@ class MatchScreen(Screen[None]):
         self._draw()
 
     def _is_repeat(self, key: str) -> bool:
-        """A repeat makes no move, as the first press may have put another card under it."""
+        """Return whether this press repeats the key that just made a move.
+
+        A repeat makes no move, as the first press may have put another card under the cursor.
+        """
         now, last = time.monotonic(), self._move_key
         is_repeat = last is not None and key == last[0] and now - last[1] < self.REPEAT_SECONDS
         self._move_key = (key, now) if is_repeat else None
         return is_repeat
 
     @property
-    def _pending(self) -> str | None:
+    def _pending_move(self) -> str | None:
         """The move that has been made here and is not on the board yet."""
         return self._sent[1] if self._sent and self._sent[0] == self.state["turn"] else None
 
@@ -142,27 +146,35 @@ class MatchScreen(Screen[None]):
             self.notify(refusal.message, severity="error", markup=False)
 
     @work(exclusive=True, group="preview", exit_on_error=False)
-    async def _ask_preview(self, move: str) -> None:
-        known, asked = self._previews, {"match": self.state["match"], "turn": self.state["turn"]}
-        (known[move],) = (await self._session.request("preview", **asked, moves=[move]))["previews"]
+    async def _fetch_preview(self, move: str) -> None:
+        previews, turn = self._previews, {"match": self.state["match"], "turn": self.state["turn"]}
+        (previews[move],) = (await self._session.request("preview", **turn, moves=[move]))[
+            "previews"
+        ]
         self._draw()
 
     def _draw(self) -> None:
         state, preview = self.state, self._preview()
-        if state["legal"] and not preview and (move := self._board.aimed(state)) in state["legal"]:
-            self._ask_preview(move)
+        if (
+            state["legal"]
+            and not preview
+            and (move := self._board.selected_move(state)) in state["legal"]
+        ):
+            self._fetch_preview(move)
         board = Text(_NO_BOARD) if state.get("boardless") else self._board.draw(state, preview)
         self.query_one("#board", Static).update(board)
         self._draw_text()
 
     def _preview(self) -> Preview | None:
         state = self.state
-        return self._previews.get(self._board.aimed(state) or "") if state["legal"] else None
+        return (
+            self._previews.get(self._board.selected_move(state) or "") if state["legal"] else None
+        )
 
     def _draw_text(self) -> None:
         status = Text(self._status())
         if preview := self._preview():
-            status.append("\n").append(self._board.forecast(self.state, preview))
+            status.append("\n").append(self._board.describe_preview(self.state, preview))
         self.query_one("#status", Static).update(status)
         self._draw_clocks()
 
@@ -170,10 +182,10 @@ class MatchScreen(Screen[None]):
         state, players = self.state, self.state["players"]
         if result := state["result"]:
             return outcome(state, result, self._guide)
-        if self._pending:
-            verb = "Sending" if self._session.is_up else "Reconnecting, to send"
-            return f"{verb} your move: {self._pending}."
-        if not self._session.is_up:
+        if self._pending_move:
+            verb = "Sending" if self._session.is_connected else "Reconnecting, to send"
+            return f"{verb} your move: {self._pending_move}."
+        if not self._session.is_connected:
             return "Reconnecting…" + " You can move when the server is back." * bool(state["legal"])
         if state["legal"]:
             return f"Your move. {self._board.keys}"
@@ -186,7 +198,7 @@ class MatchScreen(Screen[None]):
             if clocks := state["clocks"]:
                 runs = seat == state["to_move"] and not state["result"] and not state.get("paused")
                 left = max(
-                    0, round(clocks[seat] / 1000 - runs * (time.monotonic() - self._received))
+                    0, round(clocks[seat] / 1000 - runs * (time.monotonic() - self._received_at))
                 )
                 line.append(f" {left // 60}:{left % 60:02}", "reverse" * runs)
         self.query_one("#clocks", Static).update(line)

@@ -1,15 +1,16 @@
-"""How a match ended, in a line."""
+"""Describes how a match ended."""
 
 import re
 
 from duelhall_protocol.messages import Result, State
 from duelhall_terminal.session import Guide
 
-# By what follows a name.
+# The second-person forms, by the words that follow a player's name.
 _YOU = {"": "you", "'s": "your", " has": "you have", " is": "you are", " was": "you were"}
 
 
 def outcome(state: State, result: Result, guide: Guide) -> str:
+    """Return one line that says who won and why, addressing the viewer as "you"."""
     players, winner = state["players"], result["winner"]
     seats = {"winner": winner or 0, "loser": 0 if winner is None else 1 - winner}
 
@@ -30,7 +31,7 @@ def outcome(state: State, result: Result, guide: Guide) -> str:
 
 
 def _scores(state: State, winner: int | None) -> str:
-    """Says why that player won a game that is decided on points."""
+    """Return a sentence with the scores of a game that was decided on points."""
     if not (scores := state["view"].get("scores")):
         return ""
     if winner is None:

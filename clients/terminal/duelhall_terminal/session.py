@@ -1,4 +1,4 @@
-"""What the screens know of the server."""
+"""The connection to the server, which the screens share."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,32 +13,36 @@ Guide: TypeAlias = dict[str, Any]
 
 
 class Session:
+    """Sends requests, and tracks the account's running matches and open challenges."""
+
     def __init__(self, url: str, token: str) -> None:
         self.name = ""
         self.is_guest = False
-        self.is_up = False
+        self.is_connected = False
         self.running: dict[str, State] = {}
         self.challenges: dict[str, Challenged] = {}
         self.link = Link(partial(Client, url, token))
         self.http = Http(url, token)
         self._guides: dict[str, Guide] = {}
 
-    async def keep(
+    async def stay_connected(
         self, on_connect: Callable[[], object], on_message: Callable[[Message], object]
     ) -> None:
+        """Connect, reconnecting as needed, and pass each message to `on_message`."""
+
         async def serve(client: Client) -> None:
             self.name = client.account["name"] if client.account else ""
             self.is_guest = bool(client.account and client.account.get("guest"))
             self.challenges.clear()
-            self.running.clear()  # Those that still run are about to be sent again.
-            self.is_up = True
+            self.running.clear()  # The server is about to resend those still running.
+            self.is_connected = True
             on_connect()
             try:
                 async for message in client:
-                    self._note(message)
+                    self._track(message)
                     on_message(message)
             finally:
-                self.is_up = False
+                self.is_connected = False
 
         try:
             await self.link.keep(serve)
@@ -52,11 +56,12 @@ class Session:
         return await self.link.insist(lambda _: self.http.request("GET", path))
 
     async def guide(self, rules: str) -> Guide:
+        """Return the guide to a set of rules, fetching it once."""
         if rules not in self._guides:
             self._guides[rules] = await self.get(f"/rules/{rules}/guide")
         return self._guides[rules]
 
-    def _note(self, message: Message) -> None:
+    def _track(self, message: Message) -> None:
         if message["type"] == "challenged":
             self.challenges[message["challenge"]] = message
         elif message["type"] == "challenge_closed":

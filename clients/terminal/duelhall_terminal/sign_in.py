@@ -1,4 +1,4 @@
-"""Gets the token to play with."""
+"""Gets the token that the terminal client plays with."""
 
 import json
 from pathlib import Path
@@ -8,20 +8,21 @@ from duelhall.http import ask_once, base_url
 from duelhall_protocol import Code
 
 
-def _ask(url: str, token: str | None, method: str, path: str, body: object = None) -> str:
+def _request_token(url: str, token: str | None, method: str, path: str, body: object = None) -> str:
     return str(ask_once(url, token, method, path, body).get("token", token))
 
 
 def checked_token(url: str, token: str) -> str:
-    return _ask(url, token, "GET", "/me")
+    """Return `token` if the server accepts it, and raise a `Refusal` otherwise."""
+    return _request_token(url, token, "GET", "/me")
 
 
 def member_token(url: str, name: str, password: str) -> str:
-    return _ask(url, None, "POST", "/login", {"name": name, "password": password})
+    return _request_token(url, None, "POST", "/login", {"name": name, "password": password})
 
 
 def guest_token(url: str, file: Path) -> str:
-    """The same guest as last time on this server, so that its matches can be resumed."""
+    """Return a guest's token, reusing the one in `file` so that its matches can be resumed."""
     url = base_url(url)
     try:
         guests: dict[str, str] = json.loads(file.read_bytes()) if file.exists() else {}
@@ -33,7 +34,7 @@ def guest_token(url: str, file: Path) -> str:
         except Refusal as refusal:
             if refusal.code != Code.UNAUTHORIZED:
                 raise
-    guests[url] = _ask(url, None, "POST", "/guests")
+    guests[url] = _request_token(url, None, "POST", "/guests")
     file.parent.mkdir(parents=True, exist_ok=True)
     file.touch(mode=0o600)
     file.write_text(json.dumps(guests))

@@ -1,9 +1,9 @@
-"""A board for each game that has one, and a plain one for any other."""
+"""The boards that draw each game in the terminal, and a plain one for any other game."""
 
 from duelhall_terminal.boards.arcomage import ArcomageBoard
 from duelhall_terminal.boards.base import Board
+from duelhall_terminal.boards.grids import CheckersBoard, TicTacToeBoard
 from duelhall_terminal.boards.plain import PlainBoard
-from duelhall_terminal.boards.small import CheckersBoard, TicTacToeBoard
 from duelhall_terminal.boards.token_battle import TokenBattleBoard
 from duelhall_terminal.session import Guide
 

@@ -1,4 +1,4 @@
-"""Any game: its view as it comes, and its legal moves."""
+"""The board for any game: its view as JSON, and a list of the legal moves."""
 
 import json
 
@@ -13,19 +13,19 @@ _STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
 
 class PlainBoard(Board):
     keys = "Arrows choose a move, Enter makes it."
-    _place = 0
+    _cursor = 0
 
     def press(self, key: str, state: State) -> None:
-        self._place += _STEPS.get(key, 0)
+        self._cursor += _STEPS.get(key, 0)
 
-    def aimed(self, state: State, key: str = "enter") -> str | None:
+    def selected_move(self, state: State, key: str = "enter") -> str | None:
         legal = state["legal"]
-        return legal[self._place % len(legal)] if legal and key == "enter" else None
+        return legal[self._cursor % len(legal)] if legal and key == "enter" else None
 
     def draw(self, state: State, preview: Preview | None) -> RenderableType:
-        aimed = self.aimed(state)
-        moves = (Text(move, "reverse" if move == aimed else "") for move in state["legal"])
-        return Group(self._picture(state), Text(), Text("  ").join(moves))
+        selected = self.selected_move(state)
+        moves = (Text(move, "reverse" if move == selected else "") for move in state["legal"])
+        return Group(self._draw_position(state), Text(), Text("  ").join(moves))
 
-    def _picture(self, state: State) -> RenderableType:
+    def _draw_position(self, state: State) -> RenderableType:
         return Text(json.dumps(state["view"]))

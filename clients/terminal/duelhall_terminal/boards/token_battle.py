@@ -1,4 +1,4 @@
-"""Token Battle's table. The viewer's tokens are in round brackets, and the other's in square."""
+"""Token Battle's board. The viewer's tokens are in round brackets, the other's in square."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ _MARKS = {
 }
 
 
-def _after(board: dict[str, Any], events: list[dict[str, Any]]) -> dict[str, Any]:
+def _apply_events(board: dict[str, Any], events: list[dict[str, Any]]) -> dict[str, Any]:
     board = dict(board)
     for event in events:
         if "token" in event:
@@ -43,7 +43,7 @@ class TokenBattleBoard(Board):
         if key.isdecimal() and 1 <= int(key) <= self.guide["deck"]["stacks"]:
             self._stack = int(key)
 
-    def aimed(self, state: State, key: str = "enter") -> str | None:
+    def selected_move(self, state: State, key: str = "enter") -> str | None:
         return f"{self._stack}:{self._cell}" if key == "enter" else None
 
     def draw(self, state: State, preview: Preview | None) -> RenderableType:
@@ -56,7 +56,7 @@ class TokenBattleBoard(Board):
         again = "; moves again" if last["events"][-1]["type"] == "again" else ""
         return f"plays {self.guide['cards'][placed['card']]['name']} on {placed['cell']}{again}"
 
-    def forecast(self, state: State, preview: Preview) -> Text:
+    def describe_preview(self, state: State, preview: Preview) -> Text:
         now, then = state["info"]["incomes"], (preview["info"] or {})["incomes"]
         changes = (f"{name} {then[s] - now[s]:+}" for s, name in enumerate(state["players"]))
         area = " ".join(preview["events"][0]["area"]) or "no cell"
@@ -68,7 +68,10 @@ class TokenBattleBoard(Board):
 
     def _grid(self, state: State, preview: Preview | None) -> Text:
         events = preview["events"] if preview else []
-        board, area = _after(state["view"]["board"], events), events[0]["area"] if events else []
+        board, area = (
+            _apply_events(state["view"]["board"], events),
+            events[0]["area"] if events else [],
+        )
         grid = Text(no_wrap=True)
         for rank in _RANKS:
             grid.append(f"{rank} ", "dim")
@@ -106,10 +109,10 @@ class TokenBattleBoard(Board):
     def _cards(self, state: State) -> Table:
         table = Table.grid(padding=(0, 1))
         for number, stack in enumerate(state["view"]["stacks"][state["seat"] or 0] or [], 1):
-            card, is_aimed = self.guide["cards"][stack[0]], number == self._stack
+            card, is_selected = self.guide["cards"][stack[0]], number == self._stack
             table.add_row(
-                Text(f"{'>' if is_aimed else ' '}{number}"),
-                Text(f"{card['name']} ({card['value']})", "reverse" * is_aimed, no_wrap=True),
+                Text(f"{'>' if is_selected else ' '}{number}"),
+                Text(f"{card['name']} ({card['value']})", "reverse" * is_selected, no_wrap=True),
                 Text(card["text"]),
             )
         return table

@@ -1,4 +1,4 @@
-"""The boards of checkers and tic-tac-toe, above the list of moves. The aimed move is lit."""
+"""The boards of checkers and tic-tac-toe: a grid above the list of legal moves."""
 
 import re
 from abc import abstractmethod
@@ -12,19 +12,23 @@ from duelhall_terminal.boards.plain import PlainBoard
 
 
 class _Grid(PlainBoard):
+    """A grid of squares, with those of the selected move highlighted."""
+
     @abstractmethod
     def _piece(self, square: str, state: State) -> tuple[str, int] | None:
-        """Its sign and its owner."""
+        """Return the symbol and the seat of the piece on `square`, if there is one."""
 
-    def _picture(self, state: State) -> RenderableType:
-        lit, lines = re.split("[-x]", self.aimed(state) or ""), []
+    def _draw_position(self, state: State) -> RenderableType:
+        highlighted, lines = re.split("[-x]", self.selected_move(state) or ""), []
         for row in self._rows(state):
             line = Text()
             for square in row:
                 sign, style = str(square or ""), "dim"
                 if piece := self._piece(sign, state):
                     sign, style = piece[0], side_style(piece[1], state)
-                line.append(sign.center(5), f"{style} reverse" if str(square) in lit else style)
+                line.append(
+                    sign.center(5), f"{style} reverse" if str(square) in highlighted else style
+                )
             lines.append(line)
         return Text("\n").join(lines)
 
@@ -43,7 +47,7 @@ class CheckersBoard(_Grid):
         return f"[{label}]" if piece["seat"] else f"({label})", piece["seat"]
 
     def _rows(self, state: State) -> list[list[int | str | None]]:
-        """With the viewer's side at the bottom."""
+        """Return the rows with the viewer's side at the bottom."""
         rows = super()._rows(state)
         return rows if state["seat"] else [row[::-1] for row in rows[::-1]]
 
