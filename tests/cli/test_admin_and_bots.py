@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from duelhall import saved_tokens
 from duelhall_cli.main import app
 from duelhall_protocol import DuelhallError
-from tests.server.test_admin_lookups import enrol
-from tests.server.test_history_results import play_row_strike
+from tests.server.admin.test_admin_lookups import enrol
+from tests.server.history.test_history_results import play_row_strike
 from tests.support.wire import concede, from_now
 
 

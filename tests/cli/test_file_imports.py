@@ -7,7 +7,7 @@ import os
 import pytest
 
 from duelhall_games import load_game
-from duelhall_games.pools import pool_text
+from duelhall_games.cards.pool_files import pool_text
 from tests.support.workbooks import workbook
 
 pytestmark = pytest.mark.slow

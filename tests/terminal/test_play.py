@@ -72,7 +72,7 @@ async def test_a_guest_finishes_a_game_against_a_house_bot(server, tmp_path, gam
         server.url, await asyncio.to_thread(guest_token, server.url, tmp_path / "guests.json")
     )
     async with house_bot(server), app.run_test(size=SIZE) as pilot:
-        await choose(pilot, f"{server.hall.rulebooks.current(game).title}: play house-novice")
+        await choose(pilot, f"{server.application.catalog.current(game).title}: play house-novice")
         cursor, answered = [2, 2], -1
 
         async def next_state():

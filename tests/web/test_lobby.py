@@ -105,7 +105,7 @@ async def test_a_queue_and_a_watch_are_renewed_after_a_close_with_1012(server, b
     await press(game_card(queueing, "Arcomage"), "Find an opponent")
 
     async def is_queued_and_watched():
-        is_watched = server.hall.gallery.is_watched(state["match"])
+        is_watched = server.application.spectators.is_watched(state["match"])
         return is_watched and (await server.get("/lobby"))["queued"]["arcomage"]
 
     await eventually(is_queued_and_watched)

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from duelhall_games import load_game
-from duelhall_games.pools import pool_text
+from duelhall_games.cards.pool_files import pool_text
 from tests.support.pages import press
 from tests.support.screens import accessibility_faults
 from tests.support.workbooks import workbook

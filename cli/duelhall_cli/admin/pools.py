@@ -35,7 +35,7 @@ def load(
     url: Url = DEFAULT_URL,
 ) -> None:
     """Offer a pool in the sandbox and in unrated challenges."""
-    from duelhall_games.pools import pool_text
+    from duelhall_games.cards.pool_files import pool_text
     from duelhall_lab.balance.decks import read_ratios
 
     is_run = cards.is_dir()
