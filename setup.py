@@ -15,7 +15,9 @@ ROOTS = ["games", "bots"]
 FLAGS = [] if os.name == "nt" else ["-O3", "-g0", *shlex.split(os.environ.get("CFLAGS", ""))]
 
 
-class AllOrNothing(build_ext):
+class AllOrNothingBuild(build_ext):
+    """Builds every extension or, if any fails, leaves none."""
+
     def run(self) -> None:
         self.parallel = os.cpu_count()
         # A failed optional build would leave the old binaries to shadow the edited sources.
@@ -32,7 +34,7 @@ class AllOrNothing(build_ext):
             self._remove_binaries()
 
     def _can_compile(self) -> bool:
-        """Asked first, as translating to C is slow, and no use without a compiler."""
+        """Return whether a C compiler works. Without one, the slow translation is skipped."""
         probe = Path(self.build_temp, "probe.c")
         probe.parent.mkdir(parents=True, exist_ok=True)
         probe.write_text("#include <Python.h>\n")
@@ -44,14 +46,14 @@ class AllOrNothing(build_ext):
         return True
 
     def _translate(self) -> None:
-        in_c = cythonize(
+        translated = cythonize(
             self.extensions,
             build_dir="build/cython",
             include_path=ROOTS,
             compiler_directives={"language_level": 3, "auto_pickle": False},
             cache=os.environ.get("CYTHON_CACHE_DIR"),
         )
-        sources = {extension.name: extension.sources for extension in in_c}
+        sources = {extension.name: extension.sources for extension in translated}
         for extension in self.extensions:
             extension.sources = sources[extension.name]
 
@@ -76,4 +78,4 @@ def hot_modules() -> list[Extension]:
     ]
 
 
-setup(ext_modules=hot_modules(), cmdclass={"build_ext": AllOrNothing})
+setup(ext_modules=hot_modules(), cmdclass={"build_ext": AllOrNothingBuild})

@@ -24,10 +24,10 @@ _RIDGE = 1e-6
 def self_play(
     game: Game, evaluator: Evaluator, seeds: range
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Each state's features, and seat 0's chance as the rest of its game showed it."""
+    """Return each state's features, and its TD(lambda) return for seat 0."""
     zeros = dict.fromkeys(evaluator.parameters, 0)
     features = [evaluator.tuned({**zeros, name: 1}) for name in zeros]
-    judge, rows, targets = OutcomeEvaluator(evaluator), [], []
+    outcome, rows, targets = OutcomeEvaluator(evaluator), [], []
     choices = game.option_choices()
     for seed in seeds:
         chance, rng = FastChance(seed), random.Random(seed)
@@ -38,11 +38,11 @@ def self_play(
         while state.result is None:
             explores = rng.random() < _EXPLORATION
             path.append((state.copy(), explores))
-            move = rng.choice(state.moves()) if explores else best_next_move(state, judge, chance)
+            move = rng.choice(state.moves()) if explores else best_next_move(state, outcome, chance)
             state.play(move, chance)
-        target = judge.win_probability(state, 0)
+        target = outcome.win_probability(state, 0)
         for earlier, explores in reversed(path):
-            estimate = judge.win_probability(earlier, 0)
+            estimate = outcome.win_probability(earlier, 0)
             if explores:  # What followed a random move says nothing of good play.
                 target = estimate
                 continue
@@ -53,7 +53,7 @@ def self_play(
 
 
 def regress(rows: NDArray[np.float64], targets: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Logistic regression by Newton's method."""
+    """Fit a logistic regression by Newton's method."""
     weights = np.zeros(rows.shape[1])
     ridge = _RIDGE * len(rows) * np.eye(len(weights))
     for _ in range(9):

@@ -1,4 +1,4 @@
-"""Whole games a second on one core, the deal included, played on native states."""
+"""Measures whole games a second on one core, the deal included, played directly on states."""
 
 import statistics
 import time
@@ -9,26 +9,26 @@ from duelhall_bots.search.lookahead import best_next_move
 from duelhall_games import COMPILED, Chance, FastChance, State, load_game
 
 _RUNS = 5
-_SECONDS = 2.0
+_RUN_DURATION_S = 2.0
 _INCOME = IncomeGap()
 
 
-def at_random(state: State, chance: Chance) -> int:
+def random_move(state: State, chance: Chance) -> int:
     moves = state.moves()
     return moves[chance.below(len(moves))]
 
 
-def greedily(state: State, chance: Chance) -> int:
+def greedy_move(state: State, chance: Chance) -> int:
     return best_next_move(state, _INCOME, chance)
 
 
 def measure(game_id: str, choose: Callable[[State, Chance], int], seed: int) -> tuple[float, float]:
-    """Games a second, and moves a game."""
+    """Return the games played in a second, and the mean moves in a game."""
     game, chance = load_game(game_id), FastChance(seed)
     options = game.options()
     games = moves = 0
     began = time.perf_counter()
-    while (spent := time.perf_counter() - began) < _SECONDS:
+    while (spent := time.perf_counter() - began) < _RUN_DURATION_S:
         decks = [game.decks.random(chance) if game.decks else None for _ in range(2)]
         state = game.new_state(options, decks, chance)
         while state.result is None:
@@ -41,9 +41,9 @@ def measure(game_id: str, choose: Callable[[State, Chance], int], seed: int) -> 
 def main() -> None:
     print("compiled" if COMPILED else "uncompiled", f"states, median of {_RUNS} runs")
     for name, game_id, choose in [
-        ("random Arcomage", "arcomage", at_random),
-        ("random checkers", "checkers", at_random),
-        ("greedy Token Battle", "token-battle", greedily),
+        ("random Arcomage", "arcomage", random_move),
+        ("random checkers", "checkers", random_move),
+        ("greedy Token Battle", "token-battle", greedy_move),
     ]:
         rates, lengths = zip(
             *(measure(game_id, choose, seed) for seed in range(_RUNS)), strict=True

@@ -1,4 +1,4 @@
-"""The nodes that alpha-beta visits in a second on one core, over the positions of whole games."""
+"""Measures the nodes that alpha-beta visits in a second on one core, over whole games."""
 
 import time
 from statistics import median

@@ -27,8 +27,8 @@ def solve_matrix(payoffs: Sequence[Sequence[float]]) -> MatrixSolution:
     matrix is empty or ragged, or holds a number that is not finite.
     """
     # Slow to import, and most callers never need them.
+    import highspy
     import numpy as np
-    from scipy.optimize import linprog
 
     if len({len(row) for row in payoffs}) != 1 or not len(payoffs[0]):
         raise ValueError("a matrix needs rows of one length, and at least one number")
@@ -40,9 +40,16 @@ def solve_matrix(payoffs: Sequence[Sequence[float]]) -> MatrixSolution:
     if matrix[row].min() == matrix[:, column].max():
         rows, columns = np.eye(height)[row].tolist(), np.eye(width)[column].tolist()
         return MatrixSolution(float(matrix[row, column]), rows, columns, (row, column))
-    # With payoffs from 1 to 2, a mix divided by the value is the lightest that earns 1 everywhere.
+    # With payoffs from 1 to 2, the row player's strategy divided by the game's value is the vector
+    # of least sum that earns at least 1 against every column. The duals give the other strategy.
     scaled = 1 + (matrix - matrix.min()) / np.ptp(matrix)
-    found = linprog(np.ones(height), A_ub=-scaled.T, b_ub=-np.ones(width))
-    ours, theirs = np.abs(np.asarray(found.x)), np.abs(found["ineqlin"].marginals)
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    solver.silent()
+    weights = solver.addVariables(height)
+    for payoff_column in scaled.T:
+        solver.addConstr(-(weights * payoff_column).sum() <= -1)
+    solver.minimize(weights.sum())
+    solution = solver.getSolution()
+    ours, theirs = np.abs(solution.col_value), np.abs(solution.row_dual)
     ours, theirs = ours / ours.sum(), theirs / theirs.sum()
     return MatrixSolution(float(ours @ matrix @ theirs), ours.tolist(), theirs.tolist(), None)

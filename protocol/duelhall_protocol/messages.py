@@ -27,6 +27,8 @@ class Clock(TypedDict):
 
 
 class Result(TypedDict):
+    """How a match ended. `winner` is a seat, or None if nobody won."""
+
     winner: int | None
     reason: str
 
@@ -142,11 +144,15 @@ class Answer(TypedDict, total=False):
 
 
 class Ok(Answer):
+    """The answer to a request that succeeded. `id` is the request's."""
+
     type: Literal["ok"]
     id: int
 
 
 class Error(TypedDict):
+    """The answer to a request that was refused."""
+
     type: Literal["error"]
     id: NotRequired[int]
     code: str

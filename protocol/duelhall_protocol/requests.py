@@ -1,6 +1,7 @@
 """The models of the requests that a client may send.
 
-Values are never coerced to another type, and unknown fields are ignored.
+Values are never coerced to another type, and unknown fields are ignored. A new type of request
+needs a model here and a place in `Request`.
 """
 
 import re
@@ -76,6 +77,8 @@ class _Request(Strict):
 
 
 class Hello(_Request):
+    """The first request on a connection, which signs in with a token."""
+
     type: Literal["hello"]
     token: str | None = Field(default=None, repr=False)
     version: Label | None = None
@@ -83,6 +86,8 @@ class Hello(_Request):
 
 
 class Offer(Strict):
+    """The terms of a proposed match, shared by challenges and invitations."""
+
     game: Label
     options: GivenOptions | None = None
     clock: TimeControl | None = DEFAULT_CLOCK
@@ -97,6 +102,8 @@ class Challenge(_Request, Offer):
 
 
 class Attend(_Request):
+    """Waits at an invitation until an opponent is there too."""
+
     type: Literal["attend"]
     invitation: Label
     deck: DeckChoice | None = None
@@ -107,6 +114,8 @@ class LeaveInvitation(_Request):
 
 
 class Sandbox(_Request):
+    """Starts a match for one player, in a game that allows it."""
+
     type: Literal["sandbox"]
     game: Label
     pool: Label | None = None
@@ -157,6 +166,8 @@ class LeaveLadder(_Request):
 
 
 class CheckIn(_Request):
+    """Enters a tournament. The entry outlives the connection."""
+
     type: Literal["check_in"]
     tournament: Label
     deck: DeckChoice | None = None
@@ -168,6 +179,8 @@ class CheckOut(_Request):
 
 
 class Move(_Request):
+    """Makes a move. `turn` is that of the state that it answers, so it is never made twice."""
+
     type: Literal["move"]
     match: Label
     turn: _Turn
@@ -176,6 +189,8 @@ class Move(_Request):
 
 
 class Preview(_Request):
+    """Asks what some moves would do, without making them."""
+
     type: Literal["preview"]
     match: Label
     turn: _Turn

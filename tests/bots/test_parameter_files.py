@@ -10,7 +10,7 @@ CHECKERS = load_game("checkers")
 HEAD = 'bot = "minimax"\ngame = "checkers"\n[parameters]\n'
 
 
-def loaded(tmp_path, content):
+def load_from_file(tmp_path, content):
     (tmp_path / "a.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
     return load_bot(str(tmp_path / "a.toml"))
 
@@ -18,10 +18,15 @@ def loaded(tmp_path, content):
 def test_saved_parameters_load_and_steer_the_bot(tmp_path):
     evaluator = CHECKERS.evaluator().tuned({"pawn": -1, "attack": 0, "danger": 0})
     file = ParameterFile(bot="minimax", game="checkers", parameters=evaluator.parameters)
-    giver = loaded(tmp_path, "\ufeff" + file.text(evaluator.PARAMETERS).replace("\n", "\r\n"))
-    assert (giver.parameters, giver.games) == (evaluator.parameters, ("checkers",))
+    sacrificing_bot = load_from_file(
+        tmp_path, "\ufeff" + file.text(evaluator.PARAMETERS).replace("\n", "\r\n")
+    )
+    assert (sacrificing_bot.parameters, sacrificing_bot.games) == (
+        evaluator.parameters,
+        ("checkers",),
+    )
     moves = []
-    for bot in (giver, load_bot("minimax")):
+    for bot in (sacrificing_bot, load_bot("minimax")):
         bot.max_depth = 1
         moves.append(bot.choose(turn_at(CHECKERS, {"fen": "B:W23,27,32:B1,14"})).move)
     assert moves[0] == "14-18" != moves[1]
@@ -48,5 +53,5 @@ def test_saved_parameters_load_and_steer_the_bot(tmp_path):
 )
 def test_a_bad_file_is_refused_by_cause(tmp_path, content, cause):
     with pytest.raises(BotError, match=r"a\.toml") as refusal:
-        loaded(tmp_path, content)
+        load_from_file(tmp_path, content)
     assert cause in str(refusal.value)

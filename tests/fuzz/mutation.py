@@ -1,4 +1,4 @@
-"""Spoils good input at random. A case's number is its seed, so a longer run repeats a shorter."""
+"""Mutates valid input at random. A case's number is its seed, so a longer run repeats a shorter."""
 
 import copy
 import os
@@ -33,7 +33,7 @@ def numbered(cases):
 
 
 def fuzz(cases, make, use, refusals):
-    """Fails unless `use` takes or refuses all that `make(rng)` gives, and does some of each."""
+    """Check that `use` accepts or refuses each input from `make(rng)`, and does some of each."""
     outcomes, crashes = Counter(), {}
     for number, rng in numbered(cases):
         given = make(rng)
@@ -48,21 +48,21 @@ def fuzz(cases, make, use, refusals):
                 )
         except Exception as crash:
             place = traceback.extract_tb(crash.__traceback__)[-1]
-            story = "".join(traceback.format_exception(crash, limit=-3))
-            told = f"case {number}: {reprlib.repr(given)}\n{story[-1500:]}"
-            crashes.setdefault((type(crash), place.filename, place.lineno), told)
+            trace = "".join(traceback.format_exception(crash, limit=-3))
+            report = f"case {number}: {reprlib.repr(given)}\n{trace[-1500:]}"
+            crashes.setdefault((type(crash), place.filename, place.lineno), report)
     print(dict(outcomes))  # With -s, to see how far the cases get.
     assert not crashes, "\n".join(crashes.values())
     assert outcomes["taken"] and outcomes["refused"], outcomes
 
 
 def can_be_shown(message):
-    """It is not empty, does not quote a whole file, and cannot drive a terminal."""
+    """Return whether a message is non-empty, short, and free of control characters."""
     return 0 < len(message) < 2000 and message.isprintable()
 
 
 def mutated(value, rng, oddities=ODDITIES):
-    """A copy of JSON-like data, with a few parts changed."""
+    """Return a copy of JSON-like data with a few parts changed."""
     root = [copy.deepcopy(value)]
     for _ in range(rng.choice([1, 1, 1, 2, 3, 6])):
         places = list(_places(root))
@@ -75,10 +75,10 @@ def mutated(value, rng, oddities=ODDITIES):
             if rng.random() < 0.5:
                 del holder[key]
         elif roll < 0.45:
-            kin = [h[k] for h, k in places if type(h[k]) is type(old)]
-            holder[key] = copy.deepcopy(rng.choice(kin))
+            same_type = [h[k] for h, k in places if type(h[k]) is type(old)]
+            holder[key] = copy.deepcopy(rng.choice(same_type))
         elif roll < 0.85:
-            holder[key] = _of_its_kind(old, rng, oddities)
+            holder[key] = _same_type_value(old, rng, oddities)
         elif roll < 0.87:
             holder[key] = nested(rng.choice([3, 40, 150]))
         else:
@@ -87,7 +87,7 @@ def mutated(value, rng, oddities=ODDITIES):
 
 
 def with_each_worst(value):
-    """Copies in which each field in turn is what a database is likeliest to choke on."""
+    """Yield copies in which each field in turn has a value that databases often mishandle."""
     for number, (holder, key) in enumerate(_places(value)):
         if isinstance(holder[key], str):
             is_time = re.match(r"\d{4}-\d\d-", holder[key])
@@ -95,15 +95,15 @@ def with_each_worst(value):
         else:
             worst = [2**31, 10**18 - 1, 2**63] if type(holder[key]) is int else []
         for odd in worst:
-            its_holder, _ = list(_places(spoilt := copy.deepcopy(value)))[number]
-            its_holder[key] = odd
-            yield spoilt
+            copied_holder, _ = list(_places(changed := copy.deepcopy(value)))[number]
+            copied_holder[key] = odd
+            yield changed
 
 
-def nested(levels, heart=0):
+def nested(levels, innermost=0):
     for _ in range(levels):
-        heart = [heart]
-    return heart
+        innermost = [innermost]
+    return innermost
 
 
 def _places(holder):
@@ -113,18 +113,18 @@ def _places(holder):
             yield from _places(holder[key])
 
 
-def _of_its_kind(old, rng, oddities):
-    """These get past a check of types, and so reach the code behind it."""
+def _same_type_value(old, rng, oddities):
+    """Return an odd value of the same type, which passes type checks and so gets further."""
     if isinstance(old, list):
         return copy.deepcopy(rng.choice([[], old[:1], old[::-1], old * 2, old[:1] * 70]))
     if isinstance(old, str) and rng.random() < 0.4:
         return garbled(old.encode(errors="replace"), rng).decode(errors="replace")
-    kin = [odd for odd in oddities if type(odd) is type(old)]
-    return copy.deepcopy(rng.choice(kin or oddities))
+    same_type = [odd for odd in oddities if type(odd) is type(old)]
+    return copy.deepcopy(rng.choice(same_type or oddities))
 
 
 def garbled(content, rng, vocabulary=()):
-    """A copy of a file's bytes, with a few bytes, words or stretches changed."""
+    """Return a copy of a file's bytes with a few bytes, words or stretches changed."""
     words = _WORD.findall(content) or [b""]
     for _ in range(rng.choice([1, 1, 1, 2, 3, 6])):
         at, roll = rng.randrange(len(words)), rng.random()

@@ -1,4 +1,4 @@
-"""Rules that fit the grammar and mean nothing, to get past the parser."""
+"""Generates random rules that fit the grammar, so that fuzzing gets past the parser."""
 
 HEAD = "(defstates calm angry) (defconst few 3) (deffact late (turn > few))"
 

@@ -118,7 +118,7 @@ def test_a_deck_is_refused_or_can_be_played_and_any_draft_completed():
     fuzz(400, draft, use, GameError)
 
 
-def try_out(game, rng):
+def play_a_deal(game, rng):
     options = any_options(game, rng)
     json.dumps(game.guide())
     exercise(game, deal(game, FastChance(rng.getrandbits(32)), options), options, rng)
@@ -127,7 +127,7 @@ def try_out(game, rng):
 @pytest.mark.parametrize("game", [*map(load_game, WITH_CARDS)], ids=WITH_CARDS)
 def test_a_rules_document_is_refused_or_can_be_played(game):
     def use(rules, rng):
-        try_out(game_from_rules(rules), rng)
+        play_a_deal(game_from_rules(rules), rng)
 
     fuzz(150, lambda rng: mutated(game.rules, rng), use, GameError)
 
@@ -137,7 +137,7 @@ def test_a_pool_is_refused_or_can_be_played(game):
     def use(content, rng):
         edited = read_pool(game, content)
         assert read_pool(game, pool_text(edited).encode()).rules == edited.rules
-        try_out(edited, rng)
+        play_a_deal(edited, rng)
 
     sheet = pool_text(game).encode()
     fuzz(150, lambda rng: garbled(sheet, rng), use, GameError)

@@ -80,10 +80,13 @@ def test_every_legal_move_applies_to_a_copy_and_leaves_the_original(game):
 def test_a_move_does_the_same_with_and_without_events(game):
     for state in some_states(game):
         for move in state.moves()[::17]:
-            silent, told = state.copy(), state.copy()
-            silent.play(move, FastChance(0))
-            told.apply(state.move_name(move), FastChance(0))
-            assert (silent.position(), silent.result) == (told.position(), told.result)
+            without_events, with_events = state.copy(), state.copy()
+            without_events.play(move, FastChance(0))
+            with_events.apply(state.move_name(move), FastChance(0))
+            assert (without_events.position(), without_events.result) == (
+                with_events.position(),
+                with_events.result,
+            )
 
 
 @every_game
@@ -111,20 +114,24 @@ def test_compiled_states_refuse_other_move_numbers_too(game):
 @every_game
 def test_positions_round_trip_through_json(game):
     for state in some_states(game):
-        twin = game.from_position(json.loads(json.dumps(state.position())), game.options())
-        for ask in ("position", "legal", "info"):
-            assert getattr(twin, ask)() == getattr(state, ask)()
-        assert (twin.result, twin.to_move) == (state.result, state.to_move)
+        clone = game.from_position(json.loads(json.dumps(state.position())), game.options())
+        for method in ("position", "legal", "info"):
+            assert getattr(clone, method)() == getattr(state, method)()
+        assert (clone.result, clone.to_move) == (state.result, state.to_move)
 
 
 @every_game
 def test_a_copy_over_a_spare_is_a_whole_copy(game):
     states = some_states(game)
     for state, spare in zip(states, reversed(states), strict=True):
-        twin = state.copy_over(spare.copy())
-        for ask in ("position", "legal", "key", "is_quiet"):
-            assert getattr(twin, ask)() == getattr(state, ask)()
-        assert (twin.result, twin.to_move, twin.turn) == (state.result, state.to_move, state.turn)
+        clone = state.copy_over(spare.copy())
+        for method in ("position", "legal", "key", "is_quiet"):
+            assert getattr(clone, method)() == getattr(state, method)()
+        assert (clone.result, clone.to_move, clone.turn) == (
+            state.result,
+            state.to_move,
+            state.turn,
+        )
 
 
 @every_game
@@ -156,10 +163,10 @@ def test_a_sampled_state_gives_the_same_view(game):
         for state, _, seen in playthrough(game, seed, options):
             for seat in (0, 1, None):
                 view = game.view(state.position(), seat, options)
-                guess = game.sample(view, seen, options, FastChance(seed))
-                assert game.view(guess.position(), seat, options) == view
-                assert (guess.info(), guess.result) == (state.info(), state.result)
-                assert seat != state.to_move or guess.legal() == state.legal()
+                sample = game.sample(view, seen, options, FastChance(seed))
+                assert game.view(sample.position(), seat, options) == view
+                assert (sample.info(), sample.result) == (state.info(), state.result)
+                assert seat != state.to_move or sample.legal() == state.legal()
 
 
 @every_game
@@ -195,7 +202,24 @@ def places_in(value):
             yield from places_in(value[key])
 
 
-STRANGE = [None, True, -1, 0, 1, 2, 10**6, 10**6 + 1, 2**64, 1.5, "", "orc", "turret", [], [[]], {}]
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    10**6,
+    10**6 + 1,
+    2**64,
+    1.5,
+    "",
+    "orc",
+    "turret",
+    [],
+    [[]],
+    {},
+]
 
 
 @every_game
@@ -204,7 +228,7 @@ def test_a_damaged_position_is_refused_or_plays_on(game, data):
     position, whole = (deal(game, FastChance(0)).position() for _ in range(2))
     holder, key = data.draw(st.sampled_from(list(places_in(position))))
     if data.draw(st.booleans()):
-        holder[key] = copy.deepcopy(data.draw(st.sampled_from(STRANGE)))
+        holder[key] = copy.deepcopy(data.draw(st.sampled_from(ODD_VALUES)))
     else:
         del holder[key]
     try:

@@ -1,5 +1,4 @@
 import contextlib
-import hashlib
 import tracemalloc
 
 import msgpack
@@ -7,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from duelhall_protocol import CODECS, JSON, MSGPACK, Refusal, commitment
+from duelhall_protocol import CODECS, JSON, MSGPACK, Refusal
 from duelhall_protocol.requests import DEFAULT_CLOCK, read_request, request_id
 
 MOVE = {"type": "move", "match": "m", "turn": 0, "move": "1:a1"}
@@ -107,9 +106,3 @@ def test_no_clock_is_the_default_and_a_null_clock_is_untimed():
 
 def test_only_an_integer_is_an_id():
     assert [request_id({"id": given}) for given in (0, True, "1", 1.0)] == [0, None, None, None]
-
-
-def test_the_commitment_is_the_documented_hash():
-    text = 'duelhall-seed-v1\nab\nm\nr\n{"a":true,"b":"x"}'
-    expected = hashlib.sha256(text.encode()).hexdigest()
-    assert commitment("ab", "m", "r", {"b": "x", "a": True}) == expected

@@ -1,3 +1,5 @@
+"""Helpers that deal games, play them at random, and build a bot's `Turn`."""
+
 import json
 from pathlib import Path
 from random import Random
@@ -18,7 +20,7 @@ def deal(game, chance, options=None):
 
 
 def playthrough(game, seed, options=None, chance=None):
-    """A random game: each state, with the events that led to it and what has been seen."""
+    """Play a random game. Yield each state, the events that led to it, and `seen`."""
     chance = chance or FastChance(seed)
     state, events, seen = deal(game, chance, options), [], None
     yield state, events, seen
@@ -63,7 +65,7 @@ def arcomage_position(hand, own=None, enemy=None, **fields):
 
 
 def losing_line(seat, choices):
-    """Moves by which `seat` loses tic-tac-toe, if it may make any of `choices(turn)`; or None."""
+    """Return moves by which `seat` loses tic-tac-toe while following `choices`, or None."""
     game, safe = load_game("tic-tac-toe"), set()
 
     def search(state, line):

@@ -1,4 +1,4 @@
-"""Makes .xlsx files for tests, sound and odd."""
+"""Makes valid and malformed .xlsx files for tests."""
 
 import io
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -28,7 +28,7 @@ def workbook(*sheets):
 
 
 def edited(content, change):
-    """The workbook, with `change` applied to the XML of its first sheet."""
+    """Return the workbook with `change` applied to the XML of its first sheet."""
     with ZipFile(io.BytesIO(content)) as old, ZipFile(file := io.BytesIO(), "w") as new:
         for name in old.namelist():
             part = old.read(name)
@@ -37,7 +37,7 @@ def edited(content, change):
 
 
 def inflated(content, size):
-    """The workbook, padded so that it unpacks to `size` bytes."""
+    """Return the workbook padded so that it unpacks to `size` bytes."""
     padding = size - sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())
     return edited(content, lambda xml: xml + b" " * padding)
 

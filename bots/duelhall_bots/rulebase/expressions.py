@@ -114,6 +114,8 @@ class MemoryRead(Expression):
 
 @dataclass(frozen=True)
 class Operation(Expression):
+    """An operator, named by `sign`, applied to other expressions."""
+
     sign: str
     operands: tuple[Expression, ...]
 

@@ -14,12 +14,16 @@ FORMAT = 1
 
 
 class Place(NamedTuple):
+    """A line and a column in a script's file, both from 1."""
+
     line: int = 1
     column: int = 1
 
 
 @dataclass(frozen=True)
 class Node:
+    """A part of a script. Its place is ignored when nodes are compared."""
+
     at: Place = field(default=Place(), compare=False, repr=False, kw_only=True)
 
 
@@ -118,6 +122,8 @@ class States(Node):
 
 @dataclass(frozen=True)
 class Rule(Node):
+    """A `defrule`: when all its facts hold for some move, its actions run."""
+
     name: str | None
     weight: float
     facts: tuple[Call | Comparison, ...]

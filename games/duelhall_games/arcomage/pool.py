@@ -49,6 +49,8 @@ class TavernRow(Stats):
 
 
 class Document(TypedDict):
+    """The part of the rules document that is particular to Arcomage."""
+
     cards: Annotated[list[CardRow], Field(max_length=MAX_CARDS)]
     taverns: Annotated[list[TavernRow], Field(min_length=1, max_length=100)]
 

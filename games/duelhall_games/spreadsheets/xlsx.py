@@ -10,9 +10,9 @@ from zipfile import ZipFile
 
 from duelhall_games.errors import SheetError
 
-MOST_UNPACKED_BYTES = 8 * 1024 * 1024
-MOST_CELLS = 2_000_000
-MOST_SHEETS = 50
+MAX_UNPACKED_BYTES = 8 * 1024 * 1024
+MAX_CELLS = 2_000_000
+MAX_SHEETS = 50
 
 # Spreadsheets keep 15 digits of a number, and make zeros of the rest.
 _EXACT_BELOW = 10**15
@@ -30,15 +30,15 @@ def read_workbook(content: bytes) -> list["Worksheet"]:
     with _translate_errors():
         # Python's zip reader never unpacks more of a part than the size that it declares.
         if sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist()) > (
-            MOST_UNPACKED_BYTES
+            MAX_UNPACKED_BYTES
         ):
             raise SheetError(
-                f"the limit on a workbook is {MOST_UNPACKED_BYTES} bytes once unpacked; "
+                f"the limit on a workbook is {MAX_UNPACKED_BYTES} bytes once unpacked; "
                 "save the one sheet as CSV"
             )
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-        if len(book.worksheets) > MOST_SHEETS:
-            raise SheetError(f"the limit on a workbook is {MOST_SHEETS} sheets")
+        if len(book.worksheets) > MAX_SHEETS:
+            raise SheetError(f"the limit on a workbook is {MAX_SHEETS} sheets")
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         return [Worksheet(one) for one in sorted(visible, key=lambda one: one is not book.active)]
 
@@ -57,9 +57,9 @@ class Worksheet:
         with _translate_errors():
             for row in self._sheet.iter_rows():
                 count += len(row) or 1
-                if count > MOST_CELLS:
+                if count > MAX_CELLS:
                     raise SheetError(
-                        f"the limit on a sheet is {MOST_CELLS} cells, counting the empty ones"
+                        f"the limit on a sheet is {MAX_CELLS} cells, counting the empty ones"
                     )
                 yield ["" if cell.value is None else _text(cell) for cell in row]
 

@@ -27,6 +27,8 @@ class CardRow(TypedDict):
 
 
 class Document(TypedDict):
+    """The part of the rules document that is particular to Token Battle."""
+
     cards: Annotated[list[CardRow], Field(max_length=MAX_CARDS)]
     starter_deck: FailFastList[FailFastList[str]]
 

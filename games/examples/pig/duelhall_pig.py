@@ -73,7 +73,7 @@ class PigState(State):
         return Result(winners[0], "goal") if winners else None
 
 
-class Lead(Evaluator):
+class PointsLead(Evaluator):
     def value(self, state: State, seat: int) -> float:
         assert isinstance(state, PigState)
         return state.points(seat) - state.points(1 - seat)
@@ -114,7 +114,7 @@ class Pig(Game):
         return self.from_position(view, options)
 
     def evaluator(self) -> Evaluator:
-        return Lead()
+        return PointsLead()
 
     def facts(self) -> Mapping[str, Fact]:
         return {"pot": Fact("The points at stake.", lambda it: it.state.pot, Span(0))}

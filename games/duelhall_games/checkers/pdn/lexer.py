@@ -11,7 +11,7 @@ from duelhall_games.replay_files import MAX_MOVES
 from duelhall_games.validation import MAX_JSON_DEPTH
 
 # A tag or a move stays on its line, and matching one takes over 100 bytes for each character.
-LONGEST_LINE = 100_000
+MAX_LINE_LENGTH = 100_000
 
 _MAX_FAULTS = 200
 _UNCLOSED = "this variation's ( is never closed"
@@ -49,7 +49,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_LONG_LINE = re.compile(f"^.{{{LONGEST_LINE + 1},}}", re.MULTILINE)
+_LONG_LINE = re.compile(f"^.{{{MAX_LINE_LENGTH + 1},}}", re.MULTILINE)
 _TAG_LINE = re.compile(r'^[ \t]*\[[ \t]*\w+[ \t]*["“”]', re.MULTILINE)
 _NEW_MOVETEXT = re.compile(r"[ \t]*\n[ \t]*\n\s*1\.")
 
@@ -65,6 +65,8 @@ class SourceText(NamedTuple):
 
 
 class Token(NamedTuple):
+    """A tag, a move or a result, or a fault that was found in its place."""
+
     kind: Literal["tag", "move", "result", "bad tag", "fault"]
 
     written: SourceText
@@ -172,8 +174,8 @@ class _Scanner:
 
 
 def _fault_of(token: re.Match[str]) -> str:
-    if len(token[0]) > LONGEST_LINE:
-        return f"the limit on a line is {LONGEST_LINE} characters"
+    if len(token[0]) > MAX_LINE_LENGTH:
+        return f"the limit on a line is {MAX_LINE_LENGTH} characters"
     if token["comment"]:
         return "this comment's { is never closed"
     if token["only_moves"]:

@@ -53,7 +53,7 @@ def _read(raw: RawGame) -> PdnGame:
     try:
         return _replay(raw, STANDARD)
     except PdnError:
-        # Legal moves prove a numbering. A FEN alone proves nothing: it may just hold a slip.
+        # Legal moves prove a numbering. A FEN alone proves nothing: it may just have a mistake.
         for other in NUMBERINGS.keys() - {STANDARD} if raw.moves else ():
             with suppress(PdnError):
                 return _replay(raw, other)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from duelhall_games.checkers.pdn.lexer import SourceText, Token, main_line, normalize_result
 from duelhall_games.checkers.pdn.record import RULE_TAGS, UNFINISHED, PdnError, StrayTextError
 
-MOST_GAMES = 25_000
+MAX_GAMES = 25_000
 
 _RULE_TAGS = {name.lower(): name for name in RULE_TAGS}
 
@@ -53,8 +53,8 @@ class RawGame:
 def split_games(text: str) -> Iterator[RawGame]:
     """Yield every game, including faulty ones. Raises `PdnError` if there are too many."""
     for number, raw in enumerate(_join_split_headers(_split(text)), 1):
-        if number > MOST_GAMES:
-            raise PdnError(f"the limit on one file is {MOST_GAMES} games; split it")
+        if number > MAX_GAMES:
+            raise PdnError(f"the limit on one file is {MAX_GAMES} games; split it")
         if raw.fault and not (raw.has_header or raw.moves):
             raw.fault = StrayTextError(*raw.fault.args)
         yield raw

@@ -35,9 +35,9 @@ def test_the_games_around_a_bad_one_are_read(bad, cause):
     assert type(fault) is PdnError and str(fault).startswith(cause)
 
 
-@pytest.mark.parametrize("slip", ["11-18", "11-15 {oh", "11-15 (9-13"])
-def test_games_without_tags_survive_a_bad_one_too(slip):
-    fault, game = read_pdn(f"1. {slip} *\n\n1. 9-14 *")
+@pytest.mark.parametrize("mistake", ["11-18", "11-15 {oh", "11-15 (9-13"])
+def test_games_without_tags_survive_a_bad_one_too(mistake):
+    fault, game = read_pdn(f"1. {mistake} *\n\n1. 9-14 *")
     assert isinstance(fault, PdnError) and game.moves == ["9-14"]
 
 
@@ -59,5 +59,5 @@ def test_later_moves_settle_which_way_a_capture_went():
     for reply, route in [("18-14", "10x17x26"), ("14-9", "10x19x26")]:
         (game,) = read_pdn(f"{TWO_ROUTES}1. 10x26 {reply} *")
         assert game.moves == [route, reply]
-    (doubt,) = read_pdn(f"{TWO_ROUTES}1. 10x26 *")
-    assert "line 2: '10x26' could be 10x17x26 or 10x19x26" in str(doubt)
+    (ambiguous,) = read_pdn(f"{TWO_ROUTES}1. 10x26 *")
+    assert "line 2: '10x26' could be 10x17x26 or 10x19x26" in str(ambiguous)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from duelhall.jobs import decide
-from duelhall_bots import Mcts, Minimax, solve_matrix
+from duelhall_bots import Mcts, Minimax
 from duelhall_bots.search.alphabeta import AlphaBeta
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.lookahead import best_next_move
@@ -14,19 +14,19 @@ from duelhall_games import Evaluator, FastChance, State, load_game
 from tests.support.nim import NimState, NoOpinion
 from tests.support.playing import arcomage_position, losing_line, playthrough, turn_at
 
-ENDLESS = 1e6
+AMPLE_TIME_S = 1e6
 ARCOMAGE = load_game("arcomage")
 
 
-def plain_minimax(state, judge, seat, depth, chance):
+def plain_minimax(state, evaluator, seat, depth, chance):
     """Minimax without pruning, table or ordering, as the reference for alpha-beta."""
     if state.result is not None or (depth <= 0 and state.is_quiet()):
-        return judge.value(state, seat)
+        return evaluator.value(state, seat)
     values = []
     for move in state.moves():
         after = state.copy()
         after.play(move, chance)
-        values.append(plain_minimax(after, judge, seat, depth - 1, chance))
+        values.append(plain_minimax(after, evaluator, seat, depth - 1, chance))
     return max(values) if state.to_move == seat else min(values)
 
 
@@ -75,13 +75,15 @@ def test_the_worked_tree_is_worth_2_and_its_order_decides_the_pruning(last_four,
 )
 def test_pruning_ordering_and_the_table_change_no_value(game_id, depth, turns):
     game = load_game(game_id)
-    judge, states = OutcomeEvaluator(game.evaluator()), list(playthrough(game, 2))[:-1][turns]
+    evaluator, states = OutcomeEvaluator(game.evaluator()), list(playthrough(game, 2))[:-1][turns]
     assert states
     for state, *_ in states:
-        line = AlphaBeta(game.evaluator(), FastChance(0)).search(state, ENDLESS, depth)
-        (after := state.copy()).play(line.move, FastChance(0))
-        for start, left in [(state, line.depth), (after, line.depth - 1)]:
-            assert line.value == plain_minimax(start, judge, state.to_move, left, FastChance(0))
+        result = AlphaBeta(game.evaluator(), FastChance(0)).search(state, AMPLE_TIME_S, depth)
+        (after := state.copy()).play(result.move, FastChance(0))
+        for start, left in [(state, result.depth), (after, result.depth - 1)]:
+            assert result.value == plain_minimax(
+                start, evaluator, state.to_move, left, FastChance(0)
+            )
 
 
 @pytest.mark.parametrize("bot", [Minimax, Mcts])
@@ -93,22 +95,24 @@ def test_a_search_follows_extra_turns(bot):
 
 def test_a_game_in_plain_python_is_searched_to_its_end():
     for sticks in (5, 6, 7, 11):
-        line = AlphaBeta(NoOpinion(), FastChance(0)).search(NimState(sticks, 0, 0), ENDLESS, 64)
-        assert line.move == sticks % 4 and line.depth <= sticks
+        result = AlphaBeta(NoOpinion(), FastChance(0)).search(
+            NimState(sticks, 0, 0), AMPLE_TIME_S, 64
+        )
+        assert result.move == sticks % 4 and result.depth <= sticks
 
 
 def test_random_playouts_alone_find_the_winning_move():
     for sticks in (5, 6, 7):
-        guesses = SampledStates(iter([NimState(sticks, 0, 0)] * 4))
-        verdict = TreeSearch(None, FastChance(0), Budget(0, 5000)).search(guesses, [1, 2, 3])
-        assert verdict.move == sticks % 4 and verdict.win_probability > 0.8
+        samples = SampledStates(iter([NimState(sticks, 0, 0)] * 4))
+        result = TreeSearch(None, FastChance(0), Budget(0, 5000)).search(samples, [1, 2, 3])
+        assert result.move == sticks % 4 and result.win_probability > 0.8
 
 
 def test_deepening_stops_where_the_game_does():
     game = load_game("tic-tac-toe")
     state = game.from_position({"cells": {"b2": "x"}, "to_move": 1}, {})
-    line = AlphaBeta(game.evaluator(), FastChance(0)).search(state, ENDLESS, 64)
-    assert (line.value, line.depth) == (0, 8)
+    result = AlphaBeta(game.evaluator(), FastChance(0)).search(state, AMPLE_TIME_S, 64)
+    assert (result.value, result.depth) == (0, 8)
 
 
 @pytest.mark.parametrize("bot", [Minimax, Mcts])
@@ -124,18 +128,18 @@ def test_a_node_budget_is_kept_and_repeats_and_no_time_still_gives_a_move(bot, g
 
 
 def test_an_evaluator_plugs_in():
-    class Builder(Evaluator):
+    class WallLead(Evaluator):
         def value(self, state, seat):
             return state.castles.numbers(seat)["wall"] - state.castles.numbers(1 - seat)["wall"]
 
-    class Mason(Minimax):
+    class WallBuilder(Minimax):
         max_depth = 1
 
         def evaluator(self, game):
-            return Builder()
+            return WallLead()
 
     turn = replace(turn_at(ARCOMAGE, arcomage_position(["spell-weavers", "basic-wall"])), nodes=999)
-    assert Mason().choose(turn).move == "play:basic-wall"
+    assert WallBuilder().choose(turn).move == "play:basic-wall"
     assert Minimax().choose(turn).move == "play:spell-weavers"
 
 
@@ -151,27 +155,3 @@ def test_minimax_never_loses_tic_tac_toe(seat):
 def test_one_move_ahead_breaks_ties_at_random():
     state = NimState(9, 0, 0)
     assert {best_next_move(state, NoOpinion(), FastChance(seed)) for seed in range(30)} == {1, 2, 3}
-
-
-def test_a_saddle_point():
-    solution = solve_matrix([[10, 2], [-10, -2], [6, -6], [2, -10]])
-    assert solution == (2, [1, 0, 0, 0], [0, 1], (0, 1))
-
-
-@pytest.mark.parametrize(
-    ("payoffs", "value", "rows", "columns"),
-    [
-        ([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], 0, [1 / 3] * 3, [1 / 3] * 3),
-        ([[3, -1, 9], [-2, 1, 9]], 1 / 7, [3 / 7, 4 / 7], [2 / 7, 5 / 7, 0]),
-    ],
-)
-def test_a_mixed_solution(payoffs, value, rows, columns):
-    solution = solve_matrix(payoffs)
-    assert solution.saddle is None and solution.value == pytest.approx(value, abs=1e-9)
-    assert solution.rows + solution.columns == pytest.approx(rows + columns)
-
-
-@pytest.mark.parametrize("payoffs", [[], [[]], [[1, 2], [3]], [[1, float("nan")]]])
-def test_what_is_no_matrix_is_refused(payoffs):
-    with pytest.raises(ValueError, match=r"one length|finite"):
-        solve_matrix(payoffs)

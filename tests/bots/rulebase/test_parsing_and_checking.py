@@ -18,10 +18,10 @@ from duelhall_games import load_game
 from tests.support.playing import arcomage_position, turn_at
 
 ARCOMAGE = load_game("arcomage")
-MANUAL = (Path(__file__).parents[2] / "docs/bot-authors/rule-language.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/bot-authors/rule-language.md").read_text("utf-8")
 
 
-def found(text):
+def problem_lines(text):
     return [problem.line("a.rules") for problem in check(f"(game arcomage)\n{text}".encode())[1]]
 
 
@@ -46,7 +46,7 @@ def found(text):
     ],
 )
 def test_an_error_has_its_place_and_a_suggestion(text, place, words):
-    (error,) = found(text)
+    (error,) = problem_lines(text)
     assert error.startswith(f"a.rules:{place}: error: ") and words in error
 
 
@@ -65,7 +65,7 @@ def test_an_error_has_its_place_and_a_suggestion(text, place, words):
     ],
 )
 def test_a_rule_that_can_never_fire_is_found(rules, reason):
-    (warning,) = found(rules)
+    (warning,) = problem_lines(rules)
     assert "warning: r can never fire" in warning and reason in warning
 
 
@@ -78,8 +78,8 @@ def test_a_rule_that_can_never_fire_is_found(rules, reason):
         "(defrule (goal g 1) => (play)) (defrule => (set-goal g 1)) (defrule (goal g 1) => (play))",
     ],
 )
-def test_a_rule_that_can_fire_is_let_be(rules):
-    assert found(rules) == []
+def test_a_rule_that_can_fire_gets_no_warning(rules):
+    assert problem_lines(rules) == []
 
 
 @pytest.mark.parametrize("script", re.findall(r"```lisp\n(.*?)```", MANUAL, re.DOTALL))
@@ -101,7 +101,7 @@ def test_each_script_in_the_manual_is_sound(script):
     ids=["long", "deep", "sections", "doubling"],
 )
 def test_a_huge_script_is_refused_at_a_stated_limit(text, limit):
-    assert limit in found(text)[0]
+    assert limit in problem_lines(text)[0]
 
 
 def test_a_script_reads_as_editors_save_it():

@@ -13,15 +13,15 @@ RULES = "(defrule (my-tower < danger) => (play-best)) (defrule => (play))"
 SCRIPT = parse(f"(game arcomage) (defconst low 8) (defconst danger low) {RULES}")
 
 
-def danger(script):
+def danger_threshold(script):
     (condition,) = Program(script, ARCOMAGE, ARCOMAGE.options()).rules[0].conditions
     return condition.operands[1].constant
 
 
-def test_it_has_that_one_s_value_and_follows_it_in_training():
+def test_a_constant_that_names_another_follows_it_in_training():
     assert not check(str(SCRIPT).encode())[1] and parse(str(SCRIPT)) == SCRIPT
-    assert (danger(SCRIPT), numbers(SCRIPT)) == (8, {"low": 8})
-    assert danger(with_numbers(SCRIPT, {"low": 11})) == 11
+    assert (danger_threshold(SCRIPT), numbers(SCRIPT)) == (8, {"low": 8})
+    assert danger_threshold(with_numbers(SCRIPT, {"low": 11})) == 11
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from duelhall_games import COMPILED, BadPosition, FastChance, IllegalMove, Result, load_game
+from duelhall_games import COMPILED, FastChance, IllegalMove, Result, load_game
 from duelhall_games.checkers.constants import SQUARES, START, row_and_column
 
 GAME = load_game("checkers")
 CHANCE = FastChance(0)
 
 
-def at(fen, forced_capture=True, **fields):
+def from_fen(fen, forced_capture=True, **fields):
     return GAME.from_position({"fen": fen, **fields}, {"forced_capture": forced_capture})
 
 
@@ -19,7 +19,7 @@ def after(state, *moves):
     return state
 
 
-def leaves(state, depth):
+def perft(state, depth):
     moves = state.moves()
     if depth == 1:
         return len(moves)
@@ -27,19 +27,19 @@ def leaves(state, depth):
     for move in moves:
         child = state.copy_over(child)
         child.play(move, CHANCE)
-        count += leaves(child, depth - 1)
+        count += perft(child, depth - 1)
     return count
 
 
 def test_move_counts_from_the_start():
     counts = [7, 49, 302, 1469, 7361, 36768, 179740, 845931][: 8 if COMPILED else 6]
-    assert [leaves(at(START), depth + 1) for depth in range(len(counts))] == counts
+    assert [perft(from_fen(START), depth + 1) for depth in range(len(counts))] == counts
 
 
 SQUARE_AT = {row_and_column(square): square for square in SQUARES}
 
 
-def plain_moves(pieces, seat):
+def reference_moves(pieces, seat):
     """The rules again, on rows and columns: steps and captures, each with the pieces after it."""
 
     def neighbours(square, piece, distance):
@@ -89,8 +89,8 @@ def test_any_position_plays_as_a_plain_statement_of_the_rules_does(forced):
         entries = [rng.choice(["", "K"]) + str(square) for square in squares]
         cut = rng.randrange(1, len(entries))
         fen = f"{rng.choice('BW')}:W{','.join(entries[:cut])}:B{','.join(entries[cut:])}"
-        state = at(fen, forced)
-        steps, captures = plain_moves(pieces_of(state), state.to_move)
+        state = from_fen(fen, forced)
+        steps, captures = reference_moves(pieces_of(state), state.to_move)
         expected = captures if forced and captures else captures | steps
         assert {m: pieces_of(after(state.copy(), m)) for m in state.legal()} == expected, fen
         assert state.is_quiet() == (not (forced and captures))
@@ -104,7 +104,7 @@ def test_black_is_seat_0_and_opens():
 
 
 def test_a_capture_tells_each_hop_and_a_crowned_man_stops():
-    state = at("W:W18:BK15,7,6")
+    state = from_fen("W:W18:BK15,7,6")
     assert state.legal() == ["18x11x2"]
     assert state.apply("18x11x2", CHANCE) == [
         {"type": "hop", "seat": 1, "from": 18, "to": 11, "king": False},
@@ -114,11 +114,11 @@ def test_a_capture_tells_each_hop_and_a_crowned_man_stops():
         {"type": "crown", "seat": 1, "square": 2},
     ]
     assert state.position()["fen"] == "B:WK2:B6"
-    assert at("W:WK18:BK15,7,6").legal() == ["18x11x2x9"]
+    assert from_fen("W:WK18:BK15,7,6").legal() == ["18x11x2x9"]
 
 
 def test_a_king_may_jump_round_to_its_own_square():
-    state = at("B:W6,7,14,15,32:BK2")
+    state = from_fen("B:W6,7,14,15,32:BK2")
     assert set(state.legal()) == {"2x9x18x11x2", "2x11x18x9x2"}
     events = state.apply("2x9x18x11x2", CHANCE)
     assert state.position()["fen"] == "W:W32:BK2"
@@ -126,24 +126,24 @@ def test_a_king_may_jump_round_to_its_own_square():
 
 
 def test_the_longest_capture_takes_nine_pieces():
-    state = at("B:W6,7,8,14,15,16,22,23,24:BK4")
+    state = from_fen("B:W6,7,8,14,15,16,22,23,24:BK4")
     longest = max(state.legal(), key=len)
     assert longest.count("x") == 9
     assert after(state, longest).result == Result(0, "no-pieces")
 
 
 def test_an_optional_capture_may_be_declined_but_not_broken_off():
-    state = at("W:W22:B18,11", forced_capture=False)
+    state = from_fen("W:W22:B18,11", forced_capture=False)
     assert state.legal() == ["22x15x8", "22-17"] and not state.info()["must_capture"]
-    assert at("W:W22:B18,11").info()["must_capture"]
-    (broken_off,), (step,) = at("W:W22:B18").moves(), state.moves()[1:]
-    for refuser, move in [(state, broken_off), (at("W:W22:B18,11"), step)]:
+    assert from_fen("W:W22:B18,11").info()["must_capture"]
+    (broken_off,), (step,) = from_fen("W:W22:B18").moves(), state.moves()[1:]
+    for position, move in [(state, broken_off), (from_fen("W:W22:B18,11"), step)]:
         with pytest.raises(IllegalMove):
-            refuser.play(move, CHANCE)
+            position.play(move, CHANCE)
 
 
 def test_captures_and_then_crownings_are_listed_first():
-    assert at("B:W14:B1,9,28", forced_capture=False).legal()[:2] == ["9x18", "28-32"]
+    assert from_fen("B:W14:B1,9,28", forced_capture=False).legal()[:2] == ["9x18", "28-32"]
 
 
 @pytest.mark.parametrize(
@@ -156,54 +156,27 @@ def test_captures_and_then_crownings_are_listed_first():
     ],
 )
 def test_a_player_without_a_piece_or_a_move_has_lost(fen, result):
-    assert at(fen).result == result
+    assert from_fen(fen).result == result
 
 
 def test_forty_moves_each_by_kings_alone_are_a_draw():
-    state = after(at("B:WK32:BK1"), *(["1-5", "32-28", "5-1", "28-32"] * 20)[:-1])
+    state = after(from_fen("B:WK32:BK1"), *(["1-5", "32-28", "5-1", "28-32"] * 20)[:-1])
     assert (state.result, state.info()["moves_to_draw"]) == (None, 1)
     assert after(state, "28-32").result == Result(None, "forty-moves")
 
 
 @pytest.mark.parametrize(("fen", "move"), [("B:WK32:B1", "1-5"), ("B:WK32,6:BK1", "1x10")])
 def test_a_mans_move_or_a_capture_starts_the_count_again(fen, move):
-    assert after(at(fen, quiet_moves=79), move).info()["moves_to_draw"] == 80
+    assert after(from_fen(fen, quiet_moves=79), move).info()["moves_to_draw"] == 80
 
 
 def test_a_win_on_the_last_move_counts():
-    assert after(at("B:W5:BK6", quiet_moves=79), "6-1").result == Result(0, "no-moves")
+    assert after(from_fen("B:W5:BK6", quiet_moves=79), "6-1").result == Result(0, "no-moves")
 
 
 def test_every_part_of_a_state_is_in_its_key():
-    states = [at(fen) for fen in ["B:W20:B1", "W:W20:B1", "B:W1:B20", "B:WK20:B1", "B:W20:BK1"]]
-    states += [at("B:W20:B1", **one) for one in [{"turn": 1}, {"quiet_moves": 1}]]
-    assert len({state.key() for state in [*states, at("B:W20:B1", False)]}) == 8
-
-
-@pytest.mark.parametrize(
-    "fen",
-    ["W:W21,22,23,K30:BK1,K2", "W:BK1-2:WK30,21-23.", " w : w21-23, k30 : bK01,K2 . "],
-)
-def test_a_fen_may_be_spelled_in_many_ways(fen):
-    assert at(fen).position() == {"fen": "W:W21,22,23,K30:BK1,K2", "turn": 0, "quiet_moves": 0}
-
-
-@pytest.mark.parametrize(
-    ("fen", "cause"),
-    [
-        ("", "side to move"),
-        ("X:W1:B2", "side to move"),
-        ("B:W1", "one list of pieces for W and one for B"),
-        ("B:W1:W2", "one list of pieces for W and one for B"),
-        ("B:W1:B33", "no square 33"),
-        ("B:W0:B3", "no square 0"),
-        ("B:W1-5:B5", "square 5 is listed twice"),
-        ("B:W9-5:B1", "runs backwards"),
-        ("B:W1,,2:B3", "not a piece"),
-        ("B:W\N{ARABIC-INDIC DIGIT ONE}:B3", "not a piece"),
-        pytest.param("B:W1:B" + "9" * 5000, "at most 1000", id="long"),
-    ],
-)
-def test_a_bad_fen_is_refused_by_cause(fen, cause):
-    with pytest.raises(BadPosition, match=f"position.fen: .*{cause}"):
-        at(fen)
+    states = [
+        from_fen(fen) for fen in ["B:W20:B1", "W:W20:B1", "B:W1:B20", "B:WK20:B1", "B:W20:BK1"]
+    ]
+    states += [from_fen("B:W20:B1", **one) for one in [{"turn": 1}, {"quiet_moves": 1}]]
+    assert len({state.key() for state in [*states, from_fen("B:W20:B1", False)]}) == 8

@@ -17,7 +17,7 @@ from duelhall_games import Candidate, FastChance, Outlook, Span, game_ids, load_
 from duelhall_lab import duel
 from tests.support.playing import arcomage_position, deal, losing_line, playthrough, turn_at
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 ARCOMAGE, TIC_TAC_TOE = load_game("arcomage"), load_game("tic-tac-toe")
 SEVEN = (ROOT / "bots/examples/seven.rules").read_text()
 HAND = ["orc", "ruby", "basic-wall", "dragon"]
@@ -99,7 +99,7 @@ def test_a_timer_counts_turns_until_it_is_disabled():
     assert moves(text, 5) == ["orc", "orc", "ruby", "orc", "orc"]
 
 
-def test_states():
+def test_a_state_lasts_from_turn_to_turn():
     text = f"""(defstates build defend)
         (defrule (in-state build) {play("ruby")} (set-state defend))
         (defrule (in-state defend) {play("basic-wall")} (set-state build))"""
@@ -112,7 +112,7 @@ def test_strategic_numbers_steer_the_built_in_choice():
     assert moves(steer.format("wall")) == ["orc"]
 
 
-def test_random_numbers():
+def test_a_random_number_takes_every_value_up_to_its_limit():
     text = '(defrule => (generate-random-number 3) (note "" random-number) (play))'
     assert {answer.note[-1] for answer in answers(f"(game arcomage) {text}", 40)} == set("123")
 
@@ -132,7 +132,7 @@ def test_sections_load_by_game_and_option():
     assert (moves(text), moves(text, tavern="mm7-erathia")) == (["ruby"], ["orc"])
 
 
-def test_resign():
+def test_a_script_can_resign():
     assert answers("(defrule (my-tower < 3) => (resign))", tower=2) == [Resign()]
 
 

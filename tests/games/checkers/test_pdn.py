@@ -14,7 +14,7 @@ DOUBLE = '[FEN "W:W22,32:B18,11,1"]\n'
 TWO_WAYS = '[FEN "W:W30:B25,26,17,18"]\n'
 
 
-def every(text):
+def read_all(text):
     games = list(read_pdn(text))
     for game in games:
         if isinstance(game, PdnError):
@@ -22,8 +22,8 @@ def every(text):
     return games
 
 
-def only(text):
-    (game,) = every(text)
+def read_one(text):
+    (game,) = read_all(text)
     return game
 
 
@@ -45,20 +45,20 @@ def only(text):
     ],
 )
 def test_one_opening_as_programs_and_people_write_it(text):
-    game = only(text)
+    game = read_one(text)
     assert (game.moves, game.result, game.numbering) == (MOVES, "*", "1-32")
 
 
 @pytest.mark.parametrize("capture", ["22x15x8", "22x8", "22-08", "22-15-8", "22x15 15x8"])
 def test_a_capture_may_be_short_or_go_hop_by_hop(capture):
-    game = only(f"{DOUBLE}1... {capture} 2. 1-6")
+    game = read_one(f"{DOUBLE}1... {capture} 2. 1-6")
     assert (game.position["fen"], game.moves) == ("W:W22,32:B1,11,18", ["22x15x8", "1-6"])
 
 
 def test_a_short_capture_needs_only_enough_squares_to_leave_no_doubt():
-    assert only(TWO_WAYS + "30x23x14").moves == ["30x23x14"]
-    assert only('[FEN "W:W30:B25,26,17,18,9"] 30x21x5').moves == ["30x21x14x5"]
-    (round_trip,) = only('[FEN "B:W6,7,14,15,32:BK2"] 2x2').moves
+    assert read_one(TWO_WAYS + "30x23x14").moves == ["30x23x14"]
+    assert read_one('[FEN "W:W30:B25,26,17,18,9"] 30x21x5').moves == ["30x21x14x5"]
+    (round_trip,) = read_one('[FEN "B:W6,7,14,15,32:BK2"] 2x2').moves
     assert round_trip in ("2x9x18x11x2", "2x11x18x9x2")
 
 
@@ -76,11 +76,11 @@ def test_a_short_capture_needs_only_enough_squares_to_leave_no_doubt():
         ('[FEN "B:W6:B1"] 1x10 0-1', "1-0"),
     ],
 )
-def test_results(text, result):
-    assert only(text).result == result
+def test_a_result_is_read_in_any_spelling(text, result):
+    assert read_one(text).result == result
 
 
-def test_a_file_holds_many_games_and_a_fault_waits_for_its_own():
+def test_a_file_yields_its_games_and_errors_in_order():
     games = read_pdn(
         '[Event "a"] 11-15 1-0 9-13 *\n[Event "b"] 10-14\n'
         '[Event "c"] [FEN "W:W5:BK9."]\n[Event "d"] 12-16 *\n11-14'
@@ -92,7 +92,9 @@ def test_a_file_holds_many_games_and_a_fault_waits_for_its_own():
 
 
 def test_tags_keep_their_text():
-    game = only('[Event "The "Big" one \u2013 [1]"]\n[Black “Zoë”]\n[White "a \\"b\\" c:\\d"] *')
+    game = read_one(
+        '[Event "The "Big" one \u2013 [1]"]\n[Black “Zoë”]\n[White "a \\"b\\" c:\\d"] *'
+    )
     assert game.tags == {
         "Event": 'The "Big" one \u2013 [1]',
         "Black": "Zoë",
@@ -101,10 +103,10 @@ def test_tags_keep_their_text():
 
 
 def test_squares_from_0_to_63_are_known_by_their_tag_or_by_their_moves():
-    game = only("1. 21-28 42-35 2. 28x42 49x35")
+    game = read_one("1. 21-28 42-35 2. 28x42 49x35")
     assert (game.moves, game.numbering) == (MOVES, "0-63")
-    assert only('[FEN "B:W30:B8"]').position["fen"] == "B:W30:B8"
-    assert only('[Numbering "0-63"][FEN "B:W30:B8"]').position["fen"] == "B:W16:B5"
+    assert read_one('[FEN "B:W30:B8"]').position["fen"] == "B:W30:B8"
+    assert read_one('[Numbering "0-63"][FEN "B:W30:B8"]').position["fen"] == "B:W16:B5"
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_squares_from_0_to_63_are_known_by_their_tag_or_by_their_moves():
 )
 def test_a_fault_is_refused_by_line_and_cause(text, cause):
     with pytest.raises(PdnError, match=cause) as refusal:
-        every(text)
+        read_all(text)
     assert len(str(refusal.value)) < 200
 
 
@@ -149,14 +151,14 @@ PIECES = ['[FEN "', '[Turn "', '"]', "B:W5:BK1", "11", "15", "a3", "1-0", "1.", 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join))
 def test_any_text_is_read_or_refused(text):
     try:
-        games = every(text)
+        games = read_all(text)
     except PdnError as refusal:
         assert "\n" not in str(refusal)
     else:
-        assert [only(write_pdn(game)).moves for game in games] == [game.moves for game in games]
+        assert [read_one(write_pdn(game)).moves for game in games] == [game.moves for game in games]
 
 
-def test_what_is_written():
+def test_written_pdn_has_the_required_tags_and_numbered_moves():
     game = PdnGame(position={"fen": "W:W22,32:B18,11,1"}, moves=["22x15x8", "1-6", "32-27"])
     assert write_pdn(replace(game, result="0-1", tags={"White": "house-minimax"})) == (
         '[Event "?"]\n[Site "?"]\n[Date "????.??.??"]\n[Round "?"]\n[Black "?"]\n'
@@ -189,7 +191,7 @@ def test_whole_games_come_back_from_any_turn(numbering, forced):
         text = write_pdn(
             PdnGame(position=position, moves=played, options=options, numbering=numbering)
         )
-        game = only(text)
+        game = read_one(text)
         assert (game.position, game.moves, game.options) == (position, played, options)
         assert game.result == {0: "1-0", 1: "0-1", None: "1/2-1/2"}[states[-1].result.winner]
         assert write_pdn(game) == text and max(map(len, text.split("\n\n")[1].split("\n"))) < 80
@@ -197,8 +199,8 @@ def test_whole_games_come_back_from_any_turn(numbering, forced):
 
 @given(st.text(alphabet='ab "“”\\[]{}\n\r;\u2013'))
 @example('x"]\n[FEN "B:W5:B1')
-def test_a_name_stays_a_name(name):
-    game = only(write_pdn(PdnGame(moves=MOVES, tags={"Black": name})))
+def test_any_player_name_round_trips(name):
+    game = read_one(write_pdn(PdnGame(moves=MOVES, tags={"Black": name})))
     assert (game.tags["Black"], game.moves) == (" ".join(name.split()), MOVES)
 
 

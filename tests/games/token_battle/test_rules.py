@@ -70,7 +70,7 @@ def test_the_sandbox_has_one_player_who_takes_every_turn():
 
 
 @pytest.mark.parametrize(
-    ("spoil", "problem"),
+    ("break_deck", "problem"),
     [
         (lambda deck: deck.pop(), "4 stacks, not 3"),
         (lambda deck: deck[1].__delitem__(slice(1, None)), "stack 2 needs 2 to 5 cards, not 1"),
@@ -79,9 +79,9 @@ def test_the_sandbox_has_one_player_who_takes_every_turn():
         (lambda deck: deck[3].append("dragon"), "there is no card 'dragon'"),
     ],
 )
-def test_an_illegal_deck_says_why_and_cannot_be_played(spoil, problem):
+def test_an_illegal_deck_says_why_and_cannot_be_played(break_deck, problem):
     deck = GAME.decks.starter()
-    spoil(deck)
+    break_deck(deck)
     assert len(GAME.decks.problems(deck)) == 1
     with pytest.raises(IllegalDeck, match=problem):
         GAME.new_state(HIDDEN, [GAME.decks.starter(), deck], FastChance(0))
@@ -107,17 +107,17 @@ def test_a_sample_puts_the_cards_that_were_seen_where_they_are():
     known = 0
     for state, _, seen in playthrough(GAME, 3):
         position = state.position()
-        guess = GAME.sample(GAME.view(position, 0, HIDDEN), seen, HIDDEN, FastChance(1))
-        deck = guess.position()["stacks"][1]
+        sample = GAME.sample(GAME.view(position, 0, HIDDEN), seen, HIDDEN, FastChance(1))
+        deck = sample.position()["stacks"][1]
         assert GAME.decks.problems(deck) == []
-        for played, true, guessed in zip(
+        for played, true, sampled in zip(
             seen["played"][1] if seen else [], position["stacks"][1], deck, strict=False
         ):
             if len(played) > len(true):
                 known += 1
-                assert guessed == true
+                assert sampled == true
             elif played:
-                assert guessed[-len(played) :] == true[-len(played) :]
+                assert sampled[-len(played) :] == true[-len(played) :]
     assert known
 
 

@@ -13,7 +13,7 @@ from tests.support.playing import arcomage_position, playthrough, turn_at
 ARCOMAGE = load_game("arcomage")
 
 # Our hand and numbers, the enemy's numbers, and the move with the switch and without it.
-TELLING = {
+SWITCH_CASES = {
     "change": (["ruby", "ogre"], {"gems": 20}, {"tower": 8}, "ogre", "ruby"),
     "weights": (
         ["emerald", "ogre"],
@@ -42,7 +42,7 @@ TELLING = {
 }
 
 
-def figures(choice):
+def scores_in_note(choice):
     """Destroy, build, hoard and score, for each card in hand."""
     lines = choice.note.splitlines()[1:]
     return [[float(number) for number in re.findall(r"\d\.\d+", line)] for line in lines]
@@ -55,7 +55,7 @@ def turns(seed, tavern="capital"):
 
 @pytest.mark.parametrize("switch", SWITCHES)
 def test_each_switch_changes_a_move(switch):
-    hand, own, enemy, *expected = TELLING[switch]
+    hand, own, enemy, *expected = SWITCH_CASES[switch]
     turn = turn_at(ARCOMAGE, arcomage_position(hand, own, enemy))
     bots = [Scorer(), Scorer().tune(ARCOMAGE, {switch: False})]
     assert [bot.choose(turn).move.removeprefix("play:") for bot in bots] == expected
@@ -69,7 +69,7 @@ def test_a_wall_far_above_theirs_counts_against_it_while_they_may_hold_shift():
             position = arcomage_position(
                 ["lodestone", *hand], {"wall": wall}, {"wall": 0}, **fields
             )
-            points.append(figures(Scorer().choose(turn_at(ARCOMAGE, position)))[0])
+            points.append(scores_in_note(Scorer().choose(turn_at(ARCOMAGE, position)))[0])
         return points[1][0] - points[0][0]
 
     assert worth_of_a_stone([]) < 0
@@ -81,7 +81,7 @@ def test_with_every_switch_off_it_is_axes(tavern):
     plain = Scorer().tune(ARCOMAGE, dict.fromkeys(SWITCHES, False))
     for turn in turns(1, tavern):
         choice, hand = plain.choose(turn), hand_outcomes(turn)
-        for card, shown in zip(hand, figures(choice), strict=True):
+        for card, shown in zip(hand, scores_in_note(choice), strict=True):
             assert shown[:3] == pytest.approx(point_of(card), abs=0.0011)
         if not any(card.ends for card in hand):
             assert choice.move == Axes().choose(turn).move
@@ -91,11 +91,11 @@ def test_a_score_is_1_for_a_win_or_a_winning_chain_and_0_for_a_loss():
     hand = ["quartz", "amethyst", "ruby", "discord"]
     position = arcomage_position(hand, {"tower": 46, "gems": 9}, {"tower": 30})
     choice = Scorer().choose(turn_at(ARCOMAGE, position))
-    assert [card[3] == 1 for card in figures(choice)] == [True, False, True, False]
-    assert [card[1] == 1 for card in figures(choice)] == [False, False, True, False]
+    assert [card[3] == 1 for card in scores_in_note(choice)] == [True, False, True, False]
+    assert [card[1] == 1 for card in scores_in_note(choice)] == [False, False, True, False]
     assert choice.move == "play:ruby"
-    doomed = arcomage_position(["power-burn", "orc"], {"tower": 5})
-    assert [card[3] > 0 for card in figures(Scorer().choose(turn_at(ARCOMAGE, doomed)))] == [
+    losing = arcomage_position(["power-burn", "orc"], {"tower": 5})
+    assert [card[3] > 0 for card in scores_in_note(Scorer().choose(turn_at(ARCOMAGE, losing)))] == [
         False,
         True,
     ]
@@ -105,9 +105,9 @@ def test_under_any_parameters_it_moves_and_stays_in_the_cube():
     rng = Random(0)
     numbers = declared().keys() - SWITCHES.keys()
     for turn in turns(2):
-        wild = {name: rng.choice([0, -1, 1e-9, 1, 1e6, -1e6]) for name in sorted(numbers)}
-        wild |= {name: rng.random() < 0.8 for name in SWITCHES}
-        choice = Scorer().tune(ARCOMAGE, wild).choose(turn)
+        extreme = {name: rng.choice([0, -1, 1e-9, 1, 1e6, -1e6]) for name in sorted(numbers)}
+        extreme |= {name: rng.random() < 0.8 for name in SWITCHES}
+        choice = Scorer().tune(ARCOMAGE, extreme).choose(turn)
         assert choice.move in turn.legal
-        assert [len(card) for card in figures(choice)] == [4] * 6
-        assert all(0 <= share <= 1 for card in figures(choice) for share in card)
+        assert [len(card) for card in scores_in_note(choice)] == [4] * 6
+        assert all(0 <= share <= 1 for card in scores_in_note(choice) for share in card)

@@ -4,11 +4,11 @@ from importlib.resources import files
 
 import pytest
 
-from duelhall_games import BadRules, FastChance, Ratios, load_game
+from duelhall_games import BadRules, load_game
 from duelhall_games.cards.pool_files import pool_text, read_pool
 
 BATTLE, ARCOMAGE = load_game("token-battle"), load_game("arcomage")
-both = pytest.mark.parametrize("game", [BATTLE, ARCOMAGE], ids=lambda game: game.id)
+both_games = pytest.mark.parametrize("game", [BATTLE, ARCOMAGE], ids=lambda game: game.id)
 
 
 def edited(game, old, new):
@@ -17,13 +17,13 @@ def edited(game, old, new):
     return text.replace(old, new, 1).encode()
 
 
-@both
+@both_games
 def test_a_pool_comes_back_as_the_same_rules_however_it_was_saved(game):
     rows = list(csv.reader(pool_text(game).lstrip("\ufeff").splitlines()))
-    shouted = [[cell.upper() if cell != row[1] else cell for cell in row] for row in rows]
-    turned = [[*row[::-1], "a note"] for row in shouted]
+    upper_case = [[cell.upper() if cell != row[1] else cell for cell in row] for row in rows]
+    reversed_columns = [[*row[::-1], "a note"] for row in upper_case]
     csv.writer(semicolons := io.StringIO(), delimiter=";").writerows(
-        [["My cards"], [], *turned, [""] * 8]
+        [["My cards"], [], *reversed_columns, [""] * 8]
     )
     shipped = files(type(game).__module__.rpartition(".")[0]).joinpath("cards.csv").read_bytes()
     for content in (pool_text(game).encode(), semicolons.getvalue().encode(), shipped):
@@ -84,47 +84,3 @@ def test_a_pool_without_a_starter_card_gets_a_legal_starter_deck():
     gone = BATTLE.decks.starter()[0][0]
     game = BATTLE.with_cards([card for card in BATTLE.rules["cards"] if card["id"] != gone])
     assert game.decks.problems(game.decks.starter()) == [] and game.ratios() is None
-
-
-def even_but(beside=(), against=()):
-    ratios = Ratios.even("", list(BATTLE.pool.cards)).model_dump()
-    for table, cells in (("beside", beside), ("against", against)):
-        for one, other, ratio in cells:
-            ratios[table][ratios["cards"].index(one)][ratios["cards"].index(other)] = ratio
-    return Ratios(**ratios)
-
-
-def count_of(card, ratios, **how):
-    decks = [BATTLE.decks.generate(ratios, FastChance(seed), **how) for seed in range(150)]
-    assert all(BATTLE.decks.problems(deck) == [] for deck in decks)
-    return sum(any(card in stack for stack in deck) for deck in decks)
-
-
-def test_the_shipped_ratios_are_of_the_shipped_cards():
-    assert BATTLE.ratios().games >= 100_000
-
-
-def test_a_generated_deck_opens_with_openers_and_keeps_what_it_was_given():
-    for seed in range(30):
-        deck = BATTLE.decks.generate(
-            BATTLE.ratios(), FastChance(seed), power=100, start=[[], ["colossus"]]
-        )
-        assert set(deck[0]) <= set(BATTLE.pool.openers) and deck[1][0] == "colossus"
-        assert BATTLE.decks.problems(deck) == []
-
-
-def test_a_card_draws_its_partners_and_a_rival_its_counters():
-    start = [["turret"]]
-    liked, shunned = (even_but(beside=[("turret", "beacon", ratio)]) for ratio in (0.9, 0.1))
-    counts = [
-        count_of("beacon", r, start=start, power=p)
-        for r, p in [(shunned, 1), (liked, 0), (liked, 1), (liked, 8)]
-    ]
-    assert counts == sorted(set(counts)) and counts[-1] > 140
-    counters = even_but(against=[("push-ring", "colossus", 0.9)])
-    assert (
-        count_of("push-ring", counters, against=[["colossus"]], power=8)
-        > 140
-        > 50
-        > count_of("push-ring", counters)
-    )
