@@ -1,3 +1,5 @@
+"""Runs the command as `python -m duelhall_cli`."""
+
 from duelhall_cli.main import main
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`bot new`, `create`, `run`, `withdraw` and `retry`."""
+"""The `bot` commands that write, register, run, withdraw and debug a bot."""
 
 import os
 import sys
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from duelhall_cli import bot_accounts
+from duelhall_cli.api_client import ApiClient
+from duelhall_cli.bot_accounts import BotName
 from duelhall_cli.common import DEFAULT_URL, Url, log_to_terminal, url_flag, warn_if_uncompiled
-from duelhall_cli.remote import Remote
 
 if TYPE_CHECKING:
     from duelhall.loading import BotSource
@@ -23,10 +24,13 @@ Source = Annotated[
 
 @app.command()
 def new(
-    file: Annotated[Path, typer.Argument(help="Such as my-bot.py, or my-bot.rules for a script.")],
-    game: Annotated[str, typer.Option(help="The game that it plays.")] = "arcomage",
+    file: Annotated[
+        Path,
+        typer.Argument(help="The file to write, such as my-bot.py, or my-bot.rules for a script."),
+    ],
+    game: Annotated[str, typer.Option(help="The game that the bot plays.")] = "arcomage",
 ) -> None:
-    """Write a bot that works, to start from."""
+    """Write a working bot to a new file, as a starting point."""
     from duelhall.faults import command
     from duelhall_bots.new_bots import write_bot
 
@@ -40,10 +44,8 @@ def new(
 
 
 @app.command()
-def create(
-    name: Annotated[str, typer.Argument(help="Its name on the server.")], url: Url = DEFAULT_URL
-) -> None:
-    """Get a bot of yours an account. Its token is saved for `bot run`, and printed."""
+def create(name: BotName, url: Url = DEFAULT_URL) -> None:
+    """Create an account for a bot. Its token is printed, and saved for `bot run`."""
     from duelhall import accounts, saved_tokens
     from duelhall.faults import command
 
@@ -66,49 +68,61 @@ def run(
         typer.Option(
             "--as",
             metavar="NAME",
-            help="Whose saved token to use.",
-            show_default="the file's namesake, or your only bot",
+            help="Use the saved token of this bot.",
+            show_default="the bot named like the file, or your only bot",
         ),
     ] = None,
     token: Annotated[
-        str | None, typer.Option(help="In place of a saved one.", show_default="$DUELHALL_TOKEN")
+        str | None,
+        typer.Option(help="Use this token, not a saved one.", show_default="$DUELHALL_TOKEN"),
     ] = None,
     url: Url = DEFAULT_URL,
     ladder: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A ladder to join. Repeat for more.")
+        list[str] | None, typer.Option(metavar="NAME", help="Join this ladder. Repeat for more.")
     ] = None,
     tournament: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A tournament to check in for.")
+        list[str] | None, typer.Option(metavar="NAME", help="Check in for this tournament.")
     ] = None,
-    concurrency: Annotated[int, typer.Option(min=1, help="Matches at once on each ladder.")] = 1,
+    concurrency: Annotated[
+        int, typer.Option(min=1, help="How many matches to play at once on each ladder.")
+    ] = 1,
     max_matches: Annotated[
         int | None,
         typer.Option(
             min=0,
-            help="Decline challenges while so many matches run.",
+            help="Decline challenges while this many matches are running.",
             show_default="as many as it can keep up with",
         ),
     ] = None,
-    move_ms: Annotated[int, typer.Option(min=1, help="The most time to think on a move.")] = 1000,
+    move_ms: Annotated[
+        int, typer.Option(min=1, help="The longest time to think about a move, in milliseconds.")
+    ] = 1000,
     deck: Annotated[
-        str | None, typer.Option(metavar="NAME|FILE|random", help="Overrides the bot's own choice.")
+        str | None,
+        typer.Option(metavar="NAME|FILE|random", help="Play this deck, not the bot's own choice."),
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="Seeds turn.rng.", show_default="secret")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="The seed of turn.rng.", show_default="secret")
+    ] = None,
     bot_version: Annotated[
-        str | None, typer.Option(help="Overrides the bot's own version label.")
+        str | None, typer.Option(help="Use this version label, not the bot's own.")
     ] = None,
     learn: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Do dynamic scripting with a script, and keep its weights here."
+            metavar="FILE",
+            help="Train a script by dynamic scripting, and keep its weights in this file.",
         ),
     ] = None,
-    learn_rules: Annotated[int, typer.Option(min=1, help="To draw from each of its groups.")] = 1,
+    learn_rules: Annotated[
+        int, typer.Option(min=1, help="With --learn, how many rules to draw from each group.")
+    ] = 1,
     faults: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="Where to save the positions in which it fails.")
+        Path,
+        typer.Option(metavar="FOLDER", help="Where to save the positions in which the bot fails."),
     ] = Path("duelhall-faults"),
 ) -> None:
-    """Connect a bot. It accepts challenges, and reconnects by itself.
+    """Connect a bot to a server. It accepts challenges, and reconnects by itself.
 
     After Ctrl-C it finishes its matches. A second Ctrl-C resigns them.
     """
@@ -124,7 +138,7 @@ def run(
     if learn and token is None:
         token, account = bot_token(url, account, bot), None
     duelhall.run(
-        _learner(bot, learn, learn_rules) if learn else bot,
+        _learning_bot(bot, learn, learn_rules) if learn else bot,
         url=url,
         token=token,
         account=account,
@@ -140,7 +154,8 @@ def run(
     )
 
 
-def _learner(bot: str, weights: Path, rules: int) -> "BotSource":
+def _learning_bot(bot: str, weights: Path, rules: int) -> "BotSource":
+    """Return a source for the script `bot` that learns, and keeps its weights in `weights`."""
     from functools import partial
 
     from duelhall.loading import BotFile, pinned
@@ -153,19 +168,19 @@ def _learner(bot: str, weights: Path, rules: int) -> "BotSource":
 
 @app.command()
 def withdraw(
-    name: Annotated[str, typer.Argument(help="Its name on the server.")],
-    ladder: Annotated[str, typer.Option(metavar="NAME")],
+    name: BotName,
+    ladder: Annotated[str, typer.Option(metavar="NAME", help="The ladder to leave.")],
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Take a bot off a ladder, and out of its standings and marks. For its owner or an operator."""
-    Remote(url).ask("DELETE", "ladders", ladder, "entries", name)
+    """Remove a bot from a ladder, its standings and its marks. Its owner or an operator may."""
+    ApiClient(url).request("DELETE", "ladders", ladder, "entries", name)
     print(f"{name} is withdrawn from {ladder}.")
 
 
 @app.command()
 def retry(
     bot: Source,
-    file: Annotated[Path, typer.Argument(help="A position that was saved with a fault.")],
+    file: Annotated[Path, typer.Argument(help="A position that was saved when the bot failed.")],
     pdb: Annotated[
         bool, typer.Option("--pdb", help="Open the debugger at an exception, or at Ctrl-C.")
     ] = False,
@@ -173,7 +188,7 @@ def retry(
         bool, typer.Option("--unpickle", help="Trust a pickled memory, which can run any code.")
     ] = False,
 ) -> None:
-    """Run a bot on a saved position, with the full traceback. Exits with 1 if it fails again."""
+    """Run a bot on a saved position and show the full traceback. Exits with 1 if it fails."""
     from duelhall import retrying
 
     if not retrying.retry(bot, file, unpickle=unpickle, debug=pdb):

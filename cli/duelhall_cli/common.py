@@ -1,4 +1,4 @@
-"""What several commands share."""
+"""The flags, parsers and prompts that several commands share."""
 
 import gc
 import logging
@@ -13,15 +13,19 @@ import typer
 
 from duelhall_protocol import DuelhallError
 
-Url = Annotated[str, typer.Option(envvar="DUELHALL_URL", help="The address that `up` prints.")]
+Url = Annotated[
+    str, typer.Option(envvar="DUELHALL_URL", help="The server's address, as `up` prints it.")
+]
 
 Db = Annotated[
     str | None,
-    typer.Option(metavar="URL", help="The database.", show_default="sqlite:///duelhall.db"),
+    typer.Option(metavar="URL", help="The database's URL.", show_default="sqlite:///duelhall.db"),
 ]
 GameOptions = Annotated[
     list[str] | None,
-    typer.Option("--option", metavar="NAME=VALUE", help="One of the game's options."),
+    typer.Option(
+        "--option", metavar="NAME=VALUE", help="Set one of the game's options. Repeat for more."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -29,8 +33,11 @@ DEFAULT_URL = "http://127.0.0.1:8765"
 
 
 @contextmanager
-def lasting_imports() -> Iterator[None]:
-    """Searching libraries for garbage, as they load and at exit, would add half to their time."""
+def gc_paused() -> Iterator[None]:
+    """Pause garbage collection while large libraries load, then exempt their objects from it.
+
+    Collections during the imports and at exit would add half to their time.
+    """
     gc.disable()
     try:
         yield
@@ -40,13 +47,17 @@ def lasting_imports() -> Iterator[None]:
 
 
 def database_url(db: str | None) -> str:
+    """Return `db`, or else the database from the environment, or else the default."""
     from duelhall_server.core.settings import read_database_url
 
     return read_database_url(db)
 
 
-def moment(flag: str, text: str | None, *, closing: bool = False) -> str | None:
-    """A time that was typed on this machine, for a server that may be anywhere."""
+def parse_time_flag(flag: str, text: str | None, *, closing: bool = False) -> str | None:
+    """Parse a time in this machine's zone, and return it in ISO form, in UTC.
+
+    With `closing`, a date alone means the end of that day. `flag` names the source in an error.
+    """
     from duelhall_server.core.times import parse_time
 
     try:
@@ -56,7 +67,7 @@ def moment(flag: str, text: str | None, *, closing: bool = False) -> str | None:
 
 
 def read_options(settings: list[str] | None) -> dict[str, str | bool | int]:
-    """The game has the last word on them."""
+    """Parse NAME=VALUE settings into a game's options. The game validates them later."""
     options: dict[str, str | bool | int] = {}
     for setting in settings or []:
         name, equals, text = (part.strip() for part in setting.partition("="))
@@ -68,7 +79,7 @@ def read_options(settings: list[str] | None) -> dict[str, str | bool | int]:
 
 
 def ask_password(prompt: str, *, is_new: bool = False) -> str:
-    """Without a terminal, the next line of standard input."""
+    """Prompt for a password or, without a terminal, read a line of standard input."""
     if sys.stdin.isatty():
         return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=is_new))
     if password := sys.stdin.readline().rstrip("\r\n"):
@@ -77,7 +88,7 @@ def ask_password(prompt: str, *, is_new: bool = False) -> str:
 
 
 def url_flag(url: str) -> list[str]:
-    """For a command that we suggest."""
+    """Return the `--url` arguments that a suggested command needs to reach `url`."""
     return [] if url == os.environ.get("DUELHALL_URL", DEFAULT_URL) else ["--url", url]
 
 

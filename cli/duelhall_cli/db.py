@@ -1,4 +1,4 @@
-"""`db`: what needs the database itself."""
+"""The `db` commands, which open the database directly."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -8,22 +8,26 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from duelhall_cli.common import Db, ask_password, database_url, moment
+from duelhall_cli.common import Db, ask_password, database_url, parse_time_flag
 from duelhall_protocol import DuelhallError
 
 if TYPE_CHECKING:
     from duelhall_server.db.backups import Copied
 
-app = typer.Typer(help="Upgrade, back up, restore, copy and prune a database; appoint an operator.")
+app = typer.Typer(
+    help="Upgrade, back up, restore, copy or prune a database, or appoint an operator."
+)
 
-Replace = Annotated[bool, Option("--replace", help="Lose all that the target holds now.")]
+Replace = Annotated[bool, Option("--replace", help="Delete everything that the target holds.")]
 
 
 @app.command()
-def operator(name: Annotated[str, Argument(help="A person's.")], db: Db = None) -> None:
-    """Make an operator, with a password that is asked for or piped in.
+def operator(
+    name: Annotated[str, Argument(help="The person's account name.")], db: Db = None
+) -> None:
+    """Make a person an operator. The password is asked for, or read from a pipe.
 
-    An account of that name gets this password, and is signed out everywhere.
+    If the account exists, it gets this password and is signed out everywhere.
     """
     import asyncio
 
@@ -66,8 +70,8 @@ def upgrade(db: Db = None) -> None:
 
 
 @app.command()
-def backup(file: Annotated[Path, Argument(help="A new file.")], db: Db = None) -> None:
-    """Save a database of either kind as one SQLite file, while the server runs."""
+def backup(file: Annotated[Path, Argument(help="The file to create.")], db: Db = None) -> None:
+    """Save a SQLite or PostgreSQL database as one SQLite file. The server may be running."""
     from duelhall_server.db.backups import back_up
     from duelhall_server.db.opening import open_existing
     from duelhall_server.db.urls import name_of
@@ -81,43 +85,50 @@ def backup(file: Annotated[Path, Argument(help="A new file.")], db: Db = None) -
 
 @app.command()
 def restore(
-    file: Annotated[Path, Argument(exists=True, dir_okay=False, help="A backup.")],
+    file: Annotated[
+        Path, Argument(exists=True, dir_okay=False, help="A file written by `db backup`.")
+    ],
     db: Db = None,
     replace: Replace = False,
     keep_access: Annotated[
         bool,
-        Option("--keep-access", help="No token or invitation has been cancelled since the backup."),
+        Option(
+            "--keep-access",
+            help="Trust that no token or invitation was cancelled since the backup.",
+        ),
     ] = False,
 ) -> None:
-    """Fill a database of either kind from a backup. No server may be using it.
+    """Fill a SQLite or PostgreSQL database from a backup. No server may be using it.
 
     Matches, tokens and invitations may have ended since the backup. Unless the database that is
-    replaced shows otherwise, running matches go on unrated, people sign in again, and unused
-    invitations get new codes.
+    replaced shows otherwise, running matches continue unrated, people must sign in again, and
+    unused invitations get new codes.
     """
     from duelhall_server.db import backups
     from duelhall_server.db.opening import open_existing
 
     target = database_url(db)
     with open_existing(backups.sqlite_url(file), any_revision=True) as source:
-        _report(backups.restore(source, target, replace=replace, keep_access=keep_access))
+        _print_copied(backups.restore(source, target, replace=replace, keep_access=keep_access))
 
 
 @app.command()
 def copy(
-    target: Annotated[str, Argument(metavar="URL", help="Such as postgresql://user@host/name.")],
+    target: Annotated[
+        str, Argument(metavar="URL", help="The target, such as postgresql://user@host/name.")
+    ],
     db: Db = None,
     replace: Replace = False,
 ) -> None:
-    """Move a stopped server's data into a database of either kind. Running matches go on there."""
+    """Copy a stopped server's data into another database. Running matches continue there."""
     from duelhall_server.db import backups
     from duelhall_server.db.opening import open_existing
 
     with open_existing(database_url(db), any_revision=True) as source:
-        _report(backups.copy(source, target, replace=replace))
+        _print_copied(backups.copy(source, target, replace=replace))
 
 
-def _report(copied: "Copied") -> None:
+def _print_copied(copied: "Copied") -> None:
     counts = (f"{copied.rows[table]:,} {table}" for table in ("accounts", "matches", "moves"))
     print(f"Copied {', '.join(counts)}, and all that goes with them.", *copied.changes, sep="\n")
 
@@ -125,15 +136,20 @@ def _report(copied: "Copied") -> None:
 @app.command()
 def prune(
     before: Annotated[
-        str | None, Option(metavar="TIME", help="Matches that ended before this.")
+        str | None, Option(metavar="TIME", help="Prune the matches that ended before this time.")
     ] = None,
     days: Annotated[
-        int | None, Option(min=0, max=36_500, help="Or more than so many days ago.")
+        int | None,
+        Option(
+            min=0, max=36_500, help="Prune the matches that ended more than this many days ago."
+        ),
     ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only count them.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Count the matches, and change nothing.")
+    ] = False,
     db: Db = None,
 ) -> None:
-    """Drop the moves of old matches, while the server runs. Results and ratings stay."""
+    """Delete the moves of old matches, keeping results and ratings. The server may be running."""
     from duelhall_server.accounts import operator_log
     from duelhall_server.db.engine import for_writing
     from duelhall_server.db.opening import open_existing
@@ -141,7 +157,7 @@ def prune(
 
     if (before is None) == (days is None):
         raise typer.BadParameter("give either --before or --days")
-    typed = moment("--before", before)
+    typed = parse_time_flag("--before", before)
     limit = datetime.fromisoformat(typed) if typed else datetime.now(UTC) - timedelta(days or 0)
     with open_existing(database_url(db)) as engine:
         if dry_run:

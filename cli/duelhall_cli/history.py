@@ -1,4 +1,4 @@
-"""`history`."""
+"""The `history` command, which reads finished matches straight from a database."""
 
 import io
 import sys
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Option
 
-from duelhall_cli.common import AsJson, Db, database_url, moment
+from duelhall_cli.common import AsJson, Db, database_url, parse_time_flag
 from duelhall_cli.printing import print_json, print_table
 from duelhall_protocol import DuelhallError
 
@@ -17,50 +17,71 @@ if TYPE_CHECKING:
 
     from duelhall_server.history.filters import Filters
 
-_IN_A_TABLE = 50
+_TABLE_LIMIT = 50
 
-Name = Annotated[str | None, Option(metavar="NAME")]
-Time = Annotated[str | None, Option(metavar="TIME", help="A date or a time, in your own zone.")]
+Time = Annotated[
+    str | None, Option(metavar="TIME", help="A date or a time, in your own time zone.")
+]
 
 
 def history(
     db: Db = None,
-    player: Name = None,
-    opponent: Annotated[
-        str | None, Option(metavar="NAME", help="Alone, it makes whoever faced it the player.")
+    player: Annotated[
+        str | None, Option(metavar="NAME", help="Only this player's matches.")
     ] = None,
-    version: Annotated[str | None, Option(help="The player's, or either side's.")] = None,
-    game: Name = None,
-    ladder: Name = None,
-    season: Annotated[int | None, Option(metavar="NUMBER")] = None,
-    tournament: Name = None,
+    opponent: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Only matches against this account. Alone, whoever faced it is the player.",
+        ),
+    ] = None,
+    version: Annotated[
+        str | None, Option(help="Only this version of the player, or else of either side.")
+    ] = None,
+    game: Annotated[str | None, Option(metavar="NAME", help="Only this game.")] = None,
+    ladder: Annotated[str | None, Option(metavar="NAME", help="Only this ladder.")] = None,
+    season: Annotated[int | None, Option(metavar="NUMBER", help="Only this season.")] = None,
+    tournament: Annotated[str | None, Option(metavar="NAME", help="Only this tournament.")] = None,
     result: Annotated[
         Literal["win", "loss", "draw", "aborted", "void"] | None,
-        Option(help="For the player, or for seat 0."),
+        Option(help="Only this result for the player, or else for seat 0."),
     ] = None,
-    reason: Annotated[str | None, Option(help="Such as timeout, or tower.")] = None,
+    reason: Annotated[
+        str | None, Option(help="Only this ending, such as timeout or tower.")
+    ] = None,
     since: Time = None,
     until: Time = None,
     card: Annotated[
-        str | None, Option(metavar="NAME|ID", help="Played by the player, or by either side.")
+        str | None,
+        Option(
+            metavar="NAME|ID",
+            help="Only matches in which the player, or else either side, played this card.",
+        ),
     ] = None,
-    form: Annotated[Literal["table", "csv", "jsonl"], Option("--format")] = "table",
+    form: Annotated[
+        Literal["table", "csv", "jsonl"], Option("--format", help="The output's format.")
+    ] = "table",
     as_json: AsJson = False,
     limit: Annotated[
-        int | None, Option(min=1, show_default=f"all; {_IN_A_TABLE} in a table")
+        int | None,
+        Option(
+            min=1, show_default=f"all; {_TABLE_LIMIT} in a table", help="The most matches to list."
+        ),
     ] = None,
     moves: Annotated[
         bool, Option("--moves", help="Add the seed and moves to CSV or JSON.")
     ] = False,
     decks: Annotated[bool, Option("--decks", help="Add both decks to CSV or JSON.")] = False,
     summary: Annotated[
-        bool, Option("--summary", help="Count by seat and kind of victory.")
+        bool, Option("--summary", help="Count the results by seat and by kind of victory.")
     ] = False,
     replays: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Write replay files there.")
+        Path | None,
+        Option(metavar="FOLDER", help="Write a replay file of each match into this folder."),
     ] = None,
 ) -> None:
-    """Finished matches, newest first, from a database that a server may be using."""
+    """List finished matches, newest first. A server may be using the database."""
     from duelhall_server.db.opening import open_existing
     from duelhall_server.history.exports import Export, pages
     from duelhall_server.history.match_queries import Reader
@@ -76,8 +97,8 @@ def history(
         result=result,
         reason=reason,
         card=card,
-        since=moment("--since", since),
-        until=moment("--until", until, closing=True),
+        since=parse_time_flag("--since", since),
+        until=parse_time_flag("--until", until, closing=True),
     )
     if (moves or decks) and form == "table":
         raise typer.BadParameter("--moves and --decks need --format csv or --format jsonl")
@@ -90,7 +111,7 @@ def history(
         elif summary:
             _print_summary(engine, filters, as_json)
         elif form == "table":
-            _print_page(engine, filters, limit or _IN_A_TABLE, as_json, unsearched)
+            _print_page(engine, filters, limit or _TABLE_LIMIT, as_json, unsearched)
         else:
             if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would double CSV's line ends.
                 sys.stdout.reconfigure(encoding="utf-8", newline="")
@@ -105,20 +126,22 @@ def history(
 
 
 def _count_unsearched(engine: "Engine", filters: "Filters") -> int:
+    """Return how many pruned matches a search by card had to skip."""
     from duelhall_server.history.search import unsearchable
 
     with engine.connect() as db:
         return unsearchable(db, filters)
 
 
-def _filters(**asked: Any) -> "Filters":
+def _filters(**values: Any) -> "Filters":
+    """Build the filters, naming the flag of an invalid value in the error."""
     from pydantic import ValidationError
 
     from duelhall_protocol.validation import explain
     from duelhall_server.history.filters import Filters
 
     try:
-        return Filters(**asked)
+        return Filters(**values)
     except ValidationError as invalid:
         first = invalid.errors()[0]
         raise DuelhallError(explain(first, [f"--{first['loc'][0]}"])) from None
@@ -136,9 +159,9 @@ def _print_page(
     with engine.connect() as db:
         cursor = None
         for done in range(0, limit, PAGE):
-            some = page(db, filters, min(PAGE, limit - done), int(cursor) if cursor else None)
-            found += to_jsonable_python(some.matches)
-            if not (cursor := some.next):
+            batch = page(db, filters, min(PAGE, limit - done), int(cursor) if cursor else None)
+            found += to_jsonable_python(batch.matches)
+            if not (cursor := batch.next):
                 break
     if as_json:
         print_json({"matches": found, "more": cursor is not None, "unsearched": unsearched})
@@ -150,7 +173,7 @@ def _print_page(
 
 
 def match_row(match: dict[str, Any]) -> dict[str, Any]:
-    """A match's cells in a table. Where nobody has won, the winner's says why."""
+    """Return a match's table cells. If nobody won, the winner's cell gives the outcome."""
     result = match["result"] or {"winner": None, "reason": None}
     if result["winner"] is None:
         winner = f"({match['seats'][0]['outcome'] or 'running'})"
@@ -185,5 +208,5 @@ def _write_replays(engine: "Engine", filters: "Filters", folder: Path, limit: in
         written, pruned = write_replays(engine, filters, folder, limit)
     except OSError as problem:
         raise DuelhallError(f"cannot write in {folder}: {problem.strerror}") from None
-    gone = f" The moves of {pruned} more have been pruned." if pruned else ""
-    print(f"Wrote {written} replays in {folder}.{gone}")
+    pruned_note = f" The moves of {pruned} more have been pruned." if pruned else ""
+    print(f"Wrote {written} replays in {folder}.{pruned_note}")

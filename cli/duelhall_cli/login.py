@@ -1,4 +1,4 @@
-"""`login` and `logout`."""
+"""The `login` and `logout` commands."""
 
 import sys
 import threading
@@ -11,22 +11,25 @@ import typer
 from duelhall_cli.common import DEFAULT_URL, Url, ask_password, url_flag
 from duelhall_protocol import DuelhallError
 
-_QUIET_SECONDS = 5
+_WAIT_NOTICE_DELAY_S = 5
 
 
-def invitation_code(given: str) -> str:
-    return given.rpartition("#")[2].strip()
+def invitation_code(code_or_link: str) -> str:
+    """Return the code of an invitation that is given as a code or as a link."""
+    return code_or_link.rpartition("#")[2].strip()
 
 
 def login(
-    name: Annotated[str | None, typer.Argument(help="Your own name, not a bot's.")] = None,
-    register: Annotated[bool, typer.Option("--register", help="Make a new account.")] = False,
+    name: Annotated[
+        str | None, typer.Argument(help="Your own account's name, not a bot's.")
+    ] = None,
+    register: Annotated[bool, typer.Option("--register", help="Create a new account.")] = False,
     invitation: Annotated[
-        str | None, typer.Option(metavar="CODE", help="Yours, or its link. Implies --register.")
+        str | None, typer.Option(metavar="CODE", help="Register with this invitation code or link.")
     ] = None,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Sign in, and keep the token. The password is asked for, or piped in."""
+    """Sign in and save the token. The password is asked for, or read from a pipe."""
     from duelhall import accounts
     from duelhall.faults import command
     from duelhall.http import base_url, is_readable_on_the_way
@@ -40,7 +43,7 @@ def login(
     is_new = register or bool(code)
     prompt = "Choose a password of 8 characters or more" if is_new else "Password"
     password = ask_password(prompt, is_new=is_new)
-    with _telling_of_a_wait():
+    with _notice_if_slow():
         done = accounts.sign_in(url, str(name).strip(), password, register=is_new, invitation=code)
     if done.remark:
         print(done.remark)
@@ -49,9 +52,10 @@ def login(
 
 
 @contextmanager
-def _telling_of_a_wait() -> Iterator[None]:
+def _notice_if_slow() -> Iterator[None]:
+    """Print a notice if the block takes long, so that the user keeps waiting."""
     message = "duelhall: waiting for the server, which may be signing many people in"
-    notice = threading.Timer(_QUIET_SECONDS, lambda: print(message, file=sys.stderr))
+    notice = threading.Timer(_WAIT_NOTICE_DELAY_S, lambda: print(message, file=sys.stderr))
     notice.start()
     try:
         yield
@@ -61,19 +65,20 @@ def _telling_of_a_wait() -> Iterator[None]:
 
 def logout(
     bots: Annotated[
-        bool, typer.Option("--bots", help="Also the bots' tokens that are saved here.")
+        bool,
+        typer.Option("--bots", help="Also revoke the bots' tokens that are saved on this machine."),
     ] = False,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Revoke and forget your token. Your bots play on."""
+    """Revoke your token and delete the saved copy. Your bots keep playing."""
     from duelhall import accounts, saved_tokens
     from duelhall.http import base_url
 
-    left = accounts.sign_out(url, bots=bots)
-    for name, revoked in left.items():
-        however = "" if revoked else " here, but the server did not revoke the token"
-        print(f"Signed {name} out{however}.")
-    if not left:
+    signed_out = accounts.sign_out(url, bots=bots)
+    for name, revoked in signed_out.items():
+        caveat = "" if revoked else " here, but the server did not revoke the token"
+        print(f"Signed {name} out{caveat}.")
+    if not signed_out:
         print(f"You are not signed in at {base_url(url)}{saved_tokens.elsewhere(url)}.")
     if kept := saved_tokens.saved(url).bots:
         print(f"Tokens are still saved for {', '.join(kept)}; --bots revokes them.")

@@ -1,4 +1,4 @@
-"""Puts the commands together, and turns any failure into one line."""
+"""Registers every command, and reports any failure as one line on standard error."""
 
 import io
 import os
@@ -37,9 +37,9 @@ app = typer.Typer(
 )
 
 
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import version  # Late, as it slows every command's start.
+def _print_version(is_given: bool) -> None:
+    if is_given:
+        from importlib.metadata import version  # Imported here, as it is slow to load.
 
         print("duelhall", version("duelhall"))
         raise typer.Exit
@@ -83,6 +83,7 @@ app.command()(bench.bench)
 
 
 def main() -> None:
+    """Run the command line. Exit with 1 on a failure, 2 on misuse and 130 on Ctrl-C."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows has a code page, which lacks most characters.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -95,7 +96,7 @@ def main() -> None:
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)
     except Exception as bug:
-        from duelhall_games import GameError  # Late, as most commands need no game.
+        from duelhall_games import GameError  # Most commands never load the games.
 
         if isinstance(bug, GameError):
             _fail(str(bug), 1)
@@ -105,6 +106,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
+    """Print `message` on one line with any password hidden, and exit with `status`."""
     for typed in sys.argv[1:]:
         if "://" in typed:  # A space would end the URL, and leave the rest of its password showing.
             message = message.replace(typed, typed.replace(" ", "%20"))

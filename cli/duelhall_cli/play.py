@@ -1,4 +1,4 @@
-"""`play`."""
+"""The `play` command, which opens the terminal client."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +9,12 @@ from duelhall_cli.common import DEFAULT_URL, Url
 
 
 def play(
-    match: Annotated[str | None, typer.Argument(help="A match to open, by id or link.")] = None,
+    match: Annotated[str | None, typer.Argument(help="The id or link of a match to open.")] = None,
     url: Url = DEFAULT_URL,
-    name: Annotated[str | None, typer.Option(help="Sign in; asks for the password.")] = None,
-    token: Annotated[str | None, typer.Option(help="Sign in with a token.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Sign in under this name. The password is asked for.")
+    ] = None,
+    token: Annotated[str | None, typer.Option(help="Sign in with this token.")] = None,
 ) -> None:
     """Play and watch in the terminal, as a guest unless you sign in."""
     from urllib.parse import urlsplit

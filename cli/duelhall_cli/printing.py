@@ -1,4 +1,4 @@
-"""Tables for a terminal."""
+"""Prints results as JSON or as plain tables."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ def print_json(value: object) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    """Never cut to fit, as a cut id is of no use."""
+    """Print aligned columns. Cells are never cut to fit, as a cut id is of no use."""
     lines = [[column.replace("_", " ") for column in columns]]
     lines += ([_cell(column, row.get(column)) for column in columns] for row in rows)
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
@@ -19,12 +19,24 @@ def print_table(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> No
         print("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
+def print_listing(
+    as_json: bool, answer: object, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]
+) -> None:
+    """Print `answer` as JSON if `as_json`, and otherwise `rows` as a table."""
+    if as_json:
+        print_json(answer)
+    else:
+        print_table(columns, rows)
+
+
 def percent(row: Mapping[str, Any], *shares: str) -> dict[str, Any]:
+    """Return `row` with the named fractions formatted as percentages."""
     return {**row, **{name: f"{row[name]:.1%}" for name in shares}}
 
 
-def local_time(moment: str) -> str:
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M:%S %Z}"
+def local_time(iso_time: str) -> str:
+    """Format an ISO time in this machine's zone."""
+    return f"{datetime.fromisoformat(iso_time).astimezone():%Y-%m-%d %H:%M:%S %Z}"
 
 
 def _cell(column: str, value: object) -> str:

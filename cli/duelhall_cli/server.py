@@ -1,4 +1,4 @@
-"""`up`, `serve` and `house`."""
+"""The `up`, `serve` and `house` commands, which run a server or its house bots."""
 
 import logging
 from pathlib import Path
@@ -6,24 +6,32 @@ from typing import Annotated
 
 import typer
 
-from duelhall_cli.common import DEFAULT_URL, Db, lasting_imports, warn_if_uncompiled
+from duelhall_cli.common import DEFAULT_URL, Db, gc_paused, warn_if_uncompiled
+from duelhall_protocol import DuelhallError
 
 # None means "not given", which leaves the choice to the DUELHALL_* variable and then the default.
 Host = Annotated[
-    str | None, typer.Option(help="0.0.0.0 lets your network in.", show_default="127.0.0.1")
+    str | None,
+    typer.Option(
+        help="The address to listen on. 0.0.0.0 lets your network in.", show_default="127.0.0.1"
+    ),
 ]
-Port = Annotated[int | None, typer.Option(help="0 takes any free port.", show_default="8765")]
+Port = Annotated[
+    int | None,
+    typer.Option(help="The port to listen on. 0 takes any free port.", show_default="8765"),
+]
 PublicHost = Annotated[
-    str | None, typer.Option(help="The server's names in the DNS, with commas between.")
+    str | None, typer.Option(help="The server's DNS names, separated by commas.")
 ]
 TlsCert = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A certificate in PEM form, to serve HTTPS.")
+    Path | None, typer.Option(metavar="FILE", help="Serve HTTPS with this PEM certificate.")
 ]
 TlsKey = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Its key, unless that is in the same file.")
+    Path | None,
+    typer.Option(metavar="FILE", help="The certificate's key, if it is in another file."),
 ]
 # Not from DUELHALL_URL, which may name someone else's server.
-OwnUrl = Annotated[str, typer.Option(help="The server that uses this database.")]
+OwnUrl = Annotated[str, typer.Option(help="The address of the server that uses this database.")]
 NoRateLimits = Annotated[
     bool,
     typer.Option("--no-rate-limits", help="Lift the limits on rates and counts, for benchmarks."),
@@ -31,11 +39,12 @@ NoRateLimits = Annotated[
 Nats = Annotated[
     str | None,
     typer.Option(
-        help="A nats:// URL. Servers that share it and a PostgreSQL --db are one service."
+        help="A nats:// URL. Servers that share it and a PostgreSQL --db form one cluster."
     ),
 ]
 Workers = Annotated[
-    int | None, typer.Option(help="Nodes to run on this port. Needs --nats.", show_default="1")
+    int | None,
+    typer.Option(help="How many nodes to run on this port. It needs --nats.", show_default="1"),
 ]
 
 
@@ -84,7 +93,7 @@ def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
 
 
 def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path | None) -> None:
-    from duelhall_protocol import DuelhallError
+    """Read the settings and serve until stopped, in one process or in several workers."""
     from duelhall_server.core.logging_setup import start_logging
     from duelhall_server.core.settings import read_settings
 
@@ -99,7 +108,7 @@ def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path 
 
     settings = read_settings(**flags, no_rate_limits=no_rate_limits or None)
     start_logging(settings.log_format, settings.log_level)
-    with lasting_imports():
+    with gc_paused():
         from duelhall_ops import serve, workers
     if settings.workers == 1:
         serve.serve(settings, on_ready, with_house=with_house)

@@ -1,56 +1,68 @@
-"""`standings`."""
+"""The `standings` command, which prints a ladder's or a tournament's results."""
 
 from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
 
-from duelhall_cli.common import DEFAULT_URL, AsJson, Url, moment
+from duelhall_cli.api_client import ApiClient
+from duelhall_cli.common import DEFAULT_URL, AsJson, Url, parse_time_flag
 from duelhall_cli.printing import local_time, print_json, print_table
-from duelhall_cli.remote import Remote
 
 # A wider matrix fits no terminal.
-_MOST_IN_MATRIX = 16
+_MAX_MATRIX_PLAYERS = 16
 
 
 def standings(
-    name: Annotated[str, Argument(help="A ladder's or, with --tournament, a tournament's.")],
-    tournament: Annotated[bool, Option("--tournament")] = False,
-    season: Annotated[int | None, Option(min=1, show_default="the current one")] = None,
-    until: Annotated[str | None, Option(metavar="TIME", help="As they stood then.")] = None,
+    name: Annotated[
+        str, Argument(help="The name of a ladder or, with --tournament, of a tournament.")
+    ],
+    tournament: Annotated[bool, Option("--tournament", help="Treat NAME as a tournament.")] = False,
+    season: Annotated[
+        int | None, Option(min=1, show_default="the current one", help="The season's number.")
+    ] = None,
+    until: Annotated[
+        str | None, Option(metavar="TIME", help="Show the standings as they were at this time.")
+    ] = None,
     fit: Annotated[
-        bool, Option("--fit", help="Bradley-Terry over the season, with head to head and Nash.")
+        bool,
+        Option(
+            "--fit", help="Rank by a Bradley-Terry fit of the season, with head to head and Nash."
+        ),
     ] = False,
     latest_versions: Annotated[
-        bool, Option("--latest-versions", help="--fit, ranking each bot's last version.")
+        bool, Option("--latest-versions", help="Rank each bot's latest version. Implies --fit.")
     ] = False,
     min_games: Annotated[
         int | None,
-        Option(min=1, show_default="20", help="--fit, with the games that a place needs."),
+        Option(min=1, show_default="20", help="The games needed for a place. Implies --fit."),
     ] = None,
-    form: Annotated[Literal["table", "csv"], Option("--format")] = "table",
+    form: Annotated[
+        Literal["table", "csv"], Option("--format", help="The output's format.")
+    ] = "table",
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Print standings. An operator's CSV also says who each owner is on the roster."""
+    """Print a ladder's or a tournament's standings. An operator's CSV includes roster names."""
     fit = fit or latest_versions or bool(min_games)
     if tournament and (season or until or fit):
         raise typer.BadParameter("--season, --until and --fit are for ladders")
-    remote, route = Remote(url), ["tournaments" if tournament else "ladders", name]
-    until = moment("--until", until, closing=True)
+    api, route = ApiClient(url), ["tournaments" if tournament else "ladders", name]
+    until = parse_time_flag("--until", until, closing=True)
     query: dict[str, Any] = {"season": season, "until": until, "latest_versions": latest_versions}
     query["min_games"] = min_games
     if form == "csv" and not as_json:
-        remote.print(*route, "export", fit=fit, **query)
+        api.download(*route, "export", fit=fit, **query)
         return
-    answer = remote.ask("GET", *route, *["analysis"] * fit, **query)
+    answer = api.request("GET", *route, *["analysis"] * fit, **query)
     if as_json:
         print_json(answer)
     else:
         (_print_tournament if tournament else _print_fit if fit else _print_ladder)(answer)
 
 
-def _placed(rows: list[dict[str, Any]], *rounded: str) -> list[dict[str, Any]]:
+def _with_places(rows: list[dict[str, Any]], *rounded: str) -> list[dict[str, Any]]:
+    """Number the rows from 1, and round the named columns."""
     return [
         {"place": place, **row, **{name: round(row[name]) for name in rounded}}
         for place, row in enumerate(rows, 1)
@@ -60,13 +72,14 @@ def _placed(rows: list[dict[str, Any]], *rounded: str) -> list[dict[str, Any]]:
 def _print_ladder(ladder: dict[str, Any]) -> None:
     print(f"{ladder['name']}, season {ladder['season']} of {len(ladder['seasons'])}")
     columns = ["place", "name", "owner", "version", "rating", "deviation", "games", "provisional"]
-    print_table(columns, _placed(ladder["standings"], "rating", "deviation"))
+    print_table(columns, _with_places(ladder["standings"], "rating", "deviation"))
     if ladder["seasons"][ladder["season"] - 1]["recomputing"]:
         print("These ratings are still being recomputed.")
 
 
 def _print_fit(analysis: dict[str, Any]) -> None:
-    rows = _placed(analysis["standings"], "rating", "low", "high")
+    """Print a season's Bradley-Terry fit, then the leaders' head-to-head scores."""
+    rows = _with_places(analysis["standings"], "rating", "low", "high")
     scores = {}
     for pair in analysis["head_to_head"]:
         one, other = pair["players"]
@@ -74,18 +87,18 @@ def _print_fit(analysis: dict[str, Any]) -> None:
         scores[one, other] = f"{score} ({low}-{high})"
         scores[other, one] = f"{100 - score} ({100 - high}-{100 - low})"
     columns = ["place", "name", "owner", "version", "games", "rating", "low", "high", "nash"]
-    print_table([*columns, "discarded"], (row | _in_words(row) for row in rows))
+    print_table([*columns, "discarded"], (row | _text_cells(row) for row in rows))
     print(f"Places go by the low end of the interval, and need {analysis['min_games']} games.")
     if analysis["left_out"]:
         print(f"The {analysis['left_out']} with the fewest games are left out.")
-    top = [row | {"no": number} for number, row in enumerate(rows[:_MOST_IN_MATRIX], 1)]
+    top = [row | {"no": number} for number, row in enumerate(rows[:_MAX_MATRIX_PLAYERS], 1)]
     print(f"\nThe top {len(top)} head to head: each row's score in percent, with 95% intervals")
     against = [{str(o["no"]): scores.get((row["name"], o["name"])) for o in top} for row in top]
     columns = ["no", "name", *(str(row["no"]) for row in top)]
     print_table(columns, (row | cells for row, cells in zip(top, against, strict=True)))
 
 
-def _in_words(row: dict[str, Any]) -> dict[str, str]:
+def _text_cells(row: dict[str, Any]) -> dict[str, str]:
     counts = {
         "entries": len(row["discarded_entries"]),
         "versions": len(row["discarded_versions"]),

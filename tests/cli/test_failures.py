@@ -1,4 +1,4 @@
-"""Each gets one clear line, and nothing is lost."""
+"""A command that fails prints one clear line, and damages no file."""
 
 import ctypes
 import os

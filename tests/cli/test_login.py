@@ -31,7 +31,7 @@ def sign_out(server, bots=False):
     return asyncio.to_thread(accounts.sign_out, server.url, bots=bots)
 
 
-async def is_good(server, token):
+async def is_accepted(server, token):
     return (
         await server.http("GET", "/me", headers={"Authorization": f"Bearer {token}"})
     ).is_success
@@ -51,9 +51,9 @@ async def test_signing_in_again_revokes_the_old_token_and_a_failure_keeps_it(ser
         await sign_in(server, password="mistyped")
     with pytest.raises(DuelhallError, match="taken"):
         await sign_in(server, password="someone else's", register=True)
-    assert saved(server.url).person.token == first and await is_good(server, first)
+    assert saved(server.url).person.token == first and await is_accepted(server, first)
     assert (await sign_in(server, "AUTHOR")).person.name == "author"
-    assert not await is_good(server, first)
+    assert not await is_accepted(server, first)
 
 
 async def test_creating_a_bot_again_gives_a_token_that_works(server):
@@ -66,7 +66,7 @@ async def test_creating_a_bot_again_gives_a_token_that_works(server):
     assert await create(server, "ROBOT") == token != server.tokens["Robot"]
     await server.http("DELETE", "/bots/Robot/tokens", by="author")
     renewed = await create(server, "robot")
-    assert await is_good(server, renewed) and saved(server.url).bots == {"Robot": renewed}
+    assert await is_accepted(server, renewed) and saved(server.url).bots == {"Robot": renewed}
     with pytest.raises(DuelhallError, match="taken"):
         await create(server, "theirs")
 
@@ -75,9 +75,9 @@ async def test_signing_out_revokes_and_leaves_the_bots_unless_told(server, file)
     await sign_in(server, register=True)
     own, robot = saved(server.url).person.token, await create(server, "robot")
     assert await sign_out(server) == {"author": True}
-    assert not await is_good(server, own) and await is_good(server, robot)
+    assert not await is_accepted(server, own) and await is_accepted(server, robot)
     assert await sign_out(server, bots=True) == {"robot": True}
-    assert not await is_good(server, robot) and json.loads(file.read_text())["servers"] == {}
+    assert not await is_accepted(server, robot) and json.loads(file.read_text())["servers"] == {}
 
 
 async def test_one_can_sign_out_of_a_server_that_is_gone(server):

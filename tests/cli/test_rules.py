@@ -1,3 +1,5 @@
+"""The `rules` command, which answers one JSON line with another."""
+
 import json
 
 import pytest

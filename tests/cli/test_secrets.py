@@ -1,4 +1,4 @@
-"""No password reaches a message, a log or a command line, and no private file other users."""
+"""Passwords stay out of messages, logs and command lines, and private files stay private."""
 
 import logging
 import os

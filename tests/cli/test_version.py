@@ -1,3 +1,5 @@
+"""The `--version` flag."""
+
 import tomllib
 from pathlib import Path
 

@@ -1,23 +1,34 @@
-"""`admin ladder`."""
+"""The `admin ladder` commands."""
 
 from typing import Annotated, Any
 
 import typer
 from typer import Option
 
-from duelhall_cli.admin.terms import Clock, Entries, Game, Groups, Names, Time, contest_terms, given
-from duelhall_cli.common import DEFAULT_URL, AsJson, GameOptions, Url, moment
-from duelhall_cli.printing import local_time, print_json, print_table
-from duelhall_cli.remote import Remote
+from duelhall_cli.admin.flags import (
+    Clock,
+    Entries,
+    Game,
+    Groups,
+    Names,
+    Time,
+    contest_fields,
+    without_none,
+)
+from duelhall_cli.api_client import ApiClient
+from duelhall_cli.common import DEFAULT_URL, AsJson, GameOptions, Url, parse_time_flag
+from duelhall_cli.printing import local_time, print_listing
 
 app = typer.Typer(help="Create, change, pause and close ladders, and start seasons.")
+
+Ladder = Annotated[str, typer.Argument(help="The ladder's name.")]
 
 _NO_TIME = "none"
 
 
 @app.command()
 def create(
-    name: str,
+    name: Ladder,
     game: Game,
     option: GameOptions = None,
     clock: Clock = None,
@@ -28,100 +39,107 @@ def create(
     ends: Time = None,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """A ladder that pairs the bots that join it."""
-    terms = contest_terms(option, clock, group, names, entries_per_owner) | _span(starts, ends)
-    _tell(Remote(url).ask("POST", "admin", "ladders", body={"name": name, "game": game, **terms}))
+    """Create a ladder, which pairs the bots that join it."""
+    terms = contest_fields(option, clock, group, names, entries_per_owner) | _date_fields(
+        starts, ends
+    )
+    _print_status(
+        ApiClient(url).request(
+            "POST", "admin", "ladders", body={"name": name, "game": game, **terms}
+        )
+    )
 
 
 @app.command()
 def change(
-    name: str,
+    name: Ladder,
     option: GameOptions = None,
     clock: Clock = None,
     group: Groups = None,
     names: Names = None,
-    anyone: Annotated[bool, Option("--anyone", help="Drop the groups and names.")] = False,
+    anyone: Annotated[
+        bool, Option("--anyone", help="Admit anyone, by clearing the groups and names.")
+    ] = False,
     entries_per_owner: Entries = None,
     starts: Time = None,
     ends: Time = None,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Change its terms. --group and --name replace their lists, and a time can be `none`.
+    """Change a ladder's terms. --group and --name replace their lists, and a time can be `none`.
 
     Moving the end of a closed ladder can change its marks.
     """
-    terms = contest_terms(option, clock, group, names, entries_per_owner) | _span(starts, ends)
+    terms = contest_fields(option, clock, group, names, entries_per_owner) | _date_fields(
+        starts, ends
+    )
     _change(url, name, ({"groups": [], "names": []} if anyone else {}) | terms)
 
 
 @app.command()
-def pause(name: str, url: Url = DEFAULT_URL) -> None:
-    """Start no more matches until `resume`. Its bots stay joined."""
+def pause(name: Ladder, url: Url = DEFAULT_URL) -> None:
+    """Start no more matches on a ladder until `resume`. Its bots stay joined."""
     _change(url, name, {"paused": True})
 
 
 @app.command()
-def resume(name: str, url: Url = DEFAULT_URL) -> None:
-    """End a pause."""
+def resume(name: Ladder, url: Url = DEFAULT_URL) -> None:
+    """Resume a paused ladder."""
     _change(url, name, {"paused": False})
 
 
 @app.command()
-def close(name: str, url: Url = DEFAULT_URL) -> None:
-    """End it now. Running matches are played out, and count."""
-    _tell(Remote(url).ask("POST", "admin", "ladders", name, "close"))
+def close(name: Ladder, url: Url = DEFAULT_URL) -> None:
+    """End a ladder now. Its running matches are played to the end, and count."""
+    _print_status(ApiClient(url).request("POST", "admin", "ladders", name, "close"))
 
 
 @app.command()
-def season(name: str, starts: Time = None, ends: Time = None, url: Url = DEFAULT_URL) -> None:
+def season(name: Ladder, starts: Time = None, ends: Time = None, url: Url = DEFAULT_URL) -> None:
     """Start a new season with fresh ratings. The old one stays readable."""
-    remote = Remote(url)
-    _tell(remote.ask("POST", "admin", "ladders", name, "seasons", body=_span(starts, ends)))
-    print(f"This is season {remote.ask('GET', 'ladders', name)['season']}.")
+    api = ApiClient(url)
+    _print_status(
+        api.request("POST", "admin", "ladders", name, "seasons", body=_date_fields(starts, ends))
+    )
+    print(f"This is season {api.request('GET', 'ladders', name)['season']}.")
 
 
 @app.command("list")
 def list_ladders(as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
-    """Every ladder, with its terms."""
-    answer = Remote(url).ask("GET", "ladders")
-    if as_json:
-        print_json(answer)
-        return
+    """List every ladder with its terms."""
+    answer = ApiClient(url).request("GET", "ladders")
     columns = ["name", "game", "status", "starts_at", "ends_at", "groups", "entries_per_owner"]
-    print_table(columns, answer["ladders"])
+    print_listing(as_json, answer, columns, answer["ladders"])
 
 
 @app.command()
-def entries(name: str, as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
-    """The bots that have entered, and which of them are there now."""
-    answer = Remote(url).ask("GET", "ladders", name, "entries")
-    if as_json:
-        print_json(answer)
-        return
+def entries(name: Ladder, as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
+    """List the bots that have entered a ladder, and which of them are joined now."""
+    answer = ApiClient(url).request("GET", "ladders", name, "entries")
     rows = (
         {**row, "benched": row["benched"] and row["benched"]["reason"]} for row in answer["entries"]
     )
-    print_table(["name", "owner", "joined", "benched"], rows)
-    if answer["trouble"]:
+    print_listing(as_json, answer, ["name", "owner", "joined", "benched"], rows)
+    if answer["trouble"] and not as_json:
         print(f"It has been slowed down: {answer['trouble']}.")
 
 
-def _span(starts: str | None, ends: str | None) -> dict[str, Any]:
+def _date_fields(starts: str | None, ends: str | None) -> dict[str, Any]:
+    """Return the `starts_at` and `ends_at` fields for the flags given. `none` clears one."""
     return {
         f"{flag}_at": None
         if text == _NO_TIME
-        else moment(f"--{flag}", text, closing=flag == "ends")
-        for flag, text in given(starts=starts, ends=ends).items()
+        else parse_time_flag(f"--{flag}", text, closing=flag == "ends")
+        for flag, text in without_none(starts=starts, ends=ends).items()
     }
 
 
 def _change(url: str, name: str, changes: dict[str, Any]) -> None:
     if not changes:
         raise typer.BadParameter("say what to change")
-    _tell(Remote(url).ask("PATCH", "admin", "ladders", name, body=changes))
+    _print_status(ApiClient(url).request("PATCH", "admin", "ladders", name, body=changes))
 
 
-def _tell(ladder: dict[str, Any]) -> None:
+def _print_status(ladder: dict[str, Any]) -> None:
     print(f"The ladder {ladder['name']} is {ladder['status']}.")
     for label, field in (("Start", "starts_at"), ("End", "ends_at")):
         if ladder[field]:

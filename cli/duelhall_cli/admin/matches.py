@@ -1,19 +1,21 @@
-"""`admin match`."""
+"""The `admin match` commands."""
 
 import sys
 from typing import Annotated
 
 import typer
 
-from duelhall_cli.admin.terms import Reason
+from duelhall_cli.admin.flags import Reason
+from duelhall_cli.api_client import ApiClient
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.history import match_row
 from duelhall_cli.printing import print_json, print_table
-from duelhall_cli.remote import Remote
 
-app = typer.Typer(help="Find matches, and settle a dispute.")
+app = typer.Typer(help="Find matches, and abort or void them.")
 
-Ids = Annotated[list[str], typer.Argument(metavar="MATCH...", help="Ids, as `list` shows them.")]
+Ids = Annotated[
+    list[str], typer.Argument(metavar="MATCH...", help="Match ids, as `list` shows them.")
+]
 
 
 @app.command("list")
@@ -21,12 +23,14 @@ def list_matches(
     search: Annotated[
         str, typer.Argument(help="Part of a player's name, or of a roster's name, email or id.")
     ] = "",
-    limit: Annotated[int, typer.Option(min=1, max=200)] = 50,
+    limit: Annotated[
+        int, typer.Option(min=1, max=200, help="The most finished matches to list.")
+    ] = 50,
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Running and finished matches, newest first. A person's include those of their bots."""
-    found = Remote(url).ask("GET", "admin", "matches", search=search, limit=limit)
+    """List running and finished matches, newest first. A person's include their bots'."""
+    found = ApiClient(url).request("GET", "admin", "matches", search=search, limit=limit)
     if as_json:
         print_json(found)
         return
@@ -43,19 +47,21 @@ def list_matches(
 
 @app.command()
 def abort(matches: Ids, reason: Reason, url: Url = DEFAULT_URL) -> None:
-    """End running matches without a winner, unrated."""
+    """End running matches without a winner. They are not rated."""
     for match in matches:
-        Remote(url).ask("POST", "admin", "matches", match, "abort", body={"reason": reason})
+        ApiClient(url).request("POST", "admin", "matches", match, "abort", body={"reason": reason})
         print(f"{match} is aborted.")
 
 
 @app.command()
 def void(matches: Ids, reason: Reason, url: Url = DEFAULT_URL) -> None:
-    """Have finished matches count for nothing, for good.
+    """Make finished matches count for nothing. This cannot be undone.
 
-    This changes the ratings and marks of the match's ladder, even after its deadline.
+    It changes the ratings and marks of the match's ladder, even after its deadline.
     """
     for match in matches:
-        answer = Remote(url).ask("POST", "admin", "matches", match, "void", body={"reason": reason})
+        answer = ApiClient(url).request(
+            "POST", "admin", "matches", match, "void", body={"reason": reason}
+        )
         more = " Its season's ratings are still being recomputed." * answer["recomputing"]
         print(f"{match} is void.{more}")

@@ -1,4 +1,4 @@
-"""`admin roster`."""
+"""The `admin roster` commands."""
 
 import sys
 from pathlib import Path
@@ -7,28 +7,39 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from duelhall_cli.api_client import ApiClient
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.printing import print_json, print_table
-from duelhall_cli.remote import Remote
 from duelhall_protocol.code_pages import CodePage
 
 app = typer.Typer(help="Turn a class list into invitations.")
 
-Format = Annotated[Literal["table", "csv"], Option("--format", help="CSV has each one's link.")]
+Format = Annotated[
+    Literal["table", "csv"],
+    Option("--format", help="The output's format. CSV includes each invitation's link."),
+]
 Heading = Annotated[
     str | None,
-    Option(metavar="HEADING", help='Take this column, or with "" none.', show_default="recognised"),
+    Option(
+        metavar="HEADING",
+        help='The heading of the column to use, or "" for none.',
+        show_default="recognised",
+    ),
 ]
-GivenCodePage = Annotated[
-    CodePage | None, Option(help="Of a text file that is not Unicode.", show_default="inferred")
+CodePageFlag = Annotated[
+    CodePage | None,
+    Option(help="The code page of a text file that is not Unicode.", show_default="inferred"),
 ]
 
 
 @app.command("import")
 def import_roster(
-    group: Annotated[str, Argument(help="Your name for it, such as cs101.")],
+    group: Annotated[str, Argument(help="A name for the group, such as cs101.")],
     file: Annotated[
-        Path, Argument(exists=True, dir_okay=False, help="CSV or .xlsx, with name, email or id.")
+        Path,
+        Argument(
+            exists=True, dir_okay=False, help="A CSV or .xlsx file with a name, email or id column."
+        ),
     ],
     name_column: Heading = None,
     first_name_column: Heading = None,
@@ -36,16 +47,16 @@ def import_roster(
     email_column: Heading = None,
     id_column: Heading = None,
     login_column: Heading = None,
-    code_page: GivenCodePage = None,
+    code_page: CodePageFlag = None,
     form: Format = "table",
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Make an invitation for each person who is new to the group, and show the whole group."""
+    """Create an invitation for each person who is new to the group, then list the group."""
     from duelhall.files import read_within
     from duelhall_server.accounts.roster_files import MOST_BYTES
 
-    answer = Remote(url).ask(
+    answer = ApiClient(url).request(
         "POST",
         "admin",
         "groups",
@@ -70,17 +81,19 @@ def import_roster(
 
 @app.command()
 def show(
-    group: Annotated[str | None, Argument(show_default="a list of the groups")] = None,
+    group: Annotated[
+        str | None, Argument(show_default="a list of the groups", help="The group's name.")
+    ] = None,
     form: Format = "table",
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Each person's invitation or, once it has been used, their account."""
+    """List a group's people, each with their invitation or, once it is used, their account."""
     route = ["admin", "groups", *([group] if group else [])]
     if group and form == "csv" and not as_json:
-        Remote(url).print(*route, "export")
+        ApiClient(url).download(*route, "export")
         return
-    answer = Remote(url).ask("GET", *route)
+    answer = ApiClient(url).request("GET", *route)
     if as_json:
         print_json(answer)
     elif group:
@@ -95,16 +108,16 @@ def show(
 
 @app.command()
 def remove(
-    group: str,
-    member: Annotated[int, Argument(metavar="ID", help="As `show` gives it.")],
+    group: Annotated[str, typer.Argument(help="The group's name.")],
+    member: Annotated[int, Argument(metavar="ID", help="The person's id, as `show` lists it.")],
     url: Url = DEFAULT_URL,
 ) -> None:
-    """Withdraw an invitation, or take its account out of the group.
+    """Withdraw a person's invitation, or remove their account from the group.
 
-    Their bots lose their places in the standings and marks of this group's ladders, even after
-    the deadline. Nobody else's rating changes.
+    Their bots lose their places in the standings and marks of this group's ladders, even after the
+    deadline. Nobody else's rating changes.
     """
-    Remote(url).ask("DELETE", "admin", "groups", group, str(member))
+    ApiClient(url).request("DELETE", "admin", "groups", group, str(member))
     print(
         f"Removed from {group}. Their bots lose their places in the standings and marks of this "
         "group's ladders, even after the deadline. Nobody else's rating changes."

@@ -1,4 +1,4 @@
-"""A server's HTTP routes, as whoever `duelhall login` has signed in."""
+"""Calls a server's HTTP API as the person whom `duelhall login` signed in."""
 
 import sys
 from collections.abc import Iterator
@@ -11,17 +11,21 @@ from duelhall_protocol import Code, DuelhallError, Refusal
 if TYPE_CHECKING:
     import httpx
 
-# A long season's analysis waits its turn behind others.
-_READ_SECONDS = 600
-_PAGE = 200
+# The server may queue a long season's analysis behind others.
+_READ_TIMEOUT_S = 600
+_PAGE_SIZE = 200
 
 
-class Conflict(Refusal):
-    """A refusal with the status 409: the name is in use."""
+class ConflictError(Refusal):
+    """A refusal with HTTP status 409, which means that the name is in use."""
 
 
-class Remote:
-    """A route is given as the parts of its path under /api/v1."""
+class ApiClient:
+    """A blocking client of the HTTP API.
+
+    A route is given as the parts of its path under /api/v1. A missing or revoked token raises a
+    `DuelhallError` that says how to sign in.
+    """
 
     def __init__(self, url: str) -> None:
         from duelhall import saved_tokens
@@ -30,33 +34,34 @@ class Remote:
         self._url = base_url(url)
         self._person = saved_tokens.saved(url).person
 
-    def ask(self, method: str, *route: str, body: object = None, **query: Any) -> Any:
+    def request(self, method: str, *route: str, body: object = None, **query: Any) -> Any:
+        """Send a request and return its JSON. Query values that are None are left out."""
         from duelhall.http import read_answer
 
-        with self._answer(method, route, body, query) as answer:
+        with self._send(method, route, body, query) as answer:
             return read_answer(answer.status_code, answer.read())
 
-    def pages(self, *route: str, limit: int, **query: Any) -> list[Any]:
-        """Up to `limit` of the list that is named like its route."""
+    def fetch_list(self, *route: str, limit: int, **query: Any) -> list[Any]:
+        """Return up to `limit` items of a paged list, whose key is the route's last part."""
         found: list[Any] = []
         cursor = None
         while len(found) < limit:
-            page = self.ask(
-                "GET", *route, limit=min(_PAGE, limit - len(found)), cursor=cursor, **query
+            page = self.request(
+                "GET", *route, limit=min(_PAGE_SIZE, limit - len(found)), cursor=cursor, **query
             )
             found += page[route[-1]]
             if not (cursor := page["next"]):
                 break
         return found
 
-    def print(self, *route: str, **query: Any) -> None:
-        """A download, byte for byte."""
-        with self._answer("GET", route, None, query) as answer:
+    def download(self, *route: str, **query: Any) -> None:
+        """Copy the body of a GET to standard output, byte for byte."""
+        with self._send("GET", route, None, query) as answer:
             sys.stdout.flush()
             sys.stdout.buffer.writelines(answer.iter_bytes())
 
     @contextmanager
-    def _answer(
+    def _send(
         self, method: str, route: tuple[str, ...], body: object, query: dict[str, Any]
     ) -> Iterator["httpx.Response"]:
         import httpx
@@ -73,12 +78,12 @@ class Remote:
                 f"{self._url}/api/v1/" + "/".join(quote(part, safe="") for part in route),
                 params={name: value for name, value in query.items() if value is not None},
                 headers={"Authorization": f"Bearer {self._person.token}"} if self._person else {},
-                timeout=httpx.Timeout(10, read=_READ_SECONDS),
+                timeout=httpx.Timeout(10, read=_READ_TIMEOUT_S),
                 **reaching(self._url),
                 **sent,
             ) as answer:
                 if not answer.is_success:
-                    _refuse(answer)
+                    _raise_refusal(answer)
                 yield answer
         except httpx.TransportError as problem:
             raise unreachable(self._url, problem) from None
@@ -90,12 +95,12 @@ class Remote:
             raise DuelhallError(f"{why.partition(';')[0]}; {remedy}") from None
 
 
-def _refuse(answer: "httpx.Response") -> None:
+def _raise_refusal(answer: "httpx.Response") -> None:
     from duelhall.http import read_answer
 
     try:
         read_answer(answer.status_code, answer.read())
     except Refusal as refusal:
         if answer.status_code == 409:
-            raise Conflict(refusal.code, refusal.message) from None
+            raise ConflictError(refusal.code, refusal.message) from None
         raise
