@@ -10,7 +10,7 @@ from duelhall_server.db import restoring
 from duelhall_server.db.database import Database
 from duelhall_server.db.schema import matches
 from duelhall_server.lobby import challenges
-from duelhall_server.matches import handler, match_store, outages, result_store
+from duelhall_server.matches import match_store, outages, result_store
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.ratings import rating_store, recount
@@ -62,7 +62,7 @@ def shows_spectators_a_players_view(patch):
     def leaky(real, match, seat, now):
         return real(match, seat, now) | {"view": real(match, seat or 0, now)["view"]}
 
-    wrap(patch, handler, "state_for", leaky)
+    wrap(patch, Match, "state_for", leaky)
 
 
 @breaks(Promise.SECRETS)
@@ -70,7 +70,7 @@ def tells_of_the_rivals_cards_beside_the_view(patch):
     def leaky(real, match, seat, now):
         return real(match, seat, now) | {"seen": match.play.state.position()}
 
-    wrap(patch, handler, "state_for", leaky)
+    wrap(patch, Match, "state_for", leaky)
 
 
 @breaks(Promise.SECRETS)
@@ -79,7 +79,7 @@ def shows_the_seed_in_a_pause(patch):
         state = real(match, seat, now)
         return state | {"seed": match.setup.seed} if "paused" in state else state
 
-    wrap(patch, handler, "state_for", leaky)
+    wrap(patch, Match, "state_for", leaky)
 
 
 @breaks(Promise.RATINGS)

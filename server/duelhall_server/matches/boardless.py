@@ -43,5 +43,8 @@ class BoardlessPlay:
     def checksum(self) -> None:
         return None
 
+    def view(self, seat: int | None) -> Json:
+        return {}
+
     def showing(self) -> Showing:
         return Showing({seat: {} for seat in [*range(len(self.setup.players)), None]}, [], None)

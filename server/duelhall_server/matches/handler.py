@@ -18,7 +18,7 @@ from duelhall_server.matches import match_store
 from duelhall_server.matches.log import LogAppend
 from duelhall_server.matches.match import Match, MatchTimeouts, Step
 from duelhall_server.matches.spectators import SpectatorBroadcaster
-from duelhall_server.matches.states import state_for, states_for
+from duelhall_server.matches.states import states_for
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ class MatchHandler:
             self._timer = None
 
     def state_for(self, seat: int | None) -> State:
-        return state_for(self.match, seat, self._room.now())
+        return self.match.state_for(seat, self._room.now())
 
     async def move(self, seat: int, turn: int, move: str, note: str | None) -> bool:
         """False for a retry, which changes nothing."""
@@ -222,7 +222,7 @@ class MatchHandler:
         ):
             connections.deliver(player.account_id, state)
         if self._room.spectators.is_watched(match.setup.id):
-            self._room.spectators.show(state_for(match, None, now))
+            self._room.spectators.show(match.state_for(None, now))
 
     def _set_timer(self) -> None:
         room = self._room

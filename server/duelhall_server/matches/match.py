@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from duelhall_games import Game, IllegalMove, Result
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.messages import State
 from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.clocks import Clocks
 from duelhall_server.matches.log import ABORTED, Ending, Move, Setup
@@ -61,6 +62,11 @@ class Match:
     def seq(self) -> int:
         """Follows from the log, so it goes on rising after a restart, which pauses and resumes."""
         return self.turn + 2 * self.epoch - (self.paused_at is not None) + (self.ending is not None)
+
+    def state_for(self, seat: int | None, now: int) -> State:
+        from duelhall_server.matches.states import state_for
+
+        return state_for(self, seat, now)
 
     def read_clocks(self, now: int) -> tuple[int, ...] | None:
         return self.clocks.read(self.to_move, now) if self.clocks else None

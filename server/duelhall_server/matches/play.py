@@ -61,6 +61,9 @@ class Play:
         """Tells whether another engine plays this match the same. It is stored with the ending."""
         return f"{_crc_of(self.state, self.crc):08x}"
 
+    def view(self, seat: int | None) -> Json:
+        return self.game.view(self.state.position(), seat, self.setup.options)
+
     def showing(self) -> Showing:
         """All that the rules have to say to anyone about this state.
 
