@@ -14,7 +14,7 @@ from duelhall.deck_files import read_deck
 from duelhall_bots.rulebase.bot import from_file
 from duelhall_bots.rulebase.check import check
 from duelhall_bots.rulebase.parser import GRAMMAR
-from duelhall_bots.tunable import bot_from_file, tunable_named
+from duelhall_bots.tunable import bot_from_file, load_tunable
 from duelhall_games import FastChance, dump_replay, game_ids, load_game
 from duelhall_games.checkers.pdn import NUMBERINGS
 from duelhall_games.contract import hash_of_rules
@@ -34,7 +34,7 @@ ROOT = Path(__file__).parent.parent.parent
 EACH_GAME = pytest.mark.parametrize("game", [*map(load_game, game_ids())], ids=game_ids())
 
 
-tunable = cache(tunable_named)
+tunable = cache(load_tunable)
 
 
 @cache
@@ -58,11 +58,11 @@ def test_a_script_is_refused_by_line_or_can_be_checked_and_run(game):
     def script(rng):
         if rng.random() < 0.6:
             text = "\n".join([HEAD, *(any_rule(game, rng) for _ in range(rng.choice([1, 2, 4])))])
-            spoil = rng.random() < 0.2
+            should_garble = rng.random() < 0.2
         else:
-            text, spoil = re.sub(";.*", "", rng.choice([game.script(), *examples])), True
+            text, should_garble = re.sub(";.*", "", rng.choice([game.script(), *examples])), True
         content = f"(game {game.id})\n{text}".encode()
-        return garbled(content, rng, vocabulary) if spoil else content
+        return garbled(content, rng, vocabulary) if should_garble else content
 
     def use(content, rng):
         _, problems = check(content)
@@ -98,15 +98,15 @@ def test_a_replay_is_refused_or_can_be_shown(game):
     start = Table(game, game.options(), [None, None], b"seed").state.position()
 
     def file(rng):
-        spoilt = {"rules_document": rules} | good | rng.choice([{}, {"start": start}])
+        changed = {"rules_document": rules} | good | rng.choice([{}, {"start": start}])
         if (roll := rng.random()) < 0.1:
-            return garbled(json.dumps(spoilt).encode(), rng)
+            return garbled(json.dumps(changed).encode(), rng)
         if roll < 0.3:
             other = mutated(rules, rng)
-            spoilt |= {"rules_document": other, "rules": hash_of_rules(other)}
+            changed |= {"rules_document": other, "rules": hash_of_rules(other)}
         else:
-            spoilt = {"rules_document": spoilt.pop("rules_document")} | mutated(spoilt, rng)
-        return json.dumps(spoilt).encode()
+            changed = {"rules_document": changed.pop("rules_document")} | mutated(changed, rng)
+        return json.dumps(changed).encode()
 
     fuzz(200, file, lambda content, _: show(content, "game.json"), DuelhallError)
 
