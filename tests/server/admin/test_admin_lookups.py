@@ -3,18 +3,8 @@
 import pytest
 
 from duelhall_server.accounts.operator_log_text import sentence
+from tests.support.scenarios import enrol
 from tests.support.wire import concede, start_match
-
-ROSTER = "name,email\nÉmilie du Châtelet,edc@example.org\nAda Lovelace,ada@example.org\n"
-
-
-async def enrol(server):
-    """`stu1` and `stu10` are on the roster, and the first has the bot `zap`."""
-    people = (await server.admin("POST", "/groups/class", content=ROSTER.encode()))["people"]
-    for name, person in zip(("stu1", "stu10"), people, strict=True):
-        await server.account(name)
-        await server.http("POST", "/me/groups", {"invitation": person["invitation"]}, by=name)
-    return await server.bot("zap", owner="stu1"), await server.connect("stu10")
 
 
 async def test_accounts_are_found_and_named_by_the_roster(server):

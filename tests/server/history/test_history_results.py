@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from tests.support.scenarios import play_row_strike
 from tests.support.wire import concede, start_match
 
 WHY = {"reason": "a test"}
@@ -42,21 +43,6 @@ async def test_a_void_or_aborted_match_is_neither_a_win_nor_a_draw(server):
 
 async def found(server, query):
     return [match["id"] for match in (await server.get(f"/matches?{query}"))["matches"]]
-
-
-async def play_row_strike(server):
-    """A finished match in which the card whose id is `strike-row` was played first."""
-    deck = [["strike-row", "turret"], ["beacon", "boulder"], ["bonfire", "colossus"]]
-    deck.append(["repeller", "shell"])
-    one, two = await server.pair()
-    offer = await one.must("challenge", opponent="two", game="token-battle", deck=deck)
-    await two.must("accept", challenge=offer["challenge"], deck=deck)
-    for socket in (one, two):
-        state = await socket.expect("state", challenge=offer["challenge"])
-        if state["legal"]:
-            await socket.move(state)
-    await one.must("resign", match=state["match"])
-    return state["match"]
 
 
 async def test_a_card_or_a_reason_is_found_as_the_page_writes_it(server):
