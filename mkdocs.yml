@@ -40,6 +40,7 @@ plugins:
             heading_level: 3
             members_order: source
             merge_init_into_class: true
+            preload_modules: [duelhall_protocol]
             separate_signature: true
             show_if_no_docstring: true
             show_root_full_path: false

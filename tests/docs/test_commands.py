@@ -1,20 +1,64 @@
-"""The command lines in the manual agree with the command line."""
+"""The manual shows only commands and flags that exist."""
 
+import re
 import shlex
 
+import pytest
 import typer
 
 from duelhall_cli.main import app
-from tests.support.docs import code_blocks
+from tests.support.docs import DOCS, ROOT, blocks_of
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
+
+# A command begins a line, or follows a pipe, `$(`, `uv run`, or a container's name.
+COMMAND_IN_SHELL = re.compile(
+    r"(?:^|\| |\$\(|uv run |exec server |^ +duelhall )duelhall ([^|&>)\n]+)", re.MULTILINE
+)
+COMMAND_IN_PROSE = re.compile(r"`(?:uv run )?duelhall ([a-z][^`]*)`")
 
 
-def test_the_manual_names_only_commands_and_flags_that_exist():
-    text = "".join(code_blocks("operators") + code_blocks("game-designers"))
-    lines = [line for line in text.replace("\\\n", "").splitlines() if line.startswith("duelhall ")]
-    assert len(lines) > 20
-    for line in lines:
-        command, words = typer.main.get_command(app), shlex.split(line, comments=True)[1:]
-        while hasattr(command, "commands"):
-            command = command.commands[words.pop(0)]
-        flags = {flag for parameter in command.params for flag in parameter.opts}
-        assert {word for word in words if word.startswith("--")} <= flags, line
+def command_lines(page):
+    """Return what follows `duelhall` in each command of the page's shell blocks and prose."""
+    shell = "".join(blocks_of(page, "sh")).replace("\\\n", "")
+    shell = re.sub(r" +# .*", "", shell)
+    return COMMAND_IN_SHELL.findall(shell) + COMMAND_IN_PROSE.findall(page.read_text("utf-8"))
+
+
+def find_command(words):
+    """Return the command or group that the leading words name. An unknown one is a KeyError."""
+    command = typer.main.get_command(app)
+    for word in words:
+        if not hasattr(command, "commands") or word.startswith("-"):
+            break
+        command = command.commands[word]
+    return command
+
+
+def flags_of(command):
+    names = [name for each in command.params for name in (*each.opts, *each.secondary_opts)]
+    return {name for name in names if name.startswith("--")}
+
+
+def test_every_command_and_flag_in_the_manual_exists():
+    lines = [(page, line) for page in PAGES for line in command_lines(page)]
+    assert len(lines) > 150
+    for page, line in lines:
+        words = shlex.split(line)
+        used = {word for word in words if word.startswith("--")}
+        assert used <= flags_of(find_command(words)), f"{page}: duelhall {line}"
+
+
+@pytest.mark.parametrize(
+    ("page", "heading", "command"),
+    [
+        ("bot-authors/commands.md", "`bot run`", "bot run"),
+        ("bot-authors/commands.md", "`duel`", "duel"),
+        ("bot-authors/commands.md", "`replay`", "replay"),
+        ("operators/bench.md", "Measure this machine", "bench"),
+    ],
+)
+def test_a_table_of_flags_lists_exactly_those_of_its_command(page, heading, command):
+    _, after = (DOCS / page).read_text("utf-8").split(f"\n## {heading}\n")
+    listed = re.findall(r"^\| `(--[a-z-]+)", after.partition("\n## ")[0], re.MULTILINE)
+    assert set(listed) == flags_of(find_command(command.split()))

@@ -1,0 +1,80 @@
+"""The tutorials' commands work as they are written, and have the results that the text gives."""
+
+import asyncio
+import csv
+import json
+import re
+import shlex
+
+import pytest
+
+from tests.support.docs import DOCS, blocks_of, code_block
+
+
+def commands_of(page):
+    return "".join(blocks_of(DOCS / page, "sh")).splitlines()
+
+
+@pytest.fixture
+def run_line(commands, tmp_path):
+    """Return a function that runs one `duelhall` line, with its `>`, and returns the output."""
+
+    def run(line, **arguments):
+        command, _, file = line.partition(" > ")
+        program, *words = shlex.split(command, comments=True)
+        assert program == "duelhall"
+        done = commands.run(*words, **arguments)
+        assert done.returncode == 0, done
+        if file:
+            (tmp_path / file).write_text(done.stdout, "utf-8")
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.slow
+async def test_the_operator_opens_a_ladder_and_backs_it_up(commands, run_line, tmp_path):
+    start, *steps = commands_of("operators/tutorial.md")
+    url = await commands.start(*start.split()[1:], "--port", 0).url()
+    given = {"stdin": "a long password\n", "env": {"DUELHALL_URL": url}}
+    output = {line: await asyncio.to_thread(run_line, line, **given) for line in steps}
+    assert re.search(r"club +tic-tac-toe +running", output["duelhall admin ladder list"])
+    assert "teacher created the ladder club" in output["duelhall admin log"]
+    assert (tmp_path / "first.db").exists()
+
+
+@pytest.mark.slow
+def test_the_designer_sees_that_only_the_edited_card_has_changed(run_line, tmp_path):
+    page = "game-designers/tutorial.md"
+    measure_before, export_cards, measure_after, compare = commands_of(page)
+    edited_row, comparison = blocks_of(DOCS / page, "text")
+    run_line(measure_before)
+    header, first_row, *rows = run_line(export_cards).splitlines(keepends=True)
+    assert first_row == edited_row.replace(",6,", ",3,")
+    (tmp_path / "mine.csv").write_text("".join([header, edited_row, *rows]), "utf-8")
+    run_line(measure_after)
+    with (tmp_path / "after/cards.csv").open(encoding="utf-8") as table:
+        best = max(csv.DictReader(table), key=lambda row: float(row["win_rate"]))
+    assert "strike-row" in best.values()
+    assert run_line(compare).startswith(comparison)
+
+
+@pytest.mark.slow
+def test_the_bot_author_s_duel_finds_the_change_weaker(run_line, tmp_path):
+    """The SDK's tests follow the first half of this tutorial, which needs a server."""
+    page = "bot-authors/tutorial.md"
+    new_bot, *_, duel = commands_of(page)
+    (new_score,) = blocks_of(DOCS / page, "python")
+    run_line(new_bot)
+    old = (tmp_path / "my-bot.py").read_text("utf-8")
+    (tmp_path / "old.py").write_text(old, "utf-8")
+    (tmp_path / "my-bot.py").write_text(old[: old.index("    def score(")] + new_score, "utf-8")
+    report = json.loads(run_line(f"{duel} --json"))
+    assert report["score"] < 0.5
+    assert report["verdict"] == "H0"
+
+
+def test_the_example_of_the_rules_command_makes_its_move(run_line):
+    echo, command = code_block("| duelhall rules").split(" | ")
+    answer = json.loads(run_line(command, stdin=shlex.split(echo)[1]))
+    assert answer["position"]["cells"] == {"b2": "x", "a1": "o"}
