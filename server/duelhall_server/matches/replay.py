@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from duelhall_games import Game
-from duelhall_games.retired import RetiredRules
+from duelhall_games.registry import RetiredRules
 from duelhall_protocol import Code, DuelhallError, Refusal
 from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.log import ABORTED, MatchLog

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from duelhall_games import BadRules, load_game
-from duelhall_games.pools import pool_text
+from duelhall_games.cards.pool_files import pool_text
 from duelhall_games.tic_tac_toe.game import TicTacToe
 from duelhall_lab.replays.other_engines import NoBoardError
 from duelhall_lab.replays.reading import games_in
