@@ -1,14 +1,14 @@
 import asyncio
 import csv
 import json
-from concurrent.futures import Executor, Future
 from contextlib import closing
 
 import psutil
 import pytest
 
-from duelhall_ops.arena.cell import Limits
-from duelhall_ops.arena.keeper import Keeper, Yard
+from duelhall.worker import Worker
+from duelhall_ops.arena.limits import Limits
+from duelhall_ops.arena.runners import SubmissionPool, SubmissionRunner
 from tests.support.wire import PATIENCE, Site, eventually
 
 pytestmark = pytest.mark.slow
@@ -97,22 +97,21 @@ async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp
     assert len(children) >= 2 and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
 
 
-async def test_a_stop_that_comes_together_with_a_bot_s_answer_is_not_lost(tmp_path):
-    class StoppedAsItAnswers(Executor):
-        def submit(self, *_):
-            answer = Future()
-            answer.set_result("a1")
-            asyncio.get_running_loop().call_soon(
-                asyncio.get_running_loop().call_soon, asking.cancel
-            )
-            return answer
+async def test_a_stop_that_comes_together_with_a_bot_s_answer_is_not_lost(tmp_path, monkeypatch):
+    def answer_and_cancel(*_):
+        loop = asyncio.get_running_loop()
+        answer = loop.create_future()
+        loop.call_soon(answer.set_result, "a1")
+        loop.call_soon(loop.call_soon, call.cancel)
+        return answer
 
+    monkeypatch.setattr(Worker, "submit", answer_and_cancel)
     hand_in(tmp_path / "class", {"a.py": bot()})
-    yard = Yard(Limits(100, 1024), StoppedAsItAnswers(), 1)
-    with closing(Keeper(tmp_path / "class/a.py", tmp_path / "log", yard)) as keeper:
-        asking = asyncio.ensure_future(keeper.do(str))
-        await asyncio.wait([asking])
-    assert asking.cancelled()
+    pool = SubmissionPool(Limits(100, 1024), max_idle=1)
+    with closing(SubmissionRunner(tmp_path / "class/a.py", tmp_path / "log", pool)) as runner:
+        call = asyncio.ensure_future(runner.call(str))
+        await asyncio.wait([call])
+    assert call.cancelled()
 
 
 async def test_what_cannot_be_played_is_refused_in_a_line(commands, tmp_path):

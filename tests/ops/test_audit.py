@@ -17,11 +17,10 @@ from duelhall_ops.audit import clients, secrecy
 from duelhall_ops.audit.cheating import check_cheating
 from duelhall_ops.audit.replays import check_replays
 from duelhall_ops.audit.secrecy import check_secrecy
-from duelhall_ops.audit.stage import Fault, stage
+from duelhall_ops.audit.server import CheckFailedError, audit_server
 from duelhall_protocol import Refusal
 from duelhall_server.api.session import Session
 from duelhall_server.history import match_queries
-from duelhall_server.matches import handler
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.play import Play
 from duelhall_server.matches.router import MatchRouter
@@ -56,9 +55,9 @@ async def test_a_client_that_imports_the_rules_fails(tmp_path, monkeypatch, line
     with (planted / "client.py").open("a") as source:
         source.write(f"\n{line}\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr(clients, "sources_of", lambda _: list(planted.glob("*.py")))
-    async with stage() as server:
-        with pytest.raises(Fault, match=fault):
+    monkeypatch.setattr(clients, "source_files", lambda _: list(planted.glob("*.py")))
+    async with audit_server() as server:
+        with pytest.raises(CheckFailedError, match=fault):
             await clients.check_clients(server)
 
 
@@ -111,8 +110,8 @@ def any_deck_is_legal(monkeypatch):
 )
 async def test_a_server_that_can_be_cheated_fails(monkeypatch, plant, fault):
     plant(monkeypatch)
-    async with stage() as server:
-        with pytest.raises(Fault, match=fault):
+    async with audit_server() as server:
+        with pytest.raises(CheckFailedError, match=fault):
             await check_cheating(server)
 
 
@@ -129,7 +128,7 @@ def spectators_see_the_sizes_of_the_stacks(monkeypatch):
 
 
 def the_seed_goes_out_early(monkeypatch):
-    wrap(monkeypatch, handler, "state_for", lambda state, m, *_: {**state, "seed": m.setup.seed})
+    wrap(monkeypatch, Match, "state_for", lambda state, m, *_: {**state, "seed": m.setup.seed})
 
 
 def the_history_shows_every_deck_and_note(monkeypatch):
@@ -178,20 +177,20 @@ def an_error_confirms_a_guess(monkeypatch):
 async def test_a_leak_on_any_route_fails(monkeypatch, plant, game, fault):
     plant(monkeypatch)
     monkeypatch.setattr(secrecy, "game_ids", lambda: [game])
-    with pytest.raises(Fault, match=fault):
+    with pytest.raises(CheckFailedError, match=fault):
         await check_secrecy()
 
 
 @pytest.mark.slow
 async def test_states_that_one_server_repeats_after_a_stall_are_no_leak(monkeypatch):
-    real, stalls = secrecy._every_path, [True]
+    real, stalls = secrecy._readable_paths, [True]
 
     async def every_path(server, places):
         if stalls and stalls.pop():
             server.application.matches.repeat_states()
         return await real(server, places)
 
-    monkeypatch.setattr(secrecy, "_every_path", every_path)
+    monkeypatch.setattr(secrecy, "_readable_paths", every_path)
     monkeypatch.setattr(secrecy, "game_ids", lambda: ["tic-tac-toe"])
     assert "stayed the same" in await check_secrecy()
     assert not stalls
@@ -217,7 +216,7 @@ async def test_a_tampered_database_fails(server):
             whole.connection.driver_connection.backup(db.connection.driver_connection)
             db.exec_driver_sql(tampering)
             db.commit()
-            with pytest.raises(Fault, match=f"1 of 3 matches fail: .*{fault}"):
+            with pytest.raises(CheckFailedError, match=f"1 of 3 matches fail: .*{fault}"):
                 check_replays(db)
 
 

@@ -10,10 +10,10 @@ import pytest
 from websockets import serve
 
 from duelhall_ops.bench.load import bench
-from duelhall_ops.bench.process import scratch_database
-from duelhall_ops.bench.report import Load, lines, report
-from duelhall_ops.bench.tally import Tally
-from duelhall_ops.bench.wire import Wire
+from duelhall_ops.bench.report import Load, build_report, format_report
+from duelhall_ops.bench.server_process import scratch_database
+from duelhall_ops.bench.stats import LoadStats
+from duelhall_ops.bench.websocket import RawWebSocket
 from duelhall_protocol import DuelhallError
 from tests.support.wire import PATIENCE, eventually
 
@@ -83,18 +83,18 @@ async def test_a_server_that_is_not_there_or_goes_away(server):
 
 
 def test_the_report_counts_by_rank_and_owns_up_to_a_busy_generator():
-    tally = Tally([ms / 1000 for ms in range(200, 0, -1)])
-    tally.errors["unavailable"] = 2
+    stats = LoadStats([ms / 1000 for ms in range(200, 0, -1)])
+    stats.errors["unavailable"] = 2
     before = {"process_cpu_seconds_total": 3}
     after = {"process_cpu_seconds_total": 3.5, "process_resident_memory_bytes": 8e7}
-    found = report(SMALL, tally, 2, 1.9, before, after)
+    found = build_report(SMALL, stats, 2, 1.9, before, after)
     assert found["delay_ms"] == {"p50": 100, "p90": 180, "p99": 198, "max": 200}
-    text = "\n".join(lines(SMALL, found))
+    text = "\n".join(format_report(SMALL, found))
     assert "25% of a core, 400 moves a CPU-second, 80 MB" in text
     assert "2 unavailable" in text and "it was the bottleneck" in text
-    text = "\n".join(lines(SMALL, report(SMALL, tally, 2, 1, {}, {})))
+    text = "\n".join(format_report(SMALL, build_report(SMALL, stats, 2, 1, {}, {})))
     assert "no CPU time" in text and "bottleneck" not in text
-    found = report(SMALL, tally, 2, 1, before, after | {"duelhall_nodes": 2})
+    found = build_report(SMALL, stats, 2, 1, before, after | {"duelhall_nodes": 2})
     assert found["server_cores"] is found["server_memory_mb"] is None
 
 
@@ -113,7 +113,7 @@ def test_its_database_is_on_a_disk_unless_tmpdir_names_a_folder(monkeypatch, tmp
 async def test_the_wire_agrees_with_a_real_websocket_however_the_bytes_arrive(piece):
     messages = [bytes([size % 256]) * size for size in (0, 125, 126, 65_535, 65_536)]
 
-    class Piecemeal(Wire):
+    class Piecemeal(RawWebSocket):
         def data_received(self, data):
             step = piece if len(data) < 1000 else piece + 1000
             for at in range(0, len(data), step):
@@ -128,9 +128,9 @@ async def test_the_wire_agrees_with_a_real_websocket_however_the_bytes_arrive(pi
 
     received = []
     async with serve(echo, "127.0.0.1", 0) as peer:
-        wire = Piecemeal(received.append)
-        await wire.open(f"ws://127.0.0.1:{peer.sockets[0].getsockname()[1]}")
+        websocket = Piecemeal(received.append)
+        await websocket.open(f"ws://127.0.0.1:{peer.sockets[0].getsockname()[1]}")
         for message in messages:
-            wire.send(message)
-        assert (await asyncio.wait_for(wire.lost, PATIENCE)).endswith("enough")
+            websocket.send(message)
+        assert (await asyncio.wait_for(websocket.closed, PATIENCE)).endswith("enough")
     assert received == [b"fragments", *messages]

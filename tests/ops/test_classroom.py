@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.classroom import FILES, PEOPLE, Lesson, invite, teach
-from duelhall_ops.files import allow_files
+from duelhall_ops.serve.open_files import raise_file_limit
 
 _FILES_NEEDED = 7000  # Both ends of ten connections for each, and some to spare.
 
@@ -13,7 +13,7 @@ _FILES_NEEDED = 7000  # Both ends of ten connections for each, and some to spare
 @pytest.mark.slow
 @pytest.mark.parametrize("by_invitation", [False, True])
 async def test_a_whole_class_signs_up_and_in_and_plays(start_server, monkeypatch, by_invitation):
-    if allow_files(_FILES_NEEDED) < _FILES_NEEDED:
+    if raise_file_limit(_FILES_NEEDED) < _FILES_NEEDED:
         pytest.skip("this machine allows too few open files")
     # No window of a rate ever ends, so a slow machine cannot spread the class over several.
     monkeypatch.setattr("duelhall_server.core.limits.time", SimpleNamespace(monotonic=lambda: 0.0))

@@ -4,8 +4,8 @@ import pytest
 
 from duelhall_cli.common import database_url
 from duelhall_cli.main import app
-from duelhall_ops.audit.stage import stage
-from duelhall_ops.house import run_house
+from duelhall_ops.audit.server import audit_server
+from duelhall_ops.serve.house import run_house
 from duelhall_protocol import DuelhallError
 from duelhall_server.core.settings import Settings, read_settings
 from duelhall_server.db.opening import open_to_serve
@@ -38,7 +38,7 @@ def test_a_command_on_the_database_minds_no_other_variable(busy_shell, monkeypat
 
 
 async def test_the_audit_s_server_ignores_them(busy_shell):
-    async with stage() as private:
+    async with audit_server() as private:
         assert private.url.startswith("http://") and private.application.settings.hello_ms == 30_000
 
 
@@ -57,7 +57,7 @@ def test_the_house_does_not_go_to_the_shell_s_server(monkeypatch):
         visited.append(url)
 
     visited = []
-    monkeypatch.setattr("duelhall_ops.house.run_house", note)
+    monkeypatch.setattr("duelhall_ops.serve.house.run_house", note)
     monkeypatch.setattr("duelhall_server.core.logging_setup.start_logging", lambda _: None)
     monkeypatch.setenv("DUELHALL_URL", "https://elsewhere.example")
     app(["house"], standalone_mode=False)

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from duelhall import Client, Disconnected, DuelhallError
-from duelhall.http import Http
+from duelhall.http import HttpClient
 from duelhall_server.app.tls import Certificate
 from duelhall_terminal.app import Duelhall
 from duelhall_terminal.sign_in import guest_token
@@ -55,7 +55,7 @@ async def test_an_idle_client_does_not_hold_up_a_stop(secure, authority, caplog)
 
 
 async def over_http(url):
-    http = Http(url)
+    http = HttpClient(url)
     try:
         await http.request("GET", "/games")
     finally:

@@ -4,8 +4,8 @@ import signal
 import psutil
 import pytest
 
-from duelhall.loading import load_bot
-from duelhall_ops.house import BOTS, FIRST_MATCHES
+from duelhall.loader import load_bot
+from duelhall_ops.serve.house import BOTS, FIRST_MATCHES
 from tests.support.wire import GAMES, Site, eventually, house_has_played
 
 

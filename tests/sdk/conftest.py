@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from duelhall.runner import Runner
+from duelhall.online.runner import Runner
 from tests.support.wire import eventually
 
 
@@ -32,7 +32,7 @@ def go_online(exits, tmp_path):
             await asyncio.gather(task, return_exceptions=True)
 
         async def online():
-            return task.done() or server.hall.post.find_online(name)
+            return task.done() or server.application.connections.find_online(name)
 
         exits.push_async_callback(stop)
         await eventually(online)

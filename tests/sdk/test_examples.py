@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from duelhall import jobs, saved_tokens
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_bots.new_bots import write_bot
 from duelhall_games import game_ids, load_game
 from tests.support.commands import Commands
@@ -93,7 +93,7 @@ async def test_the_tutorial_puts_a_bot_on_the_ladder(server, commands, suffix):
 async def test_an_example_program_plays_on_the_ladder(server, tmp_path, monkeypatch, code):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     token = await server.bot_account("robot")
-    with saved_tokens.changing(server.url) as tokens:
+    with saved_tokens.edit_tokens(server.url) as tokens:
         tokens.bots["robot"] = token
     (tmp_path / "program.py").write_text(code)
     with Commands(tmp_path, [sys.executable]) as python:

@@ -10,10 +10,11 @@ from dataclasses import replace
 import pytest
 
 from duelhall import DuelhallError, Resign
-from duelhall.faults import MOST_SAVED, Fault, FaultLog
-from duelhall.jobs import ask
-from duelhall.loading import load_bot
-from duelhall.positions import Position, read_position
+from duelhall.faults import MAX_SAVED, Fault, FaultLog
+from duelhall.jobs import answer_move
+from duelhall.loader import load_bot
+from duelhall.position_files import read_position
+from duelhall.positions import Position
 
 STATE = {"match": "m", "game": "nim", "players": ["a", "b"], "options": {}, "rules": "r"}
 STATE |= {"seat": 0, "turn": 4, "to_move": 0, "view": {"sticks": 5}, "legal": ["1", "2"]}
@@ -25,7 +26,7 @@ def position(memory=None, budget=60.0):
 
 def faults_of(path, at=None):
     faults = []
-    ask(load_bot(path), at or position(), faults.append)
+    answer_move(load_bot(path), at or position(), faults.append)
     return faults
 
 
@@ -72,7 +73,9 @@ def test_a_slow_move_is_reported_while_it_runs_and_still_counts(write_bot):
     """)
     bot, faults = load_bot(path), []
     bot.reported = threading.Event()
-    answer = ask(bot, position(budget=0.2), lambda f: (faults.append(f), bot.reported.set()))
+    answer = answer_move(
+        bot, position(budget=0.2), lambda f: (faults.append(f), bot.reported.set())
+    )
     assert answer.choice.move == "1"
     assert [(fault.kind, fault.line) for fault in faults] == [("slow", f"{path}, line 5")]
 
@@ -86,7 +89,7 @@ def test_the_position_is_as_it_was_before_the_move(write_bot, tmp_path):
     (fault,) = faults_of(path, position({"seen": ["x"]}))
     again, about = read_position(saved(fault, tmp_path))
     assert "['x', '2']" in fault.cause and about["cause"] == fault.cause
-    assert ask(load_bot(path), again, (faults := []).append).choice == Resign()
+    assert answer_move(load_bot(path), again, (faults := []).append).choice == Resign()
     assert faults[0].cause == fault.cause
 
 
@@ -108,8 +111,8 @@ def test_a_bot_that_is_always_slow_fills_no_disk_and_floods_no_log(tmp_path, cap
     log = FaultLog("mine.py", tmp_path)
     for count in range(1000):
         log.report(Fault("slow", f"line {count // 2}", "slow", replace(position(), seed=count)))
-    assert len(list(tmp_path.iterdir())) == MOST_SAVED
-    assert len(caplog.records) < MOST_SAVED + 4 and "1000 slow moves" in caplog.text
+    assert len(list(tmp_path.iterdir())) == MAX_SAVED
+    assert len(caplog.records) < MAX_SAVED + 4 and "1000 slow moves" in caplog.text
     log.report(Fault("illegal", "line 1", "illegal", position()))
     assert len(list(tmp_path.glob("illegal-*"))) == 1
 

@@ -8,8 +8,9 @@ import pytest
 
 from duelhall import BotError, DuelhallError
 from duelhall.deck_files import deck_from_argument, read_deck
-from duelhall.loading import load_bot
-from duelhall.positions import Position, read_position
+from duelhall.loader import load_bot
+from duelhall.position_files import read_position, to_document
+from duelhall.positions import Position
 
 DECK = [["turret", "shell"], ["push-row", "boulder"]]
 CHOOSE = "    def choose(self, turn): ...\n"
@@ -101,7 +102,7 @@ def test_a_deep_memory_is_saved_in_a_form_that_opens_and_a_deeper_file_is_refuse
     memory = {"deep": json.loads("[" * depth + "]" * depth)}
     names = ["match", "game", "players", "options", "rules", "seat", "turn", "to_move", "view"]
     position = Position(dict.fromkeys([*names, "legal"]), {}, pickle.dumps(memory), 0, 1)
-    (path := tmp_path / "position.json").write_text(json.dumps(position.document({})))
+    (path := tmp_path / "position.json").write_text(json.dumps(to_document(position, {})))
     assert read_position(path, unpickle=True)[0].turn().memory == memory
     path.write_text("[" * depth**2 + "]" * depth**2 if depth < 250 else "[" * 201 + "]" * 201)
     with pytest.raises(DuelhallError, match="the limit on nesting is 200 levels"):

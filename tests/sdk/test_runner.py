@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from duelhall import BotError, Disconnected, Refusal
-from duelhall.matches import budget_for
+from duelhall.online.matches import budget_s
 from tests.support.wire import PATIENCE, eventually
 
 EXAMPLE = Path(__file__).parents[2] / "bots" / "examples" / "cautious.py"
@@ -44,7 +44,7 @@ async def test_memory_lasts_for_a_match_and_a_repeated_or_unknown_message_decide
     server, go_online, write_bot
 ):
     await go_online(server, write_bot(COUNTING))
-    post, deliver = server.hall.post, server.hall.post.deliver
+    post, deliver = server.application.connections, server.application.connections.deliver
     robot = post.find_online("robot").id
 
     def stutter(account, message):
@@ -179,9 +179,9 @@ async def test_a_bot_that_cannot_play_as_asked_stops_at_once(
 def test_the_budget_respects_the_cap_and_the_clock():
     def budget(left, increment=0):
         clock = {"initial_ms": 60_000, "increment_ms": increment}
-        return budget_for({"clock": clock, "clocks": [0, left], "to_move": 1}, move_ms=500)
+        return budget_s({"clock": clock, "clocks": [0, left], "to_move": 1}, move_ms=500)
 
-    assert budget(60_000) == budget_for({"clock": None, "clocks": None}, 500) == 0.5
+    assert budget(60_000) == budget_s({"clock": None, "clocks": None}, 500) == 0.5
     assert (budget(3000), budget(300, increment=1000)) == (0.1, 0.1)
 
 

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from duelhall import workload
+from duelhall.online import workload
+from duelhall.online.worker_pool import WorkerPool
+from duelhall.online.workload import MatchTerms, Workload
 from duelhall.positions import Position
-from duelhall.workers import Workers
-from duelhall.workload import MatchTerms, Workload
 
 FIVE_SECONDS = {"initial_ms": 5000, "increment_ms": 0}
 TEN_MINUTES = {"initial_ms": 600_000, "increment_ms": 5000}
@@ -16,20 +16,20 @@ TEN_MINUTES = {"initial_ms": 600_000, "increment_ms": 5000}
 
 @pytest.fixture(autouse=True)
 def two_cores(monkeypatch):
-    monkeypatch.setattr(workload, "_usable_cores", lambda: 2)
+    monkeypatch.setattr(workload, "usable_cores", lambda: 2)
 
 
 def accepted(load, clock, offers):
     running = []
     for terms in [MatchTerms("checkers", clock)] * offers:
-        if not load.objection(terms, running):
+        if not load.reason_to_decline(terms, running):
             running.append(terms)
     return len(running)
 
 
 def after_a_move(seconds, budget):
     load = Workload(move_ms=1000)
-    load.note_move(SimpleNamespace(state={"game": "checkers"}, budget=budget), seconds)
+    load.record_move(SimpleNamespace(state={"game": "checkers"}, budget=budget), seconds)
     return load
 
 
@@ -62,10 +62,10 @@ async def test_of_a_flood_it_declines_the_most_and_says_why(server, go_online, w
 
 
 async def test_the_move_with_the_least_clock_gets_the_next_worker(write_bot, monkeypatch):
-    monkeypatch.setattr("duelhall.workers.MOST_WORKERS", 1)
+    monkeypatch.setattr("duelhall.online.worker_pool.MAX_WORKERS", 1)
     order = []
     bot = write_bot("def choose(self, turn):\n    return turn.legal[0]")
-    workers = Workers(bot, None, lambda position, _: order.append(position.state["clocks"]))
+    workers = WorkerPool(bot, None, lambda position, _: order.append(position.state["clocks"]))
     state = dict.fromkeys(["match", "game", "players", "options", "rules", "view", "turn"], "")
     state |= {"seat": 0, "to_move": 0, "legal": ["a1"]}
     clocks = [None, [600_000], [2000]]

@@ -2,7 +2,7 @@ import asyncio
 import copy
 from contextlib import asynccontextmanager
 
-from duelhall.runner import Runner
+from duelhall.online.runner import Runner
 from duelhall_games import game_from_rules, load_game
 from duelhall_server.accounts.house import fresh_house_token
 from tests.support.wire import eventually, start_match

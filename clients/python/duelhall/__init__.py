@@ -1,4 +1,16 @@
-"""The Duelhall SDK. Subclass `Bot` and `run` it, or speak the protocol through `Client`."""
+"""The Duelhall SDK. Subclass `Bot` and `run` it, or speak the protocol through `Client`.
+
+The names in `__all__` are public. The modules are internal, and shared with the command line, the
+lab and ops:
+
+- `bot`, `loader`, `jobs`, `positions`, `faults`, `watchdog` and `worker` load a bot, run its code
+  and report what goes wrong.
+- `client`, `reconnect`, `http`, `tls`, `accounts` and `saved_tokens` talk to a server.
+- `online` joins the two, to keep a bot playing.
+- `supervisor`, `signals` and `files` serve any program: child processes, Ctrl-C, atomic writes.
+
+The SDK imports only `duelhall_protocol` of the project, so a client holds no rules.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -9,18 +21,18 @@ from duelhall_protocol import DuelhallError, Refusal
 
 if TYPE_CHECKING:
     from duelhall.client import Client
-    from duelhall.runner import run
+    from duelhall.online.runner import run
 else:
-    # Late, as the network's libraries would double the start of each process that only thinks.
-    _LATE = {"Client": "duelhall.client", "run": "duelhall.runner"}
+    # Imported on first use: the network libraries would double a worker's start-up time.
+    _LAZY_MODULES = {"Client": "duelhall.client", "run": "duelhall.online.runner"}
 
     def __getattr__(name):
-        if name not in _LATE:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_LATE[name]), name)
+        return getattr(import_module(_LAZY_MODULES[name]), name)
 
     def __dir__():
-        return [*globals(), *_LATE]
+        return [*globals(), *_LAZY_MODULES]
 
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""What a bot's author writes, and what their bot is given."""
+"""The class that a bot's author extends, and the values that a bot receives and returns."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
@@ -7,44 +7,62 @@ from random import Random
 from typing import Any, ClassVar
 
 from duelhall_protocol.messages import Clock, Deck, LastMove, Options, Result, State
+from duelhall_protocol.scoring import points_for
 
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
-    """The fields of a `state` in which it is the bot's move, and what helps it to choose."""
+    """All that a bot knows when it has to move. `Bot.choose` receives one.
+
+    The attributes from `match` to `last` are the fields of the protocol's `state` message.
+    """
 
     match: str
+    """The match's id."""
     game: str
+    """The game's id, such as `"arcomage"`."""
     players: list[str]
+    """The players' names, by seat."""
     options: Options
+    """The game's options in this match."""
     rules: str
+    """The hash that identifies `rules_document`."""
     seat: int
+    """The bot's seat, 0 or 1."""
     turn: int
+    """The number of moves made so far, by both players."""
     to_move: int
+    """The seat whose move it is, which is the bot's own."""
     view: Any
-    """A dictionary. `duelhall_games.arcomage.View` and `.token_battle.View` are its types."""
-
+    """The position as the bot may see it: a dictionary, whose keys each game's page lists."""
     legal: list[str]
+    """The moves that the bot may make."""
     rated: bool = False
+    """Whether the result changes the players' ratings."""
     seen: dict[str, Any] | None = None
+    """What earlier moves have revealed, in a game that has hidden cards."""
     info: dict[str, Any] | None = None
+    """Figures that follow from the position, such as incomes, in a game that has any."""
     clock: Clock | None = None
+    """The time control, as `initial_ms` and `increment_ms`, or `None` in an untimed match."""
     clocks: list[int] | None = None
+    """The milliseconds that each seat has left, or `None` in an untimed match."""
     last: LastMove | None = None
+    """The previous move, or `None` before the first."""
 
     rules_document: dict[str, Any] = field(repr=False)
-    """The cards of this match, as `rules` names them."""
-
+    """The rules of this match as data, such as its cards."""
     memory: dict[str, Any]
-    """Lasts for the match. It moves between processes, so what goes in must pickle."""
-
+    """The bot's own data, kept from move to move of this match. Whatever goes in must pickle."""
     rng: Random = field(repr=False)
+    """A random number generator, seeded for this move so that the move can be reproduced."""
     budget: float
     """The seconds that this move should take at most."""
-
     nodes: int | None = None
-    """In a duel under a node budget, the states that a search may visit. It replaces `budget`,
-    and makes the duel repeatable."""
+    """In a duel under a node budget, the number of states that a search may visit.
+
+    It takes the place of `budget`, and makes the duel repeatable. Otherwise it is `None`.
+    """
 
     @classmethod
     def from_state(
@@ -57,6 +75,11 @@ class Turn:
         budget: float,
         nodes: int | None = None,
     ) -> "Turn":
+        """Build a turn from a `state` message, to call a bot from a test or from your own `Client`.
+
+        Each keyword argument becomes the attribute of the same name. Fields of `state` that a turn
+        does not have are ignored.
+        """
         given: dict[str, Any] = {
             **state,
             "rules_document": rules_document,
@@ -65,60 +88,94 @@ class Turn:
             "budget": budget,
             "nodes": nodes,
         }
-        return cls(**{own.name: given[own.name] for own in fields(cls) if own.name in given})
+        return cls(**{each.name: given[each.name] for each in fields(cls) if each.name in given})
 
 
 @dataclass(frozen=True)
 class Choice:
+    """A move with a note. `Bot.choose` may return one in place of the bare move."""
+
     move: str
+    """One of `Turn.legal`."""
     note: str | None = None
-    """Stored with the move. Others read it only after the match, and only if you publish notes."""
+    """Any text, such as the reason for the move. It is stored with the move, and cut if too long.
+
+    Others can read it only after the match, and only if you publish your notes.
+    """
 
 
 @dataclass(frozen=True)
 class Resign:
-    pass
+    """Return `Resign()` from `Bot.choose` to give up the match."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ending:
-    """How one of the bot's matches has ended."""
+    """How one of the bot's matches has ended. `Bot.after_match` receives one."""
 
     match: str
+    """The match's id."""
     game: str
+    """The game's id."""
     players: list[str]
+    """The players' names, by seat."""
     seat: int
+    """The bot's seat, 0 or 1."""
     result: Result
+    """The `winner`, which is a seat or `None` for a draw, and the `reason`."""
     memory: dict[str, Any]
-    """As its last move left it."""
+    """`Turn.memory`, as the bot's last move left it."""
 
     @property
     def points(self) -> float:
-        """1 for a win, 0 for a loss, and a half for a draw."""
-        return 0.5 if self.result["winner"] is None else float(self.result["winner"] == self.seat)
+        """The bot's score: 1 for a win, 0.5 for a draw and 0 for a loss."""
+        return points_for(self.seat, self.result["winner"])
 
 
 class Bot(ABC):
-    """Each worker process makes its own instance, so keep what a match needs in `turn.memory`."""
+    """The base class of every bot. Subclass it and write `choose`.
+
+    ```python
+    class Cautious(Bot):
+        games = ("arcomage",)
+
+        def choose(self, turn: Turn) -> str:
+            plays = [move for move in turn.legal if move.startswith("play:")]
+            return turn.rng.choice(plays or turn.legal)
+    ```
+
+    A bot runs in worker processes. Each makes its own instance, with no arguments, and any of them
+    may get any move. So load a model in `__init__`, but keep a match's data in `Turn.memory`.
+    """
 
     games: ClassVar[Collection[str] | None] = None
-    """The games that it plays; it declines the others. None is every game."""
-
+    """The ids of the games that the bot plays, or `None` for all. It declines the others."""
     version: ClassVar[str | None] = None
-    """Any label. Results are shown by version, and all versions share one rating."""
+    """Any label. Results are shown for each version, and all versions share one rating."""
 
     @abstractmethod
-    def choose(self, turn: Turn) -> str | Choice | Resign: ...
+    def choose(self, turn: Turn) -> str | Choice | Resign:
+        """Choose a move, within `turn.budget` seconds.
+
+        If this raises an exception or returns an illegal move, the bot resigns that match. The
+        line at fault is logged, and the position is saved for `duelhall bot retry`.
+
+        Returns:
+            One of `turn.legal`, a `Choice` that adds a note to one, or `Resign()`.
+        """
 
     def choose_deck(self, game: str) -> str | Deck | None:
-        """The deck for the next match: its stacks, a saved deck's name, or "random".
+        """Choose the deck for the next match of `game`. A game without decks ignores the answer.
 
-        None is the account's selected deck. Games without decks ignore the answer.
+        Returns:
+            A list of stacks of card ids, the name of a saved deck, `"random"`, or `None` for the
+                account's selected deck.
         """
         return None
 
     def after_match(self, ending: Ending) -> None:  # noqa: B027
-        """For a bot that learns online. It runs in any of its processes, so keep what it learns
-        in a file. A duel never calls it, as its games must not depend on each other. Nor is it
-        called for a match that was aborted, which has no result.
+        """Learn from a match that was played online. By default this does nothing.
+
+        It may run in any of the bot's processes, so keep what it learns in a file. It is not called
+        for an aborted match, which has no result, or in a duel, whose games must be independent.
         """

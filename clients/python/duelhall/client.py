@@ -1,4 +1,4 @@
-"""One connection to a server."""
+"""The websocket client: one connection to a server, and the protocol's requests as methods."""
 
 import asyncio
 import contextlib
@@ -11,16 +11,36 @@ from websockets import ClientConnection, ConnectionClosed, InvalidHandshake, Inv
 from websockets.typing import Subprotocol
 
 from duelhall.errors import Disconnected
-from duelhall.http import DEFAULT_URL, base_url, is_local, read_answer, socket_url
-from duelhall.tls import client_context, tls_remedy
+from duelhall.http import DEFAULT_URL, base_url, is_local, parse_response, socket_url
+from duelhall.tls import client_context, tls_hint
 from duelhall_protocol import MSGPACK, Codec, Refusal
 from duelhall_protocol.messages import Account, Clock, Deck, Message, Ok, Options
 
 
 class Client:
-    """Use it with `async with`. Requests return once the server has said `ok`, or raise its
-    `Refusal`; `async for` gives every other message. Both raise `Disconnected` once the
-    connection is gone. It does not reconnect: make another.
+    """One connection to a server, for a program that has an event loop of its own.
+
+    ```python
+    async with Client(url, token) as client:
+        await client.join_ladder("tic-tac-toe")
+        async for message in client:
+            if message["type"] == "state" and message["legal"]:
+                await client.move(message["match"], message["turn"], message["legal"][0])
+    ```
+
+    Each request returns once the server has accepted it, and raises `Refusal` otherwise. All other
+    messages are queued for `receive` and `async for`. Once the connection is lost, requests and
+    reads raise `Disconnected`. A client does not reconnect, so make another.
+
+    Wherever a method takes a `deck`, that is a list of stacks of card ids, the name of a saved
+    deck, `"random"`, or `None` for the account's selected deck. Games without decks ignore it.
+
+    Args:
+        url: The server's address, beginning with `http://` or `https://`.
+        token: An account's token. Without one, the client can only watch.
+        version: A label for this version of a bot, which is stored with its matches.
+        games: The ids of the games that a bot plays, or `None` for all.
+        codec: The encoding of messages, `MSGPACK` or `JSON` from `duelhall_protocol`.
     """
 
     def __init__(
@@ -33,17 +53,25 @@ class Client:
         codec: Codec = MSGPACK,
     ) -> None:
         self.url = base_url(url)
+        """The server's address."""
         self.account: Account | None = None
+        """The account's `name` and `kind` once connected, or `None` without a token."""
         self._hello = {"token": token, "version": version, "games": games}
         self._codec = codec
         self._ids = itertools.count(1)
-        self._answers: dict[int, asyncio.Future[Ok]] = {}
+        self._pending: dict[int, asyncio.Future[Ok]] = {}
         self._inbox: asyncio.Queue[Message | None] = asyncio.Queue()
-        self._gone: Disconnected | None = Disconnected("use the client with `async with`")
+        self._closed: Disconnected | None = Disconnected("use the client with `async with`")
 
     async def __aenter__(self) -> Self:
+        """Connect and sign in.
+
+        Raises:
+            Disconnected: The server cannot be reached.
+            Refusal: The server does not accept the token.
+        """
         self._socket = await self._connect()
-        self._gone = None
+        self._closed = None
         self._reader = asyncio.create_task(self._read_all())
         try:
             await self.request("hello", **self._hello)
@@ -53,39 +81,57 @@ class Client:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        """Close the connection."""
         await self.close()
 
     async def close(self) -> None:
+        """Close the connection. The account's matches go on, and so do their clocks."""
         await self._socket.close()
         await self._reader
 
     async def __aiter__(self) -> AsyncIterator[Message]:
+        """Yield the messages that `receive` returns, until it raises `Disconnected`."""
         while True:
             yield await self.receive()
 
     async def receive(self) -> Message:
-        """The next message. Skip those whose `type` you do not know."""
+        """Wait for the next message that is not the reply to a request, and return it.
+
+        Skip a message whose `type` you do not know: a newer server may have more types.
+
+        Raises:
+            Disconnected: The connection is closed, and every earlier message has been read.
+        """
         message = await self._inbox.get()
         if message is None:
             self._inbox.put_nowait(None)
-            raise self._disconnected()
+            raise self._closed_error()
         return message
 
     async def request(self, kind: str, /, **fields: Any) -> Ok:
-        """Sends any request of the protocol."""
-        if self._gone:
-            raise self._disconnected()
+        """Send any request of the protocol, and return the server's `ok` message.
+
+        Args:
+            kind: The request's `type`, such as `"leave_queue"`.
+            **fields: Its other fields, without `id`.
+
+        Raises:
+            Refusal: The server refused the request.
+            Disconnected: The connection was lost. The request may still have taken effect.
+        """
+        if self._closed:
+            raise self._closed_error()
         request_id = next(self._ids)
         frame = self._codec.encode({"type": kind, "id": request_id, **fields})
-        answer = self._answers[request_id] = asyncio.Future[Ok]()
+        reply = self._pending[request_id] = asyncio.Future[Ok]()
         try:
-            with contextlib.suppress(ConnectionClosed):  # The reader will fail `answer`.
+            with contextlib.suppress(ConnectionClosed):  # The reader will fail `reply`.
                 await self._socket.send(frame)
-            return await answer
+            return await reply
         finally:
-            del self._answers[request_id]
-            if not answer.cancel() and not answer.cancelled():
-                answer.exception()  # Or asyncio logs it, if this was cancelled while it sent.
+            del self._pending[request_id]
+            if not reply.cancel() and not reply.cancelled():
+                reply.exception()  # Or asyncio logs it, if this was cancelled while it sent.
 
     async def challenge(
         self,
@@ -98,45 +144,83 @@ class Client:
         pool: str | None = None,
         deck: str | Deck | None = None,
     ) -> str:
-        """Returns the challenge's id. Leave `clock` out for the default; None is untimed."""
+        """Challenge an account that is online, and return the challenge's id.
+
+        If the opponent accepts, a `state` message arrives with that id as its `challenge`.
+        Otherwise a `challenge_closed` message does.
+
+        Args:
+            opponent: The account's name.
+            game: The game's id.
+            options: The game's options. Those left out have their defaults.
+            clock: The time control, as `initial_ms` and `increment_ms`. `None` is untimed, and
+                leaving it out gives the default.
+            rated: Whether the result changes ratings.
+            pool: The name of a card pool to play with, in place of the standard cards.
+            deck: The challenger's deck.
+        """
         terms = {"options": options, "rated": rated, "pool": pool, "deck": deck}
         timing = {} if clock is ... else {"clock": clock}
         ok = await self.request("challenge", opponent=opponent, game=game, **terms, **timing)
         return ok["challenge"]
 
     async def accept(self, challenge: str, *, deck: str | Deck | None = None) -> None:
+        """Accept a challenge, by the id in its `challenged` message. The match starts at once."""
         await self.request("accept", challenge=challenge, deck=deck)
 
     async def decline(self, challenge: str, message: str | None = None) -> None:
-        """The challenger is shown `message`: one line, of up to 200 characters."""
+        """Decline a challenge. The challenger sees `message`, one line of up to 200 characters."""
         await self.request("decline", challenge=challenge, message=message)
 
     async def queue(self, game: str, *, deck: str | Deck | None = None) -> None:
+        """Join the queue for one match of a game. A `state` message tells when it has begun."""
         await self.request("queue", game=game, deck=deck)
 
     async def join_ladder(
         self, ladder: str, *, deck: str | Deck | None = None, concurrency: int = 1, rest_ms: int = 0
     ) -> None:
+        """Join a ladder, which then keeps starting matches for this bot while it is connected.
+
+        Args:
+            ladder: The ladder's name. Each game has a ladder that is named after it.
+            deck: The deck for those matches.
+            concurrency: How many of the ladder's matches may run at once.
+            rest_ms: Ask for a match only this long after the last one began. The bot still plays
+                whoever else asks.
+        """
         await self.request(
             "join_ladder", ladder=ladder, deck=deck, concurrency=concurrency, rest_ms=rest_ms
         )
 
     async def leave_ladder(self, ladder: str) -> None:
-        """No match of that ladder begins after it returns."""
+        """Leave a ladder. Running matches go on, and no new one begins after this returns."""
         await self.request("leave_ladder", ladder=ladder)
 
     async def check_in(self, tournament: str, *, deck: str | Deck | None = None) -> None:
-        """A refusal with `retry_after_ms` means that check-in has not opened yet."""
+        """Check in for a tournament.
+
+        Raises:
+            Refusal: If check-in has not opened yet, its `retry_after_ms` says when it will.
+        """
         await self.request("check_in", tournament=tournament, deck=deck)
 
     async def move(self, match: str, turn: int, move: str, note: str | None = None) -> None:
-        """Safe to send again: a move is made once."""
+        """Make a move. It is safe to send again after a lost connection: it is made only once.
+
+        Args:
+            match: The match's id.
+            turn: The `turn` of the `state` message that this move answers.
+            move: One of that state's `legal` moves.
+            note: Text to store with the move. Others cannot read it during the match.
+        """
         await self.request("move", match=match, turn=turn, move=move, note=note)
 
     async def resign(self, match: str) -> None:
+        """Resign a match, on either player's turn."""
         await self.request("resign", match=match)
 
     async def watch(self, match: str) -> None:
+        """Watch a match. Its `state` messages then arrive, beginning with the current one."""
         await self.request("watch", match=match)
 
     async def _connect(self) -> ClientConnection:
@@ -154,42 +238,43 @@ class Client:
                 ping_timeout=10,
             )
         except InvalidStatus as refused:
-            read_answer(refused.response.status_code, bytes(refused.response.body))
+            parse_response(refused.response.status_code, bytes(refused.response.body))
             raise Disconnected(f"{self.url} is not a Duelhall server") from None
-        except (OSError, InvalidHandshake) as problem:
-            cause = (str(problem) or "no answer") + tls_remedy(problem)
+        except (OSError, InvalidHandshake) as error:
+            cause = (str(error) or "no answer") + tls_hint(error)
             raise Disconnected(f"cannot reach {self.url}: {cause}") from None
 
     async def _read_all(self) -> None:
         try:
             async for frame in self._socket:
-                self._sort(self._codec.decode(frame))
+                self._dispatch(self._codec.decode(frame))
         except (ConnectionClosed, Refusal):
             await self._socket.close()
         finally:
             code, reason = self._socket.close_code, self._socket.close_reason
-            self._gone = Disconnected(reason or f"the connection closed (code {code})", code)
+            self._closed = Disconnected(reason or f"the connection closed (code {code})", code)
             self._inbox.put_nowait(None)
-            for answer in self._answers.values():
-                if not answer.done():
-                    answer.set_exception(self._disconnected())
+            for reply in self._pending.values():
+                if not reply.done():
+                    reply.set_exception(self._closed_error())
 
-    def _sort(self, message: dict[str, Any]) -> None:
+    def _dispatch(self, message: dict[str, Any]) -> None:
+        """Hand a reply to the request that waits for it, and queue any other message."""
         kind = message.get("type")
         if kind == "welcome":
             self.account = message["account"]
         elif kind in ("ok", "error") and "id" in message:
-            answer = self._answers.get(message["id"])
-            if answer is None or answer.done():
+            reply = self._pending.get(message["id"])
+            if reply is None or reply.done():
                 return
             if kind == "ok":
-                answer.set_result(cast(Ok, message))
+                reply.set_result(cast(Ok, message))
             else:
-                wait = message.get("retry_after_ms")
-                answer.set_exception(Refusal(message["code"], message["message"], wait))
+                retry_after_ms = message.get("retry_after_ms")
+                reply.set_exception(Refusal(message["code"], message["message"], retry_after_ms))
         else:
             self._inbox.put_nowait(cast(Message, message))
 
-    def _disconnected(self) -> Disconnected:
-        gone = self._gone or Disconnected("the connection closed")
-        return Disconnected(str(gone), gone.close_code)
+    def _closed_error(self) -> Disconnected:
+        closed = self._closed or Disconnected("the connection closed")
+        return Disconnected(str(closed), closed.close_code)

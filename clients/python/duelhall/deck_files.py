@@ -1,10 +1,10 @@
-"""What `--deck` names: a file, a saved deck, or "random"."""
+"""Reads the value of `--deck`: a file, the name of a saved deck, or "random"."""
 
 import json
 import re
 from pathlib import Path
 
-from duelhall.files import read_within
+from duelhall.files import read_limited
 from duelhall_protocol import MAX_FRAME_BYTES, DuelhallError
 from duelhall_protocol.messages import RANDOM_DECK, Deck
 
@@ -12,17 +12,18 @@ _EMPTY_STACK = "-"
 
 
 def deck_from_argument(argument: str) -> str | Deck:
+    """Return the deck in the file that the argument names, or else the argument itself."""
     path = Path(argument)
     is_file = path.is_file() or path.suffix in (".txt", ".json")
     return read_deck(path) if is_file and argument != RANDOM_DECK else argument
 
 
 def read_deck(path: Path) -> Deck:
-    """A JSON list of stacks, or a stack to a line. Whether it is legal is the server's to say."""
+    """Read a JSON list of stacks, or one stack per line. The server checks that it is legal."""
     try:
-        text = read_within(path, MAX_FRAME_BYTES, "a deck file").decode("utf-8-sig")
-    except OSError as problem:
-        raise DuelhallError(f"cannot read the deck {path}: {problem.strerror}") from None
+        text = read_limited(path, MAX_FRAME_BYTES, "a deck file").decode("utf-8-sig")
+    except OSError as error:
+        raise DuelhallError(f"cannot read the deck {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise DuelhallError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     return _from_json(text, path) if text.lstrip().startswith(("[", "{")) else _from_lines(text)
@@ -37,8 +38,8 @@ def _from_lines(text: str) -> Deck:
 def _from_json(text: str, path: Path) -> Deck:
     try:
         deck = json.loads(text)
-    except (ValueError, RecursionError) as problem:
-        raise DuelhallError(f"{path} is not valid JSON: {problem}") from None
+    except (ValueError, RecursionError) as error:
+        raise DuelhallError(f"{path} is not valid JSON: {error}") from None
     if isinstance(deck, list) and all(
         isinstance(stack, list) and all(isinstance(card, str) for card in stack) for stack in deck
     ):

@@ -1,4 +1,4 @@
-"""What went wrong in a move, and how its author hears of it."""
+"""Describes what went wrong in a bot's move, logs it, and saves the position."""
 
 import hashlib
 import json
@@ -12,27 +12,30 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from duelhall.positions import MAX_BYTES, Position
+from duelhall.positions import Position
 
 log = logging.getLogger("duelhall")
 
 DEFAULT_FOLDER = Path("duelhall-faults")
 
-MOST_SAVED = 10
-"""Of each kind, in one run."""
+MAX_SAVED = 10
+"""The most positions that one run saves for each kind of fault."""
 
 
 @dataclass(frozen=True)
 class Fault:
+    """One failure of a bot in one position."""
+
     kind: Literal["exception", "illegal", "slow", "death"]
     line: str
-    """The author's own, as "FILE, line N". Empty if none of their code was running."""
+    """The author's line, as "FILE, line N". It is empty if none of their code was running."""
 
     cause: str
     position: Position
 
     @property
     def loses(self) -> bool:
+        """Whether the bot resigns the match because of this fault."""
         return self.kind != "slow"
 
     def __str__(self) -> str:
@@ -42,23 +45,23 @@ class Fault:
 class FaultLog:
     """Logs one bot's faults, and saves the first position for each line and kind.
 
-    A fault that loses a match is always logged. Further slow moves are only counted.
+    A fault that loses a match is always logged. Further slow moves are only counted. `bot` is the
+    bot as a command names it. Without a `folder`, nothing is saved.
     """
 
     def __init__(self, bot: str, folder: Path | None) -> None:
-        """`bot` is its name in a command. Without a folder nothing is saved."""
         self._bot = bot
         self._folder = folder
         self._lock = threading.Lock()
-        self._known: dict[str, set[str]] = {}
+        self._saved_lines: dict[str, set[str]] = {}
         self._counts: Counter[str] = Counter()
 
     def report(self, fault: Fault) -> None:
         with self._lock:
-            known = self._known.setdefault(fault.kind, set())
-            is_new = fault.line not in known and len(known) < MOST_SAVED
+            saved_lines = self._saved_lines.setdefault(fault.kind, set())
+            is_new = fault.line not in saved_lines and len(saved_lines) < MAX_SAVED
             if is_new:
-                known.add(fault.line)
+                saved_lines.add(fault.line)
             self._counts[fault.kind] += 1
             count = self._counts[fault.kind]
         state = fault.position.state
@@ -68,12 +71,16 @@ class FaultLog:
             log.error("%s; resigning%s", text, saved)
         elif is_new:
             log.warning("%s%s", text, saved)
-        elif str(count).rstrip("0") == "1":
+        elif str(count).rstrip("0") == "1":  # At each power of ten.
             log.warning("%d slow moves so far; the last was in %s", count, text)
 
     def _save(self, fault: Fault, folder: Path) -> str:
-        about = {"kind": fault.kind, "line": fault.line, "cause": fault.cause}
-        document = fault.position.document(about)
+        """Save the position, and return the command that reproduces it, or why it is not saved."""
+        # Imported here because it loads pydantic, which a worker process does without.
+        from duelhall.position_files import MAX_BYTES, to_document
+
+        summary = {"kind": fault.kind, "line": fault.line, "cause": fault.cause}
+        document = to_document(fault.position, summary)
         content = json.dumps(document, indent=1).encode()
         if len(content) > MAX_BYTES:
             return f"the position is not saved: with its memory it is over {MAX_BYTES} bytes"
@@ -82,13 +89,13 @@ class FaultLog:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        except OSError as problem:
-            return f"the position cannot be saved in {folder}: {problem.strerror}"
+        except OSError as error:
+            return f"the position cannot be saved in {folder}: {error.strerror}"
         flags = ["--unpickle"] if "pickled_memory" in document else []
-        return "to reproduce it: " + command("bot", "retry", self._bot, str(path), *flags)
+        return "to reproduce it: " + shell_command("bot", "retry", self._bot, str(path), *flags)
 
 
-def command(*arguments: str) -> str:
-    """A `duelhall` command to paste into this system's shell."""
+def shell_command(*arguments: str) -> str:
+    """Return a `duelhall` command, quoted for this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join(["duelhall", *arguments])

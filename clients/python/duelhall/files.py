@@ -7,18 +7,18 @@ from pathlib import Path
 from duelhall_protocol import DuelhallError
 
 
-def read_within(
-    path: Path, most: int, what: str, failure: type[DuelhallError] = DuelhallError
+def read_limited(
+    path: Path, max_bytes: int, what: str, error_type: type[DuelhallError] = DuelhallError
 ) -> bytes:
-    """Return a file's content, or raise `failure` if it is longer than `most` bytes.
+    """Return a file's content, or raise `error_type` if it is longer than `max_bytes`.
 
     `what` names the kind of file in the error's message.
     """
     # A pipe or a device has no size to check beforehand.
     with path.open("rb") as file:
-        content = file.read(most + 1)
-    if len(content) > most:
-        raise failure(f"{path}: the limit on {what} is {most} bytes")
+        content = file.read(max_bytes + 1)
+    if len(content) > max_bytes:
+        raise error_type(f"{path}: the limit on {what} is {max_bytes} bytes")
     return content
 
 

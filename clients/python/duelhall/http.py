@@ -1,25 +1,26 @@
-"""The server's address, and its HTTP routes."""
+"""Checks a server's address, and calls its HTTP API."""
 
 import asyncio
 import json
 from ipaddress import ip_address
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import httpx
 
 from duelhall.errors import Disconnected
-from duelhall.tls import client_context, tls_remedy
+from duelhall.tls import client_context, tls_hint
 from duelhall_protocol import Code, DuelhallError, Refusal
 
 DEFAULT_URL = "http://127.0.0.1:8765"
 
-CONNECT_SECONDS = 15
-ANSWER_SECONDS = 300
-"""Long, as a sign-in waits its turn behind those of a whole class."""
+CONNECT_TIMEOUT_S = 15
+RESPONSE_TIMEOUT_S = 300
+"""It is long because a sign-in may be queued behind those of a whole class."""
 
 
 def base_url(url: str) -> str:
+    """Return a server's address without a final slash. Raise `DuelhallError` if it is none."""
     url = url.strip().rstrip("/")
     if "@" in url:  # First, as the other errors quote the address.
         raise DuelhallError("a server's address takes no name or password; see `duelhall login`")
@@ -37,11 +38,12 @@ def base_url(url: str) -> str:
 
 
 def socket_url(url: str) -> str:
+    """Return the address of a server's websocket."""
     return "ws" + base_url(url).removeprefix("http") + "/ws"
 
 
 def is_local(url: str) -> bool:
-    """A proxy cannot reach this machine's loopback, and has no business seeing the token."""
+    """Return whether the address is on this machine's loopback."""
     host = urlsplit(url).hostname or ""
     try:
         return ip_address(host).is_loopback
@@ -49,17 +51,19 @@ def is_local(url: str) -> bool:
         return host == "localhost"
 
 
-def reaching(url: str) -> dict[str, Any]:
-    """httpx's arguments for a server at this address."""
+def httpx_options(url: str) -> dict[str, Any]:
+    """Return the proxy and TLS arguments of an httpx client for this address."""
+    # A proxy cannot reach this machine's loopback, and must not see the token.
     return {"trust_env": not is_local(url), "verify": client_context()}
 
 
-def is_readable_on_the_way(url: str) -> bool:
+def is_unencrypted_remote(url: str) -> bool:
+    """Return whether others on the network could read what is sent to this address."""
     return urlsplit(base_url(url)).scheme == "http" and not is_local(base_url(url))
 
 
-def read_answer(status: int, content: bytes) -> Any:
-    """The JSON of an answer, or the refusal that it holds."""
+def parse_response(status: int, content: bytes) -> Any:
+    """Return the JSON body of a response, or raise the `Refusal` that it holds."""
     try:
         body: Any = json.loads(content) if content else None
         if status < 300:
@@ -71,50 +75,56 @@ def read_answer(status: int, content: bytes) -> Any:
         raise Refusal(Code.UNAVAILABLE, message) from None
 
 
-def unreachable(url: str, problem: httpx.TransportError) -> Disconnected:
-    """The error for a request that got no answer. Many of httpx's own have no text."""
-    if isinstance(problem, httpx.ConnectTimeout):
+def unreachable_error(url: str, error: httpx.TransportError) -> Disconnected:
+    """Return the error for a request that got no response. Many of httpx's own have no text."""
+    if isinstance(error, httpx.ConnectTimeout):
         cause = "the connection timed out"
-    elif isinstance(problem, httpx.TimeoutException):
+    elif isinstance(error, httpx.TimeoutException):
         cause = "it took the connection, but did not answer in time"
-    elif isinstance(problem, httpx.ReadError | httpx.WriteError | httpx.RemoteProtocolError):
+    elif isinstance(error, httpx.ReadError | httpx.WriteError | httpx.RemoteProtocolError):
         cause = "the connection was lost before the answer came"
     else:
-        cause = str(problem) or type(problem).__name__
-    return Disconnected(f"cannot reach {url}: {cause}{tls_remedy(problem)}")
+        cause = str(error) or type(error).__name__
+    return Disconnected(f"cannot reach {url}: {cause}{tls_hint(error)}")
 
 
-class Http:
+class HttpClient:
+    """A client of one server's HTTP API."""
+
     def __init__(self, url: str, token: str | None = None) -> None:
         self._url = base_url(url)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._client = httpx.AsyncClient(
             base_url=f"{self._url}/api/v1",
             headers=headers,
-            timeout=httpx.Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS),
-            **reaching(self._url),
+            timeout=httpx.Timeout(RESPONSE_TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
+            **httpx_options(self._url),
         )
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
     async def request(self, method: str, path: str, body: object = None) -> Any:
-        """`path` is under /api/v1."""
+        """Call a path under /api/v1 and return the JSON. Raise `Refusal` or `Disconnected`."""
         try:
-            answer = await self._client.request(method, path, json=body)
-        except httpx.TransportError as problem:
-            raise unreachable(self._url, problem) from None
-        return read_answer(answer.status_code, answer.content)
+            response = await self._client.request(method, path, json=body)
+        except httpx.TransportError as error:
+            raise unreachable_error(self._url, error) from None
+        return parse_response(response.status_code, response.content)
 
     async def close(self) -> None:
         await self._client.aclose()
 
 
-def ask_once(url: str, token: str | None, method: str, path: str, body: object = None) -> Any:
-    """For a command that has no event loop."""
+async def request(url: str, token: str | None, method: str, path: str, body: object = None) -> Any:
+    """Make one request, as `HttpClient.request` does, on a connection of its own."""
+    async with HttpClient(url, token) as http:
+        return await http.request(method, path, body)
 
-    async def ask() -> Any:
-        http = Http(url, token)
-        try:
-            return await http.request(method, path, body)
-        finally:
-            await http.close()
 
-    return asyncio.run(ask())
+def request_once(url: str, token: str | None, method: str, path: str, body: object = None) -> Any:
+    """Make one request from code that has no event loop."""
+    return asyncio.run(request(url, token, method, path, body))

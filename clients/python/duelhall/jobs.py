@@ -1,4 +1,4 @@
-"""What is asked of a bot, online or offline. All of an author's code runs from here."""
+"""Calls a bot's methods, online or offline, and turns their failures into faults or errors."""
 
 import functools
 import pickle
@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from duelhall.bot import Bot, Choice, Ending, Resign, Turn
 from duelhall.errors import BotError
 from duelhall.faults import Fault
-from duelhall.own_lines import ReturnLine, where_raised
 from duelhall.positions import Position
+from duelhall.tracebacks import ReturnLine, where_raised
 from duelhall.watchdog import Watchdog
 from duelhall_protocol.messages import MAX_NOTE_LENGTH, Deck, State
 
@@ -22,6 +22,8 @@ watchdog = functools.cache(Watchdog)
 
 
 class Profile(NamedTuple):
+    """What a bot declares about itself. `learns` is whether it has an `after_match`."""
+
     games: list[str] | None
     version: str | None
     learns: bool
@@ -31,12 +33,15 @@ class Profile(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """A bot's choice, and its pickled memory for the match's next `Position`."""
+
     choice: Choice | Resign
     memory: bytes | None
-    """For the match's next `Position`."""
 
 
-class IllegalChoice(BotError):
+class IllegalChoiceError(BotError):
+    """`choose` returned something that is not a legal move, at the author's `line`."""
+
     def __init__(self, line: str, cause: str) -> None:
         super().__init__(line, cause)
         self.line, self.cause = line, cause
@@ -45,26 +50,28 @@ class IllegalChoice(BotError):
         return f"{self.line}: {self.cause}" if self.line else self.cause
 
 
-def profile(bot: Bot) -> Profile:
+def read_profile(bot: Bot) -> Profile:
     games = [bot.games] if isinstance(bot.games, str) else bot.games
     version = None if bot.version is None else str(bot.version)
     learns = type(bot).after_match is not Bot.after_match
-    return Profile(None if games is None else [_plain(game) for game in games], version, learns)
+    return Profile(None if games is None else [_plain_str(game) for game in games], version, learns)
 
 
 def choose_deck(game: str, bot: Bot) -> str | Deck | None:
+    """Return the bot's deck for a game, made of plain strings."""
     deck = bot.choose_deck(game)
     if deck is None or isinstance(deck, str):
-        return deck and _plain(deck)
-    return [[_plain(card) for card in stack] for stack in deck]
+        return deck and _plain_str(deck)
+    return [[_plain_str(card) for card in stack] for stack in deck]
 
 
-def _plain(text: object) -> str:
-    """A class of the author's own, such as an enum, would not unpickle outside this process."""
+def _plain_str(text: object) -> str:
+    """Return a true `str`. An author's subclass, such as an enum, would not unpickle elsewhere."""
     return text.encode(errors="replace").decode() if isinstance(text, str) else str(text)
 
 
 def after_match(state: State, seat: int, memory: bytes | None, bot: Bot) -> None:
+    """Call the bot's `after_match` with the last state of a match."""
     assert state["result"]
     ending = Ending(
         match=state["match"],
@@ -77,45 +84,45 @@ def after_match(state: State, seat: int, memory: bytes | None, bot: Bot) -> None
     bot.after_match(ending)
 
 
-def attempt(job: Callable[[Any], T], argument: object) -> T | BotError:
-    """For what is not a move: loading the bot, its profile and its deck."""
+def run_job(job: Callable[[Any], T], argument: object) -> T | BotError:
+    """Return `job(argument)`, or a `BotError` that names the author's line if it raises."""
     try:
         return job(argument)
-    except BotError as problem:
-        return BotError(str(problem))
-    except (Exception, SystemExit) as problem:
-        return BotError(": ".join(filter(None, [where_raised(problem), cause_of(problem)])))
+    except BotError as error:
+        return BotError(str(error))
+    except (Exception, SystemExit) as error:
+        return BotError(": ".join(filter(None, [where_raised(error), describe_error(error)])))
 
 
-def ask(
+def answer_move(
     bot: Bot, position: Position, report: Callable[[Fault], object], *, timed: bool = True
 ) -> Answer:
-    """The bot's answer, which after an exception or an illegal choice is to resign.
+    """Return the bot's answer. After an exception or an illegal choice, report it and resign.
 
-    A slow move is reported from another thread, while it still runs.
+    If the move is `timed` and slow, that is reported from another thread while it still runs.
     """
-    untouched = pickle.dumps(position.state)  # The bot is free to change what it is given.
+    original_state = pickle.dumps(position.state)  # The bot is free to change what it is given.
 
-    def blame(kind: Literal["exception", "illegal", "slow"], line: str, cause: str) -> None:
-        report(Fault(kind, line, cause, replace(position, state=pickle.loads(untouched))))
+    def report_fault(kind: Literal["exception", "illegal", "slow"], line: str, cause: str) -> None:
+        report(Fault(kind, line, cause, replace(position, state=pickle.loads(original_state))))
 
     def on_slow(line: str) -> None:
-        blame("slow", line, overrun(position.budget))
+        report_fault("slow", line, describe_overrun(position.budget))
 
     try:
         turn = position.turn()
-        with watchdog().watching(position.budget, on_slow) if timed else nullcontext():
+        with watchdog().watch(position.budget, on_slow) if timed else nullcontext():
             choice = decide(bot, turn)
-        return Answer(choice, pickled_memory(turn))
-    except IllegalChoice as illegal:
-        blame("illegal", illegal.line, illegal.cause)
-    except (Exception, SystemExit) as problem:
-        blame("exception", where_raised(problem), cause_of(problem))
+        return Answer(choice, pickle_memory(turn))
+    except IllegalChoiceError as illegal:
+        report_fault("illegal", illegal.line, illegal.cause)
+    except (Exception, SystemExit) as error:
+        report_fault("exception", where_raised(error), describe_error(error))
     return Answer(Resign(), None)
 
 
 def decide(bot: Bot, turn: Turn) -> Choice | Resign:
-    """The bot's choice, in a form that the server will take."""
+    """Call `choose`, and return a choice that the server accepts. Raise `IllegalChoiceError`."""
     legal = list(turn.legal)  # The bot is free to change its own list.
     line = ReturnLine(bot.choose)
     with line:
@@ -126,22 +133,22 @@ def decide(bot: Bot, turn: Turn) -> Choice | Resign:
     if not isinstance(move, str) or move not in legal:
         cause = f"`choose` returned {reprlib.repr(move)}, which is not in turn.legal"
         cause += f" {reprlib.repr(legal)}"
-        raise IllegalChoice(str(line), cause)
-    # A clumsy note is no reason to lose a match.
+        raise IllegalChoiceError(str(line), cause)
+    # A malformed note is no reason to lose a match.
     text = str(note).replace("\0", "").encode(errors="replace").decode()[:MAX_NOTE_LENGTH]
     return Choice(str(move), None if note is None else text)
 
 
-def pickled_memory(turn: Turn) -> bytes | None:
+def pickle_memory(turn: Turn) -> bytes | None:
     try:
         return pickle.dumps(turn.memory) if turn.memory else None
-    except Exception as problem:
-        raise BotError(f"turn.memory holds something that does not pickle: {problem}") from None
+    except Exception as error:
+        raise BotError(f"turn.memory holds something that does not pickle: {error}") from None
 
 
-def overrun(budget: float) -> str:
+def describe_overrun(budget: float) -> str:
     return f"a slow move: still thinking when its budget of {budget * 1000:.0f} ms ran out"
 
 
-def cause_of(problem: BaseException) -> str:
-    return str(problem) if isinstance(problem, BotError) else f"{type(problem).__name__}: {problem}"
+def describe_error(error: BaseException) -> str:
+    return str(error) if isinstance(error, BotError) else f"{type(error).__name__}: {error}"

@@ -1,7 +1,6 @@
-"""The tokens that `login` and `bot create` keep, by server, in a file that only its owner reads."""
+"""Keeps the tokens from `login` and `bot create`, by server, in a file private to its owner."""
 
 import contextlib
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,59 +10,64 @@ from filelock import FileLock
 from platformdirs import user_config_path
 from pydantic import BaseModel, Field, ValidationError
 
+from duelhall.files import write_atomically
 from duelhall.http import base_url
 from duelhall_protocol import DuelhallError
 from duelhall_protocol.validation import explain
 
 
 class Person(BaseModel):
+    """The person who is signed in."""
+
     name: str
     token: Annotated[str, Field(repr=False)]
 
 
 class Tokens(BaseModel):
-    """One server's. They are never sent to another."""
+    """The tokens for one server. They are never sent to another."""
 
     person: Person | None = None
     bots: Annotated[dict[str, str], Field(repr=False)] = {}
 
     def bot(self, name: str) -> str | None:
-        """As on the server, a name's case does not count."""
+        """Return a bot's token. As on the server, the case of its name does not matter."""
         return next(
-            (token for own, token in self.bots.items() if own.lower() == name.lower()), None
+            (token for each, token in self.bots.items() if each.lower() == name.lower()), None
         )
 
 
-class _File(BaseModel):
+class _TokenFile(BaseModel):
     format: Literal[1]
     servers: dict[str, Tokens]
 
 
 def path() -> Path:
+    """Return the path of the token file."""
     return user_config_path("duelhall", appauthor=False) / "tokens.json"
 
 
-def saved(url: str) -> Tokens:
-    return _read().servers.get(_key(url), Tokens())
+def load_tokens(url: str) -> Tokens:
+    """Return the saved tokens for a server."""
+    return _read().servers.get(_server_key(url), Tokens())
 
 
 @contextlib.contextmanager
-def changing(url: str) -> Iterator[Tokens]:
-    """Saves what the block changes. The lock keeps two commands from undoing each other."""
+def edit_tokens(url: str) -> Iterator[Tokens]:
+    """Yield a server's tokens and save the changes, under a lock against other commands."""
     try:
         path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(path().with_suffix(".lock")):
             file = _read()
-            yield file.servers.setdefault(_key(url), Tokens())
-            file.servers = {key: own for key, own in file.servers.items() if own != Tokens()}
-            _write(file)
-    except OSError as problem:
-        raise DuelhallError(f"cannot save tokens in {path()}: {problem.strerror}") from None
+            yield file.servers.setdefault(_server_key(url), Tokens())
+            file.servers = {key: each for key, each in file.servers.items() if each != Tokens()}
+            write_atomically(path(), file.model_dump_json(indent=2).encode(), private=True)
+    except OSError as error:
+        raise DuelhallError(f"cannot save tokens in {path()}: {error.strerror}") from None
 
 
 def bot_token(url: str, account: str | None, bot: str) -> str:
-    """That of `account` if one is named, else of the bot's namesake, else the only one."""
-    tokens = saved(url)
+    """Return the token of `account`, else of the bot named like the file, else the only one."""
+    tokens = load_tokens(url)
     if token := tokens.bot(account or Path(bot).stem):
         return token
     if account:
@@ -72,40 +76,33 @@ def bot_token(url: str, account: str | None, bot: str) -> str:
     if not tokens.bots:
         remedy = "run `duelhall login` and `duelhall bot create NAME`, or give --token"
         raise DuelhallError(
-            f"no bot's token is saved for {base_url(url)}; {remedy}{elsewhere(url)}"
+            f"no bot's token is saved for {base_url(url)}; {remedy}{other_servers_hint(url)}"
         )
     if len(tokens.bots) > 1:
         raise DuelhallError(f"say which of your bots it is, with --as: {', '.join(tokens.bots)}")
     return next(iter(tokens.bots.values()))
 
 
-def elsewhere(url: str) -> str:
-    """A hint for whoever has left out --url."""
-    others = [key for key in _read().servers if key != _key(url)]
+def other_servers_hint(url: str) -> str:
+    """Return words that name the other servers with saved tokens, for whoever forgot --url."""
+    others = [key for key in _read().servers if key != _server_key(url)]
     return f" (you have tokens for --url {', '.join(others)})" if others else ""
 
 
-def _key(url: str) -> str:
-    """Without a default port, or capitals in the host."""
+def _server_key(url: str) -> str:
+    """Return the address without a default port, and with its host in lower case."""
     return str(httpx.URL(base_url(url)))
 
 
-def _read() -> _File:
+def _read() -> _TokenFile:
     try:
-        return _File.model_validate_json(path().read_text(encoding="utf-8-sig"))
+        return _TokenFile.model_validate_json(path().read_text(encoding="utf-8-sig"))
     except (FileNotFoundError, NotADirectoryError):
-        return _File(format=1, servers={})
-    except OSError as problem:
-        raise DuelhallError(f"cannot read {path()}: {problem.strerror}") from None
+        return _TokenFile(format=1, servers={})
+    except OSError as error:
+        raise DuelhallError(f"cannot read {path()}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise DuelhallError(f"{path()} is not UTF-8 text; save it as UTF-8") from None
     except ValidationError as invalid:
         cause = explain(invalid.errors()[0])
         raise DuelhallError(f"{path()} is not a token file of format 1: {cause}") from None
-
-
-def _write(file: _File) -> None:
-    # A temporary file is private from its first byte, and a crash leaves the old one whole.
-    with tempfile.NamedTemporaryFile(dir=path().parent, delete=False) as draft:
-        draft.write(file.model_dump_json(indent=2).encode())
-    Path(draft.name).replace(path())

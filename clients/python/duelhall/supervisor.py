@@ -300,7 +300,11 @@ async def keep_running(
         try:
             await watch(child)
         finally:
-            await asyncio.shield(child.in_thread(child.stop))
+            stopping = child.in_thread(child.stop)
+            try:
+                await asyncio.shield(stopping)
+            finally:
+                await stopping  # Even if this is cancelled meanwhile.
         if time.monotonic() - started >= max_delay_s:
             delay_s = first_delay_s
         await asyncio.sleep(delay_s)

@@ -1,4 +1,4 @@
-"""Which certificates a client trusts, alike for HTTP and for the socket."""
+"""Decides which certificates a client trusts, for HTTP and the websocket alike."""
 
 import functools
 import os
@@ -15,7 +15,7 @@ _NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 
 
 def client_context() -> ssl.SSLContext:
-    """Trusts the public authorities, the system's, and the file that DUELHALL_CA_FILE names."""
+    """Return a context that trusts the public authorities, the system's and DUELHALL_CA_FILE."""
     return _context(os.environ.get("DUELHALL_CA_FILE"))
 
 
@@ -30,16 +30,14 @@ def _context(ca_file: str | None) -> ssl.SSLContext:
             context.load_verify_locations(ca_file)
     except ssl.SSLError:
         raise DuelhallError(f"DUELHALL_CA_FILE: {ca_file} holds no PEM certificate") from None
-    except OSError as problem:
-        raise DuelhallError(
-            f"DUELHALL_CA_FILE: cannot read {ca_file}: {problem.strerror}"
-        ) from None
+    except OSError as error:
+        raise DuelhallError(f"DUELHALL_CA_FILE: cannot read {ca_file}: {error.strerror}") from None
     return context
 
 
-def tls_remedy(problem: BaseException) -> str:
-    """What to add to the message of a failed connection, if TLS was the cause."""
-    cause: BaseException | None = problem
+def tls_hint(error: BaseException) -> str:
+    """Return advice to add to the message of a failed connection, if TLS was the cause."""
+    cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLError):
         cause = cause.__cause__ or cause.__context__
     if isinstance(cause, ssl.SSLCertVerificationError):
@@ -49,12 +47,12 @@ def tls_remedy(problem: BaseException) -> str:
             return "; to trust the server's own certificate, set DUELHALL_CA_FILE to a copy of it"
     elif isinstance(cause, ssl.SSLError) and cause.reason in _NOT_TLS:
         return "; that port has no TLS, so try http://"
-    elif not cause and _is_unanswered_plain_http(problem):
+    elif not cause and _is_unanswered_plain_http(error):
         return "; if that port has TLS, use https://"
     return ""
 
 
-def _is_unanswered_plain_http(problem: BaseException) -> bool:
-    if isinstance(problem, httpx.RemoteProtocolError | httpx.ReadError):
-        return problem.request.url.scheme == "http"
-    return isinstance(problem, InvalidMessage)
+def _is_unanswered_plain_http(error: BaseException) -> bool:
+    if isinstance(error, httpx.RemoteProtocolError | httpx.ReadError):
+        return error.request.url.scheme == "http"
+    return isinstance(error, InvalidMessage)

@@ -1,4 +1,4 @@
-"""Notices a move that is over its budget while it still runs, and where it is."""
+"""Notices a move that is over its budget while it still runs, and finds the line that it is on."""
 
 import contextlib
 import faulthandler
@@ -11,90 +11,92 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import FrameType
 
-from duelhall.own_lines import own_line
+from duelhall.tracebacks import author_line
 
-_TICK = 0.05
-_DAY = 86_400.0
+_POLL_INTERVAL_S = 0.05
+_MAX_LIMIT_S = 86_400.0
 
 # Code in C can hold the interpreter, so that no thread of ours gets to run. Then faulthandler,
 # which needs no interpreter, prints the stack between this and a second more after the limit.
-STUCK_AFTER = 1.0
+STUCK_AFTER_S = 1.0
 
 
-def limit_for(budget: float) -> float:
-    """A search that stops at its budget ends a little after it, and is not slow."""
-    return min(budget * 1.25 + 0.1, _DAY)
+def slow_after_s(budget: float) -> float:
+    """Return when a move counts as slow. A search that stops at its budget ends a little later."""
+    return min(budget * 1.25 + 0.1, _MAX_LIMIT_S)
 
 
 @dataclass
-class _Move:
+class _WatchedMove:
     thread: int
-    due: float
-    limit: float
+    budget_ends_at: float
+    slow_at: float
     on_slow: Callable[[str], None]
     line: str | None = None
 
 
 class Watchdog:
-    """One thread for all of a process's moves, so that watching a quick move costs little."""
+    """Watches all of a process's moves from one thread, so that a quick move costs little."""
 
     def __init__(self) -> None:
         self._lock = threading.Condition()
-        self._move: _Move | None = None
-        self._alarm: float | None = None
-        self._alarm_has_rung = False
-        threading.Thread(target=self._patrol, name="watchdog", daemon=True).start()
+        self._move: _WatchedMove | None = None
+        self._dump_at: float | None = None
+        self._has_dumped = False
+        threading.Thread(target=self._run, name="watchdog", daemon=True).start()
 
     @contextlib.contextmanager
-    def watching(self, budget: float, on_slow: Callable[[str], None]) -> Iterator[None]:
-        """Calls `on_slow` at most once, with the author's line at the end of the budget."""
+    def watch(self, budget: float, on_slow: Callable[[str], None]) -> Iterator[None]:
+        """Watch the block. If it is slow, call `on_slow` once with its line at the budget's end."""
         now = time.monotonic()
-        move = _Move(threading.get_ident(), now + budget, now + limit_for(budget), on_slow)
+        move = _WatchedMove(
+            threading.get_ident(), now + budget, now + slow_after_s(budget), on_slow
+        )
         with self._lock:
             self._move = move
-            self._set_alarm(move.limit + STUCK_AFTER)
+            self._schedule_stack_dump(move.slow_at + STUCK_AFTER_S)
             self._lock.notify()
         try:
             yield
         finally:
             with self._lock:
-                self._look()
+                self._check_move()
                 self._move = None
 
-    def _patrol(self) -> None:
+    def _run(self) -> None:
         while True:
             with self._lock:
-                self._look()
+                self._check_move()
                 while not self._move:
-                    self._clear_alarm()
+                    self._cancel_stack_dump()
                     self._lock.wait()
-                left = self._move.due - time.monotonic()
-            time.sleep(left if 0 < left < _TICK else _TICK)
+                left = self._move.budget_ends_at - time.monotonic()
+            time.sleep(left if 0 < left < _POLL_INTERVAL_S else _POLL_INTERVAL_S)
 
-    def _look(self) -> None:
+    def _check_move(self) -> None:
         move, now = self._move, time.monotonic()
-        if move and now > move.due and move.line is None:
+        if move and now > move.budget_ends_at and move.line is None:
             stack = traceback.walk_stack(sys._current_frames()[move.thread])
-            move.line = own_line(itertools.takewhile(_is_inside_the_move, stack))
-        if move and now > move.limit:
+            move.line = author_line(itertools.takewhile(_is_inside_the_move, stack))
+        if move and now > move.slow_at:
             self._move = None
-            self._clear_alarm()
+            self._cancel_stack_dump()
             move.on_slow(move.line or "")
 
-    def _set_alarm(self, earliest: float) -> None:
-        # Setting it starts a thread, so the last one is kept while it is near enough.
-        if self._alarm_has_rung or (self._alarm and earliest <= self._alarm <= earliest + 1):
+    def _schedule_stack_dump(self, earliest: float) -> None:
+        # Scheduling starts a thread, so the last one is kept while it is near enough.
+        if self._has_dumped or (self._dump_at and earliest <= self._dump_at <= earliest + 1):
             return
-        self._alarm = earliest + 1
-        faulthandler.dump_traceback_later(self._alarm - time.monotonic(), file=2)
+        self._dump_at = earliest + 1
+        faulthandler.dump_traceback_later(self._dump_at - time.monotonic(), file=2)
 
-    def _clear_alarm(self) -> None:
-        if self._alarm:
-            self._alarm_has_rung = time.monotonic() > self._alarm
-            self._alarm = None
+    def _cancel_stack_dump(self) -> None:
+        if self._dump_at:
+            self._has_dumped = time.monotonic() > self._dump_at
+            self._dump_at = None
             faulthandler.cancel_dump_traceback_later()
 
 
 def _is_inside_the_move(entry: tuple[FrameType, int]) -> bool:
-    """Whatever called `duelhall.jobs` is not the bot."""
+    """Return False at the frame in `duelhall.jobs` that called the bot."""
     return entry[0].f_globals.get("__name__") != "duelhall.jobs"

@@ -1,29 +1,26 @@
-"""One process that a bot thinks in, and both ends of the pipe to it."""
+"""A child process that loads one bot and runs jobs on it, one at a time."""
 
-import contextlib
-import faulthandler
+import asyncio
 import io
-import multiprocessing
-import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 from duelhall import jobs
 from duelhall.bot import Bot
 from duelhall.errors import BotError
 from duelhall.faults import Fault
-from duelhall.loading import BotFile, BotSource, load_bot
+from duelhall.loader import BotFile, BotSource, load_bot
 from duelhall.positions import Position
-from duelhall.watchdog import STUCK_AFTER, limit_for
-
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+from duelhall.supervisor import Parent, start_function
+from duelhall.watchdog import STUCK_AFTER_S, slow_after_s
 
 
 @dataclass(frozen=True)
 class Move:
+    """The job of choosing a move. If it is `timed`, overrunning its budget is a fault."""
+
     position: Position
     timed: bool
 
@@ -31,100 +28,68 @@ class Move:
 Job: TypeAlias = Move | Callable[[Bot], object]
 
 
-class _Pipe(Protocol):
-    """Its class is another on Windows."""
-
-    def send(self, obj: Any) -> None: ...
-    def recv(self) -> Any: ...
-
-
 class Worker:
+    """The parent's end of a worker process.
+
+    `report` is called with each fault, from another thread. `prepare` runs in the new process,
+    before any of the bot's code. `options` are those of `start_function`.
+    """
+
     def __init__(
         self,
         source: BotSource | BotFile,
         report: Callable[[Fault], None],
         prepare: Callable[[], None] | None = None,
+        **options: Any,
     ) -> None:
-        """`prepare` runs in the new process, before any of the bot's code."""
-        context = multiprocessing.get_context("spawn")
         self._report = report
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(source, theirs, prepare))
-        with _signals_held():
-            self._process.start()
-        self._group = self._process.pid
-        theirs.close()
+        self.process = start_function(_serve_jobs, source, prepare, **options)
 
-    def ask(self, job: Job) -> object:
-        """Blocks until the job's result or `BotError`, and reports its faults meanwhile."""
-        self._pipe.send(job)
+    def submit(self, job: Job) -> asyncio.Future[Any]:
+        """Start a job. Its future gives the result, or raises `BotError` or `ChildDiedError`."""
+        return self.process.in_thread(self._run, job)
+
+    def _run(self, job: Job) -> object:
+        self.process.send(job)
         if isinstance(job, Move) and job.timed:
-            self._report_if_stuck(job.position)
-        while isinstance(answer := self._pipe.recv(), Fault):
-            self._report(answer)
-        return answer
+            reply = self._receive_timed(job.position)
+        else:
+            reply = self.process.receive()
+        while isinstance(reply, Fault):
+            self._report(reply)
+            reply = self.process.receive()
+        if isinstance(reply, BotError):
+            raise reply
+        return reply
 
-    def signal(self, name: str) -> None:
-        """To it and the processes that its bot has started. Windows has no such thing."""
-        if sys.platform != "win32" and self._group:
-            with contextlib.suppress(OSError):  # It may not have made its group yet.
-                os.killpg(self._group, signal.Signals[name])
+    def _receive_timed(self, position: Position) -> object:
+        """Return the next message, and report the move if the worker's own watchdog cannot.
 
-    def kill(self) -> int | None:
-        self.signal("SIGKILL")
-        self._group = None  # Once it is reaped, the number may be another's.
-        self._process.kill()
-        self._process.join()
-        return self._process.exitcode
-
-    def _report_if_stuck(self, position: Position) -> None:
-        """Its own watchdog can print a stack then, but cannot save the position."""
-        if not self._pipe.poll(limit_for(position.budget) + STUCK_AFTER + 1.5):
-            cause = f"{jobs.overrun(position.budget)}, in one long call; see the stack above"
+        While the bot is in one long call into C, that can print a stack but not send a fault.
+        """
+        try:
+            return self.process.receive(slow_after_s(position.budget) + STUCK_AFTER_S + 1.5)
+        except TimeoutError:
+            overrun = jobs.describe_overrun(position.budget)
+            cause = f"{overrun}, in one long call; see the stack above"
             self._report(Fault("slow", "", cause, position))
+        return self.process.receive()
 
 
-def outlast_sigterm() -> None:
-    """Leaves SIGTERM to the parent, as a service manager sends it to all of a bot's processes."""
-    # Not SIG_IGN, which the processes that the bot starts would inherit.
-    signal.signal(signal.SIGTERM, lambda *_: None)
-    if sys.platform != "win32":
-        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
-
-
-@contextlib.contextmanager
-def _signals_held() -> Iterator[None]:
-    """A process that is started meanwhile gets no signal to stop until it is ready for one."""
-    if sys.platform == "win32":
-        yield
-        return
-    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
-
-
-def _work(source: BotSource | BotFile, pipe: _Pipe, prepare: Callable[[], None] | None) -> None:
-    """Answers each job, until the parent is gone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    if sys.platform != "win32":
-        os.setpgid(0, 0)  # So that stopping it stops the processes that the bot has started.
+def _serve_jobs(
+    parent: Parent, source: BotSource | BotFile, prepare: Callable[[], None] | None
+) -> None:
     if prepare:
         prepare()
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
-    faulthandler.enable(file=2)  # A crash in C prints the author's line.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A bot's prints must outlive a kill, and not raise under a code page of Windows.
+        # A bot's prints must outlive a kill, and must not raise under a Windows code page.
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
-    bot = jobs.attempt(load_bot, source)
-    with contextlib.suppress(EOFError, OSError):
-        while True:
-            job = pipe.recv()
-            if isinstance(bot, BotError):
-                pipe.send(bot)
-            elif isinstance(job, Move):
-                pipe.send(jobs.ask(bot, job.position, pipe.send, timed=job.timed))
-            else:
-                pipe.send(jobs.attempt(job, bot))
+    bot = jobs.run_job(load_bot, source)
+    while True:
+        job = parent.recv()
+        if isinstance(bot, BotError):
+            parent.send(bot)
+        elif isinstance(job, Move):
+            parent.send(jobs.answer_move(bot, job.position, parent.send, timed=job.timed))
+        else:
+            parent.send(jobs.run_job(job, bot))

@@ -1,4 +1,4 @@
-"""What an arena leaves in its folder."""
+"""Writes an arena's standings, games and replays into its folder."""
 
 from pathlib import Path
 from typing import Any
@@ -18,33 +18,33 @@ _COLUMNS = ["place", "file", "name", *FIGURES, "faults", "note"]
 def write_results(
     db: str, tournament: str, submissions: list[Submission], out: Path
 ) -> tuple[list[dict[str, Any]], bool]:
-    """Returns the standings, with those that were left out last, and whether they are final."""
+    """Write the files. Return the standings, with the rejected last, and whether they are final."""
     games = Filters(tournament=tournament)
     with open_existing(db) as engine:
         with engine.connect() as connection:
-            found = report(connection, tournament)
-        left = {submission.name: submission for submission in submissions}
-        rows = [_row(left.pop(place.name), place) for place in found.standings]
-        rows += [_row(submission, None) for submission in left.values()]
+            summary = report(connection, tournament)
+        unplaced = {submission.name: submission for submission in submissions}
+        rows = [_row(unplaced.pop(place.name), place) for place in summary.standings]
+        rows += [_row(submission, None) for submission in unplaced.values()]
         (out / "standings.csv").write_text(sheet_text(_COLUMNS, rows), "utf-8", newline="")
         with (out / "games.csv").open("w", encoding="utf-8", newline="") as file:
             file.writelines(pages(engine, Export(games, "csv", Reader())))
         write_replays(engine, games, out / "replays")
-    return rows, found.status == "finished"
+    return rows, summary.status == "finished"
 
 
 def _row(submission: Submission, place: Place | None) -> dict[str, Any]:
-    keeper = submission.keeper
-    note = submission.refusal or (keeper.first_fault if keeper else "")
+    runner = submission.runner
+    note = submission.rejection or (runner.first_fault if runner else "")
     cells = {
         **(vars(place) if place else {}),
-        "file": _plain(submission.file.name),
-        "faults": keeper.faults if keeper and place else None,
-        "note": _plain(note)[:200],
+        "file": _printable(submission.file.name),
+        "faults": runner.faults if runner and place else None,
+        "note": _printable(note)[:200],
     }
     return {column: cells.get(column) for column in _COLUMNS}
 
 
-def _plain(text: str) -> str:
-    """A submission chooses these words, and they go to a terminal."""
+def _printable(text: str) -> str:
+    """Blank out control characters: a submission chooses this text, and a terminal shows it."""
     return "".join(character if character.isprintable() else " " for character in text)

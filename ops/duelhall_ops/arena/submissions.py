@@ -1,4 +1,4 @@
-"""The files in a folder, each with the account that plays it."""
+"""Finds the bot files in a folder, and gives each an account name."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from duelhall import DuelhallError
 from duelhall.jobs import Profile
-from duelhall_ops.arena.keeper import Keeper
+from duelhall_ops.arena.runners import SubmissionRunner
 from duelhall_server.tournaments.tournament import MOST_PLAYERS
 
 _SUFFIXES = (".py", ".rules")
@@ -16,24 +16,26 @@ _SUFFIXES = (".py", ".rules")
 
 @dataclass
 class Submission:
+    """One file in the folder, with the name of its account."""
+
     file: Path
     name: str
-    keeper: Keeper | None = None
+    runner: SubmissionRunner | None = None
     profile: Profile | None = None
-    refusal: str = ""
-    """Why it is not in the tournament."""
+    rejection: str = ""
+    """Why it is left out of the tournament, or empty if it plays."""
 
 
 def submissions_in(folder: Path) -> list[Submission]:
-    """By name. Those that begin with . or _ are helpers, or litter from an archive."""
+    """Return the folder's entries by name. One that begins with . or _ is no submission."""
     files = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "_")))
     found: dict[str, Submission] = {}
     for file in files:
-        name = next(name for name in _names_for(file) if name.lower() not in found)
+        name = next(name for name in _candidate_names(file) if name.lower() not in found)
         found[name.lower()] = submission = Submission(file, name)
         if not file.is_file() or file.suffix.lower() not in _SUFFIXES:
-            submission.refusal = f"it is not a {' or '.join(_SUFFIXES)} file"
-    bots = sum(not submission.refusal for submission in found.values())
+            submission.rejection = f"it is not a {' or '.join(_SUFFIXES)} file"
+    bots = sum(not submission.rejection for submission in found.values())
     if not 2 <= bots <= MOST_PLAYERS:
         kinds = " and ".join(_SUFFIXES)
         raise DuelhallError(
@@ -42,7 +44,8 @@ def submissions_in(folder: Path) -> list[Submission]:
     return list(found.values())
 
 
-def _names_for(file: Path) -> chain[str]:
-    plain = unicodedata.normalize("NFKD", file.stem).encode("ascii", "ignore").decode()
-    name = re.sub("[^A-Za-z0-9_]+", "-", plain).strip("-")[:26] or "bot"
+def _candidate_names(file: Path) -> chain[str]:
+    """Return valid account names for a file, best first and without end."""
+    ascii_stem = unicodedata.normalize("NFKD", file.stem).encode("ascii", "ignore").decode()
+    name = re.sub("[^A-Za-z0-9_]+", "-", ascii_stem).strip("-")[:26] or "bot"
     return chain([name], (f"{name}-{number}" for number in count(2)))

@@ -1,4 +1,4 @@
-"""Stored matches replay from their logs to the same result, and each seed fits its commitment."""
+"""The check `replays`: stored matches replay to their results, and seeds fit their commitments."""
 
 from functools import cache
 
@@ -6,8 +6,8 @@ from sqlalchemy import Connection
 
 from duelhall_games import Game
 from duelhall_games.contract import hash_of_rules
-from duelhall_games.retired import RetiredRules, rules_for_reading
-from duelhall_ops.audit.stage import Fault
+from duelhall_games.registry import RetiredRules, rules_for_reading
+from duelhall_ops.audit.server import CheckFailedError
 from duelhall_protocol import commitment
 from duelhall_server.matches import match_store
 from duelhall_server.matches.boardless import BoardlessPlay
@@ -15,58 +15,65 @@ from duelhall_server.matches.log import ABORTED, MatchLog
 from duelhall_server.matches.replay import replay
 from duelhall_server.rules import rules_store
 
-_NAMED = 5
+_MAX_FAULTS_SHOWN = 5
 
 
 def check_replays(db: Connection) -> str:
+    """Check every stored match. Return a summary, or raise `CheckFailedError`."""
     matches, pruned, retired, faults, seeds = 0, 0, 0, [], set()
 
     @cache
-    def game_under(rules_hash: str) -> Game | RetiredRules:
+    def game_for_rules(rules_hash: str) -> Game | RetiredRules:
         document = rules_store.document(db, rules_hash)
         if hash_of_rules(document) != rules_hash:
-            raise Fault("its rules document has been altered")
+            raise CheckFailedError("its rules document has been altered")
         return rules_for_reading(document)
 
     for log in match_store.load_every(db):
         matches, pruned = matches + 1, pruned + log.pruned
         try:
             if log.setup.seed in seeds:
-                raise Fault("another match has the same seed")
+                raise CheckFailedError("another match has the same seed")
             seeds.add(log.setup.seed)
-            retired += not _check(game_under(log.setup.rules), log)
+            retired += not _check_match(game_for_rules(log.setup.rules), log)
         except Exception as fault:
             faults.append(f"match {log.setup.id}: {fault}")
     if faults:
-        raise Fault(f"{len(faults)} of {matches} matches fail: {'; '.join(faults[:_NAMED])}")
-    left = f"; {pruned} more have been pruned" if pruned else ""
+        raise CheckFailedError(
+            f"{len(faults)} of {matches} matches fail: {'; '.join(faults[:_MAX_FAULTS_SHOWN])}"
+        )
+    skipped = f"; {pruned} more have been pruned" if pruned else ""
     if retired:
-        left += f"; {retired} more were played by an engine that is not installed"
+        skipped += f"; {retired} more were played by an engine that is not installed"
     replayed = matches - pruned - retired
-    return f"{replayed} stored matches replay to their results, and their seeds fit{left}"
+    return f"{replayed} stored matches replay to their results, and their seeds fit{skipped}"
 
 
-def _check(game: Game | RetiredRules, log: MatchLog) -> bool:
-    """Raises `Fault` for a damaged match. Returns False if no installed engine can replay it."""
+def _check_match(game: Game | RetiredRules, log: MatchLog) -> bool:
+    """Raise if the match is damaged. Return False if no installed engine can replay it."""
     setup, ending = log.setup, log.ending
     if commitment(setup.seed, setup.id, setup.rules, setup.options) != setup.commitment:
-        raise Fault("its seed does not fit its commitment")
+        raise CheckFailedError("its seed does not fit its commitment")
     if log.pruned:
         return True
     match = replay(game, log)
-    by_play = match.play.state.result
+    replayed_result = match.play.state.result
     if ending and ending.turns != len(log.moves):
-        raise Fault(f"it ended after {ending.turns} moves, and its log has {len(log.moves)}")
+        raise CheckFailedError(
+            f"it ended after {ending.turns} moves, and its log has {len(log.moves)}"
+        )
     if isinstance(match.play, BoardlessPlay):
         return False
     stored = ending.result if ending else None
-    if by_play or stored is None or stored == ABORTED:
-        fits = by_play == (None if stored == ABORTED else stored)
+    if replayed_result or stored is None or stored == ABORTED:
+        fits = replayed_result == (None if stored == ABORTED else stored)
     elif stored.reason == "timeout" and setup.clock:
         fits = stored.winner == 1 - match.to_move
     else:
         winners = [None] if setup.sandbox else [0, 1]
         fits = stored.reason in ("resignation", "timeout") and stored.winner in winners
     if not fits:
-        raise Fault(f"it is stored as {stored}, and its moves lead to {by_play or 'no result'}")
+        raise CheckFailedError(
+            f"it is stored as {stored}, and its moves lead to {replayed_result or 'no result'}"
+        )
     return True

@@ -1,4 +1,4 @@
-"""Changing only what a recipient may not see changes nothing that it receives.
+"""The check `secrecy`: changing only what a client may not see changes nothing that it receives.
 
 The same matches are played on two servers that differ in the hidden cards, the seeds and the
 other side's notes. All that the recipient gets from them must agree, times and ids aside.
@@ -16,35 +16,38 @@ from itertools import zip_longest
 from typing import Any
 
 from duelhall_games import Game, game_ids, load_game
-from duelhall_ops.audit.stage import Fault, Stage, Visitor, stage
-from duelhall_ops.audit.twins import Opening, opening, twin
+from duelhall_ops.audit.openings import Opening, play_opening, with_other_secrets
+from duelhall_ops.audit.server import AuditServer, CheckFailedError, RecordingClient, audit_server
 
 _SEATS = (0, 1, None)
 
-_BY_CHANCE = re.compile("clocks|commitment|.*_at")
+_VOLATILE_FIELD = re.compile("clocks|commitment|.*_at")
 _ID = re.compile(r"\b[A-Za-z0-9]{12}\b")
 
 # It counts time and memory, which differ between any two servers, and knows nothing of a match.
 _METRICS = "/metrics"
-_WITH_EVERYTHING = [f"/api/v1/history/export?{more}=true" for more in ("moves", "decks")]
+_FULL_EXPORTS = [f"/api/v1/history/export?{more}=true" for more in ("moves", "decks")]
 
 # The last position of a replay file follows from its seed, its moves and its players' decks.
-_OPEN_AT_THE_END = ("seed", "end")
+_PUBLIC_AFTER_THE_END = ("seed", "end")
 
 
 async def check_secrecy() -> str:
+    """Compare what each seat and the spectators receive. Raise `CheckFailedError` at a leak."""
     games = [load_game(game_id) for game_id in game_ids()]
-    originals = {game: opening(game) for game in games}
-    original = await _observe(originals, _SEATS, changed_notes=set())
+    originals = {game: play_opening(game) for game in games}
+    original = await _record_matches(originals, _SEATS, changed_notes=set())
     compared = 0
     for seat in _SEATS:
-        twins = {game: twin(game, played, seat) for game, played in originals.items()}
-        changed = await _observe(twins, [seat], changed_notes={0, 1} - {seat})
+        altered = {
+            game: with_other_secrets(game, opening, seat) for game, opening in originals.items()
+        }
+        changed = await _record_matches(altered, [seat], changed_notes={0, 1} - {seat})
         for name, received in original[seat].items():
             for one, other in zip_longest(received, changed[seat][name]):
                 if (where := next(_differences(one, other, ""), None)) is not None:
                     what = one and (one.get("path") or one.get("type"))
-                    raise Fault(
+                    raise CheckFailedError(
                         f"a secret reaches {name}: `{what}` differs at {where or 'its top'}"
                     )
             compared += len(received)
@@ -54,67 +57,71 @@ async def check_secrecy() -> str:
     )
 
 
-async def _observe(
+async def _record_matches(
     openings: dict[Game, Opening], seats: Collection[int | None], changed_notes: set[int]
 ) -> dict[int | None, dict[str, list[Any]]]:
-    """What each visitor in those seats receives, by seat and name."""
-    async with stage([_dealing(game, played) for game, played in openings.items()]) as server:
-        players = [await server.visitor("seat-0"), await server.visitor("seat-1")]
-        spectators = [await server.visitor("a-spectator"), await server.visitor(None)]
+    """Play the openings on a new server. Return what the clients received, by seat and name."""
+    async with audit_server(
+        [_game_starting_from(game, opening) for game, opening in openings.items()]
+    ) as server:
+        players = [await server.new_client("seat-0"), await server.new_client("seat-1")]
+        spectators = [await server.new_client("a-spectator"), await server.new_client(None)]
         groups = {0: players[:1], 1: players[1:], None: spectators}
-        readers = [visitor for seat in seats for visitor in groups[seat]]
+        readers = [client for seat in seats for client in groups[seat]]
         ids: set[str] = set()
-        for game, played in openings.items():
-            ids |= await _play(server, game, played, players, spectators, readers, changed_notes)
+        for game, opening in openings.items():
+            ids |= await _play(server, game, opening, players, spectators, readers, changed_notes)
         return {
-            seat: {visitor.name: _steady(visitor.received, ids) for visitor in groups[seat]}
+            seat: {client.name: _normalize(client.received, ids) for client in groups[seat]}
             for seat in seats
         }
 
 
-def _dealing(game: Game, played: Opening) -> Game:
-    """The game, but every match of it starts from this opening."""
-    rigged = copy.copy(game)
-    vars(rigged)["new_state"] = lambda options, *_: game.from_position(played.start, options)
-    return rigged
+def _game_starting_from(game: Game, opening: Opening) -> Game:
+    """Return a copy of the game in which every match starts from this opening."""
+    fixed = copy.copy(game)
+    vars(fixed)["new_state"] = lambda options, *_: game.from_position(opening.start, options)
+    return fixed
 
 
 async def _play(
-    server: Stage,
+    server: AuditServer,
     game: Game,
-    played: Opening,
-    players: list[Visitor],
-    spectators: list[Visitor],
-    readers: list[Visitor],
+    opening: Opening,
+    players: list[RecordingClient],
+    spectators: list[RecordingClient],
+    readers: list[RecordingClient],
     changed_notes: set[int],
 ) -> set[str]:
-    """Returns the random ids that came up."""
+    """Play one opening, try every way to look at the match, and return the random ids seen."""
     everyone = players + spectators
-    for player, deck in zip(players, played.decks, strict=True):
+    for player, deck in zip(players, opening.decks, strict=True):
         if deck:
             await player.select_deck(game.id, "Mine", deck)
-    offer = await players[0].must("challenge", opponent=players[1].name, game=game.id, rated=True)
-    await players[1].must("accept", challenge=offer["challenge"])
+    offer = await players[0].request_ok(
+        "challenge", opponent=players[1].name, game=game.id, rated=True
+    )
+    await players[1].request_ok("accept", challenge=offer["challenge"])
     match = (await players[0].latest_state())["match"]
-    for visitor in everyone:
-        await visitor.must("watch", match=match)
-    for turn, (seat, move) in enumerate(played.moves):
+    for client in everyone:
+        await client.request_ok("watch", match=match)
+    for turn, (seat, move) in enumerate(opening.moves):
         note = "another plan" if seat in changed_notes else "a plan"
-        await players[seat].must("move", match=match, turn=turn, move=move, note=note)
-    for visitor in everyone:
-        if visitor is not players[played.to_move]:
-            for move in played.legal[:12]:  # An error must not tell whether a guess was right.
-                await visitor.ask("move", match=match, turn=len(played.moves), move=move)
+        await players[seat].request_ok("move", match=match, turn=turn, move=move, note=note)
+    for client in everyone:
+        if client is not players[opening.to_move]:
+            for move in opening.legal[:12]:  # An error must not tell whether a guess was right.
+                await client.request("move", match=match, turn=len(opening.moves), move=move)
     decks = [
         deck["id"] for p in players for deck in (await p.http("GET", "/api/v1/decks"))["decks"]
     ]
     invitation = await players[0].http(
-        "POST", "/api/v1/invitations", {"game": game.id, "deck": played.decks[0]}
+        "POST", "/api/v1/invitations", {"game": game.id, "deck": opening.decks[0]}
     )
-    mover = players[played.to_move]
+    mover = players[opening.to_move]
     legal = (await mover.http("GET", f"/api/v1/matches/{match}/states"))["states"][-1]["legal"]
-    await mover.must("preview", match=match, turn=len(played.moves), moves=legal[:12])
-    places = {
+    await mover.request_ok("preview", match=match, turn=len(opening.moves), moves=legal[:12])
+    path_values = {
         "invitation_id": [invitation["id"]],
         "group": ["a-class"],
         "tournament": ["a-cup"],
@@ -125,66 +132,71 @@ async def _play(
         "hash": [game.rules_hash],
         "name": [game.id, f"{game.id}-open", *(player.name for player in players)],
     }
-    paths = await _every_path(server, places)
-    await _look_everywhere(everyone, readers, match, paths)
-    await players[0].must("resign", match=match)
-    await _look_everywhere(everyone, readers, match, paths)
+    paths = await _readable_paths(server, path_values)
+    await _read_everything(everyone, readers, match, paths)
+    await players[0].request_ok("resign", match=match)
+    await _read_everything(everyone, readers, match, paths)
     return {offer["challenge"], match, invitation["id"], *decks}
 
 
-async def _every_path(server: Stage, places: dict[str, list[str]]) -> list[str]:
-    """Of every route that the server lists for reading."""
+async def _readable_paths(server: AuditServer, path_values: dict[str, list[str]]) -> list[str]:
+    """Return paths for every GET route that the server lists."""
     routes = (await server.http.get("/api/v1/openapi.json")).json()["paths"]
     readable = [route for route in routes if "get" in routes[route] and route != _METRICS]
-    return [path for route in readable for path in _filled(route, places)] + _WITH_EVERYTHING
+    return [
+        path for route in readable for path in _expand_route(route, path_values)
+    ] + _FULL_EXPORTS
 
 
-async def _look_everywhere(
-    visitors: list[Visitor], readers: list[Visitor], match: str, paths: list[str]
+async def _read_everything(
+    clients: list[RecordingClient], readers: list[RecordingClient], match: str, paths: list[str]
 ) -> None:
-    """All reconnect and watch, and the readers get each path."""
-    for visitor in visitors:
-        await visitor.catch_up()
-        await visitor.connect()
-        await visitor.must("watch", match=match)
-        if visitor in readers:
-            visitor.stage.rng.seed(0)  # Or its random deck would depend on who read before it.
+    """Have every client reconnect and watch the match, and the readers get every path."""
+    for client in clients:
+        await client.drain()
+        await client.connect()
+        await client.request_ok("watch", match=match)
+        if client in readers:
+            client.server.rng.seed(0)  # Or its random deck would depend on who read before it.
             for path in paths:
-                await visitor.http("GET", path)
+                await client.http("GET", path)
 
 
-def _filled(route: str, places: dict[str, list[str]]) -> Iterator[str]:
-    if (blank := re.search(r"{(\w+)}", route)) is None:
+def _expand_route(route: str, path_values: dict[str, list[str]]) -> Iterator[str]:
+    """Yield the route with each combination of values in its placeholders."""
+    if (placeholder := re.search(r"{(\w+)}", route)) is None:
         yield route
-    elif blank[1] not in places:
-        raise Fault(f"the audit does not know what to put in {route}")
+    elif placeholder[1] not in path_values:
+        raise CheckFailedError(f"the audit does not know what to put in {route}")
     else:
-        for value in places[blank[1]]:
-            yield from _filled(route.replace(blank[0], value), places)
+        for value in path_values[placeholder[1]]:
+            yield from _expand_route(route.replace(placeholder[0], value), path_values)
 
 
-def _steady(received: list[Any], ids: set[str]) -> list[Any]:
-    """Without what differs between any two servers. A seed is that only once it may be known."""
-    by_chance = cache(_BY_CHANCE.fullmatch)
+def _normalize(received: list[Any], ids: set[str]) -> list[Any]:
+    """Remove what differs between any two servers: times, ids, and seeds once they are public."""
+    is_volatile = cache(_VOLATILE_FIELD.fullmatch)
 
-    def without_chance(fields: dict[str, Any]) -> dict[str, Any]:
+    def without_volatile_fields(fields: dict[str, Any]) -> dict[str, Any]:
         return {
             name: value
             for name, value in fields.items()
-            if not by_chance(name) and not (name in _OPEN_AT_THE_END and fields.get("result"))
+            if not is_volatile(name)
+            and not (name in _PUBLIC_AFTER_THE_END and fields.get("result"))
         }
 
     text = _ID.sub(lambda word: "ID" if word[0] in ids else word[0], json.dumps(received))
-    steady: list[Any] = json.loads(text, object_hook=without_chance)
-    # A server that has stood still sends its states again, and a busy machine may stall only one.
+    normalized: list[Any] = json.loads(text, object_hook=without_volatile_fields)
+    # A server that has stalled sends its states again, and a busy machine may stall only one.
     return [
         message
-        for place, message in enumerate(steady)
-        if message.get("type") != "state" or message not in steady[:place]
+        for index, message in enumerate(normalized)
+        if message.get("type") != "state" or message not in normalized[:index]
     ]
 
 
 def _differences(one: Any, other: Any, where: str) -> Iterator[str]:
+    """Yield the dotted path of each field in which two JSON values differ."""
     # As text, because Python takes true for 1, and ignores the order of fields.
     if json.dumps(one) == json.dumps(other):
         return

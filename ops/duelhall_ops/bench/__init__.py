@@ -1,1 +1,5 @@
-"""A load generator: guests who play random moves, and what the server makes of them."""
+"""`duelhall bench`: a load generator, whose guests play random moves over the public protocol.
+
+`load` runs one measurement. `pairs` and `spectators` make the load, through `client` and
+`websocket`. The benchmarks use these parts too. It reaches a server only over the network.
+"""

@@ -1,4 +1,4 @@
-"""One connection to a server, with none of the SDK's comforts."""
+"""A protocol client that does as little work as it can, to leave the CPU to the server."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,21 +7,21 @@ from typing import Any, Self
 import msgpack
 
 from duelhall.http import socket_url
-from duelhall_ops.bench.wire import Wire
+from duelhall_ops.bench.websocket import RawWebSocket
 from duelhall_protocol import MSGPACK, Refusal
 
 Message = dict[str, Any]
 
-_READ = {"type", "id", "code", "message", "challenge", "match", "turn", "legal", "result"}
+_NEEDED_FIELDS = {"type", "id", "code", "message", "challenge", "match", "turn", "legal", "result"}
 _unpacker = msgpack.Unpacker()
 
 
-def skim(frame: bytes) -> Message:
-    """Only the fields that play needs. Building the view would be most of the generator's work."""
+def _decode_needed_fields(frame: bytes) -> Message:
+    """Decode the fields that play needs. The view would be most of the generator's work."""
     _unpacker.feed(frame)
     message = {}
     for _ in range(_unpacker.read_map_header()):
-        if (key := _unpacker.unpack()) in _READ:
+        if (key := _unpacker.unpack()) in _NEEDED_FIELDS:
             message[key] = _unpacker.unpack()
         else:
             _unpacker.skip()
@@ -33,52 +33,59 @@ def _ignore(*_: object) -> None:
 
 
 class Client:
+    """One connection. `on_state` gets each state, and its whole frame.
+
+    `on_error` gets the errors that are not the reply to a `request`.
+    """
+
     def __init__(
         self,
         on_state: Callable[[Message, bytes], object] = _ignore,
         on_error: Callable[[Refusal], object] = _ignore,
     ) -> None:
-        """`on_state` also gets the whole frame, and `on_error` the errors that answer no `ask`."""
-        self.wire = Wire(self.receive)
+        self.websocket = RawWebSocket(self.receive)
         self._on_state = on_state
         self._on_error = on_error
-        self._asked: dict[int, asyncio.Future[Message]] = {}
+        self._pending: dict[int, asyncio.Future[Message]] = {}
         self._last_id = 0
 
-    async def enter(self, url: str, token: str | None = None, source: str | None = None) -> Self:
-        await self.wire.open(socket_url(url), MSGPACK.subprotocol, source)
+    async def connect(self, url: str, token: str | None = None, source: str | None = None) -> Self:
+        """Connect from the local address `source`, and say `hello`."""
+        await self.websocket.open(socket_url(url), MSGPACK.subprotocol, source)
         try:
-            await self.ask("hello", token=token)
+            await self.request("hello", token=token)
         except BaseException:
-            self.wire.abort()
+            self.websocket.abort()
             raise
         return self
 
-    async def ask(self, kind: str, /, **fields: object) -> Message:
-        self._last_id = number = self._last_id + 1
-        answer: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
-        self._asked[number] = answer
-        self.tell({"type": kind, "id": number, **fields})
+    async def request(self, kind: str, /, **fields: object) -> Message:
+        """Send a request, and return its `ok` or raise its `Refusal`."""
+        self._last_id = request_id = self._last_id + 1
+        reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        self._pending[request_id] = reply
+        self.send({"type": kind, "id": request_id, **fields})
         try:
-            return await self.wire.answer(answer)
+            return await self.websocket.wait_for(reply)
         finally:
-            del self._asked[number]
+            del self._pending[request_id]
 
-    def tell(self, message: Message) -> None:
-        self.wire.send(msgpack.packb(message))
+    def send(self, message: Message) -> None:
+        """Send a message without waiting for a reply."""
+        self.websocket.send(msgpack.packb(message))
 
     def receive(self, frame: bytes) -> None:
-        message = skim(frame)
+        message = _decode_needed_fields(frame)
         kind = message["type"]
         if kind == "state":
             self._on_state(message, frame)
         elif kind in ("ok", "error"):
-            answer = self._asked.get(message.get("id", 0))
+            reply = self._pending.get(message.get("id", 0))
             refusal = Refusal(message["code"], message["message"]) if kind == "error" else None
-            if answer is None or answer.done():
+            if reply is None or reply.done():
                 if refusal:
                     self._on_error(refusal)
             elif refusal:
-                answer.set_exception(refusal)
+                reply.set_exception(refusal)
             else:
-                answer.set_result(message)
+                reply.set_result(message)

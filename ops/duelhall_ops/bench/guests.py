@@ -1,9 +1,9 @@
-"""Accounts to play with. A guest has no password to hash, so it is quick to make."""
+"""Creates the accounts that play a load. Guests are quick to make, with no password to hash."""
 
 from typing import NamedTuple
 
-from duelhall.http import Http
-from duelhall_ops.bench.running import in_batches
+from duelhall.http import HttpClient
+from duelhall_ops.serve.tasks import map_concurrently
 
 
 class Guest(NamedTuple):
@@ -12,13 +12,6 @@ class Guest(NamedTuple):
 
 
 async def make_guests(url: str, count: int) -> list[Guest]:
-    http = Http(url)
-
-    async def make(_: int) -> Guest:
-        made = await http.request("POST", "/guests")
-        return Guest(made["name"], made["token"])
-
-    try:
-        return await in_batches(make, range(count), at_once=8)
-    finally:
-        await http.close()
+    async with HttpClient(url) as http:
+        made = await map_concurrently(lambda _: http.request("POST", "/guests"), range(count), 8)
+    return [Guest(each["name"], each["token"]) for each in made]

@@ -1,15 +1,17 @@
-"""What `duelhall bench` was asked for, and what it found."""
+"""The request and the report of `duelhall bench`."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypedDict
 
-from duelhall_ops.bench.effort import SATURATED
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.generator import SATURATED
+from duelhall_ops.bench.stats import LoadStats
 
 _PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "max": 100}
 
 
 class Load(NamedTuple):
+    """The load to generate. `pace` is in moves a second for each match."""
+
     game: str
     matches: int
     seconds: float
@@ -23,6 +25,8 @@ class Load(NamedTuple):
 
 
 class Report(TypedDict):
+    """The measurements, as `--json` prints them."""
+
     load: dict[str, object]
     moves: int
     moves_per_second: float
@@ -35,57 +39,58 @@ class Report(TypedDict):
     generator_busy: float
 
 
-def report(
+def build_report(
     load: Load,
-    tally: Tally,
+    stats: LoadStats,
     seconds: float,
     busy_seconds: float,
     before: Mapping[str, float],
     after: Mapping[str, float],
 ) -> Report:
-    """`before` and `after` are the server's gauges."""
-    if max(gauges.get("duelhall_nodes", 1) for gauges in (before, after)) > 1:
+    """Work out the report. `before` and `after` are the server's metrics."""
+    if max(metrics.get("duelhall_nodes", 1) for metrics in (before, after)) > 1:
         before = after = {}  # Each reading is one node's, and the two may not be the same node's.
-    cpu_gauge, memory = "process_cpu_seconds_total", after.get("process_resident_memory_bytes")
-    cpu = after[cpu_gauge] - before[cpu_gauge] if cpu_gauge in before.keys() & after else None
+    cpu_metric, memory = "process_cpu_seconds_total", after.get("process_resident_memory_bytes")
+    cpu = after[cpu_metric] - before[cpu_metric] if cpu_metric in before.keys() & after else None
     return Report(
         load=load._asdict(),
-        moves=tally.moves,
-        moves_per_second=round(tally.moves / seconds, 1),
-        matches_finished=tally.finished,
-        delay_ms={name: round(tally.delay_ms(rank), 2) for name, rank in _PERCENTILES.items()}
-        if tally.moves
+        moves=stats.moves,
+        moves_per_second=round(stats.moves / seconds, 1),
+        matches_finished=stats.finished,
+        delay_ms={name: round(stats.delay_ms(rank), 2) for name, rank in _PERCENTILES.items()}
+        if stats.moves
         else None,
-        errors=dict(tally.errors),
+        errors=dict(stats.errors),
         server_cores=None if cpu is None else round(cpu / seconds, 3),
-        moves_per_cpu_second=round(tally.moves / cpu, 1) if cpu else None,
+        moves_per_cpu_second=round(stats.moves / cpu, 1) if cpu else None,
         server_memory_mb=None if memory is None else round(memory / 1e6, 1),
         generator_busy=round(min(1, busy_seconds / seconds), 3),
     )
 
 
-def lines(load: Load, found: Report) -> Iterator[str]:
+def format_report(load: Load, report: Report) -> Iterator[str]:
+    """Yield the report as lines of text."""
     asked = f" of {load.matches * load.pace:,g} asked for" if load.pace else ""
     yield (
-        f"moves      {found['moves_per_second']:,g} a second{asked}; "
-        f"{found['moves']:,} in all, and {found['matches_finished']:,} matches finished"
+        f"moves      {report['moves_per_second']:,g} a second{asked}; "
+        f"{report['moves']:,} in all, and {report['matches_finished']:,} matches finished"
     )
-    if delays := found["delay_ms"]:
+    if delays := report["delay_ms"]:
         each = ", ".join(f"{name} {ms:,.1f}" for name, ms in delays.items())
         yield f"delay      {each} ms from a move to the opponent's state"
-    errors = ", ".join(f"{count:,} {code}" for code, count in found["errors"].items())
+    errors = ", ".join(f"{count:,} {code}" for code, count in report["errors"].items())
     yield f"errors     {errors or 'none'}"
-    if found["server_cores"] is None:
+    if report["server_cores"] is None:
         yield "server     no CPU time or memory; it has several nodes, or hides /metrics from you"
     else:
-        rate = found["moves_per_cpu_second"]
+        rate = report["moves_per_cpu_second"]
         yield (
-            f"server     {found['server_cores']:.0%} of a core, "
+            f"server     {report['server_cores']:.0%} of a core, "
             + (f"{rate:,.0f} moves a CPU-second, " if rate else "")
-            + f"{found['server_memory_mb'] or 0:,.0f} MB"
+            + f"{report['server_memory_mb'] or 0:,.0f} MB"
         )
-    yield f"generator  busy {found['generator_busy']:.0%} of the time" + (
+    yield f"generator  busy {report['generator_busy']:.0%} of the time" + (
         ": it was the bottleneck, so the server can do more, and sooner"
-        if found["generator_busy"] >= SATURATED
+        if report["generator_busy"] >= SATURATED
         else ""
     )

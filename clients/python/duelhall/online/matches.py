@@ -1,0 +1,192 @@
+"""Plays a bot's running matches: one decision for each turn, however often a state is repeated."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Any
+
+from duelhall import jobs
+from duelhall.bot import Resign
+from duelhall.errors import BotError
+from duelhall.http import HttpClient
+from duelhall.online.worker_pool import BotExecutor
+from duelhall.online.workload import MatchTerms, move_budget_s
+from duelhall.positions import Position
+from duelhall.reconnect import ReconnectingClient
+from duelhall_protocol import Code, Refusal
+from duelhall_protocol.messages import Result, State
+
+log = logging.getLogger("duelhall")
+
+
+@dataclass
+class _Match:
+    seat: int
+    terms: MatchTerms
+    decided_turn: int = -1
+    memory: bytes | None = None
+    answering: asyncio.Task[None] | None = None
+
+
+def budget_s(state: State, move_ms: int) -> float:
+    """Return the seconds that the move in this state should take at most."""
+    clock, clocks = state.get("clock"), state["clocks"]
+    if not clock or not clocks:
+        return move_ms / 1000
+    return move_budget_s(clocks[state["to_move"]], clock["increment_ms"], move_ms)
+
+
+class Matches:
+    """The matches that a bot is playing. `learns` is whether to call its `after_match`."""
+
+    def __init__(
+        self,
+        connection: ReconnectingClient,
+        http: HttpClient,
+        executor: BotExecutor,
+        start_task: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
+        move_ms: int,
+        seed: int,
+        learns: bool,
+    ) -> None:
+        self._connection = connection
+        self._http = http
+        self._executor = executor
+        self._start_task = start_task
+        self._move_ms = move_ms
+        self._seed = seed
+        self._learns = learns
+        self._running: dict[str, _Match] = {}
+        self._learning: set[asyncio.Task[None]] = set()
+        self._none_running = asyncio.Event()
+        self._is_resigning = False
+        self._rules: dict[str, dict[str, Any]] = {}
+
+    def __contains__(self, match_id: str) -> bool:
+        return match_id in self._running
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def terms(self) -> list[MatchTerms]:
+        return [match.terms for match in self._running.values()]
+
+    async def wait_until_finished(self) -> None:
+        """Wait until no match runs, and the bot has learnt from the last."""
+        while self._running or self._learning:
+            if self._learning:
+                await asyncio.wait(self._learning)
+            else:
+                self._none_running.clear()
+                await self._none_running.wait()
+
+    def resign_all(self) -> None:
+        """Resign every running match, and any that begins later."""
+        self._is_resigning = True
+        for match_id, match in self._running.items():
+            if match.answering:
+                match.answering.cancel()
+            self._start_task(self._resign(match_id))
+
+    def on_state(self, state: State) -> None:
+        """Start on a move if the state is a new turn of the bot's, or wind up an ended match."""
+        if state["result"]:
+            self._finish(state)
+        elif (seat := state["seat"]) is not None:
+            terms = MatchTerms(state["game"], state["clock"])
+            match = self._running.setdefault(state["match"], _Match(seat, terms))
+            if self._is_resigning:
+                self._start_task(self._resign(state["match"]))
+            elif state["legal"] and state["turn"] > match.decided_turn:
+                match.decided_turn = state["turn"]
+                match.answering = self._start_task(self._answer(state, match))
+
+    def on_reconnect(self) -> None:
+        for match_id in self._running:
+            self._start_task(self._fetch_state(match_id))
+
+    async def _fetch_state(self, match_id: str) -> None:
+        """Watch a match for a moment, to get its last state if it ended during a disconnection."""
+        try:
+            await self._connection.call_with_retry(lambda client: client.watch(match_id))
+            await self._connection.call_with_retry(
+                lambda client: client.request("unwatch", match=match_id)
+            )
+        except Refusal:
+            self._forget(match_id)
+
+    async def _resign(self, match_id: str) -> None:
+        try:
+            await self._connection.call_with_retry(lambda client: client.resign(match_id))
+        except Refusal as refusal:
+            if refusal.code != Code.MATCH_OVER:
+                log.error("cannot resign match %s: %s", match_id, refusal)
+
+    def _forget(self, match_id: str) -> _Match | None:
+        match = self._running.pop(match_id, None)
+        if not self._running:
+            self._none_running.set()
+        return match
+
+    async def _answer(self, state: State, match: _Match) -> None:
+        match_id, turn = state["match"], state["turn"]
+        try:
+            rules = await self._rules_document(state["rules"])
+            # Each move has its own seed, so that a saved position reveals no other move's.
+            seed = Random(f"{self._seed} {match_id} {turn}").getrandbits(48)
+            position = Position(state, rules, match.memory, seed, budget_s(state, self._move_ms))
+            choice, match.memory = await self._executor.answer(position)
+            if isinstance(choice, Resign):
+                await self._connection.call_with_retry(lambda client: client.resign(match_id))
+            else:
+                move, note = choice.move, choice.note
+                await self._connection.call_with_retry(
+                    lambda client: client.move(match_id, turn, move, note)
+                )
+        except Refusal as refusal:
+            if refusal.code != Code.MATCH_OVER:
+                log.error("match %s, turn %d: %s", match_id, turn, refusal)
+
+    async def _rules_document(self, rules: str) -> dict[str, Any]:
+        if rules not in self._rules:
+            self._rules[rules] = await self._connection.call_with_retry(
+                lambda _: self._http.request("GET", f"/rules/{rules}")
+            )
+        return self._rules[rules]
+
+    async def _learn(self, state: State, match: _Match) -> None:
+        try:
+            await self._executor.call(partial(jobs.after_match, state, match.seat, match.memory))
+        except BotError as error:
+            log.error("after match %s: %s", state["match"], error)
+
+    def _finish(self, state: State) -> None:
+        match, result = self._forget(state["match"]), state["result"]
+        if match and result:
+            if match.answering:
+                match.answering.cancel()
+            # A bot that is made to resign, or whose match does not count, would learn wrongly.
+            if self._learns and _has_result(result) and not self._is_resigning:
+                self._learning.add(learning := self._start_task(self._learn(state, match)))
+                learning.add_done_callback(self._learning.discard)
+            opponent = state["players"][1 - match.seat]
+            log.info(
+                "%s %s at %s (%s), match %s",
+                *(_describe_outcome(result, match.seat), opponent, state["game"]),
+                *(result["reason"], state["match"]),
+            )
+
+
+def _has_result(result: Result) -> bool:
+    return result["reason"] not in ("aborted", "void")
+
+
+def _describe_outcome(result: Result, seat: int) -> str:
+    if not _has_result(result):
+        return "no result against"
+    if result["winner"] is None:
+        return "drew with"
+    return "beat" if result["winner"] == seat else "lost to"
