@@ -32,3 +32,9 @@ class Position:
             budget=self.budget,
             nodes=self.nodes,
         )
+
+
+def read_position(*a, **k):
+    from duelhall.position_files import read_position
+
+    return read_position(*a, **k)

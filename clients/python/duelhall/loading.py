@@ -1,0 +1,3 @@
+# ruff: noqa
+from duelhall.loader import *
+pinned = snapshot_source

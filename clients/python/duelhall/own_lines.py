@@ -1,0 +1,3 @@
+# ruff: noqa
+from duelhall.tracebacks import *
+own_line = author_line

@@ -1,0 +1,2 @@
+# ruff: noqa
+from duelhall.retry import retry_move as retry

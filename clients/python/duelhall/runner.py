@@ -1,0 +1,3 @@
+# ruff: noqa
+from duelhall.online.runner import *
+Runner.begun = property(lambda self: self.ready)

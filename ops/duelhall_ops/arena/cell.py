@@ -1,0 +1,2 @@
+# ruff: noqa
+from duelhall_ops.arena.limits import *

@@ -1,0 +1,3 @@
+# ruff: noqa
+from duelhall_ops.serve.open_files import *
+allow_files = raise_file_limit
