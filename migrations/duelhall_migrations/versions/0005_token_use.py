@@ -1,4 +1,4 @@
-"""When each token was last used, so that an unused one can lapse, and which cards were pruned."""
+"""Records when each token was last used, and up to which match the cards were pruned."""
 
 from datetime import UTC, datetime
 

@@ -1,4 +1,4 @@
-"""A checksum of each match as it was played, by which a later engine can tell that it agrees."""
+"""Adds a checksum of each match as played, by which a later engine can tell that it agrees."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -14,41 +14,45 @@ from duelhall_server.accounts import roster_columns
 from duelhall_server.accounts.roster_columns import FIELDS
 
 MOST_BYTES = 1024 * 1024
-MOST_PEOPLE = 5000
-_MOST_ROWS = 4 * MOST_PEOPLE
-_MOST_COLUMNS = 1000
-_LONGEST = 200
-_MOST_SAMPLES = 12
+MAX_PEOPLE = 5000
+_MAX_ROWS = 4 * MAX_PEOPLE
+_MAX_COLUMNS = 1000
+_MAX_CELL_LENGTH = 200
+_MAX_SAMPLES = 12
 
-_SUMMARY = re.compile(r"points( possible)?|date|(grand )?totals?|summe|gesamt|(class )?average")
+_SUMMARY_ROW = re.compile(r"points( possible)?|date|(grand )?totals?|summe|gesamt|(class )?average")
 
 
 @dataclass(frozen=True)
 class Person:
+    """Someone on a roster. A field that the file lacks is empty."""
+
     name: str
     email: str
     reference: str
     """A student number or the like."""
 
-    def marks(self) -> list[tuple[str, str]]:
-        """Returns the fields that identify the person, without case, the surest first."""
+    def identifiers(self) -> list[tuple[str, str]]:
+        """Return the name and the case-folded text of each filled field, the surest first."""
         fields = ("reference", "email", "name")
         given = ((field, getattr(self, field)) for field in fields)
         return [(field, text.casefold().replace("\u2019", "'")) for field, text in given if text]
 
-    def may_be(self, other: "Person") -> bool:
-        """Whether the two agree in the surest field that both have."""
-        theirs = dict(other.marks())
+    def matches(self, other: "Person") -> bool:
+        """Whether the two people agree in the surest field that both have."""
+        theirs = dict(other.identifiers())
         return next(
-            (text == theirs[field] for field, text in self.marks() if field in theirs), False
+            (text == theirs[field] for field, text in self.identifiers() if field in theirs), False
         )
 
 
 @dataclass(frozen=True)
 class SkippedRow:
+    """A row of the file that was not taken for a person, and why."""
+
     row: int
     text: str
-    """Its first cell that is not empty."""
+    """The first cell of the row that is not empty."""
 
     reason: str
 
@@ -66,7 +70,7 @@ class RosterFile:
     sheet: str | None
 
     def report(self) -> list[str]:
-        """Says in sentences which columns were taken and which rows were skipped."""
+        """Return sentences that say which columns were taken and which rows were skipped."""
         taken = [f'{FIELDS[field]} from "{heading}"' for field, heading in self.columns.items()]
         where = f' of the sheet "{self.sheet}"' if self.sheet else ""
         lines = [f"Columns{where}: {', '.join(taken)}."]
@@ -81,89 +85,96 @@ class RosterFile:
 
 @dataclass(frozen=True)
 class Headings:
+    """A file's headings, for an operator who is to choose the columns."""
+
     headings: list[str]
     columns: dict[str, str]
     """The heading that is recognised for each field, where there is just one."""
 
     code_page: str | None
-    """That the text was read in, unless it is Unicode, plain ASCII or a workbook."""
+    """The code page that the text was read in. Null for Unicode, plain ASCII or a workbook."""
 
     samples: list[str]
     """Cells that together show the letters which depend on the code page."""
 
 
 def read_roster(content: bytes) -> list[Person]:
+    """Return the people in a roster whose headings are all recognised."""
     return list(read_roster_file(content, {}).people)
 
 
 def read_roster_file(
-    content: bytes, named: Mapping[str, str], code_page: CodePage | None = None
+    content: bytes, chosen: Mapping[str, str], code_page: CodePage | None = None
 ) -> RosterFile:
-    """Reads CSV or a workbook, or refuses it whole. `named` has chosen headings, by field."""
-    with _refusing():
-        sheet, rows = _table(content, named, code_page)
-        places = roster_columns.choose_columns(sheet.header, rows, named)
-        people, skipped = _people(sheet.header, rows, places)
-    columns = {field: sheet.header[place] for field, place in places.items()}
+    """Read a roster in CSV or a workbook, or refuse all of it.
+
+    `chosen` has the headings that the operator chose, by field.
+    """
+    with _refuse_bad_sheet():
+        sheet, rows = _read_table(content, chosen, code_page)
+        indexes = roster_columns.choose_columns(sheet.header, rows, chosen)
+        people, skipped = _read_people(sheet.header, rows, indexes)
+    columns = {field: sheet.header[index] for field, index in indexes.items()}
     return RosterFile(people, columns, skipped, sheet.code_page, sheet.title)
 
 
 def read_headings(content: bytes, code_page: CodePage | None = None) -> Headings:
-    """Lists a file's headings, for someone who is to choose among them."""
-    with _refusing():
-        sheet, rows = _table(content, {}, code_page)
+    """Return a roster's headings and the columns that would be taken, or refuse the file."""
+    with _refuse_bad_sheet():
+        sheet, rows = _read_table(content, {}, code_page)
     found = roster_columns.likeliest_columns(sheet.header, rows, set())
-    columns = {field: sheet.header[places[0]] for field, places in found.items() if not places[1:]}
+    columns = {
+        field: sheet.header[indexes[0]] for field, indexes in found.items() if not indexes[1:]
+    }
     headings = [heading for heading in sheet.header if heading]
     return Headings(headings, columns, sheet.code_page, _samples(rows) if sheet.code_page else [])
 
 
 def _samples(rows: list[Row]) -> list[str]:
-    """Returns the first cell in which each letter beyond ASCII occurs."""
+    """Return the first cell in which each letter beyond ASCII occurs."""
     cells = (cell[:40] for row in rows for cell in row.cells if not cell.isascii())
     first: dict[str, str] = {}
     for cell in cells:
         first |= {letter: cell for letter in cell if not (letter.isascii() or letter in first)}
-    return list(dict.fromkeys(first.values()))[:_MOST_SAMPLES]
+    return list(dict.fromkeys(first.values()))[:_MAX_SAMPLES]
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def _refuse_bad_sheet() -> Iterator[None]:
     try:
         yield
     except BadSheet as cause:
         raise Refusal(Code.BAD_MESSAGE, f"this roster cannot be read: {cause}") from None
 
 
-def _table(
-    content: bytes, named: Mapping[str, str], code_page: CodePage | None
+def _read_table(
+    content: bytes, chosen: Mapping[str, str], code_page: CodePage | None
 ) -> tuple[Sheet, list[Row]]:
-    chosen = [heading for heading in named.values() if heading]
+    headings = [heading for heading in chosen.values() if heading]
 
     def is_known(heading: str) -> bool:
-        is_chosen = any(roster_columns.same_heading(heading, one) for one in chosen)
+        is_chosen = any(roster_columns.same_heading(heading, one) for one in headings)
         return is_chosen or roster_columns.is_known(heading)
 
     sheet = read_sheet(content, is_known, code_page)
-    if len(sheet.header) > _MOST_COLUMNS and any(sheet.header[_MOST_COLUMNS:]):
-        raise BadSheet(f"the limit on a roster is {_MOST_COLUMNS} columns")
-    rows = [
-        Row(row.number, row.cells[:_MOST_COLUMNS]) for row in islice(sheet.rows, _MOST_ROWS + 1)
-    ]
-    if len(rows) > _MOST_ROWS:
-        raise BadSheet(f"the limit on one file is {MOST_PEOPLE} people")
+    if len(sheet.header) > _MAX_COLUMNS and any(sheet.header[_MAX_COLUMNS:]):
+        raise BadSheet(f"the limit on a roster is {_MAX_COLUMNS} columns")
+    rows = [Row(row.number, row.cells[:_MAX_COLUMNS]) for row in islice(sheet.rows, _MAX_ROWS + 1)]
+    if len(rows) > _MAX_ROWS:
+        raise BadSheet(f"the limit on one file is {MAX_PEOPLE} people")
     return sheet, rows
 
 
-def _people(
-    header: list[str], rows: list[Row], places: dict[str, int]
+def _read_people(
+    header: list[str], rows: list[Row], indexes: dict[str, int]
 ) -> tuple[dict[Person, Row], list[SkippedRow]]:
-    read = [(row, _person(row, places)) for row in rows]
-    are_identified = any(person.email or person.reference for _, person in read)
+    """Return the people with their rows, and the rows that were skipped."""
+    parsed = [(row, _read_person(row, indexes)) for row in rows]
+    are_identified = any(person.email or person.reference for _, person in parsed)
     people: dict[Person, Row] = {}
     skipped, seen = [], dict[tuple[str, str], Person]()
-    for row, person in read:
-        reason = _why_not_a_person(row, person, header, places)
+    for row, person in parsed:
+        reason = _why_not_a_person(row, person, header, indexes)
         if not (reason or person.email or person.reference) and are_identified:
             reason = "it has neither an email nor an id, as the others do"
         elif not reason and person in people and are_identified:
@@ -171,35 +182,35 @@ def _people(
         if reason:
             skipped.append(SkippedRow(row.number, next(filter(None, row.cells))[:60], reason))
             continue
-        row.check_reaches(places.values())
-        _check(row.number, person)
-        for field, text in person.marks():
-            if (other := seen.get((field, text))) and (field != "name" or person.may_be(other)):
+        row.check_reaches(indexes.values())
+        _check_person(row.number, person)
+        for field, text in person.identifiers():
+            if (other := seen.get((field, text))) and (field != "name" or person.matches(other)):
                 remedy = "give namesakes an email or an id" if field == "name" else "keep one"
                 both = f"rows {people[other].number} and {row.number}"
                 raise BadSheet(f"{both} both have {text!r}; {remedy}")
             seen.setdefault((field, text), person)
         people[person] = row
-    if len(people) > MOST_PEOPLE:
-        raise BadSheet(f"the limit on one file is {MOST_PEOPLE} people")
+    if len(people) > MAX_PEOPLE:
+        raise BadSheet(f"the limit on one file is {MAX_PEOPLE} people")
     if not people:
         raise BadSheet("there is nobody under its header")
     return people, skipped
 
 
-def _person(row: Row, places: dict[str, int]) -> Person:
-    cells = {field: "".join(row.cells[place : place + 1]) for field, place in places.items()}
+def _read_person(row: Row, indexes: dict[str, int]) -> Person:
+    cells = {field: "".join(row.cells[index : index + 1]) for field, index in indexes.items()}
     email = cells.get("email", "")
-    if places.get("email") == places.get("login") and "@" not in email:
+    if indexes.get("email") == indexes.get("login") and "@" not in email:
         email = ""
     # Brightspace puts # before an id, so that spreadsheets keep its leading zeros.
     ids = (cells.get(field, "").removeprefix("#") for field in ("id", "login"))
     # A program that took the ids for numbers writes 900101.0.
     reference = re.sub(r"^([0-9]{3,})[.,]00?$", r"\1", next(filter(None, ids), ""))
-    return Person(_name(cells), email, reference)
+    return Person(_full_name(cells), email, reference)
 
 
-def _name(cells: dict[str, str]) -> str:
+def _full_name(cells: dict[str, str]) -> str:
     name, first, last = (cells.get(field, "") for field in ("name", "first", "last"))
     if "first" in cells and "last" in cells:
         return f"{first} {last}".strip() or name
@@ -210,27 +221,27 @@ def _name(cells: dict[str, str]) -> str:
 
 
 def _why_not_a_person(
-    row: Row, person: Person, header: list[str], places: dict[str, int]
+    row: Row, person: Person, header: list[str], indexes: dict[str, int]
 ) -> str | None:
-    """Recognises the rows that exports put among the people."""
-    known = [text for _, text in person.marks()]
+    """Return why a row is not a person's, or None. Exports mix such rows among the people."""
+    known = [text for _, text in person.identifiers()]
     if not known:
         return "it has no name, email or id"
-    if all(row.cells[place : place + 1] == [header[place]] for place in places.values()):
+    if all(row.cells[index : index + 1] == [header[index]] for index in indexes.values()):
         return "it repeats the header"
-    if len(row.cells) == 1 and any(places.values()) and not person.email:
+    if len(row.cells) == 1 and any(indexes.values()) and not person.email:
         return "it has only one cell"
-    if len(known) == 1 and _SUMMARY.fullmatch(known[0].rstrip(":")):
+    if len(known) == 1 and _SUMMARY_ROW.fullmatch(known[0].rstrip(":")):
         return "it is a row of points or totals"
-    is_canvas_s = not person.email and person.name == "Student, Test"
-    if is_canvas_s or any(cell.endswith("_previewuser") for cell in row.cells):
+    is_canvas_test_student = not person.email and person.name == "Student, Test"
+    if is_canvas_test_student or any(cell.endswith("_previewuser") for cell in row.cells):
         return "it is the platform's test student"
     return None
 
 
-def _check(row: int, person: Person) -> None:
-    if max(map(len, vars(person).values())) > _LONGEST:
-        raise BadSheet(f"row {row}: the limit on a cell is {_LONGEST} characters")
+def _check_person(row: int, person: Person) -> None:
+    if max(map(len, vars(person).values())) > _MAX_CELL_LENGTH:
+        raise BadSheet(f"row {row}: the limit on a cell is {_MAX_CELL_LENGTH} characters")
     if person.email and not re.fullmatch(r"[^@\s]+@[^@\s]+", person.email):
         raise BadSheet(f"row {row}: {person.email!r} is not an email address")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", person.reference, re.IGNORECASE):

@@ -1,4 +1,4 @@
-"""Who may register: the server's policy, and the people on its rosters with their invitations."""
+"""Stores who may register: the registration policy, and the rosters with their invitations."""
 
 import re
 from collections import defaultdict
@@ -20,34 +20,39 @@ _REGISTRATION = policies.c.name == "registration"
 
 @dataclass(frozen=True)
 class Member(Person):
+    """An entry on a group's roster, with the account that has used its invitation, if any."""
+
     id: int
     invitation: str | None
     """Null once it has been used."""
 
     account: str | None
     account_deleted: bool
-    """Such an entry stays, so that the account's marks keep their name."""
+    """The entry of a deleted account stays, so that its marks still carry the person's name."""
 
 
 @dataclass(frozen=True)
 class Group:
+    """A group, with how many people are on its roster and how many of them have an account."""
+
     name: str
     people: int
     joined: int
 
 
 def in_group(*names: str) -> ColumnElement[bool]:
-    """The condition that an entry is in one of these groups. A name's case does not count."""
+    """Return the condition that an entry is in one of these groups, whatever their names' case."""
     return func.lower(roster.c.group_name).in_([func.lower(name) for name in names])
 
 
 def stored_name(db: Connection, group: str) -> str:
-    """Returns the group's name as it was first spelt, or `group` if there is no such group."""
+    """Return the group's name as it was first spelt, or `group` if there is no such group."""
     first = select(roster.c.group_name).where(in_group(group)).order_by(roster.c.id).limit(1)
     return db.scalar(first) or group
 
 
 def registration(db: Connection) -> Registration:
+    """Return the server's registration policy."""
     return cast(Registration, db.scalar(select(policies.c.value).where(_REGISTRATION)) or "open")
 
 
@@ -57,21 +62,21 @@ def set_registration(db: Connection, mode: Registration) -> None:
 
 
 def check_may_register(db: Connection, invitation: str | None) -> None:
-    """Refuses a new account that the policy does not allow."""
+    """Refuse a new account that the registration policy does not allow."""
     mode = registration(db)
     if mode == "closed":
         raise Refusal(
             Code.FORBIDDEN, "this server takes no new accounts; sign in, or ask its operator"
         )
     if invitation:
-        check_invitation(db, invitation)
+        _check_invitation(db, invitation)
     elif mode == "invitation":
         message = "this server takes new accounts by invitation only; register with yours"
         raise Refusal(Code.FORBIDDEN, message)
 
 
-def check_invitation(db: Connection, invitation: str) -> str:
-    """Refuses an invitation that cannot be used, and otherwise returns its group."""
+def _check_invitation(db: Connection, invitation: str) -> str:
+    """Return the group of a roster's invitation, or refuse one that cannot be used."""
     group: str | None = db.scalar(select(roster.c.group_name).filter_by(invitation=invitation))
     if group is None:
         raise Refusal(Code.FORBIDDEN, "this invitation is unknown, withdrawn or already used")
@@ -79,31 +84,34 @@ def check_invitation(db: Connection, invitation: str) -> str:
 
 
 def redeem(db: Connection, invitation: str, account_id: int) -> str:
-    group = check_invitation(db, invitation)
+    """Use up an invitation by tying its entry to the account, and return the group's name."""
+    group = _check_invitation(db, invitation)
     if db.scalar(select(roster.c.id).where(in_group(group), roster.c.account_id == account_id)):
         raise Refusal(
             Code.FORBIDDEN, f"you are in {group} already, so this invitation is another's"
         )
-    spent = update(roster).filter_by(invitation=invitation)
-    db.execute(spent.values(invitation=None, account_id=account_id))
+    entry = update(roster).filter_by(invitation=invitation)
+    db.execute(entry.values(invitation=None, account_id=account_id))
     return group
 
 
 def add(db: Connection, group: str, people: Mapping[Person, Collection[str]]) -> int:
-    """Invites those who are new to the group, updates the others, and returns how many are new.
+    """Invite the people who are new to the group, update the others, and return how many are new.
 
-    `people` has all the cells of each one's row. Someone whose account is deleted counts as new.
+    `people` maps each person to the cells of their row. One whose account is deleted counts as new.
     """
     group = stored_name(db, group)
-    by_mark: defaultdict[tuple[str, str], list[Member]] = defaultdict(list)
+    by_identifier: defaultdict[tuple[str, str], list[Member]] = defaultdict(list)
     for listed in _members(db, group):
-        for mark in listed.marks():
-            by_mark[mark].append(listed)
-    found, new = set[int](), []
+        for identifier in listed.identifiers():
+            by_identifier[identifier].append(listed)
+    claimed, new = set[int](), []
     for person, cells in people.items():
-        alike = [member for mark in person.marks() for member in by_mark[mark]]
-        entries = _entries_of(person, cells, alike, found)
-        found.update(member.id for member in entries)
+        candidates = [
+            member for identifier in person.identifiers() for member in by_identifier[identifier]
+        ]
+        entries = _existing_entries(person, cells, candidates, claimed)
+        claimed.update(member.id for member in entries)
         given = {field: text for field, text in vars(person).items() if text}
         for member in entries:
             if replace(member, **given) != member:
@@ -117,26 +125,30 @@ def add(db: Connection, group: str, people: Mapping[Person, Collection[str]]) ->
     return len(new)
 
 
-def _entries_of(
-    person: Person, cells: Collection[str], alike: list[Member], found: set[int]
+def _existing_entries(
+    person: Person, cells: Collection[str], candidates: list[Member], claimed: set[int]
 ) -> list[Member]:
-    """Returns the entries in `alike` that are this person's. `found` are other people's.
+    """Return the candidates that are this person's entries. Those `claimed` are other people's.
 
-    A wrong guess would give one student's marks to another, so a doubt refuses the file.
+    A wrong guess would give one student's marks to another, so any doubt refuses the file.
     """
-    shared = {member: set(person.marks()) & set(member.marks()) for member in alike}
+    shared = {
+        member: set(person.identifiers()) & set(member.identifiers()) for member in candidates
+    }
     # Namesakes who differ in id or email are two people.
-    sure = [m for m, marks in shared.items() if any(field != "name" for field, _ in marks)]
+    sure = [
+        m for m, identifiers in shared.items() if any(field != "name" for field, _ in identifiers)
+    ]
     # An earlier import may have taken the id from another column of the same row.
-    by_name = [m for m in shared if person.may_be(m) or (m.reference and m.reference in cells)]
-    likely = sure or [member for member in by_name if member.id not in found]
+    by_name = [m for m in shared if person.matches(m) or (m.reference and m.reference in cells)]
+    likely = sure or [member for member in by_name if member.id not in claimed]
     for member in likely:
-        comparable = dict(person.marks()).keys() & dict(member.marks()).keys()
+        comparable = dict(person.identifiers()).keys() & dict(member.identifiers()).keys()
         fields = {field for field, _ in shared[member]}
         if _differ_only_in_accents(person.name, member.name):
             fields.add("name")
         only_the_id = fields == {"reference"} and len(comparable) > 1
-        if not member.may_be(likely[0]) or member.id in found or only_the_id:
+        if not member.matches(likely[0]) or member.id in claimed or only_the_id:
             one, other = (
                 " ".join(filter(None, (p.name, p.email, p.reference))) for p in (person, member)
             )
@@ -148,7 +160,7 @@ def _entries_of(
 
 
 def _differ_only_in_accents(one: str, other: str) -> bool:
-    """True of a name in Latin letters and the same name read in a wrong code page."""
+    """Whether two names in Latin letters could be one name read in two code pages."""
     plain = {re.sub(r"[^\x00-\x7f]", "?", name) for name in (one, other)}
     return len(plain) == 1 and bool(re.search("[A-Za-z]", one))
 
@@ -159,12 +171,14 @@ def remove(db: Connection, group: str, member_id: int) -> None:
 
 
 def members(db: Connection, group: str) -> list[Member]:
+    """Return the entries on a group's roster, or refuse an unknown group."""
     if found := _members(db, group):
         return found
     raise Refusal(Code.NOT_FOUND, f"there is no group {group!r}")
 
 
 def groups(db: Connection) -> list[Group]:
+    """Return every group, in order of name."""
     firsts = select(func.min(roster.c.id)).group_by(func.lower(roster.c.group_name))
     names = db.scalars(select(roster.c.group_name).where(roster.c.id.in_(firsts))).all()
     found = []
@@ -176,7 +190,7 @@ def groups(db: Connection) -> list[Group]:
 
 
 def absent(db: Connection, groups: list[str], present: set[str]) -> list[Member]:
-    """Returns the groups' members who have none of the accounts that are `present`."""
+    """Return the groups' members who have none of the accounts that are `present`."""
     return [
         max(reversed(own), key=lambda member: member.account is not None)
         for group in dict.fromkeys(map(str.lower, groups))
@@ -186,26 +200,26 @@ def absent(db: Connection, groups: list[str], present: set[str]) -> list[Member]
 
 
 def _by_person(entries: Iterable[Member]) -> list[list[Member]]:
-    """Gathers each person's entries in one group.
+    """Gather a roster's entries into one list for each person.
 
     A person has several if they were invited again after deleting their account, or if release
     0.1.0 imported them under two spellings of the group.
     """
     people = defaultdict(list)
     for entry in entries:
-        people[entry.marks()[0]].append(entry)
+        people[entry.identifiers()[0]].append(entry)
     return list(people.values())
 
 
 def people(db: Connection, preferred: list[str]) -> dict[str, Person]:
-    """Who is behind each account. Of several rosters, a `preferred` group's counts."""
+    """Map each account's name to the person behind it. A `preferred` group's entry wins."""
     query = select(accounts.c.name, *roster.c["name", "email", "reference"]).join(accounts)
     rows = db.execute(query.order_by(in_group(*preferred), roster.c.id))
     return {account: Person(*person) for account, *person in rows}
 
 
 def entries_of(db: Connection, account_id: int) -> dict[str, Person]:
-    """What each group's roster says of an account."""
+    """Return what each group's roster says of an account, by the group's name."""
     query = select(*roster.c["group_name", "name", "email", "reference"])
     rows = db.execute(query.where(roster.c.account_id == account_id))
     return {group: Person(*person) for group, *person in rows}

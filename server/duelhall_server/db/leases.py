@@ -1,6 +1,7 @@
-"""The nodes' leases, on PostgreSQL. Its clock is the only one that counts for them.
+"""The leases by which nodes know who is in the cluster, and which of them is the leader.
 
-Each statement commits by itself, so a node that freezes here holds no lock.
+Only PostgreSQL's clock counts for a lease. Each statement commits by itself, so a node that freezes
+here holds no lock.
 """
 
 from collections.abc import Collection
@@ -10,25 +11,29 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from duelhall_server.db.engine import end_writer
 from duelhall_server.db.errors import CannotOpenError, UnavailableError
+from duelhall_server.db.postgresql.locks import terminate_writer
 from duelhall_server.db.schema import nodes
 
 _HAS_EXPIRED = nodes.c.expires_at < func.now()
 
 
 class Membership(NamedTuple):
+    """The nodes that hold leases, as one renewal found them."""
+
     nodes: set[int]
     host: int | None
     cut_off: set[int]
-    """Those that cannot reach NATS."""
+    """The nodes that cannot reach NATS."""
 
     evicted: set[int]
+    """The nodes whose expired leases this renewal deleted."""
 
 
-def join(db: Connection, node: int, dialect: int, lease: timedelta) -> None:
-    db.execute(insert(nodes).values(id=node, dialect=dialect, expires_at=func.now() + lease))
-    if db.scalar(select(exists().where(nodes.c.dialect != dialect, ~_HAS_EXPIRED))):
+def join(db: Connection, node: int, rpc_version: int, lease: timedelta) -> None:
+    """Give the node a lease. Raises `CannotOpenError` if a live node has another RPC version."""
+    db.execute(insert(nodes).values(id=node, dialect=rpc_version, expires_at=func.now() + lease))
+    if db.scalar(select(exists().where(nodes.c.dialect != rpc_version, ~_HAS_EXPIRED))):
         leave(db, node)
         raise CannotOpenError(
             "the running nodes are of a version that cannot mix with this; stop them"
@@ -38,7 +43,10 @@ def join(db: Connection, node: int, dialect: int, lease: timedelta) -> None:
 def renew(
     db: Connection, node: int, lease: timedelta, *, cut_off: bool, evicting: bool
 ) -> Membership:
-    """A lease is lost when its row is deleted, and not before."""
+    """Extend the node's lease and return the membership. If `evicting`, delete expired leases.
+
+    A node loses its lease when its row is deleted, and not merely when it expires.
+    """
     own = update(nodes).where(nodes.c.id == node)
     db.execute(own.values(expires_at=func.now() + lease, cut_off=cut_off))
     rows = db.execute(select(nodes, _HAS_EXPIRED.label("has_expired"))).all()
@@ -56,22 +64,28 @@ def renew(
 
 
 def claim_lobby(db: Connection, node: int) -> bool:
+    """Make the node the leader, unless there is one already. Return whether that succeeded."""
     try:
         return bool(db.execute(update(nodes).where(nodes.c.id == node).values(hosts=True)).rowcount)
-    except IntegrityError:  # Another was first.
+    except IntegrityError:  # Another node is the leader.
         return False
 
 
 def leave(db: Connection, node: int) -> None:
+    """Give up the node's lease."""
     db.execute(delete(nodes).where(nodes.c.id == node))
 
 
-def shut_out(db: Connection, gone: Collection[int]) -> None:
-    """After this nothing of theirs is committed: a writer that connects again meets `check`."""
-    for node in gone:
-        end_writer(db, node)
+def shut_out(db: Connection, lost_nodes: Collection[int]) -> None:
+    """End the connections of lost nodes, so that they can commit nothing more.
+
+    A writer that connects again is refused, because its node has no lease.
+    """
+    for node in lost_nodes:
+        terminate_writer(db, node)
 
 
 def check(db: Connection, node: int) -> None:
+    """Raise `UnavailableError` unless the node has a lease."""
     if not db.scalar(select(exists().where(nodes.c.id == node))):
         raise UnavailableError

@@ -29,7 +29,7 @@ from duelhall_server.core.times import utc_now
 
 
 class UtcTime(TypeDecorator[datetime]):
-    """SQLite forgets the zone, so everything is stored in UTC and gets it back here."""
+    """A time that is stored in UTC and read back with that zone, which SQLite does not keep."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
@@ -65,7 +65,7 @@ accounts = Table(
     Column("guest", Boolean, nullable=False, default=False),
     Column("password_hash", Text),
     Column("created_at", UtcTime, nullable=False, default=utc_now),
-    # A tombstone: the row stays, so that the opponents' history stays whole.
+    # A deleted account keeps its row, so that its opponents keep their history.
     Column("deleted_at", UtcTime),
     Column("ban_reason", Text),
     Column("bench_reason", Text),
@@ -85,7 +85,7 @@ roster = Table(
     Column("account_id", ForeignKey("accounts.id"), index=True),
 )
 
-# What operators have decided for the whole server, and its notes on the database itself.
+# Named values: operators' server-wide settings, and facts about the database itself.
 policies = Table(
     "policies",
     metadata,
@@ -93,6 +93,7 @@ policies = Table(
     Column("value", Text, nullable=False),
 )
 
+# The log of what operators have done.
 actions = Table(
     "actions",
     metadata,
@@ -118,6 +119,7 @@ tokens = Table(
     Column("used_at", UtcTime, default=utc_now),
 )
 
+# Each account's preferences.
 settings = Table(
     "settings",
     metadata,
@@ -180,7 +182,8 @@ pools = Table(
 )
 
 
-def _admission() -> list[Column[Any]]:
+def _admission_columns() -> list[Column[Any]]:
+    """Return the columns that say who may enter a ladder or a tournament."""
     return [
         Column("groups", JSON, nullable=False, server_default="[]"),
         Column("names", JSON, nullable=False, server_default="[]"),
@@ -196,12 +199,13 @@ ladders = Table(
     Column("game", String(64), nullable=False),
     Column("options", JSON, nullable=False),
     Column("clock", NullableJson),
-    *_admission(),
+    *_admission_columns(),
     Column("starts_at", UtcTime),
     Column("ends_at", UtcTime),
     Column("paused", Boolean, nullable=False, server_default=false()),
 )
 
+# The bots that have entered each ladder.
 entries = Table(
     "entries",
     metadata,
@@ -220,7 +224,7 @@ seasons = Table(
     Column("number", Integer, nullable=False),
     Column("started_at", UtcTime, nullable=False, default=utc_now),
     Column("ended_at", UtcTime),
-    # Voided matches that the ratings do not yet allow for. Above 0, the season is recounted.
+    # How many voided matches still count in the ratings. Above 0, the season is recounted.
     Column("new_voids", Integer, nullable=False, server_default="0"),
     # When a past season's play ended, which may be long before the next one began.
     Column("deadline", UtcTime),
@@ -251,7 +255,7 @@ tournaments = Table(
     Column("game", String(64), nullable=False),
     Column("options", JSON, nullable=False),
     Column("clock", JSON, nullable=False),
-    *_admission(),
+    *_admission_columns(),
     Column("starts_at", UtcTime, nullable=False),
     Column("format", String(16), nullable=False),
     Column("games", Integer, nullable=False),
@@ -268,7 +272,7 @@ check_ins = Table(
     Column("tournament", ForeignKey("tournaments.name"), primary_key=True),
     Column("account_id", ForeignKey("accounts.id"), primary_key=True),
     Column("deck", NullableJson),
-    # The order of checking in, until the start puts the seeding in its place.
+    # The order of checking in, which the seeding replaces when the tournament starts.
     Column("seed", Integer, nullable=False),
 )
 
@@ -277,10 +281,11 @@ nodes = Table(
     "nodes",
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
+    # The version of the calls between nodes that it speaks.
     Column("dialect", Integer, nullable=False),
     Column("expires_at", UtcTime, nullable=False),
     Column("cut_off", Boolean, nullable=False, default=False),
-    # True for the one that keeps the lobby, and null for the rest.
+    # True for the leader, and null for the other nodes.
     Column("hosts", Boolean, unique=True),
 )
 
@@ -301,19 +306,19 @@ matches = Table(
     Column("commitment", String(64), nullable=False),
     Column("epoch", Integer, nullable=False, default=0),
     Column("started_at", UtcTime, nullable=False, default=utc_now),
-    # Counts up as matches end, and is null until then. Pages of history hang on it.
+    # The finish number: 1 for the first match to end, and so on. Null while the match runs.
     Column("finish", BigInteger, unique=True),
     Column("finished_at", UtcTime),
     Column("winner", SmallInteger),
     Column("reason", String(32)),
     Column("turns", Integer),
-    # Seat 0's. Null for a sandbox, which no list shows.
+    # The outcome for seat 0. Null for a sandbox, which no list shows.
     Column("outcome", String(8)),
     Column("tournament", ForeignKey("tournaments.name")),
     Column("pruned", Boolean, nullable=False, server_default=false()),
-    # Its owner, for as long as that node has a lease. Null under a lone server.
+    # The node that runs the match, while that node has a lease. Null under a lone server.
     Column("node", Integer),
-    # Of the game as it was played. A later engine that gets the same may show its boards.
+    # A checksum of the game as played. A later engine may show the boards if it gets the same.
     Column("checksum", String(16)),
     *(
         Index(None, column, "finish")
@@ -341,8 +346,8 @@ seats = Table(
     Column("account_id", ForeignKey("accounts.id"), nullable=False),
     Column("version", String(64), nullable=False),
     Column("deck", NullableJson),
-    # This and the last five are copied from a match as it ends, a sandbox aside, so that one
-    # index gives a player's history in order under any other filter.
+    # This column and the last five are copied from a match when it ends, unless it is a sandbox.
+    # One index then gives a player's history in order, under any other filter.
     Column("finish", BigInteger),
     Column("clock_ms", Integer),
     Column("rating_before", Double),
@@ -362,7 +367,7 @@ seats = Table(
     ),
 )
 
-# An index of the moves, which stays when they are pruned.
+# Which cards each player played in each match. It stays when the moves are pruned.
 cards_played = Table(
     "cards_played",
     metadata,

@@ -1,4 +1,4 @@
-"""Reads database URLs as people write them, and names a database without its password."""
+"""Parses database URLs as people type them, and names a database without its password."""
 
 import re
 from functools import cache
@@ -15,11 +15,14 @@ _POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
 _SQLITE = ("sqlite", "sqlite+pysqlite")
 
 
-def read_url(written: str) -> URL:
-    """Parses a URL. Its errors quote nothing but the scheme, as the rest may be a password."""
-    scheme, _, rest = written.partition("://")
+def parse_url(text: str) -> URL:
+    """Parse a database URL, or raise `CannotOpenError`.
+
+    The error quotes nothing but the scheme, because the rest may be a password.
+    """
+    scheme, _, rest = text.partition("://")
     try:
-        url = _read_postgresql(rest) if scheme in _POSTGRESQL else make_url(written)
+        url = _parse_postgresql(rest) if scheme in _POSTGRESQL else make_url(text)
     except (ArgumentError, ValueError):
         forms = "sqlite:///duelhall.db or postgresql://user:password@host:5432/name"
         raise CannotOpenError(f"--db needs a database URL, such as {forms}") from None
@@ -31,7 +34,7 @@ def read_url(written: str) -> URL:
 
 
 def sqlite_file(url: URL) -> Path | None:
-    """The file that a URL names, or None for PostgreSQL."""
+    """Return the file that a URL names, or None for PostgreSQL."""
     if url.get_backend_name() != "sqlite":
         return None
     if url.database in (None, "", ":memory:"):
@@ -40,12 +43,15 @@ def sqlite_file(url: URL) -> Path | None:
 
 
 def name_of(engine: Engine) -> str:
-    """What to call a database in a message. It has no password, nor a query that could hold one."""
+    """Return a name for messages, without the password or the query, which could hold one."""
     return str(sqlite_file(engine.url) or engine.url.set(query={}).render_as_string())
 
 
-def _read_postgresql(rest: str) -> URL:
-    """Takes the password out before SQLAlchemy parses the URL, as it would end one at an `@`."""
+def _parse_postgresql(rest: str) -> URL:
+    """Parse the part of a PostgreSQL URL that follows the scheme.
+
+    The password is taken out first, because SQLAlchemy would end it at an `@`.
+    """
     require_extra("postgres", "psycopg")
     option = rf"[?&](?:{_option_names()})="
     # The login ends at the last @ before the options, whose values may have an @ of their own.
@@ -54,20 +60,21 @@ def _read_postgresql(rest: str) -> URL:
     rest = rest[login.end() :] if login else rest
     if as_option := re.search(rf"(?<=[?&])password=(.*?)(?={option}|\Z)", rest, re.DOTALL):
         password, rest = as_option[1], rest[: as_option.start()] + rest[as_option.end() :]
-    url = make_url(f"postgresql://:@{rest}")  # An empty login, or it would look for another.
-    user, password = user and unquote(user), password and _decode(password)
+    url = make_url(f"postgresql://:@{rest}")  # The empty login stops it looking for one.
+    user, password = user and unquote(user), password and _decode_password(password)
     return URL.create("postgresql", user, password, url.host, url.port, url.database, url.query)
 
 
 @cache
 def _option_names() -> str:
+    """Return a regular expression that matches the name of any of libpq's options."""
     from psycopg.pq import Conninfo  # Slow to load, and SQLite has no need of it.
 
     return "|".join(option.keyword.decode() for option in Conninfo.get_defaults())
 
 
-def _decode(password: str) -> str:
-    """Undoes percent-encoding. A password that is not valid percent-encoding is meant as typed."""
+def _decode_password(password: str) -> str:
+    """Undo percent-encoding. A password that is not validly encoded is taken as typed."""
     if re.search("%(?![0-9A-Fa-f]{2})", password):
         return password
     try:

@@ -1,1 +1,9 @@
-"""Finding finished matches, and writing them out."""
+"""Finished matches: searching them, showing them to a reader, and exporting them.
+
+`filters` defines what a search can ask, and `search` finds the matches that fit, with `card_index`
+for a search by card. `match_queries` loads matches as their reader may see them. `summaries` counts
+results, and `profiles` describes one player. `exports` and `replay_files` write matches out, and
+`pruning` deletes old moves.
+
+This package may import any other of the server's except `app`, `cluster`, `api` and `admin`.
+"""

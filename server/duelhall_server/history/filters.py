@@ -1,4 +1,4 @@
-"""What the history can be asked."""
+"""The filters by which the history can be searched."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -10,53 +10,55 @@ from duelhall_protocol.requests import Label
 from duelhall_server.core.times import parse_time
 
 
-def _moment(*, closing: bool) -> BeforeValidator:
-    def read(given: object) -> object:
+def _time_parser(*, closing: bool) -> BeforeValidator:
+    def parse(given: object) -> object:
         try:
             return parse_time(given, UTC, closing=closing) if isinstance(given, str) else given
-        except ValueError as problem:
-            raise PydanticCustomError("time", "{why}", {"why": str(problem)}) from None
+        except ValueError as error:
+            raise PydanticCustomError("time", "{why}", {"why": str(error)}) from None
 
-    return BeforeValidator(read)
+    return BeforeValidator(parse)
 
 
-Until = Annotated[datetime, _moment(closing=True)]
+Until = Annotated[datetime, _time_parser(closing=True)]
 SeasonNumber = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
 class Query(BaseModel):
-    """A form sends its empty fields too, and they ask nothing."""
+    """Query parameters in which an empty field counts as absent, since a form sends those too."""
 
     @model_validator(mode="before")
     @classmethod
-    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+    def _drop_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in given.items() if value not in ("", None)}
 
 
 class Filters(Query):
+    """The conditions that a match must all meet."""
+
     player: Label | None = None
     opponent: Label | None = None
     """Without a player, whoever played against this account is the player."""
 
     version: Label | None = None
-    """The player's, or else either side's."""
+    """A version label of the player or, without a player, of either side."""
 
     game: Label | None = None
     ladder: Label | None = None
     season: SeasonNumber | None = None
     tournament: Label | None = None
     result: Literal["win", "loss", "draw", "aborted", "void"] | None = None
-    """For the player or the version, or else for seat 0."""
+    """The outcome for the player or the version or, without either, for seat 0."""
 
     reason: Label | None = None
-    """Such as `timeout`, `score-limit` or `Score limit`."""
+    """How the match ended, such as `timeout`, `score-limit` or `Score limit`."""
 
-    since: Annotated[datetime, _moment(closing=False)] | None = None
+    since: Annotated[datetime, _time_parser(closing=False)] | None = None
     until: Until | None = None
     card: Label | None = None
     """The id or name of a card that the player, or else either side, played."""
 
     @property
     def has_side(self) -> bool:
-        """Whether a name says which side of each match is meant."""
+        """Whether a player or an opponent is named, so that results are seen from one side."""
         return bool(self.player or self.opponent)

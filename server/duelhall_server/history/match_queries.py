@@ -1,4 +1,4 @@
-"""Matches as the history shows them: only what their reader may see."""
+"""Loads stored matches, with only what their reader may see."""
 
 import reprlib
 from collections import defaultdict
@@ -23,13 +23,17 @@ _Row: TypeAlias = Row[*tuple[Any, ...]]
 
 
 class Reader(NamedTuple):
+    """Whoever is reading the history. The default is an anonymous visitor."""
+
     account_id: int | None = None
     is_operator: bool = False
-    """An operator sees the decks of finished matches. Notes stay their authors'."""
+    """An operator sees the decks of finished matches, but not other people's notes."""
 
 
 @dataclass(frozen=True)
-class Side:
+class SeatSummary:
+    """One player of a match, and what the match did to its rating."""
+
     name: str
     version: str | None
     rating_before: float | None
@@ -40,6 +44,8 @@ class Side:
 
 @dataclass(frozen=True)
 class MatchSummary:
+    """What anyone may know of a match, without its moves."""
+
     id: str
     game: str
     players: list[str]
@@ -57,7 +63,7 @@ class MatchSummary:
     tournament: str | None
     options: Options
     clock: Clock | None
-    seats: list[Side]
+    seats: list[SeatSummary]
     turns: int | None
     started_at: datetime
     finished_at: datetime | None
@@ -65,6 +71,8 @@ class MatchSummary:
 
 @dataclass(frozen=True)
 class Note:
+    """A note that a player attached to a move."""
+
     turn: int
     seat: int
     text: str
@@ -72,6 +80,8 @@ class Note:
 
 @dataclass(frozen=True)
 class MatchDetail(MatchSummary):
+    """A match with its moves, and with the notes, decks and seed that its reader may see."""
+
     moves: list[str]
     notes: list[Note]
     decks: list[Deck | None]
@@ -82,25 +92,28 @@ class MatchDetail(MatchSummary):
 
 @dataclass(frozen=True)
 class Page:
+    """One page of a search, and the cursor of the next page if there is one."""
+
     matches: list[MatchSummary]
     next: str | None
     unsearched: int = 0
-    """Pruned matches that a search by card could not look into."""
+    """How many pruned matches a search by card could not look into."""
 
 
 def page(db: Connection, filters: Filters, limit: int, before: int | None = None) -> Page:
-    """Finished matches, newest first. Those that finish meanwhile never shift a later page."""
+    """Return finished matches, newest first. Matches that end meanwhile shift no later page."""
     finishes = search.newest(db, filters, before, limit + 1)
     cursor = str(finishes[limit - 1]) if len(finishes) > limit else None
     return Page(summaries(db, finishes[:limit]), cursor)
 
 
 def summaries(db: Connection, finishes: Sequence[int]) -> list[MatchSummary]:
-    return [_summary(*match) for match in _with_sides(db, matches.c.finish.in_(finishes))]
+    """Return the matches that have those finish numbers, newest first."""
+    return [_summary(*match) for match in _load_with_seats(db, matches.c.finish.in_(finishes))]
 
 
 def running(db: Connection, players: Collection[int] | None, limit: int) -> list[MatchSummary]:
-    """The matches that are being played, by any of those accounts if some are given."""
+    """Return the running matches, newest first: all, or those of any of `players`."""
     query = select(matches.c.id).where(matches.c.finish.is_(None), ~matches.c.sandbox)
     if players is not None:
         seated = exists().where(seats.c.match_id == matches.c.id, seats.c.account_id.in_(players))
@@ -110,64 +123,70 @@ def running(db: Connection, players: Collection[int] | None, limit: int) -> list
 
 
 def by_ids(db: Connection, ids: Sequence[str]) -> list[MatchSummary]:
-    return [_summary(*match) for match in _with_sides(db, matches.c.id.in_(ids))]
+    """Return the matches that have those ids."""
+    return [_summary(*match) for match in _load_with_seats(db, matches.c.id.in_(ids))]
 
 
 def details(
     db: Connection, finishes: Sequence[int], reader: Reader, *, with_moves: bool
 ) -> list[MatchDetail]:
+    """Return the details of the matches that have those finish numbers, newest first."""
     return _details(db, matches.c.finish.in_(finishes), reader, with_moves)
 
 
 def detail(db: Connection, match_id: str, reader: Reader) -> MatchDetail:
-    """While a match runs, every reader is a spectator."""
+    """Return one match, or refuse an unknown id. While it runs, every reader is a spectator."""
     for match in _details(db, matches.c.id == match_id, reader, with_moves=True):
         return match
     raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
 
 
 def _details(
-    db: Connection, which: ColumnElement[bool], reader: Reader, with_moves: bool
+    db: Connection, condition: ColumnElement[bool], reader: Reader, with_moves: bool
 ) -> list[MatchDetail]:
-    found = _with_sides(db, which, seats.c.deck)
-    made = defaultdict(list)
+    found = _load_with_seats(db, condition, seats.c.deck)
+    moves_by_match = defaultdict(list)
     if with_moves:
         query = select(moves).where(moves.c.match_id.in_([row.id for row, _ in found]))
         for move in db.execute(query.order_by(moves.c.match_id, moves.c.turn)):
-            made[move.match_id].append(move)
-    publishes = cache(lambda keeper: preference_store.get(db, keeper).publish_notes)
+            moves_by_match[move.match_id].append(move)
+    publishes_notes = cache(lambda account_id: preference_store.get(db, account_id).publish_notes)
 
-    def seen(row: _Row, sides: list[_Row]) -> MatchDetail:
-        over = row.finish is not None
-        keepers = [{side.account_id, side.owner_id} - {None} for side in sides]
-        own = [reader.account_id in ids for ids in keepers]
+    def for_reader(row: _Row, sides: list[_Row]) -> MatchDetail:
+        is_finished = row.finish is not None
+        owners = [{side.account_id, side.owner_id} - {None} for side in sides]
+        is_own = [reader.account_id in ids for ids in owners]
         notes = [
             Note(move.turn, move.seat, move.note)
-            for move in made[row.id]
-            if over and move.note and (own[move.seat] or any(map(publishes, keepers[move.seat])))
+            for move in moves_by_match[row.id]
+            if is_finished
+            and move.note
+            and (is_own[move.seat] or any(map(publishes_notes, owners[move.seat])))
         ]
         return MatchDetail(
             **vars(_summary(row, sides)),
-            moves=[move.move for move in made[row.id]],
+            moves=[move.move for move in moves_by_match[row.id]],
             notes=notes,
-            decks=[s.deck if over and (own[s.seat] or reader.is_operator) else None for s in sides],
+            decks=[
+                s.deck if is_finished and (is_own[s.seat] or reader.is_operator) else None
+                for s in sides
+            ],
             commitment=row.commitment,
-            seed=row.seed if over else None,
+            seed=row.seed if is_finished else None,
             pruned=row.pruned,
         )
 
-    return [seen(*match) for match in found]
+    return [for_reader(*match) for match in found]
 
 
-def _with_sides(
-    db: Connection, which: ColumnElement[bool], *more: ColumnElement[Any]
+def _load_with_seats(
+    db: Connection, condition: ColumnElement[bool], *seat_columns: ColumnElement[Any]
 ) -> list[tuple[_Row, list[_Row]]]:
-    rows = db.execute(MATCHES_WITH_LADDERS.where(which).order_by(matches.c.finish.desc())).all()
-    own = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
-    query = select(*own, seats.c.outcome, *more, accounts.c.name, accounts.c.owner_id).join(
-        accounts
-    )
-    query = query.where(seats.c.match_id.in_([row.id for row in rows]))
+    """Return the row of each match that meets the condition, with its seats' rows in order."""
+    rows = db.execute(MATCHES_WITH_LADDERS.where(condition).order_by(matches.c.finish.desc())).all()
+    columns = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
+    query = select(*columns, seats.c.outcome, *seat_columns, *accounts.c["name", "owner_id"])
+    query = query.join(accounts).where(seats.c.match_id.in_([row.id for row in rows]))
     sides = defaultdict(list)
     for side in db.execute(query.order_by(seats.c.seat)):
         sides[side.match_id].append(side)
@@ -192,7 +211,7 @@ def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
         options=row.options,
         clock=row.clock,
         seats=[
-            Side(s.name, s.version or None, s.rating_before, s.rating_after, s.outcome)
+            SeatSummary(s.name, s.version or None, s.rating_before, s.rating_after, s.outcome)
             for s in sides
         ],
         turns=row.turns,

@@ -1,4 +1,4 @@
-"""What anyone may know of a player."""
+"""Loads a player's public profile, rating curve and results by version."""
 
 import reprlib
 from collections import Counter, defaultdict
@@ -15,11 +15,13 @@ from duelhall_server.ratings.glicko import is_provisional
 from duelhall_server.ratings.outcomes import Results
 from duelhall_server.ratings.rating_store import season_id
 
-_MOST_POINTS = 200
+_MAX_CURVE_POINTS = 200
 
 
 @dataclass(frozen=True)
-class Record(Results):
+class GameRecord(Results):
+    """A player's results in one game."""
+
     game: str
 
 
@@ -29,13 +31,15 @@ class Profile:
     kind: str
     owner: str | None
     created_at: datetime
-    records: list[Record]
+    records: list[GameRecord]
     ladders: list[str]
-    """Those on which it has a rating."""
+    """The ladders on which the player has a rating."""
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
+    """A player's rating after one match."""
+
     match: str
     finished_at: datetime
     version: str | None
@@ -45,11 +49,13 @@ class Point:
 
 @dataclass(frozen=True)
 class Curve:
-    points: list[Point]
+    points: list[CurvePoint]
 
 
 @dataclass(frozen=True)
-class Version(Results):
+class VersionRecord(Results):
+    """The results of one version of a bot, and its rating after its latest match."""
+
     version: str | None
     rating: float
     deviation: float
@@ -58,27 +64,28 @@ class Version(Results):
 
 @dataclass(frozen=True)
 class Versions:
-    versions: list[Version]
+    versions: list[VersionRecord]
 
 
 def profile(db: Connection, name: str) -> Profile:
+    """Return a player's public profile, or refuse an unknown name."""
     row = db.execute(WITH_OWNERS.where(accounts.c.folded_name == name.lower())).first()
     if row is None:
         raise Refusal(Code.NOT_FOUND, f"there is no player {reprlib.repr(name)}")
-    by_game = _results(db, seats.c.game, seats.c.account_id == row.id)
+    by_game = _results_by(db, seats.c.game, seats.c.account_id == row.id)
     rated = select(ladders.c.name).select_from(ratings.join(seasons).join(ladders))
     return Profile(
         row.name,
         row.kind,
         row.owner,
         row.created_at,
-        [Record(**vars(by_game[game]), game=game) for game in sorted(by_game)],
+        [GameRecord(**vars(by_game[game]), game=game) for game in sorted(by_game)],
         sorted(set(db.scalars(rated.where(ratings.c.account_id == row.id)))),
     )
 
 
 def curve(db: Connection, name: str, ladder: str, season: int | None, version: str | None) -> Curve:
-    """The rating after each of the player's latest matches in a season, oldest first."""
+    """Return the rating after each of the player's latest matches in a season, oldest first."""
     after = seats.c["version", "rating_after", "deviation_after"]
     query = (
         select(matches.c.id, matches.c.finished_at, *after)
@@ -88,34 +95,37 @@ def curve(db: Connection, name: str, ladder: str, season: int | None, version: s
     )
     if version is not None:
         query = query.where(seats.c.version == version)
-    rows = db.execute(query.order_by(seats.c.finish.desc()).limit(_MOST_POINTS)).all()
-    return Curve([Point(match, at, label or None, *rest) for match, at, label, *rest in rows[::-1]])
+    rows = db.execute(query.order_by(seats.c.finish.desc()).limit(_MAX_CURVE_POINTS)).all()
+    return Curve(
+        [CurvePoint(match, at, label or None, *rest) for match, at, label, *rest in rows[::-1]]
+    )
 
 
 def versions(db: Connection, name: str, ladder: str, season: int | None) -> Versions:
-    """The one that played last comes first."""
-    player, wanted = find_id(db, name), season_id(db, ladder, season)
-    own = (seats.c.account_id == player, seats.c.season_id == wanted)
-    results = _results(db, seats.c.version, *own)
-    kept = select(ratings).filter_by(account_id=player, season_id=wanted)
+    """Return the record of each of a bot's versions in a season, the last to play first."""
+    player, in_season = find_id(db, name), season_id(db, ladder, season)
+    own = (seats.c.account_id == player, seats.c.season_id == in_season)
+    results = _results_by(db, seats.c.version, *own)
+    stored = select(ratings).filter_by(account_id=player, season_id=in_season)
     return Versions(
         [
-            Version(
+            VersionRecord(
                 **vars(results[row.version]),
                 version=row.version or None,
                 rating=row.rating,
                 deviation=row.deviation,
                 provisional=is_provisional(row.deviation),
             )
-            for row in db.execute(kept.order_by(ratings.c.finish.desc()))
+            for row in db.execute(stored.order_by(ratings.c.finish.desc()))
             if row.version in results
         ]
     )
 
 
-def _results(
+def _results_by(
     db: Connection, key: ColumnElement[str], *conditions: ColumnElement[bool]
 ) -> dict[str, Results]:
+    """Count the wins, draws and losses of the seats that meet the conditions, grouped by `key`."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     query = select(key, seats.c.outcome, func.count()).where(*conditions, COUNTED)
     for value, outcome, count in db.execute(query.group_by(key, seats.c.outcome)):

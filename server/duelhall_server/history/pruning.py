@@ -1,4 +1,4 @@
-"""Drops the moves of old matches, and keeps their results and the index of their cards."""
+"""Deletes the moves of old matches, and keeps their results and the index of their cards."""
 
 import time
 from contextlib import nullcontext
@@ -12,24 +12,28 @@ from duelhall_server.db.schema import matches, moves
 from duelhall_server.db.urls import sqlite_file
 from duelhall_server.matches.result_store import last_finish
 
-_STEP = 100
+_BATCH_SIZE = 100
 
 
 def prunable(engine: Engine, before: datetime) -> int:
+    """Return how many matches `prune` would prune."""
     with engine.connect() as db:
         old = select(func.count()).where(matches.c.finish <= last_finish(db, before))
         return db.scalars(old.where(~matches.c.pruned)).one()
 
 
 def prune(engine: Engine, before: datetime) -> int:
-    """Returns the number of matches pruned. A server can go on using the database."""
+    """Delete the moves of the matches that ended before that time, and return how many matches.
+
+    A server can go on using the database meanwhile.
+    """
     file = sqlite_file(engine.url)
     # With no server to make checkpoints, the write-ahead log would grow until the end.
     with checkpointing(file, numbered=False) if file else nullcontext():
-        return _prune_in_steps(engine, before)
+        return _prune_in_batches(engine, before)
 
 
-def _prune_in_steps(engine: Engine, before: datetime) -> int:
+def _prune_in_batches(engine: Engine, before: datetime) -> int:
     with engine.connect() as db:
         last = last_finish(db, before)
     old = select(matches.c.id, matches.c.finish).where(matches.c.finish <= last, ~matches.c.pruned)
@@ -37,12 +41,12 @@ def _prune_in_steps(engine: Engine, before: datetime) -> int:
     while True:
         with engine.connect() as db:
             following = old.where(matches.c.finish > reached).order_by(matches.c.finish)
-            if not (lot := db.execute(following.limit(_STEP)).all()):
+            if not (batch := db.execute(following.limit(_BATCH_SIZE)).all()):
                 return done
-        ids, reached, began = [row.id for row in lot], lot[-1].finish, time.monotonic()
+        ids, reached, began = [row.id for row in batch], batch[-1].finish, time.monotonic()
         with for_writing(engine).begin() as db:
             db.execute(delete(moves).where(moves.c.match_id.in_(ids)))
             db.execute(update(matches).where(matches.c.id.in_(ids)).values(pruned=True))
-        done += len(lot)
+        done += len(batch)
         # SQLite's writers poll for the lock, so a server only gets it if it is often free.
         time.sleep(time.monotonic() - began)

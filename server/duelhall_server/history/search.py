@@ -1,4 +1,8 @@
-"""Finds matches by their finishing numbers, which every index of the history ends in."""
+"""Finds the matches that fit some filters.
+
+A match is found by its finish number, which counts up as matches end. Every index of the history
+ends in that number, so each gives its matches in order.
+"""
 
 from heapq import nlargest
 from typing import TypeAlias
@@ -10,14 +14,15 @@ from duelhall_server.db.schema import cards_played, ladders, matches, seasons, s
 from duelhall_server.history import card_index
 from duelhall_server.history.filters import Filters
 from duelhall_server.matches.result_store import last_finish
+from duelhall_server.ratings.outcomes import OPPOSITE
 
-_Parts: TypeAlias = dict[FromClause, list[ColumnElement[bool]]]
+_Conditions: TypeAlias = dict[FromClause, list[ColumnElement[bool]]]
 
-_OPPOSITE: dict[str | None, str] = {"win": "loss", "loss": "win"}
 _FACING = seats.alias("facing")
 
 
 def newest(db: Connection, filters: Filters, before: int | None, limit: int) -> list[int]:
+    """Return the finish numbers of the newest matches that fit, below `before` if it is given."""
     found: list[int] = []
     for query in queries(db, filters, before):
         found += db.scalars(query.order_by(query.selected_columns[0].desc()).limit(limit))
@@ -25,49 +30,57 @@ def newest(db: Connection, filters: Filters, before: int | None, limit: int) -> 
 
 
 def newest_of(db: Connection, players: list[int], before: int | None, limit: int) -> list[int]:
-    """The newest matches in which any of those accounts played."""
+    """Return the finish numbers of the newest matches in which any of those accounts played."""
     found: set[int] = set()
     for player in players:
-        query = _query({seats: [seats.c.account_id == player]}, (0, before), once=False)
+        query = _query({seats: [seats.c.account_id == player]}, (0, before), is_distinct=False)
         found.update(db.scalars(query.order_by(seats.c.finish.desc()).limit(limit)))
     return nlargest(limit, found)
 
 
 def queries(db: Connection, filters: Filters, before: int | None = None) -> list[Select[int]]:
-    """Together they give each fitting match once. Each can be read from one index, in order."""
-    cards = [*card_index.cards_called(db, filters.card)] or [filters.card] if filters.card else []
+    """Return queries that together select the finish number of each fitting match once.
+
+    Each can be answered from one index, in order.
+    """
+    cards = [*(card_index.find_cards(db, filters.card) or [filters.card])] if filters.card else []
     return [
-        _query(parts, _span(db, filters, before), once=not filters.has_side or len(cards) > 1)
-        for season in _seasons(db, filters)
-        if (parts := _parts(db, filters, season, cards))
+        _query(
+            by_table,
+            _finish_range(db, filters, before),
+            is_distinct=not filters.has_side or len(cards) > 1,
+        )
+        for season in _season_ids(db, filters)
+        if (by_table := _conditions(db, filters, season, cards))
     ]
 
 
 def unsearchable(db: Connection, filters: Filters) -> int:
-    """How many matches fit the other filters, but have no record of the cards played in them."""
+    """Count the matches that fit the other filters, but have no record of the cards played."""
     if not filters.card or not (last := card_index.unindexed_through(db)):
         return 0
-    games = set[str]().union(*card_index.cards_called(db, filters.card).values())
+    games = set[str]().union(*card_index.find_cards(db, filters.card).values())
     old = matches.alias()
     count = select(func.count()).where(old.c.turns > 0, old.c.game.in_(games))
     others = queries(db, filters.model_copy(update={"card": None}), last + 1)
     return sum(db.scalars(count.where(old.c.finish.in_(fitting))).one() for fitting in others)
 
 
-def _tournament(db: Connection, name: str) -> str:
-    """As it is spelt where it is stored."""
-    spelt = select(tournaments.c.name).where(func.lower(tournaments.c.name) == name.lower())
-    return db.scalar(spelt) or name
+def _stored_tournament(db: Connection, name: str) -> str:
+    """Return a tournament's name in the case in which it is stored."""
+    stored = select(tournaments.c.name).where(func.lower(tournaments.c.name) == name.lower())
+    return db.scalar(stored) or name
 
 
-def _reason(db: Connection, text: str) -> str:
-    """The stored form of a reason, which the page shows with spaces for its hyphens."""
+def _stored_reason(db: Connection, text: str) -> str:
+    """Return the stored form of a reason, which the page shows with spaces for its hyphens."""
     if db.scalar(select(exists().where(matches.c.reason == text))):
         return text
     return "-".join(text.lower().replace("_", " ").split())
 
 
-def _seasons(db: Connection, filters: Filters) -> list[int | None]:
+def _season_ids(db: Connection, filters: Filters) -> list[int | None]:
+    """Return the ids of the seasons to search, or just None if any match will do."""
     if not filters.ladder and not filters.season:
         return [None]
     query = select(seasons.c.id).join(ladders)
@@ -78,16 +91,21 @@ def _seasons(db: Connection, filters: Filters) -> list[int | None]:
     return list(db.scalars(query))
 
 
-def _span(db: Connection, filters: Filters, before: int | None) -> tuple[int, int | None]:
-    """The numbers that a fitting match lies strictly between."""
+def _finish_range(db: Connection, filters: Filters, before: int | None) -> tuple[int, int | None]:
+    """Return the two finish numbers that a fitting match lies strictly between."""
     ends = [] if before is None else [before]
     if filters.until:
         ends.append(last_finish(db, filters.until) + 1)
     return last_finish(db, filters.since) if filters.since else 0, min(ends, default=None)
 
 
-def _parts(db: Connection, filters: Filters, season: int | None, cards: list[str]) -> _Parts:
-    """What must hold in each table, the one with the fewest rows to read first."""
+def _conditions(
+    db: Connection, filters: Filters, season: int | None, cards: list[str]
+) -> _Conditions:
+    """Return what must hold in each table, beginning with the one that has fewest rows to read.
+
+    The result is empty if no match can fit.
+    """
     ids = [find_id(db, name) for name in (filters.player, filters.opponent) if name]
     if None in ids:
         return {}
@@ -96,20 +114,24 @@ def _parts(db: Connection, filters: Filters, season: int | None, cards: list[str
     # The result, version and card are then those of the seat that faces it.
     is_facing = bool(filters.opponent and not filters.player)
     side = seats if account or filters.version else matches
-    result = _OPPOSITE.get(filters.result, filters.result) if is_facing else filters.result
-    reason = filters.reason and _reason(db, filters.reason)
-    parts: _Parts = {}
+    result: str | None = filters.result
+    if is_facing and result:
+        result = OPPOSITE.get(result, result)
+    reason = filters.reason and _stored_reason(db, filters.reason)
+    by_table: _Conditions = {}
 
     def require(table: FromClause, column: str, value: object) -> None:
         if value:
-            parts.setdefault(table, []).append(table.c[column] == value)
+            by_table.setdefault(table, []).append(table.c[column] == value)
 
-    require(matches, "tournament", filters.tournament and _tournament(db, filters.tournament))
+    require(
+        matches, "tournament", filters.tournament and _stored_tournament(db, filters.tournament)
+    )
     if cards:
-        parts[cards_played] = [cards_played.c.card.in_(cards)]
+        by_table[cards_played] = [cards_played.c.card.in_(cards)]
         if account:
             by = cards_played.c.account_id
-            parts[cards_played].append(by != account if is_facing else by == account)
+            by_table[cards_played].append(by != account if is_facing else by == account)
     require(seats, "account_id", account)
     require(seats, "opponent_id", opponent)
     if is_facing and filters.version:
@@ -123,21 +145,24 @@ def _parts(db: Connection, filters: Filters, season: int | None, cards: list[str
     # A void match is shown with the reason "void", though its row keeps the first one.
     require(side, "outcome" if reason == "void" else "reason", reason)
     if reason and reason != "void":
-        parts[side].append(side.c.outcome != "void")
-    if not parts.keys() - {matches}:
-        parts.setdefault(matches, []).append(~matches.c.sandbox)
-    if cards and filters.player and len(parts[seats]) == 1:
-        del parts[seats]  # The card's own row says as much.
-    return parts
+        by_table[side].append(side.c.outcome != "void")
+    if not by_table.keys() - {matches}:
+        by_table.setdefault(matches, []).append(~matches.c.sandbox)
+    if cards and filters.player and len(by_table[seats]) == 1:
+        del by_table[seats]  # The row of `cards_played` names the player already.
+    return by_table
 
 
-def _query(parts: _Parts, span: tuple[int, int | None], once: bool) -> Select[int]:
-    (leader, conditions), *others = parts.items()
-    finish, (after, before) = leader.c.finish, span
+def _query(
+    by_table: _Conditions, finish_range: tuple[int, int | None], is_distinct: bool
+) -> Select[int]:
+    """Select finish numbers from the first table, where the other tables have fitting rows too."""
+    (first_table, conditions), *others = by_table.items()
+    finish, (after, before) = first_table.c.finish, finish_range
     query = select(finish).where(*conditions, finish > after)
     if before is not None:
         query = query.where(finish < before)
-    for table, further in others:
-        query = query.where(exists().where(table.c.finish == finish, *further))
+    for table, more in others:
+        query = query.where(exists().where(table.c.finish == finish, *more))
     # Both seats can have the same version, or play the same card.
-    return query.distinct() if once and leader is not matches else query
+    return query.distinct() if is_distinct and first_table is not matches else query

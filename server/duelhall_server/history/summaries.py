@@ -1,11 +1,11 @@
-"""Counts over the matches that fit some filters, by seat and by kind of victory."""
+"""Counts the results of the matches that fit some filters, by seat and by how they ended."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, literal, select
 
-from duelhall_server.accounts import account_store
+from duelhall_server.accounts.account_store import find_id
 from duelhall_server.db.schema import matches, seats
 from duelhall_server.history import search
 from duelhall_server.history.filters import Filters
@@ -14,16 +14,19 @@ from duelhall_server.ratings.outcomes import OPPOSITE, Results
 
 @dataclass(frozen=True)
 class Summary:
-    """All results are the player's. Without one, each seat has its own, and reasons seat 0's."""
+    """Results by seat and by the reason for the ending, seen from the named player's side.
+
+    If no player is named, each seat has its own results, and those by reason are seat 0's.
+    """
 
     matches: int
     uncounted: int
-    """Those of them that are aborted or void."""
+    """How many of those matches are aborted or void."""
 
     seats: list[Results]
     reasons: dict[str, Results]
     unsearched: int
-    """Pruned matches that a search by card could not look into."""
+    """How many pruned matches a search by card could not look into."""
 
 
 def summary(db: Connection, filters: Filters) -> Summary:
@@ -45,12 +48,11 @@ def summary(db: Connection, filters: Filters) -> Summary:
 
 
 def _counts(db: Connection, filters: Filters) -> Counter[tuple[int, str, str]]:
+    """Count the fitting matches by seat, outcome and reason."""
     side = (seats if filters.has_side else matches).alias()
     kinds = (side.c.outcome, side.c.reason)
     if name := filters.player or filters.opponent:
-        own = side.c["account_id" if filters.player else "opponent_id"] == account_store.find_id(
-            db, name
-        )
+        own = side.c["account_id" if filters.player else "opponent_id"] == find_id(db, name)
         query = select(side.c.seat, *kinds, func.count()).where(own).group_by(side.c.seat, *kinds)
     else:
         query = select(literal(0), *kinds, func.count()).group_by(*kinds)

@@ -1,4 +1,4 @@
-"""Glicko-2, after Mark Glickman's "Example of the Glicko-2 system"."""
+"""The Glicko-2 rating formula, after Mark Glickman's "Example of the Glicko-2 system"."""
 
 import math
 from collections.abc import Sequence
@@ -7,41 +7,44 @@ from dataclasses import dataclass, replace
 _SCALE = 173.7178
 CENTRE = 1500.0
 _MAX_DEVIATION = 350.0
-_VOLATILITY = 0.06
+_INITIAL_VOLATILITY = 0.06
 _TAU = 0.5
 _TOLERANCE = 1e-6
 
 # With a rating period for each match, an uncapped volatility creeps up until the ratings diverge.
 _MAX_VOLATILITY = 0.1
-_LOWEST, _HIGHEST = CENTRE - 2500, CENTRE + 2500
+_MIN_RATING, _MAX_RATING = CENTRE - 2500, CENTRE + 2500
 
-_SETTLED_DEVIATION = 110.0
+_PROVISIONAL_DEVIATION = 110.0
 
 
 def is_provisional(deviation: float) -> bool:
-    return deviation > _SETTLED_DEVIATION
+    """Whether a rating with this deviation is too uncertain to rank among the settled ones."""
+    return deviation > _PROVISIONAL_DEVIATION
 
 
 @dataclass(frozen=True)
 class Rating:
+    """A Glicko-2 rating. The defaults are a newcomer's."""
+
     rating: float = CENTRE
     deviation: float = _MAX_DEVIATION
-    volatility: float = _VOLATILITY
+    volatility: float = _INITIAL_VOLATILITY
 
     @property
     def low(self) -> float:
-        """The low end of the rating's 95% range, by which players are placed."""
+        """The low end of the rating's 95% range, by which players are ranked."""
         return self.rating - 2 * self.deviation
 
     def after_idling(self, periods: int) -> "Rating":
-        """Widens the deviation for rating periods in which no game was played."""
+        """Return the rating with its deviation widened for periods in which no game was played."""
         if periods <= 0:
             return self
-        wider = math.hypot(self.deviation, _SCALE * _VOLATILITY * math.sqrt(periods))
+        wider = math.hypot(self.deviation, _SCALE * _INITIAL_VOLATILITY * math.sqrt(periods))
         return replace(self, deviation=min(wider, _MAX_DEVIATION))
 
     def after(self, games: Sequence[tuple["Rating", float]]) -> "Rating":
-        """Rates one period. Each game is an opponent and our score: 1, 0.5 or 0."""
+        """Return the rating after one period. Each game is an opponent and a score: 1, 0.5 or 0."""
         mu, phi = (self.rating - CENTRE) / _SCALE, self.deviation / _SCALE
         information = surprise = 0.0
         for opponent, score in games:
@@ -52,12 +55,12 @@ class Rating:
         volatility = _next_volatility(self.volatility, phi, 1 / information, surprise / information)
         volatility = min(volatility, _MAX_VOLATILITY)
         phi = 1 / math.sqrt(1 / (phi**2 + volatility**2) + information)
-        rating = min(max(CENTRE + _SCALE * (mu + phi**2 * surprise), _LOWEST), _HIGHEST)
+        rating = min(max(CENTRE + _SCALE * (mu + phi**2 * surprise), _MIN_RATING), _MAX_RATING)
         return Rating(rating, min(phi * _SCALE, _MAX_DEVIATION), volatility)
 
 
 def _next_volatility(volatility: float, phi: float, variance: float, delta: float) -> float:
-    """Finds the root of the paper's f by the Illinois method."""
+    """Return the new volatility, found from the root of the paper's f by the Illinois method."""
     start = math.log(volatility**2)
 
     def f(x: float) -> float:

@@ -9,8 +9,8 @@ from duelhall_server.ratings.season_results import Participant, SeasonResults, V
 
 MIN_GAMES = 20
 
-# Of all games of an entry and those that it replaced. Any less, and an owner could try labels
-# until one had a lucky run.
+# A mark rests on at least this share of the games of an entry and of those that it replaced. With
+# less, an owner could try version labels until one had a lucky run.
 _MIN_SHARE = 0.25
 
 # So many games leave little to luck, whatever their share. Without this, a weak first version that
@@ -19,19 +19,21 @@ _ALWAYS_ENOUGH = 400
 
 
 Version: TypeAlias = tuple[int, str]
-"""An account and one of its labels."""
+"""An account's id and one of its version labels."""
 
 
 @dataclass(frozen=True)
 class MarkedEntry:
-    """An entry, with the games of all its versions and of the entries that it replaced."""
+    """A bot on a ladder, with the games of all its versions and of the bots that it replaced."""
 
     participant: Participant
     version: str
     marked: dict[Version, int]
-    """How many games each version played, for those that the mark rests on."""
+    """The number of games of each version that the mark rests on."""
 
     earlier: dict[Version, int]
+    """The number of games of each version that the mark leaves out."""
+
     discarded_entries: list[str]
 
     @property
@@ -44,11 +46,12 @@ class MarkedEntry:
 
 
 def marked_entries(season: SeasonResults, min_games: int) -> list[MarkedEntry]:
+    """Return each entry that has played, with its games split into marked and earlier ones."""
     final = _final_entries(season.participants.values())
     games: defaultdict[int, Counter[Version]] = defaultdict(Counter)
-    for tally in season.tallies:
-        for key in ((tally.account_id, tally.version), (tally.opponent_id, tally.opponent_version)):
-            games[final[key[0]]][key] += tally.games
+    for row in season.outcome_counts:
+        for key in ((row.account_id, row.version), (row.opponent_id, row.opponent_version)):
+            games[final[key[0]]][key] += row.games
     spans, discarded = defaultdict(list), defaultdict(list)
     for span in season.spans:
         spans[final[span.account_id]].append(span)
@@ -58,13 +61,13 @@ def marked_entries(season: SeasonResults, min_games: int) -> list[MarkedEntry]:
     entries = []
     for account_id, played in sorted(games.items()):
         participant = season.participants[account_id]
-        early = _earlier_versions(spans[account_id], min_games)
+        left_out = _earlier_versions(spans[account_id], min_games)
         entries.append(
             MarkedEntry(
                 participant,
                 season.versions[account_id],
-                marked={key: count for key, count in played.items() if key not in early},
-                earlier={key: count for key, count in played.items() if key in early},
+                marked={key: count for key, count in played.items() if key not in left_out},
+                earlier={key: count for key, count in played.items() if key in left_out},
                 discarded_entries=sorted(discarded[participant.owner_id]),
             )
         )
@@ -72,7 +75,7 @@ def marked_entries(season: SeasonResults, min_games: int) -> list[MarkedEntry]:
 
 
 def _final_entries(participants: Collection[Participant]) -> dict[int, int]:
-    """Maps each account to the entry that carries its games: the last to replace it, or itself.
+    """Map each account to the entry that carries its games: the last to replace it, or itself.
 
     A bot replaces those of its owner that had left the ladder before it entered.
     """
@@ -83,28 +86,28 @@ def _final_entries(participants: Collection[Participant]) -> dict[int, int]:
     final = {each.id: each.id for each in participants}
     for entries in by_owner.values():
         entries.sort()
-        for place in reversed(range(len(entries))):
-            _, account_id, left_at = entries[place]
+        for index in reversed(range(len(entries))):
+            _, account_id, left_at = entries[index]
             later = (
-                key for entered, key, _ in entries[place + 1 :] if left_at and left_at <= entered
+                key for entered, key, _ in entries[index + 1 :] if left_at and left_at <= entered
             )
             final[account_id] = final[next(later, account_id)]
     return final
 
 
 def _earlier_versions(spans: Iterable[VersionSpan], min_games: int) -> set[Version]:
-    """Returns those of one entry's versions that its mark leaves out.
+    """Return the versions of one entry that its mark leaves out.
 
     The mark rests on the latest versions, as far back as it takes to have enough games. It takes
     every game since some moment, so going back to an old label skips nothing in between.
     """
     ordered = sorted(spans, key=lambda span: span.first)
-    left = sum(span.games for span in ordered)
-    enough = max(min_games, min(_MIN_SHARE * left, _ALWAYS_ENOUGH))
+    remaining = sum(span.games for span in ordered)
+    enough = max(min_games, min(_MIN_SHARE * remaining, _ALWAYS_ENOUGH))
     cut, latest = 0, None
-    for place, span in enumerate(ordered):
-        if left >= enough and latest and latest < span.first:
-            cut = place
-        left -= span.games
+    for index, span in enumerate(ordered):
+        if remaining >= enough and latest and latest < span.first:
+            cut = index
+        remaining -= span.games
         latest = max(latest or span.last, span.last)
     return {(span.account_id, span.version) for span in ordered[:cut]}

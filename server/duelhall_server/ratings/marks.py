@@ -1,12 +1,12 @@
-"""A season's marks: a fit over its games, with head-to-head records and the Nash mixture."""
+"""Works out a season's marks: fitted strengths, head-to-head records and the Nash mixture."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from duelhall_games.matrix import solve_matrix
+from duelhall_protocol.scoring import wilson_interval
 from duelhall_server.ratings.marked_games import MarkedEntry, marked_entries
 from duelhall_server.ratings.outcomes import OPPOSITE, Results
 from duelhall_server.ratings.season_results import OutcomeCount, SeasonResults
@@ -14,20 +14,20 @@ from duelhall_server.ratings.season_results import OutcomeCount, SeasonResults
 if TYPE_CHECKING:
     from duelhall_server.ratings.bradley_terry import Fit
 
-MOST_PLAYERS = 500
-
-_Z = 1.96
+MAX_PLAYERS = 500
 
 # In the mixture each pair has this many more games, at the score that the fit expects. That fills
 # the gaps, and keeps one lucky game from looking like a circle.
-_EXPECTED_GAMES = 4
+_PRIOR_GAMES = 4
 
-_Records: TypeAlias = dict[tuple[int, int], Counter[str]]
-"""Outcomes by the numbers of two players of the fit, both ways round."""
+_PairOutcomes: TypeAlias = dict[tuple[int, int], Counter[str]]
+"""Counts of outcomes, keyed by the indexes of two players in the fit, both ways round."""
 
 
 @dataclass(frozen=True)
 class Strength:
+    """One player's mark: its fitted rating, and the ends of that rating's 95% interval."""
+
     place: int | None
     """Null for a player with too few games. Those come last."""
 
@@ -35,13 +35,13 @@ class Strength:
     owner: str | None
     version: str | None
     games: int
-    """Those that the figures rest on."""
+    """The number of games that the figures rest on."""
 
     rating: float
     low: float
     high: float
     nash: float
-    """Its share in the mixture of players that no single one beats."""
+    """Its share in the Nash mixture: the mix of players that no single player beats."""
 
     discarded_entries: list[str]
     """Its owner's bots that played this season, and were withdrawn or deleted."""
@@ -55,8 +55,10 @@ class Strength:
 
 @dataclass(frozen=True)
 class HeadToHead(Results):
+    """The results between two players, with Wilson's 95% interval for the share of points."""
+
     players: list[str]
-    """The figures are the first one's."""
+    """The two names. The figures are the first player's."""
 
     score: float
     low: float
@@ -65,32 +67,34 @@ class HeadToHead(Results):
 
 @dataclass(frozen=True)
 class Analysis:
+    """A season's marks, best first, and the results between each two players who met."""
+
     standings: list[Strength]
     head_to_head: list[HeadToHead]
     left_out: int
-    """Players past the limit, who are those with the fewest games."""
+    """How many players were over the limit. Those with the fewest games are left out."""
 
     min_games: int
     """How many games a player needs for a place."""
 
 
 def analyse(season: SeasonResults, min_games: int) -> Analysis:
-    """Places the listed players by the low end of their strength's interval.
+    """Return the season's marks, placing the listed players by the low end of their intervals.
 
     Everyone who played takes part in the fit, so who is listed changes nobody's figures.
     """
     everyone = sorted(marked_entries(season, min_games), key=lambda entry: -entry.games)
-    entries = everyone[:MOST_PLAYERS]
-    left_out = sum(entry.participant.is_listed for entry in everyone[MOST_PLAYERS:])
-    listed = [number for number, entry in enumerate(entries) if entry.participant.is_listed]
+    entries = everyone[:MAX_PLAYERS]
+    left_out = sum(entry.participant.is_listed for entry in everyone[MAX_PLAYERS:])
+    listed = [index for index, entry in enumerate(entries) if entry.participant.is_listed]
     if not listed:
         return Analysis([], [], left_out, min_games)
-    records, successors = _records(entries, season.tallies)
+    records, successors = _pair_outcomes(entries, season.outcome_counts)
     fitted = _fit(entries, records, successors)
     names = [entry.participant.name for entry in entries]
     listed.sort(key=lambda n: (entries[n].games < min_games, -fitted.lows[n], names[n]))
-    placed = [number for number in listed if entries[number].games >= min_games]
-    shares = _nash(placed or listed, records, fitted)
+    placed = [index for index in listed if entries[index].games >= min_games]
+    shares = _nash_shares(placed or listed, records, fitted)
     rows = [
         _strength(place if place <= len(placed) else None, entries[n], fitted, n, shares.get(n, 0))
         for place, n in enumerate(listed, 1)
@@ -104,32 +108,33 @@ def analyse(season: SeasonResults, min_games: int) -> Analysis:
     return Analysis(rows, pairs, left_out, min_games)
 
 
-def _records(
-    entries: list[MarkedEntry], tallies: Sequence[OutcomeCount]
-) -> tuple[_Records, dict[int, int]]:
-    """Numbers the players of the fit, and counts the outcomes between them.
+def _pair_outcomes(
+    entries: list[MarkedEntry], outcome_counts: Sequence[OutcomeCount]
+) -> tuple[_PairOutcomes, dict[int, int]]:
+    """Give each player of the fit an index, and count the outcomes between each pair.
 
-    An entry's earlier games are one more player. The second result gives each such one's entry.
+    An entry's earlier games count as one more player. The second result maps each such player to
+    its entry.
     """
-    numbers: dict[tuple[int, str], int] = {}
+    indexes: dict[tuple[int, str], int] = {}
     successors: dict[int, int] = {}
-    for number, entry in enumerate(entries):
-        numbers |= dict.fromkeys(entry.marked, number)
+    for index, entry in enumerate(entries):
+        indexes |= dict.fromkeys(entry.marked, index)
         if entry.earlier:
-            numbers |= dict.fromkeys(entry.earlier, earlier := len(entries) + len(successors))
-            successors[earlier] = number
+            indexes |= dict.fromkeys(entry.earlier, earlier := len(entries) + len(successors))
+            successors[earlier] = index
     records: defaultdict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for tally in tallies:
-        one = numbers.get((tally.account_id, tally.version))
-        other = numbers.get((tally.opponent_id, tally.opponent_version))
+    for row in outcome_counts:
+        one = indexes.get((row.account_id, row.version))
+        other = indexes.get((row.opponent_id, row.opponent_version))
         if one is not None and other is not None:
-            records[one, other][tally.outcome] += tally.games
-            records[other, one][OPPOSITE[tally.outcome]] += tally.games
+            records[one, other][row.outcome] += row.games
+            records[other, one][OPPOSITE[row.outcome]] += row.games
     return dict(records), successors
 
 
-def _fit(entries: list[MarkedEntry], records: _Records, successors: dict[int, int]) -> "Fit":
-    # Slow to import, and a server may never be asked.
+def _fit(entries: list[MarkedEntry], records: _PairOutcomes, successors: dict[int, int]) -> "Fit":
+    # These are slow to import, and a server may never be asked for marks.
     import numpy as np
 
     from duelhall_server.ratings.bradley_terry import fit
@@ -145,20 +150,21 @@ def _points(outcomes: Counter[str]) -> float:
     return outcomes["win"] + outcomes["draw"] / 2
 
 
-def _nash(numbers: list[int], records: _Records, fitted: "Fit") -> dict[int, float]:
-    expected, none = fitted.expected().tolist(), Counter[str]()
+def _nash_shares(indexes: list[int], records: _PairOutcomes, fitted: "Fit") -> dict[int, float]:
+    """Return each of those players' share in the mixture that no single player beats."""
+    expected, no_games = fitted.expected().tolist(), Counter[str]()
 
     def score(one: int, other: int) -> float:
-        outcomes = records.get((one, other), none)
-        points: float = _points(outcomes) + _EXPECTED_GAMES * expected[one][other]
-        return points / (outcomes.total() + _EXPECTED_GAMES)
+        outcomes = records.get((one, other), no_games)
+        points: float = _points(outcomes) + _PRIOR_GAMES * expected[one][other]
+        return points / (outcomes.total() + _PRIOR_GAMES)
 
-    mixture = solve_matrix([[score(one, other) for other in numbers] for one in numbers]).rows
-    return dict(zip(numbers, mixture, strict=True))
+    mixture = solve_matrix([[score(one, other) for other in indexes] for one in indexes]).rows
+    return dict(zip(indexes, mixture, strict=True))
 
 
 def _strength(
-    place: int | None, entry: MarkedEntry, fitted: "Fit", number: int, nash: float
+    place: int | None, entry: MarkedEntry, fitted: "Fit", index: int, nash: float
 ) -> Strength:
     return Strength(
         place,
@@ -166,9 +172,9 @@ def _strength(
         entry.participant.owner,
         entry.version or None,
         entry.games,
-        rating=float(fitted.ratings[number]),
-        low=float(fitted.lows[number]),
-        high=float(fitted.highs[number]),
+        rating=float(fitted.ratings[index]),
+        low=float(fitted.lows[index]),
+        high=float(fitted.highs[index]),
         nash=nash,
         discarded_entries=entry.discarded_entries,
         discarded_versions=entry.discarded_versions,
@@ -177,10 +183,7 @@ def _strength(
 
 
 def _head_to_head(names: list[str], outcomes: Counter[str]) -> HeadToHead:
-    """Adds Wilson's 95% interval to a pair's record. Draws only make it more cautious."""
     games = outcomes.total()
     score = _points(outcomes) / games
-    centre = (score * games + _Z**2 / 2) / (games + _Z**2)
-    margin = _Z * math.sqrt(games * score * (1 - score) + _Z**2 / 4) / (games + _Z**2)
-    low, high = max(0, centre - margin), min(1, centre + margin)
+    low, high = wilson_interval(score * games, games)
     return HeadToHead(**vars(Results.of(outcomes)), players=names, score=score, low=low, high=high)

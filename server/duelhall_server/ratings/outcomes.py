@@ -8,6 +8,8 @@ OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
 
 @dataclass(frozen=True)
 class Results:
+    """How many games a player won, drew and lost."""
+
     wins: int
     draws: int
     losses: int

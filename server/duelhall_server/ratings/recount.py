@@ -1,8 +1,8 @@
 """Works a season's ratings out again from its matches, after a void or an upgrade.
 
 It goes a few matches at a time, so that moves are stored in between. Matches that end meanwhile
-are rated from the old figures, and mended when their turn comes. The step that reaches the newest
-match also replaces the ratings, and until then the season stays marked, so a crash loses nothing.
+are rated from the old figures, and corrected when the recount reaches them. The last step replaces
+the ratings, and until then the season stays marked for a recount, so a crash loses nothing.
 """
 
 from dataclasses import dataclass, field
@@ -13,10 +13,10 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from duelhall_server.db.engine import lock_writes
 from duelhall_server.db.schema import accounts, matches, ratings, seasons, seats
-from duelhall_server.ratings.rating_store import OWNER, UPDATE_SEAT, row_of, seat_values
+from duelhall_server.ratings.rating_store import OWNER, UPDATE_SEAT, rating_row, seat_values
 from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
 
-STEP = 100
+MATCHES_PER_STEP = 100
 
 
 class _VersionRow(NamedTuple):
@@ -32,58 +32,62 @@ class Recount:
     season: int
     voids: int = 0
     after: int = 0
+    """The finish number of the last match that has been rated again."""
+
     records: dict[int, RatingRecord] = field(default_factory=dict)
-    """By account."""
+    """The ratings so far, by account id."""
 
     rows: dict[tuple[int, str], _VersionRow] = field(default_factory=dict)
-    """By account and version."""
+    """The rows to store at the end, by account id and version."""
 
 
 def pending(db: Connection) -> list[Recount]:
+    """Return a new recount for each season that needs one."""
     marked = db.scalars(select(seasons.c.id).where(seasons.c.new_voids > 0))
     return [Recount(season) for season in marked]
 
 
 def step(db: Connection, recount: Recount) -> Recount | None:
-    """Rates the next few matches again. Returns what is left to do, if anything."""
+    """Rate the next few matches again. Return the progress, or None once the recount is done."""
     lock_writes(db)
     season = recount.season
     voids = db.scalars(select(seasons.c.new_voids).where(seasons.c.id == season)).one()
     if voids != recount.voids:
-        recount = Recount(season, voids)  # The new one may lie behind us.
+        recount = Recount(season, voids)  # Start again: the new void may be an early match.
     batch = _next_seats(db, recount)
     # Copies, as the writer may run this step twice.
-    records, rows, mended = dict(recount.records), dict(recount.rows), []
+    records, rows, corrections = dict(recount.records), dict(recount.rows), []
     for finish, (*sides,) in groupby(batch, lambda seat: seat.finish):
-        known = [Side(s.owner_id, records.get(s.account_id, RatingRecord())) for s in sides]
-        match = FinishedMatch(
-            sides[0].winner, sides[0].reason, sides[0].turns, sides[0].finished_at
-        )
-        for side, change in zip(sides, rate_match(known, match), strict=True):
+        players = [Side(s.owner_id, records.get(s.account_id, RatingRecord())) for s in sides]
+        first = sides[0]
+        match = FinishedMatch(first.winner, first.reason, first.turns, first.finished_at)
+        for side, change in zip(sides, rate_match(players, match), strict=True):
             key = side.account_id, side.version
             records[side.account_id] = change.after
             rows[key] = _VersionRow(change.after, rows[key].games + 1 if key in rows else 1, finish)
             values = seat_values(change)
             if any(getattr(side, name) != value for name, value in values.items()):
-                mended.append({"match": side.match_id, "side": side.seat, **values})
-    if mended:
-        db.execute(UPDATE_SEAT, mended)
-    if len(batch) == 2 * STEP:
+                corrections.append({"match": side.match_id, "side": side.seat, **values})
+    if corrections:
+        db.execute(UPDATE_SEAT, corrections)
+    if len(batch) == 2 * MATCHES_PER_STEP:
         return Recount(season, voids, batch[-1].finish, records, rows)
     db.execute(delete(ratings).where(ratings.c.season_id == season))
     if rows:
         db.execute(
-            insert(ratings), [row_of(season, *key, **row._asdict()) for key, row in rows.items()]
+            insert(ratings),
+            [rating_row(season, *key, **row._asdict()) for key, row in rows.items()],
         )
     db.execute(update(seasons).where(seasons.c.id == season).values(new_voids=0))
     return None
 
 
 def _next_seats(db: Connection, recount: Recount) -> list[Row[Any]]:
+    """Return the seats of the next few rated matches, in the order in which those finished."""
     following = select(*matches.c["id", "finish", "winner", "turns", "finished_at"]).where(
         matches.c.season_id == recount.season, matches.c.finish > recount.after, matches.c.rated
     )
-    batch = following.order_by(matches.c.finish).limit(STEP).subquery()
+    batch = following.order_by(matches.c.finish).limit(MATCHES_PER_STEP).subquery()
     query = select(seats, OWNER, *batch.c["winner", "turns", "finished_at"]).select_from(
         seats.join(batch, batch.c.id == seats.c.match_id).join(accounts)
     )

@@ -1,7 +1,7 @@
-"""What one match does to its players' live ratings: Glicko-2, with the rules against farming.
+"""The rules for live ratings: Glicko-2, with limits that stop a player from farming points.
 
-Live results and recounts both go through `rate_match`. It never sees a bot's version label, so
-relabelling cannot change a rating.
+A new rule goes in `_apply_rules`. Live results and recounts both reach it through `rate_match`,
+which never sees a bot's version label, so relabelling a bot cannot change its rating.
 """
 
 import logging
@@ -11,22 +11,23 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from duelhall_protocol.scoring import points_for
 from duelhall_server.ratings.glicko import CENTRE, Rating, is_provisional
 
 log = logging.getLogger(__name__)
 
-_FORFEITS = ("resignation", "timeout")
-_TURNS_OF_REAL_PLAY = 4
+_FORFEIT_REASONS = ("resignation", "timeout")
+_MIN_TURNS_OF_REAL_PLAY = 4
 
 # The share of the points gained from an owner that is still remembered after a match against
 # somebody else. The less it is, the more one owner can give over time.
 _GAINS_KEPT = 0.99
-_SMALLEST_GAIN = 1
+_MIN_REMEMBERED_GAIN = 1
 
 # Glicko-2 is not zero-sum, so over millions of games a whole ladder can wander off the scale.
-# Changes therefore lean towards the centre, by 1% for each such distance beyond the first.
+# Changes are therefore pulled to the centre, by 1% for each such distance beyond the first.
 _FREE_DISTANCE = 400
-_LEAN = 0.01
+_PULL = 0.01
 
 
 @dataclass(frozen=True)
@@ -39,48 +40,54 @@ class RatingRecord:
     """The net points that it has lately gained from each other owner's accounts."""
 
     def rating_at(self, moment: datetime) -> Rating:
-        """The rating, with its deviation widened for each whole day since the last match."""
+        """Return the rating with its deviation widened for each whole day since the last match."""
         return self.rating.after_idling((moment - (self.played_at or moment)).days)
 
 
 class Side(NamedTuple):
+    """One player of a match, as the rules see it."""
+
     owner: int
-    """The id of a bot's owner, or else the account's own."""
+    """The id of a bot's owner, or else of the account itself."""
 
     record: RatingRecord
 
 
 class FinishedMatch(NamedTuple):
+    """How a match ended, as the rules see it."""
+
     winner: int | None
     reason: str
     turns: int
     finished_at: datetime
 
 
-class Change(NamedTuple):
+class RatingChange(NamedTuple):
+    """A player's rating going into a match, and its record afterwards."""
+
     before: Rating
     after: RatingRecord
 
 
 def standing_order(rating: Rating) -> tuple[bool, float]:
-    """Sorts players best first: settled ratings before provisional ones, each by its low end."""
+    """Return a key that sorts best first: settled before provisional, then by the low end."""
     return is_provisional(rating.deviation), -rating.low
 
 
-def rate_match(sides: Sequence[Side], match: FinishedMatch) -> list[Change]:
-    """Returns each seat's change. If the arithmetic fails, the ratings stay as they are."""
+def rate_match(sides: Sequence[Side], match: FinishedMatch) -> list[RatingChange]:
+    """Return each seat's rating change. If the arithmetic fails, the ratings stay as they are."""
     try:
-        return _changes(sides, match)
+        return _apply_rules(sides, match)
     except Exception:  # The result is stored in the same transaction, and must not fail with it.
         log.exception("a match could not be rated, and moves no rating")
-        return [Change(side.record.rating, side.record) for side in sides]
+        return [RatingChange(side.record.rating, side.record) for side in sides]
 
 
-def _changes(sides: Sequence[Side], match: FinishedMatch) -> list[Change]:
+def _apply_rules(sides: Sequence[Side], match: FinishedMatch) -> list[RatingChange]:
     before = [side.record.rating_at(match.finished_at) for side in sides]
     rivals = [side.owner for side in reversed(sides)]
-    after = [_glicko(before, seat, match.winner) for seat in (0, 1)]
-    if match.winner is not None and _is_given_away(match, loser=before[1 - match.winner]):
+    after = [_after_game(before, seat, match.winner) for seat in (0, 1)]
+    if match.winner is not None and _is_throwaway_forfeit(match, loser=before[1 - match.winner]):
         after[match.winner] = before[match.winner]
     # Both sides get the same share, or the ladder would lose points for ever.
     share = min(
@@ -89,41 +96,45 @@ def _changes(sides: Sequence[Side], match: FinishedMatch) -> list[Change]:
     )
     changes = []
     for old, new, side, rival in zip(before, after, sides, rivals, strict=True):
-        rating = new if share == 1 else _between(old, new, share)
+        rating = new if share == 1 else _interpolate(old, new, share)
         gains = _with_gain(side.record.gains, rival, rating.rating - old.rating, share)
-        changes.append(Change(old, RatingRecord(rating, match.finished_at, gains)))
+        changes.append(RatingChange(old, RatingRecord(rating, match.finished_at, gains)))
     return changes
 
 
-def _glicko(before: Sequence[Rating], seat: int, winner: int | None) -> Rating:
-    old, score = before[seat], 0.5 if winner is None else float(winner == seat)
+def _after_game(before: Sequence[Rating], seat: int, winner: int | None) -> Rating:
+    """Return a seat's rating by Glicko-2, adjusted so that a loss never raises its low end."""
+    old, score = before[seat], points_for(seat, winner)
     new = old.after([(before[1 - seat], score)])
-    new = replace(new, rating=new.rating + abs(new.rating - old.rating) * _lean(before))
+    new = replace(new, rating=new.rating + abs(new.rating - old.rating) * _pull_to_centre(before))
     if score == 0 and new.low > old.low:
         # An expected loss can narrow a wide range by more than it lowers it.
         return replace(new, deviation=(new.rating - old.low) / 2)
     return new
 
 
-def _lean(ratings: Sequence[Rating]) -> float:
-    """Returns the share of a change that is added to it, towards the centre of the scale."""
+def _pull_to_centre(ratings: Sequence[Rating]) -> float:
+    """Return the share of a change that is added to it, towards the centre of the scale."""
     below = (CENTRE - (ratings[0].rating + ratings[1].rating) / 2) / _FREE_DISTANCE
-    return math.copysign(_LEAN * max(0, abs(below) - 1), below)
+    return math.copysign(_PULL * max(0, abs(below) - 1), below)
 
 
-def _is_given_away(match: FinishedMatch, loser: Rating) -> bool:
+def _is_throwaway_forfeit(match: FinishedMatch, loser: Rating) -> bool:
     """Whether a newcomer forfeited before real play, as a throwaway account would."""
-    is_instant = match.reason in _FORFEITS and match.turns < _TURNS_OF_REAL_PLAY
+    is_instant = match.reason in _FORFEIT_REASONS and match.turns < _MIN_TURNS_OF_REAL_PLAY
     return is_instant and is_provisional(loser.deviation)
 
 
 def _share_allowed(old: Rating, new: Rating, gained: float) -> float:
-    """How much of a change fits the limit: no owner gives a player more than its deviation."""
+    """Return the share of a change that is allowed.
+
+    A player may gain no more than its deviation from one owner, and has `gained` that much so far.
+    """
     gain, room = new.rating - old.rating, max(0, old.deviation - gained)
     return room / gain if gain > room else 1
 
 
-def _between(old: Rating, new: Rating, share: float) -> Rating:
+def _interpolate(old: Rating, new: Rating, share: float) -> Rating:
     return Rating(
         old.rating + share * (new.rating - old.rating),
         old.deviation + share * (new.deviation - old.deviation),
@@ -134,11 +145,11 @@ def _between(old: Rating, new: Rating, share: float) -> Rating:
 def _with_gain(
     gains: Mapping[int, float], rival: int, gain: float, share: float
 ) -> dict[int, float]:
-    """Adds a gain from `rival`. Those from other owners fade, as far as the match counted."""
+    """Return the gains with one from `rival` added. Others fade, as far as the match counted."""
     kept = _GAINS_KEPT**share
     others = {
         owner: round(points * kept, 2)
         for owner, points in gains.items()
-        if abs(points) >= _SMALLEST_GAIN
+        if abs(points) >= _MIN_REMEMBERED_GAIN
     }
     return others | {rival: gains.get(rival, 0) + gain}

@@ -15,7 +15,7 @@ class Participant:
     kind: str
     owner: str | None
     owner_id: int
-    """Its own id, if it has no owner."""
+    """The id of its owner, or its own if it has none."""
 
     is_listed: bool = True
     """False if it is banned, deleted, withdrawn or not admitted. Its games count for others."""
@@ -28,7 +28,7 @@ class Participant:
 
 
 class OutcomeCount(NamedTuple):
-    """The games that ended one way between two versions, from the first one's side."""
+    """How many games between two versions had one outcome, seen from the first version's side."""
 
     account_id: int
     version: str
@@ -49,10 +49,12 @@ class VersionSpan(NamedTuple):
 
 
 class SeasonResults(NamedTuple):
+    """Who played in a season, and the results between them."""
+
     participants: Mapping[int, Participant]
     versions: Mapping[int, str]
     """The label under which each account played last."""
 
-    tallies: Sequence[OutcomeCount]
+    outcome_counts: Sequence[OutcomeCount]
     spans: Sequence[VersionSpan]
-    """Empty unless each bot's latest version is to be ranked."""
+    """Empty, unless each bot is to be marked on its latest versions."""

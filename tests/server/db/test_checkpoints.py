@@ -48,8 +48,8 @@ def engine(file):
 
 @pytest.fixture
 def checkpointer(engine, file, monkeypatch):
-    monkeypatch.setattr(checkpoints, "_LONG_READ_WAIT_SECONDS", 0.01)
-    monkeypatch.setattr(checkpoints, "INTERVAL_SECONDS", 0.01)
+    monkeypatch.setattr(checkpoints, "_LONG_READ_WAIT_S", 0.01)
+    monkeypatch.setattr(checkpoints, "INTERVAL_S", 0.01)
     with closing(Checkpointer(file, numbered=True)) as checkpointer:
         checkpointer.run()
         yield checkpointer
@@ -167,7 +167,7 @@ async def test_checkpoints_are_made_between_the_pages_of_an_export(engine, file,
     async def has_caught_up():
         return checkpoints.read_note(file).checkpoint >= 3
 
-    monkeypatch.setattr(checkpoints, "INTERVAL_SECONDS", 0.05)
+    monkeypatch.setattr(checkpoints, "INTERVAL_S", 0.05)
     database = Database(engine)
     with checkpoints.checkpointing(file, numbered=True):
         exports = [asyncio.create_task(export()) for _ in range(2)]

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from duelhall_server.db import backups, requirements
+from duelhall_server.db import backups
 from duelhall_server.db.errors import CannotOpenError
 from duelhall_server.db.opening import open_existing, open_to_serve, open_to_share
-from duelhall_server.db.urls import read_url
+from duelhall_server.db.postgresql import connections
+from duelhall_server.db.urls import parse_url
 from tests.support.postgres import running_postgres
 
 AWKWARD = "he@d/mid#dle?a=b&c+d:100% t@il"
@@ -26,7 +27,7 @@ FORMS = [
 @given(typed=st.text("@/#?:&=+ []\\'é\nx1", min_size=1), anything=st.text(min_size=1))
 def test_a_password_reads_the_same_as_typed_or_percent_encoded(form, typed, anything):
     for written, meant in [(typed, typed), (quote(anything, safe=""), anything)]:
-        url = read_url(form.format(written))
+        url = parse_url(form.format(written))
         assert (url.password, url.host, url.port, url.database) == (meant, "db.test", 5433, "hall")
         assert (url.username or url.query["user"], url.query["sslmode"]) == ("me", "require")
         assert url.query.keys() <= {"user", "sslmode"}
@@ -34,7 +35,7 @@ def test_a_password_reads_the_same_as_typed_or_percent_encoded(form, typed, anyt
 
 @pytest.mark.parametrize("password", ["100%", "%zz%41", "caf%e9", AWKWARD])
 def test_a_percent_sign_that_encodes_nothing_is_meant_as_typed(password):
-    assert read_url(FORMS[0].format(password)).password == password
+    assert parse_url(FORMS[0].format(password)).password == password
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_a_percent_sign_that_encodes_nothing_is_meant_as_typed(password):
     ],
 )
 def test_an_at_sign_elsewhere_ends_no_password(written, parts):
-    url = read_url(written)
+    url = parse_url(written)
     assert (url.username, url.host, url.database, url.query) == parts
 
 
@@ -57,7 +58,7 @@ def test_an_at_sign_elsewhere_ends_no_password(written, parts):
 )
 def test_a_url_that_cannot_be_read_is_not_quoted(written):
     with pytest.raises(CannotOpenError, match="database URL") as refusal:
-        read_url(written)
+        parse_url(written)
     assert "s3cret" not in str(refusal.value)
 
 
@@ -98,7 +99,7 @@ def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("opening", [open_to_serve, open_to_share, open_existing])
 def test_an_old_postgresql_is_named(postgres, opening, monkeypatch):
-    monkeypatch.setattr(requirements, "OLDEST_POSTGRESQL", 99)
+    monkeypatch.setattr(connections, "MIN_VERSION", 99)
     with (
         pytest.raises(CannotOpenError, match=r"is PostgreSQL \d\d, and Duelhall needs 99"),
         opening(postgres.url("postgres")),

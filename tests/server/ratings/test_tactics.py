@@ -45,6 +45,6 @@ def test_a_real_improvement_pays():
 def test_without_the_limits_on_one_owner_thrown_games_would_pay(monkeypatch):
     honest()
     monkeypatch.setattr(rules, "_share_allowed", lambda *_: 1)
-    monkeypatch.setattr(bradley_terry, "_MOST_SURPRISE", 1000)
+    monkeypatch.setattr(bradley_terry, "_MAX_SURPRISE", 1000)
     _, points = gains(tactics.has_three_bots_throw_games)
     assert min(points) > 75

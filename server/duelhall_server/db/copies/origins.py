@@ -8,14 +8,16 @@ from enum import Enum
 
 from sqlalchemy import Connection, Engine, delete, func, insert, inspect, select
 
-from duelhall_server.db.checkpoints import Note, read_note, write_note
+from duelhall_server.db.checkpoints import OriginNote, read_note, write_note
 from duelhall_server.db.schema import policies
 from duelhall_server.db.urls import sqlite_file
 
-_NAME = "origin"
+_POLICY_NAME = "origin"
 
 
 class Origin(Enum):
+    """Where a database came from, which decides how far its contents can be trusted."""
+
     ORIGINAL = "original"
     """It is where it was last served, and is as it was left."""
 
@@ -33,69 +35,65 @@ class Origin(Enum):
 
     @property
     def is_current(self) -> bool:
+        """Whether no other database can have gone on from this one."""
         return self in (Origin.ORIGINAL, Origin.UNRECORDED)
 
 
 def origin_of(db: Connection) -> Origin:
-    """Works on a database of any revision."""
+    """Return the origin of a database, whatever its revision."""
     recorded = _recorded(db)
     if recorded in (Origin.BACKUP.value, Origin.SUPERSEDED.value):
         return Origin(recorded)
     if file := sqlite_file(db.engine.url):
         note = read_note(file)
-        place = str(note.database_id) if note.database_id else None
-        if recorded and recorded == place and _checkpoint(db) < note.checkpoint:
+        location = str(note.database_id) if note.database_id else None
+        checkpoint = db.exec_driver_sql("PRAGMA user_version").scalar_one()
+        if recorded and recorded == location and checkpoint < note.checkpoint:
             return Origin.BACKUP
     else:
-        place = recorded and _place_in_postgresql(db)
-    if recorded != place:
+        location = recorded and _postgresql_location(db)
+    if recorded != location:
         return Origin.COPY
     return Origin.ORIGINAL if recorded else Origin.UNRECORDED
 
 
 def mark(db: Connection, origin: Origin) -> None:
-    """Marks a database as a backup, or as superseded."""
+    """Mark a database as a backup, or as superseded."""
     _record(db, origin.value)
 
 
 def mark_original(db: Connection) -> None:
-    """Records that the database is served where it is. After the commit, call `note_original`."""
-    if sqlite_file(db.engine.url):
-        _record(db, str(1 + secrets.randbelow(2**31 - 1)))
-    else:
-        _record(db, _place_in_postgresql(db))
+    """Record that the database is served where it is. After the commit, call `note_original`."""
+    random_id = str(1 + secrets.randbelow(2**31 - 1))
+    _record(db, random_id if sqlite_file(db.engine.url) else _postgresql_location(db))
 
 
 def note_original(engine: Engine) -> None:
-    """Writes the same beside a SQLite file, where no copy of that file takes it along."""
+    """Write a SQLite database's id to its origin file, which a copy of it leaves behind."""
     if file := sqlite_file(engine.url):
         with engine.connect() as db:
-            note = Note(int(_recorded(db) or 0), checkpoint=0)  # No older file has this id.
+            note = OriginNote(int(_recorded(db) or 0), checkpoint=0)  # No older file has this id.
         write_note(file, note)
 
 
 def _recorded(db: Connection) -> str | None:
     if not inspect(db).has_table(policies.name):
         return None
-    value: str | None = db.scalar(select(policies.c.value).filter_by(name=_NAME))
+    value: str | None = db.scalar(select(policies.c.value).filter_by(name=_POLICY_NAME))
     return value
 
 
 def _record(db: Connection, value: str) -> None:
     if inspect(db).has_table(policies.name):
-        db.execute(delete(policies).filter_by(name=_NAME))
-        db.execute(insert(policies).values(name=_NAME, value=value))
+        db.execute(delete(policies).filter_by(name=_POLICY_NAME))
+        db.execute(insert(policies).values(name=_POLICY_NAME, value=value))
 
 
-def _place_in_postgresql(db: Connection) -> str:
-    """A dump that is loaded anywhere, even into the same database, gets tables with new ids."""
+def _postgresql_location(db: Connection) -> str:
+    """Return ids that change when a dump is loaded anywhere, even into its own database."""
     own = "FROM pg_database WHERE datname = current_database()"
     ids = [*db.exec_driver_sql(f"SELECT oid, 'policies'::regclass::oid {own}").one()]
     # A hosted PostgreSQL may keep this from its users.
     if db.scalar(select(func.has_function_privilege("pg_control_system()", "execute"))):
         ids += db.exec_driver_sql("SELECT system_identifier FROM pg_control_system()").one()
     return "/".join(map(str, ids))
-
-
-def _checkpoint(db: Connection) -> int:
-    return int(db.exec_driver_sql("PRAGMA user_version").scalar_one())
