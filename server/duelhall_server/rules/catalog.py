@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from duelhall_games import BadOptions, BadRules, Game, GameError, Ratios
-from duelhall_games.retired import RetiredRules, rules_for_reading
+from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Options
 from duelhall_server.db.database import Database

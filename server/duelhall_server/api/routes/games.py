@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from duelhall_games.pools import pool_text
-from duelhall_games.retired import RetiredRules
+from duelhall_games.cards.pool_files import pool_text
+from duelhall_games.registry import RetiredRules
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Deck
 from duelhall_protocol.requests import Cards, DeckChoice, Label, Strict

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from typing_extensions import TypedDict
 
 from duelhall_games import Game
-from duelhall_games.retired import RetiredRules
+from duelhall_games.registry import RetiredRules
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import State
 from duelhall_protocol.requests import Label

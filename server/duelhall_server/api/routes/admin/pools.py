@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import Base64Bytes, Field
 
 from duelhall_games import BadRules, Ratios
-from duelhall_games.pools import read_pool_file
+from duelhall_games.cards.pool_files import read_pool_file
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.code_pages import CodePage
 from duelhall_protocol.requests import Label
