@@ -30,8 +30,8 @@ watch: [CHANGELOG.md, clients/python]
 
 plugins:
   - search:
-      # Also splits names such as DUELHALL_METRICS_TOKEN and turn.budget into words.
-      separator: '[\s\-_.,:/()=]+'
+      # Splits turn.budget and /api/v1/matches into words, but keeps after_match whole.
+      separator: '[\s\-.,:/()=]+'
   - mkdocstrings:
       handlers:
         python:
@@ -43,6 +43,7 @@ plugins:
             preload_modules: [duelhall_protocol]
             separate_signature: true
             show_if_no_docstring: true
+            show_labels: false
             show_root_full_path: false
             show_root_heading: true
             show_signature_annotations: true

@@ -71,7 +71,7 @@ def test_the_bot_author_s_duel_finds_the_change_weaker(run_line, tmp_path):
     (tmp_path / "my-bot.py").write_text(old[: old.index("    def score(")] + new_score, "utf-8")
     report = json.loads(run_line(f"{duel} --json"))
     assert report["score"] < 0.5
-    assert report["verdict"] == "H0"
+    assert report["sprt"]["verdict"] == "H0"
 
 
 def test_the_example_of_the_rules_command_makes_its_move(run_line):
