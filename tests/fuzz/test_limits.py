@@ -9,7 +9,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from duelhall_server.api import http_wire
+from duelhall_server.api import http_guard
 from duelhall_server.api.routes.admin import pools
 from duelhall_server.core.access_settings import AccessSettings
 from duelhall_server.core.settings import Settings
@@ -22,7 +22,7 @@ from tests.support.wire import Site
 capped = pytest.mark.skipif(sys.platform != "linux", reason="caps another process")
 
 COUNTS = {
-    "Pipelined requests": http_wire.MOST_PIPELINED,
+    "Pipelined requests": http_guard.MAX_PIPELINED,
     "Players in a tournament": tournament.MOST_PLAYERS,
     "Loaded pools": pools._MOST_POOLS,
 }

@@ -1,7 +1,6 @@
-"""What every request passes first: its Host, its sender's rate and the size of its body."""
+"""The checks that every request passes first: its Host, its sender's rate and its body's size."""
 
 import ipaddress
-from contextlib import ExitStack
 
 from fastapi.security.utils import get_authorization_scheme_param
 from starlette.datastructures import Headers
@@ -16,31 +15,37 @@ from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.metrics import Metrics
 
 _UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/", "/api/v1/admin/roster-headings")
-_MOST_UPLOAD_BYTES = 1024 * 1024
+_MAX_UPLOAD_BYTES = 1024 * 1024
 _HEALTH_CHECKS = ("/healthz", "/livez")
 
-# In turns of an address's pace, of which a stranger's request takes one.
-_TURNS_WITH_A_TOKEN = 0.5
-_TURNS_A_FILE = 0.05
-_TURNS_A_HEALTH_CHECK = 0.25
+# Costs in the throttle of an address, where a request without a token costs 1.
+_COST_WITH_TOKEN = 0.5
+_COST_OF_FILE = 0.05
+_COST_OF_HEALTH_CHECK = 0.25
 
 # With all its connections waiting, an address gets 512 answers a second at the default limits.
-_LONGEST_WAIT_SECONDS = 8
-_LONGEST_SOCKET_WAIT_SECONDS = 2
+_MAX_DELAY_S = 8
+_MAX_HANDSHAKE_DELAY_S = 2
 
 
-def address_of(scope: Scope) -> str:
-    return network_of(scope["client"][0]) if scope.get("client") else ""
+def is_websocket_request(scope: Scope) -> bool:
+    """Return whether an HTTP request is the opening handshake of a socket."""
+    return scope["path"] == "/ws" and Headers(scope=scope).get("upgrade", "").lower() == "websocket"
 
 
 def token_of(scope: Scope) -> str:
-    """A request's bearer token, or the empty string."""
+    """Return a request's bearer token, or the empty string."""
     scheme, token = get_authorization_scheme_param(Headers(scope=scope).get("authorization"))
     return token if scheme.lower() == "bearer" else ""
 
 
+def address_of(scope: Scope) -> str:
+    """Return the address that a request is counted against. A trusted proxy may have named it."""
+    return network_of(scope["client"][0]) if scope.get("client") else ""
+
+
 def network_of(address: str) -> str:
-    """What a limit counts by. With IPv6 one machine has a whole /64 to choose from."""
+    """Return an IPv4 address as it is, and for IPv6 its /64, all of which one machine can use."""
     try:
         ip = ipaddress.IPv6Address(address)
     except ValueError:
@@ -49,56 +54,75 @@ def network_of(address: str) -> str:
 
 
 class Admission:
+    """The ASGI application of the port. It checks and throttles a request, and then passes it on.
+
+    A handshake goes to `websocket`, a file of the page is sent from `files`, and all else goes to
+    `http`.
+    """
+
     def __init__(
         self,
-        app: ASGIApp,
-        pages: StaticFiles,
+        http: ASGIApp,
+        websocket: ASGIApp,
+        files: StaticFiles,
+        hosts: KnownHosts,
         limiter: Limiter,
         metrics: Metrics,
-        hosts: KnownHosts,
     ) -> None:
-        self._app = app
-        self._pages = pages
+        self._http = http
+        self._websocket = websocket
+        self._files = files
+        self._hosts = hosts
         self._limiter = limiter
         self._metrics = metrics
-        self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            most = _MOST_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
-            receive, send = _bounded(receive, most), self._counted(send)
-        with ExitStack() as stay:
-            try:
-                app = await self._admit(scope, stay)
-            except Refusal as refusal:
-                app = response_for(refusal)
-                # A refused socket is under no count, so it must not be kept waiting.
-                if scope["type"] == "http":
-                    await self._limiter.throttle.wait(address_of(scope), 1, _LONGEST_WAIT_SECONDS)
-            await app(scope, receive, send)
+        if is_websocket_request(scope):
+            await self._serve_websocket(scope, receive, send)
+            return
+        try:
+            app = await self._admit_http(scope)
+        except Refusal as refusal:
+            app = response_for(refusal)
+            await self._limiter.throttle.wait(address_of(scope), 1, _MAX_DELAY_S)
+        max_bytes = _MAX_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
+        await app(scope, _limit_body(receive, max_bytes), self._count_status(send))
 
-    async def _admit(self, scope: Scope, stay: ExitStack) -> ASGIApp:
-        """Counts a request, waits for its turn, and returns what will answer it."""
+    async def _admit_http(self, scope: Scope) -> ASGIApp:
+        """Count a request, wait for its turn, and return what will answer it."""
         limiter, address = self._limiter, address_of(scope)
         self._hosts.check(scope)
-        file = self._pages.response(scope)
-        if file or (scope["type"] == "http" and scope["path"] in _HEALTH_CHECKS):
+        file = self._files.response(scope)
+        if file or scope["path"] in _HEALTH_CHECKS:
             # Never refused, and in a queue of their own: one missing file breaks the whole page.
-            turns = _TURNS_A_FILE if file else _TURNS_A_HEALTH_CHECK
-            await limiter.throttle.wait(f"{address} files", turns, _LONGEST_WAIT_SECONDS)
-            return file or self._app
+            cost = _COST_OF_FILE if file else _COST_OF_HEALTH_CHECK
+            await limiter.throttle.wait(f"{address} files", cost, _MAX_DELAY_S)
+            return file or self._http
         key = limiter.key_for(token_of(scope), address)
         limiter.http.charge(key)
-        if scope["type"] == "websocket":
-            limiter.sockets.enter(address)
-            stay.callback(limiter.sockets.leave, address)
-            await limiter.throttle.wait(address, 1, _LONGEST_SOCKET_WAIT_SECONDS)
-        else:
-            turns = 1 if key == address else _TURNS_WITH_A_TOKEN
-            await limiter.throttle.wait(address, turns, _LONGEST_WAIT_SECONDS)
-        return self._app
+        cost = 1 if key == address else _COST_WITH_TOKEN
+        await limiter.throttle.wait(address, cost, _MAX_DELAY_S)
+        return self._http
 
-    def _counted(self, send: Send) -> Send:
+    async def _serve_websocket(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Count a socket against its address for as long as it lasts, or refuse it."""
+        limiter, address = self._limiter, address_of(scope)
+        try:
+            self._hosts.check(scope)
+            limiter.http.charge(limiter.key_for(token_of(scope), address))
+            limiter.sockets.enter(address)
+        except Refusal as refusal:
+            response = response_for(refusal)
+            response.headers["Connection"] = "close"
+            await response(scope, receive, send)
+            return
+        try:
+            await limiter.throttle.wait(address, 1, _MAX_HANDSHAKE_DELAY_S)
+            await self._websocket(scope, receive, send)
+        finally:
+            limiter.sockets.leave(address)
+
+    def _count_status(self, send: Send) -> Send:
         async def count_and_send(message: Message) -> None:
             if message["type"] == "http.response.start":
                 self._metrics.http.labels(message["status"]).inc()
@@ -107,15 +131,15 @@ class Admission:
         return count_and_send
 
 
-def _bounded(receive: Receive, most: int) -> Receive:
+def _limit_body(receive: Receive, max_bytes: int) -> Receive:
     size = 0
 
     async def receive_within_limit() -> Message:
         nonlocal size
         event = await receive()
         size += len(event.get("body", b""))
-        if size > most:
-            raise HTTPException(413, f"the limit on this request's body is {most} bytes")
+        if size > max_bytes:
+            raise HTTPException(413, f"the limit on this request's body is {max_bytes} bytes")
         return event
 
     return receive_within_limit

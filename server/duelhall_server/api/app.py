@@ -1,21 +1,19 @@
-"""The ASGI application: one port for the socket and HTTP."""
+"""Builds the ASGI application, which serves the HTTP API, the page and `/ws` on one port."""
 
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from duelhall_server.api import routes
 from duelhall_server.api.admission import Admission
 from duelhall_server.api.dependencies import Services
-from duelhall_server.api.errors import DOCUMENTED, explain_failures
+from duelhall_server.api.errors import ERROR_RESPONSES, add_error_handlers
 from duelhall_server.api.hosts import KnownHosts
-from duelhall_server.api.json_bodies import JsonBodies
+from duelhall_server.api.json_bodies import StrictJsonMiddleware
 from duelhall_server.api.leader_proxy import LeaderProxy
 from duelhall_server.api.private_access import PrivateAccess
 from duelhall_server.api.routes import monitoring
-from duelhall_server.api.session import SessionServices
-from duelhall_server.api.socket import SocketEndpoint
 from duelhall_server.api.static_files import StaticFiles
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.metrics import Metrics
@@ -27,6 +25,7 @@ API = "/api/v1"
 
 
 def make_http(services: Services) -> FastAPI:
+    """Return the HTTP API: every route, without the checks that come before routing."""
     # FastAPI's documentation pages load scripts from another origin, so they stay off.
     http = FastAPI(
         title="Duelhall",
@@ -34,30 +33,19 @@ def make_http(services: Services) -> FastAPI:
         openapi_url=f"{API}/openapi.json",
         docs_url=None,
         redoc_url=None,
-        responses=DOCUMENTED,
+        responses=ERROR_RESPONSES,
     )
     http.state.services = services
-    http.add_middleware(JsonBodies)
-    explain_failures(http)
+    http.add_middleware(StrictJsonMiddleware)
+    add_error_handlers(http)
     LeaderProxy(http, services[Peers], services[Lobby])
     http.include_router(routes.router, prefix=API)
     http.include_router(monitoring.router)
     return http
 
 
-def make_app(services: Services, hosts: KnownHosts) -> ASGIApp:
+def make_app(services: Services, websocket: ASGIApp, hosts: KnownHosts) -> ASGIApp:
+    """Return the whole application, in which `websocket` answers the handshakes."""
     http = services[PrivateAccess].protect(make_http(services))
-    socket = SocketEndpoint(services[SessionServices])
-
-    async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        # The socket goes round FastAPI, whose middleware would wrap every frame.
-        is_socket = scope["type"] == "websocket" and scope["path"] == "/ws"
-        await (socket if is_socket else http)(scope, receive, send)
-
-    return Admission(
-        route,
-        StaticFiles(services[RulesCatalog].games.values()),
-        services[Limiter],
-        services[Metrics],
-        hosts,
-    )
+    files = StaticFiles(services[RulesCatalog].games.values())
+    return Admission(http, websocket, files, hosts, services[Limiter], services[Metrics])

@@ -1,4 +1,4 @@
-"""Every HTTP failure is a fitting status with `{"code", "message"}`."""
+"""Turns every HTTP failure into a fitting status with the body `{"code", "message"}`."""
 
 import math
 from typing import Any
@@ -24,18 +24,20 @@ _STATUS: dict[str, int] = {
 }
 
 
+# The body of a failure. A docstring here would become part of the OpenAPI document.
 class Failure(BaseModel):
     code: str
     message: str
     retry_after_ms: int | None = None
 
 
-DOCUMENTED: dict[int | str, dict[str, Any]] = {
+ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     "default": {"model": Failure, "description": "A failure"}
 }
 
 
 def response_for(refusal: Refusal, status: int | None = None) -> JSONResponse:
+    """Return the HTTP answer for a refusal. By default its code decides the status."""
     status = status or (
         409 if isinstance(refusal, NameTakenError) else _STATUS.get(refusal.code, 400)
     )
@@ -47,14 +49,16 @@ def response_for(refusal: Refusal, status: int | None = None) -> JSONResponse:
     return response
 
 
-def explain_failures(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
+    """Make the application answer every exception in the form of a refusal."""
+
     @app.exception_handler(Refusal)
-    async def refused(_: Request, refusal: Refusal) -> JSONResponse:
+    async def on_refusal(_: Request, refusal: Refusal) -> JSONResponse:
         return response_for(refusal)
 
     @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, invalid: RequestValidationError) -> JSONResponse:
-        first = invalid.errors()[0]
+    async def on_invalid_request(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
         if first["type"] == "json_invalid" or first["loc"] == ("body",):
             message = NOT_AN_OBJECT
         else:
@@ -62,19 +66,19 @@ def explain_failures(app: FastAPI) -> None:
         return response_for(Refusal(Code.BAD_MESSAGE, message))
 
     @app.exception_handler(HTTPException)
-    async def unrouted(request: Request, failure: HTTPException) -> JSONResponse:
-        if failure.status_code == 404:
+    async def on_http_error(request: Request, error: HTTPException) -> JSONResponse:
+        if error.status_code == 404:
             message = "no such route; see /api/v1/openapi.json"
             if "x-forwarded-for" in request.headers and not request.url.path.startswith("/api/"):
                 message = (
                     "no such page; if a proxy serves Duelhall under a sub-path, that cannot work"
                 )
             return response_for(Refusal(Code.NOT_FOUND, message))
-        response = response_for(Refusal(Code.BAD_MESSAGE, failure.detail), failure.status_code)
-        response.headers.update(failure.headers or {})
+        response = response_for(Refusal(Code.BAD_MESSAGE, error.detail), error.status_code)
+        response.headers.update(error.headers or {})
         return response
 
     @app.exception_handler(Exception)
-    async def crashed(_: Request, __: Exception) -> JSONResponse:
+    async def on_crash(_: Request, __: Exception) -> JSONResponse:
         message = "the server failed on this; its log has the cause"
         return response_for(Refusal(Code.INTERNAL, message))

@@ -5,7 +5,6 @@ visitor's browser. It cannot hide that name, which comes in the Host header.
 """
 
 import ipaddress
-import re
 import socket
 from collections.abc import Iterable
 
@@ -13,6 +12,7 @@ from starlette.datastructures import Headers
 from starlette.types import Scope
 
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.listening import host_name
 
 # Nobody can register a name under these, so no foreign page has one.
 _LOCAL_DOMAINS = (".local", ".localdomain", ".lan", ".home", ".home.arpa", ".internal")
@@ -21,17 +21,16 @@ _LOCAL_DOMAINS = (".local", ".localdomain", ".lan", ".home", ".home.arpa", ".int
 class KnownHosts:
     """The hosts that a server answers to."""
 
-    def __init__(self, bound: str, names: Iterable[str]) -> None:
-        """`bound` is the address that it listens on. One of `names` may be like *.example.org."""
-        self._is_on_network = not ipaddress.ip_address(bound).is_loopback
+    def __init__(self, listen_address: str, names: Iterable[str]) -> None:
+        """One of `names` may be a wildcard, such as *.example.org."""
+        self._is_on_network = not ipaddress.ip_address(listen_address).is_loopback
         own = [socket.gethostname(), socket.getfqdn()] if self._is_on_network else []
         self._names = {name.lower() for name in ("localhost", *own, *names)}
 
     def check(self, scope: Scope) -> None:
-        """Raises a Refusal unless the request is addressed to this server."""
+        """Raise a `Refusal` unless the request is addressed to this server."""
         headers = Headers(scope=scope)
-        host = re.sub(r":\d+$", "", headers.get("host", "")).strip("[]").rstrip(".").lower()
-        if host not in self:
+        if host_name(headers.get("host", "")) not in self:
             remedy = "its operator can add it with --public-host or DUELHALL_PUBLIC_HOST"
             raise Refusal(Code.FORBIDDEN, f"this server does not answer to that Host; {remedy}")
         if headers.get("x-forwarded-prefix", "").strip("/"):

@@ -15,19 +15,21 @@ from duelhall_protocol.codecs import load_json
 NOT_AN_OBJECT = "the body must be a JSON object, sent with Content-Type: application/json"
 
 
-class JsonBodies:
+class StrictJsonMiddleware:
+    """Refuses a JSON body that `load_json` would not take, as soon as a route has read it."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            kind = Headers(scope=scope).get("content-type", "").partition(";")[0]
-            if kind.strip().lower().endswith("json"):
-                receive = _checked(receive)
+            media_type = Headers(scope=scope).get("content-type", "").partition(";")[0]
+            if media_type.strip().lower().endswith("json"):
+                receive = _check_body(receive)
         await self._app(scope, receive, send)
 
 
-def _checked(receive: Receive) -> Receive:
+def _check_body(receive: Receive) -> Receive:
     body = bytearray()
 
     async def receive_and_check() -> Message:
@@ -36,8 +38,8 @@ def _checked(receive: Receive) -> Receive:
         if body and event["type"] == "http.request" and not event.get("more_body"):
             try:
                 load_json(body.decode(json.detect_encoding(body)))
-            except ValueError as problem:
-                raise HTTPException(400, f"{NOT_AN_OBJECT}: {problem}") from None
+            except ValueError as error:
+                raise HTTPException(400, f"{NOT_AN_OBJECT}: {error}") from None
         return event
 
     return receive_and_check

@@ -1,4 +1,4 @@
-"""Sends the browser client from memory, as a class opens it all at once.
+"""Serves the files of the browser client from memory, as a whole class may open it at once.
 
 Each file has two addresses. The plain one, such as `/static/js/main.js`, is checked with the server
 at each use. The page itself uses `/v/VERSION/static/js/main.js`, which a browser keeps for good.
@@ -23,18 +23,20 @@ from starlette.types import Scope
 from duelhall_games import Game
 from duelhall_web import HEADERS, STATIC, board_folder
 
-# The page draws each of these itself.
-_PAGES = re.compile(
+# Each of these paths gets index.html, whose script then draws the right page.
+_PAGE_PATHS = re.compile(
     r"/(decks|history|bots|account|join|(match|invite|players)/[^/]+"
     r"|(ladders|tournaments|admin)(/[^/]+)?)?/?"
 )
 _VERSIONED = re.compile(r"(/v/\w+)?(.*)", re.DOTALL)
 _INLINE_SCRIPT = re.compile(r'<script(?: type="importmap")?>(.*?)</script>', re.DOTALL)
-_POLICY = "Content-Security-Policy"
+_POLICY_HEADER = "Content-Security-Policy"
 
 
 @dataclass
 class _File:
+    """One file, with its digest and its compressed form made on first use."""
+
     content: bytes
     media_type: str | None
 
@@ -57,6 +59,8 @@ class _File:
 
 
 class StaticFiles:
+    """The files of the page and of each game's board, by their paths."""
+
     def __init__(self, games: Iterable[Game]) -> None:
         self._files = dict(_read_folder(STATIC, "/static"))
         for game in games:
@@ -67,33 +71,33 @@ class StaticFiles:
         self._index, self._index_headers = self._versioned_index()
 
     def response(self, scope: Scope) -> Response | None:
-        """The page or the file that a request asks for, or None if it asks for something else."""
-        if scope.get("method") not in ("GET", "HEAD"):
+        """Return the page or the file that a request asks for, or None if it asks for neither."""
+        if scope["method"] not in ("GET", "HEAD"):
             return None
-        if _PAGES.fullmatch(scope["path"]):
+        if _PAGE_PATHS.fullmatch(scope["path"]):
             return self._index.response(Headers(scope=scope), self._index_headers)
         prefix, path = _VERSIONED.findall(scope["path"])[0]
         if (file := self._files.get(path)) is None:
             return None
         # A tab from before an upgrade asks under another version, and must not keep the answer.
-        lasting = {"Cache-Control": "public, max-age=31536000, immutable"}
-        headers = HEADERS | lasting if prefix == self._prefix else HEADERS
+        immutable = {"Cache-Control": "public, max-age=31536000, immutable"}
+        headers = HEADERS | immutable if prefix == self._prefix else HEADERS
         return file.response(Headers(scope=scope), headers)
 
     def _versioned_index(self) -> tuple[_File, dict[str, str]]:
-        """index.html with its links and imports under the version, and headers that allow that."""
+        """Return index.html with its links and imports under the version, and its headers."""
         imports = {folder: self._prefix + folder for folder in ("/static/", "/boards/")}
         import_map = json.dumps({"imports": imports})
         html = self._files["/static/index.html"].content.decode().replace("\r\n", "\n")
         html = html.replace('"/static/', f'"{self._prefix}/static/')
         html = html.replace("<title>", f'<script type="importmap">{import_map}</script><title>', 1)
         scripts = " ".join(map(_hash_source, _INLINE_SCRIPT.findall(html)))
-        policy = HEADERS[_POLICY].replace("script-src 'self'", f"script-src 'self' {scripts}")
-        return _File(html.encode(), "text/html"), HEADERS | {_POLICY: policy}
+        policy = HEADERS[_POLICY_HEADER].replace("script-src 'self'", f"script-src 'self' {scripts}")
+        return _File(html.encode(), "text/html"), HEADERS | {_POLICY_HEADER: policy}
 
 
 def _hash_source(script: str) -> str:
-    """What a content security policy must list for this inline script to run."""
+    """Return what a content security policy must list for this inline script to run."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 

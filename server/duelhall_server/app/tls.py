@@ -18,31 +18,31 @@ class Certificate:
     def __init__(self, chain: Path, key: Path | None) -> None:
         self._chain = chain
         self._key = key or chain
-        self._loaded_versions = self._versions()
+        self._loaded_times = self._modification_times()
         self._current, self.hosts = _load(self._chain, self._key)
         self.context = self._current
         self.context.sni_callback = self._use_newest
 
-    def _versions(self) -> list[int]:
+    def _modification_times(self) -> list[int]:
         try:
             return [file.stat().st_mtime_ns for file in (self._chain, self._key)]
         except OSError:
             return []
 
     def _use_newest(self, connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
-        """Runs at the start of each handshake."""
-        if (versions := self._versions()) != self._loaded_versions:
-            self._loaded_versions = versions
+        """Give a connection the newest certificate that loads. It runs at each handshake."""
+        if (times := self._modification_times()) != self._loaded_times:
+            self._loaded_times = times
             try:
                 self._current, _names = _load(self._chain, self._key)
                 log.info("the certificate was renewed", extra={"event": "certificate_renewed"})
-            except DuelhallError as problem:
-                log.warning("the earlier certificate stays in use: %s", problem)
+            except DuelhallError as error:
+                log.warning("the earlier certificate stays in use: %s", error)
         connection.context = self._current
 
 
 def certificate_of(settings: Settings) -> Certificate | None:
-    """None for a server that speaks plain HTTP."""
+    """Load the certificate that the settings name, or return None if they name none."""
     if settings.tls_cert:
         certificate = Certificate(settings.tls_cert, settings.tls_key)
         # A wildcard does not say which of its names leads here.
@@ -58,7 +58,7 @@ def certificate_of(settings: Settings) -> Certificate | None:
 
 
 def _load(chain: Path, key: Path) -> tuple[ssl.SSLContext, list[str]]:
-    """Returns a server's context, and the names and addresses that the certificate is for."""
+    """Return a server's context, and the names and addresses that the certificate is for."""
 
     def refuse_passphrase() -> NoReturn:  # OpenSSL would ask for it on the terminal.
         raise DuelhallError(f"the key in {key} has a passphrase; `openssl pkey` takes it off")
@@ -69,25 +69,26 @@ def _load(chain: Path, key: Path) -> tuple[ssl.SSLContext, list[str]]:
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
         context.load_cert_chain(chain, key, refuse_passphrase)
-    except OSError as problem:
-        cause = (getattr(problem, "reason", None) or "not readable").lower().replace("_", " ")
+    except OSError as error:
+        cause = (getattr(error, "reason", None) or "not readable").lower().replace("_", " ")
         raise DuelhallError(f"the key in {key} does not work with {chain}: {cause}") from None
     return context, hosts
 
 
 def _hosts_in(chain: Path) -> list[str]:
+    """Return the hosts of the first certificate in a file. Raises if browsers would refuse it."""
     from cryptography import x509  # Late, as it would slow the start of a server without TLS.
 
     try:
-        own = x509.load_pem_x509_certificates(_read(chain))[0]
-        names = own.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        leaf = x509.load_pem_x509_certificates(_read(chain))[0]
+        names = leaf.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
     except ValueError:
         raise DuelhallError(f"{chain} holds no certificate in PEM form") from None
     except x509.ExtensionNotFound:
         message = f"the first certificate in {chain} has no subjectAltName, so browsers refuse it"
         raise DuelhallError(message) from None
-    if own.not_valid_after_utc < datetime.now(UTC):
-        raise DuelhallError(f"the certificate in {chain} expired on {own.not_valid_after_utc:%F}")
+    if leaf.not_valid_after_utc < datetime.now(UTC):
+        raise DuelhallError(f"the certificate in {chain} expired on {leaf.not_valid_after_utc:%F}")
     addresses = names.get_values_for_type(x509.IPAddress)
     return [*names.get_values_for_type(x509.DNSName), *map(str, addresses)]
 
@@ -95,5 +96,5 @@ def _hosts_in(chain: Path) -> list[str]:
 def _read(file: Path) -> bytes:
     try:
         return file.read_bytes()
-    except OSError as problem:
-        raise DuelhallError(f"cannot read {file}: {problem.strerror}") from None
+    except OSError as error:
+        raise DuelhallError(f"cannot read {file}: {error.strerror}") from None

@@ -10,27 +10,35 @@ from typing import Any
 
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
 from nats.errors import Error
 
 from duelhall_server.core.nats_urls import NatsServers, read_nats_urls
+from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.db.errors import CannotOpenError
 
 log = logging.getLogger(__name__)
 
-_FIRST_CONTACT_SECONDS = 5
-_MOST_WAITING_BYTES = 16 * 1024 * 1024
-_LEAST_MAX_PAYLOAD = 1024
+CONNECT_TIMEOUT_S = 5
+_CLOSE_TIMEOUT_S = 1
+_MAX_UNSENT_BYTES = 16 * 1024 * 1024
+_MIN_PAYLOAD_LIMIT = 1024
 
 
 class Broker:
+    """Sends and receives the messages of one node, and reconnects for as long as it takes."""
+
     def __init__(self, urls: str, password: str | None = None, ca_file: Path | None = None) -> None:
         """`password` takes the place of one in `urls`. `ca_file` is trusted for a tls:// URL."""
         servers = read_nats_urls(urls)
         self._urls = servers.urls
-        self._credentials = _login(servers, password) | _trust(servers, ca_file)
+        self._options = _login_options(servers, password) | _tls_options(servers, ca_file)
         self._client = Client()
-        self._problem = "no answer"
-        self._refusal = ""
+        self._subscription: Subscription | None = None
+        self._tasks = BackgroundTasks()
+        self._last_error = "no answer"
+        self._rejection = ""
+        self._has_reported_loss = False
 
     @property
     def is_connected(self) -> bool:
@@ -39,118 +47,146 @@ class Broker:
     @property
     def max_payload(self) -> int:
         """The size of the largest message that the present NATS server takes."""
-        return max(self._client.max_payload, _LEAST_MAX_PAYLOAD)
+        return max(self._client.max_payload, _MIN_PAYLOAD_LIMIT)
 
-    async def connect(self, lease_seconds: float) -> None:
+    async def connect(self, lease_s: float) -> None:
+        """Connect for the first time, or raise a `CannotOpenError` that names the cause."""
+        # By default it takes minutes to notice a server that has stopped answering.
+        self._options["ping_interval"] = lease_s / 5
+        try:
+            async with asyncio.timeout(CONNECT_TIMEOUT_S):
+                await self._connect_client(self._urls)
+        except (TimeoutError, Error, OSError):
+            raise self._cannot_use(self._rejection or self._last_error) from None
+        if self._client.max_payload < _MIN_PAYLOAD_LIMIT:
+            raise self._cannot_use(f"its max_payload must be {_MIN_PAYLOAD_LIMIT} bytes or more")
+        self._tasks.start(self._replace_stuck_clients(check_interval_s=lease_s / 40))
+
+    async def subscribe(self, node: int, on_message: Callable[[bytes], None]) -> None:
+        """Receive the node's messages. Raises unless NATS lets this user both send and receive."""
+
+        async def receive(message: Msg) -> None:
+            if message.data:
+                on_message(message.data)
+
+        self._receive, self._rejection = receive, ""
+        try:
+            self._subscription = await self._client.subscribe(_subject(node), cb=receive)
+            await self._client.publish(_subject(node), b"")
+            for _ in range(2):  # The first ping can overtake what is waiting to be written.
+                await self._client.flush(CONNECT_TIMEOUT_S)
+        except (Error, OSError) as error:
+            raise self._cannot_use(str(error)) from None
+        if self._rejection:
+            raise self._cannot_use(f"{self._rejection}; allow publish and subscribe on duelhall.*")
+
+    async def send(self, node: int, data: bytes) -> None:
+        """Send a message to a node. It is dropped if NATS is out of reach or far behind."""
+        if self._client.is_connected and self._client.pending_data_size < _MAX_UNSENT_BYTES:
+            with contextlib.suppress(Error, OSError):
+                await self._client.publish(_subject(node), data)
+
+    async def close(self) -> None:
+        await self._tasks.stop()
+        await _close_client(self._client)
+
+    async def _connect_client(self, urls: list[str]) -> None:
+        """Try the servers in turn until one accepts, or this is cancelled."""
         connecting = asyncio.create_task(
             self._client.connect(
-                self._urls,
+                urls,
                 name="duelhall",
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                # By default it takes minutes to notice a broker that has stopped answering.
-                ping_interval=lease_seconds / 5,  # type: ignore[arg-type]
                 # Or `publish` waits for a full buffer, and cannot even be cancelled.
                 pending_size=0,
-                error_cb=self._note_problem,
-                disconnected_cb=self._note_loss,
-                reconnected_cb=self._note_return,
-                **self._credentials,
+                error_cb=self._on_error,
+                disconnected_cb=self._on_disconnected,
+                reconnected_cb=self._on_reconnected,
+                **self._options,
             )
         )
         try:
-            await asyncio.wait([connecting], timeout=_FIRST_CONTACT_SECONDS)
+            await asyncio.shield(connecting)
         finally:
             # On Python 3.11 nats-py can swallow a cancellation, and would then try for ever.
             while connecting.cancel():
                 await asyncio.wait([connecting], timeout=0.1)
-        try:
-            connecting.result()
-        except (asyncio.CancelledError, TimeoutError, Error, OSError):
-            raise self._unusable(self._refusal or self._problem) from None
-        if self._client.max_payload < _LEAST_MAX_PAYLOAD:
-            raise self._unusable(f"its max_payload must be {_LEAST_MAX_PAYLOAD} bytes or more")
 
-    async def listen(self, node: int, hear: Callable[[bytes], None]) -> None:
-        """Subscribes, and makes sure that NATS lets this user both send and receive."""
+    async def _replace_stuck_clients(self, check_interval_s: float) -> None:
+        """Make a new client whenever this one cannot finish closing a lost connection.
 
-        async def receive(message: Msg) -> None:
-            if message.data:
-                hear(message.data)
+        nats-py reports the loss, and tries another server, only once the old connection is closed.
+        A frozen server would never read what was written to it, nor answer the end of TLS.
+        """
+        was_closing = False
+        while True:
+            await asyncio.sleep(check_interval_s)
+            is_closing = self._client.is_reconnecting and not self._has_reported_loss
+            if was_closing and is_closing:
+                await self._replace_client()
+            was_closing = is_closing and not was_closing
 
-        self._refusal = ""
-        try:
-            await self._client.subscribe(_subject(node), cb=receive)
-            await self._client.publish(_subject(node), b"")
-            for _ in range(2):  # The first ping can overtake what is waiting to be written.
-                await self._client.flush(_FIRST_CONTACT_SECONDS)
-        except (Error, OSError) as problem:
-            raise self._unusable(str(problem)) from None
-        if self._refusal:
-            raise self._unusable(f"{self._refusal}; allow publish and subscribe on duelhall.*")
+    async def _replace_client(self) -> None:
+        await self._on_disconnected()
+        stuck, self._client = self._client, Client()
+        if self._subscription:
+            await self._subscription.unsubscribe()
+        self._tasks.start(_close_client(stuck))
+        # Its list also has the servers that it has learnt of from NATS.
+        await self._connect_client([url.geturl() for url in stuck.servers])
+        if self._subscription:
+            subject = self._subscription.subject
+            self._subscription = await self._client.subscribe(subject, cb=self._receive)
+        await self._on_reconnected()
 
-    def _unusable(self, cause: str) -> CannotOpenError:
+    async def _on_error(self, error: Exception) -> None:
+        self._last_error = str(error) or "no answer"
+        # NATS hangs up as it rejects a client, so a later try may see only a reset.
+        if type(error) is Error or isinstance(error, ssl.SSLCertVerificationError):
+            self._rejection = self._rejection or self._last_error
+
+    async def _on_disconnected(self) -> None:
+        if self._client.is_reconnecting:
+            self._has_reported_loss = True
+            log.warning("NATS is out of reach: %s", self._last_error, extra={"event": "nats_lost"})
+
+    async def _on_reconnected(self) -> None:
+        self._has_reported_loss = False
+        log.info("NATS is back", extra={"event": "nats_back"})
+        if self._client.max_payload < _MIN_PAYLOAD_LIMIT:
+            log.error("NATS drops messages, as its max_payload is below %d", _MIN_PAYLOAD_LIMIT)
+
+    def _cannot_use(self, cause: str) -> CannotOpenError:
         hosts = ", ".join(url.partition("://")[2] for url in self._urls)
         return CannotOpenError(f"cannot use NATS at {hosts}: {cause}")
 
-    async def send(self, node: int, data: bytes) -> None:
-        """It may be lost."""
-        if self._client.is_connected and self._client.pending_data_size < _MOST_WAITING_BYTES:
-            with contextlib.suppress(Error, OSError):
-                await self._client.publish(_subject(node), data)
 
-    def unstick(self) -> None:
-        """Cuts a connection that nats-py is closing, as it tries no other server until then.
-
-        A silent server would never read what was written to it, nor answer the end of TLS.
-        """
-        writer = getattr(self._client._transport, "_io_writer", None)
-        below_tls = getattr(self._client._transport, "_bare_io_writer", None)
-        if writer and below_tls and writer.is_closing():
-            tcp = below_tls.transport
-            if tcp.get_write_buffer_size() or not tcp.is_closing():
-                tcp.abort()
-
-    async def close(self) -> None:
-        with contextlib.suppress(TimeoutError, Error, OSError):
-            async with asyncio.timeout(1):
-                await self._client.close()
-        self.unstick()
-
-    async def _note_problem(self, problem: Exception) -> None:
-        self._problem = str(problem) or "no answer"
-        # NATS hangs up as it refuses, so a later try may see only a reset.
-        if type(problem) is Error or isinstance(problem, ssl.SSLCertVerificationError):
-            self._refusal = self._refusal or self._problem
-
-    async def _note_loss(self) -> None:
-        if self._client.is_reconnecting:
-            log.warning("NATS is out of reach: %s", self._problem, extra={"event": "nats_lost"})
-
-    async def _note_return(self) -> None:
-        log.info("NATS is back", extra={"event": "nats_back"})
-        if self._client.max_payload < _LEAST_MAX_PAYLOAD:
-            log.error("NATS drops messages, as its max_payload is below %d", _LEAST_MAX_PAYLOAD)
+async def _close_client(client: Client) -> None:
+    """Close a client without waiting long for a server that may be frozen."""
+    closing = asyncio.create_task(client.close())
+    await asyncio.wait([closing], timeout=_CLOSE_TIMEOUT_S)
+    closing.cancel()
+    await asyncio.gather(closing, return_exceptions=True)
 
 
-def _login(servers: NatsServers, password: str | None) -> dict[str, Any]:
-    """As arguments of nats-py, which would neither decode a URL's escapes nor do without them."""
+def _login_options(servers: NatsServers, password: str | None) -> dict[str, Any]:
+    """Return the login as arguments of nats-py, which cannot read every password from a URL."""
     password = password or servers.password
     if servers.user and password:
         return {"user": servers.user, "password": password}
     return {"token": servers.user or password}
 
 
-def _trust(servers: NatsServers, ca_file: Path | None) -> dict[str, Any]:
+def _tls_options(servers: NatsServers, ca_file: Path | None) -> dict[str, Any]:
+    """Return the arguments that make nats-py trust a private authority."""
     if not (ca_file and any(url.startswith("tls:") for url in servers.urls)):
         return {}
     context = ssl.create_default_context()
     try:
         context.load_verify_locations(ca_file)
-    except OSError as problem:
-        raise CannotOpenError(
-            f"DUELHALL_CA_FILE: cannot use {ca_file}: {problem.strerror}"
-        ) from None
+    except OSError as error:
+        raise CannotOpenError(f"DUELHALL_CA_FILE: cannot use {ca_file}: {error.strerror}") from None
     return {"tls": context}
 
 

@@ -1,4 +1,4 @@
-"""One node's lease. It is renewed apart from all other writes, which a frozen node can block."""
+"""One node's lease: its row in the database, which the other nodes delete if it expires."""
 
 import asyncio
 import math
@@ -18,39 +18,49 @@ T = TypeVar("T")
 
 
 class Lease:
-    def __init__(self, engine: Engine, seconds: float) -> None:
-        # Drawn, so that no restored database and no other service on this NATS knows it.
+    """Takes, renews and releases a lease.
+
+    It has a thread of its own, because a frozen node can block the database's other writes.
+    """
+
+    def __init__(self, engine: Engine, length_s: float) -> None:
+        # Random, so that no restored database and no other service on this NATS knows it.
         self.node = 1 + secrets.randbelow(2**31 - 1)
         self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
-        self._seconds = seconds
-        self._length = timedelta(seconds=seconds)
+        self._length_s = length_s
+        self._length = timedelta(seconds=length_s)
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="lease")
-        self._renewed = self._loop.time()
+        self._renewed_at = self._loop.time()
         self._steady_since = -math.inf
         self.is_steady = True
-        """After an outage of the database every lease has run out, and none is to blame."""
+        """Whether renewals have succeeded for a whole lease. Only then does it evict others, as
+        after an outage of the database every lease has expired."""
 
     async def take(self) -> None:
         await self._run(lambda db: leases.join(db, self.node, RPC_VERSION, self._length))
 
-    async def renew(self, known: Collection[int], *, cut_off: bool, would_host: bool) -> Membership:
-        """Any of `known` that is not on the roll can no longer write."""
+    async def renew(self, known: Collection[int], *, cut_off: bool, may_lead: bool) -> Membership:
+        """Extend the lease, evict the nodes whose leases have expired, and return who is left.
+
+        Any of the `known` nodes that is not a member is stopped from writing. `cut_off` says that
+        this node cannot reach NATS. With `may_lead` it becomes the leader if there is none.
+        """
         now = self._loop.time()
-        if now - self._renewed > self._seconds / 2:
+        if now - self._renewed_at > self._length_s / 2:
             self._steady_since = now
-        evicting = self.is_steady = now - self._steady_since > self._seconds
+        evicting = self.is_steady = now - self._steady_since > self._length_s
 
         def renew(db: Connection) -> Membership:
-            roll = leases.renew(db, self.node, self._length, cut_off=cut_off, evicting=evicting)
-            leases.shut_out(db, {*known, *roll.evicted} - roll.nodes)
-            if would_host and not (roll.host or cut_off) and leases.claim_lobby(db, self.node):
-                return roll._replace(host=self.node)
-            return roll
+            members = leases.renew(db, self.node, self._length, cut_off=cut_off, evicting=evicting)
+            leases.shut_out(db, {*known, *members.evicted} - members.nodes)
+            if may_lead and not (members.host or cut_off) and leases.claim_lobby(db, self.node):
+                return members._replace(host=self.node)
+            return members
 
-        roll = await self._run(renew)
-        self._renewed = now
-        return roll
+        members = await self._run(renew)
+        self._renewed_at = now
+        return members
 
     async def release(self) -> None:
         await self._run(lambda db: leases.leave(db, self.node))

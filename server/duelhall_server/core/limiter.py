@@ -18,16 +18,16 @@ from duelhall_server.core.settings import Settings
 PASSWORDS_AT_ONCE = 16
 """Of one address. With fewer, hashing stands idle while a busy server reads and writes for each."""
 
-_REMEMBER_TOKENS_SECONDS = 600
+_TOKEN_MEMORY_S = 600
 
 
 class Limiter:
     def __init__(self, settings: Settings) -> None:
-        def rate(what: str, most: str) -> RateLimit:
-            return RateLimit(what, most, settings.no_rate_limits)
+        def rate(name: str, maximum: str) -> RateLimit:
+            return RateLimit(name, maximum, settings.no_rate_limits)
 
-        def count(what: str, most: int, remedy: str) -> CountLimit:
-            return CountLimit(what, most, settings.no_rate_limits, remedy)
+        def count(name: str, maximum: int, remedy: str) -> CountLimit:
+            return CountLimit(name, maximum, settings.no_rate_limits, remedy)
 
         self.requests = rate("one connection's requests", settings.request_rate)
         self.address_requests = rate(
@@ -48,7 +48,7 @@ class Limiter:
         self.slow_queries = rate(
             "one account's or address's exports, summaries and analyses", settings.study_rate
         )
-        self.seldom = (
+        self.rare_rates = (
             self.sign_ups,
             self.guests,
             self.tokens,
@@ -57,18 +57,18 @@ class Limiter:
             self._guarded_sign_ins,
             self.slow_queries,
         )
-        self.often = (self.http, self.address_requests)
-        """With `seldom`, the rates that several nodes must count together."""
+        self.frequent_rates = (self.http, self.address_requests)
+        """With `rare_rates`, the rates that several nodes must count together."""
 
         self.sockets = ConcurrencyLimiter(
             count("one address's connections", settings.connections_per_address, "close one")
         )
-        most = settings.http_connections_per_address
+        maximum = settings.http_connections_per_address
         self.http_connections = ConcurrencyLimiter(
-            count("one address's HTTP connections", most, "close one")
+            count("one address's HTTP connections", maximum, "close one")
         )
         self.passwords = KeyedSemaphore(
-            count("one address's waiting passwords", most, "await the answers"), PASSWORDS_AT_ONCE
+            count("one address's waiting passwords", maximum, "await the answers"), PASSWORDS_AT_ONCE
         )
         self.throttle = Throttle(0 if settings.no_rate_limits else settings.spacing_ms)
         self.account_connections = count(
@@ -93,7 +93,7 @@ class Limiter:
 
     def remember(self, token: str, account_id: int) -> None:
         """Makes requests with this valid token count against its account."""
-        self._holders[token] = (account_id, time.monotonic() + _REMEMBER_TOKENS_SECONDS)
+        self._holders[token] = (account_id, time.monotonic() + _TOKEN_MEMORY_S)
         self._holders.move_to_end(token)
 
     def key_for(self, token: str, address: str) -> str:
@@ -110,7 +110,7 @@ class Limiter:
     async def password_attempt(self, name: str, address: str) -> AsyncIterator[None]:
         """Surrounds the check of a password. Only a failure counts against the address.
 
-        Nobody is refused for what other addresses did, or a stranger could lock anyone out.
+        Nobody is refused for name other addresses did, or a stranger could lock anyone out.
         """
         name = name.lower()
         async with self.passwords.turn(address):

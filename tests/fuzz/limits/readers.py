@@ -12,10 +12,10 @@ from duelhall.deck_files import read_deck
 from duelhall.loading import load_bot, pinned
 from duelhall.positions import read_position
 from duelhall_games import GameError, dump_replay, game_from_rules, load_game, load_replay
-from duelhall_games.checkers.pdn.scanning import scoresheets
+from duelhall_games.checkers.pdn.splitter import split_games
 from duelhall_games.contract import hash_of_rules
-from duelhall_games.pools import pool_text, read_pool
-from duelhall_games.referee import answer
+from duelhall_games.cards.pool_files import pool_text, read_pool
+from duelhall_games.rules_query import answer
 from duelhall_lab.analysis.game_files import fresh
 from duelhall_lab.analysis.serving import make_app
 from duelhall_lab.replays.reading import games_in, read
@@ -108,7 +108,7 @@ def open_games(games):
 
 # For each: input of size n, and a size far past the limit.
 def scan(pdn):
-    for sheet in scoresheets(pdn):
+    for sheet in split_games(pdn):
         if sheet.fault:
             raise sheet.fault
 
@@ -179,7 +179,7 @@ ATTEMPTS = {
         lambda n: load_replay(json.dumps(REPLAY | {"moves": [{"move": "x" * n}]})),
         8 * MIB,
     ),
-    "Games in a PDN file": (lambda n: sum(1 for _ in scoresheets('[A ""]\n\n' * n)), 1_000_000),
+    "Games in a PDN file": (lambda n: sum(1 for _ in split_games('[A ""]\n\n' * n)), 1_000_000),
     "Moves in a PDN game": (lambda n: scan("1-5\n" * n), 2_000_000),
     "A line of PDN": (lambda n: scan('[Event "'.ljust(n - 2, "x") + '"]'), 8 * MIB),
     "Nesting of PDN variations": (

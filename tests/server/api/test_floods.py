@@ -8,7 +8,7 @@ import struct
 import pytest
 from websockets.frames import Frame, Opcode
 
-from duelhall_server.api.http_wire import MOST_HEAD_BYTES, MOST_PIPELINED
+from duelhall_server.api.http_guard import MAX_HEAD_BYTES, MAX_PIPELINED
 from duelhall_server.core.limits import Throttle
 from tests.support.wire import PATIENCE, eventually, play_match, start_match
 
@@ -134,27 +134,27 @@ async def test_an_unfinished_request_is_not_waited_for(start_server, dial, sent,
     assert status == 408 and "200 ms" in message and not caplog.records
 
 
-@pytest.mark.parametrize("size", [MOST_HEAD_BYTES + 1, 4_000_000])
+@pytest.mark.parametrize("size", [MAX_HEAD_BYTES + 1, 4_000_000])
 async def test_a_request_s_head_has_a_limit(server, dial, size):
     def head(size):
         return (GET + b"X: ").ljust(size - 4, b"x") + b"\r\n\r\n"
 
     reader, writer = await dial(server)
-    writer.write(head(MOST_HEAD_BYTES))
+    writer.write(head(MAX_HEAD_BYTES))
     assert b" 200 " in await reader.readuntil(b"}")
     writer.write(head(size))
     status, message = await refusal(reader)
-    assert status == 431 and str(MOST_HEAD_BYTES) in message
+    assert status == 431 and str(MAX_HEAD_BYTES) in message
 
 
 async def test_pipelined_requests_have_a_limit(server, dial):
     reader, writer = await dial(server)
-    writer.write((GET + b"\r\n") * MOST_PIPELINED)
-    for _ in range(MOST_PIPELINED):
+    writer.write((GET + b"\r\n") * MAX_PIPELINED)
+    for _ in range(MAX_PIPELINED):
         assert b" 200 " in await reader.readuntil(b"}")
     writer.write((GET + b"\r\n") * 1000)
     status, message = await refusal(reader)
-    assert status == 429 and f"pipelined requests is {MOST_PIPELINED}" in message
+    assert status == 429 and f"pipelined requests is {MAX_PIPELINED}" in message
 
 
 async def test_silent_connections_of_one_address_keep_no_other_out(start_server, dial):
@@ -174,7 +174,7 @@ async def test_an_answer_that_is_not_read_is_given_up(start_server, exits):
 
     async def ask_until_dropped():
         try:
-            for _ in range(MOST_PIPELINED // 4):
+            for _ in range(MAX_PIPELINED // 4):
                 deaf.send(b"GET /api/v1/openapi.json HTTP/1.1\r\nHost: localhost\r\n\r\n")
         except OSError:
             return True

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(autouse=True)
 def little_patience(monkeypatch):
-    monkeypatch.setattr("duelhall_server.cluster.broker._FIRST_CONTACT_SECONDS", 2)
+    monkeypatch.setattr("duelhall_server.cluster.broker.CONNECT_TIMEOUT_S", 2)
 
 
 async def test_a_refusal_is_named_though_later_tries_are_cut_off_before_they_read_it():

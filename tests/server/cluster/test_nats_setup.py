@@ -34,14 +34,14 @@ def nats_with(tmp_path):
 
 @pytest.fixture
 def short_first_contact(monkeypatch):
-    monkeypatch.setattr("duelhall_server.cluster.broker._FIRST_CONTACT_SECONDS", 1)
+    monkeypatch.setattr("duelhall_server.cluster.broker.CONNECT_TIMEOUT_S", 1)
 
 
 async def join(*arguments, **more):
     broker = Broker(*arguments, **more)
     try:
         await broker.connect(5)
-        await broker.listen(1, print)
+        await broker.subscribe(1, print)
         return broker.is_connected
     finally:
         await broker.close()
@@ -98,7 +98,7 @@ async def test_a_node_does_not_wait_for_a_frozen_nats_to_end_tls(nats_with, tmp_
     chain, key = authority.issue("127.0.0.1")
     with nats_with(tls={"cert_file": str(chain), "key_file": str(key)}) as nats:
         broker = Broker(f"tls://127.0.0.1:{nats.port}", ca_file=authority.file)
-        await broker.connect(lease_seconds=1)
+        await broker.connect(lease_s=1)
         (connection,) = connections_to(nats.port)
         nats.process.send_signal(signal.SIGSTOP)
 

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.broker import Nats
 from duelhall_games import load_game
-from duelhall_games.pools import pool_text
+from duelhall_games.cards.pool_files import pool_text
 from duelhall_server.app.server import run_server
 from duelhall_server.cluster.broker import Broker
 from duelhall_server.core.settings import Settings
@@ -153,7 +153,7 @@ async def test_a_node_of_another_dialect_or_without_the_same_broker_is_refused(s
             async with run_server(Settings(**settings | {"nats": wrong})):
                 pass
         assert "secret" not in str(refused.value)
-    monkeypatch.setattr("duelhall_server.cluster.lease.DIALECT", 0)
+    monkeypatch.setattr("duelhall_server.cluster.lease.RPC_VERSION", 0)
     with pytest.raises(CannotOpenError, match="cannot mix"):
         async with run_server(Settings(**settings)):
             pass
@@ -170,7 +170,7 @@ async def test_a_request_s_id_stays_on_its_node(server):
 async def test_a_node_leaves_a_frozen_nats_for_another_however_much_it_has_written():
     with Nats() as one, Nats() as two:
         broker = Broker(f"{one.url},{two.url}")
-        await broker.connect(lease_seconds=2)
+        await broker.connect(lease_s=2)
         frozen, other = (one, two) if broker._client.connected_url.port == one.port else (two, one)
         frozen.process.send_signal(signal.SIGSTOP)
 

@@ -1,0 +1,287 @@
+"""Serves `/ws`: reads a socket's frames, gives each to its `Session`, and writes the answers.
+
+The opening handshake is an ordinary HTTP request. After it a `WebSocket` takes the transport over,
+and frames pass through neither uvicorn nor ASGI.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable
+from typing import Literal
+
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+from websockets import datastructures, http11
+from websockets.frames import CloseCode as StandardCloseCode
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from duelhall_protocol import CODECS, MAX_FRAME_BYTES, MSGPACK, CloseCode, Code, Codec, Refusal
+from duelhall_server.api.admission import address_of
+from duelhall_server.api.errors import response_for
+from duelhall_server.api.http_guard import SHUTDOWN_LINGER_S, guard_of, half_close
+from duelhall_server.api.session import Session, SessionServices
+from duelhall_server.connections.connection import Connection
+from duelhall_server.core.settings import Settings
+
+# One read can hold 40,000 frames, and to parse them all at once would stop the loop for 0.3 s.
+_PARSE_SLICE_BYTES = 512
+_MAX_DISCARDED_BYTES = 16 * 1024 * 1024
+_MAX_REASON_BYTES = 123  # RFC 6455, 5.5
+
+_END: Literal[False] = False
+"""The last item in a socket's inbox."""
+
+
+class WebSocketEndpoint:
+    """The ASGI application that answers a handshake, and returns when that socket has gone."""
+
+    def __init__(self, services: SessionServices) -> None:
+        self._services = services
+        self._sockets: set[WebSocket] = set()
+        self._is_stopping = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        socket = WebSocket(self._services.settings)
+        try:
+            subprotocol = _choose_subprotocol(scope)
+            rejection = socket.accept(scope, subprotocol)
+        except Refusal as refusal:
+            rejection = response_for(refusal)
+        if rejection:
+            rejection.headers["Connection"] = "close"
+            await rejection(scope, receive, send)
+            return
+        self._sockets.add(socket)
+        try:
+            if self._is_stopping:
+                socket.shut_down()
+            codec = CODECS[subprotocol] if subprotocol else MSGPACK
+            await self._serve(socket, codec, address_of(scope))
+            # It counts against its address for as long as it holds a file and a buffer.
+            await socket.lost.wait()
+        finally:
+            self._sockets.remove(socket)
+
+    def shut_down(self) -> None:
+        """Close every socket with 1012, and also those that open later."""
+        self._is_stopping = True
+        for socket in self._sockets:
+            socket.shut_down()
+
+    async def _serve(self, socket: "WebSocket", codec: Codec, address: str) -> None:
+        """Give the socket's messages to a session, one at a time, until it closes."""
+        services, settings = self._services, self._services.settings
+        connection = Connection(
+            socket, codec, settings.outbox_bytes, lambda: services.on_close(connection)
+        )
+        connection.address = address
+        session = Session(services, connection)
+
+        def require_hello() -> None:
+            if not session.greeted:
+                connection.close(CloseCode.REFUSED, f"no hello within {settings.hello_ms} ms")
+
+        hello_timer = asyncio.get_running_loop().call_later(settings.hello_ms / 1000, require_hello)
+        try:
+            # A disconnection does not cancel this loop, so a request is never cut off between
+            # its commit and its broadcast.
+            while (message := await socket.receive()) is not _END:
+                await connection.make_room()
+                if connection.closing:
+                    break
+                await session.handle(message)
+        finally:
+            hello_timer.cancel()
+            connection.close(StandardCloseCode.NORMAL_CLOSURE, "")
+            # A request may have added something after the connection began to close.
+            services.on_close(connection)
+
+
+def _choose_subprotocol(scope: Scope) -> str | None:
+    """Return the first known subprotocol that is offered. Refuse if all are unknown."""
+    offered = ",".join(Headers(scope=scope).getlist("sec-websocket-protocol"))
+    names = offered.replace(",", " ").split()
+    known = next((name for name in names if name in CODECS), None)
+    if names and not known:
+        raise Refusal(Code.BAD_MESSAGE, f"the subprotocols are {' and '.join(CODECS)}")
+    return known
+
+
+class WebSocket(asyncio.Protocol):
+    """One socket's framing, safe against a peer that floods it or stops reading."""
+
+    _transport: asyncio.Transport
+    _timer: asyncio.TimerHandle
+    """The next keep-alive while the socket is open, and the abort while it closes."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._loop = asyncio.get_running_loop()
+        self._framing = ServerProtocol(state=State.OPEN, max_size=MAX_FRAME_BYTES)
+        self._unparsed = bytearray()
+        self._fragments = bytearray()
+        self._is_text = False
+        self._inbox: asyncio.Queue[str | bytes | Literal[False] | None] = asyncio.Queue()
+        self._writable = asyncio.Event()
+        self._writable.set()
+        self._unanswered_ping: bytes | None = None
+        self._is_paused = self._is_closing = False
+        self._discarded_bytes = 0
+        self.lost = asyncio.Event()
+
+    def accept(self, scope: Scope, subprotocol: str | None) -> Response | None:
+        """Take over the request's transport, or return the response that rejects the handshake."""
+        headers = datastructures.Headers(Headers(scope=scope).items())
+        request = http11.Request("/ws", headers, scope["method"], f"HTTP/{scope['http_version']}")
+        response = self._framing.accept(request)
+        if response.status_code != 101:
+            return Response(bytes(response.body), response.status_code, media_type="text/plain")
+        if subprotocol:
+            response.headers["Sec-WebSocket-Protocol"] = subprotocol
+        self._transport = guard_of(scope).hand_over(self)
+        self._transport.set_write_buffer_limits(self._settings.outbox_bytes // 2)
+        self._transport.write(response.serialize())
+        self._timer = self._loop.call_later(self._settings.keepalive_ms / 1000, self._keep_alive)
+        return None
+
+    # Frames in
+
+    async def receive(self) -> str | bytes | Literal[False] | None:
+        """Return the next message, None for a ping, a pong or a fragment, or `_END`."""
+        if self._unparsed or not self._inbox.empty():
+            await asyncio.sleep(0)  # Every other socket has its turn first.
+            self._parse()
+        return await self._inbox.get()
+
+    def data_received(self, data: bytes) -> None:
+        if self._is_closing:
+            self._discarded_bytes += len(data)
+            if self._discarded_bytes > _MAX_DISCARDED_BYTES:
+                self._transport.abort()
+        else:
+            self._unparsed += data
+            self._parse()
+
+    def _parse(self) -> None:
+        """Parse until the inbox has something. While bytes are left over, read no more."""
+        while self._unparsed and self._inbox.empty():
+            self._framing.receive_data(self._unparsed[:_PARSE_SLICE_BYTES])
+            del self._unparsed[:_PARSE_SLICE_BYTES]
+            for frame in self._framing.events_received():
+                assert isinstance(frame, Frame)
+                self._on_frame(frame)
+            self._flush()
+            if self._framing.state is not State.OPEN:  # The peer closed, or broke the protocol.
+                self._begin_closing()
+        if self._is_paused != bool(self._unparsed) and not self._transport.is_closing():
+            self._is_paused = not self._is_paused
+            (self._transport.pause_reading if self._is_paused else self._transport.resume_reading)()
+
+    def _on_frame(self, frame: Frame) -> None:
+        match frame.opcode:
+            case Opcode.TEXT | Opcode.BINARY:
+                self._is_text = frame.opcode is Opcode.TEXT
+                if frame.fin:
+                    self._on_message(bytes(frame.data))
+                else:
+                    self._fragments = bytearray(frame.data)
+            case Opcode.CONT:
+                self._fragments += frame.data
+                if frame.fin:
+                    self._on_message(bytes(self._fragments))
+                    self._fragments.clear()
+                else:
+                    self._inbox.put_nowait(None)
+            case Opcode.PING | Opcode.PONG:
+                if frame.opcode is Opcode.PONG and frame.data == self._unanswered_ping:
+                    self._unanswered_ping = None
+                self._inbox.put_nowait(None)
+
+    def _on_message(self, data: bytes) -> None:
+        try:
+            self._inbox.put_nowait(data.decode() if self._is_text else data)
+        except UnicodeDecodeError:
+            self.close(StandardCloseCode.INVALID_DATA, "a text frame must be UTF-8")
+
+    # Frames out
+
+    def write(self, frame: str | bytes) -> int:
+        """Send a message, and return how many bytes wait for the peer to read them."""
+        if self._is_closing or self._transport.is_closing():
+            return 0
+        if isinstance(frame, str):
+            self._framing.send_text(frame.encode())
+        else:
+            self._framing.send_binary(frame)
+        self._transport.write(b"".join(self._framing.data_to_send()))
+        return self._transport.get_write_buffer_size()
+
+    def has_room(self) -> Awaitable[object]:
+        """Wait until the outbox is less than half full, or the socket closes."""
+        return self._writable.wait()
+
+    def pause_writing(self) -> None:
+        if not self._is_closing:
+            self._writable.clear()
+
+    def resume_writing(self) -> None:
+        self._writable.set()
+
+    def _flush(self) -> None:
+        """Send the control frames that are due: a ping, pongs or a close."""
+        data = self._framing.data_to_send()
+        if data and not (self._is_closing or self._transport.is_closing()):
+            self._transport.write(b"".join(data))
+
+    def _keep_alive(self) -> None:
+        if self._unanswered_ping:
+            self.close(StandardCloseCode.INTERNAL_ERROR, "no answer to a ping")
+            return
+        # Random, so that a peer cannot answer it without reading.
+        self._unanswered_ping = secrets.token_bytes(4)
+        self._framing.send_ping(self._unanswered_ping)
+        self._flush()
+        self._timer = self._loop.call_later(self._settings.keepalive_ms / 1000, self._keep_alive)
+
+    # Closing
+
+    def close(self, code: int, reason: str) -> None:
+        """Send a close frame after all that has been written, and begin to close."""
+        if self._framing.state is State.OPEN:
+            reason = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
+            self._framing.send_close(code, reason)
+        self._flush()
+        self._begin_closing()
+
+    def shut_down(self) -> None:
+        """Close with 1012, and wait only briefly for the peer."""
+        self.close(CloseCode.RESTARTING, "")
+        if not self.lost.is_set():
+            self._abort_after(SHUTDOWN_LINGER_S)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._begin_closing()
+        self._timer.cancel()
+        self.lost.set()
+
+    def _begin_closing(self) -> None:
+        """End the inbox and the writing, and discard input until the peer closes or time is up.
+
+        Closing with data unread would reset the connection, and the peer would never see the close
+        code. The time limit is there because a peer may never read or close.
+        """
+        if self._is_closing:
+            return
+        self._is_closing = True
+        self._unparsed.clear()
+        self._inbox.put_nowait(_END)
+        self._writable.set()
+        self._abort_after(self._settings.close_ms / 1000)
+        half_close(self._transport)
+
+    def _abort_after(self, delay_s: float) -> None:
+        self._timer.cancel()
+        self._timer = self._loop.call_later(delay_s, self._transport.abort)
