@@ -92,7 +92,9 @@ class StaticFiles:
         html = html.replace('"/static/', f'"{self._prefix}/static/')
         html = html.replace("<title>", f'<script type="importmap">{import_map}</script><title>', 1)
         scripts = " ".join(map(_hash_source, _INLINE_SCRIPT.findall(html)))
-        policy = HEADERS[_POLICY_HEADER].replace("script-src 'self'", f"script-src 'self' {scripts}")
+        policy = HEADERS[_POLICY_HEADER].replace(
+            "script-src 'self'", f"script-src 'self' {scripts}"
+        )
         return _File(html.encode(), "text/html"), HEADERS | {_POLICY_HEADER: policy}
 
 

@@ -7,18 +7,20 @@ from pydantic import AfterValidator, Field, PositiveInt
 from pydantic_settings import BaseSettings
 
 
-def _rate(text: str) -> str:
+def _check_rate(text: str) -> str:
     limits.parse(text)
     return text
 
 
-Rate = Annotated[str, AfterValidator(_rate)]
+Rate = Annotated[str, AfterValidator(_check_rate)]
 
 _DAY_MS = 24 * 60 * 60_000
 _IdleTime = Annotated[int, Field(gt=0, le=36_500 * _DAY_MS)]
 
 
 class AccessSettings(BaseSettings):
+    """Who may see a server, how long tokens last, and the limits on rates and counts."""
+
     public_viewing: bool = False
     """Lets strangers see a server whose registration is not open."""
 

@@ -1,9 +1,10 @@
-"""The limits on rates and counts, as the operator has set them."""
+"""Every limit on a rate or a count, built from the settings."""
 
-import time
-from collections import OrderedDict
+import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+
+from cachetools import TTLCache
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.limits import (
@@ -16,15 +17,18 @@ from duelhall_server.core.limits import (
 from duelhall_server.core.settings import Settings
 
 PASSWORDS_AT_ONCE = 16
-"""Of one address. With fewer, hashing stands idle while a busy server reads and writes for each."""
+"""How many passwords of one address are checked at a time. With fewer, hashing stands idle while a
+busy server reads and writes for each."""
 
 _TOKEN_MEMORY_S = 600
 
 
 class Limiter:
+    """The limits of one server. Each service charges or checks those that concern it."""
+
     def __init__(self, settings: Settings) -> None:
-        def rate(name: str, maximum: str) -> RateLimit:
-            return RateLimit(name, maximum, settings.no_rate_limits)
+        def rate(name: str, allowance: str) -> RateLimit:
+            return RateLimit(name, allowance, settings.no_rate_limits)
 
         def count(name: str, maximum: int, remedy: str) -> CountLimit:
             return CountLimit(name, maximum, settings.no_rate_limits, remedy)
@@ -48,6 +52,7 @@ class Limiter:
         self.slow_queries = rate(
             "one account's or address's exports, summaries and analyses", settings.study_rate
         )
+        # Nodes count these together. They report a rare use at once, and frequent ones in batches.
         self.rare_rates = (
             self.sign_ups,
             self.guests,
@@ -58,7 +63,6 @@ class Limiter:
             self.slow_queries,
         )
         self.frequent_rates = (self.http, self.address_requests)
-        """With `rare_rates`, the rates that several nodes must count together."""
 
         self.sockets = ConcurrencyLimiter(
             count("one address's connections", settings.connections_per_address, "close one")
@@ -68,7 +72,8 @@ class Limiter:
             count("one address's HTTP connections", maximum, "close one")
         )
         self.passwords = KeyedSemaphore(
-            count("one address's waiting passwords", maximum, "await the answers"), PASSWORDS_AT_ONCE
+            count("one address's waiting passwords", maximum, "await the answers"),
+            PASSWORDS_AT_ONCE,
         )
         self.throttle = Throttle(0 if settings.no_rate_limits else settings.spacing_ms)
         self.account_connections = count(
@@ -88,29 +93,26 @@ class Limiter:
         )
         self.bots = count("one owner's bots", settings.bots_per_owner, "reuse one")
         self.decks = count("one account's decks", settings.decks_per_account, "delete one")
-        self._holders: OrderedDict[str, tuple[int, float]] = OrderedDict()
-        """For each token that has lately proved valid, its account and when to forget that."""
+        self._token_accounts = TTLCache[str, int](math.inf, _TOKEN_MEMORY_S)
 
     def remember(self, token: str, account_id: int) -> None:
-        """Makes requests with this valid token count against its account."""
-        self._holders[token] = (account_id, time.monotonic() + _TOKEN_MEMORY_S)
-        self._holders.move_to_end(token)
+        """Count requests with this valid token against its account, for a while."""
+        self._token_accounts[token] = account_id
 
     def key_for(self, token: str, address: str) -> str:
-        """Whom a request counts against: its token's account if that is known, or its address.
+        """Return whom a request counts against: its token's account if known, or its address.
 
         It does not ask the database, or a flood of false tokens would not be limited first.
         """
-        holders, now = self._holders, time.monotonic()
-        while holders and next(iter(holders.values()))[1] <= now:
-            holders.popitem(last=False)
-        return f"account {holders[token][0]}" if token in holders else address
+        account_id = self._token_accounts.get(token)
+        return address if account_id is None else f"account {account_id}"
 
     @asynccontextmanager
     async def password_attempt(self, name: str, address: str) -> AsyncIterator[None]:
-        """Surrounds the check of a password. Only a failure counts against the address.
+        """Apply the limits on signing in around the check of a password.
 
-        Nobody is refused for name other addresses did, or a stranger could lock anyone out.
+        Only a failure counts against the address. Nobody is refused for what other addresses did,
+        or a stranger could lock anyone out.
         """
         name = name.lower()
         async with self.passwords.turn(address):

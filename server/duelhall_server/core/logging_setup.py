@@ -1,4 +1,4 @@
-"""The server's log, as text or as a line of JSON for each record."""
+"""Sets up the server's log, as text or as lines of JSON, with the passwords in URLs hidden."""
 
 import json
 import logging
@@ -10,7 +10,7 @@ from duelhall_protocol.redaction import hide_passwords
 _FIELDS = ("event", "operator", "action", "subject", "match", "game", "reason")
 
 
-class JsonLines(logging.Formatter):
+class _JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -24,15 +24,16 @@ class JsonLines(logging.Formatter):
         return json.dumps({name: hide_passwords(text) for name, text in line.items()})
 
 
-class _TextLines(logging.Formatter):
+class _TextFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return hide_passwords(super().format(record))
 
 
 def start_logging(log_format: str, level: str = "info") -> None:
+    """Send the log and Python's warnings to stderr, in place of any earlier handler."""
     handler = logging.StreamHandler()
-    text = _TextLines("%(asctime)s %(message)s", "%H:%M:%S")
-    handler.setFormatter(JsonLines() if log_format == "json" else text)
+    text = _TextFormatter("%(asctime)s %(message)s", "%H:%M:%S")
+    handler.setFormatter(_JsonFormatter() if log_format == "json" else text)
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("duelhall_server").setLevel(level.upper())

@@ -1,11 +1,13 @@
-"""What `/metrics` tells Prometheus. All are counts: none names a player or a match."""
+"""The Prometheus metrics at `/metrics`. None of them names a player or a match."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 
 class Metrics:
+    """The metrics of one server."""
+
     def __init__(self) -> None:
-        # Its own, as one process can hold several servers.
+        # A registry of its own, as one process can hold several servers.
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.connections = Gauge("duelhall_connections", "Open sockets", registry=registry)

@@ -16,17 +16,19 @@ _URL = re.compile(
 
 @dataclass(frozen=True)
 class NatsServers:
+    """The NATS servers to try, and the login that they share."""
+
     urls: list[str]
-    """Without the user and the password, so they are safe to print."""
+    """The URLs without the user and the password, so they are safe to print."""
 
     user: str | None = field(default=None, repr=False)
-    """Without a password, NATS takes it as a token."""
+    """The user's name. Without a password, NATS takes it as a token."""
 
     password: str | None = field(default=None, repr=False)
 
 
 def read_nats_urls(text: str) -> NatsServers:
-    """Raises a ValueError that quotes nothing of `text`."""
+    """Parse the setting, or raise a `ValueError` that quotes none of it, as it may be secret."""
     urls, logins = [], set()
     for written in _SEPARATOR.split(text.strip().strip(",")):
         url = _URL.fullmatch(written)

@@ -1,4 +1,4 @@
-"""What an operator can set. Each field is also the variable DUELHALL_<NAME>."""
+"""The settings of a server. Each field is also the variable DUELHALL_<NAME>."""
 
 import ipaddress
 import re
@@ -19,17 +19,17 @@ from duelhall_server.core.access_settings import AccessSettings
 from duelhall_server.core.nats_urls import read_nats_urls
 
 
-def _networks(text: str) -> str:
+def _parse_networks(text: str) -> str:
     return ",".join(str(ipaddress.ip_network(each)) for each in text.replace(",", " ").split())
 
 
-def _nats_urls(text: str) -> str:
+def _check_nats_urls(text: str) -> str:
     read_nats_urls(text)
     return text
 
 
-def _host_names(text: str) -> str:
-    """Takes the names alone, also from what was typed as https://hall.example.org:8443/."""
+def _parse_host_names(text: str) -> str:
+    """Return the bare names with commas between, also of a URL like https://hall.example.org:8443/."""
     names = []
     for written in text.replace(",", " ").split():
         host, _, path = re.sub("^https?://", "", written).partition("/")
@@ -41,7 +41,9 @@ def _host_names(text: str) -> str:
 
 
 class Settings(AccessSettings):
-    """Holds only what it is given, so that a private server, such as the arena's, takes nothing
+    """All that an operator can set.
+
+    It holds only what it is given, so that a private server, such as the arena's, takes nothing
     from the shell. `read_settings` adds the variables.
     """
 
@@ -50,17 +52,17 @@ class Settings(AccessSettings):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8765
     db: str = Field(default="sqlite:///duelhall.db", repr=False)
-    nats: Annotated[str, AfterValidator(_nats_urls)] | None = Field(default=None, repr=False)
-    """Servers that share it and `db` are one service."""
+    nats: Annotated[str, AfterValidator(_check_nats_urls)] | None = Field(default=None, repr=False)
+    """The URLs of NATS. Servers that share it and `db` are one service."""
 
     nats_password: str | None = Field(default=None, repr=False)
-    """For the user in `nats`, or without one a token. It is taken as it is, with no escapes."""
+    """The password of the user in `nats`, or a token if there is no user. It has no escapes."""
 
     ca_file: Path | None = None
     """The certificate of a private authority, to trust for a tls:// NATS."""
 
     workers: Annotated[int, Field(ge=1, le=256)] = 1
-    public_host: Annotated[str, AfterValidator(_host_names)] | None = None
+    public_host: Annotated[str, AfterValidator(_parse_host_names)] | None = None
     """More names to answer to, with commas between."""
 
     tls_cert: Path | None = None
@@ -69,7 +71,7 @@ class Settings(AccessSettings):
     tls_key: Path | None = None
     """A PEM file with the certificate's key, unless that is in `tls_cert` too."""
 
-    trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
+    trusted_proxies: Annotated[str, AfterValidator(_parse_networks)] = ""
     """The addresses or networks whose X-Forwarded-For is believed."""
 
     log_format: Literal["text", "json"] = "text"
@@ -106,7 +108,10 @@ class Settings(AccessSettings):
 
 
 def read_settings(**flags: Any) -> Settings:
-    """Flags that were given win over variables, and those over the defaults."""
+    """Return the settings from the flags that are not None, then the variables, then the defaults.
+
+    Raises a `DuelhallError` that names the flag or the variable at fault.
+    """
     given = {name: value for name, value in flags.items() if value is not None}
     try:
         return Settings(**EnvSettingsSource(Settings)() | given)
@@ -120,7 +125,7 @@ def read_settings(**flags: Any) -> Settings:
 
 
 def read_database_url(flag: str | None) -> str:
-    """Reads `db` alone, for a command to which a fault in another variable is no matter."""
+    """Return the `db` setting alone, so that a fault in another variable stops nothing."""
     if flag is not None:
         return flag
     return str(EnvSettingsSource(Settings)().get("db", Settings().db))

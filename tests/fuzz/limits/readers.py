@@ -12,9 +12,9 @@ from duelhall.deck_files import read_deck
 from duelhall.loading import load_bot, pinned
 from duelhall.positions import read_position
 from duelhall_games import GameError, dump_replay, game_from_rules, load_game, load_replay
+from duelhall_games.cards.pool_files import pool_text, read_pool
 from duelhall_games.checkers.pdn.splitter import split_games
 from duelhall_games.contract import hash_of_rules
-from duelhall_games.cards.pool_files import pool_text, read_pool
 from duelhall_games.rules_query import answer
 from duelhall_lab.analysis.game_files import fresh
 from duelhall_lab.analysis.serving import make_app

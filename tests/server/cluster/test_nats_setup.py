@@ -14,8 +14,8 @@ from benchmarks.broker import Nats
 from duelhall_server.cluster.broker import Broker
 from duelhall_server.core.settings import read_settings
 from duelhall_server.db.errors import CannotOpenError
-from tests.support.certificates import Authority
 from duelhall_server.rpc.peers import procedure
+from tests.support.certificates import Authority
 from tests.support.docs import code_block
 from tests.support.nodes import Nodes
 from tests.support.wire import eventually, play_match
