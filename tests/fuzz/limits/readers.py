@@ -9,8 +9,8 @@ import httpx
 import psutil
 
 from duelhall.deck_files import read_deck
-from duelhall.loading import load_bot, pinned
-from duelhall.positions import read_position
+from duelhall.loader import load_bot, snapshot_source
+from duelhall.position_files import read_position
 from duelhall_games import GameError, dump_replay, game_from_rules, load_game, load_replay
 from duelhall_games.cards.pool_files import pool_text, read_pool
 from duelhall_games.checkers.pdn.splitter import split_games
@@ -151,7 +151,7 @@ ATTEMPTS = {
     ),
     "An effect": (lambda n: rules([{"effect": "again".ljust(n)}]), 8 * MIB),
     "Taverns": (lambda n: rules(taverns=ARCOMAGE.rules["taverns"][:1] * n), 30_000),
-    "A bot's file": (lambda n: pinned(str(file("bot.py", "", n))), HUGE),
+    "A bot's file": (lambda n: snapshot_source(str(file("bot.py", "", n))), HUGE),
     "A rule script": (lambda n: script(RULE.format("").ljust(n)), 16 * MIB),
     "Nesting in a script": (
         lambda n: script(RULE.format("(not " * (n - 2) + "(true)" + ")" * (n - 2))),
