@@ -52,9 +52,8 @@ def castles_of(turn: Turn) -> Castles:
 def hand_outcomes(turn: Turn) -> list[CardOutcome]:
     """Return the outcome of each card, in the order of the hand."""
     cards, before = cast(Arcomage, game_of(turn)).pool.cards, castles_of(turn)
-    return [
-        card_outcome(cards[card], before, 0) for card in turn.view["players"][turn.seat]["hand"]
-    ]
+    hand = turn.view["players"][turn.seat]["hand"]
+    return [card_outcome(cards[card], before, 0) for card in hand]
 
 
 def card_outcome(card: Card, before: Castles, seat: int) -> CardOutcome:

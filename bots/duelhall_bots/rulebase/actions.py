@@ -25,9 +25,8 @@ class ActionType(NamedTuple):
 def _play(firing: Firing, rank: Callable[[Candidate], Any] = lambda move: 0) -> None:
     ranks = [rank(move) for move in firing.fitting]
     best = max(ranks)
-    firing.run.moves = [
-        move for move, own in zip(firing.fitting, ranks, strict=True) if own == best
-    ]
+    ranked = zip(firing.fitting, ranks, strict=True)
+    firing.run.moves = [move for move, own in ranked if own == best]
 
 
 def _play_highest(firing: Firing, *keys: Expression) -> None:
@@ -62,9 +61,8 @@ def _keep(firing: Firing) -> None:
 
 
 def _avoid(firing: Firing) -> None:
-    firing.run.moves = [
-        move for move in firing.run.moves if move not in firing.fitting
-    ] or firing.run.moves
+    others = [move for move in firing.run.moves if move not in firing.fitting]
+    firing.run.moves = others or firing.run.moves
 
 
 def _resign(firing: Firing) -> None:

@@ -14,7 +14,7 @@ from duelhall_bots.rulebase.expressions import (
     MemoryRead,
 )
 from duelhall_bots.rulebase.limits import SizeCounter
-from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name_error
+from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name
 from duelhall_bots.rulebase.syntax import Call, Comparison, Number, Term, Text, Word
 from duelhall_games import Game, Span, Words, YesOrNo
 from duelhall_games.facts import GENERAL_FACTS, option_facts
@@ -72,7 +72,7 @@ class Binder:
         if self.knows(value.text):
             message = f"{quoted(value)} is not a constant"
             raise ScriptError(value.at, message, "give a fact another name with deffact")
-        raise unknown_name_error(
+        raise unknown_name(
             value.at, "earlier constant", value.text, self.constants, "define it above"
         )
 
@@ -99,15 +99,14 @@ class Binder:
             raise ScriptError(term.at, f"{quoted(term)} is no {words.noun}", "write a plain name")
         if words.choices is not None and text not in words.choices:
             otherwise = "declare it in (defstates ...)" if words.noun == "state" else SEE_REFERENCE
-            raise unknown_name_error(term.at, words.noun, text, words.choices, otherwise)
+            raise unknown_name(term.at, words.noun, text, words.choices, otherwise)
         return text
 
     def memory_read(self, fact: str, names: Sequence[Term] = ()) -> MemoryRead:
         """Return the expression that reads one of MEMORY_FACTS."""
         if fact == "in-state":
-            return MemoryRead(
-                fact, self.states[0] if self.states else "", Words("state", self.states)
-            )
+            first_state = self.states[0] if self.states else ""
+            return MemoryRead(fact, first_state, Words("state", self.states))
         if fact == "random-number":
             return MemoryRead(fact, 0, Span(0))
         if fact == "strategic-number":
@@ -208,7 +207,7 @@ class Binder:
             )
         else:
             noun = f"{self.game.id} fact or constant"
-            raise unknown_name_error(call.at, noun, name, [*chain(*self._names)], SEE_REFERENCE)
+            raise unknown_name(call.at, noun, name, [*chain(*self._names)], SEE_REFERENCE)
         if rest and isinstance(bound.values, YesOrNo):
             raise ScriptError(rest[0].at, f"{name} takes no more", f"remove {quoted(rest[0])}")
         # (card orc ogre) and (goal plan 1) ask whether the fact is one of those.

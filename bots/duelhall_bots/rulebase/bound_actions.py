@@ -7,7 +7,7 @@ from duelhall_bots.rulebase.actions import ACTIONS, ActionType
 from duelhall_bots.rulebase.binder import SEE_REFERENCE, Binder, refuse_cheating
 from duelhall_bots.rulebase.context import Firing
 from duelhall_bots.rulebase.expressions import Expression, LiteralValue, MemoryRead
-from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name_error
+from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name
 from duelhall_bots.rulebase.syntax import Call, Rule, Term
 from duelhall_games import Words
 
@@ -42,7 +42,7 @@ def bind_action(call: Call, rule: Rule, binder: Binder) -> Action:
     if call.name.startswith("chat"):
         raise ScriptError(call.at, "a script cannot chat", 'write (note "text") instead')
     if (kind := ACTIONS.get(call.name)) is None:
-        raise unknown_name_error(call.at, "action", call.name, ACTIONS, SEE_REFERENCE)
+        raise unknown_name(call.at, "action", call.name, ACTIONS, SEE_REFERENCE)
     takes, terms = kind.takes.split(), call.arguments
     if kind.takes.endswith("..."):
         takes = [kind.takes.removesuffix("...")] * max(1, len(terms))
@@ -57,9 +57,8 @@ def bind_action(call: Call, rule: Rule, binder: Binder) -> Action:
             if arguments[-1].about_move and not _has_chosen(rule, call):
                 message = f"{quoted(term)} is about a move, and none is chosen yet"
                 raise ScriptError(term.at, message, "put this after the action that plays")
-    return Action(
-        kind, binder.memory_read(kind.sets, terms) if kind.sets else None, tuple(arguments)
-    )
+    target = binder.memory_read(kind.sets, terms) if kind.sets else None
+    return Action(kind, target, tuple(arguments))
 
 
 def _argument(term: Term, noun: str, binder: Binder) -> Expression:

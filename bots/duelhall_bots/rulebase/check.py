@@ -59,9 +59,8 @@ class _DeadRuleFinder:
         self._reads: dict[BoundRule, set[MemoryRead]] = {}
         for rule in program.rules:
             self._holds[rule] = [solver.constraint(fact) for fact in rule.conditions]
-            self._fails[rule] = Junction(
-                False, [solver.constraint(one, False) for one in rule.conditions]
-            )
+            negations = [solver.constraint(fact, False) for fact in rule.conditions]
+            self._fails[rule] = Junction(False, negations)
             self._reads[rule] = _memory_reads(rule.conditions)
         # A rule with an error might be the one that sets something.
         self._memory = {} if program.problems else self._reachable(program.rules)
@@ -72,11 +71,8 @@ class _DeadRuleFinder:
         for step in self._steps:
             for rule in step.rules:
                 if rule.source.at not in skipping:
-                    yield (
-                        rule,
-                        self._why_never_holds(rule)
-                        or self._why_shadowed(rule, above + _heavier_rules(rule, step)),
-                    )
+                    rivals = above + _heavier_rules(rule, step)
+                    yield rule, self._why_never_holds(rule) or self._why_shadowed(rule, rivals)
             if all(rule.chooses for rule in step.rules):
                 above += filter(_stays_on, step.rules)
             elif changed := {one.target for rule in step.rules for one in rule.actions} - {None}:
@@ -120,9 +116,8 @@ class _DeadRuleFinder:
                 "they must all hold; for either, write (or ...)",
             )
         if not self._can_hold(rule, self._memory):
-            asked = " and ".join(
-                quoted(source) for source, fact, _ in facts if _memory_reads([fact])
-            )
+            reads = (quoted(source) for source, fact, _ in facts if _memory_reads([fact]))
+            asked = " and ".join(reads)
             return f"no rule that can fire makes {asked} true", "set it in one, by the same name"
         return None
 

@@ -13,9 +13,8 @@ def run(program: Program, turn: Turn) -> ScriptRun:
     now, chance = Outlook(game_of(turn), turn.options, imagine(turn), turn.seat), chance_of(turn)
     memory = turn.memory.setdefault("script", {"timers": {}, "disabled": []})
     _advance_timers(memory)
-    script_run = ScriptRun(
-        memory, turn.rng, [Candidate(now, move, chance) for move in now.state.moves()]
-    )
+    candidates = [Candidate(now, move, chance) for move in now.state.moves()]
+    script_run = ScriptRun(memory, turn.rng, candidates)
     for step in program.steps:
         if found := _select_rule(step, script_run):
             rule, fitting = found
@@ -35,13 +34,8 @@ def answer(script_run: ScriptRun) -> Choice | Resign:
 def note(script_run: ScriptRun) -> str:
     """Return the move's note: the rule that chose, the script's notes, and the earlier rules."""
     labels = [rule.label for rule in script_run.fired]
-    text = (
-        labels.pop()
-        if script_run.chosen
-        else "no rule fired to choose"
-        if labels
-        else "no rule fired"
-    )
+    unchosen = "no rule fired to choose" if labels else "no rule fired"
+    text = labels.pop() if script_run.chosen else unchosen
     if script_run.notes:
         text += f": {'; '.join(script_run.notes)}"
     return f"{text}, after {', '.join(labels)}" if labels else text

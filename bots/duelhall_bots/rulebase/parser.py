@@ -94,9 +94,8 @@ def _explain_syntax_error(
     patterns = {terminal.name: terminal.pattern.value for terminal in _lark().terminals}
     expected = sorted(_TERMINALS.get(name, patterns[name]) for name in choices & set(patterns))
     suggestion = f"expected {' or '.join(expected)}"
-    if mistakes := [
-        advice for pattern, advice in _COMMON_MISTAKES.items() if re.match(pattern, rest)
-    ]:
+    mistakes = [hint for pattern, hint in _COMMON_MISTAKES.items() if re.match(pattern, rest)]
+    if mistakes:
         is_misplaced = isinstance(error, UnexpectedToken) and error.token.type != "OPERATOR"
         suggestion = suggestion if is_misplaced else mistakes[0]
     elif found == "=>" and "COMPARISON" in choices:

@@ -35,7 +35,7 @@ class ScriptError(Exception):
         self.problem = Problem(at, message, suggestion)
 
 
-def unknown_name_error(
+def unknown_name(
     at: Place, noun: str, name: str, known: Collection[str], otherwise: str
 ) -> ScriptError:
     """Return the error for an unknown name.

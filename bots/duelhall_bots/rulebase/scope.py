@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from duelhall_bots.rulebase.binder import SEE_REFERENCE
-from duelhall_bots.rulebase.problems import Problem, ScriptError, unknown_name_error
+from duelhall_bots.rulebase.problems import Problem, ScriptError, unknown_name
 from duelhall_bots.rulebase.program import Program, option_text
 from duelhall_bots.rulebase.syntax import Constant, Games, Item, Script, Section, States
 from duelhall_games import Game, Options, game_ids, load_game
@@ -51,9 +51,7 @@ def _declared(script: Script) -> list[str]:
                 raise ScriptError(item.at, "(game ...) is inside a section", "move it to the top")
             for word in item.ids:
                 if word.text not in installed:
-                    raise unknown_name_error(
-                        word.at, "game", word.text, installed, "install its package"
-                    )
+                    raise unknown_name(word.at, "game", word.text, installed, "install its package")
                 ids.append(word.text)
     return list(dict.fromkeys(ids))
 
@@ -93,14 +91,12 @@ def _check_section(section: Section, installed: Sequence[str]) -> None:
             example = f"{name} {options[name.text][0]}"
             raise ScriptError(name.at, f"the option {name} needs a value", f"write {example}")
         if name.text not in installed:
-            raise unknown_name_error(name.at, "game", name.text, installed, "install its package")
+            raise unknown_name(name.at, "game", name.text, installed, "install its package")
     elif name.text not in options:
-        raise unknown_name_error(name.at, "option", name.text, options, "name a game, or an option")
+        raise unknown_name(name.at, "option", name.text, options, "name a game, or an option")
     elif str(section.value) not in options[name.text]:
         known = options[name.text]
-        raise unknown_name_error(
-            section.value.at, name.text, str(section.value), known, SEE_REFERENCE
-        )
+        raise unknown_name(section.value.at, name.text, str(section.value), known, SEE_REFERENCE)
 
 
 def _option_combinations(game: Game, sections: Sequence[Section]) -> Iterator[Options]:

@@ -64,10 +64,10 @@ class Solver:
         start = {
             self._numbers[one]: values for one, values in given.items() if one in self._numbers
         }
-        branches, max_steps = [(start, list(constraints))], self._max_steps
-        while branches and max_steps > 0:
+        branches, steps_left = [(start, list(constraints))], self._max_steps
+        while branches and steps_left > 0:
             known, pending = branches.pop()
-            max_steps -= len(pending)
+            steps_left -= len(pending)
             known = dict(known)
             if (choices := self._choices(known, pending)) is None:
                 continue
@@ -75,9 +75,7 @@ class Solver:
                 return True
             # What is forced comes first, or unrelated choices would multiply before a dead end.
             choices.sort(key=lambda choice: len(choice.constraints))
-            if forced := [
-                choice.constraints[0] for choice in choices if len(choice.constraints) == 1
-            ]:
+            if forced := [one.constraints[0] for one in choices if len(one.constraints) == 1]:
                 branches.append((known, [*forced, *choices[len(forced) :]]))
             else:
                 branches += [(known, [one, *choices[1:]]) for one in choices[0].constraints]

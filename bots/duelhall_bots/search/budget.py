@@ -26,11 +26,8 @@ class Budget:
             return
         if not self._counts_nodes:
             now: cython.double = perf_counter()
-            self._stride = (
-                2 * self._stride
-                if now - self._checked_at < CLOCK_CHECK_INTERVAL_S
-                else self._stride // 2
-            )
+            is_early: cython.bint = now - self._checked_at < CLOCK_CHECK_INTERVAL_S
+            self._stride = 2 * self._stride if is_early else self._stride // 2
             self._stride = min(max(self._stride, 1), 256)
             self._checked_at = now
         self._next_check = self.nodes + self._stride

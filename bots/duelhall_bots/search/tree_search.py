@@ -76,9 +76,8 @@ class TreeSearch:
                 number += 1
                 simulations += len(moves)
             moves = sorted(moves, key=total_reward, reverse=True)[: (len(moves) + 1) // 2]
-        return TreeSearchResult(
-            moves[0], total_reward(moves[0]) / max(1, number + self._guided), simulations
-        )
+        mean_reward = total_reward(moves[0]) / max(1, number + self._guided)
+        return TreeSearchResult(moves[0], mean_reward, simulations)
 
     def _simulate(self, sample: State, move: cython.int, root: Node) -> None:
         self._state = sample.copy_over(self._state)
@@ -117,11 +116,8 @@ class TreeSearch:
             log_available: cython.double = 1
             if child is not None:
                 child.availability += 1
-                visits, wins, log_available = (
-                    child.visits,
-                    child.wins,
-                    math.log(child.availability + 2),
-                )
+                visits, wins = child.visits, child.wins
+                log_available = math.log(child.availability + 2)
             bound: cython.double = 1e9
             if self._guided:
                 prior: cython.double = self._prior(self._state, move)

@@ -84,9 +84,8 @@ class ArcomageEvaluator(Evaluator):
         future: cython.double = 1 - _closeness(castles.tavern.win_tower - max(first, second), 20)
         future *= 1 - _closeness(min(first, second), 6)
         mover: cython.int = game.to_move
-        lead: cython.double = self._side_value(game, mover, future) - self._side_value(
-            game, 1 - mover, future
-        )
+        lead: cython.double = self._side_value(game, mover, future)
+        lead -= self._side_value(game, 1 - mover, future)
         return lead + self._tempo if seat == mover else -lead - self._tempo
 
     def _side_value(
@@ -151,9 +150,8 @@ class ArcomageEvaluator(Evaluator):
             wins |= wait_turns <= 0 and (card.typical.tower >= to_build or damage >= enemy_tower)
         worth += self._hand_tower * floors + self._hand_attack * (tower_damage + direct_damage)
         worth += self._reach * _closeness(to_build - floors / 2, 20)
-        worth += self._siege * _closeness(
-            enemy_tower - (tower_damage + max(direct_damage - enemy_wall, 0.0)) / 2, 12
-        )
+        past_wall: cython.double = tower_damage + max(direct_damage - enemy_wall, 0.0)
+        worth += self._siege * _closeness(enemy_tower - past_wall / 2, 12)
         if wins:
             worth += self._kill if seat == game.to_move else self._threat
         return worth

@@ -45,13 +45,10 @@ def read_pool_file(game: Game, content: bytes, code_page: str | None = None) -> 
     try:
         sheet = read_sheet(content, lambda text: _column_name(text) in game.card_columns, code_page)
         for row, cells in _rows(game, sheet):
-            cards.append(
-                card := {name: _read(game, row, name, cells[name]) for name in game.card_columns}
-            )
-            if rows.setdefault(card["id"], row) != row:
-                raise BadRules(
-                    f"row {row}, column id: {card['id']} is in row {rows[card['id']]} too"
-                )
+            card: Json = {name: _read(game, row, name, cells[name]) for name in game.card_columns}
+            cards.append(card)
+            if (first := rows.setdefault(card["id"], row)) != row:
+                raise BadRules(f"row {row}, column id: {card['id']} is in row {first} too")
             if len(cards) > MAX_CARDS:
                 raise BadRules(f"row {row}: the limit on a pool is {MAX_CARDS} cards")
     except SheetError as problem:

@@ -89,11 +89,9 @@ class CheckersState(State):
 
     def play(self, move: cython.int, chance: Chance, events: list[Json] | None = None) -> None:
         kings: cython.ulonglong = self.board.kings
-        skips_capture: cython.bint = (
-            self._can_capture and self.forced_capture and move < FIRST_CAPTURE
-        )
+        must_capture: cython.bint = self._can_capture and self.forced_capture
         move_kind: cython.int = -1
-        if self.result is None and not skips_capture:
+        if self.result is None and not (must_capture and move < FIRST_CAPTURE):
             move_kind = self.board.make_move(self.to_move, move)
         if move_kind < 0:
             raise IllegalMove(f"move number {move} is not legal")

@@ -151,8 +151,7 @@ def _clean_cells(cells: list[str]) -> list[str]:
 def _clean(cell: str) -> str:
     """Drop invisible characters, and the apostrophe that `csv_lines` puts before a formula."""
     text = " ".join(_INVISIBLE.sub("", cell).split())
-    if (
-        len(text) <= _MAX_USED_CELL_LENGTH
-    ):  # Sorting a run of accents takes the square of its length.
+    # Normalizing a run of accents takes quadratic time.
+    if len(text) <= _MAX_USED_CELL_LENGTH:
         text = unicodedata.normalize("NFC", text)
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_PREFIXES) else text

@@ -50,10 +50,8 @@ class Card:
         if self.ability == STALL:
             return 1 - mover
         if self.ability == RUSH:
-            tokens_in_area: cython.int = self._tokens_of(board, cell, 0) + self._tokens_of(
-                board, cell, 1
-            )
-            return mover if tokens_in_area >= RUSH_MIN_TOKENS else NOBODY
+            tokens: cython.int = self._tokens_of(board, cell, 0) + self._tokens_of(board, cell, 1)
+            return mover if tokens >= RUSH_MIN_TOKENS else NOBODY
         damage: cython.int = 0
         if self.ability == STRIKE:
             damage = 1

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
 
 from duelhall_games.cards.ratios import Ratios
@@ -10,7 +11,7 @@ from duelhall_games.chance import Chance
 from duelhall_games.contract import Deck
 from duelhall_games.token_battle.constants import LARGEST_STACK, SMALLEST_STACK, STACKS
 
-_DRAW_RESOLUTION = 2**30
+_RESOLUTION = 2**30
 
 
 def generate_deck(
@@ -36,12 +37,9 @@ def generate_deck(
     def draw(choices: list[str]) -> str:
         own = [weights[ratios.places[card]] for card in choices]
         highest = max(own)
-        marks = list(accumulate(math.exp(weight - highest) for weight in own))
-        add(
-            card := choices[
-                bisect(marks, marks[-1] * chance.below(_DRAW_RESOLUTION) / _DRAW_RESOLUTION)
-            ]
-        )
+        totals = list(accumulate(math.exp(weight - highest) for weight in own))
+        card = choices[bisect(totals, totals[-1] * chance.below(_RESOLUTION) / _RESOLUTION)]
+        add(card)
         return card
 
     for place in (ratios.places[c] for stack in against for c in stack if c in ratios.places):
@@ -54,10 +52,8 @@ def generate_deck(
 
 def top_rated(ratios: Ratios, openers: list[str], chance: Chance) -> Deck:
     """Return a deck of the cards with the best win rates: the baseline for a counter-deck."""
-    own = ratios.of_cards()
-    return _fill_stacks(
-        [], ratios.cards, openers, chance, lambda cards: max(cards, key=own.__getitem__)
-    )
+    best_of = partial(max, key=ratios.of_cards().__getitem__)
+    return _fill_stacks([], ratios.cards, openers, chance, best_of)
 
 
 def _fill_stacks(

@@ -85,9 +85,8 @@ class TokenBattleEvaluator(Evaluator):
         turns_left: cython.double = self._turns_left(game)
         gap: cython.double = board.income(0) - board.income(1)
         # An advantage that takes several moves to pay is worth little when few are left.
-        potential: cython.double = (
-            self._token_potential(board, turns_left) * turns_left / (turns_left + 4)
-        )
+        potential: cython.double = self._token_potential(board, turns_left)
+        potential = potential * turns_left / (turns_left + 4)
         potential += self._extra_turn * (game.extra_turns[0] - game.extra_turns[1])
         potential += self._tempo * (1 - 2 * game.to_move)
         lead: cython.double = self._score * (game.scores[0] - game.scores[1])
@@ -102,9 +101,8 @@ class TokenBattleEvaluator(Evaluator):
         turns_left: cython.double = min(TURN_LIMIT - game.turn, 1.4 * (36 - game.board.occupied))
         seat: cython.int
         for seat in range(2):
-            turns_left = min(
-                turns_left, (SCORE_LIMIT - game.scores[seat]) / (game.board.income(seat) + 1.0)
-            )
+            income: cython.double = game.board.income(seat) + 1.0
+            turns_left = min(turns_left, (SCORE_LIMIT - game.scores[seat]) / income)
         return max(turns_left, 0.0)
 
     def _token_potential(self, board: Board, turns_left: cython.double) -> cython.double:
@@ -116,20 +114,15 @@ class TokenBattleEvaluator(Evaluator):
             cell: cython.int = board.listed[index]
             kind: cython.int = board.kinds[cell]
             value: cython.int = board.values[cell]
-            exposure: cython.int = (_NEIGHBOUR_MASKS[cell] & empty != 0) + (
-                _PUSH_OFF_MASKS[cell] & empty != 0
-            )
+            exposure: cython.int = _NEIGHBOUR_MASKS[cell] & empty != 0
+            exposure += _PUSH_OFF_MASKS[cell] & empty != 0
             row: cython.int = ((kind * 2 + board.owners[cell]) * 3 + exposure) * 2 + (value == 1)
             lead += self._flat[row] + self._per_point[row] * value
             if kind == BURNING:
                 # It loses a point every other turn: the mean loss over the turns left.
                 burnt: cython.double = min(value, turns_left / 2)
-                lead += (
-                    self._fuel
-                    * burnt
-                    * (1 - burnt / (turns_left + 1))
-                    * (1 - 2 * board.owners[cell])
-                )
+                loss: cython.double = self._fuel * burnt * (1 - burnt / (turns_left + 1))
+                lead += loss * (1 - 2 * board.owners[cell])
             elif kind == TURRET:
                 lead += self._turret_value(board, cell) * (1 - 2 * board.owners[cell])
         return lead

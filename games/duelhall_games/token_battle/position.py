@@ -7,15 +7,13 @@ from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from duelhall_games.errors import BadPosition
-from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
+from duelhall_games.token_battle.constants import CELLS, KINDS, STACKS
 from duelhall_games.token_battle.pool import Pool
 from duelhall_games.token_battle.state import TokenBattleState
 from duelhall_games.validation import Count, FailFastList, Positive, Seat, look_up_cards, validate
 
-Stacks = Annotated[
-    list[FailFastList[str]], Field(min_length=constants.STACKS, max_length=constants.STACKS)
-]
+Stacks = Annotated[list[FailFastList[str]], Field(min_length=STACKS, max_length=STACKS)]
 
 
 class Token(TypedDict):
@@ -70,14 +68,12 @@ def read_position(data: object, pool: Pool) -> TokenBattleState:
 def _read_board(tokens: dict[str, Token], seats: int) -> Board:
     board = Board()
     for cell, token in tokens.items():
-        if cell not in constants.CELLS:
+        if cell not in CELLS:
             raise BadPosition(f"position.board: {reprlib.repr(cell)} is not a cell from a1 to f6")
-        if token["kind"] not in constants.KINDS:
-            raise BadPosition(
-                f"position.board.{cell}.kind: choose from {', '.join(constants.KINDS)}"
-            )
+        if token["kind"] not in KINDS:
+            raise BadPosition(f"position.board.{cell}.kind: choose from {', '.join(KINDS)}")
         if token["owner"] >= seats:
             raise BadPosition(f"position.board.{cell}.owner: the sandbox has only player 0")
-        kind = constants.KINDS.index(token["kind"])
-        board.put(constants.CELLS.index(cell), token["owner"], kind, token["value"])
+        kind = KINDS.index(token["kind"])
+        board.put(CELLS.index(cell), token["owner"], kind, token["value"])
     return board

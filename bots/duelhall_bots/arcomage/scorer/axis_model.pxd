@@ -13,7 +13,7 @@ cdef class AxisModel:
     cdef double[3] _weights, _tower_rates, _damage_rates, _wall_rates, _point
     cdef double[2] _expected_tower, _expected_damage, _expected_wall, _expected_tower_loss
     cdef double _shield, _pressure, _repairs, _setbacks
-    cdef double _hand_floors, _hand_blows, _hand_stones, _reach
+    cdef double _hand_tower, _hand_damage, _hand_wall, _reach
     cdef list _hand
 
     cpdef double standing(self, Castles castles, int used_mask) except -1

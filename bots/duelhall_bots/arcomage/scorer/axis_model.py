@@ -56,10 +56,8 @@ class AxisModel:
             for victory in ("destruction", "tower", "resources")
         ]
         self._steepness, self._slack = min(magnitude["steepness"], 9), magnitude["slack"] + EPSILON
-        self._blocked_share, self._shield = (
-            card_prices.blocked_share,
-            magnitude["shield"] * parameters["walls"],
-        )
+        self._blocked_share = card_prices.blocked_share
+        self._shield = magnitude["shield"] * parameters["walls"]
         self._pressure, self._glut = magnitude["pressure"] * parameters["walls"], magnitude["glut"]
         self._repairs, self._setbacks = magnitude["repairs"], magnitude["setbacks"]
         self._many_generators = magnitude["many-generators"]
@@ -68,18 +66,15 @@ class AxisModel:
         self._tower_rates = [magnitude["building"] * rate for rate in card_prices.tower_rates]
         self._damage_rates = [magnitude["battering"] * rate for rate in card_prices.damage_rates]
         self._wall_rates = [magnitude["walling"] * rate for rate in card_prices.wall_rates]
-        self._hand_floors = magnitude["hand-floors"] * parameters["saving"]
-        self._hand_blows = magnitude["hand-blows"] * parameters["saving"]
-        self._hand_stones = magnitude["hand-stones"] * parameters["saving"]
+        self._hand_tower = magnitude["hand-floors"] * parameters["saving"]
+        self._hand_damage = magnitude["hand-blows"] * parameters["saving"]
+        self._hand_wall = magnitude["hand-stones"] * parameters["saving"]
         self._reach, self._wall_edge = magnitude["reach"] + EPSILON, magnitude["wall-edge"]
         self._shift_fear = magnitude["shift-fear"]
         # Scratch space: by seat, and the last point by axis.
-        self._expected_tower, self._expected_damage, self._expected_wall = (
-            [0.0] * 2,
-            [0.0] * 2,
-            [0.0] * 2,
-        )
-        self._expected_tower_loss, self._point = [0.0] * 2, [0.0] * 3
+        self._expected_tower, self._expected_tower_loss = [0.0] * 2, [0.0] * 2
+        self._expected_damage, self._expected_wall = [0.0] * 2, [0.0] * 2
+        self._point = [0.0] * 3
 
     def begin(
         self, castles: Castles, hand: Sequence[Card], shift_chance: float, shift_lead: float
@@ -131,9 +126,8 @@ class AxisModel:
             for kind in range(3):
                 stock: cython.double = castles.get(seat, BRICKS + kind)
                 spendable: cython.double = self._stock_worth * _saturate(stock, self._glut)
-                spendable += self._horizon * _saturate(
-                    castles.get(seat, QUARRY + kind), self._many_generators
-                )
+                income: cython.double = castles.get(seat, QUARRY + kind)
+                spendable += self._horizon * _saturate(income, self._many_generators)
                 self._expected_tower[seat] += self._tower_rates[kind] * spendable
                 self._expected_damage[seat] += self._damage_rates[kind] * spendable
                 self._expected_wall[seat] += self._wall_rates[kind] * spendable
@@ -143,20 +137,17 @@ class AxisModel:
                 self._add_kept_card(castles, self._hand[place])
         for seat in range(2):
             damage: cython.double = self._pressure + self._expected_damage[1 - seat]
-            defence: cython.double = self._shield * (
-                self._effective_wall(castles, seat) + self._expected_wall[seat]
-            )
-            self._expected_tower_loss[seat] = damage - _saturate(
-                defence, self._blocked_share * damage
-            )
+            wall: cython.double = self._effective_wall(castles, seat) + self._expected_wall[seat]
+            blocked: cython.double = _saturate(self._shield * wall, self._blocked_share * damage)
+            self._expected_tower_loss[seat] = damage - blocked
 
     def _add_kept_card(self, castles: Castles, card: Card) -> None:
         """Add a card in hand to our estimates, weighted by how soon we can afford it."""
         near: cython.double = self._reach / (self._reach + card.turns_to_afford(castles, 0))
         damage: cython.double = card.typical.tower_damage + card.typical.direct_damage
-        self._expected_tower[0] += near * self._hand_floors * max(0.0, card.typical.tower)
-        self._expected_damage[0] += near * self._hand_blows * max(0.0, damage)
-        self._expected_wall[0] += near * self._hand_stones * max(0.0, card.typical.wall)
+        self._expected_tower[0] += near * self._hand_tower * max(0.0, card.typical.tower)
+        self._expected_damage[0] += near * self._hand_damage * max(0.0, damage)
+        self._expected_wall[0] += near * self._hand_wall * max(0.0, card.typical.wall)
 
     def _locate(self, castles: Castles, seat: cython.int) -> None:
         """Write the seat's progress on each axis into `_point`."""
@@ -174,9 +165,8 @@ class AxisModel:
         kind: cython.int
         for kind in range(3):
             coming: cython.double = self._horizon * castles.get(seat, QUARRY + kind)
-            full: cython.double = _progress(
-                hoard - castles.get(seat, BRICKS + kind), coming, 0, hoard
-            )
+            missing: cython.double = hoard - castles.get(seat, BRICKS + kind)
+            full: cython.double = _progress(missing, coming, 0, hoard)
             total, most = total + full, max(most, full)
         self._point[2] = total / 3 if castles.tavern.needs_all else most
 

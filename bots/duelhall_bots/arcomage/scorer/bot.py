@@ -36,9 +36,8 @@ class Scorer(Tunable):
     def choose(self, turn: Turn) -> Choice:
         game, view = cast(Arcomage, game_of(turn)), turn.view
         if turn.rules not in self._choosers:
-            self._choosers[turn.rules] = Chooser(
-                game, resolve_parameters(declared(), self.parameters)
-            )
+            parameters = resolve_parameters(declared(), self.parameters)
+            self._choosers[turn.rules] = Chooser(game, parameters)
         chooser, castles = self._choosers[turn.rules], castles_of(turn)
         names = view["players"][turn.seat]["hand"]
         hand = [game.pool.cards[name] for name in names]

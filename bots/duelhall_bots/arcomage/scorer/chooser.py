@@ -37,9 +37,8 @@ class Chooser:
 
     def __init__(self, game: Arcomage, parameters: Mapping[str, float]) -> None:
         self._parameters = parameters
-        self._prices = CardPrices(
-            game.pool, {name: parameters[f"price-{name}"] for name in EFFECTS}
-        )
+        effect_prices = {name: parameters[f"price-{name}"] for name in EFFECTS}
+        self._prices = CardPrices(game.pool, effect_prices)
         self._model = AxisModel(parameters, self._prices)
         self._shift_cards = {
             row["id"] for row in game.rules["cards"] if "swap wall" in row["effect"]
@@ -89,9 +88,8 @@ class Chooser:
             spare = [] if has_play else sorted(spare, key=scores.__getitem__)[:1]
         for place in spare:
             score = planner.discard(castles, place, must_discard)
-            moves.append(
-                (hand[place], False, shift_odds(score, -self._discard_cost(castles, hand[place])))
-            )
+            cost = self._discard_cost(castles, hand[place])
+            moves.append((hand[place], False, shift_odds(score, -cost)))
         # Of two wins, the one that needs no further move.
         best = max(moves, key=lambda move: (move[2], move[2] == 1 and not move[0].moves_again))
         return Decision(*best, scores, planner.takes_risks)

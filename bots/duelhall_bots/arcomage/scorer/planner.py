@@ -42,10 +42,8 @@ class Planner:
         self._model, self._hand, self._threats = model, list(hand), threats
         self._chains, self._safety = parameters["chains"] > 0, parameters["safety"] > 0
         self._turns = MAX_PLAN_TURNS if parameters["plans"] else 1
-        self._discount, self._tempo = (
-            min(0.99, max(0.0, parameters["patience"])),
-            parameters["tempo"],
-        )
+        self._discount = min(0.99, max(0.0, parameters["patience"]))
+        self._tempo = parameters["tempo"]
         self._fresh_card, self._later_tempo = parameters["fresh-card"], parameters["later-tempo"]
         self.takes_risks = False
         """Until this is set, a move that leaves a loss in one card scores as that loss."""

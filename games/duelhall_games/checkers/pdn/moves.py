@@ -24,7 +24,7 @@ _LETTERED = {
 # No capture has more.
 _MAX_HOPS = 9
 
-_MAX_INTERPRETATIONS = 32
+_MAX_LINES = 32
 
 
 def renumber(move: str, numbers: Sequence[int]) -> str:
@@ -41,12 +41,8 @@ def join_hops(moves: Sequence[SourceText]) -> Iterator[SourceText]:
     for move in moves:
         text = move.text.lower()
         start, hop, rest = text.partition("x")
-        if (
-            pending
-            and hop
-            and pending.text.endswith(f"x{start}")
-            and pending.text.count("x") < _MAX_HOPS
-        ):
+        continues = pending and hop and pending.text.endswith(f"x{start}")
+        if pending and continues and pending.text.count("x") < _MAX_HOPS:
             pending = SourceText(f"{pending.text}x{rest}", pending.line)
             continue
         if pending:
@@ -79,8 +75,8 @@ def matching_moves(text: str, state: CheckersState, numbers: Sequence[int]) -> l
     raise IllegalMove(f"{quoted} is not legal; {colour} {verb} {', '.join(names)}")
 
 
-class _Interpretation(NamedTuple):
-    """One way to read a game's moves so far."""
+class _Line(NamedTuple):
+    """One line of play that fits the written moves so far."""
 
     state: CheckersState
     moves: list[str]
@@ -94,41 +90,35 @@ def play_through(
     Where a capture could take several routes, each is followed until later moves rule it out.
     Raises `PdnError`.
     """
-    interpretations, moves = [_Interpretation(start, [])], list(join_hops(written))
+    lines, moves = [_Line(start, [])], list(join_hops(written))
     for move in moves:
         following, faults = [], []
-        for interpretation in interpretations:
+        for line in lines:
             try:
-                following += _branch(
-                    interpretation, matching_moves(move.text, interpretation.state, numbers)
-                )
+                following += _branch(line, matching_moves(move.text, line.state, numbers))
             except GameError as fault:
                 faults.append(str(fault))
         if not following:
             raise move.refusal(faults[0])
-        interpretations = following
-        if len(interpretations) > _MAX_INTERPRETATIONS:
+        lines = following
+        if len(lines) > _MAX_LINES:
             break
-    if len(interpretations) > 1:
-        turns = zip(
-            moves,
-            zip(*(interpretation.moves for interpretation in interpretations), strict=True),
-            strict=False,
-        )
+    if len(lines) > 1:
+        turns = zip(moves, zip(*(line.moves for line in lines), strict=True), strict=False)
         move, routes = next((move, routes) for move, routes in turns if len(set(routes)) > 1)
         names = " or ".join(renumber(route, numbers) for route in dict.fromkeys(routes))
         raise move.refusal(f"{reprlib.repr(move.text)} could be {names}; give every landing square")
-    return interpretations[0]
+    return lines[0]
 
 
-def _branch(interpretation: _Interpretation, choices: list[int]) -> list[_Interpretation]:
-    """Return one for each choice. The first is `interpretation` itself, changed in place."""
-    state, moves = interpretation
-    copies = [_Interpretation(cast(CheckersState, state.copy()), list(moves)) for _ in choices[1:]]
-    for one, choice in zip([interpretation, *copies], choices, strict=True):
+def _branch(line: _Line, choices: list[int]) -> list[_Line]:
+    """Return a line for each choice. The first is `line` itself, changed in place."""
+    state, moves = line
+    copies = [_Line(cast(CheckersState, state.copy()), list(moves)) for _ in choices[1:]]
+    for one, choice in zip([line, *copies], choices, strict=True):
         one.moves.append(one.state.move_name(choice))
         one.state.play(choice, Chance())
-    return [interpretation, *copies]
+    return [line, *copies]
 
 
 def _square(name: str, numbers: Sequence[int]) -> int:
