@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Self
 
 from duelhall import Bot, BotError
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_bots.parameter_files import ParameterFile
 from duelhall_games import Game, GameError, Parameter, load_game
 from duelhall_games.parameters import resolve_parameters

@@ -52,7 +52,7 @@ def trace(
     boards: Annotated[bool, typer.Option("--boards", help="Show each position too.")] = False,
 ) -> None:
     """Play one game without a server, and show which rule chose each move."""
-    from duelhall.loading import load_bot
+    from duelhall.loader import load_bot
     from duelhall_games import load_game
     from duelhall_lab import Played, duel
     from duelhall_lab.replays import reading, showing

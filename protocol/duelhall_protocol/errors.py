@@ -37,8 +37,10 @@ class DuelhallError(Exception):
 class Refusal(DuelhallError):
     """The server refused a request.
 
-    Branch on `code`, because the wording of `message` may change. If `retry_after_ms` is set, the
-    same request may succeed after that long.
+    Attributes:
+        code: The reason, as one of the values of `Code`. Branch on this.
+        message: The reason in words, which may change between versions.
+        retry_after_ms: How long to wait before sending the request again, or None.
     """
 
     def __init__(self, code: str, message: str, retry_after_ms: int | None = None) -> None:

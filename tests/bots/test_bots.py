@@ -1,7 +1,7 @@
 import pytest
 
 from duelhall.jobs import decide
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_bots import imagine
 from duelhall_games import FastChance, load_game
 from duelhall_lab import duel

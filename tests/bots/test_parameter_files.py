@@ -1,7 +1,7 @@
 import pytest
 
 from duelhall import BotError
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_bots.parameter_files import ParameterFile
 from duelhall_games import load_game
 from tests.support.playing import turn_at

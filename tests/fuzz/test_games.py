@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from duelhall import Choice
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_games import (
     FastChance,
     GameError,

@@ -1,7 +1,7 @@
 import pytest
 
 from duelhall.jobs import decide
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_bots.arcomage.axes import falling, point_of, rising, score
 from duelhall_bots.arcomage.card_outcomes import hand_outcomes
 from duelhall_bots.arcomage.linear import worth

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from duelhall import BotError
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_bots.rulebase import syntax
 from duelhall_bots.rulebase.check import check
 from duelhall_bots.rulebase.limits import MAX_BYTES
