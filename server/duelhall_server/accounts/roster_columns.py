@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
-from duelhall_games.errors import BadSheet
-from duelhall_games.spreadsheet_reading import Row
+from duelhall_games.errors import SheetError
+from duelhall_games.spreadsheets import Row
 
 FIELDS = {
     "name": "name",
@@ -31,7 +31,7 @@ def is_known(heading: str) -> bool:
 def choose_columns(
     header: list[str], rows: Sequence[Row], chosen: Mapping[str, str]
 ) -> dict[str, int]:
-    """Return the index of each field's column. Raises `BadSheet` if that is in doubt.
+    """Return the index of each field's column. Raises `SheetError` if that is in doubt.
 
     `chosen` has the headings that the operator chose, by field. An empty one means no column.
     """
@@ -41,14 +41,14 @@ def choose_columns(
             continue
         if len(candidates) > 1:
             same = " and ".join(repr(header[index]) for index in candidates[:_MAX_HEADINGS_SHOWN])
-            raise BadSheet(f"the columns {same} mean the same; {_advice_on_choosing(field)}")
+            raise SheetError(f"the columns {same} mean the same; {_advice_on_choosing(field)}")
         indexes[field] = candidates[0]
     if chosen.get("name") and {"first", "last"} <= indexes.keys() - chosen.keys():
         del indexes["first"], indexes["last"]
     if "id" in chosen and "login" not in chosen:
         indexes.pop("login", None)
     if not indexes:
-        raise BadSheet(
+        raise SheetError(
             f"none of its headings is known as a name, an email or an id: "
             f"{_quote_headings(header)}; {_advice_on_choosing('name')}"
         )
@@ -91,9 +91,11 @@ def _index_of(heading: str, header: list[str]) -> int:
     indexes = [index for index, cell in enumerate(header) if cell == heading]
     indexes = indexes or [index for index, cell in enumerate(header) if same_heading(cell, heading)]
     if not indexes:
-        raise BadSheet(f"it has no column {heading!r}; its headings are {_quote_headings(header)}")
+        raise SheetError(
+            f"it has no column {heading!r}; its headings are {_quote_headings(header)}"
+        )
     if len(indexes) > 1:
-        raise BadSheet(f"it has several columns called {heading!r}; rename one")
+        raise SheetError(f"it has several columns called {heading!r}; rename one")
     return indexes[0]
 
 

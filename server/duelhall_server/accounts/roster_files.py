@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
-from duelhall_games.errors import BadSheet
-from duelhall_games.spreadsheet_reading import Row, Sheet, read_sheet
+from duelhall_games.errors import SheetError
+from duelhall_games.spreadsheets import Row, Sheet, read_sheet
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.code_pages import CodePage
 from duelhall_server.accounts import roster_columns
@@ -143,7 +143,7 @@ def _samples(rows: list[Row]) -> list[str]:
 def _refuse_bad_sheet() -> Iterator[None]:
     try:
         yield
-    except BadSheet as cause:
+    except SheetError as cause:
         raise Refusal(Code.BAD_MESSAGE, f"this roster cannot be read: {cause}") from None
 
 
@@ -158,10 +158,10 @@ def _read_table(
 
     sheet = read_sheet(content, is_known, code_page)
     if len(sheet.header) > _MAX_COLUMNS and any(sheet.header[_MAX_COLUMNS:]):
-        raise BadSheet(f"the limit on a roster is {_MAX_COLUMNS} columns")
+        raise SheetError(f"the limit on a roster is {_MAX_COLUMNS} columns")
     rows = [Row(row.number, row.cells[:_MAX_COLUMNS]) for row in islice(sheet.rows, _MAX_ROWS + 1)]
     if len(rows) > _MAX_ROWS:
-        raise BadSheet(f"the limit on one file is {MAX_PEOPLE} people")
+        raise SheetError(f"the limit on one file is {MAX_PEOPLE} people")
     return sheet, rows
 
 
@@ -188,13 +188,13 @@ def _read_people(
             if (other := seen.get((field, text))) and (field != "name" or person.matches(other)):
                 remedy = "give namesakes an email or an id" if field == "name" else "keep one"
                 both = f"rows {people[other].number} and {row.number}"
-                raise BadSheet(f"{both} both have {text!r}; {remedy}")
+                raise SheetError(f"{both} both have {text!r}; {remedy}")
             seen.setdefault((field, text), person)
         people[person] = row
     if len(people) > MAX_PEOPLE:
-        raise BadSheet(f"the limit on one file is {MAX_PEOPLE} people")
+        raise SheetError(f"the limit on one file is {MAX_PEOPLE} people")
     if not people:
-        raise BadSheet("there is nobody under its header")
+        raise SheetError("there is nobody under its header")
     return people, skipped
 
 
@@ -241,10 +241,10 @@ def _why_not_a_person(
 
 def _check_person(row: int, person: Person) -> None:
     if max(map(len, vars(person).values())) > _MAX_CELL_LENGTH:
-        raise BadSheet(f"row {row}: the limit on a cell is {_MAX_CELL_LENGTH} characters")
+        raise SheetError(f"row {row}: the limit on a cell is {_MAX_CELL_LENGTH} characters")
     if person.email and not re.fullmatch(r"[^@\s]+@[^@\s]+", person.email):
-        raise BadSheet(f"row {row}: {person.email!r} is not an email address")
+        raise SheetError(f"row {row}: {person.email!r} is not an email address")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", person.reference, re.IGNORECASE):
-        raise BadSheet(
+        raise SheetError(
             f"row {row}: a spreadsheet has rounded the id {person.reference}; format it as text"
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from duelhall_games import Game, Replay, dump_replay
-from duelhall_games.retired import RetiredRules, rules_for_reading
+from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_server.history import match_queries, search
 from duelhall_server.history.exports import PAGE

@@ -6,7 +6,7 @@ import random
 from datetime import UTC, datetime
 
 from duelhall_games import load_game
-from duelhall_games.pools import pool_text
+from duelhall_games.cards.pool_files import pool_text
 from duelhall_server.history import pruning
 from tests.support.wire import GAMES, Socket, concede, from_now, play_match, start_match
 

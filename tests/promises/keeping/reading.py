@@ -8,13 +8,13 @@ from pydantic_core import to_jsonable_python
 
 from duelhall import Turn, saved_tokens
 from duelhall.deck_files import read_deck
-from duelhall.loading import load_bot
-from duelhall.positions import read_position
-from duelhall_bots.rulebase.bot import script_in
+from duelhall.loader import load_bot
+from duelhall.position_files import read_position
+from duelhall_bots.rulebase.bot import read_script
 from duelhall_bots.rulebase.learner import OnlineLearner
 from duelhall_bots.rulebase.tuning import numbers
 from duelhall_games import Ratios, load_game
-from duelhall_games.pools import read_pool
+from duelhall_games.cards.pool_files import read_pool
 from duelhall_lab.arcomage.appraisal import Appraisal
 from duelhall_lab.balance.history import tally_history
 from duelhall_lab.balance.selfplay import Balance
@@ -58,7 +58,7 @@ def _parameters(file):
 def _script(file):
     return {
         "games": load_bot(str(file)).games,
-        "numbers": numbers(script_in(file, file.read_bytes())),
+        "numbers": numbers(read_script(file, file.read_bytes())),
     }
 
 
@@ -100,7 +100,7 @@ def _history(file):
 
 def _tokens(file):
     with patch.object(saved_tokens, "path", lambda: file):
-        return saved_tokens.saved("http://127.0.0.1:8765")
+        return saved_tokens.load_tokens("http://127.0.0.1:8765")
 
 
 # The first that fits. A reader stays for as long as a kept file needs it.

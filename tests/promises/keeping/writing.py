@@ -12,7 +12,7 @@ from duelhall.faults import Fault, FaultLog
 from duelhall.positions import Position
 from duelhall_bots.rulebase.learner import OnlineLearner
 from duelhall_games import load_game
-from duelhall_games.pools import pool_text
+from duelhall_games.cards.pool_files import pool_text
 from duelhall_lab.table import Table
 from tests.support.commands import Commands
 from tests.support.wire import GAMES
@@ -77,7 +77,7 @@ def _by_the_sdk(files, scratch):
 
     with (
         patch.object(saved_tokens, "path", lambda: scratch / "tokens.json"),
-        saved_tokens.changing("http://127.0.0.1:8765") as tokens,
+        saved_tokens.edit_tokens("http://127.0.0.1:8765") as tokens,
     ):
         tokens.person = saved_tokens.Person(name="one", token="dh_of_a_person")
         tokens.bots = {"one-bot": "dh_of_a_bot"}

@@ -2,7 +2,7 @@
 
 from importlib.metadata import distribution
 
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_bots.rulebase.actions import ACTIONS
 from duelhall_bots.rulebase.binder import MEMORY_FACTS
 from duelhall_bots.tunable import Tunable

@@ -13,7 +13,7 @@ from sqlalchemy import MetaData, insert, select
 
 import duelhall_migrations as migrations
 from duelhall_games import load_game
-from duelhall_games.pools import pool_text
+from duelhall_games.cards.pool_files import pool_text
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.db import backups
 from duelhall_server.db.engine import for_writing

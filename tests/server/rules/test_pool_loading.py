@@ -4,7 +4,7 @@ import csv
 from base64 import b64encode
 
 from duelhall_games import Ratios, load_game
-from duelhall_games.pools import pool_text, read_pool
+from duelhall_games.cards.pool_files import pool_text, read_pool
 from tests.support.workbooks import workbook
 
 BATTLE = load_game("token-battle")

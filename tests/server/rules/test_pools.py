@@ -1,7 +1,7 @@
 import pytest
 
 from duelhall_games import Ratios, load_game
-from duelhall_games.pools import pool_text, read_pool
+from duelhall_games.cards.pool_files import pool_text, read_pool
 from tests.support.wire import play_match, start_match
 
 pytestmark = pytest.mark.on_nodes

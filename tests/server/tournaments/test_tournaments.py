@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 from websockets import ConnectionClosed
 
-from duelhall.runner import Runner
+from duelhall.online.runner import Runner
 from tests.support.wire import concede, eventually, from_now, lose_next
 
 pytestmark = pytest.mark.on_nodes
@@ -162,11 +162,11 @@ async def test_a_cancelled_one_starts_no_more_games(server):
 
 
 async def test_the_sdk_waits_for_check_in_to_open(server, monkeypatch):
-    monkeypatch.setattr("duelhall.check_ins._LONGEST_WAIT", 0.05)
+    monkeypatch.setattr("duelhall.online.check_in._MAX_RETRY_DELAY_S", 0.05)
     await server.admin("POST", "/tournaments", CUP | {"check_in_ms": 60_000})
     runner = Runner("random", server.url, await server.bot_account("robot"), tournaments=["cup"])
     running = asyncio.create_task(runner.run())
-    await runner.begun.wait()
+    await runner.ready.wait()
     await server.admin("POST", "/tournaments/cup/start", {"starts_at": from_now(50)})
 
     async def checked_in():
