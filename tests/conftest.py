@@ -1,3 +1,5 @@
+"""Shared settings: seeded Hypothesis, `--uncompiled`, and the order and skipping of tests."""
+
 import gc
 import signal
 import sys
@@ -21,7 +23,7 @@ settings.load_profile("seeded")
 pytest_plugins = ["tests.support.fixtures"]
 
 
-class SourcesFirst:
+class UncompiledFinder:
     """Imports the hot modules from their `.py` files, whether or not they are compiled."""
 
     @staticmethod
@@ -40,7 +42,7 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if config.getoption("--uncompiled"):
         assert not HOT_MODULES.keys() & sys.modules.keys(), "a hot module was imported too early"
-        sys.meta_path.insert(0, SourcesFirst)
+        sys.meta_path.insert(0, UncompiledFinder)
         return
     for declarations in HOT_MODULES.values():
         binary = declarations.with_suffix(EXTENSION_SUFFIXES[0])

@@ -1,4 +1,7 @@
-"""`python -m tests.promises.keep` stores this version's database and files, for all later ones."""
+"""`python -m tests.promises.keep` stores this version's database and files.
+
+Every later version is then tested on opening them.
+"""
 
 import asyncio
 import json
@@ -20,29 +23,31 @@ from tests.support.server import Server
 
 
 async def keep(folder, scratch):
+    """Write a filled database and a file of each format to `folder`, with what they read as."""
     writing.write_files(files := folder / "files")
     async with Server(f"sqlite:///{scratch}/filling.db", **filling.SETTINGS) as server:
         await asyncio.to_thread(guest_token, server.url, folder / "guests.json")
         await filling.fill(server, files)
         await writing.write_exports(server, files)
-        stored = metadata.tables.keys() - database.NOT_USERS
+        stored = metadata.tables.keys() - database.INTERNAL_TABLES
         empty = [name for name in stored if not server.sql(f"SELECT * FROM {name}")]
         assert not empty, f"filling.py puts no row in {empty}"
         back_up(server.engine, folder / database.FILE)
     # It stands for the server's own database, wherever a test puts it, and not for a backup.
     with closing(sqlite3.connect(folder / database.FILE)) as db, db:
         db.execute("DELETE FROM policies WHERE name = 'origin'")
-    _write(folder / "tokens.json", server.tokens)
+    _write_json(folder / "tokens.json", server.tokens)
     async with database.serving(database.copy_of(folder, scratch), server.tokens) as server:
         asked = await database.questions(server)
-        _write(folder / "answers.json", await database.answers(server, asked))
+        _write_json(folder / "answers.json", await database.answers(server, asked))
     copy = shutil.copytree(files, scratch / "files")
     found = {name: reading.contents(copy / name) for name in reading.names_in(files)}
-    _write(folder / "contents.json", found)
-    _write(folder / HASHES, hashes(folder))
+    _write_json(folder / "contents.json", found)
+    _write_json(folder / HASHES, hashes(folder))
 
 
-def _write(file, entries):
+def _write_json(file, entries):
+    """Write a JSON object with one entry to a line."""
     lines = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in entries.items())
     file.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from tests.promises.surface import commands, python, wire, words
-from tests.promises.surface.terms import STEP, breaks
+from tests.promises.surface.terms import SEPARATOR, find_breaks
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 SURFACES = {
@@ -19,7 +19,7 @@ SURFACES = {
     "socket": wire.socket,
     "words": words.words,
 }
-ON_A_BREAK = (
+ADVICE_ON_A_BREAK = (
     "If the release's user docs show one of these, keep it, or break it only where users gain and "
     "put the upgrade step in CHANGELOG.md. Add no code just to keep an old form working. Then run "
     "`python -m tests.promises.record --breaking`."
@@ -30,22 +30,24 @@ def read(file):
     return json.loads(file.read_bytes())
 
 
-def text_of(surface):
-    """A line to a place."""
+def snapshot_text(surface):
+    """Return a surface as JSON, with one place to a line."""
     lines = [
         f"{json.dumps(place)}: {json.dumps(surface[place], sort_keys=True)}"
-        for place in sorted(surface, key=lambda place: place.split(STEP))
+        for place in sorted(surface, key=lambda place: place.split(SEPARATOR))
     ]
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def record(surfaces, folder, breaking=False):
-    """Returns the breaks. If there are any, it writes nothing unless `breaking`."""
+    """Write the snapshots and return the breaks. With any break, write only if `breaking`."""
     files = {folder / f"{name}.json": describe() for name, describe in surfaces.items()}
-    broken = [line for file in files if file.exists() for line in breaks(read(file), files[file])]
+    broken = [
+        line for file in files if file.exists() for line in find_breaks(read(file), files[file])
+    ]
     if breaking or not broken:
         for file, surface in files.items():
-            file.write_text(text_of(surface), "utf-8", newline="\n")
+            file.write_text(snapshot_text(surface), "utf-8", newline="\n")
     return broken
 
 
@@ -53,4 +55,4 @@ if __name__ == "__main__":
     breaking = sys.argv[1:] == ["--breaking"]
     if broken := record(SURFACES, SNAPSHOTS, breaking):
         print(*broken, sep="\n")
-        sys.exit(0 if breaking else f"Nothing is recorded. {ON_A_BREAK}")
+        sys.exit(0 if breaking else f"Nothing is recorded. {ADVICE_ON_A_BREAK}")

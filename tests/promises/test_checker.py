@@ -1,4 +1,4 @@
-"""Planted changes of each kind: the checker names every break, and lets the rest pass."""
+"""The checker of the public surface reports each kind of planted break, and no addition."""
 
 import importlib
 import sys
@@ -10,8 +10,8 @@ import typer
 
 from tests.promises.record import read, record
 from tests.promises.surface import commands, python, wire
-from tests.promises.surface.schemas import given, taken
-from tests.promises.surface.terms import breaks
+from tests.promises.surface.schemas import describe_input, describe_output
+from tests.promises.surface.terms import find_breaks
 
 PYTHON = """
     from abc import ABC, abstractmethod
@@ -178,8 +178,8 @@ DESCRIBE = {
     COMMANDS: lambda module: commands.command("duelhall", typer.main.get_command(module.app)),
     HTTP: lambda module: wire.routes(module.app.openapi()),
     SOCKET: lambda module: (
-        wire.kinds("request", [module.Move], taken, "validation")
-        | wire.kinds("message", [module.State], given, "serialization")
+        wire.kinds("request", [module.Move], describe_input, "validation")
+        | wire.kinds("message", [module.State], describe_output, "serialization")
     ),
 }
 
@@ -202,11 +202,11 @@ def load(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("source", CHANGES, ids=["python", "commands", "http", "socket"])
-def test_a_break_is_named_and_an_addition_is_none(load, source):
+def test_a_break_is_reported_and_an_addition_is_not(load, source):
     promised = DESCRIBE[source](load(source))
     for old, new, complaint in CHANGES[source]:
         assert old in source
-        found = breaks(promised, DESCRIBE[source](load(source.replace(old, new))))
+        found = find_breaks(promised, DESCRIBE[source](load(source.replace(old, new))))
         assert any(complaint in line for line in found) if complaint else not found, (new, found)
 
 

@@ -1,4 +1,4 @@
-"""What each release stored opens whole.
+"""The database and the files that each release stored still open, with nothing lost.
 
 docs/contributors/promises.md says what to do on a failure.
 """
@@ -17,15 +17,15 @@ from duelhall_server.db import backups
 from duelhall_server.db.opening import open_existing
 from duelhall_terminal.sign_in import guest_token
 from tests.promises.keeping import database, reading
-from tests.promises.keeping.comparing import HASHES, KEPT, MIGRATIONS, ROOT, hashes, losses
-from tests.promises.keeping.corrections import corrected, on_the_day_of
+from tests.promises.keeping.comparing import HASHES, KEPT, MIGRATIONS, ROOT, find_losses, hashes
+from tests.promises.keeping.corrections import corrected, frozen_at_day_of
 from tests.support.wire import Socket, concede
 
 RELEASES = sorted(folder for folder in KEPT.iterdir() if folder.is_dir())
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
-def kept(release, name):
+def read_kept(release, name):
     return json.loads((release / name).read_bytes())
 
 
@@ -36,18 +36,18 @@ def test_this_version_has_been_kept():
 
 @each_release
 def test_no_released_migration_or_kept_file_has_been_edited(release):
-    assert list(losses(kept(release, HASHES), hashes(release))) == []
+    assert list(find_losses(read_kept(release, HASHES), hashes(release))) == []
 
 
 @each_release
-def test_an_edit_to_either_would_be_noticed(release, tmp_path):
+def test_an_edit_to_a_migration_or_a_kept_file_would_be_noticed(release, tmp_path):
     migrations = shutil.copytree(MIGRATIONS, tmp_path / "migrations")
     copy = shutil.copytree(release, tmp_path / "release")
     (migrations / "9999_later.py").touch()
     (copy / database.FILE).unlink()
     with (migrations / "0001_first.py").open("a") as migration:
         migration.write("# Tidied.\n")
-    gone, edited = losses(kept(release, HASHES), hashes(copy, migrations))
+    gone, edited = find_losses(read_kept(release, HASHES), hashes(copy, migrations))
     assert gone == "server.db is gone" and edited.startswith("the migration 0001_first.py was")
 
 
@@ -55,18 +55,22 @@ def test_an_edit_to_either_would_be_noticed(release, tmp_path):
 def test_every_file_opens_whole(release, tmp_path, subtests):
     files, expected = (
         shutil.copytree(release / "files", tmp_path / "f"),
-        kept(release, "contents.json"),
+        read_kept(release, "contents.json"),
     )
     assert reading.names_in(files) == list(expected)
-    for name, then in expected.items():
+    for name, expected_value in expected.items():
         with subtests.test(name):
-            assert then and list(losses(then, reading.contents(files / name))) == []
+            assert (
+                expected_value
+                and list(find_losses(expected_value, reading.contents(files / name))) == []
+            )
 
 
-async def lost_from(server, release):
-    then = corrected(kept(release, "answers.json"))
-    with on_the_day_of(then):
-        return list(losses(then, await database.answers(server, then)))
+async def lost_answers(server, release):
+    """Return a line for each of the release's answers that the server does not give."""
+    expected_value = corrected(read_kept(release, "answers.json"))
+    with frozen_at_day_of(expected_value):
+        return list(find_losses(expected_value, await database.answers(server, expected_value)))
 
 
 async def test_an_upgrade_years_later_signs_nobody_out_and_deletes_no_guest(tmp_path):
@@ -77,8 +81,10 @@ async def test_an_upgrade_years_later_signs_nobody_out_and_deletes_no_guest(tmp_
         for table in ("accounts", "tokens"):
             db.execute(f"UPDATE {table} SET created_at = '2016-01-01 00:00:00.000000'")
         everyone = db.execute("SELECT name FROM accounts ORDER BY id").fetchall()
-    (guest,) = kept(release, "guests.json").values()
-    async with database.serving(url, kept(release, "tokens.json") | {"guest": guest}) as server:
+    (guest,) = read_kept(release, "guests.json").values()
+    async with database.serving(
+        url, read_kept(release, "tokens.json") | {"guest": guest}
+    ) as server:
         await server.application.expiry.sweeping.run_now()
         assert server.sql("SELECT name FROM accounts ORDER BY id") == everyone
         for name in ("one", "guest"):
@@ -93,17 +99,19 @@ async def test_the_database_opens_whole_and_play_goes_on(release, kind, tmp_path
         with open_existing(url, any_revision=True) as source:
             url = exits.enter_context(request.getfixturevalue("postgres").database())
             backups.copy(source, url, replace=False)
-    server = await exits.enter_async_context(database.serving(url, kept(release, "tokens.json")))
-    assert await lost_from(server, release) == []
+    server = await exits.enter_async_context(
+        database.serving(url, read_kept(release, "tokens.json"))
+    )
+    assert await lost_answers(server, release) == []
 
     signed_in = await server.http("POST", "/login", {"name": "one", "password": "long enough"})
     server.tokens["one"] = signed_in.raise_for_status().json()["token"]
-    ((address, token),) = kept(release, "guests.json").items()
+    ((address, token),) = read_kept(release, "guests.json").items()
     guests = (release / "guests.json").read_text().replace(address, server.url)
     (file := tmp_path / "guests.json").write_text(guests)
     assert await asyncio.to_thread(guest_token, server.url, file) == token
 
-    answers = kept(release, "answers.json").values()
+    answers = read_kept(release, "answers.json").values()
     lasts = [one["last"] for one in answers if isinstance(one, dict) and "last" in one]
     running = [state for state in lasts if not state["result"]]
     assert len(running) > 4
@@ -129,23 +137,27 @@ async def test_the_loss_of_any_table_s_rows_would_be_noticed(tmp_path, subtests)
         tables = [
             name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")
         ]
-    assert not await _is_noticed(database.copy_of(release, tmp_path), release)
-    for table in sorted(set(tables) - database.NOT_USERS):
+    assert not await _is_loss_noticed(database.copy_of(release, tmp_path), release)
+    for table in sorted(set(tables) - database.INTERNAL_TABLES):
         (folder := tmp_path / table).mkdir()
         url = database.copy_of(release, folder)
         with closing(sqlite3.connect(folder / database.FILE)) as db, db:
             assert db.execute(f"DELETE FROM {table}").rowcount
         with subtests.test(table):
-            assert await _is_noticed(url, release)
+            assert await _is_loss_noticed(url, release)
 
 
-async def _is_noticed(url, release):
+async def _is_loss_noticed(url, release):
     try:
-        async with database.serving(url, kept(release, "tokens.json")) as server:
-            answers = corrected(kept(release, "answers.json"))
-            with on_the_day_of(answers):
-                for question, then in answers.items():
-                    if any(losses({question: then}, await database.answers(server, [question]))):
+        async with database.serving(url, read_kept(release, "tokens.json")) as server:
+            answers = corrected(read_kept(release, "answers.json"))
+            with frozen_at_day_of(answers):
+                for question, expected_value in answers.items():
+                    if any(
+                        find_losses(
+                            {question: expected_value}, await database.answers(server, [question])
+                        )
+                    ):
                         return True
     except Exception:  # It cannot even start.
         return True

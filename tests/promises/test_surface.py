@@ -1,4 +1,4 @@
-"""Today's public surface against its snapshots.
+"""The public surface agrees with its snapshots.
 
 docs/contributors/promises.md says what to do on a failure.
 """
@@ -9,16 +9,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.promises.record import ON_A_BREAK, SNAPSHOTS, SURFACES, read
+from tests.promises.record import ADVICE_ON_A_BREAK, SNAPSHOTS, SURFACES, read
 from tests.promises.surface.python import MODULES
-from tests.promises.surface.terms import STEP, breaks
+from tests.promises.surface.terms import SEPARATOR, find_breaks
 
 
 @pytest.mark.parametrize("name", SURFACES)
 def test_every_change_to_the_public_surface_has_been_recorded(name):
     promised, today = read(SNAPSHOTS / f"{name}.json"), SURFACES[name]()
-    if broken := breaks(promised, today):
-        pytest.fail("\n".join(["These could break a program:", *broken, ON_A_BREAK]), pytrace=False)
+    if broken := find_breaks(promised, today):
+        pytest.fail(
+            "\n".join(["These could break a program:", *broken, ADVICE_ON_A_BREAK]), pytrace=False
+        )
     if added := [place for place in today if today[place] != promised.get(place)]:
         remedy = "These are additions. Record them with `python -m tests.promises.record`:"
         pytest.fail("\n".join([remedy, *added]), pytrace=False)
@@ -28,7 +30,7 @@ def test_a_compiled_class_hides_no_member_that_its_source_has():
     """Cython shows an attribute only if the .pxd makes it public."""
     checked = 0
     for place in read(SNAPSHOTS / "python.json"):
-        owner, *inner = place.split(STEP)
+        owner, *inner = place.split(SEPARATOR)
         module, _, name = owner.rpartition(".")
         kind = getattr(importlib.import_module(module), name)
         if (

@@ -1,3 +1,5 @@
+"""Runs the server's tests on SQLite, on PostgreSQL and, where marked, on a cluster."""
+
 from functools import partial
 
 import pytest

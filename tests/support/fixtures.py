@@ -1,4 +1,7 @@
-"""Imports are late here, so that `--uncompiled` is in place before any game is loaded."""
+"""The fixtures that every test can use: databases, servers and commands.
+
+Imports are inside the functions, so that `--uncompiled` is in place before any game is loaded.
+"""
 
 import inspect
 import shutil
@@ -14,12 +17,13 @@ def ready_made(request):
 
     A test that asks for `db_url` itself gets an empty one.
     """
-    asked = inspect.signature(request.function).parameters
-    return "start_server" in request.fixturenames and "db_url" not in asked
+    parameters = inspect.signature(request.function).parameters
+    return "start_server" in request.fixturenames and "db_url" not in parameters
 
 
 @pytest.fixture(scope="session")
 def migrated_file(tmp_path_factory):
+    """A SQLite file with every table and no rows, for tests to copy."""
     from duelhall_server.db.opening import open_to_serve
 
     file = tmp_path_factory.mktemp("migrated") / "test.db"
@@ -52,6 +56,7 @@ def nats():
 
 @pytest.fixture
 def make_server():
+    """The class of server that `start_server` starts. A folder can override it."""
     from tests.support.server import Server
 
     return Server
@@ -59,6 +64,7 @@ def make_server():
 
 @pytest.fixture(scope="session")
 def migrated_template(postgres):
+    """The name of a PostgreSQL database with every table and no rows, for tests to copy."""
     from duelhall_server.db.opening import open_to_serve
 
     postgres.execute("CREATE DATABASE migrated")
@@ -68,13 +74,14 @@ def migrated_template(postgres):
 
 @pytest.fixture
 async def exits():
+    """An exit stack that is closed when the test ends."""
     async with AsyncExitStack() as stack:
         yield stack
 
 
 @pytest.fixture
 def start_server(make_server, db_url, exits, monkeypatch):
-    """Starts a real server on loopback, in this process. Arguments are settings."""
+    """A function that starts a real server in this process, with its arguments as settings."""
     # Still argon2, at its least cost. The servers that `commands` starts pay in full.
     cheap = PasswordHasher.from_parameters(profiles.CHEAPEST)
     monkeypatch.setattr("duelhall_server.accounts.passwords._HASHER", cheap)

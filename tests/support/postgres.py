@@ -16,6 +16,8 @@ _USER = "postgres" if os.name == "posix" and os.geteuid() == 0 else None  # It r
 
 
 class Postgres:
+    """Controls one PostgreSQL server, whose data lies in a temporary folder."""
+
     def __init__(self, folder, port, password):
         self.port = port
         self._folder = folder
@@ -36,7 +38,7 @@ class Postgres:
         self.run("pg_ctl", "stop", "--mode=immediate")
 
     def limit_files(self, size):
-        """Until its next start, no process of it can write past that byte of a file."""
+        """Stop the server from writing past that byte of any file, until it is restarted."""
         pid = Path(self._folder, "data/postmaster.pid").read_text().split()[0]
         main = psutil.Process(int(pid))
         for process in (main, *main.children()):
@@ -51,7 +53,7 @@ class Postgres:
 
     @contextmanager
     def database(self, template="template1", options=""):
-        """The URL of a new one, which by default is empty."""
+        """Yield the URL of a new database, empty by default, and drop it afterwards."""
         name = f"test_{next(self._numbers)}"
         self.execute(f"CREATE DATABASE {name} TEMPLATE {template} {options}")
         try:
@@ -61,6 +63,7 @@ class Postgres:
 
 
 def _programs():
+    """Return the folder of PostgreSQL's programs."""
     found = shutil.which("initdb") or max(
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=""
     )
@@ -70,6 +73,7 @@ def _programs():
 
 @contextmanager
 def running_postgres(password=None):
+    """Yield a new, running server, and remove it afterwards."""
     with tempfile.TemporaryDirectory() as folder:
         if _USER:
             shutil.chown(folder, _USER)

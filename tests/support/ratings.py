@@ -7,7 +7,7 @@ from tests.support.wire import start_match
 
 
 async def lose(loser, winner, game="tic-tac-toe"):
-    """Resigns a rated match after real play, so that the winner gains. Returns its id."""
+    """Resign a rated match after enough moves for the winner to gain, and return its id."""
     sockets, states = await start_match(loser, winner, game, rated=True)
     match = states[0]["match"]
     for turn in range(1, 5):
@@ -20,7 +20,7 @@ async def lose(loser, winner, game="tic-tac-toe"):
 
 
 def check_chain(history, owner_of=lambda name: name):
-    """Checks each match's ratings, oldest first. Returns each player's last rating."""
+    """Check each match's ratings against the rules, oldest first. Return the final ratings."""
     records = {}
     for match in history:
         if not match["rated"]:

@@ -1,4 +1,4 @@
-"""Sets up situations that tests of the server, the page and the commands all need."""
+"""Steps that the tests of several packages share."""
 
 ROSTER = "name,email\nÉmilie du Châtelet,edc@example.org\nAda Lovelace,ada@example.org\n"
 
@@ -25,3 +25,24 @@ async def play_row_strike(server):
             await socket.move(state)
     await one.must("resign", match=state["match"])
     return state["match"]
+
+
+async def new_guest(server):
+    """Create a guest's account and return its name."""
+    guest = (await server.http("POST", "/guests")).json()
+    server.tokens[guest["name"]] = guest["token"]
+    return guest["name"]
+
+
+async def connect_guest(server):
+    return await server.connect(await new_guest(server))
+
+
+async def sign_in(server, name, password="long enough"):
+    """Return the answer to a sign-in."""
+    return await server.http("POST", "/login", {"name": name, "password": password})
+
+
+async def find_match_ids(server, query=""):
+    """Return the ids of the finished matches that the query finds, newest first."""
+    return [match["id"] for match in (await server.get(f"/matches?{query}"))["matches"]]

@@ -1,3 +1,5 @@
+"""A real server for tests, with shortcuts for acting as its operator and reaching its database."""
+
 from contextlib import AsyncExitStack, contextmanager
 
 from sqlalchemy import text
@@ -38,28 +40,31 @@ class Server(Site):
         await self.start()
 
     async def operator(self, name="boss"):
+        """Create an operator's account if need be, and return its name."""
         if name not in self.tokens:
             await self.account(name)
             self.sql("UPDATE accounts SET role = 'operator' WHERE name = :name", name=name)
         return name
 
     async def admin(self, method, path, body=None, **arguments):
-        """The answer to an operator's request, which must succeed."""
+        """Make an operator's request, which must succeed, and return its JSON."""
         answer = await self.try_admin(method, path, body, **arguments)
         assert answer.is_success, answer.text
         return answer.json() if answer.content else None
 
     async def try_admin(self, method, path, body=None, **arguments):
+        """Make an operator's request, and return the response."""
         return await self.http(method, f"/admin{path}", body, by=await self.operator(), **arguments)
 
     def sql(self, statement, **parameters):
+        """Run a statement on the server's database, and return its rows if it has any."""
         with for_writing(self.engine).begin() as db:
             result = db.execute(text(statement), parameters)
             return result.all() if result.returns_rows else None
 
     @contextmanager
     def without_table(self, table):
-        """Meanwhile every use of that table fails."""
+        """Make every use of that table fail during the block."""
         self.sql(f"ALTER TABLE {table} RENAME TO away")
         yield
         self.sql(f"ALTER TABLE away RENAME TO {table}")

@@ -7,6 +7,8 @@ STUDENTS = ("ada", "ben", "cyd")
 
 
 class Term:
+    """A ladder called `term`, for a class of three students who may each enter one bot."""
+
     def __init__(self, server):
         self.server = server
 
@@ -20,7 +22,11 @@ class Term:
         await server.admin("POST", "/ladders", terms)
 
     async def beats(self, winner, loser, times=1):
-        """Have `winner` beat `loser`. Each is "BOT" or "BOT VERSION"; BOT begins with its owner."""
+        """Have one bot beat another.
+
+        Each is given by its name, which begins with its owner's. A version label may follow a
+        space.
+        """
         bots = []
         for name, _, label in (each.partition(" ") for each in (winner, loser)):
             bots.append(await self.server.bot(name, name[:3], version=label))
@@ -40,7 +46,7 @@ class Term:
         (await self.server.http("POST", "/me/deletion", body, by=student)).raise_for_status()
 
     async def marks(self, **query):
-        """Return the rows of the teacher's CSV export, by roster name."""
+        """Return the rows of the teacher's export, by each student's name on the roster."""
         query = {"fit": True, "latest_versions": True, "min_games": 4, **query}
         answer = await self.server.http("GET", "/ladders/term/export", by="boss", params=query)
         rows = csv.DictReader(answer.raise_for_status().text.lstrip("\ufeff").splitlines())

@@ -1,4 +1,4 @@
-"""The answers of a release that were wrong results, put right. CHANGELOG.md names each."""
+"""Corrects the answers in which a release gave a wrong result. CHANGELOG.md names each."""
 
 import json
 from contextlib import contextmanager
@@ -12,6 +12,7 @@ _VOID = {"winner": None, "reason": "void"}
 
 
 def corrected(answers):
+    """Return a release's answers as they should have been."""
     voided = {match["id"] for match in answers["one /matches"]["matches"] if match["void"]}
     return json.loads(json.dumps(answers), object_hook=partial(_corrected, voided))
 
@@ -28,8 +29,8 @@ def _corrected(voided, fields):
 
 
 @contextmanager
-def on_the_day_of(answers):
-    """Makes the standings those of the day of the answers, as idle days widen a deviation."""
+def frozen_at_day_of(answers):
+    """Work out standings as on the day of the answers, because idle days widen a deviation."""
     day = datetime.fromisoformat(answers["one /matches"]["matches"][0]["finished_at"])
     with mock.patch.object(standings, "utc_now", lambda: day):
         yield

@@ -1,4 +1,4 @@
-"""What a server says of its database. A migration may change tables, but not these answers."""
+"""Asks a server about its database. A migration may change the tables, but not the answers."""
 
 import json
 import shutil
@@ -7,22 +7,23 @@ from tests.support.server import Server
 from tests.support.wire import GAMES
 
 FILE = "server.db"
-NOT_USERS = {"alembic_version", "nodes"}  # The tables that hold nothing of theirs.
+INTERNAL_TABLES = {"alembic_version", "nodes"}  # They hold none of the users' data.
 
 
 def copy_of(folder, target):
-    """Its URL. Opening a database changes it."""
+    """Copy a release's database, since opening one changes it, and return the copy's URL."""
     return f"sqlite:///{shutil.copyfile(folder / FILE, target / FILE)}"
 
 
 def serving(url, tokens):
+    """Return a server, not yet started, for that database and the tokens of its accounts."""
     server = Server(url, restart_pause_ms=3_600_000, no_rate_limits=True)
     server.tokens = dict(tokens)
     return server
 
 
 async def questions(server):
-    """Each is who asks, and a path."""
+    """Return requests that cover the whole database, each as an account's name and a path."""
     asked = [f"boss /admin/{path}" for path in ("actions?limit=200", "accounts", "groups/class")]
     asked += ["revoked /me", "banned /me", "leaver /me", "one-bot /me", "one /registration"]
     asked += [f"one /{path}" for path in ("me", "settings", "decks", "bots", "invitations")]
@@ -50,15 +51,15 @@ async def _answer(server, asker, path):
     form = answer.headers["content-type"]
     if "csv" in form:
         return answer.text.splitlines()
-    lines = [json.loads(line, object_hook=_lasting) for line in answer.text.splitlines()]
+    lines = [json.loads(line, object_hook=_stable_fields) for line in answer.text.splitlines()]
     if path.endswith("/states") and answer.is_success:
         return {"count": len(states := lines[0]["states"]), "last": states[-1]}
     return lines[0] if form == "application/json" else lines
 
 
-def _lasting(fields):
-    """Without wording, and what follows from who is connected or from the number of restarts."""
-    passing = (
+def _stable_fields(fields):
+    """Drop wording, and whatever depends on who is connected or on the number of restarts."""
+    unstable = (
         ("seq", "paused") if fields.get("type") == "state" else ("online", "message", "sentence")
     )
-    return {name: value for name, value in fields.items() if name not in passing}
+    return {name: value for name, value in fields.items() if name not in unstable}

@@ -12,30 +12,30 @@ from tests.support.wire import GAMES, Socket, concede, from_now, play_match, sta
 
 # So that an invitation is still open whenever the database is read.
 SETTINGS = {"invitation_ms": 500 * 365 * 86_400_000, "no_rate_limits": True}
-_FAR = "2900-01-01T00:00:00Z"
-_WHY = {"reason": "a dispute"}
+_FAR_FUTURE = "2900-01-01T00:00:00Z"
+_REASON = {"reason": "a dispute"}
 _WEEK_MS = 7 * 86_400_000
 
 
 async def fill(server, files):
-    """`files` is the folder of the kept files."""
-    await _cards(server, files)
-    await _people(server, files)
-    await _ladder(server)
-    await _finished_matches(server)
-    await _running_matches(server)
-    await _tournaments(server)
+    """Put rows in every table. `files` is the folder of the kept files."""
+    await _add_pools(server, files)
+    await _add_people(server, files)
+    await _add_ladder(server)
+    await _add_finished_matches(server)
+    await _add_running_matches(server)
+    await _add_tournaments(server)
     await server.admin("PUT", "/registration", {"registration": "invitation"})
 
 
-async def _ok(server, method, path, body=None, *, by):
+async def _request(server, method, path, body=None, *, by):
     answer = await server.http(method, path, body, by=by)
     assert answer.is_success, answer.text
     return answer.json() if answer.content else None
 
 
-async def _cards(server, files):
-    """With pools of its own as the defaults, no change to the shipped ones alters its answers."""
+async def _add_pools(server, files):
+    """Load pools and make them the defaults, so that the shipped cards can change freely."""
     for game in ("token-battle", "arcomage"):
         cards = pool_text(load_game(game)).replace("Row Strike", "Rowing").replace(",Orc,", ",Ork,")
         await server.admin("PUT", f"/pools/{game}/spring", {"cards": cards})
@@ -45,41 +45,48 @@ async def _cards(server, files):
     await server.admin("PUT", "/pools/token-battle/small", small)
 
 
-async def _people(server, files):
+async def _add_people(server, files):
     roster = await server.admin(
         "POST", "/groups/class", content=(files / "roster.csv").read_bytes()
     )
     for name in ("one", "two", "banned", "leaver"):
         await server.account(name)
-    await _ok(
+    await _request(
         server, "POST", "/me/groups", {"invitation": roster["people"][0]["invitation"]}, by="one"
     )
     chosen = {"theme": "dark", "animation_ms": 120, "publish_notes": True}
-    await _ok(server, "PATCH", "/settings", chosen, by="one")
+    await _request(server, "PATCH", "/settings", chosen, by="one")
     cards = (await server.get("/games/token-battle/random-deck"))["cards"]
     for name, stacks in [("Brouillon é", [["strike-row"], []]), ("Best", cards)]:
         deck = {"game": "token-battle", "name": name, "cards": stacks}
-        saved = await _ok(server, "POST", "/decks", deck, by="one")
-    await _ok(server, "PATCH", f"/decks/{saved['id']}", {"selected": True}, by="one")
+        saved = await _request(server, "POST", "/decks", deck, by="one")
+    await _request(server, "PATCH", f"/decks/{saved['id']}", {"selected": True}, by="one")
     offer = {"game": "token-battle", "options": {"stacks": "open"}, "deck": "Best"}
-    await _ok(server, "POST", "/invitations", offer, by="one")
+    await _request(server, "POST", "/invitations", offer, by="one")
     await server.bot_account("benched", owner="one")
-    await server.admin("PUT", "/accounts/benched/bench", _WHY)
-    await server.admin("PUT", "/accounts/banned/ban", _WHY)
-    again = await _ok(server, "POST", "/login", {"name": "two", "password": "long enough"}, by=None)
-    await _ok(server, "POST", "/logout", by="two")
+    await server.admin("PUT", "/accounts/benched/bench", _REASON)
+    await server.admin("PUT", "/accounts/banned/ban", _REASON)
+    again = await _request(
+        server, "POST", "/login", {"name": "two", "password": "long enough"}, by=None
+    )
+    await _request(server, "POST", "/logout", by="two")
     server.tokens |= {"revoked": server.tokens["two"], "two": again["token"]}
 
 
-async def _ladder(server):
-    """Two seasons, and two versions of a bot. The oldest match is pruned."""
+async def _add_ladder(server):
+    """Play two seasons with two versions of a bot, and prune the oldest match."""
     await play_match(*await server.pair(), "tic-tac-toe", rated=True)
     assert pruning.prune(server.engine, datetime.now(UTC)) == 1
-    terms = {"name": "league", "game": "tic-tac-toe", "entries_per_owner": 2, "ends_at": _FAR}
+    terms = {
+        "name": "league",
+        "game": "tic-tac-toe",
+        "entries_per_owner": 2,
+        "ends_at": _FAR_FUTURE,
+    }
     await server.admin("POST", "/ladders", terms)
     for version in ("1.0", "2.0"):
         if version == "2.0":
-            await server.admin("POST", "/ladders/league/seasons", {"ends_at": _FAR})
+            await server.admin("POST", "/ladders/league/seasons", {"ends_at": _FAR_FUTURE})
         bots = [await server.bot(f"{name}-bot", name, version=version) for name in ("one", "two")]
         for bot in bots:
             await bot.must("join_ladder", ladder="league")
@@ -89,22 +96,22 @@ async def _ladder(server):
         await asyncio.gather(*map(Socket.play_out, bots, states))
 
 
-async def _finished_matches(server):
+async def _add_finished_matches(server):
     for game in GAMES:
         await play_match(*await server.pair(), game, rated=True)
     one, two = await server.pair()
     void = await concede(one, two, "tic-tac-toe", rated=True)
-    await server.admin("POST", f"/matches/{void}/void", _WHY)
+    await server.admin("POST", f"/matches/{void}/void", _REASON)
     (mover, _), (state, _) = await start_match(one, two, "checkers", rated=True)
     await mover.move(state, note="a note, déjà vu")
-    await server.admin("POST", f"/matches/{state['match']}/abort", _WHY)
+    await server.admin("POST", f"/matches/{state['match']}/abort", _REASON)
     clock = {"initial_ms": 1000, "increment_ms": 0}
     await one.ending((await start_match(one, two, "tic-tac-toe", clock=clock))[1][0]["match"])
     await concede(await server.connect("leaver"), two, "tic-tac-toe", rated=True)
-    await _ok(server, "POST", "/me/deletion", {"password": "long enough"}, by="leaver")
+    await _request(server, "POST", "/me/deletion", {"password": "long enough"}, by="leaver")
 
 
-async def _running_matches(server):
+async def _add_running_matches(server):
     rng = random.Random(0)
     for game in GAMES:
         terms = {"clock": None} if game == "checkers" else {"rated": True}
@@ -118,10 +125,10 @@ async def _running_matches(server):
     )
 
 
-async def _tournaments(server):
-    """One to come, one finished, and one under way."""
+async def _add_tournaments(server):
+    """Create one tournament that is to come, one that has finished, and one under way."""
     terms = {"game": "tic-tac-toe", "absence_ms": _WEEK_MS}
-    await server.admin("POST", "/tournaments", {**terms, "name": "next", "starts_at": _FAR})
+    await server.admin("POST", "/tournaments", {**terms, "name": "next", "starts_at": _FAR_FUTURE})
     for name, form in [("cup", "knockout"), ("open", "round-robin")]:
         own = {"name": name, "format": form, "starts_at": from_now(600)}
         await server.admin("POST", "/tournaments", terms | own)

@@ -35,8 +35,8 @@ _RUNS = {
 }
 
 
-def _games(file):
-    """Reading verifies every move, the last position and the result."""
+def _read_games(file):
+    """Read a file of games, which verifies every move, the last position and the result."""
     own = ("options", "players", "decks", "moves", "notes", "start", "end")
     return [
         {name: getattr(replay, name) for name in own}
@@ -45,25 +45,25 @@ def _games(file):
     ]
 
 
-def _pool(file):
+def _read_pool(file):
     game = load_game("arcomage" if file.stem == "arcomage" else "token-battle")
     return read_pool(game, file.read_bytes()).rules["cards"]
 
 
-def _parameters(file):
+def _read_parameters(file):
     bot = load_bot(str(file))
     return {"bot": type(bot).__name__, "games": bot.games, "parameters": bot.parameters}
 
 
-def _script(file):
+def _read_script(file):
     return {
         "games": load_bot(str(file)).games,
         "numbers": numbers(read_script(file, file.read_bytes())),
     }
 
 
-def _typed_script(file):
-    """With the rule that fires, and its notes, at each of a kept game's turns."""
+def _read_typed_script(file):
+    """Read a script, with the notes that it gives at each of a kept game's turns."""
     ((_, game, replay, *_),) = read(file.with_name("arcomage.replay.json"))
     bot, memories, notes = load_bot(str(file)), [{}, {}], []
     table = Table(game, replay.options, replay.decks, replay.seed)
@@ -72,53 +72,53 @@ def _typed_script(file):
         own = {"memory": memories[state["seat"]], "rng": Random(0), "budget": 1}
         notes.append(bot.choose(Turn.from_state(state, rules_document=game.rules, **own)).note)
         table.play(move)
-    return _script(file) | {"notes": notes}
+    return _read_script(file) | {"notes": notes}
 
 
-def _learnt(file):
+def _read_learnt(file):
     script = file.with_name("typed.rules")
     return numbers(OnlineLearner(script, script.read_bytes(), file, None).rulebases().script)
 
 
-def _position(file):
+def _read_position(file):
     position, fault = read_position(file, unpickle=True)
     turn = position.turn()
     return vars(turn) | {"rng": turn.rng.random(), "memory": repr(turn.memory), "fault": fault}
 
 
-def _run(file):
+def _read_run(file):
     terms, work = read_run(file.parent, *_RUNS[file.parent.name])
     return {"terms": terms, "work": work.model_dump(mode="json")}
 
 
-def _history(file):
+def _read_history(file):
     cards = file.with_name("token-battle.played.csv").read_bytes()
     work, left_out = tally_history(read_pool(load_game("token-battle"), cards), file)
     ratios = work.tallies[0].ratios("", [card["id"] for card in work.rules["cards"]], moving=False)
     return {"games": work.done, "left out": left_out.total(), "cards": ratios.of_cards()}
 
 
-def _tokens(file):
+def _read_tokens(file):
     with patch.object(saved_tokens, "path", lambda: file):
         return saved_tokens.load_tokens("http://127.0.0.1:8765")
 
 
-# The first that fits. A reader stays for as long as a kept file needs it.
+# The first pattern that fits decides. A reader stays for as long as a kept file needs it.
 _READERS = {
     "*.deck.*": read_deck,
-    "*.replay.json": _games,
-    "*.pdn": _games,
-    "*.history.*": _history,
+    "*.replay.json": _read_games,
+    "*.pdn": _read_games,
+    "*.history.*": _read_history,
     "roster.csv": lambda file: read_roster(file.read_bytes()),
-    "*.csv": _pool,
+    "*.csv": _read_pool,
     "ratios.json": lambda file: Ratios.read(file.read_bytes()),
-    "*.toml": _parameters,
-    "typed.rules": _typed_script,
-    "learnt.rules": _learnt,
-    "*.rules": _script,
-    "*.position.json": _position,
-    "run.json": _run,
-    "tokens.json": _tokens,
+    "*.toml": _read_parameters,
+    "typed.rules": _read_typed_script,
+    "learnt.rules": _read_learnt,
+    "*.rules": _read_script,
+    "*.position.json": _read_position,
+    "run.json": _read_run,
+    "tokens.json": _read_tokens,
 }
 
 
@@ -127,6 +127,6 @@ def names_in(files):
 
 
 def contents(file):
-    """`file` is in a copy of the folder, as a reader may write."""
+    """Return what a kept file reads as. Give it a copy, because a reader may write beside it."""
     reader = next(reader for pattern, reader in _READERS.items() if file.match(pattern))
     return json.loads(json.dumps(to_jsonable_python(reader(file))))

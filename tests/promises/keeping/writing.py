@@ -31,16 +31,17 @@ _READ_AGAIN = ["*/run.json", "*/*.toml", "*/*.rules", "balance/ratios.json", "ba
 
 
 def write_files(files):
+    """Create the folder `files`, with a file of each format that needs no server."""
     shutil.copytree(_TYPED, files)
     header, *rows = pool_text(load_game("token-battle")).splitlines(keepends=True)
     (files / "token-battle.csv").write_bytes("".join([header, *rows[::3]]).encode())
     (files / "arcomage.csv").write_bytes(pool_text(load_game("arcomage")).encode())
     with tempfile.TemporaryDirectory() as scratch:
-        _by_commands(files, Path(scratch))
-        _by_the_sdk(files, Path(scratch))
+        _write_by_commands(files, Path(scratch))
+        _write_by_sdk(files, Path(scratch))
 
 
-def _by_commands(files, scratch):
+def _write_by_commands(files, scratch):
     def run(*arguments):
         done = Commands(scratch).run(*arguments)
         assert done.returncode == 0, done
@@ -62,7 +63,7 @@ def _by_commands(files, scratch):
     (files / "generated.deck.txt").write_text(run("lab", "deck", "token-battle"), "utf-8")
 
 
-def _by_the_sdk(files, scratch):
+def _write_by_sdk(files, scratch):
     script = files / "typed.rules"
     OnlineLearner(script, script.read_bytes(), scratch / "learnt.rules", None)
     shutil.copy(scratch / "learnt.rules", files)
@@ -85,6 +86,7 @@ def _by_the_sdk(files, scratch):
 
 
 async def write_exports(server, files):
+    """Add the files that a server exports."""
     for form in ("csv", "jsonl"):
         path = f"/history/export?game=token-battle&moves=true&decks=true&format={form}"
         answer = (await server.http("GET", path, by="boss")).raise_for_status()

@@ -1,4 +1,4 @@
-"""Definitions as their source has them, which no compiler and no version of Python changes."""
+"""Reads definitions from their source, which neither Cython nor Python's version changes."""
 
 import ast
 import copy
@@ -17,7 +17,7 @@ def _parsed(file):
 
 
 def statements(body):
-    """Those under an `if` too."""
+    """Yield the statements of a body, including those under an `if`."""
     for node in body:
         yield from statements(node.body + node.orelse) if isinstance(node, ast.If) else [node]
 
@@ -28,7 +28,7 @@ def name_of(node):
 
 
 def definition(module, name):
-    """The module that defines `name` and the statement there, unless that is in a library."""
+    """Return the module and the statement that define `name`, or two Nones for a library's."""
     for node in statements(_parsed(Path(sys.modules[module].__file__)).body):
         if name_of(node) == name:
             return module, node
@@ -50,7 +50,7 @@ def is_alias(node):
 
 
 def types(annotation, module):
-    """The members of a union, with aliases written out."""
+    """Return the members of an annotation's union as text, with aliases written out."""
     if annotation is None:
         return None
     names = map(ast.unparse, _members(_Expander(module).visit(copy.deepcopy(annotation))))
@@ -62,6 +62,8 @@ def _members(node):
 
 
 class _Expander(ast.NodeTransformer):
+    """Rewrites an annotation without aliases, quotes, wrappers or Cython types."""
+
     def __init__(self, module, argument=None):
         """`argument` stands for the type variable of a generic alias."""
         self.module, self.argument = module, argument

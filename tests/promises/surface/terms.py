@@ -1,13 +1,14 @@
-"""What counts as a break.
+"""Decides which changes to the public surface could break a program.
 
-A surface maps each place, such as `POST /accounts > body > name`, to its terms.
+A surface maps each place, such as `POST /accounts > body > name`, to its terms: the promises made
+there, such as the types that it takes or its maximum.
 """
 
 import json
 
-STEP = " > "
+SEPARATOR = " > "
 
-# What a value of the first type also is.
+# For each type, the next wider type that accepts its values.
 _WIDER = {
     "integer": "number",
     "int": "float",
@@ -33,28 +34,31 @@ def _gives_no_other(old, new):
     return not old or (new and all(_is_among(kind, old) for kind in new))
 
 
-def _grows(old, new):
+def _only_grows(old, new):
     return all(each in (new or []) for each in old or [])
 
 
-def _stays(old, new):
+def _is_unchanged(old, new):
     return old is None or old == new
 
 
-def _limit(is_as_loose):
+def _may_loosen(is_as_loose):
     return lambda old, new: new is None or (old is not None and is_as_loose(old, new))
 
 
-_FLOOR, _CEILING = _limit(lambda old, new: new <= old), _limit(lambda old, new: new >= old)
-_LIFTS_OR_STAYS = _limit(lambda old, new: old == new)
+_FLOOR, _CEILING = (
+    _may_loosen(lambda old, new: new <= old),
+    _may_loosen(lambda old, new: new >= old),
+)
+_LIFTS_OR_STAYS = _may_loosen(lambda old, new: old == new)
 
 # Whether a term may go from one value to another. None is its absence.
 MAY_CHANGE = {
     "takes": _takes_all,
     "gives": _gives_no_other,
-    "has": _grows,
-    "only": _limit(_grows),
-    **dict.fromkeys(["is", "default", "position", "named", "always"], _stays),
+    "has": _only_grows,
+    "only": _may_loosen(_only_grows),
+    **dict.fromkeys(["is", "default", "position", "named", "always"], _is_unchanged),
     **dict.fromkeys(["required", "closed", "pattern", "format", "multipleOf"], _LIFTS_OR_STAYS),
     **dict.fromkeys(["minimum", "exclusiveMinimum", "minLength", "minItems"], _FLOOR),
     **dict.fromkeys(["maximum", "exclusiveMaximum", "maxLength", "maxItems"], _CEILING),
@@ -62,7 +66,7 @@ MAY_CHANGE = {
     "maxProperties": _CEILING,
     "uniqueItems": _LIFTS_OR_STAYS,
     # Users override this method, so one more parameter breaks them even if it is optional.
-    "overridden": _stays,
+    "overridden": _is_unchanged,
 }
 
 _TYPES_UNDER = {
@@ -74,18 +78,18 @@ _TYPES_UNDER = {
 
 
 def _limits_a_new_type(term, old):
-    """Such a limit takes nothing away."""
+    """Whether a limit applies only to a type that was not taken before, and so breaks nothing."""
     return any(
         term.endswith(ending) and not {"any", *kinds} & set(old.get("takes", ["any"]))
         for ending, kinds in _TYPES_UNDER.items()
     )
 
 
-def breaks(promised, today):
-    """A line for each promise that `today` does not keep."""
+def find_breaks(promised, today):
+    """Return a line for each promise that `today` does not keep."""
     found = []
     for place, old in promised.items():
-        parent = place.rpartition(STEP)[0]
+        parent = place.rpartition(SEPARATOR)[0]
         if place not in today:
             if parent in today or parent not in promised:
                 found.append(f"{place}: it is gone")
@@ -95,7 +99,7 @@ def breaks(promised, today):
             if not MAY_CHANGE[term](was, now) and not _limits_a_new_type(term, old):
                 found.append(f"{place}: `{term}` was {_shown(was)}, and is {_shown(now)}")
     for place in today.keys() - promised.keys():
-        if today[place].get("required") and place.rpartition(STEP)[0] in promised:
+        if today[place].get("required") and place.rpartition(SEPARATOR)[0] in promised:
             found.append(f"{place}: it is new, and required")
     return sorted(found)
 
@@ -105,7 +109,7 @@ def _shown(value):
 
 
 def terms(**given):
-    """Without those that do not apply."""
+    """Return the terms that apply, which are those that are neither None nor False."""
     return {
         name: value for name, value in given.items() if value is not None and value is not False
     }

@@ -1,4 +1,4 @@
-"""The names that users write in commands, scripts and parameter files."""
+"""Describes the names that users write in commands, scripts and parameter files."""
 
 from importlib.metadata import distribution
 
@@ -8,7 +8,7 @@ from duelhall_bots.rulebase.binder import MEMORY_FACTS
 from duelhall_bots.tunable import Tunable
 from duelhall_games import Words, load_game
 from duelhall_games.facts import GENERAL_FACTS
-from tests.promises.surface.terms import STEP, terms
+from tests.promises.surface.terms import SEPARATOR, terms
 
 
 def words():
@@ -28,7 +28,7 @@ def words():
             if bot.games is None or game.id in bot.games:
                 declared = sorted(bot.declared(game)) if isinstance(bot, Tunable) else []
                 own[f"bot {name}"] = terms(has=declared or None)
-        found |= {game.id: {}} | {game.id + STEP + place: own[place] for place in own}
+        found |= {game.id: {}} | {game.id + SEPARATOR + place: own[place] for place in own}
     return found
 
 

@@ -1,8 +1,11 @@
+"""Signing up, in and out; the tokens of bots; and preferences."""
+
+
 async def sign_up(server, name, password="long enough"):
     return await server.http("POST", "/accounts", {"name": name, "password": password})
 
 
-def failure(answer):
+def status_and_code(answer):
     assert answer.json()["message"]
     return answer.status_code, answer.json()["code"]
 
@@ -14,7 +17,7 @@ async def test_signing_up_in_and_out(server):
     server.tokens = {"first": first.json()["token"], "again": again.json()["token"]}
     assert await server.get("/me", by="first") == {"name": "Ada_9", "kind": "human"}
     assert (await server.http("POST", "/logout", by="first")).status_code == 204
-    assert failure(await server.http("GET", "/me", by="first")) == (401, "unauthorized")
+    assert status_and_code(await server.http("GET", "/me", by="first")) == (401, "unauthorized")
     assert (await server.get("/me", by="again"))["name"] == "Ada_9"
 
 
@@ -22,19 +25,19 @@ async def test_a_wrong_sign_in_is_unauthorized(server):
     await server.bot_account("robot", owner="one")
     for name, password in [("one", "not the one"), ("nobody", "long enough"), ("robot", "")]:
         answer = await server.http("POST", "/login", {"name": name, "password": password})
-        assert failure(answer) == (401, "unauthorized")
+        assert status_and_code(answer) == (401, "unauthorized")
 
 
 async def test_names_and_passwords_that_are_refused(server):
     await server.account("taken")
     for name in ("ab", "x" * 33, "a b c", "añil", "abc\n", "<b>x</b>"):
-        assert failure(await sign_up(server, name)) == (400, "bad_message")
+        assert status_and_code(await sign_up(server, name)) == (400, "bad_message")
     for name in ("house-cat", "GUEST-1"):
-        assert failure(await sign_up(server, name)) == (403, "forbidden")
+        assert status_and_code(await sign_up(server, name)) == (403, "forbidden")
         assert (await server.http("POST", "/bots", {"name": name}, by="taken")).status_code == 403
     for password in ("7 chars", "x" * 257):
-        assert failure(await sign_up(server, "fine", password)) == (400, "bad_message")
-    assert failure(await sign_up(server, "TAKEN")) == (409, "forbidden")
+        assert status_and_code(await sign_up(server, "fine", password)) == (400, "bad_message")
+    assert status_and_code(await sign_up(server, "TAKEN")) == (409, "forbidden")
 
 
 async def test_neither_passwords_nor_tokens_are_stored(server):
@@ -45,7 +48,10 @@ async def test_neither_passwords_nor_tokens_are_stored(server):
 
 async def test_only_a_signed_in_person_creates_bots(server):
     await server.bot_account("robot")
-    assert failure(await server.http("POST", "/bots", {"name": "other"})) == (401, "unauthorized")
+    assert status_and_code(await server.http("POST", "/bots", {"name": "other"})) == (
+        401,
+        "unauthorized",
+    )
     assert (await server.http("POST", "/bots", {"name": "other"}, by="robot")).status_code == 403
 
 
@@ -58,7 +64,7 @@ async def test_a_revoked_token_is_refused_and_its_socket_closed(server):
 
     first = f"/bots/robot/tokens/{listed['tokens'][0]['id']}"
     await server.account("stranger")
-    assert failure(await server.http("DELETE", first, by="stranger")) == (404, "not_found")
+    assert status_and_code(await server.http("DELETE", first, by="stranger")) == (404, "not_found")
     assert (await server.http("DELETE", first, by="owner")).status_code == 204
     assert await socket.close_code() == 1008
     assert (await server.http("GET", "/me", by="robot")).status_code == 401
@@ -82,24 +88,3 @@ async def test_settings_are_kept_with_the_account(server):
         "animation_ms": 0,
     }
     assert await server.get("/settings", by="two") == defaults
-
-
-async def test_every_failure_has_a_status_a_code_and_a_message(server):
-    for method, path, content, expected in [
-        ("POST", "/accounts", b"{", (400, "bad_message")),
-        ("POST", "/accounts", b"\xff\xfe\xfd", (400, "bad_message")),
-        ("POST", "/login", b'{"name": "\\ud800", "password": "\\ud800"}', (400, "bad_message")),
-        ("POST", "/accounts", b"[" * 60_000, (400, "bad_message")),
-        ("POST", "/accounts", b" " * 70_000, (413, "bad_message")),
-        ("GET", "/accounts", None, (405, "bad_message")),
-        ("GET", "/nothing", None, (404, "not_found")),
-        ("GET", "/matches/nothing", None, (404, "not_found")),
-        ("GET", "/matches/%00", None, (400, "bad_message")),
-        ("GET", "/ladders/nothing", None, (404, "not_found")),
-        ("GET", "/rules/nothing", None, (404, "not_found")),
-        ("GET", "/matches?limit=0", None, (400, "bad_message")),
-        ("GET", "/matches?cursor=x", None, (400, "bad_message")),
-    ]:
-        headers = {"Content-Type": "application/json"}
-        answer = await server.http(method, path, content=content, headers=headers)
-        assert failure(answer) == expected, (method, path)

@@ -1,3 +1,5 @@
+"""An account's saved decks, and how they are checked and played."""
+
 from duelhall_games import load_game
 from tests.support.wire import start_match
 

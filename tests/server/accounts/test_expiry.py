@@ -1,4 +1,4 @@
-"""Tokens that lapse when unused, and guests who are deleted when they never played."""
+"""Unused tokens expire, and guests who never played are deleted."""
 
 import shutil
 from datetime import timedelta
@@ -10,6 +10,7 @@ from duelhall_server.core.times import utc_now
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_existing
 from duelhall_server.db.schema import accounts, actions, tokens
+from tests.support.scenarios import new_guest
 from tests.support.wire import concede, eventually
 
 
@@ -18,8 +19,8 @@ def last_uses(server):
         return dict(db.execute(select(accounts.c.name, tokens.c.used_at).join(tokens)).all())
 
 
-def let_pass(server, **time):
-    """As if every account had been made, and every token last used, so long ago."""
+def backdate(server, **time):
+    """Make every account and every last use of a token that old, and return the time."""
     then = utc_now() - timedelta(**time)
     with for_writing(server.engine).begin() as db:
         db.execute(update(accounts).values(created_at=then))
@@ -27,16 +28,10 @@ def let_pass(server, **time):
     return then
 
 
-async def new_guest(server):
-    made = (await server.http("POST", "/guests")).json()
-    server.tokens[made["name"]] = made["token"]
-    return made["name"]
-
-
 async def test_people_s_and_guests_tokens_lapse_and_bots_do_not(server):
     await server.bot_account("robot", owner="one")
     guest = await new_guest(server)
-    let_pass(server, days=91)
+    backdate(server, days=91)
     for name in ("one", guest):
         refused = await server.http("GET", "/me", by=name)
         assert refused.status_code == 401 and "has lapsed" in refused.json()["message"]
@@ -50,7 +45,7 @@ async def test_people_s_and_guests_tokens_lapse_and_bots_do_not(server):
 
 async def test_a_use_renews_a_token_and_is_stored_at_most_once_an_hour(server):
     await server.account("one")
-    then = let_pass(server, days=89)
+    then = backdate(server, days=89)
     await server.get("/me", by="one")
 
     async def renewed():
@@ -58,17 +53,17 @@ async def test_a_use_renews_a_token_and_is_stored_at_most_once_an_hour(server):
 
     await eventually(renewed)
     await server.application.expiry.recording.wait_idle()
-    then = let_pass(server, minutes=50)
+    then = backdate(server, minutes=50)
     await server.get("/me", by="one")
     await server.application.expiry.recording.run_now()
     assert last_uses(server)["one"] == then
 
 
 async def test_a_socket_that_stays_open_is_a_use(start_server):
-    server = await start_server(guest_idle_ms=1000)  # So that the chores run often.
+    server = await start_server(guest_idle_ms=1000)  # So that the periodic tasks run often.
     await server.connect("present")
     await server.account("absent")
-    then = let_pass(server, days=89)
+    then = backdate(server, days=89)
 
     async def renewed():
         return last_uses(server)["present"] > then
@@ -85,7 +80,7 @@ async def test_only_a_guest_who_has_no_game_and_stays_away_is_deleted(server):
     await server.admin("PUT", f"/accounts/{banned}/ban", {"reason": "a test"})
     await server.restart()
     await server.application.expiry.sweeping.run_now()  # So that the sweep at the start is over.
-    let_pass(server, days=31)
+    backdate(server, days=31)
     await server.get("/me", by=returning)
     new = await new_guest(server)
     await server.application.expiry.sweeping.run_now()
@@ -93,7 +88,7 @@ async def test_only_a_guest_who_has_no_game_and_stays_away_is_deleted(server):
     assert left == {played, returning, banned, new, "member", "boss"}
     assert (await server.http("GET", "/me", by=idle)).status_code == 401
 
-    let_pass(server, days=31)
+    backdate(server, days=31)
     await server.restart()
 
     async def swept_at_the_start():

@@ -10,6 +10,11 @@ from duelhall_server.accounts.roster_files import Person, read_roster, read_rost
 from tests.support.workbooks import book_of, edited, inflated, saved, with_last_row, workbook
 
 ORLA = Person("Orla Quill", "oq@example.edu", "900101")
+PEOPLE = [
+    Person("Élève Un", "one@example.org", "007"),
+    Person("Two, Student", "two@example.org", "8"),
+]
+PLAIN_ROSTER = 'name,email,id\nÉlève Un,one@example.org,007\n"Two, Student",two@example.org,8\n'
 ROW = "Orla,Quill,900101,oq@example.edu"
 TABLE = [["Name", "Email", "Student ID"], ["Orla Quill", "oq@example.edu", 900101]]
 
@@ -175,3 +180,47 @@ def with_entity(xml):
 def test_a_bad_workbook_is_refused_by_cause(make, cause):
     with pytest.raises(Refusal, match=cause):
         read_roster(make(workbook(TABLE)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN_ROSTER,
+        "\ufeff" + PLAIN_ROSTER.replace("\n", "\r\n"),
+        PLAIN_ROSTER.replace("\n", "\r"),
+        "Class list,,\n\n" + PLAIN_ROSTER + ",,\n\n",
+        "sep=;\nStudent ID;E-Mail;Full Name;Grade\n"
+        "007;one@example.org;Élève Un;A\n8;two@example.org;Two, Student\n",
+        "Name\tEmail address\tID\n E\u0301le\u0300ve\u00a0 Un \tone@example.org\t007\n"
+        "Two, Student\ttwo@example.org\t8",
+        "First name,Surname,Email,ID number\nÉlève,Un,one@example.org,007\n"
+        '"Two,",Student,two@example.org,8',
+    ],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(text):
+    assert read_roster(text.encode()) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither text nor"),
+        (b"Wer,Wo\nOne,here", "none of its headings is known.*'Wer', 'Wo'.*--name-column"),
+        (b"", "needs a header"),
+        (b"one,one@example.org", "needs a header"),
+        (b"name,email\n", "nobody under"),
+        (b"name\nTwo, Student", "row 2 has more cells"),
+        (b"name,id,email\nOne,one@example.org", "row 2 has fewer cells"),
+        (b'name,email\n"One,one@example.org\nTwo,two@example.org', "row 2 has a stray quotation"),
+        (b"name,email\nOne,a@example.org\nTwo,A@example.org", "rows 2 and 3"),
+        (b"name\nSame\nsame", "give namesakes an email"),
+        (b"name,email\none@example.org,One", "not an email"),
+        (b"name,id\nOne,1.23457E+11", "rounded"),
+        (b"name,student\nOne,Two", "mean the same"),
+        (b"id\n" + "\n".join(map(str, range(5001))).encode(), "5000 people"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_ambiguous_roster_is_refused_by_cause(content, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_roster(content)

@@ -1,23 +1,23 @@
-"""The history's filters, summaries and exports."""
+"""The history's filters find exactly the matches that fit, and its summaries count them."""
 
-import csv
-import json
 import random
 from collections import Counter
 from itertools import combinations
 
-from duelhall_games import game_from_rules, load_replay
-from duelhall_server.history import exports
-from tests.support.wire import concede, from_now, play_match, start_match
+import pytest
+
+from tests.support.scenarios import find_match_ids, play_row_strike
+from tests.support.wire import concede, from_now, start_match
 
 
-async def varied_history(server):
-    """Newest first, each with the cards that its seats played, as its states showed them."""
-    rng, cards = random.Random(3), {}
+async def play_varied_history(server):
+    """Play 24 varied matches. Return them newest first, with the cards that each seat played."""
+    # Deals and seats are random, so the choice of players draws on a generator of its own.
+    rng, players_rng, cards = random.Random(3), random.Random(3), {}
     for number in range(24):
-        names = rng.sample(["ann", "bob", "cat"], 2)
-        bots = [await server.bot(name, version=rng.choice(["v1", "v2"])) for name in names]
-        game = rng.choice(["arcomage", "token-battle", "tic-tac-toe"])
+        names = players_rng.sample(["ann", "bob", "cat"], 2)
+        bots = [await server.bot(name, version=players_rng.choice(["v1", "v2"])) for name in names]
+        game = ["arcomage", "token-battle", "tic-tac-toe"][number % 3]
         sockets, states = await start_match(*bots, game, rated=number % 4 > 0)
         match, played = states[0]["match"], [set(), set()]
         while states[0]["turn"] < (9 if game == "tic-tac-toe" else 4) and not states[0]["result"]:
@@ -26,7 +26,7 @@ async def varied_history(server):
             states = [await socket.expect("state", match=match) for socket in sockets]
             events = states[0]["last"]["events"]
             played[seat] |= {e["card"] for e in events if e["type"] in ("play", "place")}
-        if number == 5 and not states[0]["result"]:
+        if number == 7:
             await server.admin("POST", f"/matches/{match}/abort", {"reason": "a test"})
         elif not states[0]["result"]:
             await rng.choice(sockets).must("resign", match=match)
@@ -46,38 +46,38 @@ def outcome(match, seat):
     return "draw" if winner is None else "win" if winner == seat else "loss"
 
 
-def fits(match, asked):
-    """The manual's words, as a program."""
-    subject = asked.get("player") or asked.get("opponent")
+def fits(match, query):
+    """Whether the match fits the query, by the description of the filters in the manual."""
+    subject = query.get("player") or query.get("opponent")
     seats = [
         seat
         for seat in (0, 1)
-        if asked.get("player") in (None, match["players"][seat])
-        and asked.get("opponent") in (None, match["players"][1 - seat])
+        if query.get("player") in (None, match["players"][seat])
+        and query.get("opponent") in (None, match["players"][1 - seat])
     ]
-    own = [s for s in seats if asked.get("version") in (None, match["seats"][s]["version"])]
-    judged = own if subject or "version" in asked else [0]
+    own = [s for s in seats if query.get("version") in (None, match["seats"][s]["version"])]
+    judged = own if subject or "version" in query else [0]
     return (
         own
-        and all(asked.get(name) in (None, match[name]) for name in ("game", "ladder", "season"))
-        and asked.get("reason") in (None, match["result"]["reason"])
-        and asked.get("result") in (None, *(outcome(match, seat) for seat in judged))
-        and asked.get("card") in (None, *(card for s in seats for card in match["cards"][s]))
-        and asked.get("since", "") <= match["finished_at"] < asked.get("until", "9")
+        and all(query.get(name) in (None, match[name]) for name in ("game", "ladder", "season"))
+        and query.get("reason") in (None, match["result"]["reason"])
+        and query.get("result") in (None, *(outcome(match, seat) for seat in judged))
+        and query.get("card") in (None, *(card for s in seats for card in match["cards"][s]))
+        and query.get("since", "") <= match["finished_at"] < query.get("until", "9")
     )
 
 
-async def all_pages(server, asked):
+async def all_pages(server, query):
     found, cursor = [], ""
     while cursor is not None:
-        page = await server.get("/matches", params={**asked, "limit": 7, "cursor": cursor})
+        page = await server.get("/matches", params={**query, "limit": 7, "cursor": cursor})
         found, cursor = found + [match["id"] for match in page["matches"]], page["next"]
     return found
 
 
 async def test_every_filter_and_pair_of_filters_finds_just_what_fits(start_server):
     server = await start_server(no_rate_limits=True)
-    history = await varied_history(server)
+    history = await play_varied_history(server)
     card, _ = Counter(
         c for m in history for played in m["cards"] for c in sorted(played)
     ).most_common(1)[0]
@@ -97,12 +97,12 @@ async def test_every_filter_and_pair_of_filters_finds_just_what_fits(start_serve
         filters[:3],
         filters[7:11],
     ]:
-        asked = dict(chosen)
-        expected = [match["id"] for match in history if fits(match, asked)]
-        assert await all_pages(server, asked) == expected, asked
-        assert len(chosen) > 1 or 0 < len(expected) < 24, f"{asked} would pass whatever it did"
-        if len(chosen) == 1 or asked.keys() & {"player", "opponent"}:
-            assert (await server.get("/history/summary", params=asked))["matches"] == len(expected)
+        query = dict(chosen)
+        expected = [match["id"] for match in history if fits(match, query)]
+        assert await all_pages(server, query) == expected, query
+        assert len(chosen) > 1 or 0 < len(expected) < 24, f"{query} would pass whatever it did"
+        if len(chosen) == 1 or query.keys() & {"player", "opponent"}:
+            assert (await server.get("/history/summary", params=query))["matches"] == len(expected)
 
     summary = await server.get("/history/summary?player=ann")
     own = Counter(
@@ -137,57 +137,41 @@ async def test_a_date_alone_takes_in_its_whole_day_and_a_bad_one_is_refused(serv
         )
 
 
-async def test_an_export_streams_every_page_once(server, monkeypatch):
-    monkeypatch.setattr(exports.Export.page, "__defaults__", (2,))
-    players = await server.pair()
-    finished = [await concede(*players) for _ in range(4)][::-1]
-    answer = await server.http("GET", "/history/export?format=csv")
-    rows = list(csv.DictReader(answer.text.splitlines()))
-    assert [row["id"] for row in rows] == finished and "content-length" not in answer.headers
-    assert rows[0][f"player_{rows[0]['winner']}"] == "two" and rows[0]["reason"] == "resignation"
-    lines = (await server.http("GET", "/history/export")).text.splitlines()
-    assert [json.loads(line) for line in lines] == (await server.get("/matches"))["matches"]
-
-
-async def test_text_that_begins_like_a_formula_stays_text(server):
-    await concede(
-        await server.bot("-sum", version='=HYPERLINK("x")'),
-        await server.bot("two", version=" @a"),
-        rated=True,
+async def test_a_card_or_a_reason_is_found_as_the_page_writes_it(server):
+    match = await play_row_strike(server)
+    for card in ("strike-row", "Row Strike", "row strike", "STRIKE-ROW"):
+        assert await find_match_ids(server, f"card={card}") == [match]
+    assert (
+        await find_match_ids(server, "card=Turret")
+        == await find_match_ids(server, "card=Nothing")
+        == []
     )
-    for path in ("/history/export?format=csv", "/ladders/token-battle-open/export"):
-        rows = csv.reader((await server.http("GET", path)).text.splitlines())
-        assert {"'-sum", '\'=HYPERLINK("x")', "' @a"} <= {cell for row in rows for cell in row}
+    server.sql("UPDATE matches SET reason = 'score-limit'")
+    for reason in ("score-limit", "score limit", "Score Limit"):
+        assert await find_match_ids(server, f"reason={reason}") == [match]
 
 
-async def test_only_an_operator_exports_decks_and_even_then_no_notes(server):
-    (mover, other), states = await start_match(*await server.pair(), deck="random")
-    await mover.move(states[0], note="my plan")
-    await other.must("resign", match=states[0]["match"])
-    path = "/history/export?decks=true&moves=true"
-    assert (await server.http("GET", path, by="one")).status_code == 403
-    assert "decks" not in await server.get("/history/export?moves=true", by=await server.operator())
-    exported = await server.get(path, by="boss")
-    assert exported["decks"] == [state["view"]["stacks"][state["seat"]] for state in states]
-    assert (exported["moves"], exported["notes"]) == (states[0]["legal"][:1], [])
-    assert (await server.admin("GET", "/actions"))["actions"][0]["action"] == "export decks"
+@pytest.fixture
+async def only_indexed_match(server):
+    """The last of four matches, of which release 0.1.0 has pruned the first three."""
+    for _ in range(2):
+        await play_row_strike(server)
+    await concede(*await server.pair(), "checkers")
+    server.sql("DELETE FROM cards_played")
+    server.sql("INSERT INTO policies VALUES ('cards_unindexed_through', '3')")
+    return await play_row_strike(server)
 
 
-async def test_a_replay_file_verifies_and_gives_no_hidden_deck_away(server):
-    players = await server.pair()
-    for game, options, reader in [
-        ("arcomage", {}, None),
-        ("token-battle", {"stacks": "open"}, None),
-        ("token-battle", {}, await server.operator()),
-    ]:
-        (*_, last), _ = await play_match(*players, game, options=options)
-        path = f"/matches/{last['match']}/replay"
-        replay = load_replay((await server.http("GET", path, by=reader)).text)
-        assert len(replay.verified(game_from_rules(replay.rules))) == last["turn"] + 1
-    _, (running, _) = await start_match(*players, "arcomage")
-    for refused, reader in [
-        (path, None),
-        (path, "one"),
-        (f"/matches/{running['match']}/replay", "boss"),
-    ]:
-        assert (await server.http("GET", refused, by=reader)).status_code == 403
+async def test_a_search_by_card_counts_the_matches_that_it_cannot_look_into(
+    server, only_indexed_match
+):
+    page = await server.get("/matches?card=strike-row")
+    assert ([match["id"] for match in page["matches"]], page["unsearched"]) == (
+        [only_indexed_match],
+        2,
+    )
+    assert (await server.get("/history/summary?card=strike-row&player=one"))["unsearched"] == 2
+    export = await server.http("GET", "/history/export?card=strike-row")
+    assert export.headers["Duelhall-Unsearched"] == "2"
+    for query in ("", "card=strike-row&game=checkers", "card=strike-row&player=nobody"):
+        assert (await server.get(f"/matches?{query}"))["unsearched"] == 0

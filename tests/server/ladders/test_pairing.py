@@ -1,3 +1,5 @@
+"""How a ladder chooses the next two bots to play."""
+
 import random
 import statistics
 from collections import Counter
@@ -7,49 +9,50 @@ from benchmarks.pairing import as_a_ladder, at_random, games_needed
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
 from duelhall_server.ratings.glicko import Rating
 
-PATIENCE = 2000
+MAX_WAIT_MS = 2000
 
 
 def bot(number, rating=1500, deviation=60, **more):
     return Contender(number, more.pop("family", number), Rating(rating, deviation), **more)
 
 
-def paired(everyone, now, free=None):
-    pair = next_pair(everyone, free or everyone, now, PATIENCE)
+def pair_next(everyone, now, free=None):
+    """Make the next pair meet and return their ids, or None if nobody should play yet."""
+    pair = next_pair(everyone, free or everyone, now, MAX_WAIT_MS)
     return pair and {each.id for each in meet(*pair, now, random.Random(0))}
 
 
-def test_it_picks_the_opponent_who_is_near_and_then_the_one_in_doubt():
-    assert paired([bot(1), bot(2, 1900), bot(3, 1550), bot(4, 1200)], 0) == {1, 3}
-    assert paired([bot(1), bot(2, 1520), bot(3, 1550, deviation=300)], 0) == {1, 3}
+def test_the_nearest_opponent_is_chosen_and_then_the_most_uncertain():
+    assert pair_next([bot(1), bot(2, 1900), bot(3, 1550), bot(4, 1200)], 0) == {1, 3}
+    assert pair_next([bot(1), bot(2, 1520), bot(3, 1550, deviation=300)], 0) == {1, 3}
 
 
 def test_two_who_have_just_met_wait_for_the_busy_ones_but_not_for_ever():
     everyone = [bot(number) for number in (1, 2, 3, 4)]
-    assert paired(everyone, 0, free=everyone[:2]) == {1, 2}
-    assert paired(everyone, 100, free=everyone[:2]) is None
-    assert paired(everyone, 100 + PATIENCE, free=everyone[:2]) == {1, 2}
+    assert pair_next(everyone, 0, free=everyone[:2]) == {1, 2}
+    assert pair_next(everyone, 100, free=everyone[:2]) is None
+    assert pair_next(everyone, 100 + MAX_WAIT_MS, free=everyone[:2]) == {1, 2}
 
 
 def test_two_who_are_alone_never_wait():
     everyone = [bot(1), bot(2, 2500)]
-    assert [paired(everyone, now) for now in range(5)] == [{1, 2}] * 5
+    assert [pair_next(everyone, now) for now in range(5)] == [{1, 2}] * 5
 
 
 def test_resting_bots_leave_each_other_alone_but_serve_a_newcomer():
     resting = [bot(1, rest_ms=1000), bot(2, rest_ms=1000)]
-    assert paired(resting, 0) == {1, 2}
-    assert paired(resting, 999) is None
-    assert 3 in paired([*resting, bot(3)], 999)
-    assert paired(resting, 1000) == {1, 2}
+    assert pair_next(resting, 0) == {1, 2}
+    assert pair_next(resting, 999) is None
+    assert 3 in pair_next([*resting, bot(3)], 999)
+    assert pair_next(resting, 1000) == {1, 2}
 
 
 def test_one_owner_s_bots_are_never_paired():
-    assert paired([bot(1, family=9), bot(2, family=9)], 10**9) is None
+    assert pair_next([bot(1, family=9), bot(2, family=9)], 10**9) is None
 
 
 def test_over_a_season_nobody_starves_seats_balance_and_repeats_are_rare():
-    """Even the two whom every result is certain against, and the odd one out."""
+    """The field is odd in number, with one bot far stronger and one far weaker than the rest."""
     bots = [bot(number, 1500 + 20 * number) for number in range(13)] + [bot(13, 3000), bot(14, 0)]
     opponents, lead = {each.id: [] for each in bots}, Counter()
     for first, second in islice(as_a_ladder(bots, random.Random(1)), 1500):
@@ -62,7 +65,7 @@ def test_over_a_season_nobody_starves_seats_balance_and_repeats_are_rare():
     assert repeats < 0.03 * sum(len(opponents[number]) for number in range(13))
 
 
-def test_it_finds_the_order_in_fewer_games_than_chance():
+def test_pairing_finds_the_order_in_fewer_games_than_chance():
     ours, chance = (
         statistics.geometric_mean(games_needed(method, 400, seed) for seed in range(100, 116))
         for method in (as_a_ladder, at_random)

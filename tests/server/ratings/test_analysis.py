@@ -1,8 +1,8 @@
-import numpy as np
+"""A ladder's analysis: the Nash mixture, head-to-head records and ranking by latest version."""
+
 import pytest
 from scipy.stats import binomtest
 
-from duelhall_server.ratings.bradley_terry import fit
 from tests.support.wire import concede
 
 ANALYSIS = "/ladders/tic-tac-toe-open/analysis"
@@ -13,39 +13,7 @@ async def beats(winner, loser, times):
         await concede(loser, winner, "tic-tac-toe", rated=True)
 
 
-def test_the_fit_s_intervals_hold_the_true_strengths_as_often_as_they_say():
-    rng, held = np.random.default_rng(5), []
-    for _ in range(60):
-        true = rng.normal(0, 200, 10)
-        true += 1500 - true.mean()
-        wins = np.triu(rng.binomial(20, 1 / (1 + 10 ** ((true[None] - true[:, None]) / 400))), 1)
-        found = fit(wins + np.tril(20 - wins.T, -1).astype(float), range(10), {})
-        held += list((found.lows < true) & (true < found.highs))
-    assert 0.92 < np.mean(held) < 0.98
-
-
-def test_a_clean_sweep_and_players_who_never_met_have_finite_strengths():
-    points = np.zeros((4, 4))
-    points[0, 1], points[2, 3] = 100_000, 1
-    found = fit(points, range(4), {})
-    assert np.isfinite(found).all() and list(np.argsort(-found.ratings)) == [0, 2, 3, 1]
-
-
-def test_no_loss_raises_a_strength_or_its_low_end():
-    """A clean sweep is the hard case, as its interval is the widest."""
-    rng = np.random.default_rng(7)
-    for lead in (0, 300, 2000):
-        true = np.append(lead, rng.normal(0, 200, 5))
-        wins = np.triu(rng.binomial(4, 1 / (1 + 10 ** ((true[None] - true[:, None]) / 400))), 1)
-        points = wins + np.tril(4 - wins.T, -1).astype(float)
-        before = fit(points, range(6), {})
-        for rival in range(1, 6):
-            (lost := points.copy())[rival, 0] += 1
-            after = fit(lost, range(6), {})
-            assert after.ratings[0] < before.ratings[0] and after.lows[0] < before.lows[0]
-
-
-async def test_a_circle_shows_in_the_mixture_and_an_also_ran_does_not(server):
+async def test_players_who_beat_each_other_in_a_circle_share_the_nash_mixture(server):
     assert (await server.get(ANALYSIS))["standings"] == []
     rock, paper, scissors, weak = [
         await server.connect(n) for n in ("rock", "paper", "scissors", "weak")

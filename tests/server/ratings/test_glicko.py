@@ -1,3 +1,5 @@
+"""The Glicko-2 formula agrees with its paper's example, and stays within its limits."""
+
 import pytest
 
 from duelhall_server.ratings.glicko import Rating

@@ -11,15 +11,15 @@ from tests.promises.keeping import database
 from tests.promises.keeping.comparing import KEPT
 from tests.support.wire import eventually
 
-TWO_S = "account_id = 4 AND season_id = 6"
+ROWS_OF_TWO = "account_id = 4 AND season_id = 6"
 DAMAGE = {
     "nothing": [],
-    "drift": [f"UPDATE ratings SET rating = 420000, volatility = 90 WHERE {TWO_S}"],
-    "an old label": [f"UPDATE seats SET version = 'v2' WHERE {TWO_S} AND finish = 6"],
+    "drift": [f"UPDATE ratings SET rating = 420000, volatility = 90 WHERE {ROWS_OF_TWO}"],
+    "an old label": [f"UPDATE seats SET version = 'v2' WHERE {ROWS_OF_TWO} AND finish = 6"],
     "a guest": ["UPDATE accounts SET guest = 1 WHERE name = 'deleted.6'"],
 }
 # In that season `two` lost, won, and then won against a newcomer who resigned at once.
-AFTERWARDS = {
+EXPECTED_RATING_AND_GAMES = {
     "nothing": (1658, 3),
     "drift": (1567, 3),
     "an old label": (1567, 3),
@@ -45,4 +45,4 @@ async def test_a_season_is_recounted_if_it_has_a_known_fault(damage, db_url, tmp
         return not ladder["seasons"][0]["recomputing"] and ladder["standings"]
 
     (row,) = [row for row in await eventually(recounted) if row["name"] == "two"]
-    assert (round(row["rating"]), row["games"]) == AFTERWARDS[damage]
+    assert (round(row["rating"]), row["games"]) == EXPECTED_RATING_AND_GAMES[damage]

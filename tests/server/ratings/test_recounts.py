@@ -14,7 +14,7 @@ LADDER = "tic-tac-toe-open"
 
 
 async def check_against_history(site):
-    """Works every rating out again, from the public export alone. Returns the matches."""
+    """Check every rating against one worked out from the public export. Return the matches."""
 
     async def settled():
         return not (await site.get(f"/ladders/{LADDER}"))["seasons"][0]["recomputing"]
@@ -31,8 +31,8 @@ async def check_against_history(site):
     return history
 
 
-async def many_matches(site, count, rng):
-    """Running matches between five bots, each with the socket that is to lose it."""
+async def start_many_matches(site, count, rng):
+    """Start matches between five bots. Return each one's intended loser and its id."""
     bots = [await site.bot(f"bot{n}", version=f"v{rng.randrange(3)}") for n in range(5)]
     pairs = [rng.sample(bots, 2) for _ in range(count)]
     return [
@@ -64,12 +64,14 @@ async def test_a_void_is_as_if_the_match_had_never_been(server):
     assert not (await one.expect("state", match=voided))["rated"]
 
 
-async def test_voids_among_matches_that_end_together(server, monkeypatch):
+async def test_ratings_agree_with_the_history_after_voids_among_simultaneous_endings(
+    server, monkeypatch
+):
     monkeypatch.setattr(recount, "MATCHES_PER_STEP", 3)
     await server.operator()
     rng, finished = random.Random(1), []
     for _ in range(3):
-        running = await many_matches(server, 15, rng)
+        running = await start_many_matches(server, 15, rng)
         voids = [void(server, finished.pop(rng.randrange(len(finished)))) for _ in finished[:4]]
         await asyncio.gather(resign_all(running), *voids)
         finished += [(await loser.ending(match))["match"] for loser, match in running]
@@ -89,19 +91,21 @@ async def test_a_recount_that_was_cut_short_is_finished_at_the_next_start(server
     await check_against_history(server)
 
 
-async def test_kill_9_among_results_and_voids(server, commands, exits):
+async def test_ratings_agree_with_the_history_after_a_kill_among_results_and_voids(
+    server, commands, exits
+):
     await server.operator()
     await server.stop()
     serve = ("serve", "--port", 0, "--db", server.db, "--no-rate-limits")
     process = commands.start(*serve)
     site = await exits.enter_async_context(Site(await process.url()))
     site.tokens, rng = server.tokens, random.Random(2)
-    await resign_all(earlier := await many_matches(site, 30, rng))
+    await resign_all(earlier := await start_many_matches(site, 30, rng))
     for loser, match in earlier:
         await loser.ending(match)
-    running = await many_matches(site, 40, rng)
+    running = await start_many_matches(site, 40, rng)
     voids = asyncio.gather(*(void(site, m) for _, m in earlier[:10]), return_exceptions=True)
-    await eventually(lambda: voided_so_far(site))
+    await eventually(lambda: void_matches(site))
     await resign_all(running)
     await running[5][0].ending(running[5][1])
     process.kill()
@@ -110,5 +114,5 @@ async def test_kill_9_among_results_and_voids(server, commands, exits):
     assert any(match["void"] for match in await check_against_history(site))
 
 
-async def voided_so_far(site):
+async def void_matches(site):
     return (await site.get("/matches?result=void"))["matches"]

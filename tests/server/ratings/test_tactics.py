@@ -20,7 +20,7 @@ def honest():
 
 
 def gains(tactic):
-    """Returns the places and the points that it gains, live and in the marks."""
+    """Return the places and the points that a tactic gains, both live and in the marks."""
     tried, fair = tactics.mean_outcome(tactic, SEEDS), honest()
     places = fair.live_place - tried.live_place, fair.marks_place - tried.marks_place
     return places, (tried.live_points - fair.live_points, tried.marks_points - fair.marks_points)

@@ -13,7 +13,7 @@ EDITED = read_pool(BATTLE, CARDS.encode())
 POOL = "/pools/token-battle/spring"
 
 
-async def loaded(server):
+async def loaded_rules_hash(server):
     games = (await server.get("/games"))["games"]
     return next(game["pools"]["spring"] for game in games if game["id"] == "token-battle")
 
@@ -44,6 +44,6 @@ async def test_neither_cards_nor_ratios_are_replaced_unasked(server):
     for cards in (CARDS, pool_text(BATTLE)):
         answer = await server.try_admin("PUT", POOL, {"cards": cards})
         assert answer.status_code == 409 and "already has a pool called spring" in answer.text
-    assert await loaded(server) == EDITED.rules_hash
+    assert await loaded_rules_hash(server) == EDITED.rules_hash
     await server.admin("PUT", POOL, {"cards": pool_text(BATTLE), "replace": True})
-    assert await loaded(server) == BATTLE.rules_hash
+    assert await loaded_rules_hash(server) == BATTLE.rules_hash

@@ -1,3 +1,5 @@
+"""An operator loads pools of cards, tries them, and makes one the default."""
+
 import pytest
 
 from duelhall_games import Ratios, load_game
@@ -7,8 +9,8 @@ from tests.support.wire import play_match, start_match
 pytestmark = pytest.mark.on_nodes
 
 BATTLE = load_game("token-battle")
-GONE = BATTLE.decks.starter()[0][0]
-CARDS = pool_text(BATTLE).replace(f"\n{GONE},", "\nnewcomer,")
+REMOVED_CARD = BATTLE.decks.starter()[0][0]
+CARDS = pool_text(BATTLE).replace(f"\n{REMOVED_CARD},", "\nnewcomer,")
 EDITED = read_pool(BATTLE, CARDS.encode())
 POOL = "/pools/token-battle/spring"
 
@@ -49,7 +51,7 @@ async def test_a_new_default_flags_decks_loses_none_and_leaves_old_matches_alone
     await server.restart()
 
     (flagged,) = (await server.get("/decks", by="one"))["decks"]
-    assert flagged["cards"] == deck["cards"] and GONE in flagged["problems"][0]
+    assert flagged["cards"] == deck["cards"] and REMOVED_CARD in flagged["problems"][0]
     assert (await server.get(f"/matches/{old['match']}/states", by=old["players"][0]))["states"][
         -1
     ]["view"] == old["view"]
@@ -67,17 +69,17 @@ async def test_a_new_default_flags_decks_loses_none_and_leaves_old_matches_alone
 
 async def test_a_waiting_player_whose_deck_breaks_is_told_and_the_rest_play_on(server):
     await server.admin("PATCH", "/ladders/token-battle", {"paused": True})
-    broken, *sound = [await server.bot(name) for name in ("broken", "one", "two")]
+    broken, *unaffected = [await server.bot(name) for name in ("broken", "one", "two")]
     await broken.must("join_ladder", ladder="token-battle")
     await broken.must("queue", game="token-battle")
-    for bot in sound:
+    for bot in unaffected:
         await bot.must("join_ladder", ladder="token-battle", deck="random")
     await server.admin("PUT", POOL, {"cards": CARDS})
     await server.admin("POST", f"{POOL}/default")
     for _ in range(2):
-        assert GONE in (await broken.expect("notice", code="dismissed"))["message"]
+        assert REMOVED_CARD in (await broken.expect("notice", code="dismissed"))["message"]
     await server.admin("PATCH", "/ladders/token-battle", {"paused": False})
-    assert (await sound[0].expect("state"))["rules"] == EDITED.rules_hash
+    assert (await unaffected[0].expect("state"))["rules"] == EDITED.rules_hash
 
 
 async def test_a_bad_pool_or_another_s_ratios_are_refused_by_cause(server):

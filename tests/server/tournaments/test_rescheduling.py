@@ -11,17 +11,17 @@ from tests.support.wire import from_now, lose_next
 LATER = "2999-01-01T12:00:00Z"
 
 
-def create(server, name="cup"):
+def create_tournament(server, name="cup"):
     terms = {"name": name, "game": "tic-tac-toe", "starts_at": from_now(600)}
     return server.try_admin("POST", "/tournaments", terms)
 
 
-def move(server, starts_at):
+def move_start(server, starts_at):
     return server.try_admin("POST", "/tournaments/cup/start", {"starts_at": starts_at})
 
 
 async def with_two_checked_in(server):
-    await create(server)
+    await create_tournament(server)
     for player in (players := await server.pair()):
         await player.must("check_in", tournament="cup")
     return players
@@ -29,9 +29,9 @@ async def with_two_checked_in(server):
 
 async def test_the_start_moves_also_once_it_is_called_off_but_never_into_the_past(server):
     await with_two_checked_in(server)
-    assert "has passed" in (await move(server, from_now(-86_400))).json()["message"]
+    assert "has passed" in (await move_start(server, from_now(-86_400))).json()["message"]
     await server.admin("POST", "/tournaments/cup/cancel")
-    await move(server, LATER)
+    await move_start(server, LATER)
     cup = await server.get("/tournaments/cup")
     assert (cup["status"], cup["starts_at"], len(cup["standings"])) == ("upcoming", LATER, 2)
     (entry, *_) = (await server.admin("GET", "/actions"))["actions"]
@@ -41,7 +41,7 @@ async def test_the_start_moves_also_once_it_is_called_off_but_never_into_the_pas
 
 @pytest.mark.parametrize("outage", ["freeze", "restart"])
 async def test_an_outage_over_the_check_in_postpones_the_start(server, monkeypatch, outage):
-    await create(server)
+    await create_tournament(server)
     later = {"name": "later", "game": "tic-tac-toe", "starts_at": LATER}
     await server.admin("POST", "/tournaments", later)
     back_at = utc_now() + timedelta(hours=1)
@@ -68,13 +68,13 @@ async def test_an_outage_over_the_check_in_postpones_the_start(server, monkeypat
 
 async def test_a_new_tournament_takes_the_name_of_one_called_off_which_keeps_its_games(server):
     one, two = await with_two_checked_in(server)
-    assert (await create(server)).status_code == 409
+    assert (await create_tournament(server)).status_code == 409
     await server.admin("POST", "/tournaments/cup/start", {})
     await two.expect("state", turn=0)
     await server.admin("POST", "/tournaments/cup/cancel")
-    assert "after its games began" in (await move(server, LATER)).json()["message"]
+    assert "after its games began" in (await move_start(server, LATER)).json()["message"]
 
-    assert (await create(server, "Cup")).status_code == 201
+    assert (await create_tournament(server, "Cup")).status_code == 201
     played = (await lose_next(one, two))["match"]
     new, old = [await server.get(f"/tournaments/{name}") for name in ("cup", "cup.called-off-1")]
     assert (new["status"], new["standings"], new["pairings"]) == ("upcoming", [], [])
@@ -83,5 +83,5 @@ async def test_a_new_tournament_takes_the_name_of_one_called_off_which_keeps_its
     assert (await server.get(f"/matches/{played}"))["tournament"] == "cup.called-off-1"
 
     await server.admin("POST", "/tournaments/cup/cancel")
-    assert (await create(server)).status_code == 201
+    assert (await create_tournament(server)).status_code == 201
     assert (await server.get("/tournaments/cup.called-off-2"))["status"] == "cancelled"

@@ -1,4 +1,4 @@
-"""A server in a process of its own, whose database is full, locked or gone, and then well again."""
+"""A server survives a database that is full, locked or gone for a while."""
 
 import asyncio
 import sqlite3
@@ -13,7 +13,7 @@ import pytest
 from tests.support.postgres import running_postgres
 from tests.support.wire import Site, Socket, eventually, start_match
 
-OUTAGE_SECONDS = 1.5
+OUTAGE_S = 1.5
 
 
 @contextmanager
@@ -55,16 +55,16 @@ def postgresql_gone(server, postgres):
 
 
 @pytest.fixture
-def storage(sickness, tmp_path):
-    """Its URL, and what the sickness needs to bring it about."""
-    if sickness.__name__.startswith("sqlite"):
+def storage(outage, tmp_path):
+    """The database's URL, and the file or PostgreSQL server that the outage acts on."""
+    if outage.__name__.startswith("sqlite"):
         yield f"sqlite:///{tmp_path}/test.db", tmp_path / "test.db"
     else:
         with running_postgres() as postgres:
             yield postgres.url("postgres"), postgres
 
 
-async def insist(socket, kind, **fields):
+async def retry_until_accepted(socket, kind, **fields):
     async def accepted():
         answer = await socket.ask(kind, **fields)
         assert answer.get("code") in (None, "unavailable"), answer
@@ -76,9 +76,9 @@ async def insist(socket, kind, **fields):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="sets the limits of a running process")
 @pytest.mark.parametrize(
-    "sickness", [sqlite_full, sqlite_locked, postgresql_full, postgresql_locked, postgresql_gone]
+    "outage", [sqlite_full, sqlite_locked, postgresql_full, postgresql_locked, postgresql_gone]
 )
-async def test_a_move_is_refused_costs_no_clock_and_can_be_retried(commands, storage, sickness):
+async def test_a_move_is_refused_costs_no_clock_and_can_be_retried(commands, storage, outage):
     url, handle = storage
     settings = {"DUELHALL_STORAGE_MS": "2000", "DUELHALL_LOG_LEVEL": "debug"}
     server = commands.start("serve", "--port", 0, "--db", url, "--no-rate-limits", env=settings)
@@ -87,15 +87,15 @@ async def test_a_move_is_refused_costs_no_clock_and_can_be_retried(commands, sto
         clock = {"initial_ms": 600_000, "increment_ms": 0}
         (mover, other), (state, _) = await start_match(*players, rated=True, clock=clock)
         move = {"match": state["match"], "turn": 0, "move": state["legal"][0]}
-        with sickness(server, handle):
+        with outage(server, handle):
             assert await mover.refused("move", **move) == "unavailable"
             until_refused_ms = (time.monotonic() - began) * 1000
-            await asyncio.sleep(OUTAGE_SECONDS)
+            await asyncio.sleep(OUTAGE_S)  # This time must not come off the clock.
             assert await mover.refused("move", **move) == "unavailable"
             sign_up = await site.http("POST", "/guests")
-            assert sign_up.status_code == 503 or sickness is postgresql_locked
+            assert sign_up.status_code == 503 or outage is postgresql_locked
             assert await other.rest() == []
-        await insist(mover, "move", **move)
+        await retry_until_accepted(mover, "move", **move)
         states = [await socket.expect("state") for socket in (mover, other)]
         assert states[0]["turn"] == 1 and states[0]["clocks"][0] >= 600_000 - until_refused_ms - 1
         seen, _ = await asyncio.gather(*map(Socket.play_out, (mover, other), states))

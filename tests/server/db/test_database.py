@@ -1,84 +1,15 @@
+"""Reads and writes through `Database`: shared commits, failed writes and the write probe."""
+
 import asyncio
 import threading
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.runtime.migration import MigrationContext
-from sqlalchemy import Column, Integer, MetaData, create_engine, event, text
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import event, text
 
-import duelhall_migrations as migrations
 from duelhall_server.db.database import Database
-from duelhall_server.db.engine import for_writing, is_sqlite
 from duelhall_server.db.errors import UnavailableError
 from duelhall_server.db.opening import open_to_serve
-from duelhall_server.db.schema import metadata
 from tests.support.wire import start_match
-
-
-@pytest.fixture
-def engine(db_url):
-    with open_to_serve(db_url) as opened:
-        yield opened
-
-
-@pytest.fixture
-def sqlite(tmp_path):
-    with open_to_serve(f"sqlite:///{tmp_path}/test.db") as opened:
-        yield opened
-
-
-def differences(engine, tables):
-    with engine.connect() as db:
-        return compare_metadata(MigrationContext.configure(db), tables)
-
-
-def definitions(engine):
-    with engine.connect() as db:
-        rows = db.execute(text("SELECT sql FROM sqlite_master WHERE tbl_name NOT LIKE 'alembic%'"))
-        texts = [definition.replace('"', "") for (definition,) in rows if definition]
-    return sorted(sorted(line.strip(" \t,") for line in each.splitlines()) for each in texts)
-
-
-def test_the_migrations_make_just_the_tables_of_the_schema(engine):
-    assert differences(engine, metadata) == []
-
-
-def test_so_they_do_in_what_alembic_overlooks(sqlite):
-    """That is primary keys, defaults, partial indexes and WITHOUT ROWID."""
-    metadata.create_all(direct := create_engine("sqlite://"))
-    assert definitions(sqlite) == definitions(direct)
-
-
-def test_a_column_without_a_migration_would_be_noticed(engine):
-    changed = MetaData(naming_convention=metadata.naming_convention)
-    for table in metadata.sorted_tables:
-        table.to_metadata(changed)
-    changed.tables["decks"].append_column(Column("stars", Integer))
-    assert [change[0] for change in differences(engine, changed)] == ["add_column"]
-
-
-def test_a_migration_runs_without_foreign_keys_and_all_or_nothing(engine, monkeypatch):
-    def failing(config, _):
-        db = config.attributes["connection"]
-        assert not is_sqlite(db) or db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 0
-        db.exec_driver_sql("DROP TABLE moves")
-        raise InterruptedError
-
-    monkeypatch.setattr(migrations.command, "upgrade", failing)
-    with pytest.raises(InterruptedError):
-        migrations.upgrade(for_writing(engine))
-    assert differences(engine, metadata) == []
-
-
-def test_a_migration_that_would_orphan_a_row_is_undone(sqlite, monkeypatch):
-    def careless(config, _):
-        orphan = "INSERT INTO moves (match_id, turn, seat, move) VALUES ('gone', 0, 0, 'a1')"
-        config.attributes["connection"].exec_driver_sql(orphan)
-
-    monkeypatch.setattr(migrations.command, "upgrade", careless)
-    with pytest.raises(SQLAlchemyError, match="moves would refer to nothing in matches"):
-        migrations.upgrade(for_writing(sqlite))
 
 
 async def test_refused_writes_make_no_other_run_more_than_twice(engine):
@@ -87,13 +18,6 @@ async def test_refused_writes_make_no_other_run_more_than_twice(engine):
     outcomes = await asyncio.gather(*writes, return_exceptions=True)
     assert outcomes[1::2] == [None] * 20 and len(runs) <= 40
     await database.close()
-
-
-def test_sqlite_is_durable_checked_and_private(sqlite, tmp_path):
-    with sqlite.connect() as db:
-        pragmas = ("journal_mode", "synchronous", "foreign_keys")
-        assert [db.exec_driver_sql(f"PRAGMA {p}").scalar() for p in pragmas] == ["wal", 2, 1]
-    assert (tmp_path / "test.db").stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.slow
@@ -135,7 +59,7 @@ async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(eng
     await asyncio.to_thread(entered.wait)
     writes = [database.write(add, 1), database.write(add, 2, 1), database.write(add, 3)]
     outcomes = asyncio.gather(*writes, return_exceptions=True)
-    await asyncio.sleep(0)
+    await asyncio.sleep(0)  # One turn of the loop, in which the three writes join the queue.
     release.set()
     await held
     assert [type(outcome) for outcome in await outcomes] == [
@@ -148,7 +72,7 @@ async def test_waiting_writes_share_a_commit_and_one_failure_spoils_no_other(eng
     await database.close()
 
 
-async def test_endings_that_share_a_commit_are_spoilt_by_no_match_that_was_taken_over(server):
+async def test_a_match_that_was_taken_over_fails_no_other_ending_in_its_commit(server):
     begun = []
     for _ in range(3):
         begun.append(await start_match(*await server.pair(), rated=True))
@@ -162,7 +86,7 @@ async def test_endings_that_share_a_commit_are_spoilt_by_no_match_that_was_taken
     assert server.sql("SELECT games FROM ratings") == [(2,), (2,)]
 
 
-async def test_the_probe_fails_while_writes_do_and_leaves_nothing(engine, monkeypatch):
+async def test_the_write_probe_leaves_no_row_and_fails_while_writes_do(engine, monkeypatch):
     monkeypatch.setattr("duelhall_server.db.database._SECONDS_BETWEEN_PROBES", 0)
     database, everything = Database(engine), text("SELECT * FROM policies")
     before = await database.read(lambda db: db.execute(everything).all())

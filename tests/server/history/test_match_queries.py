@@ -1,11 +1,9 @@
-import hashlib
-import json
+"""The history lists finished matches in stable pages, and shows a reader only its own secrets."""
 
-from tests.support.wire import concede, start_match
+import pytest
 
-
-async def ids(server, query=""):
-    return [match["id"] for match in (await server.get(f"/matches?{query}"))["matches"]]
+from tests.support.scenarios import find_match_ids
+from tests.support.wire import concede, play_match, start_match
 
 
 async def test_finished_matches_come_newest_first_and_are_filtered(server):
@@ -16,13 +14,19 @@ async def test_finished_matches_come_newest_first_and_are_filtered(server):
     b = await concede(one, three, "token-battle", rated=True)
     c = await concede(two, three, "arcomage", rated=True)
     assert (
-        await ids(server) == await ids(server, "player=&game=&ladder=&limit=&cursor=") == [c, b, a]
+        await find_match_ids(server)
+        == await find_match_ids(server, "player=&game=&ladder=&limit=&cursor=")
+        == [c, b, a]
     )
-    assert await ids(server, "player=ONE") == [b, a]
-    assert await ids(server, "game=arcomage") == [c, a]
-    assert await ids(server, "ladder=arcomage-open") == [c]
-    assert await ids(server, "player=three&game=token-battle") == [b]
-    assert await ids(server, "player=nobody") == await ids(server, "player=' OR 1=1 --") == []
+    assert await find_match_ids(server, "player=ONE") == [b, a]
+    assert await find_match_ids(server, "game=arcomage") == [c, a]
+    assert await find_match_ids(server, "ladder=arcomage-open") == [c]
+    assert await find_match_ids(server, "player=three&game=token-battle") == [b]
+    assert (
+        await find_match_ids(server, "player=nobody")
+        == await find_match_ids(server, "player=' OR 1=1 --")
+        == []
+    )
 
 
 async def test_pages_stay_put_while_matches_finish(server):
@@ -50,13 +54,9 @@ async def test_a_running_match_has_no_secret_and_a_finished_one_only_the_reader_
     assert finished["decks"] == [None, None] and finished["seed"]
 
 
-async def test_a_rules_document_is_named_by_its_hash(server):
-    for game in (await server.get("/games"))["games"]:
-        document = await server.get(f"/rules/{game['rules']}")
-        canonical = json.dumps(document, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-        assert hashlib.sha256(canonical.encode()).hexdigest() == game["rules"]
-
-
-async def test_openapi_lists_the_routes(server):
-    paths = (await server.get("/openapi.json"))["paths"]
-    assert {"/healthz", "/api/v1/accounts", "/api/v1/ladders/{name}"} <= set(paths)
+@pytest.mark.on_nodes
+async def test_a_match_s_states_are_those_that_its_reader_was_or_would_have_been_sent(server):
+    sent, _ = await play_match(*await server.pair(), "arcomage", clock=None)
+    path = f"/matches/{sent[0]['match']}/states"
+    assert (await server.get(path, by=sent[0]["players"][0]))["states"] == sent
+    assert "'hand'" not in str(await server.get(path))

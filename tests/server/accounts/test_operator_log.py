@@ -1,44 +1,13 @@
-"""What an operator finds by a roster's name, and what the log says."""
+"""The log records what operators do, in sentences and without secrets."""
 
 import pytest
 
 from duelhall_server.accounts.operator_log_text import sentence
-from tests.support.scenarios import enrol
-from tests.support.wire import concede, start_match
+
+REASON = {"reason": "shared code"}
 
 
-async def test_accounts_are_found_and_named_by_the_roster(server):
-    await enrol(server)
-    for text in ("émilie", "Chatelet, Emilie", "EDC@"):
-        found = (await server.admin("GET", "/accounts", params={"search": text}))["accounts"]
-        assert {each["name"]: each["roster_name"] for each in found} == dict.fromkeys(
-            ["zap", "stu1"], "Émilie du Châtelet"
-        )
-
-
-async def test_matches_are_found_and_named_by_the_roster(server):
-    bot, ada = await enrol(server)
-    rival = await server.connect("rival")
-    hers = [await concede(bot, rival), await concede(await server.connect("stu1"), bot)][::-1]
-    adas = await concede(ada, rival)
-    _, (running, _) = await start_match(bot, rival)
-
-    async def find(text, **more):
-        page = await server.admin("GET", "/matches", params={"search": text, **more})
-        return page | {kind: [m["id"] for m in page[kind]] for kind in ("running", "matches")}
-
-    for text in ("Émilie du Châtelet", "stu1"):
-        page = await find(text)
-        assert (page["running"], page["matches"]) == ([running["match"]], hers)
-        assert page["roster_names"] == dict.fromkeys(["zap", "stu1"], "Émilie du Châtelet")
-    first = await find("emilie", limit=1)
-    assert first["matches"] + (await find("emilie", cursor=first["next"]))["matches"] == hers
-    assert (await find("lovelace"))["matches"] == (await find(adas))["matches"] == [adas]
-    assert (await find(""))["matches"] == [adas, *hers]
-    assert (await find("nobody"))["running"] == []
-
-
-async def log(server):
+async def logged_sentences(server):
     return [entry["sentence"] for entry in (await server.admin("GET", "/actions"))["actions"]]
 
 
@@ -50,7 +19,7 @@ async def test_an_unban_that_would_change_nothing_says_why_and_is_not_logged(ser
     for name in ("maker", "maker", "robot"):
         await server.admin("DELETE", f"/accounts/{name}/ban")
     await server.admin("DELETE", "/accounts/robot/bench")
-    assert await log(server) == [
+    assert await logged_sentences(server) == [
         "boss lifted the ban on maker.",
         "boss banned maker. Reason: shared code.",
     ]
@@ -62,7 +31,7 @@ async def test_the_log_gives_a_contest_s_terms_in_words(server):
     await server.admin("POST", "/ladders", {"name": "term", "ends_at": None, "names": [], **terms})
     changes = {"ends_at": "2999-01-01T12:00:00+01:00", "entries_per_owner": None, "paused": True}
     await server.admin("PATCH", "/ladders/term", changes)
-    changed, created = await log(server)
+    changed, created = await logged_sentences(server)
     assert changed == (
         "boss changed the ladder term. End: 2999-01-01 11:00:00 UTC. "
         "Entries for each owner: no limit. Paused: yes."
@@ -74,7 +43,7 @@ async def test_the_log_gives_a_contest_s_terms_in_words(server):
 
 
 @pytest.mark.parametrize(
-    ("entry", "told"),
+    ("entry", "expected"),
     [
         ((None, "appoint operator", "ann", {}), "A command on the database made ann an operator."),
         (
@@ -85,5 +54,20 @@ async def test_the_log_gives_a_contest_s_terms_in_words(server):
         (("ann", "withdraw", "zap", {}), "ann did “withdraw” to zap."),
     ],
 )
-def test_any_entry_is_a_sentence(entry, told):
-    assert sentence(*entry) == told
+def test_any_entry_is_a_sentence(entry, expected):
+    assert sentence(*entry) == expected
+
+
+async def test_actions_are_logged_in_pages_and_without_secrets(server):
+    await server.account("person")
+    password = (await server.admin("POST", "/accounts/person/password"))["password"]
+    await server.admin("PUT", "/accounts/person/ban", REASON)
+    first = await server.admin("GET", "/actions?limit=1")
+    second = await server.admin("GET", f"/actions?limit=1&cursor={first['next']}")
+    logged = [
+        (a["operator"], a["action"], a["subject"], a["details"])
+        for a in first["actions"] + second["actions"]
+    ]
+    assert logged == [("boss", "ban", "person", REASON), ("boss", "reset password", "person", {})]
+    assert second["next"] is None and password not in str(server.sql("SELECT * FROM actions"))
+    assert (await server.admin("GET", f"/actions?cursor={'9' * 18}"))["actions"]

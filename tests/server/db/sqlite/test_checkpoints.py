@@ -1,4 +1,4 @@
-"""The SQLite file alone is up to date and whole, and no checkpoint runs beside a commit."""
+"""Checkpoints keep the SQLite file up to date and whole, and never run beside a commit."""
 
 import asyncio
 import shutil
@@ -19,13 +19,13 @@ from tests.support.wire import Site, concede, eventually, start_match
 COUNTS = "SELECT (SELECT count(*) FROM first), (SELECT count(*) FROM second)"
 
 
-def read_alone(file, query):
-    """The answer from a copy of the file without its log."""
+def query_without_log(file, query):
+    """Run the query on a copy of the file that lacks its write-ahead log."""
     with closing(sqlite3.connect(shutil.copy(file, file.with_name("alone.db")))) as db:
         return db.execute(query).fetchone()
 
 
-def add(engine, *tables):
+def insert_row(engine, *tables):
     with for_writing(engine).begin() as db:
         for table in tables:
             db.exec_driver_sql(f"INSERT INTO {table} VALUES (1)")
@@ -38,7 +38,7 @@ def file(tmp_path, migrated_file):
 
 @pytest.fixture
 def engine(file):
-    """It has two empty tables, and makes no checkpoints of its own."""
+    """An engine that makes no checkpoints, on a database with two empty tables."""
     with open_alone(f"sqlite:///{file}") as engine:
         with for_writing(engine).begin() as db:
             db.exec_driver_sql("CREATE TABLE first (n)")
@@ -66,14 +66,14 @@ async def test_the_file_alone_catches_up_with_an_idle_server_and_survives_its_ki
 
         async def has_caught_up():
             try:
-                return read_alone(file, stored) == (2, 1)
+                return query_without_log(file, stored) == (2, 1)
             except sqlite3.DatabaseError:  # Copied in the midst of a checkpoint.
                 return False
 
         await eventually(has_caught_up)
         server.kill()
         await server.ends()
-    assert read_alone(file, stored) == (2, 1)
+    assert query_without_log(file, stored) == (2, 1)
     with open_to_serve(f"sqlite:///{file}") as engine, engine.connect() as db:  # It is no copy.
         assert db.exec_driver_sql("SELECT rated FROM matches WHERE finish IS NULL").all() == [(1,)]
 
@@ -82,7 +82,7 @@ def test_an_idle_database_is_not_written(checkpointer, engine, file):
     before = checkpoints.read_note(file)
     checkpointer.run()
     assert checkpoints.read_note(file) == before
-    add(engine, "first")
+    insert_row(engine, "first")
     checkpointer.run()
     assert checkpoints.read_note(file).checkpoint == before.checkpoint + 1
 
@@ -97,15 +97,15 @@ def test_no_connection_makes_a_checkpoint_by_itself(engine, file):
 
 
 def test_no_checkpoint_is_made_while_another_connection_writes(checkpointer, engine, file):
-    add(engine, "first")
+    insert_row(engine, "first")
     with closing(sqlite3.connect(file, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        with closing(Checkpointer(file, numbered=False)) as of_a_command:
-            of_a_command.run()
+        with closing(Checkpointer(file, numbered=False)) as command_checkpointer:
+            command_checkpointer.run()
         checkpointer.run()
-        assert read_alone(file, COUNTS) == (0, 0)
+        assert query_without_log(file, COUNTS) == (0, 0)
     checkpointer.run()
-    assert read_alone(file, COUNTS) == (1, 0)
+    assert query_without_log(file, COUNTS) == (1, 0)
 
 
 def test_no_connection_can_commit_during_a_checkpoint(checkpointer, engine, file, monkeypatch):
@@ -120,9 +120,9 @@ def test_no_connection_can_commit_during_a_checkpoint(checkpointer, engine, file
         return copy_log()
 
     monkeypatch.setattr(checkpointer, "_copy_log", copy_log_beside_a_writer)
-    add(engine, "first")
+    insert_row(engine, "first")
     checkpointer.run()
-    assert read_alone(file, COUNTS) == (1, 0)
+    assert query_without_log(file, COUNTS) == (1, 0)
 
 
 @pytest.mark.parametrize("reader", ["server", "command"])
@@ -140,25 +140,25 @@ async def test_a_long_read_never_leaves_half_a_commit_in_the_file(
         with open_existing(f"sqlite:///{file}") as command, command.connect() as db:
             read(db)
 
-    add(engine, "first", "second")
+    insert_row(engine, "first", "second")
     database = Database(engine)
     long = database.read_slow(read) if reader == "server" else asyncio.to_thread(read_as_a_command)
     long = asyncio.ensure_future(long)
     await asyncio.to_thread(reading.wait)
-    add(engine, "second")  # A checkpoint up to the reader would now skip this table's page.
+    insert_row(engine, "second")  # A checkpoint up to the reader would now skip this table's page.
     checkpointer.run()
-    during = read_alone(file, COUNTS)
+    during = query_without_log(file, COUNTS)
     done.set()
     await long
     checkpointer.run()
-    assert (during, read_alone(file, COUNTS)) == ((0, 0), (1, 2))
+    assert (during, query_without_log(file, COUNTS)) == ((0, 0), (1, 2))
     await database.close()
 
 
 async def test_checkpoints_are_made_between_the_pages_of_an_export(engine, file, monkeypatch):
     def page(db):
         db.exec_driver_sql(COUNTS).all()
-        add(engine, "first", "second")  # So every page is behind the last commit.
+        insert_row(engine, "first", "second")  # So every page is behind the last commit.
 
     async def export():
         while True:
@@ -175,7 +175,7 @@ async def test_checkpoints_are_made_between_the_pages_of_an_export(engine, file,
         for each in exports:
             each.cancel()
         await database.close()
-    first, second = read_alone(file, COUNTS)
+    first, second = query_without_log(file, COUNTS)
     assert first == second > 0
 
 

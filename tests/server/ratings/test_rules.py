@@ -11,6 +11,7 @@ from benchmarks.long_ladder import extremes
 from duelhall_server.ratings.glicko import Rating
 from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
 from tests.support.ratings import lose
+from tests.support.scenarios import connect_guest
 from tests.support.wire import concede, start_match
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -19,8 +20,8 @@ SETTLED = RatingRecord(Rating(1300, 60), NOW)
 ratings = st.builds(Rating, st.floats(-1000, 4000), st.floats(30, 350), st.floats(0.03, 0.1))
 
 
-def won(winner, loser, owner=2, reason="line", turns=9, at=NOW):
-    """Returns both records after a match that the first has won."""
+def records_after_win(winner, loser, owner=2, reason="line", turns=9, at=NOW):
+    """Return both records after a match that the first has won."""
     changes = rate_match([Side(1, winner), Side(owner, loser)], FinishedMatch(0, reason, turns, at))
     return [change.after for change in changes]
 
@@ -29,42 +30,39 @@ async def standings(server):
     return {row["name"]: row for row in (await server.get(LADDER))["standings"]}
 
 
-async def guest(server):
-    made = (await server.http("POST", "/guests")).json()
-    server.tokens[made["name"]] = made["token"]
-    return await server.connect(made["name"])
-
-
 @given(ratings, ratings)
 def test_no_loss_raises_a_rating_or_its_low_end(winner, loser):
-    _, after = won(RatingRecord(winner), RatingRecord(loser))
+    _, after = records_after_win(RatingRecord(winner), RatingRecord(loser))
     assert after.rating.rating <= loser.rating + 1e-9 and after.rating.low <= loser.low + 1e-9
 
 
 @pytest.mark.parametrize("reason", ["resignation", "timeout"])
 def test_a_newcomer_who_forfeits_at_once_loses_points_and_gives_none(reason):
-    winner, loser = won(SETTLED, RatingRecord(), reason=reason, turns=3)
+    winner, loser = records_after_win(SETTLED, RatingRecord(), reason=reason, turns=3)
     assert winner.rating == SETTLED.rating and loser.rating.rating < 1400
     for loser, turns in [(RatingRecord(), 4), (SETTLED, 0)]:
-        assert won(SETTLED, loser, reason=reason, turns=turns)[0].rating.rating > 1300
+        assert records_after_win(SETTLED, loser, reason=reason, turns=turns)[0].rating.rating > 1300
 
 
 def test_any_number_of_wins_over_one_owner_give_no_more_than_the_deviation():
     farmer = SETTLED
     for _ in range(1000):
-        farmer, _ = won(farmer, RatingRecord())
+        farmer, _ = records_after_win(farmer, RatingRecord())
     assert 1360 <= farmer.rating.rating < 1365
-    assert won(farmer, RatingRecord(), owner=3)[0].rating.rating > farmer.rating.rating + 5
+    assert (
+        records_after_win(farmer, RatingRecord(), owner=3)[0].rating.rating
+        > farmer.rating.rating + 5
+    )
 
 
 def test_a_newcomer_who_only_beats_one_owner_stays_provisional():
     farmer = RatingRecord()
     for _ in range(1000):
-        farmer, _ = won(farmer, RatingRecord())
+        farmer, _ = records_after_win(farmer, RatingRecord())
     assert farmer.rating.deviation > 200
 
 
-def test_honest_players_are_rated_as_they_play_in_spite_of_that_limit():
+def test_the_limit_on_one_owner_does_not_distort_honest_ratings():
     rng, strengths = random.Random(1), [-450, -150, 150, 450]
     records = [RatingRecord()] * 4
     for _ in range(4000):
@@ -86,17 +84,17 @@ def test_two_equal_bots_keep_sane_ratings_after_the_volatility_has_reached_its_c
 @pytest.mark.parametrize(("level", "net"), [(300, 0.4), (1100, 0), (1900, 0), (2700, -0.4)])
 def test_only_far_from_the_centre_do_matches_pull_a_ladder_back_to_it(level, net):
     equal = RatingRecord(Rating(level, 60))
-    total = sum(record.rating.rating for record in won(equal, equal))
+    total = sum(record.rating.rating for record in records_after_win(equal, equal))
     assert total - 2 * level == pytest.approx(net, abs=0.02)
 
 
 def test_each_whole_idle_day_widens_the_deviation_going_into_a_match():
-    def going_in(**idle):
+    def rating_going_in(**idle):
         match = FinishedMatch(0, "line", 9, NOW + timedelta(**idle))
         return rate_match([Side(1, SETTLED), Side(2, SETTLED)], match)[0].before
 
-    assert going_in(hours=23) == SETTLED.rating
-    assert going_in(days=30) == SETTLED.rating.after_idling(30) != SETTLED.rating
+    assert rating_going_in(hours=23) == SETTLED.rating
+    assert rating_going_in(days=30) == SETTLED.rating.after_idling(30) != SETTLED.rating
 
 
 async def test_an_idle_leader_becomes_provisional_and_follows_those_who_play(server):
@@ -123,7 +121,7 @@ async def test_a_match_ends_though_it_cannot_be_rated(server, caplog):
 
 
 async def test_a_guest_moves_no_rating_by_a_challenge_the_queue_or_an_invitation(server):
-    member, visitor = await server.connect("member"), await guest(server)
+    member, visitor = await server.connect("member"), await connect_guest(server)
     await visitor.must("challenge", opponent="member", game="tic-tac-toe", rated=True)
     assert not (await member.expect("challenged"))["rated"]
     _, (challenged, _) = await start_match(member, visitor, "tic-tac-toe", rated=True)

@@ -1,24 +1,23 @@
+"""One player challenges another, who accepts or declines."""
+
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 
-from duelhall_server.core.account import Account
-from duelhall_server.lobby.queue import Seeker, next_pair
 from tests.support.ratings import lose
 from tests.support.wire import concede, start_match
 
 pytestmark = pytest.mark.on_nodes
 
 
-async def offer(challenger, opponent="two", **terms):
+async def send_challenge(challenger, opponent="two", **terms):
     answer = await challenger.must("challenge", opponent=opponent, game="arcomage", **terms)
     return answer["challenge"]
 
 
 async def test_a_challenge_states_its_terms_with_the_defaults(server):
     one, two = await server.pair()
-    challenge = await offer(one, "TWO")
+    challenge = await send_challenge(one, "TWO")
     terms = await two.expect("challenged")
     assert (await server.get(f"/rules/{terms.pop('rules')}"))["game"] == "arcomage"
     assert terms == {
@@ -33,7 +32,7 @@ async def test_a_challenge_states_its_terms_with_the_defaults(server):
     assert (await (await server.connect("two")).expect("challenged"))["challenge"] == challenge
 
 
-async def test_challenges_that_cannot_be(server):
+async def test_an_impossible_challenge_is_refused_by_cause(server):
     one, _ = await server.pair()
     await server.account("offline")
     await server.bot("mine", owner="one")
@@ -50,14 +49,14 @@ async def test_challenges_that_cannot_be(server):
     ]:
         request = {"opponent": "two", "game": "token-battle", **terms}
         assert await one.refused("challenge", **request) == code, terms
-    await offer(one, "mine")
+    await send_challenge(one, "mine")
 
 
 @pytest.mark.parametrize("reason", ["declined", "withdrawn", "expired"])
 async def test_a_closed_challenge_tells_both_and_is_spent(start_server, reason):
     server = await start_server(challenge_ms=50 if reason == "expired" else 60_000)
     one, two = await server.pair()
-    challenge = await offer(one)
+    challenge = await send_challenge(one)
     if reason == "declined":
         await two.must("decline", challenge=challenge)
     elif reason == "withdrawn":
@@ -71,10 +70,10 @@ async def test_a_closed_challenge_tells_both_and_is_spent(start_server, reason):
 async def test_a_challenge_does_not_outlive_its_connection(server):
     one, two = await server.pair()
     other_tab = await server.connect("one")
-    challenge = await offer(one)
+    challenge = await send_challenge(one)
     await one.socket.close()
     await two.expect("challenge_closed", challenge=challenge, reason="withdrawn")
-    challenge = await offer(other_tab)
+    challenge = await send_challenge(other_tab)
     await two.socket.close()
     await other_tab.expect("challenge_closed", challenge=challenge, reason="expired")
 
@@ -102,7 +101,7 @@ async def test_seats_are_drawn_at_random(server):
     assert firsts == {"one", "two"}
 
 
-async def test_only_a_rated_challenge_moves_a_ladder_and_that_the_open_one(server):
+async def test_only_a_rated_challenge_counts_and_only_on_the_open_ladder(server):
     one, two = await server.pair()
     await concede(one, two, "arcomage")
     assert (await server.get("/ladders/arcomage-open"))["standings"] == []
@@ -113,46 +112,3 @@ async def test_only_a_rated_challenge_moves_a_ladder_and_that_the_open_one(serve
         ("one", 1338, 1),
     ]
     assert (await server.get("/ladders/arcomage"))["standings"] == []
-
-
-async def test_simultaneous_queueing_gives_each_one_rated_match(server):
-    sockets = [await server.connect(f"player{number}") for number in range(6)]
-    await asyncio.gather(*(socket.must("queue", game="token-battle") for socket in sockets))
-    states = [await socket.expect("state", ladder="token-battle-open") for socket in sockets]
-    assert len({state["match"] for state in states}) == 3
-    assert [await socket.rest() for socket in sockets] == [[]] * 6
-
-
-async def test_the_queue_pairs_nobody_with_themselves_their_bot_or_one_who_left(server):
-    family = [await server.connect("one"), await server.connect("one")]
-    family.append(await server.bot("mine", owner="one"))
-    left = await server.connect("left")
-    await left.must("queue", game="arcomage")
-    await left.must("leave_queue", game="arcomage")
-    await left.must("queue", game="token-battle")
-    for socket in family:
-        await socket.must("queue", game="arcomage")
-    await (two := await server.connect("two")).must("queue", game="arcomage")
-    assert sorted((await two.expect("state"))["players"]) == ["one", "two"]
-    assert await family[2].rest() == await left.rest() == []
-
-
-def test_the_queue_prefers_a_near_rating_and_reaches_further_with_time():
-    def seeker(number, rating):
-        return Seeker(SimpleNamespace(account=Account(number, "", "human")), rating, since=number)
-
-    first, far, near = seeker(1, 1500), seeker(2, 2100), seeker(3, 1650)
-    assert next_pair([far, near, first], now=10) == (first, near)
-    assert next_pair([first, far], now=3000) is None
-    assert next_pair([first, far], now=5000) == (first, far)
-
-
-async def test_no_match_begins_after_leaving_the_queue(server):
-    one, two = await server.pair()
-    for _ in range(5):
-        await one.must("queue", game="arcomage")
-        await two.must("queue", game="arcomage")
-        await two.must("leave_queue", game="arcomage")
-        two.unread.clear()
-        await server.application.queue.pairing.wait_idle()
-        assert await two.rest() == []

@@ -1,3 +1,5 @@
+"""A server runs a tournament from its check-in to its final standings."""
+
 import asyncio
 from contextlib import suppress
 
@@ -9,11 +11,15 @@ from tests.support.wire import concede, eventually, from_now, lose_next
 
 pytestmark = pytest.mark.on_nodes
 
-CUP = {"name": "cup", "game": "tic-tac-toe", "starts_at": from_now(3000)}
+
+async def create_cup(server, **terms):
+    cup = {"name": "cup", "game": "tic-tac-toe", "starts_at": from_now(3000)}
+    await server.admin("POST", "/tournaments", cup | terms)
 
 
-async def under_way(server, names, **terms):
-    await server.admin("POST", "/tournaments", CUP | terms)
+async def start_cup(server, names, **terms):
+    """Create a tournament, check in bots with those names, start it, and return their sockets."""
+    await create_cup(server, **terms)
     bots = [await server.bot(name) for name in names]
     for bot in bots:
         await bot.must("check_in", tournament="CUP")
@@ -21,8 +27,8 @@ async def under_way(server, names, **terms):
     return bots
 
 
-async def give_way(bot):
-    """Resigns against anyone earlier in the alphabet, until the tournament or the socket ends."""
+async def lose_alphabetically(bot):
+    """Resign against anyone earlier in the alphabet, until the tournament or the socket ends."""
     with suppress(ConnectionClosed):
         while (message := await bot._first(lambda m: m["type"] != "ok"))["type"] != "notice":
             if (
@@ -33,7 +39,7 @@ async def give_way(bot):
                 await bot.send(type="resign", match=message["match"])
 
 
-async def finished(server):
+async def final_report(server):
     async def report():
         found = await server.get("/tournaments/cup")
         return found["status"] == "finished" and found
@@ -46,27 +52,26 @@ def figures(report, *names):
 
 
 async def test_a_round_robin_from_check_in_to_its_cross_table(server):
-    bots = await under_way(server, ["ccc", "aaa", "bbb"], games=2)
-    await asyncio.gather(*map(give_way, bots))
-    report = await finished(server)
+    bots = await start_cup(server, ["ccc", "aaa", "bbb"], games=2)
+    await asyncio.gather(*map(lose_alphabetically, bots))
+    report = await final_report(server)
     assert figures(report, "place", "points") == [("aaa", 1, 4), ("bbb", 2, 2), ("ccc", 3, 0)]
     matches = (await server.get("/matches?tournament=cup"))["matches"]
     linked = {game["match"] for pairing in report["pairings"] for game in pairing["games"]}
     assert linked == {match["id"] for match in matches} and not any(m["rated"] for m in matches)
     assert len({tuple(match["players"]) for match in matches}) == 6
     assert len((await server.get("/matches?tournament=CUP&player=aaa&result=win"))["matches"]) == 4
-    assert (
-        (await server.http("GET", "/tournaments/cup/export"))
-        .text.splitlines()[1]
-        .startswith("1,aaa,aaa-owner,4")
-    )
+    export = await server.http("GET", "/tournaments/cup/export")
+    assert export.text.splitlines()[1].startswith("1,aaa,aaa-owner,4")
 
 
 async def test_a_knockout_is_seeded_by_its_ladder(server):
     await concede(await server.bot("bbb"), await server.bot("ccc"), "tic-tac-toe", rated=True)
     terms = {"format": "knockout", "games": 1, "seeding": "tic-tac-toe-open"}
-    await asyncio.gather(*map(give_way, await under_way(server, ["aaa", "bbb", "ccc"], **terms)))
-    report = await finished(server)
+    await asyncio.gather(
+        *map(lose_alphabetically, await start_cup(server, ["aaa", "bbb", "ccc"], **terms))
+    )
+    report = await final_report(server)
     assert figures(report, "place", "seed") == [("aaa", 1, 3), ("ccc", 2, 1), ("bbb", 3, 2)]
     assert [(p["round"], p["players"], p["winner"]) for p in report["pairings"]] == [
         (1, ["ccc", None], "ccc"),
@@ -78,9 +83,9 @@ async def test_a_knockout_is_seeded_by_its_ladder(server):
     assert "has gone on" in refusal.json()["message"]
 
 
-async def test_it_starts_by_the_clock_and_check_in_has_its_window(server):
+async def test_a_tournament_starts_by_the_clock_and_check_in_has_its_window(server):
     one, two, late = [await server.bot(name) for name in ("one", "two", "late")]
-    await server.admin("POST", "/tournaments", CUP | {"check_in_ms": 60_000})
+    await create_cup(server, check_in_ms=60_000)
     assert (await one.ask("check_in", tournament="cup"))["retry_after_ms"] > 2_000_000
     await server.admin("POST", "/tournaments/cup/start", {"starts_at": from_now(50)})
     for bot in (one, late):
@@ -95,8 +100,8 @@ async def test_it_starts_by_the_clock_and_check_in_has_its_window(server):
     await one.must("check_in", tournament="cup")
 
 
-async def test_without_two_players_it_is_cancelled(server):
-    await server.admin("POST", "/tournaments", CUP)
+async def test_a_tournament_without_two_players_is_cancelled(server):
+    await create_cup(server)
     await server.admin("POST", "/tournaments/cup/start", {"starts_at": from_now(0.5)})
 
     async def is_cancelled():
@@ -105,10 +110,10 @@ async def test_without_two_players_it_is_cancelled(server):
     await eventually(is_cancelled)
 
 
-async def test_who_may_check_in_and_with_what(server):
+async def test_a_check_in_needs_admission_a_legal_deck_and_a_free_entry(server):
     first, second = [await server.bot(name, owner="maker") for name in ("first", "second")]
     terms = {"game": "token-battle", "names": ["maker"], "entries_per_owner": 1}
-    await server.admin("POST", "/tournaments", CUP | terms)
+    await create_cup(server, **terms)
     assert await (await server.bot("other")).refused("check_in", tournament="cup") == "forbidden"
     assert await first.refused("check_in", tournament="cup", deck=[["turret"]]) == "illegal_deck"
     assert await first.refused("check_in", tournament="nope") == "not_found"
@@ -117,32 +122,37 @@ async def test_who_may_check_in_and_with_what(server):
 
 
 async def test_whoever_stays_away_forfeits(server):
-    await server.admin("POST", "/tournaments", CUP | {"absence_ms": 100})
+    await create_cup(server, absence_ms=100)
     for name in ("aaa", "bbb", "ccc"):
         await (bot := await server.bot(name)).must("check_in", tournament="cup")
         if name != "ccc":
             await bot.socket.close()
+
+    async def only_ccc_is_connected():
+        return [player["name"] for player in (await server.get("/lobby"))["players"]] == ["ccc"]
+
+    await eventually(only_ccc_is_connected)
     await server.admin("POST", "/tournaments/cup/start", {})
     expected = [("ccc", 1, 4, 0), ("aaa", 2, 0, 4), ("bbb", 2, 0, 4)]
-    assert figures(await finished(server), "place", "points", "forfeits") == expected
+    assert figures(await final_report(server), "place", "points", "forfeits") == expected
 
 
-async def test_it_goes_on_after_a_restart_and_nobody_forfeits_for_that(server):
+async def test_a_tournament_goes_on_after_a_restart_and_nobody_forfeits_for_that(server):
     names = ["aaa", "bbb", "ccc", "ddd"]
-    *_, last = await under_way(server, names, at_once=1)
+    *_, last = await start_cup(server, names, at_once=1)
     await lose_next(last)
     await last.expect("state", result=None)
     assert len((await server.get("/lobby"))["matches"]) == 1
     await server.restart()
-    await asyncio.gather(*[give_way(await server.bot(name)) for name in names])
-    assert figures(await finished(server), "points", "forfeits") == [
+    await asyncio.gather(*[lose_alphabetically(await server.bot(name)) for name in names])
+    assert figures(await final_report(server), "points", "forfeits") == [
         (name, points, 0) for name, points in zip(names, (6, 4, 2, 0), strict=True)
     ]
     assert len((await server.get("/matches?tournament=cup"))["matches"]) == 12
 
 
 async def test_an_aborted_or_voided_game_is_played_again(server):
-    one, two = await under_way(server, ["one", "two"])
+    one, two = await start_cup(server, ["one", "two"])
     lost = await lose_next(one, two)
     running = await one.expect("state", result=None)
     await server.admin("POST", f"/matches/{lost['match']}/void", {"reason": "a dispute"})
@@ -150,11 +160,11 @@ async def test_an_aborted_or_voided_game_is_played_again(server):
     await two.expect("state", match=running["match"], result=None)
     seats = [(await lose_next(two))["seat"] for _ in range(2)]
     assert sorted(seats) == [0, 1]
-    assert figures(await finished(server), "points") == [("one", 2), ("two", 0)]
+    assert figures(await final_report(server), "points") == [("one", 2), ("two", 0)]
 
 
-async def test_a_cancelled_one_starts_no_more_games(server):
-    one, two = await under_way(server, ["one", "two"])
+async def test_a_cancelled_tournament_starts_no_more_games(server):
+    one, two = await start_cup(server, ["one", "two"])
     await server.admin("POST", "/tournaments/cup/cancel")
     await lose_next(one, two)
     await server.application.director.directing.run_now()
@@ -163,7 +173,7 @@ async def test_a_cancelled_one_starts_no_more_games(server):
 
 async def test_the_sdk_waits_for_check_in_to_open(server, monkeypatch):
     monkeypatch.setattr("duelhall.online.check_in._MAX_RETRY_DELAY_S", 0.05)
-    await server.admin("POST", "/tournaments", CUP | {"check_in_ms": 60_000})
+    await create_cup(server, check_in_ms=60_000)
     runner = Runner("random", server.url, await server.bot_account("robot"), tournaments=["cup"])
     running = asyncio.create_task(runner.run())
     await runner.ready.wait()

@@ -1,3 +1,5 @@
+"""Who meets whom, and how players are ranked, in a round robin and in a knockout."""
+
 from collections import Counter
 from itertools import combinations
 
@@ -7,16 +9,16 @@ from duelhall_server.tournaments.formats import Knockout, RoundRobin
 from duelhall_server.tournaments.pairing import Fixture
 
 
-def play_out(draw, outcome):
-    """`outcome` is that of whoever moves first. Returns the games."""
+def play_out(tournament, outcome):
+    """Play every game and return them. `outcome` gives the result for whoever moves first."""
     games = []
-    while due := draw.due():
+    while due := tournament.due():
         players = [player for pairing in due for player in pairing.players]
         assert len(players) == len(set(players))
         for pairing in due:
             first, second = pairing.next_seats
             games.append(Fixture(first, second, match="id", outcome=outcome(first, second)))
-            draw.add(games[-1])
+            tournament.add(games[-1])
     return games
 
 
@@ -24,8 +26,8 @@ def lower_wins(first, second):
     return "win" if first < second else "loss"
 
 
-def order(draw):
-    return sorted(draw.merits(), key=draw.merits().get, reverse=True)
+def ranking(tournament):
+    return sorted(tournament.merits(), key=tournament.merits().get, reverse=True)
 
 
 @pytest.mark.parametrize("games", [1, 2, 3])
@@ -41,7 +43,7 @@ def test_in_a_round_robin_all_meet_all_and_move_first_equally(size, games):
 def test_round_robin_ties_go_by_the_games_among_equals_and_then_sonneborn_berger():
     wins = [(0, 2), (0, 3), (1, 0), (1, 3), (2, 1), (3, 2)]
     direct = RoundRobin(range(4), 1, [Fixture(*pair, "id", outcome="win") for pair in wins])
-    assert order(direct) == [1, 0, 3, 2]
+    assert ranking(direct) == [1, 0, 3, 2]
     # 1 and 2 drew, and have 1.5 each; 2 beat the leader and 1 beat the last.
     results = [
         (1, 2, "draw"),
@@ -51,26 +53,31 @@ def test_round_robin_ties_go_by_the_games_among_equals_and_then_sonneborn_berger
         (3, 2, "win"),
         (0, 3, "win"),
     ]
-    level = RoundRobin(range(4), 1, [Fixture(a, b, "id", outcome=how) for a, b, how in results])
-    assert order(level) == [0, 2, 1, 3] and level.merits()[2][:3] == (1.5, 0.5, 2.75)
+    level = RoundRobin(
+        range(4), 1, [Fixture(a, b, "id", outcome=outcome) for a, b, outcome in results]
+    )
+    assert ranking(level) == [0, 2, 1, 3] and level.merits()[2][:3] == (1.5, 0.5, 2.75)
 
 
 @pytest.mark.parametrize("size", [2, 3, 5, 8, 11])
 def test_in_a_knockout_the_best_seeds_get_the_byes_and_meet_last(size):
-    draw = Knockout(range(size), 2, [])
-    played = play_out(draw, lower_wins)
-    first, *_ = rounds = list(draw.rounds())
+    tournament = Knockout(range(size), 2, [])
+    played = play_out(tournament, lower_wins)
+    first, *_ = rounds = list(tournament.rounds())
     byes = sorted(one for one, other in first if other is None)
     assert byes == list(range(2 * len(first) - size)) and rounds[-1] == [(0, 1)]
-    assert len(played) == 2 * (size - 1) and order(draw)[:2] == [0, 1]
+    assert len(played) == 2 * (size - 1) and ranking(tournament)[:2] == [0, 1]
 
 
 def test_a_knockout_tie_goes_on_in_pairs_of_games_and_then_to_the_seed():
     outcomes = iter(["win", "win", "loss", "draw"])
-    draw = Knockout([7, 8], 2, [])
-    assert len(play_out(draw, lambda *_: next(outcomes))) == 4 and order(draw) == [8, 7]
-    draw = Knockout([7, 8], 2, [])
-    assert len(play_out(draw, lambda *_: "draw")) == 6 and order(draw) == [7, 8]
+    tournament = Knockout([7, 8], 2, [])
+    assert len(play_out(tournament, lambda *_: next(outcomes))) == 4 and ranking(tournament) == [
+        8,
+        7,
+    ]
+    tournament = Knockout([7, 8], 2, [])
+    assert len(play_out(tournament, lambda *_: "draw")) == 6 and ranking(tournament) == [7, 8]
 
 
 def test_a_game_that_is_always_aborted_cannot_hold_a_tournament_for_ever():
@@ -83,11 +90,11 @@ def test_any_number_of_voided_games_is_played_again():
 
 
 def test_whoever_is_knocked_out_ranks_below_all_who_are_still_in():
-    draw = Knockout(range(8), 1, [])
+    tournament = Knockout(range(8), 1, [])
     # Half of the bracket is played out to its semi-final, while the other half has not begun.
     for winner, loser in [(0, 7), (3, 4), (0, 3)]:
-        draw.add(Fixture(winner, loser, "id", outcome="win"))
-    merits = draw.merits()
+        tournament.add(Fixture(winner, loser, "id", outcome="win"))
+    merits = tournament.merits()
     places = {p: 1 + sum(other > merits[p] for other in merits.values()) for p in merits}
     assert places == {0: 1, 1: 2, 2: 2, 5: 2, 6: 2, 3: 6, 4: 7, 7: 7}
-    assert draw.knocked_out() == {3, 4, 7}
+    assert tournament.knocked_out() == {3, 4, 7}

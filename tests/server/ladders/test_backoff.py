@@ -11,7 +11,7 @@ def crash(*_):
     raise ZeroDivisionError("a bug in the rules")
 
 
-async def trouble(server):
+async def reported_trouble(server):
     return (await server.get("/ladders/nim/entries"))["trouble"]
 
 
@@ -35,17 +35,17 @@ async def test_three_failures_slow_a_ladder_until_a_match_ends(start_server, mon
             await bot.must("join_ladder", ladder="nim")
         for _ in range(3 if "play" in broken else 0):
             await move_in_next_match(bots)
-        told = (await bots[0].expect("notice", code="waiting"))["message"]
+        notice = (await bots[0].expect("notice", code="waiting"))["message"]
     await server.application.scheduler.pairing.run_now()
     assert (await server.get("/lobby"))["matches"] == []
-    assert "last 3 matches of the ladder nim" in told and await trouble(server) == told
+    assert "last 3 matches of the ladder nim" in notice and await reported_trouble(server) == notice
     (logged,) = (await server.admin("GET", "/actions"))["actions"]
     assert (logged["action"], logged["subject"]) == ("ladder failing", "nim")
 
     now = server.application.scheduler.backoff._now
     monkeypatch.setattr(server.application.scheduler.backoff, "_now", lambda: now() + 600_000)
     await bots[0].must("resign", match=await move_in_next_match(bots))
-    assert await trouble(server) is None
+    assert await reported_trouble(server) is None
 
 
 async def test_a_tournament_that_cannot_deal_backs_off(start_server, monkeypatch, caplog):

@@ -6,7 +6,7 @@ from benchmarks.season import Season
 from tests.support.term import Term
 from tests.support.wire import from_now
 
-WHY = {"reason": "a test"}
+REASON = {"reason": "a test"}
 
 
 def columns(marks, *names):
@@ -24,7 +24,8 @@ async def term(server):
 
 
 @pytest.fixture
-async def played(term):
+async def played_term(term):
+    """A term in which Ada has beaten Ben and Cyd, and Ben has beaten Cyd, each by 3 to 1."""
     for winner, loser in [("ada-1", "ben-1"), ("ada-1", "cyd-1"), ("ben-1", "cyd-1")]:
         await term.beats(winner, loser, 3)
         await term.beats(loser, winner)
@@ -59,8 +60,8 @@ async def test_a_new_entry_answers_for_the_games_of_those_that_it_replaced(term)
     assert marks["Cyd"]["discarded_entries"].startswith("cyd-1 cyd-3 deleted.")
 
 
-async def test_a_label_with_few_games_or_an_old_label_changes_no_figure(played):
-    term = played
+async def test_a_label_with_few_games_or_an_old_label_changes_no_figure(played_term):
+    term = played_term
     await term.beats("ben-1", "cyd-1 v2", 4)
     await term.beats("cyd-1", "ben-1", 4)
     await term.beats("cyd-1 v3", "ada-1")
@@ -69,10 +70,10 @@ async def test_a_label_with_few_games_or_an_old_label_changes_no_figure(played):
     assert columns(marks, "version", "discarded_versions")["Cyd"] == ("v3", "v2")
 
 
-async def test_a_version_with_enough_games_of_its_own_is_marked_on_them(played):
-    await played.beats("cyd-1 v2", "ada-1", 4)
-    await played.beats("cyd-1 v2", "ben-1", 4)
-    marks = columns(await played.marks(), "place", "games", "discarded_games")
+async def test_a_version_with_enough_games_of_its_own_is_marked_on_them(played_term):
+    await played_term.beats("cyd-1 v2", "ada-1", 4)
+    await played_term.beats("cyd-1 v2", "ben-1", 4)
+    marks = columns(await played_term.marks(), "place", "games", "discarded_games")
     assert marks["Cyd"] == ("1", "8", "8")
 
 
@@ -89,10 +90,10 @@ def test_weeks_of_a_weak_version_do_not_outweigh_400_games_of_a_strong_one():
 
 
 @pytest.mark.parametrize("act", ["ban", "withdrawal", "deletion", "removal"])
-async def test_whoever_leaves_during_the_term_has_no_place_and_changes_no_figure(played, act):
-    term, server, before = played, played.server, figures(await played.marks())
+async def test_whoever_leaves_during_the_term_has_no_place_and_changes_no_figure(played_term, act):
+    term, server, before = played_term, played_term.server, figures(await played_term.marks())
     if act == "ban":
-        await server.admin("PUT", "/accounts/ada/ban", WHY)
+        await server.admin("PUT", "/accounts/ada/ban", REASON)
     elif act == "removal":
         await server.admin("DELETE", f"/groups/cs101/{term.people[0]['id']}")
     else:
@@ -107,11 +108,11 @@ async def test_whoever_leaves_during_the_term_has_no_place_and_changes_no_figure
         await server.admin("POST", "/ladders/term/seasons", {})
 
 
-async def test_no_ban_deletion_or_new_season_changes_the_marks_of_a_deadline(played):
-    term, server = played, played.server
+async def test_no_ban_deletion_or_new_season_changes_the_marks_of_a_deadline(played_term):
+    term, server = played_term, played_term.server
     await server.admin("POST", "/ladders/term/close")
     marks, live = await term.marks(), await term.marks(fit=False)
-    await server.admin("PUT", "/accounts/ben/ban", WHY)
+    await server.admin("PUT", "/accounts/ben/ban", REASON)
     assert await term.marks() == marks
     await term.delete("ada")
     names = ("place", "games", "rating", "roster_reference")
@@ -123,8 +124,8 @@ async def test_no_ban_deletion_or_new_season_changes_the_marks_of_a_deadline(pla
         await server.admin("PATCH", "/ladders/term", {"groups": [], "names": ["boss"]})
 
 
-async def test_after_the_deadline_an_operator_disqualifies_by_an_act_that_says_so(played):
-    term, server = played, played.server
+async def test_after_the_deadline_an_operator_disqualifies_by_an_act_that_says_so(played_term):
+    term, server = played_term, played_term.server
     await server.admin("POST", "/ladders/term/close")
     before = figures(await term.marks())
     refused = await server.try_admin("PATCH", "/ladders/term", {"groups": [], "names": ["ada"]})
@@ -136,8 +137,10 @@ async def test_after_the_deadline_an_operator_disqualifies_by_an_act_that_says_s
     assert figures(after)["Cyd"] == before["Cyd"]
 
 
-async def test_deleting_a_bot_after_the_deadline_does_not_save_it_from_disqualification(played):
-    term, server = played, played.server
+async def test_deleting_a_bot_after_the_deadline_does_not_save_it_from_disqualification(
+    played_term,
+):
+    term, server = played_term, played_term.server
     await server.admin("POST", "/ladders/term/close")
     await server.http("DELETE", "/bots/ada-1", by="ada")
     listed = (await term.marks())["Ada"]

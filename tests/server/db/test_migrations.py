@@ -1,0 +1,103 @@
+"""The migrations build exactly the schema, keep every row, and are all or nothing."""
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import Column, Integer, MetaData, create_engine, insert, select, text
+from sqlalchemy.exc import SQLAlchemyError
+
+import duelhall_migrations as migrations
+from duelhall_server.db import backups
+from duelhall_server.db.engine import for_writing, is_sqlite
+from duelhall_server.db.opening import open_alone, open_existing, open_to_serve
+from duelhall_server.db.schema import matches, metadata, ratings, tokens
+from tests.support.databases import all_rows
+from tests.support.server import Server
+from tests.support.wire import concede, play_match, start_match
+
+
+def schema_differences(engine, tables):
+    with engine.connect() as db:
+        return compare_metadata(MigrationContext.configure(db), tables)
+
+
+def table_definitions(engine):
+    with engine.connect() as db:
+        rows = db.execute(text("SELECT sql FROM sqlite_master WHERE tbl_name NOT LIKE 'alembic%'"))
+        texts = [definition.replace('"', "") for (definition,) in rows if definition]
+    return sorted(sorted(line.strip(" \t,") for line in each.splitlines()) for each in texts)
+
+
+def test_the_migrations_make_just_the_tables_of_the_schema(engine):
+    assert schema_differences(engine, metadata) == []
+
+
+def test_the_migrations_match_the_schema_in_what_alembic_does_not_compare(sqlite_engine):
+    """Alembic overlooks primary keys, defaults, partial indexes and WITHOUT ROWID."""
+    metadata.create_all(direct := create_engine("sqlite://"))
+    assert table_definitions(sqlite_engine) == table_definitions(direct)
+
+
+def test_a_column_without_a_migration_would_be_noticed(engine):
+    changed = MetaData(naming_convention=metadata.naming_convention)
+    for table in metadata.sorted_tables:
+        table.to_metadata(changed)
+    changed.tables["decks"].append_column(Column("stars", Integer))
+    assert [change[0] for change in schema_differences(engine, changed)] == ["add_column"]
+
+
+def test_a_migration_runs_without_foreign_keys_and_all_or_nothing(engine, monkeypatch):
+    def failing(config, _):
+        db = config.attributes["connection"]
+        assert not is_sqlite(db) or db.exec_driver_sql("PRAGMA foreign_keys").scalar() == 0
+        db.exec_driver_sql("DROP TABLE moves")
+        raise InterruptedError
+
+    monkeypatch.setattr("alembic.command.upgrade", failing)
+    with pytest.raises(InterruptedError):
+        migrations.upgrade(for_writing(engine))
+    assert schema_differences(engine, metadata) == []
+
+
+def test_a_migration_that_would_orphan_a_row_is_undone(sqlite_engine, monkeypatch):
+    def careless(config, _):
+        orphan = "INSERT INTO moves (match_id, turn, seat, move) VALUES ('gone', 0, 0, 'a1')"
+        config.attributes["connection"].exec_driver_sql(orphan)
+
+    monkeypatch.setattr("alembic.command.upgrade", careless)
+    with pytest.raises(SQLAlchemyError, match="moves would refer to nothing in matches"):
+        migrations.upgrade(for_writing(sqlite_engine))
+
+
+async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tmp_path, exits):
+    """The old database gets a current one's rows, without the later columns and tables."""
+    today = await exits.enter_async_context(Server(f"sqlite:///{tmp_path}/today.db"))
+    one, two = await today.pair()
+    await play_match(one, two, "tic-tac-toe", rated=True)
+    await concede(two, one)
+    await one.must("resign", match=(await one.must("sandbox", game="token-battle"))["match"])
+    await start_match(one, two, "arcomage")
+    with open_alone(db_url) as old:
+        migrations.upgrade(for_writing(old), "0001")
+        (tables := MetaData()).reflect(old)
+        with for_writing(old).begin() as db, today.engine.connect() as source:
+            for table in tables.sorted_tables:
+                if (now := metadata.tables.get(table.name)) is not None:
+                    for row in source.execute(select(*(now.c[c.name] for c in table.c))).mappings():
+                        db.execute(
+                            insert(table).values({k: v for k, v in row.items() if v is not None})
+                        )
+        backups.back_up(old, backup := tmp_path / "old.db")
+    with open_to_serve(db_url):
+        pass
+    with open_existing(backups.sqlite_url(backup), any_revision=True) as source:
+        restored = f"sqlite:///{tmp_path}/restored.db"
+        backups.restore(source, restored, replace=False, keep_access=True)
+    for url in (db_url, restored, today.db):  # Each upgrade notes its own time as the last use.
+        with open_existing(url) as engine, for_writing(engine).begin() as db:
+            used = tokens.update().where(tokens.c.used_at.is_not(None))
+            assert db.execute(used.values(used_at=None)).rowcount == 2
+            # Nor can an upgrade know these of old rows.
+            db.execute(ratings.update().values(gains={}))
+            db.execute(matches.update().values(checksum=None))
+    assert all_rows(db_url) == all_rows(restored) == all_rows(today.db)

@@ -1,0 +1,27 @@
+"""The server publishes each game's rules under their hash, with a guide to them."""
+
+import hashlib
+import json
+import re
+
+import pytest
+
+
+async def test_a_rules_document_is_named_by_its_hash(server):
+    for game in (await server.get("/games"))["games"]:
+        document = await server.get(f"/rules/{game['rules']}")
+        canonical = json.dumps(document, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        assert hashlib.sha256(canonical.encode()).hexdigest() == game["rules"]
+
+
+@pytest.mark.on_nodes
+async def test_a_guide_has_text_for_every_card_and_ending(server):
+    for game in (await server.get("/games"))["games"]:
+        guide = await server.get(f"/rules/{game['rules']}/guide")
+        cards = (await server.get(f"/rules/{game['rules']}")).get("cards", [])
+        assert list(guide["cards"]) == [card["id"] for card in cards]
+        assert not [c for c in guide["cards"].values() if re.search(r"self|[{;&<>=]", c["text"])]
+        assert {"resignation", "timeout", "aborted"} < set(guide["endings"])
+        for name, values in game["options"].items():
+            assert list(guide["options"].pop(name)) == [json.dumps(v).strip('"') for v in values]
+        assert guide["options"] == {}
