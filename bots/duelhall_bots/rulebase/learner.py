@@ -6,6 +6,7 @@ from cachetools import LRUCache
 from filelock import BaseFileLock, FileLock
 
 from duelhall import Bot, BotError, Choice, Ending, Resign, Turn
+from duelhall.files import write_atomically
 from duelhall_bots.rulebase import interpreter
 from duelhall_bots.rulebase.bot import from_script, read_script
 from duelhall_bots.rulebase.dynamic import Drawn, Rulebases
@@ -81,6 +82,4 @@ class OnlineLearner(Learner):
         return FileLock(f"{self._file}.lock")
 
     def _save(self, script: Script) -> None:
-        draft = self._file.with_name(f"{self._file.name}.partial")
-        draft.write_text(f"{_HEADING}\n{script}", "utf-8")
-        draft.replace(self._file)
+        write_atomically(self._file, f"{_HEADING}\n{script}".encode())
