@@ -1,4 +1,4 @@
-"""Accounts."""
+"""Queries on accounts."""
 
 import reprlib
 from typing import Any, Literal
@@ -22,7 +22,7 @@ def as_account(row: Row[*tuple[Any, ...]]) -> Account:
 
 
 def ban_message_of(row: Row[*tuple[Any, ...]]) -> str | None:
-    """What a banned account is told. A person's ban holds for their bots too."""
+    """Return what a banned account is told, or None. A person's ban holds for their bots too."""
     reason = row.ban_reason or row.owner_ban_reason
     return f"this account is banned: {reason}" if reason else None
 
@@ -54,7 +54,7 @@ def create(
 
 
 def register_guest(db: Connection, account_id: int, name: str, password_hash: str) -> Account:
-    """The row stays, and with it the guest's decks, settings, history and ratings."""
+    """Turn a guest into a registered account, which keeps its decks, settings and history."""
     check_free(db, name)
     guest = update(accounts).where(accounts.c.id == account_id, accounts.c.guest)
     member = guest.values(
@@ -76,11 +76,13 @@ def check_free(db: Connection, name: str) -> None:
 
 
 def find(db: Connection, name: str) -> Account | None:
+    """Return the account of that name, in any case, unless it has been deleted."""
     row = db.execute(ACTIVE.where(accounts.c.folded_name == name.lower())).first()
     return as_account(row) if row else None
 
 
 def get(db: Connection, name: str) -> Account:
+    """Return the account of that name, or refuse as not found."""
     if account := find(db, name):
         return account
     raise Refusal(Code.NOT_FOUND, f"there is no account {reprlib.repr(name)}")
@@ -100,6 +102,7 @@ def set_role(db: Connection, account_id: int, role: Literal["player", "operator"
 
 
 def find_with_password(db: Connection, name: str) -> tuple[Account, str] | None:
+    """Return the account of that name with its password's hash, if it has a password."""
     row = db.execute(ACTIVE.where(accounts.c.folded_name == name.lower())).first()
     return (as_account(row), row.password_hash) if row and row.password_hash else None
 
@@ -110,10 +113,11 @@ def bots_of(db: Connection, owner_id: int) -> list[Account]:
 
 
 def with_bots(db: Connection, account: Account) -> list[Account]:
+    """Return the account, followed by the bots that it owns."""
     return [account, *bots_of(db, account.id)]
 
 
 def find_id(db: Connection, name: str) -> int | None:
-    """A deleted account too, under the name that it was left with."""
+    """Return the id of the account of that name, even a deleted one."""
     found: int | None = db.scalar(select(accounts.c.id).filter_by(folded_name=name.lower()))
     return found

@@ -1,4 +1,4 @@
-"""Saved decks. Every query names the account, so nobody reaches another's."""
+"""Queries on saved decks. Each names the account, so nobody can reach another's deck."""
 
 import reprlib
 from dataclasses import dataclass, replace
@@ -29,17 +29,17 @@ class SavedDeck:
 
 
 def list_decks(db: Connection, account_id: int, game: str | None) -> list[SavedDeck]:
-    return _find(db, account_id, *([decks.c.game == game] if game else []))
+    return _select(db, account_id, *([decks.c.game == game] if game else []))
 
 
 def get(db: Connection, account_id: int, deck_id: str) -> SavedDeck:
-    for deck in _find(db, account_id, decks.c.id == deck_id):
+    for deck in _select(db, account_id, decks.c.id == deck_id):
         return deck
     raise Refusal(Code.NOT_FOUND, f"you have no deck with the id {reprlib.repr(deck_id)}")
 
 
-def chosen(db: Connection, account_id: int, game: str, name: str | None) -> SavedDeck | None:
-    """The deck of that name or, without one, the selected deck."""
+def find(db: Connection, account_id: int, game: str, name: str | None) -> SavedDeck | None:
+    """Return the deck of that name or, without a name, the selected deck."""
     wanted = {"account": account_id, "game": game, "name": name}
     row = db.execute(_SELECTED if name is None else _NAMED, wanted).first()
     return SavedDeck(*row) if row else None
@@ -62,7 +62,7 @@ def change(
     cards: Deck | None,
     selected: bool | None,
 ) -> SavedDeck:
-    """None leaves a field as it is."""
+    """Change the fields that are not None. Selecting a deck unselects the others of its game."""
     deck = get(db, account_id, deck_id)
     if name is not None and name != deck.name:
         _check_free(db, account_id, deck.game, name)
@@ -82,12 +82,12 @@ def remove(db: Connection, account_id: int, deck_id: str) -> None:
     db.execute(delete(decks).where(decks.c.id == get(db, account_id, deck_id).id))
 
 
-def _find(db: Connection, account_id: int, *conditions: ColumnElement[bool]) -> list[SavedDeck]:
+def _select(db: Connection, account_id: int, *conditions: ColumnElement[bool]) -> list[SavedDeck]:
     query = select(decks).where(decks.c.account_id == account_id, *conditions)
     rows = db.execute(query.order_by(decks.c.created_at, decks.c.id))
     return [SavedDeck(row.id, row.game, row.name, row.cards, row.selected) for row in rows]
 
 
 def _check_free(db: Connection, account_id: int, game: str, name: str) -> None:
-    if chosen(db, account_id, game, name):
+    if find(db, account_id, game, name):
         raise NameTakenError(f"you already have a deck named {name!r}; choose another name")

@@ -9,10 +9,12 @@ from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.database import Database
 
-_GUESTS_A_WRITE = 20  # Moves wait meanwhile, and each guest costs a check of every foreign key.
+_GUESTS_PER_WRITE = 20  # Moves wait meanwhile, and each guest costs a check of every foreign key.
 
 
 class Expiry:
+    """Two periodic tasks: `recording` stores uses of tokens, and `sweeping` deletes guests."""
+
     def __init__(self, database: Database, presence: Presence, settings: Settings) -> None:
         self._database = database
         self._presence = presence
@@ -27,7 +29,7 @@ class Expiry:
         self.sweeping.wake()  # A server may never run for a whole interval.
 
     def note_use(self, bearer: token_store.Bearer) -> None:
-        """Has the use stored in the background, unless a recent one is."""
+        """Queue a use of a token for storing, unless a recent one is stored already."""
         if bearer.account.kind != "bot" and bearer.used_at < utc_now() - self._interval:
             self._unrecorded.add(bearer.token_id)
             self.recording.wake()
@@ -38,13 +40,13 @@ class Expiry:
             self._unrecorded.difference_update(used)
 
     async def _sweep(self) -> None:
-        """Counts each open socket as a use of its token, and then deletes abandoned guests."""
+        """Count each open socket as a use of its token, and then delete abandoned guests."""
         for connection in self._presence.all():
             if connection.token_id and connection.account and connection.account.kind != "bot":
                 self._unrecorded.add(connection.token_id)
         await self.recording.run_now()
         since = utc_now() - self._guest_idle
         found = await self._database.read_slow(guest_store.abandoned, since)
-        for start in range(0, len(found), _GUESTS_A_WRITE):
-            batch = found[start : start + _GUESTS_A_WRITE]
+        for start in range(0, len(found), _GUESTS_PER_WRITE):
+            batch = found[start : start + _GUESTS_PER_WRITE]
             await self._database.write(guest_store.delete_abandoned, batch, since)

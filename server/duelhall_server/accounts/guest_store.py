@@ -8,32 +8,32 @@ from duelhall_server.accounts.token_store import LAST_USE
 from duelhall_server.db import schema
 from duelhall_server.db.schema import accounts, seats, tokens
 
-# These rows go with the guest. A seat keeps it, and so does any other mention, such as a ban.
-_BELONGINGS = (
+# These rows go with the guest. A seat keeps it, and so does any other reference, such as a ban.
+_OWNED_ROWS = (
     tokens.c.account_id,
     schema.settings.c.account_id,
     schema.decks.c.account_id,
     schema.invitations.c.host_id,
 )
-_MENTIONS = [
+_OTHER_REFERENCES = [
     key.parent
     for table in schema.metadata.tables.values()
     for key in table.foreign_keys
     if table not in (accounts, seats)
     and key.column is accounts.c.id
-    and key.parent not in set(_BELONGINGS)
+    and key.parent not in set(_OWNED_ROWS)
 ]
 
 
 def abandoned(db: Connection, since: datetime) -> list[int]:
-    """The ids of the guests without a game who have not been here since then."""
+    """Return the ids of the guests who have played no game and have not been here since then."""
     return list(db.scalars(_abandoned(since)))
 
 
 def delete_abandoned(db: Connection, ids: list[int], since: datetime) -> None:
-    """Deletes those of `ids` that are still abandoned."""
+    """Delete those of `ids` that are still abandoned."""
     gone = list(db.scalars(_abandoned(since).where(accounts.c.id.in_(ids))))
-    for column in (*_BELONGINGS, accounts.c.id):
+    for column in (*_OWNED_ROWS, accounts.c.id):
         db.execute(delete(column.table).where(column.in_(gone)))
 
 
@@ -46,6 +46,6 @@ def _abandoned(since: datetime) -> Select[int]:
         # Most of these have no index, so SQLite would read them anew for each guest in an EXISTS.
         *(
             accounts.c.id.not_in(select(column).where(column.is_not(None)).distinct())
-            for column in _MENTIONS
+            for column in _OTHER_REFERENCES
         ),
     )

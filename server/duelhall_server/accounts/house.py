@@ -1,4 +1,4 @@
-"""The house's accounts, which only someone with the database can make."""
+"""The accounts of the house bots, which are made directly in the database."""
 
 from sqlalchemy import Connection
 
@@ -7,7 +7,10 @@ from duelhall_server.accounts.names import HOUSE_PREFIX
 
 
 def fresh_house_token(db: Connection, bot: str) -> str | None:
-    """Creates a house bot's account if need be, and replaces its tokens. None if it is banned."""
+    """Create a house bot's account if need be, and replace its tokens with a new one.
+
+    Return None if an operator has banned the bot.
+    """
     name = HOUSE_PREFIX + bot
     account = account_store.find(db, name)
     if account is None:

@@ -1,4 +1,4 @@
-"""Who someone is."""
+"""What counts as a valid name or password."""
 
 import re
 from typing import Annotated
@@ -15,14 +15,14 @@ RESERVED_PREFIXES = (HOUSE_PREFIX, GUEST_PREFIX)
 _NAME = "[A-Za-z0-9_-]{3,32}"
 
 
-def _well_formed(name: str) -> str:
+def _check_name(name: str) -> str:
     if not re.fullmatch(_NAME, name):
         raise PydanticCustomError("name", "A name is 3 to 32 letters (a-z), digits, - or _")
     return name
 
 
 Name = Annotated[
-    str, Field(json_schema_extra={"pattern": f"^{_NAME}$"}), AfterValidator(_well_formed)
+    str, Field(json_schema_extra={"pattern": f"^{_NAME}$"}), AfterValidator(_check_name)
 ]
 Password = Annotated[str, Field(min_length=8, max_length=256, repr=False)]
 

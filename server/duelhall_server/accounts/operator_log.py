@@ -1,4 +1,4 @@
-"""The log of what operators have done."""
+"""Queries on the log of what operators have done."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -38,13 +38,14 @@ def record(
     subject: Account | str | None,
     details: dict[str, Any],
 ) -> None:
+    """Add an entry. The operator is None for the server itself and for `duelhall db` commands."""
     about = {"account_id": subject.id} if isinstance(subject, Account) else {"subject": subject}
     what = {"action": action, "details": to_jsonable_python(details)}
     db.execute(insert(actions).values(operator_id=operator_id, **what, **about))
 
 
 def page(db: Connection, limit: int, before: int | None) -> Actions:
-    """Newest first."""
+    """Return up to `limit` entries, newest first, from before the id `before`."""
     operators = accounts.alias()
     query = (
         select(actions, operators.c.name.label("operator"), accounts.c.name)

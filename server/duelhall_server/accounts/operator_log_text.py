@@ -1,4 +1,4 @@
-"""Words an entry of the operators' log as a sentence, for the page and the command alike."""
+"""Turns an entry of the operators' log into a sentence. A new action needs a phrase here."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -63,14 +63,14 @@ _TIMES = {"until", "since", "before"}
 def sentence(
     operator: str | None, action: str, subject: str | None, details: dict[str, Any]
 ) -> str:
-    """Who did what. An action that has no phrase here is given by its name."""
-    words = {key: _in_words(key, value) for key, value in details.items()}
+    """Return a sentence that says who did what. An action without a phrase is given by name."""
+    words = {key: _format_value(key, value) for key, value in details.items()}
     phrase = _PHRASES.get(action, "")
     blanks = {blank for _, blank, _, _ in Formatter().parse(phrase) if blank} - {"subject"}
     if phrase and blanks <= words.keys():
-        deed = phrase.format_map(words | {"subject": subject})
+        phrase_text = phrase.format_map(words | {"subject": subject})
     else:
-        deed, blanks = f"did “{action}”" + (f" to {subject}" if subject else ""), set()
+        phrase_text, blanks = f"did “{action}”" + (f" to {subject}" if subject else ""), set()
     rest = {key: text for key, text in words.items() if key not in blanks}
     if details.get("name") == subject:
         rest.pop("name", None)
@@ -78,29 +78,31 @@ def sentence(
     if not action.startswith("change "):
         rest = {key: text for key, text in rest.items() if details[key] not in (None, [], {})}
     who = operator or ("A command on the database" if action in _COMMANDS else "The server")
-    return " ".join([f"{who} {deed}.", *_listed(rest)])
+    return " ".join([f"{who} {phrase_text}.", *_detail_sentences(rest)])
 
 
-def _listed(words: dict[str, str]) -> Iterator[str]:
+def _detail_sentences(words: dict[str, str]) -> Iterator[str]:
     for key, text in words.items():
         label = _LABELS.get(key, key.replace("_", " "))
         yield f"{label.capitalize()}: {text}{'' if text.endswith(('.', '!', '?')) else '.'}"
 
 
-def _in_words(key: str, value: Any) -> str:
+def _format_value(key: str, value: Any) -> str:
     match value:
         case bool():
             return "yes" if value else "no"
         case {"initial_ms": initial, "increment_ms": increment}:
-            return f"{_seconds(initial)} + {_seconds(increment)} a move"
+            return f"{_format_duration(initial)} + {_format_duration(increment)} a move"
         case dict() if value:
-            return ", ".join(f"{k.replace('_', ' ')} {_in_words(k, v)}" for k, v in value.items())
+            return ", ".join(
+                f"{k.replace('_', ' ')} {_format_value(k, v)}" for k, v in value.items()
+            )
         case list() if value:
-            return ", ".join(_in_words(key, each) for each in value)
+            return ", ".join(_format_value(key, each) for each in value)
         case None | dict() | list():
             return _WHEN_EMPTY.get(key, "none")
         case int() if key.endswith("_ms"):
-            return _seconds(value)
+            return _format_duration(value)
         case str() if key.endswith("_at") or key in _TIMES:
             with suppress(ValueError):
                 return format_time(datetime.fromisoformat(value))
@@ -109,5 +111,5 @@ def _in_words(key: str, value: Any) -> str:
     return str(value)
 
 
-def _seconds(ms: int) -> str:
+def _format_duration(ms: int) -> str:
     return f"{ms // 60_000} min" if ms >= 120_000 and ms % 60_000 == 0 else f"{ms / 1000:g} s"

@@ -22,6 +22,7 @@ async def hash_password(password: str) -> str:
 
 
 async def password_fits(password_hash: str, password: str) -> bool:
+    """Return whether a password is the one that was hashed."""
     try:
         return await asyncio.wrap_future(_POOL.submit(_HASHER.verify, password_hash, password))
     except VerificationError:

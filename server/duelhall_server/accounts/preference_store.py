@@ -1,4 +1,7 @@
-"""An account's settings. Only those that it has chosen are stored, so defaults can change."""
+"""Queries on an account's preferences.
+
+Only those that it has chosen are stored, so that the defaults can change.
+"""
 
 from typing import Any
 

@@ -1,7 +1,7 @@
-"""Whether the server is private, which it is while registration is not open.
+"""Tracks whether the server is private, which it is while registration is not open.
 
 A private server shows itself to members only. Guests are not members, as anyone could become one
-while it was open. `api/gate.py` lists what strangers and guests may still do.
+while it was open. `api/private_access.py` lists what strangers and guests may still do.
 """
 
 import asyncio
@@ -26,7 +26,7 @@ class Privacy:
         self.is_private = not public_viewing
 
     async def reload(self) -> None:
-        """Reads the policy. If the server has become private, disconnects all but members."""
+        """Read the policy. If the server has become private, disconnect everyone but members."""
         async with self._reloading:  # Or an older reading could replace a newer.
             registration = await self._database.read(roster_store.registration)
             was_private = self.is_private
@@ -37,7 +37,7 @@ class Privacy:
                 connection.close(CloseCode.RESTARTING, "this server has become private")
 
     def add(self, connection: Connection) -> None:
-        """Notes a connection that has said hello."""
+        """Record a connection that has said hello."""
         if not is_member(connection.account):
             self._outsiders.add(connection)
 

@@ -12,7 +12,7 @@ _KEYS_WITH_NAMES = {"names", "player", "opponent"}
 
 
 def rename(db: Connection, account: Account, name: str) -> None:
-    """Gives the account a free name, or its own in another case."""
+    """Give the account a free name, or its own name in another case."""
     old = db.scalars(select(accounts.c.folded_name).filter_by(id=account.id)).one()
     if name.lower() != old:
         check_free(db, name)
@@ -22,10 +22,10 @@ def rename(db: Connection, account: Account, name: str) -> None:
 
 
 def replace_names(db: Connection, renamed: dict[str, str]) -> bool:
-    """Rewrites names in the operators' log and on contests' lists. True if a list changed.
+    """Rewrite names in the operators' log and in entry lists. Return whether a list changed.
 
-    The keys are the old names in lower case. Without this, an account would lose its place on
-    a list to whoever takes its old name.
+    The keys of `renamed` are the old names in lower case. Without this, an account would lose its
+    place on a list to whoever takes its old name.
     """
     for number, details in db.execute(select(*actions.c["id", "details"])).all():
         if (new := _replaced(details, renamed)) != details:

@@ -1,4 +1,4 @@
-"""Bearer tokens. Only their hashes are stored."""
+"""Queries on bearer tokens. Only their hashes are stored."""
 
 import hashlib
 import secrets
@@ -17,23 +17,33 @@ from duelhall_server.db.schema import accounts, tokens
 
 LAST_USE = func.coalesce(tokens.c.used_at, tokens.c.created_at)
 
-_LIVE = tokens.c.revoked_at.is_(None)
+_NOT_REVOKED = tokens.c.revoked_at.is_(None)
 _BEARERS = (
     ACTIVE.add_columns(tokens.c.id.label("token_id"), LAST_USE.label("used_at"))
     .join(tokens, tokens.c.account_id == accounts.c.id)
-    .where(_LIVE)
+    .where(_NOT_REVOKED)
 )
 _BEARER = _BEARERS.where(tokens.c.hash == bindparam("hash"))
-_AT_ONCE = 1000  # Both databases limit the parameters of a statement.
+_BATCH_SIZE = 1000  # Both databases limit the parameters of a statement.
 
 
 @dataclass(frozen=True)
 class IssuedToken:
+    """A new token. This is the only time that the server has its text."""
+
     id: str
     token: str = field(repr=False)
 
 
+@dataclass(frozen=True)
+class ActiveToken:
+    id: str
+    created_at: datetime
+
+
 class Bearer(NamedTuple):
+    """The holder of a valid token."""
+
     account: Account
     token_id: str
     used_at: datetime
@@ -47,44 +57,52 @@ def issue(db: Connection, account_id: int) -> IssuedToken:
     return issued
 
 
-def authenticate(db: Connection, token: str, longest_idle: timedelta) -> Bearer | None:
-    """Who holds a token, or None if it is unknown or revoked. Refuses a ban or a lapsed token."""
+def authenticate(db: Connection, token: str, max_idle: timedelta) -> Bearer | None:
+    """Return who holds a token, or None if it is unknown or revoked.
+
+    A banned account and a token that has lapsed are refused, with the reason.
+    """
     row = db.execute(_BEARER, {"hash": _hash(token)}).first()
     if row is None:
         return None
     if ban := ban_message_of(row):
         raise Refusal(Code.UNAUTHORIZED, ban)
-    if row.kind != "bot" and row.used_at < utc_now() - longest_idle:
+    if row.kind != "bot" and row.used_at < utc_now() - max_idle:
         message = f"this sign-in has lapsed, as it was last used on {row.used_at:%Y-%m-%d}"
         raise Refusal(Code.UNAUTHORIZED, f"{message}; sign in again")
     return Bearer(as_account(row), row.token_id, row.used_at)
 
 
 def record_use(db: Connection, token_ids: list[str]) -> None:
-    for start in range(0, len(token_ids), _AT_ONCE):
-        used = update(tokens).where(tokens.c.id.in_(token_ids[start : start + _AT_ONCE]))
+    for start in range(0, len(token_ids), _BATCH_SIZE):
+        used = update(tokens).where(tokens.c.id.in_(token_ids[start : start + _BATCH_SIZE]))
         db.execute(used.values(used_at=utc_now()))
 
 
-def valid(db: Connection, token_ids: list[str]) -> set[str]:
-    """Those that would still let their bearer in."""
+def filter_valid(db: Connection, token_ids: list[str]) -> set[str]:
+    """Return those of the tokens that would still be accepted."""
     return {
         row.token_id
-        for start in range(0, len(token_ids), _AT_ONCE)
-        for row in db.execute(_BEARERS.where(tokens.c.id.in_(token_ids[start : start + _AT_ONCE])))
+        for start in range(0, len(token_ids), _BATCH_SIZE)
+        for row in db.execute(
+            _BEARERS.where(tokens.c.id.in_(token_ids[start : start + _BATCH_SIZE]))
+        )
         if not ban_message_of(row)
     }
 
 
-def list_active(db: Connection, account_id: int) -> dict[str, datetime]:
-    """When each token that still works was made, by its id."""
-    query = select(tokens).where(tokens.c.account_id == account_id, _LIVE)
-    return {row.id: row.created_at for row in db.execute(query.order_by(tokens.c.created_at))}
+def list_active(db: Connection, account_id: int) -> list[ActiveToken]:
+    """Return an account's tokens that have not been revoked, oldest first."""
+    query = select(tokens).where(tokens.c.account_id == account_id, _NOT_REVOKED)
+    rows = db.execute(query.order_by(tokens.c.created_at))
+    return [ActiveToken(row.id, row.created_at) for row in rows]
 
 
-def revoke(db: Connection, account_id: int, token_id: str | None, sparing: str = "") -> list[str]:
-    """Revokes one token, or all. Returns the ids."""
-    query = update(tokens).where(tokens.c.account_id == account_id, tokens.c.id != sparing, _LIVE)
+def revoke(db: Connection, account_id: int, token_id: str | None, keep: str = "") -> list[str]:
+    """Revoke one token, or with None all but `keep`. Return the ids of those revoked."""
+    query = update(tokens).where(
+        tokens.c.account_id == account_id, tokens.c.id != keep, _NOT_REVOKED
+    )
     if token_id is not None:
         query = query.where(tokens.c.id == token_id)
     return list(db.scalars(query.values(revoked_at=utc_now()).returning(tokens.c.id)))

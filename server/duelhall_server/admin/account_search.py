@@ -1,4 +1,4 @@
-"""Accounts as an operator looks them up: by their own names, or by what a roster says."""
+"""Finds accounts for an operator, by their own names or by what a roster says of them."""
 
 import unicodedata
 from collections.abc import Collection, Sequence
@@ -15,7 +15,7 @@ from duelhall_server.db.schema import accounts, roster
 
 
 @dataclass(frozen=True)
-class Listed:
+class AccountRow:
     name: str
     kind: str
     role: str
@@ -33,39 +33,45 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Directory:
-    accounts: list[Listed]
+class AccountPage:
+    accounts: list[AccountRow]
     next: str | None
 
 
-def page(db: Connection, text: str, limit: int, before: int | None) -> Directory:
-    """Newest first. `text` is sought in names, owners' names and rosters."""
-    query = ACTIVE.where(_named_like(text) | _of(_on_rosters(db, text))) if text else ACTIVE
+def page(db: Connection, text: str, limit: int, before: int | None) -> AccountPage:
+    """Return accounts, newest first, with `text` in their name, owner's name or roster entry."""
+    query = (
+        ACTIVE.where(_named_like(text) | _with_their_bots(_find_on_rosters(db, text)))
+        if text
+        else ACTIVE
+    )
     if before is not None:
         query = query.where(accounts.c.id < literal(before, BigInteger))
     rows = db.execute(query.order_by(accounts.c.id.desc()).limit(limit + 1)).all()
-    return Directory(_listed(db, rows[:limit]), str(rows[limit - 1].id) if rows[limit:] else None)
+    return AccountPage(
+        _to_rows(db, rows[:limit]), str(rows[limit - 1].id) if rows[limit:] else None
+    )
 
 
-def entry(db: Connection, account_id: int) -> Listed:
-    return _listed(db, db.execute(WITH_OWNERS.where(accounts.c.id == account_id)).all())[0]
+def get(db: Connection, account_id: int) -> AccountRow:
+    return _to_rows(db, db.execute(WITH_OWNERS.where(accounts.c.id == account_id)).all())[0]
 
 
 def players_like(db: Connection, text: str) -> list[int]:
-    """The accounts whose matches `text` asks for, with their bots.
+    """Return the accounts whose matches a search for `text` should show, with their bots.
 
     An account's whole name means that account alone, so `bot1` does not bring in `bot10`.
     """
     if exact := account_store.find_id(db, text):
-        fits = _of({exact, *_on_rosters(db, text, whole_words=True)})
+        fits = _with_their_bots({exact, *_find_on_rosters(db, text, whole_words=True)})
     else:
-        fits = _named_like(text) | _of(_on_rosters(db, text))
+        fits = _named_like(text) | _with_their_bots(_find_on_rosters(db, text))
     query = select(accounts.c.id).outerjoin(OWNERS, OWNERS.c.id == accounts.c.owner_id)
     return list(db.scalars(query.where(fits)))
 
 
 def roster_names(db: Connection, names: Collection[str]) -> dict[str, str]:
-    """Who each of those accounts, or its owner, is on a roster. The latest entry counts."""
+    """Return who each account, or its owner, is on a roster. The latest entry counts."""
     person = func.coalesce(accounts.c.owner_id, accounts.c.id)
     query = select(accounts.c.name, *roster.c["name", "email", "reference"])
     query = query.join_from(accounts, roster, roster.c.account_id == person)
@@ -73,16 +79,16 @@ def roster_names(db: Connection, names: Collection[str]) -> dict[str, str]:
     return {account: name or email or reference for account, name, email, reference in rows}
 
 
-def _listed(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Listed]:
+def _to_rows(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[AccountRow]:
     people, listed = roster_names(db, [row.name for row in rows]), []
     for row in rows:
         benching = Benching(row.bench_reason, row.benched_until)
         listed.append(
-            Listed(
+            AccountRow(
                 *(row.name, row.kind, row.role, row.owner, row.created_at),
                 banned=row.owner_ban_reason or row.ban_reason,
                 owner_banned=row.owner_ban_reason is not None,
-                benched=benching if row.bench_reason and benching.holds() else None,
+                benched=benching if row.bench_reason and benching.is_active() else None,
                 roster_name=people.get(row.name),
             )
         )
@@ -93,12 +99,12 @@ def _named_like(text: str) -> ColumnElement[bool]:
     return or_(*(table.c.name.icontains(text, autoescape=True) for table in (accounts, OWNERS)))
 
 
-def _of(people: set[int]) -> ColumnElement[bool]:
+def _with_their_bots(people: set[int]) -> ColumnElement[bool]:
     return accounts.c.id.in_(people) | accounts.c.owner_id.in_(people)
 
 
-def _on_rosters(db: Connection, text: str, *, whole_words: bool = False) -> set[int]:
-    """The accounts whose roster entry has every word of `text`, in any order.
+def _find_on_rosters(db: Connection, text: str, *, whole_words: bool = False) -> set[int]:
+    """Return the accounts whose roster entry has every word of `text`, in any order.
 
     This is not done in SQL, as SQLite ignores the case of ASCII letters only.
     """
@@ -113,6 +119,6 @@ def _on_rosters(db: Connection, text: str, *, whole_words: bool = False) -> set[
 
 
 def _words(text: str) -> list[str]:
-    """In lower case, without accents or commas."""
+    """Split text into words in lower case, without accents or commas."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace(",", " "))
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).split()

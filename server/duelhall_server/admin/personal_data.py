@@ -1,7 +1,7 @@
-"""A person's right to take their data away, and to have it deleted."""
+"""Exports or deletes a person's data at their own request."""
 
 from collections.abc import AsyncIterator
-from typing import Any
+from dataclasses import dataclass
 
 from pydantic_core import to_json
 from sqlalchemy import Connection
@@ -13,27 +13,70 @@ from duelhall_server.accounts import (
     roster_store,
     token_store,
 )
+from duelhall_server.accounts.bots import BotService
+from duelhall_server.accounts.service import AccountService
+from duelhall_server.accounts.sign_outs import Disconnector
 from duelhall_server.admin import erasure
 from duelhall_server.core.account import Account
+from duelhall_server.db.database import Database
 from duelhall_server.history import profiles
 from duelhall_server.history.exports import Export, stream
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.match_queries import Reader
+from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.matches.router import MatchRouter
+from duelhall_server.rpc.caches import CacheRefresher
 
 _DELETED = "this account has been deleted"
 
 
-async def export_account(application: Any, account: Account) -> AsyncIterator[str]:
-    """JSON Lines: for the account and each of its bots, a line about it and one for each match."""
-    for member in await application.database.read(account_store.with_bots, account):
-        yield await application.database.read_slow(_about, member)
-        own = Filters(player=member.name)
-        export = Export(own, "jsonl", Reader(account.id), moves=True, decks=True)
-        async for text in stream(application.database, export):
-            yield text
+@dataclass(eq=False)
+class PersonalData:
+    database: Database
+    accounts: AccountService
+    bots: BotService
+    disconnector: Disconnector
+    match_router: MatchRouter
+    lobby: Lobby
+    caches: CacheRefresher
+
+    async def export(self, account: Account) -> AsyncIterator[str]:
+        """Yield JSON Lines: a line about the account and each bot, and one for each match."""
+        for member in await self.database.read(account_store.with_bots, account):
+            yield await self.database.read_slow(_describe, member)
+            own = Filters(player=member.name)
+            export = Export(own, "jsonl", Reader(account.id), moves=True, decks=True)
+            async for text in stream(self.database, export):
+                yield text
+
+    async def delete_account(self, account: Account, password: str, address: str) -> None:
+        """Delete an account with its bots. Anyone but a guest must give the password."""
+        if not account.guest:
+            await self.accounts.confirm_password(account, password, address)
+        await self._delete(account)
+
+    async def delete_bot(self, owner: Account, name: str) -> None:
+        await self._delete(await self.bots.get(owner, name))
+
+    async def _delete(self, account: Account) -> None:
+        database = self.database
+        await database.read(erasure.check_not_last_operator, account)
+        members = await database.read(account_store.with_bots, account)
+        for member in members:
+            revoked = await database.write(token_store.revoke, member.id, None)
+            await self.disconnector.close_for_tokens(member.id, revoked, _DELETED)
+            await self.match_router.resign_all(member.id)
+            await self.lobby.withdraw_invitations(member.id)
+        for member in members:
+            for batch in await database.read_slow(erasure.seat_batches, member.id):
+                await database.write(erasure.erase_notes, batch)
+        # Last, so that after a crash the account can be deleted again.
+        await database.write(erasure.erase, members)
+        await self.disconnector.close_for_accounts(members, _DELETED)
+        await self.caches.refresh()
 
 
-def _about(db: Connection, account: Account) -> str:
+def _describe(db: Connection, account: Account) -> str:
     about = {
         "account": profiles.profile(db, account.name),
         "settings": preference_store.get(db, account.id),
@@ -41,24 +84,3 @@ def _about(db: Connection, account: Account) -> str:
         "rosters": roster_store.entries_of(db, account.id),
     }
     return to_json(about, ensure_ascii=True).decode() + "\n"
-
-
-async def delete_account(application: Any, account: Account) -> None:
-    """Deletes a bot, or a person with their bots.
-
-    The account is marked as deleted last, so that after a crash it can be deleted again.
-    """
-    database = application.database
-    await database.read(erasure.check_not_last_operator, account)
-    family = await database.read(account_store.with_bots, account)
-    for member in family:
-        revoked = await database.write(token_store.revoke, member.id, None)
-        await application.accounts.sign_out(member.id, revoked, _DELETED)
-        await application.match_router.resign_all(member.id)
-        await application.lobby.withdraw_invitations(member.id)
-    for member in family:
-        for lot in await database.read_slow(erasure.seat_batches, member.id):
-            await database.write(erasure.erase_notes, lot)
-    await database.write(erasure.erase, family)
-    await application.accounts.expel(family, _DELETED)
-    await application.cache_refresher.refresh()

@@ -7,10 +7,12 @@ from fastapi.security import HTTPBearer
 from starlette.types import Scope
 
 from duelhall_protocol import Code, Refusal
+from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.accounts.service import AccountService
 from duelhall_server.accounts.token_store import Bearer
 from duelhall_server.api.admission import address_of, token_of
 from duelhall_server.core.limiter import Limiter
+from duelhall_server.db.database import Database
 from duelhall_server.history.match_queries import Reader
 
 T = TypeVar("T")
@@ -38,13 +40,6 @@ else:
                 return request.app.state.services[kind]
 
             return Annotated[kind, Depends(provide)]
-
-
-async def _application(request: Request) -> Any:
-    return request.app.state.services.application
-
-
-TheHall = Annotated[Any, Depends(_application)]
 
 
 async def _address(request: Request) -> str:
@@ -92,6 +87,17 @@ async def _signed_in(caller: Anyone) -> Bearer:
 
 SignedIn = Annotated[Bearer, Depends(_signed_in)]
 """The caller. A request without a token is refused."""
+
+
+async def require_operator(database: Inject[Database], caller: SignedIn) -> AdminContext:
+    if not caller.account.is_operator:
+        message = "this is for operators; `duelhall db operator` makes the first"
+        raise Refusal(Code.FORBIDDEN, message)
+    return AdminContext(database, caller.account)
+
+
+Admin = Annotated[AdminContext, Depends(require_operator)]
+"""The calling operator. Anyone else is refused."""
 
 
 async def _reader(caller: Anyone) -> Reader:

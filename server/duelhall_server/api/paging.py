@@ -1,4 +1,4 @@
-"""How a long list is asked for, a page at a time."""
+"""The query parameters with which a long list is read a page at a time."""
 
 import re
 from typing import Annotated
@@ -9,7 +9,7 @@ from pydantic_core import PydanticCustomError
 from duelhall_server.history.filters import Query
 
 
-def _ours(cursor: str) -> str:
+def _check_cursor(cursor: str) -> str:
     if not re.fullmatch("[0-9]{1,18}", cursor):
         raise PydanticCustomError("cursor", "must be the `next` of the page before")
     return cursor
@@ -17,7 +17,7 @@ def _ours(cursor: str) -> str:
 
 class Paging(Query):
     limit: Annotated[int, Field(ge=1, le=200)] = 50
-    cursor: Annotated[str, AfterValidator(_ours)] | None = None
+    cursor: Annotated[str, AfterValidator(_check_cursor)] | None = None
 
     @property
     def before(self) -> int | None:

@@ -1,4 +1,4 @@
-"""Puts the server's parts together."""
+"""Creates the server's services, gives each what it uses, and starts and stops them."""
 
 import asyncio
 import logging
@@ -6,14 +6,22 @@ import random
 from collections.abc import Awaitable, Callable, Iterable
 
 from duelhall_games import Game
+from duelhall_server.accounts.bots import BotService
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.accounts.expiry import Expiry
 from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.accounts.service import AccountService
+from duelhall_server.accounts.sign_outs import Disconnector
+from duelhall_server.admin.accounts import AccountAdmin
+from duelhall_server.admin.ladders import LadderAdmin
+from duelhall_server.admin.matches import MatchAdmin
+from duelhall_server.admin.personal_data import PersonalData
+from duelhall_server.admin.pools import PoolAdmin
+from duelhall_server.admin.rosters import RosterAdmin
+from duelhall_server.admin.tournaments import TournamentAdmin
 from duelhall_server.api.dependencies import Services
 from duelhall_server.api.private_access import PrivateAccess
 from duelhall_server.api.session import SessionServices
-from duelhall_server.app.cache_refresher import CacheRefresher
 from duelhall_server.app.leader import LeaderServices
 from duelhall_server.cluster.shared_limits import SharedLimits
 from duelhall_server.connections.connection import Connection
@@ -22,14 +30,17 @@ from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.metrics import Metrics
 from duelhall_server.core.settings import Settings
-from duelhall_server.core.tasks import BackgroundTasks, monotonic_ms, retry_until_accepted
+from duelhall_server.core.tasks import BackgroundTasks, monotonic_ms
 from duelhall_server.db.database import Database
+from duelhall_server.history.service import HistoryService
 from duelhall_server.ladders.benching import BenchedBots
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.ladders.scheduler import LadderScheduler
+from duelhall_server.ladders.service import LadderService
 from duelhall_server.lobby.challenges import Challenges
 from duelhall_server.lobby.invitations import Invitations
 from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.lobby.overview import LobbyOverview
 from duelhall_server.lobby.queue import Queue
 from duelhall_server.matches.directory import MatchDirectory
 from duelhall_server.matches.handler import MatchDependencies
@@ -39,15 +50,18 @@ from duelhall_server.matches.router import MatchRouter
 from duelhall_server.matches.spectators import SpectatorBroadcaster
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.matches.takeover import Takeover
-from duelhall_server.rpc.peers import STANDALONE, Peers
+from duelhall_server.rpc.caches import CacheRefresher
+from duelhall_server.rpc.peers import Peers
 from duelhall_server.rules.catalog import RulesCatalog
 from duelhall_server.tournaments.director import TournamentDirector
-from duelhall_server.tournaments.report_cache import ReportCache
+from duelhall_server.tournaments.service import TournamentService
 
 log = logging.getLogger(__name__)
 
 
 class Application:
+    """Every service of one server. It is built in the order of the layers, from the lowest up."""
+
     def __init__(
         self,
         settings: Settings,
@@ -59,129 +73,183 @@ class Application:
         rng: random.Random | None = None,
     ) -> None:
         """`rng` draws seats and random decks. Seeds and ids never come from it."""
-        rng = rng or random.SystemRandom()
-        self._tasks = tasks = BackgroundTasks()
         self.settings = settings
         self.database = database
-        self.peers = peers = peers or Peers()
-        self.is_draining = False
-        self.limiter = limiter = Limiter(settings)
+        self.peers = peers or Peers()
+        self.limiter = Limiter(settings)
         self.metrics = Metrics()
-        self.catalog = catalog = RulesCatalog(database, games)
+        self.is_draining = False
+        self._tasks = BackgroundTasks()
+        self._rng = rng or random.SystemRandom()
 
-        self.connections = connections = ConnectionRegistry(peers.node_id, limiter, self.metrics)
-        self.presence = Presence(peers, connections, self.leave)
-        self.privacy = Privacy(database, settings.public_viewing)
-        self.expiry = expiry = Expiry(database, self.presence, settings)
+        self.caches = CacheRefresher(self.peers, database)
+        self.connections = ConnectionRegistry(self.peers.node_id, self.limiter, self.metrics)
+        self.presence = Presence(self.peers, self.connections, self.leave)
+        self.catalog = RulesCatalog(database, games)
+        self._create_accounts()
+        self._create_matches()
+        self._create_matchmaking(now)
+        self.services = self._create_api_services()
+        self._register_callbacks()
+
+    def _create_accounts(self) -> None:
+        database, catalog, limiter = self.database, self.catalog, self.limiter
+        self.privacy = Privacy(database, self.settings.public_viewing)
+        self.expiry = Expiry(database, self.presence, self.settings)
+        self.disconnector = Disconnector(database, self.peers, self.presence, self.connections)
         self.accounts = AccountService(
-            database, catalog, peers, self.presence, connections, limiter, expiry
+            database, catalog, limiter, self.expiry, self.disconnector, self.caches
         )
-        self.decks = decks = DeckService(database, catalog, peers, limiter, rng)
+        self.decks = DeckService(database, catalog, self.peers, limiter, self._rng)
 
+    def _create_matches(self) -> None:
+        database, peers, connections = self.database, self.peers, self.connections
         self.directory = directory = MatchDirectory(peers)
-        self.spectators = SpectatorBroadcaster(peers, connections, limiter)
-        patience = MatchTimeouts(settings.restart_pause_ms, settings.absence_ms)
-        room = MatchDependencies(
-            database, connections, self.spectators, tasks, patience, database.stalls.playing_ms
+        self.spectators = spectators = SpectatorBroadcaster(peers, connections, self.limiter)
+        timeouts = MatchTimeouts(self.settings.restart_pause_ms, self.settings.absence_ms)
+        shared = MatchDependencies(
+            database, connections, spectators, self._tasks, timeouts, database.stalls.playing_ms
         )
-        self.matches = matches = MatchRegistry(room, peers, directory, catalog)
+        self.matches = matches = MatchRegistry(shared, peers, directory, self.catalog)
         self.match_router = MatchRouter(
-            peers, self.presence, directory, matches, self.spectators, tasks
+            peers, self.presence, directory, matches, spectators, self._tasks
         )
-        self._takeover = Takeover(room, peers, directory, matches)
-        starter = MatchStarter(peers, connections, directory, matches, self._takeover, limiter, rng)
+        self._takeover = Takeover(shared, peers, directory, matches)
+        self._starter = MatchStarter(
+            peers, connections, directory, matches, self._takeover, self.limiter, self._rng
+        )
 
-        parts = (starter, decks, catalog)
-        self.challenges = Challenges(*parts, connections, limiter, settings.challenge_ms)
-        self.invitations = Invitations(
-            database, *parts, limiter, settings.invitation_ms, connections
-        )
-        self.queue = Queue(database, *parts, now)
-        self.ladders = LadderRegistry(database, catalog)
-        self.bench = BenchedBots(database, connections, tasks, settings)
+    def _create_matchmaking(self, now: Callable[[], int]) -> None:
+        """Create the ladders, the tournaments and the lobby, which all start matches."""
+        database, connections, settings = self.database, self.connections, self.settings
+        starting = (self._starter, self.decks, self.catalog)
+        self.ladders = LadderRegistry(database, self.catalog, self._tasks)
+        self.benched = BenchedBots(database, connections, self._tasks, settings)
         self.scheduler = LadderScheduler(
-            database, self.ladders, self.bench, *parts, settings.pairing_ms, now, rng
+            database, self.ladders, self.benched, *starting, settings.pairing_ms, now, self._rng
         )
+        absence_ms = self.matches.outages.absence_ms
         self.director = TournamentDirector(
-            database, *parts, connections, matches.outages.absence_ms, settings.restart_pause_ms
+            database, *starting, connections, absence_ms, settings.restart_pause_ms
         )
-        self.reports = ReportCache(database)
-        ways_in = (self.challenges, self.invitations, self.queue, self.scheduler)
-        self.lobby = Lobby(peers, self.presence, *ways_in, *parts)
-        self._hosting = LeaderServices(
-            peers, database, self._takeover, self.lobby, self.ladders, self.bench, self.director
+        challenges = Challenges(*starting, connections, self.limiter, settings.challenge_ms)
+        self.invitations = Invitations(
+            database, *starting, connections, self.limiter, settings.invitation_ms
         )
-        kept = (self.ladders, catalog, self.bench, self.accounts, matches, decks, self.privacy)
-        self.cache_refresher = CacheRefresher(peers, database, *kept)
+        self.queue = Queue(database, *starting, now)
+        self.lobby = Lobby(
+            self.peers,
+            self.presence,
+            challenges,
+            self.invitations,
+            self.queue,
+            self.scheduler,
+            *starting,
+        )
+        self._leader = LeaderServices(
+            self.peers,
+            database,
+            self._takeover,
+            self.lobby,
+            self.ladders,
+            self.benched,
+            self.director,
+        )
 
-        self.metrics.connections.set_function(limiter.sockets.held.total)
-        self.metrics.tasks.set_function(lambda: len(asyncio.all_tasks()))
-        self.metrics.running.set_function(lambda: len(matches))
-        self.metrics.nodes.set_function(lambda: 1 + len(peers.streams))
-        self.metrics.hosting.set_function(lambda: self.lobby.is_open)
-        matches.on_end.append(self._note_ending)
-        private_access = PrivateAccess(self.privacy, self.accounts, directory)
+    def _create_api_services(self) -> Services:
+        """Return all that a route can ask for with `Inject`."""
+        database, catalog, limiter, peers = self.database, self.catalog, self.limiter, self.peers
+        accounts, connections, disconnector = self.accounts, self.connections, self.disconnector
+        ladders, scheduler, benched = self.ladders, self.scheduler, self.benched
+        router, lobby, director, caches = self.match_router, self.lobby, self.director, self.caches
+        bots = BotService(
+            database, catalog, limiter, accounts, connections, disconnector, caches, benched.get
+        )
+        private_access = PrivateAccess(self.privacy, accounts, self.directory)
         self.session_services = SessionServices(
-            settings=settings,
+            settings=self.settings,
             limiter=limiter,
             metrics=self.metrics,
             private_access=private_access,
             privacy=self.privacy,
-            accounts=self.accounts,
+            accounts=accounts,
             presence=self.presence,
-            matches=matches,
-            match_router=self.match_router,
+            matches=self.matches,
+            match_router=router,
             spectators=self.spectators,
-            lobby=self.lobby,
-            director=self.director,
+            lobby=lobby,
+            director=director,
             on_close=self.leave,
         )
-        self.services = Services(*vars(self).values(), private_access)
-        vars(self.services)["application"] = self
+        return Services(
+            *(self.settings, database, limiter, self.metrics, peers, catalog, self.privacy),
+            *(accounts, bots, self.decks, lobby, self.invitations),
+            *(private_access, self.session_services),
+            LadderService(database, ladders, scheduler, benched, limiter),
+            TournamentService(database),
+            LobbyOverview(peers, connections, self.directory, router, lobby),
+            HistoryService(database, catalog, ladders, limiter),
+            PersonalData(database, accounts, bots, disconnector, router, lobby, caches),
+            AccountAdmin(database, disconnector, router, lobby, benched, scheduler),
+            LadderAdmin(catalog, ladders, scheduler, caches),
+            MatchAdmin(database, peers, self.matches, router, ladders, director),
+            PoolAdmin(database, catalog, caches),
+            RosterAdmin(database, ladders, scheduler, caches),
+            TournamentAdmin(database, peers, catalog, self.matches, ladders, director),
+        )
 
-    async def open(self, meet: Callable[[], Awaitable[None]] | None = None) -> None:
-        """A node gives `meet`, which joins it to the others."""
+    def _register_callbacks(self) -> None:
+        async def forget_finished_matches() -> None:
+            self.matches.forget_finished()
+
+        async def forget_selected_decks() -> None:
+            self.decks.forget()
+
+        # Ladders first, as they are read through the writer, which settles every write in doubt.
+        reloads = (self.ladders.reload, self.privacy.reload, self.catalog.reload)
+        self.caches.on_change += [*reloads, forget_finished_matches]
+        self.caches.on_doubt += [
+            self.benched.reload,
+            self.disconnector.close_revoked,
+            forget_selected_decks,
+        ]
+        self.matches.on_end.append(self._record_ending)
+        self.metrics.connections.set_function(self.limiter.sockets.held.total)
+        self.metrics.tasks.set_function(lambda: len(asyncio.all_tasks()))
+        self.metrics.running.set_function(lambda: len(self.matches))
+        self.metrics.nodes.set_function(lambda: 1 + len(self.peers.streams))
+        self.metrics.hosting.set_function(lambda: self.lobby.is_open)
+
+    async def open(self, join_cluster: Callable[[], Awaitable[None]] | None = None) -> None:
+        """Load what is stored, resume the running matches, and start the background tasks."""
         await self.catalog.open()
         await self.ladders.open()
         await self.privacy.reload()
-        if meet:
+        if join_cluster:
             self._tasks.start(SharedLimits(self.peers, self.limiter).telling.run())
-            await meet()
-            await (
-                self.cache_refresher.reread()
-            )  # Nobody has told it of a change since it read them.
+            await join_cluster()
+            await self.caches.reload()  # Until it joined, nobody told it of any change.
             self._tasks.start(self._takeover.task.run())
         await self._takeover.open()
-        for chore in (self.cache_refresher.task, self.expiry.recording, self.expiry.sweeping):
-            self._tasks.start(chore.run())
-        if self.peers.node_id == STANDALONE:
-            await self._hosting.begin()
+        for task in (self.caches.task, self.expiry.recording, self.expiry.sweeping):
+            self._tasks.start(task.run())
+        if join_cluster:
+            self._leader.start_when_elected()
         else:
-            self._hosting.stand_by()
+            await self._leader.start()
 
     async def stop_pairing(self) -> None:
-        """Comes before the sockets close, so that no match starts for players who are leaving."""
-        await self._hosting.stop()
-
-    async def mend_ratings(self, seconds: float) -> bool:
-        """Whether the recount is done by then. It goes on either way."""
-        done = asyncio.Event()
-
-        async def recount() -> None:
-            await retry_until_accepted(self.ladders.recounting.run_now)
-            done.set()
-
-        await asyncio.wait([self._tasks.start(recount())], timeout=seconds)
-        return done.is_set()
+        """Start no more matches. Call it before the sockets close."""
+        await self._leader.stop()
 
     async def close(self) -> None:
-        """Running matches need nothing more: their logs are whole."""
+        """Stop all work. Running matches need no saving, as every move is stored already."""
         await self.stop_pairing()
         self.matches.stop()
         await self._tasks.stop()
 
     def leave(self, connection: Connection) -> None:
-        """Ends all that does not outlive a connection. Calling it twice does no harm."""
+        """Tell every service that a connection has closed. Calling it twice does no harm."""
         connection.is_stranded |= self.is_draining and connection.node == self.peers.node_id
         self.spectators.forget(connection)
         self.privacy.forget(connection)
@@ -193,7 +261,7 @@ class Application:
                 self.matches.take_attendance(account.id, is_stranded=connection.is_stranded)
             )
 
-    def _note_ending(self, match: Match) -> None:
+    def _record_ending(self, match: Match) -> None:
         assert match.ending
         ended = {
             "match": match.setup.id,

@@ -1,4 +1,7 @@
-"""Makes this node the host: the one that keeps the lobby, and runs the ladders and tournaments."""
+"""Runs what only one node may run: the lobby, the ladders and the tournaments.
+
+That node is the leader. A server without `--nats` is always its own leader.
+"""
 
 import asyncio
 import contextlib
@@ -24,45 +27,46 @@ class LeaderServices:
     takeover: Takeover
     lobby: Lobby
     ladders: LadderRegistry
-    bench: BenchedBots
+    benched: BenchedBots
     director: TournamentDirector
 
     def __post_init__(self) -> None:
         self._tasks = BackgroundTasks()
         self.peers.register(self._acknowledge)
 
-    async def begin(self) -> None:
+    async def start(self) -> None:
+        """Restore the lobby, and start the leader's periodic tasks."""
         lobby = self.lobby
-        await self.bench.open()
-        lobby.scheduler.is_on_duty = True
+        await self.benched.reload()
+        lobby.scheduler.is_active = True
         await self.director.open()
         await lobby.open()
         pairing = (lobby.queue.pairing, lobby.scheduler.pairing, self.director.directing)
-        for chore in (self.ladders.recounting, *pairing):
-            self._tasks.start(chore.run())
+        for task in (self.ladders.recounting, *pairing):
+            self._tasks.start(task.run())
 
-    def stand_by(self) -> None:
-        self._tasks.start(self._succeed())
+    def start_when_elected(self) -> None:
+        self._tasks.start(self._take_over_when_elected())
 
     async def stop(self) -> None:
         await self._tasks.stop()
 
-    async def _succeed(self) -> None:
+    async def _take_over_when_elected(self) -> None:
         await self.peers.is_leader.wait()
         # A request to the lobby waits meanwhile, and its socket's moves behind it.
         self.database.stalls.expect(self, 0)
         while not self.lobby.is_open:
             try:
-                await retry_until_accepted(self._wait_for_all)
-                await retry_until_accepted(self.begin)
+                await retry_until_accepted(self._wait_for_nodes)
+                await retry_until_accepted(self.start)
             except Exception:
                 log.exception("this node cannot open the lobby, and will try again")
                 await asyncio.sleep(1)
         self.database.stalls.over(self)
         log.info("this node now keeps the lobby", extra={"event": "hosting"})
 
-    async def _wait_for_all(self) -> None:
-        """Until all that the last host set going has come to rest, and is known here."""
+    async def _wait_for_nodes(self) -> None:
+        """Wait until every node has finished, and announced, the matches the last leader began."""
         peers = self.peers
         while True:
             with contextlib.suppress(WrongNodeError):
@@ -73,8 +77,9 @@ class LeaderServices:
             await asyncio.sleep(0.02)
 
     @procedure("leader.acknowledge")
-    async def _acknowledge(self, host: int) -> None:
-        if self.peers.leader != host:
+    async def _acknowledge(self, leader: int) -> None:
+        """Accept a new leader, once every match that this node is starting has been stored."""
+        if self.peers.leader != leader:
             raise WrongNodeError
         await self.database.write(lambda _: None)  # Behind any match that it is beginning.
         await self.takeover.task.run_now()

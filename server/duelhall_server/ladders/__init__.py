@@ -1,1 +1,5 @@
-"""Ratings, and the pairing of the bots that have joined a ladder."""
+"""Ladders: their terms and seasons, who may enter, the pairing of bots, and the standings.
+
+`service.py` answers requests, and `scheduler.py` starts the matches. How a result changes a rating
+is in `ratings`. It may import `matches`, `ratings`, `accounts` and the layers below those.
+"""

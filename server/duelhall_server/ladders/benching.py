@@ -1,4 +1,4 @@
-"""Bots that no ladder pairs: by an operator's word, or because they keep running out of time."""
+"""Tracks the bots that no ladder pairs, by order of an operator or for losing on time."""
 
 import logging
 from collections import Counter
@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 
 class BenchedBots:
+    """The leader's copy of the benchings, and each bot's run of losses on time."""
+
     def __init__(
         self,
         database: Database,
@@ -35,58 +37,61 @@ class BenchedBots:
         self._unstored: dict[int, Benching] = {}
         self._timeouts: Counter[int] = Counter()
 
-    async def open(self) -> None:
-        self._benched = await self._database.read(sanctions.benched) | self._unstored
+    async def reload(self) -> None:
+        self._benched = await self._database.read(sanctions.list_benched) | self._unstored
 
-    def of(self, account_id: int) -> Benching | None:
+    def get(self, account_id: int) -> Benching | None:
         benching = self._benched.get(account_id)
-        return benching if benching and benching.holds() else None
+        return benching if benching and benching.is_active() else None
 
-    def adopt(self, account_id: int, benching: Benching | None) -> None:
-        """Takes note of a change, and tells the bot."""
+    def update(self, account_id: int, benching: Benching | None) -> None:
+        """Bench a bot or, with None, release it, and tell it so. This stores nothing."""
         self._timeouts.pop(account_id, None)
         self._unstored.pop(account_id, None)
         if benching:
             self._benched[account_id] = benching
-            self.remind(account_id)
+            self.notify(account_id)
         elif self._benched.pop(account_id, None):
             message = "this bot is off the bench, and ladders pair it again"
             self._connections.deliver(
                 account_id, Notice(type="notice", code="unbenched", message=message)
             )
 
-    def remind(self, account_id: int) -> None:
-        if benching := self.of(account_id):
+    def notify(self, account_id: int) -> None:
+        """Tell a bot why it is benched, if it is."""
+        if benching := self.get(account_id):
             until = format_time(benching.until) if benching.until else "an operator lifts that"
             message = f"this bot is benched until {until}: {benching.reason}"
             self._connections.deliver(
                 account_id, Notice(type="notice", code="benched", message=message)
             )
 
-    def release_due(self) -> None:
-        for account_id in [key for key, benching in self._benched.items() if not benching.holds()]:
-            self.adopt(account_id, None)
+    def release_expired(self) -> None:
+        for account_id in [
+            key for key, benching in self._benched.items() if not benching.is_active()
+        ]:
+            self.update(account_id, None)
 
-    def note_ending(self, match: RunningMatch, result: Result) -> None:
-        """For a match that a ladder scheduled."""
+    def record_result(self, match: RunningMatch, result: Result) -> None:
+        """Count the losses on time in a scheduled match, and bench a bot that has too many."""
         winner, reason = result
         for seat, account_id in enumerate(match.players):
             if reason == "timeout" and seat != winner:
                 self._timeouts[account_id] += 1
-            elif reason not in ("timeout", "aborted"):  # Outwaiting another proves nothing.
+            elif reason not in ("timeout", "aborted"):  # Winning on time shows no move.
                 self._timeouts.pop(account_id, None)
             count = self._timeouts[account_id]
-            if count >= self._settings.bench_timeouts and not self.of(account_id):
-                why = f"it ran out of time in {count} matches in a row, the last {match.id}"
+            if count >= self._settings.bench_timeouts and not self.get(account_id):
+                cause = f"it ran out of time in {count} matches in a row, the last {match.id}"
                 until = utc_now() + timedelta(milliseconds=self._settings.bench_ms)
-                benching = Benching(why, until)
-                self.adopt(account_id, benching)
+                benching = Benching(cause, until)
+                self.update(account_id, benching)
                 self._unstored[account_id] = benching
                 self._tasks.start(retry_until_accepted(partial(self._store, account_id)))
-                log.info("%s is benched: %s", match.names[seat], why, extra={"event": "benched"})
+                log.info("%s is benched: %s", match.names[seat], cause, extra={"event": "benched"})
 
     async def _store(self, account_id: int) -> None:
-        """Unless an operator, or time, has overruled it while storage was away."""
+        """Store a benching, unless it was lifted while the database was unavailable."""
         if benching := self._unstored.get(account_id):
             await self._database.write(sanctions.bench, account_id, benching)
             if self._unstored.get(account_id) is benching:

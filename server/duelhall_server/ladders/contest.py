@@ -1,4 +1,4 @@
-"""What ladders and tournaments share: a game on fixed terms, and who may enter."""
+"""The terms that ladders and tournaments share."""
 
 from dataclasses import dataclass, field
 
@@ -7,6 +7,8 @@ from duelhall_protocol.messages import Options
 
 @dataclass(frozen=True, kw_only=True)
 class Contest:
+    """A game with fixed options, and the lists of who may enter."""
+
     name: str
     game: str
     options: Options = field(default_factory=dict)

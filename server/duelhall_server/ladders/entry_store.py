@@ -1,4 +1,4 @@
-"""Who may enter a ladder or a tournament, and who is on a ladder."""
+"""Queries on who may enter a ladder or a tournament, and on who has entered a ladder."""
 
 from datetime import datetime
 
@@ -13,11 +13,11 @@ from duelhall_server.db.schema import accounts, entries, roster
 from duelhall_server.ladders.contest import Contest
 
 _ENTERED = entries.c.withdrawn_at.is_(None)
-_LIVING = accounts.c.deleted_at.is_(None)
+_NOT_DELETED = accounts.c.deleted_at.is_(None)
 
 
 def check_lists(db: Connection, groups: list[str], names: list[str]) -> None:
-    """Refuses an entry list that names an unknown group or account."""
+    """Refuse an entry list that names an unknown group or account."""
     for group in groups:
         if not db.scalar(select(roster.c.id).where(in_group(group)).limit(1)):
             raise Refusal(Code.NOT_FOUND, f"there is no group {group!r}; import its roster first")
@@ -26,7 +26,7 @@ def check_lists(db: Connection, groups: list[str], names: list[str]) -> None:
 
 
 def admitted(db: Connection, contest: Contest) -> set[int] | None:
-    """Returns the accounts on a contest's lists, whose bots may enter too. None if anyone may."""
+    """Return the accounts on a contest's lists, whose bots may enter too. None if anyone may."""
     if not contest.groups and not contest.names:
         return None
     is_named = accounts.c.folded_name.in_([name.lower() for name in contest.names])
@@ -34,45 +34,44 @@ def admitted(db: Connection, contest: Contest) -> set[int] | None:
     return set(db.scalars(select(accounts.c.id).where(is_named | is_member)))
 
 
-def barred(db: Connection, contest: Contest, candidates: list[Account]) -> list[Account]:
-    """Returns those of the candidates that the contest does not admit."""
+def not_admitted(db: Connection, contest: Contest, candidates: list[Account]) -> list[Account]:
+    """Return those of the candidates that may not enter."""
     if (listed := admitted(db, contest)) is None:
         return []
     return [each for each in candidates if listed.isdisjoint({each.id, each.owner_key})]
 
 
-def admits(db: Connection, contest: Contest, account: Account) -> bool:
-    return not barred(db, contest, [account])
-
-
 def check_admitted(db: Connection, contest: Contest, account: Account) -> None:
-    if not admits(db, contest, account):
+    if not_admitted(db, contest, [account]):
         whom = f"the group {' or '.join(contest.groups)}" if contest.groups else "those it names"
         raise Refusal(Code.FORBIDDEN, f"{contest.name} is only for {whom}; ask an operator")
 
 
-def check_room(contest: Contest, siblings: list[str], remedy: str) -> None:
-    """`siblings` are the owner's other entries."""
-    if (most := contest.entries_per_owner) and len(siblings) >= most:
+def check_entry_limit(contest: Contest, other_entries: list[str], remedy: str) -> None:
+    """Refuse one more entry from an owner who has those others."""
+    if (most := contest.entries_per_owner) and len(other_entries) >= most:
         limit = f"the limit on one owner's entries in {contest.name} is {most}"
-        raise Refusal(Code.FORBIDDEN, f"{limit}, and yours has {', '.join(siblings)}; {remedy}")
+        raise Refusal(
+            Code.FORBIDDEN, f"{limit}, and yours has {', '.join(other_entries)}; {remedy}"
+        )
 
 
 def enter(db: Connection, ladder: Contest, account: Account) -> None:
+    """Enter an account in a ladder, unless it is entered already."""
     check_admitted(db, ladder, account)
     here = entries.c.ladder == ladder.name
     # A house bot has no owner, and must still find its own entry.
     owned = (accounts.c.owner_id == account.owner_key) | (accounts.c.id == account.id)
-    family = select(accounts.c.name).join(entries).where(here, _ENTERED, owned)
-    siblings = list(db.scalars(family.where(_LIVING).order_by(accounts.c.name)))
-    if account.name not in siblings:
+    same_owner = select(accounts.c.name).join(entries).where(here, _ENTERED, owned)
+    other_entries = list(db.scalars(same_owner.where(_NOT_DELETED).order_by(accounts.c.name)))
+    if account.name not in other_entries:
         remedy = f"run that one, or `duelhall bot withdraw NAME --ladder {ladder.name}`"
-        check_room(ladder, siblings, remedy)
+        check_entry_limit(ladder, other_entries, remedy)
         db.execute(insert(entries).values(ladder=ladder.name, account_id=account.id))
 
 
-def entrant(db: Connection, name: str) -> Account:
-    """Returns the account of that name, even a deleted one, as it may keep a place in the marks."""
+def find_entrant(db: Connection, name: str) -> Account:
+    """Return the account of that name, even a deleted one, as it may have a place in the marks."""
     row = db.execute(select(accounts).where(accounts.c.folded_name == name.lower())).first()
     return account_store.as_account(row) if row else account_store.get(db, name)
 
@@ -83,25 +82,25 @@ def withdraw(db: Connection, ladder: str, account: Account) -> None:
         raise Refusal(Code.NOT_FOUND, f"{account.name} is not entered in {ladder}")
 
 
-def entered(db: Connection, ladder: str) -> list[tuple[Account, str | None]]:
-    """Each with its owner's name."""
+def list_entered(db: Connection, ladder: str) -> list[tuple[Account, str | None]]:
+    """Return the accounts that are entered, each with its owner's name."""
     query = account_store.WITH_OWNERS.join(entries, entries.c.account_id == accounts.c.id)
-    query = query.where(entries.c.ladder == ladder, _ENTERED, _LIVING)
+    query = query.where(entries.c.ladder == ladder, _ENTERED, _NOT_DELETED)
     rows = db.execute(query.order_by(accounts.c.id))
     return [(account_store.as_account(row), row.owner) for row in rows]
 
 
-def barred_entries(db: Connection, ladder: Contest) -> list[Account]:
-    """Returns the bots that are entered, and that the ladder's lists no longer admit."""
+def entries_not_admitted(db: Connection, ladder: Contest) -> list[Account]:
+    """Return the bots that are entered, although the ladder's lists do not admit them."""
     query = select(accounts).join(entries).where(entries.c.ladder == ladder.name, _ENTERED)
     rows = db.execute(query.order_by(accounts.c.id))
-    return barred(db, ladder, [account_store.as_account(row) for row in rows])
+    return not_admitted(db, ladder, [account_store.as_account(row) for row in rows])
 
 
-def latest(
+def latest_entries(
     db: Connection, ladder: str, moment: datetime
 ) -> dict[int, tuple[datetime, datetime | None]]:
-    """Returns when each account had last entered by then, and when it was withdrawn, if it was."""
+    """Return when each account had last entered by then, and when it was withdrawn, if it was."""
     so_far = select(entries).where(entries.c.ladder == ladder, entries.c.entered_at <= moment)
     return {
         account_id: (entered_at, left_at if left_at and left_at <= moment else None)

@@ -1,4 +1,4 @@
-"""Ladders and their seasons."""
+"""Queries on ladders and their seasons."""
 
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -25,6 +25,7 @@ class Season:
 
 
 def ensure(db: Connection, ladder: Ladder) -> None:
+    """Create a ladder unless one of that name exists."""
     if not _exists(db, ladder.name):
         create(db, ladder)
 
@@ -52,7 +53,7 @@ def of_season(db: Connection, season: int) -> Ladder:
 
 
 def start_season(db: Connection, ladder: str) -> None:
-    """Ends the current season and begins the next. Call it before the ladder's dates change."""
+    """End the current season and begin the next. Call it before the ladder's dates change."""
     season, now = season_id(db, ladder), utc_now()
     deadline = min(of_season(db, season).ends_at or now, now)
     ending = update(seasons).where(seasons.c.id == season).values(ended_at=now, deadline=deadline)

@@ -1,4 +1,4 @@
-"""Which two bots of a ladder play next, and who moves first."""
+"""Chooses which two bots of a ladder play next, and who moves first. It does no I/O."""
 
 import random
 from collections import Counter, deque
@@ -10,20 +10,20 @@ from duelhall_server.ratings.glicko import Rating
 _NEVER = -(2**62)
 
 # A free opponent will do at once if it is worth this share of the best, who may be busy.
-_GOOD_ENOUGH = 0.8
+_ACCEPTABLE_SHARE = 0.8
 
 # Each meeting among a bot's last few multiplies the worth of another by this.
-_REPEAT = 0.25
+_REPEAT_FACTOR = 0.25
 _RECENT = 4
 
 # One choice in so many goes to whom the bot has met least, however far apart they are. Ratings
 # assume that strengths lie on a line, and only such matches can show that they form a circle.
-_EXPLORING = 10
+_EXPLORE_EVERY = 10
 
 
 @dataclass(eq=False)
 class Contender:
-    """What a ladder remembers of a bot, through its reconnections too."""
+    """What the pairing remembers of a bot, also when it reconnects."""
 
     id: int
     owner_key: int
@@ -32,7 +32,7 @@ class Contender:
     """How long after its last match began it asks for another. It can be picked at any time."""
 
     last_paired: int = _NEVER
-    asking_since: int | None = None
+    waiting_since: int | None = None
     recent: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT))
     choices: int = 0
     meetings: Counter[int] = field(default_factory=Counter)
@@ -41,26 +41,26 @@ class Contender:
 
 
 def next_pair(
-    everyone: Collection[Contender], free: Collection[Contender], now: int, patience_ms: int
+    everyone: Collection[Contender], free: Collection[Contender], now: int, max_wait_ms: int
 ) -> tuple[Contender, Contender] | None:
-    """The bot that has gone longest without a match, with the opponent who would tell most.
+    """Pair the bot that has waited longest with the opponent whose result would tell most.
 
-    Often the only free opponent is the one that it has just played. So it waits for a better,
-    and asks less as it waits. After `patience_ms` anyone will do, and nobody starves.
+    Often the only free opponent is the one that it has just played. So it waits for a better one,
+    and lowers its demands as it waits. After `max_wait_ms` anyone will do.
     """
     for bot in sorted(free, key=lambda bot: bot.last_paired):
         if now - bot.last_paired < bot.rest_ms:
             continue
-        if bot.asking_since is None:
-            bot.asking_since = now
-        worth = _novelty if (bot.choices + 1) % _EXPLORING == 0 else _news
+        if bot.waiting_since is None:
+            bot.waiting_since = now
+        worth = _novelty if (bot.choices + 1) % _EXPLORE_EVERY == 0 else _information
         worths = {
             other: worth(bot, other) for other in everyone if other.owner_key != bot.owner_key
         }
         if available := [other for other in free if other in worths]:
             best = max(available, key=lambda other: (worths[other], -other.last_paired))
-            choosiness = _GOOD_ENOUGH * (1 - (now - bot.asking_since) / patience_ms)
-            if worths[best] >= choosiness * max(worths.values()):
+            required_share = _ACCEPTABLE_SHARE * (1 - (now - bot.waiting_since) / max_wait_ms)
+            if worths[best] >= required_share * max(worths.values()):
                 return bot, best
     return None
 
@@ -69,19 +69,19 @@ def _novelty(one: Contender, other: Contender) -> float:
     return 1 / (1 + one.meetings[other.id])
 
 
-def _news(one: Contender, other: Contender) -> float:
-    """What a match would tell: most when it could go either way, between ratings in doubt."""
+def _information(one: Contender, other: Contender) -> float:
+    """Score a pairing: highest when the result is open and both ratings are uncertain."""
     expected = 1 / (1 + 10 ** ((other.rating.rating - one.rating.rating) / 400))
-    doubt = one.rating.deviation**2 + other.rating.deviation**2
+    variance = one.rating.deviation**2 + other.rating.deviation**2
     repeats = max(one.recent.count(other.id), other.recent.count(one.id))
     # Cubed, because a ranking is settled between neighbours. benchmarks/pairing.py measures it.
-    return (expected * (1 - expected)) ** 3 * doubt * _REPEAT**repeats
+    return (expected * (1 - expected)) ** 3 * variance * _REPEAT_FACTOR**repeats
 
 
 def meet(
     one: Contender, other: Contender, now: int, rng: random.Random
 ) -> tuple[Contender, Contender]:
-    """Notes a match that `one` chose, and returns its players by seat."""
+    """Record a match that `one` chose, and return its players in the order of their seats."""
     one.choices += 1
     # Evenly between these two first, and then over all their matches.
     lead = one.first_moves[other.id] or one.first_moves.total() - other.first_moves.total()
@@ -90,5 +90,5 @@ def meet(
         bot.first_moves[opponent.id] += change
         bot.meetings[opponent.id] += 1
         bot.recent.append(opponent.id)
-        bot.last_paired, bot.asking_since = now, None
+        bot.last_paired, bot.waiting_since = now, None
     return first, second

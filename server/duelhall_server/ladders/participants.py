@@ -1,4 +1,4 @@
-"""Who has played in a season, and which of them its standings list.
+"""Finds who has played in a season, and which of them its standings list.
 
 Once a season is over, a ban or a deletion changes nothing in it. Only an operator who withdraws a
 bot, takes a person off the roster or lifts a ban can change who is listed.
@@ -17,20 +17,21 @@ from duelhall_server.ratings.season_results import Participant
 
 
 def over_at(db: Connection, season: int, until: datetime | None) -> datetime | None:
-    """Returns when the season ended, or `until` if that is earlier. None while both lie ahead."""
+    """Return when the season ended, or `until` if that is earlier. None while both lie ahead."""
     row = db.execute(select(seasons).where(seasons.c.id == season)).one()
     end = row.deadline or row.ended_at or ladder_store.of_season(db, season).ends_at
     return min((moment for moment in (end, until) if moment and moment <= utc_now()), default=None)
 
 
 def participants(db: Connection, season: int, until: datetime | None) -> dict[int, Participant]:
+    """Return everyone who has a rating in the season, by account."""
     ladder, now = ladder_store.of_season(db, season), utc_now()
     ended_at = db.scalar(select(seasons.c.ended_at).where(seasons.c.id == season))
     over = over_at(db, season, until)
     banned_then = sanctions.banned_at(db, over) if over else None
     # The lists of who may enter are the current season's. `start_season` settles the old one's.
     admitted = None if ended_at else entry_store.admitted(db, ladder)
-    latest = entry_store.latest(db, ladder.name, min(filter(None, (ended_at, until, now))))
+    latest = entry_store.latest_entries(db, ladder.name, min(filter(None, (ended_at, until, now))))
     rated = select(ratings.c.account_id).where(ratings.c.season_id == season)
     found = {}
     for row in db.execute(WITH_OWNERS.where(accounts.c.id.in_(rated))):

@@ -1,7 +1,10 @@
-"""The ladders that there are, and the mending of their ratings after a void."""
+"""Keeps the terms of every ladder in memory, and recounts ratings after a match is voided."""
+
+import asyncio
+from dataclasses import dataclass
 
 from duelhall_protocol import Code, Refusal
-from duelhall_server.core.tasks import PeriodicTask
+from duelhall_server.core.tasks import BackgroundTasks, PeriodicTask, retry_until_accepted
 from duelhall_server.db.database import Database
 from duelhall_server.ladders import ladder_store
 from duelhall_server.ladders.ladder import Ladder, standard_ladders
@@ -9,46 +12,57 @@ from duelhall_server.ratings import recount
 from duelhall_server.rules.catalog import RulesCatalog
 
 
+@dataclass(eq=False)
 class LadderRegistry:
-    def __init__(self, database: Database, catalog: RulesCatalog) -> None:
-        self._database = database
-        self._catalog = catalog
+    database: Database
+    catalog: RulesCatalog
+    tasks: BackgroundTasks
+
+    def __post_init__(self) -> None:
         self._by_name: dict[str, Ladder] = {}
         self.recounting = PeriodicTask(self._recount, seconds=30)
-        self.edition = 0
-        """Rises when ratings have changed other than by a match."""
+        self.generation = 0
+        """Rises when ratings may have changed other than by a match."""
 
     async def open(self) -> None:
-        for game in self._catalog.games:
+        """Create each game's standard ladders if need be, and load all ladders."""
+        for game in self.catalog.games:
             for ladder in standard_ladders(game):
-                await self._database.write(ladder_store.ensure, ladder)
+                await self.database.write(ladder_store.ensure, ladder)
         await self.reload()
         self.recounting.wake()
 
     async def reload(self) -> None:
         # Through the writer, so that of two reloads the later one stands.
-        every = await self._database.write(ladder_store.list_all)
-        self._by_name = {ladder.name.lower(): ladder for ladder in every}
-        self.edition += 1
+        ladders = await self.database.write(ladder_store.list_all)
+        self._by_name = {ladder.name.lower(): ladder for ladder in ladders}
+        self.generation += 1
 
     def all(self) -> list[Ladder]:
         return list(self._by_name.values())
 
-    def named(self, name: str) -> Ladder:
+    def get(self, name: str) -> Ladder:
         if name.lower() not in self._by_name:
             known = ", ".join(ladder.name for ladder in self.all())
             raise Refusal(Code.NOT_FOUND, f"there is no ladder {name!r}; choose from: {known}")
         return self._by_name[name.lower()]
 
-    def scheduling(self, name: str) -> Ladder:
-        ladder = self.named(name)
+    def get_scheduled(self, name: str) -> Ladder:
+        """Return a ladder that schedules its own matches. An open ladder is refused."""
+        ladder = self.get(name)
         if ladder.clock is None:
             raise Refusal(Code.FORBIDDEN, f"{ladder.name} schedules nothing; {ladder.game} does")
         return ladder
 
+    async def recount_within(self, seconds: float) -> bool:
+        """Start a recount, and return whether it is done in that time. It goes on either way."""
+        task = self.tasks.start(retry_until_accepted(self.recounting.run_now))
+        await asyncio.wait([task], timeout=seconds)
+        return task.done() and not task.cancelled() and task.exception() is None
+
     async def _recount(self) -> None:
-        left: recount.Recount | None
-        for left in await self._database.read(recount.pending):
-            while left:
-                left = await self._database.write(recount.step, left)
-            self.edition += 1
+        progress: recount.Recount | None
+        for progress in await self.database.read(recount.pending):
+            while progress:
+                progress = await self.database.write(recount.step, progress)
+            self.generation += 1

@@ -1,4 +1,4 @@
-"""A season's live standings, now or at a past moment, and the counts that its marks are made of."""
+"""Queries for a season's live standings, and for the counts that its marks are made of."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -38,7 +38,7 @@ class _Figures(NamedTuple):
 
 
 def standings(db: Connection, season: int, until: datetime | None = None) -> dict[int, Standing]:
-    """Returns the listed players by account, best first."""
+    """Return the listed players by account, best first, now or as they stood at `until`."""
     known, moment = _figures(db, season, until), over_at(db, season, until) or utc_now()
     players = participants(db, season, until)
     rated = {key: known[key].record.rating_at(moment) for key in known if players[key].is_listed}
@@ -55,14 +55,15 @@ def standings(db: Connection, season: int, until: datetime | None = None) -> dic
 def season_results(
     db: Connection, season: int, until: datetime | None, *, by_version: bool
 ) -> SeasonResults:
+    """Return all that `ratings.marks` needs to know of a season."""
     versions = {key: each.version for key, each in _figures(db, season, until).items()}
     played = {key: each for key, each in participants(db, season, until).items() if key in versions}
     spans = _version_spans(db, season, until) if by_version else []
-    return SeasonResults(played, versions, _tallies(db, season, until), spans)
+    return SeasonResults(played, versions, _outcome_counts(db, season, until), spans)
 
 
 def _figures(db: Connection, season: int, until: datetime | None) -> dict[int, _Figures]:
-    """Returns the latest figures of each account that had played by then."""
+    """Return the latest figures of each account that had played by then."""
     found: dict[int, _Figures] = {}
     columns = ratings.c["account_id", "version", "rating", "deviation", "played_at", "games"]
     query = select(*columns).where(ratings.c.season_id == season)
@@ -73,10 +74,10 @@ def _figures(db: Connection, season: int, until: datetime | None) -> dict[int, _
     if not until:
         return found
     last = last_finish(db, until)
-    return {key: then for key in found if (then := _figures_then(db, season, key, last))}
+    return {key: then for key in found if (then := _figures_at(db, season, key, last))}
 
 
-def _figures_then(db: Connection, season: int, account_id: int, last: int) -> _Figures | None:
+def _figures_at(db: Connection, season: int, account_id: int, last: int) -> _Figures | None:
     own = (seats.c.account_id == account_id, seats.c.season_id == season, seats.c.finish <= last)
     latest = select(seats, matches.c.finished_at).join(matches).where(*own, COUNTED)
     if (seat := db.execute(latest.order_by(seats.c.finish.desc()).limit(1)).first()) is None:
@@ -86,7 +87,7 @@ def _figures_then(db: Connection, season: int, account_id: int, last: int) -> _F
     return _Figures(seat.version, record, games)
 
 
-def _tallies(db: Connection, season: int, until: datetime | None) -> list[OutcomeCount]:
+def _outcome_counts(db: Connection, season: int, until: datetime | None) -> list[OutcomeCount]:
     other = seats.alias()
     keys = (*seats.c["account_id", "version"], *other.c["account_id", "version"], seats.c.outcome)
     query = (

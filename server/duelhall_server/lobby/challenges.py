@@ -1,4 +1,4 @@
-"""One player's offer of a match to another."""
+"""Challenges: offers of a match to one player who is online."""
 
 import asyncio
 import reprlib
@@ -32,81 +32,84 @@ class _Challenge:
     challenger: Entrant
     opponent: Account
     expires_at: float
-    wish: PendingRequest
+    pending: PendingRequest
     expiry: asyncio.TimerHandle = field(init=False)
 
 
+@dataclass(eq=False)
 class Challenges:
-    def __init__(
-        self,
-        starter: MatchStarter,
-        decks: DeckService,
-        catalog: RulesCatalog,
-        connections: ConnectionRegistry,
-        limiter: Limiter,
-        lifetime_ms: int,
-    ) -> None:
-        self._starter = starter
-        self._decks = decks
-        self._catalog = catalog
-        self._connections = connections
-        self._limiter = limiter
-        self._lifetime = lifetime_ms / 1000
+    """The open challenges. They are kept in memory, and end with the challenger's connection."""
+
+    starter: MatchStarter
+    decks: DeckService
+    catalog: RulesCatalog
+    connections: ConnectionRegistry
+    limiter: Limiter
+    lifetime_ms: int
+
+    def __post_init__(self) -> None:
         self._open: dict[str, _Challenge] = {}
         self._sent: MultiMap[int, _Challenge] = MultiMap()
         self._received: MultiMap[int, _Challenge] = MultiMap()
 
     async def offer(self, connection: Connection, request: requests.Challenge) -> str:
-        challenge = await self._make(connection, request, new_id(), None)
-        told = [
-            each for each in self._connections.of(challenge.opponent.id) if each.hears_challenges
+        """Open a challenge, tell the opponent, and return its id."""
+        challenge = await self._create(connection, request, new_id(), None)
+        recipients = [
+            each for each in self.connections.of(challenge.opponent.id) if each.hears_challenges
         ]
-        self._connections.send_all(told, challenge.terms)
+        self.connections.send_all(recipients, challenge.terms)
         return challenge.terms["challenge"]
 
-    async def renew(
+    async def restore(
         self, connection: Connection, request: requests.Challenge, challenge_id: str, since: float
     ) -> None:
-        """Under a new host. The last may have gone just as the challenge was accepted."""
-        running = self._starter.directory.of(require_account(connection).id)
+        """Reopen a challenge under a new leader, unless its match has started meanwhile."""
+        running = self.starter.directory.of(require_account(connection).id)
         if any(each.challenge == challenge_id for each in running):
             connection.set_pending(challenge_id, None)
         else:
-            await self._make(connection, request, challenge_id, since)
+            await self._create(connection, request, challenge_id, since)
 
-    def lapse(self, connection: Connection, request: requests.Challenge, challenge_id: str) -> None:
-        """For one that cannot be renewed."""
-        for account in (connection.account, self._connections.find_online(request.opponent)):
+    def announce_expired(
+        self, connection: Connection, request: requests.Challenge, challenge_id: str
+    ) -> None:
+        """Tell both players of a challenge that a new leader could not restore."""
+        for account in (connection.account, self.connections.find_online(request.opponent)):
             if account:
-                self._connections.deliver(account.id, _closed(challenge_id, "expired"))
+                self.connections.deliver(account.id, _closed_message(challenge_id, "expired"))
 
-    def abandon(self, connection: Connection) -> None:
-        """The connection has ended while there is no host, so each node tells its own."""
-        for key, wish in connection.pending.items():
-            if isinstance(wish.request, requests.Challenge):
+    def withdraw_without_leader(self, connection: Connection) -> None:
+        """Tell the players on this node that a closed connection's challenges are withdrawn.
+
+        While there is no leader, each node does this for its own sockets.
+        """
+        for key, pending in connection.pending.items():
+            if isinstance(pending.request, requests.Challenge):
                 for account in (
                     connection.account,
-                    self._connections.find_online(wish.request.opponent),
+                    self.connections.find_online(pending.request.opponent),
                 ):
                     if account:
-                        self._connections.send_all(
-                            self._connections.here(account.id), _closed(key, "withdrawn")
+                        self.connections.send_all(
+                            self.connections.here(account.id), _closed_message(key, "withdrawn")
                         )
         connection.pending.clear()
 
-    async def _make(
+    async def _create(
         self,
         connection: Connection,
         request: requests.Challenge,
         challenge_id: str,
         since: float | None,
     ) -> _Challenge:
+        """Check and add a challenge. `since` is when it was first made, if it is being restored."""
         account = require_account(connection)
-        game, offered = checked_terms(self._catalog, request)
-        challenger = await Entrant.admit(connection, self._decks, game, request.deck)
-        opponent = self._opponent(account, request)
-        self._limiter.challenges.check(len(self._sent[account.id]))
-        self._starter.check_room(account.id)
+        game, offered = checked_terms(self.catalog, request)
+        challenger = await Entrant.admit(connection, self.decks, game, request.deck)
+        opponent = self._find_opponent(account, request)
+        self.limiter.challenges.check(len(self._sent[account.id]))
+        self.starter.check_room(account.id)
         terms = Challenged(
             type="challenged",
             challenge=challenge_id,
@@ -119,24 +122,24 @@ class Challenges:
         )
         if offered.pool:
             terms["pool"] = offered.pool
-        expires_at = asyncio.get_running_loop().time() + self._lifetime
-        wish = PendingRequest(request) if since is None else PendingRequest(request, since)
+        expires_at = asyncio.get_running_loop().time() + self.lifetime_ms / 1000
+        pending = PendingRequest(request) if since is None else PendingRequest(request, since)
         if since is not None:
             expires_at -= time.time() - since
-        challenge = _Challenge(terms, game, challenger, opponent, expires_at, wish)
+        challenge = _Challenge(terms, game, challenger, opponent, expires_at, pending)
         self._add(challenge)
         return challenge
 
     async def accept(self, connection: Connection, request: requests.Accept) -> None:
-        game = self._addressed_to(connection, request.challenge).game
-        entrant = await Entrant.admit(connection, self._decks, game, request.deck)
+        game = self._find_received(connection, request.challenge).game
+        entrant = await Entrant.admit(connection, self.decks, game, request.deck)
         # Look again: another tab may have answered while the deck was being read.
-        challenge = self._addressed_to(connection, request.challenge)
+        challenge = self._find_received(connection, request.challenge)
         terms = challenge.terms
         challenger = challenge.challenger.player(game)
         self._remove(challenge)
         try:
-            await self._starter.start(
+            await self.starter.start(
                 game,
                 terms["options"],
                 [challenger, entrant.player(game)],
@@ -155,7 +158,7 @@ class Challenges:
     def decline(
         self, connection: Connection, challenge_id: str, message: str | None = None
     ) -> None:
-        self._close(self._addressed_to(connection, challenge_id), "declined", message)
+        self._close(self._find_received(connection, challenge_id), "declined", message)
 
     def withdraw(self, connection: Connection, challenge_id: str) -> None:
         account = require_account(connection)
@@ -164,22 +167,24 @@ class Challenges:
             raise Refusal(Code.FORBIDDEN, "only the challenger can withdraw a challenge")
         self._close(challenge, "withdrawn")
 
-    def remind(self, connection: Connection) -> None:
+    def send_open(self, connection: Connection) -> None:
+        """Send a new connection the challenges that await its answer."""
         connection.hears_challenges = True
         for challenge in self._received[require_account(connection).id]:
             connection.send(challenge.terms)
 
     def forget(self, connection: Connection) -> None:
+        """Close the challenges that depend on a connection which has ended."""
         account = require_account(connection)
         for challenge in self._sent[account.id]:
             if challenge.challenger.connection is connection:
                 self._close(challenge, "withdrawn")
-        if not self._connections.is_online(account.id):
+        if not self.connections.is_online(account.id):
             for challenge in self._received[account.id]:
                 self._close(challenge, "expired")
 
-    def _opponent(self, account: Account, request: requests.Challenge) -> Account:
-        opponent = self._connections.find_online(request.opponent)
+    def _find_opponent(self, account: Account, request: requests.Challenge) -> Account:
+        opponent = self.connections.find_online(request.opponent)
         if opponent is None:
             raise Refusal(Code.NOT_FOUND, f"nobody named {request.opponent!r} is online")
         check_opponents(account, opponent, rated=request.rated)
@@ -191,7 +196,7 @@ class Challenges:
             raise Refusal(Code.NOT_FOUND, message)
         return self._open[challenge_id]
 
-    def _addressed_to(self, connection: Connection, challenge_id: str) -> _Challenge:
+    def _find_received(self, connection: Connection, challenge_id: str) -> _Challenge:
         account = require_account(connection)
         challenge = self._find(challenge_id)
         if challenge.opponent.id != account.id:
@@ -202,9 +207,7 @@ class Challenges:
         self._open[challenge.terms["challenge"]] = challenge
         self._sent.add(challenge.challenger.account.id, challenge)
         self._received.add(challenge.opponent.id, challenge)
-        challenge.challenger.connection.set_pending(
-            challenge.terms["challenge"], challenge.wish
-        )
+        challenge.challenger.connection.set_pending(challenge.terms["challenge"], challenge.pending)
         loop = asyncio.get_running_loop()
         challenge.expiry = loop.call_at(challenge.expires_at, self._close, challenge, "expired")
 
@@ -217,12 +220,12 @@ class Challenges:
     def _close(self, challenge: _Challenge, reason: _Reason, message: str | None = None) -> None:
         self._remove(challenge)
         challenge.challenger.connection.set_pending(challenge.terms["challenge"], None)
-        closed = _closed(challenge.terms["challenge"], reason)
+        closed = _closed_message(challenge.terms["challenge"], reason)
         if message:
             closed["message"] = message
-        self._connections.deliver(challenge.challenger.account.id, closed)
-        self._connections.deliver(challenge.opponent.id, closed)
+        self.connections.deliver(challenge.challenger.account.id, closed)
+        self.connections.deliver(challenge.opponent.id, closed)
 
 
-def _closed(challenge_id: str, reason: _Reason) -> ChallengeClosed:
+def _closed_message(challenge_id: str, reason: _Reason) -> ChallengeClosed:
     return ChallengeClosed(type="challenge_closed", challenge=challenge_id, reason=reason)

@@ -1,4 +1,4 @@
-"""Invitations: challenges to whoever has the link."""
+"""Queries on invitations to a match."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -16,6 +16,8 @@ from duelhall_server.db.schema import accounts, invitations, matches
 
 @dataclass(frozen=True)
 class Terms:
+    """The terms on which a match is offered."""
+
     game: str
     options: Options
     clock: Clock | None
@@ -26,7 +28,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Invitation(Terms):
-    """All of this is for anyone who has the link."""
+    """An invitation as anyone who has its link may see it."""
 
     id: str
     host: str
@@ -42,6 +44,7 @@ _INVITATIONS = select(invitations, accounts.c.name, _MATCH.label("match")).join(
 def create(
     db: Connection, host_id: int, terms: Terms, deck: str | Deck | None, lifetime_ms: int
 ) -> Invitation:
+    """Store a new invitation, and delete those that have expired."""
     db.execute(delete(invitations).where(invitations.c.expires_at < utc_now()))
     invitation_id, expires_at = new_id(), utc_now() + timedelta(milliseconds=lifetime_ms)
     own = {"id": invitation_id, "host_id": host_id, "deck": deck, "expires_at": expires_at}
@@ -63,7 +66,7 @@ def host_and_deck(db: Connection, invitation_id: str) -> tuple[int, str | Deck |
 
 
 def list_open(db: Connection, host_id: int) -> list[Invitation]:
-    """A host's invitations that can still be taken up, newest first."""
+    """Return a host's invitations that can still be taken up, newest first."""
     own = _INVITATIONS.where(invitations.c.host_id == host_id, _MATCH.is_(None))
     query = own.where(invitations.c.expires_at >= utc_now())
     return [_invitation(row) for row in db.execute(query.order_by(invitations.c.expires_at.desc()))]

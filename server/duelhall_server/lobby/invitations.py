@@ -1,4 +1,4 @@
-"""A stored offer to whoever has its link. The match starts when both are there."""
+"""Invitations: offers of a match to whoever has the link. It starts when both are connected."""
 
 import asyncio
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ from duelhall_server.rules.catalog import RulesCatalog
 
 @dataclass(frozen=True)
 class _Wait:
+    """A connection that is waiting at an invitation."""
+
     invitation: str
     host_id: int
     entrant: Entrant
@@ -38,58 +40,62 @@ def _notice(code: str, message: str, invitation_id: str) -> Notice:
     return Notice(type="notice", code=code, message=message, invitation=invitation_id)
 
 
+@dataclass(eq=False)
 class Invitations:
-    def __init__(
-        self,
-        database: Database,
-        starter: MatchStarter,
-        decks: DeckService,
-        catalog: RulesCatalog,
-        limiter: Limiter,
-        lifetime_ms: int,
-        connections: ConnectionRegistry,
-    ) -> None:
-        self._connections = connections
-        self._database = database
-        self._starter = starter
-        self._decks = decks
-        self._catalog = catalog
-        self._limiter = limiter
-        self._lifetime_ms = lifetime_ms
+    """Stores invitations, and tracks who is waiting at each. The host is the player who invites."""
+
+    database: Database
+    starter: MatchStarter
+    decks: DeckService
+    catalog: RulesCatalog
+    connections: ConnectionRegistry
+    limiter: Limiter
+    lifetime_ms: int
+
+    def __post_init__(self) -> None:
         self._waiting: dict[Connection, _Wait] = {}
-        self._one_at_a_time = asyncio.Lock()
+        self._lock = asyncio.Lock()
+
+    async def get(self, invitation_id: str) -> Invitation:
+        return await self.database.read(invitation_store.get, invitation_id)
+
+    async def list_open(self, host: Account) -> list[Invitation]:
+        return await self.database.read(invitation_store.list_open, host.id)
 
     async def create(self, host: Account, offer: requests.Offer) -> Invitation:
-        game, terms = checked_terms(self._catalog, offer)
-        await self._decks.supplier(host, game, offer.deck)
+        game, terms = checked_terms(self.catalog, offer)
+        await self.decks.supplier(host, game, offer.deck)
 
         def create(db: Db) -> Invitation:
-            self._limiter.invitations.check(len(invitation_store.list_open(db, host.id)))
-            return invitation_store.create(db, host.id, terms, offer.deck, self._lifetime_ms)
+            self.limiter.invitations.check(len(invitation_store.list_open(db, host.id)))
+            return invitation_store.create(db, host.id, terms, offer.deck, self.lifetime_ms)
 
-        return await self._database.write(create)
+        return await self.database.write(create)
 
     async def attend(self, connection: Connection, request: requests.Attend) -> None:
-        """A connection waits at one invitation: the last that it named."""
+        """Start the match if the other player is waiting, and otherwise wait.
+
+        A connection waits at one invitation only, the last that it named.
+        """
         account = require_account(connection)
-        async with self._one_at_a_time:
-            invitation = await self._database.read(invitation_store.get, request.invitation)
+        async with self._lock:
+            invitation = await self.database.read(invitation_store.get, request.invitation)
             if invitation.match:
                 raise Refusal(Code.NOT_FOUND, "this invitation has been taken up already")
-            host_id, host_deck = await self._database.read(
+            host_id, host_deck = await self.database.read(
                 invitation_store.host_and_deck, invitation.id
             )
             if invitation.rated and account.id != host_id == account.owner_key:
                 raise Refusal(Code.FORBIDDEN, "accounts of one owner can only play unrated")
-            game = self._catalog.current(invitation.game, invitation.pool)
+            game = self.catalog.current(invitation.game, invitation.pool)
             deck = host_deck if account.id == host_id and request.deck is None else request.deck
-            entrant = await Entrant.admit(connection, self._decks, game, deck)
-            for other in self._at(invitation.id):
+            entrant = await Entrant.admit(connection, self.decks, game, deck)
+            for other in self._waiting_at(invitation.id):
                 if (other.account.id == host_id) != (account.id == host_id):
                     await self._start(invitation, other, entrant)
-                    for there in self._at(invitation.id):
-                        if there.account.id in (account.id, other.account.id):
-                            self.forget(there.connection)
+                    for waiting in self._waiting_at(invitation.id):
+                        if waiting.account.id in (account.id, other.account.id):
+                            self.forget(waiting.connection)
                     self._close(invitation.id, "taken")
                     self.forget(connection)
                     return
@@ -101,57 +107,58 @@ class Invitations:
             if account.id != host_id:
                 message = f"{account.name} has accepted your invitation to {game.title}"
                 accepted = _notice("invitation_accepted", message, invitation.id)
-                self._connections.deliver(host_id, accepted)
+                self.connections.deliver(host_id, accepted)
             self._waiting[connection] = _Wait(invitation.id, host_id, entrant, expiry, accepted)
             connection.set_pending("invitation", PendingRequest(request))
 
     async def withdraw(self, host: Account, invitation_id: str) -> None:
-        async with self._one_at_a_time:
-            await self._database.write(invitation_store.remove, host.id, invitation_id)
+        async with self._lock:
+            await self.database.write(invitation_store.remove, host.id, invitation_id)
             self._close(invitation_id, "withdrawn")
 
     async def withdraw_all(self, host_id: int) -> None:
-        """Withdraws an account's open invitations, and tells whoever waits at them."""
+        """Withdraw an account's open invitations, and tell whoever is waiting at them."""
 
         def remove(db: Db) -> None:
             for invitation in invitation_store.list_open(db, host_id):
                 invitation_store.remove(db, host_id, invitation.id)
 
-        async with self._one_at_a_time:
-            await self._database.write(remove)
+        async with self._lock:
+            await self.database.write(remove)
             for each in {w.invitation for w in self._waiting.values() if w.host_id == host_id}:
                 self._close(each, "withdrawn")
 
     def forget(self, connection: Connection) -> None:
+        """Stop a connection waiting, and tell the host if nobody else is."""
         if wait := self._waiting.pop(connection, None):
             wait.expiry.cancel()
             connection.set_pending("invitation", None)
-            if wait.accepted and not self._at(wait.invitation):
+            if wait.accepted and not self._waiting_at(wait.invitation):
                 message = "nobody is waiting at your invitation any more"
                 left = _notice("invitation_left", message, wait.invitation)
-                self._connections.deliver(wait.host_id, left)
+                self.connections.deliver(wait.host_id, left)
 
-    def remind(self, connection: Connection) -> None:
-        """Tells a new connection who is waiting at its account's invitations."""
+    def send_accepted(self, connection: Connection) -> None:
+        """Tell a new connection who is waiting at its account's invitations."""
         account = require_account(connection)
         for wait in self._waiting.values():
             if wait.accepted and wait.host_id == account.id:
                 connection.send(wait.accepted)
 
-    def _at(self, invitation_id: str) -> list[Entrant]:
+    def _waiting_at(self, invitation_id: str) -> list[Entrant]:
         return [wait.entrant for wait in self._waiting.values() if wait.invitation == invitation_id]
 
     def _close(self, invitation_id: str, reason: Literal["expired", "taken", "withdrawn"]) -> None:
         closed = InvitationClosed(type="invitation_closed", invitation=invitation_id, reason=reason)
-        for entrant in self._at(invitation_id):
+        for entrant in self._waiting_at(invitation_id):
             self.forget(entrant.connection)
             entrant.connection.send(closed)
 
     async def _start(self, invitation: Invitation, one: Entrant, other: Entrant) -> None:
         check_opponents(one.account, other.account, rated=invitation.rated)
-        game = self._catalog.current(invitation.game, invitation.pool)
+        game = self.catalog.current(invitation.game, invitation.pool)
         is_rated = invitation.rated and can_be_rated(one.account, other.account)
-        await self._starter.start(
+        await self.starter.start(
             game,
             invitation.options,
             [one.player(game), other.player(game)],

@@ -1,4 +1,4 @@
-"""All that brings players together. One node, the host, does it for all of them."""
+"""Dispatches the requests that bring players together, on the leader, whichever node got them."""
 
 import asyncio
 import logging
@@ -35,11 +35,13 @@ LobbyRequest: TypeAlias = (
     | requests.LeaveLadder
 )
 
-_RENEWED_AT_ONCE = 100
+_RESTORE_BATCH_SIZE = 100
 
 
 @dataclass
 class Lobby:
+    """The entry point for lobby requests. A public method may be called on any node."""
+
     peers: Peers
     presence: Presence
     challenges: Challenges
@@ -52,28 +54,35 @@ class Lobby:
 
     def __post_init__(self) -> None:
         self.is_open = False
-        """Whether this node is the host, and has taken over all that the last one knew."""
+        """Whether this node is the leader, and has restored all that the last one held."""
 
-        self.peers.register(self._ask, self._ask_again, self._remind, self._queued)
+        self.peers.register(
+            self._ask_on_leader, self._retry_on_leader, self._remind_on_leader, self._queue_sizes
+        )
         self.peers.register(self._withdraw_invitations)
 
     async def ask(self, connection: Connection, request: LobbyRequest) -> Answer | None:
+        """Carry out a request on the leader, and return the fields to add to its `ok`."""
         if self.peers.node_id != STANDALONE:
             request = request.model_copy(update={"id": None})  # It may be too large for msgpack.
-        if self.is_open or not connection.account:  # A spectator has no business here.
-            return await self._carry_out(connection, request)
+        if self.is_open or not connection.account:  # A spectator is refused at once.
+            return await self._dispatch(connection, request)
         try:
             return await self.peers.call_current(
-                lambda: self.peers.leader, self._ask, connection.id, request, again=WrongNodeError
+                lambda: self.peers.leader,
+                self._ask_on_leader,
+                connection.id,
+                request,
+                again=WrongNodeError,
             )
         except NodeLostError:
             if isinstance(request, requests.Challenge | requests.Sandbox):
                 raise  # To repeat it might make two.
-            return await self.peers.call_leader(self._ask_again, connection.id, request)
+            return await self.peers.call_leader(self._retry_on_leader, connection.id, request)
 
     @procedure("lobby.retry")
-    async def _ask_again(self, connection_id: str, request: LobbyRequest) -> Answer | None:
-        """The last host went without an answer, perhaps after it had started the match."""
+    async def _retry_on_leader(self, connection_id: str, request: LobbyRequest) -> Answer | None:
+        """Repeat a request whose leader was lost, unless that one had started the match."""
         self.check_open()
         connection = self.presence.get(connection_id)
         if isinstance(request, requests.Accept | requests.Attend) and connection:
@@ -81,40 +90,40 @@ class Lobby:
             running = self.starter.directory.of(require_account(connection).id)
             if any(each.challenge == offer for each in running):
                 return None
-        return await self._ask(connection_id, request)
+        return await self._ask_on_leader(connection_id, request)
 
     @procedure("lobby.request")
-    async def _ask(self, connection_id: str, request: LobbyRequest) -> Answer | None:
+    async def _ask_on_leader(self, connection_id: str, request: LobbyRequest) -> Answer | None:
         self.check_open()
         if not (connection := self.presence.get(connection_id)):
             raise Refusal(Code.UNAVAILABLE, "this connection is closing; make another")
         try:
-            return await self._carry_out(connection, request)
+            return await self._dispatch(connection, request)
         finally:
             if connection.closing:  # It left meanwhile, and must leave nothing behind.
                 self.forget(connection)
 
     async def remind(self, connection: Connection) -> None:
-        """Tells a new connection of the challenges and accepted invitations that await it."""
-        await self.peers.call_leader(self._remind, connection.id)
+        """Tell a new connection of the challenges and accepted invitations that await it."""
+        await self.peers.call_leader(self._remind_on_leader, connection.id)
 
     @procedure("lobby.send_pending")
-    async def _remind(self, connection_id: str) -> None:
+    async def _remind_on_leader(self, connection_id: str) -> None:
         self.check_open()
         if connection := self.presence.get(connection_id):
-            self.challenges.remind(connection)
-            self.invitations.remind(connection)
+            self.challenges.send_open(connection)
+            self.invitations.send_accepted(connection)
 
-    async def queued(self) -> dict[str, int]:
-        return await self.peers.call_leader(self._queued)
+    async def queue_sizes(self) -> dict[str, int]:
+        return await self.peers.call_leader(self._queue_sizes)
 
     @procedure("lobby.queue_sizes")
-    async def _queued(self) -> dict[str, int]:
+    async def _queue_sizes(self) -> dict[str, int]:
         self.check_open()
         return self.queue.sizes()
 
     async def withdraw_invitations(self, host_id: int) -> None:
-        """Withdraws those of an account that is deleted or banned, and so can never attend."""
+        """Withdraw the invitations of an account that has been deleted or banned."""
         await self.peers.call_leader(self._withdraw_invitations, host_id)
 
     @procedure("lobby.withdraw_invitations")
@@ -123,59 +132,66 @@ class Lobby:
         await self.invitations.withdraw_all(host_id)
 
     def check_open(self) -> None:
+        """Raise `WrongNodeError` unless this node is the leader and ready."""
         if not self.is_open:
             raise WrongNodeError
 
     def forget(self, connection: Connection) -> None:
+        """Drop whatever a closed connection was waiting for."""
         if self.peers.leader is None:
-            self.challenges.abandon(connection)
+            self.challenges.withdraw_without_leader(connection)
         for part in (self.challenges, self.invitations, self.queue, self.scheduler):
             part.forget(connection)
 
     async def open(self) -> None:
-        """Puts everyone back where the last host had them."""
-        wishes = [(c, *wish) for c in self.presence.all() for wish in c.pending.items()]
-        wishes.sort(key=lambda each: each[2].since)
-        for at in range(0, len(wishes), _RENEWED_AT_ONCE):
-            await asyncio.gather(*(self._renew(*w) for w in wishes[at : at + _RENEWED_AT_ONCE]))
+        """Restore every connection's pending requests, oldest first, and begin taking new ones."""
+        requests_to_restore = [
+            (c, *pending) for c in self.presence.all() for pending in c.pending.items()
+        ]
+        requests_to_restore.sort(key=lambda each: each[2].since)
+        for at in range(0, len(requests_to_restore), _RESTORE_BATCH_SIZE):
+            await asyncio.gather(
+                *(self._restore(*w) for w in requests_to_restore[at : at + _RESTORE_BATCH_SIZE])
+            )
         for connection in self.presence.all():
             connection.hears_challenges = True
         self.is_open = True
 
-    async def _renew(self, connection: Connection, key: str, wish: PendingRequest) -> None:
+    async def _restore(self, connection: Connection, key: str, pending: PendingRequest) -> None:
         while not connection.closing:
             try:
-                match wish.request:
+                match pending.request:
                     case requests.Challenge() as challenge:
-                        await self.challenges.renew(connection, challenge, key, wish.since)
+                        await self.challenges.restore(connection, challenge, key, pending.since)
                     case requests.Queue() as queue:
-                        await self.queue.renew(connection, queue, wish.since)
+                        await self.queue.restore(connection, queue, pending.since)
                     case request:
-                        await self._carry_out(connection, request)
+                        await self._dispatch(connection, request)
                 break
             except Refusal as refusal:
                 if refusal.code != Code.UNAVAILABLE:
-                    self._dismiss(connection, key, wish, refusal)
+                    self._dismiss(connection, key, pending, refusal)
                     break
                 await asyncio.sleep(1)
             except Exception:
-                log.exception("a `%s` cannot be renewed", wish.request.type)
-                self._dismiss(connection, key, wish, Refusal(Code.INTERNAL, "the server failed"))
+                log.exception("a `%s` cannot be restored", pending.request.type)
+                self._dismiss(connection, key, pending, Refusal(Code.INTERNAL, "the server failed"))
                 break
         if connection.closing:
             self.forget(connection)
 
     def _dismiss(
-        self, connection: Connection, key: str, wish: PendingRequest, refusal: Refusal
+        self, connection: Connection, key: str, pending: PendingRequest, refusal: Refusal
     ) -> None:
+        """Tell a connection that its pending request could not be restored."""
         connection.set_pending(key, None)
-        if isinstance(wish.request, requests.Challenge):
-            self.challenges.lapse(connection, wish.request, key)
+        if isinstance(pending.request, requests.Challenge):
+            self.challenges.announce_expired(connection, pending.request, key)
         else:
-            message = f"your `{wish.request.type}` no longer stands: {refusal}"
+            message = f"your `{pending.request.type}` no longer stands: {refusal}"
             connection.send(Notice(type="notice", code="dismissed", message=message))
 
-    async def _carry_out(self, connection: Connection, request: LobbyRequest) -> Answer | None:
+    async def _dispatch(self, connection: Connection, request: LobbyRequest) -> Answer | None:
         match request:
             case requests.Challenge():
                 return {"challenge": await self.challenges.offer(connection, request)}

@@ -1,16 +1,17 @@
 """Finds each waiting player an opponent of similar rating."""
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from duelhall_games import Game
-from duelhall_protocol import Refusal, requests
+from duelhall_protocol import requests
 from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.connections.connection import Connection, PendingRequest, require_account
-from duelhall_server.core.tasks import PeriodicTask, apart
+from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.db.database import Database
+from duelhall_server.ladders.backoff import contain_failure
 from duelhall_server.ladders.ladder import open_ladder
 from duelhall_server.lobby.terms import can_be_rated
 from duelhall_server.matches.directory import RunningMatch
@@ -19,8 +20,6 @@ from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.ratings import rating_store
 from duelhall_server.rules.catalog import RulesCatalog
 
-log = logging.getLogger(__name__)
-
 # How far apart two ratings may be, at first and for each second of the longer wait.
 _FIRST_GAP = 200
 _GAP_PER_SECOND = 100
@@ -28,13 +27,15 @@ _GAP_PER_SECOND = 100
 
 @dataclass(frozen=True)
 class Seeker:
+    """A player in the queue."""
+
     entrant: Entrant
     rating: float
     since: int
 
 
 def next_pair(seekers: Iterable[Seeker], now: int) -> tuple[Seeker, Seeker] | None:
-    """Whoever has waited longest and has an opponent in reach, with the nearest of them."""
+    """Pair whoever has waited longest and has an opponent in range with the nearest in rating."""
     waiting = sorted(seekers, key=lambda seeker: seeker.since)
     for place, seeker in enumerate(waiting):
         reach = _FIRST_GAP + _GAP_PER_SECOND * (now - seeker.since) / 1000
@@ -48,7 +49,7 @@ def next_pair(seekers: Iterable[Seeker], now: int) -> tuple[Seeker, Seeker] | No
     return None
 
 
-def _key(game_id: str) -> str:
+def _pending_key(game_id: str) -> str:
     return f"queue {game_id}"
 
 
@@ -61,49 +62,46 @@ def _is_from_the_queue(match: RunningMatch, game_id: str) -> bool:
     )
 
 
+@dataclass(eq=False)
 class Queue:
-    def __init__(
-        self,
-        database: Database,
-        starter: MatchStarter,
-        decks: DeckService,
-        catalog: RulesCatalog,
-        now: Callable[[], int],
-    ) -> None:
-        self._database = database
-        self._starter = starter
-        self._decks = decks
-        self._catalog = catalog
-        self._now = now
-        self._waiting: dict[str, dict[int, Seeker]] = {game: {} for game in catalog.games}
+    """The players who are waiting for any opponent, in one queue for each game."""
+
+    database: Database
+    starter: MatchStarter
+    decks: DeckService
+    catalog: RulesCatalog
+    now: Callable[[], int]
+
+    def __post_init__(self) -> None:
+        self._waiting: dict[str, dict[int, Seeker]] = {game: {} for game in self.catalog.games}
         self.pairing = PeriodicTask(self._pair, seconds=0.5)
 
     async def join(self, connection: Connection, request: requests.Queue) -> None:
-        """An account holds one place, however many tabs ask."""
-        game = self._catalog.current(request.game)
-        entrant = await Entrant.admit(connection, self._decks, game, request.deck)
+        """Put a player in a queue. An account holds one place, however many tabs ask."""
+        game = self.catalog.current(request.game)
+        entrant = await Entrant.admit(connection, self.decks, game, request.deck)
         account = entrant.account
-        self._starter.check_room(account.id)
-        rated = await self._database.read(rating_store.current, open_ladder(game.id), [account.id])
+        self.starter.check_room(account.id)
+        rated = await self.database.read(rating_store.current, open_ladder(game.id), [account.id])
         if connection.closing:
             return  # Its successor may have queued meanwhile, and must not be displaced.
         self._remove(game.id, account.id)
-        self._waiting[game.id][account.id] = Seeker(entrant, rated[account.id].rating, self._now())
-        connection.set_pending(_key(game.id), PendingRequest(request))
+        self._waiting[game.id][account.id] = Seeker(entrant, rated[account.id].rating, self.now())
+        connection.set_pending(_pending_key(game.id), PendingRequest(request))
         self.pairing.wake()
 
-    async def renew(self, connection: Connection, request: requests.Queue, since: float) -> None:
-        """Under a new host. The last may have gone just as it had found a match."""
+    async def restore(self, connection: Connection, request: requests.Queue, since: float) -> None:
+        """Put a player back under a new leader, unless the old one had found them a match."""
         if any(
             _is_from_the_queue(each, request.game) and each.since > since
-            for each in self._starter.directory.of(require_account(connection).id)
+            for each in self.starter.directory.of(require_account(connection).id)
         ):
-            connection.set_pending(_key(request.game), None)
+            connection.set_pending(_pending_key(request.game), None)
         else:
             await self.join(connection, request)
 
     async def leave(self, connection: Connection, game_id: str) -> None:
-        self._remove(self._catalog.current(game_id).id, require_account(connection).id)
+        self._remove(self.catalog.current(game_id).id, require_account(connection).id)
         await self.pairing.wait_idle()  # So that no match begins after the `ok`.
 
     def sizes(self) -> dict[str, int]:
@@ -117,42 +115,38 @@ class Queue:
 
     def _remove(self, game_id: str, account_id: int) -> None:
         if seeker := self._waiting[game_id].pop(account_id, None):
-            seeker.entrant.connection.set_pending(_key(game_id), None)
+            seeker.entrant.connection.set_pending(_pending_key(game_id), None)
 
     async def _pair(self) -> None:
         for game_id in self._waiting:
-            with apart(f"the queue for {game_id}"):
-                await self._pair_for(self._catalog.current(game_id))
+            with contain_failure(f"the queue for {game_id}"):
+                await self._pair_for(self.catalog.current(game_id))
 
     async def _pair_for(self, game: Game) -> None:
-        while pair := next_pair(self._able(game), self._now()):
+        while pair := next_pair(self._available(game), self.now()):
             entrants = [seeker.entrant for seeker in pair]
             is_rated = can_be_rated(*(entrant.account for entrant in entrants))
-            try:
-                await self._starter.start(
+            with contain_failure(f"the queue for {game.id}", partial(_dismiss, entrants, game.id)):
+                await self.starter.start(
                     game,
                     dict(game.options()),
                     [entrant.player(game) for entrant in entrants],
                     as_clock(requests.DEFAULT_CLOCK),
                     ladder=open_ladder(game.id) if is_rated else None,
                 )
-            except Refusal:
-                raise
-            except Exception:  # A bug in the game's rules, which another try would only repeat.
-                log.exception("the queue for %s cannot start a match", game.id)
-                message = (
-                    f"you have left the queue, as the server cannot start a match of {game.id}"
-                )
-                for entrant in entrants:
-                    entrant.connection.send(
-                        Notice(type="notice", code="dismissed", message=message)
-                    )
             for entrant in entrants:
                 self._remove(game.id, entrant.account.id)
 
-    def _able(self, game: Game) -> list[Seeker]:
+    def _available(self, game: Game) -> list[Seeker]:
+        """Return those who can start a match. A player whose deck is now illegal is dismissed."""
         waiting = self._waiting[game.id]
         for account_id, seeker in list(waiting.items()):
             if seeker.entrant.dismissed_by(game, "the queue"):
                 self._remove(game.id, account_id)
-        return [seeker for account, seeker in waiting.items() if self._starter.has_room(account)]
+        return [seeker for account, seeker in waiting.items() if self.starter.has_room(account)]
+
+
+def _dismiss(entrants: list[Entrant], game_id: str) -> None:
+    message = f"you have left the queue, as the server cannot start a match of {game_id}"
+    for entrant in entrants:
+        entrant.connection.send(Notice(type="notice", code="dismissed", message=message))

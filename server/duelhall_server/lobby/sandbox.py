@@ -1,4 +1,4 @@
-"""A match with one player, for trying out a deck."""
+"""Starts a sandbox: a match with one player, for trying out a deck."""
 
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_server.accounts.decks import DeckService

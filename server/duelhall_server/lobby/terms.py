@@ -1,4 +1,4 @@
-"""The terms on which a player offers a match."""
+"""Checks the terms on which one player offers a match to another."""
 
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
@@ -9,23 +9,24 @@ from duelhall_server.rules.catalog import RulesCatalog, checked_options
 
 
 def checked_terms(catalog: RulesCatalog, offer: requests.Offer) -> tuple[Game, Terms]:
+    """Return the game and the terms that an offer stands for, or refuse it."""
     pool = catalog.pool(offer.game, offer.pool)
-    options, on_trial = (
+    options, is_other_pool = (
         checked_options(pool.game, offer.options),
         pool is not catalog.pool(offer.game),
     )
     if offer.rated and offer.clock is None:
         raise Refusal(Code.BAD_MESSAGE, "an untimed match cannot be rated; give a clock")
-    if offer.rated and on_trial:
+    if offer.rated and is_other_pool:
         raise Refusal(Code.FORBIDDEN, "only a match with the default pool can be rated")
     clock = as_clock(offer.clock) if offer.clock else None
     return pool.game, Terms(
-        offer.game, options, clock, offer.rated, pool.name if on_trial else None
+        offer.game, options, clock, offer.rated, pool.name if is_other_pool else None
     )
 
 
 def can_be_rated(*players: Account) -> bool:
-    """A guest's matches are never rated, as anyone can make any number of guests."""
+    """Return False if a guest plays, as anyone can make any number of guests."""
     return not any(player.guest for player in players)
 
 

@@ -1,4 +1,4 @@
-"""The games on offer, their card pools, and any game as it was under an earlier rules document."""
+"""The games on offer, their card pools, and any game as it was under earlier rules."""
 
 import asyncio
 import logging
@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from duelhall_games import BadOptions, BadRules, Game, GameError, Ratios
+from duelhall_games import BadOptions, BadRules, Game, GameError, Json, Ratios
 from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Options
@@ -20,12 +20,16 @@ SHIPPED = "shipped"
 
 @dataclass(frozen=True)
 class Pool:
+    """A named set of cards, as a game that is played with them."""
+
     name: str
     game: Game
     ratios: Ratios | None
 
 
 class RulesCatalog:
+    """Finds a game by its id and pool, or by the hash of its rules."""
+
     def __init__(self, database: Database, games: Iterable[Game]) -> None:
         self._database = database
         self._shipped = {game.id: Pool(SHIPPED, game, game.ratios()) for game in games}
@@ -38,10 +42,11 @@ class RulesCatalog:
 
     @property
     def games(self) -> dict[str, Game]:
-        """Each under its default pool."""
+        """Each game with its default pool, by id."""
         return {game_id: pool.game for game_id, pool in self._defaults.items()}
 
     async def open(self) -> None:
+        """Store the rules of the installed games, and load the pools."""
         for game in self.games.values():
             await self._database.write(rules_store.save, game.rules_hash, game.rules)
         await self.reload()
@@ -62,6 +67,7 @@ class RulesCatalog:
             self._pools, self._defaults = found, defaults
 
     def pools_of(self, game_id: str) -> dict[str, Pool]:
+        """Return a game's pools by name, or refuse an unknown game."""
         if game_id not in self._pools:
             known = ", ".join(self._pools)
             message = f"there is no game {reprlib.repr(game_id)}; choose from: {known}"
@@ -69,7 +75,7 @@ class RulesCatalog:
         return self._pools[game_id]
 
     def pool(self, game_id: str, name: str | None = None) -> Pool:
-        """Without a name, the default."""
+        """Return the pool of that name, or without a name the default one."""
         loaded = self.pools_of(game_id)
         if name and name not in loaded:
             message = f"{game_id} has no pool {name!r}; choose from: {', '.join(loaded)}"
@@ -77,24 +83,28 @@ class RulesCatalog:
         return loaded[name] if name else self._defaults[game_id]
 
     def current(self, game_id: str, pool: str | None = None) -> Game:
+        """Return the game as a new match would play it."""
         return self.pool(game_id, pool).game
 
     async def by_hash(self, rules_hash: str) -> Game:
-        """The game to play under those rules; `BadRules` if their engine is not installed."""
+        """Return the game to play under those rules. Raise `BadRules` if its engine is gone."""
         game = await self.for_reading(rules_hash)
         if isinstance(game, RetiredRules):
             raise BadRules(f"{game.name} is not installed")
         return game
 
     async def for_reading(self, rules_hash: str) -> Game | RetiredRules:
-        """The rules of a stored match, whichever engine played it."""
+        """Return the rules of a stored match, whichever engine played it."""
         if rules_hash not in self._by_hash:
             document = await self._database.read(rules_store.document, rules_hash)
             self._by_hash[rules_hash] = rules_for_reading(document)
         return self._by_hash[rules_hash]
 
+    async def document(self, rules_hash: str) -> Json:
+        return await self._database.read(rules_store.document, rules_hash)
+
     async def _load(self, pool: pool_store.StoredPool) -> Pool:
-        """A pool that was loaded under another engine brings its cards to the installed one."""
+        """Build a stored pool. If its engine is gone, the installed one plays its cards."""
         old = await self.for_reading(pool.rules_hash)
         if isinstance(old, Game) or pool.game not in self._shipped:
             ratios = Ratios.model_validate(pool.ratios) if pool.ratios else None
@@ -107,6 +117,7 @@ class RulesCatalog:
 
 
 def checked_options(game: Game, given: Options | None) -> Options:
+    """Return the options with their defaults filled in, or refuse them."""
     try:
         return dict(game.options(given))
     except BadOptions as bad:

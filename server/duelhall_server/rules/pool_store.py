@@ -1,4 +1,4 @@
-"""Card pools that operators have loaded, each a name for a rules document."""
+"""Queries on the card pools that operators have loaded. Each names a rules document."""
 
 from typing import NamedTuple
 
@@ -23,9 +23,9 @@ def list_all(db: Connection) -> list[StoredPool]:
 
 
 def save(db: Connection, name: str, game: Game, ratios: Ratios | None, replace: bool) -> None:
-    """Stores a pool. Without `replace`, refuses if that would lose another's cards or ratios.
+    """Store a pool. Without `replace`, refuse if that would lose another's cards or ratios.
 
-    The rules of a replaced pool stay for its matches.
+    The rules of a replaced pool stay, for the matches that were played with them.
     """
     measured = ratios.model_dump() if ratios else None
     old = db.execute(select(pools).filter_by(game=game.id, name=name)).first()
@@ -47,16 +47,16 @@ def remove(db: Connection, game_id: str, name: str) -> None:
 
 
 def make_default(db: Connection, game_id: str, name: str) -> None:
-    """With a name that none has, the shipped pool is the default."""
+    """Make a pool the default. If no stored pool has that name, the shipped one is."""
     db.execute(update(pools).filter_by(game=game_id).values(is_default=pools.c.name == name))
 
 
-def broken_decks(db: Connection, now: Game, then: Game) -> int:
-    """How many saved decks can be played under `now`, and not under `then`."""
-    if not (now.decks and then.decks):
+def count_broken_decks(db: Connection, current: Game, proposed: Game) -> int:
+    """Count the saved decks that are legal in `current` and not in `proposed`."""
+    if not (current.decks and proposed.decks):
         return 0
-    saved = select(decks.c.cards).filter_by(game=now.id).execution_options(yield_per=1000)
+    saved = select(decks.c.cards).filter_by(game=current.id).execution_options(yield_per=1000)
     return sum(
-        bool(then.decks.problems(cards) and not now.decks.problems(cards))
+        bool(proposed.decks.problems(cards) and not current.decks.problems(cards))
         for cards in db.scalars(saved)
     )

@@ -1,4 +1,4 @@
-"""Rules documents, by hash."""
+"""Queries on rules documents, which are stored under their hashes and never deleted."""
 
 from sqlalchemy import Connection, insert, select
 

@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from duelhall_games import Game
@@ -13,10 +14,10 @@ from duelhall_protocol.messages import RANDOM_DECK, Notice
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.connections.connection import Connection, require_account
 from duelhall_server.connections.registry import ConnectionRegistry
-from duelhall_server.core.tasks import PeriodicTask, apart
+from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.core.times import format_time, utc_now
 from duelhall_server.db.database import Database
-from duelhall_server.ladders.backoff import Backoff
+from duelhall_server.ladders.backoff import Backoff, contain_failure
 from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.log import Player
 from duelhall_server.matches.starter import MatchStarter
@@ -29,222 +30,224 @@ from duelhall_server.tournaments.tournament import Tournament
 log = logging.getLogger(__name__)
 
 # The director runs several times a second, so a longer gap means that the server was out of reach.
-_OUTAGE = timedelta(seconds=5)
+_OUTAGE_GAP = timedelta(seconds=5)
 
 
+@dataclass(eq=False)
 class TournamentDirector:
-    def __init__(
-        self,
-        database: Database,
-        starter: MatchStarter,
-        decks: DeckService,
-        catalog: RulesCatalog,
-        connections: ConnectionRegistry,
-        now: Callable[[], int],
-        grace_ms: int,
-    ) -> None:
-        """`grace_ms` is how long check-in stays open, at least, after a restart or an outage."""
-        self._database = database
-        self._starter = starter
-        self._decks = decks
-        self._catalog = catalog
-        self._connections = connections
-        self._now = now
-        self._grace = timedelta(milliseconds=grace_ms)
-        self._backoff = Backoff("tournament", database, now)
+    """Runs every tournament, on the leader. One lock covers all that it reads and changes."""
+
+    database: Database
+    starter: MatchStarter
+    decks: DeckService
+    catalog: RulesCatalog
+    connections: ConnectionRegistry
+    now: Callable[[], int]
+    grace_ms: int
+    """How long check-in stays open, at least, after a restart or an outage."""
+
+    def __post_init__(self) -> None:
+        self._backoff = Backoff("tournament", self.database, self.now)
         self._last_ran: datetime | None = None
         self._upcoming: list[Tournament] = []
         self._running: dict[str, TournamentState] = {}
         self._lock = asyncio.Lock()
-        self._unsure = False
+        self._is_stale = False
         self.directing = PeriodicTask(self._direct, seconds=0.25)
-        starter.directory.on_end.append(
-            lambda listing, _: self.directing.wake() if listing.tournament else None
+        self.starter.directory.on_end.append(
+            lambda match, _: self.directing.wake() if match.tournament else None
         )
 
     async def open(self) -> None:
-        async with self._in_step():  # The first use reads the tournaments.
+        async with self._locked():  # The first use reads the tournaments.
             self.directing.wake()
 
     @asynccontextmanager
     async def changing(self) -> AsyncIterator[None]:
-        """No game begins while the block changes what is stored."""
-        async with self._in_step():
+        """Hold back new games while the block changes a stored tournament, and then reload."""
+        async with self._locked():
             yield
             await self._reload()
             self.directing.wake()
 
     @asynccontextmanager
     async def voiding(self, name: str, match_id: str) -> AsyncIterator[None]:
-        """Has the game that the block voids played again, if there is still time."""
-        async with self._in_step():
-            running = self._running.get(name) or await self._database.read(
-                TournamentState.load, name
-            )
-            fixture, is_over = running.by_match[match_id], name not in self._running
-            if running.draw.decisive and (is_over or running.draw.rests_on(fixture)):
+        """Surround the voiding of a match, and have its game played again if there is time."""
+        async with self._locked():
+            state = self._running.get(name) or await self.database.read(TournamentState.load, name)
+            fixture, is_over = state.by_match[match_id], name not in self._running
+            if state.format.decisive and (is_over or state.format.is_depended_on(fixture)):
                 message = f"the bracket of {name} has gone on from this result, so it stands"
                 raise Refusal(Code.FORBIDDEN, message)
             yield
             fixture.outcome = "void"
-            running.draw.reopen(fixture)
+            state.format.reopen(fixture)
 
     async def check_in(self, connection: Connection, request: requests.CheckIn) -> None:
-        """It outlives the connection, as the deck is stored."""
+        """Enter a player. The check-in is stored with its deck, so it outlives the connection."""
         account = require_account(connection)
-        tournament = await self._database.read(tournament_store.get, request.tournament)
+        tournament = await self.database.read(tournament_store.get, request.tournament)
         early = (tournament.check_in_at - utc_now()).total_seconds()
         if early > 0 and tournament.status == "upcoming":
             message = (
                 f"check-in for {tournament.name} opens at {format_time(tournament.check_in_at)}"
             )
             raise Refusal(Code.FORBIDDEN, message, math.ceil(early * 1000))
-        game = self._catalog.current(tournament.game)
-        next_deck = await self._decks.supplier(account, game, request.deck)
+        game = self.catalog.current(tournament.game)
+        next_deck = await self.decks.supplier(account, game, request.deck)
         deck = RANDOM_DECK if request.deck == RANDOM_DECK else next_deck(game)
-        await self._database.write(tournament_store.check_in, tournament.name, account, deck)
+        await self.database.write(tournament_store.check_in, tournament.name, account, deck)
 
     async def check_out(self, connection: Connection, name: str) -> None:
-        await self._database.write(tournament_store.check_out, name, require_account(connection))
+        await self.database.write(tournament_store.check_out, name, require_account(connection))
 
     @asynccontextmanager
-    async def _in_step(self) -> AsyncIterator[None]:
-        """Takes the lock. If storage failed a block, which may have been half done, it rereads."""
+    async def _locked(self) -> AsyncIterator[None]:
+        """Take the lock. Reload first, if a database failure may have left a change half done."""
         async with self._lock:
             try:
-                if self._unsure:
-                    await self._reread()
-                await self._allow_for_outage()
+                if self._is_stale:
+                    await self._reload_from_scratch()
+                await self._postpone_after_outage()
                 yield
             except Refusal as refusal:
-                self._unsure |= refusal.code == Code.UNAVAILABLE
+                self._is_stale |= refusal.code == Code.UNAVAILABLE
                 raise
 
-    async def _reread(self) -> None:
+    async def _reload_from_scratch(self) -> None:
         # Through the writer, which sees how every earlier write came out.
-        every = await self._database.write(tournament_store.list_all)
+        stored = await self.database.write(tournament_store.list_all)
         known, self._running = self._running, {}
-        for each in every:
+        for each in stored:
             if each.status == "finished" and each.name in known:
                 self._announce_end(known[each.name])
         await self._reload()
-        self._unsure, self._last_ran = False, None
+        self._is_stale, self._last_ran = False, None
 
-    async def _allow_for_outage(self) -> None:
-        """After an outage, postpones each start that would leave players no time to check in."""
+    async def _postpone_after_outage(self) -> None:
+        """Postpone each start that an outage has left players no time to check in for."""
         if any(each.starts_at <= utc_now() for each in self._upcoming):
             await self._reload()  # If the database hangs, the wait shows as a gap below.
         now = utc_now()
-        if self._last_ran is None or now - self._last_ran > _OUTAGE:
+        if self._last_ran is None or now - self._last_ran > _OUTAGE_GAP:
             await self._reload()
             for each in self._upcoming:
-                starts_at = now + min(self._grace, each.starts_at - each.check_in_at)
+                starts_at = now + min(
+                    timedelta(milliseconds=self.grace_ms), each.starts_at - each.check_in_at
+                )
                 if each.starts_at < starts_at:
-                    await self._database.write(tournament_store.postpone, each.name, starts_at)
+                    await self.database.write(tournament_store.postpone, each.name, starts_at)
                     await self._reload()
         self._last_ran = now
 
     async def _reload(self) -> None:
-        every = await self._database.read(tournament_store.list_all)
-        self._upcoming = [each for each in every if each.status == "upcoming"]
+        stored = await self.database.read(tournament_store.list_all)
+        self._upcoming = [each for each in stored if each.status == "upcoming"]
         self._running = {
             each.name: self._running.get(each.name)
-            or await self._database.read(TournamentState.load, each.name)
-            for each in every
-            if each.status == "running" and each.game in self._catalog.games
+            or await self.database.read(TournamentState.load, each.name)
+            for each in stored
+            if each.status == "running" and each.game in self.catalog.games
         }
 
     async def _direct(self) -> None:
-        async with self._in_step():
+        async with self._locked():
             for name in [each.name for each in self._upcoming if each.starts_at <= utc_now()]:
-                await self._database.write(tournament_store.start, name)
+                await self.database.write(tournament_store.start, name)
                 log.info("the tournament %s starts", name, extra={"event": "tournament_started"})
                 await self._reload()
-            for running in list(self._running.values()):
-                with apart(f"the tournament {running.terms.name}"):
-                    await self._advance(running)
-            for name, trouble in await self._backoff.report():
-                notice = Notice(type="notice", code="waiting", message=trouble)
+            for state in list(self._running.values()):
+                with contain_failure(f"the tournament {state.terms.name}"):
+                    await self._advance(state)
+            for name, explanation in await self._backoff.report():
+                notice = Notice(type="notice", code="waiting", message=explanation)
                 for account_id in self._running[name].players if name in self._running else ():
-                    self._connections.deliver(account_id, notice)
+                    self.connections.deliver(account_id, notice)
 
-    async def _advance(self, running: TournamentState) -> None:
-        for fixture in list(running.playing):
-            if fixture.match and fixture.match not in self._starter.directory:
-                fixture.outcome = await self._database.read(
+    async def _advance(self, state: TournamentState) -> None:
+        """Record the games that have ended, and start the next ones or finish the tournament."""
+        for fixture in list(state.playing):
+            if fixture.match and fixture.match not in self.starter.directory:
+                fixture.outcome = await self.database.read(
                     tournament_store.outcome_of, fixture.match
                 )
                 if fixture.is_running:  # Its start was in doubt, and is being taken back.
-                    self._unsure = True
+                    self._is_stale = True
                     return
-                running.playing.remove(fixture)
-        gone = running.take_attendance(set(filter(self._ready, running.players)), self._now())
-        if not (due := running.draw.due()):
-            await self._finish(running)
-        elif self._backoff.may_start(running.terms.name):
-            await self._hold_all(running, due, gone)
+                state.playing.remove(fixture)
+        absent_players = state.update_absences(
+            set(filter(self._available_connection, state.players)), self.now()
+        )
+        if not (due := state.format.due()):
+            await self._finish(state)
+        elif self._backoff.may_start(state.terms.name):
+            await self._start_games(state, due, absent_players)
 
-    async def _hold_all(self, running: TournamentState, due: list[Pairing], gone: set[int]) -> None:
-        """Holds the next game of each pairing that has room. It backs off if all of them fail."""
-        name, playing, failure = running.terms.name, len(running.playing), None
+    async def _start_games(
+        self, state: TournamentState, due: list[Pairing], absent_players: set[int]
+    ) -> None:
+        """Start the next game of each pairing that has room. Back off if all of them fail."""
+        name, playing, failure = state.terms.name, len(state.playing), None
         for pairing in due:
-            if running.has_room_for(pairing.players):
+            if state.has_room_for(pairing.players):
                 try:
-                    await self._hold(running, pairing.next_seats, gone)
+                    await self._start_game(state, pairing.next_seats, absent_players)
                 except Refusal:
                     raise
                 except Exception as problem:  # A bug in the rules, which may spare other decks.
                     failure = problem
         if failure:
             log.error("the tournament %s cannot start a match", name, exc_info=failure)
-        if len(running.playing) > playing:
-            self._backoff.note(name, failed=False)
+        if len(state.playing) > playing:
+            self._backoff.record(name, failed=False)
         elif failure:
-            self._backoff.note(name, failed=True)
+            self._backoff.record(name, failed=True)
 
-    async def _hold(self, running: TournamentState, seats: tuple[int, int], gone: set[int]) -> None:
-        """Starts a game, or has it forfeited, or leaves it to wait for a player."""
-        terms, game = running.terms, self._catalog.current(running.terms.game)
-        first, second = [await self._player(game, running.players[player]) for player in seats]
+    async def _start_game(
+        self, state: TournamentState, seats: tuple[int, int], absent_players: set[int]
+    ) -> None:
+        """Start a game, or record it as forfeited, or leave it to wait for a player."""
+        terms, game = state.terms, self.catalog.current(state.terms.game)
+        first, second = [await self._player(game, state.players[player]) for player in seats]
         if first and second:
-            match_id = await self._starter.start(
+            match_id = await self.starter.start(
                 *(game, dict(game.options(terms.options)), [first, second], terms.clock),
                 tournament=terms.name,
                 askers=(),
                 seated=True,
             )
-            running.add(Fixture(*seats, match=match_id))
-        elif (first or seats[0] in gone) and (second or seats[1] in gone):
+            state.add(Fixture(*seats, match=match_id))
+        elif (first or seats[0] in absent_players) and (second or seats[1] in absent_players):
             absent: Absent = "second" if first else "first" if second else "both"
             fixture = Fixture(*seats, absent=absent)
-            await self._database.write(tournament_store.forfeit, terms.name, fixture)
-            running.add(fixture)
+            await self.database.write(tournament_store.forfeit, terms.name, fixture)
+            state.add(fixture)
             self.directing.wake()
 
-    def _ready(self, account_id: int) -> Connection | None:
-        """The player's connection, unless it is a bot that is only finishing its matches."""
-        connection = self._connections.newest_of(account_id)
+    def _available_connection(self, account_id: int) -> Connection | None:
+        """Return the player's connection, unless it is a bot that is shutting down."""
+        connection = self.connections.newest_of(account_id)
         return connection if connection and connection.games != [] else None
 
     async def _player(self, game: Game, entry: tournament_store.CheckedIn) -> Player | None:
-        if (connection := self._ready(entry.account.id)) is None:
+        if (connection := self._available_connection(entry.account.id)) is None:
             return None
         try:
-            return (await Entrant.admit(connection, self._decks, game, entry.deck)).player(game)
+            return (await Entrant.admit(connection, self.decks, game, entry.deck)).player(game)
         except Refusal:
             # The cards have changed since it checked in.
-            return (await Entrant.admit(connection, self._decks, game, RANDOM_DECK)).player(game)
+            return (await Entrant.admit(connection, self.decks, game, RANDOM_DECK)).player(game)
 
-    async def _finish(self, running: TournamentState) -> None:
-        name = running.terms.name
-        await self._database.write(tournament_store.change, name, ["running"], status="finished")
+    async def _finish(self, state: TournamentState) -> None:
+        name = state.terms.name
+        await self.database.write(tournament_store.change, name, ["running"], status="finished")
         del self._running[name]
-        self._announce_end(running)
+        self._announce_end(state)
 
-    def _announce_end(self, running: TournamentState) -> None:
-        message = f"the tournament {running.terms.name} has finished"
+    def _announce_end(self, state: TournamentState) -> None:
+        message = f"the tournament {state.terms.name} has finished"
         log.info("%s", message, extra={"event": "tournament_finished"})
-        for account_id in running.players:
-            self._connections.deliver(
+        for account_id in state.players:
+            self.connections.deliver(
                 account_id, Notice(type="notice", code="finished", message=message)
             )

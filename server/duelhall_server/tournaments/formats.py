@@ -1,4 +1,4 @@
-"""Who meets whom, and who is ahead. All follows from the seeds and the games so far."""
+"""Tournament formats: who meets whom, and who is ahead, given the seeds and the games so far."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -9,10 +9,12 @@ from duelhall_server.tournaments.pairing import Fixture, Pairing
 
 
 class TournamentFormat(ABC):
+    """The schedule and ranking of one tournament. A `decisive` format plays on after a tie."""
+
     decisive: ClassVar[bool]
 
     def __init__(self, seeds: Sequence[int], games: int, fixtures: Iterable[Fixture]) -> None:
-        """`seeds` are the players, the best first."""
+        """`seeds` lists the players, best first, and `games` is the number for each pairing."""
         self.seeds = list(seeds)
         self._games = games
         self._fixtures: defaultdict[frozenset[int], list[Fixture]] = defaultdict(list)
@@ -28,26 +30,26 @@ class TournamentFormat(ABC):
 
     @abstractmethod
     def due(self) -> list[Pairing]:
-        """The pairings that both players have come to and not finished. None at the end."""
+        """Return the pairings whose next game can be played. It is empty when all is over."""
 
     @abstractmethod
     def rounds(self) -> Iterator[Sequence[tuple[int | None, int | None]]]:
-        """None stands for a bye in the first round, and later for a winner still unknown."""
+        """Yield each round's pairs. None is a bye in round one, and later an unknown winner."""
 
     @abstractmethod
     def merits(self) -> dict[int, tuple[float, ...]]:
-        """What ranks each player, the first figure first. Equals share a place."""
+        """Return the figures that rank each player, most important first. Equals share a place."""
 
     @abstractmethod
     def reopen(self, fixture: Fixture) -> None:
-        """After that game has been voided."""
+        """Make the pairing of a voided game due again."""
 
     def knocked_out(self) -> set[int]:
-        """Those who have lost a pairing that decides who goes on."""
+        """Return the players who can go no further."""
         return set()
 
-    def rests_on(self, fixture: Fixture) -> bool:
-        """Whether a later game was only played because of how this one ended."""
+    def is_depended_on(self, fixture: Fixture) -> bool:
+        """Return whether a later game was only played because of how this one ended."""
         return False
 
 
@@ -64,7 +66,9 @@ class RoundRobin(TournamentFormat):
         self._reached = dict.fromkeys(seeds, 0)
 
     def rounds(self) -> Iterator[list[tuple[int, int]]]:
-        """The circle method, in which first moves differ by at most one."""
+        """Yield the rounds by the circle method, so that players' first moves differ by one at
+        most.
+        """
         circle = list(self.seeds)
         pivot = circle.pop() if circle and len(circle) % 2 == 0 else None
         size = len(circle)
@@ -87,7 +91,7 @@ class RoundRobin(TournamentFormat):
         self._reached[fixture.first] = self._reached[fixture.second] = 0
 
     def merits(self) -> dict[int, tuple[float, ...]]:
-        """Points, points among those level, Sonneborn-Berger, and wins."""
+        """Rank by points, then points among those level, Sonneborn-Berger score, and wins."""
         taken: dict[int, list[tuple[int, float]]] = {player: [] for player in self.seeds}
         for game in (game for games in self._fixtures.values() for game in games if game.counts):
             taken[game.first].append((game.second, game.points_of(game.first)))
@@ -104,6 +108,7 @@ class RoundRobin(TournamentFormat):
         }
 
     def _current(self, player: int) -> tuple[int, int] | None:
+        """Return a player's first pairing that is not done."""
         schedule = self._schedules[player]
         while (place := self._reached[player]) < len(schedule):
             if not self.pairing(*schedule[place]).is_done:
@@ -116,7 +121,7 @@ class Knockout(TournamentFormat):
     decisive = True
 
     def rounds(self) -> Iterator[list[tuple[int | None, int | None]]]:
-        """The best seeds get the byes, and meet as late as they can."""
+        """Yield the rounds. The best seeds get the byes, and meet as late as they can."""
         order = [0]
         while len(order) < len(self.seeds):
             order = [seed for high in order for seed in (high, 2 * len(order) - 1 - high)]
@@ -132,7 +137,7 @@ class Knockout(TournamentFormat):
             is_first = False
 
     def winner(self, one: int | None, other: int | None) -> int | None:
-        """A tie that outlasts the tie-breaks goes to the better seed, who comes first."""
+        """Return who goes on, if that is decided. A lasting tie goes to `one`, the better seed."""
         if one is None or other is None or not (pairing := self.pairing(one, other)).is_done:
             return None
         return other if pairing.points[1] > pairing.points[0] else one
@@ -141,9 +146,9 @@ class Knockout(TournamentFormat):
         return [pairing for pairing in self._pairings() if not pairing.is_done]
 
     def reopen(self, fixture: Fixture) -> None:
-        """The bracket is worked out afresh each time."""
+        """Do nothing, as the bracket is worked out afresh each time."""
 
-    def rests_on(self, fixture: Fixture) -> bool:
+    def is_depended_on(self, fixture: Fixture) -> bool:
         players = {fixture.first, fixture.second}
         begun = [
             set(p.players) for p in self._pairings() if p.fixtures and players & set(p.players)
@@ -151,7 +156,9 @@ class Knockout(TournamentFormat):
         return begun[-1] != players
 
     def merits(self) -> dict[int, tuple[float, ...]]:
-        """Being still in, and then the round reached. The winner's is one past the final."""
+        """Rank by being still in, and then by the round reached. The winner's is one past the
+        final.
+        """
         reached: dict[int | None, int] = {}
         for number, pairs in enumerate(self.rounds(), 1):
             reached |= {player: number for pair in pairs for player in pair}

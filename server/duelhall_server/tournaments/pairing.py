@@ -5,11 +5,11 @@ from typing import Literal, TypeAlias
 
 Absent: TypeAlias = Literal["first", "second", "both"]
 
-MOST_TIE_BREAKS = 4
+MAX_TIE_BREAKS = 4
 
 # Each aborted game after so many is one game fewer. Rules that crash on every try would otherwise
 # never let a tournament end.
-MOST_REPLAYS = 3
+MAX_REPLAYS = 3
 
 _POINTS: dict[str | None, tuple[float, float]] = {
     **dict.fromkeys(("win", "second"), (1, 0)),
@@ -36,6 +36,7 @@ class Fixture:
 
     @property
     def counts(self) -> bool:
+        """Whether it gave points. A running, aborted or void game gives none."""
         return (self.absent or self.outcome) in _POINTS
 
     def points_of(self, player: int) -> float:
@@ -44,6 +45,8 @@ class Fixture:
 
 @dataclass(frozen=True)
 class Pairing:
+    """Two players who are to meet, and the games that they have had."""
+
     players: tuple[int, int]
     """The one who moves first in the first game, and the other."""
 
@@ -66,13 +69,14 @@ class Pairing:
         if any(fixture.is_running for fixture in self.fixtures):
             return False
         counted = len(self.counted)
-        lost = max(0, sum(game.outcome == "aborted" for game in self.fixtures) - MOST_REPLAYS)
+        lost = max(0, sum(game.outcome == "aborted" for game in self.fixtures) - MAX_REPLAYS)
         if (extra := counted + lost - self.games) < 0 or not self.decisive:
             return extra >= 0
         one, other = self.points
-        return extra >= MOST_TIE_BREAKS or (extra % 2 == 0 and one != other)
+        return extra >= MAX_TIE_BREAKS or (extra % 2 == 0 and one != other)
 
     @property
     def next_seats(self) -> tuple[int, int]:
+        """The players of the next game by seat, so that they take turns to move first."""
         lead = sum(1 if game.first == self.players[0] else -1 for game in self.counted)
         return self.players[::-1] if lead > 0 else self.players

@@ -1,4 +1,4 @@
-"""A tournament as anyone may see it: the standings, and the cross-table or bracket."""
+"""Describes a tournament as anyone may see it: the standings, and the cross-table or bracket."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -65,26 +65,26 @@ class Report(Tournament):
 
 
 def report(db: Connection, name: str) -> Report:
-    running = TournamentState.load(db, name)
-    is_drawn = running.terms.status != "upcoming" and len(running.players) > 1
+    state = TournamentState.load(db, name)
+    has_started = state.terms.status != "upcoming" and len(state.players) > 1
     return Report(
-        **vars(running.terms),
-        standings=_places(running, tournament_store.fixtures_of(db, running.terms.name)),
-        pairings=_meetings(running) if is_drawn else [],
+        **vars(state.terms),
+        standings=_places(state, tournament_store.fixtures_of(db, state.terms.name)),
+        pairings=_meetings(state) if has_started else [],
     )
 
 
-def _places(running: TournamentState, fixtures: list[Fixture]) -> list[Place]:
-    counts = {player: Counter[str]() for player in running.players}
+def _places(state: TournamentState, fixtures: list[Fixture]) -> list[Place]:
+    counts = {player: Counter[str]() for player in state.players}
     for game in fixtures:
         for player, side in ((game.first, "first"), (game.second, "second")):
             if game.counts:
                 counts[player][_OUTCOMES[game.points_of(player)]] += 1
                 counts[player]["forfeit"] += game.absent in (side, "both")
-    is_drawn = running.terms.status != "upcoming"
-    merits = running.draw.merits() if is_drawn else dict.fromkeys(running.players, ())
-    has_tie_breaks = is_drawn and not running.draw.decisive
-    out = running.draw.knocked_out()
+    has_started = state.terms.status != "upcoming"
+    merits = state.format.merits() if has_started else dict.fromkeys(state.players, ())
+    has_tie_breaks = has_started and not state.format.decisive
+    out = state.format.knocked_out()
     places = [
         Place(
             **vars(Results.of(own := counts[player])),
@@ -98,25 +98,27 @@ def _places(running: TournamentState, fixtures: list[Fixture]) -> list[Place]:
             sonneborn_berger=merits[player][2] if has_tie_breaks else None,
             out=player in out,
         )
-        for seed, (player, entry) in enumerate(running.players.items(), 1)
+        for seed, (player, entry) in enumerate(state.players.items(), 1)
     ]
     return sorted(places, key=lambda row: row.place)
 
 
-def _meetings(running: TournamentState) -> list[Meeting]:
-    draw, meetings = running.draw, []
-    names: dict[int | None, str] = {
-        key: entry.account.name for key, entry in running.players.items()
-    }
-    for number, pairs in enumerate(draw.rounds(), 1):
+def _meetings(state: TournamentState) -> list[Meeting]:
+    schedule, meetings = state.format, []
+    names: dict[int | None, str] = {key: entry.account.name for key, entry in state.players.items()}
+    for number, pairs in enumerate(schedule.rounds(), 1):
         for one, other in pairs:
             players = [names.get(one), names.get(other)]
             if one is None or other is None:
                 meetings.append(
                     Meeting(number, players, [0, 0], [], players[0] if number == 1 else None)
                 )
-            elif (pairing := draw.pairing(one, other)).fixtures or draw.decisive:
-                winner = names.get(draw.winner(one, other)) if isinstance(draw, Knockout) else None
+            elif (pairing := schedule.pairing(one, other)).fixtures or schedule.decisive:
+                winner = (
+                    names.get(schedule.winner(one, other))
+                    if isinstance(schedule, Knockout)
+                    else None
+                )
                 meetings.append(
                     Meeting(number, players, [*pairing.points], _games(pairing), winner)
                 )

@@ -1,4 +1,4 @@
-"""A tournament under way. It holds nothing that a restart could not read back."""
+"""The state of a tournament in memory. A restart can read all of it back from the database."""
 
 import math
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from duelhall_server.tournaments.tournament_store import CheckedIn
 class TournamentState:
     terms: Tournament
     players: dict[int, CheckedIn]
-    draw: TournamentFormat
+    format: TournamentFormat
     by_match: dict[str, Fixture]
     playing: list[Fixture]
     away_since: dict[int, int] = field(default_factory=dict)
@@ -38,16 +38,17 @@ class TournamentState:
         )
 
     def add(self, fixture: Fixture) -> None:
-        self.draw.add(fixture)
+        self.format.add(fixture)
         if fixture.match:
             self.by_match[fixture.match] = fixture
             self.playing.append(fixture)
 
-    def take_attendance(self, present: set[int], now: int) -> set[int]:
-        """Returns those who have been away too long."""
+    def update_absences(self, present: set[int], now: int) -> set[int]:
+        """Note who is present, and return those who have been away too long."""
         self.away_since = {p: self.away_since.get(p, now) for p in self.players.keys() - present}
         return {p for p, since in self.away_since.items() if now - since >= self.terms.absence_ms}
 
     def has_room_for(self, players: tuple[int, int]) -> bool:
+        """Return whether both players are free, and another match may run."""
         is_busy = any(game.first in players or game.second in players for game in self.playing)
         return not is_busy and len(self.playing) < (self.terms.at_once or math.inf)

@@ -1,4 +1,4 @@
-"""Tournaments, who has checked in, and their games."""
+"""Queries on tournaments, their check-ins and their games."""
 
 import reprlib
 from collections.abc import Collection
@@ -29,18 +29,18 @@ class CheckedIn(NamedTuple):
 
 
 def create(db: Connection, tournament: Tournament) -> None:
-    """One of that name that was called off makes way, and is kept under another."""
+    """Store a new tournament. A cancelled one of the same name is kept under another."""
     if old := _find(db, tournament.name):
         if old.status != "cancelled":
             raise NameTakenError(
                 f"there is already a tournament named {old.name}; choose another name"
             )
-        _set_aside(db, old)
+        _rename_cancelled(db, old)
     db.execute(insert(tournaments).values(vars(tournament)))
 
 
 def reschedule(db: Connection, name: str, starts_at: datetime) -> None:
-    """Moves the start. One that was called off before its first game is on again."""
+    """Move the start. This revives a tournament that was cancelled before its first game."""
     tournament = get(db, name)
     if tournament.status == "cancelled" and fixtures_of(db, name):
         message = f"{name} was called off after its games began; create a new one of that name"
@@ -49,7 +49,7 @@ def reschedule(db: Connection, name: str, starts_at: datetime) -> None:
 
 
 def postpone(db: Connection, name: str, starts_at: datetime) -> None:
-    """Moves the start after an outage, and says so in the operators' log."""
+    """Move the start after an outage, and say so in the operators' log."""
     change(db, name, ["upcoming"], starts_at=starts_at)
     operator_log.record(db, None, "postpone tournament", name, {"starts_at": starts_at})
 
@@ -61,13 +61,14 @@ def get(db: Connection, name: str) -> Tournament:
 
 
 def list_all(db: Connection) -> list[Tournament]:
-    """The latest start first."""
+    """Return every tournament, the latest start first."""
     query = select(tournaments).order_by(tournaments.c.starts_at.desc(), tournaments.c.name)
     return [Tournament(**row._mapping) for row in db.execute(query)]
 
 
-def change(db: Connection, /, name: str, while_in: Collection[str], **values: Any) -> None:
-    check_status(get(db, name), while_in)
+def change(db: Connection, /, name: str, allowed_statuses: Collection[str], **values: Any) -> None:
+    """Set columns of a tournament, or refuse if its status is not one of those allowed."""
+    check_status(get(db, name), allowed_statuses)
     db.execute(update(tournaments).where(tournaments.c.name == name).values(values))
 
 
@@ -78,7 +79,7 @@ def check_status(tournament: Tournament, allowed: Collection[str]) -> None:
 
 
 def check_in(db: Connection, name: str, account: Account, deck: str | Deck | None) -> None:
-    """Doing it again changes the deck, until the start. After it, it does nothing."""
+    """Enter a player. Doing it again changes the deck until the start, and nothing after it."""
     tournament, others = get(db, name), players(db, name)
     is_in = others.pop(account.id, None) is not None
     if is_in and tournament.status != "upcoming":
@@ -89,8 +90,10 @@ def check_in(db: Connection, name: str, account: Account, deck: str | Deck | Non
         db.execute(own.values(deck=deck))
         return
     entry_store.check_admitted(db, tournament, account)
-    siblings = [o.account.name for o in others.values() if o.account.owner_key == account.owner_key]
-    entry_store.check_room(tournament, siblings, "check that one out first")
+    other_entries = [
+        o.account.name for o in others.values() if o.account.owner_key == account.owner_key
+    ]
+    entry_store.check_entry_limit(tournament, other_entries, "check that one out first")
     if len(others) >= MOST_PLAYERS:
         raise Refusal(Code.FORBIDDEN, f"the limit on a tournament's players is {MOST_PLAYERS}")
     last = db.scalar(select(func.max(check_ins.c.seed)).where(check_ins.c.tournament == name)) or 0
@@ -105,7 +108,10 @@ def check_out(db: Connection, name: str, account: Account) -> None:
 
 
 def start(db: Connection, name: str) -> None:
-    """Seeds the players: by their ladder, and those without a rating there as they checked in."""
+    """Seed the players and start. With fewer than two, the tournament is cancelled.
+
+    Seeds follow the standings of its ladder, and then the order of checking in.
+    """
     tournament, entered = get(db, name), list(players(db, name))
     ranked = standings(db, season_id(db, tournament.seeding)) if tournament.seeding else {}
     seeds = [p for p in ranked if p in entered] + [p for p in entered if p not in ranked]
@@ -116,7 +122,7 @@ def start(db: Connection, name: str) -> None:
 
 
 def players(db: Connection, name: str) -> dict[int, CheckedIn]:
-    """By account, in the order of their seeds."""
+    """Return who has checked in, by account, in the order of their seeds."""
     query = WITH_OWNERS.add_columns(check_ins.c.deck)
     query = query.join(check_ins, check_ins.c.account_id == accounts.c.id)
     rows = db.execute(query.where(check_ins.c.tournament == name).order_by(check_ins.c.seed))
@@ -139,8 +145,8 @@ def forfeit(db: Connection, name: str, fixture: Fixture) -> None:
     db.execute(insert(fixtures).values(tournament=name, **game))
 
 
-def _set_aside(db: Connection, old: Tournament) -> None:
-    """Renames it to NAME.called-off-N. No name that an operator can choose has a dot."""
+def _rename_cancelled(db: Connection, old: Tournament) -> None:
+    """Rename it to NAME.called-off-N. No name that an operator can choose has a dot."""
     names = (f"{old.name[:48]}.called-off-{number}" for number in count(1))
     name = next(name for name in names if not _find(db, name))
     # The name is the key that other rows refer to, so both must exist while those move.

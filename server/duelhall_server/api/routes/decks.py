@@ -1,20 +1,21 @@
-"""An account's saved decks."""
+"""Routes for an account's saved decks."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import AfterValidator, BaseModel
 from pydantic_core import PydanticCustomError
 
-from duelhall_protocol.messages import RANDOM_DECK, Deck
+from duelhall_protocol.messages import RANDOM_DECK
 from duelhall_protocol.requests import Cards, Label, Strict
-from duelhall_server.accounts import deck_store
-from duelhall_server.api.dependencies import SignedIn, TheHall
+from duelhall_server.accounts.decks import CheckedDeck, DeckService
+from duelhall_server.api.dependencies import Inject, SignedIn
 
 router = APIRouter(prefix="/decks", tags=["decks"])
+Decks = Inject[DeckService]
 
 
-def _usable(name: str) -> str:
+def _check_deck_name(name: str) -> str:
     name = name.strip()
     if not name:
         raise PydanticCustomError("deck_name", "A deck needs a name")
@@ -23,7 +24,7 @@ def _usable(name: str) -> str:
     return name
 
 
-DeckName = Annotated[Label, AfterValidator(_usable)]
+DeckName = Annotated[Label, AfterValidator(_check_deck_name)]
 
 
 class NewDeck(Strict):
@@ -38,55 +39,33 @@ class DeckChange(Strict):
     selected: bool | None = None
 
 
-class OwnDeck(BaseModel):
-    id: str
-    game: str
-    name: str
-    cards: Deck
-    selected: bool
-    problems: list[str]
-    """Why it cannot be played. Empty for a legal deck."""
-
-
 class OwnDecks(BaseModel):
-    decks: list[OwnDeck]
-
-
-def _judged(application: Any, deck: deck_store.SavedDeck) -> OwnDeck:
-    return OwnDeck(**vars(deck), problems=application.decks.problems(deck.game, deck.cards))
+    decks: list[CheckedDeck]
 
 
 @router.get("")
-async def list_decks(application: TheHall, caller: SignedIn, game: Label | None = None) -> OwnDecks:
-    saved = await application.database.read(deck_store.list_decks, caller.account.id, game)
-    return OwnDecks(decks=[_judged(application, deck) for deck in saved])
+async def list_decks(caller: SignedIn, decks: Decks, game: Label | None = None) -> OwnDecks:
+    return OwnDecks(decks=await decks.list_decks(caller.account, game))
 
 
 @router.post("", status_code=201)
-async def create_deck(body: NewDeck, application: TheHall, caller: SignedIn) -> OwnDeck:
-    return _judged(
-        application, await application.decks.save(caller.account, body.game, body.name, body.cards)
-    )
+async def create_deck(body: NewDeck, caller: SignedIn, decks: Decks) -> CheckedDeck:
+    return await decks.create(caller.account, body.game, body.name, body.cards)
 
 
 @router.get("/{deck_id}")
-async def read_deck(deck_id: Label, application: TheHall, caller: SignedIn) -> OwnDeck:
-    return _judged(
-        application, await application.database.read(deck_store.get, caller.account.id, deck_id)
-    )
+async def read_deck(deck_id: Label, caller: SignedIn, decks: Decks) -> CheckedDeck:
+    return await decks.get(caller.account, deck_id)
 
 
 @router.patch("/{deck_id}")
 async def change_deck(
-    deck_id: Label, body: DeckChange, application: TheHall, caller: SignedIn
-) -> OwnDeck:
-    """Renames, refills or selects a deck. Selecting one unselects the game's others."""
-    deck = await application.decks.change(
-        caller.account, deck_store.change, deck_id, body.name, body.cards, body.selected
-    )
-    return _judged(application, deck)
+    deck_id: Label, body: DeckChange, caller: SignedIn, decks: Decks
+) -> CheckedDeck:
+    """Rename, refill or select a deck. Selecting one unselects the game's others."""
+    return await decks.change(caller.account, deck_id, body.name, body.cards, body.selected)
 
 
 @router.delete("/{deck_id}", status_code=204)
-async def delete_deck(deck_id: Label, application: TheHall, caller: SignedIn) -> None:
-    await application.decks.change(caller.account, deck_store.remove, deck_id)
+async def delete_deck(deck_id: Label, caller: SignedIn, decks: Decks) -> None:
+    await decks.delete(caller.account, deck_id)

@@ -1,40 +1,35 @@
-"""Finding accounts, and acting on them."""
+"""Routes with which operators find accounts and act on them."""
 
-import secrets
-from datetime import timedelta
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection
 
-from duelhall_protocol import Code, Refusal
 from duelhall_protocol.requests import Label
-from duelhall_server.accounts import account_store, sanctions, token_store
-from duelhall_server.accounts.passwords import hash_password
-from duelhall_server.admin import account_search
-from duelhall_server.admin.context import AtDesk
+from duelhall_server.admin.account_search import AccountPage
+from duelhall_server.admin.accounts import AccountAdmin
+from duelhall_server.api.dependencies import Admin, Inject
 from duelhall_server.api.paging import Paging
-from duelhall_server.api.routes.admin.bodies import Reasoned
+from duelhall_server.api.routes.admin.bodies import WithReason
 from duelhall_server.core.account import Account
-from duelhall_server.core.times import utc_now
 
 router = APIRouter(prefix="/accounts")
+Accounts = Inject[AccountAdmin]
 
 
-async def _named(name: Label, desk: AtDesk) -> Account:
-    return await desk.application.database.read(account_store.get, name)
+async def _named_account(name: Label, accounts: Accounts) -> Account:
+    return await accounts.get(name)
 
 
-Named = Annotated[Account, Depends(_named)]
+Named = Annotated[Account, Depends(_named_account)]
 
 
-class Search(Paging):
+class AccountSearch(Paging):
     search: Label = ""
     """Part of a name, of an owner's name, or of a roster's name, email or id."""
 
 
-class Benched(Reasoned):
+class NewBenching(WithReason):
     minutes: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     """By default, until it is lifted."""
 
@@ -45,114 +40,55 @@ class TemporaryPassword(BaseModel):
 
 @router.get("")
 async def list_accounts(
-    desk: AtDesk, query: Annotated[Search, Query()]
-) -> account_search.Directory:
-    """Newest first."""
-    return await desk.application.database.read(
-        account_search.page, query.search, query.limit, query.before
-    )
+    query: Annotated[AccountSearch, Query()], accounts: Accounts
+) -> AccountPage:
+    """List accounts, newest first."""
+    return await accounts.search(query.search, query.limit, query.before)
 
 
 @router.put("/{name}/ban", status_code=204)
-async def ban(account: Named, body: Reasoned, desk: AtDesk) -> None:
-    """It and its bots cannot sign in, lose their running matches, and leave open ladders.
+async def ban(account: Named, body: WithReason, admin: Admin, accounts: Accounts) -> None:
+    """Ban an account. It and its bots cannot sign in, lose their matches, and leave open ladders.
 
     Nobody else's rating changes, and the marks of a ladder that has ended stay as they are.
     """
-    if account.is_operator:
-        raise Refusal(Code.FORBIDDEN, "an operator cannot be banned; take the role away first")
-    banning = desk.action("ban", account, reason=body.reason)
-    await banning.write(sanctions.ban, account.id, body.reason)
-    family = await desk.application.database.read(account_store.with_bots, account)
-    await desk.application.accounts.expel(family, "this account is banned")
-    for member in family:
-        await desk.application.match_router.resign_all(member.id)
-        await desk.application.lobby.withdraw_invitations(member.id)
+    await accounts.ban(admin, account, body.reason)
 
 
 @router.delete("/{name}/ban", status_code=204)
-async def unban(account: Named, desk: AtDesk) -> None:
-    """Refused for a bot whose owner is banned, as the bot would stay shut out."""
-    row = await desk.application.database.read(account_search.entry, account.id)
-    if row.owner_banned:
-        message = f"its owner {row.owner} is banned, so {account.name} stays shut out"
-        raise Refusal(Code.FORBIDDEN, f"{message}; unban {row.owner} first")
-    if row.banned:
-        await desk.action("unban", account).write(sanctions.ban, account.id, None)
+async def unban(account: Named, admin: Admin, accounts: Accounts) -> None:
+    """Lift a ban. This is refused for a bot whose owner is banned, as it would stay shut out."""
+    await accounts.unban(admin, account)
 
 
 @router.put("/{name}/bench", status_code=204)
-async def bench(account: Named, body: Benched, desk: AtDesk) -> None:
-    """No ladder pairs this bot. It is told the reason."""
-    if account.kind != "bot":
-        raise Refusal(Code.FORBIDDEN, f"{account.name} is a person, and only bots are benched")
-    until = utc_now() + timedelta(minutes=body.minutes) if body.minutes else None
-    benching = sanctions.Benching(body.reason, until)
-    await desk.action("bench", account, **vars(benching)).write(
-        sanctions.bench, account.id, benching
-    )
-    desk.application.bench.adopt(account.id, benching)
-    await desk.application.scheduler.pairing.wait_idle()
+async def bench(account: Named, body: NewBenching, admin: Admin, accounts: Accounts) -> None:
+    """Stop every ladder from pairing a bot. It is told the reason."""
+    await accounts.bench(admin, account, body.reason, body.minutes)
 
 
 @router.delete("/{name}/bench", status_code=204)
-async def unbench(account: Named, desk: AtDesk) -> None:
-    if (await desk.application.database.read(account_search.entry, account.id)).benched:
-        await desk.action("unbench", account).write(sanctions.bench, account.id, None)
-    desk.application.bench.adopt(account.id, None)
+async def unbench(account: Named, admin: Admin, accounts: Accounts) -> None:
+    await accounts.unbench(admin, account)
 
 
 @router.post("/{name}/password")
-async def reset_password(account: Named, desk: AtDesk) -> TemporaryPassword:
-    """The new one is shown this once. The person is signed out everywhere; their bots play on."""
-    _check_registered_person(account, "has a password")
-    password = secrets.token_hex(8)
-    password_hash = await hash_password(password)
-
-    def reset(db: Connection) -> list[str]:
-        account_store.set_password(db, account.id, password_hash)
-        return token_store.revoke(db, account.id, None)
-
-    revoked = await desk.action("reset password", account).write(reset)
-    why = "an operator has reset this account's password"
-    await desk.application.accounts.sign_out(account.id, revoked, why)
-    return TemporaryPassword(password=password)
+async def reset_password(account: Named, admin: Admin, accounts: Accounts) -> TemporaryPassword:
+    """Set a new password, shown this once. The person is signed out, and their bots play on."""
+    return TemporaryPassword(password=await accounts.reset_password(admin, account))
 
 
 @router.delete("/{name}/tokens", status_code=204)
-async def revoke_tokens(account: Named, desk: AtDesk) -> None:
-    """Closes its sockets too."""
-    revoked = await desk.action("revoke tokens", account).write(
-        token_store.revoke, account.id, None
-    )
-    await desk.application.accounts.sign_out(
-        account.id, revoked, "an operator has revoked this token"
-    )
+async def revoke_tokens(account: Named, admin: Admin, accounts: Accounts) -> None:
+    """Revoke all of an account's tokens, and close its sockets."""
+    await accounts.revoke_tokens(admin, account)
 
 
 @router.put("/{name}/operator", status_code=204)
-async def appoint_operator(account: Named, desk: AtDesk) -> None:
-    _check_registered_person(account, "can be an operator")
-    await desk.action("appoint operator", account).write(
-        account_store.set_role, account.id, "operator"
-    )
+async def appoint_operator(account: Named, admin: Admin, accounts: Accounts) -> None:
+    await accounts.appoint_operator(admin, account)
 
 
 @router.delete("/{name}/operator", status_code=204)
-async def dismiss_operator(account: Named, desk: AtDesk) -> None:
-    if account.id == desk.operator.id:
-        raise Refusal(
-            Code.FORBIDDEN, "ask another operator, so that the server is never without one"
-        )
-    if not account.is_operator:
-        raise Refusal(Code.NOT_FOUND, f"{account.name} is not an operator")
-    await desk.action("dismiss operator", account).write(
-        account_store.set_role, account.id, "player"
-    )
-
-
-def _check_registered_person(account: Account, what: str) -> None:
-    if account.kind == "bot" or account.guest:
-        raise Refusal(
-            Code.FORBIDDEN, f"only a registered person {what}, and {account.name} is none"
-        )
+async def dismiss_operator(account: Named, admin: Admin, accounts: Accounts) -> None:
+    await accounts.dismiss_operator(admin, account)

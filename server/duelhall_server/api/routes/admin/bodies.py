@@ -1,4 +1,4 @@
-"""What several of the operators' requests share."""
+"""Types that the bodies of several operators' requests share."""
 
 import re
 from datetime import UTC, datetime
@@ -11,21 +11,21 @@ from duelhall_protocol.requests import GivenOptions, Label, Strict, TimeControl,
 from duelhall_server.ladders.ladder import LADDER_CLOCK
 
 
-def _fit_for_an_address(name: str) -> str:
+def _check_url_safe(name: str) -> str:
     if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
         message = "Use up to 64 letters (a-z), digits, - or _, beginning with a letter or digit"
         raise PydanticCustomError("name", message)
     return name
 
 
-def _in_our_time(moment: datetime) -> datetime:
+def _check_year(moment: datetime) -> datetime:
     if not 2000 <= moment.year < 3000:
         raise PydanticCustomError("year", "The year should be from 2000 to 2999")
     return moment.astimezone(UTC)
 
 
-Title = Annotated[str, AfterValidator(_fit_for_an_address)]
-Moment = Annotated[AwareDatetime, Field(strict=False), AfterValidator(_in_our_time)]
+Slug = Annotated[str, AfterValidator(_check_url_safe)]
+Moment = Annotated[AwareDatetime, Field(strict=False), AfterValidator(_check_year)]
 Reason = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
@@ -33,16 +33,16 @@ Reason = Annotated[
 ]
 
 
-class Order(Strict):
+class AdminBody(Strict):
     # Elsewhere unknown fields are ignored. Here a misspelt `ends_at` would leave no deadline.
     model_config = ConfigDict(extra="forbid")
 
 
-class Reasoned(Order):
+class WithReason(AdminBody):
     reason: Reason
 
 
-class ContestTerms(Order):
+class ContestTerms(AdminBody):
     options: GivenOptions = Field(default_factory=dict)
     clock: TimeControl = TimeControl(**LADDER_CLOCK)
     groups: list[Label] = Field(default_factory=list, max_length=100)
@@ -52,4 +52,5 @@ class ContestTerms(Order):
     entries_per_owner: Annotated[int, Field(ge=1, le=1000)] | None = None
 
     def given(self) -> dict[str, Any]:
+        """Return the fields that the request named."""
         return self.model_dump(include=self.model_fields_set)

@@ -1,19 +1,24 @@
-"""Settling a dispute."""
+"""Routes with which operators find matches and settle disputes."""
 
-from contextlib import nullcontext
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from duelhall_protocol.requests import Label
-from duelhall_server.admin.context import AtDesk
-from duelhall_server.api.routes.admin.bodies import Reasoned
-from duelhall_server.history import match_queries
-from duelhall_server.matches import result_store
+from duelhall_server.admin.match_search import FoundMatches
+from duelhall_server.admin.matches import MatchAdmin
+from duelhall_server.api.dependencies import Admin, Inject
+from duelhall_server.api.paging import Paging
+from duelhall_server.api.routes.admin.bodies import WithReason
 
 router = APIRouter(prefix="/matches")
+Matches = Inject[MatchAdmin]
 
-_RECOUNT_SECONDS = 3
+
+class MatchSearch(Paging):
+    search: Label = ""
+    """A match's id, or part of a name, of an owner's name, or of a roster's name, email or id."""
 
 
 class Voided(BaseModel):
@@ -21,25 +26,22 @@ class Voided(BaseModel):
     """True if the season is so long that its ratings are still being worked out."""
 
 
+@router.get("")
+async def find_matches(query: Annotated[MatchSearch, Query()], matches: Matches) -> FoundMatches:
+    """Find running and finished matches, newest first. A person's include those of their bots."""
+    return await matches.search(query.search, query.limit, query.before)
+
+
 @router.post("/{match_id}/abort", status_code=204)
-async def abort_match(match_id: Label, body: Reasoned, desk: AtDesk) -> None:
-    """Ends a running match without a winner, unrated."""
-    await desk.application.match_router.abort(match_id)
-    await desk.action("abort match", match_id, reason=body.reason).write(lambda _: None)
+async def abort_match(match_id: Label, body: WithReason, admin: Admin, matches: Matches) -> None:
+    """End a running match without a winner, unrated."""
+    await matches.abort(admin, match_id, body.reason)
 
 
 @router.post("/{match_id}/void")
-async def void_match(match_id: Label, body: Reasoned, desk: AtDesk) -> Voided:
-    """Makes a finished match count for nothing. It stays in the history.
+async def void_match(match_id: Label, body: WithReason, admin: Admin, matches: Matches) -> Voided:
+    """Make a finished match count for nothing. It stays in the history.
 
     This changes the ratings and marks of its ladder, also after the deadline.
     """
-    application = desk.application
-    match = await application.database.read(match_queries.detail, match_id, match_queries.Reader())
-    name = match.tournament
-    async with application.director.voiding(name, match_id) if name else nullcontext():
-        await desk.action("void match", match_id, reason=body.reason).write(
-            result_store.void, match_id
-        )
-    await application.peers.broadcast_and_wait(application.matches.forget_finished)
-    return Voided(recomputing=match.rated and not await application.mend_ratings(_RECOUNT_SECONDS))
+    return Voided(recomputing=await matches.void(admin, match_id, body.reason))

@@ -1,4 +1,4 @@
-"""Who may register, and the rosters that make invitations."""
+"""Routes with which operators decide who may register, and import rosters."""
 
 import asyncio
 from dataclasses import dataclass
@@ -12,16 +12,16 @@ from duelhall_server.accounts import roster_store
 from duelhall_server.accounts.roster_columns import FIELDS
 from duelhall_server.accounts.roster_files import (
     Headings,
-    SkippedRow,
     read_headings,
-    read_roster_file,
 )
-from duelhall_server.admin.context import AtDesk
-from duelhall_server.api.downloads import sheet
+from duelhall_server.admin.rosters import ImportedRoster, Roster, RosterAdmin
+from duelhall_server.api.dependencies import Admin, Inject
+from duelhall_server.api.downloads import download
 from duelhall_server.api.routes.accounts import Policy
-from duelhall_server.api.routes.admin.bodies import Title
+from duelhall_server.api.routes.admin.bodies import Slug
 
 router = APIRouter()
+Rosters = Inject[RosterAdmin]
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FILE_TYPES = {
@@ -44,25 +44,6 @@ class Groups:
     groups: list[roster_store.Group]
 
 
-@dataclass(frozen=True)
-class Roster:
-    people: list[roster_store.Member]
-
-
-@dataclass(frozen=True)
-class Imported(Roster):
-    added: int
-    group: str
-    """As it was first spelt."""
-
-    columns: dict[str, str]
-    """The heading that was taken for each of `name`, `first`, `last`, `email`, `id`, `login`."""
-
-    skipped: list[SkippedRow]
-    report: list[str]
-    """How the file was read, in sentences."""
-
-
 def _named_columns(
     name_column: Heading = None,
     first_name_column: Heading = None,
@@ -76,80 +57,55 @@ def _named_columns(
 
 
 @router.put("/registration")
-async def set_registration(body: Policy, desk: AtDesk) -> Policy:
-    """Unless it is `open`, there are no new guests, and only members can see the server."""
-    setting = desk.action("set registration", body.registration)
-    await setting.write(roster_store.set_registration, body.registration)
-    await desk.application.cache_refresher.refresh()
+async def set_registration(body: Policy, admin: Admin, rosters: Rosters) -> Policy:
+    """Set who may register. Unless it is `open`, only members can see the server."""
+    await rosters.set_registration(admin, body.registration)
     return body
 
 
 @router.get("/groups")
-async def list_groups(desk: AtDesk) -> Groups:
-    return Groups(await desk.application.database.read(roster_store.groups))
+async def list_groups(rosters: Rosters) -> Groups:
+    return Groups(await rosters.list_groups())
 
 
 @router.post("/roster-headings", openapi_extra=_FILE_BODY)
-async def list_headings(
-    request: Request, desk: AtDesk, code_page: GivenCodePage = None
-) -> Headings:
-    """Lists the headings of a roster's file, and those that an import would take."""
+async def list_headings(request: Request, code_page: GivenCodePage = None) -> Headings:
+    """List the headings of a roster's file, and those that an import would take."""
     return await asyncio.to_thread(read_headings, await request.body(), code_page)
 
 
 @router.post("/groups/{group}", openapi_extra=_FILE_BODY)
 async def import_roster(
-    group: Title,
-    named: Annotated[dict[str, str], Depends(_named_columns)],
+    group: Slug,
+    headings: Annotated[dict[str, str], Depends(_named_columns)],
     request: Request,
-    desk: AtDesk,
+    admin: Admin,
+    rosters: Rosters,
     code_page: GivenCodePage = None,
-) -> Imported:
-    """Makes an invitation for each person who is new to the group. It removes nobody."""
-    database = desk.application.database
-    file = await asyncio.to_thread(read_roster_file, await request.body(), named, code_page)
-    group = await database.read(roster_store.stored_name, group)
-    importing = desk.action("import roster", group, people=len(file.people))
-    cells = {person: row.cells for person, row in file.people.items()}
-    added = await importing.write(roster_store.add, group, cells)
-    members = await database.read(roster_store.members, group)
-    return Imported(members, added, group, file.columns, file.skipped, file.report())
+) -> ImportedRoster:
+    """Make an invitation for each person who is new to the group. Nobody is removed."""
+    return await rosters.import_file(admin, group, await request.body(), headings, code_page)
 
 
 @router.get("/groups/{group}")
-async def read_group(group: Title, desk: AtDesk) -> Roster:
-    return Roster(await desk.application.database.read(roster_store.members, group))
+async def read_group(group: Slug, rosters: Rosters) -> Roster:
+    return Roster(await rosters.members(group))
 
 
 @router.get("/groups/{group}/export", response_class=Response)
-async def export_group(group: Title, request: Request, desk: AtDesk) -> Response:
-    """CSV for a mail merge, with a link for each invitation that is still unused."""
-    # After the #, so that no proxy's log ever holds an invitation.
-    rows = [
-        {
-            **vars(member),
-            "account": "(deleted)" if member.account_deleted else member.account,
-            "link": member.invitation and f"{request.base_url}join#{member.invitation}",
-        }
-        for member in await desk.application.database.read(roster_store.members, group)
-    ]
-    columns = ["name", "email", "reference", "account", "invitation", "link"]
-    return sheet(f"{group}-invitations", columns, rows)
+async def export_group(group: Slug, request: Request, rosters: Rosters) -> Response:
+    """Download CSV for a mail merge, with a link for each invitation that is still unused."""
+    text = await rosters.invitations_csv(group, str(request.base_url))
+    return download(text, f"{group}-invitations", "csv")
 
 
 @router.delete("/groups/{group}/{member}", status_code=204)
 async def remove_member(
-    group: Title, member: Annotated[int, Path(ge=1, lt=2**31)], desk: AtDesk
+    group: Slug, member: Annotated[int, Path(ge=1, lt=2**31)], admin: Admin, rosters: Rosters
 ) -> None:
-    """Withdraws an invitation or, if it has been used, takes its account out of the group.
+    """Withdraw an invitation or, if it has been used, take its account out of the group.
 
     Their bots lose their places in the standings and marks of this group's ladders, even after
     the deadline. Nobody else's rating changes.
     """
-    application = desk.application
-    await desk.action("remove from roster", group, id=member).write(
-        roster_store.remove, group, member
-    )
-    for ladder in application.ladders.all():
-        if group.lower() in map(str.lower, ladder.groups):
-            await application.scheduler.review(ladder.name)
+    await rosters.remove(admin, group, member)

@@ -1,30 +1,18 @@
-"""Finding a person's matches, with the roster's name for each player."""
+"""Finds a person's matches for an operator, with each player's name on a roster."""
 
 import reprlib
 from dataclasses import dataclass
-from typing import Annotated
 
-from fastapi import APIRouter, Query
 from sqlalchemy import Connection
 
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.requests import Label
 from duelhall_server.admin import account_search
-from duelhall_server.admin.context import AtDesk
-from duelhall_server.api.paging import Paging
 from duelhall_server.history import match_queries, search
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.match_queries import MatchSummary
 
-router = APIRouter(prefix="/matches")
-
 # Each account costs a query.
-_MOST_ACCOUNTS = 200
-
-
-class MatchSearch(Paging):
-    search: Label = ""
-    """A match's id, or part of a name, of an owner's name, or of a roster's name, email or id."""
+_MAX_ACCOUNTS = 200
 
 
 @dataclass(frozen=True)
@@ -39,19 +27,14 @@ class FoundMatches:
     """Who each of their players, or its owner, is on a roster."""
 
 
-@router.get("")
-async def find_matches(desk: AtDesk, query: Annotated[MatchSearch, Query()]) -> FoundMatches:
-    """Running and finished matches, newest first. A person's include those of their bots."""
-    return await desk.application.database.read(_find, query.search, query.limit, query.before)
-
-
-def _find(db: Connection, text: str, limit: int, before: int | None) -> FoundMatches:
+def find_matches(db: Connection, text: str, limit: int, before: int | None) -> FoundMatches:
+    """Return the match whose id is `text`, or the matches of the accounts that fit it."""
     if found := match_queries.by_ids(db, [text]):
         return _with_names(db, found, None, more_running=False)
     players = account_search.players_like(db, text) if text else None
     if players is None:
         finishes = search.newest(db, Filters(), before, limit + 1)
-    elif len(players) <= _MOST_ACCOUNTS:
+    elif len(players) <= _MAX_ACCOUNTS:
         finishes = search.newest_of(db, players, before, limit + 1)
     else:
         message = f"{reprlib.repr(text)} fits {len(players)} accounts; type more of the name"

@@ -1,0 +1,68 @@
+"""Lists who is online and what is being played, for the lobby's page."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from duelhall_protocol.requests import DEFAULT_CLOCK, TimeControl
+from duelhall_server.accounts.names import HOUSE_PREFIX
+from duelhall_server.connections.registry import ConnectionRegistry
+from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.matches.directory import MatchDirectory
+from duelhall_server.matches.router import MatchRouter
+from duelhall_server.rpc.peers import Peers
+
+_MAX_LISTED = 50
+
+
+@dataclass(frozen=True)
+class OnlinePlayer:
+    name: str
+    kind: str
+    games: list[str] | None
+    """The games that a bot said it plays. Null is any."""
+
+
+@dataclass(frozen=True)
+class LiveMatch:
+    id: str
+    game: str
+    players: list[str]
+    turn: int
+    rated: bool
+
+
+@dataclass(frozen=True)
+class Overview:
+    house: list[OnlinePlayer]
+    players: list[OnlinePlayer]
+    matches: list[LiveMatch]
+    queued: dict[str, int]
+    queue_clock: TimeControl = field(default_factory=lambda: DEFAULT_CLOCK)
+    """The clock of every match that the queue starts."""
+
+
+@dataclass(eq=False)
+class LobbyOverview:
+    peers: Peers
+    connections: ConnectionRegistry
+    directory: MatchDirectory
+    match_router: MatchRouter
+    lobby: Lobby
+
+    async def read(self) -> Overview:
+        await self.peers.sync()  # Or it might lack a match whose players have just seen it begin.
+        house: list[OnlinePlayer] = []
+        players: list[OnlinePlayer] = []
+        for account, connection in self.connections.everyone():
+            is_house = account.name.startswith(HOUSE_PREFIX)
+            if is_house or len(players) < _MAX_LISTED:
+                player = OnlinePlayer(account.name, account.kind, connection.games)
+                (house if is_house else players).append(player)
+        contested = (each for each in self.directory.newest_first() if len(each.players) > 1)
+        newest = list(islice(contested, _MAX_LISTED))
+        matches = [
+            LiveMatch(each.id, each.game, list(each.names), turn, rated=each.ladder is not None)
+            for each, turn in zip(newest, await self.match_router.turns(newest), strict=True)
+            if turn is not None
+        ]
+        return Overview(house, players, matches, await self.lobby.queue_sizes())

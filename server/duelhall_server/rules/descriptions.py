@@ -1,0 +1,64 @@
+"""Describes the games to clients: what is on offer, and each game's guide in words."""
+
+from dataclasses import dataclass
+
+from duelhall_games import Game, Json
+from duelhall_games.registry import RetiredRules
+from duelhall_server.rules.catalog import RulesCatalog
+from duelhall_web import board_folder
+
+_COMMON_ENDINGS = {
+    "resignation": "{loser} resigned.",
+    "timeout": "{loser} ran out of time.",
+    "aborted": "The server stopped the match. It is not rated.",
+    "void": "An operator has voided this match, so it counts for nothing.",
+}
+
+
+@dataclass(frozen=True)
+class GameOnOffer:
+    id: str
+    title: str
+    rules: str
+    pool: str
+    """The name of the default pool."""
+
+    pools: dict[str, str]
+    """The hash of each pool's rules, by name. Empty for a game without cards."""
+
+    options: dict[str, list[str | bool | int]]
+    """Each option's values, the default first."""
+
+    has_decks: bool
+    has_sandbox: bool
+
+
+def describe_game(catalog: RulesCatalog, game: Game) -> GameOnOffer:
+    pools = catalog.pools_of(game.id) if game.card_columns else {}
+    return GameOnOffer(
+        id=game.id,
+        title=game.title,
+        rules=game.rules_hash,
+        pool=catalog.pool(game.id).name,
+        pools={name: pool.game.rules_hash for name, pool in pools.items()},
+        options={name: list(values) for name, values in game.option_choices().items()},
+        has_decks=game.decks is not None,
+        has_sandbox=game.has_sandbox,
+    )
+
+
+async def guide_for(catalog: RulesCatalog, rules_hash: str) -> Json:
+    """Return the guide to a game under those rules. It is nearly empty if the game is gone."""
+    found = await catalog.for_reading(rules_hash)
+    game_id = found.rules["game"]
+    game = found.successor if isinstance(found, RetiredRules) else found
+    installed = game or catalog.games.get(game_id)
+    own = game.guide() if game else {}
+    guide = {"summary": "", "how_to_play": [], "options": {}, "cards": {}, **own}
+    return {
+        **guide,
+        "game": game_id,
+        "title": installed.title if installed else game_id,
+        "endings": {**_COMMON_ENDINGS, **guide.get("endings", {})},
+        "board": f"/boards/{game_id}/board.js" if game and board_folder(game) else None,
+    }
