@@ -1,4 +1,4 @@
-# docs/operators/operations.md explains this file. It needs POSTGRES_PASSWORD in a file named .env.
+# docs/operators/docker.md explains this file. It needs POSTGRES_PASSWORD in a file named .env.
 # The profile `cluster` also needs the lines of ops/cluster.env there, and `tls` a certificate.
 
 x-duelhall: &duelhall

@@ -20,7 +20,6 @@ from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.matches import match_store
 from duelhall_server.matches.log import MatchLog
 from duelhall_server.matches.replay import replay_each_turn
-from duelhall_server.matches.states import state_for
 from duelhall_server.rules.catalog import RulesCatalog
 
 # Replaying so many moves costs about as much as any other request, and counts as one.
@@ -71,7 +70,7 @@ class HistoryService:
         game, log = await self._load_for_replay(match_id, limit_key)
         seat = log.setup.seat_of(reader.account_id)
         return await asyncio.to_thread(
-            lambda: [state_for(match, seat, 0) for match in replay_each_turn(game, log)]
+            lambda: [match.state_for(seat, 0) for match in replay_each_turn(game, log)]
         )
 
     async def profile(self, name: str) -> profiles.Profile:
