@@ -23,7 +23,6 @@ from duelhall_server.api.dependencies import Services
 from duelhall_server.api.private_access import PrivateAccess
 from duelhall_server.api.session import SessionServices
 from duelhall_server.app.leader import LeaderServices
-from duelhall_server.cluster.shared_limits import SharedLimits
 from duelhall_server.connections.connection import Connection
 from duelhall_server.connections.presence import Presence
 from duelhall_server.connections.registry import ConnectionRegistry
@@ -226,7 +225,6 @@ class Application:
         await self.ladders.open()
         await self.privacy.reload()
         if join_cluster:
-            self._tasks.start(SharedLimits(self.peers, self.limiter).telling.run())
             await join_cluster()
             await self.caches.reload()  # Until it joined, nobody told it of any change.
             self._tasks.start(self._takeover.task.run())
