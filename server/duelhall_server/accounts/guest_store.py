@@ -8,7 +8,7 @@ from duelhall_server.accounts.token_store import LAST_USE
 from duelhall_server.db import schema
 from duelhall_server.db.schema import accounts, seats, tokens
 
-# These rows go with the guest. A seat keeps it, and so does any other reference, such as a ban.
+# These rows are deleted with the guest. Any other reference, such as a seat or a ban, keeps it.
 _OWNED_ROWS = (
     tokens.c.account_id,
     schema.settings.c.account_id,

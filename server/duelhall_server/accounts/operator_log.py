@@ -22,7 +22,7 @@ class Action:
     subject: str | None
     details: dict[str, Any]
     sentence: str
-    """All of the above but the time, in words."""
+    """The entry as a sentence, without its time."""
 
 
 @dataclass(frozen=True)

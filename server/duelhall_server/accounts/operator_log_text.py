@@ -74,7 +74,7 @@ def sentence(
     rest = {key: text for key, text in words.items() if key not in blanks}
     if details.get("name") == subject:
         rest.pop("name", None)
-    # A term that is left empty is news only where it replaces another.
+    # An empty term is worth listing only in a change, where it replaces a value.
     if not action.startswith("change "):
         rest = {key: text for key, text in rest.items() if details[key] not in (None, [], {})}
     who = operator or ("A command on the database" if action in _COMMANDS else "The server")

@@ -11,8 +11,9 @@ from argon2.exceptions import VerificationError
 # would wait minutes for it. A stored hash names its own cost, so any older one still verifies.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
+# Fewer threads, and not a lower priority, which would starve sign-ins on a busy server.
 _THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
-"""At most half of the cores, so that matches go on. A lowered priority would starve sign-ins."""
+"""Hashing gets at most half of the cores, so that matches go on."""
 
 _POOL = ThreadPoolExecutor(_THREADS, "passwords")
 

@@ -47,7 +47,7 @@ class Bearer(NamedTuple):
     account: Account
     token_id: str
     used_at: datetime
-    """The last use that was stored."""
+    """When the token was last recorded as used."""
 
 
 def issue(db: Connection, account_id: int) -> IssuedToken:

@@ -22,7 +22,7 @@ class AccountRow:
     owner: str | None
     created_at: datetime
     banned: str | None
-    """The reason."""
+    """The reason for its ban, or null."""
 
     owner_banned: bool
     """Whether it is a bot that its owner's ban shuts out."""

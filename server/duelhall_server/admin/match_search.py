@@ -18,7 +18,7 @@ _MAX_ACCOUNTS = 200
 @dataclass(frozen=True)
 class FoundMatches:
     running: list[MatchSummary]
-    """On the first page only, and at most `limit` of them."""
+    """The running matches: on the first page only, and at most `limit` of them."""
 
     more_running: bool
     matches: list[MatchSummary]

@@ -53,7 +53,7 @@ class LeaderServices:
 
     async def _take_over_when_elected(self) -> None:
         await self.peers.is_leader.wait()
-        # A request to the lobby waits meanwhile, and its socket's moves behind it.
+        # Stop the clocks: lobby requests wait meanwhile, and hold up the moves sent after them.
         self.database.stalls.expect(self, 0)
         while not self.lobby.is_open:
             try:
@@ -81,5 +81,5 @@ class LeaderServices:
         """Accept a new leader, once every match that this node is starting has been stored."""
         if self.peers.leader != leader:
             raise WrongNodeError
-        await self.database.write(lambda _: None)  # Behind any match that it is beginning.
+        await self.database.write(lambda _: None)  # Queues behind every match being stored.
         await self.takeover.task.run_now()

@@ -14,6 +14,6 @@ class Contest:
     options: Options = field(default_factory=dict)
     groups: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
-    """These accounts, the groups' members, and the bots of either. With neither list, anyone."""
+    """Who may enter, with the groups' members and the bots of both. Two empty lists admit all."""
 
     entries_per_owner: int | None = None

@@ -29,7 +29,7 @@ class Contender:
     owner_key: int
     rating: Rating = field(default_factory=Rating)
     rest_ms: int = 0
-    """How long after its last match began it asks for another. It can be picked at any time."""
+    """How long after a match begins it waits to ask for another. Others may pick it sooner."""
 
     last_paired: int = _NEVER
     waiting_since: int | None = None
@@ -83,7 +83,7 @@ def meet(
 ) -> tuple[Contender, Contender]:
     """Record a match that `one` chose, and return its players in the order of their seats."""
     one.choices += 1
-    # Evenly between these two first, and then over all their matches.
+    # Balance the first moves between these two, and if they are level, over all their matches.
     lead = one.first_moves[other.id] or one.first_moves.total() - other.first_moves.total()
     first, second = (other, one) if (lead or rng.choice((-1, 1))) > 0 else (one, other)
     for bot, opponent, change in ((first, second, 1), (second, first, -1)):

@@ -29,7 +29,7 @@ def participants(db: Connection, season: int, until: datetime | None) -> dict[in
     ended_at = db.scalar(select(seasons.c.ended_at).where(seasons.c.id == season))
     over = over_at(db, season, until)
     banned_then = sanctions.banned_at(db, over) if over else None
-    # The lists of who may enter are the current season's. `start_season` settles the old one's.
+    # The entry lists apply to the current season only. Starting it withdrew whom they barred.
     admitted = None if ended_at else entry_store.admitted(db, ladder)
     latest = entry_store.latest_entries(db, ladder.name, min(filter(None, (ended_at, until, now))))
     rated = select(ratings.c.account_id).where(ratings.c.season_id == season)

@@ -75,7 +75,7 @@ class LadderScheduler:
         entrant = await Entrant.admit(connection, self.decks, game, request.deck)
         await self.database.write(entry_store.enter, ladder, account)
         if connection.closing:
-            return  # Its successor may have joined meanwhile, and must not be displaced.
+            return  # A newer connection may have joined meanwhile, and must keep its place.
         contender = self._contenders.setdefault(
             (ladder.name, account.id), Contender(account.id, account.owner_key)
         )

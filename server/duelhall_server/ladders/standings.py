@@ -31,7 +31,7 @@ class Standing:
 
 class _Figures(NamedTuple):
     version: str
-    """The one that played last."""
+    """The version that played last."""
 
     record: RatingRecord
     games: int

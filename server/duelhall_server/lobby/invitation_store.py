@@ -23,7 +23,7 @@ class Terms:
     clock: Clock | None
     rated: bool
     pool: str | None
-    """Null is the game's default."""
+    """The card pool's name, or null for the default pool."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Invitation(Terms):
     match: str | None
 
 
-# A match names the invitation that it came from, so starting it spends that in the same commit.
+# A match names the invitation that it came from, so one commit starts it and uses that up.
 _MATCH = select(matches.c.id).where(matches.c.challenge == invitations.c.id).scalar_subquery()
 _INVITATIONS = select(invitations, accounts.c.name, _MATCH.label("match")).join(accounts)
 

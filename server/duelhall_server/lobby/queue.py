@@ -84,7 +84,7 @@ class Queue:
         self.starter.check_room(account.id)
         rated = await self.database.read(rating_store.current, open_ladder(game.id), [account.id])
         if connection.closing:
-            return  # Its successor may have queued meanwhile, and must not be displaced.
+            return  # A newer connection may have queued meanwhile, and must keep its place.
         self._remove(game.id, account.id)
         self._waiting[game.id][account.id] = Seeker(entrant, rated[account.id].rating, self.now())
         connection.set_pending(_pending_key(game.id), PendingRequest(request))

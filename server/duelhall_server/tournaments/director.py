@@ -171,7 +171,7 @@ class TournamentDirector:
                 fixture.outcome = await self.database.read(
                     tournament_store.outcome_of, fixture.match
                 )
-                if fixture.is_running:  # Its start was in doubt, and is being taken back.
+                if fixture.is_running:  # Its first commit was in doubt, and is being undone.
                     self._is_stale = True
                     return
                 state.playing.remove(fixture)

@@ -7,7 +7,7 @@ Absent: TypeAlias = Literal["first", "second", "both"]
 
 MAX_TIE_BREAKS = 4
 
-# Each aborted game after so many is one game fewer. Rules that crash on every try would otherwise
+# An aborted game is played again only so often. Rules that crash on every try would otherwise
 # never let a tournament end.
 MAX_REPLAYS = 3
 
@@ -28,7 +28,7 @@ class Fixture:
     match: str | None = None
     absent: Absent | None = None
     outcome: str | None = None
-    """The first player's, once the match has ended."""
+    """The outcome for the first player, once the match has ended."""
 
     @property
     def is_running(self) -> bool:

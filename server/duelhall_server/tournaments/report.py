@@ -13,7 +13,7 @@ from duelhall_server.tournaments.state import TournamentState
 from duelhall_server.tournaments.tournament import Tournament
 
 FIGURES = ["points", "wins", "draws", "losses", "forfeits", "among_equals", "sonneborn_berger"]
-"""Those of a `Place`, as a spreadsheet has them."""
+"""The fields of a `Place` that are columns in a spreadsheet."""
 
 _OUTCOMES = {1: "win", 0.5: "draw", 0: "loss"}
 
@@ -26,7 +26,7 @@ class Place(Results):
     seed: int
     points: float
     forfeits: int
-    """Those of its losses that were for absence."""
+    """How many of its losses were for absence."""
 
     among_equals: float | None
     sonneborn_berger: float | None
@@ -37,10 +37,10 @@ class Place(Results):
 @dataclass(frozen=True)
 class TournamentGame:
     match: str | None
-    """Null for a forfeit."""
+    """The match's id, or null for a forfeit."""
 
     points: list[float] | None
-    """In the pairing's order. Null while it runs, and if it was aborted or voided."""
+    """Each player's points, in the pairing's order. Null if it runs, was aborted or is void."""
 
     running: bool
 
@@ -61,7 +61,7 @@ class Meeting:
 class Report(Tournament):
     standings: list[Place]
     pairings: list[Meeting]
-    """All of a knockout's, and those of a round robin that have begun."""
+    """Every pairing of a knockout, or the pairings of a round robin that have begun."""
 
 
 def report(db: Connection, name: str) -> Report:

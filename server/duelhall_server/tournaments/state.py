@@ -20,7 +20,7 @@ class TournamentState:
     by_match: dict[str, Fixture]
     playing: list[Fixture]
     away_since: dict[int, int] = field(default_factory=dict)
-    """Counted afresh after a restart, so that nobody forfeits for the server's absence."""
+    """When each absent player left. It is not stored, so that a restart costs nobody a game."""
 
     @classmethod
     def load(cls, db: Connection, name: str) -> "TournamentState":

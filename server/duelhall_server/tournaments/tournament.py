@@ -18,7 +18,7 @@ class Tournament(Contest):
     format: Format
     clock: Clock
     games: int
-    """For each pairing."""
+    """How many games each pairing plays."""
 
     starts_at: datetime
     check_in_ms: int

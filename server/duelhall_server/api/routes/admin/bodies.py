@@ -47,7 +47,7 @@ class ContestTerms(AdminBody):
     clock: TimeControl = TimeControl(**LADDER_CLOCK)
     groups: list[Label] = Field(default_factory=list, max_length=100)
     names: list[Label] = Field(default_factory=list, max_length=1000)
-    """These accounts, the groups' members, and the bots of either. With neither list, anyone."""
+    """Who may enter, with the groups' members and the bots of both. Two empty lists admit all."""
 
     entries_per_owner: Annotated[int, Field(ge=1, le=1000)] | None = None
 
