@@ -18,7 +18,7 @@ from tests.fuzz.mutation import (
     numbered,
     with_each_worst,
 )
-from tests.server.api.test_access import MESSAGES, filled, set_the_scene, split
+from tests.server.api.test_access import MESSAGES, callers_and_body, fill_in, populate
 
 pytestmark = pytest.mark.slow
 
@@ -38,23 +38,23 @@ OPTIONAL = {
 }
 
 
-def good(kind, things, in_full):
-    fields = filled(split(MESSAGES[kind])[1] or {}, things)
+def valid_message(kind, ids, in_full):
+    fields = fill_in(callers_and_body(MESSAGES[kind])[1] or {}, ids)
     return {"type": kind, "id": 0, **fields, **(OPTIONAL.get(kind, {}) if in_full else {})}
 
 
-def written(codec, message):
-    """As our own encoders would refuse to."""
+def encode_unchecked(codec, message):
+    """Encode a message, even one that our own encoders would refuse."""
     if codec is JSON:
         return json.dumps(message)
     return msgpack.packb(message, unicode_errors="surrogatepass", default=lambda _: 2**64 - 1)
 
 
-def frame(codec, things, rng):
-    message = good(rng.choice(list(MESSAGES)), things, rng.random() < 0.5)
+def random_frame(codec, ids, rng):
+    message = valid_message(rng.choice(list(MESSAGES)), ids, rng.random() < 0.5)
     if rng.random() < 0.8:
         oddities = ODDITIES if codec is JSON else ODDITIES + ONLY_IN_MSGPACK * 3
-        return written(codec, mutated(message, rng, oddities))
+        return encode_unchecked(codec, mutated(message, rng, oddities))
     if codec is JSON:
         return garbled(json.dumps(message).encode(), rng).decode(errors="replace")
     return garbled(msgpack.packb(message), rng)
@@ -62,7 +62,7 @@ def frame(codec, things, rng):
 
 @pytest.mark.parametrize("codec", CODECS.values(), ids=CODECS)
 def test_a_frame_is_refused_or_read_and_either_can_be_answered(codec):
-    things = dict.fromkeys(["running", "sent", "to_decline", "to_accept", "invitation_id"], "id")
+    ids = dict.fromkeys(["running", "sent", "to_decline", "to_accept", "invitation_id"], "id")
 
     def use(frame, _):
         message = codec.decode(frame)
@@ -72,19 +72,21 @@ def test_a_frame_is_refused_or_read_and_either_can_be_answered(codec):
         for other in CODECS.values():
             other.encode(request.model_dump(exclude={"id"}))
 
-    fuzz(5000, lambda rng: frame(codec, things, rng), use, Refusal)
+    fuzz(5000, lambda rng: random_frame(codec, ids, rng), use, Refusal)
 
 
 @pytest.mark.parametrize("codec", CODECS.values(), ids=CODECS)
 async def test_no_frame_makes_the_server_fail(start_server, codec, caplog):
     server = await start_server(no_rate_limits=True)
-    things, name = await set_the_scene(server), codec.subprotocol.rpartition(".")[2]
+    ids, name = await populate(server), codec.subprotocol.rpartition(".")[2]
     sockets = [await server.connect(who, name) for who in (None, "player", "player", "bot")]
     codes = set()
-    worst = [m for kind in MESSAGES for m in with_each_worst(good(kind, things, in_full=True))]
-    turns = [(sockets[3 if "ladder" in m else 1], written(codec, m)) for m in worst]
-    turns += [(rng.choice(sockets), frame(codec, things, rng)) for _, rng in numbered(500)]
-    for socket, sent in turns:
+    worst = [
+        m for kind in MESSAGES for m in with_each_worst(valid_message(kind, ids, in_full=True))
+    ]
+    attempts = [(sockets[3 if "ladder" in m else 1], encode_unchecked(codec, m)) for m in worst]
+    attempts += [(rng.choice(sockets), random_frame(codec, ids, rng)) for _, rng in numbered(500)]
+    for socket, sent in attempts:
         if len(sent.encode() if codec is JSON else sent) > MAX_FRAME_BYTES:
             continue
         await socket.socket.send(sent)

@@ -1,4 +1,4 @@
-"""schemathesis on every route, against a real server with things in it.
+"""schemathesis on every route, against a real server that has data in it.
 
 Ids that it makes up would end at a 404, so most are swapped for real ones. To its own cases are
 added a good request of each route, and spoilt copies of that.
@@ -23,7 +23,13 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from tests.fuzz.mutation import NUMBERS, SCALE, TEXTS, garbled, mutated, numbered, with_each_worst
-from tests.server.api.test_access import ROUTES, filled, particular, set_the_scene, split
+from tests.server.api.test_access import (
+    ROUTES,
+    callers_and_body,
+    fill_in,
+    placeholders_for,
+    populate,
+)
 from tests.support.wire import PATIENCE, from_now
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Do not use the `random`")]
@@ -62,8 +68,8 @@ def schema_of(document):
 
 
 @cache
-def invented(document, method, path):
-    """schemathesis's requests for a route: those that fit the schema, and those that just miss."""
+def generated_cases(document, method, path):
+    """Return schemathesis's requests for a route: some fit the schema, and some just miss."""
     operation, cases = schema_of(document)[path][method], []
     quiet = settings(phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     for mode in GenerationMode if operation.body else [GenerationMode.POSITIVE]:
@@ -72,10 +78,10 @@ def invented(document, method, path):
     return cases
 
 
-def requests_to(route, operation, cases, things):
-    """Each is its path's blanks, its query and its body. The last is a good one."""
-    _, body = split(ROUTES[route])
-    body, blanks = filled(body, things), particular(route, things)
+def requests_to(route, operation, cases, ids):
+    """Yield the placeholders, the query and the body of each request. The last is valid."""
+    _, body = callers_and_body(ROUTES[route])
+    body, placeholders = fill_in(body, ids), placeholders_for(route, ids)
     names = [parameter.name for parameter in operation.query]
     serials = count()
 
@@ -88,50 +94,56 @@ def requests_to(route, operation, cases, things):
     for case in cases:
         sent = case.body if isinstance(case.body, dict | list | str | int | None) else None
         if case.query or operation.body:
-            yield blanks, case.query, sent
+            yield placeholders, case.query, sent
         if case.path_parameters:
             yield case.path_parameters, case.query, good()
     for spoilt in with_each_worst(
-        {each.name: blanks[each.name] for each in operation.path_parameters}
+        {each.name: placeholders[each.name] for each in operation.path_parameters}
     ):
         yield spoilt, {}, good()
     for name in names:
-        yield from ((blanks, q, good()) for q in with_each_worst({name: REAL.get(name, "any")}))
+        yield from (
+            (placeholders, q, good()) for q in with_each_worst({name: REAL.get(name, "any")})
+        )
     if isinstance(body, dict):
-        yield from ((blanks, {}, spoilt) for spoilt in with_each_worst(good()))
+        yield from ((placeholders, {}, spoilt) for spoilt in with_each_worst(good()))
     for _, rng in numbered(len(names)) if names else ():
         query = {name: REAL[name] for name in names if name in REAL and rng.random() < 0.3}
-        yield blanks, query | {rng.choice(names): rng.choice(TEXTS + NUMBERS)}, good()
+        yield placeholders, query | {rng.choice(names): rng.choice(TEXTS + NUMBERS)}, good()
     for _, rng in numbered(8) if body is not None else ():
-        yield blanks, {}, (garbled if isinstance(body, bytes) else mutated)(good(), rng)
-    yield blanks, {}, body
+        yield placeholders, {}, (garbled if isinstance(body, bytes) else mutated)(good(), rng)
+    yield placeholders, {}, body
 
 
 def escaped(value):
-    """Dots too, or the client would take `..` for a step up."""
+    """Escape a value for a URL. Dots too, or the client would take `..` for a step up."""
     return quote(str(value), safe="", errors="surrogatepass").replace(".", "%2E")
 
 
-def send(http, operation, token, blanks, query, body):
-    path = operation.path.format_map({name: escaped(value) for name, value in blanks.items()})
-    asked = "&".join(f"{escaped(name)}={escaped(value)}" for name, value in (query or {}).items())
+def send(http, operation, token, placeholders, query, body):
+    path = operation.path.format_map({name: escaped(value) for name, value in placeholders.items()})
+    query_string = "&".join(
+        f"{escaped(name)}={escaped(value)}" for name, value in (query or {}).items()
+    )
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     if body is not None:
         is_csv = any(each.media_type == "text/csv" for each in operation.body)
         headers["Content-Type"] = "text/csv" if is_csv else "application/json"
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
-    return http.request(operation.method, f"{path}?{asked}", headers=headers, content=body)
+    return http.request(operation.method, f"{path}?{query_string}", headers=headers, content=body)
 
 
-def turns_at(route, requests):
-    """Most go to those who get past the door, or they would try nothing but the door."""
-    allowed = [caller for caller in CALLERS if caller in split(ROUTES[route])[0]] or CALLERS
+def assign_callers(route, requests):
+    """Pair requests with callers. Most go to allowed ones, or only access would be tested."""
+    allowed = [
+        caller for caller in CALLERS if caller in callers_and_body(ROUTES[route])[0]
+    ] or CALLERS
     yield from zip(cycle(allowed), requests[:-1])
     yield from product(CALLERS, requests[:1] + requests[1:][-1:])
 
 
 def undo(http, tokens, route, caller, body):
-    """Undoes what a successful request has done that would make the next ones fail."""
+    """Undo what a successful request has done that would make the next ones fail."""
     headers = {"Authorization": f"Bearer {tokens.get(caller)}"}
     if route == "POST /me/password":
         back = {"password": body["new_password"], "new_password": PASSWORD}
@@ -144,24 +156,24 @@ def undo(http, tokens, route, caller, body):
         tokens[caller] = signed_in.json()["token"]
 
 
-def try_routes(http, tokens, things, routes, spoil):
-    """The faults, and the routes that served someone."""
+def try_routes(http, tokens, ids, routes, spoil):
+    """Return the faults, and the routes that served someone."""
     faults, served, document = {}, set(), http.get("/api/v1/openapi.json").text
     for route in routes:
         method, path = route.split()
         path = path if path in ("/healthz", "/livez", "/metrics") else f"/api/v1{path}"
         operation = schema_of(document)[path][method]
-        case = operation.Case(path_parameters=particular(route, things))
-        requests = [*requests_to(route, operation, invented(document, method, path), things)]
-        for caller, request in turns_at(route, requests if spoil else requests[-1:]):
+        case = operation.Case(path_parameters=placeholders_for(route, ids))
+        requests = [*requests_to(route, operation, generated_cases(document, method, path), ids)]
+        for caller, request in assign_callers(route, requests if spoil else requests[-1:]):
             try:
                 answer = send(http, operation, tokens.get(caller), *request)
                 assert answer.status_code < 500, answer.text
                 case.validate_response(answer, checks=CHECKS)
             except (AssertionError, BaseExceptionGroup, httpx.TransportError) as fault:
                 cause = getattr(fault, "exceptions", [fault])[0]
-                told = f"{route} as {caller}, {request[1:]!r:.300}: {str(cause)[:300]}"
-                faults.setdefault((route, type(cause)), told)
+                report = f"{route} as {caller}, {request[1:]!r:.300}: {str(cause)[:300]}"
+                faults.setdefault((route, type(cause)), report)
                 continue
             if answer.is_success:
                 served.add(route)
@@ -173,7 +185,7 @@ async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
     start_server, caplog
 ):
     server = await start_server(no_rate_limits=True)
-    things = await set_the_scene(server)
+    ids = await populate(server)
     *routes, last = [route for route in ROUTES if "?" not in route]
     # What was stored meanwhile must be readable too, before the callers delete their accounts.
     reads = [route for route in routes if route.startswith("GET")]
@@ -181,7 +193,7 @@ async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
     with httpx.Client(base_url=server.url, trust_env=False, timeout=PATIENCE) as http:
         for some, spoil in [(routes, True), (reads, False), ([last], True)]:
             faults, served = await asyncio.to_thread(
-                try_routes, http, server.tokens, things, some, spoil
+                try_routes, http, server.tokens, ids, some, spoil
             )
             assert not faults, "\n".join(faults)
             unserved -= served

@@ -7,24 +7,22 @@ from contextlib import AsyncExitStack
 from duelhall_server.app.server import run_server
 from duelhall_server.core.settings import Settings
 from tests.support.server import Server
-from tests.support.wire import eventually
+from tests.support.wire import until
 
 
 class Node:
+    """One node, which keeps its port through a restart."""
+
     def __init__(self, settings, games):
         self.settings = {**settings, "port": 0}
         self.games = games
+        self.application = None
         self._running = AsyncExitStack()
 
     async def start(self):
         running = run_server(Settings(**self.settings), self.games)
-        (
-            self.url,
-            self.application,
-            self.engine,
-            _,
-            self.retired,
-        ) = await self._running.enter_async_context(running)
+        server = await self._running.enter_async_context(running)
+        self.url, self.application, self.engine, _, self.retired = server
         self.settings["port"] = int(self.url.rpartition(":")[2])
 
     async def stop(self):
@@ -34,48 +32,46 @@ class Node:
 class Nodes(Server):
     """Each new name connects to the next node, as does each further connection of one name.
 
-    HTTP goes to the last node, while the first keeps the lobby.
+    HTTP goes to the last node, while the first is the leader.
     """
 
     def __init__(self, db, nats, games=None, count=2, **settings):
         super().__init__(db, games)
         self.nodes = [Node({"db": db, "nats": nats, **settings}, games) for _ in range(count)]
-        self._turns = Counter()
+        self._next_node = Counter()
 
     async def start(self):
         for node in self.nodes:
             node.games = self.games
             await node.start()
-            await self.host()
+            await self.leader()
         self.application, self.engine, self.url = self.nodes[0].application, node.engine, node.url
 
     async def stop(self):
         await asyncio.gather(*(node.stop() for node in self.nodes))
 
-    async def host(self):
-        """The node that keeps the lobby, once there is one."""
+    async def leader(self):
+        """Wait until a node that is not stopping has opened the lobby, and return that node."""
 
-        async def found():
-            serving = [
-                n for n in self.nodes if hasattr(n, "application") and not n.application.is_draining
-            ]
-            return next((node for node in serving if node.application.lobby.is_open), None)
+        def is_leader(node):
+            application = node.application
+            return application and not application.is_draining and application.lobby.is_open
 
-        return await eventually(found)
+        return await until(lambda: next(filter(is_leader, self.nodes), None))
 
     async def socket(self, codec="json", name=None, on=None, **arguments):
-        self._turns.setdefault(name, len(self._turns))
-        self._turns[name] += 1
-        node = on or self.nodes[self._turns[name] % len(self.nodes)]
+        self._next_node.setdefault(name, len(self._next_node))
+        self._next_node[name] += 1
+        node = on or self.nodes[self._next_node[name] % len(self.nodes)]
         socket = await super().socket(codec, name, url=node.url, **arguments)
         socket.node, socket.settle = node, self.settle
         return socket
 
     async def connect_to(self, node, name=None, **hello):
-        self._turns[name] = self.nodes.index(node) - 1
+        self._next_node[name] = self.nodes.index(node) - 1
         return await self.connect(name, **hello)
 
     async def settle(self):
-        """Until nothing is on its way between nodes."""
+        """Wait until nothing is on its way between nodes."""
         for _ in range(2):
             await asyncio.gather(*(node.application.peers.sync() for node in self.nodes))

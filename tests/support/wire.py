@@ -17,14 +17,25 @@ GAMES = ["arcomage", "checkers", "tic-tac-toe", "token-battle"]
 
 
 async def eventually(check):
-    """The first true answer of the coroutine function `check`."""
+    """Call the coroutine function `check` until it returns something true, and return that."""
     async with asyncio.timeout(PATIENCE):
         while not (answer := await check()):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
     return answer
 
 
+async def until(condition):
+    """Call the plain function `condition` until it returns something true, and return that."""
+
+    async def check():
+        return condition()
+
+    return await eventually(check)
+
+
 class Socket:
+    """A websocket to the server. Messages that nobody has asked for yet wait in `unread`."""
+
     def __init__(self, socket, name):
         self.socket = socket
         self.name = name
@@ -36,39 +47,44 @@ class Socket:
         await self.socket.send(json.dumps(message) if text else msgpack.packb(message))
 
     async def expect(self, kind, **fields):
-        """The first unread message of that type with those fields."""
+        """Wait for the first unread message of that type with those fields, and return it."""
         wanted = {"type": kind, **fields}
         return await self._first(lambda m: all(m.get(k, ...) == v for k, v in wanted.items()))
 
     async def ask(self, kind, **fields):
+        """Send a request, and return its `ok` or `error`."""
         request = next(self._ids)
         await self.send(type=kind, id=request, **fields)
         return await self._first(lambda message: message.get("id") == request)
 
     async def must(self, kind, **fields):
+        """Send a request that must succeed, and return its `ok`."""
         answer = await self.ask(kind, **fields)
         assert answer["type"] == "ok", answer
         return answer
 
     async def refused(self, kind, **fields):
+        """Send a request that must fail, and return the error's code."""
         answer = await self.ask(kind, **fields)
         assert answer["type"] == "error" and answer["message"], answer
         return answer["code"]
 
     async def rest(self):
-        """All that has been sent and not yet read."""
+        """Return all that the server has sent so far and is still unread."""
         await self.settle()
         await self.must("unwatch", match="none")
         messages, self.unread = self.unread, []
         return messages
 
     async def settle(self):
-        """With several nodes, waits for what is on its way from one to another."""
+        """With several nodes, wait for what is on its way from one to another."""
 
     async def ending(self, match):
+        """Wait for the state in which a match has its result."""
         return await self._first(lambda m: m.get("match") == match and m.get("result"))
 
     async def close_code(self):
+        """Discard messages until the socket closes, and return the close code."""
         async with asyncio.timeout(PATIENCE):
             try:
                 while True:
@@ -83,7 +99,7 @@ class Socket:
         )
 
     async def play_out(self, state):
-        """Moves at random from `state` on, and returns every state of the match."""
+        """Move at random from `state` on, and return every state of the match."""
         states, rng = [state], random.Random(0)
         while not state["result"]:
             if state["legal"]:
@@ -92,7 +108,7 @@ class Socket:
             states.append(state)
         return states
 
-    async def _first(self, fits):
+    async def _first(self, is_wanted):
         index = 0
         async with asyncio.timeout(PATIENCE):
             while True:
@@ -100,7 +116,7 @@ class Socket:
                     frame = await self.socket.recv()
                     load = json.loads if isinstance(frame, str) else msgpack.unpackb
                     self.unread.append(load(frame))
-                if fits(self.unread[index]):
+                if is_wanted(self.unread[index]):
                     return self.unread.pop(index)
                 index += 1
 
@@ -123,7 +139,7 @@ class Site:
         await self._exits.aclose()
 
     async def http(self, method, path, body=None, *, by=None, url=None, **arguments):
-        """`by` is the name of an account that this site has made."""
+        """Send a request to the API. `by` names an account that this site has made."""
         if by:
             arguments["headers"] = {"Authorization": f"Bearer {self.tokens[by]}"}
         return await self._http.request(
@@ -134,6 +150,7 @@ class Site:
         return (await self.http("GET", path, **arguments)).raise_for_status().json()
 
     async def account(self, name):
+        """Return a person's token, and sign them up first if they are new."""
         if name not in self.tokens:
             answer = await self.http("POST", "/accounts", {"name": name, "password": "long enough"})
             self.tokens[name] = answer.raise_for_status().json()["token"]
@@ -162,7 +179,7 @@ class Site:
         return Socket(socket, name)
 
     async def connect(self, name=None, codec="json", **hello):
-        """Says hello as that person or bot, or as a spectator."""
+        """Open a socket and say hello as that person or bot, or with no name as a spectator."""
         if name:
             hello["token"] = await self.account(name)
         socket = await self.socket(codec, name)
@@ -179,7 +196,7 @@ class Site:
 
 
 async def start_match(challenger, opponent, game="token-battle", **terms):
-    """The two sockets and their first states, both by seat."""
+    """Start a match by a challenge. Return the two sockets and their first states, both by seat."""
     offer = await challenger.must("challenge", opponent=opponent.name, game=game, **terms)
     await opponent.expect("challenged", challenge=offer["challenge"])
     await opponent.must("accept", challenge=offer["challenge"])
@@ -189,19 +206,19 @@ async def start_match(challenger, opponent, game="token-battle", **terms):
 
 
 async def moving_first(site, game, **terms):
-    """A new match's first state, the name of the player to move, and the other's socket."""
+    """Start a match. Return its first state, the first mover's name and the other's socket."""
     (mover, other), (state, _) = await start_match(*await site.pair(), game, **terms)
     return state, mover.name, other
 
 
 async def play_match(challenger, opponent, game="token-battle", **terms):
-    """Every state that each seat got."""
+    """Play a whole match, and return every state that each seat got."""
     sockets, states = await start_match(challenger, opponent, game, **terms)
     return await asyncio.gather(*map(Socket.play_out, sockets, states))
 
 
 async def concede(loser, winner, game="token-battle", **terms):
-    """The id of a finished match."""
+    """Start a match that `loser` resigns at once, and return its id."""
     _, (state, _) = await start_match(loser, winner, game, **terms)
     await loser.must("resign", match=state["match"])
     await loser.ending(state["match"])
@@ -210,10 +227,12 @@ async def concede(loser, winner, game="token-battle", **terms):
 
 
 async def house_has_played(site):
-    async def every_ladder_stands():
+    """Wait until every game's ladder has standings, and return the matches."""
+
+    async def all_have_standings():
         return all([(await site.get(f"/ladders/{game}"))["standings"] for game in GAMES])
 
-    await eventually(every_ladder_stands)
+    await eventually(all_have_standings)
     return (await site.get("/matches"))["matches"]
 
 
@@ -222,7 +241,7 @@ def from_now(seconds):
 
 
 async def lose_next(loser, *others):
-    """Resigns the next match that begins. Returns its first state."""
+    """Resign the next match that begins, and return its first state."""
     state = await loser.expect("state", result=None, turn=0)
     await loser.must("resign", match=state["match"])
     for socket in (loser, *others):

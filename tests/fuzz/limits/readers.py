@@ -45,7 +45,7 @@ POSITION = {
 
 
 def file(name, text, size=0):
-    """Blank lines make up the size, and past 100 MiB a hole that takes no room on the disk."""
+    """Write a file, padded to `size` with blank lines, or past 100 MiB with a sparse hole."""
     with Path(name).open("wb") as opened:
         opened.write(text.encode().ljust(size if size < 100 * MIB else 0, b"\n"))
         opened.truncate(size or None)
@@ -53,7 +53,7 @@ def file(name, text, size=0):
 
 
 def deep(holder, levels):
-    """JSON in which the `"deep"` of that object makes so many levels in all."""
+    """Return `holder` as JSON, with its `"deep"` replaced by lists to make so many levels."""
     return json.dumps(holder).replace('"deep"', "[" * (levels - 1) + "0" + "]" * (levels - 1))
 
 
@@ -67,7 +67,7 @@ def position(game, **changes):
 
 
 def rules(cards=(), **changes):
-    """With the shipped cards changed, or more of them."""
+    """Load Arcomage's rules with the shipped cards changed, or with more of them."""
     shipped = ARCOMAGE.rules["cards"]
     edited = [shipped[0] | {"id": f"card-{n}"} | card for n, card in enumerate(cards)]
     game_from_rules(ARCOMAGE.rules | {"cards": edited + shipped[len(edited) :]} | changes)
@@ -106,7 +106,6 @@ def open_games(games):
     ask_the_page("read-game", {"name": "games.pdn", "content": content})
 
 
-# For each: input of size n, and a size far past the limit.
 def scan(pdn):
     for sheet in split_games(pdn):
         if sheet.fault:
@@ -115,6 +114,7 @@ def scan(pdn):
 
 ONE_ID = [["id"], [1]]
 
+# For each: input of size n, and a size far past the limit.
 ATTEMPTS = {
     "A line for `duelhall rules`": (
         lambda n: line("checkers", '{"position": {"fen": "B:W5:B1"}}'.ljust(n)),

@@ -15,7 +15,7 @@ _serials = count()
 
 
 async def frame(site, sent):
-    """Before `hello`, so one that has been read is merely unauthorized."""
+    """Send a frame before `hello`, so that one within the limits is merely unauthorized."""
     socket = await site.socket("json" if isinstance(sent, str) else "msgpack")
     try:
         await socket.socket.send(sent)

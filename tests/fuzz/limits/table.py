@@ -25,7 +25,7 @@ assert len(LIMITS) == len(_ROWS), "two limits have one name"
 
 
 def cap(process):
-    """From now on. It is killed past the time, and gets a MemoryError past the memory."""
+    """Limit a process's further CPU time and memory. Past those it dies or gets a MemoryError."""
     seconds = int(sum(process.cpu_times()[:2])) + 1 + SPARE_SECONDS
     process.rlimit(psutil.RLIMIT_CPU, (seconds, psutil.RLIM_INFINITY))
     memory = process.memory_info().data + SPARE_BYTES
@@ -37,7 +37,7 @@ def sizes_to_try(name, far):
 
 
 def check(name, size, refusal):
-    """`refusal` is None for input that passed."""
+    """Assert that a limit holds at this size. `refusal` is None for input that passed."""
     if size <= LIMITS[name]:
         assert refusal is None, f"{name} is refused at its limit: {refusal}"
     else:

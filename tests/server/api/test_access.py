@@ -150,20 +150,21 @@ MESSAGES = {
 }
 
 
-def split(line):
+def callers_and_body(line):
     return line if line and isinstance(line[0], tuple) else (line, None)
 
 
-def filled(body, things):
+def fill_in(body, ids):
     if not isinstance(body, dict):
         return body
     return {
-        name: value.format(**things) if isinstance(value, str) else value
+        name: value.format(**ids) if isinstance(value, str) else value
         for name, value in body.items()
     }
 
 
-async def set_the_scene(server):
+async def populate(server):
+    """Make one of each thing that a route or a message can name, and return their ids."""
     for operator in ("boss", "operator"):
         await server.operator(operator)
     await server.bot_account("other-bot", owner="other-owner")
@@ -201,17 +202,17 @@ async def set_the_scene(server):
     }
 
 
-def particular(route, things):
-    """What the blanks mean that differ from route to route."""
+def placeholders_for(route, ids):
+    """Return `ids` with the placeholders whose meaning differs from route to route."""
     name = "bot"
     if "/ladders/" in route:
         name = "arcomage"
     elif "/admin/accounts/" in route:
         name = "other-bot" if route.endswith("bench") else "rival"
     return (
-        things
+        ids
         | {"name": name, "pool": "shipped" if route.endswith("default") else "spring"}
-        | ({"match_id": things["running"]} if route.endswith("abort") else {})
+        | ({"match_id": ids["running"]} if route.endswith("abort") else {})
     )
 
 
@@ -240,14 +241,14 @@ def undocumented(application):
 
 @pytest.mark.parametrize("caller", CALLERS)
 async def test_each_route_serves_just_whom_it_should(server, caller):
-    things = await set_the_scene(server)
+    ids = await populate(server)
     for route, line in ROUTES.items():
-        allowed, body = split(line)
-        method, path = route.format(**particular(route, things)).split()
+        allowed, body = callers_and_body(line)
+        method, path = route.format(**placeholders_for(route, ids)).split()
         if path == "/me/deletion" and caller in PEOPLE:  # They have just signed out.
             again = await server.http("POST", "/login", {"name": caller, "password": "long enough"})
             server.tokens[caller] = again.json()["token"]
-        sent = {"content": body} if isinstance(body, bytes) else {"body": filled(body, things)}
+        sent = {"content": body} if isinstance(body, bytes) else {"body": fill_in(body, ids)}
         path = f"/../..{path}" if path in UNPREFIXED else path
         answer = await server.http(
             method, path, by=None if caller == "stranger" else caller, **sent
@@ -258,7 +259,7 @@ async def test_each_route_serves_just_whom_it_should(server, caller):
 
 @pytest.mark.parametrize(("caller", "served"), [(None, FOR_STRANGERS), ("guest", FOR_GUESTS)])
 async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server, caller, served):
-    things = await set_the_scene(server)
+    ids = await populate(server)
     server.tokens["guest"] = (await server.http("POST", "/guests")).json()["token"]
     await server.admin("PUT", "/registration", {"registration": "closed"})
 
@@ -266,7 +267,7 @@ async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server,
     await socket.must("hello", token=server.tokens.get(caller))
     passed = set()
     for kind, line in MESSAGES.items():
-        answer = await socket.ask(kind, **filled(split(line)[1] or {}, things))
+        answer = await socket.ask(kind, **fill_in(callers_and_body(line)[1] or {}, ids))
         if "is private" not in answer.get("message", ""):
             passed.add(kind)
     assert passed == {"hello", "unwatch", *(("move", "preview", "resign") if caller else ())}
@@ -274,7 +275,7 @@ async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server,
 
     passed = set()
     for route in (*ROUTES, "GET /openapi.json", "GET /%6cobby", "GET /lobby/", "GET /new-route"):
-        method, path = route.format(**particular(route, things)).split()
+        method, path = route.format(**placeholders_for(route, ids)).split()
         path = f"/../..{path}" if path in UNPREFIXED else path
         if route == "POST /logout":  # It must come last.
             continue
@@ -290,13 +291,11 @@ async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server,
 
 @pytest.mark.parametrize("caller", CALLERS)
 async def test_each_message_serves_just_whom_it_should(server, caller):
-    things, socket = await set_the_scene(server), await server.socket()
+    ids, socket = await populate(server), await server.socket()
     for kind, line in MESSAGES.items():
-        allowed, fields = split(line)
+        allowed, fields = callers_and_body(line)
         fields = (
-            {"token": server.tokens.get(caller)}
-            if kind == "hello"
-            else filled(fields or {}, things)
+            {"token": server.tokens.get(caller)} if kind == "hello" else fill_in(fields or {}, ids)
         )
         answer = await socket.ask(kind, **fields)
         expected = (None,) if caller in allowed else ("unauthorized", "forbidden", "not_found")

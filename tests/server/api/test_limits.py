@@ -1,3 +1,5 @@
+"""The limits on rates, on counts and on what a client leaves unread."""
+
 import asyncio
 import socket as sockets
 
@@ -14,7 +16,7 @@ async def test_a_rate_limit_names_itself_and_the_wait_and_then_lifts(start_serve
         await socket.send(type="unwatch", match="m", id=number)
     refusal = await socket.expect("error", code="rate_limited")
     assert "5 per second" in refusal["message"] and 0 < refusal["retry_after_ms"] <= 1000
-    await asyncio.sleep(refusal["retry_after_ms"] / 1000 + 0.05)
+    await asyncio.sleep(refusal["retry_after_ms"] / 1000 + 0.05)  # The named wait must be enough.
     await socket.must("unwatch", match="m")
 
 
@@ -85,17 +87,20 @@ async def test_a_server_on_loopback_answers_only_to_its_own_names(start_server):
     server = await start_server(public_host="Hall.example")
     for host, status in [("evil.example", 403), ("localhost:80", 200), ("hall.example", 200)]:
         assert (await server.http("GET", "/games", headers={"Host": host})).status_code == status
+    own = sockets.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2])))
+    with pytest.raises(websockets.InvalidStatus, match="403"):
+        await server.socket(url="http://evil.example", sock=own)
 
 
 async def test_a_client_that_stops_reading_is_dropped_and_can_resync(start_server):
     server = await start_server(outbox_bytes=50_000, close_ms=100, no_rate_limits=True)
     one, two = await server.pair()
-    narrow = sockets.socket()
-    narrow.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 2048)
-    narrow.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
-    deaf = await server.socket(sock=narrow)
-    await deaf.must("hello", token=server.tokens["one"])
-    deaf.socket.transport.pause_reading()
+    small_buffer = sockets.socket()
+    small_buffer.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 2048)
+    small_buffer.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
+    non_reader = await server.socket(sock=small_buffer)
+    await non_reader.must("hello", token=server.tokens["one"])
+    non_reader.socket.transport.pause_reading()
     _, (state, _) = await start_match(one, two)
     account = server.application.connections.find_online("one")
 
@@ -109,8 +114,8 @@ async def test_a_client_that_stops_reading_is_dropped_and_can_resync(start_serve
 
     await eventually(play_until_it_is_dropped)
     await play_match(one, two)
-    deaf.socket.transport.resume_reading()
-    assert await deaf.close_code() in (1006, 1013)
+    non_reader.socket.transport.resume_reading()
+    assert await non_reader.close_code() in (1006, 1013)
     assert (await (await server.connect("one")).expect("state"))["match"] == state["match"]
 
 

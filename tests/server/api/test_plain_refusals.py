@@ -45,15 +45,15 @@ OVER_HTTP = [
 
 
 async def test_over_http(server):
-    for path, body, told in OVER_HTTP:
+    for path, body, message in OVER_HTTP:
         answer = await server.http("POST", path, body, by=await server.operator())
-        assert answer.json() == {"code": "bad_message", "message": told}
+        assert answer.json() == {"code": "bad_message", "message": message}
     answer = await server.http("GET", "/matches?season=first")
     assert answer.json()["message"] == "season must be a whole number"
 
 
 @pytest.mark.parametrize(
-    ("fields", "told"),
+    ("fields", "message"),
     [
         ({"game": 1}, "game must be text"),
         ({"rated": "yes"}, "rated must be true or false"),
@@ -62,10 +62,10 @@ async def test_over_http(server):
         ({"deck": [[]] * 17}, "deck.stacks must have at most 16 entries"),
     ],
 )
-def test_on_a_socket(fields, told):
+def test_on_a_socket(fields, message):
     with pytest.raises(Refusal) as refused:
         read_request({"type": "challenge", "opponent": "ann", "game": "arcomage", **fields})
-    assert refused.value.message == told
+    assert refused.value.message == message
 
 
 def test_no_kind_of_error_comes_through_in_the_validator_s_words():
@@ -81,7 +81,7 @@ def test_no_kind_of_error_comes_through_in_the_validator_s_words():
         "tag",
     ]
     for kind in set(get_args(ErrorType)) - {"value_error"}:
-        told = explain(
+        message = explain(
             {"type": kind, "loc": ["size"], "msg": "RAW", "ctx": dict.fromkeys(bounds, 2)}
         )
-        assert told.startswith("size ") and "raw" not in told.lower()
+        assert message.startswith("size ") and "raw" not in message.lower()

@@ -1,5 +1,8 @@
 """What one person does at an address costs their neighbours nothing. Floods still meet a limit."""
 
+import pytest
+import websockets
+
 LOGIN = {"name": "one", "password": "long enough"}
 
 
@@ -36,3 +39,22 @@ async def test_an_account_has_its_own_rate_and_a_false_token_has_none(start_serv
     assert last == 429
     for name in ("one", "two"):
         assert await statuses(server, 9, "GET", "/me", by=name) == [200] * 8 + [429]
+
+
+async def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(start_server):
+    for proxies, second in [("", 429), ("192.0.2.0/24", 429), ("127.0.0.1", 201)]:
+        server = await start_server(guest_rate="1 per hour", trusted_proxies=proxies)
+        answers = [
+            await server.http("POST", "/guests", headers={"X-Forwarded-For": f"198.51.100.{last}"})
+            for last in (1, 2, 2)
+        ]
+        assert [answer.status_code for answer in answers] == [201, second, 429]
+        await server.stop()
+
+
+async def test_a_socket_counts_against_the_address_that_a_trusted_proxy_names(start_server):
+    server = await start_server(connections_per_address=1, trusted_proxies="127.0.0.1")
+    for address in ("198.51.100.1", "198.51.100.2"):
+        await server.socket(additional_headers={"X-Forwarded-For": address})
+    with pytest.raises(websockets.InvalidStatus, match="429"):
+        await server.socket(additional_headers={"X-Forwarded-For": "198.51.100.2"})

@@ -49,6 +49,13 @@ async def test_a_bad_frame_is_answered_and_leaves_the_connection_open(server, co
     assert await socket.rest() == []
 
 
+async def test_a_message_may_come_in_fragments(server):
+    socket = await server.connect()
+    for number in (101, 102):
+        await socket.socket.send(['{"type": "unwatch", ', '"match": "m", ', f'"id": {number}}}'])
+        await socket.expect("ok", id=number)
+
+
 async def test_a_request_without_an_id_gets_an_error_but_no_ok(server):
     socket = await server.connect("one")
     await socket.send(type="leave_queue", game="arcomage")

@@ -1,3 +1,5 @@
+"""Makes `server` two nodes on PostgreSQL, and gives tests a network that they can break."""
+
 from functools import partial
 
 import msgpack
@@ -21,13 +23,15 @@ def make_server(nats):
 
 
 class Network:
+    """Which packets are lost, and which nodes cannot reach NATS or renew their leases."""
+
     def __init__(self):
         self.loses = lambda: False
         self.without_nats = set()
         self.without_lease = set()
 
     def isolate(self, node):
-        """To the others it is dead, while it goes on as if it had only just woken."""
+        """Make a node dead to the others, while it runs on unaware."""
         self.without_nats.add(node.application.peers.node_id)
         self.without_lease.add(node.application.peers.node_id)
 

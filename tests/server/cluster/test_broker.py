@@ -1,23 +1,29 @@
-"""A node's first contact with NATS, when it goes wrong at an awkward moment."""
+"""A node's connection to NATS, when it goes wrong at an awkward moment."""
 
 import asyncio
 import contextlib
 import itertools
+import json
+import logging
+import signal
 import socket
 import struct
 
+import psutil
 import pytest
 from nats.aio.client import Client
 
+from benchmarks.broker import Nats
 from duelhall_server.cluster.broker import Broker
 from duelhall_server.db.errors import CannotOpenError
-from tests.support.wire import PATIENCE
+from tests.support.certificates import Authority
+from tests.support.wire import PATIENCE, eventually, until
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
-def little_patience(monkeypatch):
+def short_connect_timeout(monkeypatch):
     monkeypatch.setattr("duelhall_server.cluster.broker.CONNECT_TIMEOUT_S", 2)
 
 
@@ -53,3 +59,44 @@ async def test_it_gives_up_though_the_library_swallows_a_cancellation(monkeypatc
     monkeypatch.setattr(Client, "connect", connect)
     with pytest.raises(CannotOpenError, match="no answer"):
         await Broker("nats://127.0.0.1:1").connect(5)
+
+
+def connections_to(nats):
+    own = psutil.Process().net_connections()
+    return [each.laddr for each in own if each.raddr and each.raddr.port == nats.port]
+
+
+@pytest.mark.parametrize("obstacle", ["unsent data", "the end of TLS"])
+async def test_a_node_leaves_a_frozen_nats_for_another(obstacle, tmp_path, exits, caplog):
+    """Either obstacle keeps the old connection from closing."""
+    caplog.set_level(logging.INFO, "duelhall_server")
+    authority, flags, scheme = Authority(tmp_path), [], "nats"
+    if obstacle == "the end of TLS":
+        chain, key = authority.issue("127.0.0.1")
+        config = {"tls": {"cert_file": str(chain), "key_file": str(key)}}
+        (tmp_path / "nats.conf").write_text(json.dumps(config, indent=1))
+        flags, scheme = ["--config", str(tmp_path / "nats.conf")], "tls"
+    servers = [exits.enter_context(Nats(*flags)) for _ in range(2)]
+    broker = Broker(
+        ",".join(f"{scheme}://127.0.0.1:{nats.port}" for nats in servers), ca_file=authority.file
+    )
+    exits.push_async_callback(broker.close)
+    received = []
+    await broker.connect(lease_s=2)
+    await broker.subscribe(1, received.append)
+    (frozen,) = filter(connections_to, servers)
+    (stuck,) = connections_to(frozen)
+    frozen.process.send_signal(signal.SIGSTOP)
+
+    async def hears_itself():
+        for _ in range(50 if obstacle == "unsent data" else 0):
+            await broker.send(2, bytes(60_000))
+        await broker.send(1, b"hello")
+        return received
+
+    await eventually(hears_itself)
+    assert stuck in connections_to(frozen), "it waited for the old connection to close"
+    events = [record.event for record in caplog.records if hasattr(record, "event")]
+    assert events[:2] == ["nats_lost", "nats_back"]
+    frozen.process.send_signal(signal.SIGCONT)
+    await until(lambda: stuck not in connections_to(frozen))

@@ -1,4 +1,4 @@
-"""A node goes, politely or not, and the others carry on."""
+"""A node stops or is lost, and the others carry on."""
 
 import asyncio
 import threading
@@ -11,7 +11,7 @@ from duelhall_server.cluster.broker import Broker
 from duelhall_server.db.engine import for_writing
 from duelhall_server.matches import match_store, ownership
 from duelhall_server.matches.log import LogAppend, Move
-from tests.support.wire import eventually, from_now, lose_next, start_match
+from tests.support.wire import eventually, from_now, lose_next, start_match, until
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +36,7 @@ async def server(start_server):
 
 
 async def match_on(node, one, two, **terms):
-    """One that this node runs, and in which the player on this node is to move."""
+    """Start matches until one runs on that node, and return its sockets and states."""
     while True:
         sockets, states = await start_match(one, two, "checkers", **terms)
         if node.application.matches.running(states[0]["match"]):
@@ -48,6 +48,14 @@ async def clocks(server, node, match):
     spectator = await server.connect_to(node)
     await spectator.must("watch", match=match)
     return (await spectator.expect("state"))["clocks"]
+
+
+async def stopped_clocks(server, node, match, tolerance_ms=0):
+    """Return the clocks if they stay the same while time passes, and otherwise None."""
+    before = await clocks(server, node, match)
+    await asyncio.sleep(0.5)
+    after = await clocks(server, node, match)
+    return after if after == pytest.approx(before, abs=tolerance_ms) else None
 
 
 async def test_a_match_goes_on_with_its_clocks_and_its_spectators(start_server, remove):
@@ -77,15 +85,15 @@ async def test_a_player_whose_node_has_gone_loses_no_time_until_they_are_back(se
     match = state["match"]
     await remove(going)
     await one.move(state)
-    await eventually(lambda: asyncio.sleep(0.1, not staying.application.peers.streams))
-    await asyncio.sleep(0.3)
-    waiting = await clocks(server, staying, match)
-    await asyncio.sleep(0.3)
-    assert await clocks(server, staying, match) == waiting
+    await until(lambda: not staying.application.peers.streams)
+    waiting = await eventually(lambda: stopped_clocks(server, staying, match))
     assert waiting[1] >= CLOCK["initial_ms"] - LEASE_MS / 8
     await server.connect_to(staying, "two")
-    await asyncio.sleep(0.1)
-    assert (await clocks(server, staying, match))[1] < waiting[1]
+
+    async def runs_again():
+        return (await clocks(server, staying, match))[1] < waiting[1]
+
+    await eventually(runs_again)
 
 
 async def test_no_clock_runs_while_another_node_s_commit_hangs(server):
@@ -95,19 +103,14 @@ async def test_no_clock_runs_while_another_node_s_commit_hangs(server):
     released = threading.Event()
     hanging = second.application.database.write_batched(lambda *_: released.wait(60) and None, None)
 
-    async def stands_still():
-        before = await clocks(server, first, state["match"])
-        await asyncio.sleep(0.5)
-        return await clocks(server, first, state["match"]) == pytest.approx(before, abs=2)
-
     try:
-        await eventually(stands_still)
+        await eventually(lambda: stopped_clocks(server, first, state["match"], tolerance_ms=2))
     finally:
         released.set()
     await hanging
 
 
-async def test_a_new_host_keeps_everyone_s_place(server, remove):
+async def test_a_new_leader_keeps_everyone_s_place(server, remove):
     going, staying = server.nodes
     names = ["one", "two", "queued", "inviter"]
     one, two, queued, inviter = [await server.connect_to(staying, name) for name in names]
@@ -127,7 +130,7 @@ async def test_a_new_host_keeps_everyone_s_place(server, remove):
     await early.must("join_ladder", ladder="tic-tac-toe")
     await server.settle()
     await remove(going)
-    await two.must("accept", challenge=offer["challenge"])  # It waits for the new host.
+    await two.must("accept", challenge=offer["challenge"])  # It waits for the new leader.
     await one.expect("state", challenge=offer["challenge"])
     await two.expect("challenge_closed", challenge=lost["challenge"], reason="withdrawn")
     assert (await server.get("/lobby"))["queued"] == {
@@ -142,7 +145,7 @@ async def test_a_new_host_keeps_everyone_s_place(server, remove):
     await early.expect("state", ladder="tic-tac-toe")
 
 
-async def test_a_tournament_goes_on_under_a_new_host_with_each_game_once(server, remove):
+async def test_a_tournament_goes_on_under_a_new_leader_with_each_game_once(server, remove):
     going, staying = server.nodes
     cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 3}
     await server.admin("POST", "/tournaments", cup)
@@ -205,16 +208,16 @@ async def test_an_outage_of_the_database_costs_no_node_its_lease(server, network
     first, second = (node.application.peers.node_id for node in server.nodes)
     network.without_lease = {first, second}
     expired = "SELECT count(*) FROM nodes WHERE expires_at < now()"
-    await eventually(lambda: asyncio.sleep(0.1, server.sql(expired) == [(2,)]))
+    await until(lambda: server.sql(expired) == [(2,)])
     for node, left in ((first, 1), (second, 0)):
         network.without_lease.remove(node)
-        await eventually(lambda left=left: asyncio.sleep(0, server.sql(expired)[0][0] <= left))
+        await until(lambda left=left: server.sql(expired)[0][0] <= left)
     await mover.move(state)
     assert server.sql("SELECT count(*) FROM nodes") == [(2,)]
     assert server.sql("SELECT epoch FROM matches") == [(0,)]
 
 
-@pytest.mark.parametrize("apart", [0, 1], ids=["the host", "another"])
+@pytest.mark.parametrize("apart", [0, 1], ids=["the leader", "another"])
 async def test_only_a_node_that_alone_has_no_nats_steps_down(
     start_server, network, monkeypatch, apart
 ):
@@ -222,27 +225,26 @@ async def test_only_a_node_that_alone_has_no_nats_steps_down(
     cut_off = network.without_nats = {node.application.peers.node_id for node in server.nodes}
 
     def is_connected(broker):
-        (subscription,) = broker._client._subs.values()
-        return int(subscription.subject.split(".")[1]) not in cut_off
+        return int(broker._subscription.subject.split(".")[1]) not in cut_off
 
     monkeypatch.setattr(Broker, "is_connected", property(is_connected))
-    await asyncio.sleep(4)
+    await asyncio.sleep(4)  # Longer than the two leases for which a node bears a partition.
     assert not any(node.retired.is_set() for node in server.nodes)
     cut_off.remove(server.nodes[1 - apart].application.peers.node_id)
     await asyncio.wait_for(server.nodes[apart].retired.wait(), 60)
     assert not server.nodes[1 - apart].retired.is_set()
 
 
-async def test_when_nats_parts_the_nodes_the_host_goes_on(server, network):
-    host, other = server.nodes
-    network.without_nats.add(host.application.peers.node_id)
+async def test_when_nats_parts_the_nodes_the_leader_goes_on(server, network):
+    leader, other = server.nodes
+    network.without_nats.add(leader.application.peers.node_id)
     await asyncio.wait_for(other.retired.wait(), 60)
-    assert not host.retired.is_set()
+    assert not leader.retired.is_set()
 
 
 async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, network):
     server = await start_server(lease_ms=60_000)
-    host, other = server.nodes
+    leader, other = server.nodes
     cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 1}
     await server.admin("POST", "/tournaments", cup)
     players = [await server.connect_to(other, name) for name in ("one", "two")]
@@ -250,13 +252,15 @@ async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, networ
         await player.must("check_in", tournament="cup")
     await server.settle()
     network.loses = lambda: True
-    starting = asyncio.create_task(server.admin("POST", "/tournaments/cup/start", {}, url=host.url))
-    await eventually(lambda: asyncio.sleep(0, host.application.peers._calls))
-    host.application.peers._patience = 0.2
-    for _ in range(10):
+    starting = asyncio.create_task(
+        server.admin("POST", "/tournaments/cup/start", {}, url=leader.url)
+    )
+    await until(lambda: leader.application.peers._calls)
+    leader.application.peers._patience = 0.2
+    for _ in range(10):  # Time passes until the calls have timed out.
         await asyncio.sleep(0.1)
-        host.application.peers.beat()
-    assert (await server.http("POST", "/logout", by="one", url=host.url)).status_code == 503
+        leader.application.peers.beat()
+    assert (await server.http("POST", "/logout", by="one", url=leader.url)).status_code == 503
     network.loses = lambda: False
     for node in server.nodes:
         node.application.peers.beat()
@@ -266,13 +270,13 @@ async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, networ
 
 
 @pytest.mark.parametrize("kind", ["accept", "sandbox"])
-async def test_a_request_that_the_lost_host_carried_out_is_not_repeated(server, network, kind):
-    host, other = server.nodes
+async def test_a_request_that_the_lost_leader_carried_out_is_not_repeated(server, network, kind):
+    leader, other = server.nodes
     one, two = [await server.connect_to(other, name) for name in ("one", "two")]
     offer = await one.must("challenge", opponent="two", game="checkers")
     announce = other.application.directory.announce
     other.application.directory.announce = lambda *listed: (
-        network.isolate(host),
+        network.isolate(leader),
         announce(*listed),
     )
     if kind == "accept":
@@ -283,7 +287,7 @@ async def test_a_request_that_the_lost_host_carried_out_is_not_repeated(server, 
     assert server.sql("SELECT count(*) FROM matches") == [(1,)]
 
 
-async def test_no_clock_runs_until_a_new_host_has_opened_the_lobby(start_server):
+async def test_no_clock_runs_until_a_new_leader_has_opened_the_lobby(start_server):
     server = await start_server(count=3)
     going, *others = server.nodes
     players = [
@@ -302,11 +306,9 @@ async def test_no_clock_runs_until_a_new_host_has_opened_the_lobby(start_server)
         node.application.director.open = open_late
     _, (state, _) = await start_match(*players, clock=CLOCK)
     await going.stop()
-    await eventually(lambda: asyncio.sleep(0, len(tries) == 2))
+    await until(lambda: len(tries) == 2)
     before = [node.application.database.stalls.total_ms() for node in others]
-    waiting = await clocks(server, others[0], state["match"])
-    await asyncio.sleep(0.5)
-    assert await clocks(server, others[0], state["match"]) == pytest.approx(waiting, abs=2)
+    assert await stopped_clocks(server, others[0], state["match"], tolerance_ms=2)
     assert all(
         n.application.database.stalls.total_ms() > then
         for n, then in zip(others, before, strict=True)

@@ -1,13 +1,10 @@
 """Nodes against a real NATS that has a password, TLS, permissions or a small max_payload."""
 
-import asyncio
 import json
 import logging
 import shlex
-import signal
 from urllib.parse import quote
 
-import psutil
 import pytest
 
 from benchmarks.broker import Nats
@@ -18,7 +15,7 @@ from duelhall_server.rpc.peers import procedure
 from tests.support.certificates import Authority
 from tests.support.docs import code_block
 from tests.support.nodes import Nodes
-from tests.support.wire import eventually, play_match
+from tests.support.wire import play_match
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +30,7 @@ def nats_with(tmp_path):
 
 
 @pytest.fixture
-def short_first_contact(monkeypatch):
+def short_connect_timeout(monkeypatch):
     monkeypatch.setattr("duelhall_server.cluster.broker.CONNECT_TIMEOUT_S", 1)
 
 
@@ -63,7 +60,7 @@ async def test_a_token_works(nats_with):
         assert await join(nats.url, "t/k#1")
 
 
-async def test_a_wrong_password_is_named_and_not_shown(nats_with, short_first_contact, caplog):
+async def test_a_wrong_password_is_named_and_not_shown(nats_with, short_connect_timeout, caplog):
     caplog.set_level(logging.DEBUG)
     with (
         nats_with(authorization={"user": "hall", "password": "right"}) as nats,
@@ -74,7 +71,7 @@ async def test_a_wrong_password_is_named_and_not_shown(nats_with, short_first_co
 
 
 async def test_the_documented_set_up_needs_both_its_certificate_and_its_password(
-    tmp_path, monkeypatch, short_first_contact
+    tmp_path, monkeypatch, short_connect_timeout
 ):
     monkeypatch.chdir(tmp_path)
     authority = Authority(tmp_path)
@@ -91,31 +88,6 @@ async def test_the_documented_set_up_needs_both_its_certificate_and_its_password
             await join(given.nats, given.nats_password)
         with pytest.raises(CannotOpenError, match="Authorization Violation"):
             await join(given.nats, None, given.ca_file)
-
-
-async def test_a_node_does_not_wait_for_a_frozen_nats_to_end_tls(nats_with, tmp_path):
-    authority = Authority(tmp_path)
-    chain, key = authority.issue("127.0.0.1")
-    with nats_with(tls={"cert_file": str(chain), "key_file": str(key)}) as nats:
-        broker = Broker(f"tls://127.0.0.1:{nats.port}", ca_file=authority.file)
-        await broker.connect(lease_s=1)
-        (connection,) = connections_to(nats.port)
-        nats.process.send_signal(signal.SIGSTOP)
-
-        async def has_given_up():
-            return not broker.is_connected
-
-        await eventually(has_given_up)
-        for _ in range(50):  # As a node's heartbeat does, while nats-py begins to close.
-            broker.unstick()
-            await asyncio.sleep(0)
-        assert connection not in connections_to(nats.port)
-        await broker.close()
-
-
-def connections_to(port):
-    own = psutil.Process().net_connections()
-    return [each.laddr for each in own if each.raddr and each.raddr.port == port]
 
 
 @pytest.mark.parametrize("denied", ["publish", "subscribe"])

@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import signal
 
 import pytest
 
@@ -10,10 +9,9 @@ from benchmarks.broker import Nats
 from duelhall_games import load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_server.app.server import run_server
-from duelhall_server.cluster.broker import Broker
 from duelhall_server.core.settings import Settings
 from duelhall_server.db.errors import CannotOpenError
-from tests.support.wire import Socket, eventually, start_match
+from tests.support.wire import Socket, start_match, until
 
 pytestmark = pytest.mark.slow
 
@@ -86,9 +84,7 @@ async def test_an_address_s_limits_count_all_nodes(start_server):
         await server.connect_to(first)
     for _ in range(30):
         await server.http("GET", "/registration", url=first.url)
-    await eventually(
-        lambda: asyncio.sleep(0, not second.application.limiter.http.allows("127.0.0.1", 0))
-    )
+    await until(lambda: not second.application.limiter.http.allows("127.0.0.1", 0))
     assert (await server.http("GET", "/registration", url=second.url)).status_code == 429
 
 
@@ -142,7 +138,7 @@ async def test_a_lone_server_and_nodes_keep_each_other_off_a_database(server, na
     await (await server.connect(mover.name)).move(state)
 
 
-async def test_a_node_of_another_dialect_or_without_the_same_broker_is_refused(server, monkeypatch):
+async def test_a_node_of_another_rpc_version_or_on_another_nats_is_refused(server, monkeypatch):
     settings = server.nodes[0].settings | {"port": 0, "storage_ms": 500, "lease_ms": 1000}
     with Nats() as other, pytest.raises(CannotOpenError, match="give them the same --nats"):
         async with run_server(Settings(**settings | {"nats": other.url})):
@@ -165,20 +161,3 @@ async def test_a_request_s_id_stays_on_its_node(server):
         socket = await server.connect_to(node, name)
         await socket.send(type="queue", game="checkers", id=2**64)
         await socket.expect("ok", id=2**64)
-
-
-async def test_a_node_leaves_a_frozen_nats_for_another_however_much_it_has_written():
-    with Nats() as one, Nats() as two:
-        broker = Broker(f"{one.url},{two.url}")
-        await broker.connect(lease_s=2)
-        frozen, other = (one, two) if broker._client.connected_url.port == one.port else (two, one)
-        frozen.process.send_signal(signal.SIGSTOP)
-
-        async def has_moved():
-            for _ in range(50):
-                await broker.send(1, bytes(60_000))
-            broker.unstick()
-            return broker.is_connected and broker._client.connected_url.port == other.port
-
-        await eventually(has_moved)
-        await broker.close()

@@ -1,4 +1,4 @@
-"""Metrics, logs, a proxy in front and a graceful stop."""
+"""What the metrics count, and what the log holds from the start to a graceful stop."""
 
 import json
 
@@ -27,17 +27,6 @@ async def test_metrics_count_what_happens(server):
         (("duelhall_refusals_total", "not_your_turn"), 1),
         (("duelhall_http_answers_total", "201"), 2),
     }
-
-
-async def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(start_server):
-    for proxies, second in [("", 429), ("192.0.2.0/24", 429), ("127.0.0.1", 201)]:
-        server = await start_server(guest_rate="1 per hour", trusted_proxies=proxies)
-        answers = [
-            await server.http("POST", "/guests", headers={"X-Forwarded-For": f"198.51.100.{last}"})
-            for last in (1, 2, 2)
-        ]
-        assert [answer.status_code for answer in answers] == [201, second, 429]
-        await server.stop()
 
 
 async def test_json_logs_hold_no_secret_and_sigterm_loses_no_match(server, commands, exits):
