@@ -9,8 +9,8 @@ from contextlib import closing
 import psutil
 import pytest
 
+from duelhall_server.admin import pools
 from duelhall_server.api import http_guard
-from duelhall_server.api.routes.admin import pools
 from duelhall_server.core.access_settings import AccessSettings
 from duelhall_server.core.settings import Settings
 from duelhall_server.tournaments import tournament
@@ -24,7 +24,7 @@ capped = pytest.mark.skipif(sys.platform != "linux", reason="caps another proces
 COUNTS = {
     "Pipelined requests": http_guard.MAX_PIPELINED,
     "Players in a tournament": tournament.MOST_PLAYERS,
-    "Loaded pools": pools._MOST_POOLS,
+    "Loaded pools": pools.MAX_POOLS,
 }
 
 

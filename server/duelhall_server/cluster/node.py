@@ -79,7 +79,7 @@ class Node:
 
     async def join(self, limiter: Limiter) -> None:
         """Greet the other nodes, and return once this one knows all that they do."""
-        self._tasks.start(SharedLimits(self.peers, limiter).telling.run())
+        self._tasks.start(SharedLimits(self.peers, limiter).task.run())
         self._tasks.start(self._send_packets())
         self._tasks.start(self._send_heartbeats())
         with explain_errors(self._engine):

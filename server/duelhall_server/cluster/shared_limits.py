@@ -21,7 +21,7 @@ class SharedLimits:
         self._rates = {rate.name: rate for rate in (*limiter.rare_rates, *limiter.frequent_rates)}
         self._sockets = limiter.sockets
         self._unsent: Counter[tuple[str, str]] = Counter()
-        self.telling = PeriodicTask(self._send_batch, _BATCH_INTERVAL_S)
+        self.task = PeriodicTask(self._send_batch, _BATCH_INTERVAL_S)
         for rate in limiter.rare_rates:
             rate.on_use = lambda *use: peers.broadcast(self._add_uses, [use])
         for rate in limiter.frequent_rates:

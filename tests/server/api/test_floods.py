@@ -87,7 +87,7 @@ async def test_a_socket_that_has_just_been_reset_keeps_no_other_open(server):
         own.setsockopt(sockets.SOL_SOCKET, sockets.SO_LINGER, struct.pack("ii", 1, 0))
         gone.socket.transport.abort()
         await gone.socket.wait_closed()
-    await server.application.accounts.expel(
+    await server.application.disconnector.close_for_accounts(
         [server.application.connections.find_online("one")], "it is banned"
     )
     assert await staying.close_code() == 1008
