@@ -9,7 +9,7 @@ from tests.support.wire import eventually
 
 @pytest.fixture
 def write_bot(tmp_path):
-    """The body of its class begins at line 4."""
+    """Write a bot's file around a class body, which begins at line 4."""
 
     def write(body):
         head = "import os, pathlib, re, time\nfrom duelhall import *\nclass Mine(Bot):\n"
@@ -22,6 +22,8 @@ def write_bot(tmp_path):
 
 @pytest.fixture
 def go_online(exits, tmp_path):
+    """Run a bot until the test ends, and return its task once it is online or has failed."""
+
     async def go(server, bot, name="robot", **options):
         token = await server.bot_account(name)
         runner = Runner(bot, server.url, token, faults=tmp_path / "faults", **options)

@@ -1,4 +1,4 @@
-"""The examples of docs/bot-authors/bots.md and bots/examples/, as they are written there."""
+"""The examples of docs/bot-authors/ and bots/examples/, as they are written there."""
 
 import asyncio
 import shlex

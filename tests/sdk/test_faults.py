@@ -13,7 +13,7 @@ from duelhall import DuelhallError, Resign
 from duelhall.faults import MAX_SAVED, Fault, FaultLog
 from duelhall.jobs import answer_move
 from duelhall.loader import load_bot
-from duelhall.position_files import read_position
+from duelhall.position_files import read_position, to_document
 from duelhall.positions import Position
 
 STATE = {"match": "m", "game": "nim", "players": ["a", "b"], "options": {}, "rules": "r"}
@@ -30,7 +30,7 @@ def faults_of(path, at=None):
     return faults
 
 
-def saved(fault, folder):
+def save_position(fault, folder):
     FaultLog("mine.py", folder).report(fault)
     (file,) = folder.glob("*.json")
     return file
@@ -87,7 +87,7 @@ def test_the_position_is_as_it_was_before_the_move(write_bot, tmp_path):
             raise ValueError(turn.memory, turn.legal, turn.rng.random(), turn.budget)
     """)
     (fault,) = faults_of(path, position({"seen": ["x"]}))
-    again, about = read_position(saved(fault, tmp_path))
+    again, about = read_position(save_position(fault, tmp_path))
     assert "['x', '2']" in fault.cause and about["cause"] == fault.cause
     assert answer_move(load_bot(path), again, (faults := []).append).choice == Resign()
     assert faults[0].cause == fault.cause
@@ -100,7 +100,7 @@ SHARED = [1]
     "memory", [{"a": (1, 2)}, {1: 2}, {"a": {1}}, {"a": range(3)}, {"a": SHARED, "b": SHARED}]
 )
 def test_memory_that_json_would_change_is_a_pickle_that_needs_trust(tmp_path, memory, caplog):
-    file = saved(Fault("exception", "", "oops", position(memory)), tmp_path)
+    file = save_position(Fault("exception", "", "oops", position(memory)), tmp_path)
     with pytest.raises(DuelhallError, match="add --unpickle"):
         read_position(file)
     assert read_position(file, unpickle=True)[0].turn().memory == memory
@@ -135,7 +135,7 @@ def test_a_folder_that_cannot_be_made_costs_only_the_file(tmp_path, caplog):
     ],
 )
 def test_a_bad_position_file_is_refused_by_cause(tmp_path, change, cause):
-    file = saved(Fault("exception", "", "oops", position()), tmp_path)
+    file = save_position(Fault("exception", "", "oops", position()), tmp_path)
     text = file.read_text()
     file.write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert read_position(file)[0].state == STATE
@@ -167,8 +167,8 @@ async def test_the_command_that_a_failure_prints_reproduces_it(server, commands,
     assert again.returncode == 1 and "Traceback" in again.stderr and error in again.stderr
     assert "(Pdb) 333" in again.stdout
     write_bot("def choose(self, turn):\n    return turn.legal[0]")
-    mended = commands.run(*command)
-    assert mended.returncode == 0 and mended.stdout.startswith("chose ")
+    fixed = commands.run(*command)
+    assert fixed.returncode == 0 and fixed.stdout.startswith("chose ")
 
 
 async def test_printing_what_a_code_page_lacks_is_no_fault(server, commands, write_bot):
@@ -186,3 +186,15 @@ async def test_printing_what_a_code_page_lacks_is_no_fault(server, commands, wri
     assert states[-1]["turn"] >= 5 and r"\u265a thinking" in running.output
     running.terminate()
     await running.ends()
+
+
+@pytest.mark.parametrize("depth", [198, 199, 250])
+def test_a_deep_memory_is_saved_in_a_form_that_opens_and_a_deeper_file_is_refused(tmp_path, depth):
+    memory = {"deep": json.loads("[" * depth + "]" * depth)}
+    names = ["match", "game", "players", "options", "rules", "seat", "turn", "to_move", "view"]
+    position = Position(dict.fromkeys([*names, "legal"]), {}, pickle.dumps(memory), 0, 1)
+    (path := tmp_path / "position.json").write_text(json.dumps(to_document(position, {})))
+    assert read_position(path, unpickle=True)[0].turn().memory == memory
+    path.write_text("[" * depth**2 + "]" * depth**2 if depth < 250 else "[" * 201 + "]" * 201)
+    with pytest.raises(DuelhallError, match="the limit on nesting is 200 levels"):
+        read_position(path)

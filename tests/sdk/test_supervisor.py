@@ -35,6 +35,9 @@ def send_and_exit(parent, code):
     parent.send("last words")
     os._exit(code)
 
+def return_at_once(parent):
+    pass
+
 def send_variable(parent, name):
     parent.send(os.environ[name])
 
@@ -115,6 +118,12 @@ def test_a_death_is_noticed_while_a_forked_process_holds_the_pipe(start, childre
     with pytest.raises(ChildDiedError, match="exit code 7"):
         child.receive(TIMEOUT_S)
     wait_until_ended(forked)
+
+
+@python_children
+def test_a_function_that_returns_ends_its_process_cleanly(start, children, capfd):
+    assert start(children.return_at_once).wait(TIMEOUT_S) == 0
+    assert capfd.readouterr().err == ""
 
 
 @python_children

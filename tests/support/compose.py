@@ -10,12 +10,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
 import yaml
 
-from tests.support.commands import Commands
+from tests.support.commands import Commands, free_ports
 from tests.support.docs import ROOT
 from tests.support.wire import PATIENCE
 
@@ -26,14 +25,14 @@ _PATH = os.pathsep.join([str(Path(sys.executable).parent), "/usr/sbin", os.envir
 
 
 def copy_checkout(folder):
-    """The files that Compose needs, away from your own .env."""
+    """Copy the files that Compose needs, away from the developer's own .env."""
     (folder / "ops").mkdir(exist_ok=True)
     for file in [ROOT / "docker-compose.yml", *ROOT.glob("ops/*.env"), *ROOT.glob("ops/*.cfg")]:
         shutil.copy(file, folder / file.relative_to(ROOT))
 
 
 def configure(folder, *lines):
-    """Runs shell lines from the docs, but for those that need an engine."""
+    """Run shell lines from the docs, except those that need a container engine."""
     script = [line for each in lines for line in each.splitlines() if "docker " not in line]
     subprocess.run("\n".join(script), shell=True, cwd=folder, check=True)
 
@@ -50,17 +49,15 @@ def read_services(folder, **shell):
 
 
 class Stack:
+    """The Compose services as processes. `db` replaces the database that the file names."""
+
     def __init__(self, folder, postgres, db=None):
-        """`db` is a database to use in place of the one that the file names."""
         self._folder, self._postgres, self._db = folder, postgres, db
         self.services = read_services(folder)
         self.commands = Commands(folder, program=())
         self.processes = {}
-        with ExitStack() as taken:
-            self.ports = {
-                name: taken.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
-                for name in ("server", "second", "4222", "8222", "8080", "8443")
-            }
+        names = ("server", "second", "4222", "8222", "8080", "8443")
+        self.ports = dict(zip(names, free_ports(len(names)), strict=True))
         (folder / "run").mkdir(exist_ok=True)
 
     def __enter__(self):
@@ -69,7 +66,8 @@ class Stack:
     def __exit__(self, *_):
         self.commands.__exit__()
 
-    def here(self, text, service="server"):
+    def localize(self, text, service="server"):
+        """Replace the containers' addresses and paths in a text by this machine's."""
         text = text.replace("127.0.0.1:8765", f"{service}:8765")
         text = re.sub(r"(server|second):8765", lambda old: f"127.0.0.1:{self.ports[old[1]]}", text)
         text = re.sub(r"\b(nats|proxy)(?=:\d)|(?<=bind )(?=:)", "127.0.0.1", text)
@@ -89,7 +87,7 @@ class Stack:
     def environment(self, name):
         given = self.services[name].get("environment", {})
         own = {
-            key: self.here(value) if "PASSWORD" not in key else value
+            key: self.localize(value) if "PASSWORD" not in key else value
             for key, value in given.items()
         }
         own |= {"PATH": f"{_PATH}{os.pathsep}{self._postgres.programs}", "no_proxy": "*"}
@@ -99,21 +97,27 @@ class Stack:
     def is_healthy(self, name, **env):
         kind, *words = self.services[name]["healthcheck"]["test"]
         command = ["sh", "-c", *words] if kind == "CMD-SHELL" else words
-        command = [self.here(word, name) for word in command]
+        command = [self.localize(word, name) for word in command]
         return self.commands.run(*command, env=self.environment(name) | env).returncode == 0
 
     def up(self, *names):
-        """Starts these together, and waits until all are healthy."""
+        """Start these services together, and wait until all are healthy."""
         for name in names:
             self._mount(name)
-            command = map(self.here, self.services[name]["command"])
+            command = map(self.localize, self.services[name]["command"])
             self.processes[name] = self.commands.start(*command, env=self.environment(name))
         deadline = time.monotonic() + PATIENCE
         for name in (name for name in names if "healthcheck" in self.services[name]):
-            while not self.is_healthy(name):
+            # A health check starts a process, so it is not run before it can pass.
+            while not (self._is_listening(name) and self.is_healthy(name)):
                 assert self.processes[name].poll() is None, self.processes[name].output
                 assert time.monotonic() < deadline
-                time.sleep(0.2)
+                time.sleep(0.1)
+
+    def _is_listening(self, name):
+        port = self.ports[{"nats": "8222", "proxy": "8080", "tls": "8443"}.get(name, name)]
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
 
     def _mount(self, name):
         for volume in self.services[name].get("volumes", []):
@@ -123,4 +127,6 @@ class Stack:
             )
             if source.startswith("/"):
                 text = Path(source).read_text()
-                Path(self.here(target)).write_text(self.here(text) if ".cfg" in source else text)
+                Path(self.localize(target)).write_text(
+                    self.localize(text) if ".cfg" in source else text
+                )

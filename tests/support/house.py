@@ -1,3 +1,5 @@
+"""A house bot to play against, and edited cards to play with."""
+
 import asyncio
 import copy
 from contextlib import asynccontextmanager
@@ -10,7 +12,7 @@ from tests.support.wire import eventually, start_match
 
 @asynccontextmanager
 async def house_bot(server, name="novice"):
-    """One house bot, without the others' ladder matches."""
+    """Run one house bot, without the other bots' ladder matches."""
     token = await server.application.database.write(fresh_house_token, name)
     running = asyncio.create_task(Runner(name, server.url, token, deck="random").run())
 
@@ -26,7 +28,7 @@ async def house_bot(server, name="novice"):
 
 
 def edited_games(change=lambda card: {}):
-    """Rules that no client has met: changed and new cards, where a first move finds them."""
+    """Return games with changed and new cards, placed where a first move meets them."""
     battle = copy.deepcopy(load_game("token-battle").rules)
     next(card for card in battle["cards"] if card["id"] == "spawn-row").update(
         area="cross", value=7
@@ -38,16 +40,16 @@ def edited_games(change=lambda card: {}):
     # Seven of each, so that nearly any hand holds both; `holding_both` deals until one does.
     arcomage = copy.deepcopy(load_game("arcomage").rules)
     orc = next(card for card in arcomage["cards"] if card["id"] == "orc")
-    dear = {**orc, "cost": 90, "effect": "enemy damage 13", "copies": 7}
+    expensive = {**orc, "cost": 90, "effect": "enemy damage 13", "copies": 7}
     free = {**orc, "id": "gift", "name": "[b]Gift[/b]", "cost": 0, "copies": 7}
-    arcomage["cards"] = [dear, {**free, "effect": "self.tower +9; enemy.wall -2"}]
+    arcomage["cards"] = [expensive, {**free, "effect": "self.tower +9; enemy.wall -2"}]
     for card in arcomage["cards"]:
         card.update(change(card["id"]))
     return [game_from_rules(battle), game_from_rules(arcomage)]
 
 
 async def holding_both(player, rival):
-    """An Arcomage match in which `player` is to move, with an Orc and a Gift in hand."""
+    """Start an Arcomage match in which `player` is to move, with an Orc and a Gift in hand."""
     while True:
         sockets, (state, _) = await start_match(player, rival, "arcomage", clock=None)
         if sockets[0] is player and len(set(state["view"]["players"][0]["hand"])) == 2:

@@ -1,15 +1,13 @@
 """A real nginx on loopback."""
 
 import shutil
-import socket
 
-from tests.support.commands import Commands
+from tests.support.commands import Commands, free_ports
 
 
 async def start_nginx(exits, folder, server_block):
-    """Runs that block until `exits` closes. Returns the address put in place of its ADDRESS."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
+    """Run a `server` block until `exits` closes. Return the address put in place of ADDRESS."""
+    address = f"127.0.0.1:{free_ports(1)[0]}"
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     paths = "".join(f"{kind}_temp_path {folder}/nginx-{kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(

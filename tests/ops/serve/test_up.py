@@ -1,4 +1,5 @@
-import asyncio
+"""`duelhall up` and `duelhall house`: the house bots play, and end with their command."""
+
 import signal
 
 import psutil
@@ -6,17 +7,8 @@ import pytest
 
 from duelhall.loader import load_bot
 from duelhall_ops.serve.house import BOTS, FIRST_MATCHES
+from tests.support.commands import wait_until_ended
 from tests.support.wire import GAMES, Site, eventually, house_has_played
-
-
-async def all_gone(processes):
-    def alive(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    await eventually(lambda: asyncio.to_thread(lambda: not any(map(alive, processes))))
 
 
 async def test_up_plays_rated_matches_of_every_game_and_serves_a_new_bot(commands, tmp_path):
@@ -32,11 +24,11 @@ async def test_up_plays_rated_matches_of_every_game_and_serves_a_new_bot(command
         await bot.says("(beat|lost to|drew with) house-")
         bot.send_signal(signal.SIGINT)
         assert await bot.ends() == 0
-    family = psutil.Process(up.pid).children(recursive=True)
+    descendants = psutil.Process(up.pid).children(recursive=True)
     up.send_signal(signal.SIGINT)
     assert await up.ends() == 0 and "Traceback" not in up.output + bot.output
-    await all_gone(family)
-    assert len(family) > 5 and (tmp_path / "duelhall.db").exists()
+    await wait_until_ended(descendants)
+    assert len(descendants) > 5 and (tmp_path / "duelhall.db").exists()
 
 
 @pytest.mark.slow
@@ -45,10 +37,10 @@ async def test_no_bot_outlives_up(commands, how):
     up = commands.start("up", "--port", 0)
     async with Site(await up.url()) as site:
         await house_has_played(site)
-    family = psutil.Process(up.pid).children(recursive=True)
+    descendants = psutil.Process(up.pid).children(recursive=True)
     up.send_signal(how)
     assert await up.ends() == (0 if how == signal.SIGTERM else -how)
-    await all_gone(family)
+    await wait_until_ended(descendants)
 
 
 async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(server, commands):

@@ -83,8 +83,10 @@ async def test_it_finishes_a_tournament_s_game_and_begins_no_other(server, run_b
     running.send_signal(signal.SIGINT)
 
     async def takes_no_games():
-        post = server.application.connections
-        return (robot := post.find_online("robot")) and post.newest_of(robot.id).games == []
+        connections = server.application.connections
+        return (robot := connections.find_online("robot")) and connections.newest_of(
+            robot.id
+        ).games == []
 
     await eventually(takes_no_games)
     assert (await rival.play_out(state))[-1]["result"]["reason"] not in ("resignation", "timeout")

@@ -9,7 +9,7 @@ from duelhall import BotError, Disconnected, Refusal
 from duelhall.online.matches import budget_s
 from tests.support.wire import PATIENCE, eventually
 
-EXAMPLE = Path(__file__).parents[2] / "bots" / "examples" / "cautious.py"
+EXAMPLE = Path(__file__).parents[3] / "bots" / "examples" / "cautious.py"
 OTHER_DECK = [["turret", "shell"], ["beacon", "boulder"], ["bonfire", "colossus"]]
 OTHER_DECK += [["push-row", "push-ring"]]
 
@@ -19,7 +19,7 @@ async def challenge(person, game="token-battle", **terms):
     return await person.expect("state", challenge=offer["challenge"])
 
 
-async def bot_s_notes(server, state):
+async def bot_notes(server, state):
     notes = (await server.get(f"/matches/{state['match']}", by="robot"))["notes"]
     return [note["text"] for note in notes]
 
@@ -44,18 +44,18 @@ async def test_memory_lasts_for_a_match_and_a_repeated_or_unknown_message_decide
     server, go_online, write_bot
 ):
     await go_online(server, write_bot(COUNTING))
-    post, deliver = server.application.connections, server.application.connections.deliver
-    robot = post.find_online("robot").id
+    connections, deliver = server.application.connections, server.application.connections.deliver
+    robot = connections.find_online("robot").id
 
-    def stutter(account, message):
+    def deliver_with_repeats(account, message):
         repeat = account == robot and getattr(message, "message", message)["type"] == "state"
         for each in [message, {"type": "from the future"}, message] if repeat else [message]:
             deliver(account, each)
 
-    post.deliver = stutter
+    connections.deliver = deliver_with_repeats
     person = await server.connect("person")
     for _ in range(2):
-        notes = await bot_s_notes(server, (await person.play_out(await challenge(person)))[-1])
+        notes = await bot_notes(server, (await person.play_out(await challenge(person)))[-1])
         assert notes == [str(count + 1) for count in range(len(notes))] and len(notes) > 10
 
 
@@ -67,7 +67,7 @@ async def test_a_bot_comes_back_after_a_restart_and_rejoins_its_ladder(
     await server.restart()
     person = await server.connect("person")
     last = (await person.play_out(await person.expect("state")))[-1]
-    assert last["turn"] > 20 and (await bot_s_notes(server, last))[:3] == ["1", "2", "3"]
+    assert last["turn"] > 20 and (await bot_notes(server, last))[:3] == ["1", "2", "3"]
     await (rival := await server.bot("rival")).must("join_ladder", ladder="arcomage")
     assert "robot" in (await rival.expect("state"))["players"]
 
@@ -93,7 +93,13 @@ async def test_a_bot_that_holds_the_gil_stays_connected_and_its_other_matches_go
     await eventually(lambda: asyncio.to_thread(flag.exists))
     # That takes more than three keep-alives.
     await eventually(lambda: asyncio.to_thread(lambda: "in one long call" in caplog.text))
-    assert 'mine.py", line 7 in choose' in capfd.readouterr().err
+    printed = []
+
+    async def stack_is_printed():
+        printed.append(capfd.readouterr().err)
+        return 'mine.py", line 7 in choose' in "".join(printed)
+
+    await eventually(stack_is_printed)
     assert list(tmp_path.glob("faults/slow-*.json"))
     assert (await person.play_out(await challenge(person)))[-1]["turn"] > 20
     assert "reconnecting" not in caplog.text

@@ -19,7 +19,7 @@ FOR_ANOTHER_SERVER = {
 
 
 @pytest.fixture
-def busy_shell(monkeypatch):
+def other_server_s_variables(monkeypatch):
     for name, value in FOR_ANOTHER_SERVER.items():
         monkeypatch.setenv(name, value)
 
@@ -31,13 +31,13 @@ def test_only_a_real_server_reads_the_variables(monkeypatch):
     assert Settings().hello_ms == 30_000
 
 
-def test_a_command_on_the_database_minds_no_other_variable(busy_shell, monkeypatch):
+def test_a_command_on_the_database_minds_no_other_variable(other_server_s_variables, monkeypatch):
     assert database_url(None) == "sqlite:///duelhall.db"
     monkeypatch.setenv("DUELHALL_DB", "sqlite:///term.db")
     assert database_url(None) == "sqlite:///term.db"
 
 
-async def test_the_audit_s_server_ignores_them(busy_shell):
+async def test_the_audit_s_server_ignores_them(other_server_s_variables):
     async with audit_server() as private:
         assert private.url.startswith("http://") and private.application.settings.hello_ms == 30_000
 
@@ -53,11 +53,11 @@ def test_the_arena_ignores_them(commands, tmp_path):
 
 
 def test_the_house_does_not_go_to_the_shell_s_server(monkeypatch):
-    async def note(_, url, running):
+    async def record(_, url, running):
         visited.append(url)
 
     visited = []
-    monkeypatch.setattr("duelhall_ops.serve.house.run_house", note)
+    monkeypatch.setattr("duelhall_ops.serve.house.run_house", record)
     monkeypatch.setattr("duelhall_server.core.logging_setup.start_logging", lambda _: None)
     monkeypatch.setenv("DUELHALL_URL", "https://elsewhere.example")
     app(["house"], standalone_mode=False)
@@ -69,11 +69,11 @@ async def test_a_token_that_the_house_showed_to_the_wrong_server_is_worthless(
 ):
     shown, authenticate = [], server.application.accounts.authenticate
 
-    async def note(token):
+    async def record(token):
         shown.append(token)
         return await authenticate(token)
 
-    monkeypatch.setattr(server.application.accounts, "authenticate", note)
+    monkeypatch.setattr(server.application.accounts, "authenticate", record)
     with open_to_serve(own_db := f"sqlite:///{tmp_path}/own.db"):
         pass
     with pytest.raises(DuelhallError, match="does not know the house's tokens"):

@@ -20,7 +20,7 @@ from tests.support.wire import PATIENCE, eventually
 SMALL = Load("tic-tac-toe", matches=2, seconds=0.1, pace=0, spectators=0, idle=0)
 
 
-async def refusal(url, **changes):
+async def failure_message(url, **changes):
     with pytest.raises(DuelhallError) as failure:
         await bench(url, SMALL._replace(**changes), print)
     return str(failure.value)
@@ -54,35 +54,37 @@ async def test_it_says_what_it_leaves_on_a_named_server(server, commands):
 
 async def test_refusals_name_their_cause_and_the_remedy(start_server):
     server = await start_server(guest_rate="3 per hour", connections_per_address=8)
-    assert "no game 'go'; it has arcomage" in await refusal(server.url, game="go")
-    assert "connections is 8" in await refusal(server.url, idle=9)
+    assert "no game 'go'; it has arcomage" in await failure_message(server.url, game="go")
+    assert "connections is 8" in await failure_message(server.url, idle=9)
     assert server.sql("SELECT count(*) FROM accounts") == [(0,)]
-    line = await refusal(server.url)
+    line = await failure_message(server.url)
     assert "new guests is 3 per hour" in line and "--no-rate-limits" in line
-    assert "`ulimit -n`" in await refusal(server.url, idle=2**31)
+    assert "`ulimit -n`" in await failure_message(server.url, idle=2**31)
 
 
 async def test_closed_registration(server):
     await server.admin("PUT", "/registration", {"registration": "closed"})
-    line = await refusal(server.url)
+    line = await failure_message(server.url)
     assert "registration must be open" in line and "played by guests" in line
 
 
 async def test_a_server_that_is_not_there_or_goes_away(server):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        assert "cannot reach" in await refusal(f"http://127.0.0.1:{unused.getsockname()[1]}")
+        assert "cannot reach" in await failure_message(
+            f"http://127.0.0.1:{unused.getsockname()[1]}"
+        )
 
     async def has_moves():
         return server.sql("SELECT 1 FROM moves")
 
-    failure = asyncio.create_task(refusal(server.url, seconds=PATIENCE, pace=20))
+    failure = asyncio.create_task(failure_message(server.url, seconds=PATIENCE, pace=20))
     await eventually(has_moves)
     await server.stop()
     assert "a connection" in await failure
 
 
-def test_the_report_counts_by_rank_and_owns_up_to_a_busy_generator():
+def test_the_report_counts_by_rank_and_flags_a_busy_generator():
     stats = LoadStats([ms / 1000 for ms in range(200, 0, -1)])
     stats.errors["unavailable"] = 2
     before = {"process_cpu_seconds_total": 3}
@@ -110,10 +112,10 @@ def test_its_database_is_on_a_disk_unless_tmpdir_names_a_folder(monkeypatch, tmp
 
 
 @pytest.mark.parametrize("piece", [1, 7, 100_000])
-async def test_the_wire_agrees_with_a_real_websocket_however_the_bytes_arrive(piece):
+async def test_the_raw_client_agrees_with_a_real_websocket_however_the_bytes_arrive(piece):
     messages = [bytes([size % 256]) * size for size in (0, 125, 126, 65_535, 65_536)]
 
-    class Piecemeal(RawWebSocket):
+    class ChunkedWebSocket(RawWebSocket):
         def data_received(self, data):
             step = piece if len(data) < 1000 else piece + 1000
             for at in range(0, len(data), step):
@@ -128,7 +130,7 @@ async def test_the_wire_agrees_with_a_real_websocket_however_the_bytes_arrive(pi
 
     received = []
     async with serve(echo, "127.0.0.1", 0) as peer:
-        websocket = Piecemeal(received.append)
+        websocket = ChunkedWebSocket(received.append)
         await websocket.open(f"ws://127.0.0.1:{peer.sockets[0].getsockname()[1]}")
         for message in messages:
             websocket.send(message)

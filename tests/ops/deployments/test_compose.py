@@ -81,7 +81,7 @@ async def test_the_server_and_the_house_come_up_also_when_the_first_step_is_repe
         await eventually(lambda: asyncio.to_thread(stack.is_healthy, "db", **local))
         stack.up("server")
         stack.up("house")
-        async with Site(stack.here("http://server:8765")) as site:
+        async with Site(stack.localize("http://server:8765")) as site:
 
             async def house_is_online():
                 return (await site.get("/lobby", headers={"Host": "hall.example"}))["house"]
@@ -112,7 +112,7 @@ async def test_the_tls_profile_tells_players_apart_and_believes_none(checkout, p
     configure(checkout, FIRST_STEP, code_block("PROFILES=tls"), ONE_GUEST_EACH)
     with Stack(checkout, postgres, database) as stack:
         stack.up("server", "tls")
-        url, context = stack.here("https://127.0.0.1:8443"), authority.client_context()
+        url, context = stack.localize("https://127.0.0.1:8443"), authority.client_context()
         claim = {"X-Forwarded-For": "192.0.2.1"}
         sources = ["127.0.0.5", "127.0.0.6", "127.0.0.5"]
         assert await guest_statuses(url, context, *sources, headers=claim) == [201, 201, 429]
@@ -148,7 +148,7 @@ async def check_that_nats_authenticates(stack, monkeypatch):
 
 
 async def check_that_players_behind_nginx_count_apart(stack, folder, authority, exits):
-    proxy = stack.here("http://proxy:8080")
+    proxy = stack.localize("http://proxy:8080")
     block = code_block("proxy_pass").replace("/etc/ssl", str(folder))
     block = block.replace("http://127.0.0.1:8765;", f"{proxy}; proxy_bind {GATEWAY};")
     url = "https://" + await start_nginx(exits, folder, block.replace("443", "ADDRESS", 1))
@@ -169,7 +169,7 @@ async def check_that_players_behind_nginx_count_apart(stack, folder, authority, 
 
 async def check_that_play_goes_on_when_a_node_freezes(stack):
     second = stack.processes["second"]
-    async with Site(stack.here("http://proxy:8080")) as site:
+    async with Site(stack.localize("http://proxy:8080")) as site:
         for name in ("one", "two"):
             await site.account(name)
         sockets, (state, _) = await start_match(*await site.pair())

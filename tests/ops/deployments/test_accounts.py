@@ -37,7 +37,7 @@ def stack(tmp_path_factory, postgres, migrated_template):
     with postgres.database(migrated_template) as db, Stack(folder, postgres, db) as stack:
         stack.up("nats", "server", "second")
         stack.up("proxy", "tls")
-        yield stack.here("https://127.0.0.1:8443"), authority.client_context(), db
+        yield stack.localize("https://127.0.0.1:8443"), authority.client_context(), db
 
 
 @pytest.fixture(params=["compose", "postgresql", "nodes"])
