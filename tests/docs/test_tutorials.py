@@ -3,16 +3,25 @@
 import asyncio
 import csv
 import json
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 
 import pytest
 
-from tests.support.docs import DOCS, blocks_of, code_block
+from tests.support.docs import DOCS, ROOT, blocks_of, code_block
 
 
 def commands_of(page):
     return "".join(blocks_of(DOCS / page, "sh")).splitlines()
+
+
+def insert_before(file, anchor, addition):
+    before, after = file.read_text("utf-8").split(anchor)
+    file.write_text(before + addition + anchor + after, "utf-8")
 
 
 @pytest.fixture
@@ -78,3 +87,27 @@ def test_the_example_of_the_rules_command_makes_its_move(run_line):
     echo, command = code_block("| duelhall rules").split(" | ")
     answer = json.loads(run_line(command, stdin=shlex.split(echo)[1]))
     assert answer["position"]["cells"] == {"b2": "x", "a1": "o"}
+
+
+@pytest.mark.slow
+def test_the_contributor_s_new_request_passes_its_test(tmp_path):
+    """Make the tutorial's edits to copies of the packages, which come first on the path."""
+    test, model, case, _ = blocks_of(DOCS / "contributors/tutorial.md", "python")
+    for package in ("protocol/duelhall_protocol", "server/duelhall_server"):
+        shutil.copytree(ROOT / package, tmp_path / (ROOT / package).name)
+    requests = tmp_path / "duelhall_protocol/requests.py"
+    insert_before(requests, "Request: TypeAlias", model)
+    insert_before(requests, "    | Unwatch\n", "    | UnwatchAll\n")
+    session = tmp_path / "duelhall_server/api/session.py"
+    insert_before(session, "            case requests.Unwatch():", case)
+    (tmp_path / "test_unwatch_all.py").write_text(test, "utf-8")
+
+    options = ["-p", "tests.support.fixtures", "-p", "no:schemathesis", "--asyncio-mode=auto"]
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", *options, "test_unwatch_all.py"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])},
+        capture_output=True,
+        text=True,
+    )
+    assert "1 passed" in done.stdout, done.stdout
