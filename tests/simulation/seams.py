@@ -49,10 +49,10 @@ class Storage:
 
     def release(self):
         """As the end of its process would."""
-        self.database._writer.close()
+        self.database.writer._connection.close()
 
     def _run_in_executor(self, executor, work, *arguments):
-        run = self._write if executor is self.database._scribe else self._read
+        run = self._write if executor is self.database.writer._thread else self._read
         return self._loop.create_task(run(lambda: work(*arguments), executor))
 
     async def _read(self, work, executor):

@@ -4,7 +4,7 @@ import pytest
 
 from duelhall_server.api.routes.admin.bodies import Reasoned
 from duelhall_server.api.routes.admin.matches import void_match
-from duelhall_server.db import database
+from duelhall_server.db import writer
 from tests.simulation.cups import hold_cup_without_ben
 from tests.simulation.promises import Broken
 from tests.simulation.seams import Fate
@@ -119,6 +119,6 @@ def test_a_slow_commit_stops_other_clocks_past_a_quarter_of_a_second(world, stag
 
 
 def test_the_model_finds_a_clock_that_a_slow_commit_stops_sooner(world, monkeypatch):
-    monkeypatch.setattr(database, "_HEALTHY_COMMIT_SECONDS", 0.249)
+    monkeypatch.setattr(writer, "_STALL_AFTER_S", 0.249)
     with pytest.raises(Broken, match="charged"):
         think_through_a_slow_commit(world)

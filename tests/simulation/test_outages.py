@@ -138,8 +138,8 @@ def test_an_outage_forfeits_no_game_of_a_tournament(world, stage, outage):
 
 def test_after_a_sleep_the_clock_waits_for_a_player_who_only_seems_connected(world, monkeypatch):
     record, mover, _ = begin(world)
-    lead = outages._calendar_lead()
-    monkeypatch.setattr(outages, "_calendar_lead", lambda: lead + 40)
+    lead = outages._wall_clock_offset()
+    monkeypatch.setattr(outages, "_wall_clock_offset", lambda: lead + 40)
     world._note_outage(world.clock())
     world.run(2500)
     mover = world.connect(mover.name)
@@ -149,7 +149,7 @@ def test_after_a_sleep_the_clock_waits_for_a_player_who_only_seems_connected(wor
 
 def test_a_server_where_nobody_is_missed_asks_the_database_nothing(world, monkeypatch):
     asked = []
-    monkeypatch.setattr(outages, "_look_up_a_token", asked.append)
+    monkeypatch.setattr(outages, "_probe_tokens", asked.append)
     _, mover, _ = begin(world)
     world.run(500)
     assert not asked

@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import bindparam, update
 
 from duelhall_server.db import restoring
-from duelhall_server.db.database import Database
 from duelhall_server.db.schema import matches
+from duelhall_server.db.writer import Writer
 from duelhall_server.lobby import challenges
 from duelhall_server.matches import match_store, outages, result_store
 from duelhall_server.matches.match import Match
@@ -36,7 +36,7 @@ def acknowledges_before_the_commit(patch):
         real(*arguments).cancel()  # Only the wait: the write goes on.
         return asyncio.sleep(0)
 
-    wrap(patch, Database, "write_batched", hasty)
+    wrap(patch, Writer, "write_batched", hasty)
 
 
 @breaks(Promise.MOVES)
@@ -103,14 +103,16 @@ def ends_a_match_twice(patch):
         return tables.running(match.setup.id) and real(tables, match)
 
     wrap(patch, Match, "resign", resign_anyway)
-    wrap(patch, MatchRegistry, "_clear", clear_once)
-    held = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("held")
-    patch.setattr(result_store, "_CLOSE", update(matches).where(*held))
+    wrap(patch, MatchRegistry, "_finish", clear_once)
+    held = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("expected_epoch")
+    patch.setattr(result_store, "_STORE_ENDING", update(matches).where(*held))
 
 
 @breaks(Promise.ORDER, Promise.ANSWERS, Promise.FINISH)
 def takes_a_commit_in_doubt_for_lost(patch):
-    wrap(patch, match_store, "goes_past", lambda real, *arguments: [False] * len(real(*arguments)))
+    wrap(
+        patch, match_store, "has_advanced", lambda real, *arguments: [False] * len(real(*arguments))
+    )
 
 
 @breaks(Promise.ORDER, Promise.FINISH)
@@ -126,17 +128,17 @@ def counts_states_afresh_after_a_restart(patch):
 
 @breaks(Promise.CLOCKS)
 def charges_for_an_outage(patch):
-    patch.setattr(Match, "held", lambda match, now: match)
+    patch.setattr(Match, "with_clock_held", lambda match, now: match)
 
 
 @breaks(Promise.CLOCKS, Promise.ONE_RESULT)
 def charges_for_a_freeze(patch):
-    patch.setattr(outages, "_LATE_BEAT_SECONDS", 10**6)
+    patch.setattr(outages, "_HEARTBEAT_TIMEOUT_S", 10**6)
 
 
 @breaks(Promise.CLOCKS)
 def charges_before_the_player_is_back_from_a_restart(patch):
-    patch.setattr(Match, "paused", Match.started)
+    patch.setattr(Match, "with_restart_pause", Match.with_clock_started)
 
 
 @breaks(Promise.PAIRING)

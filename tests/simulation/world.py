@@ -169,7 +169,7 @@ class World:
         outages = self.application.matches.outages
         self.storage.database.stalls.over(outages)
         yield
-        outages.expect_beat()
+        outages.heartbeat()
 
     def _note_outage(self, ends):
         # The server finds the database well again within a second.

@@ -1,4 +1,9 @@
-"""One socket's requests: each is decoded, carried out and answered before the next."""
+"""Handles one socket's requests: each is decoded, carried out and answered before the next.
+
+In a move's path this comes after `websocket.py`, which passes each frame to `Session.handle`.
+`_dispatch` then calls the match's handler in `matches/handler.py`. A new type of request gets its
+case there too, unless it is the lobby's.
+"""
 
 import contextlib
 import logging
@@ -18,24 +23,26 @@ from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.metrics import Metrics
 from duelhall_server.core.settings import Settings
 from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.registry import MatchRegistry
-from duelhall_server.matches.router import MatchRouter
+from duelhall_server.matches.router import MatchProxy, MatchRouter
 from duelhall_server.matches.spectators import SpectatorBroadcaster
 from duelhall_server.tournaments.director import TournamentDirector
 
 log = logging.getLogger(__name__)
 
-# So many previews cost the server about as much as any other request, and count as one.
-_PREVIEWS_A_REQUEST = 4
-_REQUESTS_A_REPLAY = 4
+# For the rate limits, in requests. This many previews cost about as much as any other request.
+_PREVIEWS_PER_REQUEST = 4
+_REQUESTS_PER_REPLAY = 4
 
-# In turns of the address's pace, of which an HTTP request takes one. A move takes none.
-_TURNS_A_CHARGE = 0.1
-_TURNS_A_TASK = 0.4
-_BYTES_A_QUARTER_TURN = 4096
+# For the address's throttle, in which an HTTP request costs 1 and a move nothing.
+_THROTTLE_COST_PER_CHARGE = 0.1
+_THROTTLE_COST_PER_REQUEST = 0.4
+_THROTTLE_COST_PER_BLOCK = 0.25
+_BLOCK_BYTES = 4096
 
-# A move may be next on this socket, and the flood a neighbour's at the same address.
-_LONGEST_WAIT_SECONDS = 0.25
+# Short, because a move may be next on this socket, and the flood a neighbour's at the same address.
+_MAX_THROTTLE_WAIT_S = 0.25
 
 
 @dataclass(frozen=True)
@@ -58,27 +65,32 @@ class SessionServices:
 
 
 class Session:
+    """The server's side of one socket: checks the limits, and dispatches each request."""
+
     def __init__(self, services: SessionServices, connection: Connection) -> None:
         self._services = services
         self._connection = connection
         self._key = connection.id
-        self._turns = 0.0
+        self._throttle_cost = 0.0
         self.greeted = False
 
     async def handle(self, frame: str | bytes | None) -> None:
-        """None is a frame that holds no message, such as a ping. Those count too."""
+        """Answer a frame, then wait if the address is being throttled.
+
+        None is a frame without a message, such as a ping. Those count against the limits too.
+        """
         if frame is None:
             with contextlib.suppress(Refusal):
                 self._charge()
                 if self._services.limiter.keep_alives.allows(self._key):
-                    self._turns = 0  # These must hold up no move.
+                    self._throttle_cost = 0  # Keep-alives must not delay a move.
         else:
-            self._turns += len(frame) // _BYTES_A_QUARTER_TURN / 4
+            self._throttle_cost += len(frame) // _BLOCK_BYTES * _THROTTLE_COST_PER_BLOCK
             await self._answer(frame)
-        if turns := self._turns:
-            self._turns = 0
+        if cost := self._throttle_cost:
+            self._throttle_cost = 0
             await self._services.limiter.throttle.wait(
-                self._connection.address, turns, _LONGEST_WAIT_SECONDS
+                self._connection.address, cost, _MAX_THROTTLE_WAIT_S
             )
 
     async def _answer(self, frame: str | bytes) -> None:
@@ -88,27 +100,28 @@ class Session:
             message = self._connection.codec.decode(frame)
             request_id = requests.request_id(message)
             request = requests.read_request(message)
-            # A move that counts is free: the game itself bounds those, and fast bots make many.
+            # An accepted move is free: the game itself bounds those, and fast bots make many.
             if not isinstance(request, requests.Move):
                 charged = True
                 self._charge()
-                self._turns += _TURNS_A_TASK
-            answer = await self._carry_out(request)
+                self._throttle_cost += _THROTTLE_COST_PER_REQUEST
+            answer = await self._dispatch(request)
         except Refusal as refusal:
-            self._refuse(request_id, refusal if charged else self._charged(refusal))
+            self._send_error(request_id, refusal if charged else self._charge_for_refusal(refusal))
             if isinstance(request, requests.Hello) and not self.greeted:
-                final = refusal.code == Code.UNAUTHORIZED
-                code = CloseCode.REFUSED if final else CloseCode.TRY_LATER
+                is_final = refusal.code == Code.UNAUTHORIZED
+                code = CloseCode.REFUSED if is_final else CloseCode.TRY_LATER
                 self._connection.close(code, refusal.code)
         except Exception:
             log.exception("a request failed")
             failure = Refusal(Code.INTERNAL, "the server failed on this; its log has the cause")
-            self._refuse(request_id, failure)
+            self._send_error(request_id, failure)
         else:
             if request_id is not None:
                 self._connection.send({"type": "ok", "id": request_id, **(answer or {})})
 
-    async def _carry_out(self, request: requests.Request) -> Answer | None:
+    async def _dispatch(self, request: requests.Request) -> Answer | None:
+        """Carry out a request, and return any further fields of its `ok`."""
         services, connection = self._services, self._connection
         if not self.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
@@ -117,25 +130,24 @@ class Session:
         match request:
             case requests.Move():
                 began = time.perf_counter()
-                self._charge_for_finding(request.match)
-                if await services.match_router.move(account_id, request):
+                handler = self._handler_for(request.match)
+                if await handler.move(account_id, request.turn, request.move, request.note):
                     services.metrics.moves.observe(time.perf_counter() - began)
                 else:
                     self._charge()
             case requests.Preview():
-                self._charge(len(request.moves) // _PREVIEWS_A_REQUEST)
-                self._charge_for_finding(request.match)
-                return {"previews": await services.match_router.preview(account_id, request)}
+                self._charge(len(request.moves) // _PREVIEWS_PER_REQUEST)
+                handler = self._handler_for(request.match)
+                return {"previews": await handler.preview(account_id, request.turn, request.moves)}
             case requests.Resign():
-                self._charge_for_finding(request.match)
-                await services.match_router.resign(account_id, request.match)
+                await self._handler_for(request.match).resign(account_id)
             case requests.Watch():
-                self._charge_for_finding(request.match)
+                self._charge_for_replay(request.match)
                 await services.match_router.watch(connection, request.match)
             case requests.Unwatch():
                 services.spectators.unwatch(connection, request.match)
             case requests.Hello():
-                await self._greet(request)
+                await self._hello(request)
                 services.privacy.add(connection)
             case requests.CheckIn():
                 await services.director.check_in(connection, request)
@@ -145,7 +157,8 @@ class Session:
                 return await services.lobby.ask(connection, request)
         return None
 
-    async def _greet(self, hello: requests.Hello) -> None:
+    async def _hello(self, hello: requests.Hello) -> None:
+        """Sign the connection in, and send it `welcome`, its matches and its open challenges."""
         services, connection = self._services, self._connection
         if self.greeted:
             raise Refusal(Code.BAD_MESSAGE, "this connection has already said hello")
@@ -154,34 +167,43 @@ class Session:
             connection.send(Welcome(type="welcome", account=None))
             return
         revocations = -1
-        while (
-            revocations != services.accounts.revocations
-        ):  # One may come between check and attach.
+        # Check again if a token was revoked meanwhile, as that would have missed this connection.
+        while revocations != services.accounts.revocations:
             revocations = services.accounts.revocations
             account, connection.token_id, _ = await services.accounts.authenticate(hello.token)
         if account.kind == "bot":
             connection.version, connection.games = hello.version or "", hello.games
-        connection.is_muted = True  # `welcome` comes first, and all that matters is sent after it.
+        # `welcome` must come first. Whatever is dropped before it is sent again after it.
+        connection.is_muted = True
         try:
-            await services.presence.arrive(connection, account)
+            await services.presence.add_local(connection, account)
         finally:
             connection.is_muted = False
         self.greeted = True
         connection.send(Welcome(type="welcome", account=account.to_message()))
         try:
-            await services.match_router.bring_back(connection, account.id)
+            await services.match_router.send_running_states(connection, account.id)
             await services.lobby.remind(connection)
         except Refusal:
-            self.greeted = False  # It lacks some of that, and must connect again.
+            self.greeted = False  # The client has missed something, and must connect again.
             raise
 
-    def _charge_for_finding(self, match_id: str) -> None:
-        if not self._services.matches.is_at_hand(match_id):
-            self._charge(_REQUESTS_A_REPLAY)
+    def _handler_for(self, match_id: str) -> MatchHandler | MatchProxy:
+        """Return the match's handler if it runs on this node, and otherwise a stand-in."""
+        if handler := self._services.matches.running(match_id):
+            return handler
+        self._charge_for_replay(match_id)
+        return MatchProxy(self._services.match_router, match_id)
+
+    def _charge_for_replay(self, match_id: str) -> None:
+        """Charge extra for a match that must be read from the database and replayed."""
+        if not self._services.matches.is_in_memory(match_id):
+            self._charge(_REQUESTS_PER_REPLAY)
 
     def _charge(self, cost: int = 1) -> None:
+        """Count requests against the rate limits. Refuses past them, and disconnects an abuser."""
         limiter = self._services.limiter
-        self._turns += cost * _TURNS_A_CHARGE
+        self._throttle_cost += cost * _THROTTLE_COST_PER_CHARGE
         try:
             limiter.requests.charge(self._key, cost)
             limiter.address_requests.charge(self._connection.address, cost)
@@ -190,15 +212,15 @@ class Session:
                 self._connection.close(CloseCode.REFUSED, "too many requests past the rate limit")
             raise
 
-    def _charged(self, refusal: Refusal) -> Refusal:
-        """`refusal`, or the rate limit's own if this was one request too many."""
+    def _charge_for_refusal(self, refusal: Refusal) -> Refusal:
+        """Charge for a refused request. Return `refusal`, or the rate limit's if that is hit."""
         try:
             self._charge()
         except Refusal as limited:
             return limited
         return refusal
 
-    def _refuse(self, request_id: int | None, refusal: Refusal) -> None:
+    def _send_error(self, request_id: int | None, refusal: Refusal) -> None:
         self._services.metrics.refusals.labels(refusal.code).inc()
-        answered = {} if request_id is None else {"id": request_id}
-        self._connection.send(cast(Error, {"type": "error", **answered, **refusal.fields()}))
+        id_field = {} if request_id is None else {"id": request_id}
+        self._connection.send(cast(Error, {"type": "error", **id_field, **refusal.fields()}))

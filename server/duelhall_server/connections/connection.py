@@ -1,12 +1,20 @@
-"""One client's socket as the rest of the server sees it: who it is, and a bounded outbox."""
+"""One client's connection, and the sending of messages to it.
+
+This is the end of a move's path. After the commit, `matches/handler.py` calls
+`EncodedMessage.send_to` for each player, and the frames go to the `Transport`: the socket that
+`api/websocket.py` holds, or the way to another node's.
+"""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Protocol, TypeAlias
+from typing import Protocol, cast
 
-from duelhall_protocol import CloseCode, Code, Codec, Refusal, requests
+import msgpack
+from prometheus_client import Counter
+
+from duelhall_protocol import MSGPACK, CloseCode, Code, Codec, Refusal, requests
 from duelhall_protocol.messages import Message
 from duelhall_server.core.account import Account
 from duelhall_server.core.ids import new_id
@@ -14,49 +22,55 @@ from duelhall_server.rpc.peers import STANDALONE
 
 
 class Transport(Protocol):
+    """Where the frames of a connection are written."""
+
     def write(self, frame: str | bytes) -> int:
-        """Returns how many bytes now wait for the peer to read them."""
+        """Queue a frame, and return how many bytes the client has yet to read."""
 
     def has_room(self) -> Awaitable[object]:
-        """Done once few enough do, or the wire is closed."""
+        """Wait until few enough bytes are unread, or the transport is closed."""
 
     def close(self, code: int, reason: str) -> None:
-        """What has been written goes out first."""
-
-
-Standing: TypeAlias = requests.Challenge | requests.Queue | requests.JoinLadder | requests.Attend
+        """Close, after sending what has been written."""
 
 
 @dataclass(frozen=True)
 class PendingRequest:
-    """A request that stands until it is met. Every node has it, in case the host goes."""
+    """An open challenge, a queue entry, a ladder join or a wait at an invitation.
 
-    request: Standing
+    Every node keeps a copy, so that a new leader can restore it.
+    """
+
+    request: requests.Challenge | requests.Queue | requests.JoinLadder | requests.Attend
     since: float = field(default_factory=time.time)
 
 
 class Connection:
+    """A client on this node or another: who it is, and a bounded queue of frames for it."""
+
     def __init__(
         self,
-        wire: Transport,
+        transport: Transport,
         codec: Codec,
-        capacity: float,
+        max_unread_bytes: float,
         on_close: Callable[[], object],
         connection_id: str | None = None,
     ) -> None:
         self.id = connection_id or new_id()
         self.node = STANDALONE
         self.rank = 0
-        """Of one account's connections the later has the higher, whichever nodes they are on."""
+        """Orders an account's connections across nodes: a later one has a higher rank."""
 
         self.pending: dict[str, PendingRequest] = {}
         self.on_pending: Callable[[str, PendingRequest | None], None] | None = None
         self.is_muted = False
+        """While this is set, whatever is sent is dropped."""
+
         self.hears_challenges = False
-        """Not before it has been told of the open ones, or it could hear of one twice."""
+        """False until it has been sent the open challenges, so that it gets none twice."""
 
         self.is_stranded = False
-        """Whether it was its node that ended it."""
+        """Whether it closed because its node stopped."""
 
         self.codec = codec
         self.address = ""
@@ -65,36 +79,64 @@ class Connection:
         self.version = ""
         self.games: list[str] | None = None
         self.closing: tuple[int, str] | None = None
-        self._wire = wire
+        """The close code and reason, once it has begun to close."""
+
+        self._transport = transport
         self._on_close = on_close
-        self._capacity = capacity
+        self._max_unread_bytes = max_unread_bytes
 
     def send(self, message: Message) -> None:
         self.send_frame(self.codec.encode(message))
 
     def send_frame(self, frame: str | bytes) -> None:
-        """Never waits, so a client that stops reading holds up nobody. It is dropped instead."""
-        if not (self.closing or self.is_muted) and self._wire.write(frame) > self._capacity:
-            self.close(CloseCode.TRY_LATER, f"over {self._capacity} bytes unread; reconnect")
+        """Queue a frame without waiting. A client that has stopped reading is disconnected."""
+        if (
+            not (self.closing or self.is_muted)
+            and self._transport.write(frame) > self._max_unread_bytes
+        ):
+            self.close(
+                CloseCode.TRY_LATER, f"over {self._max_unread_bytes} bytes unread; reconnect"
+            )
 
     def close(self, code: int, reason: str) -> None:
         if not self.closing:
             self.closing = (code, reason)
-            self._wire.close(code, reason)
-            # Later, as the caller may be walking the very lists that this connection is in.
+            self._transport.close(code, reason)
+            # Later, as the caller may be iterating over a list that this connection is in.
             asyncio.get_running_loop().call_soon(self._on_close)
 
-    def set_pending(self, key: str, wish: PendingRequest | None) -> None:
-        """None takes it back."""
+    def set_pending(self, key: str, pending: PendingRequest | None) -> None:
+        """Record a pending request on every node, or remove it if `pending` is None."""
         if self.on_pending:
-            self.on_pending(key, wish)
+            self.on_pending(key, pending)
 
     def make_room(self) -> Awaitable[object]:
-        """Waits while the outbox is half full, so that what a client asks for never sinks it."""
-        return self._wire.has_room()
+        """Wait while the outbox is half full, so that a client's own requests never overflow it."""
+        return self._transport.has_room()
+
+
+class EncodedMessage:
+    """A message that is encoded once for each codec, however many connections receive it."""
+
+    def __init__(self, message: Message) -> None:
+        # Encoded at once, so that one which cannot be sent fails before anything is stored. The
+        # message is not kept: a state is hundreds of objects for the garbage collector to walk.
+        self._frames = {MSGPACK: MSGPACK.encode(message)}
+
+    def send_to(self, connections: Iterable[Connection], encoded_frames: Counter) -> None:
+        """Send the message to each connection, and add its encodings to the metric."""
+        frames = self._frames
+        for connection in connections:
+            codec = connection.codec
+            if codec not in frames:
+                message = msgpack.unpackb(cast(bytes, frames[MSGPACK]), strict_map_key=False)
+                frames[codec] = codec.encode(message)
+            connection.send_frame(frames[codec])
+        encoded_frames.inc(len(frames))
 
 
 def require_account(connection: Connection) -> Account:
+    """Return the connection's account. Refuses a spectator."""
     if connection.account is None:
         raise Refusal(Code.UNAUTHORIZED, "a spectator cannot play; say hello with a token")
     return connection.account

@@ -1,5 +1,6 @@
-"""Every node knows every signed-in connection. Another node's is a `Connection` like any other,
-whose wire leads there.
+"""Tells every node of every signed-in connection.
+
+A connection to another node is a `Connection` like any other, whose transport leads to that node.
 """
 
 import asyncio
@@ -15,8 +16,8 @@ from duelhall_server.rpc.peers import STANDALONE, Peers, procedure
 
 
 @dataclass(frozen=True)
-class _Card:
-    """What the others need to know of a connection."""
+class _ConnectionInfo:
+    """What other nodes need to know of a connection."""
 
     id: str
     node: int
@@ -28,16 +29,19 @@ class _Card:
     pending: dict[str, PendingRequest]
 
     @classmethod
-    def of(cls, it: Connection) -> "_Card":
-        assert it.account
-        subprotocol = it.codec.subprotocol
+    def from_connection(cls, connection: Connection) -> "_ConnectionInfo":
+        assert connection.account
         return cls(
-            it.id, it.node, it.rank, it.account, subprotocol, it.version, it.games, it.pending
+            *(connection.id, connection.node, connection.rank, connection.account),
+            *(connection.codec.subprotocol, connection.version, connection.games),
+            connection.pending,
         )
 
 
 @dataclass(frozen=True, slots=True)
-class _FarWire:
+class _RemoteTransport:
+    """Forwards a connection's frames to the node that has its socket."""
+
     presence: "Presence"
     node: int
     connection: str
@@ -54,6 +58,8 @@ class _FarWire:
 
 
 class Presence:
+    """The signed-in connections of all nodes by id, kept in step with the other nodes."""
+
     def __init__(
         self, peers: Peers, connections: ConnectionRegistry, on_leave: Callable[[Connection], None]
     ) -> None:
@@ -61,9 +67,16 @@ class Presence:
         self._connections = connections
         self._on_leave = on_leave
         self._by_id: dict[str, Connection] = {}
-        peers.register(self.write, self.close, self._enter, self._exit, self._note, self._copy)
-        peers.on_join.append(self._introduce)
-        peers.on_leave.append(self._lose)
+        peers.register(
+            self.write,
+            self.close,
+            self._on_opened,
+            self._on_closed,
+            self._set_pending,
+            self._copy_pending,
+        )
+        peers.on_join.append(self._send_own_connections)
+        peers.on_leave.append(self._on_node_lost)
 
     def get(self, connection_id: str) -> Connection | None:
         return self._by_id.get(connection_id)
@@ -71,19 +84,20 @@ class Presence:
     def all(self) -> list[Connection]:
         return list(self._by_id.values())
 
-    async def arrive(self, connection: Connection, account: Account) -> None:
-        """Returns once every node knows of it."""
+    async def add_local(self, connection: Connection, account: Account) -> None:
+        """Add a connection that has signed in here, and wait until every node knows of it."""
         connection.node = self.peers.node_id
-        self._connections.admit(connection, account)
-        self._add(connection)
+        self._connections.add_local(connection, account)
+        self._track(connection)
         if self.peers.streams:
-            self.peers.broadcast(self._enter, _Card.of(connection))
+            self.peers.broadcast(self._on_opened, _ConnectionInfo.from_connection(connection))
             await self.peers.sync()
 
     def depart(self, connection: Connection) -> None:
-        self._connections.detach(connection)
+        """Remove a connection, and tell the other nodes if it was this node's."""
+        self._connections.remove(connection)
         if self._by_id.pop(connection.id, None) and connection.node == self.peers.node_id:
-            self.peers.broadcast(self._exit, connection.id, connection.is_stranded)
+            self.peers.broadcast(self._on_closed, connection.id, connection.is_stranded)
 
     @procedure("connection.write")
     def write(self, connection_id: str, frame: str | bytes) -> None:
@@ -95,48 +109,50 @@ class Presence:
         if connection := self._by_id.get(connection_id):
             connection.close(code, reason)
 
-    def _add(self, connection: Connection) -> None:
+    def _track(self, connection: Connection) -> None:
         self._by_id[connection.id] = connection
         if self.peers.node_id != STANDALONE:
-            # By way of its own node, so that no wish overtakes the news of the connection.
-            connection.on_pending = lambda key, wish: self.peers.send(
-                connection.node, self._note, connection.id, key, wish
+            # Sent by way of its own node, so that no request overtakes the news of the connection.
+            connection.on_pending = lambda key, pending: self.peers.send(
+                connection.node, self._set_pending, connection.id, key, pending
             )
 
     @procedure("connection.opened")
-    def _enter(self, card: _Card) -> None:
-        wire, codec = _FarWire(self, card.node, card.id), CODECS[card.subprotocol]
-        connection = Connection(wire, codec, math.inf, lambda: self._on_leave(connection), card.id)
-        connection.node, connection.rank, connection.pending = card.node, card.rank, card.pending
-        connection.version, connection.games = card.version, card.games
-        self._connections.attach(connection, card.account)
-        self._add(connection)
+    def _on_opened(self, info: _ConnectionInfo) -> None:
+        transport, codec = _RemoteTransport(self, info.node, info.id), CODECS[info.subprotocol]
+        connection = Connection(
+            transport, codec, math.inf, lambda: self._on_leave(connection), info.id
+        )
+        connection.node, connection.rank, connection.pending = info.node, info.rank, info.pending
+        connection.version, connection.games = info.version, info.games
+        self._connections.add(connection, info.account)
+        self._track(connection)
 
     @procedure("connection.closed")
-    def _exit(self, connection_id: str, is_stranded: bool) -> None:
+    def _on_closed(self, connection_id: str, is_stranded: bool) -> None:
         if connection := self._by_id.get(connection_id):
             connection.closing = (CloseCode.RESTARTING, "")
             connection.is_stranded = is_stranded
             self._on_leave(connection)
 
     @procedure("connection.set_pending")
-    def _note(self, connection_id: str, key: str, wish: PendingRequest | None) -> None:
-        self._copy(connection_id, key, wish)
-        self.peers.broadcast_batched(self._copy, connection_id, key, wish)
+    def _set_pending(self, connection_id: str, key: str, pending: PendingRequest | None) -> None:
+        self._copy_pending(connection_id, key, pending)
+        self.peers.broadcast_batched(self._copy_pending, connection_id, key, pending)
 
     @procedure("connection.copy_pending")
-    def _copy(self, connection_id: str, key: str, wish: PendingRequest | None) -> None:
+    def _copy_pending(self, connection_id: str, key: str, pending: PendingRequest | None) -> None:
         if connection := self._by_id.get(connection_id):
             connection.pending.pop(key, None)
-            if wish:
-                connection.pending[key] = wish
+            if pending:
+                connection.pending[key] = pending
 
-    def _introduce(self, node: int) -> None:
+    def _send_own_connections(self, node: int) -> None:
         for connection in self._by_id.values():
             if connection.node == self.peers.node_id:
-                self.peers.send(node, self._enter, _Card.of(connection))
+                self.peers.send(node, self._on_opened, _ConnectionInfo.from_connection(connection))
 
-    def _lose(self, node: int) -> None:
+    def _on_node_lost(self, node: int) -> None:
         for connection in self.all():
             if connection.node == node:
-                self._exit(connection.id, True)
+                self._on_closed(connection.id, True)

@@ -16,17 +16,18 @@ class Account:
     is_operator: bool = False
 
     def to_message(self) -> messages.Account:
-        described = messages.Account(name=self.name, kind=self.kind)
+        """Return the account as the protocol shows it."""
+        message = messages.Account(name=self.name, kind=self.kind)
         if self.guest:
-            described["guest"] = True
+            message["guest"] = True
         if self.is_operator:
-            described["operator"] = True
-        return described
+            message["operator"] = True
+        return message
 
     @property
     def owner_key(self) -> int:
-        """Shared by a person and their bots, who may not rate each other.
+        """An id that a person shares with their bots, as they may not play each other for rating.
 
-        A house bot has no owner, so each is a family of its own.
+        A house bot has no owner, so its key is its own id.
         """
         return self.owner_id or self.id

@@ -1,4 +1,4 @@
-"""Ids that cannot be guessed, and are safe in a URL and as a command's argument."""
+"""Makes ids that cannot be guessed, and are safe in a URL and as a command's argument."""
 
 import secrets
 import string

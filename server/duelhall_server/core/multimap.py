@@ -8,7 +8,7 @@ V = TypeVar("V", bound=Hashable)
 
 
 class MultiMap(Generic[K, V]):
-    """Values by key, in the order added. A key with no values takes no memory."""
+    """Maps each key to distinct values, in the order added. An empty key takes no memory."""
 
     def __init__(self) -> None:
         self._values: dict[K, dict[V, None]] = {}

@@ -9,7 +9,7 @@ _WINDOWS_READERS = ("*S-1-3-4:F", "*S-1-5-18:F", "*S-1-5-32-544:F")
 
 
 def create_private(file: Path) -> None:
-    """Creates an empty file, unless there is one. Raises OSError if it cannot be made private."""
+    """Create an empty file unless it exists. Raises `OSError` if it cannot be made private."""
     if file.exists():
         return
     file.touch(mode=0o600)

@@ -1,42 +1,47 @@
-"""Time in which the server, and not a player, holds up play. No clock runs in it."""
+"""Keeps play time: the time that players' clocks go by, which stops while the server stalls.
+
+A stall is time in which the server, and not a player, holds up play. `matches/clocks.py` compares
+it with the other ways in which a clock stands still.
+"""
 
 import asyncio
 import math
 
 
 class Stalls:
+    """The causes that stall play, or soon may. Stalls that overlap count once."""
+
     def __init__(self) -> None:
         self._time = asyncio.get_running_loop().time
-        self._due: dict[object, float] = {}
-        self._past = 0.0
-        self._since = math.inf
+        self._stalls_at: dict[object, float] = {}
+        self._stalled_s = 0.0
+        self._stall_start = math.inf
 
-    def expect(self, cause: object, within_seconds: float) -> None:
-        """Play stalls after that long, until `cause` is expected anew or is over."""
-        self._due[cause] = self._time() + within_seconds
-        self._reckon()
+    def expect(self, cause: object, delay_s: float) -> None:
+        """Stall play after `delay_s`, until this is called again for `cause` or it is cleared."""
+        self._stalls_at[cause] = self._time() + delay_s
+        self._update()
 
     def over(self, cause: object) -> None:
-        self._due.pop(cause, None)
-        self._reckon()
+        """Clear a cause, so that it does not stall play."""
+        self._stalls_at.pop(cause, None)
+        self._update()
 
     def causes(self) -> list[object]:
-        """Those that stall play now."""
+        """Return the causes that stall play now."""
         now = self._time()
         return (
-            [cause for cause, due in self._due.items() if due <= now] if self._since <= now else []
+            [cause for cause, starts_at in self._stalls_at.items() if starts_at <= now]
+            if self._stall_start <= now
+            else []
         )
 
-    def total_ms(self) -> int:
-        """Stalls that overlap count once."""
-        return round(1000 * (self._past + max(0, self._time() - self._since)))
-
     def playing_ms(self) -> int:
-        """The time that players' clocks go by, which stands still during a stall."""
+        """Return the play time, in milliseconds from an arbitrary start."""
         # One reading of the time, as the process may be frozen between two.
-        return round(1000 * (min(self._time(), self._since) - self._past))
+        return round(1000 * (min(self._time(), self._stall_start) - self._stalled_s))
 
-    def _reckon(self) -> None:
+    def _update(self) -> None:
         now = self._time()
-        self._past += max(0, now - self._since)
-        self._since = max(now, min(self._due.values(), default=math.inf))
+        self._stalled_s += max(0, now - self._stall_start)
+        self._stall_start = max(now, min(self._stalls_at.values(), default=math.inf))

@@ -1,4 +1,4 @@
-"""Work that no request waits for."""
+"""Background work, which no request waits for."""
 
 import asyncio
 import contextlib
@@ -16,7 +16,7 @@ def monotonic_ms() -> int:
 
 
 async def retry_until_accepted(work: Callable[[], Awaitable[None]]) -> None:
-    """Tries again each second while it is refused, as when the database or a node is away."""
+    """Retry `work` each second while it is refused, as when the database or a node is down."""
     while True:
         try:
             return await work()
@@ -36,7 +36,7 @@ def apart(what: str) -> Iterator[None]:
 
 
 class BackgroundTasks:
-    """Holds running tasks, which asyncio alone would let the collector take."""
+    """Runs tasks and logs their failures. It holds them, as asyncio keeps only weak references."""
 
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
@@ -44,15 +44,15 @@ class BackgroundTasks:
     def start(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._running.add(task)
-        task.add_done_callback(self._done)
+        task.add_done_callback(self._on_done)
         return task
 
-    def _done(self, task: asyncio.Task[None]) -> None:
+    def _on_done(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         if not task.cancelled() and task.exception():
             log.error("background work failed", exc_info=task.exception())
 
-    async def finished(self) -> None:
+    async def wait_all(self) -> None:
         if self._running:
             await asyncio.wait(self._running)
 
@@ -67,32 +67,34 @@ class PeriodicTask:
 
     def __init__(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
         self._work = work
-        self._seconds = seconds
+        self._interval_s = seconds
         self._woken = asyncio.Event()
-        self._working = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     def wake(self) -> None:
+        """Have the next run start without waiting for the interval."""
         self._woken.set()
 
     async def wait_idle(self) -> None:
-        """Waits for the run in progress, if there is one."""
-        async with self._working:
+        """Wait for the run in progress, if there is one."""
+        async with self._lock:
             pass
 
     async def run_now(self) -> None:
-        """A whole run, begun after this call."""
-        async with self._working:
+        """Do a whole run that begins after this call."""
+        async with self._lock:
             await self._work()
 
     async def run(self) -> None:
+        """Repeat the work until cancelled. A failure is logged, and the next run tries again."""
         while True:
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(self._seconds):
+                async with asyncio.timeout(self._interval_s):
                     await self._woken.wait()
             self._woken.clear()
             try:
                 await self.run_now()
             except Refusal as refusal:
-                log.debug("a chore will be tried again: %s", refusal)
+                log.debug("a periodic task will be tried again: %s", refusal)
             except Exception:
-                log.exception("a chore failed")
+                log.exception("a periodic task failed")

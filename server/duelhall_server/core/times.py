@@ -1,12 +1,13 @@
-"""Times as people type them."""
+"""Parses and formats times as people write them."""
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 
 def parse_time(text: str, zone: tzinfo | None, *, closing: bool = False) -> datetime:
-    """ISO 8601, in `zone` unless it names its own. None is this machine's.
+    """Parse an ISO 8601 time, and return it in UTC. Raises `ValueError` with examples.
 
-    A date alone is its first moment or, for something `closing`, the end of that day.
+    A time without a zone is in `zone`, or this machine's if that is None. A date alone means the
+    start of that day, or its end if `closing` is set.
     """
     try:
         try:

@@ -1,6 +1,7 @@
-"""Many rows as one parameter of one statement.
+"""Passes many rows to one SQL statement as a single JSON parameter.
 
-Each row of an `executemany` gives up the GIL, and waits for the event loop to give it back.
+`executemany` is slower: for each row it releases the GIL, and waits to get it back from the event
+loop.
 """
 
 from collections.abc import Sequence
@@ -11,11 +12,14 @@ from sqlalchemy import Connection
 from duelhall_server.db.engine import is_sqlite
 
 
-class Bulk:
-    def __init__(self, statement: str, **types: str) -> None:
-        """`{rows}` in it is the rows, and `{name}` a field. `types` has those in order.
+class BulkStatement:
+    """A statement over many rows, for both SQLite and PostgreSQL."""
 
-        `{for_share}` locks the rows that it reads. SQLite has one writer, and no need.
+    def __init__(self, statement: str, **types: str) -> None:
+        """Prepare `statement`. `types` gives the SQL type of each of a row's fields, in order.
+
+        In the statement, `{rows}` is the table of rows and `{name}` one of their fields.
+        `{for_share}` locks the rows that are read, which SQLite's single writer does not need.
         """
         self._sqlite = statement.format(
             rows="json_each(?) AS new",
@@ -29,6 +33,6 @@ class Bulk:
         )
 
     def run(self, db: Connection, rows: Sequence[tuple[str | int | None, ...]]) -> int:
-        """How many rows it changed."""
+        """Run the statement, and return how many rows it changed."""
         statement = self._sqlite if is_sqlite(db) else self._postgresql
         return db.exec_driver_sql(statement, (to_json(rows).decode(),)).rowcount

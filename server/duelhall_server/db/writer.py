@@ -1,73 +1,183 @@
-"""Group commit: many writes in one transaction, on a connection that is kept for the next."""
+"""Group commit: queues writes, and commits all that are waiting in one transaction.
 
+In a move's path this comes after `matches/handler.py`, which calls `Writer.write_batched`. The
+writer's thread runs `matches/match_store.py`'s `append` and commits, and the handler then resumes.
+"""
+
+import asyncio
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from threading import Event
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import SQLAlchemyError
 
+from duelhall_server.core.stalls import Stalls
 from duelhall_server.db import leases
 from duelhall_server.db.engine import drop, for_writing, keep_plans, lock_writes, succeed
+from duelhall_server.db.errors import InDoubtError, UnavailableError
+
+T = TypeVar("T")
+
+_MAX_BATCH_SIZE = 2000
+_STALL_AFTER_S = 0.25
 
 
 @dataclass(slots=True)
-class Row:
-    """One of many that `query` takes at once. It returns nothing, or a result for each."""
-
+class _BatchedRow:
     query: Callable[[Connection, Sequence[Any]], Sequence[object] | None]
     row: object
 
 
-Write = Callable[[Connection], object] | Row
+_Write = Callable[[Connection], object] | _BatchedRow
+_QueuedWrite = tuple[_Write, asyncio.Future[Any]]
 
 
-class Failed(NamedTuple):
-    problem: Exception
+class _Failure(NamedTuple):
+    error: Exception
     in_doubt: bool = False
 
 
-class Abandoned(Exception):
-    pass
+class _AbandonedError(Exception):
+    """Rolls back a transaction whose callers have already been told that it timed out."""
 
 
 class Writer:
-    """For one thread."""
+    """The queue of writes. It lives on the event loop, and commits in a thread of its own.
+
+    A write raises `UnavailableError` if the database fails or takes over `timeout_s`, and
+    `InDoubtError` if it may have been committed all the same.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        node: int | None,
+        timeout_s: float,
+        stalls: Stalls,
+        on_failure: Callable[[Exception], None],
+    ) -> None:
+        self._connection = _WriterConnection(engine, node)
+        self._timeout_s = timeout_s
+        self._stalls = stalls
+        self._on_failure = on_failure
+        self._loop = asyncio.get_running_loop()
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._queue: list[_QueuedWrite] = []
+        self._task: asyncio.Task[None] | None = None
+        self.in_doubt_count = 0
+
+    def write_batched(
+        self, query: Callable[[Connection, Sequence[T]], Sequence[object] | None], row: T
+    ) -> Awaitable[Any]:
+        """Queue a row. One call of `query` gets all of its rows that share a commit.
+
+        `query` returns either None or a result for each row.
+        """
+        return self.submit(_BatchedRow(query, row))
+
+    def submit(self, write: _Write) -> asyncio.Future[Any]:
+        """Queue a write, and return a future that gets its result once it is committed."""
+        future = self._loop.create_future()
+        self._queue.append((write, future))
+        self._task = self._task or self._loop.create_task(self._drain_queue())
+        return future
+
+    async def close(self) -> None:
+        """Commit what is queued, and close the connection."""
+        if self._task:
+            await self._task
+        await self._loop.run_in_executor(self._thread, self._connection.close)
+        self._thread.shutdown(cancel_futures=True)
+
+    async def _drain_queue(self) -> None:
+        try:
+            # All that queued up during the last commit shares the next one, and its fsync.
+            while batch := self._queue[:_MAX_BATCH_SIZE]:
+                del self._queue[:_MAX_BATCH_SIZE]
+                await self._commit(batch)
+        finally:
+            self._task = None
+
+    async def _commit(self, batch: list[_QueuedWrite]) -> None:
+        abandoned, writes = Event(), [write for write, _ in batch]
+        self._timer = self._loop.call_later(self._timeout_s, self._on_timeout, batch, abandoned)
+        self._stalls.expect(self, _STALL_AFTER_S)
+        try:
+            results = await self._loop.run_in_executor(
+                self._thread, self._connection.commit, writes, abandoned
+            )
+        finally:
+            self._timer.cancel()
+            self._stalls.over(self)
+        if abandoned.is_set():
+            return
+        for (_, future), result in zip(batch, results, strict=True):
+            if type(result) is _Failure:
+                self._fail(future, result)
+            elif not future.done():
+                future.set_result(result)
+
+    def _on_timeout(self, batch: list[_QueuedWrite], abandoned: Event) -> None:
+        """Fail a commit that hangs and, for as long as it does, the writes that queue behind it."""
+        abandoned.set()
+        error = TimeoutError(f"no answer within {self._timeout_s:g} s")
+        for _, future in batch:
+            self._fail(future, _Failure(error, in_doubt=True))
+        for _, future in self._queue:
+            self._fail(future, _Failure(error))
+        self._queue.clear()
+        self._timer = self._loop.call_later(self._timeout_s, self._on_timeout, [], abandoned)
+
+    def _fail(self, future: asyncio.Future[Any], failure: _Failure) -> None:
+        error, in_doubt = failure
+        self.in_doubt_count += in_doubt
+        if in_doubt or isinstance(error, SQLAlchemyError | TimeoutError):
+            self._on_failure(error)
+            error = InDoubtError() if in_doubt else UnavailableError()
+        if not future.done():
+            future.set_exception(error)
+
+
+class _WriterConnection:
+    """The connection that the writer's thread keeps from one commit to the next."""
 
     def __init__(self, engine: Engine, node: int | None) -> None:
         self._engine = for_writing(engine)
         self._node = node
-        self._number = node or secrets.randbits(31)
+        self._writer_id = node or secrets.randbits(31)
         self._db: Connection | None = None
 
-    def commit(self, batch: list[Write], abandoned: Event) -> list[object]:
-        """Each write's result. One that fails is left out of the commit."""
-        may_be_stale, careful = self._db is not None, False
+    def commit(self, batch: list[_Write], abandoned: Event) -> list[object]:
+        """Commit a batch and return each write's result. A write that fails is left out."""
+        may_be_stale, use_savepoints = self._db is not None, False
         while True:
             db, stage = None, "beginning"
             try:
-                db = self._connected()
+                db = self._connect()
                 with db.begin():
-                    # Any write but a match's own may check first, and counts on being alone.
-                    # An ending does too, and takes its turn in `endings.close`.
-                    if self._node and not all(isinstance(write, Row) for write in batch):
+                    # An unbatched write may read before it writes, so it must be the only writer.
+                    # So must an ending, which takes the lock in `result_store.store_endings`.
+                    if self._node and not all(isinstance(write, _BatchedRow) for write in batch):
                         lock_writes(db)
                     stage = "writing"
-                    results = _write(db, batch, abandoned, careful)
+                    results = _run_batch(db, batch, abandoned, use_savepoints)
                     stage = "committing"
                 return results
-            except Exception as problem:
+            except Exception as error:
                 is_lost = db is None or db.invalidated
-                if stage == "writing" and not (is_lost or careful):
+                if stage == "writing" and not (is_lost or use_savepoints):
                     if len(batch) == 1:
-                        return [Failed(problem)]
-                    careful = True
+                        return [_Failure(error)]
+                    use_savepoints = True
                     continue
                 self.close()
-                # The database may have restarted since the last commit, and be well by now.
+                # The database may have restarted since the last commit, and be up again by now.
                 if not (is_lost and may_be_stale) or stage == "committing":
-                    return [Failed(problem, in_doubt=stage == "committing")] * len(batch)
+                    return [_Failure(error, in_doubt=stage == "committing")] * len(batch)
                 may_be_stale = False
 
     def close(self) -> None:
@@ -75,10 +185,10 @@ class Writer:
             drop(self._db)
             self._db = None
 
-    def _connected(self) -> Connection:
+    def _connect(self) -> Connection:
         if not self._db:
             self._db = self._engine.connect()
-            succeed(self._db, self._number)
+            succeed(self._db, self._writer_id)
             keep_plans(self._db)
             if self._node:
                 with self._db.begin():
@@ -86,40 +196,44 @@ class Writer:
         return self._db
 
 
-def _write(db: Connection, batch: list[Write], abandoned: Event, careful: bool) -> list[object]:
+def _run_batch(
+    db: Connection, batch: list[_Write], abandoned: Event, use_savepoints: bool
+) -> list[object]:
+    """Run the writes, with one call for all rows of a query. Return the results in order."""
     groups: dict[object, list[int]] = {}
-    for place, write in enumerate(batch):
-        groups.setdefault(write.query if isinstance(write, Row) else place, []).append(place)
-    by_place: dict[int, object] = {}
-    for places in groups.values():
-        writes = [batch[place] for place in places]
-        results = _run_with_care(db, writes, abandoned) if careful else _run(db, writes)
-        by_place.update(zip(places, results, strict=True))
+    for index, write in enumerate(batch):
+        key = write.query if isinstance(write, _BatchedRow) else index
+        groups.setdefault(key, []).append(index)
+    by_index: dict[int, object] = {}
+    for indexes in groups.values():
+        writes = [batch[index] for index in indexes]
+        results = _run_in_savepoint(db, writes, abandoned) if use_savepoints else _run(db, writes)
+        by_index.update(zip(indexes, results, strict=True))
     if abandoned.is_set():
-        raise Abandoned
-    return [by_place[place] for place in range(len(batch))]
+        raise _AbandonedError
+    return [by_index[index] for index in range(len(batch))]
 
 
-def _run_with_care(db: Connection, writes: list[Write], abandoned: Event) -> Sequence[object]:
-    """Each has a savepoint to fall back to. That is dear, and seldom needed."""
+def _run_in_savepoint(db: Connection, writes: list[_Write], abandoned: Event) -> Sequence[object]:
+    """Run writes so that one which fails undoes only itself. This is slow, and seldom needed."""
     if abandoned.is_set():
-        raise Abandoned
+        raise _AbandonedError
     savepoint = db.begin_nested()
     try:
         results = _run(db, writes)
-    except Exception as problem:
+    except Exception as error:
         if db.invalidated:
             raise
         savepoint.rollback()  # Raises if the failure has undone the whole transaction.
         if len(writes) == 1:
-            return [Failed(problem)]
-        return [_run_with_care(db, [write], abandoned)[0] for write in writes]
+            return [_Failure(error)]
+        return [_run_in_savepoint(db, [write], abandoned)[0] for write in writes]
     savepoint.commit()
     return results
 
 
 def _run(db: Connection, writes: list[Any]) -> Sequence[object]:
-    """One write, or rows that share a query."""
-    if isinstance(first := writes[0], Row):
+    """Run one write, or several rows that share a query."""
+    if isinstance(first := writes[0], _BatchedRow):
         return first.query(db, [each.row for each in writes]) or [None] * len(writes)
     return [first(db)]

@@ -1,4 +1,4 @@
-"""Which matches are running, and on which node. Every node has the whole list."""
+"""Lists the running matches of all nodes. Every node keeps the whole list."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,11 +12,13 @@ from duelhall_server.rpc.peers import Peers, procedure
 
 @dataclass(frozen=True)
 class RunningMatch:
+    """A running match's entry in the directory."""
+
     id: str
     node: int
     epoch: int
     since: float
-    """By the wall clock, when it was first listed."""
+    """When it was first listed, by the wall clock."""
 
     game: str
     players: tuple[int, ...]
@@ -26,7 +28,7 @@ class RunningMatch:
     tournament: str | None
 
     @classmethod
-    def of(cls, setup: Setup, node: int, epoch: int) -> "RunningMatch":
+    def from_setup(cls, setup: Setup, node: int, epoch: int) -> "RunningMatch":
         return cls(
             *(setup.id, node, epoch, time.time(), setup.game),
             tuple(player.account_id for player in setup.players),
@@ -36,14 +38,16 @@ class RunningMatch:
 
 
 class MatchDirectory:
+    """The running matches by id and by player, with callbacks for when one moves or ends."""
+
     def __init__(self, peers: Peers) -> None:
         self._peers = peers
         self._listings: dict[str, RunningMatch] = {}
         self._by_account: MultiMap[int, str] = MultiMap()
         self.on_new_owner: list[Callable[[RunningMatch], None]] = []
         self.on_end: list[Callable[[RunningMatch, Result], None]] = []
-        peers.register(self.enter, self.strike)
-        peers.on_join.append(self._introduce)
+        peers.register(self.add, self.remove)
+        peers.on_join.append(self._send_own_matches)
 
     def __contains__(self, match_id: str) -> bool:
         return match_id in self._listings
@@ -52,26 +56,29 @@ class MatchDirectory:
         return self._listings.get(match_id)
 
     def of(self, account_id: int) -> list[RunningMatch]:
+        """Return the running matches that an account plays in."""
         return [self._listings[match_id] for match_id in self._by_account[account_id]]
 
     def newest_first(self) -> Iterator[RunningMatch]:
         return reversed(self._listings.values())
 
     def orphans(self) -> list[str]:
-        """Those whose node has gone."""
-        return [key for key, each in self._listings.items() if not self._peers.is_there(each.node)]
+        """Return the ids of the matches whose node is lost."""
+        return [key for key, each in self._listings.items() if not self._peers.is_member(each.node)]
 
     def announce(self, setup: Setup, epoch: int) -> None:
-        """That this node has the match."""
-        self.enter(RunningMatch.of(setup, self._peers.node_id, epoch))
-        self._peers.broadcast_batched(self.enter, self._listings[setup.id])
+        """Tell every node that this one runs the match."""
+        self.add(RunningMatch.from_setup(setup, self._peers.node_id, epoch))
+        self._peers.broadcast_batched(self.add, self._listings[setup.id])
 
     def announce_end(self, match_id: str, result: Result) -> None:
-        self._peers.broadcast_batched(self.strike, match_id, result)
-        self.strike(match_id, result)
+        """Tell every node that the match has ended."""
+        self._peers.broadcast_batched(self.remove, match_id, result)
+        self.remove(match_id, result)
 
     @procedure("directory.add")
-    def enter(self, listing: RunningMatch) -> None:
+    def add(self, listing: RunningMatch) -> None:
+        """List a match, or record its new owner if the epoch is higher than the known one."""
         if not (known := self._listings.get(listing.id)):
             self._listings[listing.id] = listing
             for account_id in listing.players:
@@ -82,14 +89,14 @@ class MatchDirectory:
                 notify(listing)
 
     @procedure("directory.remove")
-    def strike(self, match_id: str, result: Result) -> None:
+    def remove(self, match_id: str, result: Result) -> None:
         if listing := self._listings.pop(match_id, None):
             for account_id in listing.players:
                 self._by_account.discard(account_id, match_id)
             for notify in self.on_end:
                 notify(listing, result)
 
-    def _introduce(self, node: int) -> None:
+    def _send_own_matches(self, node: int) -> None:
         for listing in self._listings.values():
             if listing.node == self._peers.node_id:
-                self._peers.send(node, self.enter, listing)
+                self._peers.send(node, self.add, listing)

@@ -1,4 +1,4 @@
-"""Someone who has asked for a match."""
+"""A player who has asked for a match, with the deck that they will bring."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,10 +15,12 @@ from duelhall_server.matches.log import Player
 
 @dataclass(frozen=True)
 class Entrant:
+    """A signed-in connection that waits for a match, and whose deck has been checked."""
+
     connection: Connection
     account: Account
     game: Game
-    """As it was when the deck was checked."""
+    """The game as it was when the deck was checked."""
 
     next_deck: Callable[[Game], Deck | None]
 
@@ -26,15 +28,20 @@ class Entrant:
     async def admit(
         cls, connection: Connection, decks: DeckService, game: Game, deck: str | Deck | None
     ) -> "Entrant":
+        """Return an entrant. Refuses a spectator, and a deck that `game` does not allow."""
         account = require_account(connection)
         return cls(connection, account, game, await decks.supplier(account, game, deck))
 
     def player(self, game: Game) -> Player:
+        """Return the entrant as the player of a new match, with a deck for it."""
         account = self.account
         return Player(account.id, account.name, self.connection.version, self.next_deck(game))
 
     def dismissed_by(self, game: Game, place: str) -> bool:
-        """Whether a new default pool has broken its deck, of which it is then told."""
+        """Return whether new cards have made the deck illegal, and send a notice if so.
+
+        `place` names what the entrant was waiting in, such as "the queue".
+        """
         try:
             if game is not self.game:
                 self.next_deck(game)

@@ -1,4 +1,9 @@
-"""Runs one match: one command at a time, each committed before anyone hears of it."""
+"""Runs one match: one command at a time, each committed before anyone is told of it.
+
+In a move's path this comes after `api/session.py`. `MatchHandler.move` has `match.py` work out the
+next match, waits until `db/writer.py` has committed `match_store.append`, and only then sends the
+states through `connections/connection.py`.
+"""
 
 import asyncio
 import contextlib
@@ -9,239 +14,282 @@ from itertools import compress
 from typing import NamedTuple
 
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import State
-from duelhall_server.connections.connection import Connection
-from duelhall_server.connections.registry import ConnectionRegistry, EncodedMessage
+from duelhall_protocol.messages import Preview, State
+from duelhall_server.connections.connection import Connection, EncodedMessage
+from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.db.database import Database
 from duelhall_server.matches import match_store
 from duelhall_server.matches.log import LogAppend
 from duelhall_server.matches.match import Match, MatchTimeouts, Step
+from duelhall_server.matches.preview import preview_moves
 from duelhall_server.matches.spectators import SpectatorBroadcaster
-from duelhall_server.matches.states import states_for
 
 log = logging.getLogger(__name__)
 
-_SETTLE_MS = 1000
+_FAILED_COMMIT_CHECK_INTERVAL_MS = 1000
 
 
 @dataclass(frozen=True)
 class MatchDependencies:
-    """What all tables share."""
+    """The services and settings that all match handlers share."""
 
     database: Database
     connections: ConnectionRegistry
     spectators: SpectatorBroadcaster
     tasks: BackgroundTasks
-    patience: MatchTimeouts
+    timeouts: MatchTimeouts
     now: Callable[[], int]
+    """Returns the play time in milliseconds."""
 
 
-class _Excuse(NamedTuple):
-    """A player's grace period after an outage. It ends early with a move or a new connection."""
-
+class _GracePeriod(NamedTuple):
     until: int
     connection: Connection | None
-    """What the player had when it began, which may be dead."""
+    """The player's connection when it began, which may be dead. A newer one ends it."""
 
 
 class MatchHandler:
+    """Holds the committed `Match`, and does the I/O for it: commits, messages and a timer."""
+
     def __init__(
-        self, room: MatchDependencies, match: Match, on_end: Callable[[Match], None]
+        self, deps: MatchDependencies, match: Match, on_end: Callable[[Match], None]
     ) -> None:
-        self._room = room
+        self._deps = deps
         self.match = match
         self._on_end = on_end
-        self._stranded: set[int] = set()
-        """Accounts that lost their connection with its node, and are not back."""
+        self._lost_with_node: set[int] = set()
+        """The accounts that lost their connection when its node stopped, and are not back."""
 
-        self._excuses: dict[int, _Excuse] = {}
+        self._grace_periods: dict[int, _GracePeriod] = {}
+        """By seat."""
+
+        self._failed_step: Step | None = None
+        """A step whose commit failed, until the log has shown whether it was stored after all."""
+
         self._lock = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = 0
-        self._failed: Step | None = None
-        """A step whose commit failed, until the log has said whether it was stored after all."""
 
-    def open(self, stranded: Collection[int]) -> None:
-        self._stranded.update(stranded)
-        self.match = self._attended(self.match)
+    def start(self, lost_with_node: Collection[int]) -> None:
+        """Set the timer and send the first state."""
+        self._lost_with_node.update(lost_with_node)
+        self.match = self._with_presence(self.match)
         self._set_timer()
-        self._announce()
+        self._broadcast()
 
-    def stop(self) -> None:
+    def cancel_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
 
     def state_for(self, seat: int | None) -> State:
-        return self.match.state_for(seat, self._room.now())
+        return self.match.state_for(seat, self._deps.now())
 
-    async def move(self, seat: int, turn: int, move: str, note: str | None) -> bool:
-        """False for a retry, which changes nothing."""
+    # Commands
+
+    async def move(self, account_id: int | None, turn: int, move: str, note: str | None) -> bool:
+        """Make, commit and broadcast a move. Return False for a retry, which changes nothing."""
+        seat = self._seat_of(account_id)
         async with self._lock:
             now = await self._catch_up()
             try:
                 if not (step := self.match.move(seat, turn, move, note, now)):
                     return False
-                states = _encoded_states(step.match, now)
+                # Before the commit, so that no move is stored whose states cannot be sent.
+                states = _encode_states(step.match, now)
             except Refusal:
                 raise
             except Exception:
-                log.exception(
-                    "the rules crashed in match %s, which is aborted", self.match.setup.id
-                )
+                match_id = self.match.setup.id
+                log.exception("the rules crashed in match %s, which is aborted", match_id)
                 await self._commit(self.match.abort(now), now)
                 message = "the rules failed on this move, so the match is aborted and unrated"
                 raise Refusal(Code.INTERNAL, message) from None
-            self._excuses.pop(seat, None)
+            self._grace_periods.pop(seat, None)
             await self._commit(step, now, states)
             return True
 
-    async def resign(self, seat: int) -> None:
+    async def preview(self, account_id: int | None, turn: int, moves: list[str]) -> list[Preview]:
+        return preview_moves(self.match, self._seat_of(account_id), turn, moves)
+
+    async def resign(self, account_id: int | None) -> None:
+        seat = self._seat_of(account_id)
         async with self._lock:
             now = await self._catch_up()
             await self._commit(self.match.resign(seat, now), now)
 
     async def abort(self) -> None:
+        if self.match.ending:
+            raise Refusal(Code.FORBIDDEN, "this match has ended; void it instead")
         async with self._lock:
             now = await self._catch_up()
             await self._commit(self.match.abort(now), now)
 
-    async def take_attendance(self, stranded: Collection[int] = ()) -> None:
-        async with self._lock:
-            self._stranded.update(stranded)
-            match = self._attended(self.match)
-            self._adopt(self._sparing(match) if stranded else match)
+    def _seat_of(self, account_id: int | None) -> int:
+        # The seat follows from who is signed in, never from what a request says.
+        seat = self.match.setup.seat_of(account_id)
+        if seat is None:
+            raise Refusal(Code.FORBIDDEN, "you are not a player in this match; you can watch it")
+        return seat
 
-    def excuse(self, since: int, until: int, *, everyone: bool = False) -> None:
-        """Gives the players who are disconnected, or `everyone`, a grace period.
-
-        It takes no lock, as a commit may hang for the whole of an outage.
-        """
-        match = self.match
-        for seat, player in enumerate(match.setup.players):
-            connection = self._room.connections.newest_of(player.account_id)
-            if everyone or not connection:
-                earlier = self._excuses.get(seat)
-                match = match.excused(seat, max(since, earlier.until) if earlier else since, until)
-                self._excuses[seat] = _Excuse(until, connection)
-        self._adopt(match)
-
-    def repeat_state(self) -> None:
-        if self.match.clocks and not self._lock.locked():
-            self._announce()
-
-    def announce_here(self) -> None:
-        """To this node's connections alone."""
-        connections = self._room.connections
-        for seat, player in enumerate(self.match.setup.players):
-            connections.send_all(connections.here(player.account_id), self.state_for(seat))
-        self._room.spectators.show(self.state_for(None))
-
-    def _attended(self, match: Match) -> Match:
-        players, now = [player.account_id for player in match.setup.players], self._room.now()
-        online = [self._room.connections.is_online(player) for player in players]
-        if back := self._stranded & set(compress(players, online)):
-            self._stranded -= back
-            if players[match.to_move] in back and match.held_at is not None and not self._failed:
-                match = match.started(now)
-        for seat, excuse in list(self._excuses.items()):
-            if self._room.connections.newest_of(players[seat]) not in (None, excuse.connection):
-                del self._excuses[seat]
-                match = match.unexcused(seat, now)
-        return match.attended(online, now)
-
-    def _sparing(self, match: Match) -> Match:
-        """Stops the clock of a stranded player."""
-        if self._stranded and match.setup.players[match.to_move].account_id in self._stranded:
-            return match.held(self._room.now())
-        return match
+    # Committing and broadcasting
 
     async def _catch_up(self) -> int:
-        """Lets time have its effect first, so a late timer never saves a late move."""
-        if self._failed:
-            await self._settle(self._failed)
-        now = self._room.now()
-        if step := self.match.expire(self._room.patience, now):
+        """Resolve a failed commit and apply a deadline that has passed. Return the time.
+
+        Every command begins with this, so a late timer never saves a late move.
+        """
+        if self._failed_step:
+            await self._resolve_failed_step(self._failed_step)
+        now = self._deps.now()
+        if step := self.match.expire(self._deps.timeouts, now):
             await self._commit(step, now)
         return now
 
-    async def _settle(self, failed: Step) -> None:
-        room, match = self._room, self.match
-        self.match = match.held(room.now())
-        stored = await room.database.write_batched(
-            match_store.goes_past, (match.setup.id, match.epoch, match.turn)
-        )
-        self._failed = None
-        if stored:
-            away_since = self.match.held(room.now()).away_since
-            self._go_on(self._attended(replace(failed.match, away_since=away_since)))
-        else:
-            self._adopt(self.match.held(room.now()))
+    async def _commit(
+        self, step: Step, now: int, states: list[EncodedMessage] | None = None
+    ) -> None:
+        """Store a step and continue from it. A failure starts a failed-commit hold, and raises."""
+        match = step.match
+        row = LogAppend(match.setup.id, match.epoch, step.move, match.ending, match.cards_played)
+        try:
+            if step.move or match.ending:
+                await self._deps.database.writer.write_batched(match_store.append, row)
+        except Refusal:
+            self._failed_step = step
+            self._set_match(self.match.with_clock_held(now))
+            raise
+        self._continue_from(match, states)
 
-    async def _on_deadline(self) -> None:
+    def _continue_from(self, stored: Match, states: list[EncodedMessage] | None = None) -> None:
+        """Start the next clock of a match that has been committed, and broadcast it."""
+        now = self._deps.now()
+        match = stored.with_clock_started(now)
+        if match.clocks and (grace := self._grace_periods.get(match.to_move)):
+            match = match.with_grace_period(match.to_move, now, grace.until)
+        if self._lost_with_node and match.turn != self.match.turn:
+            match = self._with_lost_node_hold(match)
+        self._set_match(match, states)
+        if match.ending:
+            self._on_end(match)
+
+    def _set_match(self, match: Match, states: list[EncodedMessage] | None = None) -> None:
+        """Replace the match, and broadcast it if clients can see a change."""
+        has_changed = match.seq != self.match.seq
+        self.match = match
+        self._set_timer()
+        if has_changed:
+            self._broadcast(states)
+
+    def _broadcast(self, states: list[EncodedMessage] | None = None) -> None:
+        """Send each player and spectator their state. `states` has the players', if encoded."""
+        match, connections, spectators = self.match, self._deps.connections, self._deps.spectators
+        states = states or _encode_states(match, self._deps.now())
+        for player, state in zip(match.setup.players, states, strict=True):
+            state.send_to(connections.of(player.account_id), connections.encoded_frames)
+        if spectators.is_watched(match.setup.id):
+            spectators.broadcast(self.state_for(None))
+
+    def resend_states(self) -> None:
+        """Correct the clocks that clients show, unless a command is about to."""
+        if self.match.clocks and not self._lock.locked():
+            self._broadcast()
+
+    def broadcast_locally(self) -> None:
+        """Send the current state to this node's connections only."""
+        connections = self._deps.connections
+        for seat, player in enumerate(self.match.setup.players):
+            connections.send_all(connections.here(player.account_id), self.state_for(seat))
+        self._deps.spectators.broadcast(self.state_for(None))
+
+    async def _resolve_failed_step(self, failed: Step) -> None:
+        """Ask the log whether a failed commit was stored after all, and continue from it if so."""
+        deps, match = self._deps, self.match
+        self.match = match.with_clock_held(deps.now())
+        was_stored = await deps.database.writer.write_batched(
+            match_store.has_advanced, (match.setup.id, match.epoch, match.turn)
+        )
+        self._failed_step = None
+        held = self.match.with_clock_held(deps.now())
+        if was_stored:
+            stored = replace(failed.match, away_since=held.away_since)
+            self._continue_from(self._with_presence(stored))
+        else:
+            self._set_match(held)
+
+    # Players who come and go
+
+    async def take_attendance(self, lost_with_node: Collection[int] = ()) -> None:
+        """Record who is connected. `lost_with_node` has accounts whose node has just stopped."""
+        async with self._lock:
+            self._lost_with_node.update(lost_with_node)
+            match = self._with_presence(self.match)
+            self._set_match(self._with_lost_node_hold(match) if lost_with_node else match)
+
+    def grant_grace(self, since: int, until: int, *, everyone: bool = False) -> None:
+        """Give a grace period to the players who are disconnected, or to `everyone`."""
+        # This takes no lock, as a commit may hang for the whole of an outage.
+        match = self.match
+        for seat, player in enumerate(match.setup.players):
+            connection = self._deps.connections.newest_of(player.account_id)
+            if everyone or not connection:
+                earlier = self._grace_periods.get(seat)
+                start = max(since, earlier.until) if earlier else since
+                match = match.with_grace_period(seat, start, until)
+                self._grace_periods[seat] = _GracePeriod(until, connection)
+        self._set_match(match)
+
+    def _with_presence(self, match: Match) -> Match:
+        """Record who is connected, and end the holds and grace periods of those who are back."""
+        connections, now = self._deps.connections, self._deps.now()
+        players = [player.account_id for player in match.setup.players]
+        online = [connections.is_online(player) for player in players]
+        back = self._lost_with_node.intersection(compress(players, online))
+        self._lost_with_node -= back
+        is_lost_node_hold = match.clock_held_at is not None and not self._failed_step
+        if is_lost_node_hold and players[match.to_move] in back:
+            match = match.with_clock_started(now)
+        for seat, grace in list(self._grace_periods.items()):
+            if connections.newest_of(players[seat]) not in (None, grace.connection):
+                del self._grace_periods[seat]
+                match = match.without_grace_period(seat, now)
+        return match.with_presence(online, now)
+
+    def _with_lost_node_hold(self, match: Match) -> Match:
+        """Hold the clock if the player to move lost their connection with its node."""
+        if match.setup.players[match.to_move].account_id in self._lost_with_node:
+            return match.with_clock_held(self._deps.now())
+        return match
+
+    # The timer
+
+    def _set_timer(self) -> None:
+        deps = self._deps
+        if self._failed_step:
+            due: int | None = deps.now() + _FAILED_COMMIT_CHECK_INTERVAL_MS
+        else:
+            due = self.match.deadline(deps.timeouts)
+        if due is None:
+            self.cancel_timer()
+        # An early timer only sets the next one, which is cheaper than a new timer for each move.
+        elif not self._timer or due < self._timer_due:
+            self.cancel_timer()
+            delay_s = max(1, due - deps.now()) / 1000
+            self._timer = asyncio.get_running_loop().call_later(delay_s, self._on_timer)
+            self._timer_due = due
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        self._deps.tasks.start(self._apply_deadline())
+
+    async def _apply_deadline(self) -> None:
         async with self._lock:
             with contextlib.suppress(Refusal):
                 await self._catch_up()
             self._set_timer()
 
-    async def _commit(
-        self, step: Step, now: int, states: list[EncodedMessage] | None = None
-    ) -> None:
-        match = step.match
-        added = LogAppend(match.setup.id, match.epoch, step.move, match.ending, match.play.played)
-        try:
-            if step.move or match.ending:
-                await self._room.database.write_batched(match_store.append, added)
-        except Refusal:
-            self._failed = step
-            self._adopt(self.match.held(now))
-            raise
-        self._go_on(match, states)
 
-    def _go_on(self, match: Match, states: list[EncodedMessage] | None = None) -> None:
-        now = self._room.now()
-        started = match.started(now)
-        if self._excuses and match.clocks and (excuse := self._excuses.get(match.to_move)):
-            started = started.excused(match.to_move, now, excuse.until)
-        self._adopt(started if match.turn == self.match.turn else self._sparing(started), states)
-        if match.ending:
-            self._on_end(self.match)
-
-    def _adopt(self, match: Match, states: list[EncodedMessage] | None = None) -> None:
-        is_news = match.seq != self.match.seq
-        self.match = match
-        self._set_timer()
-        if is_news:
-            self._announce(states)
-
-    def _announce(self, states: list[EncodedMessage] | None = None) -> None:
-        match, connections, now = self.match, self._room.connections, self._room.now()
-        for player, state in zip(
-            match.setup.players, states or _encoded_states(match, now), strict=True
-        ):
-            connections.deliver(player.account_id, state)
-        if self._room.spectators.is_watched(match.setup.id):
-            self._room.spectators.show(match.state_for(None, now))
-
-    def _set_timer(self) -> None:
-        room = self._room
-        due = room.now() + _SETTLE_MS if self._failed else self.match.deadline(room.patience)
-        if due is None:
-            self.stop()
-        # An early timer only sets the next one, which is cheaper than a new timer for each move.
-        elif not self._timer or due < self._timer_due:
-            self.stop()
-            wait = max(1, due - room.now()) / 1000
-            self._timer = asyncio.get_running_loop().call_later(wait, self._ring)
-            self._timer_due = due
-
-    def _ring(self) -> None:
-        self._timer = None
-        self._room.tasks.start(self._on_deadline())
-
-
-def _encoded_states(match: Match, now: int) -> list[EncodedMessage]:
-    """By seat. Made before the commit, so that no move is stored whose states cannot be sent."""
-    states = states_for(match, range(len(match.setup.players)), now)
-    return [EncodedMessage(state) for state in states]
+def _encode_states(match: Match, now: int) -> list[EncodedMessage]:
+    """Return each seat's state, encoded. Raises if the rules fail on any view, even spectators'."""
+    return [EncodedMessage(state) for state in match.states(now)[:-1]]

@@ -1,4 +1,4 @@
-"""What is stored of a match. Restart, replay and audit all rebuild it from this."""
+"""The values that are stored of a match. Restart, replay and audit rebuild it from these."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -21,6 +21,8 @@ class Player:
 
 @dataclass(frozen=True)
 class Setup:
+    """Everything about a match that is fixed before its first move."""
+
     id: str
     game: str
     rules: str
@@ -30,7 +32,7 @@ class Setup:
     commitment: str
     clock: Clock | None
     ladder: str | None = None
-    """The ladder that the result moves, which is what makes a match rated."""
+    """The ladder whose ratings the result changes. A match without one is unrated."""
 
     challenge: str | None = None
     tournament: str | None = None
@@ -52,7 +54,7 @@ class Move:
     seat: int
     move: str
     clock_ms: int | None
-    """What the mover had left after the increment. No other clock changes in a move."""
+    """The time that the mover had left after the increment. No other clock changes in a move."""
 
     note: str | None = None
 
@@ -63,33 +65,35 @@ class Ending:
     turns: int
     clocks: tuple[int, ...] | None
     checksum: str | None = None
-    """Of the game as it was played. Another engine may show its boards if it gets the same."""
+    """See `Match.checksum`. Another engine may show the boards only if it gets the same one."""
 
     is_void: bool = False
 
     @property
     def standing_result(self) -> Result:
-        """The result to show, which an operator may have taken back."""
+        """The result to show, which is `VOID` if an operator has voided the match."""
         return VOID if self.is_void else self.result
 
 
 class LogAppend(NamedTuple):
-    """A move, an ending or both, for a match that must still be held under `epoch`."""
+    """A move, an ending or both, to be stored only if the match is still at `epoch`."""
 
     match: str
     epoch: int
     move: Move | None
     ending: Ending | None = None
-    played: Collection[tuple[int, str]] = ()
-    """With an ending, each seat with each card that it has played."""
+    cards_played: Collection[tuple[int, str]] = ()
+    """Pairs of a seat and a card that it has played. They are stored with an ending."""
 
 
 @dataclass(frozen=True)
 class MatchLog:
+    """All that is stored of one match."""
+
     setup: Setup
     moves: tuple[Move, ...] = ()
     ending: Ending | None = None
     epoch: int = 0
-    """How often a server has taken the match over. Only the holder of this number may append."""
+    """How often the match has been taken over. An append with an older epoch is refused."""
 
     pruned: bool = False

@@ -1,4 +1,9 @@
-"""Writes and reads the logs of matches."""
+"""Writes and reads the logs of matches.
+
+In a move's path this comes after `db/writer.py`, whose thread calls `append` with the moves of all
+the matches that share a commit. Once that is committed, `handler.py` sends the states through
+`connections/connection.py`.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -7,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
-from duelhall_server.db.bulk import Bulk
+from duelhall_server.db.bulk import BulkStatement
 from duelhall_server.db.schema import accounts, fixtures, ladders, matches, moves, seasons, seats
 from duelhall_server.matches import result_store
 from duelhall_server.matches.log import Ending, LogAppend, MatchLog, Move, Player, Setup
@@ -20,7 +25,7 @@ MATCHES_WITH_LADDERS = select(
 _RUNNING = matches.c.finish.is_(None)
 
 # The lock makes a takeover wait for this commit, and then read it.
-_APPEND = Bulk(
+_APPEND = BulkStatement(
     """
     INSERT INTO moves (match_id, turn, seat, move, clock_ms, note)
     SELECT matches.id, {turn}, {seat}, {move}, {clock_ms}, {note} FROM {rows} CROSS JOIN matches
@@ -39,9 +44,9 @@ _NEW_MATCH, _NEW_SEATS = insert(matches), insert(seats)
 
 
 def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
-    """Each with the node that will run it."""
+    """Store new matches, each given as its setup and the node that will run it."""
     setups = [setup for setup, _ in owned]
-    begun = [
+    match_rows = [
         {
             "id": setup.id,
             "game": setup.game,
@@ -59,8 +64,8 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
         }
         for setup, node in owned
     ]
-    db.execute(_NEW_MATCH, begun)
-    taken = [
+    db.execute(_NEW_MATCH, match_rows)
+    seat_rows = [
         {
             "match_id": setup.id,
             "seat": seat,
@@ -71,7 +76,7 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
         for setup in setups
         for seat, player in enumerate(setup.players)
     ]
-    db.execute(_NEW_SEATS, taken)
+    db.execute(_NEW_SEATS, seat_rows)
     for setup in setups:
         if setup.tournament:
             first, second = (player.account_id for player in setup.players)
@@ -79,34 +84,35 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
             db.execute(insert(fixtures), {"tournament": setup.tournament, **fixture})
 
 
-def append(db: Connection, additions: Sequence[LogAppend]) -> None:
-    made = [
+def append(db: Connection, appends: Sequence[LogAppend]) -> None:
+    """Store moves and endings. Refuses if any of their matches has been taken over."""
+    move_rows = [
         (each.match, each.epoch, move.turn, move.seat, move.move, move.clock_ms, move.note)
-        for each in additions
+        for each in appends
         if (move := each.move)
     ]
-    if made and _APPEND.run(db, made) != len(made):
-        raise _taken_over()
-    last = [each for each in additions if each.ending]
-    if last and not result_store.close(db, last):
-        raise _taken_over()
+    if move_rows and _APPEND.run(db, move_rows) != len(move_rows):
+        raise _taken_over_refusal()
+    endings = [each for each in appends if each.ending]
+    if endings and not result_store.store_endings(db, endings):
+        raise _taken_over_refusal()
 
 
-def goes_past(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[bool]:
-    """For each match, epoch and number of moves: whether the log has more, or an ending.
+def has_advanced(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[bool]:
+    """Return, for each match id, epoch and move count, whether the log has more or an ending.
 
-    It writes, so that it fails where a move would.
+    This also writes, so that it fails whenever a move would.
     """
-    asked = matches.c.id.in_([match_id for match_id, _, _ in known])
-    # There and back, as SQLite would skip a write that changes nothing, even on a full disk.
+    is_wanted = matches.c.id.in_([match_id for match_id, _, _ in known])
+    # Flip a flag twice, as SQLite would skip a write that changes nothing, even on a full disk.
     for _ in range(2):
-        db.execute(update(matches).where(asked).values(pruned=~matches.c.pruned))
+        db.execute(update(matches).where(is_wanted).values(pruned=~matches.c.pruned))
     turns = select(func.count()).where(moves.c.match_id == matches.c.id).scalar_subquery()
-    query = select(matches.c.id, matches.c.epoch, matches.c.finish, turns.label("made"))
-    stored = {row.id: row for row in db.execute(query.where(asked))}
+    query = select(matches.c.id, matches.c.epoch, matches.c.finish, turns.label("moves"))
+    stored = {row.id: row for row in db.execute(query.where(is_wanted))}
     if any(stored[match_id].epoch != epoch for match_id, epoch, _ in known):
-        raise _taken_over()
-    return [bool(stored[match].finish) or stored[match].made > made for match, _, made in known]
+        raise _taken_over_refusal()
+    return [bool(stored[match].finish) or stored[match].moves > count for match, _, count in known]
 
 
 def load_running(db: Connection) -> list[MatchLog]:
@@ -122,7 +128,7 @@ def load(db: Connection, match_id: str) -> MatchLog | None:
 
 
 def load_every(db: Connection) -> Iterator[MatchLog]:
-    """Reads a few at a time, so that any history fits in memory."""
+    """Yield every match's log, reading a page at a time so that any history fits in memory."""
     after = ""
     page = select(matches.c.id).order_by(matches.c.id).limit(200)
     while ids := db.scalars(page.where(matches.c.id > after)).all():
@@ -136,15 +142,17 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
     ids = select(matches.c.id).where(which)
     players: defaultdict[str, list[Player]] = defaultdict(list)
     clocks: defaultdict[str, list[int]] = defaultdict(list)
-    sides = select(seats, accounts.c.name).join(accounts).where(seats.c.match_id.in_(ids))
-    for side in db.execute(sides.order_by(seats.c.seat)):
-        players[side.match_id].append(Player(side.account_id, side.name, side.version, side.deck))
-        if side.clock_ms is not None:
-            clocks[side.match_id].append(side.clock_ms)
-    made: defaultdict[str, list[Move]] = defaultdict(list)
+    seat_query = select(seats, accounts.c.name).join(accounts).where(seats.c.match_id.in_(ids))
+    for seat_row in db.execute(seat_query.order_by(seats.c.seat)):
+        players[seat_row.match_id].append(
+            Player(seat_row.account_id, seat_row.name, seat_row.version, seat_row.deck)
+        )
+        if seat_row.clock_ms is not None:
+            clocks[seat_row.match_id].append(seat_row.clock_ms)
+    moves_of: defaultdict[str, list[Move]] = defaultdict(list)
     in_order = select(moves).order_by(moves.c.match_id, moves.c.turn)
     for match_id, *fields in db.execute(in_order.where(moves.c.match_id.in_(ids))):
-        made[match_id].append(Move(*fields))
+        moves_of[match_id].append(Move(*fields))
     return [
         MatchLog(
             Setup(
@@ -160,7 +168,7 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
                 row.challenge,
                 row.tournament,
             ),
-            tuple(made[row.id]),
+            tuple(moves_of[row.id]),
             Ending(
                 Result(row.winner, row.reason),
                 row.turns,
@@ -177,5 +185,5 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
     ]
 
 
-def _taken_over() -> Refusal:
-    return Refusal(Code.UNAVAILABLE, "another server has taken this match over; reconnect")
+def _taken_over_refusal() -> Refusal:
+    return Refusal(Code.UNAVAILABLE, "another server has seat_rows this match over; reconnect")

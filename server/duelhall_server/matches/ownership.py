@@ -1,4 +1,4 @@
-"""Which node may append to a running match. Each change of owner raises the match's epoch."""
+"""Records which node may append to a running match. Each change of owner raises its epoch."""
 
 from collections.abc import Collection
 
@@ -12,20 +12,23 @@ _TAKE = update(matches).values(epoch=matches.c.epoch + 1)
 
 
 def take_all(db: Connection) -> None:
-    """For a lone server."""
+    """Take over every running match, as a standalone server does when it starts."""
     db.execute(_TAKE.where(_RUNNING).values(node=None))
 
 
 def take_orphans(db: Connection, node: int, most: int) -> set[str]:
-    """Takes some whose owner has no lease. Returns all running matches that `node` has taken."""
+    """Take over up to `most` matches whose owner has no lease.
+
+    Return the ids of all the running matches that `node` has ever taken over.
+    """
     running = select(matches.c.id).where(_RUNNING)
     orphans = db.scalars(running.where(~exists().where(nodes.c.id == matches.c.node)).limit(most))
     db.execute(_TAKE.where(_RUNNING, matches.c.id.in_(orphans.all())).values(node=node))
     return set(db.scalars(running.where(matches.c.node == node, matches.c.epoch > 0)))
 
 
-def results(db: Connection, ids: Collection[str]) -> dict[str, Result]:
-    """Of those that have one."""
-    is_asked = matches.c.id == any_(literal(list(ids), ARRAY(String)))  # `IN` holds 65,535.
-    rows = db.execute(select(matches).where(is_asked, ~_RUNNING))
+def stored_results(db: Connection, ids: Collection[str]) -> dict[str, Result]:
+    """Return the results of those of the matches that have ended."""
+    is_wanted = matches.c.id == any_(literal(list(ids), ARRAY(String)))  # `IN` holds 65,535.
+    rows = db.execute(select(matches).where(is_wanted, ~_RUNNING))
     return {row.id: Result(row.winner, row.reason) for row in rows}

@@ -1,4 +1,4 @@
-"""All that a match's result changes: its place in the history, and its players' ratings."""
+"""Stores all that a match's result changes: its place in the history, and its players' ratings."""
 
 import reprlib
 from collections import defaultdict
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.bulk import Bulk
+from duelhall_server.db.bulk import BulkStatement
 from duelhall_server.db.engine import lock_writes
 from duelhall_server.db.schema import accounts, matches, seasons, seats
 from duelhall_server.matches.log import ABORTED, Ending, LogAppend
@@ -31,12 +31,12 @@ _SIDES = (
     .where(matches.c.id.in_(bindparam("matches")))
     .order_by(seats.c.seat)
 )
-_CLOSE = update(matches).where(
+_STORE_ENDING = update(matches).where(
     matches.c.id == bindparam("match"),
-    matches.c.epoch == bindparam("held"),
+    matches.c.epoch == bindparam("expected_epoch"),
     matches.c.finish.is_(None),
 )
-_INDEX_CARDS = Bulk(
+_INDEX_CARDS = BulkStatement(
     "INSERT INTO cards_played (card, finish, account_id) SELECT {card}, {finish}, {by} FROM {rows}",
     card="text",
     finish="bigint",
@@ -44,39 +44,39 @@ _INDEX_CARDS = Bulk(
 )
 
 
-def close(db: Connection, additions: Sequence[LogAppend]) -> bool:
-    """Stores their endings. False, and to be rolled back, if any match is no longer held."""
+def store_endings(db: Connection, appends: Sequence[LogAppend]) -> bool:
+    """Store endings and rate them. Return False, to be rolled back, if a match was taken over."""
     lock_writes(db)
     now = utc_now()
     latest, latest_at = db.execute(_LATEST).first() or (0, now)
     # Never before the last, even if the clock steps back: dates then follow `finish`.
     now = max(now, latest_at)
     sides: defaultdict[str, list[Any]] = defaultdict(list)
-    for side in db.execute(_SIDES, {"matches": [each.match for each in additions]}):
+    for side in db.execute(_SIDES, {"matches": [each.match for each in appends]}):
         sides[side.match_id].append(side)
-    closings, results, cards = [], [], []
-    for finish, (match_id, epoch, _, ending, played) in enumerate(additions, latest + 1):
+    match_rows, results, cards = [], [], []
+    for finish, (match_id, epoch, _, ending, played) in enumerate(appends, latest + 1):
         assert ending
-        own = sides[match_id]
-        is_contest = len(own) == 2
-        closings.append(
+        match_sides = sides[match_id]
+        has_opponent = len(match_sides) == 2
+        match_rows.append(
             {
                 "match": match_id,
-                "held": epoch,
+                "expected_epoch": epoch,
                 "finish": finish,
                 "finished_at": now,
                 "winner": ending.result.winner,
                 "reason": ending.result.reason,
                 "turns": ending.turns,
                 "checksum": ending.checksum,
-                "rated": is_contest and _is_rated(own[0].season_id, ending),
-                "outcome": outcome(ending, 0) if is_contest else None,
+                "rated": has_opponent and _is_rated(match_sides[0].season_id, ending),
+                "outcome": _outcome(ending, 0) if has_opponent else None,
             }
         )
-        if is_contest:
-            results += _settle_seats(db, own, ending, finish, now)
-            cards += [(card, finish, own[seat].account_id) for seat, card in played]
-    if db.execute(_CLOSE, closings).rowcount != len(closings):
+        if has_opponent:
+            results += _rate_seats(db, match_sides, ending, finish, now)
+            cards += [(card, finish, match_sides[seat].account_id) for seat, card in played]
+    if db.execute(_STORE_ENDING, match_rows).rowcount != len(match_rows):
         return False
     if results:
         db.execute(UPDATE_SEAT, results)
@@ -89,10 +89,10 @@ def _is_rated(season: int | None, ending: Ending) -> bool:
     return season is not None and ending.result != ABORTED
 
 
-def _settle_seats(
+def _rate_seats(
     db: Connection, sides: list[Any], ending: Ending, finish: int, now: datetime
 ) -> list[dict[str, Any]]:
-    """Moves the ratings, and returns the changes to the seats."""
+    """Update the players' ratings if the match is rated, and return the new values of its seats."""
     season, changes = sides[0].season_id, None
     if _is_rated(season, ending):
         match = FinishedMatch(*ending.result, ending.turns, now)
@@ -107,21 +107,21 @@ def _settle_seats(
             "reason": ending.result.reason,
             "clock_ms": ending.clocks[seat] if ending.clocks else None,
             "opponent_id": sides[1 - seat].account_id,
-            "outcome": outcome(ending, seat),
+            "outcome": _outcome(ending, seat),
             **rating_store.seat_values(changes[seat] if changes else None),
         }
         for seat, side in enumerate(sides)
     ]
 
 
-def outcome(ending: Ending, seat: int) -> str:
+def _outcome(ending: Ending, seat: int) -> str:
     if ending.result.winner is None:
         return "aborted" if ending.result == ABORTED else "draw"
     return "win" if ending.result.winner == seat else "loss"
 
 
 def void(db: Connection, match_id: str) -> None:
-    """Keeps the record, and takes the result out of all counts. `recounts` mends the ratings."""
+    """Take a result out of all counts, keeping its record. A recount then corrects the ratings."""
     lock_writes(db)
     row = db.execute(select(matches).where(matches.c.id == match_id)).first()
     if row is None or row.sandbox:
@@ -141,6 +141,7 @@ def void(db: Connection, match_id: str) -> None:
 
 
 def last_finish(db: Connection, before: datetime) -> int:
+    """Return the `finish` number of the last match that ended before a time, or 0."""
     query = select(matches.c.finish).where(matches.c.finished_at < before)
     newest_first = query.order_by(matches.c.finished_at.desc(), matches.c.finish.desc())
     return db.scalar(newest_first.limit(1)) or 0

@@ -1,5 +1,7 @@
-"""Spectators. A match's node sends each state once to every node that has some."""
+"""Sends states to spectators. A match's node sends each state once to every node that has any."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from duelhall_protocol.messages import State
@@ -11,33 +13,37 @@ from duelhall_server.rpc.peers import Peers, procedure
 
 
 class SpectatorBroadcaster:
+    """Knows this node's spectators, and which other nodes have spectators of its matches."""
+
     def __init__(self, peers: Peers, connections: ConnectionRegistry, limiter: Limiter) -> None:
         self._peers = peers
         self._connections = connections
         self._limiter = limiter
         self._spectators: MultiMap[str, Connection] = MultiMap()
         self._watched: MultiMap[Connection, str] = MultiMap()
-        self._arriving: MultiMap[str, Connection] = MultiMap()
-        self._nodes: MultiMap[str, int] = MultiMap()
-        peers.register(self._seat, self._show_here, self._stop_relaying)
+        self._joining: MultiMap[str, Connection] = MultiMap()
+        self._subscribed_nodes: MultiMap[str, int] = MultiMap()
+        peers.register(self._add_spectator, self._send_locally, self._unsubscribe)
 
-    def expect(self, connection: Connection, match: str, *, is_running: bool) -> None:
-        """It takes its seat when the match's node calls `admit`."""
+    @contextmanager
+    def joining(self, connection: Connection, match: str, *, is_running: bool) -> Iterator[None]:
+        """Check the limit on watches. In the block, the match's node can `subscribe` the caller."""
         if is_running and match not in (watched := self._watched[connection]):
             self._limiter.watches.check(len(watched))
-        self._arriving.add(match, connection)
+        self._joining.add(match, connection)
+        try:
+            yield
+        finally:
+            self._joining.discard(match, connection)
 
-    def stop_expecting(self, connection: Connection, match: str) -> None:
-        self._arriving.discard(match, connection)
-
-    def admit(self, node: int, connection_id: str | None, state: State) -> None:
-        """Shows `state` and all that follow to that connection, or else to all on that node."""
+    def subscribe(self, node: int, connection_id: str | None, state: State) -> None:
+        """Send `state` and all that follow to a connection, or to all of a node's spectators."""
         if not state["result"] and node != self._peers.node_id:
-            self._nodes.add(state["match"], node)
+            self._subscribed_nodes.add(state["match"], node)
         if connection_id:
-            self._peers.send(node, self._seat, connection_id, state)
+            self._peers.send(node, self._add_spectator, connection_id, state)
         else:
-            self._peers.send(node, self._show_here, self._peers.node_id, state)
+            self._peers.send(node, self._send_locally, self._peers.node_id, state)
 
     def unwatch(self, connection: Connection, match: str) -> None:
         self._spectators.discard(match, connection)
@@ -48,19 +54,20 @@ class SpectatorBroadcaster:
             self.unwatch(connection, match)
 
     def is_watched(self, match: str) -> bool:
-        return match in self._spectators or match in self._nodes
+        return match in self._spectators or match in self._subscribed_nodes
 
-    def show(self, state: State) -> None:
-        match, me = state["match"], self._peers.node_id
-        for node in [me, *self._nodes[match]]:
-            self._peers.send(node, self._show_here, me, state)
+    def broadcast(self, state: State) -> None:
+        """Send a state to its match's spectators on every node."""
+        match, this_node = state["match"], self._peers.node_id
+        for node in [this_node, *self._subscribed_nodes[match]]:
+            self._peers.send(node, self._send_locally, this_node, state)
             if state["result"]:
-                self._nodes.discard(match, node)
+                self._subscribed_nodes.discard(match, node)
 
     @procedure("spectators.add")
-    def _seat(self, connection_id: str, state: Any) -> None:
+    def _add_spectator(self, connection_id: str, state: Any) -> None:
         match = state["match"]
-        for connection in self._arriving[match]:
+        for connection in self._joining[match]:
             if connection.id == connection_id:
                 if not state["result"]:
                     self._spectators.add(match, connection)
@@ -68,15 +75,15 @@ class SpectatorBroadcaster:
                 connection.send(state)
 
     @procedure("spectators.send_state")
-    def _show_here(self, owner: int, state: Any) -> None:
+    def _send_locally(self, owner: int, state: Any) -> None:
         match = state["match"]
         if spectators := self._spectators[match]:
             self._connections.send_all(spectators, state)
-        elif match not in self._arriving:
-            self._peers.send(owner, self._stop_relaying, match, self._peers.node_id)
+        elif match not in self._joining:
+            self._peers.send(owner, self._unsubscribe, match, self._peers.node_id)
         for connection in spectators if state["result"] else ():
             self.unwatch(connection, match)
 
     @procedure("spectators.unsubscribe")
-    def _stop_relaying(self, match: str, node: int) -> None:
-        self._nodes.discard(match, node)
+    def _unsubscribe(self, match: str, node: int) -> None:
+        self._subscribed_nodes.discard(match, node)

@@ -4,6 +4,7 @@ import random
 import secrets
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from duelhall_games import Game
 from duelhall_protocol import commitment
@@ -18,24 +19,19 @@ from duelhall_server.matches.takeover import Takeover
 from duelhall_server.rpc.peers import NodeLostError, Peers
 
 
+@dataclass(eq=False)
 class MatchStarter:
-    def __init__(
-        self,
-        peers: Peers,
-        connections: ConnectionRegistry,
-        directory: MatchDirectory,
-        matches: MatchRegistry,
-        takeover: Takeover,
-        limiter: Limiter,
-        rng: random.Random,
-    ) -> None:
-        self.directory = directory
-        self._peers = peers
-        self._connections = connections
-        self._matches = matches
-        self._takeover = takeover
-        self._limiter = limiter
-        self._rng = rng
+    """The one way to start a match, for challenges, queues, ladders and tournaments alike."""
+
+    peers: Peers
+    connections: ConnectionRegistry
+    directory: MatchDirectory
+    matches: MatchRegistry
+    takeover: Takeover
+    limiter: Limiter
+    rng: random.Random
+
+    def __post_init__(self) -> None:
         self._starting: Counter[int] = Counter()
 
     async def start(
@@ -51,47 +47,58 @@ class MatchStarter:
         askers: Sequence[Player] | None = None,
         seated: bool = False,
     ) -> str:
-        """Deals, commits, and sends everyone the first state. Returns the id.
+        """Deal and commit a match, send the players their first state, and return its id.
 
-        Seats are drawn, unless the players come `seated`.
+        The players get random seats, unless `seated` is set.
 
-        Only `askers`, by default all, are held to the limit on matches. If accepting counted,
-        one stranger could fill a bot with matches and shut everyone else out.
+        Only `askers`, by default all players, are held to the limit on matches. If accepting
+        counted, one stranger could fill a bot with matches and shut everyone else out.
         """
         for player in players if askers is None else askers:
             self.check_room(player.account_id)
         by_seat = list(players)
         if not seated:
-            self._rng.shuffle(by_seat)
+            self.rng.shuffle(by_seat)
         match_id, seed = new_id(), secrets.token_hex(32)
-        promise = commitment(seed, match_id, game.rules_hash, options)
+        seed_commitment = commitment(seed, match_id, game.rules_hash, options)
         setup = Setup(
-            *(match_id, game.id, game.rules_hash, options, tuple(by_seat), seed, promise, clock),
+            *(
+                match_id,
+                game.id,
+                game.rules_hash,
+                options,
+                tuple(by_seat),
+                seed,
+                seed_commitment,
+                clock,
+            ),
             *(ladder, challenge, tournament),
         )
-        places = Counter(player.account_id for player in players)
-        self._starting += places
+        accounts = Counter(player.account_id for player in players)
+        self._starting += accounts
         try:
-            await self._begin(setup)
+            await self._create_near_player(setup)
         finally:
-            self._starting -= places
+            self._starting -= accounts
         return match_id
 
     def has_room(self, account_id: int) -> bool:
-        return self._limiter.matches.has_room(self._held(account_id))
+        """Return whether the account may play one more match."""
+        return self.limiter.matches.has_room(self._match_count(account_id))
 
     def check_room(self, account_id: int) -> None:
-        self._limiter.matches.check(self._held(account_id))
+        """Refuse unless the account may play one more match."""
+        self.limiter.matches.check(self._match_count(account_id))
 
-    def _held(self, account_id: int) -> int:
+    def _match_count(self, account_id: int) -> int:
         return len(self.directory.of(account_id)) + self._starting[account_id]
 
-    async def _begin(self, setup: Setup) -> None:
-        # Then at least that player's moves and states need not cross the broker.
-        first = self._connections.newest_of(setup.players[0].account_id)
-        node = first.node if first else self._peers.node_id
+    async def _create_near_player(self, setup: Setup) -> None:
+        """Create the match on the first seat's node, so that its moves skip the broker."""
+        first = self.connections.newest_of(setup.players[0].account_id)
+        node = first.node if first else self.peers.node_id
         try:
-            await self._peers.call(node, self._matches.begin, setup)
+            await self.peers.call(node, self.matches.create, setup)
         except NodeLostError:
-            if not await self._takeover.expect(RunningMatch.of(setup, node, 0)):
-                await self._matches.begin(setup)
+            if not await self.takeover.adopt_if_stored(RunningMatch.from_setup(setup, node, 0)):
+                await self.matches.create(setup)

@@ -1,4 +1,4 @@
-"""Runs a procedure on another node, or on this one. Between two nodes, all keeps its order."""
+"""Calls procedures on other nodes, or on this one. Messages between two nodes keep their order."""
 
 import asyncio
 import contextlib
@@ -21,24 +21,27 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 STANDALONE = 0
-"""The number of a server that is no node."""
+"""The node id of a server that runs alone."""
 
 RPC_VERSION = 2
-"""Raise it when an offered procedure's name, arguments or answer change. Nodes must agree on it."""
+"""Nodes must agree on this. Raise it when a procedure's name, arguments or answer change."""
 
-_MENTION_SECONDS = 0.05
+_BATCH_DELAY_S = 0.05
+_RETRY_INTERVAL_S = 0.05
 
-_ANSWER, _REFUSED, _ELSEWHERE, _FAILED = range(4)
+# A message is (name, call id, arguments), where the id is 0 if no reply is wanted. A reply has one
+# of these in place of the name.
+_ANSWER, _REFUSED, _WRONG_NODE, _FAILED = range(4)
 
 
 def procedure(name: str) -> Callable[[F], F]:
     """Give a method the name by which other nodes call it."""
 
-    def named(method: F) -> F:
+    def set_name(method: F) -> F:
         vars(method)["procedure_name"] = name
         return method
 
-    return named
+    return set_name
 
 
 def name_of(method: Any) -> str:
@@ -48,28 +51,31 @@ def name_of(method: Any) -> str:
 
 
 class NodeLostError(Refusal):
-    """The node has left without an answer. It may have done what it was asked."""
+    """The node left before it answered. It may have carried out the call."""
 
     def __init__(self) -> None:
         super().__init__(Code.UNAVAILABLE, "one of the servers has just stopped; try again")
 
 
 class WrongNodeError(NodeLostError):
-    """Nothing was done: this has become another node's business, or is about to."""
+    """Nothing was done, because another node is responsible for it, or is about to be."""
 
 
-class _Call(NamedTuple):
+class _PendingCall(NamedTuple):
     node: int
     answer: asyncio.Future[Any]
 
 
 class Peers:
-    """It does no I/O: `Node` carries its packets, and says who is there."""
+    """The other nodes, as this one can call them.
 
-    def __init__(self, node_id: int = STANDALONE, patience_ms: int = 10_000) -> None:
+    It does no I/O: `cluster` carries its packets, and tells it which nodes there are.
+    """
+
+    def __init__(self, node_id: int = STANDALONE, timeout_ms: int = 10_000) -> None:
         self.node_id = node_id
         self.leader: int | None = node_id if node_id == STANDALONE else None
-        """The node that keeps the lobby."""
+        """The node that runs the lobby, the ladders and the tournaments, if one does."""
 
         self.is_leader = asyncio.Event()
         self.streams: dict[int, ReliableStream] = {}
@@ -77,67 +83,74 @@ class Peers:
         self.is_leaving = False
         self.on_join: list[Callable[[int], None]] = []
         self.on_leave: list[Callable[[int], None]] = []
-        self._patience = patience_ms / 1000
+        self._patience = timeout_ms / 1000
         self._time = asyncio.get_running_loop().time
         self._procedures: dict[str, Callable[..., Any]] = {}
-        self._readers: dict[int, msgpack.Unpacker] = {}
-        self._due: set[int] = set()
-        self._mentions: asyncio.TimerHandle | None = None
-        self._heard_at: dict[int, float] = {}
-        self._packer = msgpack.Packer(default=_plain)
-        self._calls: dict[int, _Call] = {}
-        self._numbers = itertools.count(1)
+        self._unpackers: dict[int, msgpack.Unpacker] = {}
+        self._nodes_to_flush: set[int] = set()
+        self._batch_timer: asyncio.TimerHandle | None = None
+        self._last_received_at: dict[int, float] = {}
+        self._packer = msgpack.Packer(default=_to_plain_data)
+        self._calls: dict[int, _PendingCall] = {}
+        self._call_ids = itertools.count(1)
         self._serving = BackgroundTasks()
         self.register(self._echo)
 
     def register(self, *procedures: Callable[..., Any]) -> None:
-        """Plain ones can be told, and async ones called. Annotations rebuild their arguments."""
+        """Let other nodes use these `@procedure` methods.
+
+        A plain method is for `send` and `broadcast`, and an async one for `call`. Arguments arrive
+        as plain data, and are rebuilt according to the annotations.
+        """
         if self.node_id != STANDALONE:
             self._procedures |= {name_of(each): validate_call(each) for each in procedures}
 
-    def is_there(self, node: int | None) -> bool:
+    def is_member(self, node: int | None) -> bool:
         return node == self.node_id or node in self.streams
 
     def silence(self, node: int) -> float:
-        """In seconds."""
-        return self._time() - self._heard_at[node]
+        """Return the seconds since the last packet from a node."""
+        return self._time() - self._last_received_at[node]
 
     def send(self, node: int, method: Callable[[*A], None], *args: *A) -> None:
-        """It arrives unless either node goes."""
+        """Run a procedure on a node without waiting. It arrives unless either node is lost."""
         if node == self.node_id:
             method(*args)
         else:
             self._write([node], name_of(method), 0, args)
 
     def broadcast(self, method: Callable[[*A], None], *args: *A) -> None:
+        """Run a procedure on every other node without waiting."""
         if self.streams:
             self._write(self.streams, name_of(method), 0, args)
 
     def broadcast_batched(self, method: Callable[[*A], None], *args: *A) -> None:
-        """Tells the host at once, and the rest soon, or with the next thing that they are sent.
+        """Like `broadcast`, but only the leader is sent a packet at once.
 
-        A packet costs far more than its contents.
+        The others get it soon, or with their next packet: a packet costs far more than its
+        contents.
         """
         if self.streams:
             data = self._packer.pack((name_of(method), 0, args))
-            for line in self.streams.values():
-                line.write(data)
+            for stream in self.streams.values():
+                stream.write(data)
             if self.leader in self.streams:
-                self._hurry([self.leader])
-            if not self._mentions:
+                self._flush([self.leader])
+            if not self._batch_timer:
                 loop = asyncio.get_running_loop()
-                self._mentions = loop.call_later(_MENTION_SECONDS, self.hurry_all)
+                self._batch_timer = loop.call_later(_BATCH_DELAY_S, self.hurry_all)
 
     async def broadcast_and_wait(self, method: Callable[[*A], None], *args: *A) -> None:
-        """Returns once every node has done it."""
+        """Run a procedure on every node, including this one, and wait until all have."""
         method(*args)
         self.broadcast(method, *args)
         await self.sync()
 
     def call(self, node: int, method: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
-        """Another node's answer comes as plain data.
+        """Call a procedure on a node. Another node's answer comes back as plain data.
 
-        Once made, a call waits for as long as that node is there: it will be carried out some time.
+        Once sent, a call has no timeout, because it will be carried out unless the node is lost. It
+        then raises `NodeLostError`.
         """
         if node == self.node_id:
             return method(*args)
@@ -145,15 +158,18 @@ class Peers:
         if node not in self.streams:
             answer.set_exception(WrongNodeError())
         elif self.silence(node) > self._patience:
-            answer.set_exception(_out_of_reach())
+            answer.set_exception(_unreachable_refusal())
         else:
-            number = next(self._numbers)
-            self._write([node], name_of(method), number, args)
-            self._calls[number] = _Call(node, answer)
+            call_id = next(self._call_ids)
+            self._write([node], name_of(method), call_id, args)
+            self._calls[call_id] = _PendingCall(node, answer)
         return answer
 
     async def call_others(self, method: Callable[[*A], Awaitable[None]], *args: *A) -> None:
-        """One that goes meanwhile is excused."""
+        """Call a procedure on every other node and wait for all.
+
+        A lost node is ignored, and any other error is raised.
+        """
         if calls := [self.call(node, method, *args) for node in self.streams]:
             for outcome in await asyncio.gather(*calls, return_exceptions=True):
                 if isinstance(outcome, BaseException) and not isinstance(outcome, NodeLostError):
@@ -161,158 +177,163 @@ class Peers:
 
     async def call_current(
         self,
-        whose: Callable[[], int | None],
+        current_node: Callable[[], int | None],
         method: Callable[..., Awaitable[T]],
         *args: Any,
         again: type[NodeLostError] = NodeLostError,
     ) -> T:
-        """Follows a duty as it passes from node to node. `whose` is None while it is nobody's."""
-        give_up = None
+        """Call the node that `current_node()` names, retrying while that is None or changing.
+
+        It retries after an error of the class `again`, and refuses with `unavailable` on timeout.
+        """
+        deadline = None
         while True:
             with contextlib.suppress(again):
-                if (node := whose()) is not None:
+                if (node := current_node()) is not None:
                     return await self.call(node, method, *args)
-            give_up = give_up or self._time() + self._patience
-            if self.is_leaving or self._time() > give_up:
-                raise _out_of_reach()
-            await asyncio.sleep(0.05)
+            deadline = deadline or self._time() + self._patience
+            if self.is_leaving or self._time() > deadline:
+                raise _unreachable_refusal()
+            await asyncio.sleep(_RETRY_INTERVAL_S)
 
     def call_leader(self, method: Callable[[*A], Awaitable[T]], *args: *A) -> Awaitable[T]:
-        """It must be safe to repeat."""
+        """Call a procedure on the leader. It must be safe to repeat, as a new leader is retried."""
         return self.call_current(lambda: self.leader, method, *args)
 
     async def sync(self) -> None:
-        """Until the others have heard all that this node has said, and it all that they have."""
+        """Wait until all that this node and each other one have sent each other has arrived."""
         await self.call_others(self._echo)
 
     def meet(self, nodes: Collection[int], leader: int | None) -> None:
-        """Takes note of who is there now. A node that has gone never comes back."""
+        """Record the current nodes and their leader. A node that has left never comes back."""
         if self.leader not in nodes:
             self.leader = None
         for node in self.streams.keys() - nodes:
-            del self.streams[node], self._readers[node], self._heard_at[node]
+            del self.streams[node], self._unpackers[node], self._last_received_at[node]
             _notify(self.on_leave, node)
-            self._fail(
-                [key for key, call in self._calls.items() if call.node == node], NodeLostError
-            )
+            unanswered = [key for key, call in self._calls.items() if call.node == node]
+            self._fail(unanswered, NodeLostError)
         for node in set(nodes) - self.streams.keys() - {self.node_id}:
-            self.streams[node], self._readers[node] = (
-                ReliableStream(),
-                msgpack.Unpacker(strict_map_key=False),
-            )
-            self._heard_at[node] = self._time()
-            self._hurry([node])
+            self.streams[node] = ReliableStream()
+            self._unpackers[node] = msgpack.Unpacker(strict_map_key=False)
+            self._last_received_at[node] = self._time()
+            self._flush([node])
             _notify(self.on_join, node)
         self.leader = leader
         if leader == self.node_id:
             self.is_leader.set()
 
     def beat(self) -> None:
-        for line in self.streams.values():
-            line.beat()
+        """Make a packet due to every node, so that it sees this one alive and notices any gap."""
+        for stream in self.streams.values():
+            stream.heartbeat()
         self.hurry_all()
 
     def hurry_all(self) -> None:
-        self._mentions = None
-        self._hurry(self.streams)
+        """Make all that has been written due for sending, including batched broadcasts."""
+        self._batch_timer = None
+        self._flush(self.streams)
 
     def packets(self) -> Iterator[tuple[int, Packet]]:
+        """Yield each packet that is due, with the node to send it to."""
         self.has_packets.clear()
-        due, self._due = self._due, set()
+        due, self._nodes_to_flush = self._nodes_to_flush, set()
         for node in due:
             for packet in self.streams[node].packets() if node in self.streams else ():
                 yield node, packet
 
     def hear(self, node: int, packet: Packet) -> None:
-        reader, self._heard_at[node] = self._readers[node], self._time()
+        """Take in a packet from a node, and run the messages that it completes."""
+        unpacker, self._last_received_at[node] = self._unpackers[node], self._time()
         if data := self.streams[node].receive(packet):
-            reader.feed(data)
-        if packet.misses_some or not data:
-            self._hurry([node])
-        for name, number, args in reader:
+            unpacker.feed(data)
+        if packet.wants_resend or not data:
+            self._flush([node])
+        for name, call_id, args in unpacker:
             try:
-                self._take(node, name, number, args)
+                self._dispatch(node, name, call_id, args)
             except Exception:
                 log.exception("what another node said could not be done: %s", name)
 
     async def finish(self) -> None:
-        """Answers the calls that it has begun, and takes no more."""
+        """Take no more calls, and wait for those in progress."""
         self.is_leaving = True
-        await self._serving.finished()
+        await self._serving.wait_all()
 
     async def close(self) -> None:
+        """Fail the calls that wait for an answer, and cancel those in progress."""
         self.is_leaving = True
         self.streams.clear()
-        self._fail(list(self._calls), _out_of_reach)
+        self._fail(list(self._calls), _unreachable_refusal)
         await self._serving.stop()
 
     @procedure("peers.echo")
     async def _echo(self) -> None:
         pass
 
-    def _write(self, nodes: Collection[int], name: str | int, number: int, args: object) -> None:
-        data = self._packer.pack((name, number, args))
+    def _write(self, nodes: Collection[int], name: str | int, call_id: int, args: object) -> None:
+        data = self._packer.pack((name, call_id, args))
         for node in nodes:
-            if line := self.streams.get(node):
-                line.write(data)
-        self._hurry(nodes)
+            if stream := self.streams.get(node):
+                stream.write(data)
+        self._flush(nodes)
 
-    def _hurry(self, nodes: Iterable[int]) -> None:
-        self._due.update(nodes)
+    def _flush(self, nodes: Iterable[int]) -> None:
+        self._nodes_to_flush.update(nodes)
         self.has_packets.set()
 
-    def _take(self, node: int, name: str | int, number: int, args: Any) -> None:
+    def _dispatch(self, node: int, name: str | int, call_id: int, args: Any) -> None:
         if isinstance(name, int):
-            self._take_answer(name, number, args)
-        elif not number:
+            self._resolve_call(name, call_id, args)
+        elif not call_id:
             self._procedures[name](*args)
         elif self.is_leaving:
-            self._write([node], _ELSEWHERE, number, None)
+            self._write([node], _WRONG_NODE, call_id, None)
         else:
-            self._serving.start(self._serve(node, name, number, args))
+            self._serving.start(self._serve(node, name, call_id, args))
 
-    async def _serve(self, node: int, name: str, number: int, args: list[Any]) -> None:
+    async def _serve(self, node: int, name: str, call_id: int, args: list[Any]) -> None:
         try:
-            self._write([node], _ANSWER, number, await self._procedures[name](*args))
+            self._write([node], _ANSWER, call_id, await self._procedures[name](*args))
         except WrongNodeError:
-            self._write([node], _ELSEWHERE, number, None)
+            self._write([node], _WRONG_NODE, call_id, None)
         except Refusal as refusal:
-            self._write([node], _REFUSED, number, refusal.args)
+            self._write([node], _REFUSED, call_id, refusal.args)
         except Exception:
             log.exception("another node's request failed: %s", name)
-            self._write([node], _FAILED, number, None)
+            self._write([node], _FAILED, call_id, None)
 
-    def _take_answer(self, kind: int, number: int, value: Any) -> None:
-        call = self._calls.pop(number, None)
+    def _resolve_call(self, kind: int, call_id: int, value: Any) -> None:
+        call = self._calls.pop(call_id, None)
         if call is None or call.answer.done():
             return
         if kind == _ANSWER:
             call.answer.set_result(value)
         elif kind == _REFUSED:
             call.answer.set_exception(Refusal(*value))
-        elif kind == _ELSEWHERE:
+        elif kind == _WRONG_NODE:
             call.answer.set_exception(WrongNodeError())
         else:
             call.answer.set_exception(RuntimeError(f"node {call.node} failed; see its log"))
 
-    def _fail(self, numbers: list[int], problem: Callable[[], Refusal]) -> None:
-        for number in numbers:
-            if not (answer := self._calls.pop(number).answer).done():
-                answer.set_exception(problem())
+    def _fail(self, call_ids: list[int], make_error: Callable[[], Refusal]) -> None:
+        for call_id in call_ids:
+            if not (answer := self._calls.pop(call_id).answer).done():
+                answer.set_exception(make_error())
 
 
 def _notify(listeners: list[Callable[[int], None]], node: int) -> None:
     for listener in listeners:
         try:
             listener(node)
-        except Exception:  # It happens only once, so the rest must still hear of it.
+        except Exception:  # It happens only once, so the other listeners must still run.
             log.exception("node %d came or went, and a part of this one failed on that", node)
 
 
-def _out_of_reach() -> Refusal:
+def _unreachable_refusal() -> Refusal:
     return Refusal(Code.UNAVAILABLE, "the servers cannot reach each other just now; try again")
 
 
-def _plain(value: object) -> object:
-    """A model or a dataclass, for msgpack."""
+def _to_plain_data(value: object) -> object:
+    """Convert a model or a dataclass for msgpack."""
     return value.model_dump() if isinstance(value, BaseModel) else vars(value)

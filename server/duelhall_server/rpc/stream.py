@@ -1,69 +1,83 @@
-"""What one node says to another, whole and in order, over a broker that may drop any packet.
+"""A complete, ordered stream of bytes between two nodes, over a broker that may drop any packet.
 
-Each packet says where its bytes belong. An empty one goes out now and then, so the other end sees
-a gap even when nothing follows it, and asks for the rest again.
+Each packet says where its bytes belong. An empty one goes out with each heartbeat, so the other end
+sees a gap even when nothing follows it, and asks for a resend.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 # Well below the 1 MiB that NATS takes by default. For one that takes less, see `Packet.split`.
-_PACKET_BYTES = 64 * 1024
+_MAX_PACKET_BYTES = 64 * 1024
 
 
 class Packet(NamedTuple):
+    """The bytes of a stream from offset `start`, with an acknowledgement of the opposite stream."""
+
     start: int
     data: bytes
     received: int
-    """How many bytes its sender has had from the other end."""
+    """The acknowledgement: how many bytes its sender has received from the other end."""
 
-    misses_some: bool
+    wants_resend: bool
 
-    def split(self, most_bytes: int) -> Iterator["Packet"]:
-        """Packets that together say the same, each with at most `most_bytes` of data."""
-        yield self._replace(data=self.data[:most_bytes])
-        for at in range(most_bytes, len(self.data), most_bytes):
-            yield Packet(self.start + at, self.data[at : at + most_bytes], self.received, False)
+    def split(self, max_bytes: int) -> Iterator["Packet"]:
+        """Yield packets that together equal this one, each with at most `max_bytes` of data."""
+        yield self._replace(data=self.data[:max_bytes])
+        for offset in range(max_bytes, len(self.data), max_bytes):
+            yield Packet(
+                self.start + offset, self.data[offset : offset + max_bytes], self.received, False
+            )
 
 
 class ReliableStream:
+    """One node's end of the stream. It keeps what it has sent until that is acknowledged."""
+
     def __init__(self) -> None:
-        self._unconfirmed = bytearray()
-        self._confirmed = 0
+        self._unacknowledged = bytearray()
+        self._acknowledged = 0
         self._sent = 0
         self._received = 0
         # The other end may have begun before this one knew of it.
-        self._misses_some = True
-        self._owes_a_packet = True
-        self._asked_at: int | None = None
+        self._wants_resend = True
+        self._must_send = True
+        self._resend_asked_at: int | None = None
 
     def write(self, data: bytes) -> None:
-        self._unconfirmed += data
+        self._unacknowledged += data
 
-    def beat(self) -> None:
-        self._owes_a_packet = True
-        self._asked_at = None
+    def heartbeat(self) -> None:
+        """Make a packet due even if it is empty, and allow another request for a resend."""
+        self._must_send = True
+        self._resend_asked_at = None
 
     def packets(self) -> Iterator[Packet]:
-        """Those that are due. Each counts as sent."""
-        while (at := self._sent - self._confirmed) < len(self._unconfirmed) or self._owes_a_packet:
-            data = bytes(self._unconfirmed[at : at + _PACKET_BYTES])
-            packet = Packet(self._sent, data, self._received, self._misses_some)
+        """Yield the packets that are due. Each then counts as sent."""
+        while (offset := self._sent - self._acknowledged) < len(
+            self._unacknowledged
+        ) or self._must_send:
+            data = bytes(self._unacknowledged[offset : offset + _MAX_PACKET_BYTES])
+            packet = Packet(self._sent, data, self._received, self._wants_resend)
             self._sent += len(data)
-            self._owes_a_packet = self._misses_some = False
+            self._must_send = self._wants_resend = False
             yield packet
 
     def receive(self, packet: Packet) -> bytes:
-        """Its bytes that are new and next."""
-        if packet.received > self._confirmed:
-            del self._unconfirmed[: packet.received - self._confirmed]
-            self._confirmed = packet.received
-        self._sent = self._confirmed if packet.misses_some else max(self._sent, self._confirmed)
+        """Record the packet's acknowledgement, and return its unseen, in-order bytes.
+
+        After a gap, return nothing and ask for a resend.
+        """
+        if packet.received > self._acknowledged:
+            del self._unacknowledged[: packet.received - self._acknowledged]
+            self._acknowledged = packet.received
+        self._sent = (
+            self._acknowledged if packet.wants_resend else max(self._sent, self._acknowledged)
+        )
         if packet.start > self._received:
-            # Once a beat, or each of the packets behind a gap would have all of them sent again.
-            if self._asked_at != self._received:
-                self._asked_at = self._received
-                self._owes_a_packet = self._misses_some = True
+            # Ask once a heartbeat, or each packet behind a gap would have them all sent again.
+            if self._resend_asked_at != self._received:
+                self._resend_asked_at = self._received
+                self._must_send = self._wants_resend = True
             return b""
         data = packet.data[self._received - packet.start :]
         self._received += len(data)

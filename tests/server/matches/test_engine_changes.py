@@ -123,7 +123,7 @@ async def test_a_file_without_boards_holds_no_deck_that_its_reader_may_not_see(
 
 
 async def test_matches_that_were_stored_without_checksums_get_them(server, monkeypatch):
-    monkeypatch.setattr("duelhall_server.matches.checksums._AT_ONCE", 2)
+    monkeypatch.setattr("duelhall_server.matches.checksums._BATCH_SIZE", 2)
     players = await server.pair()
     for game in ("tic-tac-toe", "arcomage", "tic-tac-toe"):
         await play_match(*players, game)
