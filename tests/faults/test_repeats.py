@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from duelhall.runner import Runner
+from duelhall.online.runner import Runner
 from tests.support.house import edited_games
 from tests.support.wire import eventually, play_match, start_match
 
@@ -90,7 +90,7 @@ async def test_a_bot_decides_once_across_a_reconnection_and_plays_on_while_it_le
     running = asyncio.create_task(runner.run())
     exits.push_async_callback(asyncio.wait, [running])
     exits.callback(running.cancel)
-    await runner.begun.wait()
+    await runner.ready.wait()
 
     async def challenge():
         offer = await person.must("challenge", opponent="robot", game="tic-tac-toe")
