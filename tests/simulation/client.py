@@ -1,13 +1,13 @@
-"""One connection: sends what it is told to, and checks all that it hears."""
+"""A simulated client: sends what it is told to, and checks every frame that it receives."""
 
 import asyncio
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tests.simulation.people import BOTS
-from tests.simulation.promises import Promise
-from tests.simulation.seams import Socket
-from tests.simulation.states import check_state
+from tests.simulation.accounts import BOTS
+from tests.simulation.fakes import FakeSocket
+from tests.simulation.guarantees import Guarantee
+from tests.simulation.state_checks import check_state
 
 NOTE = "for-my-eyes-only"
 
@@ -26,10 +26,10 @@ class Client:
     def __init__(self, world, name, codec):
         """A spectator has no `name`."""
         self._world = world
-        self._ledger = world.ledger
+        self._model = world.model
         self._codec = codec
         self.name = name
-        self.socket = Socket(world.application, codec, self)
+        self.socket = FakeSocket(world.application, codec, self)
         self.requests = []
         self.welcomed = False
         self.challenges = []
@@ -49,7 +49,7 @@ class Client:
     def handling(self, request):
         world, message = self._world, request.message
         request.taken_at, stop = world.clock(), None
-        record = self._ledger.records.get(message.get("match"))
+        record = self._model.records.get(message.get("match"))
         if message["type"] == "move":
             move = message["turn"], record.seat_of(self.name), message["move"]
             request.is_retry, request.is_due = record.holds(*move), record.awaits(*move)
@@ -62,63 +62,67 @@ class Client:
             record.sent[record.seat_of(self.name), "resign"] = request.taken_at
         elif message["type"] == "hello":
             world.note_arrival(self.name)
-        elif place := _place_of(message):
-            self._ledger.wishes[self.name, place].append(request)
+        elif place := _match_source(message):
+            self._model.pending_requests[self.name, place].append(request)
         try:
             yield
         finally:
             request.done_at = world.clock()
             if message["type"] == "move" and request.answer == "unavailable":
-                record.excuse_absences(request.done_at)
+                record.reset_absences(request.done_at)
             if stop:
-                world.release(stop, failed=request.answer == "unavailable")
+                world.end_stop(stop, failed=request.answer == "unavailable")
 
     def receive(self, frame):
-        with self._world.judging():
+        with self._world.catching_failures():
             self._world.transcript.update(repr((self._world.clock(), self.name, frame)).encode())
             message = self._codec.decode(frame)
-            self._check_discretion(frame, message)
+            self._check_no_secrets(frame, message)
             match message["type"]:
                 case "state":
-                    self._hear_state(message)
+                    self._on_state(message)
                 case "ok" | "error":
-                    self._hear_answer(message)
+                    self._on_answer(message)
                 case "notice":
                     self.notices.append(message["code"])
                 case "challenged":
                     self.challenges.append(message["challenge"])
-                    self._ledger.wishes[message["challenger"], message["challenge"]] = [None]
+                    self._model.pending_requests[message["challenger"], message["challenge"]] = [
+                        None
+                    ]
 
     def check_up_to_date(self):
-        """For when storage is well, and the server has had time."""
+        """Check that nothing is missing. Call this once storage works and the server is idle."""
         for request in self.requests:
-            Promise.ANSWERS.check(request.answer, self.name, "unanswered", request.message)
-        for record in self._ledger.running:
+            Guarantee.ANSWERS.check(request.answer, self.name, "unanswered", request.message)
+        for record in self._model.running:
             if (seat := record.seat_of(self.name)) is not None:
-                Promise.ORDER.check((record.id, seat) in self.latest, self.name, "lacks", record.id)
+                Guarantee.ORDER.check(
+                    (record.id, seat) in self.latest, self.name, "lacks", record.id
+                )
         for (match, seat), state in self.latest.items():
             if seat is not None or match in self.watching:
-                record = self._ledger.records[match]
+                record = self._model.records[match]
                 heard, stored = (state["turn"], state["result"]), (record.turn, record.result)
                 is_latest = heard[0] == stored[0] and bool(heard[1]) == bool(stored[1])
-                Promise.ORDER.check(is_latest, self.name, match, heard, stored)
+                Guarantee.ORDER.check(is_latest, self.name, match, heard, stored)
 
-    def _check_discretion(self, frame, message):
+    def _check_no_secrets(self, frame, message):
         raw = frame.encode() if isinstance(frame, str) else frame
         ended = message.get("result") and message["match"]
-        seeds = [record.seed for record in self._ledger.records.values() if record.id != ended]
+        seeds = [record.seed for record in self._model.records.values() if record.id != ended]
         for secret in (NOTE, *self._world.tokens.values(), *seeds):
-            Promise.SECRETS.check(secret.encode() not in raw, self.name, message)
+            Guarantee.SECRETS.check(secret.encode() not in raw, self.name, message)
 
-    def _hear_state(self, state):
-        record = self._ledger.records.get(state["match"])
-        Promise.MOVES.check(record, state["match"], "was shown before it was stored")
-        self._ledger.publish(record)
+    def _on_state(self, state):
+        record = self._model.records.get(state["match"])
+        Guarantee.MOVES.check(record, state["match"], "was shown before it was stored")
+        self._model.publish(record)
         check_state(state, self.name, record, self._world.clock())
         if before := self.latest.get((record.id, state["seat"])):
             steps = state["turn"] - before["turn"]
             in_order = state["seq"] >= before["seq"] and (state["seat"] is None or steps <= 1)
-            Promise.ORDER.check(in_order, self.name, before["seq"], state["seq"])
+            Guarantee.ORDER.check(in_order, self.name, before["seq"], state["seq"])
         self.latest[record.id, state["seat"]] = state
         if state["legal"] and self.name in BOTS:
             self._answer_later(state)
@@ -134,60 +138,62 @@ class Client:
         if self._world.thinking_ms:
             asyncio.get_running_loop().call_later(self._world.thinking_ms / 1000, answer)
 
-    def _hear_answer(self, answer):
+    def _on_answer(self, answer):
         request = self.requests[answer["id"]]
         message, code = request.message, answer.get("code", "ok")
-        Promise.ANSWERS.check(not request.answer and code != "internal", message, answer)
+        Guarantee.ANSWERS.check(not request.answer and code != "internal", message, answer)
         request.answer = code
-        record = self._ledger.records.get(message.get("match"))
+        record = self._model.records.get(message.get("match"))
         match message["type"], code:
             case "hello", "ok":
                 self._world.note_absences()
                 self._world.note_welcome(self.name)
                 self.welcomed = True
             case "move", _:
-                self._judge_move(request, record)
+                self._check_move_answer(request, record)
             case "resign", "ok":
                 conceded = (1 - record.seat_of(self.name), "resignation")
-                Promise.ONE_RESULT.check(record.result == conceded, record.id, record.result)
+                Guarantee.ONE_RESULT.check(record.result == conceded, record.id, record.result)
             case "preview", "ok":
                 seat = record.seat_of(self.name)
-                cards = record.referee.secrets_in(answer, message["turn"], seat)
-                Promise.SECRETS.check(not cards, "a preview", cards)
+                cards = record.reference.secrets_in(answer, message["turn"], seat)
+                Guarantee.SECRETS.check(not cards, "a preview", cards)
             case "watch", "ok":
                 self.watching.add(record.id)
             case "unwatch", "ok":
                 self.watching.discard(record.id)
             case "leave_queue" | "leave_ladder", "ok":
                 place = message.get("ladder") or f"{message['game']}-open"
-                wishes = self._ledger.wishes[self.name, place]
-                wishes[:] = [wish for wish in wishes if not self._precedes(wish, request)]
+                pending_requests = self._model.pending_requests[self.name, place]
+                pending_requests[:] = [
+                    earlier for earlier in pending_requests if not self._precedes(earlier, request)
+                ]
 
-    def _precedes(self, wish, request):
-        is_over = wish.done_at is not None and wish.done_at < request.taken_at
-        return is_over or wish in self.requests
+    def _precedes(self, earlier, request):
+        is_over = earlier.done_at is not None and earlier.done_at < request.taken_at
+        return is_over or earlier in self.requests
 
-    def _judge_move(self, request, record):
+    def _check_move_answer(self, request, record):
         message, code = request.message, request.answer
         turn, seat, _ = move = message["turn"], record.seat_of(self.name), message["move"]
         self._world.reached[f"move answered {code}"] += 1
         self._world.reached["retry answered ok"] += request.is_retry and code == "ok"
         if code == "ok":
-            Promise.MOVES.check(record.holds(*move), record.id, "acknowledged, not stored", move)
+            Guarantee.MOVES.check(record.holds(*move), record.id, "acknowledged, not stored", move)
             return
         is_true = {
-            "unavailable": self._world.has_been_ill,
+            "unavailable": self._world.has_had_failure,
             "forbidden": seat is None,
             "match_over": record.result,
             "illegal_move": turn <= record.turn
-            and message["move"] not in record.referee.moments[turn].legal,
+            and message["move"] not in record.reference.positions[turn].legal,
             "stale_turn": not (request.is_retry or (request.is_due and turn == record.turn)),
             "not_your_turn": not (request.is_retry or request.is_due),
         }.get(code)
-        Promise.ANSWERS.check(is_true, record.id, move, code)
+        Guarantee.ANSWERS.check(is_true, record.id, move, code)
 
 
-def _place_of(message):
+def _match_source(message):
     match message["type"]:
         case "queue":
             return f"{message['game']}-open"

@@ -1,20 +1,22 @@
+"""The simulation's fixtures."""
+
 import hashlib
 from collections import Counter
 
 import pytest
 
-from tests.simulation.stage import set_stage
+from tests.simulation.environment import simulation_environment
 from tests.simulation.world import World
 
 
 @pytest.fixture(scope="module")
-def stage(tmp_path_factory):
-    with set_stage(tmp_path_factory.mktemp("simulation")) as stage:
-        yield stage
+def environment(tmp_path_factory):
+    with simulation_environment(tmp_path_factory.mktemp("simulation")) as environment:
+        yield environment
 
 
 @pytest.fixture
-def world(stage):
-    world = World(stage, 0, Counter(), hashlib.sha256())
+def world(environment):
+    world = World(environment, 0, Counter(), hashlib.sha256())
     yield world
-    world.end()
+    world.close()

@@ -3,14 +3,14 @@
 import pytest
 
 from duelhall_server.matches import outages
-from tests.simulation.cups import hold_cup_without_ben
-from tests.simulation.timekeeper import FREEZE_NOTICED_MS
+from tests.simulation.clock_model import FREEZE_NOTICED_MS
+from tests.simulation.tournament_setup import start_tournament_without_ben
 from tests.simulation.world import SETTINGS, World
 
 CLOCK = {"initial_ms": 2000, "increment_ms": 0}
 
 
-def begin(world, clock=CLOCK):
+def start_match(world, clock=CLOCK):
     """A match that has run for 500 ms, and its players' connections by seat."""
     clients = {name: world.connect(name) for name in ("ann", "ben")}
     world.run(100)
@@ -18,13 +18,13 @@ def begin(world, clock=CLOCK):
     world.run(100)
     clients["ben"].send("accept", challenge=clients["ben"].challenges[0])
     world.run(500)
-    (record,) = world.ledger.running
+    (record,) = world.model.running
     return record, *(clients[name] for name in record.players)
 
 
 def left_after_move(world, record, client):
     seat = record.to_move
-    client.send("move", match=record.id, turn=record.turn, move=record.now.legal[0])
+    client.send("move", match=record.id, turn=record.turn, move=record.current.legal[0])
     world.run(1)
     assert record.result is None
     return record.turns[-1].left[seat]
@@ -39,30 +39,30 @@ def ms_until_timeout(world, record):
 
 
 def database_outage(world, ms):
-    world.set_away(True)
+    world.set_database_down(True)
     world.run(ms)
-    world.set_away(False)
+    world.set_database_down(False)
 
 
 OUTAGES = [World.freeze, database_outage]
 
 
 def test_a_freeze_neither_takes_time_from_a_connected_player_nor_gives_any(world):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     world.freeze(40_000)
     world.run(1000)
     assert 500 - FREEZE_NOTICED_MS <= left_after_move(world, record, mover) <= 500
 
 
 def test_a_long_freeze_is_followed_by_a_state_with_the_true_clocks(world):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     world.freeze(40_000)
     world.run(500)
     assert 1000 < mover.latest[record.id, 0]["clocks"][0] < 1500
 
 
 def test_the_clock_waits_for_a_player_whom_a_freeze_has_cut_off_and_runs_once_they_are_back(world):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     world.freeze(40_000)
     world.disconnect(mover)
     world.run(2500)
@@ -72,7 +72,7 @@ def test_the_clock_waits_for_a_player_whom_a_freeze_has_cut_off_and_runs_once_th
 
 
 def test_it_waits_for_the_other_player_too_when_their_turn_comes(world):
-    record, mover, other = begin(world)
+    record, mover, other = start_match(world)
     world.freeze(40_000)
     world.disconnect(other)
     left_after_move(world, record, mover)
@@ -81,7 +81,7 @@ def test_it_waits_for_the_other_player_too_when_their_turn_comes(world):
 
 
 def test_leaving_later_or_again_and_again_gains_nothing(world):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     world.freeze(40_000)
     for _ in range(5):
         world.disconnect(mover)
@@ -94,14 +94,14 @@ def test_leaving_later_or_again_and_again_gains_nothing(world):
 
 @pytest.mark.parametrize("outage", OUTAGES)
 def test_a_player_who_stays_away_loses_after_the_grace(world, outage):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     world.disconnect(mover)
     outage(world, 10_000)
     assert 0 <= ms_until_timeout(world, record) - SETTINGS.restart_pause_ms - 800 <= 1000
 
 
 def test_a_short_freeze_earns_no_grace(world):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     world.freeze(700)
     world.disconnect(mover)
     assert ms_until_timeout(world, record) <= 1500
@@ -109,7 +109,7 @@ def test_a_short_freeze_earns_no_grace(world):
 
 @pytest.mark.parametrize("ms", [1200, 30_000])
 def test_a_database_outage_costs_a_disconnected_player_nothing_and_gives_nothing(world, ms):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     world.disconnect(mover)
     database_outage(world, ms)
     world.run(2000)
@@ -118,7 +118,7 @@ def test_a_database_outage_costs_a_disconnected_player_nothing_and_gives_nothing
 
 @pytest.mark.parametrize("outage", OUTAGES)
 def test_an_outage_is_no_absence_from_an_untimed_match(world, outage):
-    record, mover, _ = begin(world, clock=None)
+    record, mover, _ = start_match(world, clock=None)
     world.disconnect(mover)
     world.run(SETTINGS.absence_ms - 2000)
     outage(world, 1900)
@@ -126,18 +126,20 @@ def test_an_outage_is_no_absence_from_an_untimed_match(world, outage):
 
 
 @pytest.mark.parametrize("outage", OUTAGES)
-def test_an_outage_forfeits_no_game_of_a_tournament(world, stage, outage):
-    hold_cup_without_ben(world, absence_ms=2000)
+def test_an_outage_forfeits_no_game_of_a_tournament(world, environment, outage):
+    start_tournament_without_ben(world, absence_ms=2000)
     world.run(1300)
     outage(world, 1200)
     world.run(2500)
     world.connect("ben")
     world.run(500)
-    assert [row["absent"] for row in stage.db.execute("SELECT absent FROM fixtures")] == [None]
+    assert [row["absent"] for row in environment.db.execute("SELECT absent FROM fixtures")] == [
+        None
+    ]
 
 
 def test_after_a_sleep_the_clock_waits_for_a_player_who_only_seems_connected(world, monkeypatch):
-    record, mover, _ = begin(world)
+    record, mover, _ = start_match(world)
     lead = outages._wall_clock_offset()
     monkeypatch.setattr(outages, "_wall_clock_offset", lambda: lead + 40)
     world._note_outage(world.clock())
@@ -150,7 +152,7 @@ def test_after_a_sleep_the_clock_waits_for_a_player_who_only_seems_connected(wor
 def test_a_server_where_nobody_is_missed_asks_the_database_nothing(world, monkeypatch):
     asked = []
     monkeypatch.setattr(outages, "_probe_tokens", asked.append)
-    _, mover, _ = begin(world)
+    _, mover, _ = start_match(world)
     world.run(500)
     assert not asked
     world.disconnect(mover)

@@ -1,6 +1,8 @@
+"""Random runs break no guarantee, and reach every situation that is worth testing."""
+
 import os
 
-from tests.simulation.running import simulate
+from tests.simulation.runner import simulate
 
 RUNS, SEED = map(int, os.environ.get("SIMULATION", "14:4").split(":"))
 
@@ -8,8 +10,8 @@ WORTH_REACHING = [
     *(f"match by {way}" for way in ("challenge", "queue", "ladder", "tournament")),
     *(f"match of {game}" for game in ("arcomage", "token-battle", "tic-tac-toe")),
     *(f"ended by {cause}" for cause in ("the rules", "resignation", "timeout", "absence", "abort")),
-    *(f"commit {fate}" for fate in ("fails", "hangs", "lost in doubt", "stored in doubt")),
-    *(f"commit stored then {fate}" for fate in ("hangs", "crash")),
+    *(f"commit {outcome}" for outcome in ("fails", "hangs", "lost in doubt", "stored in doubt")),
+    *(f"commit stored then {outcome}" for outcome in ("hangs", "crash")),
     *(f"move answered {code}" for code in ("ok", "unavailable", "stale_turn", "match_over")),
     *(f"move answered {code}" for code in ("illegal_move", "not_your_turn", "forbidden")),
     *("retry answered ok", "race", "outage under a move", "match taken back"),
@@ -19,12 +21,12 @@ WORTH_REACHING = [
 ]
 
 
-def test_every_promise_holds(stage):
-    reached, _ = simulate(stage, RUNS, SEED)
+def test_every_guarantee_holds(environment):
+    reached, _ = simulate(environment, RUNS, SEED)
     print(*(f"{count:8} {what}" for what, count in sorted(reached.items())), sep="\n")
     assert [what for what in WORTH_REACHING if not reached[what]] == []
 
 
-def test_a_seed_decides_every_frame(stage):
-    first, again, other = (simulate(stage, 2, seed)[1] for seed in (1, 1, 2))
+def test_a_seed_decides_every_frame(environment):
+    first, again, other = (simulate(environment, 2, seed)[1] for seed in (1, 1, 2))
     assert first == again != other

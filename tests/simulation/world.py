@@ -1,4 +1,4 @@
-"""One database through the lives of its servers, with their clients."""
+"""One database, the servers that run on it one after another, and their clients."""
 
 import math
 from contextlib import contextmanager, suppress
@@ -7,13 +7,13 @@ from duelhall_protocol import JSON, MSGPACK, Refusal
 from duelhall_server.admin.context import AdminContext
 from duelhall_server.app.application import Application
 from duelhall_server.core.settings import Settings
+from tests.simulation.accounts import PLAYERS
 from tests.simulation.client import Client
-from tests.simulation.ledger import Ledger
-from tests.simulation.loop import Loop
-from tests.simulation.people import PLAYERS
-from tests.simulation.promises import Promise
-from tests.simulation.seams import Storage
-from tests.simulation.timekeeper import FREEZE_NOTICED_MS
+from tests.simulation.clock_model import FREEZE_NOTICED_MS
+from tests.simulation.database_model import DatabaseModel
+from tests.simulation.fakes import FaultyStorage
+from tests.simulation.guarantees import Guarantee
+from tests.simulation.virtual_time import VirtualTimeLoop
 
 # Rate limits go by the wall's clock. The waits are short, so that runs come to their ends.
 SETTINGS = Settings(
@@ -27,13 +27,13 @@ SETTINGS = Settings(
 
 
 class World:
-    def __init__(self, stage, seed, reached, transcript):
-        stage.reset(seed)
-        self._stage = stage
-        self.clock, self.tokens, self.reached = stage.clock, stage.tokens, reached
-        self.ledger = Ledger(stage.db, stage.games, reached)
+    def __init__(self, environment, seed, reached, transcript):
+        environment.reset(seed)
+        self._environment = environment
+        self.clock, self.tokens, self.reached = environment.clock, environment.tokens, reached
+        self.model = DatabaseModel(environment.db, environment.games, reached)
         self.transcript = transcript
-        self.rng = stage.rng
+        self.rng = environment.rng
         self.thinking_ms = None
         """How long bots take to answer a state by themselves. With None they never do."""
 
@@ -55,63 +55,66 @@ class World:
         self._loop.call_soon(client.socket.drop)
         self.run(0)
 
-    def operate(self, route, *arguments):
+    def call_admin_route(self, route, *arguments):
         async def call():
             with suppress(Refusal):
-                await route(*arguments, AdminContext(self.application, self._stage.operator))
+                await route(*arguments, AdminContext(self.application, self._environment.operator))
 
         self._spawn(call())
 
     def run(self, ms, stride=1):
-        # A slow database on a machine that oversleeps may run out of the server's patience.
-        self.has_been_ill |= stride > 1 and self.storage.lag_ms > 0
+        # A slow database on a machine that oversleeps may exceed the server's timeout.
+        self.has_had_failure |= stride > 1 and self.storage.lag_ms > 0
         if stride > 1 and self.storage.lag_ms > 0:
             self._note_outage(self.clock() + ms + stride)
         with self._until_crash():
             self._loop.run_for(ms, stride, self._skipping)
-        if self.storage.dead:
+        if self.storage.has_crashed:
             self.restart(clean=False, down_ms=100)
         self.note_absences()
-        self._raise_findings()
+        self._raise_failures()
 
     def freeze(self, ms):
         """Time passes, and no code of the server runs."""
         noticed = self.clock() + FREEZE_NOTICED_MS
         self.clock.ms += ms
-        self._note_trouble()
+        self._note_failure()
         self._note_outage(self.clock())
         for name in PLAYERS:
             self._seen[name] += self.clock() - noticed
-        for record in self.ledger.running:
+        for record in self.model.running:
             self.reached["freeze in a running match"] += 1
             if record.clock:
                 record.turns[-1].stop(noticed)[1] = self.clock()
 
     def restart(self, clean, down_ms):
-        self.reached["restart with a running match"] += bool(self.ledger.running)
+        self.reached["restart with a running match"] += bool(self.model.running)
         if clean:
             with self._until_crash():
                 self._loop.run_until_complete(self._stop())
-        self.end()
+        self.close()
         self.clock.ms += down_ms
         self._start()
 
-    def end(self):
-        self.storage.dead = True
-        self._loop.end()
-        self.storage.release()
+    def close(self):
+        self.storage.has_crashed = True
+        self._loop.cancel_all_and_close()
+        self.storage.close()
 
-    def set_away(self, away):
-        if self.storage.away or away:
-            self.has_been_ill, self.ledger.calm_since = True, math.inf if away else self.clock()
+    def set_database_down(self, is_down):
+        if self.storage.is_down or is_down:
+            self.has_had_failure, self.model.last_failure_at = (
+                True,
+                math.inf if is_down else self.clock(),
+            )
             self._note_outage(self.clock())
-        self.storage.away = away
-        while self._held and not away:
-            self.release(self._held.pop(), failed=True)
+        self.storage.is_down = is_down
+        while self._open_stops and not is_down:
+            self.end_stop(self._open_stops.pop(), failed=True)
 
     def recover(self):
-        self.set_away(False)
-        self.storage.fates.clear()
+        self.set_database_down(False)
+        self.storage.outcomes.clear()
         self.storage.lag_ms = 0
         thinking_ms, self.thinking_ms = self.thinking_ms, None
         self.run(8000, stride=1000)
@@ -119,33 +122,33 @@ class World:
         for client in self.clients:
             client.check_up_to_date()
 
-    def wind_up(self):
-        """Everybody leaves, and time alone must then finish all that was begun."""
+    def finish(self):
+        """Disconnect everybody, and check that time alone then finishes all that was begun."""
         self.recover()
         for client in self.clients:
             self.disconnect(client)
         for _ in range(8):
             self.run(15 * 60_000, stride=15 * 60_000)
-        self.ledger.check_finished()
+        self.model.check_finished()
 
     @contextmanager
-    def judging(self):
-        """Keeps a failed check from the server, which would catch it."""
+    def catching_failures(self):
+        """Keep a failed check from the server, which would catch it."""
         try:
             yield
         except Exception as failure:
             self._failure = self._failure or failure
 
     def note_arrival(self, name):
-        for record in self.ledger.records.values():
+        for record in self.model.records.values():
             if record.clock and record.players[record.to_move] == name:
                 record.turns[-1].resume(self.clock())
 
     def note_welcome(self, name):
         """The clock of a player who was away may have waited for them after an outage."""
-        for record in self.ledger.running:
+        for record in self.model.running:
             if record.clock and record.players[record.to_move] == name:
-                record.turns[-1].excuse(min(self.clock(), self._grace_ends))
+                record.turns[-1].extend_grace(min(self.clock(), self._grace_ends))
 
     def note_absences(self):
         now, present = self.clock(), {client.name for client in self.clients if client.welcomed}
@@ -153,13 +156,13 @@ class World:
             if name in present:
                 self._seen[name] = now
             elif now - self._seen[name] >= SETTINGS.absence_ms:
-                for record in self.ledger.running:
+                for record in self.model.running:
                     if now - record.absences_since >= SETTINGS.absence_ms:
                         record.absentees.add(name)
 
-    def release(self, stop, failed):
-        if failed and self.storage.away:
-            self._held.append(stop)
+    def end_stop(self, stop, failed):
+        if failed and self.storage.is_down:
+            self._open_stops.append(stop)
         else:
             stop[1] = self.clock() + (SETTINGS.restart_pause_ms if failed else 0)
 
@@ -172,7 +175,7 @@ class World:
         outages.heartbeat()
 
     def _note_outage(self, ends):
-        # The server finds the database well again within a second.
+        # The server finds the database back within a second.
         self._grace_ends = max(self._grace_ends, ends + 1000 + SETTINGS.restart_pause_ms)
 
     @contextmanager
@@ -180,26 +183,26 @@ class World:
         try:
             yield
         except RuntimeError:
-            if not self.storage.dead:
+            if not self.storage.has_crashed:
                 raise
 
     def _start(self):
         now = self.clock()
-        self._loop = Loop(self.clock)
-        self._clients, self._held, self._tasks = [], [], []
+        self._loop = VirtualTimeLoop(self.clock)
+        self._clients, self._open_stops, self._tasks = [], [], []
         self._seen = dict.fromkeys(PLAYERS, now)
-        self.has_been_ill = False
+        self.has_had_failure = False
         self._grace_ends = now
-        self.ledger.note_restart(now, SETTINGS.restart_pause_ms)
+        self.model.note_restart(now, SETTINGS.restart_pause_ms)
         self._loop.run_until_complete(self._open())
 
     async def _open(self):
-        self.storage = Storage(
-            self._stage.engine, self.ledger.commits, self._note_write, self._note_trouble
+        self.storage = FaultyStorage(
+            self._environment.engine, self.model.commits, self._note_write, self._note_failure
         )
-        database, games = self.storage.database, self._stage.games.values()
+        database, games = self.storage.database, self._environment.games.values()
         self.application = Application(
-            SETTINGS, database, games, now=self.clock, rng=self._stage.rng
+            SETTINGS, database, games, now=self.clock, rng=self._environment.rng
         )
         await self.application.open()
 
@@ -210,23 +213,23 @@ class World:
         await self.application.close()
         await self.storage.database.close()
 
-    def _note_trouble(self):
-        self.has_been_ill = True
-        self.ledger.calm_since = max(self.ledger.calm_since, self.clock())
+    def _note_failure(self):
+        self.has_had_failure = True
+        self.model.last_failure_at = max(self.model.last_failure_at, self.clock())
 
-    def _note_write(self, fate, asked):
-        self.reached[f"commit {fate.name.lower().replace('_', ' ')}"] += 1
+    def _note_write(self, outcome, asked):
+        self.reached[f"commit {outcome.name.lower().replace('_', ' ')}"] += 1
         self.note_absences()
-        with self.judging():
-            self.ledger.follow(asked, self.clock())
+        with self.catching_failures():
+            self.model.follow(asked, self.clock())
 
     def _spawn(self, work):
         self._tasks.append(self._loop.create_task(work))
 
-    def _raise_findings(self):
+    def _raise_failures(self):
         if self._failure:
             raise self._failure
-        Promise.NO_ERRORS.check(not self._stage.errors, *self._stage.errors)
+        Guarantee.NO_ERRORS.check(not self._environment.errors, *self._environment.errors)
         for task in self._tasks:
             if task.done():
                 task.result()

@@ -4,6 +4,8 @@ import asyncio
 import math
 import selectors
 from contextlib import nullcontext
+from types import SimpleNamespace
+from unittest.mock import patch
 
 
 class Clock:
@@ -16,7 +18,7 @@ class Clock:
         return self.ms
 
 
-class _Sleepless(selectors.SelectSelector):
+class _TimeSkippingSelector(selectors.SelectSelector):
     def __init__(self, clock):
         super().__init__()
         self._clock = clock
@@ -31,24 +33,24 @@ class _Sleepless(selectors.SelectSelector):
         return []
 
 
-class Loop(asyncio.SelectorEventLoop):
+class VirtualTimeLoop(asyncio.SelectorEventLoop):
     def __init__(self, clock):
         self.clock = clock
-        self._sleepless = _Sleepless(clock)
-        super().__init__(self._sleepless)
-        # The system's own differs by platform, and decides which timers fire together.
-        self._clock_resolution = 1e-6
+        self._time_skipper = _TimeSkippingSelector(clock)
+        # asyncio runs a timer up to one clock resolution early, and that differs by platform.
+        with patch("time.get_clock_info", return_value=SimpleNamespace(resolution=1e-6)):
+            super().__init__(self._time_skipper)
 
     def time(self):
         return self.clock.ms / 1000
 
     def run_for(self, ms, stride=1, skipping=nullcontext):
         """With a `stride` time passes in long steps, each within `skipping`. Timers are late."""
-        self._sleepless.stride, self._sleepless.skipping = stride, skipping
+        self._time_skipper.stride, self._time_skipper.skipping = stride, skipping
         self.run_until_complete(asyncio.sleep(ms / 1000))
-        self._sleepless.stride = 1
+        self._time_skipper.stride = 1
 
-    def end(self):
+    def cancel_all_and_close(self):
         while tasks := asyncio.all_tasks(self):
             for task in tasks:
                 task.cancel()

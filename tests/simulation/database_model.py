@@ -1,11 +1,11 @@
-"""Follows the database in plain SQL, commit by commit. What it has once held, it must keep."""
+"""Reads the database in plain SQL after each commit, and checks that nothing is lost or changed."""
 
 from collections import Counter, defaultdict
 
-from tests.simulation.people import CUP, family_of
-from tests.simulation.promises import Promise
-from tests.simulation.ratings import check_ratings
-from tests.simulation.record import Record
+from tests.simulation.accounts import TOURNAMENT_PREFIX, owner_of
+from tests.simulation.guarantees import Guarantee
+from tests.simulation.match_model import MatchModel
+from tests.simulation.rating_checks import check_ratings
 
 _MATCHES = """
     SELECT m.*, l.name AS ladder, (SELECT count(*) FROM moves WHERE match_id = m.id) AS moves
@@ -17,7 +17,7 @@ _SEATS = """
     WHERE match_id = ? ORDER BY seat
 """
 _MOVES = "SELECT * FROM moves WHERE match_id = ? AND turn >= ? ORDER BY turn"
-_FULLEST_PAIRING = """
+_MOST_EXCESS_GAMES = """
     SELECT count(*) - t.games FROM fixtures f JOIN tournaments t ON t.name = f.tournament
     LEFT JOIN matches m ON m.id = f.match_id
     WHERE coalesce(m.outcome, '') NOT IN ('aborted', 'void')
@@ -25,20 +25,20 @@ _FULLEST_PAIRING = """
 """
 
 
-class Ledger:
+class DatabaseModel:
     def __init__(self, db, games, reached):
         self._db = db
         self._games = games
         self._reached = reached
         self._rows = {}
-        self._owed = defaultdict(list)
+        self._requests_to_consume = defaultdict(list)
         self._history = None
         self._chained = 0
         self.records = {}
-        self.wishes = defaultdict(list)
+        self.pending_requests = defaultdict(list)
         """The requests that may still lead to a match, by player and challenge, queue or ladder."""
 
-        self.calm_since = -1
+        self.last_failure_at = -1
         """When storage last failed, or the server last started."""
 
         self.commits = []
@@ -49,62 +49,65 @@ class Ledger:
         return [record for record in self.records.values() if not record.result]
 
     def follow(self, asked, answered):
-        """After a commit that was `asked` for then, and is `answered` no sooner than then."""
+        """Check a commit that began at `asked`, and returns no sooner than `answered`."""
         rows = {row["id"]: row for row in self._db.execute(_MATCHES)}
         for match in [match for match in self._rows if match not in rows]:
-            Promise.ONE_RESULT.check(not self.records.pop(match).public, match, "has vanished")
+            Guarantee.ONE_RESULT.check(not self.records.pop(match).public, match, "has vanished")
             self._reached["match taken back"] += 1
         for match, row in rows.items():
             if row != self._rows.get(match):
-                self._take_in(row, asked, answered)
+                self._check_row(row, asked, answered)
         self._rows = rows
         history = Counter(row["outcome"] for row in rows.values() if row["finish"]), self._voids()
         if history != self._history:
             self._history, chained = history, check_ratings(self._db)
             self._reached["rating built on another"] += chained > self._chained
             self._chained = max(chained, self._chained)
-        excess = self._db.execute(_FULLEST_PAIRING).fetchone()
-        Promise.PAIRING.check(not excess or excess[0] <= 0, "a tournament has a game too many")
+        excess = self._db.execute(_MOST_EXCESS_GAMES).fetchone()
+        Guarantee.PAIRING.check(not excess or excess[0] <= 0, "a tournament has a game too many")
 
     def publish(self, record):
-        """Only now has it used up its players' wishes: a start in doubt may be taken back."""
+        """Mark a match as known to clients, which uses up its players' requests.
+
+        That cannot happen sooner, as a start whose commit is in doubt may be undone.
+        """
         record.public = True
-        for wishes in self._owed.pop(record.id, ()):
-            del wishes[:1]
+        for pending_requests in self._requests_to_consume.pop(record.id, ()):
+            del pending_requests[:1]
 
     def note_restart(self, now, pause_ms):
-        self.calm_since = now
+        self.last_failure_at = now
         self.commits.clear()
-        self._owed.clear()
-        for (_, place), wishes in self.wishes.items():
-            if not place.startswith(CUP):  # Only a check-in is stored.
-                wishes.clear()
+        self._requests_to_consume.clear()
+        for (_, place), pending_requests in self.pending_requests.items():
+            if not place.startswith(TOURNAMENT_PREFIX):  # Only a check-in is stored.
+                pending_requests.clear()
         for record in self.running:
             if record.clock:
                 record.turns[-1].restart(now + pause_ms)
 
     def check_finished(self):
         left = [record.id for record in self.running] + self.open_tournaments()
-        Promise.FINISH.check(not left, *left)
+        Guarantee.FINISH.check(not left, *left)
         for record in self.records.values():
             stored = [(row["seat"], row["move"]) for row in self._all(_MOVES, record.id, 0)]
-            Promise.MOVES.check(stored == record.moves, record.id, stored, record.moves)
-        Promise.RATINGS.check(not self._voids(), "a recount is still owed")
+            Guarantee.MOVES.check(stored == record.moves, record.id, stored, record.moves)
+        Guarantee.RATINGS.check(not self._voids(), "a recount is still owed")
         check_ratings(self._db)
 
     def open_tournaments(self):
         left = self._all("SELECT name FROM tournaments WHERE status IN ('upcoming', 'running')")
         return [row["name"] for row in left]
 
-    def _take_in(self, row, asked, answered):
+    def _check_row(self, row, asked, answered):
         record = self.records.get(row["id"]) or self._open(row, answered)
-        Promise.MOVES.check(row["moves"] >= record.turn, record.id, "has lost a move")
+        Guarantee.MOVES.check(row["moves"] >= record.turn, record.id, "has lost a move")
         for move in self._all(_MOVES, record.id, record.turn):
-            record.add_move(move, asked, answered, self.calm_since, self.commits)
+            record.add_move(move, asked, answered, self.last_failure_at, self.commits)
             self._reached["move"] += 1
         if record.result:
             stored = row["finish"], (row["winner"], row["reason"])
-            Promise.ONE_RESULT.check(stored == (record.finish, record.result), record.id, stored)
+            Guarantee.ONE_RESULT.check(stored == (record.finish, record.result), record.id, stored)
             record.is_void = row["outcome"] == "void"
             self._reached["void"] += record.is_void
         elif row["finish"]:
@@ -112,21 +115,25 @@ class Ledger:
             record.end(row, clocks, asked)
             self._reached[f"ended by {record.cause}"] += 1
         else:
-            Promise.ONE_RESULT.check(not record.now.result, record.id, "is over, with no result")
+            Guarantee.ONE_RESULT.check(
+                not record.current.result, record.id, "is over, with no result"
+            )
 
     def _open(self, row, began):
         seats = self._all(_SEATS, row["id"])
-        record = self.records[row["id"]] = Record(row, seats, self._games[row["game"]], began)
-        sides = {family_of(name) if row["rated"] else name for name in record.players}
-        Promise.PAIRING.check(len(sides) == 2, record.players)
+        record = self.records[row["id"]] = MatchModel(row, seats, self._games[row["game"]], began)
+        sides = {owner_of(name) if row["rated"] else name for name in record.players}
+        Guarantee.PAIRING.check(len(sides) == 2, record.players)
         place = row["challenge"] or row["tournament"] or row["ladder"]
         source = next((key for key in ("challenge", "tournament") if row[key]), None) or (
             "queue" if place.endswith("-open") else "ladder"
         )
         for name in record.players:
-            Promise.PAIRING.check(self.wishes[name, place], name, "did not ask for", place)
+            Guarantee.PAIRING.check(
+                self.pending_requests[name, place], name, "did not ask for", place
+            )
             if source in ("challenge", "queue"):
-                self._owed[record.id].append(self.wishes[name, place])
+                self._requests_to_consume[record.id].append(self.pending_requests[name, place])
         self._reached[f"match by {source}"] += 1
         self._reached[f"match of {record.game}"] += 1
         return record

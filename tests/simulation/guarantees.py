@@ -1,9 +1,9 @@
-"""What must always hold. A failure names the promise that was broken."""
+"""What must always hold. A failure names the guarantee that was broken."""
 
 from enum import Enum
 
 
-class Promise(Enum):
+class Guarantee(Enum):
     ONE_RESULT = "a match has one result, and a cause for it"
     MOVES = "no acknowledged move is lost, and none is doubled or made up"
     ANSWERS = "a request gets one answer, and a true one"
@@ -17,10 +17,10 @@ class Promise(Enum):
 
     def check(self, holds, *evidence):
         if not holds:
-            raise Broken(self, evidence)
+            raise GuaranteeError(self, evidence)
 
 
-class Broken(AssertionError):
-    def __init__(self, promise, evidence):
-        super().__init__(f"{promise.value}: {', '.join(map(str, evidence))}")
-        self.promise = promise
+class GuaranteeError(AssertionError):
+    def __init__(self, guarantee, evidence):
+        super().__init__(f"{guarantee.value}: {', '.join(map(str, evidence))}")
+        self.guarantee = guarantee

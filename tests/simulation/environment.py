@@ -1,4 +1,4 @@
-"""What all runs share, as it is dear to make: games, an engine, and a fresh database's image."""
+"""What all runs share because it is slow to make: games, an engine and a fresh database."""
 
 import logging
 import random
@@ -14,13 +14,13 @@ from duelhall_games import load_game
 from duelhall_server.core import times
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_to_serve
-from tests.simulation.loop import Clock
-from tests.simulation.people import GAMES, create_accounts
+from tests.simulation.accounts import GAMES, create_accounts
+from tests.simulation.virtual_time import Clock
 
 _FIRST_DAY = datetime(2030, 1, 1, tzinfo=UTC)
 
 
-class Stage(logging.Handler):
+class Environment(logging.Handler):
     def __init__(self, engine):
         super().__init__(logging.ERROR)
         self.engine = engine
@@ -32,7 +32,7 @@ class Stage(logging.Handler):
         self.db.row_factory = sqlite3.Row
         self._image = sqlite3.connect(":memory:")
 
-    def furnish(self):
+    def populate(self):
         with for_writing(self.engine).begin() as db:
             self.operator, self.tokens = create_accounts(db)
         self.db.backup(self._image)
@@ -52,7 +52,7 @@ class Stage(logging.Handler):
 
 
 @contextmanager
-def set_stage(folder):
+def simulation_environment(folder):
     with (
         open_to_serve(f"sqlite:///{folder}/simulation.db") as engine,
         pytest.MonkeyPatch.context() as patch,
@@ -60,26 +60,26 @@ def set_stage(folder):
         # No power is cut here, so a commit need not wait for the disk.
         event.listen(engine, "connect", lambda db, _: db.execute("PRAGMA synchronous = OFF"))
         engine.dispose()
-        with closing(Stage(engine)) as stage:
-            _tame(patch, stage)
+        with closing(Environment(engine)) as environment:
+            _make_deterministic(patch, environment)
             try:
-                stage.furnish()
-                yield stage
+                environment.populate()
+                yield environment
             finally:
-                stage.release_database()
+                environment.release_database()
 
 
-def _tame(patch, stage):
-    """Ids, seeds and dates come from the stage, and what is logged goes to it."""
+def _make_deterministic(patch, environment):
+    """Take ids, seeds and dates from the environment, and send logged errors to it."""
 
     class Calendar(datetime):
         @classmethod
         def now(cls, tz=None):
-            return _FIRST_DAY + timedelta(milliseconds=stage.clock())
+            return _FIRST_DAY + timedelta(milliseconds=environment.clock())
 
     patch.setattr(times, "datetime", Calendar)
-    patch.setattr(secrets, "choice", stage.rng.choice)
-    patch.setattr(secrets, "token_bytes", stage.rng.randbytes)
+    patch.setattr(secrets, "choice", environment.rng.choice)
+    patch.setattr(secrets, "token_bytes", environment.rng.randbytes)
     for name in ("duelhall_server", "asyncio"):
-        patch.setattr(logging.getLogger(name), "handlers", [stage])
+        patch.setattr(logging.getLogger(name), "handlers", [environment])
         patch.setattr(logging.getLogger(name), "propagate", False)

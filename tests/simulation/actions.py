@@ -1,7 +1,7 @@
-"""What several steps do alike: find a client or a match, and send a move."""
+"""What several steps have in common: finding a client or a match, and sending a move."""
 
+from tests.simulation.accounts import GAMES
 from tests.simulation.client import NOTE
-from tests.simulation.people import GAMES
 
 CLOCKS = [
     {"initial_ms": 20_000, "increment_ms": 1000},
@@ -11,10 +11,9 @@ CLOCKS = [
 RIVALS = [("ann", "ben"), ("ben", "ann-bot"), ("ann", "ben-bot"), ("ann-bot", "ben-bot")]
 
 
-class Hands:
-    def __init__(self):
-        super().__init__()
-        self.world = None
+class Actions:
+    def __init__(self, world):
+        self.world = world
         self._moves = []
 
     def _wait(self, ms):
@@ -25,18 +24,20 @@ class Hands:
         return tabs[tab] if tabs else self.world.connect(name, "1")
 
     def _running(self, pick):
-        """If there is none, it tries to start one."""
-        if not self.world.ledger.running:
-            self._meet(*one(RIVALS, pick), one(GAMES, pick // 4), CLOCKS[0], rated=True)
+        """Return a running match that clients know of. If none is running, try to start one."""
+        if not self.world.model.running:
+            self._start_match(
+                *pick_from(RIVALS, pick), pick_from(GAMES, pick // 4), CLOCKS[0], rated=True
+            )
             self.world.run(50)
-        return one([record for record in self.world.ledger.running if record.public], pick)
+        return pick_from([record for record in self.world.model.running if record.public], pick)
 
     def _public(self, pick):
-        """Mostly a running one."""
-        known = [record for record in self.world.ledger.records.values() if record.public]
-        return (pick % 4 and self._running(pick)) or one(known, pick)
+        """Return a match that clients know of, usually a running one."""
+        known = [record for record in self.world.model.records.values() if record.public]
+        return (pick % 4 and self._running(pick)) or pick_from(known, pick)
 
-    def _meet(self, name, rival, game, clock, rated):
+    def _start_match(self, name, rival, game, clock, rated):
         self._client(rival)
         self.world.run(50)
         terms = {"game": game, "clock": clock, "rated": rated, "deck": "random"}
@@ -46,11 +47,11 @@ class Hands:
             self._client(rival).send("accept", challenge=offer, deck="random")
 
     def _move(self, record, pick, tab=-1):
-        if move := one(record.now.legal, pick):
+        if move := pick_from(record.current.legal, pick):
             self._send_move(record.players[record.to_move], record, record.turn, move, tab)
 
     def _retry(self, back):
-        if sent := one(self._moves[::-1], back):
+        if sent := pick_from(self._moves[::-1], back):
             self._send_move(*sent)
 
     def _send_move(self, name, record, turn, move, tab=-1):
@@ -58,5 +59,5 @@ class Hands:
         self._client(name, tab).send("move", match=record.id, turn=turn, move=move, note=NOTE)
 
 
-def one(choices, pick):
+def pick_from(choices, pick):
     return choices[pick % len(choices)] if choices else None

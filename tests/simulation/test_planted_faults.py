@@ -1,4 +1,4 @@
-"""Each of these breaks the server in one way, and the simulation must say which promise fell."""
+"""Each of these breaks the server in one way, and the simulation must say which guarantee broke."""
 
 import asyncio
 from dataclasses import replace
@@ -15,14 +15,14 @@ from duelhall_server.matches.match import Match
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.ratings import rating_store, recount
 from duelhall_server.ratings.glicko import Rating
-from tests.simulation.promises import Broken, Promise
-from tests.simulation.running import simulate
+from tests.simulation.guarantees import Guarantee, GuaranteeError
+from tests.simulation.runner import simulate
 
 PLANTED = {}
 
 
-def breaks(*promises):
-    return lambda plant: PLANTED.setdefault(plant, promises)
+def breaks(*guarantees):
+    return lambda plant: PLANTED.setdefault(plant, guarantees)
 
 
 def wrap(patch, owner, name, wrapper):
@@ -30,16 +30,16 @@ def wrap(patch, owner, name, wrapper):
     patch.setattr(owner, name, lambda *arguments: wrapper(real, *arguments))
 
 
-@breaks(Promise.MOVES)
+@breaks(Guarantee.MOVES)
 def acknowledges_before_the_commit(patch):
-    def hasty(real, *arguments):
+    def without_waiting(real, *arguments):
         real(*arguments).cancel()  # Only the wait: the write goes on.
         return asyncio.sleep(0)
 
-    wrap(patch, Writer, "write_batched", hasty)
+    wrap(patch, Writer, "write_batched", without_waiting)
 
 
-@breaks(Promise.MOVES)
+@breaks(Guarantee.MOVES)
 def applies_a_retry_again(patch):
     def again(real, match, seat, turn, move, *rest):
         fits = not match.ending and seat == match.to_move and move in match.play.state.legal()
@@ -48,16 +48,16 @@ def applies_a_retry_again(patch):
     wrap(patch, Match, "move", again)
 
 
-@breaks(Promise.ANSWERS)
+@breaks(Guarantee.ANSWERS)
 def refuses_a_retry(patch):
-    def forgetful(real, match, seat, turn, *rest):
+    def without_retries(real, match, seat, turn, *rest):
         match.check_turn(seat, turn)
         return real(match, seat, turn, *rest)
 
-    wrap(patch, Match, "move", forgetful)
+    wrap(patch, Match, "move", without_retries)
 
 
-@breaks(Promise.SECRETS)
+@breaks(Guarantee.SECRETS)
 def shows_spectators_a_players_view(patch):
     def leaky(real, match, seat, now):
         return real(match, seat, now) | {"view": real(match, seat or 0, now)["view"]}
@@ -65,7 +65,7 @@ def shows_spectators_a_players_view(patch):
     wrap(patch, Match, "state_for", leaky)
 
 
-@breaks(Promise.SECRETS)
+@breaks(Guarantee.SECRETS)
 def tells_of_the_rivals_cards_beside_the_view(patch):
     def leaky(real, match, seat, now):
         return real(match, seat, now) | {"seen": match.play.state.position()}
@@ -73,7 +73,7 @@ def tells_of_the_rivals_cards_beside_the_view(patch):
     wrap(patch, Match, "state_for", leaky)
 
 
-@breaks(Promise.SECRETS)
+@breaks(Guarantee.SECRETS)
 def shows_the_seed_in_a_pause(patch):
     def leaky(real, match, seat, now):
         state = real(match, seat, now)
@@ -82,79 +82,79 @@ def shows_the_seed_in_a_pause(patch):
     wrap(patch, Match, "state_for", leaky)
 
 
-@breaks(Promise.RATINGS)
+@breaks(Guarantee.RATINGS)
 def rates_from_a_stale_value(patch):
     wrap(
         patch, rating_store, "_record", lambda real, *given: replace(real(*given), rating=Rating())
     )
 
 
-@breaks(Promise.RATINGS)
+@breaks(Guarantee.RATINGS)
 def never_recounts_after_a_void(patch):
     patch.setattr(recount, "pending", lambda db: [])
 
 
-@breaks(Promise.ONE_RESULT)
+@breaks(Guarantee.ONE_RESULT)
 def ends_a_match_twice(patch):
     def resign_anyway(real, match, *rest):
         return real(replace(match, ending=None), *rest)
 
-    def clear_once(real, tables, match):
-        return tables.running(match.setup.id) and real(tables, match)
+    def finish_once(real, registry, match):
+        return registry.running(match.setup.id) and real(registry, match)
 
     wrap(patch, Match, "resign", resign_anyway)
-    wrap(patch, MatchRegistry, "_finish", clear_once)
-    held = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("expected_epoch")
-    patch.setattr(result_store, "_STORE_ENDING", update(matches).where(*held))
+    wrap(patch, MatchRegistry, "_finish", finish_once)
+    is_owned = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("expected_epoch")
+    patch.setattr(result_store, "_STORE_ENDING", update(matches).where(*is_owned))
 
 
-@breaks(Promise.ORDER, Promise.ANSWERS, Promise.FINISH)
+@breaks(Guarantee.ORDER, Guarantee.ANSWERS, Guarantee.FINISH)
 def takes_a_commit_in_doubt_for_lost(patch):
     wrap(
         patch, match_store, "has_advanced", lambda real, *arguments: [False] * len(real(*arguments))
     )
 
 
-@breaks(Promise.ORDER, Promise.FINISH)
+@breaks(Guarantee.ORDER, Guarantee.FINISH)
 def forgets_a_start_in_doubt(patch):
     patch.setattr(restoring, "delete_match", lambda db, match: None)
 
 
-@breaks(Promise.ORDER)
+@breaks(Guarantee.ORDER)
 def counts_states_afresh_after_a_restart(patch):
     seq = Match.seq.fget
     patch.setattr(Match, "seq", property(lambda match: seq(replace(match, epoch=0))))
 
 
-@breaks(Promise.CLOCKS)
+@breaks(Guarantee.CLOCKS)
 def charges_for_an_outage(patch):
     patch.setattr(Match, "with_clock_held", lambda match, now: match)
 
 
-@breaks(Promise.CLOCKS, Promise.ONE_RESULT)
+@breaks(Guarantee.CLOCKS, Guarantee.ONE_RESULT)
 def charges_for_a_freeze(patch):
     patch.setattr(outages, "_HEARTBEAT_TIMEOUT_S", 10**6)
 
 
-@breaks(Promise.CLOCKS)
+@breaks(Guarantee.CLOCKS)
 def charges_before_the_player_is_back_from_a_restart(patch):
     patch.setattr(Match, "with_restart_pause", Match.with_clock_started)
 
 
-@breaks(Promise.PAIRING)
+@breaks(Guarantee.PAIRING)
 def lets_a_player_meet_themselves_or_their_own_bot(patch):
     patch.setattr(challenges, "check_opponents", lambda *two, rated: None)
 
 
-@breaks(Promise.FINISH)
+@breaks(Guarantee.FINISH)
 def waits_for_ever_in_an_untimed_match(patch):
     wrap(patch, Match, "deadline", lambda real, match, *rest: match.clocks and real(match, *rest))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("plant", PLANTED, ids=lambda plant: plant.__name__)
-def test_the_simulation_finds_a_server_that(plant, stage, monkeypatch):
+def test_the_simulation_finds_a_server_that(plant, environment, monkeypatch):
     plant(monkeypatch)
-    with pytest.raises(Broken) as found:
-        simulate(stage, runs=200, seed=4, shrink=False)
-    assert found.value.promise in PLANTED[plant]
+    with pytest.raises(GuaranteeError) as found:
+        simulate(environment, runs=200, seed=4, shrink=False)
+    assert found.value.guarantee in PLANTED[plant]

@@ -1,4 +1,4 @@
-"""The two stand-ins: for the database's threads, and for a socket."""
+"""The simulation's two stand-ins: for the database's threads, and for a socket."""
 
 import asyncio
 import math
@@ -11,11 +11,11 @@ from duelhall_server.api.session import Session
 from duelhall_server.connections.connection import Connection
 from duelhall_server.db.database import Database
 
-_PATIENCE_MS = 2000
+_STORAGE_TIMEOUT_MS = 2000
 
 
-class Fate(Enum):
-    """Of one transaction, which may hold many writes."""
+class CommitOutcome(Enum):
+    """What becomes of one transaction, which may hold many writes."""
 
     STORED = auto()
     FAILS = auto()
@@ -29,26 +29,26 @@ class Fate(Enum):
         return str(self)
 
 
-class Storage:
-    """Does a real `Database`'s work in the loop's own thread, and fails it in the driver."""
+class FaultyStorage:
+    """Runs a real `Database`'s work on the event loop, and injects failures in the driver."""
 
-    def __init__(self, engine, commits, on_write, on_trouble):
-        self.database = Database(engine, _PATIENCE_MS)
-        self.fates = deque()
+    def __init__(self, engine, commits, on_write, on_failure):
+        self.database = Database(engine, _STORAGE_TIMEOUT_MS)
+        self.outcomes = deque()
         self.lag_ms = 0
         """Before a commit, and again before any answer."""
 
-        self.away = False
-        self.dead = False
+        self.is_down = False
+        self.has_crashed = False
         self._dialect = engine.dialect
         self._commits = commits
         self._on_write = on_write
-        self._on_trouble = on_trouble
+        self._on_failure = on_failure
         self._loop = asyncio.get_running_loop()
         self._loop.run_in_executor = self._run_in_executor
 
-    def release(self):
-        """As the end of its process would."""
+    def close(self):
+        """Close the writer's connection, as the end of its process would."""
         self.database.writer._connection.close()
 
     def _run_in_executor(self, executor, work, *arguments):
@@ -57,34 +57,42 @@ class Storage:
 
     async def _read(self, work, executor):
         try:
-            return self._failing(work, "do_execute") if self.away and executor else work()
+            return self._failing(work, "do_execute") if self.is_down and executor else work()
         finally:
             await self._wait(self.lag_ms)
 
     async def _write(self, work, _executor):
         asked = self._loop.clock()
         self._commits.append(span := [asked, math.inf])
-        fate = Fate.FAILS if self.away else self.fates.popleft() if self.fates else Fate.STORED
-        if fate is not Fate.STORED:
-            self._on_trouble()
-        await self._wait(2 * _PATIENCE_MS if fate is Fate.HANGS else self.lag_ms)
-        if self.dead:
+        outcome = (
+            CommitOutcome.FAILS
+            if self.is_down
+            else self.outcomes.popleft()
+            if self.outcomes
+            else CommitOutcome.STORED
+        )
+        if outcome is not CommitOutcome.STORED:
+            self._on_failure()
+        await self._wait(2 * _STORAGE_TIMEOUT_MS if outcome is CommitOutcome.HANGS else self.lag_ms)
+        if self.has_crashed:
             await self._loop.create_future()
-        match fate:
-            case Fate.FAILS:
+        match outcome:
+            case CommitOutcome.FAILS:
                 results = self._failing(work, "do_execute")
-            case Fate.LOST_IN_DOUBT:
+            case CommitOutcome.LOST_IN_DOUBT:
                 results = self._failing(work, "do_commit")
-            case Fate.STORED_IN_DOUBT:
+            case CommitOutcome.STORED_IN_DOUBT:
                 results = self._failing(work, "do_commit", first=self._dialect.do_commit)
             case _:
                 results = work()
-        self._on_write(fate, asked)
-        if fate is Fate.STORED_THEN_CRASH:
-            self.dead = True
+        self._on_write(outcome, asked)
+        if outcome is CommitOutcome.STORED_THEN_CRASH:
+            self.has_crashed = True
             self._loop.stop()
             await self._loop.create_future()
-        await self._wait(2 * _PATIENCE_MS if fate is Fate.STORED_THEN_HANGS else self.lag_ms)
+        await self._wait(
+            2 * _STORAGE_TIMEOUT_MS if outcome is CommitOutcome.STORED_THEN_HANGS else self.lag_ms
+        )
         span[1] = self._loop.clock()
         return results
 
@@ -102,12 +110,12 @@ class Storage:
         try:
             await asyncio.sleep(ms / 1000)
         finally:
-            if self._loop.clock() - began >= _PATIENCE_MS:
-                self._on_trouble()
+            if self._loop.clock() - began >= _STORAGE_TIMEOUT_MS:
+                self._on_failure()
 
 
-class Socket:
-    """Does what `api/socket.py` does, and is its own wire, with a `client` at the other end."""
+class FakeSocket:
+    """Does what `api/websocket.py` does, with a simulated `client` at the other end."""
 
     def __init__(self, application, codec, client):
         self._client = client

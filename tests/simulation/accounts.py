@@ -1,4 +1,4 @@
-"""Who is there: few enough that they keep meeting."""
+"""The accounts and games of the simulation. They are few, so that they keep meeting."""
 
 from duelhall_server.accounts import account_store, token_store
 
@@ -7,15 +7,15 @@ OWNERS = {"ann-bot": "ann", "ann-bot-2": "ann", "ben-bot": "ben", "house-bot": N
 BOTS = list(OWNERS)
 PLAYERS = PEOPLE + BOTS
 GAMES = ["tic-tac-toe", "arcomage", "token-battle"]
-CUP = "cup-"
+TOURNAMENT_PREFIX = "cup-"
 
 
-def family_of(name):
+def owner_of(name):
     return OWNERS.get(name) or name
 
 
 def create_accounts(db):
-    """The operator's account, and each player's token."""
+    """Create the accounts. Return the operator's account, and each player's token."""
     made = {name: account_store.create(db, name, "human") for name in PEOPLE}
     for name, owner in OWNERS.items():
         made[name] = account_store.create(db, name, "bot", owner_id=owner and made[owner].id)

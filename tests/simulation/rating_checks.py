@@ -1,11 +1,11 @@
-"""Works every rating out afresh from the stored results."""
+"""Recomputes every rating from the stored results, and compares."""
 
 from collections import Counter, defaultdict
 from datetime import datetime
 
 from duelhall_server.ratings.glicko import Rating
 from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
-from tests.simulation.promises import Promise
+from tests.simulation.guarantees import Guarantee
 
 _SIDES = """
     SELECT s.rating_before, s.deviation_before, s.rating_after, s.deviation_after,
@@ -15,20 +15,20 @@ _SIDES = """
     WHERE m.finish AND m.season_id IN (SELECT id FROM seasons WHERE NOT new_voids)
     ORDER BY m.finish, s.seat
 """
-_KEPT = """
+_STORED_RATINGS = """
     SELECT season_id, account_id, version, rating, deviation, volatility, games FROM ratings
     WHERE season_id IN (SELECT id FROM seasons WHERE NOT new_voids)
 """
 
 
 def check_ratings(db):
-    """A season that awaits a recount is left out. Returns how many results built on another."""
+    """Check each season that awaits no recount. Return how many results built on another."""
     ratings, records, games = {}, defaultdict(RatingRecord), Counter()
     rows = db.execute(_SIDES).fetchall()
     chained = 0
     for sides in zip(rows[::2], rows[1::2], strict=True):
         if not sides[0]["rated"]:
-            Promise.RATINGS.check(all(side[:4] == (None,) * 4 for side in sides), sides[0]["id"])
+            Guarantee.RATINGS.check(all(side[:4] == (None,) * 4 for side in sides), sides[0]["id"])
             continue
         keys = [(side["season_id"], side["account_id"], side["version"]) for side in sides]
         chained += any(key[:2] in records for key in keys)
@@ -40,10 +40,10 @@ def check_ratings(db):
         for side, key, (old, record) in zip(sides, keys, rate_match(rated, match), strict=True):
             new = record.rating
             due = (old.rating, old.deviation, new.rating, new.deviation)
-            Promise.RATINGS.check(side[:4] == due, side["id"], side[:4], due)
+            Guarantee.RATINGS.check(side[:4] == due, side["id"], side[:4], due)
             ratings[key], records[key[:2]] = new, record
             games[key] += 1
-    kept = {row[:3]: (Rating(*row[3:6]), row["games"]) for row in db.execute(_KEPT)}
+    stored = {row[:3]: (Rating(*row[3:6]), row["games"]) for row in db.execute(_STORED_RATINGS)}
     due = {key: (rating, games[key]) for key, rating in ratings.items()}
-    Promise.RATINGS.check(kept == due, kept, due)
+    Guarantee.RATINGS.check(stored == due, stored, due)
     return chained

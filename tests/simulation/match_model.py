@@ -1,13 +1,13 @@
-"""One match as the database has had it, with what its players asked for."""
+"""One match as the database has stored it, with the requests that its players sent."""
 
 import json
 
-from tests.simulation.promises import Promise
-from tests.simulation.referee import Referee
-from tests.simulation.timekeeper import Turn
+from tests.simulation.clock_model import TurnModel
+from tests.simulation.guarantees import Guarantee
+from tests.simulation.reference_game import ReferenceGame
 
 
-class Record:
+class MatchModel:
     def __init__(self, row, seats, game, began):
         self.id = row["id"]
         self.game = game.id
@@ -15,11 +15,11 @@ class Record:
         self.players = [seat["name"] for seat in seats]
         self.clock = row["clock"] and json.loads(row["clock"])
         decks = [seat["deck"] and json.loads(seat["deck"]) for seat in seats]
-        self.referee = Referee(game, json.loads(row["options"]), decks, self.seed)
+        self.reference = ReferenceGame(game, json.loads(row["options"]), decks, self.seed)
         self.moves = []
         self.result = self.finish = self.last_clocks = None
         self.turns = (
-            [Turn([self.clock["initial_ms"]] * 2, self.to_move, began)] if self.clock else []
+            [TurnModel([self.clock["initial_ms"]] * 2, self.to_move, began)] if self.clock else []
         )
         self.public = False
         """Whether anyone has been told its id."""
@@ -39,17 +39,17 @@ class Record:
         return len(self.moves)
 
     @property
-    def now(self):
-        return self.referee.moments[-1]
+    def current(self):
+        return self.reference.positions[-1]
 
     @property
     def to_move(self):
-        return self.now.to_move
+        return self.current.to_move
 
     @property
     def cause(self):
         names = {"aborted": "abort", "timeout": "timeout" if self.clock else "absence"}
-        return "the rules" if self.now.result else names.get(self.result[1], self.result[1])
+        return "the rules" if self.current.result else names.get(self.result[1], self.result[1])
 
     def seat_of(self, name):
         return self.players.index(name) if name in self.players else None
@@ -59,32 +59,32 @@ class Record:
 
     def awaits(self, turn, seat, move):
         is_due = not self.result and (turn, seat) == (self.turn, self.to_move)
-        return is_due and move in self.now.legal
+        return is_due and move in self.current.legal
 
-    def excuse_absences(self, now):
-        """Nobody can sign in without storage."""
+    def reset_absences(self, now):
+        """Restart the count of absences, as nobody can sign in without storage."""
         self.absences_since, self.absentees = now, set()
 
-    def add_move(self, row, asked, answered, calm_since, commits):
+    def add_move(self, row, asked, answered, last_failure_at, commits):
         turn, seat, move = made = row["turn"], row["seat"], row["move"]
-        Promise.ONE_RESULT.check(not self.result, self.id, "moved after its end")
-        Promise.MOVES.check(turn == self.turn and made in self.sent, self.id, "unsent", made)
-        self.referee.play(seat, move)
+        Guarantee.ONE_RESULT.check(not self.result, self.id, "moved after its end")
+        Guarantee.MOVES.check(turn == self.turn and made in self.sent, self.id, "unsent", made)
+        self.reference.play(seat, move)
         self.moves.append((seat, move))
         if self.clock:
             current, left = self.turns[-1], list(self.turns[-1].left)
             left[seat] = row["clock_ms"] - self.clock["increment_ms"]
-            is_plain = current.heard is not None and calm_since < current.began
-            least = current.least(self.sent[made], commits) if is_plain else 0
+            is_undisturbed = current.shown_at is not None and last_failure_at < current.began
+            least = current.min_charge(self.sent[made], commits) if is_undisturbed else 0
             current.check_charge(left, asked, least)
             left[seat] = row["clock_ms"]
-            self.turns.append(Turn(left, self.to_move, answered))
+            self.turns.append(TurnModel(left, self.to_move, answered))
 
     def end(self, row, clocks, asked):
         self.finish, self.result = row["finish"], (row["winner"], row["reason"])
         winner, reason = self.result
-        if self.now.result:
-            has_cause = self.result == self.now.result
+        if self.current.result:
+            has_cause = self.result == self.current.result
         elif reason == "resignation":
             has_cause = (1 - winner, "resign") in self.sent
         elif reason == "timeout" and self.clock:
@@ -93,7 +93,7 @@ class Record:
             has_cause = self.players[1 - winner] in self.absentees
         else:
             has_cause = self.result == (None, "aborted") and self.abort_asked
-        Promise.ONE_RESULT.check(has_cause and row["turns"] == self.turn, self.id, self.result)
+        Guarantee.ONE_RESULT.check(has_cause and row["turns"] == self.turn, self.id, self.result)
         if self.clock:
             self.turns[-1].check_charge(clocks, asked)
             self.last_clocks = clocks
