@@ -1,37 +1,31 @@
-"""Nodes of one version agree on the names and parameters of the calls between them."""
+"""Nodes of one `RPC_VERSION` agree on what their calls put on the wire."""
 
-import inspect
 import json
-import pkgutil
-from pathlib import Path
+from dataclasses import make_dataclass
 
-import duelhall_server
-from duelhall_server.rpc.peers import RPC_VERSION
+from duelhall_server.rpc.peers import name_of
+from tests.server.rpc.snapshot import SNAPSHOT, describe, describe_all, procedures
 
-SNAPSHOT = Path(__file__).with_name("procedures.json")
-
-
-def procedures():
-    modules = pkgutil.walk_packages(duelhall_server.__path__, "duelhall_server.")
-    found = {
-        member
-        for module in modules
-        for _, owner in inspect.getmembers(pkgutil.resolve_name(module.name), inspect.isclass)
-        for member in vars(owner).values()
-        if inspect.isfunction(member) and hasattr(member, "procedure_name")
-    }
-    return sorted(
-        f"{each.procedure_name}({', '.join(list(inspect.signature(each).parameters)[1:])})"
-        for each in found
-    )
+ADVICE = (
+    "a call has changed on the wire: raise RPC_VERSION if this one has been released, "
+    "then run `uv run python -m tests.server.rpc.snapshot`"
+)
 
 
 def test_the_procedures_are_those_of_the_snapshot():
-    current = {"version": RPC_VERSION, "procedures": procedures()}
-    advice = "if a call has changed on the wire, raise the version; then update the snapshot"
-    assert current == json.loads(SNAPSHOT.read_text()), advice
+    assert describe_all() == json.loads(SNAPSHOT.read_text("utf-8")), ADVICE
 
 
 def test_no_two_procedures_share_a_name():
-    names = [signature.partition("(")[0] for signature in procedures()]
+    names = [name_of(method) for method in procedures()]
     assert len(set(names)) == len(names)
+
+
+def test_the_snapshot_sees_a_renamed_field_but_not_a_renamed_parameter_or_class():
+    async def original(self, match: make_dataclass("Match", [("id", str)])) -> int: ...
+    async def same_wire(self, game: make_dataclass("Game", [("id", str)])) -> int: ...
+    async def other_field(self, match: make_dataclass("Match", [("key", str)])) -> int: ...
+    async def other_answer(self, match: make_dataclass("Match", [("id", str)])) -> str: ...
+
+    assert describe(original) == describe(same_wire)
+    assert describe(original) not in (describe(other_field), describe(other_answer))
