@@ -3,7 +3,7 @@
 from datetime import timedelta
 from itertools import product
 
-from duelhall_server.api.routes.admin.bodies import Reasoned
+from duelhall_server.api.routes.admin.bodies import WithReason
 from duelhall_server.api.routes.admin.matches import abort_match, void_match
 from duelhall_server.api.routes.admin.tournaments import NewTournament, create_tournament
 from duelhall_server.core.times import utc_now
@@ -11,7 +11,7 @@ from tests.simulation.accounts import BOTS, GAMES, PEOPLE, PLAYERS, TOURNAMENT_P
 from tests.simulation.actions import CLOCKS, Actions, pick_from
 from tests.simulation.fakes import CommitOutcome
 
-REASON = Reasoned(reason="a dispute")
+REASON = WithReason(reason="a dispute")
 
 # An index into whatever there is at that position. A step that finds nothing does nothing.
 PICKS = range(12)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from duelhall_server.api.routes.admin.bodies import Reasoned
+from duelhall_server.api.routes.admin.bodies import WithReason
 from duelhall_server.api.routes.admin.matches import void_match
 from duelhall_server.db import writer
 from tests.simulation.fakes import CommitOutcome
@@ -95,7 +95,7 @@ def test_a_recount_that_storage_fails_is_tried_again_without_an_error(world, env
     clients[0].send("resign", match=record.id)
     world.run(100)
     world.storage.outcomes += [CommitOutcome.STORED, CommitOutcome.LOST_IN_DOUBT]
-    world.call_admin_route(void_match, record.id, Reasoned(reason="a dispute"))
+    world.call_admin_route(void_match, record.id, WithReason(reason="a dispute"))
     world.run(2000)
     assert column(environment, "SELECT games FROM ratings") == []
 

@@ -2,9 +2,10 @@
 
 import math
 from contextlib import contextmanager, suppress
+from typing import get_type_hints
 
 from duelhall_protocol import JSON, MSGPACK, Refusal
-from duelhall_server.admin.context import AdminContext
+from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.app.application import Application
 from duelhall_server.core.settings import Settings
 from tests.simulation.accounts import PLAYERS
@@ -58,7 +59,9 @@ class World:
     def call_admin_route(self, route, *arguments):
         async def call():
             with suppress(Refusal):
-                await route(*arguments, AdminContext(self.application, self._environment.operator))
+                admin = AdminContext(self.application.database, self._environment.operator)
+                service = list(get_type_hints(route).values())[-2]  # The last parameter's class.
+                await route(*arguments, admin, self.application.services[service])
 
         self._spawn(call())
 

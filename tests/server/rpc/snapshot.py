@@ -13,7 +13,16 @@ import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 from pydantic import BaseModel
 
@@ -52,6 +61,8 @@ def describe(method):
 
 def shape(hint):
     origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if origin is Annotated:
+        return shape(arguments[0])
     if origin in (Union, UnionType):
         return " | ".join(sorted({shape(each) for each in arguments}))
     if origin is Literal:
@@ -75,7 +86,7 @@ def shape(hint):
 def _fields(cls):
     if issubclass(cls, BaseModel):
         return {name: field.annotation for name, field in cls.model_fields.items()}
-    if dataclasses.is_dataclass(cls) or is_typeddict(cls) or issubclass(cls, tuple):
+    if dataclasses.is_dataclass(cls) or issubclass(cls, dict | tuple):  # TypedDict, NamedTuple
         return get_type_hints(cls)
     return None
 

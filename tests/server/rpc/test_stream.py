@@ -8,7 +8,9 @@ from duelhall_server.rpc.stream import ReliableStream
 _SIDE = st.integers(0, 1)
 _STEP = st.one_of(
     st.tuples(st.just("write"), _SIDE, st.sampled_from([1, 2, 100, 150_000])),
-    st.tuples(st.sampled_from(["heartbeat", "deliver", "drop", "repeat"]), _SIDE, st.integers(0, 3)),
+    st.tuples(
+        st.sampled_from(["heartbeat", "deliver", "drop", "repeat"]), _SIDE, st.integers(0, 3)
+    ),
 )
 
 
