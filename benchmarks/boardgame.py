@@ -21,22 +21,22 @@ from benchmarks.serving import (
     sample_whole_matches,
     scaled,
 )
-from duelhall_ops.bench.crowd import meanwhile
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
-from duelhall_ops.bench.process import Server, own_server, started
-from duelhall_ops.bench.running import in_batches, run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.server_process import Server, server_process, temporary_server
+from duelhall_ops.bench.stats import LoadStats
+from duelhall_ops.serve.tasks import in_background, map_concurrently
 
 _PACKAGE = "boardgame.io@0.50.2"
 _SCRIPT = Path(__file__).with_name("boardgame_server.cjs")
 
 
 async def measure_theirs(server: Server, matches: int, seconds: float) -> Sample:
-    tally = Tally()
+    tally = LoadStats()
     pairs = [BoardgamePair(tally) for _ in range(matches)]
     try:
-        await in_batches(lambda pair: pair.enter(server.url), pairs)
-        async with meanwhile(pair.play_on() for pair in pairs):
+        await map_concurrently(lambda pair: pair.connect(server.url), pairs)
+        async with in_background(pair.play_on() for pair in pairs):
             return await sample_whole_matches(server, tally, seconds, matches)
     finally:
         for pair in pairs:
@@ -48,7 +48,7 @@ async def main(matches: int, seconds: float, db: str, modules: str) -> None:
     # FLATFILE_DIR would make it store.
     env = {name: text for name, text in os.environ.items() if name != "FLATFILE_DIR"}
     env |= {"NODE_ENV": "production", "NODE_PATH": modules}
-    async with own_server(db) as ours, started(["node", str(_SCRIPT)], env) as theirs:
+    async with temporary_server(db) as ours, server_process(["node", str(_SCRIPT)], env) as theirs:
         guests = await make_guests(ours.url, 2 * matches)
         sides = {
             "duelhall": partial(sample_flat_out, ours, guests, "tic-tac-toe", seconds),

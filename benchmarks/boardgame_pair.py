@@ -8,26 +8,26 @@ import time
 from functools import partial
 from typing import Any
 
-from duelhall_ops.bench.tally import Tally
-from duelhall_ops.bench.wire import Wire
+from duelhall_ops.bench.stats import LoadStats
+from duelhall_ops.bench.websocket import RawWebSocket
 
 _JOIN, _EVENT = b"40/tic-tac-toe,", b"42/tic-tac-toe,"
 _OPEN, _PING, _PONG = b"0", b"2", b"3"
 
 
 class BoardgamePair:
-    def __init__(self, tally: Tally) -> None:
-        self.wires = [Wire(partial(self._receive, seat)) for seat in (0, 1)]
+    def __init__(self, tally: LoadStats) -> None:
+        self.wires = [RawWebSocket(partial(self._receive, seat)) for seat in (0, 1)]
         self._tally = tally
         self._match = ""
         self._sent_at = 0.0
         self._done: list[asyncio.Future[Any]] = []
 
-    async def enter(self, url: str) -> None:
+    async def connect(self, url: str) -> None:
         self._expect()
         for wire, joined in zip(self.wires, self._done, strict=True):
             await wire.open(f"ws{url.removeprefix('http')}/socket.io/?EIO=4&transport=websocket")
-            await wire.answer(joined)
+            await wire.wait_for(joined)
 
     async def play_on(self) -> None:
         while True:
@@ -36,11 +36,11 @@ class BoardgamePair:
             self._expect()
             for seat, wire in enumerate(self.wires):
                 self._emit(seat, "sync", self._match, str(seat), None, 2)
-                state = await wire.answer(self._done[seat])
+                state = await wire.wait_for(self._done[seat])
             self._expect()
             self._move(0, state)
             for wire, ended in zip(self.wires, self._done, strict=True):
-                await wire.answer(ended)
+                await wire.wait_for(ended)
             self._tally.finished += 1
 
     def _expect(self) -> None:

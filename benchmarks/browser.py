@@ -5,7 +5,7 @@ import json
 from typing import Any
 from urllib.parse import urlsplit
 
-from duelhall.http import read_answer
+from duelhall.http import parse_response
 
 CONNECTIONS = 6
 
@@ -24,12 +24,12 @@ class Browser:
     async def api(self, method: str, path: str, body: object = None) -> Any:
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         content = b"" if body is None else json.dumps(body).encode()
-        return read_answer(*await self._request(method, f"/api/v1{path}", headers, content))
+        return parse_response(*await self._request(method, f"/api/v1{path}", headers, content))
 
     async def fetch(self, path: str) -> None:
         status, content = await self._request("GET", path, {"Accept-Encoding": "gzip"}, b"")
         if status != 200:
-            read_answer(status, content)
+            parse_response(status, content)
 
     def close(self) -> None:
         while self._idle:

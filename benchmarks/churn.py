@@ -15,9 +15,10 @@ import httpx
 
 from benchmarks.serving import arguments, connections_allowed, new_database, scaled
 from benchmarks.visits import Visit
-from duelhall_ops.bench.gauges import Gauges, gauges_of
-from duelhall_ops.bench.process import own_server
-from duelhall_ops.bench.running import run, task_group
+from duelhall_ops.bench.generator import run
+from duelhall_ops.bench.metrics import MetricsReader, metrics_reader
+from duelhall_ops.bench.server_process import temporary_server
+from duelhall_ops.serve.tasks import task_group
 from duelhall_server.core.settings import Settings
 
 _SPELLS = 10
@@ -51,7 +52,7 @@ class Held(NamedTuple):
         return f"{self.memory_mb:.1f} MB, {self.files:.0f} files, {self.tasks:.0f} tasks"
 
 
-async def spell(url: str, gauges: Gauges, visitors: int, seconds: float) -> tuple[int, Held]:
+async def spell(url: str, gauges: MetricsReader, visitors: int, seconds: float) -> tuple[int, Held]:
     """Returns the number of visits, and what the server held in the midst of them."""
     until = time.perf_counter() + seconds
 
@@ -73,7 +74,7 @@ async def spell(url: str, gauges: Gauges, visitors: int, seconds: float) -> tupl
     return sum(task.result() for task in tasks), busy
 
 
-async def at_rest(gauges: Gauges) -> Held:
+async def at_rest(gauges: MetricsReader) -> Held:
     for _ in range(_CLEARING_SECONDS):
         read = await gauges()
         await asyncio.sleep(1)
@@ -92,7 +93,7 @@ def still_growing(middle: Held, last: Held) -> list[str]:
 async def main(visitors: int, minutes: float, db: str) -> str | None:
     """Returns why the server cannot be said to have levelled off."""
     rests, visits = [], [0]
-    async with own_server(db, _SETTINGS) as server, gauges_of(server.url) as gauges:
+    async with temporary_server(db, _SETTINGS) as server, metrics_reader(server.url) as gauges:
         print(f"at first: {await at_rest(gauges)}")
         for _ in range(_SPELLS):
             paid, busy = await spell(server.url, gauges, visitors, minutes * 60 / _SPELLS)

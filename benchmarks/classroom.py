@@ -21,11 +21,11 @@ import psutil
 from benchmarks.browser import CONNECTIONS, Browser
 from benchmarks.serving import arguments, connections_allowed, new_database, scaled
 from duelhall_ops.bench.client import Client
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import Guest
-from duelhall_ops.bench.pair import Pair
-from duelhall_ops.bench.process import own_server
-from duelhall_ops.bench.running import run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.pairs import Pair
+from duelhall_ops.bench.server_process import temporary_server
+from duelhall_ops.bench.stats import LoadStats
 from duelhall_protocol import Code, DuelhallError, Refusal
 from duelhall_server.accounts import account_store, token_store
 from duelhall_server.db.engine import for_writing
@@ -49,7 +49,7 @@ class Lesson:
     is_polling: bool = True
     waits: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     failures: Counter[str] = field(default_factory=Counter)
-    play: Tally = field(default_factory=Tally)
+    play: LoadStats = field(default_factory=LoadStats)
 
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[None]:
@@ -115,7 +115,7 @@ class Student:
     def leave(self) -> None:
         self._page.close()
         self._terminal.close()
-        self._socket.wire.abort()
+        self._socket.websocket.abort()
 
     async def _sign_up(self) -> None:
         page, form = self._page, self._credentials | {"invitation": self._invitation}
@@ -134,9 +134,9 @@ class Student:
                 raise
 
     async def _connect(self, token: str | None) -> None:
-        self._socket.wire.abort()
+        self._socket.websocket.abort()
         self._page.token, self._socket = token, Client()
-        await self._socket.enter(self._lesson.url, token)
+        await self._socket.connect(self._lesson.url, token)
 
 
 async def teach(lesson: Lesson, invitations: Sequence[str | None]) -> None:
@@ -147,8 +147,8 @@ async def teach(lesson: Lesson, invitations: Sequence[str | None]) -> None:
     async def play(name: str, players: Sequence[Guest]) -> None:
         pairs.append(pair := Pair(players, "tic-tac-toe", lesson.moves_a_second, lesson.play))
         with lesson.step(f"start a match of {name}"):
-            await pair.enter(lesson.url)
-            await pair.begin()
+            await pair.connect(lesson.url)
+            await pair.start_match()
         with lesson.step(f"play a match of {name}"):
             await pair.play()
 
@@ -170,7 +170,7 @@ async def teach(lesson: Lesson, invitations: Sequence[str | None]) -> None:
             student.leave()
         for pair in pairs:
             for client in pair.clients:
-                client.wire.abort()
+                client.websocket.abort()
 
 
 async def invite(url: str, operator_token: str, people: int) -> list[str]:
@@ -194,7 +194,7 @@ def _operator_token(db_url: str) -> str:
 
 async def measure(people: int, db: str, by_invitation: bool) -> bool:
     """Prints the figures of one run. False if anything failed."""
-    async with own_server(db, {}) as server:
+    async with temporary_server(db, {}) as server:
         invitations: Sequence[str | None] = [None] * people
         if by_invitation:
             invitations = await invite(server.url, _operator_token(db), people)

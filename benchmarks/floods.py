@@ -8,18 +8,18 @@ import sys
 
 from benchmarks.pests import PESTS
 from benchmarks.serving import arguments, new_database, sample
-from duelhall_ops.bench.crowd import pair_up, playing
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
-from duelhall_ops.bench.process import own_server
-from duelhall_ops.bench.running import run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.pairs import pair_up, playing_pairs
+from duelhall_ops.bench.server_process import temporary_server
+from duelhall_ops.bench.stats import LoadStats
 
 
 async def measure(pest: str | None, scale: float, seconds: float, db: str) -> None:
-    tally = Tally()
-    async with own_server(db, settings={}) as server:
+    tally = LoadStats()
+    async with temporary_server(db, settings={}) as server:
         pairs = pair_up(await make_guests(server.url, 100), "token-battle", 2, tally)
-        async with playing(server.url, pairs):
+        async with playing_pairs(server.url, pairs):
             command = ["-m", "benchmarks.pests", pest or "", server.url.split(":")[2], str(scale)]
             pests = await asyncio.create_subprocess_exec(sys.executable, *command) if pest else None
             try:

@@ -11,12 +11,12 @@ import time
 import psutil
 
 from benchmarks.serving import arguments, connections_allowed, new_database, sample, scaled
-from duelhall_ops.bench.audience import onlookers
-from duelhall_ops.bench.crowd import pair_up, playing
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
-from duelhall_ops.bench.process import own_server
-from duelhall_ops.bench.running import run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.pairs import pair_up, playing_pairs
+from duelhall_ops.bench.server_process import temporary_server
+from duelhall_ops.bench.spectators import connected_spectators
+from duelhall_ops.bench.stats import LoadStats
 from duelhall_server.accounts import account_store, token_store
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_to_serve
@@ -32,20 +32,22 @@ def make_accounts(db: str, count: int) -> list[str]:
 
 
 async def main(idlers: list[str], seconds: float, db: str) -> None:
-    tally = Tally()
-    async with own_server(db) as server:
+    tally = LoadStats()
+    async with temporary_server(db) as server:
         process = psutil.Process(server.process.pid)
         pairs = pair_up(await make_guests(server.url, 2 * _MATCHES), "token-battle", 1, tally)
-        async with playing(server.url, pairs):
+        async with playing_pairs(server.url, pairs):
             print(f"play alone: {await sample(server, tally, asyncio.sleep(max(2, seconds / 5)))}")
             before, began = process.memory_info().rss, time.perf_counter()
-            async with onlookers(server.url, idlers, spread=sys.platform == "linux") as idle:
+            async with connected_spectators(
+                server.url, idlers, spread=sys.platform == "linux"
+            ) as idle:
                 print(f"{len(idle):,} connected in {time.perf_counter() - began:.1f} s", flush=True)
                 if tally.moves:
                     print(f"play while they came: p99 {tally.delay_ms(99):.1f} ms")
                 print(f"play beside them: {await sample(server, tally, asyncio.sleep(seconds))}")
                 after = process.memory_info().rss
-                dropped = sum(each.wire.lost.done() for each in idle)
+                dropped = sum(each.websocket.closed.done() for each in idle)
     print(
         f"{(after - before) / len(idle) / 1000:.1f} KB a connection "
         f"({before / 1e6:.0f} MB before, {after / 1e6:.0f} after), {dropped} dropped"

@@ -18,8 +18,9 @@ from benchmarks.serving import arguments, connections_allowed, new_database, sca
 from benchmarks.survivors import Survivors
 from duelhall.errors import Disconnected
 from duelhall_games import game_ids
-from duelhall_ops.bench.process import Server, own_server
-from duelhall_ops.bench.running import run, task_group
+from duelhall_ops.bench.generator import run
+from duelhall_ops.bench.server_process import Server, temporary_server
+from duelhall_ops.serve.tasks import task_group
 
 _LONGEST_LIFE_SECONDS = 1.0
 
@@ -50,7 +51,7 @@ async def kill_under_load(server: Server, pairs: list[Survivors]) -> int:
 async def kill_while_starting(db: str, usual_seconds: float) -> None:
     # Late in the start, as the database is opened only after the imports.
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(usual_seconds * random.uniform(0.8, 1)), own_server(db):
+        async with asyncio.timeout(usual_seconds * random.uniform(0.8, 1)), temporary_server(db):
             pass
 
 
@@ -60,7 +61,7 @@ async def survive(db: str, kills: int, matches: int, ledger: Ledger) -> list[str
     unanswered = 0
     for kill in range(1, kills + 1):
         began = time.perf_counter()
-        async with own_server(db) as server:
+        async with temporary_server(db) as server:
             start_seconds = time.perf_counter() - began
             if faults := ledger.faults(db, final=False):
                 return faults
@@ -75,7 +76,7 @@ async def survive(db: str, kills: int, matches: int, ledger: Ledger) -> list[str
                 f"{len(ledger.entries):,} matches, {unanswered:,} cut off and retried",
                 flush=True,
             )
-    async with own_server(db) as server:
+    async with temporary_server(db) as server:
         if faults := ledger.faults(db, final=False):
             return faults
         async with task_group() as group:

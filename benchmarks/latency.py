@@ -6,18 +6,18 @@ A match lasts some 35 moves. The default time takes in the end of most, and the 
 import asyncio
 
 from benchmarks.serving import arguments, connections_allowed, new_database, sample, scaled
-from duelhall_ops.bench.crowd import pair_up, playing
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
-from duelhall_ops.bench.process import own_server
-from duelhall_ops.bench.running import run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.pairs import pair_up, playing_pairs
+from duelhall_ops.bench.server_process import temporary_server
+from duelhall_ops.bench.stats import LoadStats
 
 
 async def main(matches: int, seconds: float, db: str) -> None:
-    tally = Tally()
-    async with own_server(db) as server:
+    tally = LoadStats()
+    async with temporary_server(db) as server:
         pairs = pair_up(await make_guests(server.url, 2 * matches), "token-battle", 1, tally)
-        async with playing(server.url, pairs):
+        async with playing_pairs(server.url, pairs):
             await asyncio.sleep(1)
             taken = await sample(server, tally, asyncio.sleep(seconds))
     print(

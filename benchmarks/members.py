@@ -2,13 +2,13 @@
 
 import secrets
 
-from duelhall.http import Http
+from duelhall.http import HttpClient
 from duelhall_ops.bench.guests import Guest
-from duelhall_ops.bench.running import in_batches
+from duelhall_ops.serve.tasks import map_concurrently
 
 
 async def make_members(url: str, count: int) -> list[Guest]:
-    http = Http(url)
+    http = HttpClient(url)
 
     async def make(_: int) -> Guest:
         account = {"name": f"member-{secrets.token_hex(8)}", "password": secrets.token_hex(8)}
@@ -16,6 +16,6 @@ async def make_members(url: str, count: int) -> list[Guest]:
         return Guest(account["name"], made["token"])
 
     try:
-        return await in_batches(make, range(count), at_once=8)
+        return await map_concurrently(make, range(count), at_once=8)
     finally:
         await http.close()

@@ -17,11 +17,10 @@ import psycopg
 from benchmarks.broker import Nats
 from benchmarks.service import Service
 from benchmarks.serving import arguments, new_database, scaled
-from duelhall_ops.bench.crowd import playing
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import Guest, make_guests
-from duelhall_ops.bench.pair import Pair
-from duelhall_ops.bench.running import run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.pairs import Pair, playing_pairs
+from duelhall_ops.bench.stats import LoadStats
 
 _LONE = 0
 _ROUNDS = 5
@@ -40,13 +39,15 @@ class Cost(NamedTuple):
 
 
 class SpreadPair(Pair):
-    def __init__(self, guests: Sequence[Guest], urls: list[str], pace: float, tally: Tally) -> None:
+    def __init__(
+        self, guests: Sequence[Guest], urls: list[str], pace: float, tally: LoadStats
+    ) -> None:
         super().__init__(guests, "token-battle", pace, tally)
         self._urls = urls
 
-    async def enter(self, url: str) -> None:
+    async def connect(self, url: str) -> None:
         for client, guest, own in zip(self.clients, self._guests, self._urls, strict=True):
-            await client.enter(own, guest.token)
+            await client.connect(own, guest.token)
 
 
 def postmaster(db: str) -> psutil.Process:
@@ -66,7 +67,7 @@ async def measure(server: str, count: int, matches: int, pace: float, seconds: f
     with new_database(server) as db, Nats() as nats:
         async with Service(db, nats.url if count else None) as service:
             urls = [(await service.add()).url for _ in range(count or 1)]
-            guests, tally, n = await make_guests(urls[0], 2 * matches), Tally(), len(urls)
+            guests, tally, n = await make_guests(urls[0], 2 * matches), LoadStats(), len(urls)
             pairs = [
                 SpreadPair(
                     guests[2 * at : 2 * at + 2], [urls[at % n], urls[at // n % n]], pace, tally
@@ -75,7 +76,7 @@ async def measure(server: str, count: int, matches: int, pace: float, seconds: f
             ]
             nodes = [psutil.Process(node.process.pid) for node in service.nodes]
             parts = [nodes, nodes[:1], [psutil.Process(nats.process.pid)], [postmaster(db)]]
-            async with playing("", pairs):
+            async with playing_pairs("", pairs):
                 await asyncio.sleep(2)
                 tally.take()
                 before = [cpu_seconds(*part) for part in parts]

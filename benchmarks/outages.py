@@ -24,8 +24,8 @@ from benchmarks.roamers import Roamers
 from benchmarks.service import Service
 from benchmarks.serving import arguments, new_database, scaled
 from duelhall_games import game_ids
-from duelhall_ops.bench.crowd import meanwhile
-from duelhall_ops.bench.running import run
+from duelhall_ops.bench.generator import run
+from duelhall_ops.serve.tasks import in_background
 
 _PATIENCE_SECONDS = 120
 
@@ -78,8 +78,7 @@ class Outages:
             await self._service.add()
             began = time.monotonic()
             self._service.nodes.remove(node)
-            node.process.terminate()
-            assert await node.process.wait() == 0
+            assert await node.process.in_thread(node.process.stop) == 0
             await self._measure("SIGTERM", began, self._pairs)
 
     async def _measure(self, outage: str, began: float, pairs: Sequence[Roamers]) -> None:
@@ -110,7 +109,7 @@ async def survive(db: str, rounds: int, matches: int, lease: float, ledger: Ledg
                 for at, game in zip(range(0, len(members), 2), itertools.cycle(game_ids()))
             ]
             outages = Outages(service, nats, pairs, lease)
-            async with meanwhile(pair.play() for pair in pairs):
+            async with in_background(pair.play() for pair in pairs):
                 await until(lambda: all(pair.moved_at for pair in pairs))
                 for number in range(rounds):
                     await outages.kill(host=number % 2 == 0)

@@ -14,11 +14,11 @@ from benchmarks.broker import Nats
 from benchmarks.nodes import cpu_seconds, postmaster
 from benchmarks.service import Service
 from benchmarks.serving import arguments, connections_allowed, new_database, scaled
-from duelhall_ops.bench.crowd import pair_up
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
-from duelhall_ops.bench.pair import Pair
-from duelhall_ops.bench.running import in_batches, run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.pairs import Pair, pair_up
+from duelhall_ops.bench.stats import LoadStats
+from duelhall_ops.serve.tasks import map_concurrently
 
 
 async def main(db: str, matches: int) -> None:
@@ -41,13 +41,13 @@ async def main(db: str, matches: int) -> None:
                     memory = f", {grown / count / 1000:.1f} KB" if name in nodes else ""
                     print(f"  {name}: {1e6 * seconds / count:,.0f} µs{memory}", flush=True)
 
-            pairs = pair_up(await make_guests(own.url, 2 * matches), "token-battle", 0, Tally())
+            pairs = pair_up(await make_guests(own.url, 2 * matches), "token-battle", 0, LoadStats())
             async with measuring("a connection and its hello", 2 * matches):
-                await in_batches(lambda pair: pair.enter(own.url), pairs)
+                await map_concurrently(lambda pair: pair.connect(own.url), pairs)
             async with measuring("a challenge and the start of its match", matches):
-                await in_batches(Pair.begin, pairs)
+                await map_concurrently(Pair.start_match, pairs)
             async with measuring("an ending", matches):
-                await in_batches(Pair.resign, pairs)
+                await map_concurrently(Pair.resign, pairs)
 
 
 if __name__ == "__main__":

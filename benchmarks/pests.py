@@ -10,8 +10,8 @@ from collections.abc import Awaitable, Callable
 import msgpack
 from websockets.frames import Frame, Opcode
 
-from duelhall_ops.bench.running import run
-from duelhall_ops.files import allow_files
+from duelhall_ops.bench.generator import run
+from duelhall_ops.serve.open_files import raise_file_limit
 
 Reader = asyncio.StreamReader
 Writer = asyncio.StreamWriter
@@ -108,7 +108,7 @@ async def _again_and_again(pest: Pest, port: int) -> None:
 async def main(name: str, port: int, scale: float) -> None:
     pest, usual = PESTS[name]
     count = round(usual * scale)
-    allow_files(count + 100)
+    raise_file_limit(count + 100)
     await asyncio.gather(*(_again_and_again(pest, port) for _ in range(count)))
 
 

@@ -23,12 +23,11 @@ from benchmarks.serving import (
     scaled,
 )
 from duelhall_ops.bench.client import Message
-from duelhall_ops.bench.crowd import seated
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import Guest, make_guests
-from duelhall_ops.bench.pair import Pair
-from duelhall_ops.bench.process import own_server, started
-from duelhall_ops.bench.running import run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.pairs import Pair, connected_pairs
+from duelhall_ops.bench.server_process import server_process, temporary_server
+from duelhall_ops.bench.stats import LoadStats
 
 _GAME = "token-battle"
 _TAPES = 20
@@ -37,7 +36,7 @@ _RELAYS = ("encoding", "ready-made")
 
 class _Recorder(Pair):
     def __init__(self, guests: list[Guest]) -> None:
-        super().__init__(guests, _GAME, 0, Tally())
+        super().__init__(guests, _GAME, 0, LoadStats())
         self.seen: list[list[Message]] = [[], []]
 
     def on_state(self, side: int, state: Message, frame: bytes) -> None:
@@ -47,7 +46,7 @@ class _Recorder(Pair):
 
 async def record(url: str, guests: list[Guest]) -> Tape:
     pair = _Recorder(guests)
-    async with seated(url, [pair]):
+    async with connected_pairs(url, [pair]):
         await pair.play()
     return [list(turn) for turn in zip(*pair.seen, strict=True)]
 
@@ -55,11 +54,11 @@ async def record(url: str, guests: list[Guest]) -> Tape:
 async def main(matches: int, seconds: float, db: str, tapes: Path) -> None:
     async def measure_relay(mode: str) -> Sample:
         command = [sys.executable, "-m", "benchmarks.bare_relay", str(tapes), mode]
-        async with started(command) as relay:
+        async with server_process(command) as relay:
             named = [Guest(name, token=name) for name, _ in guests]
             return await sample_flat_out(relay, named, _GAME, seconds)
 
-    async with own_server(db) as ours:
+    async with temporary_server(db) as ours:
         guests = await make_guests(ours.url, 2 * matches)
         recorded = [await record(ours.url, guests[:2]) for _ in range(_TAPES)]
         tapes.write_bytes(msgpack.packb(recorded))  # noqa: ASYNC240

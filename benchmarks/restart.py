@@ -16,12 +16,13 @@ from sqlalchemy import func, insert, select
 
 from benchmarks.serving import ROUNDS, arguments, connections_allowed, new_database, scaled
 from duelhall_ops.bench.client import Client, Message
-from duelhall_ops.bench.gauges import gauges_of
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import Guest, make_guests
-from duelhall_ops.bench.pair import Pair
-from duelhall_ops.bench.process import own_server
-from duelhall_ops.bench.running import in_batches, run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.metrics import metrics_reader
+from duelhall_ops.bench.pairs import Pair
+from duelhall_ops.bench.server_process import temporary_server
+from duelhall_ops.bench.stats import LoadStats
+from duelhall_ops.serve.tasks import map_concurrently
 from duelhall_protocol import commitment
 from duelhall_server.core.ids import new_id
 from duelhall_server.db.engine import for_writing
@@ -34,15 +35,15 @@ _DEPTHS = (10, 25)
 
 class _Halted(Pair):
     def __init__(self, guests: list[Guest]) -> None:
-        super().__init__(guests, "token-battle", 0, Tally())
+        super().__init__(guests, "token-battle", 0, LoadStats())
         self._depth = random.randint(*_DEPTHS)
         self._halt: asyncio.Future[tuple[Guest, Message]] = self._loop.create_future()
 
     async def play_half(self, url: str) -> tuple[Guest, Message]:
         """Returns who is to move, and that player's state."""
-        await self.enter(url)
+        await self.connect(url)
         while not self._halt.done():
-            await self.begin()
+            await self.start_match()
             playing: asyncio.Future[Any] = asyncio.create_task(self.play())
             await asyncio.wait([playing, self._halt], return_when=asyncio.FIRST_COMPLETED)
             if not playing.cancel():
@@ -86,11 +87,13 @@ def copy_up_to(db: str, count: int) -> float:
 
 async def restart(db: str, mover: Guest, state: Message) -> float:
     began = time.perf_counter()
-    async with own_server(db) as server:
-        client = await Client().enter(server.url, mover.token)
-        await client.ask("move", match=state["match"], turn=state["turn"], move=state["legal"][0])
+    async with temporary_server(db) as server:
+        client = await Client().connect(server.url, mover.token)
+        await client.request(
+            "move", match=state["match"], turn=state["turn"], move=state["legal"][0]
+        )
         seconds = time.perf_counter() - began
-        async with gauges_of(server.url) as gauges:
+        async with metrics_reader(server.url) as gauges:
             running = (await gauges())["duelhall_matches_running"]
         memory = psutil.Process(server.process.pid).memory_info().rss / 1e6
     print(f"a move after {seconds:.2f} s; {running:,.0f} running, {memory:.0f} MB", flush=True)
@@ -98,10 +101,10 @@ async def restart(db: str, mover: Guest, state: Message) -> float:
 
 
 async def main(count: int, rounds: int, db: str) -> None:
-    async with own_server(db) as server:
+    async with temporary_server(db) as server:
         guests = await make_guests(server.url, connections_allowed(2 * min(count, _PLAYED)))
         pairs = [_Halted(guests[at : at + 2]) for at in range(0, len(guests) - 1, 2)]
-        halted = await in_batches(lambda pair: pair.play_half(server.url), pairs)
+        halted = await map_concurrently(lambda pair: pair.play_half(server.url), pairs)
     depth = copy_up_to(db, count)
     seconds = statistics.median([await restart(db, *each) for each in halted[:rounds]])
     print(f"{count:,} matches, {depth:.1f} moves deep on average: {seconds:.2f} s")

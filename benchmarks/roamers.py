@@ -9,10 +9,10 @@ from typing import cast
 
 from benchmarks.ledger import Ledger
 from duelhall import Client, Disconnected, Refusal
-from duelhall.link import Link
+from duelhall.reconnect import ReconnectingClient
 from duelhall_ops.bench.client import Message
 from duelhall_ops.bench.guests import Guest
-from duelhall_ops.bench.running import task_group
+from duelhall_ops.serve.tasks import task_group
 from duelhall_protocol import Code
 
 _ASKING_SECONDS = 0.5
@@ -26,7 +26,7 @@ class Roamers:
         self._game = game
         self._ledger = ledger
         self._balancer = balancer
-        self._links = [Link(partial(self._connect, side)) for side in (0, 1)]
+        self._links = [ReconnectingClient(partial(self._connect, side)) for side in (0, 1)]
         self._running: set[str] = set()
         self._is_idle = asyncio.Event()
         self.urls = ["", ""]
@@ -40,7 +40,7 @@ class Roamers:
     async def play(self) -> None:
         async with task_group() as self._group:
             for link in self._links:
-                self._group.create_task(link.keep(partial(self._serve, link)))
+                self._group.create_task(link.run(partial(self._serve, link)))
             while self.wants_more:
                 if not self._running:
                     await self._challenge()
@@ -56,14 +56,16 @@ class Roamers:
     async def _challenge(self) -> None:
         opponent = self._guests[1].name
         try:
-            await self._links[0].insist(lambda it: it.challenge(opponent, self._game, rated=True))
+            await self._links[0].call_with_retry(
+                lambda it: it.challenge(opponent, self._game, rated=True)
+            )
         except Refusal as refusal:
             if refusal.code != Code.NOT_FOUND:  # The opponent is between two nodes.
                 raise
 
-    async def _serve(self, link: Link, client: Client) -> None:
+    async def _serve(self, link: ReconnectingClient, client: Client) -> None:
         for match in self._running:  # It may have ended meanwhile.
-            self._group.create_task(link.insist(partial(Client.watch, match=match)))
+            self._group.create_task(link.call_with_retry(partial(Client.watch, match=match)))
         async for message in client:
             if message["type"] == "state":
                 self._on_state(link, cast(Message, message))
@@ -71,7 +73,7 @@ class Roamers:
                 with contextlib.suppress(Disconnected, Refusal):
                     await client.accept(message["challenge"])
 
-    def _on_state(self, link: Link, state: Message) -> None:
+    def _on_state(self, link: ReconnectingClient, state: Message) -> None:
         match = state["match"]
         self._ledger.vouch(match, state["turn"], state["result"])
         if self._ledger.entries[match].result:
@@ -83,7 +85,7 @@ class Roamers:
             if state["legal"]:
                 self._group.create_task(self._move(link, self._ledger.move_for(state)))
 
-    async def _move(self, link: Link, move: Message) -> None:
-        await link.insist(lambda client: client.request("move", **move))
+    async def _move(self, link: ReconnectingClient, move: Message) -> None:
+        await link.call_with_retry(lambda client: client.request("move", **move))
         self._ledger.vouch(move["match"], move["turn"] + 1)
         self.moved_at.append(time.monotonic())

@@ -7,7 +7,7 @@ from typing import Self
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from duelhall_ops.bench.process import Server, own_server
+from duelhall_ops.bench.server_process import Server, temporary_server
 
 
 class Service:
@@ -26,7 +26,7 @@ class Service:
         await self._stack.aclose()
 
     async def add(self) -> Server:
-        node = await self._stack.enter_async_context(own_server(self._db, self._settings))
+        node = await self._stack.enter_async_context(temporary_server(self._db, self._settings))
         self.nodes.append(node)
         return node
 

@@ -14,13 +14,12 @@ import psutil
 import psycopg
 from sqlalchemy import make_url
 
-from duelhall_ops.bench.crowd import pair_up, playing
-from duelhall_ops.bench.effort import SATURATED, busy_seconds
+from duelhall_ops.bench.generator import SATURATED, SPARE_FILES, busy_seconds
 from duelhall_ops.bench.guests import Guest
-from duelhall_ops.bench.process import Server, scratch_database
-from duelhall_ops.bench.running import SPARE_FILES
-from duelhall_ops.bench.tally import Tally
-from duelhall_ops.files import allow_files
+from duelhall_ops.bench.pairs import pair_up, playing_pairs
+from duelhall_ops.bench.server_process import Server, scratch_database
+from duelhall_ops.bench.stats import LoadStats
+from duelhall_ops.serve.open_files import raise_file_limit
 
 ROUNDS = 3
 
@@ -44,7 +43,7 @@ def scaled(usual: int, scale: float) -> int:
 
 def connections_allowed(wanted: int, beside: int = 0) -> int:
     """As many as the machine lets one process hold, `beside` some others."""
-    files = allow_files(wanted + beside + SPARE_FILES)
+    files = raise_file_limit(wanted + beside + SPARE_FILES)
     allowed = files - beside - SPARE_FILES
     if allowed < wanted:
         print(
@@ -69,7 +68,7 @@ def new_database(postgres: str | None) -> Iterator[str]:
 
 
 class Sample(NamedTuple):
-    tally: Tally
+    tally: LoadStats
     seconds: float
     server_cpu: float
     """In the kernel and out of it, over all the process's threads."""
@@ -93,7 +92,7 @@ class Sample(NamedTuple):
         )
 
 
-async def sample(server: Server, tally: Tally, window: Awaitable[object]) -> Sample:
+async def sample(server: Server, tally: LoadStats, window: Awaitable[object]) -> Sample:
     process = psutil.Process(server.process.pid)
 
     def clocks() -> tuple[float, float, float]:
@@ -105,7 +104,9 @@ async def sample(server: Server, tally: Tally, window: Awaitable[object]) -> Sam
     return Sample(tally.take(), *(now - then for now, then in zip(clocks(), before, strict=True)))
 
 
-async def sample_whole_matches(server: Server, tally: Tally, seconds: float, pairs: int) -> Sample:
+async def sample_whole_matches(
+    server: Server, tally: LoadStats, seconds: float, pairs: int
+) -> Sample:
     """For at least `seconds`, and for a whole number of matches a pair.
 
     Pairs that began together stay in step, and openings and endings differ in cost.
@@ -124,8 +125,8 @@ async def sample_whole_matches(server: Server, tally: Tally, seconds: float, pai
 
 
 async def sample_flat_out(server: Server, guests: list[Guest], game: str, seconds: float) -> Sample:
-    tally = Tally()
-    async with playing(server.url, pair_up(guests, game, 0, tally)):
+    tally = LoadStats()
+    async with playing_pairs(server.url, pair_up(guests, game, 0, tally)):
         return await sample_whole_matches(server, tally, seconds, len(guests) // 2)
 
 

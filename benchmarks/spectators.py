@@ -8,25 +8,29 @@ import sys
 import time
 
 from benchmarks.serving import arguments, connections_allowed, new_database, sample, scaled
-from duelhall_ops.bench.audience import Onlooker, onlookers, watch
-from duelhall_ops.bench.crowd import seated
-from duelhall_ops.bench.gauges import Gauges, gauges_of
+from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
-from duelhall_ops.bench.pair import Pair
-from duelhall_ops.bench.process import own_server
-from duelhall_ops.bench.running import in_batches, run
-from duelhall_ops.bench.tally import Tally
+from duelhall_ops.bench.metrics import MetricsReader, metrics_reader
+from duelhall_ops.bench.pairs import Pair, connected_pairs
+from duelhall_ops.bench.server_process import temporary_server
+from duelhall_ops.bench.spectators import Spectator, connected_spectators, watch
+from duelhall_ops.bench.stats import LoadStats
+from duelhall_ops.serve.tasks import map_concurrently
 
 _ENCODED = "duelhall_frames_encoded_total"
 
 
 async def play_before(
-    spectators: list[Onlooker], pair: Pair, gauges: Gauges, seconds: float, encoded: list[float]
+    spectators: list[Spectator],
+    pair: Pair,
+    gauges: MetricsReader,
+    seconds: float,
+    encoded: list[float],
 ) -> None:
     """Adds to `encoded` the messages that the server encodes between a first move and a last."""
     until = time.perf_counter() + seconds
     while time.perf_counter() < until:
-        await watch(spectators, pair.match or await pair.begin())
+        await watch(spectators, pair.match or await pair.start_match())
         before = await gauges()
         await pair.play()
         if _ENCODED in before:
@@ -34,18 +38,20 @@ async def play_before(
 
 
 async def main(count: int, seconds: float, db: str) -> None:
-    tally, pace = Tally(), min(10, 10_000 / count)
+    tally, pace = LoadStats(), min(10, 10_000 / count)
     encoded: list[float] = []
-    async with own_server(db) as server, gauges_of(server.url) as gauges:
+    async with temporary_server(db) as server, metrics_reader(server.url) as gauges:
         pair = Pair(await make_guests(server.url, 2), "token-battle", pace, tally)
         async with (
-            onlookers(server.url, [None] * count, spread=sys.platform == "linux") as spectators,
-            seated(server.url, [pair]),
+            connected_spectators(
+                server.url, [None] * count, spread=sys.platform == "linux"
+            ) as spectators,
+            connected_pairs(server.url, [pair]),
         ):
             show = play_before(spectators, pair, gauges, seconds, encoded)
             taken = await sample(server, tally, show)
             # Its answer comes after every state.
-            await in_batches(lambda each: each.ask("unwatch", match="none"), spectators)
+            await map_concurrently(lambda each: each.request("unwatch", match="none"), spectators)
     moves = taken.tally.moves
     complete = sum(each.states == moves + taken.tally.finished for each in spectators)
     print(f"{count:,} spectators, {moves} moves at {pace:.3g} a second. The players: {taken}")

@@ -28,9 +28,9 @@ class Survivors:
         self.awaits_answer = False
         try:
             for client, guest in zip(self._clients, self._guests, strict=True):
-                await client.enter(url, guest.token)
+                await client.connect(url, guest.token)
             if self._match and not self._states:  # It ended, and nobody was told.
-                await self._clients[0].ask("watch", match=self._match)
+                await self._clients[0].request("watch", match=self._match)
             if self._last:  # Stored or not, answered or not, a retry must get its `ok`.
                 await self._move(*self._last)
             while True:
@@ -44,23 +44,23 @@ class Survivors:
                 await self._begin()
         finally:
             for client in self._clients:
-                client.wire.abort()
+                client.websocket.abort()
 
     async def _begin(self) -> None:
         challenger, opponent = self._clients
         terms = {"game": self._game, "opponent": self._guests[1].name, "rated": True}
-        offer = await challenger.ask("challenge", **terms)
-        await opponent.ask("accept", challenge=offer["challenge"])
+        offer = await challenger.request("challenge", **terms)
+        await opponent.request("accept", challenge=offer["challenge"])
 
     async def _next_state(self) -> tuple[int, Message]:
         while not self._states:
             self._news = asyncio.get_running_loop().create_future()
-            await self._clients[0].wire.answer(self._news)
+            await self._clients[0].websocket.wait_for(self._news)
         return self._states.popleft()
 
     async def _move(self, side: int, move: Message) -> None:
         self._last, self.awaits_answer = (side, move), True
-        await self._clients[side].ask("move", **move)
+        await self._clients[side].request("move", **move)
         self.awaits_answer = False
         self._ledger.vouch(move["match"], move["turn"] + 1)
 

@@ -44,7 +44,7 @@ def delete(url: Url = DEFAULT_URL) -> None:
     name, own = api.request("GET", "me")["name"], api.request("GET", "bots")["bots"]
     body = {"password": ask_password(f"This deletes {name} and {len(own)} bots for good. Password")}
     api.request("POST", "me", "deletion", body=body)
-    with saved_tokens.changing(url) as tokens:
+    with saved_tokens.edit_tokens(url) as tokens:
         tokens.person = None
         for bot in own:
             tokens.bots.pop(bot["name"], None)

@@ -32,14 +32,14 @@ class ApiClient:
         from duelhall.http import base_url
 
         self._url = base_url(url)
-        self._person = saved_tokens.saved(url).person
+        self._person = saved_tokens.load_tokens(url).person
 
     def request(self, method: str, *route: str, body: object = None, **query: Any) -> Any:
         """Send a request and return its JSON. Query values that are None are left out."""
-        from duelhall.http import read_answer
+        from duelhall.http import parse_response
 
         with self._send(method, route, body, query) as answer:
-            return read_answer(answer.status_code, answer.read())
+            return parse_response(answer.status_code, answer.read())
 
     def fetch_list(self, *route: str, limit: int, **query: Any) -> list[Any]:
         """Return up to `limit` items of a paged list, whose key is the route's last part."""
@@ -67,7 +67,7 @@ class ApiClient:
         import httpx
 
         from duelhall import saved_tokens
-        from duelhall.http import reaching, unreachable
+        from duelhall.http import httpx_options, unreachable_error
 
         if blank := [part for part in route if not part.strip(".") or "/" in part]:
             raise DuelhallError(f"{blank[0]!r} cannot be a name or an id")
@@ -79,27 +79,27 @@ class ApiClient:
                 params={name: value for name, value in query.items() if value is not None},
                 headers={"Authorization": f"Bearer {self._person.token}"} if self._person else {},
                 timeout=httpx.Timeout(10, read=_READ_TIMEOUT_S),
-                **reaching(self._url),
+                **httpx_options(self._url),
                 **sent,
             ) as answer:
                 if not answer.is_success:
                     _raise_refusal(answer)
                 yield answer
         except httpx.TransportError as problem:
-            raise unreachable(self._url, problem) from None
+            raise unreachable_error(self._url, problem) from None
         except Refusal as refusal:
             if refusal.code != Code.UNAUTHORIZED:
                 raise
             why = refusal.message if self._person else f"you are not signed in at {self._url}"
-            remedy = f"run `duelhall login`{saved_tokens.elsewhere(self._url)}"
+            remedy = f"run `duelhall login`{saved_tokens.other_servers_hint(self._url)}"
             raise DuelhallError(f"{why.partition(';')[0]}; {remedy}") from None
 
 
 def _raise_refusal(answer: "httpx.Response") -> None:
-    from duelhall.http import read_answer
+    from duelhall.http import parse_response
 
     try:
-        read_answer(answer.status_code, answer.read())
+        parse_response(answer.status_code, answer.read())
     except Refusal as refusal:
         if answer.status_code == 409:
             raise ConflictError(refusal.code, refusal.message) from None

@@ -59,8 +59,8 @@ def arena(
     to run it in a container.
     """
     with gc_paused():
-        from duelhall_ops.arena.cell import Limits
-        from duelhall_ops.arena.holding import Terms, hold_arena
+        from duelhall_ops.arena.limits import Limits
+        from duelhall_ops.arena.tournament import ArenaConfig, run_arena
 
     def report(line: str) -> None:
         print(line, file=sys.stderr, flush=True)
@@ -69,7 +69,9 @@ def arena(
     if sys.platform != "linux":
         report("duelhall: the limit on memory holds on Linux only")
     limits = Limits(move_ms, memory_mb)
-    terms = Terms(game, read_options(option), form, games, at_once or os.cpu_count() or 1, limits)
-    rows = hold_arena(folder, out, terms, report)
+    terms = ArenaConfig(
+        game, read_options(option), form, games, at_once or os.cpu_count() or 1, limits
+    )
+    rows = run_arena(folder, out, terms, report)
     columns = ["place", "file", "points", "wins", "draws", "losses", "faults", "note"]
     print_listing(as_json, {"standings": rows}, columns, rows)

@@ -52,12 +52,12 @@ def bench(
 ) -> None:
     """Put a server under load and measure it. The exit status is 1 if there were errors."""
     from duelhall.http import base_url
-    from duelhall_ops.bench import load, report, running
+    from duelhall_ops.bench import generator, load, report
 
     asked = report.Load(game, matches, seconds, pace, spectators, idle)
     target = None if url is None else base_url(url)
-    found = running.run(load.bench(target, asked, lambda line: print(line, file=sys.stderr)))
-    print(json.dumps(found, indent=2) if as_json else "\n".join(report.lines(asked, found)))
+    found = generator.run(load.bench(target, asked, lambda line: print(line, file=sys.stderr)))
+    print(json.dumps(found, indent=2) if as_json else "\n".join(report.format_report(asked, found)))
     if found["errors"]:
         raise DuelhallError(f"there were errors: {', '.join(found['errors'])}")
     if not found["moves"]:

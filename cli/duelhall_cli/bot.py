@@ -13,7 +13,7 @@ from duelhall_cli.bot_accounts import BotName
 from duelhall_cli.common import DEFAULT_URL, Url, log_to_terminal, url_flag, warn_if_uncompiled
 
 if TYPE_CHECKING:
-    from duelhall.loading import BotSource
+    from duelhall.loader import BotSource
 
 app = typer.Typer(help="Write, run and debug bots.")
 
@@ -31,28 +31,28 @@ def new(
     game: Annotated[str, typer.Option(help="The game that the bot plays.")] = "arcomage",
 ) -> None:
     """Write a working bot to a new file, as a starting point."""
-    from duelhall.faults import command
+    from duelhall.faults import shell_command
     from duelhall_bots.new_bots import write_bot
 
     bot = str(write_bot(file, game))
     print(f"Wrote {bot}, which plays {game}. Try it without a server:")
-    print(" ", command("duel", game, bot, "random"))
+    print(" ", shell_command("duel", game, bot, "random"))
     print("Put it on a server's ladder:")
-    print(" ", command("login", "--register"))
-    print(" ", command("bot", "create", "NAME"))
-    print(" ", command("bot", "run", bot, "--ladder", game))
+    print(" ", shell_command("login", "--register"))
+    print(" ", shell_command("bot", "create", "NAME"))
+    print(" ", shell_command("bot", "run", bot, "--ladder", game))
 
 
 @app.command()
 def create(name: BotName, url: Url = DEFAULT_URL) -> None:
     """Create an account for a bot. Its token is printed, and saved for `bot run`."""
     from duelhall import accounts, saved_tokens
-    from duelhall.faults import command
+    from duelhall.faults import shell_command
 
     name, token = accounts.create_bot(url, name.strip())
     print(f"{name} is ready. Its token is saved in {saved_tokens.path()}:", file=sys.stderr)
     print(token, flush=True)
-    start = command("bot", "run", "FILE", "--as", name, "--ladder", "GAME", *url_flag(url))
+    start = shell_command("bot", "run", "FILE", "--as", name, "--ladder", "GAME", *url_flag(url))
     print(f"To start it:\n  {start}", file=sys.stderr)
 
 
@@ -158,10 +158,13 @@ def _learning_bot(bot: str, weights: Path, rules: int) -> "BotSource":
     """Return a source for the script `bot` that learns, and keeps its weights in `weights`."""
     from functools import partial
 
-    from duelhall.loading import BotFile, pinned
+    from duelhall.loader import BotFile, snapshot_source
     from duelhall_bots.rulebase.learner import OnlineLearner
 
-    if not isinstance(script := pinned(bot), BotFile) or script.path.suffix.lower() != ".rules":
+    if (
+        not isinstance(script := snapshot_source(bot), BotFile)
+        or script.path.suffix.lower() != ".rules"
+    ):
         raise typer.BadParameter("--learn goes with a .rules file")
     return partial(OnlineLearner, script.path, script.code, weights, rules)
 
@@ -189,7 +192,7 @@ def retry(
     ] = False,
 ) -> None:
     """Run a bot on a saved position and show the full traceback. Exits with 1 if it fails."""
-    from duelhall import retrying
+    from duelhall.retry import retry_move
 
-    if not retrying.retry(bot, file, unpickle=unpickle, debug=pdb):
+    if not retry_move(bot, file, unpickle=unpickle, debug=pdb):
         raise typer.Exit(1)

@@ -42,7 +42,7 @@ def _move_saved_token(url: str, name: str, new_name: str | None) -> None:
     """Store the bot's saved token, if there is one, under `new_name`. None deletes it."""
     from duelhall import saved_tokens
 
-    with saved_tokens.changing(url) as tokens:
+    with saved_tokens.edit_tokens(url) as tokens:
         token = tokens.bot(name)
         stale = {name.lower(), (new_name or name).lower()}
         tokens.bots = {bot: own for bot, own in tokens.bots.items() if bot.lower() not in stale}

@@ -31,11 +31,11 @@ def login(
 ) -> None:
     """Sign in and save the token. The password is asked for, or read from a pipe."""
     from duelhall import accounts
-    from duelhall.faults import command
-    from duelhall.http import base_url, is_readable_on_the_way
+    from duelhall.faults import shell_command
+    from duelhall.http import base_url, is_unencrypted_remote
 
     accounts.check_server(url)
-    if is_readable_on_the_way(url):
+    if is_unencrypted_remote(url):
         print("duelhall: without https, others on the network can read this", file=sys.stderr)
     if not name and not sys.stdin.isatty():
         raise DuelhallError("without a terminal, give NAME and pipe the password in")
@@ -48,7 +48,7 @@ def login(
     if done.remark:
         print(done.remark)
     print(f"Signed in as {done.person.name} at {base_url(url)}. To get a bot its account:")
-    print(" ", command("bot", "create", "NAME", *url_flag(url)))
+    print(" ", shell_command("bot", "create", "NAME", *url_flag(url)))
 
 
 @contextmanager
@@ -79,6 +79,6 @@ def logout(
         caveat = "" if revoked else " here, but the server did not revoke the token"
         print(f"Signed {name} out{caveat}.")
     if not signed_out:
-        print(f"You are not signed in at {base_url(url)}{saved_tokens.elsewhere(url)}.")
-    if kept := saved_tokens.saved(url).bots:
+        print(f"You are not signed in at {base_url(url)}{saved_tokens.other_servers_hint(url)}.")
+    if kept := saved_tokens.load_tokens(url).bots:
         print(f"Tokens are still saved for {', '.join(kept)}; --bots revokes them.")

@@ -19,7 +19,7 @@ def play(
     """Play and watch in the terminal, as a guest unless you sign in."""
     from urllib.parse import urlsplit
 
-    from duelhall.saved_tokens import saved
+    from duelhall.saved_tokens import load_tokens
     from duelhall_terminal import sign_in
     from duelhall_terminal.app import Duelhall
 
@@ -27,7 +27,7 @@ def play(
         token = sign_in.checked_token(url, token)
     elif name:
         token = sign_in.member_token(url, name, typer.prompt("Password", hide_input=True))
-    elif person := saved(url).person:
+    elif person := load_tokens(url).person:
         token = sign_in.checked_token(url, person.token)
     else:
         token = sign_in.guest_token(url, Path(typer.get_app_dir("duelhall"), "guests.json"))

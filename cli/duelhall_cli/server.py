@@ -81,7 +81,7 @@ def serve(
 
 def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
     """Give the house bots fresh tokens in a running server's database, and run them."""
-    from duelhall_ops.house import run_house_until_stopped
+    from duelhall_ops.serve.house import run_house_until_stopped
     from duelhall_server.core.logging_setup import start_logging
     from duelhall_server.core.settings import read_settings
 
@@ -109,9 +109,9 @@ def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path 
     settings = read_settings(**flags, no_rate_limits=no_rate_limits or None)
     start_logging(settings.log_format, settings.log_level)
     with gc_paused():
-        from duelhall_ops import serve, workers
+        from duelhall_ops.serve import server, workers
     if settings.workers == 1:
-        serve.serve(settings, on_ready, with_house=with_house)
+        server.serve(settings, on_ready, with_house=with_house)
     elif with_house:
         raise DuelhallError("`up` is one server; for DUELHALL_WORKERS use `serve` and `house`")
     else:

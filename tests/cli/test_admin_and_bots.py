@@ -10,8 +10,7 @@ from typer.testing import CliRunner
 from duelhall import saved_tokens
 from duelhall_cli.main import app
 from duelhall_protocol import DuelhallError
-from tests.server.admin.test_admin_lookups import enrol
-from tests.server.history.test_history_results import play_row_strike
+from tests.support.scenarios import enrol, play_row_strike
 from tests.support.wire import concede, from_now
 
 
@@ -22,7 +21,7 @@ def run(server, tmp_path, monkeypatch):
     env = {"DUELHALL_URL": server.url, "DUELHALL_DB": server.db}
 
     async def run(line, by="boss"):
-        with saved_tokens.changing(server.url) as tokens:
+        with saved_tokens.edit_tokens(server.url) as tokens:
             tokens.person = saved_tokens.Person(name=by, token=await server.account(by))
         done = await asyncio.to_thread(
             CliRunner().invoke, app, shlex.split(line), env=env, catch_exceptions=False
@@ -60,11 +59,11 @@ async def test_history_says_what_a_search_by_card_leaves_out(server, run):
 
 async def test_a_bot_s_saved_token_follows_a_rename_and_goes_with_the_bot(server, run):
     await run("bot create tpyo", by="maker")
-    token = saved_tokens.saved(server.url).bot("tpyo")
+    token = saved_tokens.load_tokens(server.url).bot("tpyo")
     assert await run("bot rename TPYO typo", by="maker") == "TPYO is renamed to typo.\n"
-    assert saved_tokens.saved(server.url).bots == {"typo": token}
+    assert saved_tokens.load_tokens(server.url).bots == {"typo": token}
     with pytest.raises(DuelhallError, match="give --yes"):
         await run("bot delete typo", by="maker")
     await run("bot delete typo --yes", by="maker")
-    assert saved_tokens.saved(server.url).bots == {}
+    assert saved_tokens.load_tokens(server.url).bots == {}
     assert (await server.get("/bots", by="maker"))["bots"] == []

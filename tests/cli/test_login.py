@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from duelhall import DuelhallError, accounts, saved_tokens
-from duelhall.http import is_readable_on_the_way
-from duelhall.saved_tokens import bot_token, changing, saved
+from duelhall.http import is_unencrypted_remote
+from duelhall.saved_tokens import bot_token, edit_tokens, load_tokens
 
 URL = "http://localhost"  # Only a key in the file.
 
@@ -46,12 +46,12 @@ async def test_tokens_are_private_and_no_password_is_kept(server, file):
 
 async def test_signing_in_again_revokes_the_old_token_and_a_failure_keeps_it(server):
     await sign_in(server, register=True)
-    first = saved(server.url).person.token
+    first = load_tokens(server.url).person.token
     with pytest.raises(DuelhallError, match="--register"):
         await sign_in(server, password="mistyped")
     with pytest.raises(DuelhallError, match="taken"):
         await sign_in(server, password="someone else's", register=True)
-    assert saved(server.url).person.token == first and await is_accepted(server, first)
+    assert load_tokens(server.url).person.token == first and await is_accepted(server, first)
     assert (await sign_in(server, "AUTHOR")).person.name == "author"
     assert not await is_accepted(server, first)
 
@@ -66,14 +66,14 @@ async def test_creating_a_bot_again_gives_a_token_that_works(server):
     assert await create(server, "ROBOT") == token != server.tokens["Robot"]
     await server.http("DELETE", "/bots/Robot/tokens", by="author")
     renewed = await create(server, "robot")
-    assert await is_accepted(server, renewed) and saved(server.url).bots == {"Robot": renewed}
+    assert await is_accepted(server, renewed) and load_tokens(server.url).bots == {"Robot": renewed}
     with pytest.raises(DuelhallError, match="taken"):
         await create(server, "theirs")
 
 
 async def test_signing_out_revokes_and_leaves_the_bots_unless_told(server, file):
     await sign_in(server, register=True)
-    own, robot = saved(server.url).person.token, await create(server, "robot")
+    own, robot = load_tokens(server.url).person.token, await create(server, "robot")
     assert await sign_out(server) == {"author": True}
     assert not await is_accepted(server, own) and await is_accepted(server, robot)
     assert await sign_out(server, bots=True) == {"robot": True}
@@ -83,16 +83,16 @@ async def test_signing_out_revokes_and_leaves_the_bots_unless_told(server, file)
 async def test_one_can_sign_out_of_a_server_that_is_gone(server):
     await sign_in(server, register=True)
     await server.stop()
-    assert await sign_out(server) == {"author": False} and not saved(server.url).person
+    assert await sign_out(server) == {"author": False} and not load_tokens(server.url).person
 
 
 def test_a_bot_runs_as_the_one_named_or_its_namesake_or_the_only_one():
-    with changing(URL) as tokens:
+    with edit_tokens(URL) as tokens:
         tokens.bots["One"] = "1"
     assert bot_token("HTTP://LocalHost:80/", None, "greedy") == "1"
     with pytest.raises(DuelhallError, match="bot create two"):
         bot_token(URL, "two", "one.py")
-    with changing(URL) as tokens:
+    with edit_tokens(URL) as tokens:
         tokens.bots["two"] = "2"
     assert (bot_token(URL, None, "bots/one.py"), bot_token(URL, "two", "one.py")) == ("1", "2")
     with pytest.raises(DuelhallError, match="--as: One, two"):
@@ -101,7 +101,7 @@ def test_a_bot_runs_as_the_one_named_or_its_namesake_or_the_only_one():
 
 @pytest.mark.parametrize("other", ["https://localhost", "http://localhost:81"])
 def test_another_server_gets_no_token(other):
-    with changing(URL) as tokens:
+    with edit_tokens(URL) as tokens:
         tokens.bots["one"] = "1"
     with pytest.raises(DuelhallError, match=f"you have tokens for --url {URL}"):
         bot_token(other, None, "one.py")
@@ -109,12 +109,12 @@ def test_another_server_gets_no_token(other):
 
 def test_changes_at_the_same_time_lose_nothing():
     def add(number):
-        with changing(URL) as tokens:
+        with edit_tokens(URL) as tokens:
             tokens.bots[str(number)] = "token"
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(add, range(12)))
-    assert len(saved(URL).bots) == 12
+    assert len(load_tokens(URL).bots) == 12
 
 
 @pytest.mark.parametrize(
@@ -132,11 +132,11 @@ async def test_a_damaged_file_is_refused_before_an_account_is_made(server, file,
 
 def test_only_plain_http_beyond_this_machine_gets_a_warning():
     safe = ["https://hall.example", "http://localhost:1", "http://127.0.0.2", "http://[::1]:1"]
-    assert not any(map(is_readable_on_the_way, safe))
-    assert all(map(is_readable_on_the_way, ["http://hall.example", "http://127.hall.example"]))
+    assert not any(map(is_unencrypted_remote, safe))
+    assert all(map(is_unencrypted_remote, ["http://hall.example", "http://127.hall.example"]))
 
 
 async def test_play_uses_the_saved_token(server, commands):
-    with changing(server.url) as tokens:
+    with edit_tokens(server.url) as tokens:
         tokens.person = saved_tokens.Person(name="author", token="dh_revoked")
     assert "sign in again" in await commands.fails("play", "--url", server.url)

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from duelhall import DuelhallError, accounts, http
-from duelhall.saved_tokens import saved
+from duelhall.saved_tokens import load_tokens
 from duelhall_server.accounts import service
 from tests.support.wire import eventually
 
@@ -38,7 +38,7 @@ async def test_a_sign_up_whose_answer_was_lost_can_be_repeated(server, invitatio
 
     with monkeypatch.context() as patch:
         patch.setattr(service, "hash_password", held_up)
-        patch.setattr(http, "ANSWER_SECONDS", 0.3)
+        patch.setattr(http, "RESPONSE_TIMEOUT_S", 0.3)
         with pytest.raises(DuelhallError, match="did not answer in time; run the same command"):
             await sign_up(server, invitation)
         release.set()
@@ -50,7 +50,7 @@ async def test_a_sign_up_whose_answer_was_lost_can_be_repeated(server, invitatio
     with pytest.raises(DuelhallError, match="already used"):
         await sign_up(server, invitation, password="someone else's")
     assert "You have the account student already" in (await sign_up(server, invitation)).remark
-    server.tokens["student"] = saved(server.url).person.token
+    server.tokens["student"] = load_tokens(server.url).person.token
     assert (await server.get("/me", by="student"))["name"] == "student"
 
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.server.admin.test_admin_lookups import enrol
 from tests.support.pages import open_admin_section, press, submit_dialog
+from tests.support.scenarios import enrol
 from tests.support.screens import accessibility_faults
 from tests.support.wire import concede, from_now, lose_next, start_match
 

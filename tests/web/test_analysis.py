@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.async_api import expect
 
-from duelhall.loading import load_bot
+from duelhall.loader import load_bot
 from duelhall_lab.replays import reading
 from tests.support.screens import accessibility_faults
 

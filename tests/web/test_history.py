@@ -5,8 +5,8 @@ import csv
 import pytest
 from playwright.async_api import expect
 
-from tests.server.history.test_history_results import play_row_strike
 from tests.support.pages import in_match, open_section, press
+from tests.support.scenarios import play_row_strike
 from tests.support.wire import concede
 
 pytestmark = pytest.mark.slow

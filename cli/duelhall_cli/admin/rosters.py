@@ -53,7 +53,7 @@ def import_roster(
     url: Url = DEFAULT_URL,
 ) -> None:
     """Create an invitation for each person who is new to the group, then list the group."""
-    from duelhall.files import read_within
+    from duelhall.files import read_limited
     from duelhall_server.accounts.roster_files import MOST_BYTES
 
     answer = ApiClient(url).request(
@@ -61,7 +61,7 @@ def import_roster(
         "admin",
         "groups",
         group,
-        body=read_within(file, MOST_BYTES, "a roster"),
+        body=read_limited(file, MOST_BYTES, "a roster"),
         name_column=name_column,
         first_name_column=first_name_column,
         last_name_column=last_name_column,

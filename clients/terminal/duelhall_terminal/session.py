@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from duelhall import Client
-from duelhall.http import Http
-from duelhall.link import Link
+from duelhall.http import HttpClient
+from duelhall.reconnect import ReconnectingClient
 from duelhall_protocol.messages import Challenged, Message, Ok, State
 
 Guide: TypeAlias = dict[str, Any]
@@ -21,8 +21,8 @@ class Session:
         self.is_connected = False
         self.running: dict[str, State] = {}
         self.challenges: dict[str, Challenged] = {}
-        self.link = Link(partial(Client, url, token))
-        self.http = Http(url, token)
+        self.link = ReconnectingClient(partial(Client, url, token))
+        self.http = HttpClient(url, token)
         self._guides: dict[str, Guide] = {}
 
     async def stay_connected(
@@ -45,15 +45,15 @@ class Session:
                 self.is_connected = False
 
         try:
-            await self.link.keep(serve)
+            await self.link.run(serve)
         finally:
             await self.http.close()
 
     async def request(self, kind: str, /, **fields: Any) -> Ok:
-        return await self.link.insist(lambda client: client.request(kind, **fields))
+        return await self.link.call_with_retry(lambda client: client.request(kind, **fields))
 
     async def get(self, path: str) -> Any:
-        return await self.link.insist(lambda _: self.http.request("GET", path))
+        return await self.link.call_with_retry(lambda _: self.http.request("GET", path))
 
     async def guide(self, rules: str) -> Guide:
         """Return the guide to a set of rules, fetching it once."""

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 from duelhall import DuelhallError, Refusal
-from duelhall.http import ask_once, base_url
+from duelhall.http import base_url, request_once
 from duelhall_protocol import Code
 
 
 def _request_token(url: str, token: str | None, method: str, path: str, body: object = None) -> str:
-    return str(ask_once(url, token, method, path, body).get("token", token))
+    return str(request_once(url, token, method, path, body).get("token", token))
 
 
 def checked_token(url: str, token: str) -> str:
