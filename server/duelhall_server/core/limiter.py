@@ -93,7 +93,7 @@ class Limiter:
         )
         self.bots = count("one owner's bots", settings.bots_per_owner, "reuse one")
         self.decks = count("one account's decks", settings.decks_per_account, "delete one")
-        self._token_accounts = TTLCache[str, int](math.inf, _TOKEN_MEMORY_S)
+        self._token_accounts: TTLCache[str, int] = TTLCache(math.inf, _TOKEN_MEMORY_S)
 
     def remember(self, token: str, account_id: int) -> None:
         """Count requests with this valid token against its account, for a while."""
