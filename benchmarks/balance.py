@@ -1,4 +1,4 @@
-"""`lab balance` as a designer runs it: its speed and memory, a planted card, and false alarms."""
+"""Measures `lab balance`: speed, memory, finding a planted card, and false alarms."""
 
 import contextlib
 import json
@@ -16,29 +16,18 @@ _LAB = [sys.executable, "-m", "duelhall_cli", "lab"]
 
 
 def balance(out: Path, games: int, *flags: object, seed: int = SEED) -> tuple[float, int]:
-    """The seconds from the command to its end, and the most MB that its processes held together."""
-    command = [
-        *_LAB,
-        "balance",
-        "token-battle",
-        "--games",
-        games,
-        "--seed",
-        seed,
-        "--out",
-        out,
-        *flags,
-    ]
-    began, most = time.perf_counter(), 0
+    """Run the command, and return its seconds and the peak MB of all its processes together."""
+    command = [*_LAB, "balance", "token-battle", "--games", games, "--seed", seed, "--out", out]
+    began, peak = time.perf_counter(), 0
     with psutil.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        list(map(str, [*command, *flags])), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as run:
         while run.poll() is None:
             with contextlib.suppress(psutil.Error):
-                most = max(most, sum(each.memory_info().rss for each in [run, *run.children()]))
+                peak = max(peak, sum(each.memory_info().rss for each in [run, *run.children()]))
             time.sleep(0.25)
         assert run.returncode == 0
-    return time.perf_counter() - began, most // 2**20
+    return time.perf_counter() - began, peak // 2**20
 
 
 def lab(*arguments: object) -> str:

@@ -1,15 +1,15 @@
-"""How the built-in bots score against the baselines. Arguments, if any, name the bots to run."""
+"""Scores the built-in bots against the baselines. Any arguments name the bots to run."""
 
 import sys
 
 from benchmarks.reporting import MOVE_MS, SEED, print_score
-from duelhall_bots.rulebase.bot import Scripted, from_script
+from duelhall_bots.rulebase.bot import ScriptBot, from_script
 from duelhall_bots.rulebase.syntax import Script
 from duelhall_lab import duel
-from duelhall_lab.duels.contestant import Source, name_of
+from duelhall_lab.play.bots import Source, bot_name
 
 
-def empty_script() -> Scripted:
+def empty_script() -> ScriptBot:
     return from_script(Script(), "empty")
 
 
@@ -30,7 +30,7 @@ _PAIRINGS: list[tuple[str, str, Source, int]] = [
 
 
 if __name__ == "__main__":
-    for game_id, name, rival, games in _PAIRINGS:
+    for game_id, name, opponent, games in _PAIRINGS:
         if name in (sys.argv[1:] or [name]):
-            report = duel(game_id, name, rival, games=games, move_ms=MOVE_MS, seed=SEED)
-            print_score(f"{game_id}, {name} against {name_of(rival)}", report)
+            report = duel(game_id, name, opponent, games=games, move_ms=MOVE_MS, seed=SEED)
+            print_score(f"{game_id}, {name} against {bot_name(opponent)}", report)

@@ -1,4 +1,4 @@
-"""Rating against search depth: each depth plays the one below it. It draws docs/images/depth.svg."""
+"""Plays each search depth against the one below it, and draws docs/images/depth.svg."""
 
 import math
 from functools import partial
@@ -9,7 +9,7 @@ from benchmarks.reporting import SEED, print_score
 from duelhall_bots import Minimax
 from duelhall_games import Options
 from duelhall_lab import duel
-from duelhall_lab.duels.scores import elo
+from duelhall_lab.stats.pair_scores import elo
 
 # A label, the game, its options, the greatest depth, and the games for each step.
 _CURVES: list[tuple[str, str, Options, int, int]] = [

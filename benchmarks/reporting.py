@@ -1,9 +1,9 @@
-"""What the benchmarks of bots share."""
+"""The seed, time budget and output format that the benchmarks of bots share."""
 
 from duelhall_lab import Report
 
 SEED = 1_000_001
-"""Tuning uses seeds below a million."""
+"""A seed that the bots were not tuned on: tuning uses seeds below a million."""
 
 MOVE_MS = 100
 

@@ -1,4 +1,4 @@
-"""What each improvement is worth: `scorer` against itself with that one switched off."""
+"""Measures each of `scorer`'s improvements, by playing it against itself with that one off."""
 
 from functools import partial
 

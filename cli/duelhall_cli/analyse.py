@@ -1,4 +1,4 @@
-"""`analyse`: a local page on which to study a game and its evaluator."""
+"""The `analyse` command, which serves a local page on which to study a game and its evaluator."""
 
 import sys
 from pathlib import Path
@@ -25,27 +25,28 @@ def analyse(
     from threading import Thread
 
     from duelhall_games import GameError, load_game
-    from duelhall_lab.analysis.game_files import fresh, opened
-    from duelhall_lab.analysis.serving import listen, make_app, serve
-    from duelhall_lab.replays.reading import read
-    from duelhall_lab.replays.showing import printable
+    from duelhall_lab.analysis.game_files import open_new_game, open_saved_games
+    from duelhall_lab.analysis.server import create_server
+    from duelhall_lab.replays.display import printable
+    from duelhall_lab.replays.files import read_games
+    from duelhall_protocol.listening import listen
 
     faults: list[str] = []
     try:
-        loaded, saved = load_game(game), read(file, faults.append) if file else []
-        if saved and saved[0].game.id == game:  # Under the rules that it was played by.
+        loaded, saved = load_game(game), read_games(file, faults.append) if file else []
+        if saved and saved[0].game.id == game:  # Use the rules that it was played by.
             loaded = saved[0].game
-        start = opened(loaded, saved, faults=faults) if file else fresh(loaded)
-        app = make_app(loaded, start)
-    except GameError as refusal:
-        raise DuelhallError(str(refusal)) from None
+        start = open_saved_games(loaded, saved, faults=faults) if file else open_new_game(loaded)
+        server = create_server(loaded, start)
+    except GameError as error:
+        raise DuelhallError(str(error)) from None
     for fault in start.faults:
         print("duelhall:", printable(fault), file=sys.stderr)
-    with listen(port) as listener:
+    with listen("127.0.0.1", port, if_in_use="leave --port out for a free one") as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         warn_if_uncompiled()
         print(f"The analysis of {loaded.title} is at {url} (Ctrl-C stops it)", flush=True)
         if browser:
             # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        serve(app, listener)
+        server.run([listener])

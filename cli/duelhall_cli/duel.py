@@ -1,7 +1,6 @@
-"""`duel`."""
+"""The `duel` command, which plays two bots against each other without a server."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,24 +8,24 @@ import typer
 from typer import Argument, Option
 
 from duelhall_cli.common import GameOptions, read_options, warn_if_uncompiled
-from duelhall_cli.lab.shared import Scheduler
+from duelhall_cli.lab.shared import EXIT_INTERRUPTED, Scheduler, notify
 
-_GAMES = 200
-_SPRT_GAMES = 50_000
-_BOT = "A built-in bot's name, or a file."
+_DEFAULT_GAMES = 200
+_DEFAULT_SPRT_GAMES = 50_000
+_BOT_HELP = "A built-in bot's name, or a file."
 
 
 def duel(
     game: Annotated[str, Argument(help="A game's id, such as arcomage.")],
-    first: Annotated[str, Argument(metavar="BOT", help=f"{_BOT} The score is this one's.")],
-    second: Annotated[str, Argument(metavar="BOT", help=_BOT)],
+    first: Annotated[str, Argument(metavar="BOT", help=f"{_BOT_HELP} The score is this one's.")],
+    second: Annotated[str, Argument(metavar="BOT", help=_BOT_HELP)],
     games: Annotated[
         int | None,
         Option(
             min=1,
             max=10**9,
             help="Two to a deal.",
-            show_default=f"{_GAMES}; with --sprt {_SPRT_GAMES:,}",
+            show_default=f"{_DEFAULT_GAMES}; with --sprt {_DEFAULT_SPRT_GAMES:,}",
         ),
     ] = None,
     seed: Annotated[int, Option(help="Decides the deals and the bots' dice.")] = 0,
@@ -80,9 +79,9 @@ def duel(
     import duelhall_lab as lab
     from duelhall.deck_files import deck_from_argument
     from duelhall_games import load_game
-    from duelhall_lab.duels.onlooker import Onlooker
-    from duelhall_lab.duels.summary import summary
-    from duelhall_lab.work.crew import ClusterLost
+    from duelhall_lab.duels.monitor import DuelMonitor
+    from duelhall_lab.duels.summary import format_report
+    from duelhall_lab.execution.executor import ClusterLostError
 
     if nodes and move_ms:
         raise typer.BadParameter("give --nodes or --move-ms, not both")
@@ -95,9 +94,9 @@ def duel(
         test = lab.Sprt(*(sprt_elo or (lab.Sprt.elo0, lab.Sprt.elo1)), error, error)
     loaded = load_game(game)
     warn_if_uncompiled()
-    games, status = games or (_SPRT_GAMES if test else _GAMES), 0
+    games, status = games or (_DEFAULT_SPRT_GAMES if test else _DEFAULT_GAMES), 0
     try:
-        with Onlooker(games, save) as onlooker:
+        with DuelMonitor(games, save) as monitor:
             report = lab.duel(
                 loaded,
                 first,
@@ -114,18 +113,18 @@ def duel(
                 jobs=jobs,
                 scheduler=scheduler,
                 faults=faults,
-                on_game=onlooker,
+                on_game=monitor.on_game,
             )
     except lab.Interrupted as interrupted:
-        report, status = interrupted.report, 130
-        print(f"duelhall: stopped after {report.games:,} games", file=sys.stderr)
-    except ClusterLost as lost:
-        if not onlooker.report:
+        report, status = interrupted.report, EXIT_INTERRUPTED
+        notify(f"duelhall: stopped after {report.games:,} games")
+    except ClusterLostError as lost:
+        if not monitor.report:
             raise
-        report, status = onlooker.report, 1
-        print(f"duelhall: {lost}; stopped after {report.games:,} games", file=sys.stderr)
+        report, status = monitor.report, 1
+        notify(f"duelhall: {lost}; stopped after {report.games:,} games")
     if as_json:
         print(json.dumps(report.as_json()))
     elif report.games:
-        Console().print(summary(report))
+        Console().print(format_report(report))
     raise typer.Exit(status)

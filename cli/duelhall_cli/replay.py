@@ -1,4 +1,4 @@
-"""`replay`."""
+"""The `replay` command, which verifies saved games and shows them."""
 
 import io
 import json
@@ -12,7 +12,7 @@ from typer import Argument, Option
 from duelhall_protocol import DuelhallError
 
 if TYPE_CHECKING:
-    from duelhall_lab.replays.reading import Verified
+    from duelhall_lab.replays.verification import VerifiedGame
 
 
 def replay(
@@ -28,53 +28,54 @@ def replay(
     pdn: Annotated[bool, Option("--pdn", help="Print games of checkers as PDN.")] = False,
 ) -> None:
     """Verify saved games and show them, without a server. Several games get a line each."""
-    from duelhall_lab.replays import reading, showing
-    from duelhall_lab.replays.other_engines import NoBoardError
+    from duelhall_lab.replays import display
+    from duelhall_lab.replays.files import files_in, read_games
+    from duelhall_lab.replays.verification import NoBoardError
 
     if pdn and (as_json or boards or turn is not None):
         raise typer.BadParameter("--pdn prints whole games, and goes with no other flag")
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows would lack most letters.
         sys.stdout.reconfigure(encoding="utf-8")
-    paths, faults = [path for given in files for path in reading.files_in(given)], []
+    paths, faults = [path for given in files for path in files_in(given)], []
 
     def report(fault: str) -> None:
         faults.append(fault)
-        print("duelhall:", showing.printable(fault), file=sys.stderr)
+        print("duelhall:", display.printable(fault), file=sys.stderr)
 
-    def show(saved: "Verified", is_alone: bool) -> None:
+    def show(saved: "VerifiedGame", is_alone: bool) -> None:
         if pdn:
-            print(showing.as_pdn(saved))
+            print(display.as_pdn(saved))
         elif as_json:
-            print(json.dumps(showing.as_json(saved, _turn(saved, turn))))
+            print(json.dumps(display.as_json(saved, _turn_to_show(saved, turn))))
         elif is_alone or boards or turn is not None:
-            print(*showing.lines(saved, _turn(saved, turn), boards), sep="\n")
+            print(*display.lines(saved, _turn_to_show(saved, turn), boards), sep="\n")
         else:
-            print(showing.headline(saved))
+            print(display.headline(saved))
 
     for path in paths:
         try:
-            games = reading.read(path, report)
-        except NoBoardError as record:
+            games = read_games(path, report)
+        except NoBoardError as unverified:
             if pdn or boards or turn is not None:
-                report(str(record))
+                report(str(unverified))
             elif as_json:
-                print(json.dumps(record.as_json()))
+                print(json.dumps(display.boardless_json(unverified)))
             else:
-                print(*map(showing.printable, record.lines(with_moves=len(paths) == 1)), sep="\n")
+                print(*display.boardless_lines(unverified, with_moves=len(paths) == 1), sep="\n")
             continue
-        except DuelhallError as refusal:
-            report(str(refusal))
+        except DuelhallError as error:
+            report(str(error))
             continue
         is_alone = len(paths) == len(games) == 1 and not faults
         for saved in games:
             try:
                 show(saved, is_alone)
-            except DuelhallError as refusal:
-                report(str(refusal))
+            except DuelhallError as error:
+                report(str(error))
     raise typer.Exit(bool(faults))
 
 
-def _turn(saved: "Verified", turn: int | None) -> int:
+def _turn_to_show(saved: "VerifiedGame", turn: int | None) -> int:
     last = len(saved.replay.moves)
     if turn is not None and turn > last:
         raise DuelhallError(f"{saved.name}: there is no turn {turn}; the last is {last}")

@@ -1,4 +1,8 @@
-"""`lab`."""
+"""The `duelhall lab` commands.
+
+Each parses its arguments, calls `duelhall_lab`, and prints the result. They import the lab inside
+the function, so that other commands start quickly.
+"""
 
 import typer
 

@@ -1,4 +1,4 @@
-"""`lab cards`, `balance`, `compare` and `propose`: a designer's loop."""
+"""The commands that tune a card pool: `lab cards`, `balance`, `compare` and `propose`."""
 
 import sys
 from pathlib import Path
@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 from duelhall_cli.common import AsJson, GameOptions, read_options
 from duelhall_cli.lab.shared import (
-    NODES,
-    STOPPED,
+    DEFAULT_NODES,
+    EXIT_INTERRUPTED,
     Bots,
     Cards,
     GameId,
@@ -20,25 +20,25 @@ from duelhall_cli.lab.shared import (
     Scheduler,
     Seed,
     game_with,
-    player,
-    tell,
+    notify,
 )
 from duelhall_cli.printing import percent, print_json, print_table
 from duelhall_protocol import DuelhallError
 
 if TYPE_CHECKING:
     from duelhall_games import Game
-    from duelhall_lab.balance.selfplay import Balance, Terms
+    from duelhall_lab.balance.selfplay import SelfPlayConfig
+    from duelhall_lab.balance.state import BalanceState
 
 Run = Annotated[Path, Argument(metavar="DIR", help="What `lab balance` wrote.")]
 
-_SHOWN = 5
+_ROWS_SHOWN = 5
 
 
 def cards(game: GameId) -> None:
     """Print a game's cards as CSV, to edit in a spreadsheet."""
     from duelhall_games import load_game
-    from duelhall_games.pools import pool_text
+    from duelhall_games.cards.pool_files import pool_text
 
     sys.stdout.buffer.write(pool_text(load_game(game)).removeprefix("\ufeff").encode())
 
@@ -58,7 +58,7 @@ def balance(
         Path | None, Option(metavar="FILE", help="Count an export of real matches, and play none.")
     ] = None,
     option: GameOptions = None,
-    nodes: Nodes = NODES,
+    nodes: Nodes = DEFAULT_NODES,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -68,58 +68,60 @@ def balance(
     The bot is greedy by default. A second --bot tells a weak card from a misused one.
     """
     from duelhall_lab.balance.report import write_report
-    from duelhall_lab.balance.selfplay import Terms
-    from duelhall_lab.work.ground import Ground
+    from duelhall_lab.balance.selfplay import SelfPlayConfig
+    from duelhall_lab.play.bots import pin_bot
+    from duelhall_lab.play.config import GameConfig
+    from duelhall_lab.stats.charts import require_charts
 
+    require_charts()
     if len(bots := bots or ["greedy"]) > 2 or len(set(bots)) < len(bots):
         raise typer.BadParameter("give --bot once, or twice for two different bots")
     if power != 1 and decks != "synergy":
         raise typer.BadParameter("--power goes with --decks synergy")
     if history and (bots != ["greedy"] or decks != "random" or option):
         raise typer.BadParameter("--history plays no games, so takes no --bot, --decks or --option")
-    ground = Ground.of(game_with(game, cards), read_options(option), nodes)
+    game_config = GameConfig.of(game_with(game, cards), read_options(option), nodes)
     if history:
-        work, about = _counted(ground.game, history, out)
+        state, settings = _count_history(game_config.game, history, out)
     else:
-        terms = Terms(
-            ground, [player(bot) for bot in bots], seed, power if decks == "synergy" else None
-        )
-        work, about = _played(terms, games, out, jobs, scheduler), terms.described()
-    rows = write_report(work, about, out)
+        pinned = [pin_bot(bot) for bot in bots]
+        config = SelfPlayConfig(game_config, pinned, seed, power if decks == "synergy" else None)
+        state, settings = _self_play(config, games, out, jobs, scheduler), config.describe()
+    rows = write_report(state, settings, out)
     if as_json:
-        print_json({"games": work.done, "cards": rows})
+        print_json({"games": state.done, "cards": rows})
     else:
-        shown = rows if len(rows) <= 2 * _SHOWN else rows[:_SHOWN] + rows[-_SHOWN:]
+        shown = rows if len(rows) <= 2 * _ROWS_SHOWN else rows[:_ROWS_SHOWN] + rows[-_ROWS_SHOWN:]
         columns = ["id", "games", "win_rate", "low", "high", "diagnosis" if bots[1:] else "verdict"]
         print_table(columns, (percent(row, "win_rate", "low", "high") for row in shown))
-        print(f"The first player scores {work.tallies[0].first_player}. See {out / 'report.html'}")
-    if not history and work.done < games:
-        raise typer.Exit(STOPPED)
+        print(f"The first player scores {state.tallies[0].first_player}. See {out / 'report.html'}")
+    if not history and state.done < games:
+        raise typer.Exit(EXIT_INTERRUPTED)
 
 
-def _played(
-    terms: "Terms", games: int, out: Path, jobs: int | None, scheduler: str | None
-) -> "Balance":
+def _self_play(
+    config: "SelfPlayConfig", games: int, out: Path, jobs: int | None, scheduler: str | None
+) -> "BalanceState":
     from duelhall_lab.balance.selfplay import run_balance
-    from duelhall_lab.work.crew import Crew
+    from duelhall_lab.execution.executor import JobExecutor
 
-    with Crew(jobs, scheduler) as crew:
-        work = run_balance(terms, games, out, crew, tell).work
-    if not work.done:
-        raise typer.Exit(STOPPED)
-    return work
+    with JobExecutor(jobs, scheduler) as executor:
+        state = run_balance(config, games, out, executor)
+    if not state.done:
+        raise typer.Exit(EXIT_INTERRUPTED)
+    return state
 
 
-def _counted(game: "Game", history: Path, out: Path) -> tuple["Balance", dict[str, Any]]:
+def _count_history(game: "Game", history: Path, out: Path) -> tuple["BalanceState", dict[str, Any]]:
     from duelhall_lab.balance.history import tally_history
-    from duelhall_lab.work.notebook import Notebook
+    from duelhall_lab.execution.checkpoints import Checkpointer
 
-    work, left_out = tally_history(game, history)
+    state, left_out = tally_history(game, history)
     for cause, count in left_out.items():
-        tell(f"Left out: {count:,} {cause}.")
-    about = {"history": history.name, "bots": [], "last": work.timeline[work.done]}
-    Notebook(out, "balance", about, work, work.done, tell).save()
-    return work, about
+        notify(f"Left out: {count:,} {cause}.")
+    settings = {"history": history.name, "bots": [], "last": state.timeline[state.done]}
+    Checkpointer(out, "balance", settings, state, state.done).save()
+    return state, settings
 
 
 def compare(
@@ -129,44 +131,48 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """What differs between two runs, the significant changes first."""
-    from duelhall_lab.balance import changes
-    from duelhall_lab.balance.selfplay import Balance
-    from duelhall_lab.work.notebook import read_run
+    from duelhall_lab.balance.comparison import compare_runs
+    from duelhall_lab.balance.state import BalanceState
+    from duelhall_lab.execution.checkpoints import read_run
 
-    (old_terms, old), (new_terms, new) = (
-        read_run(run, "balance", Balance) for run in (before, after)
-    )
-    found = changes.compare(old, new)
-    if unlike := [
-        n for n in ("bots", "options", "power", "nodes") if old_terms.get(n) != new_terms.get(n)
-    ]:
-        tell(f"These runs also differ in: {', '.join(unlike)}.")
+    old_settings, old = read_run(before, "balance", BalanceState)
+    new_settings, new = read_run(after, "balance", BalanceState)
+    comparison = compare_runs(old, new)
+    names = ("bots", "options", "power", "nodes")
+    if differing := [name for name in names if old_settings.get(name) != new_settings.get(name)]:
+        notify(f"These runs also differ in: {', '.join(differing)}.")
     if as_json:
-        print_json(found)
+        print_json(comparison)
     else:
-        _print_changes(found, every)
+        _print_comparison(comparison, every)
 
 
-def _print_changes(found: dict[str, Any], every: bool) -> None:
-    rows = [row for row in found["cards"] if every or row["significant"] or row["edit"]]
-    sure = sum(row["significant"] for row in rows)
-    print(f"{sure} of {len(found['cards'])} cards changed by more than chance explains.")
+def _print_comparison(comparison: dict[str, Any], every: bool) -> None:
+    rows = [row for row in comparison["cards"] if every or row["significant"] or row["edit"]]
+    significant = sum(row["significant"] for row in rows)
+    print(
+        f"{significant} of {len(comparison['cards'])} cards changed by more than chance explains."
+    )
     if rows:
         shown = (
             percent(row, "before", "after") | {"change": f"{row['change']:+.1%}"} for row in rows
         )
         print_table(["id", "before", "after", "change", "significant", "edit"], shown)
     for kind in ("added", "removed"):
-        for card, rate in found[kind].items():
+        for card, rate in comparison[kind].items():
             print(f"{card} was {kind}, at {rate:.1%}.")
     print()
     figures = ["first_player", "lowest", "highest", "spread"]
-    wholes = (
-        {"run": run, **percent(found[run], *figures), "moves": round(found[run]["mean_length"], 1)}
-        | {"endings": [f"{why} {share:.0%}" for why, share in found[run]["endings"].items()]}
+    summaries = (
+        {
+            "run": run,
+            **percent(comparison[run], *figures),
+            "moves": round(comparison[run]["mean_length"], 1),
+        }
+        | {"endings": [f"{why} {share:.0%}" for why, share in comparison[run]["endings"].items()]}
         for run in ("before", "after")
     )
-    print_table(["run", "games", *figures, "moves", "endings"], wholes)
+    print_table(["run", "games", *figures, "moves", "endings"], summaries)
 
 
 def propose(
@@ -183,38 +189,40 @@ def propose(
 ) -> None:
     """Change a run's most extreme cards by a step each, measure that pool, and compare."""
     from duelhall_games import game_from_rules
-    from duelhall_lab.balance import changes
+    from duelhall_lab.balance.comparison import compare_runs
+    from duelhall_lab.balance.proposals import propose_changes
     from duelhall_lab.balance.report import write_report
-    from duelhall_lab.balance.selfplay import Balance, Terms
-    from duelhall_lab.work.ground import Ground
-    from duelhall_lab.work.notebook import read_run
+    from duelhall_lab.balance.selfplay import SelfPlayConfig
+    from duelhall_lab.balance.state import BalanceState
+    from duelhall_lab.execution.checkpoints import read_run
+    from duelhall_lab.play.bots import pin_bot
+    from duelhall_lab.play.config import GameConfig
+    from duelhall_lab.stats.charts import require_charts
 
-    about, before = read_run(run, "balance", Balance)
+    require_charts()
+    settings, before = read_run(run, "balance", BalanceState)
     if out.resolve() == run.resolve():
         raise typer.BadParameter("--out must be another folder than the run's")
-    if not bots and not (about["bots"] and about["bots"][0].isidentifier()):
+    if not bots and not (settings["bots"] and settings["bots"][0].isidentifier()):
         raise DuelhallError(f"{run} was not played by a built-in bot; give --bot")
-    game, proposals = changes.propose(game_from_rules(before.rules), before, count)
+    game, proposals = propose_changes(game_from_rules(before.rules), before.tallies[0], count)
     for card, verdict, change in proposals:
         step = ", ".join(f"{name} {value}" for name, value in change.items())
-        tell(
-            f"{card} is {verdict}: "
-            + (f"trying {step}." if step else "it has no simple step to take.")
-        )
+        plan = f"trying {step}" if step else "it has no simple step to take"
+        notify(f"{card} is {verdict}: {plan}.")
     if not any(proposal.change for proposal in proposals):
         raise DuelhallError("there is nothing to propose: no card that can take a step stands out")
-    ground = Ground.of(game, about.get("options"), about.get("nodes", NODES))
+    game_config = GameConfig.of(game, settings.get("options"), settings.get("nodes", DEFAULT_NODES))
     # Another seed, as the first one's luck helped to choose these cards.
-    terms = Terms(
-        ground, [player((bots or about["bots"])[0])], about.get("seed", 0) + 1, about.get("power")
-    )
-    after = _played(terms, before.done, out, jobs, scheduler)
-    write_report(after, terms.described(), out)
+    bot, seed = pin_bot((bots or settings["bots"])[0]), settings.get("seed", 0) + 1
+    config = SelfPlayConfig(game_config, [bot], seed, settings.get("power"))
+    after = _self_play(config, before.done, out, jobs, scheduler)
+    write_report(after, config.describe(), out)
     if after.done < before.done:
-        raise typer.Exit(STOPPED)
-    found = changes.compare(before, after)
+        raise typer.Exit(EXIT_INTERRUPTED)
+    comparison = compare_runs(before, after)
     if as_json:
-        print_json(found)
+        print_json(comparison)
     else:
-        _print_changes(found, every=False)
+        _print_comparison(comparison, every=False)
         print(f"The new pool is {out / 'pool.csv'}")

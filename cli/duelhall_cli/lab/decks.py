@@ -1,4 +1,4 @@
-"""`lab deck`."""
+"""The `lab deck` command, which draws a deck from the cards' ratios."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from duelhall_cli.lab.shared import GameId, Jobs, Scheduler, Seed, game_with, tell
+from duelhall_cli.lab.shared import GameId, Jobs, Scheduler, Seed, game_with, notify
 from duelhall_protocol import DuelhallError
 
 
@@ -36,9 +36,9 @@ def deck(
     """Print a deck that is drawn by the cards' ratios, as a file for --deck."""
     from duelhall.deck_files import read_deck
     from duelhall_games import FastChance
-    from duelhall_lab.balance.decks import Recipe, read_ratios, try_decks
-    from duelhall_lab.work.crew import Crew
-    from duelhall_lab.work.ground import Ground
+    from duelhall_lab.balance.decks import DeckGenerator, read_ratios, score_decks
+    from duelhall_lab.execution.executor import JobExecutor
+    from duelhall_lab.play.config import GameConfig
 
     if against and kind != "synergy":
         raise typer.BadParameter("--against makes a counter-deck, and goes with no --kind")
@@ -47,12 +47,11 @@ def deck(
         raise DuelhallError(f"there are no decks to draw for {loaded.title}")
     if (rival := read_deck(against) if against else None) is not None:
         loaded.decks.check(rival)
-    ground = Ground.of(loaded)
-    drawn = Recipe("counter" if rival else kind, ratios, power).deck(
-        ground, FastChance(seed), rival
-    )
+    generator = DeckGenerator("counter" if rival else kind, ratios, power)
+    drawn = generator.deck(loaded, FastChance(seed), rival)
     print(*(" ".join(stack) for stack in drawn), sep="\n", flush=True)
     if test:
-        with Crew(jobs, scheduler) as crew:
-            score = try_decks(ground, drawn, rival or Recipe("random", ratios), test, seed, crew)
-        tell(f"With greedy on both sides it scores {score} against {against or 'random decks'}.")
+        theirs = rival or DeckGenerator("random", ratios)
+        with JobExecutor(jobs, scheduler) as executor:
+            score = score_decks(GameConfig.of(loaded), drawn, theirs, test, seed, executor)
+        notify(f"With greedy on both sides it scores {score} against {against or 'random decks'}.")

@@ -1,6 +1,7 @@
-"""`lab prices`."""
+"""The `lab prices` command, which prices Arcomage's effects and cards."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -8,10 +9,19 @@ import typer
 from typer import Option
 
 from duelhall_cli.common import AsJson
-from duelhall_cli.lab.shared import STOPPED, Cards, Jobs, Out, Scheduler, Seed, game_with, tell
+from duelhall_cli.lab.shared import (
+    EXIT_INTERRUPTED,
+    Cards,
+    Jobs,
+    Out,
+    Scheduler,
+    Seed,
+    game_with,
+    notify,
+)
 from duelhall_cli.printing import print_json, print_table
 
-_SHOWN = 8
+_ROWS_SHOWN = 8
 
 
 def prices(
@@ -27,48 +37,42 @@ def prices(
 ) -> None:
     """Price Arcomage's effects and cards, and write scorer's parameter file for the pool."""
     from duelhall_games.arcomage import Arcomage
-    from duelhall_lab.arcomage.appraisal import appraise, results, scorer_file
-    from duelhall_lab.work.crew import Crew
-    from duelhall_lab.work.ground import Ground
+    from duelhall_lab.arcomage.run import run_prices, scorer_file
+    from duelhall_lab.execution.executor import JobExecutor
 
     game = cast(Arcomage, game_with("arcomage", cards))
-    with Crew(jobs, scheduler) as crew:
-        notebook = appraise(Ground.of(game), games, seed, out, crew, tell)
-    if notebook.was_stopped:
-        raise typer.Exit(STOPPED)
-    found = results(game, notebook.work)
-    if unsettled := ", ".join(found["unsettled"]):
-        tell(f"These cards do not settle the price of: {unsettled}. It stays near the shipped one.")
-    (out / "prices.json").write_text(json.dumps(found, indent=2), "utf-8")
-    (out / "scorer.toml").write_text(scorer_file(found), "utf-8")
+    with JobExecutor(jobs, scheduler) as executor:
+        results = run_prices(game, games, seed, out, executor)
+    if results is None:
+        raise typer.Exit(EXIT_INTERRUPTED)
+    if unsettled := ", ".join(results["unsettled"]):
+        notify(
+            f"These cards do not settle the price of: {unsettled}. It stays near the shipped one."
+        )
+    (out / "prices.json").write_text(json.dumps(results, indent=2), "utf-8")
+    (out / "scorer.toml").write_text(scorer_file(results), "utf-8")
     if as_json:
-        print_json(found)
+        print_json(results)
     else:
-        _print(found)
+        _print_results(results)
         print(f"\nscorer's parameters for this pool are in {out / 'scorer.toml'}")
 
 
-def _print(found: dict[str, Any]) -> None:
-    def table(columns: list[str], rows: Any, form: str) -> None:
-        print_table(
-            columns, (dict(zip(columns, (n, format(v, form)), strict=True)) for n, v in rows)
-        )
+def _print_results(results: dict[str, Any]) -> None:
+    def table(name: str, figure: str, rows: Iterable[tuple[str, float]], spec: str) -> None:
+        print_table([name, figure], ({name: n, figure: format(value, spec)} for n, value in rows))
         print()
 
-    bargains = list(found["bargains"].items())
-    table(["effect", "price, in a generator's turns"], found["prices"].items(), ".2f")
-    table(["undervalued", "worth less cost"], [b for b in bargains[:_SHOWN] if b[1] > 0], "+.1f")
-    table(
-        ["overvalued", "worth less cost"], [b for b in bargains[::-1][:_SHOWN] if b[1] < 0], "+.1f"
-    )
-    table(["generator card", "turns to pay back"], found["paybacks"].items(), ".1f")
-    table(["victory", "share"], found["victories"].items(), ".1%")
+    bargains = list(results["bargains"].items())
+    undervalued = [each for each in bargains[:_ROWS_SHOWN] if each[1] > 0]
+    overvalued = [each for each in bargains[::-1][:_ROWS_SHOWN] if each[1] < 0]
+    table("effect", "price, in a generator's turns", results["prices"].items(), ".2f")
+    table("undervalued", "worth less cost", undervalued, "+.1f")
+    table("overvalued", "worth less cost", overvalued, "+.1f")
+    table("generator card", "turns to pay back", results["paybacks"].items(), ".1f")
+    table("victory", "share", results["victories"].items(), ".1%")
     claims = (
-        {
-            "claim": claim,
-            "gain": f"{its['gain']:+.1%} ± {its['error']:.1%}",
-            "verdict": its["verdict"],
-        }
-        for claim, its in found["claims"].items()
+        row | {"claim": claim, "gain": f"{row['gain']:+.1%} ± {row['error']:.1%}"}
+        for claim, row in results["claims"].items()
     )
     print_table(["claim", "gain", "verdict"], claims)

@@ -1,4 +1,4 @@
-"""What the lab's commands share."""
+"""The options and helpers that the lab's commands share."""
 
 import sys
 from pathlib import Path
@@ -12,7 +12,6 @@ from duelhall_protocol.code_pages import CodePage
 
 if TYPE_CHECKING:
     from duelhall_games import Game
-    from duelhall_lab.work.ground import Player
 
 GameId = Annotated[str, Argument(metavar="GAME", help="Such as token-battle.")]
 Cards = Annotated[
@@ -32,35 +31,28 @@ Bots = Annotated[
     list[str] | None, Option("--bot", metavar="BOT", help="A built-in's name or a file.")
 ]
 
-NODES = 1000
-STOPPED = 130
+DEFAULT_NODES = 1000
+EXIT_INTERRUPTED = 130
 
 
-def tell(news: str) -> None:
-    print(news, file=sys.stderr, flush=True)
+def notify(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
 def game_with(game_id: str, cards: Path | None, code_page: CodePage | None = None) -> "Game":
+    """Load a game, with the card pool in the file `cards` if one is given."""
     from duelhall_games import BadRules, load_game
-    from duelhall_games.pools import MOST_BYTES, read_pool_file
+    from duelhall_games.cards.pool_files import MAX_POOL_BYTES, read_pool_file
 
     game = load_game(game_id)
     if cards:
         try:
             with cards.open("rb") as file:
-                game, read_as = read_pool_file(game, file.read(MOST_BYTES + 1), code_page)
-        except (BadRules, OSError) as problem:
-            raise DuelhallError(f"{cards}: {problem}") from None
+                game, read_as = read_pool_file(game, file.read(MAX_POOL_BYTES + 1), code_page)
+        except (BadRules, OSError) as error:
+            raise DuelhallError(f"{cards}: {error}") from None
         if read_as:
             remedy = "" if code_page else " If a name has wrong letters, save it as .xlsx."
-            tell(f"{cards} was read as {read_as}.{remedy}")
+            notify(f"{cards} was read as {read_as}.{remedy}")
     warn_if_uncompiled()
     return game
-
-
-def player(bot: str) -> "Player":
-    """Reads a file now, so that its author may edit it meanwhile."""
-    from duelhall.loading import BotFile, pinned
-
-    found = pinned(bot)
-    return found if isinstance(found, BotFile) else bot

@@ -1,4 +1,4 @@
-"""`lab soak`."""
+"""The `lab soak` command, which checks a game's rules by playing many games."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +8,8 @@ from typer import Option
 
 from duelhall_cli.common import AsJson
 from duelhall_cli.lab.shared import (
-    NODES,
-    STOPPED,
+    DEFAULT_NODES,
+    EXIT_INTERRUPTED,
     Bots,
     Cards,
     GameId,
@@ -19,8 +19,6 @@ from duelhall_cli.lab.shared import (
     Scheduler,
     Seed,
     game_with,
-    player,
-    tell,
 )
 from duelhall_cli.printing import print_json
 
@@ -35,7 +33,7 @@ def soak(
     deep_every: Annotated[
         int, Option(min=1, metavar="N", help="One game in N gets the slow checks too.")
     ] = 100,
-    nodes: Nodes = NODES,
+    nodes: Nodes = DEFAULT_NODES,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -44,19 +42,20 @@ def soak(
 
     The bot is random by default. Several take turns.
     """
-    from duelhall_lab.soak.soaking import Terms, run_soak
-    from duelhall_lab.work.crew import Crew
-    from duelhall_lab.work.ground import Ground
+    from duelhall_lab.execution.executor import JobExecutor
+    from duelhall_lab.play.bots import pin_bot
+    from duelhall_lab.play.config import GameConfig
+    from duelhall_lab.soak.game import SoakConfig
+    from duelhall_lab.soak.run import run_soak
 
-    ground = Ground.of(game_with(game, cards), nodes=nodes)
-    terms = Terms(ground, [player(bot) for bot in bots or ["random"]], seed, deep_every)
-    with Crew(jobs, scheduler) as crew:
-        notebook = run_soak(terms, games, out, crew, tell)
-    work = notebook.work
+    game_config = GameConfig.of(game_with(game, cards), nodes=nodes)
+    config = SoakConfig(game_config, [pin_bot(bot) for bot in bots or ["random"]], seed, deep_every)
+    with JobExecutor(jobs, scheduler) as executor:
+        state = run_soak(config, games, out, executor)
     if as_json:
-        print_json({"games": work.done, **work.model_dump(exclude={"done"})})
+        print_json({"games": state.done, **state.model_dump(exclude={"done"})})
     else:
-        for each in work.kept:
-            print(f"{each.file}: {each.cause}")
-        print(f"{work.done:,} games, {work.moves:,} moves, {work.broken:,} broken.")
-    raise typer.Exit(1 if work.broken else STOPPED if notebook.was_stopped else 0)
+        for broken in state.kept:
+            print(f"{broken.file}: {broken.cause}")
+        print(f"{state.done:,} games, {state.moves:,} moves, {state.broken:,} broken.")
+    raise typer.Exit(1 if state.broken else EXIT_INTERRUPTED if state.done < games else 0)

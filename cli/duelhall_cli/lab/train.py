@@ -1,4 +1,4 @@
-"""`lab train`."""
+"""The `lab train` commands, one for each method of training."""
 
 import json
 from functools import partial
@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from duelhall_cli.common import AsJson, GameOptions, read_options
 from duelhall_cli.lab.shared import (
-    STOPPED,
+    EXIT_INTERRUPTED,
     Cards,
     GameId,
     Jobs,
@@ -19,17 +19,15 @@ from duelhall_cli.lab.shared import (
     Scheduler,
     Seed,
     game_with,
-    player,
-    tell,
 )
 from duelhall_cli.printing import percent, print_json, print_table
 
 if TYPE_CHECKING:
-    from duelhall_lab.train.evolving import Evolution
+    from duelhall_lab.train.evolution import Evolution
 
 app = typer.Typer(help="Tune a bot's numbers, or a script's rules, by play.")
 
-Subject = Annotated[
+TrainedBot = Annotated[
     str,
     Argument(
         metavar="[BOT]", help="minimax, mcts, scorer, rulebase, or a .toml, .rules or .py file."
@@ -41,14 +39,14 @@ Spread = Annotated[float, Option(min=0.001, max=10, help="Of a change, as a shar
 Games = Annotated[int, Option(min=2, max=10**6, help="For each candidate.")]
 TestGames = Annotated[int, Option(min=2, max=10**6, help="On fresh seeds, at the end.")]
 
-_OUT = Path("training")
-_NODES = 200
+_DEFAULT_OUT = Path("training")
+_DEFAULT_NODES = 200
 
 
 @app.command()
 def pbil(
     game: GameId,
-    bot: Subject = "minimax",
+    bot: TrainedBot = "minimax",
     generations: Annotated[int, Option(min=1)] = 20,
     population: Annotated[int, Option(min=3, max=1000, help="Vectors in a generation.")] = 12,
     games: Games = 20,
@@ -61,40 +59,36 @@ def pbil(
     equal: Equal = False,
     test_games: TestGames = 400,
     seed: Seed = 0,
-    out: Out = _OUT,
+    out: Out = _DEFAULT_OUT,
     cards: Cards = None,
     option: GameOptions = None,
-    nodes: Nodes = _NODES,
+    nodes: Nodes = _DEFAULT_NODES,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Draw vectors around a centre, score them by play, and move towards the best two."""
-    from duelhall_lab.train.training import train
-    from duelhall_lab.work.crew import Crew
-    from duelhall_lab.work.ground import described
+    from duelhall_lab.execution.executor import JobExecutor
+    from duelhall_lab.play.bots import describe_bot, pin_bot
+    from duelhall_lab.play.games import check_bots
+    from duelhall_lab.train.run import train
 
-    _check_apart(out, bot, against)
+    _check_can_write(out, bot, against)
     evolution = _evolution(game, cards, option, nodes, bot, lock, equal, seed, games, spread)
-    if rival := player(against) if against else None:
-        evolution.ground.check(rival)
-    step = partial(evolution.pbil, population=population, rate=rate, rival=rival)
-    terms = {
-        "method": "pbil",
-        "population": population,
-        "rate": rate,
-        "against": rival and described(rival),
-    }
-    with Crew(jobs, scheduler) as crew:
-        _report(
-            train(evolution, terms, step, generations, test_games, out, crew, tell), out, as_json
-        )
+    if opponent := pin_bot(against) if against else None:
+        check_bots(evolution.config, opponent)
+    step = partial(evolution.pbil, population=population, rate=rate, opponent=opponent)
+    described = opponent and describe_bot(opponent)
+    method = {"method": "pbil", "population": population, "rate": rate, "against": described}
+    with JobExecutor(jobs, scheduler) as executor:
+        result = train(evolution, method, step, generations, test_games, out, executor)
+    _report(result, out, as_json)
 
 
 @app.command()
 def clone_fight(
     game: GameId,
-    bot: Subject = "minimax",
+    bot: TrainedBot = "minimax",
     rounds: Annotated[int, Option(min=1)] = 50,
     games: Games = 20,
     spread: Spread = 0.5,
@@ -102,23 +96,24 @@ def clone_fight(
     equal: Equal = False,
     test_games: TestGames = 400,
     seed: Seed = 0,
-    out: Out = _OUT,
+    out: Out = _DEFAULT_OUT,
     cards: Cards = None,
     option: GameOptions = None,
-    nodes: Nodes = _NODES,
+    nodes: Nodes = _DEFAULT_NODES,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Mutate the unlocked numbers, play the mutant against the original, and keep the winner."""
-    from duelhall_lab.train.training import train
-    from duelhall_lab.work.crew import Crew
+    from duelhall_lab.execution.executor import JobExecutor
+    from duelhall_lab.train.run import train
 
-    _check_apart(out, bot)
+    _check_can_write(out, bot)
     evolution = _evolution(game, cards, option, nodes, bot, lock, equal, seed, games, spread)
-    terms, step = {"method": "clone-fight"}, evolution.clone_fight
-    with Crew(jobs, scheduler) as crew:
-        _report(train(evolution, terms, step, rounds, test_games, out, crew, tell), out, as_json)
+    method, step = {"method": "clone-fight"}, evolution.clone_fight
+    with JobExecutor(jobs, scheduler) as executor:
+        result = train(evolution, method, step, rounds, test_games, out, executor)
+    _report(result, out, as_json)
 
 
 @app.command()
@@ -141,40 +136,42 @@ def dynamic(
     ] = None,
     test_games: TestGames = 400,
     seed: Seed = 0,
-    out: Out = _OUT,
+    out: Out = _DEFAULT_OUT,
     cards: Cards = None,
     option: GameOptions = None,
-    nodes: Nodes = _NODES,
+    nodes: Nodes = _DEFAULT_NODES,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Dynamic scripting: draw each game's rules by weight, and reward those that won."""
-    from duelhall_lab.train import dynamic as method
-    from duelhall_lab.train.subjects import subject_of
-    from duelhall_lab.work.crew import Crew
-    from duelhall_lab.work.ground import Ground
+    from duelhall_lab.execution.executor import JobExecutor
+    from duelhall_lab.play.bots import pin_bot
+    from duelhall_lab.play.config import GameConfig
+    from duelhall_lab.play.games import check_bots
+    from duelhall_lab.train.dynamic import DynamicConfig, run_dynamic
+    from duelhall_lab.train.rulebases import default_bots, rulebases_of
+    from duelhall_lab.train.trainables import trainable_of
 
-    _check_apart(out, bot, *against or [])
-    ground = Ground.of(game_with(game, cards), read_options(option), nodes)
-    learner, opponents = method.defaults_for(ground.game)
-    ground.check(learner := player(bot) if bot else learner)
-    rulebases = method.rulebases_of(subject_of(learner, ground.game), ground.game, rules)
-    terms = method.Terms(
-        ground,
-        rulebases,
-        [player(each) for each in dict.fromkeys(against or [])] or opponents,
-        games,
-        seed,
-    )
-    with Crew(jobs, scheduler) as crew:
-        _report(method.run_dynamic(terms, tests, test_games, out, crew, tell), out, as_json)
+    _check_can_write(out, bot, *against or [])
+    game_config = GameConfig.of(game_with(game, cards), read_options(option), nodes)
+    learner, opponents = default_bots(game_config.game)
+    check_bots(game_config, learner := pin_bot(bot) if bot else learner)
+    rulebases = rulebases_of(trainable_of(learner, game_config.game), game_config.game, rules)
+    opponents = [pin_bot(each) for each in dict.fromkeys(against or [])] or opponents
+    config = DynamicConfig(game_config, rulebases, opponents, games, seed)
+    with JobExecutor(jobs, scheduler) as executor:
+        result = run_dynamic(config, tests, test_games, out, executor)
+    _report(result, out, as_json)
 
 
-def _check_apart(out: Path, *bots: str | None) -> None:
-    """A run that overwrote what it starts from could not go on after Ctrl-C."""
-    from duelhall_lab.train.training import BOT_FILES
+def _check_can_write(out: Path, *bots: str | None) -> None:
+    """Fail at the start if a run could not draw its curve, or would overwrite one of `bots`."""
+    from duelhall_lab.stats.charts import require_charts
+    from duelhall_lab.train.outputs import BOT_FILES
 
+    require_charts()
+    # A run that overwrote what it started from could not be resumed after Ctrl-C.
     for bot in filter(None, bots):
         if Path(bot).resolve() in [out.resolve() / name for name in BOT_FILES]:
             raise typer.BadParameter(f"this would overwrite {bot}; give another --out")
@@ -192,40 +189,30 @@ def _evolution(
     games: int,
     spread: float,
 ) -> "Evolution":
-    from duelhall_lab.train.evolving import Evolution
-    from duelhall_lab.train.subjects import subject_of
-    from duelhall_lab.work.ground import Ground
+    from duelhall_lab.play.bots import pin_bot
+    from duelhall_lab.play.config import GameConfig
+    from duelhall_lab.play.games import check_bots
+    from duelhall_lab.train.evolution import Evolution
+    from duelhall_lab.train.trainables import trainable_of
 
-    ground, locked = Ground.of(game_with(game, cards), read_options(options), nodes), locked or []
-    ground.check(source := player(bot))
-    subject = subject_of(source, ground.game)
-    start = {name: 1.0 if equal and name not in locked else v for name, v in subject.values.items()}
-    return Evolution(
-        ground=ground,
-        subject=subject,
-        start=start,
-        locked=locked,
-        seed=seed,
-        games=games,
-        spread=spread,
-    )
+    config = GameConfig.of(game_with(game, cards), read_options(options), nodes)
+    check_bots(config, source := pin_bot(bot))
+    trainable, locked = trainable_of(source, config.game), locked or []
+    start = {n: 1.0 if equal and n not in locked else v for n, v in trainable.values.items()}
+    return Evolution(config, trainable, start, locked, seed, games, spread)
 
 
-def _report(found: dict[str, Any] | None, out: Path, as_json: bool) -> None:
-    if found is None:
-        raise typer.Exit(STOPPED)
-    (out / "result.json").write_text(json.dumps(found, indent=2), "utf-8")
+def _report(result: dict[str, Any] | None, out: Path, as_json: bool) -> None:
+    if result is None:
+        raise typer.Exit(EXIT_INTERRUPTED)
+    (out / "result.json").write_text(json.dumps(result, indent=2), "utf-8")
     if as_json:
-        print_json(found)
+        print_json(result)
         return
-    if rows := found.get("turning_points"):
+    if rows := result.get("turning_points"):
         print_table(list(rows[0]), rows)
         print()
-    tests = (
-        {**test, "low": test["interval"][0], "high": test["interval"][1]} for test in found["tests"]
-    )
-    print_table(
-        ["against", "games", "score", "low", "high"],
-        (percent(t, "score", "low", "high") for t in tests),
-    )
-    print(f"The bot is {found['file']}, and its learning curve {out / 'curve.svg'}")
+    tests = ({**t, "low": t["interval"][0], "high": t["interval"][1]} for t in result["tests"])
+    shown = (percent(test, "score", "low", "high") for test in tests)
+    print_table(["against", "games", "score", "low", "high"], shown)
+    print(f"The bot is {result['file']}, and its learning curve {out / 'curve.svg'}")

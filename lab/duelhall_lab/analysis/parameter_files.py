@@ -1,4 +1,4 @@
-"""A side's parameters as the file that makes `minimax` play by them."""
+"""Reads and writes a side's parameters as the file that makes `minimax` play by them."""
 
 import reprlib
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from duelhall_games import BadParameters, Game
 
 
 def read(game: Game, content: bytes, name: str) -> dict[str, float]:
-    """Every parameter, with defaults for those that the file leaves out."""
+    """Return every parameter, with defaults for those that the file leaves out."""
     file = ParameterFile.read(content, name)
     if (file.bot, file.game) != ("minimax", game.id):
         raise BadParameters(
@@ -17,8 +17,8 @@ def read(game: Game, content: bytes, name: str) -> dict[str, float]:
         )
     try:
         return game.evaluator().tuned(file.parameters).parameters
-    except BadParameters as bad:
-        raise BadParameters(f"{name}: {bad}") from None
+    except BadParameters as error:
+        raise BadParameters(f"{name}: {error}") from None
 
 
 def write(game: Game, parameters: Mapping[str, object]) -> str:

@@ -1,4 +1,4 @@
-// What the analysis page and its server say to each other. `questions.py` is the other half.
+// What the analysis page and its server say to each other. `routes.py` is the other half.
 
 /** How a game began and the moves since. The server keeps nothing, so every question holds one. */
 type GameRecord = { options: Options; moves: string[]; [field: string]: unknown };

@@ -1,10 +1,10 @@
-"""The heat maps' colours, blended between stops."""
+"""The colour scales of the report's heat maps."""
 
 import numpy as np
 
 SCALES = {
     "classic": {0.3: "#8000c0", 0.4: "#e00000", 0.5: "#ffe600", 0.6: "#00b000"},
-    # Orange to blue, which stay apart with any colour blindness.
+    # Orange to blue, which stay distinct under any colour blindness.
     "colour-blind": {
         0.3: "#5a2000",
         0.4: "#e66100",
@@ -16,6 +16,7 @@ SCALES = {
 
 
 def colour(scale: str, ratio: float) -> str:
+    """Return the colour of a win ratio, blended between the two nearest stops of the scale."""
     stops = SCALES[scale]
     channels = zip(*(bytes.fromhex(text[1:]) for text in stops.values()), strict=True)
-    return "#" + bytes(round(np.interp(ratio, list(stops), own)) for own in channels).hex()
+    return "#" + bytes(round(np.interp(ratio, list(stops), channel)) for channel in channels).hex()

@@ -1,4 +1,4 @@
-"""What a tally shows beyond its noise."""
+"""Finds what a tally shows beyond chance: outlying cards, their causes, and circles."""
 
 import math
 from statistics import NormalDist
@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from duelhall_lab.balance.tally import Tally
-from duelhall_lab.work.rates import FALSE_ALARMS, Rate, significant
+from duelhall_lab.stats.rates import SIGNIFICANCE_LEVEL, Rate, significant
 
 MARGIN = 0.03
-"""Enough games tell any card from the rest, so an outlier must also be this far out."""
+"""How far from typical an outlier must be. Enough games would tell any card from the rest."""
 
-_MOST_CIRCLES = 10
+_MAX_CIRCLES = 10
 
 
 class Standing(NamedTuple):
+    """One card's win rate, moving average and verdict."""
+
     rate: Rate
     average: float
     verdict: str
@@ -23,36 +25,31 @@ class Standing(NamedTuple):
 
 
 class Circle(NamedTuple):
-    cards: tuple[int, int, int]
-    """Each beats the next, and the last the first."""
+    """Three cards of which each beats the next, and the last beats the first."""
 
+    cards: tuple[int, int, int]
     rates: list[Rate]
 
 
 def typical_rate(tally: Tally) -> float:
-    """Not always a half: in Arcomage the winner tends to have drawn more cards."""
+    """Return the mean card's win rate. It is above a half in Arcomage, where winners draw more."""
     return Rate(float(tally.points.diagonal().sum()), int(tally.games.diagonal().sum())).value
 
 
 def standings(tally: Tally) -> list[Standing]:
-    """In the pool's order."""
+    """Return each card's standing, in the pool's order."""
     rates, typical = [tally.rate(card, card) for card in range(tally.size)], typical_rate(tally)
-    are_sure = significant([rate.z_from(typical) for rate in rates])
-    stand_out = [
-        sure and abs(r.value - typical) >= MARGIN for r, sure in zip(rates, are_sure, strict=True)
-    ]
-    return [
-        Standing(
-            rate, average, ("strong" if rate.value > typical else "weak") if is_outlier else ""
-        )
-        for rate, average, is_outlier in zip(
-            rates, tally.averages().diagonal().tolist(), stand_out, strict=True
-        )
-    ]
+    averages, found = tally.averages().diagonal().tolist(), []
+    are_significant = significant([rate.z_from(typical) for rate in rates])
+    for rate, average, is_significant in zip(rates, averages, are_significant, strict=True):
+        is_outlier = is_significant and abs(rate.value - typical) >= MARGIN
+        verdict = "strong" if rate.value > typical else "weak"
+        found.append(Standing(rate, average, verdict if is_outlier else ""))
+    return found
 
 
 def diagnoses(first: Tally, second: Tally, bots: list[str]) -> list[str]:
-    """For each card, whether its ratio is its own doing or one bot's."""
+    """Say for each outlier whether the card or one bot is the cause, given two bots' tallies."""
     pairs = list(zip(standings(first), standings(second), strict=True))
     shift = typical_rate(first) - typical_rate(second)
     # Only outliers need explaining, so only they count towards the false alarms.
@@ -77,12 +74,12 @@ def diagnoses(first: Tally, second: Tally, bots: list[str]) -> list[str]:
 
 
 def circles(tally: Tally) -> list[Circle]:
-    """The surest first. In a pool with no circle, one report in twenty would show any."""
+    """Return the most certain circles. If the pool has none, one report in twenty shows any."""
     if not (candidates := 2 * math.comb(tally.size, 3)):
         return []
-    sure = NormalDist().inv_cdf(1 - min(0.25, (FALSE_ALARMS / candidates) ** (1 / 3)))
+    threshold = NormalDist().inv_cdf(1 - min(0.25, (SIGNIFICANCE_LEVEL / candidates) ** (1 / 3)))
     zs = ((tally.rates() - 0.5) * 2 * np.sqrt(tally.games))[:, tally.size :]
-    beats = zs > sure
+    beats = zs > threshold
     found = [
         (min(zs[a, b], zs[b, c], zs[c, a]), (a, b, c))
         for a, b in np.argwhere(np.triu(beats)).tolist()
@@ -91,5 +88,5 @@ def circles(tally: Tally) -> list[Circle]:
     ]
     return [
         Circle((a, b, c), [tally.rate(x, tally.size + y) for x, y in ((a, b), (b, c), (c, a))])
-        for _, (a, b, c) in sorted(found, reverse=True)[:_MOST_CIRCLES]
+        for _, (a, b, c) in sorted(found, reverse=True)[:_MAX_CIRCLES]
     ]

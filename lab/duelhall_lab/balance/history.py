@@ -1,4 +1,4 @@
-"""The same tallies, from an operator's export of the matches that were played."""
+"""Tallies real matches from an operator's export of the history, in index of self-play."""
 
 import csv
 import json
@@ -7,43 +7,45 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from duelhall_games import Game, Json, KeyedChance, Result
-from duelhall_lab.balance.selfplay import LOT, Balance, Dealt, card_ids, in_decks
-from duelhall_lab.balance.tally import Record, Tally
+from duelhall_games import Game, Json, Result
+from duelhall_games.play import Play
+from duelhall_lab.balance.cards import DrawnCards, card_ids, cards_in_decks
+from duelhall_lab.balance.state import BATCH_GAMES, BalanceState
+from duelhall_lab.balance.tally import GameRecord, Tally
 from duelhall_protocol import DuelhallError
 
 _REMEDY = "export it with `duelhall history --format jsonl --moves --decks`"
 
 
-def tally_history(game: Game, file: Path) -> tuple[Balance, Counter[str]]:
-    """Also returns how many matches were left out, by cause."""
-    places = {card: place for place, card in enumerate(card_ids(game))}
-    dated, left_out = {}, Counter[str]()
+def tally_history(game: Game, file: Path) -> tuple[BalanceState, Counter[str]]:
+    """Return the tally of an export's matches, and how many were left out for each cause."""
+    index_of = {card: index for index, card in enumerate(card_ids(game))}
+    by_date, left_out = {}, Counter[str]()
     try:
-        for number, match in enumerate(_matches(file), 1):
+        for number, match in enumerate(_read_matches(file), 1):
             try:
-                if cause := _unfit(game, match):
+                if cause := _why_left_out(game, match):
                     left_out[cause] += 1
                 else:
-                    dated[match["finished_at"], match["id"]] = _record(game, places, match)
-            except (KeyError, TypeError, ValueError, AttributeError) as problem:
+                    by_date[match["finished_at"], match["id"]] = _game_record(game, index_of, match)
+            except (KeyError, TypeError, ValueError, AttributeError) as error:
                 raise DuelhallError(
-                    f"{file}, match {number}: {problem!r:.200} is amiss; {_REMEDY}"
+                    f"{file}, match {number}: {error!r:.200} is amiss; {_REMEDY}"
                 ) from None
-    except OSError as problem:
-        raise DuelhallError(f"cannot read {file}: {problem.strerror}") from None
+    except OSError as error:
+        raise DuelhallError(f"cannot read {file}: {error.strerror}") from None
     except (KeyError, TypeError, ValueError, RecursionError, csv.Error):
         raise DuelhallError(f"{file} is not a history as it was exported; {_REMEDY}") from None
-    if not dated:
+    if not by_date:
         causes = "".join(f"; {count} {cause}" for cause, count in left_out.items())
         raise DuelhallError(f"{file} has no match to count{causes}")
-    records, work = [dated[key] for key in sorted(dated)], Balance.empty(game, 1)
-    for start in range(0, len(records), LOT):
-        work = work.then([Tally.of(len(places), records[start : start + LOT])])
-    return work, left_out
+    records, state = [by_date[key] for key in sorted(by_date)], BalanceState.empty(game, 1)
+    for start in range(0, len(records), BATCH_GAMES):
+        state = state.followed_by([Tally.of(len(index_of), records[start : start + BATCH_GAMES])])
+    return state, left_out
 
 
-def _matches(file: Path) -> Iterator[Json]:
+def _read_matches(file: Path) -> Iterator[Json]:
     with file.open(encoding="utf-8-sig", newline="") as lines:
         if file.suffix.lower() == ".csv":
             yield from map(_from_row, csv.DictReader(lines))
@@ -52,6 +54,7 @@ def _matches(file: Path) -> Iterator[Json]:
 
 
 def _from_row(row: dict[str, Any]) -> Json:
+    """Return a row of a CSV export in the form of a line of a JSON one."""
     match = {
         **row,
         "void": row["void"].lower() == "true",
@@ -66,7 +69,7 @@ def _from_row(row: dict[str, Any]) -> Json:
     return match | ({"moves": row["moves"].split()} if "moves" in row else {})
 
 
-def _unfit(game: Game, match: Json) -> str | None:
+def _why_left_out(game: Game, match: Json) -> str | None:
     if match["game"] != game.id:
         return "of other games"
     if match["rules"] != game.rules_hash:
@@ -77,20 +80,20 @@ def _unfit(game: Game, match: Json) -> str | None:
     return "pruned" if not game.decks and match.get("moves") == [] else None
 
 
-def _record(game: Game, places: dict[str, int], match: Json) -> Record:
+def _game_record(game: Game, index_of: dict[str, int], match: Json) -> GameRecord:
     result = Result(match["result"]["winner"], match["result"]["reason"])
     if not (all(match.get("decks") or [None]) if game.decks else "moves" in match):
         raise DuelhallError(
             f"this history lacks its {'decks' if game.decks else 'moves'}; {_REMEDY}"
         )
     if game.decks:
-        cards = in_decks(match["decks"], places)
+        cards = cards_in_decks(match["decks"], index_of)
     else:
-        chance, dealt = KeyedChance(bytes.fromhex(match["seed"])), Dealt()
-        state = game.new_state(game.options(match["options"]), [None, None], chance)
+        secret, drawn = bytes.fromhex(match["seed"]), DrawnCards()
+        play = Play.deal(game, game.options(match["options"]), [None, None], secret)
         for move in match["moves"]:
-            dealt(state)
-            state.apply(move, chance)
-        cards = dealt.cards()
+            drawn.observe(play.state)
+            play = play.after(move)
+        cards = drawn.by_seat()
     # A pool has at most 250 cards, and as bytes a million matches still fit in memory.
-    return Record([bytes(own) for own in cards], result, match["turns"])
+    return GameRecord([bytes(own) for own in cards], result, match["turns"])

@@ -1,4 +1,4 @@
-"""The three tables, as counts and as moving averages, and the figures about whole games."""
+"""Counts how each card fares alone, beside each other card, and against each other card."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,63 +9,64 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, PlainSerializer, PlainValidator
 
 from duelhall_games import Ratios, Result
-from duelhall_lab.work.ground import points
-from duelhall_lab.work.rates import Rate
+from duelhall_lab.stats.rates import Rate
+from duelhall_protocol.scoring import points_for
 
 DECAY = 0.999
+"""The share of a moving average that each new game leaves in place."""
 
-# So that a pair that has met once has no ratio of 0 or 1 to multiply by.
-_EVEN_GAMES = 10
+# Imagined draws, so that two cards that have met once get no ratio of 0 or 1 to multiply by.
+_PRIOR_GAMES = 10
 
-Table = Annotated[
+_Table = Annotated[
     NDArray[np.float64],
     PlainValidator(lambda rows: np.asarray(rows, dtype=np.float64)),
     PlainSerializer(lambda table: table.tolist()),
 ]
 
 
-class Record(NamedTuple):
-    """One game."""
-
+class GameRecord(NamedTuple):
     cards: Sequence[Sequence[int]]
-    """By seat, the places in the pool of those that count for it, each once."""
+    """For each seat, the index in the pool of each card that counts for it, without repeats."""
 
     result: Result
     turns: int
 
 
 class Tally(BaseModel, frozen=True):
-    """Each table has a row for each card, and two columns: beside each card, then against each.
+    """The results of some games, by card. Its fields are saved in `run.json`.
 
-    A card beside itself is the card alone.
+    Each table has a row for each card. Its left half has a column for being beside each card, and
+    its right half one for being against each. A card beside itself is the card alone.
     """
 
-    games: Table
-    points: Table
-    moved: Table
-    """What the moving averages would be had they begun at 0. Such tallies can be joined."""
+    games: _Table
+    points: _Table
+    moved: _Table
+    """The moving averages as if they had begun at 0, a form in which tallies can be joined."""
 
     lengths: Counter[int]
     endings: Counter[str]
     first_points: float
 
     @classmethod
-    def of(cls, size: int, records: Iterable[Record] = ()) -> Self:
+    def of(cls, size: int, records: Iterable[GameRecord] = ()) -> Self:
+        """Tally these games, in order, for a pool of `size` cards."""
         games = list(records)
         # A row for each side of each game, in order: its own cards, and then the other side's.
         held = np.zeros((2 * len(games), 2 * size), dtype=np.intp)
         for row, cards in enumerate(own for record in games for own in record.cards):
             held[row, list(cards)] = 1
         held[:, size:] = held[np.arange(len(held)) ^ 1, :size]
-        scores = np.array([points(record.result, seat) for record in games for seat in (0, 1)])
-        faded = (1 - DECAY) * DECAY ** np.arange(len(held))
+        scores = np.array([points_for(seat, g.result.winner) for g in games for seat in (0, 1)])
+        weights = (1 - DECAY) * DECAY ** np.arange(len(held))
         counts, won, moved = np.zeros((3, size, 2 * size))
         for card in range(size):
             rows = np.flatnonzero(held[:, card])
             cells, gains = held[rows], held[rows] * scores[rows, None]
             counts[card], won[card] = cells.sum(axis=0), gains.sum(axis=0)
             # What a game has added fades once for each later game in the same cell.
-            moved[card] = (gains * faded[cells.sum(axis=0) - cells.cumsum(axis=0)]).sum(axis=0)
+            moved[card] = (gains * weights[cells.sum(axis=0) - cells.cumsum(axis=0)]).sum(axis=0)
         return cls(
             games=counts,
             points=won,
@@ -75,7 +76,7 @@ class Tally(BaseModel, frozen=True):
             first_points=scores[::2].sum(),
         )
 
-    def then(self, later: "Tally") -> "Tally":
+    def followed_by(self, later: "Tally") -> "Tally":
         return Tally(
             games=self.games + later.games,
             points=self.points + later.points,
@@ -102,7 +103,7 @@ class Tally(BaseModel, frozen=True):
         return sum(turns * count for turns, count in self.lengths.items()) / max(self.played, 1)
 
     def averages(self) -> NDArray[np.float64]:
-        """Each began at 0.5."""
+        """Return the table of moving averages, each of which began at 0.5."""
         return 0.5 * DECAY**self.games + self.moved
 
     def rates(self) -> NDArray[np.float64]:
@@ -112,7 +113,8 @@ class Tally(BaseModel, frozen=True):
         return Rate(float(self.points[row, column]), int(self.games[row, column]))
 
     def ratios(self, rules: str, cards: list[str], *, moving: bool) -> Ratios:
-        steadied = (self.points + _EVEN_GAMES / 2) / (self.games + _EVEN_GAMES)
-        table = (self.averages() if moving else steadied).round(4).clip(0.0001, 0.9999)
+        """Return the tables for a deck generator, from the moving averages or from all games."""
+        smoothed = (self.points + _PRIOR_GAMES / 2) / (self.games + _PRIOR_GAMES)
+        table = (self.averages() if moving else smoothed).round(4).clip(0.0001, 0.9999)
         beside, against = (half.tolist() for half in np.hsplit(table, 2))
         return Ratios(rules=rules, games=self.played, cards=cards, beside=beside, against=against)

@@ -7,24 +7,30 @@ from typing import NamedTuple
 
 from duelhall_games import Deck
 
-NOBODY = -1
+_NO_SIDE = -1
+_BUFFER_BYTES = 1 << 20
 
-_ROOM = 1 << 20
+
+class BotCall(NamedTuple):
+    """One call into a bot's code. `number` tells it from that bot's other calls."""
+
+    side: int
+    number: int
 
 
-class SoFar(NamedTuple):
+class PartialGame(NamedTuple):
     decks: list[Deck | None]
     moves: list[str]
     memory: bytes | None
-    """Of the bot to move."""
+    """The pickled `Turn.memory` of the bot to move."""
 
     line: str
-    """Where that bot was last seen."""
+    """The line of its code on which that bot was last seen."""
 
 
-class _Head(ctypes.Structure):
+class _Header(ctypes.Structure):
     _fields_ = (
-        ("questions", ctypes.c_uint64),
+        ("calls", ctypes.c_uint64),
         ("side", ctypes.c_int),
         ("moves_size", ctypes.c_int),
         ("memory_size", ctypes.c_int),
@@ -33,52 +39,50 @@ class _Head(ctypes.Structure):
 
 
 class Journal:
-    """The worker writes. Its parent polls `waiting`, and reads the rest once the worker is dead."""
+    """Written by a worker. Its parent polls `current_call`, and reads the rest after its death."""
 
     def __init__(self) -> None:
-        self._head = multiprocessing.RawValue(_Head, 0, NOBODY)
-        self._moves = multiprocessing.RawArray(ctypes.c_char, _ROOM)
-        self._memory = multiprocessing.RawArray(ctypes.c_char, _ROOM)
+        self._header = multiprocessing.RawValue(_Header, 0, _NO_SIDE)
+        self._moves = multiprocessing.RawArray(ctypes.c_char, _BUFFER_BYTES)
+        self._memory = multiprocessing.RawArray(ctypes.c_char, _BUFFER_BYTES)
 
-    def ask(self, side: int, memory: bytes | None = None) -> None:
-        """The code of this bot runs from now on."""
-        head = self._head
-        head.questions += 1
-        head.line = b""
-        head.memory_size = 0
-        if memory and len(memory) <= _ROOM:
+    def start_call(self, side: int, memory: bytes | None = None) -> None:
+        """Record that this side's bot is about to run, with this memory."""
+        header = self._header
+        header.calls += 1
+        header.line = b""
+        header.memory_size = 0
+        if memory and len(memory) <= _BUFFER_BYTES:
             self._memory.raw = memory
-            head.memory_size = len(memory)
-        head.side = side
+            header.memory_size = len(memory)
+        header.side = side
 
-    def rest(self) -> None:
-        self._head.side = NOBODY
+    def end_call(self) -> None:
+        self._header.side = _NO_SIDE
 
-    def begin(self, decks: list[Deck | None]) -> None:
-        self.rest()
-        self.add(json.dumps(decks))
-
-    def add(self, move: str) -> None:
-        entry, start = move.encode() + b"\n", self._head.moves_size
-        self._moves[start : start + len(entry)] = entry  # type: ignore[call-overload]
-        self._head.moves_size += len(entry)
+    def set_line(self, line: str) -> None:
+        self._header.line = line.encode(errors="replace")[-1000:]
 
     def clear(self) -> None:
-        self._head.moves_size = 0
+        self._header.moves_size = 0
 
-    def locate(self, line: str) -> None:
-        self._head.line = line.encode(errors="replace")[-1000:]
+    def start_game(self, decks: list[Deck | None]) -> None:
+        self.add_move(json.dumps(decks))  # The decks are the first line, and the moves follow.
 
-    @property
-    def waiting(self) -> tuple[int, int]:
-        """Which bot is thinking, and about which question."""
-        return self._head.side, self._head.questions
+    def add_move(self, move: str) -> None:
+        entry, start = move.encode() + b"\n", self._header.moves_size
+        self._moves[start : start + len(entry)] = entry  # type: ignore[call-overload]
+        self._header.moves_size += len(entry)
 
-    def read(self) -> SoFar | None:
-        """None unless a game had begun."""
-        head = self._head
-        if not head.moves_size:
+    def current_call(self) -> BotCall | None:
+        call = BotCall(self._header.side, self._header.calls)
+        return None if call.side == _NO_SIDE else call
+
+    def read_game(self) -> PartialGame | None:
+        """Return the game so far, or None if none had begun."""
+        header = self._header
+        if not header.moves_size:
             return None
-        decks, *moves, _ = self._moves.raw[: head.moves_size].decode().split("\n")
-        memory = self._memory.raw[: head.memory_size] or None
-        return SoFar(json.loads(decks), moves, memory, head.line.decode(errors="replace"))
+        decks, *moves, _ = self._moves.raw[: header.moves_size].decode().split("\n")
+        memory = self._memory.raw[: header.memory_size] or None
+        return PartialGame(json.loads(decks), moves, memory, header.line.decode(errors="replace"))

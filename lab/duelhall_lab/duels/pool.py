@@ -1,83 +1,62 @@
-"""Spreads a duel's games over processes, and replaces one that a bot hangs or kills."""
+"""Spreads a duel's games over workers. A bot that hangs or kills its worker loses that game."""
 
-import contextlib
 import itertools
-import multiprocessing
 import pickle
-import signal
-import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from multiprocessing.connection import wait
+from contextlib import suppress
 from time import monotonic
 
 from duelhall import BotError
-from duelhall_lab.duels.contestant import Source
-from duelhall_lab.duels.journal import NOBODY, Journal
+from duelhall.supervisor import ChildDiedError, start_function, wait_for_any
+from duelhall_lab.duels.game import DuelGame
+from duelhall_lab.duels.journal import Journal
 from duelhall_lab.duels.played import Played
-from duelhall_lab.duels.round import Round
 from duelhall_lab.duels.terms import Terms
-from duelhall_lab.duels.worker import work
-from duelhall_lab.work.copies import as_at_home
-from duelhall_lab.work.processes import kill, same_hashes
+from duelhall_lab.duels.worker import serve_games
+from duelhall_lab.execution.processes import worker_environment
+from duelhall_lab.play.bots import Source
+from duelhall_lab.play.remote_files import with_original_paths
 from duelhall_protocol import DuelhallError
 
-_LOOK_EVERY = 0.1
+_POLL_INTERVAL_S = 0.1
 
-# A worker is handed about this many seconds of games ahead, so that quick ones never wait.
-_AHEAD = 0.02
-_MOST_AHEAD = 32
+# A worker is given about this many seconds of games in advance, so that quick ones never wait.
+_PREFETCH_S = 0.02
+_MAX_PREFETCH_GAMES = 32
 
 # Loading may mean a large library, or a model.
-_LOADING_SECONDS = 120
+_LOAD_TIMEOUT_S = 120
 
 
 class _Worker:
-    def __init__(self, duel: bytes) -> None:
-        context = multiprocessing.get_context("spawn")
+    """A worker process, and the numbers of the games that it has yet to return."""
+
+    def __init__(self, pickled_duel: bytes) -> None:
         self.journal = Journal()
-        self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=work, args=(theirs, self.journal))
-        with _inheritance():
-            self._process.start()
-        theirs.close()
-        with contextlib.suppress(OSError):  # Its death is noticed with any other.
-            self.pipe.send_bytes(duel)
-        self.ready = False
-        self.queue: deque[int] = deque()
-        self.appetite = 1
-        self._seen, self._seen_at, self._waited = self.journal.waiting, monotonic(), 0.0
+        self.child = start_function(serve_games, self.journal, extra_env=worker_environment())
+        self.is_ready = False
+        self.assigned: deque[int] = deque()
+        self.capacity = 1
+        self._call, self._checked_at, self._call_s = self.journal.current_call(), monotonic(), 0.0
+        self.send(pickled_duel)
 
-    def waited(self) -> float:
-        """How long a bot has been on one question. Time spent suspended does not count."""
-        now, waiting = monotonic(), self.journal.waiting
-        stuck = waiting == self._seen and waiting[0] != NOBODY
-        self._waited = self._waited + min(now - self._seen_at, 1) if stuck else 0
-        self._seen, self._seen_at = waiting, now
-        return self._waited
+    def send(self, message: object) -> None:
+        with suppress(ChildDiedError):  # `receive` reports it, after the games that it finished.
+            self.child.send(message)
 
-    def is_alive(self) -> bool:
-        return self._process.is_alive()
-
-    def kill(self) -> int | None:
-        kill(self._process)
-        self._process.join()
-        self.pipe.close()
-        return self._process.exitcode
+    def seconds_in_call(self) -> float:
+        """Return how long a bot has been in its current call, less any time spent suspended."""
+        now, call = monotonic(), self.journal.current_call()
+        is_same_call = call and call == self._call
+        self._call_s = self._call_s + min(now - self._checked_at, 1) if is_same_call else 0
+        self._call, self._checked_at = call, now
+        return self._call_s
 
 
-@contextlib.contextmanager
-def _inheritance() -> Iterator[None]:
-    """A child starts deaf to Ctrl-C, and with sets of strings in the same order as every other."""
-    with contextlib.ExitStack() as restore:
-        restore.enter_context(same_hashes())
-        if threading.current_thread() is threading.main_thread():
-            earlier = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            restore.callback(signal.signal, signal.SIGINT, earlier)
-        yield
+class DuelPool:
+    """Up to `size` workers for one duel. They keep their bots loaded until `close`."""
 
-
-class Pool:
     def __init__(
         self, terms: Terms, sources: Sequence[Source], names: Sequence[str], size: int
     ) -> None:
@@ -86,80 +65,69 @@ class Pool:
         self._size = size
         self._names = names
         try:
-            self._duel = pickle.dumps((terms, sources, names))
-        except (pickle.PicklingError, AttributeError, TypeError) as problem:
-            raise BotError(
-                f"a bot must pickle to reach a worker, or use jobs=0: {problem}"
-            ) from None
+            self._pickled_duel = pickle.dumps((terms, sources, names))
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise BotError(f"a bot must pickle to reach a worker, or use jobs=0: {error}") from None
         self._workers: list[_Worker] = []
         self._finished: dict[int, Played] = {}
-        self._unplayed: Iterator[int] = iter(())
+        self._unassigned: Iterator[int] = iter(())
 
     def play(self, numbers: range) -> Iterator[Played]:
-        """In the order of their numbers, whichever finishes first. Its workers stay for more."""
-        self._unplayed = iter(numbers)
+        """Yield these games in the order of their numbers, whichever finishes first."""
+        self._unassigned = iter(numbers)
         while len(self._workers) < min(self._size, len(numbers)):
-            self._workers.append(_Worker(self._duel))
+            self._workers.append(_Worker(self._pickled_duel))
         for number in numbers:
             while number not in self._finished:
                 for worker in list(self._workers):
-                    self._tend(worker)
+                    self._poll(worker)
                 if number not in self._finished:
-                    wait([worker.pipe for worker in self._workers], _LOOK_EVERY)
+                    wait_for_any([worker.child for worker in self._workers], _POLL_INTERVAL_S)
             yield self._finished.pop(number)
 
     def close(self) -> None:
         for worker in self._workers:
-            worker.kill()
+            worker.child.kill()
 
-    def _tend(self, worker: _Worker) -> None:
-        patience = self._terms.patience if worker.ready else _LOADING_SECONDS
-        alive = worker.is_alive()  # A bot's own child may hold the pipe open.
+    def _poll(self, worker: _Worker) -> None:
         try:
-            self._collect(worker)
-            self._feed(worker)
-        except (EOFError, OSError):
-            alive = False
-        if not alive:
-            self._replace(worker, None)
-        elif worker.waited() > patience:
-            self._replace(worker, patience)
+            self._collect_games(worker)
+        except ChildDiedError as death:
+            self._forfeit(worker, "resignation", f"its {death}")
+            return
+        self._assign_games(worker)
+        timeout_s = self._terms.move_timeout_s if worker.is_ready else _LOAD_TIMEOUT_S
+        if worker.seconds_in_call() > timeout_s:
+            self._forfeit(worker, "timeout", f"no answer in {timeout_s:g} seconds")
 
-    def _collect(self, worker: _Worker) -> None:
-        while worker.pipe.poll():
-            answer = worker.pipe.recv()
-            if isinstance(answer, DuelhallError):
-                raise answer
-            worker.ready = True
-            if answer:
-                self._finished[worker.queue.popleft()] = answer
-                thought = sum(map(sum, answer.seconds)) + 1e-6
-                worker.appetite = min(_MOST_AHEAD, 1 + int(_AHEAD / thought))
+    def _collect_games(self, worker: _Worker) -> None:
+        with suppress(TimeoutError):
+            while True:
+                if isinstance(played := worker.child.receive(0), DuelhallError):
+                    raise played
+                worker.is_ready = True
+                if played:
+                    self._finished[worker.assigned.popleft()] = played
+                    game_s = sum(map(sum, played.seconds)) + 1e-6
+                    worker.capacity = min(_MAX_PREFETCH_GAMES, 1 + int(_PREFETCH_S / game_s))
 
-    def _feed(self, worker: _Worker) -> None:
-        while worker.ready and len(worker.queue) < worker.appetite:
-            if (number := next(self._unplayed, None)) is None:
-                return
-            worker.queue.append(number)
-            worker.pipe.send(number)
+    def _assign_games(self, worker: _Worker) -> None:
+        room = max(0, worker.capacity - len(worker.assigned)) if worker.is_ready else 0
+        for number in itertools.islice(self._unassigned, room):
+            worker.assigned.append(number)
+            worker.send(number)
 
-    def _replace(self, worker: _Worker, patience: float | None) -> None:
-        """The bot that was thinking loses its game. The games behind it go to another worker."""
+    def _forfeit(self, worker: _Worker, reason: str, cause: str) -> None:
+        """Make the bot that was running lose its game, and give a new worker the others."""
         self._workers.remove(worker)
-        code, journal = worker.kill(), worker.journal
-        side, _ = journal.waiting
-        if patience is None:
-            reason, why = "resignation", f"its process died (exit code {code})"
-        else:
-            reason, why = "timeout", f"no answer in {patience:g} seconds"
-        if side == NOBODY:
-            raise DuelhallError(f"a worker process died outside any bot (exit code {code})")
-        if not (so_far := journal.read()):
-            raise BotError(f"{self._names[side]} failed before its first move: {why}")
-        so_far = so_far._replace(line=as_at_home(self._sources[side], so_far.line))
-        number = worker.queue.popleft()
-        self._finished[number] = Round(self._terms, number, self._names).forfeit(
-            so_far, reason, why
-        )
-        self._unplayed = itertools.chain(worker.queue, self._unplayed)
-        self._workers.append(_Worker(self._duel))
+        exit_code = worker.child.kill()
+        if not (call := worker.journal.current_call()):
+            raise DuelhallError(f"a worker process died outside any bot (exit code {exit_code})")
+        if not (partial_game := worker.journal.read_game()):
+            raise BotError(f"{self._names[call.side]} failed before its first move: {cause}")
+        line = with_original_paths(self._sources[call.side], partial_game.line)
+        number = worker.assigned.popleft()
+        game = DuelGame(self._terms, number, self._names)
+        self._finished[number] = game.forfeit(partial_game._replace(line=line), reason, cause)
+        self._unassigned = itertools.chain(worker.assigned, self._unassigned)
+        self._workers.append(_Worker(self._pickled_duel))

@@ -1,4 +1,4 @@
-"""A duel's running totals. Lists of two are by bot, in the order named."""
+"""A duel's running totals."""
 
 import math
 from collections import Counter
@@ -7,13 +7,16 @@ from dataclasses import asdict
 from typing import Literal
 
 from duelhall_games import Json
-from duelhall_lab.duels import scores
 from duelhall_lab.duels.played import Played, swap
-from duelhall_lab.duels.sprt import Sprt
 from duelhall_lab.duels.terms import Terms
+from duelhall_lab.stats import pair_scores
+from duelhall_lab.stats.sprt import Sprt
+from duelhall_protocol.scoring import points_for
 
 
 class Report:
+    """The results of a duel so far. Lists of two are by bot, in the order named."""
+
     def __init__(self, terms: Terms, bots: Sequence[str], sprt: Sprt | None = None) -> None:
         self.terms = terms
         self.bots = list(bots)
@@ -26,18 +29,18 @@ class Report:
         """The games that each bot lost to an exception, an illegal move, a crash or a hang."""
 
         self._endings: Counter[tuple[int, str, int | None]] = Counter()
-        self._half_points = 0
+        self._previous_half_points = 0
         self._moves, self._seconds, self._slowest = [0, 0], [0.0, 0.0], [0.0, 0.0]
 
     def add(self, played: Played) -> None:
-        """Games must come in the order of their numbers."""
+        """Count one more game. Games must come in the order of their numbers."""
         side = played.winning_side
         self._endings[swap(played.number, 0), played.result.reason, side] += 1
-        half_points = 1 if side is None else 2 * (side == 0)
+        half_points = int(2 * points_for(0, side))
         if played.number % 2:
-            self.pairs[self._half_points + half_points] += 1
+            self.pairs[self._previous_half_points + half_points] += 1
             self.verdict = self.sprt.verdict(self.pairs) if self.sprt else None
-        self._half_points = half_points
+        self._previous_half_points = half_points
         for seat, seconds in enumerate(played.seconds):
             side = swap(played.number, seat)
             self.faults[side] += any(fault.loses for fault in played.faults[seat])
@@ -65,13 +68,15 @@ class Report:
     @property
     def interval(self) -> tuple[float, float]:
         """95% bounds on the score, from the complete pairs."""
-        return scores.interval(self.pairs)
+        return pair_scores.score_interval(self.pairs)
 
     @property
     def elo(self) -> float:
-        return scores.elo(self.score)
+        """The rating difference that the score implies. It is infinite for a clean sweep."""
+        return pair_scores.elo(self.score)
 
     def as_json(self) -> Json:
+        """Return the report as `duelhall duel --json` prints it."""
         terms, interval = self.terms, self.interval
         reasons = sorted({reason for _, reason, _ in self._endings})
         return {
@@ -89,16 +94,17 @@ class Report:
             "pairs": self.pairs,
             "score": self.score,
             "score_interval": list(interval),
-            "elo": _finite(self.elo),
-            "elo_interval": [_finite(scores.elo(bound)) for bound in interval],
+            "elo": _finite_or_none(self.elo),
+            "elo_interval": [_finite_or_none(pair_scores.elo(bound)) for bound in interval],
             "by_seat": [self._outcomes(seat=seat) for seat in range(2)],
             "by_reason": {reason: self._outcomes(reason=reason) for reason in reasons},
             "faults": self.faults,
-            "sprt": self.sprt and self._test(self.sprt),
+            "sprt": self.sprt and self._sprt_json(self.sprt),
             "timing": [self._timing(side) for side in range(2)],
         }
 
     def _count(self, winner: int | None, seat: int | None = None, reason: str | None = None) -> int:
+        """Count the games that this side won, by the first bot's seat or by reason if given."""
         return sum(
             count
             for (its_seat, its_reason, its_winner), count in self._endings.items()
@@ -109,7 +115,7 @@ class Report:
         first, second, draws = (self._count(winner, seat, reason) for winner in (0, 1, None))
         return {"wins": [first, second], "draws": draws}
 
-    def _test(self, sprt: Sprt) -> Json:
+    def _sprt_json(self, sprt: Sprt) -> Json:
         progress = {"llr": sprt.llr(self.pairs), "limits": list(sprt.limits)}
         return {**asdict(sprt), **progress, "verdict": self.verdict}
 
@@ -118,6 +124,6 @@ class Report:
         return {"mean_ms": round(1000 * mean, 3), "worst_ms": round(1000 * self._slowest[side], 3)}
 
 
-def _finite(number: float) -> float | None:
-    """JSON has no infinity."""
+def _finite_or_none(number: float) -> float | None:
+    """Return None in place of an infinity, which JSON cannot hold."""
     return number if math.isfinite(number) else None

@@ -1,4 +1,4 @@
-"""A duel's report in words."""
+"""Formats a duel's report for a terminal."""
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -6,53 +6,53 @@ from rich.text import Text
 
 from duelhall_games import Json
 from duelhall_lab.duels.report import Report
-from duelhall_lab.duels.scores import elo
+from duelhall_lab.stats.pair_scores import elo
 
 
-def summary(report: Report) -> RenderableType:
-    facts = report.as_json()
-    low, high = facts["score_interval"]
+def format_report(report: Report) -> RenderableType:
+    data = report.as_json()
+    low, high = data["score_interval"]
     odd = "; the odd game is in the score alone" if report.games % 2 else ""
     lines = [
         f"Score of {report.bots[0]}: {report.score:.1%} ({low:.1%} to {high:.1%})",
         f"Rating difference: {elo(report.score):+.0f} ({elo(low):+.0f} to {elo(high):+.0f})",
         f"The intervals are 95%, over {sum(report.pairs):,} pairs of games{odd}.",
     ]
-    if facts["sprt"]:
-        lines += _test(facts["sprt"], *report.bots)
-    return Group(Text(_heading(facts)), "", _counts(facts), "", *map(Text, lines))
+    if data["sprt"]:
+        lines += _sprt_lines(data["sprt"], *report.bots)
+    return Group(Text(_heading(data)), "", _results_table(data), "", *map(Text, lines))
 
 
-def _heading(facts: Json) -> str:
-    parts = [facts["game"], f"{facts['games']:,} games", f"seed {facts['seed']}"]
-    parts.append(f"{facts['nodes']:,} nodes" if facts["nodes"] else f"{facts['move_ms']:,} ms")
+def _heading(data: Json) -> str:
+    parts = [data["game"], f"{data['games']:,} games", f"seed {data['seed']}"]
+    parts.append(f"{data['nodes']:,} nodes" if data["nodes"] else f"{data['move_ms']:,} ms")
     parts[-1] += " a move"
-    parts += [f"{name}={str(value).lower()}" for name, value in facts["options"].items()]
-    if facts["decks"]:
-        kinds = dict.fromkeys(deck if isinstance(deck, str) else "given" for deck in facts["decks"])
+    parts += [f"{name}={str(value).lower()}" for name, value in data["options"].items()]
+    if data["decks"]:
+        kinds = dict.fromkeys(deck if isinstance(deck, str) else "given" for deck in data["decks"])
         parts.append(f"{' against '.join(kinds)} decks")
-    if facts["opening"]:
-        parts.append(f"{facts['opening']} random opening move{'s' * (facts['opening'] > 1)}")
+    if data["opening"]:
+        parts.append(f"{data['opening']} random opening move{'s' * (data['opening'] > 1)}")
     return ", ".join(parts)
 
 
-def _counts(facts: Json) -> Table:
+def _results_table(data: Json) -> Table:
     table = Table("", box=None, pad_edge=False)
-    for title in [*facts["bots"], "draws"]:
+    for title in [*data["bots"], "draws"]:
         table.add_column(Text(title), justify="right", overflow="fold")
-    rows = [("Wins", facts)]
-    rows += [(f"  {facts['bots'][side]} in seat 0", facts["by_seat"][side]) for side in range(2)]
-    rows += [(f"  by {reason}", outcomes) for reason, outcomes in facts["by_reason"].items()]
+    rows = [("Wins", data)]
+    rows += [(f"  {data['bots'][side]} in seat 0", data["by_seat"][side]) for side in range(2)]
+    rows += [(f"  by {reason}", outcomes) for reason, outcomes in data["by_reason"].items()]
     for title, outcomes in rows:
         table.add_row(Text(title), *(f"{n:,}" for n in [*outcomes["wins"], outcomes["draws"]]))
-    if any(facts["faults"]):
-        table.add_row("Games lost to a fault", *(f"{count:,}" for count in facts["faults"]))
-    table.add_row("Mean ms a move", *(f"{side['mean_ms']:,.2f}" for side in facts["timing"]))
-    table.add_row("Worst ms a move", *(f"{side['worst_ms']:,.2f}" for side in facts["timing"]))
+    if any(data["faults"]):
+        table.add_row("Games lost to a fault", *(f"{count:,}" for count in data["faults"]))
+    table.add_row("Mean ms a move", *(f"{side['mean_ms']:,.2f}" for side in data["timing"]))
+    table.add_row("Worst ms a move", *(f"{side['worst_ms']:,.2f}" for side in data["timing"]))
     return table
 
 
-def _test(test: Json, first: str, second: str) -> list[str]:
+def _sprt_lines(test: Json, first: str, second: str) -> list[str]:
     (lower, upper), elo0, elo1 = test["limits"], test["elo0"], test["elo1"]
     verdicts = {
         "H1": f"H1 accepted: {first} is more than {elo0:+g} against {second}.",

@@ -1,25 +1,24 @@
-"""What is agreed before a duel. With a game's number, it decides all that is left to chance."""
+"""A duel's settings."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from duelhall_games import Deck, Game, Options, game_from_rules
+from duelhall_lab.play.bot_match import NOMINAL_BUDGET_S
 from duelhall_protocol import DuelhallError
 
 DeckChoice: TypeAlias = Deck | Literal["random", "starter", "own"]
-"""`own` asks the bot's `choose_deck`."""
+"""A deck, or where it comes from. `own` asks the bot's `choose_deck`."""
 
 DEFAULT_NODES = 20_000
 
-# What `Turn.budget` says under a node budget, for bots that know only the clock.
-_NOMINAL_MS = 100
-
-_SHORTEST_TIMEOUT = 10
+_MIN_TIMEOUT_S = 10
 
 
 @dataclass(frozen=True)
 class Terms:
+    """A duel's settings. With a game's number, they decide all that is left to chance."""
+
     game: Game
     seed: int
     options: Options
@@ -28,13 +27,13 @@ class Terms:
     """A time budget in place of `nodes`. Games then depend on the machine and its load."""
 
     decks: tuple[DeckChoice, DeckChoice]
-    """By bot. A random deck stays with its seat when the bots change places."""
+    """Each bot's deck. A random deck stays with its seat when the bots change seats."""
 
     opening: int | None
     """Random moves that begin both games of a pair. None leaves the number to the game."""
 
     timeout: float | None
-    """The seconds after which a silent bot loses. None is far above the budget."""
+    """The seconds after which a silent bot loses. The default is far above the budget."""
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not self.timeout > 0:
@@ -49,23 +48,20 @@ class Terms:
 
     @property
     def budget(self) -> float:
-        return (_NOMINAL_MS if self.move_ms is None else self.move_ms) / 1000
+        """The seconds that a bot is told it has for a move."""
+        return NOMINAL_BUDGET_S if self.move_ms is None else self.move_ms / 1000
 
     @property
     def opening_moves(self) -> int:
         return self.game.opening_moves if self.opening is None else self.opening
 
     @property
-    def patience(self) -> float:
+    def move_timeout_s(self) -> float:
         ample = self.nodes / 2000 if self.nodes else 3 * self.budget
-        return self.timeout or max(_SHORTEST_TIMEOUT, ample)
-
-    def secret(self, *purpose: object) -> bytes:
-        """Hashed, so that a bot's own dice say nothing about the deal."""
-        return hashlib.sha256(repr((self.seed, *purpose)).encode()).digest()
+        return self.timeout or max(_MIN_TIMEOUT_S, ample)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A game travels as its rules document, as compiled classes do not pickle."""
+        """Pickle the game as its rules document, because compiled classes do not pickle."""
         return {**vars(self), "game": self.game.rules}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

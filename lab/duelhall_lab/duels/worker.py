@@ -1,71 +1,61 @@
-"""A process that plays a duel's games. Both bots run in it, so a move costs no message."""
+"""The process that plays a duel's games. Both bots run in it, so a move costs no message."""
 
-import faulthandler
 import itertools
-import multiprocessing
-import os
-import signal
+import pickle
 import sys
 import threading
+import time
 import traceback
-from collections.abc import Sequence
-from multiprocessing.connection import Connection
 
-from duelhall.own_lines import own_line
-from duelhall_lab.duels.contestant import Contestant, Source
-from duelhall_lab.duels.journal import NOBODY, Journal
-from duelhall_lab.duels.round import Round
-from duelhall_lab.duels.terms import Terms
+from duelhall.supervisor import Parent
+from duelhall.tracebacks import author_line
+from duelhall_lab.duels.game import DuelGame
+from duelhall_lab.duels.journal import Journal
+from duelhall_lab.execution.processes import redirect_stdout_to_stderr
+from duelhall_lab.play.bots import LoadedBot, seed_global_rngs
+from duelhall_lab.play.seeds import derive_seed
 from duelhall_protocol import DuelhallError
 
-_LOOK_EVERY = 0.2
+_POLL_INTERVAL_S = 0.2
 
 
-def work(pipe: Connection, journal: Journal) -> None:
-    """Is sent the duel and says None when ready, then answers each game's number with the game."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    if sys.platform != "win32":
-        os.setpgid(0, 0)  # So that stopping it stops the processes that a bot has started.
-        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
-    os.dup2(2, 1)  # What a bot prints stays out of the report.
-    sys.stdout = sys.stderr
-    faulthandler.enable(file=2)  # A crash in C prints the author's line.
-    threading.Thread(target=_keep_watch, args=(journal,), daemon=True).start()
+def serve_games(parent: Parent, journal: Journal) -> None:
+    """Receive the duel, send None when its bots are loaded, then play each game that is asked for.
+
+    A failure is sent as a `DuelhallError`, and ends the process.
+    """
+    redirect_stdout_to_stderr()
+    main_thread = threading.get_ident()
+    threading.Thread(target=_track_slow_bot, args=(journal, main_thread), daemon=True).start()
     try:
-        _serve(pipe, journal, *pipe.recv())
-    except (EOFError, ConnectionError):
-        return
-    except DuelhallError as refusal:
-        pipe.send(DuelhallError(str(refusal)))
+        _play_games(parent, journal)
+    except DuelhallError as error:
+        parent.send(DuelhallError(str(error)))
     except Exception as bug:
-        pipe.send(DuelhallError(f"a worker failed: {type(bug).__name__}: {bug}"))
+        parent.send(DuelhallError(f"a worker failed: {type(bug).__name__}: {bug}"))
 
 
-def _serve(
-    pipe: Connection, journal: Journal, terms: Terms, sources: Sequence[Source], names: list[str]
-) -> None:
-    contestants = []
+def _play_games(parent: Parent, journal: Journal) -> None:
+    terms, sources, names = pickle.loads(parent.recv())
+    bots = []
     for side, source in enumerate(sources):
-        journal.ask(side)
-        contestants.append(Contestant(source, terms.game))
-    journal.rest()
-    pipe.send(None)
+        journal.start_call(side)
+        bots.append(LoadedBot(source, terms.game))
+    journal.end_call()
+    parent.send(None)
     while True:
-        game = Round(terms, pipe.recv(), names)
-        game.seed_globals()
-        pipe.send(game.play(contestants, journal))
+        number = parent.recv()
+        seed_global_rngs(derive_seed(terms.seed, "globals", number))
+        parent.send(DuelGame(terms, number, names).play(bots, journal))
 
 
-def _keep_watch(journal: Journal) -> None:
-    """Notes the line that a slow bot is on, and ends this process when its parent is gone."""
-    parent, main = multiprocessing.parent_process(), threading.main_thread().ident
-    assert parent and main
+def _track_slow_bot(journal: Journal, thread_id: int) -> None:
+    """Keep the line that a slow bot is on in the journal, in case the bot never returns."""
     earlier = None
-    while parent.is_alive():
-        if journal.waiting == earlier and journal.waiting[0] != NOBODY:
-            stack = traceback.walk_stack(sys._current_frames()[main])
-            inside = itertools.takewhile(lambda at: at[0].f_code is not _serve.__code__, stack)
-            journal.locate(own_line(inside))
-        earlier = journal.waiting
-        parent.join(_LOOK_EVERY)
-    os._exit(1)
+    while True:
+        if (call := journal.current_call()) and call == earlier:
+            stack = traceback.walk_stack(sys._current_frames()[thread_id])
+            inner = itertools.takewhile(lambda at: at[0].f_code is not _play_games.__code__, stack)
+            journal.set_line(author_line(inner))
+        earlier = call
+        time.sleep(_POLL_INTERVAL_S)

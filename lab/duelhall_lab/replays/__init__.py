@@ -1,1 +1,4 @@
-"""Saved games, read and shown without a server."""
+"""Reads, verifies and displays saved games, without a server: `duelhall replay`.
+
+Of the lab, this package may import `execution`, `play` and `stats`.
+"""

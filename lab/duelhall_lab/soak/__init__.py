@@ -1,1 +1,4 @@
-"""Many games, with every invariant checked."""
+"""Plays many games with every invariant checked: `lab soak`.
+
+Of the lab, this package may import `replays`, `execution`, `play` and `stats`.
+"""

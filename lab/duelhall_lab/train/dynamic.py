@@ -1,172 +1,131 @@
-"""Dynamic scripting against fixed opponents, beside a learner whose weights are frozen."""
+"""Dynamic scripting against fixed opponents, compared with a learner whose weights are frozen."""
 
 import pickle
 import statistics
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from importlib.resources import files
 from itertools import product
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from pydantic import BaseModel
 
-from duelhall import BotError
-from duelhall.loading import BotFile
+from duelhall.loader import BotFile
 from duelhall_bots.rulebase import tuning
-from duelhall_bots.rulebase.bot import script_in
 from duelhall_bots.rulebase.dynamic import Rulebases
 from duelhall_bots.rulebase.learner import Learner
-from duelhall_bots.rulebase.syntax import Group, Item, Rule, Script
-from duelhall_games import Game, Json
-from duelhall_lab.duels.contestant import name_of
-from duelhall_lab.train.subjects import Scripted, Subject, Values
-from duelhall_lab.train.training import WRITTEN, fresh_test, write_curve
-from duelhall_lab.train.turning import WINDOW, table_row
-from duelhall_lab.work.crew import Crew
-from duelhall_lab.work.ground import Ground, Player, described, lots, play, points, seed_for
-from duelhall_lab.work.notebook import Notebook, Work
-from duelhall_lab.work.rates import Rate
+from duelhall_games import Json
+from duelhall_lab.execution.checkpoints import Checkpointer, RunState
+from duelhall_lab.execution.executor import JobExecutor, batches
+from duelhall_lab.play.bots import PinnedBot, bot_name, describe_bot
+from duelhall_lab.play.config import GameConfig
+from duelhall_lab.play.games import check_bots
+from duelhall_lab.play.seeds import derive_seed
+from duelhall_lab.stats.rates import Rate
+from duelhall_lab.train.outputs import ALL_FILES, write_curves
+from duelhall_lab.train.scoring import final_test, play_in_seat
+from duelhall_lab.train.trainables import Values
+from duelhall_lab.train.turning_point import WINDOW, summarise_turning_points
 
-_MULTIPLES = {"none": 0, "half": 0.5, "same": 1, "double": 2}
 
-
-class Terms(NamedTuple):
-    ground: Ground
+class DynamicConfig(NamedTuple):
+    game_config: GameConfig
     rulebases: Rulebases
-    opponents: list[Player]
+    opponents: list[PinnedBot]
     games: int
+    """How many games each trial lasts."""
+
     seed: int
+
+    def describe(self) -> Json:
+        return self.game_config.describe() | {
+            "method": "dynamic",
+            "script": describe_bot(BotFile(Path("script"), str(self.rulebases.script).encode())),
+            "size": self.rulebases.size,
+            "against": [describe_bot(opponent) for opponent in self.opponents],
+            "games": self.games,
+            "seed": self.seed,
+        }
 
 
 class Trial(BaseModel):
+    """One fresh start against one opponent: each game's points, and the weights at the end."""
+
     points: list[float]
     weights: Values
 
 
-class Scripting(Work, frozen=True):
-    FILES: ClassVar = WRITTEN
+class DynamicState(RunState, frozen=True):
+    OUTPUT_FILES: ClassVar = ALL_FILES
 
     trials: list[Trial] = []  # noqa: RUF012
-    """For each test and each opponent, the learner's and then the frozen one's."""
-
-
-def defaults_for(game: Game) -> tuple[Player, list[Player]]:
-    """A learner and its opponents."""
-    if game.id != "arcomage":
-        return "rulebase", ["greedy"]
-    folder = files("duelhall_lab.arcomage") / "scripts"
-    learner, *opponents = (
-        BotFile(Path(f"{name}.rules"), (folder / f"{name}.rules").read_bytes())
-        for name in ("rulebases", "builder", "soldier", "tower-rush", "attack-rush")
-    )
-    return learner, [*opponents]
-
-
-def rulebases_of(subject: Subject, game: Game, size: int | None) -> Rulebases:
-    """A script's groups, or else its rules; for an evaluator, a few values of each number."""
-    if not isinstance(subject, Scripted):
-        return Rulebases(_steering(subject, game))
-    if (grouped := Rulebases(subject.script, size)).groups():
-        return grouped
-    # The last rule is what a script falls back on, so it is always there.
-    lone = [item for item in subject.script.items if isinstance(item, Rule)][:-1]
-    if len(lone) < 2:
-        raise BotError("this script has too few rules to choose among")
-    pooled: dict[int, list[Item]] = {id(rule): [] for rule in lone}
-    pooled[id(lone[-1])] = [Group(True, tuple(lone))]
-    script = tuning.rewritten(subject.script, lambda item: pooled.get(id(item), [item]))
-    return Rulebases(script, size or max(1, 2 * len(lone) // 3))
-
-
-def _steering(subject: Subject, game: Game) -> Script:
-    if not subject.values.keys() <= game.evaluator().PARAMETERS.keys():
-        raise BotError("a script can only steer the game's own evaluator; try pbil or clone-fight")
-
-    def rule(name: str, word: str) -> str:
-        setting = f"(set-strategic-number {name} {subject.values[name] * _MULTIPLES[word]:.5f})"
-        return f"(defrule {name}-{word} => {setting} (disable-self))"
-
-    groups = [
-        f"(draw-one {' '.join(rule(name, word) for word in _MULTIPLES)})" for name in subject.values
-    ]
-    text = "\n".join([f"(format 1) (game {game.id})", *groups, "(defrule => (play-best))"])
-    return script_in(Path("evaluator"), text.encode())
+    """For each test and each opponent, the learning bot's trial and then the frozen bot's."""
 
 
 def run_dynamic(
-    terms: Terms, tests: int, test_games: int, out: Path, crew: Crew, tell: Callable[[str], None]
+    config: DynamicConfig, tests: int, test_games: int, out: Path, executor: JobExecutor
 ) -> Json | None:
-    """None after Ctrl-C."""
-    ground, untrained = terms.ground, terms.rulebases
-    for opponent in terms.opponents:
-        ground.check(opponent)
-    about = ground.described() | {
-        "method": "dynamic",
-        "script": described(BotFile(Path("script"), str(untrained.script).encode())),
-        "size": untrained.size,
-        "against": [described(opponent) for opponent in terms.opponents],
-        "games": terms.games,
-        "seed": terms.seed,
-    }
-    every = list(product(range(tests), terms.opponents, (True, False)))
-    with Notebook(out, "train", about, Scripting(), len(every), tell) as notebook:
-        for trial in crew.run(
-            partial(_trial, terms, *each) for each in every[notebook.work.done :]
-        ):
-            notebook.note(
-                Scripting(done=notebook.work.done + 1, trials=[*notebook.work.trials, trial])
-            )
-    if notebook.was_stopped:
+    """Run the trials, write and test the trained script, and return what `result.json` holds.
+
+    Returns None after Ctrl-C.
+    """
+    check_bots(config.game_config, *config.opponents)
+    plan = list(product(range(tests), config.opponents, (True, False)))
+    with Checkpointer(out, "train", config.describe(), DynamicState(), len(plan)) as run:
+        jobs = (partial(play_trial, config, *each) for each in plan[run.state.done :])
+        for trial in executor.run(jobs):
+            run.update(DynamicState(done=run.state.done + 1, trials=[*run.state.trials, trial]))
+    if run.was_interrupted:
         return None
-    trials, names = notebook.work.trials, [name_of(each) for each in terms.opponents]
-    by_line = {
-        line: trials[n :: 2 * len(names)]
-        for n, line in enumerate(product(names, ("learning", "frozen")))
+    trials, names = run.state.trials, [bot_name(opponent) for opponent in config.opponents]
+    series = {
+        key: trials[index :: 2 * len(names)]
+        for index, key in enumerate(product(names, ("learning", "frozen")))
     }
+    best = _write_scripts(config.rulebases, trials[::2], out)
+    curves = {name: _curve(series[name, "learning"]) for name in names}
+    write_curves(out, "game", curves | {"frozen, against all": _curve(trials[1::2])})
+    opponents = dict(zip(names, config.opponents, strict=True))
+    return {
+        "file": str(best.path),
+        "turning_points": [
+            {"against": name, "weights": kind, **summarise_turning_points([t.points for t in own])}
+            for (name, kind), own in series.items()
+        ],
+        "tests": final_test(config.game_config, best, opponents, test_games, config.seed, executor),
+    }
+
+
+def play_trial(config: DynamicConfig, test: int, opponent: PinnedBot, learns: bool) -> Trial:
+    """Play one trial from the untrained weights. The deals do not depend on `learns`."""
+    rulebases, points = config.rulebases, []
+    for number in range(config.games):
+        seed, seat = derive_seed(config.seed, "train", test, number), (test + number) % 2
+        learner = partial(Learner, rulebases, "the script")
+        outcome = play_in_seat(config.game_config, learner, opponent, seat, seed)
+        points.append(outcome.points(seat))
+        if learns and (memory := outcome.memories[seat]):
+            rulebases = rulebases.after(pickle.loads(memory)["drawn"], points[-1])
+    numbers = tuning.numbers(rulebases.script).items()
+    return Trial(points=points, weights={n: v for n, v in numbers if n.startswith(tuning.WEIGHT)})
+
+
+def _write_scripts(untrained: Rulebases, trials: list[Trial], out: Path) -> BotFile:
+    """Write the rulebases with these trials' mean weights, and return the best rules' script."""
     weights = {
-        name: round(statistics.fmean(t.weights[name] for t in trials[::2]), 4)
+        name: round(statistics.fmean(trial.weights[name] for trial in trials), 4)
         for name in trials[0].weights
     }
-    learnt = replace(untrained, script=tuning.tuned(untrained.script, weights))
+    learnt = replace(untrained, script=tuning.with_numbers(untrained.script, weights))
     (out / "rulebases.rules").write_text(str(learnt.script), "utf-8")
-    best = BotFile(file := out / "trained.rules", str(learnt.script_of(learnt.heaviest())).encode())
-    file.write_bytes(best.code)
-    curves = {name: _curve(by_line[name, "learning"]) for name in names}
-    write_curve(out, "game", curves | {"frozen, against all": _curve(trials[1::2])})
-    rivals = dict(zip(names, terms.opponents, strict=True))
-    return {
-        "file": str(file),
-        "turning_points": [
-            {"against": name, "weights": kind, **table_row([trial.points for trial in own])}
-            for (name, kind), own in by_line.items()
-        ],
-        "tests": fresh_test(ground, best, rivals, test_games, terms.seed, crew, tell),
-    }
-
-
-def _trial(terms: Terms, test: int, opponent: Player, learns: bool) -> Trial:
-    """The learner and the frozen one get the same deals."""
-    ground, rulebases, scored = terms.ground, terms.rulebases, []
-    for number in range(terms.games):
-        seed, seat = seed_for(terms.seed, "train", test, number), (test + number) % 2
-        learner = partial(Learner, rulebases, "the script")
-        bout = play(
-            ground,
-            [opponent, learner] if seat else [learner, opponent],
-            ground.random_decks(seed + 1),
-            seed,
-        )
-        scored.append(points(bout.result, seat))
-        if learns and (memory := bout.memories[seat]):
-            rulebases = rulebases.after(pickle.loads(memory)["drawn"], scored[-1])
-    learnt = tuning.numbers(rulebases.script).items()
-    return Trial(points=scored, weights={n: v for n, v in learnt if n.startswith(tuning.WEIGHT)})
+    best = BotFile(out / "trained.rules", str(learnt.script_of(learnt.heaviest())).encode())
+    best.path.write_bytes(best.code)
+    return best
 
 
 def _curve(trials: list[Trial]) -> dict[int, Rate]:
+    """Return the score of all these trials in each window of games, by the window's last game."""
     return {
-        lot.stop: Rate(sum(t.points[n] for t in trials for n in lot), len(lot) * len(trials))
-        for lot in lots(0, len(trials[0].points), WINDOW)
+        games.stop: Rate(sum(t.points[n] for t in trials for n in games), len(games) * len(trials))
+        for games in batches(0, len(trials[0].points), WINDOW)
     }

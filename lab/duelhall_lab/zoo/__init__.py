@@ -1,11 +1,15 @@
-"""Every game as a PettingZoo environment, and a policy trained there as a bot."""
+"""Every game as a PettingZoo environment, and a policy trained there as a bot.
 
-from importlib.util import find_spec
+`env` needs the extra `pettingzoo`. Of the lab, this package may import `replays`, `execution`,
+`play` and `stats`.
+"""
+
 from typing import Any
 
 from duelhall_games import Deck, Game, Options
 from duelhall_lab.zoo.policy_bot import PolicyBot
-from duelhall_lab.zoo.prompt import Observation
+from duelhall_lab.zoo.policy_turn import Observation
+from duelhall_protocol.extras import require_extra
 
 __all__ = ["Observation", "PolicyBot", "env"]
 
@@ -17,13 +21,8 @@ def env(
     decks: tuple[Deck | None, Deck | None] = (None, None),
     render_mode: str | None = None,
 ) -> Any:
-    """An `AECEnv`. `decks` is by seat, and None is a new random deck for each game."""
-    if not find_spec("pettingzoo"):
-        raise ModuleNotFoundError(
-            "the environments need PettingZoo: install duelhall[pettingzoo], "
-            "or in a checkout run `uv sync --extra pettingzoo`",
-            name="pettingzoo",
-        )
+    """Return a game as an `AECEnv`. `decks` is by seat; None is a new random deck each game."""
+    require_extra("pettingzoo", "pettingzoo")
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
     from duelhall_lab.zoo.environment import Environment

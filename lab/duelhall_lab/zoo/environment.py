@@ -1,4 +1,4 @@
-"""A game under PettingZoo's API for turns."""
+"""Adapts a game to PettingZoo's turn-based (AEC) API."""
 
 from random import Random
 from typing import Any, SupportsIndex
@@ -8,14 +8,16 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from duelhall_games import Deck, FastChance, Game, GameError, Options, Replay, Result, load_game
-from duelhall_lab.table import Table
-from duelhall_lab.zoo.prompt import Observation, Prompt, encoding_of
+from duelhall_lab.play.local_match import LocalMatch
+from duelhall_lab.zoo.policy_turn import Observation, PolicyTurn, encoding_of
 
 _AGENTS = ("player_0", "player_1")
 _RENDER_MODES = ("ansi", "human")
 
 
 class Environment(AECEnv):  # type: ignore[misc]
+    """One game as an environment. `AECEnv`'s underscored members are its API for subclasses."""
+
     def __init__(
         self,
         game: str | Game,
@@ -34,7 +36,7 @@ class Environment(AECEnv):  # type: ignore[misc]
                 if not self._game.decks:
                     raise GameError(f"players bring no deck to {self._game.id}")
                 self._game.decks.check(deck)
-        self._dealer = Random()
+        self._rng = Random()
         self.render_mode = render_mode
         self.metadata = {
             "name": f"{self._game.id.replace('-', '_')}_v0",
@@ -53,12 +55,17 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
 
     def __getstate__(self) -> dict[str, Any]:
-        """For `pickle` and `deepcopy`. Compiled games cannot be pickled, so it keeps the moves."""
+        """Pickle the deal and the moves in place of the game, as compiled classes do not pickle."""
         state = dict(vars(self))
         del state["_encoding"]
         state["_game"] = type(self._game), self._game.rules
-        if table := state.pop("_table", None):
-            state["_played"] = table.decks, table.secret, table.moves, state.pop("_prompt").begun
+        if match := state.pop("_match", None):
+            state["_played"] = (
+                match.decks,
+                match.current.secret,
+                match.moves,
+                state.pop("_turn").actions_taken,
+            )
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -69,12 +76,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._game = game_class(rules)
         self._encoding = encoding_of(self._game, self._options)
         if played:
-            decks, secret, moves, begun = played
-            self._table = table = Table(self._game, self._options, decks, secret)
+            decks, secret, moves, actions_taken = played
+            self._match = match = LocalMatch(self._game, self._options, decks, secret)
             for move in moves:
-                table.play(move)
-            self._prompt = self._prompt_for(table.state.to_move, table.state.legal())
-            self._prompt.begun = begun
+                match.play(move)
+            self._turn = self._turn_of(match.state.to_move, match.state.legal())
+            self._turn.actions_taken = actions_taken
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -83,15 +90,15 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Without a seed, the last one's series of deals goes on. `options` is not used."""
+        """Deal a new game. Without a seed, the last seed's series goes on. `options` is unused."""
         if seed is not None:
-            self._dealer.seed(int(seed))
-        rules, chance = self._game.decks, FastChance(self._dealer.getrandbits(64))
+            self._rng.seed(int(seed))
+        rules, chance = self._game.decks, FastChance(self._rng.getrandbits(64))
         decks = [deck or (rules.random(chance) if rules else None) for deck in self._decks]
-        self.sit_at(Table(self._game, self._options, decks, self._dealer.randbytes(32)))
+        self.start_match(LocalMatch(self._game, self._options, decks, self._rng.randbytes(32)))
 
-    def sit_at(self, table: Table) -> None:
-        self._table = table
+    def start_match(self, match: LocalMatch) -> None:
+        self._match = match
         self.agents = list(_AGENTS)
         self.rewards = dict.fromkeys(_AGENTS, 0)
         self._cumulative_rewards = dict.fromkeys(_AGENTS, 0)
@@ -102,42 +109,43 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         seat = _AGENTS.index(agent)
-        is_mover = seat == self._table.state.to_move
-        return (self._prompt if is_mover else self._prompt_for(seat, [])).observation()
+        is_mover = seat == self._match.state.to_move
+        return (self._turn if is_mover else self._turn_of(seat, [])).observation()
 
     def step(self, action: SupportsIndex) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
-        elif (move := self._prompt.take(action)) is not None:
-            self._table.play(move)
+        elif (move := self._turn.take(action)) is not None:
+            self._match.play(move)
             self._begin_turn()
 
     def render(self) -> str | None:
-        """The whole position, secrets included."""
-        diagram = self._game.diagram(self._table.state.position())
+        """Return or print the whole position, secrets included."""
+        diagram = self._game.diagram(self._match.state.position())
         if self.render_mode != "human":
             return diagram
         print(diagram, end="\n\n")
         return None
 
     def close(self) -> None:
-        """It holds nothing to release."""
+        """Do nothing: there is nothing to release."""
 
     def replay(self) -> Replay:
-        """The game so far, for `dump_replay`."""
-        return self._table.replay(_AGENTS, self._table.state.result, {})
+        """Return the game so far, for `dump_replay`."""
+        return self._match.replay(_AGENTS, self._match.state.result, {})
 
     def _begin_turn(self) -> None:
-        state = self._table.state
+        state = self._match.state
         self.agent_selection = _AGENTS[state.to_move]
-        self._prompt = self._prompt_for(state.to_move, state.legal())
+        self._turn = self._turn_of(state.to_move, state.legal())
         if state.result:
             self._finish(state.result)
         if self.render_mode == "human":
             self.render()
 
-    def _prompt_for(self, seat: int, legal: list[str]) -> Prompt:
-        return Prompt(self._encoding, self._table.view(seat), self._table.seen, seat, legal)
+    def _turn_of(self, seat: int, legal: list[str]) -> PolicyTurn:
+        play = self._match.current
+        return PolicyTurn(self._encoding, play.view(seat), play.seen, seat, legal)
 
     def _finish(self, result: Result) -> None:
         for seat, agent in enumerate(_AGENTS):

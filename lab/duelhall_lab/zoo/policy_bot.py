@@ -1,33 +1,35 @@
-"""A policy as a bot. It needs NumPy, but not PettingZoo."""
+"""Lets a trained policy play as a bot. It needs NumPy, but not PettingZoo."""
 
 from abc import abstractmethod
 from functools import lru_cache
 from typing import SupportsIndex
 
 from duelhall import Bot, Turn
-from duelhall.jobs import IllegalChoice
-from duelhall.own_lines import ReturnLine
-from duelhall_bots.imagination import game_of
+from duelhall.jobs import IllegalChoiceError
+from duelhall.tracebacks import ReturnLine
+from duelhall_bots.turn_state import game_of
 from duelhall_games import Encoding, Game, IllegalMove
-from duelhall_lab.zoo.prompt import Observation, Prompt, encoding_of
+from duelhall_lab.zoo.policy_turn import Observation, PolicyTurn, encoding_of
 
 
 class PolicyBot(Bot):
+    """A bot that plays by a policy from the environment. Subclass it and define `act`."""
+
     @abstractmethod
     def act(self, observation: Observation) -> SupportsIndex:
-        """The action for what the environment would show in this position."""
+        """Return the action for this observation, which is what the environment would show."""
 
     def choose(self, turn: Turn) -> str:
         encoding = _encoding(game_of(turn), **turn.options)
-        prompt = Prompt(encoding, turn.view, turn.seen, turn.seat, turn.legal)
+        policy_turn = PolicyTurn(encoding, turn.view, turn.seen, turn.seat, turn.legal)
         move = None
         while move is None:
             with (line := ReturnLine(self.act)):
-                action = self.act(prompt.observation())
+                action = self.act(policy_turn.observation())
             try:
-                move = prompt.take(action)
-            except IllegalMove as refusal:
-                raise IllegalChoice(str(line), str(refusal)) from None
+                move = policy_turn.take(action)
+            except IllegalMove as error:
+                raise IllegalChoiceError(str(line), str(error)) from None
         return move
 
 

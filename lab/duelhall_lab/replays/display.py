@@ -1,0 +1,108 @@
+"""Formats a saved game as text, JSON or PDN. A turn is the number of moves made."""
+
+from collections.abc import Iterator
+
+from duelhall_games import GameError, Json, Replay
+from duelhall_games.contract import hash_of_rules
+from duelhall_lab.replays.pdn import to_pdn
+from duelhall_lab.replays.verification import NoBoardError, VerifiedGame
+from duelhall_protocol import DuelhallError
+
+
+def headline(saved: VerifiedGame) -> str:
+    replay = saved.replay
+    moves = f"{len(replay.moves)} move{'s' * (len(replay.moves) != 1)}"
+    parts = [saved.game.id, " against ".join(replay.players), moves, _outcome(replay)]
+    return printable(f"{saved.name}: verified. {', '.join(parts)}")
+
+
+def lines(saved: VerifiedGame, turn: int, boards: bool) -> Iterator[str]:
+    """Yield the moves up to `turn` and the position there, or with `boards` every position."""
+    replay = saved.replay
+    seats = [f"seat {seat}: {name}" for seat, name in enumerate(replay.players)]
+    options = [f"{name}={str(value).lower()}" for name, value in replay.options.items()]
+    yield printable(", ".join([saved.game.title, *seats, *options]))
+    yield ""
+    names = [printable(name)[:30] for name in replay.players]
+    name_width, move_width = max(map(len, names)), max(map(len, replay.moves), default=0)
+    for made, move in enumerate(replay.moves[:turn]):
+        if boards:
+            yield from _board_lines(saved, made)
+        name = names[saved.steps[made].state.to_move]
+        note = printable(replay.notes.get(made, ""))
+        yield f"{made:4}  {name:{name_width}}  {move:{move_width}}  {note}".rstrip()
+    yield from _board_lines(saved, turn)
+    yield headline(saved)
+
+
+def as_json(saved: VerifiedGame, turn: int) -> Json:
+    replay, steps = saved.replay, saved.steps
+    return {
+        **_summary_json(saved.name, replay, saved.game.rules_hash),
+        "moves": [
+            {
+                "seat": steps[made].state.to_move,
+                "move": move,
+                "note": replay.notes.get(made),
+                "events": steps[made + 1].events,
+            }
+            for made, move in enumerate(replay.moves[:turn])
+        ],
+        "position": steps[turn].state.position(),
+    }
+
+
+def as_pdn(saved: VerifiedGame) -> str:
+    try:
+        return "\n".join(map(printable, to_pdn(saved.replay).split("\n")))
+    except GameError as error:
+        raise DuelhallError(f"{saved.name}: {error}") from None
+
+
+def boardless_lines(unverified: NoBoardError, *, with_moves: bool) -> Iterator[str]:
+    """Yield what can be said of a game that no installed engine plays."""
+    replay = unverified.replay
+    for made, move in enumerate(replay.moves if with_moves else ()):
+        yield printable(f"{made:4}  {move}  {replay.notes.get(made, '')}".rstrip())
+    players = " against ".join(replay.players)
+    yield printable(f"{unverified}. {players}, {len(replay.moves)} moves, {_outcome(replay)}")
+
+
+def boardless_json(unverified: NoBoardError) -> Json:
+    replay = unverified.replay
+    return {
+        **_summary_json(unverified.name, replay, hash_of_rules(replay.rules)),
+        "moves": [
+            {"move": move, "note": replay.notes.get(made)} for made, move in enumerate(replay.moves)
+        ],
+        "boardless": True,
+    }
+
+
+def printable(text: str) -> str:
+    """Replace control characters, which a terminal would obey, as a file may come from anyone."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _outcome(replay: Replay) -> str:
+    if (result := replay.result) is None:
+        return "unfinished"
+    if result.winner is None or result.winner >= len(replay.players):
+        return f"no winner ({result.reason})"
+    return f"{replay.players[result.winner]} won ({result.reason})"
+
+
+def _summary_json(name: str, replay: Replay, rules_hash: str) -> Json:
+    return {
+        "file": name,
+        "game": replay.rules["game"],
+        "options": replay.options,
+        "rules": rules_hash,
+        "players": replay.players,
+        "result": replay.result._asdict() if replay.result else None,
+    }
+
+
+def _board_lines(saved: VerifiedGame, turn: int) -> list[str]:
+    diagram = saved.game.diagram(saved.steps[turn].state.position())
+    return ["", *(f"      {printable(line)}" for line in diagram.splitlines()), ""][turn == 0 :]

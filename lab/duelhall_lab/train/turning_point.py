@@ -1,0 +1,42 @@
+"""Finds the turning point: the game by which a learner first outperforms its opponent."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+from duelhall_games import Json
+
+WINDOW = 10
+_CONFIDENCE = 0.9
+
+
+def outperforms(points: Sequence[float]) -> bool:
+    """Return whether these points beat the opponent's, by an exact permutation test at 90%."""
+    wins, losses = points.count(1), points.count(0)
+    as_good = sum(math.comb(wins + losses, more) for more in range(wins, wins + losses + 1))
+    return as_good <= (1 - _CONFIDENCE) * (1 << wins + losses)
+
+
+def turning_point(points: Sequence[float]) -> int | None:
+    """Return the number of the game that ends the first ten in which the learner outperforms."""
+    ends = range(WINDOW, len(points) + 1)
+    return next((end for end in ends if outperforms(points[end - WINDOW : end])), None)
+
+
+def summarise_turning_points(tests: Sequence[Sequence[float]]) -> Json:
+    """Return a row of the table of turning points, given each test's points.
+
+    Low, high and mean cover the tests that have one. The median counts the others as later.
+    """
+    found = [turning_point(points) for points in tests]
+    turned = [game for game in found if game]
+    median = statistics.median([game or math.inf for game in found])
+    return {
+        "tests": len(tests),
+        "low": min(turned, default=None),
+        "high": max(turned, default=None),
+        "mean": round(statistics.fmean(turned), 1) if turned else None,
+        "median": None if median == math.inf else median,
+        "never": len(tests) - len(turned),
+        "won": round(statistics.fmean(points.count(1) for points in tests), 1),
+    }

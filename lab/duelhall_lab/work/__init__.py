@@ -1,1 +1,0 @@
-"""What the long commands share: workers, games between bots, progress and resuming."""
