@@ -101,7 +101,9 @@ async def test_no_clock_runs_while_another_node_s_commit_hangs(server):
     players = await server.connect_to(first, "one"), await server.connect_to(second, "two")
     _, (state, _) = await match_on(first, *players, clock=CLOCK)
     released = threading.Event()
-    hanging = second.application.database.write_batched(lambda *_: released.wait(60) and None, None)
+    hanging = second.application.database.writer.write_batched(
+        lambda *_: released.wait(60) and None, None
+    )
 
     try:
         await eventually(lambda: stopped_clocks(server, first, state["match"], tolerance_ms=2))
