@@ -1,6 +1,6 @@
-"""The least that a `websockets` server can do for the load generator. `relay.py` runs it.
+"""A minimal `websockets` server that `relay.py` uses as its baseline.
 
-It has no rules, checks, clocks or storage. It decodes a move, and whatever the move is, sends each
+It has no rules, checks, clocks or storage. It decodes a move and, whatever the move is, sends each
 player the next state of a match that was recorded from Duelhall.
 """
 
@@ -19,13 +19,13 @@ from websockets import ConnectionClosed, ServerConnection, Subprotocol, serve
 
 from duelhall_protocol import MSGPACK
 
-Tape = list[list[Any]]
-"""For each turn, the challenger's state and the opponent's."""
+Recording = list[list[Any]]
+"""A recorded match: for each turn, the challenger's state and the opponent's."""
 
 
-async def relay(tapes: Iterator[Tape], encode: Callable[[Any], bytes]) -> None:
+async def relay(recordings: Iterator[Recording], encode: Callable[[Any], bytes]) -> None:
     online: dict[str, ServerConnection] = {}
-    tables: dict[ServerConnection, tuple[ServerConnection, ServerConnection, Tape]] = {}
+    matches: dict[ServerConnection, tuple[ServerConnection, ServerConnection, Recording]] = {}
 
     async def handle(socket: ServerConnection) -> None:
         with contextlib.suppress(ConnectionClosed):
@@ -37,10 +37,10 @@ async def relay(tapes: Iterator[Tape], encode: Callable[[Any], bytes]) -> None:
                     online[name] = socket
                 elif kind == "accept":
                     challenger = online[request["challenge"]]
-                    tables[challenger] = tables[socket] = (challenger, socket, next(tapes))
+                    matches[challenger] = matches[socket] = (challenger, socket, next(recordings))
                 if kind in ("move", "accept"):
-                    first, second, tape = tables[socket]
-                    states = tape[request.get("turn", -1) + 1]
+                    first, second, recording = matches[socket]
+                    states = recording[request.get("turn", -1) + 1]
                     await first.send(encode(states[0]))
                     await second.send(encode(states[1]))
                 if "id" in request:
@@ -55,11 +55,15 @@ async def relay(tapes: Iterator[Tape], encode: Callable[[Any], bytes]) -> None:
 
 
 def main(file: str, mode: str) -> None:
-    tapes: list[Tape] = msgpack.unpackb(Path(file).read_bytes())
+    recordings: list[Recording] = msgpack.unpackb(Path(file).read_bytes())
     if mode == "ready-made":
-        tapes = [[list(map(msgpack.packb, turn)) for turn in tape] for tape in tapes]
+        recordings = [
+            [list(map(msgpack.packb, turn)) for turn in recording] for recording in recordings
+        ]
     with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
-        runner.run(relay(itertools.cycle(tapes), bytes if mode == "ready-made" else msgpack.packb))
+        runner.run(
+            relay(itertools.cycle(recordings), bytes if mode == "ready-made" else msgpack.packb)
+        )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Tic-tac-toe moves a CPU-second, beside boardgame.io, which stores nothing. Needs Node and npm.
+"""Compares tic-tac-toe moves per CPU-second with boardgame.io, which stores nothing.
 
-Each plays 100 matches at once, flat out, over connections that stay open. Starting a match counts
-on both sides: here a challenge and its acceptance, there a `sync` from each player.
+It needs Node and npm. Each server plays 100 matches at once, as fast as it can, over connections
+that stay open. Starting a match counts on both sides: here a challenge and its acceptance, there a
+`sync` from each player.
 """
 
 import os
@@ -11,9 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.boardgame_pair import BoardgamePair
-from benchmarks.serving import (
+from benchmarks.harness import (
     Sample,
-    arguments,
+    argument_parser,
     compare,
     connections_allowed,
     new_database,
@@ -32,16 +33,16 @@ _SCRIPT = Path(__file__).with_name("boardgame_server.cjs")
 
 
 async def measure_theirs(server: Server, matches: int, seconds: float) -> Sample:
-    tally = LoadStats()
-    pairs = [BoardgamePair(tally) for _ in range(matches)]
+    stats = LoadStats()
+    pairs = [BoardgamePair(stats) for _ in range(matches)]
     try:
         await map_concurrently(lambda pair: pair.connect(server.url), pairs)
-        async with in_background(pair.play_on() for pair in pairs):
-            return await sample_whole_matches(server, tally, seconds, matches)
+        async with in_background(pair.play_forever() for pair in pairs):
+            return await sample_whole_matches(server, stats, seconds, matches)
     finally:
         for pair in pairs:
-            for wire in pair.wires:
-                wire.close()
+            for websocket in pair.websockets:
+                websocket.close()
 
 
 async def main(matches: int, seconds: float, db: str, modules: str) -> None:
@@ -62,9 +63,9 @@ async def main(matches: int, seconds: float, db: str, modules: str) -> None:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, seconds=4).parse_args()
-    size = connections_allowed(2 * scaled(100, given.scale)) // 2
-    with new_database(given.db) as database, TemporaryDirectory() as folder:
+    args = argument_parser(__doc__, seconds=4).parse_args()
+    size = connections_allowed(2 * scaled(100, args.scale)) // 2
+    with new_database(args.db) as database, TemporaryDirectory() as folder:
         install = ["npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit"]
         subprocess.run([*install, "--no-fund", "--loglevel=error", _PACKAGE], check=True)
-        run(main(size, given.seconds, database, f"{folder}/node_modules"))
+        run(main(size, args.seconds, database, f"{folder}/node_modules"))

@@ -8,7 +8,7 @@ const LINES = ["012", "345", "678", "036", "147", "258", "048", "246"].map((line
 
 const game = {
   name: "tic-tac-toe",
-  // Duelhall keeps no states to undo, so neither need this.
+  // Duelhall keeps no states for undo, so this server need not either.
   disableUndo: true,
   setup: () => ({ cells: Array(9).fill(null) }),
   turn: { minMoves: 1, maxMoves: 1 },

@@ -1,4 +1,4 @@
-"""A NATS server of our own, on loopback."""
+"""Runs a `nats-server` process on a free loopback port."""
 
 import shutil
 import socket

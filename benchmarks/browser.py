@@ -1,4 +1,7 @@
-"""HTTP as one browser makes it, for `classroom.py`. httpx would cost more than the server does."""
+"""An HTTP client that connects as a browser does, for `classroom.py`.
+
+It is written by hand because httpx would use more CPU time than the server under test.
+"""
 
 import asyncio
 import json
@@ -17,7 +20,7 @@ class Browser:
 
     def __init__(self, url: str) -> None:
         self._address = urlsplit(url)
-        self._turns = asyncio.Semaphore(CONNECTIONS)
+        self._slots = asyncio.Semaphore(CONNECTIONS)
         self._idle: list[_Streams] = []
         self.token: str | None = None
 
@@ -42,7 +45,7 @@ class Browser:
         headers["Content-Type"] = "application/json"
         lines = [f"{method} {path} HTTP/1.1", *map(": ".join, headers.items()), "", ""]
         request = "\r\n".join(lines).encode() + body
-        async with self._turns:
+        async with self._slots:
             while self._idle:
                 try:
                     return await self._exchange(self._idle.pop(), request)

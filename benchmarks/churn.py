@@ -1,9 +1,9 @@
-"""20 minutes of comings and goings (`visits.py`), ten visits at once. Needs Linux.
+"""Checks for leaks over 20 minutes of visits (`visits.py`), ten at once. It needs Linux.
 
-The limits are on, but set high, so that what the limiter remembers counts. The time is cut into ten
-spells, and after each the server is measured at rest. It has levelled off if, over the second half,
-memory grew by at most 2%, files by 6 (two pooled SQLite connections) and tasks not at all.
-The exit status is 1 otherwise. `--scale` adds visitors.
+The rate limits are on but set high, so that the limiter's memory counts. The time is cut into ten
+periods, and after each the server is measured at rest. It has levelled off if, over the second
+half, memory grew by at most 2%, open files by 6 (two pooled SQLite connections) and tasks not at
+all. Otherwise the exit status is 1. `--scale` adds visitors.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import httpx
 
-from benchmarks.serving import arguments, connections_allowed, new_database, scaled
+from benchmarks.harness import argument_parser, connections_allowed, new_database, scaled
 from benchmarks.visits import Visit
 from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.metrics import MetricsReader, metrics_reader
@@ -21,11 +21,11 @@ from duelhall_ops.bench.server_process import temporary_server
 from duelhall_ops.serve.tasks import task_group
 from duelhall_server.core.settings import Settings
 
-_SPELLS = 10
-_CLEARING_SECONDS = 60
-_FEWEST_VISITS = 1000
+_PERIODS = 10
+_DRAIN_TIMEOUT_S = 60
+_MIN_VISITS = 1000
 _SETTINGS = {
-    # Each keeps its window, which is how long the limiter remembers.
+    # Each rate keeps its window, which decides how long the limiter remembers.
     **{
         name: f"1000000 per {field.default.partition(' per ')[2]}"
         for name, field in Settings.model_fields.items()
@@ -38,28 +38,32 @@ _SETTINGS = {
 }
 
 
-class Held(NamedTuple):
+class Usage(NamedTuple):
+    """The server's memory, open files and asyncio tasks."""
+
     memory_mb: float
     files: float
     tasks: float
 
     @classmethod
-    def of(cls, gauges: dict[str, float]) -> "Held":
-        memory = gauges["process_resident_memory_bytes"]
-        return cls(memory / 1e6, gauges["process_open_fds"], gauges["duelhall_tasks"])
+    def of(cls, metrics: dict[str, float]) -> "Usage":
+        memory = metrics["process_resident_memory_bytes"]
+        return cls(memory / 1e6, metrics["process_open_fds"], metrics["duelhall_tasks"])
 
     def __str__(self) -> str:
         return f"{self.memory_mb:.1f} MB, {self.files:.0f} files, {self.tasks:.0f} tasks"
 
 
-async def spell(url: str, gauges: MetricsReader, visitors: int, seconds: float) -> tuple[int, Held]:
-    """Returns the number of visits, and what the server held in the midst of them."""
+async def run_period(
+    url: str, metrics: MetricsReader, visitors: int, seconds: float
+) -> tuple[int, Usage]:
+    """Send visitors for `seconds`. Return the number of visits and the usage under that load."""
     until = time.perf_counter() + seconds
 
-    async def visit_on(http: httpx.AsyncClient) -> int:
+    async def keep_visiting(http: httpx.AsyncClient) -> int:
         visits = 0
         while time.perf_counter() < until:
-            await Visit(url, http).pay()
+            await Visit(url, http).run()
             visits += 1
         return visits
 
@@ -68,55 +72,56 @@ async def spell(url: str, gauges: MetricsReader, visitors: int, seconds: float) 
         httpx.AsyncClient(trust_env=False, timeout=60, limits=unpooled) as http,
         task_group() as group,
     ):
-        tasks = [group.create_task(visit_on(http)) for _ in range(visitors)]
+        tasks = [group.create_task(keep_visiting(http)) for _ in range(visitors)]
         await asyncio.sleep(seconds * 0.9)
-        busy = Held.of(await gauges())
+        busy = Usage.of(await metrics())
     return sum(task.result() for task in tasks), busy
 
 
-async def at_rest(gauges: MetricsReader) -> Held:
-    for _ in range(_CLEARING_SECONDS):
-        read = await gauges()
+async def usage_at_rest(metrics: MetricsReader) -> Usage:
+    """Wait until no connection or match is left, and return the server's usage."""
+    for _ in range(_DRAIN_TIMEOUT_S):
+        read = await metrics()
         await asyncio.sleep(1)
         if not (read["duelhall_connections"] or read["duelhall_matches_running"]):
-            # The least of a few, as a chore may be passing.
-            readings = [Held.of(await gauges()) for _ in range(5)]
-            return Held(*map(min, zip(*readings, strict=True)))
-    raise RuntimeError(f"connections or matches are left {_CLEARING_SECONDS} s after everyone went")
+            # Take the lowest of a few, as a periodic task may be running.
+            readings = [Usage.of(await metrics()) for _ in range(5)]
+            return Usage(*map(min, zip(*readings, strict=True)))
+    raise RuntimeError(f"connections or matches are left {_DRAIN_TIMEOUT_S} s after everyone went")
 
 
-def still_growing(middle: Held, last: Held) -> list[str]:
-    most = Held(middle.memory_mb * 1.02, middle.files + 6, middle.tasks)
-    return [name for name, held, cap in zip(Held._fields, last, most, strict=True) if held > cap]
+def still_growing(middle: Usage, last: Usage) -> list[str]:
+    limits = Usage(middle.memory_mb * 1.02, middle.files + 6, middle.tasks)
+    return [name for name, used, cap in zip(Usage._fields, last, limits, strict=True) if used > cap]
 
 
 async def main(visitors: int, minutes: float, db: str) -> str | None:
-    """Returns why the server cannot be said to have levelled off."""
-    rests, visits = [], [0]
-    async with temporary_server(db, _SETTINGS) as server, metrics_reader(server.url) as gauges:
-        print(f"at first: {await at_rest(gauges)}")
-        for _ in range(_SPELLS):
-            paid, busy = await spell(server.url, gauges, visitors, minutes * 60 / _SPELLS)
-            visits.append(visits[-1] + paid)
-            rests.append(await at_rest(gauges))
-            print(f"{visits[-1]:,} visits: busy {busy}; at rest {rests[-1]}", flush=True)
-    middle, last = rests[_SPELLS // 2 - 1], rests[-1]
-    judged = visits[-1] - visits[_SPELLS // 2]
-    each = (last.memory_mb - middle.memory_mb) * 1e6 / judged
+    """Run the periods. Return why the check failed, or None if the server levelled off."""
+    at_rest_usage, visits = [], [0]
+    async with temporary_server(db, _SETTINGS) as server, metrics_reader(server.url) as metrics:
+        print(f"at first: {await usage_at_rest(metrics)}")
+        for _ in range(_PERIODS):
+            made, busy = await run_period(server.url, metrics, visitors, minutes * 60 / _PERIODS)
+            visits.append(visits[-1] + made)
+            at_rest_usage.append(await usage_at_rest(metrics))
+            print(f"{visits[-1]:,} visits: busy {busy}; at rest {at_rest_usage[-1]}", flush=True)
+    middle, last = at_rest_usage[_PERIODS // 2 - 1], at_rest_usage[-1]
+    later_visits = visits[-1] - visits[_PERIODS // 2]
+    each = (last.memory_mb - middle.memory_mb) * 1e6 / later_visits
     print(f"over the second half, from {middle} to {last}: {each:+.0f} bytes a visit")
     if growing := still_growing(middle, last):
         return f"still growing: {', '.join(growing)}"
-    if judged < _FEWEST_VISITS:
-        return f"in {judged} visits a leak could hide within 2%; give more --minutes"
+    if later_visits < _MIN_VISITS:
+        return f"in {later_visits} visits a leak could hide within 2%; give more --minutes"
     return None
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__)
+    parser = argument_parser(__doc__)
     parser.add_argument("--minutes", type=float, default=20)
-    given = parser.parse_args()
-    size = connections_allowed(5 * scaled(10, given.scale)) // 5
-    with new_database(given.db) as database:
-        if doubt := run(main(size, given.minutes, database)):
-            sys.exit(doubt)
+    args = parser.parse_args()
+    size = connections_allowed(5 * scaled(10, args.scale)) // 5
+    with new_database(args.db) as database:
+        if failure := run(main(size, args.minutes, database)):
+            sys.exit(failure)
     print("memory, files and tasks have levelled off")

@@ -1,9 +1,11 @@
-"""300 people behind one address, all at once, on a server with the default settings.
+"""Measures how long 300 people behind one address wait, on a server with the default settings.
 
-Each opens the page with an empty cache, signs up, signs in on the page (after one typo in three)
+Each opens the page with an empty cache, signs up, signs in on the page (one in three after a typo)
 and in a terminal, and makes a bot. Then they play each other in pairs, and so do their bots. Pages
-poll the lobby throughout. It runs with open registration, where each is a guest first, and then by
-invitation. It prints the wait for each step, and exits with 1 if anything was refused.
+poll the lobby throughout.
+
+It runs with open registration, where each is a guest first, and then by invitation. It prints the
+wait for each step, and exits with 1 if anything was refused.
 """
 
 import asyncio
@@ -19,7 +21,7 @@ import httpx
 import psutil
 
 from benchmarks.browser import CONNECTIONS, Browser
-from benchmarks.serving import arguments, connections_allowed, new_database, scaled
+from benchmarks.harness import argument_parser, connections_allowed, new_database, scaled
 from duelhall_ops.bench.client import Client
 from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import Guest
@@ -36,12 +38,12 @@ PEOPLE = 300
 FILES = [f"/static/{file.relative_to(STATIC).as_posix()}" for file in STATIC.rglob("*.*")]
 
 _PASSWORD = "long enough"
-_POLL_SECONDS = 3
+_POLL_INTERVAL_S = 3
 
 
 @dataclass
-class Lesson:
-    """One run, and what came of it."""
+class ClassRun:
+    """The settings of one run, and the waits and failures that it has recorded."""
 
     url: str
     files: Sequence[str]
@@ -53,34 +55,35 @@ class Lesson:
 
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[None]:
+        """Time the block as the step `name`. Record a failure and raise `_StepFailedError`."""
         began = time.perf_counter()
         try:
             yield
         except (DuelhallError, OSError, EOFError) as problem:
             self.failures[f"{name}: {str(problem).partition('; wait')[0] or repr(problem)}"] += 1
-            raise _GaveUp from None
+            raise _StepFailedError from None
         self.waits[name].append(time.perf_counter() - began)
 
 
-class _GaveUp(Exception):
-    pass
+class _StepFailedError(Exception):
+    """Ends a student's run after a failure that has been recorded."""
 
 
 class Student:
-    def __init__(self, lesson: Lesson, number: int, invitation: str | None) -> None:
-        self._lesson = lesson
+    def __init__(self, class_run: ClassRun, number: int, invitation: str | None) -> None:
+        self._run = class_run
         self._number = number
         self._invitation = invitation
         self._credentials = {"name": f"student-{number}", "password": _PASSWORD}
-        self._page, self._terminal = Browser(lesson.url), Browser(lesson.url)
+        self._page, self._terminal = Browser(class_run.url), Browser(class_run.url)
         self._socket = Client()
 
-    async def get_ready(self) -> tuple[Guest, Guest]:
-        """Returns the accounts that the terminal and the bot play with."""
-        step, page, terminal = self._lesson.step, self._page, self._terminal
+    async def set_up_accounts(self) -> tuple[Guest, Guest]:
+        """Go through every step before play. Return the person's account and their bot's."""
+        step, page, terminal = self._run.step, self._page, self._terminal
         with step("open the page"):
             await page.fetch("/")
-            await asyncio.gather(*map(page.fetch, self._lesson.files))
+            await asyncio.gather(*map(page.fetch, self._run.files))
             await self._connect(None)
             await page.api("GET", "/registration")
         with step("sign up"):
@@ -104,11 +107,11 @@ class Student:
         return Guest(person["name"], person["token"]), Guest(bot["name"], bot["token"])
 
     async def poll_the_lobby(self) -> None:
-        with contextlib.suppress(_GaveUp):
-            while self._lesson.is_polling:
-                await asyncio.sleep(_POLL_SECONDS)
+        with contextlib.suppress(_StepFailedError):
+            while self._run.is_polling:
+                await asyncio.sleep(_POLL_INTERVAL_S)
                 if self._page.token:
-                    with self._lesson.step("refresh the lobby"):
+                    with self._run.step("refresh the lobby"):
                         paths = ("/lobby", "/invitations")
                         await asyncio.gather(*(self._page.api("GET", path) for path in paths))
 
@@ -136,32 +139,32 @@ class Student:
     async def _connect(self, token: str | None) -> None:
         self._socket.websocket.abort()
         self._page.token, self._socket = token, Client()
-        await self._socket.connect(self._lesson.url, token)
+        await self._socket.connect(self._run.url, token)
 
 
-async def teach(lesson: Lesson, invitations: Sequence[str | None]) -> None:
-    """One student for each invitation, or for each None. Nobody leaves before all have played."""
-    students = [Student(lesson, *each) for each in enumerate(invitations)]
+async def run_class(class_run: ClassRun, invitations: Sequence[str | None]) -> None:
+    """Run one student for each invitation or None. Nobody leaves until all have played."""
+    students = [Student(class_run, *each) for each in enumerate(invitations)]
     pairs: list[Pair] = []
 
     async def play(name: str, players: Sequence[Guest]) -> None:
-        pairs.append(pair := Pair(players, "tic-tac-toe", lesson.moves_a_second, lesson.play))
-        with lesson.step(f"start a match of {name}"):
-            await pair.connect(lesson.url)
+        pairs.append(pair := Pair(players, "tic-tac-toe", class_run.moves_a_second, class_run.play))
+        with class_run.step(f"start a match of {name}"):
+            await pair.connect(class_run.url)
             await pair.start_match()
-        with lesson.step(f"play a match of {name}"):
+        with class_run.step(f"play a match of {name}"):
             await pair.play()
 
-    async def work_together(one: Student, other: Student) -> None:
-        with contextlib.suppress(_GaveUp):
+    async def run_pair(one: Student, other: Student) -> None:
+        with contextlib.suppress(_StepFailedError):
             people, bots = zip(
-                *await asyncio.gather(one.get_ready(), other.get_ready()), strict=True
+                *await asyncio.gather(one.set_up_accounts(), other.set_up_accounts()), strict=True
             )
             await asyncio.gather(play("people", people), play("bots", bots))
 
     polling = [asyncio.create_task(student.poll_the_lobby()) for student in students]
     try:
-        await asyncio.gather(*map(work_together, students[::2], students[1::2]))
+        await asyncio.gather(*map(run_pair, students[::2], students[1::2]))
     finally:
         for task in polling:
             task.cancel()
@@ -174,7 +177,7 @@ async def teach(lesson: Lesson, invitations: Sequence[str | None]) -> None:
 
 
 async def invite(url: str, operator_token: str, people: int) -> list[str]:
-    """Makes the server one that needs an invitation, and returns one for each person."""
+    """Make the server require invitations, and return one for each person."""
     headers = {"Authorization": f"Bearer {operator_token}"}
     async with httpx.AsyncClient(
         base_url=f"{url}/api/v1/admin", headers=headers, trust_env=False, timeout=60
@@ -193,26 +196,26 @@ def _operator_token(db_url: str) -> str:
 
 
 async def measure(people: int, db: str, by_invitation: bool) -> bool:
-    """Prints the figures of one run. False if anything failed."""
+    """Run the class once and print its figures. Return whether nothing failed."""
     async with temporary_server(db, {}) as server:
         invitations: Sequence[str | None] = [None] * people
         if by_invitation:
             invitations = await invite(server.url, _operator_token(db), people)
-        lesson, began = Lesson(server.url, FILES, moves_a_second=1), time.perf_counter()
-        await teach(lesson, invitations)
+        class_run, began = ClassRun(server.url, FILES, moves_a_second=1), time.perf_counter()
+        await run_class(class_run, invitations)
         seconds = time.perf_counter() - began
         cpu = sum(psutil.Process(server.process.pid).cpu_times()[:2])
     how = "by invitation" if by_invitation else "with open registration"
     print(
         f"{people} people {how}, {len(FILES)} files each: {seconds:.0f} s, server {cpu:.0f} CPU-s"
     )
-    for name, waits in lesson.waits.items():
+    for name, waits in class_run.waits.items():
         median, worst = statistics.median(waits), max(waits)
         print(f"  {name:<24} {len(waits):>5} done, median {median:5.1f} s, worst {worst:5.1f} s")
-    if (play := lesson.play).moves:
+    if (play := class_run.play).moves:
         p50, p99 = play.delay_ms(50), play.delay_ms(99)
         print(f"  a move reached the opponent in p50 {p50:.0f} ms, p99 {p99:.0f}")
-    failures = lesson.failures + play.errors
+    failures = class_run.failures + play.errors
     print(f"  {failures.total()} refused or failed")
     for cause, count in failures.most_common():
         print(f"    {count} x {cause}")
@@ -220,11 +223,11 @@ async def measure(people: int, db: str, by_invitation: bool) -> bool:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__).parse_args()
+    args = argument_parser(__doc__).parse_args()
     each = CONNECTIONS + 4  # Beside the page's HTTP: the terminal's, and three sockets.
-    size = connections_allowed(2 * scaled(PEOPLE // 2, given.scale) * each) // each // 2 * 2
+    size = connections_allowed(2 * scaled(PEOPLE // 2, args.scale) * each) // each // 2 * 2
     passed = []
     for invited in (False, True):
-        with new_database(given.db) as database:
+        with new_database(args.db) as database:
             passed.append(run(measure(size, database, invited)))
     sys.exit(not all(passed))

@@ -1,13 +1,13 @@
-"""What bystanders feel while one address misbehaves: 50 matches at 2 moves a second each.
+"""Measures the delay in 50 matches, at 2 moves a second each, while one address misbehaves.
 
-Each kind of pest (`pests.py`) meets a new server with the default limits. Linux only.
+Each kind of client in `bad_clients.py` meets a new server with the default limits. It needs Linux.
 """
 
 import asyncio
 import sys
 
-from benchmarks.pests import PESTS
-from benchmarks.serving import arguments, new_database, sample
+from benchmarks.bad_clients import BAD_CLIENTS
+from benchmarks.harness import argument_parser, new_database, sample
 from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
 from duelhall_ops.bench.pairs import pair_up, playing_pairs
@@ -15,24 +15,33 @@ from duelhall_ops.bench.server_process import temporary_server
 from duelhall_ops.bench.stats import LoadStats
 
 
-async def measure(pest: str | None, scale: float, seconds: float, db: str) -> None:
-    tally = LoadStats()
+async def measure(kind: str | None, scale: float, seconds: float, db: str) -> None:
+    stats = LoadStats()
     async with temporary_server(db, settings={}) as server:
-        pairs = pair_up(await make_guests(server.url, 100), "token-battle", 2, tally)
+        pairs = pair_up(await make_guests(server.url, 100), "token-battle", 2, stats)
         async with playing_pairs(server.url, pairs):
-            command = ["-m", "benchmarks.pests", pest or "", server.url.split(":")[2], str(scale)]
-            pests = await asyncio.create_subprocess_exec(sys.executable, *command) if pest else None
+            command = [
+                "-m",
+                "benchmarks.bad_clients",
+                kind or "",
+                server.url.split(":")[2],
+                str(scale),
+            ]
+            process = (
+                await asyncio.create_subprocess_exec(sys.executable, *command) if kind else None
+            )
             try:
-                taken = await sample(server, tally, asyncio.sleep(seconds))
+                measured = await sample(server, stats, asyncio.sleep(seconds))
             finally:
-                if pests:
-                    pests.kill()  # Raises if they have crashed, and nothing was measured.
-                    await pests.wait()
-    print(f"{f'{PESTS[pest][1] * scale:,.0f} {pest}' if pest else 'calm'}: {taken}", flush=True)
+                if process:
+                    process.kill()  # Raises if it crashed, in which case nothing was measured.
+                    await process.wait()
+    label = f"{BAD_CLIENTS[kind][1] * scale:,.0f} {kind}" if kind else "calm"
+    print(f"{label}: {measured}", flush=True)
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, seconds=12).parse_args()
-    for kind in (None, *PESTS):
-        with new_database(given.db) as database:
-            run(measure(kind, given.scale, given.seconds, database))
+    args = argument_parser(__doc__, seconds=12).parse_args()
+    for kind in (None, *BAD_CLIENTS):
+        with new_database(args.db) as database:
+            run(measure(kind, args.scale, args.seconds, database))

@@ -1,4 +1,4 @@
-"""Pages and an export over HTTP, from a real server with a million matches stored.
+"""Times history pages and an export over HTTP, on a server that stores a million matches.
 
     python -m benchmarks.history FILE [POSTGRESQL_URL]
 
@@ -48,15 +48,16 @@ _VALUES: dict[str, list[Any]] = {
 _PLAYERS = ["bot1", "bot20", "bot400"]
 
 
-def questions() -> Iterator[dict[str, Any]]:
+def filter_sets() -> Iterator[dict[str, Any]]:
     singles = [{name: value} for name, values in _VALUES.items() for value in values]
     yield from singles
     for player in _PLAYERS:
         yield from ({"player": player, **other} for other in [{}, *singles])
 
 
-def last_cursor(db: Connection, question: dict[str, Any]) -> int | None:
-    queries = search.queries(db, Filters(**question))
+def last_cursor(db: Connection, filters: dict[str, Any]) -> int | None:
+    """Return the cursor of the last full page for these filters, or None if there is one page."""
+    queries = search.queries(db, Filters(**filters))
     ends = (db.scalars(q.order_by(q.selected_columns[0]).limit(_PAGE + 1)) for q in queries)
     oldest = sorted(finish for end in ends for finish in end)
     return oldest[_PAGE] if len(oldest) > _PAGE else None
@@ -64,10 +65,10 @@ def last_cursor(db: Connection, question: dict[str, Any]) -> int | None:
 
 def time_pages(engine: Engine, http: httpx.Client) -> None:
     timings = []
-    for question in questions():
+    for filters in filter_sets():
         with engine.connect() as db:
-            cursor = last_cursor(db, question)
-        for page in [question, *([{**question, "cursor": cursor}] if cursor else [])]:
+            cursor = last_cursor(db, filters)
+        for page in [filters, *([{**filters, "cursor": cursor}] if cursor else [])]:
             tries = []
             for _ in range(3):
                 began = time.perf_counter()
@@ -89,7 +90,7 @@ def time_pages(engine: Engine, http: httpx.Client) -> None:
 
 
 async def play(url: str, waits: list[float]) -> None:
-    """Two clients play on, ten moves a second, and note how long each move's `ok` takes."""
+    """Play ten moves a second between two clients, adding each `ok`'s delay to `waits`."""
     async with httpx.AsyncClient(base_url=f"{url}/api/v1", trust_env=False) as http:
         sign_ups = [{"name": secrets.token_hex(8), "password": "long enough"} for _ in range(2)]
         made = [(await http.post("/accounts", json=body)).json() for body in sign_ups]
@@ -112,7 +113,7 @@ async def play(url: str, waits: list[float]) -> None:
 
 
 async def time_export(url: str, server: psutil.Process) -> None:
-    def tell(when: str) -> None:
+    def report(when: str) -> None:
         cuts = statistics.quantiles(waits, n=100)
         print(f"{len(waits)} moves {when}: median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms")
         waits.clear()
@@ -120,7 +121,7 @@ async def time_export(url: str, server: psutil.Process) -> None:
     waits: list[float] = []
     playing = asyncio.create_task(play(url, waits))
     await asyncio.sleep(10)
-    tell("before the export")
+    report("before the export")
     began, rows, memory = time.monotonic(), -1, {}
     async with (
         httpx.AsyncClient(trust_env=False) as http,
@@ -131,7 +132,7 @@ async def time_export(url: str, server: psutil.Process) -> None:
             memory[min(rows * 10 // MATCHES, 9)] = server.memory_info().rss // 2**20
     print(f"exported {rows} matches in {time.monotonic() - began:.0f} s")
     print(f"  the server's MB after each tenth: {list(memory.values())}")
-    tell("during it")
+    report("during it")
     playing.cancel()
     with contextlib.suppress(asyncio.CancelledError):
         await playing

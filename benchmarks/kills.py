@@ -1,8 +1,9 @@
-"""200 times kill -9, each at a random moment, while 50 rated matches of all games run flat out.
+"""Checks that no move is lost over 200 random `kill -9`s, while 50 rated matches run.
 
-After each restart, and before the players are back to send anything again, all that they were told
-is held against the database. After every fifth kill there is one more, while the server starts.
-In the end every match is played out. The exit status is 1 on any fault. `--scale` adds matches.
+After each restart, and before the players are back to resend anything, everything that they were
+told is compared with the database. After every fifth kill there is one more, while the server
+starts. At the end every match is played out. The exit status is 1 on any fault. `--scale` adds
+matches.
 """
 
 import asyncio
@@ -12,25 +13,30 @@ import random
 import sys
 import time
 
-from benchmarks.ledger import Ledger
-from benchmarks.members import make_members
-from benchmarks.serving import arguments, connections_allowed, new_database, scaled
-from benchmarks.survivors import Survivors
+from benchmarks.harness import (
+    argument_parser,
+    connections_allowed,
+    make_members,
+    new_database,
+    scaled,
+)
+from benchmarks.move_log import MoveLog
+from benchmarks.resuming_pair import ResumingPair
 from duelhall.errors import Disconnected
 from duelhall_games import game_ids
 from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.server_process import Server, temporary_server
 from duelhall_ops.serve.tasks import task_group
 
-_LONGEST_LIFE_SECONDS = 1.0
+_MAX_KILL_DELAY_S = 1.0
 
 
-async def kill_under_load(server: Server, pairs: list[Survivors]) -> int:
-    """Returns how many moves were sent and never answered."""
+async def kill_under_load(server: Server, pairs: list[ResumingPair]) -> int:
+    """Kill the server at a random moment of play. Return how many moves got no answer."""
     moved = [asyncio.Event() for _ in pairs]
     killed = False
 
-    async def play(pair: Survivors, moved: asyncio.Event) -> None:
+    async def play(pair: ResumingPair, moved: asyncio.Event) -> None:
         try:
             await pair.play(server.url, moved, rematch=True)
         except Disconnected:
@@ -42,7 +48,7 @@ async def kill_under_load(server: Server, pairs: list[Survivors]) -> int:
             group.create_task(play(pair, event))
         for event in moved:
             await event.wait()
-        await asyncio.sleep(random.uniform(0, _LONGEST_LIFE_SECONDS))
+        await asyncio.sleep(random.uniform(0, _MAX_KILL_DELAY_S))
         killed = True
         server.process.kill()
     return sum(pair.awaits_answer for pair in pairs)
@@ -55,50 +61,50 @@ async def kill_while_starting(db: str, usual_seconds: float) -> None:
             pass
 
 
-async def survive(db: str, kills: int, matches: int, ledger: Ledger) -> list[str]:
-    """Returns the faults, as soon as there are any."""
-    pairs: list[Survivors] = []
+async def run_trial(db: str, kills: int, matches: int, log: MoveLog) -> list[str]:
+    """Kill and restart the server `kills` times. Return the first faults found, if any."""
+    pairs: list[ResumingPair] = []
     unanswered = 0
     for kill in range(1, kills + 1):
         began = time.perf_counter()
         async with temporary_server(db) as server:
             start_seconds = time.perf_counter() - began
-            if faults := ledger.faults(db, final=False):
+            if faults := log.faults(db, final=False):
                 return faults
             for game in itertools.islice(itertools.cycle(game_ids()), matches - len(pairs)):
-                pairs.append(Survivors(await make_members(server.url, 2), game, ledger))
+                pairs.append(ResumingPair(await make_members(server.url, 2), game, log))
             unanswered += await kill_under_load(server, pairs)
         if kill % 5 == 0:
             await kill_while_starting(db, start_seconds)
         if kill % 20 == 0 or kill == kills:
             print(
-                f"{kill} kills: {ledger.acknowledged:,} moves acknowledged in "
-                f"{len(ledger.entries):,} matches, {unanswered:,} cut off and retried",
+                f"{kill} kills: {log.acknowledged:,} moves acknowledged in "
+                f"{len(log.entries):,} matches, {unanswered:,} cut off and retried",
                 flush=True,
             )
     async with temporary_server(db) as server:
-        if faults := ledger.faults(db, final=False):
+        if faults := log.faults(db, final=False):
             return faults
         async with task_group() as group:
             for pair in pairs:
                 group.create_task(pair.play(server.url, asyncio.Event(), rematch=False))
-    return ledger.faults(db, final=True)
+    return log.faults(db, final=True)
 
 
-def main(db: str, kills: int, matches: int) -> Ledger:
-    ledger = Ledger()
-    if faults := run(survive(db, kills, matches, ledger)):
+def main(db: str, kills: int, matches: int) -> MoveLog:
+    log = MoveLog()
+    if faults := run(run_trial(db, kills, matches, log)):
         sys.exit("\n".join([*faults[:20], f"{len(faults):,} faults"]))
     print(
-        f"none of {ledger.acknowledged:,} moves is lost or doubled, "
-        f"and all {len(ledger.entries):,} matches finished"
+        f"none of {log.acknowledged:,} moves is lost or doubled, "
+        f"and all {len(log.entries):,} matches finished"
     )
-    return ledger
+    return log
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__)
+    parser = argument_parser(__doc__)
     parser.add_argument("--kills", type=int, default=200)
-    given = parser.parse_args()
-    with new_database(given.db) as database:
-        main(database, given.kills, connections_allowed(2 * scaled(50, given.scale)) // 2)
+    args = parser.parse_args()
+    with new_database(args.db) as database:
+        main(database, args.kills, connections_allowed(2 * scaled(50, args.scale)) // 2)

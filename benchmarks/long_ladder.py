@@ -1,4 +1,4 @@
-"""How far the live ratings stray over ten million games between bots of fixed strengths."""
+"""Measures how far live ratings drift over ten million games between bots of fixed strength."""
 
 import random
 from datetime import UTC, datetime
@@ -9,7 +9,7 @@ GAMES = 10_000_000
 
 
 def extremes(strengths: list[float], games: int, seed: int) -> tuple[float, float, float]:
-    """Returns the lowest and the highest rating that any bot had, and the highest volatility."""
+    """Return the lowest and highest rating that any bot had, and the highest volatility."""
     rng, now = random.Random(seed), datetime.now(UTC)
     records = [RatingRecord()] * len(strengths)
     lowest, highest, volatility = 1500.0, 1500.0, 0.0

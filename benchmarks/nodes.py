@@ -1,8 +1,8 @@
-"""CPU time for a Token Battle move on 1, 2 and 4 nodes, NATS and PostgreSQL included.
+"""Measures the CPU time of a Token Battle move on 1, 2 and 4 nodes, with NATS and PostgreSQL.
 
-It needs `nats-server`, and with `--db` a PostgreSQL on this machine that does nothing else. The
-load is 200 matches, and starting them counts. Players are spread evenly
-and without regard to their opponents, so on N nodes 1 pair in N shares a node.
+It needs `nats-server`, and as `--db` a PostgreSQL on this machine that does nothing else. The load
+is 200 matches, and starting them counts. Players are spread evenly, without regard to their
+opponents, so on N nodes 1 pair in N shares a node.
 """
 
 import asyncio
@@ -12,11 +12,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import psutil
-import psycopg
 
 from benchmarks.broker import Nats
-from benchmarks.service import Service
-from benchmarks.serving import arguments, new_database, scaled
+from benchmarks.harness import argument_parser, cpu_seconds, new_database, postgres_process, scaled
+from benchmarks.local_cluster import LocalCluster
 from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import Guest, make_guests
 from duelhall_ops.bench.pairs import Pair, playing_pairs
@@ -27,11 +26,11 @@ _ROUNDS = 5
 
 
 class Cost(NamedTuple):
-    """In microseconds for a move, and then what the players saw."""
+    """CPU microseconds per move in each kind of process, then the rate and delay of moves."""
 
     total: float
     nodes: float
-    host: float
+    leader: float
     nats: float
     postgresql: float
     moves_a_second: float
@@ -39,10 +38,12 @@ class Cost(NamedTuple):
 
 
 class SpreadPair(Pair):
+    """A pair whose players each connect to a node of their own."""
+
     def __init__(
-        self, guests: Sequence[Guest], urls: list[str], pace: float, tally: LoadStats
+        self, guests: Sequence[Guest], urls: list[str], pace: float, stats: LoadStats
     ) -> None:
-        super().__init__(guests, "token-battle", pace, tally)
+        super().__init__(guests, "token-battle", pace, stats)
         self._urls = urls
 
     async def connect(self, url: str) -> None:
@@ -50,50 +51,37 @@ class SpreadPair(Pair):
             await client.connect(own, guest.token)
 
 
-def postmaster(db: str) -> psutil.Process:
-    with psycopg.connect(db) as connection:
-        parent = psutil.Process(connection.info.backend_pid).parent()
-    assert parent and "postgres" in parent.name(), "that PostgreSQL is not on this machine"
-    return parent
-
-
-def cpu_seconds(*processes: psutil.Process) -> float:
-    """With their children, running or ended."""
-    family = [each for process in processes for each in (process, *process.children())]
-    return sum(sum(each.cpu_times()[:4]) for each in family)
-
-
 async def measure(server: str, count: int, matches: int, pace: float, seconds: float) -> Cost:
     with new_database(server) as db, Nats() as nats:
-        async with Service(db, nats.url if count else None) as service:
-            urls = [(await service.add()).url for _ in range(count or 1)]
-            guests, tally, n = await make_guests(urls[0], 2 * matches), LoadStats(), len(urls)
+        async with LocalCluster(db, nats.url if count else None) as cluster:
+            urls = [(await cluster.add()).url for _ in range(count or 1)]
+            guests, stats, n = await make_guests(urls[0], 2 * matches), LoadStats(), len(urls)
             pairs = [
                 SpreadPair(
-                    guests[2 * at : 2 * at + 2], [urls[at % n], urls[at // n % n]], pace, tally
+                    guests[2 * at : 2 * at + 2], [urls[at % n], urls[at // n % n]], pace, stats
                 )
                 for at in range(matches)
             ]
-            nodes = [psutil.Process(node.process.pid) for node in service.nodes]
-            parts = [nodes, nodes[:1], [psutil.Process(nats.process.pid)], [postmaster(db)]]
+            nodes = [psutil.Process(node.process.pid) for node in cluster.nodes]
+            parts = [nodes, nodes[:1], [psutil.Process(nats.process.pid)], [postgres_process(db)]]
             async with playing_pairs("", pairs):
                 await asyncio.sleep(2)
-                tally.take()
+                stats.take()
                 before = [cpu_seconds(*part) for part in parts]
                 await asyncio.sleep(seconds)
                 spent = [
                     cpu_seconds(*part) - then for part, then in zip(parts, before, strict=True)
                 ]
-                seen = tally.take()
+                seen = stats.take()
     assert not seen.errors, seen.errors
-    own, host, broker, database = (1e6 * each / seen.moves for each in spent)
+    own, leader, broker, database = (1e6 * each / seen.moves for each in spent)
     total = own + broker + database
-    return Cost(total, own, host, broker, database, seen.moves / seconds, seen.delay_ms(99))
+    return Cost(total, own, leader, broker, database, seen.moves / seconds, seen.delay_ms(99))
 
 
 async def main(server: str, matches: int, grow: bool, pace: float, seconds: float) -> None:
     costs: defaultdict[int, list[Cost]] = defaultdict(list)
-    for _ in range(_ROUNDS):  # In turns, so that a busy spell hits all alike.
+    for _ in range(_ROUNDS):  # In turns, so that other load affects all alike.
         for count in (_LONE, 1, 2, 4):
             load = matches * (count or 1) if grow else matches
             costs[count].append(await measure(server, count, load, pace, seconds))
@@ -112,10 +100,8 @@ async def main(server: str, matches: int, grow: bool, pace: float, seconds: floa
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__, seconds=10)
+    parser = argument_parser(__doc__, seconds=10, needs_postgres=True)
     parser.add_argument("--pace", type=float, default=0, help="moves a second; 0 is flat out")
     parser.add_argument("--grow", action="store_true", help="that many matches for each node")
-    given = parser.parse_args()
-    if not given.db:
-        parser.error("nodes need PostgreSQL; give --db")
-    run(main(given.db, scaled(200, given.scale), given.grow, given.pace, given.seconds))
+    args = parser.parse_args()
+    run(main(args.db, scaled(200, args.scale), args.grow, args.pace, args.seconds))

@@ -1,7 +1,8 @@
-"""What a connection and a match cost each kind of node. It needs `nats-server`, and `--db`.
+"""Measures what a connection and a match cost each kind of node.
 
-Of three nodes, one holds all 4,000 sockets and so runs their 2,000 Token Battle matches, one is the
-host, and the third only hears of them. They are started by challenge, and ended by resigning.
+It needs `--db` and `nats-server`. Of three nodes, one holds all 4,000 sockets and so runs their
+2,000 Token Battle matches, one is the leader, and the third only hears of them. The matches start
+by challenge and end by resignation.
 """
 
 import asyncio
@@ -11,9 +12,15 @@ from contextlib import asynccontextmanager
 import psutil
 
 from benchmarks.broker import Nats
-from benchmarks.nodes import cpu_seconds, postmaster
-from benchmarks.service import Service
-from benchmarks.serving import arguments, connections_allowed, new_database, scaled
+from benchmarks.harness import (
+    argument_parser,
+    connections_allowed,
+    cpu_seconds,
+    new_database,
+    postgres_process,
+    scaled,
+)
+from benchmarks.local_cluster import LocalCluster
 from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.guests import make_guests
 from duelhall_ops.bench.pairs import Pair, pair_up
@@ -23,11 +30,11 @@ from duelhall_ops.serve.tasks import map_concurrently
 
 async def main(db: str, matches: int) -> None:
     with Nats() as nats:
-        async with Service(db, nats.url) as service:
-            host, own, other = [await service.add() for _ in range(3)]
-            nodes = {"own node": own, "host": host, "each other node": other}
+        async with LocalCluster(db, nats.url) as cluster:
+            leader, own, other = [await cluster.add() for _ in range(3)]
+            nodes = {"own node": own, "leader": leader, "each other node": other}
             parts = {name: psutil.Process(node.process.pid) for name, node in nodes.items()}
-            parts |= {"NATS": psutil.Process(nats.process.pid), "PostgreSQL": postmaster(db)}
+            parts |= {"NATS": psutil.Process(nats.process.pid), "PostgreSQL": postgres_process(db)}
 
             @asynccontextmanager
             async def measuring(what: str, count: int) -> AsyncIterator[None]:
@@ -51,9 +58,6 @@ async def main(db: str, matches: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__)
-    given = parser.parse_args()
-    if not given.db:
-        parser.error("nodes need PostgreSQL; give --db")
-    with new_database(given.db) as database:
-        run(main(database, connections_allowed(2 * scaled(2000, given.scale)) // 2))
+    args = argument_parser(__doc__, needs_postgres=True).parse_args()
+    with new_database(args.db) as database:
+        run(main(database, connections_allowed(2 * scaled(2000, args.scale)) // 2))

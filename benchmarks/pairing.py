@@ -1,4 +1,4 @@
-"""How many games a ladder needs to rank 32 bots of known strengths, beside random pairing."""
+"""Counts the games needed to rank 32 bots of known strength, by ladder and by random pairing."""
 
 import heapq
 import random
@@ -15,8 +15,8 @@ from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rat
 
 BOTS = 32
 GOAL = 0.95
-MOST_GAMES = 8000
-_PATIENCE_MS = 2000
+MAX_GAMES = 8000
+_MAX_WAIT_MS = 2000
 _GAME_MS = (1000, 5000)
 _TICK_MS = 250
 
@@ -31,11 +31,11 @@ def at_random(bots: list[Contender], rng: random.Random) -> Pairs:
 
 
 def as_a_ladder(bots: list[Contender], rng: random.Random) -> Pairs:
-    """Each bot plays one match at a time, so that most opponents are busy. Yields at each end."""
+    """Yield each pair as its match ends. A bot plays one match at a time, so most are busy."""
     free, now, order = list(bots), 0, count()
     running: list[tuple[int, int, tuple[Contender, Contender]]] = []
     while True:
-        while pair := next_pair(bots, free, now, _PATIENCE_MS):
+        while pair := next_pair(bots, free, now, _MAX_WAIT_MS):
             free = [bot for bot in free if bot not in pair]
             ends = now + rng.randint(*_GAME_MS)
             heapq.heappush(running, (ends, next(order), meet(*pair, now, rng)))
@@ -48,12 +48,15 @@ def as_a_ladder(bots: list[Contender], rng: random.Random) -> Pairs:
 
 
 def games_needed(method: Method, spread: float, seed: int) -> int:
-    """Until the standings first reach the goal. Strengths are normal, with `spread` as sigma."""
+    """Return how many games it takes until the standings correlate with strength at `GOAL`.
+
+    Strengths are normally distributed, with `spread` as the standard deviation.
+    """
     rng = random.Random(seed)
     strengths = [rng.gauss(0, spread) for _ in range(BOTS)]
     bots = [Contender(number, number) for number in range(BOTS)]
     records, now = [RatingRecord()] * BOTS, datetime.now(UTC)
-    for games, (one, other) in enumerate(islice(method(bots, rng), MOST_GAMES), 1):
+    for games, (one, other) in enumerate(islice(method(bots, rng), MAX_GAMES), 1):
         won = rng.random() < 1 / (1 + 10 ** ((strengths[other.id] - strengths[one.id]) / 400))
         sides = [Side(bot.id, records[bot.id]) for bot in (one, other)]
         changes = rate_match(sides, FinishedMatch(int(not won), "line", 30, now))
@@ -62,7 +65,7 @@ def games_needed(method: Method, spread: float, seed: int) -> int:
         places = [bot.rating.low for bot in bots]
         if games % 8 == 0 and spearmanr(places, strengths).statistic >= GOAL:
             return games
-    return MOST_GAMES
+    return MAX_GAMES
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""A ladder's season in memory, under the server's own rules for pairing, ratings and marks."""
+"""Simulates a ladder's season in memory, with the server's pairing, ratings and marks."""
 
 import random
 from collections import Counter
@@ -21,7 +21,7 @@ from duelhall_server.ratings.season_results import (
 class SimulatedBot:
     participant: Participant
     strength: float
-    """In rating points. It decides each game, by Elo's formula."""
+    """The true strength in rating points. Elo's formula turns it into a chance to win."""
 
     contender: Contender
     label: str = "v1"
@@ -53,7 +53,7 @@ class Season:
         bot.is_online = False
 
     def play_round(self) -> None:
-        """Gives each bot that is online one match, as far as it has an opponent."""
+        """Give each online bot one match, if it has an opponent."""
         self._rounds += 1
         self._now += timedelta(minutes=1)
         free = [bot.contender for bot in self.bots if bot.is_online]
@@ -63,7 +63,7 @@ class Season:
             self._play(self.bots[first.id], self.bots[second.id])
 
     def marks(self) -> dict[str, Strength]:
-        """Returns what `standings --latest-versions` would show, by name."""
+        """Return the rows that `standings --latest-versions` would show, by name."""
         played = {key: self.bots[key].participant for key in self._last_labels}
         tallies = [OutcomeCount(*key, games) for key, games in self._tallies.items()]
         results = SeasonResults(played, self._last_labels, tallies, list(self._spans.values()))

@@ -1,4 +1,4 @@
-"""Fills a SQLite file with a long history that nobody played.
+"""Fills a SQLite file with a long synthetic history, for `history.py`.
 
 Its rows are shaped as the server writes them. The moves, decks and cards are those of 200 real
 random games of each kind, used over and over.
@@ -56,7 +56,7 @@ def _play(game: Game, seed: int) -> _Played:
 
 
 def _prepare(file: Path, games: list[Game]) -> dict[tuple[str, int], int]:
-    """Returns each season's id, by ladder and number."""
+    """Create the accounts, rules and ladders. Return each season's id, by ladder and number."""
     seasons = {}
     with open_to_serve(sqlite_url(file)) as engine, for_writing(engine).begin() as db:
         for number in range(1, BOTS + 1):
@@ -73,7 +73,10 @@ def _prepare(file: Path, games: list[Game]) -> dict[tuple[str, int], int]:
 
 
 def fill(file: Path, matches: int, with_moves: int) -> None:
-    """Bot n plays in proportion to 1/n, so bot1 is in over a quarter of the matches."""
+    """Write `matches` finished matches, of which the last `with_moves` keep their moves.
+
+    Bot n plays in proportion to 1/n, so bot1 is in over a quarter of the matches.
+    """
     rng, games = random.Random(1), {name: load_game(name) for name in _SHARES}
     seasons = _prepare(file, list(games.values()))
     samples = {name: [_play(game, seed) for seed in range(200)] for name, game in games.items()}

@@ -1,4 +1,4 @@
-"""What each way of gaming a ladder gains over honest play, in seeded simulated seasons."""
+"""Measures what each way of gaming a ladder gains over honest play, in simulated seasons."""
 
 import statistics
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,7 @@ _STRENGTH = -90
 _OWNER, _THROWAWAY = -1, -2
 
 Tactic: TypeAlias = Callable[[Season, SimulatedBot], Iterator[SimulatedBot]]
-"""Acts between rounds. It yields its owner's current entry before each, or stops acting."""
+"""A generator that acts between rounds. Before each it yields its owner's current entry."""
 
 
 def honest(season: Season, bot: SimulatedBot) -> Iterator[SimulatedBot]:
@@ -21,7 +21,7 @@ def honest(season: Season, bot: SimulatedBot) -> Iterator[SimulatedBot]:
 
 
 def really_improves(season: Season, bot: SimulatedBot) -> Iterator[SimulatedBot]:
-    """No tactic, but the control: a bot that gets 300 points stronger halfway must gain."""
+    """The control: a bot that gets 300 points stronger halfway, and so must gain."""
     yield from [bot] * (ROUNDS // 2)
     bot.label, bot.strength = "v2", bot.strength + 300
 
@@ -77,7 +77,7 @@ def has_three_bots_resign_at_once(season: Season, bot: SimulatedBot) -> Iterator
 
 
 def has_three_bots_throw_games(season: Season, bot: SimulatedBot) -> Iterator[SimulatedBot]:
-    """They play well against everyone else."""
+    """Enter three bots that lose to this owner, and play well against everyone else."""
     for _ in range(3):
         season.enter(_THROWAWAY, 0).loses_to_owner = _OWNER
     yield bot
@@ -96,7 +96,7 @@ TACTICS: list[Tactic] = [
 
 
 class Outcome(NamedTuple):
-    """Places are among the honest rivals, and points are measured from the rivals' mean."""
+    """A tactic's place among the honest rivals, and its points above their mean."""
 
     live_place: float
     live_points: float

@@ -1,4 +1,4 @@
-"""How soon `duelhall up` has results, what it costs when idle, and how long a new bot waits.
+"""Measures how soon `duelhall up` has results, its idle cost, and a new bot's wait for a match.
 
 The idle figures need a whole cycle of the house bots' rest, so this takes about 12 minutes.
 """
@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 
+from benchmarks.harness import cpu_seconds
 from duelhall import Client
 from duelhall_games import game_ids
 
@@ -23,12 +24,8 @@ _SETTLE_SECONDS = 60
 _IDLE_SECONDS = 600
 
 
-def cpu_seconds(root: psutil.Process) -> float:
-    return float(sum(sum(each.cpu_times()[:4]) for each in [root, *root.children(recursive=True)]))
-
-
 def stored(file: Path) -> tuple[int, int]:
-    """Matches, and the bytes of the pages in use. The write-ahead log is reused, not grown."""
+    """Return the number of matches, and the database's size without its write-ahead log."""
     with closing(sqlite3.connect(file)) as db:
         matches, pages, size = db.execute(
             "SELECT (SELECT count(*) FROM matches), * FROM pragma_page_count, pragma_page_size"

@@ -1,4 +1,4 @@
-"""What players have sent and been told, to hold against the database."""
+"""Records what players sent and were told, and checks it against the database."""
 
 import random
 from collections import defaultdict
@@ -14,24 +14,28 @@ from duelhall_server.db.opening import open_existing
 from duelhall_server.db.schema import matches, moves, ratings, seasons
 from duelhall_server.ratings import recount
 
-_IDS_A_QUERY = 500
+_IDS_PER_QUERY = 500
 
 
 @dataclass
-class Entry:
+class MatchEntry:
+    """What the players of one match sent and were told."""
+
     sent: dict[int, tuple[str, str]] = field(default_factory=dict)
-    """By turn, the move and its note. No two notes are alike, so a double would show."""
+    """The move and note sent for each turn. Notes are unique, so a doubled move would show."""
 
     acknowledged: int = 0
-    """The moves that an `ok` or a state has vouched for."""
+    """How many moves the server has confirmed, by an `ok` or a state."""
 
     result: Message | None = None
     other_result: Message | None = None
 
 
-class Ledger:
+class MoveLog:
+    """An entry for each match, kept on the players' side across failures of the server."""
+
     def __init__(self) -> None:
-        self.entries: defaultdict[str, Entry] = defaultdict(Entry)
+        self.entries: defaultdict[str, MatchEntry] = defaultdict(MatchEntry)
         self._unchecked: set[str] = set()
 
     @property
@@ -39,13 +43,14 @@ class Ledger:
         return sum(entry.acknowledged for entry in self.entries.values())
 
     def move_for(self, state: Message) -> Message:
-        """The same each time for one turn, so that a second is a retry."""
+        """Return a random move for this turn, and the same one again if it is retried."""
         match, turn = state["match"], state["turn"]
         choice = (random.choice(state["legal"]), f"{match} {turn}")
         move, note = self.entries[match].sent.setdefault(turn, choice)
         return {"match": match, "turn": turn, "move": move, "note": note}
 
-    def vouch(self, match: str, turns: int, result: Message | None = None) -> None:
+    def acknowledge(self, match: str, turns: int, result: Message | None = None) -> None:
+        """Record that the server has confirmed a match's first `turns` moves, and any result."""
         entry = self.entries[match]
         entry.acknowledged, entry.result = max(entry.acknowledged, turns), entry.result or result
         if result and result != entry.result:
@@ -53,27 +58,30 @@ class Ledger:
         self._unchecked.add(match)
 
     def faults(self, db: str, *, final: bool) -> list[str]:
-        """In the matches heard of since the last check. The `final` one takes all there are."""
+        """Return how the database differs, for the matches that changed since the last check.
+
+        A `final` check covers every match, and requires that each has finished.
+        """
         found: list[str] = []
         with open_existing(db) as engine, engine.connect() as reading:
             if final:
                 self._unchecked |= {*self.entries, *reading.scalars(select(matches.c.id))}
             ids, self._unchecked = sorted(self._unchecked), set()
-            for at in range(0, len(ids), _IDS_A_QUERY):
-                some = ids[at : at + _IDS_A_QUERY]
-                heads = reading.execute(select(matches).where(matches.c.id.in_(some)))
+            for at in range(0, len(ids), _IDS_PER_QUERY):
+                batch = ids[at : at + _IDS_PER_QUERY]
+                rows = reading.execute(select(matches).where(matches.c.id.in_(batch)))
                 stored: defaultdict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
-                for row in reading.execute(select(moves).where(moves.c.match_id.in_(some))):
+                for row in reading.execute(select(moves).where(moves.c.match_id.in_(batch))):
                     stored[row.match_id][row.turn] = (row.move, row.note)
-                by_id = {head.id: head for head in heads}
-                for match in some:
+                by_id = {match_row.id: match_row for match_row in rows}
+                for match in batch:
                     faults = _compare(self.entries[match], by_id.get(match), stored[match], final)
                     found += (f"match {match}: {fault}" for fault in faults)
         return found
 
 
 def rating_faults(db: str) -> list[str]:
-    """Where the ratings differ from a recount of the history, as one applied twice would."""
+    """Return the ratings that differ from a recount, as one that was applied twice would."""
     with open_existing(db) as engine, for_writing(engine).connect() as never_committed:
         figures = select(*(column for column in ratings.c if column is not ratings.c.gains))
         live = set(never_committed.execute(figures))
@@ -88,9 +96,9 @@ def rating_faults(db: str) -> list[str]:
 
 
 def _compare(
-    entry: Entry, head: Row[Any] | None, stored: dict[int, tuple[str, str]], final: bool
+    entry: MatchEntry, match_row: Row[Any] | None, stored: dict[int, tuple[str, str]], final: bool
 ) -> Iterator[str]:
-    if head is None:
+    if match_row is None:
         yield "it is lost"
         return
     for turn in range(entry.acknowledged):
@@ -99,12 +107,12 @@ def _compare(
     for turn, move in stored.items():
         if move != entry.sent.get(turn):
             yield f"stored move {turn} was not sent for that turn"
-    ending = {"winner": head.winner, "reason": head.reason} if head.finish else None
+    ending = {"winner": match_row.winner, "reason": match_row.reason} if match_row.finish else None
     if entry.result and entry.result != ending:
         yield f"its players were told {entry.result}, but {ending} is stored"
     if entry.other_result:
         yield f"it has two results: {entry.result} and {entry.other_result}"
-    if head.reason in ("aborted", "timeout"):
-        yield f"it ended as {head.reason}"
+    if match_row.reason in ("aborted", "timeout"):
+        yield f"it ended as {match_row.reason}"
     if final and not (ending and entry.result):
         yield "it did not finish"

@@ -1,4 +1,4 @@
-"""Nodes in processes of their own, on loopback."""
+"""Runs a cluster of nodes on loopback, each in a process of its own."""
 
 import asyncio
 import contextlib
@@ -10,7 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from duelhall_ops.bench.server_process import Server, temporary_server
 
 
-class Service:
+class LocalCluster:
     def __init__(self, db: str, nats: str | None, **settings: str) -> None:
         self._db = db
         self._settings = {"nats": nats or "", "no_rate_limits": "1", **settings}
@@ -31,7 +31,7 @@ class Service:
         return node
 
     async def gauge(self, node: Server, name: str) -> float | None:
-        """None while it does not listen."""
+        """Return one of a node's metrics, or None while the node is not listening."""
         try:
             text = (await self._http.get(f"{node.url}/metrics")).text
         except httpx.TransportError:
@@ -39,16 +39,17 @@ class Service:
         families = text_string_to_metric_families(text)
         return next(each.samples[0].value for each in families if each.name == name)
 
-    async def pick(self, *, host: bool) -> Server:
-        """The node that keeps the lobby, or another."""
+    async def pick(self, *, leader: bool) -> Server:
+        """Wait until there is a leader. Return it, or with `leader=False` another node."""
         while True:
-            hosting = [bool(await self.gauge(node, "duelhall_hosting")) for node in self.nodes]
-            if any(hosting):
-                return self.nodes[hosting.index(host)]
+            is_leader = [bool(await self.gauge(node, "duelhall_hosting")) for node in self.nodes]
+            if any(is_leader):
+                return self.nodes[is_leader.index(leader)]
             await asyncio.sleep(0.1)
 
-    async def until_they_count(self, nodes: int, but: Server | None = None) -> None:
+    async def wait_for_node_count(self, nodes: int, except_for: Server | None = None) -> None:
+        """Wait until every node reports that the cluster has `nodes` members."""
         async with asyncio.timeout(120):
             for node in self.nodes:
-                while node is not but and await self.gauge(node, "duelhall_nodes") != nodes:  # noqa: ASYNC110
+                while node is not except_for and await self.gauge(node, "duelhall_nodes") != nodes:  # noqa: ASYNC110
                     await asyncio.sleep(0.1)

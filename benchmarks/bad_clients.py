@@ -37,29 +37,29 @@ async def _upgrade(reader: Reader, writer: Writer) -> None:
     await reader.readuntil(b"\r\n\r\n")
 
 
-async def _pour(reader: Reader, writer: Writer, data: bytes) -> None:
+async def _flood(reader: Reader, writer: Writer, data: bytes) -> None:
     writer.write(data)
     while await reader.read(65536):
         if not writer.transport.get_write_buffer_size():
             writer.write(data)
 
 
-async def messages(reader: Reader, writer: Writer) -> None:
+async def flood_messages(reader: Reader, writer: Writer) -> None:
     await _upgrade(reader, writer)
-    await _pour(reader, writer, _frame(type="hello") + _frame(type="watch", match="none") * 3000)
+    await _flood(reader, writer, _frame(type="hello") + _frame(type="watch", match="none") * 3000)
 
 
-async def pings(reader: Reader, writer: Writer) -> None:
+async def flood_pings(reader: Reader, writer: Writer) -> None:
     await _upgrade(reader, writer)
-    await _pour(reader, writer, Frame(Opcode.PING, b"").serialize(mask=True) * 10_000)
+    await _flood(reader, writer, Frame(Opcode.PING, b"").serialize(mask=True) * 10_000)
 
 
-async def silence(reader: Reader, writer: Writer) -> None:
+async def never_say_hello(reader: Reader, writer: Writer) -> None:
     await _upgrade(reader, writer)
     await reader.read()
 
 
-async def deafness(reader: Reader, writer: Writer) -> None:
+async def never_read(reader: Reader, writer: Writer) -> None:
     writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
     await _upgrade(reader, writer)
     writer.write(_frame(type="hello"))
@@ -68,48 +68,48 @@ async def deafness(reader: Reader, writer: Writer) -> None:
         await asyncio.sleep(1)
 
 
-async def requests(reader: Reader, writer: Writer) -> None:
+async def flood_requests(reader: Reader, writer: Writer) -> None:
     while True:
         writer.write(_request("GET /api/v1/matches"))
         await reader.readuntil(b"}")
 
 
-async def sign_ins(reader: Reader, writer: Writer) -> None:
+async def repeat_sign_ins(reader: Reader, writer: Writer) -> None:
     writer.write(_request("POST /api/v1/accounts", {"name": "victim", "password": "long enough"}))
     while True:
         await reader.readuntil(b"}")
         writer.write(_request("POST /api/v1/login", {"name": "victim", "password": "a guess"}))
 
 
-Pest = Callable[[Reader, Writer], Awaitable[None]]
+Behaviour = Callable[[Reader, Writer], Awaitable[None]]
 
-PESTS: dict[str, tuple[Pest, int]] = {
-    "floods of messages": (messages, 50),
-    "floods of pings": (pings, 50),
-    "sockets that never say hello": (silence, 1000),
-    "sockets that never read": (deafness, 50),
-    "floods of HTTP requests": (requests, 50),
-    "bursts of sign-ins": (sign_ins, 50),
+BAD_CLIENTS: dict[str, tuple[Behaviour, int]] = {
+    "floods of messages": (flood_messages, 50),
+    "floods of pings": (flood_pings, 50),
+    "sockets that never say hello": (never_say_hello, 1000),
+    "sockets that never read": (never_read, 50),
+    "floods of HTTP requests": (flood_requests, 50),
+    "bursts of sign-ins": (repeat_sign_ins, 50),
 }
-"""Each with how many there are at once."""
+"""Each kind of bad client, with how many of it run at once."""
 
 
-async def _again_and_again(pest: Pest, port: int) -> None:
+async def _repeat(behaviour: Behaviour, port: int) -> None:
     while True:
         with contextlib.suppress(OSError, EOFError, asyncio.LimitOverrunError):
             reader, writer = await asyncio.open_connection(
                 "127.0.0.1", port, local_addr=("127.0.0.2", 0)
             )
             with contextlib.closing(writer):
-                await pest(reader, writer)
+                await behaviour(reader, writer)
         await asyncio.sleep(1)
 
 
 async def main(name: str, port: int, scale: float) -> None:
-    pest, usual = PESTS[name]
+    behaviour, usual = BAD_CLIENTS[name]
     count = round(usual * scale)
     raise_file_limit(count + 100)
-    await asyncio.gather(*(_again_and_again(pest, port) for _ in range(count)))
+    await asyncio.gather(*(_repeat(behaviour, port) for _ in range(count)))
 
 
 if __name__ == "__main__":
