@@ -1,4 +1,4 @@
-"""The `bot` commands that write, register, run, withdraw and debug a bot."""
+"""The `bot` commands that write, run and debug a bot, and manage its account."""
 
 import os
 import sys
@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from duelhall_cli import bot_accounts
 from duelhall_cli.api_client import ApiClient
-from duelhall_cli.bot_accounts import BotName
 from duelhall_cli.common import DEFAULT_URL, Url, log_to_terminal, url_flag, warn_if_uncompiled
+from duelhall_protocol import DuelhallError
 
 if TYPE_CHECKING:
     from duelhall.loader import BotSource
 
 app = typer.Typer(help="Write, run and debug bots.")
 
+BotName = Annotated[str, typer.Argument(help="The bot's name on the server.")]
 Source = Annotated[
     str, typer.Argument(help="A built-in bot's name, or a .py, .rules or .toml file.")
 ]
@@ -56,8 +56,44 @@ def create(name: BotName, url: Url = DEFAULT_URL) -> None:
     print(f"To start it:\n  {start}", file=sys.stderr)
 
 
-app.command()(bot_accounts.rename)
-app.command()(bot_accounts.delete)
+@app.command()
+def rename(
+    name: BotName,
+    new_name: Annotated[str, typer.Argument(help="The name to give it.")],
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Rename one of your bots. It keeps its tokens, ratings, history and places in contests."""
+    renamed = ApiClient(url).request("PATCH", "bots", name, body={"name": new_name.strip()})["name"]
+    _move_saved_token(url, name, renamed)
+    print(f"{name} is renamed to {renamed}.")
+
+
+@app.command()
+def delete(
+    name: BotName,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Delete one of your bots permanently. Its matches stay, without its name."""
+    if not yes:
+        if not sys.stdin.isatty():
+            raise DuelhallError(f"this deletes {name} for good; without a terminal, give --yes")
+        typer.confirm(f"Delete {name} for good?", abort=True)
+    ApiClient(url).request("DELETE", "bots", name)
+    _move_saved_token(url, name, None)
+    print(f"{name} is deleted.")
+
+
+def _move_saved_token(url: str, name: str, new_name: str | None) -> None:
+    """Store the bot's saved token, if there is one, under `new_name`. None deletes it."""
+    from duelhall import saved_tokens
+
+    with saved_tokens.edit_tokens(url) as tokens:
+        token = tokens.bot(name)
+        stale = {name.lower(), (new_name or name).lower()}
+        tokens.bots = {bot: own for bot, own in tokens.bots.items() if bot.lower() not in stale}
+        if token and new_name:
+            tokens.bots[new_name] = token
 
 
 @app.command()

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from duelhall.loader import load_bot
-from duelhall_lab.replays import reading
+from duelhall_lab.replays.files import read_games
 from tests.support.screens import accessibility_faults
 
 pytestmark = pytest.mark.slow
@@ -86,7 +86,7 @@ async def test_a_game_is_saved_and_opened_in_either_numbering(commands, browser,
     for form in ("PDN", "Replay"):
         await button(page.locator(".tools"), "Save").click()
         files.append(await download_to(page, button(page, f"Save as {form}"), tmp_path))
-        assert reading.read(files[-1])[0].replay.moves == ["11-15"]
+        assert read_games(files[-1])[0].replay.moves == ["11-15"]
     assert "1. 21-28" in files[0].read_text()
 
     await page.get_by_role("radio", name="1-32").check()
