@@ -62,6 +62,3 @@ def _linear_policy(state: State, _: Chance) -> int:
     game, legal = cast(ArcomageState, state), state.legal()
     hand = [card_outcome(card, game.castles, game.to_move) for card in game.hands[game.to_move]]
     return state.moves()[legal.index(linear_move(hand, legal))]
-
-
-shortcut = native_policy

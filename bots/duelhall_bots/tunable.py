@@ -52,6 +52,3 @@ def bot_from_file(path: Path, content: bytes) -> Bot:
         return load_tunable(file.bot).tune(load_game(file.game), file.parameters)
     except (BotError, GameError) as problem:
         raise BotError(f"{path}: {problem}") from None
-
-
-tunable_named = load_tunable

@@ -55,7 +55,8 @@ def trace(
     from duelhall.loader import load_bot
     from duelhall_games import load_game
     from duelhall_lab import Played, duel
-    from duelhall_lab.replays import reading, showing
+    from duelhall_lab.replays import display
+    from duelhall_lab.replays.verification import VerifiedGame
 
     games = [game] if game else list(load_bot(bot).games or ())
     if len(games) != 1:
@@ -64,8 +65,8 @@ def trace(
 
     def show(played: Played, _: object) -> None:
         replay = played.replay
-        saved = reading.Verified(f"seed {seed}", chosen, replay, replay.verified(chosen))
-        print(*showing.lines(saved, len(replay.moves), boards), sep="\n")
+        saved = VerifiedGame(f"seed {seed}", chosen, replay, replay.verified(chosen))
+        print(*display.lines(saved, len(replay.moves), boards), sep="\n")
 
     duel(chosen, bot, against, games=1, seed=seed, jobs=0, on_game=show)
 

@@ -47,6 +47,3 @@ class IllegalDeck(GameError):
 
 class IllegalMove(GameError):
     """A move is not legal in this state."""
-
-
-BadSheet = SheetError

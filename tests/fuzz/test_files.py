@@ -18,10 +18,10 @@ from duelhall_bots.tunable import bot_from_file, load_tunable
 from duelhall_games import FastChance, dump_replay, game_ids, load_game
 from duelhall_games.checkers.pdn import NUMBERINGS
 from duelhall_games.contract import hash_of_rules
-from duelhall_lab.replays import showing
+from duelhall_lab.play.local_match import LocalMatch
+from duelhall_lab.replays import display
+from duelhall_lab.replays.files import parse_games
 from duelhall_lab.replays.pdn import to_pdn
-from duelhall_lab.replays.reading import games_in
-from duelhall_lab.table import Table
 from duelhall_protocol import DuelhallError
 from duelhall_server.accounts.roster_files import read_roster
 from tests.fuzz.mutation import can_be_shown, fuzz, garbled, mutated
@@ -76,18 +76,18 @@ def test_a_script_is_refused_by_line_or_can_be_checked_and_run(game):
 
 
 def played(game, moves):
-    table = Table(game, game.options(), [None, None], b"seed")
-    table.open(moves, FastChance(moves))
+    table = LocalMatch(game, game.options(), [None, None], b"seed")
+    table.play_opening(moves, FastChance(moves))
     return table.replay(["one", "two"], None, {0: "a note"})
 
 
 def show(content, name):
-    for saved in games_in(content, name):
+    for saved in parse_games(content, name):
         last = len(saved.replay.moves)
-        "\n".join(showing.lines(saved, last, boards=True)).encode()
-        json.dumps(showing.as_json(saved, last))
+        "\n".join(display.lines(saved, last, boards=True)).encode()
+        json.dumps(display.as_json(saved, last))
         if saved.game.id == "checkers":
-            (again,) = games_in(showing.as_pdn(saved).encode(), "again.pdn")
+            (again,) = parse_games(display.as_pdn(saved).encode(), "again.pdn")
             assert again.replay.moves == saved.replay.moves
 
 
@@ -95,7 +95,7 @@ def show(content, name):
 def test_a_replay_is_refused_or_can_be_shown(game):
     good = json.loads(dump_replay(played(game, 6)))
     rules = good.pop("rules_document")
-    start = Table(game, game.options(), [None, None], b"seed").state.position()
+    start = LocalMatch(game, game.options(), [None, None], b"seed").state.position()
 
     def file(rng):
         changed = {"rules_document": rules} | good | rng.choice([{}, {"start": start}])

@@ -82,6 +82,3 @@ def read_script(path: Path, content: bytes) -> Script:
 def _bot_error(name: str, problems: list[Problem]) -> BotError:
     more = " (`duelhall bot check` lists the other errors)" if problems[1:] else ""
     return BotError(problems[0].line(name) + more)
-
-
-script_in, Scripted = read_script, ScriptBot

@@ -62,6 +62,3 @@ def _map_numbers(script: Script, change: Callable[[str, float], float]) -> Scrip
         ]
 
     return map_items(script, one)
-
-
-tuned, rewritten = with_numbers, map_items

@@ -83,6 +83,3 @@ class TokenBattleDeckRules(DeckRules):
             elif copies > 1:
                 problems.append(f"{card} is in the deck {copies} times, and once is the limit")
         return problems
-
-
-StackedDecks, POWER = TokenBattleDeckRules, DEFAULT_POWER

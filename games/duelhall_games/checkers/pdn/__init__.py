@@ -9,6 +9,3 @@ from duelhall_games.checkers.pdn.record import NUMBERINGS, PdnError, PdnGame, St
 from duelhall_games.checkers.pdn.writer import write_pdn
 
 __all__ = ["NUMBERINGS", "PdnError", "PdnGame", "StrayTextError", "read_pdn", "write_pdn"]
-
-
-BadPdn, StrayText = PdnError, StrayTextError

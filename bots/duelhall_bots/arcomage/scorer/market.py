@@ -1,1 +1,0 @@
-from duelhall_bots.arcomage.scorer.prices import EFFECTS, effects, CardPrices as Market  # noqa

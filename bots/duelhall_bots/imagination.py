@@ -1,1 +1,0 @@
-from duelhall_bots.turn_state import game_of  # noqa

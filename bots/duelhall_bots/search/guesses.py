@@ -1,1 +1,0 @@
-from duelhall_bots.search.sampling import SampledStates as Guesses  # noqa

@@ -1,1 +1,0 @@
-from duelhall_games.validation import LARGEST_NUMBER  # noqa

@@ -1,1 +1,0 @@
-from duelhall_games.charsets import decode  # noqa

@@ -1,1 +1,0 @@
-from duelhall_games.rules_query import answer  # noqa

@@ -1,1 +1,0 @@
-from duelhall_games.spreadsheets import Row, Sheet, read_sheet  # noqa
