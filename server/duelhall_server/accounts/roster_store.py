@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, cast
 
@@ -183,7 +183,7 @@ def groups(db: Connection) -> list[Group]:
     names = db.scalars(select(roster.c.group_name).where(roster.c.id.in_(firsts))).all()
     found = []
     for name in sorted(names, key=str.lower):
-        everyone = _by_person(_members(db, name))
+        everyone = _by_person(db, name)
         joined = sum(any(m.account and not m.account_deleted for m in own) for own in everyone)
         found.append(Group(name, len(everyone), joined))
     return found
@@ -194,19 +194,19 @@ def absent(db: Connection, groups: list[str], present: set[str]) -> list[Member]
     return [
         max(reversed(own), key=lambda member: member.account is not None)
         for group in dict.fromkeys(map(str.lower, groups))
-        for own in _by_person(_members(db, group))
+        for own in _by_person(db, group)
         if present.isdisjoint(member.account for member in own)
     ]
 
 
-def _by_person(entries: Iterable[Member]) -> list[list[Member]]:
+def _by_person(db: Connection, group: str) -> list[list[Member]]:
     """Gather a roster's entries into one list for each person.
 
     A person has several if they were invited again after deleting their account, or if release
     0.1.0 imported them under two spellings of the group.
     """
     people = defaultdict(list)
-    for entry in entries:
+    for entry in _members(db, group):
         people[entry.identifiers()[0]].append(entry)
     return list(people.values())
 

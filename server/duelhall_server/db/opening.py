@@ -84,18 +84,18 @@ def open_alone(url: str) -> Iterator[Engine]:
     """Open an empty database or one of ours without upgrading it, and keep every server off it."""
     with engine_for(url) as engine, ExitStack() as stack:
         with explain_errors(engine):
-            if is_sqlite(engine):
+            if file := sqlite_file(engine.url):
                 check_sqlite_library()
             else:
                 check_postgresql_encoding(engine)
             stack.enter_context(lock_exclusively(engine))
-            if (file := sqlite_file(engine.url)) and checkpoints.is_older_than_its_log(file):
+            if file and checkpoints.is_older_than_its_log(file):
                 raise CannotOpenError(
                     f"{file} is older than the log {file.name}-wal, which would damage it; "
                     "move that log away to use this file, or put the newer file back"
                 )
             revision_of(engine)
-            if is_sqlite(engine):
+            if file:
                 run_outside_transaction(engine, "PRAGMA journal_mode = WAL")
         yield engine
 

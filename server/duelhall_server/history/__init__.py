@@ -1,7 +1,7 @@
 """Finished matches: searching them, showing them to a reader, and exporting them.
 
-`filters` defines what a search can ask, and `search` finds the matches that fit, with `card_index`
-for a search by card. `match_queries` loads matches as their reader may see them. `summaries` counts
+`service` is what the routes call. `filters` defines what a search can ask, and `search` finds the
+matches that fit. `match_queries` loads matches as their reader may see them. `summaries` counts
 results, and `profiles` describes one player. `exports` and `replay_files` write matches out, and
 `pruning` deletes old moves.
 

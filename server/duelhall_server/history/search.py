@@ -4,14 +4,23 @@ A match is found by its finish number, which counts up as matches end. Every ind
 ends in that number, so each gives its matches in order.
 """
 
+from collections import defaultdict
 from heapq import nlargest
 from typing import TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, func, select
 
 from duelhall_server.accounts.account_store import find_id
-from duelhall_server.db.schema import cards_played, ladders, matches, seasons, seats, tournaments
-from duelhall_server.history import card_index
+from duelhall_server.db.schema import (
+    cards_played,
+    ladders,
+    matches,
+    policies,
+    rules,
+    seasons,
+    seats,
+    tournaments,
+)
 from duelhall_server.history.filters import Filters
 from duelhall_server.matches.result_store import last_finish
 from duelhall_server.ratings.outcomes import OPPOSITE
@@ -43,13 +52,10 @@ def queries(db: Connection, filters: Filters, before: int | None = None) -> list
 
     Each can be answered from one index, in order.
     """
-    cards = [*(card_index.find_cards(db, filters.card) or [filters.card])] if filters.card else []
+    cards = [*(_find_cards(db, filters.card) or [filters.card])] if filters.card else []
+    is_distinct = not filters.has_side or len(cards) > 1
     return [
-        _query(
-            by_table,
-            _finish_range(db, filters, before),
-            is_distinct=not filters.has_side or len(cards) > 1,
-        )
+        _query(by_table, _finish_range(db, filters, before), is_distinct)
         for season in _season_ids(db, filters)
         if (by_table := _conditions(db, filters, season, cards))
     ]
@@ -57,19 +63,15 @@ def queries(db: Connection, filters: Filters, before: int | None = None) -> list
 
 def unsearchable(db: Connection, filters: Filters) -> int:
     """Count the matches that fit the other filters, but have no record of the cards played."""
-    if not filters.card or not (last := card_index.unindexed_through(db)):
+    # Release 0.1.0 pruned cards along with moves, and this is the last match that it pruned.
+    unindexed = select(policies.c.value).filter_by(name="cards_unindexed_through")
+    if not filters.card or not (last := int(db.scalar(unindexed) or 0)):
         return 0
-    games = set[str]().union(*card_index.find_cards(db, filters.card).values())
+    games = set[str]().union(*_find_cards(db, filters.card).values())
     old = matches.alias()
     count = select(func.count()).where(old.c.turns > 0, old.c.game.in_(games))
     others = queries(db, filters.model_copy(update={"card": None}), last + 1)
     return sum(db.scalars(count.where(old.c.finish.in_(fitting))).one() for fitting in others)
-
-
-def _stored_tournament(db: Connection, name: str) -> str:
-    """Return a tournament's name in the case in which it is stored."""
-    stored = select(tournaments.c.name).where(func.lower(tournaments.c.name) == name.lower())
-    return db.scalar(stored) or name
 
 
 def _stored_reason(db: Connection, text: str) -> str:
@@ -124,9 +126,9 @@ def _conditions(
         if value:
             by_table.setdefault(table, []).append(table.c[column] == value)
 
-    require(
-        matches, "tournament", filters.tournament and _stored_tournament(db, filters.tournament)
-    )
+    if name := filters.tournament:
+        stored = select(tournaments.c.name).where(func.lower(tournaments.c.name) == name.lower())
+        require(matches, "tournament", db.scalar(stored) or name)
     if cards:
         by_table[cards_played] = [cards_played.c.card.in_(cards)]
         if account:
@@ -166,3 +168,23 @@ def _query(
         query = query.where(exists().where(table.c.finish == finish, *more))
     # Both seats can have the same version, or play the same card.
     return query.distinct() if is_distinct and first_table is not matches else query
+
+
+def _find_cards(db: Connection, text: str) -> dict[str, set[str]]:
+    """Return the ids of the cards with this id or name, each with the games that have it.
+
+    Case, spaces and punctuation do not count. Every pool that the server has held is searched.
+    """
+    wanted, found = _fold(text), defaultdict(set)
+    for game, document in db.execute(select(rules.c.game, rules.c.document)):
+        cards = document.get("cards")
+        for card in cards if isinstance(cards, list) else ():
+            if not isinstance(card, dict) or "id" not in card:  # A game may list them its own way.
+                continue
+            if wanted in (_fold(str(card["id"])), _fold(str(card.get("name", card["id"])))):
+                found[str(card["id"])].add(game)
+    return {text: found[text]} if text in found else dict(found)
+
+
+def _fold(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -96,7 +96,20 @@ def analyse(season: SeasonResults, min_games: int) -> Analysis:
     placed = [index for index in listed if entries[index].games >= min_games]
     shares = _nash_shares(placed or listed, records, fitted)
     rows = [
-        _strength(place if place <= len(placed) else None, entries[n], fitted, n, shares.get(n, 0))
+        Strength(
+            place=place if place <= len(placed) else None,
+            name=names[n],
+            owner=entries[n].participant.owner,
+            version=entries[n].version or None,
+            games=entries[n].games,
+            rating=float(fitted.ratings[n]),
+            low=float(fitted.lows[n]),
+            high=float(fitted.highs[n]),
+            nash=shares.get(n, 0),
+            discarded_entries=entries[n].discarded_entries,
+            discarded_versions=entries[n].discarded_versions,
+            discarded_games=sum(entries[n].earlier.values()),
+        )
         for place, n in enumerate(listed, 1)
     ]
     pairs = [
@@ -161,25 +174,6 @@ def _nash_shares(indexes: list[int], records: _PairOutcomes, fitted: "Fit") -> d
 
     mixture = solve_matrix([[score(one, other) for other in indexes] for one in indexes]).rows
     return dict(zip(indexes, mixture, strict=True))
-
-
-def _strength(
-    place: int | None, entry: MarkedEntry, fitted: "Fit", index: int, nash: float
-) -> Strength:
-    return Strength(
-        place,
-        entry.participant.name,
-        entry.participant.owner,
-        entry.version or None,
-        entry.games,
-        rating=float(fitted.ratings[index]),
-        low=float(fitted.lows[index]),
-        high=float(fitted.highs[index]),
-        nash=nash,
-        discarded_entries=entry.discarded_entries,
-        discarded_versions=entry.discarded_versions,
-        discarded_games=sum(entry.earlier.values()),
-    )
 
 
 def _head_to_head(names: list[str], outcomes: Counter[str]) -> HeadToHead:

@@ -15,23 +15,23 @@ from duelhall_bots.rulebase.learner import OnlineLearner
 from duelhall_bots.rulebase.tuning import numbers
 from duelhall_games import Ratios, load_game
 from duelhall_games.cards.pool_files import read_pool
-from duelhall_lab.arcomage.appraisal import Appraisal
+from duelhall_lab.arcomage.run import PricesState
 from duelhall_lab.balance.history import tally_history
-from duelhall_lab.balance.selfplay import Balance
-from duelhall_lab.replays.reading import read
-from duelhall_lab.soak.soaking import Soak
-from duelhall_lab.table import Table
-from duelhall_lab.train.dynamic import Scripting
-from duelhall_lab.train.training import Training
-from duelhall_lab.work.notebook import read_run
+from duelhall_lab.balance.state import BalanceState
+from duelhall_lab.execution.checkpoints import read_run
+from duelhall_lab.play.local_match import LocalMatch
+from duelhall_lab.replays.files import read_games
+from duelhall_lab.soak.run import SoakState
+from duelhall_lab.train.dynamic import DynamicState
+from duelhall_lab.train.run import TrainingState
 from duelhall_server.accounts.roster_files import read_roster
 
 _RUNS = {
-    "balance": ("balance", Balance),
-    "prices": ("prices", Appraisal),
-    "soak": ("soak", Soak),
-    "pbil": ("train", Training),
-    "dynamic": ("train", Scripting),
+    "balance": ("balance", BalanceState),
+    "prices": ("prices", PricesState),
+    "soak": ("soak", SoakState),
+    "pbil": ("train", TrainingState),
+    "dynamic": ("train", DynamicState),
 }
 
 
@@ -41,7 +41,7 @@ def _read_games(file):
     return [
         {name: getattr(replay, name) for name in own}
         | {"seed": replay.seed.hex(), "result": replay.result, "game": game.id}
-        for _, game, replay, *_ in read(file)
+        for _, game, replay, *_ in read_games(file)
     ]
 
 
@@ -64,9 +64,9 @@ def _read_script(file):
 
 def _read_typed_script(file):
     """Read a script, with the notes that it gives at each of a kept game's turns."""
-    ((_, game, replay, *_),) = read(file.with_name("arcomage.replay.json"))
+    ((_, game, replay, *_),) = read_games(file.with_name("arcomage.replay.json"))
     bot, memories, notes = load_bot(str(file)), [{}, {}], []
-    table = Table(game, replay.options, replay.decks, replay.seed)
+    table = LocalMatch(game, replay.options, replay.decks, replay.seed)
     for move in replay.moves:
         state = table.message("a-match", replay.players)
         own = {"memory": memories[state["seat"]], "rng": Random(0), "budget": 1}

@@ -13,7 +13,7 @@ from duelhall.positions import Position
 from duelhall_bots.rulebase.learner import OnlineLearner
 from duelhall_games import load_game
 from duelhall_games.cards.pool_files import pool_text
-from duelhall_lab.table import Table
+from duelhall_lab.play.local_match import LocalMatch
 from tests.support.commands import Commands
 from tests.support.wire import GAMES
 
@@ -69,7 +69,7 @@ def _write_by_sdk(files, scratch):
     shutil.copy(scratch / "learnt.rules", files)
 
     game = load_game("tic-tac-toe")
-    (table := Table(game, game.options(), [None, None], b"")).play("b2")
+    (table := LocalMatch(game, game.options(), [None, None], b"")).play("b2")
     for name, memory in [("plain", {"plan": ["a1", 2]}), ("pickled", {"tried": {(1, 2)}})]:
         state = table.message("a-match", ["one", "two"])
         position = Position(state, game.rules, pickle.dumps(memory), 7, 0.25, 1000)

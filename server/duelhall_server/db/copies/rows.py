@@ -43,15 +43,13 @@ def copy_rows(db: Connection, source: Engine) -> dict[str, int]:
         assert revision
         migrations.upgrade_within(db, revision)
         return {
-            target.name: _write_batches(
-                db, target, _read_batches(source_db, tables.tables[target.name])
-            )
+            target.name: _write(db, target, _read(source_db, tables.tables[target.name]))
             for target in reflect_tables(db).sorted_tables
             if target.name != "alembic_version"
         }
 
 
-def _read_batches(source_db: Connection, source: Table) -> Iterator[Sequence[Any]]:
+def _read(source_db: Connection, source: Table) -> Iterator[Sequence[Any]]:
     # JSON travels as its text, which keeps SQL's null apart from JSON's.
     columns = [cast(c, Text).label(c.name) if isinstance(c.type, JSON) else c for c in source.c]
     # In key order, an owner's row comes before those of the bots that refer to it.
@@ -60,7 +58,7 @@ def _read_batches(source_db: Connection, source: Table) -> Iterator[Sequence[Any
         yield from source_db.execute(query).mappings().partitions()
 
 
-def _write_batches(db: Connection, target: Table, batches: Iterator[Sequence[Any]]) -> int:
+def _write(db: Connection, target: Table, batches: Iterator[Sequence[Any]]) -> int:
     if is_sqlite(db):
         columns = [column(c.name, Text() if isinstance(c.type, JSON) else c.type) for c in target.c]
         for batch in batches:
