@@ -3,8 +3,7 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, cast
 
@@ -19,10 +18,9 @@ _SHUTDOWN_TIMEOUT_S = 3
 
 
 class _UvicornWithoutSignals(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
+    def capture_signals(self) -> Any:
         """Leave signals to whoever started the server, who has more to stop."""
-        yield
+        return nullcontext()
 
 
 class HttpServer:

@@ -1,7 +1,8 @@
 """Serves `/ws`: reads a socket's frames, gives each to its `Session`, and writes the answers.
 
 The opening handshake is an ordinary HTTP request. After it a `WebSocket` takes the transport over,
-and frames pass through neither uvicorn nor ASGI.
+and frames pass through neither uvicorn nor ASGI. A move's path begins here, and goes on in
+`session.py`.
 """
 
 import asyncio

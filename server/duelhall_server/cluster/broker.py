@@ -165,8 +165,7 @@ class Broker:
 async def _close_client(client: Client) -> None:
     """Close a client without waiting long for a server that may be frozen."""
     closing = asyncio.create_task(client.close())
-    await asyncio.wait([closing], timeout=_CLOSE_TIMEOUT_S)
-    closing.cancel()
+    asyncio.get_running_loop().call_later(_CLOSE_TIMEOUT_S, closing.cancel)
     await asyncio.gather(closing, return_exceptions=True)
 
 

@@ -16,10 +16,10 @@ from duelhall_games.cards.pool_files import pool_text, read_pool
 from duelhall_games.checkers.pdn.splitter import split_games
 from duelhall_games.contract import hash_of_rules
 from duelhall_games.rules_query import answer
-from duelhall_lab.analysis.game_files import fresh
-from duelhall_lab.analysis.serving import make_app
-from duelhall_lab.replays.reading import games_in, read
-from duelhall_lab.table import Table
+from duelhall_lab.analysis.game_files import open_new_game
+from duelhall_lab.analysis.server import create_app
+from duelhall_lab.play.local_match import LocalMatch
+from duelhall_lab.replays.files import parse_games, read_games
 from duelhall_protocol import DuelhallError
 from duelhall_server.accounts.roster_files import read_roster
 from tests.fuzz.limits.table import cap, check, sizes_to_try
@@ -29,7 +29,7 @@ MIB = 2**20
 HUGE = 8 * 2**30
 
 ARCOMAGE, TOKEN_BATTLE = load_game("arcomage"), load_game("token-battle")
-TABLES = {g: Table(g, g.options(), [None, None], b"") for g in (ARCOMAGE, TOKEN_BATTLE)}
+TABLES = {g: LocalMatch(g, g.options(), [None, None], b"") for g in (ARCOMAGE, TOKEN_BATTLE)}
 REPLAY = json.loads(dump_replay(TABLES[ARCOMAGE].replay(["one", "two"], None, {})))
 RULE = "(game checkers) (defrule {} => (play))"
 ACCENTS = "\u0301\u0316" * 65_000
@@ -90,7 +90,7 @@ def script_of_levels(levels):
 
 def ask_the_page(question, body, size=0):
     checkers = load_game("checkers")
-    transport = httpx.ASGITransport(make_app(checkers, fresh(checkers)))
+    transport = httpx.ASGITransport(create_app(checkers, open_new_game(checkers)))
     asking = httpx.AsyncClient(transport=transport, trust_env=False).post(
         f"http://localhost/api/{question}",
         content=json.dumps(body).ljust(size),
@@ -170,7 +170,7 @@ ATTEMPTS = {
         lambda n: read_position(file("p.json", deep(POSITION | {"other": "deep"}, n))),
         4_000_000,
     ),
-    "A replay or PDN file": (lambda n: read(file("game.json", json.dumps(REPLAY), n)), HUGE),
+    "A replay or PDN file": (lambda n: read_games(file("game.json", json.dumps(REPLAY), n)), HUGE),
     "Moves in a replay": (
         lambda n: load_replay(json.dumps(REPLAY | {"moves": [{"move": ""}] * n})),
         200_000,
@@ -218,8 +218,8 @@ COSTLY = {
         str(file("bot.toml", "".join(f"{n}{'.a' * 495}=1\n" for n in range(65))))
     ),
     "lists in lists": lambda: load_bot(str(file("bot.toml", "a = " + "[\n" * 30_000))),
-    "one long move": lambda: games_in(b"1-" * 4_000_000 + b"1", "games.pdn"),
-    "comments that are never closed": lambda: games_in(b"{\n" * 500_000, "games.pdn"),
+    "one long move": lambda: parse_games(b"1-" * 4_000_000 + b"1", "games.pdn"),
+    "comments that are never closed": lambda: parse_games(b"{\n" * 500_000, "games.pdn"),
     "accents": lambda: read_roster(
         "\n".join(["id,notes", *(f"{n},{ACCENTS}" for n in (1, 2, 3, "1.2E+15"))]).encode()
     ),
@@ -228,7 +228,7 @@ COSTLY = {
     "bad cards in a deck": lambda: load_replay(
         json.dumps(REPLAY | {"players": [{"name": "", "deck": [[0] * 2_500_000]}]})
     ),
-    "bad cards in the rules": lambda: games_in(with_bad_cards(300_000).encode(), "game.json"),
+    "bad cards in the rules": lambda: parse_games(with_bad_cards(300_000).encode(), "game.json"),
 }
 
 

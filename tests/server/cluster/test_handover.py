@@ -309,11 +309,8 @@ async def test_no_clock_runs_until_a_new_leader_has_opened_the_lobby(start_serve
     _, (state, _) = await start_match(*players, clock=CLOCK)
     await going.stop()
     await until(lambda: len(tries) == 2)
-    before = [node.application.database.stalls.total_ms() for node in others]
+    before = [node.application.database.stalls.playing_ms() for node in others]
     assert await stopped_clocks(server, others[0], state["match"], tolerance_ms=2)
-    assert all(
-        n.application.database.stalls.total_ms() > then
-        for n, then in zip(others, before, strict=True)
-    )
+    assert [node.application.database.stalls.playing_ms() for node in others] == before
     may_open.set()
     await players[0].must("queue", game="arcomage")

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import text
 
 from benchmarks import outages
-from benchmarks.ledger import rating_faults
+from benchmarks.move_log import rating_faults
 from duelhall_server.db.opening import open_existing
 from tests.support.wire import Site, eventually, play_match, start_match
 
@@ -28,8 +28,8 @@ CREATE EVENT TRIGGER note ON ddl_command_start EXECUTE FUNCTION aside.note();
 
 @pytest.mark.long
 def test_nothing_is_lost_through_a_kill_a_freeze_a_restart_of_nats_and_new_nodes(db_url):
-    ledger = outages.main(db_url, rounds=1, matches=8, lease=3)
-    assert len(ledger.entries) >= 8 and ledger.acknowledged > 200
+    log = outages.main(db_url, rounds=1, matches=8, lease=3)
+    assert len(log.entries) >= 8 and log.acknowledged > 200
     with open_existing(db_url) as engine, engine.begin() as db:
         assert db.scalar(text("SELECT max(epoch) FROM matches")) > 0
         db.execute(text("UPDATE ratings SET games = games + 1"))
