@@ -138,7 +138,7 @@ async def test_the_cluster_profile(checkout, postgres, database, exits, monkeypa
 
 
 async def check_that_nats_authenticates(stack, monkeypatch):
-    monkeypatch.setattr("duelhall_server.cluster.broker._FIRST_CONTACT_SECONDS", 1)
+    monkeypatch.setattr("duelhall_server.cluster.broker.CONNECT_TIMEOUT_S", 1)
     stranger = Broker(stack.environment("server")["DUELHALL_NATS"])
     with pytest.raises(CannotOpenError, match="Authorization Violation"):
         await stranger.connect(5)
