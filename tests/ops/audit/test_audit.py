@@ -12,6 +12,7 @@ from sqlalchemy import create_engine
 import duelhall
 from duelhall_games import DeckRules, State
 from duelhall_games.arcomage import Arcomage
+from duelhall_games.play import Play
 from duelhall_games.token_battle import TokenBattle
 from duelhall_ops.audit import clients, secrecy
 from duelhall_ops.audit.cheating import check_cheating
@@ -21,9 +22,8 @@ from duelhall_ops.audit.server import CheckFailedError, audit_server
 from duelhall_protocol import Refusal
 from duelhall_server.api.session import Session
 from duelhall_server.history import match_queries
+from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.match import Match
-from duelhall_server.matches.play import Play
-from duelhall_server.matches.router import MatchRouter
 from tests.support.wire import GAMES, concede, play_match, start_match
 
 
@@ -67,11 +67,10 @@ def any_seat_may_move(monkeypatch):
 
 
 def anyone_is_a_player(monkeypatch):
-    async def seat_at(match_router, match, account_id):
-        found = await match_router._tables.find(match)
-        return found, found.match.setup.seat_of(account_id) or 0
+    def seat_of(handler, account_id):
+        return handler.match.setup.seat_of(account_id) or 0
 
-    monkeypatch.setattr(MatchRouter, "_seat_at", seat_at)
+    monkeypatch.setattr(MatchHandler, "_seat_of", seat_of)
 
 
 def any_move_is_legal(monkeypatch):
@@ -85,7 +84,7 @@ def a_client_sets_the_clocks(monkeypatch):
     async def handle(session, frame):
         message = json.loads(frame)
         if message["type"] == "move" and "clocks" in message:
-            found = await session._application.tables.find(message["match"])
+            found = await session._services.matches.find(message["match"])
             if found.match.clocks:
                 clocks = dataclasses.replace(found.match.clocks, left=tuple(message["clocks"]))
                 found.match = dataclasses.replace(found.match, clocks=clocks)

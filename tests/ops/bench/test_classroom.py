@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.classroom import FILES, PEOPLE, Lesson, invite, teach
+from benchmarks.classroom import FILES, PEOPLE, ClassRun, invite, run_class
 from duelhall_ops.serve.open_files import raise_file_limit
 
 _FILES_NEEDED = 7000  # Both ends of ten connections for each, and some to spare.
@@ -22,7 +22,7 @@ async def test_a_whole_class_signs_up_and_in_and_plays(start_server, monkeypatch
     if by_invitation:
         invitations = await invite(server.url, server.tokens[await server.operator()], PEOPLE)
     files = FILES[:6] if by_invitation else FILES
-    lesson = Lesson(server.url, files, moves_a_second=0, is_polling=False)
-    await teach(lesson, invitations)
-    assert not lesson.failures and not lesson.play.errors
-    assert len(lesson.waits["make a bot"]) == lesson.play.finished == PEOPLE == 300
+    class_run = ClassRun(server.url, files, moves_a_second=0, is_polling=False)
+    await run_class(class_run, invitations)
+    assert not class_run.failures and not class_run.play.errors
+    assert len(class_run.waits["make a bot"]) == class_run.play.finished == PEOPLE == 300

@@ -21,10 +21,10 @@ def tamper(file, script):
 
 def test_nothing_is_lost_on_sqlite_and_each_kind_of_damage_would_show(tmp_path):
     (file := tmp_path / "killed" / "test.db").parent.mkdir()
-    ledger = kills.main(f"sqlite:///{file}", 3, MATCHES)
-    assert len(ledger.entries) >= MATCHES and ledger.acknowledged > 5 * MATCHES
-    assert ledger.faults(f"sqlite:///{file}", final=True) == []
-    match, entry = next(iter(ledger.entries.items()))
+    log = kills.main(f"sqlite:///{file}", 3, MATCHES)
+    assert len(log.entries) >= MATCHES and log.acknowledged > 5 * MATCHES
+    assert log.faults(f"sqlite:///{file}", final=True) == []
+    match, entry = next(iter(log.entries.items()))
     last = f"match_id = '{match}' AND turn = {entry.acknowledged - 1}"
     double = "INSERT INTO moves SELECT match_id, turn + 1, seat, move, clock_ms, note FROM moves"
     damages = {
@@ -38,14 +38,14 @@ def test_nothing_is_lost_on_sqlite_and_each_kind_of_damage_would_show(tmp_path):
     for number, (script, fault) in enumerate(damages.items()):
         copy = shutil.copytree(file.parent, tmp_path / str(number)) / file.name
         tamper(copy, script)
-        found = "\n".join(ledger.faults(f"sqlite:///{copy}", final=True))
+        found = "\n".join(log.faults(f"sqlite:///{copy}", final=True))
         assert fault in found and match in found
 
 
 def test_nothing_is_lost_on_postgresql(postgres):
     with postgres.database() as db:
-        ledger = kills.main(db, 3, MATCHES)
-    assert len(ledger.entries) >= MATCHES and ledger.acknowledged > 5 * MATCHES
+        log = kills.main(db, 3, MATCHES)
+    assert len(log.entries) >= MATCHES and log.acknowledged > 5 * MATCHES
 
 
 def test_a_server_that_acknowledges_what_it_does_not_keep_fails_the_run(db_url, tmp_path):
