@@ -99,7 +99,3 @@ def shell_command(*arguments: str) -> str:
     """Return a `duelhall` command, quoted for this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join(["duelhall", *arguments])
-
-
-command = shell_command
-MOST_SAVED = MAX_SAVED

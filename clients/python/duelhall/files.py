@@ -37,6 +37,3 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-read_within = read_limited

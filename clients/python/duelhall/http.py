@@ -128,11 +128,3 @@ async def request(url: str, token: str | None, method: str, path: str, body: obj
 def request_once(url: str, token: str | None, method: str, path: str, body: object = None) -> Any:
     """Make one request from code that has no event loop."""
     return asyncio.run(request(url, token, method, path, body))
-
-
-Http = HttpClient
-reaching = httpx_options
-unreachable = unreachable_error
-ask_once = request_once
-read_answer = parse_response
-is_readable_on_the_way = is_unencrypted_remote

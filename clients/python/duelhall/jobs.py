@@ -152,12 +152,3 @@ def describe_overrun(budget: float) -> str:
 
 def describe_error(error: BaseException) -> str:
     return str(error) if isinstance(error, BotError) else f"{type(error).__name__}: {error}"
-
-
-IllegalChoice = IllegalChoiceError
-ask = answer_move
-profile = read_profile
-attempt = run_job
-cause_of = describe_error
-overrun = describe_overrun
-pickled_memory = pickle_memory

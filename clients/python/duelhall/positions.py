@@ -32,9 +32,3 @@ class Position:
             budget=self.budget,
             nodes=self.nodes,
         )
-
-
-def read_position(*a, **k):
-    from duelhall.position_files import read_position
-
-    return read_position(*a, **k)

@@ -106,8 +106,3 @@ def _read() -> _TokenFile:
     except ValidationError as invalid:
         cause = explain(invalid.errors()[0])
         raise DuelhallError(f"{path()} is not a token file of format 1: {cause}") from None
-
-
-saved = load_tokens
-changing = edit_tokens
-elsewhere = other_servers_hint

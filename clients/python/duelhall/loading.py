@@ -1,3 +1,0 @@
-# ruff: noqa
-from duelhall.loader import *
-pinned = snapshot_source

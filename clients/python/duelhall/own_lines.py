@@ -1,3 +1,0 @@
-# ruff: noqa
-from duelhall.tracebacks import *
-own_line = author_line

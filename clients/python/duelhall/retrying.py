@@ -1,2 +1,0 @@
-# ruff: noqa
-from duelhall.retry import retry_move as retry

@@ -1,3 +1,0 @@
-# ruff: noqa
-from duelhall.online.runner import *
-Runner.begun = property(lambda self: self.ready)

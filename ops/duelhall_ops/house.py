@@ -1,2 +1,0 @@
-# ruff: noqa
-from duelhall_ops.serve.house import *
