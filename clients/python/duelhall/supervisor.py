@@ -46,20 +46,8 @@ from pathlib import Path
 from typing import IO, Any, NoReturn, Self, TypeVar
 
 from duelhall import supervised
-from duelhall.supervised import Parent
+from duelhall.supervised import Parent as Parent
 from duelhall_protocol import DuelhallError
-
-__all__ = [
-    "Child",
-    "ChildDiedError",
-    "Parent",
-    "keep_running",
-    "start_command",
-    "start_function",
-    "start_isolated",
-    "usable_cores",
-    "wait_for_any",
-]
 
 T = TypeVar("T")
 
@@ -197,11 +185,12 @@ class Child(ABC):
                 os.killpg(self.pid, signal.Signals[name])
 
     def _close_lifeline(self) -> None:
-        with self._lock, contextlib.suppress(OSError):
+        with contextlib.suppress(OSError):
             self._lifeline.close()
 
     def _ask_to_stop(self) -> None:
-        self._close_lifeline()
+        with self._lock:
+            self._close_lifeline()
 
     def _read(self) -> Any:
         return self._pipe.recv()
@@ -343,6 +332,8 @@ class _FunctionChild(Child):
 
 
 class _CommandChild(Child):
+    _is_sent_sigterm = True
+
     def __init__(self, command: Sequence[str], grace_s: float, **options: Any) -> None:
         process = self._process = subprocess.Popen(
             command,
@@ -367,16 +358,10 @@ class _CommandChild(Child):
             raise BrokenPipeError from None
 
     def _ask_to_stop(self) -> None:
-        self._terminate()
+        if self._is_sent_sigterm:
+            self._signal_group("SIGTERM")
         # Closing waits for any `send` that is blocked, which must not delay the kill.
         threading.Thread(target=self._close_lifeline, daemon=True).start()
-
-    def _terminate(self) -> None:
-        self._signal_group("SIGTERM")
-
-    def _close_lifeline(self) -> None:
-        with contextlib.suppress(OSError):
-            self._lifeline.close()
 
     def _has_exited(self) -> bool:
         return self._process.poll() is not None
@@ -387,14 +372,13 @@ class _CommandChild(Child):
 
 
 class _IsolatedChild(_CommandChild):
+    _is_sent_sigterm = False  # It sends that to itself, when the lifeline closes.
+
     def _read(self) -> Any:
         return supervised.decode(super()._read())
 
     def _write(self, message: Any) -> None:
         super()._write(supervised.encode(message))
-
-    def _terminate(self) -> None:
-        """Do nothing: the child sends itself SIGTERM when the lifeline closes."""
 
 
 def _forward_lines(stream: IO[bytes], pipe: Any) -> None:

@@ -23,6 +23,7 @@ async def map_concurrently(
     job: Callable[[_T], Awaitable[_R]], items: Iterable[_T], at_once: int = 64
 ) -> list[_R]:
     """Await `job(item)` for each item, `at_once` at a time, and return the results in order."""
+    items = list(items)
     waiting = enumerate(items)
     results: dict[int, _R] = {}
 
@@ -31,7 +32,7 @@ async def map_concurrently(
             results[index] = await job(item)
 
     async with task_group() as group:
-        for _ in range(at_once):
+        for _ in range(min(at_once, len(items))):
             group.create_task(work())
     return [results[index] for index in range(len(results))]
 

@@ -4,6 +4,7 @@ import asyncio
 import dataclasses
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ from duelhall_server.api.session import Session
 from duelhall_server.history import match_queries
 from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.match import Match
+from tests.support.commands import Commands
 from tests.support.wire import GAMES, concede, play_match, start_match
 
 
@@ -219,10 +221,22 @@ async def test_a_tampered_database_fails(server):
                 check_replays(db)
 
 
+# That check is most of an audit's time, never reads --db, and runs in `test_the_audit_passes`.
+WITHOUT_SECRECY = """
+import asyncio
+from duelhall_cli.main import main
+from duelhall_ops import audit
+audit.check_secrecy = lambda: asyncio.sleep(0, "left out")
+main()
+"""
+
+
 @pytest.mark.slow
-async def test_the_command_checks_an_operator_s_database_while_it_serves(server, commands):
+async def test_the_command_checks_an_operator_s_database_while_it_serves(server, tmp_path):
     match = await concede(*await server.pair())
     server.sql("UPDATE matches SET commitment = 'forged'")
-    audit = await asyncio.to_thread(commands.run, "audit", "--db", server.db)
+    with Commands(tmp_path, [sys.executable, "-c", WITHOUT_SECRECY]) as commands:
+        audit = await asyncio.to_thread(commands.run, "audit", "--db", server.db)
+    assert audit.stdout.count("FAIL") == 1
     assert audit.returncode == 1
     assert f"FAIL  replays   1 of 1 matches fail: match {match}" in audit.stdout

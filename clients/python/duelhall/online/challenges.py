@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from duelhall.client import Client
 from duelhall.errors import BotError, Disconnected
@@ -15,20 +16,16 @@ from duelhall_protocol.messages import Challenged, Deck
 log = logging.getLogger("duelhall")
 
 
+@dataclass(eq=False)
 class Challenges:
     """Answers the challenges to a bot, and tracks those whose matches are about to begin."""
 
-    def __init__(
-        self,
-        profile: Profile,
-        workload: Workload,
-        matches: Matches,
-        deck_for: Callable[[str], Awaitable[str | Deck | None]],
-    ) -> None:
-        self._profile = profile
-        self._workload = workload
-        self._matches = matches
-        self._deck_for = deck_for
+    profile: Profile
+    workload: Workload
+    matches: Matches
+    deck_for: Callable[[str], Awaitable[str | Deck | None]]
+
+    def __post_init__(self) -> None:
         self._is_closed = False
         self._one_settled = asyncio.Event()
         self._accepting: dict[str, MatchTerms] = {}
@@ -67,11 +64,11 @@ class Challenges:
     def _reason_to_decline(self, offer: Challenged) -> str | None:
         if self._is_closed:
             reason: str | None = "it is about to go offline"
-        elif not self._profile.plays(offer["game"]):
+        elif not self.profile.plays(offer["game"]):
             reason = f"it does not play {offer['game']}"
         else:
-            running = [*self._matches.terms(), *self._accepting.values()]
-            reason = self._workload.reason_to_decline(
+            running = [*self.matches.terms(), *self._accepting.values()]
+            reason = self.workload.reason_to_decline(
                 MatchTerms(offer["game"], offer["clock"]), running
             )
         if reason:
@@ -82,7 +79,7 @@ class Challenges:
         """Accept a challenge. On failure, log the cause and return a reason for the challenger."""
         self._accepting[offer["challenge"]] = MatchTerms(offer["game"], offer["clock"])
         try:
-            await client.accept(offer["challenge"], deck=await self._deck_for(offer["game"]))
+            await client.accept(offer["challenge"], deck=await self.deck_for(offer["game"]))
         except (BotError, Refusal) as error:
             _log_decline(offer, str(error))
             if isinstance(error, BotError) or error.code == Code.ILLEGAL_DECK:

@@ -39,26 +39,19 @@ def budget_s(state: State, move_ms: int) -> float:
     return move_budget_s(clocks[state["to_move"]], clock["increment_ms"], move_ms)
 
 
+@dataclass(eq=False)
 class Matches:
     """The matches that a bot is playing. `learns` is whether to call its `after_match`."""
 
-    def __init__(
-        self,
-        connection: ReconnectingClient,
-        http: HttpClient,
-        executor: BotExecutor,
-        start_task: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
-        move_ms: int,
-        seed: int,
-        learns: bool,
-    ) -> None:
-        self._connection = connection
-        self._http = http
-        self._executor = executor
-        self._start_task = start_task
-        self._move_ms = move_ms
-        self._seed = seed
-        self._learns = learns
+    connection: ReconnectingClient
+    http: HttpClient
+    executor: BotExecutor
+    start_task: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
+    move_ms: int
+    seed: int
+    learns: bool
+
+    def __post_init__(self) -> None:
         self._running: dict[str, _Match] = {}
         self._learning: set[asyncio.Task[None]] = set()
         self._none_running = asyncio.Event()
@@ -89,7 +82,7 @@ class Matches:
         for match_id, match in self._running.items():
             if match.answering:
                 match.answering.cancel()
-            self._start_task(self._resign(match_id))
+            self.start_task(self._resign(match_id))
 
     def on_state(self, state: State) -> None:
         """Start on a move if the state is a new turn of the bot's, or wind up an ended match."""
@@ -99,20 +92,20 @@ class Matches:
             terms = MatchTerms(state["game"], state["clock"])
             match = self._running.setdefault(state["match"], _Match(seat, terms))
             if self._is_resigning:
-                self._start_task(self._resign(state["match"]))
+                self.start_task(self._resign(state["match"]))
             elif state["legal"] and state["turn"] > match.decided_turn:
                 match.decided_turn = state["turn"]
-                match.answering = self._start_task(self._answer(state, match))
+                match.answering = self.start_task(self._answer(state, match))
 
     def on_reconnect(self) -> None:
         for match_id in self._running:
-            self._start_task(self._fetch_state(match_id))
+            self.start_task(self._fetch_state(match_id))
 
     async def _fetch_state(self, match_id: str) -> None:
         """Watch a match for a moment, to get its last state if it ended during a disconnection."""
         try:
-            await self._connection.call_with_retry(lambda client: client.watch(match_id))
-            await self._connection.call_with_retry(
+            await self.connection.call_with_retry(lambda client: client.watch(match_id))
+            await self.connection.call_with_retry(
                 lambda client: client.request("unwatch", match=match_id)
             )
         except Refusal:
@@ -120,7 +113,7 @@ class Matches:
 
     async def _resign(self, match_id: str) -> None:
         try:
-            await self._connection.call_with_retry(lambda client: client.resign(match_id))
+            await self.connection.call_with_retry(lambda client: client.resign(match_id))
         except Refusal as refusal:
             if refusal.code != Code.MATCH_OVER:
                 log.error("cannot resign match %s: %s", match_id, refusal)
@@ -136,14 +129,14 @@ class Matches:
         try:
             rules = await self._rules_document(state["rules"])
             # Each move has its own seed, so that a saved position reveals no other move's.
-            seed = Random(f"{self._seed} {match_id} {turn}").getrandbits(48)
-            position = Position(state, rules, match.memory, seed, budget_s(state, self._move_ms))
-            choice, match.memory = await self._executor.answer(position)
+            seed = Random(f"{self.seed} {match_id} {turn}").getrandbits(48)
+            position = Position(state, rules, match.memory, seed, budget_s(state, self.move_ms))
+            choice, match.memory = await self.executor.answer(position)
             if isinstance(choice, Resign):
-                await self._connection.call_with_retry(lambda client: client.resign(match_id))
+                await self.connection.call_with_retry(lambda client: client.resign(match_id))
             else:
                 move, note = choice.move, choice.note
-                await self._connection.call_with_retry(
+                await self.connection.call_with_retry(
                     lambda client: client.move(match_id, turn, move, note)
                 )
         except Refusal as refusal:
@@ -152,14 +145,14 @@ class Matches:
 
     async def _rules_document(self, rules: str) -> dict[str, Any]:
         if rules not in self._rules:
-            self._rules[rules] = await self._connection.call_with_retry(
-                lambda _: self._http.request("GET", f"/rules/{rules}")
+            self._rules[rules] = await self.connection.call_with_retry(
+                lambda _: self.http.request("GET", f"/rules/{rules}")
             )
         return self._rules[rules]
 
     async def _learn(self, state: State, match: _Match) -> None:
         try:
-            await self._executor.call(partial(jobs.after_match, state, match.seat, match.memory))
+            await self.executor.call(partial(jobs.after_match, state, match.seat, match.memory))
         except BotError as error:
             log.error("after match %s: %s", state["match"], error)
 
@@ -169,8 +162,8 @@ class Matches:
             if match.answering:
                 match.answering.cancel()
             # A bot that is made to resign, or whose match does not count, would learn wrongly.
-            if self._learns and _has_result(result) and not self._is_resigning:
-                self._learning.add(learning := self._start_task(self._learn(state, match)))
+            if self.learns and _has_result(result) and not self._is_resigning:
+                self._learning.add(learning := self.start_task(self._learn(state, match)))
                 learning.add_done_callback(self._learning.discard)
             opponent = state["players"][1 - match.seat]
             log.info(

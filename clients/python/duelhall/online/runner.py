@@ -4,8 +4,9 @@ import asyncio
 import logging
 import secrets
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -41,59 +42,48 @@ class Pace(NamedTuple):
     rest_ms: int = 0
 
 
+@dataclass(eq=False)
 class Runner:
     """Keeps one bot online. The arguments are those of `run`.
 
     The house bots and the arena override the public methods.
     """
 
-    def __init__(
-        self,
-        bot: BotSource,
-        url: str,
-        token: str,
-        *,
-        ladders: Iterable[str] = (),
-        tournaments: Iterable[str] = (),
-        concurrency: int = 1,
-        move_ms: int = DEFAULT_MOVE_MS,
-        deck: str | Deck | None = None,
-        seed: int | None = None,
-        version: str | None = None,
-        faults: Path | None = None,
-        max_matches: int | None = None,
-    ) -> None:
-        self._bot = bot
-        self._url = url
-        self._token = token.strip()
-        self._ladders = list(ladders)
-        self._tournaments = list(tournaments)
-        self._concurrency = concurrency
-        self._move_ms = move_ms
-        self._deck = deck
-        self._version = version
-        self._faults = faults
-        # An opponent who knew the seed could predict the bot's random choices.
-        self._seed = secrets.randbits(64) if seed is None else seed
+    bot: BotSource
+    url: str
+    token: str = field(repr=False)
+    _: KW_ONLY
+    ladders: Sequence[str] = ()
+    tournaments: Sequence[str] = ()
+    concurrency: int = 1
+    move_ms: int = DEFAULT_MOVE_MS
+    deck: str | Deck | None = None
+    seed: int | None = None
+    version: str | None = None
+    faults: Path | None = None
+    max_matches: int | None = None
+
+    def __post_init__(self) -> None:
+        self.token = self.token.strip()
         self.ready = asyncio.Event()
         """Set once the bot is online, and has entered its ladders and tournaments."""
         self._ladder_games: dict[str, str] = {}
         self._matches_started: Counter[str] = Counter()
         self._joined: dict[str, tuple[Pace, str | Deck | None]] = {}
-        self._workload = Workload(move_ms, max_matches)
+        self._workload = Workload(self.move_ms, self.max_matches)
         self._main_task: asyncio.Task[object] | None = None
         self._is_stopped = False
         self._check_in_tasks: list[asyncio.Task[None]] = []
-        if not (self._token.isascii() and self._token.isprintable() and self._token):
+        if not (self.token.isascii() and self.token.isprintable() and self.token):
             raise DuelhallError("that is not a token; a token looks like dh_...")
 
     def pace(self, matches_started: int) -> Pace:
         """Return the pace for a ladder on which the bot has started so many matches."""
-        return Pace(self._concurrency)
+        return Pace(self.concurrency)
 
     def create_executor(self) -> BotExecutor:
         """Return what will run the bot's code."""
-        return WorkerPool(self._bot, self._faults, self._workload.record_move)
+        return WorkerPool(self.bot, self.faults, self._workload.record_move)
 
     def should_join(self, ladder: str, game: str) -> bool:
         """Return whether to join a ladder. By default, one for another game is an error."""
@@ -106,19 +96,21 @@ class Runner:
         self._main_task = asyncio.current_task()
         try:
             async with AsyncExitStack() as stack:
-                self._http = await stack.enter_async_context(HttpClient(self._url, self._token))
+                self._http = await stack.enter_async_context(HttpClient(self.url, self.token))
                 self._executor = self.create_executor()
                 stack.callback(self._executor.close)
                 self.profile = await self._executor.call(jobs.read_profile)
                 connection = self._connection = ReconnectingClient(self._connect)
                 self.start_task = (await stack.enter_async_context(asyncio.TaskGroup())).create_task
+                # An opponent who knew the seed could predict the bot's random choices.
+                seed = secrets.randbits(64) if self.seed is None else self.seed
                 self._matches = Matches(
                     connection,
                     self._http,
                     self._executor,
                     self.start_task,
-                    self._move_ms,
-                    self._seed,
+                    self.move_ms,
+                    seed,
                     self.profile.learns,
                 )
                 self._challenges = Challenges(
@@ -149,8 +141,8 @@ class Runner:
 
     def _connect(self) -> Client:
         games = [] if self._shutdown.has_started else self.profile.games
-        version = self._version or self.profile.version
-        return Client(self._url, self._token, games=games, version=version)
+        version = self.version or self.profile.version
+        return Client(self.url, self.token, games=games, version=version)
 
     async def _serve(self, client: Client) -> None:
         assert client.account
@@ -186,13 +178,13 @@ class Runner:
     async def _enter_contests(self, client: Client) -> None:
         """Enter ladders and tournaments. A failure here stops the bot; later it is logged."""
         await self._check_deck()
-        for name in self._ladders:
+        for name in self.ladders:
             terms = await self._http.request("GET", f"/ladders/{quote(name, safe='')}")
             ladder, game = terms["name"], terms["game"]
             if self.should_join(ladder, game):
                 self._ladder_games[ladder] = game
                 await self.join_ladder(client, ladder)
-        for tournament in self._tournaments:
+        for tournament in self.tournaments:
             await self._enter_tournament(client, tournament)
         self.ready.set()
 
@@ -241,18 +233,18 @@ class Runner:
             pass  # The next connection joins afresh.
 
     async def _deck_for(self, game: str) -> str | Deck | None:
-        if self._deck is not None:
-            return self._deck
+        if self.deck is not None:
+            return self.deck
         return await self._executor.call(partial(jobs.choose_deck, game))
 
     async def _check_deck(self) -> None:
         """Raise if the given deck is illegal, so that it fails once and not at each challenge."""
-        if self._deck in (None, RANDOM_DECK):
+        if self.deck in (None, RANDOM_DECK):
             return
         for game in (await self._http.request("GET", "/games"))["games"]:
             if game["has_decks"] and self.profile.plays(game["id"]):
                 check = f"/games/{game['id']}/check-deck"
-                verdict = await self._http.request("POST", check, {"deck": self._deck})
+                verdict = await self._http.request("POST", check, {"deck": self.deck})
                 if problems := verdict["problems"]:
                     message = "this deck cannot be played: " + "; ".join(problems)
                     raise Refusal(Code.ILLEGAL_DECK, message)
@@ -316,8 +308,8 @@ def run(
         bot,
         url,
         bot_token(url, account, name_of(bot)) if token is None else token,
-        ladders=[ladders] if isinstance(ladders, str) else ladders,
-        tournaments=[tournaments] if isinstance(tournaments, str) else tournaments,
+        ladders=[ladders] if isinstance(ladders, str) else list(ladders),
+        tournaments=[tournaments] if isinstance(tournaments, str) else list(tournaments),
         concurrency=concurrency,
         move_ms=move_ms,
         deck=deck,
