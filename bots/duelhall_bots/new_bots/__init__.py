@@ -3,10 +3,11 @@
 import json
 from importlib.resources import files
 from pathlib import Path
+from textwrap import fill
 
 from duelhall import DuelhallError
-from duelhall_bots.rulebase.starter import starter_script
-from duelhall_games import UnknownGame, load_game
+from duelhall_bots.rulebase.syntax import FORMAT
+from duelhall_games import Game, UnknownGame, load_game
 
 
 def write_bot(path: Path, game_id: str) -> Path:
@@ -25,7 +26,7 @@ def write_bot(path: Path, game_id: str) -> Path:
         template = (files(__name__) / "template.py").read_text(encoding="utf-8")
         text = template.replace('"arcomage"', json.dumps(game.id))
     elif path.suffix.lower() == ".rules":
-        text = starter_script(game)
+        text = _starter_script(game)
     else:
         raise DuelhallError(f"a new bot is a .py or a .rules file, not {path.suffix}")
     try:
@@ -37,3 +38,46 @@ def write_bot(path: Path, game_id: str) -> Path:
     except OSError as problem:
         raise DuelhallError(f"cannot write {path}: {problem.strerror}") from None
     return path
+
+
+_STARTER = """\
+; A bot for {title}. On each move its rules are tried from the top. A rule fires when all the
+; facts before its => hold for some legal move, and the first that plays one ends the turn.
+;
+;   duelhall bot facts {id:<14} every fact and action, explained
+;   duelhall bot check THIS-FILE      finds mistakes without playing
+;   duelhall bot trace THIS-FILE      plays, and shows which rule chose each move
+
+(format {format})
+(game {id})
+
+(defrule win
+  (wins)
+  =>
+  (play))
+
+; This one plays nothing. It hides moves from the rules below.
+(defrule never-lose-at-once
+  (loses)
+  =>
+  (avoid))
+
+{invitation}
+
+; With no facts a rule fits every move. play-best asks the game's own judge; to be the judge
+; yourself, write (play-highest NUMBER), with any fact or sum of facts about the move.
+(defrule otherwise
+  =>
+  (play-best))
+"""
+
+
+def _starter_script(game: Game) -> str:
+    """Return a commented script that can play `game` without any edit."""
+    invitation = "Your own rules go here."
+    if facts := game.facts():
+        invitation += f" They can ask about: {', '.join(facts)}."
+    comment = fill(
+        invitation, 96, initial_indent="; ", subsequent_indent="; ", break_on_hyphens=False
+    )
+    return _STARTER.format(title=game.title, id=game.id, format=FORMAT, invitation=comment)

@@ -24,14 +24,11 @@ class ScriptBot(Bot):
     def bind(self, game: Game, turn: Turn) -> Program:
         """Return the script bound to this game and to the turn's options."""
 
-    def program(self, turn: Turn) -> Program:
+    def choose(self, turn: Turn) -> Choice | Resign:
         key = (turn.rules, *turn.options.items())
         if key not in self._programs:
             self._programs[key] = self.bind(game_of(turn), turn)
-        return self._programs[key]
-
-    def choose(self, turn: Turn) -> Choice | Resign:
-        return interpreter.answer(interpreter.run(self.program(turn), turn))
+        return interpreter.answer(interpreter.run(self._programs[key], turn))
 
 
 class Rulebase(ScriptBot):

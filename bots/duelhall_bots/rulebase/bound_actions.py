@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from duelhall_bots.rulebase.actions import ACTIONS, ActionType
+from duelhall_bots.rulebase.actions import ACTIONS, ActionType, Firing
 from duelhall_bots.rulebase.binder import SEE_REFERENCE, Binder, refuse_cheating
-from duelhall_bots.rulebase.context import Firing
 from duelhall_bots.rulebase.expressions import Expression, LiteralValue, MemoryRead
 from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name
 from duelhall_bots.rulebase.syntax import Call, Rule, Term

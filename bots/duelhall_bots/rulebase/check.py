@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from duelhall_bots.rulebase.domains import Domain, Interval, domain_of
 from duelhall_bots.rulebase.expressions import Expression, MemoryRead
 from duelhall_bots.rulebase.parser import read
 from duelhall_bots.rulebase.problems import Problem, ScriptError, quoted
 from duelhall_bots.rulebase.program import BoundRule, Program, Step
 from duelhall_bots.rulebase.scope import scope_of
-from duelhall_bots.rulebase.solver import Constraint, Junction, Solver
+from duelhall_bots.rulebase.solver import Constraint, Domain, Interval, Junction, Solver, domain_of
 from duelhall_bots.rulebase.syntax import Place, Rule
 
 # The solver's steps for a whole script, shared among its rules.

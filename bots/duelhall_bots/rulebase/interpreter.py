@@ -1,7 +1,7 @@
 """Runs a program for one turn."""
 
 from duelhall import Choice, Resign, Turn
-from duelhall_bots.rulebase.context import Firing, ScriptRun
+from duelhall_bots.rulebase.actions import Firing, ScriptRun
 from duelhall_bots.rulebase.expressions import Memory
 from duelhall_bots.rulebase.program import BoundRule, Program, Step
 from duelhall_bots.turn_state import chance_of, game_of, imagine

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cachetools import LRUCache
-from filelock import BaseFileLock, FileLock
+from filelock import FileLock
 
 from duelhall import Bot, BotError, Choice, Ending, Resign, Turn
 from duelhall.files import write_atomically
@@ -57,7 +57,7 @@ class OnlineLearner(Learner):
         if learnt.resolve() == source.resolve():
             raise BotError(f"--learn would drop the comments of {source}; name another file")
         try:
-            with self._lock():
+            with FileLock(f"{self._file}.lock"):
                 self._save(self.rulebases().script)
         except OSError as problem:
             raise BotError(f"cannot keep weights in {learnt}: {problem.strerror}") from None
@@ -75,11 +75,8 @@ class OnlineLearner(Learner):
 
     def after_match(self, ending: Ending) -> None:
         if "drawn" in ending.memory and ending.result["reason"] not in ("aborted", "timeout"):
-            with self._lock():
+            with FileLock(f"{self._file}.lock"):
                 self._save(self.rulebases().after(ending.memory["drawn"], ending.points).script)
-
-    def _lock(self) -> BaseFileLock:
-        return FileLock(f"{self._file}.lock")
 
     def _save(self, script: Script) -> None:
         write_atomically(self._file, f"{_HEADING}\n{script}".encode())

@@ -7,7 +7,6 @@ from typing import cast
 
 from duelhall_games.arcomage.castles import Castles, Tavern
 from duelhall_games.arcomage.constants import HAND_SIZE, STATS
-from duelhall_games.arcomage.diagram import diagram
 from duelhall_games.arcomage.encoding import ArcomageEncoding
 from duelhall_games.arcomage.evaluator import ArcomageEvaluator
 from duelhall_games.arcomage.facts import facts
@@ -103,7 +102,14 @@ class Arcomage(Game):
                 state = cast(ArcomageState, state.redeal(seat, chance))
 
     def diagram(self, position: Json) -> str:
-        return diagram(position)
+        players = list(enumerate(position["players"]))
+        lines = ["      " + "".join(f"  {stat}" for stat in STATS)]
+        for seat, player in players:
+            lines.append(
+                f"seat {seat}" + "".join(f"  {player[stat]:{len(stat)}}" for stat in STATS)
+            )
+        lines += [f"seat {seat} holds {', '.join(player['hand'])}" for seat, player in players]
+        return "\n".join(lines)
 
     def encoding(self, options: Options) -> Encoding:
         taverns = {tavern["id"]: tavern for tavern in self.rules["taverns"]}

@@ -9,7 +9,6 @@ from duelhall_games.encoding import Encoding
 from duelhall_games.facts import Fact
 from duelhall_games.state import Evaluator, State
 from duelhall_games.tic_tac_toe.constants import CELLS, MARKS
-from duelhall_games.tic_tac_toe.diagram import diagram
 from duelhall_games.tic_tac_toe.encoding import TicTacToeEncoding
 from duelhall_games.tic_tac_toe.evaluator import LineEvaluator
 from duelhall_games.tic_tac_toe.facts import facts
@@ -55,7 +54,11 @@ class TicTacToe(Game):
         return read_position(view)
 
     def diagram(self, position: Json) -> str:
-        return diagram(position)
+        rows = [
+            [row, *(position["cells"].get(f"{column}{row}", ".") for column in "abc")]
+            for row in "321"
+        ]
+        return "\n".join(" ".join(row) for row in [*rows, list(" abc")])
 
     def encoding(self, options: Options) -> Encoding:
         return TicTacToeEncoding()
