@@ -14,15 +14,15 @@ def crash(*_):
 
 
 def from_the_first_move(monkeypatch, method, broken):
-    sound = getattr(NimState, method)
-    monkeypatch.setattr(NimState, method, lambda state: (broken if state.turn else sound)(state))
+    real = getattr(NimState, method)
+    monkeypatch.setattr(NimState, method, lambda state: (broken if state.turn else real)(state))
 
 
 def playing_to(**fields):
-    sound = NimState.play
+    real = NimState.play
 
     def play(state, *arguments):
-        sound(state, *arguments)
+        real(state, *arguments)
         for name, value in fields.items():
             setattr(state, name, value)
 

@@ -6,7 +6,7 @@ import pytest
 
 from duelhall.online.runner import Runner
 from tests.support.house import edited_games
-from tests.support.wire import eventually, play_match, start_match
+from tests.support.wire import play_match, start_match, until
 
 INCREMENT = 600_000
 
@@ -19,7 +19,7 @@ async def test_retries_of_an_again_card_play_it_once_and_earn_one_increment(star
     (mover, other), (state, _) = await start_match(*await server.pair(), "arcomage", clock=clock)
     hand = state["view"]["players"][0]["hand"]
     move = f"play:{max(hand, key=hand.count)}"
-    await asyncio.gather(*[mover.send(type="move", **_named(state, move)) for _ in range(3)])
+    await asyncio.gather(*[mover.send(type="move", **move_fields(state, move)) for _ in range(3)])
     await mover.move(state, move)
     await server.restart()
     await (mover := await server.connect(mover.name)).move(state, move)
@@ -28,7 +28,7 @@ async def test_retries_of_an_again_card_play_it_once_and_earn_one_increment(star
     assert INCREMENT < now["clocks"][0] <= 2 * INCREMENT and now["clocks"][1] == INCREMENT
 
 
-def _named(state, move):
+def move_fields(state, move):
     return {"match": state["match"], "turn": state["turn"], "move": move}
 
 
@@ -52,7 +52,7 @@ async def test_a_forced_discard_runs_down_the_clock_of_whoever_must_make_it(star
         (mover, other), (state, _) = await start_match(
             *await server.pair(), "arcomage", clock=clock
         )
-        if (await mover.ask("move", **_named(state, state["legal"][0])))["type"] == "ok":
+        if (await mover.ask("move", **move_fields(state, state["legal"][0])))["type"] == "ok":
             break  # Or else the machine was too busy for a move within a second.
     last = await other.ending(state["match"])
     assert (last["view"]["phase"], last["clocks"]) == ("discard", [0, 1000])
@@ -63,19 +63,19 @@ WAITING_BOT = """
 import pathlib, time
 from duelhall import Bot
 
-def tell(news):
-    with pathlib.Path(__file__).with_name("told").open("a") as told:
-        told.write(news + " ")
+def record(event):
+    with pathlib.Path(__file__).with_name("journal").open("a") as journal:
+        journal.write(event + " ")
 
 class Mine(Bot):
     def choose(self, turn):
-        tell(f"turn-{turn.turn}")
+        record(f"turn-{turn.turn}")
         while not pathlib.Path(__file__).with_name("go").exists():
             time.sleep(0.01)
         return turn.legal[0]
 
     def after_match(self, ending):
-        tell("ended")
+        record("ended")
         sum(range(10**14))
 """
 
@@ -85,7 +85,7 @@ async def test_a_bot_decides_once_across_a_reconnection_and_plays_on_while_it_le
     server, tmp_path, exits
 ):
     (source := tmp_path / "mine.py").write_text(WAITING_BOT)
-    (told := tmp_path / "told").touch()
+    (journal := tmp_path / "journal").touch()
     runner = Runner(str(source), server.url, await server.bot_account("robot"))
     running = asyncio.create_task(runner.run())
     exits.push_async_callback(asyncio.wait, [running])
@@ -99,7 +99,7 @@ async def test_a_bot_decides_once_across_a_reconnection_and_plays_on_while_it_le
     person = await server.connect("person")
     if (state := await challenge())["legal"]:
         await person.move(state)
-    await eventually(lambda: asyncio.to_thread(told.read_text))
+    await until(journal.read_text)
     await server.restart()
     person = await server.connect("person")
     state = await person.expect("state")
@@ -107,9 +107,9 @@ async def test_a_bot_decides_once_across_a_reconnection_and_plays_on_while_it_le
         state = await person.expect("state", seq=state["seq"] + 1)
     (tmp_path / "go").touch()
     states = await person.play_out(state)
-    await eventually(lambda: asyncio.to_thread(lambda: "ended" in told.read_text()))
+    await until(lambda: "ended" in journal.read_text())
     turns = range(1 - state["seat"], states[-1]["turn"], 2)
-    assert told.read_text().split() == [*(f"turn-{turn}" for turn in turns), "ended"]
+    assert journal.read_text().split() == [*(f"turn-{turn}" for turn in turns), "ended"]
     last = (await person.play_out(await challenge()))[-1]
     assert last["result"]["reason"] not in ("resignation", "timeout")
 
@@ -129,7 +129,12 @@ async def test_the_late_end_of_a_replaced_socket_takes_nothing_from_its_successo
     sent = await new.must("challenge", opponent="rival", game="token-battle")
     received = await rival.must("challenge", opponent="robot", game="token-battle")
     old.socket.transport.abort()
-    await asyncio.sleep(0.3)  # Time for a forfeit that must not come.
+    metrics = server.application.metrics.registry
+    await until(lambda: metrics.get_sample_value("duelhall_connections") == 2)
+    # A forfeit by the replaced socket would come before that of a player who leaves after it.
+    (leaver, other), (control, _) = await start_match(*await server.pair(), clock=None)
+    await leaver.socket.close()
+    await other.ending(control["match"])
 
     await rival.must("accept", challenge=sent["challenge"])
     await new.must("accept", challenge=received["challenge"])

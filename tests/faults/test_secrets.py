@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.wire import from_now, start_match
 
-SECOND = {"initial_ms": 1000, "increment_ms": 0}
+ONE_SECOND_CLOCK = {"initial_ms": 1000, "increment_ms": 0}
 
 
 async def test_an_operator_or_an_owner_sees_no_more_of_a_running_match_than_a_stranger(server):
@@ -73,7 +73,7 @@ async def test_however_two_bots_meet_they_never_get_a_deal_twice(server):
 @pytest.mark.parametrize("way", ["resigning", "disconnecting", "signing out", "deleting itself"])
 async def test_leaving_a_rated_match_before_the_first_move_loses_it(server, way):
     is_timed_out = way in ("disconnecting", "signing out")
-    terms = {"clock": SECOND} if is_timed_out else {}
+    terms = {"clock": ONE_SECOND_CLOCK} if is_timed_out else {}
     (leaver, other), (state, _) = await start_match(
         *await server.pair(), "arcomage", rated=True, **terms
     )

@@ -50,18 +50,16 @@ def _run(environment, start, steps, reached, transcript):
 
 
 def _shrink(environment, start, steps, failure):
-    """Return the steps without any that are not needed to fail in the same way."""
-    while True:
-        before = len(steps)
-        for index in reversed(range(before)):
-            fewer = steps[:index] + steps[index + 1 :]
+    """Leave out ever smaller stretches of steps, for as long as the rest fail in the same way."""
+    for size in (32, 16, 8, 4, 2, 1, 1):
+        for index in reversed(range(0, len(steps), size)):
+            fewer = steps[:index] + steps[index + size :]
             try:
                 _run(environment, start, fewer, Counter(), hashlib.sha256())
             except Exception as other:
                 if _kind(other) == _kind(failure):
                     steps = fewer
-        if len(steps) == before:
-            return steps
+    return steps
 
 
 def _kind(failure):

@@ -158,3 +158,13 @@ def test_the_simulation_finds_a_server_that(plant, environment, monkeypatch):
     with pytest.raises(GuaranteeError) as found:
         simulate(environment, runs=200, seed=4, shrink=False)
     assert found.value.guarantee in PLANTED[plant]
+
+
+@pytest.mark.slow
+def test_a_failure_comes_with_only_the_steps_that_it_needs(environment, monkeypatch):
+    shows_the_seed_in_a_pause(monkeypatch)
+    with pytest.raises(GuaranteeError) as found:
+        simulate(environment, runs=200, seed=4)
+    _, start, *steps = found.value.__notes__[0].splitlines()
+    assert start.startswith("start(") and 1 <= len(steps) <= 3
+    assert "restart(" in steps[-1] or "CRASH" in "".join(steps)

@@ -60,8 +60,8 @@ class World:
         async def call():
             with suppress(Refusal):
                 admin = AdminContext(self.application.database, self._environment.operator)
-                service = list(get_type_hints(route).values())[-2]  # The last parameter's class.
-                await route(*arguments, admin, self.application.services[service])
+                *_, service_class, _returned = get_type_hints(route).values()
+                await route(*arguments, admin, self.application.services[service_class])
 
         self._spawn(call())
 

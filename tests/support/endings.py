@@ -4,7 +4,7 @@ from duelhall_games import load_game
 
 
 def ending_at(*scores):
-    """Rules under which the first move, `1:a1`, brings the scores to these."""
+    """Return rules under which the first move, `1:a1`, brings the scores to these."""
     standard = load_game("token-battle")
 
     class LastMove(type(standard)):

@@ -1,4 +1,4 @@
-"""Stands in for an upgrade that raises a game's `engine`."""
+"""Imitates an upgrade that raises a game's `engine` number."""
 
 from contextlib import contextmanager
 
@@ -10,7 +10,7 @@ from duelhall_games.registry import game_class
 
 @contextmanager
 def engine_raiser(server):
-    """Gives a function that restarts the server with a game's next engine, and those `changes`."""
+    """Yield a function that restarts the server with a game's next engine and `changes`."""
 
     async def restart(game, **changes):
         await server.stop()

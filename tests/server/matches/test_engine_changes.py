@@ -3,17 +3,17 @@
 import json
 
 import pytest
+from duelhall_lab.replays.other_engines import NoBoardError
+from duelhall_lab.replays.reading import games_in
 
 from duelhall_games import BadRules, load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_games.tic_tac_toe.game import TicTacToe
-from duelhall_lab.replays.other_engines import NoBoardError
-from duelhall_lab.replays.reading import games_in
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.replay_files import write_replays
 from tests.support.engines import engine_raiser
-from tests.support.wire import GAMES, eventually, play_match, start_match
+from tests.support.wire import GAMES, play_match, start_match, until
 
 MOVES = ["a1", "b2", "a2"]
 
@@ -131,11 +131,7 @@ async def test_matches_that_were_stored_without_checksums_get_them(server, monke
     stored = server.sql(query)
     server.sql("UPDATE matches SET checksum = NULL")
     await server.restart()
-
-    async def all_have_one():
-        return len(server.sql(query)) == 3
-
-    await eventually(all_have_one)
+    await until(lambda: len(server.sql(query)) == 3)
     assert server.sql(query) == stored
 
 

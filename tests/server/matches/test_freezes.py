@@ -9,7 +9,7 @@ import pytest
 from tests.support.wire import Site, start_match
 
 CLOCK = {"initial_ms": 2500, "increment_ms": 0}
-OUTAGE_SECONDS = 3
+OUTAGE_S = 3
 
 
 @pytest.mark.slow
@@ -19,21 +19,24 @@ async def test_a_frozen_server_charges_neither_a_waiting_move_nor_a_dropped_conn
     async with Site(await process.url()) as site:
         players = [await site.connect(name) for name in ("ann", "ben", "cat", "dan")]
         terms = {"game": "tic-tac-toe", "clock": CLOCK, "rated": True}
-        (steady, _), (first, _) = await start_match(*players[:2], **terms)
+        (connected, _), (first, _) = await start_match(*players[:2], **terms)
         (dropped, _), (second, _) = await start_match(*players[2:], **terms)
         process.send_signal(signal.SIGSTOP)
         try:
-            await steady.send(type="move", match=first["match"], turn=0, move="a1")
+            await connected.send(type="move", match=first["match"], turn=0, move="a1")
             dropped.socket.transport.abort()
-            await asyncio.sleep(OUTAGE_SECONDS)
+            await asyncio.sleep(OUTAGE_S)
         finally:
             process.send_signal(signal.SIGCONT)
-        moved = await steady.expect("state", match=first["match"])
+        moved = await connected.expect("state", match=first["match"])
         assert (moved["turn"], moved["result"]) == (1, None)
         assert moved["clocks"][0] <= CLOCK["initial_ms"]
 
         # Its opponent is connected, and loses on time as ever. The other clock waits meanwhile.
-        assert (await steady.ending(first["match"]))["result"] == {"winner": 0, "reason": "timeout"}
+        assert (await connected.ending(first["match"]))["result"] == {
+            "winner": 0,
+            "reason": "timeout",
+        }
         back = await site.connect(dropped.name)
         await back.move(second, "a1")
         assert (await back.expect("state", turn=1))["result"] is None
@@ -46,6 +49,6 @@ async def test_a_player_who_cannot_sign_in_keeps_their_clock(server):
     with server.without_table("tokens"):
         refused = await (await server.socket()).refused("hello", token=server.tokens[mover.name])
         assert refused == "unavailable"
-        await asyncio.sleep(OUTAGE_SECONDS)
+        await asyncio.sleep(OUTAGE_S)
     await (await server.connect(mover.name)).move(state)
     assert (await other.expect("state", turn=1))["result"] is None

@@ -9,7 +9,7 @@ from tests.support.wire import GAMES, Socket, concede, play_match, start_match
 
 pytestmark = pytest.mark.on_nodes
 
-SECOND = {"initial_ms": 1000, "increment_ms": 0}
+ONE_SECOND_CLOCK = {"initial_ms": 1000, "increment_ms": 0}
 
 
 @pytest.mark.parametrize("codec", ["json", "msgpack"])
@@ -35,8 +35,8 @@ async def test_seeds_differ_stay_secret_until_the_end_and_fit_their_commitments(
     for game in GAMES:
         (*earlier, last), _ = await play_match(*players, game)
         assert last["seed"] not in str(earlier) and len(last["seed"]) == 64
-        promise = commitment(last["seed"], last["match"], last["rules"], last["options"])
-        assert promise == earlier[0]["commitment"]
+        expected = commitment(last["seed"], last["match"], last["rules"], last["options"])
+        assert expected == earlier[0]["commitment"]
         seeds.add(last["seed"])
     assert len(seeds) == len(GAMES)
 
@@ -107,7 +107,7 @@ async def test_only_its_players_move_in_a_match_running_or_finished(server):
 
 
 async def test_the_clock_runs_while_a_player_is_away_and_loses_the_match(server):
-    (mover, other), (state, _) = await start_match(*await server.pair(), clock=SECOND)
+    (mover, other), (state, _) = await start_match(*await server.pair(), clock=ONE_SECOND_CLOCK)
     await mover.socket.close()
     last = await other.ending(state["match"])
     assert last["result"] == {"winner": 1, "reason": "timeout"}

@@ -12,19 +12,20 @@ from duelhall_server.db.opening import open_existing
 from duelhall_server.matches import match_store
 from duelhall_server.matches.log import LogAppend, Move
 from tests.support.server import Server
-from tests.support.wire import eventually, start_match
+from tests.support.wire import start_match, until
 
 
 def lose_next_answer(server, *, committed):
+    """Make the writer's next commit raise, after storing it or not."""
     dialect = server.engine.dialect
-    usual = dialect.do_commit
+    real_commit = dialect.do_commit
 
     def commit(connection):
         if not threading.current_thread().name.startswith("writer"):
-            return usual(connection)
+            return real_commit(connection)
         del dialect.do_commit
         if committed:
-            usual(connection)
+            real_commit(connection)
         raise dialect.loaded_dbapi.OperationalError("the answer was lost")
 
     dialect.do_commit = commit
@@ -51,9 +52,9 @@ async def test_another_move_for_that_turn_stands_only_if_the_first_was_lost(serv
     await mover.refused("move", **first_move(state))
     answer = await mover.ask("move", **first_move(state) | {"move": state["legal"][1]})
     assert answer.get("code") == ("stale_turn" if committed else None)
-    standing = state["legal"][0 if committed else 1]
-    assert [heard["last"]["move"] for heard in await other.rest()] == [standing]
-    assert server.sql("SELECT move FROM moves") == [(standing,)]
+    stored_move = state["legal"][0 if committed else 1]
+    assert [heard["last"]["move"] for heard in await other.rest()] == [stored_move]
+    assert server.sql("SELECT move FROM moves") == [(stored_move,)]
 
 
 @pytest.mark.parametrize("committed", [True, False])
@@ -84,8 +85,8 @@ async def test_a_revocation_in_doubt_closes_that_socket_and_no_other(server):
     assert await one.close_code() == 1008 and await two.rest() == []
 
 
-class Link:
-    """Carries the server's connections to PostgreSQL, and can break one at its COMMIT."""
+class BreakingProxy:
+    """Forwards the server's connections to PostgreSQL, and can break one at its COMMIT."""
 
     def __init__(self, port):
         self.port = port
@@ -93,7 +94,7 @@ class Link:
         self.late_commit = asyncio.Event()
         self.done = asyncio.Event()
 
-    async def carry(self, from_server, to_server):
+    async def forward(self, from_server, to_server):
         from_database, to_database = await asyncio.open_connection("127.0.0.1", self.port)
 
         async def answers():
@@ -123,28 +124,28 @@ class Link:
 
 @pytest.mark.slow
 async def test_a_commit_that_is_still_on_its_way_cannot_land_after_the_log_was_read(postgres):
-    link = Link(postgres.port)
+    proxy = BreakingProxy(postgres.port)
     # In a thread of its own, as the server opens its database without yielding to the loop.
     loop = asyncio.new_event_loop()
     listening = await asyncio.to_thread(
-        loop.run_until_complete, asyncio.start_server(link.carry, "127.0.0.1")
+        loop.run_until_complete, asyncio.start_server(proxy.forward, "127.0.0.1")
     )
-    carrying = asyncio.get_running_loop().run_in_executor(None, loop.run_forever)
+    forwarding = asyncio.get_running_loop().run_in_executor(None, loop.run_forever)
     try:
         with postgres.database() as url:
             url = make_url(url).set(port=listening.sockets[0].getsockname()[1])
             async with Server(str(url)) as server:
                 (mover, _), (state, _) = await start_match(*await server.pair())
-                link.breaking = True
+                proxy.breaking = True
                 assert await mover.refused("move", **first_move(state)) == "unavailable"
                 await mover.must("resign", match=state["match"])
-                loop.call_soon_threadsafe(link.late_commit.set)
-                await eventually(lambda: asyncio.to_thread(link.done.is_set))
+                loop.call_soon_threadsafe(proxy.late_commit.set)
+                await until(proxy.done.is_set)
                 assert server.sql("SELECT * FROM moves") == []
     finally:
         loop.call_soon_threadsafe(listening.close)
         loop.call_soon_threadsafe(loop.stop)
-        await carrying
+        await forwarding
 
 
 @pytest.mark.slow
@@ -157,9 +158,7 @@ async def test_a_new_server_waits_for_a_dead_one_s_last_commit(postgres):
                 match_store.append(dead, [LogAppend(state["match"], 0, Move(0, 0, "a1", 600_000))])
                 starting = asyncio.create_task(server.start())
                 waits = "SELECT 1 FROM pg_locks WHERE NOT granted"
-                await eventually(
-                    lambda: asyncio.sleep(0, starting.done() or dead.exec_driver_sql(waits).first())
-                )
+                await until(lambda: starting.done() or dead.exec_driver_sql(waits).first())
                 dead.commit()
                 await starting
             assert (await (await server.connect("one")).expect("state"))["turn"] == 1
