@@ -186,4 +186,4 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
 
 
 def _taken_over_refusal() -> Refusal:
-    return Refusal(Code.UNAVAILABLE, "another server has seat_rows this match over; reconnect")
+    return Refusal(Code.UNAVAILABLE, "another server has taken this match over; reconnect")

@@ -184,7 +184,7 @@ class Peers:
     ) -> T:
         """Call the node that `current_node()` names, retrying while that is None or changing.
 
-        It retries after an error of the class `again`, and refuses with `unavailable` on timeout.
+        It retries after an error of class `again`, and refuses with `unavailable` on timeout.
         """
         deadline = None
         while True:

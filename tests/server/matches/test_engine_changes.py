@@ -3,12 +3,13 @@
 import json
 
 import pytest
-from duelhall_lab.replays.other_engines import NoBoardError
-from duelhall_lab.replays.reading import games_in
 
 from duelhall_games import BadRules, load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_games.tic_tac_toe.game import TicTacToe
+from duelhall_lab.replays.display import boardless_lines
+from duelhall_lab.replays.files import parse_games
+from duelhall_lab.replays.verification import NoBoardError
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.replay_files import write_replays
@@ -73,7 +74,7 @@ async def test_a_match_that_the_new_engine_plays_the_same_opens_as_before(
     assert [await server.get(path, by=boss) for path in paths] == before
     await (watcher := await server.connect()).must("watch", match=last["match"])
     assert (await watcher.expect("state"))["view"] == before[1]["states"][-1]["view"]
-    (saved,) = games_in(json.dumps(before[2]).encode(), "saved.json")
+    (saved,) = parse_games(json.dumps(before[2]).encode(), "saved.json")
     assert saved.steps[-1].state.position() == before[2]["end"]
     assert audit(server).startswith("1 stored matches replay")
 
@@ -104,8 +105,8 @@ async def test_any_other_opens_with_its_moves_and_result_and_no_board(
     (file,) = (tmp_path / "saved").iterdir()
     assert json.loads(file.read_text()) == await server.get(f"/matches/{match}/replay")
     with pytest.raises(NoBoardError) as record:
-        games_in(file.read_bytes(), file.name)
-    *moves, last = record.value.lines(with_moves=True)
+        parse_games(file.read_bytes(), file.name)
+    *moves, last = boardless_lines(record.value, with_moves=True)
     assert [line.split()[1] for line in moves] == MOVES
     assert last.endswith(f"3 moves, {winner.name} won (resignation)")
     assert audit(server).endswith("1 more were played by an engine that is not installed")
@@ -165,4 +166,4 @@ async def test_a_void_match_is_no_win_in_its_last_state_or_its_file(server):
     states = (await server.get(f"/matches/{last['match']}/states"))["states"]
     assert states[-1]["result"] == {"winner": None, "reason": "void"}
     file = await server.http("GET", f"/matches/{last['match']}/replay")
-    assert games_in(file.content, "saved.json")[0].replay.result == (None, "void")
+    assert parse_games(file.content, "saved.json")[0].replay.result == (None, "void")
