@@ -63,10 +63,8 @@ def duel(
     except GameError as error:
         raise DuelhallError(str(error)) from None
     sources = [pin_bot(bot) if isinstance(bot, str | Path) else bot for bot in (first, second)]
-    report, fault_reporter = (
-        Report(terms, _distinct_names(sources), sprt),
-        FaultReporter(sources, faults),
-    )
+    report = Report(terms, _distinct_names(sources), sprt)
+    fault_reporter = FaultReporter(sources, faults)
     if scheduler is not None:
         stream = play_on_cluster(terms, sources, report.bots, games, JobExecutor(jobs, scheduler))
     elif jobs == 0:

@@ -60,12 +60,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         del state["_encoding"]
         state["_game"] = type(self._game), self._game.rules
         if match := state.pop("_match", None):
-            state["_played"] = (
-                match.decks,
-                match.current.secret,
-                match.moves,
-                state.pop("_turn").actions_taken,
-            )
+            actions_taken = state.pop("_turn").actions_taken
+            state["_played"] = match.decks, match.current.secret, match.moves, actions_taken
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
