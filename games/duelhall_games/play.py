@@ -1,4 +1,8 @@
-"""Applies moves and builds the `state` message, for the server and the lab alike."""
+"""Applies moves and builds the `state` message, for the server and the lab alike.
+
+In a move's path through the server, `matches/match.py` calls `Play.after` and then `Play.states`.
+The results return to `matches/handler.py`, which has `db/writer.py` commit the move.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

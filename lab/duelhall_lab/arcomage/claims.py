@@ -49,18 +49,16 @@ def judge_claims(gains: dict[str, list[float]]) -> dict[str, Finding]:
 
 def _gains_in_game(game: Game, chance: Chance) -> Iterator[tuple[str, float]]:
     """Play one game, looking one move ahead, and yield the gains at some of means positions."""
-    judge, state = (
-        OutcomeEvaluator(game.evaluator()),
-        game.new_state(game.options(), [None, None], chance),
-    )
+    evaluator = OutcomeEvaluator(game.evaluator())
+    state = game.new_state(game.options(), [None, None], chance)
     while state.result is None:
         if chance.below(_SAMPLE_EVERY) == 0:
-            yield from _gains_at(game, state, judge, chance)
-        state.play(best_next_move(state, judge, chance), chance)
+            yield from _gains_at(game, state, evaluator, chance)
+        state.play(best_next_move(state, evaluator, chance), chance)
 
 
 def _gains_at(
-    game: Game, state: State, judge: OutcomeEvaluator, chance: Chance
+    game: Game, state: State, evaluator: OutcomeEvaluator, chance: Chance
 ) -> Iterator[tuple[str, float]]:
     seed = chance.below(2**30)
 
@@ -69,8 +67,8 @@ def _gains_at(
         if first:
             playout.apply(first, rng)
         while playout.result is None:
-            playout.play(best_next_move(playout, judge, rng), rng)
-        return judge.win_probability(playout, state.to_move)
+            playout.play(best_next_move(playout, evaluator, rng), rng)
+        return evaluator.win_probability(playout, state.to_move)
 
     legal = state.legal()
     cards = [move[5:] for move in legal if move[:5] == "play:" and f"discard:{move[5:]}" in legal]

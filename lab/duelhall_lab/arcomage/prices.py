@@ -15,10 +15,8 @@ def fit_prices(pool: Pool, usual: Mapping[str, float] | None = None) -> dict[str
 
     If several do so equally well, return those nearest to the `usual` ones.
     """
-    amounts, start = (
-        _effect_matrix(pool),
-        np.array([usual[each] if usual else 0 for each in EFFECTS]),
-    )
+    amounts = _effect_matrix(pool)
+    start = np.array([usual[each] if usual else 0 for each in EFFECTS])
     costs = np.array([card.cost for card in pool.cards.values()])
     change, *_ = np.linalg.lstsq(amounts, costs - amounts @ start)
     return dict(zip(EFFECTS, (start + change).tolist(), strict=True))

@@ -22,10 +22,8 @@ def propose_changes(game: Game, tally: Tally, count: int) -> tuple[Game, list[Pr
     if game.id not in _ADJUSTERS:
         raise DuelhallError(f"the lab does not know how to change {game.title}'s cards")
     cards, proposals = [dict(card) for card in game.rules["cards"]], list[Proposal]()
-    typical, judged = (
-        findings.typical_rate(tally),
-        zip(cards, findings.standings(tally), strict=True),
-    )
+    typical = findings.typical_rate(tally)
+    judged = zip(cards, findings.standings(tally), strict=True)
     for card, standing in sorted(judged, key=lambda each: -abs(each[1].rate.value - typical)):
         if standing.verdict and sum(bool(proposal.change) for proposal in proposals) < count:
             change = _ADJUSTERS[game.id](card, standing.verdict == "strong")

@@ -69,10 +69,8 @@ def _play_games(
     game = config.game_config.game
     index_of = {card: index for index, card in enumerate(card_ids(game))}
     for number in numbers:
-        deck_seed, seed = (
-            derive_seed(config.seed, "decks", number),
-            derive_seed(config.seed, number),
-        )
+        deck_seed = derive_seed(config.seed, "decks", number)
+        seed = derive_seed(config.seed, number)
         decks: list[Deck | None]
         if game.decks and guide:
             chance = FastChance(deck_seed)

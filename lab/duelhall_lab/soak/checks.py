@@ -39,13 +39,10 @@ def check_contract(game: Game, options: Options, state: State, chance: Chance) -
     if game.view(sample.position(), seat, options) != view or sample.legal() != legal:
         raise InvariantError("the view or the legal moves depend on what the player cannot see")
     move, seed = legal[chance.below(len(legal))], chance.below(2**30)
-    with_events, without_events = state.copy(), restored
-    json.dumps(with_events.apply(move, FastChance(seed)))
-    without_events.play(without_events.moves()[legal.index(move)], FastChance(seed))
-    if (with_events.position(), with_events.result) != (
-        without_events.position(),
-        without_events.result,
-    ):
+    by_name, by_number = state.copy(), restored
+    json.dumps(by_name.apply(move, FastChance(seed)))
+    by_number.play(by_number.moves()[legal.index(move)], FastChance(seed))
+    if (by_name.position(), by_name.result) != (by_number.position(), by_number.result):
         raise InvariantError(f"{move} does not do the same from the position alone, without events")
     if (wrong := chance.below(max(state.moves()) + 2)) not in state.moves():
         try:

@@ -54,7 +54,7 @@ def test_level_pairs_narrow_the_interval_but_never_close_it():
 
 
 @pytest.mark.parametrize("chances", SHAPES.values(), ids=SHAPES)
-@pytest.mark.parametrize("pairs", [3, 10, 100, 1000])
+@pytest.mark.parametrize("pairs", [3, 10, 100, pytest.param(1000, marks=pytest.mark.slow)])
 def test_the_interval_covers_the_true_score(chances, pairs):
     truth = np.dot(chances, PAIR_SCORES)
     tallies = np.random.default_rng(pairs).multinomial(pairs, chances, 3000).tolist()
