@@ -30,11 +30,7 @@ class Stalls:
     def causes(self) -> list[object]:
         """Return the causes that stall play now."""
         now = self._time()
-        return (
-            [cause for cause, starts_at in self._stalls_at.items() if starts_at <= now]
-            if self._stall_start <= now
-            else []
-        )
+        return [cause for cause, starts_at in self._stalls_at.items() if starts_at <= now]
 
     def playing_ms(self) -> int:
         """Return the play time, in milliseconds from an arbitrary start."""

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine
 
 from duelhall_protocol import Refusal
 
@@ -22,17 +22,6 @@ async def retry_until_accepted(work: Callable[[], Awaitable[None]]) -> None:
             return await work()
         except Refusal:
             await asyncio.sleep(1)
-
-
-@contextlib.contextmanager
-def apart(what: str) -> Iterator[None]:
-    """So that a bug in one game's rules holds up no other's matches."""
-    try:
-        yield
-    except Refusal:
-        raise
-    except Exception:
-        log.exception("%s cannot start a match", what)
 
 
 class BackgroundTasks:

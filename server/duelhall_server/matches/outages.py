@@ -8,6 +8,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from sqlalchemy import Connection, select
@@ -44,42 +45,38 @@ class AffectedMatches(Protocol):
     def repeat_states(self) -> None: ...
 
 
+@dataclass(eq=False)
 class OutageMonitor:
     """Watches the event loop, the wall clock and the database, and grants grace periods."""
 
-    def __init__(
-        self,
-        database: Database,
-        tasks: BackgroundTasks,
-        now: Callable[[], int],
-        max_grace_ms: int,
-        matches: AffectedMatches,
-    ) -> None:
-        """`now` returns the play time, which all the milliseconds here are measured in."""
-        self._database = database
-        self._tasks = tasks
-        self._now = now
-        self._max_grace_ms = max_grace_ms
-        self._matches = matches
+    database: Database
+    tasks: BackgroundTasks
+    now: Callable[[], int]
+    """Returns the play time, which all the milliseconds here are measured in."""
+
+    max_grace_ms: int
+    matches: AffectedMatches
+
+    def __post_init__(self) -> None:
         self._time = asyncio.get_running_loop().time
         self._heartbeat_at = self._time()
-        self._grace_ends = self._disconnect_window_ends = self._probe_until = now()
+        self._grace_ends = self._disconnect_window_ends = self._probe_until = self.now()
         self._total_grace_ms = 0
 
     def start(self) -> None:
-        self._tasks.start(self._watch_for_freezes())
-        self._tasks.start(self._watch_sign_ins())
+        self.tasks.start(self._watch_for_freezes())
+        self.tasks.start(self._watch_sign_ins())
 
     def grace_for_disconnection(self) -> int | None:
         """Return when the grace period ends, if an outage may explain a disconnection just now."""
-        return self._grace_ends if self._now() < self._disconnect_window_ends else None
+        return self._grace_ends if self.now() < self._disconnect_window_ends else None
 
     def absence_ms(self) -> int:
         """Return the time by which absences are measured. It stops in outages and grace periods.
 
         The database is probed for as long as somebody keeps calling this.
         """
-        now = self._now()
+        now = self.now()
         self._probe_until = now + _DISCONNECT_WINDOW_MS
         return max(now, self._grace_ends) - self._total_grace_ms
 
@@ -89,7 +86,7 @@ class OutageMonitor:
         The stall needs no code to run, so it applies to whatever runs first after a freeze.
         """
         self._heartbeat_at = self._time()
-        self._database.stalls.expect(self, _HEARTBEAT_TIMEOUT_S)
+        self.database.stalls.expect(self, _HEARTBEAT_TIMEOUT_S)
 
     async def _watch_for_freezes(self) -> None:
         self.heartbeat()
@@ -105,44 +102,42 @@ class OutageMonitor:
 
     def _on_freeze(self, seconds: float, *, has_slept: bool) -> None:
         # A machine that wakes has no network yet, so it cannot tell which connections are dead.
-        self._grant_grace(self._now(), seconds, everyone=has_slept)
+        self._grant_grace(self.now(), seconds, everyone=has_slept)
         if seconds >= _LONG_FREEZE_S:
             message = "the server stood still for %.0f s, and so did the players' clocks"
             log.warning(message, seconds, extra={"event": "stalled"})
-            self._tasks.start(self._resend_states())
+            self.tasks.start(self._resend_states())
 
     async def _resend_states(self) -> None:
         """Correct the clocks that clients show. Writing to a dead connection also closes it."""
         await asyncio.sleep(_HEARTBEAT_TIMEOUT_S)  # After the moves that have been waiting.
-        self._matches.repeat_states()
+        self.matches.repeat_states()
 
     async def _watch_sign_ins(self) -> None:
         """Probe the database as a sign-in would, but only while somebody's absence is counted."""
-        healthy_at, healthy_ms = self._time(), self._now()
+        healthy_at, healthy_ms = self._time(), self.now()
         while True:
             await asyncio.sleep(_PROBE_INTERVAL_S)
-            if self._now() < self._probe_until or self._matches.has_absent_player():
-                answered = asyncio.Event()
-                self._tasks.start(self._probe_until_answered(answered))
-                while not await _is_set_within(answered, _PROBE_TIMEOUT_S):
+            if self.now() < self._probe_until or self.matches.has_absent_player():
+                probe = self.tasks.start(self._probe_until_answered())
+                while not (await asyncio.wait([probe], timeout=_PROBE_TIMEOUT_S))[0]:
                     self._grant_grace(healthy_ms, self._time() - healthy_at, everyone=False)
-            healthy_at, healthy_ms = self._time(), self._now()
+            healthy_at, healthy_ms = self._time(), self.now()
 
-    async def _probe_until_answered(self, answered: asyncio.Event) -> None:
-        while not answered.is_set():
+    async def _probe_until_answered(self) -> None:
+        while True:
             try:
-                await self._database.read(_probe_tokens)
-                answered.set()
+                return await self.database.read(_probe_tokens)
             except Refusal:
                 await asyncio.sleep(_PROBE_INTERVAL_S)
 
     def _grant_grace(self, since: int, outage_s: float, *, everyone: bool) -> None:
-        now, since = self._now(), max(since, self._grace_ends)
-        grace_ms = min(self._max_grace_ms, round(1000 * _GRACE_PER_OUTAGE * outage_s))
+        now, since = self.now(), max(since, self._grace_ends)
+        grace_ms = min(self.max_grace_ms, round(1000 * _GRACE_PER_OUTAGE * outage_s))
         self._disconnect_window_ends = now + _DISCONNECT_WINDOW_MS
         self._grace_ends = max(self._grace_ends, self._disconnect_window_ends, now + grace_ms)
         self._total_grace_ms += self._grace_ends - since
-        self._matches.grant_grace(min(since, now), self._grace_ends, everyone=everyone)
+        self.matches.grant_grace(min(since, now), self._grace_ends, everyone=everyone)
 
 
 def _wall_clock_offset() -> float:
@@ -152,11 +147,3 @@ def _wall_clock_offset() -> float:
 
 def _probe_tokens(db: Connection) -> None:
     db.execute(select(tokens.c.id).join(accounts).limit(1)).all()
-
-
-async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
-    try:
-        async with asyncio.timeout(seconds):
-            return await event.wait()
-    except TimeoutError:
-        return event.is_set()
