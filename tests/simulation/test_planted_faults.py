@@ -22,7 +22,11 @@ PLANTED = {}
 
 
 def breaks(*guarantees):
-    return lambda plant: PLANTED.setdefault(plant, guarantees)
+    def register(plant):
+        PLANTED[plant] = guarantees
+        return plant
+
+    return register
 
 
 def wrap(patch, owner, name, wrapper):
