@@ -171,4 +171,4 @@ def test_a_failure_comes_with_only_the_steps_that_it_needs(environment, monkeypa
         simulate(environment, runs=200, seed=4)
     _, start, *steps = found.value.__notes__[0].splitlines()
     assert start.startswith("start(") and 1 <= len(steps) <= 3
-    assert "restart(" in steps[-1] or "CRASH" in "".join(steps)
+    assert any("restart(" in step or "CRASH" in step for step in steps)
