@@ -1,4 +1,4 @@
-"""The example of docs/game-designers/adding-a-game.md, built and installed as a package of its own."""
+"""The example of docs/game-designers/adding-a-game.md, installed as a package of its own."""
 
 import shutil
 import sys
