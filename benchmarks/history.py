@@ -23,9 +23,9 @@ from sqlalchemy import Connection, Engine, text
 
 from benchmarks import synthetic
 from duelhall import Client
-from duelhall_server.db import backups
+from duelhall_server.db.copies import backups
 from duelhall_server.db.engine import is_sqlite
-from duelhall_server.db.opening import open_alone, open_existing, revision_of
+from duelhall_server.db.opening import open_exclusively, open_existing, revision_of
 from duelhall_server.history import search
 from duelhall_server.history.filters import Filters
 
@@ -155,7 +155,7 @@ def prepare(file: Path, postgresql: str | None) -> str:
     if not file.exists():
         synthetic.fill(file, MATCHES, WITH_MOVES)
     if postgresql:
-        with open_alone(postgresql) as target:
+        with open_exclusively(postgresql) as target:
             is_empty = revision_of(target) is None
         if is_empty:
             began = time.monotonic()

@@ -3,7 +3,7 @@
 import random
 from datetime import UTC, datetime
 
-from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 
 GAMES = 10_000_000
 
@@ -17,7 +17,7 @@ def extremes(strengths: list[float], games: int, seed: int) -> tuple[float, floa
         one, other = pair = rng.sample(range(len(records)), 2)
         lost = rng.random() > 1 / (1 + 10 ** ((strengths[other] - strengths[one]) / 400))
         match = FinishedMatch(int(lost), "line", 30, now)
-        changes = rate_match([Side(bot, records[bot]) for bot in pair], match)
+        changes = rate_match([RatedPlayer(bot, records[bot]) for bot in pair], match)
         records[one], records[other] = (change.after for change in changes)
         rating = records[one].rating
         lowest, highest = min(lowest, rating.rating), max(highest, rating.rating)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from scipy.stats import spearmanr
 
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
-from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 
 BOTS = 32
 GOAL = 0.95
@@ -58,7 +58,7 @@ def games_needed(method: Method, spread: float, seed: int) -> int:
     records, now = [RatingRecord()] * BOTS, datetime.now(UTC)
     for games, (one, other) in enumerate(islice(method(bots, rng), MAX_GAMES), 1):
         won = rng.random() < 1 / (1 + 10 ** ((strengths[other.id] - strengths[one.id]) / 400))
-        sides = [Side(bot.id, records[bot.id]) for bot in (one, other)]
+        sides = [RatedPlayer(bot.id, records[bot.id]) for bot in (one, other)]
         changes = rate_match(sides, FinishedMatch(int(not won), "line", 30, now))
         for bot, change in zip((one, other), changes, strict=True):
             records[bot.id], bot.rating = change.after, change.after.rating

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from duelhall_server.ladders.pairing import Contender, meet, next_pair
 from duelhall_server.ratings.marked_games import MIN_GAMES
-from duelhall_server.ratings.marks import Strength, analyse
-from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.marks import Mark, analyse
+from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 from duelhall_server.ratings.season_results import (
     OutcomeCount,
     Participant,
@@ -62,7 +62,7 @@ class Season:
             first, second = meet(*pair, self._rounds, self._rng)
             self._play(self.bots[first.id], self.bots[second.id])
 
-    def marks(self) -> dict[str, Strength]:
+    def marks(self) -> dict[str, Mark]:
         """Return the rows that `standings --latest-versions` would show, by name."""
         played = {key: self.bots[key].participant for key in self._last_labels}
         tallies = [OutcomeCount(*key, games) for key, games in self._tallies.items()]
@@ -78,7 +78,9 @@ class Season:
                 match = FinishedMatch(1 - seat, "resignation", 0, self._now)
             elif bot.loses_to_owner == bots[1 - seat].participant.owner_id:
                 match = match._replace(winner=1 - seat)
-        changes = rate_match([Side(bot.participant.owner_id, bot.record) for bot in bots], match)
+        changes = rate_match(
+            [RatedPlayer(bot.participant.owner_id, bot.record) for bot in bots], match
+        )
         one, other = keys = [(bot.participant.id, bot.label) for bot in bots]
         self._tallies[*one, *other, "loss" if match.winner else "win"] += 1
         for seat, (bot, change, key) in enumerate(zip(bots, changes, keys, strict=True)):

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from duelhall_games import FastChance, Game, load_game
 from duelhall_server.accounts import account_store
-from duelhall_server.db.backups import sqlite_url
+from duelhall_server.db.copies.backups import sqlite_url
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_to_serve
 from duelhall_server.ladders import ladder_store

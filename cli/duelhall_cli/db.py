@@ -12,7 +12,7 @@ from duelhall_cli.common import Db, ask_password, database_url, parse_time_flag
 from duelhall_protocol import DuelhallError
 
 if TYPE_CHECKING:
-    from duelhall_server.db.backups import Copied
+    from duelhall_server.db.copies.backups import CopyReport
 
 app = typer.Typer(
     help="Upgrade, back up, restore, copy or prune a database, or appoint an operator."
@@ -64,7 +64,7 @@ def upgrade(db: Db = None) -> None:
     from duelhall_server.db import opening
     from duelhall_server.db.urls import name_of
 
-    with opening.open_alone(database_url(db)) as engine, opening.explain_errors(engine):
+    with opening.open_exclusively(database_url(db)) as engine, opening.explain_errors(engine):
         opening.upgrade(engine)
         print(f"{name_of(engine)} is at revision {head()}.")
 
@@ -72,7 +72,7 @@ def upgrade(db: Db = None) -> None:
 @app.command()
 def backup(file: Annotated[Path, Argument(help="The file to create.")], db: Db = None) -> None:
     """Save a SQLite or PostgreSQL database as one SQLite file. The server may be running."""
-    from duelhall_server.db.backups import back_up
+    from duelhall_server.db.copies.backups import back_up
     from duelhall_server.db.opening import open_existing
     from duelhall_server.db.urls import name_of
 
@@ -104,7 +104,7 @@ def restore(
     replaced shows otherwise, running matches continue unrated, people must sign in again, and
     unused invitations get new codes.
     """
-    from duelhall_server.db import backups
+    from duelhall_server.db.copies import backups
     from duelhall_server.db.opening import open_existing
 
     target = database_url(db)
@@ -121,14 +121,14 @@ def copy(
     replace: Replace = False,
 ) -> None:
     """Copy a stopped server's data into another database. Running matches continue there."""
-    from duelhall_server.db import backups
+    from duelhall_server.db.copies import backups
     from duelhall_server.db.opening import open_existing
 
     with open_existing(database_url(db), any_revision=True) as source:
         _print_copied(backups.copy(source, target, replace=replace))
 
 
-def _print_copied(copied: "Copied") -> None:
+def _print_copied(copied: "CopyReport") -> None:
     counts = (f"{copied.rows[table]:,} {table}" for table in ("accounts", "matches", "moves"))
     print(f"Copied {', '.join(counts)}, and all that goes with them.", *copied.changes, sep="\n")
 
@@ -161,7 +161,9 @@ def prune(
     limit = datetime.fromisoformat(typed) if typed else datetime.now(UTC) - timedelta(days or 0)
     with open_existing(database_url(db)) as engine:
         if dry_run:
-            print(f"This would drop the moves of {pruning.prunable(engine, limit):,} matches.")
+            print(
+                f"This would drop the moves of {pruning.count_prunable(engine, limit):,} matches."
+            )
             return
         with for_writing(engine).begin() as connection:
             operator_log.record(connection, None, "prune moves", None, {"before": limit})

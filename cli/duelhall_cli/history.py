@@ -127,10 +127,10 @@ def history(
 
 def _count_unsearched(engine: "Engine", filters: "Filters") -> int:
     """Return how many pruned matches a search by card had to skip."""
-    from duelhall_server.history.search import unsearchable
+    from duelhall_server.history.search import count_unsearchable
 
     with engine.connect() as db:
-        return unsearchable(db, filters)
+        return count_unsearchable(db, filters)
 
 
 def _filters(**values: Any) -> "Filters":
@@ -152,14 +152,14 @@ def _print_page(
 ) -> None:
     from pydantic_core import to_jsonable_python
 
-    from duelhall_server.history.exports import PAGE
+    from duelhall_server.history.exports import PAGE_SIZE
     from duelhall_server.history.match_queries import page
 
     found: list[Any] = []
     with engine.connect() as db:
         cursor = None
-        for done in range(0, limit, PAGE):
-            batch = page(db, filters, min(PAGE, limit - done), int(cursor) if cursor else None)
+        for done in range(0, limit, PAGE_SIZE):
+            batch = page(db, filters, min(PAGE_SIZE, limit - done), int(cursor) if cursor else None)
             found += to_jsonable_python(batch.matches)
             if not (cursor := batch.next):
                 break

@@ -51,9 +51,9 @@ async def test_a_pool_s_name_in_use_needs_a_yes_or_a_flag(admin, server, command
     for typed, status, card in [(b"\n", 1, "One"), (b"y\n", 0, "Two")]:
         keyboard, terminal = os.openpty()
         asking = commands.start("admin", *load, "Two", "--url", server.url, stdin=terminal)
-        await asking.says(r"Replace it\?")
+        await asking.wait_for_output(r"Replace it\?")
         os.write(keyboard, typed)
-        assert (await asking.ends(), await first_card()) == (status, card)
+        assert (await asking.wait_for_exit(), await first_card()) == (status, card)
         os.close(keyboard)
         os.close(terminal)
     await admin(*load, "One", "--replace")

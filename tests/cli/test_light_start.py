@@ -54,7 +54,9 @@ async def test_running_a_bot_through_a_match(server, commands, imported, bot):
     env = {"DUELHALL_URL": server.url, "DUELHALL_TOKEN": await server.bot_account("robot")}
     if "." in bot:
         assert commands.run("bot", "new", bot, "--game", "tic-tac-toe").returncode == 0
-    await commands.start("bot", "run", bot, "--move-ms", 20, env=env).says("robot is online")
+    await commands.start("bot", "run", bot, "--move-ms", 20, env=env).wait_for_output(
+        "robot is online"
+    )
     await player.must("challenge", opponent="robot", game="tic-tac-toe")
     *_, last = await player.play_out(await player.expect("state"))
     assert last["turn"] >= 5, "the bot did not play the match out"

@@ -6,7 +6,7 @@ from sqlalchemy import MetaData, insert, select
 import duelhall_migrations as migrations
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.db.engine import for_writing
-from duelhall_server.db.opening import open_alone, open_to_serve
+from duelhall_server.db.opening import open_exclusively, open_to_serve
 from tests.promises.keeping.comparing import KEPT, MIGRATIONS
 from tests.promises.keeping.database import copy_of
 
@@ -28,7 +28,7 @@ def _users_rows(table):
 def test_a_filled_database_of_each_earlier_revision_keeps_its_rows(revision, db_url, tmp_path):
     """Its rows are those of the oldest kept database, less what came later."""
     oldest = min(folder for folder in KEPT.iterdir() if folder.is_dir())
-    with open_alone(copy_of(oldest, tmp_path)) as kept, open_alone(db_url) as old:
+    with open_exclusively(copy_of(oldest, tmp_path)) as kept, open_exclusively(db_url) as old:
         with kept.connect() as db:
             if migrations.current(db) < revision:
                 migrations.upgrade(for_writing(kept), revision)

@@ -23,10 +23,10 @@ from duelhall_lab.replays import display
 from duelhall_lab.replays.files import parse_games
 from duelhall_lab.replays.pdn import to_pdn
 from duelhall_protocol import DuelhallError
-from duelhall_server.accounts.roster_files import read_roster
 from tests.fuzz.mutation import can_be_shown, fuzz, garbled, mutated
 from tests.fuzz.scripts import HEAD, any_rule
 from tests.support.playing import playthrough, turn_at
+from tests.support.rosters import read_roster
 
 pytestmark = pytest.mark.slow
 

@@ -23,7 +23,7 @@ capped = pytest.mark.skipif(sys.platform != "linux", reason="caps another proces
 
 COUNTS = {
     "Pipelined requests": http_guard.MAX_PIPELINED,
-    "Players in a tournament": tournament.MOST_PLAYERS,
+    "Players in a tournament": tournament.MAX_PLAYERS,
     "Loaded pools": pools.MAX_POOLS,
 }
 

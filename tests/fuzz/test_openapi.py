@@ -30,7 +30,7 @@ from tests.server.api.test_access import (
     placeholders_for,
     populate,
 )
-from tests.support.wire import PATIENCE, from_now
+from tests.support.wire import TIMEOUT_S, from_now
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Do not use the `random`")]
 
@@ -190,7 +190,7 @@ async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
     # What was stored meanwhile must be readable too, before the callers delete their accounts.
     reads = [route for route in routes if route.startswith("GET")]
     unserved = {*routes, last}
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=PATIENCE) as http:
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=TIMEOUT_S) as http:
         for some, spoil in [(routes, True), (reads, False), ([last], True)]:
             faults, served = await asyncio.to_thread(
                 try_routes, http, server.tokens, ids, some, spoil

@@ -57,7 +57,7 @@ async def check_that_an_author_gets_on_the_ladder(commands, site):
     assert json.loads(duel.stdout)["games"] == 2 and "resigning" not in duel.stderr
     env = {"DUELHALL_URL": site.url, "DUELHALL_TOKEN": await site.bot_account("robot")}
     running = commands.start("bot", "run", "mine.py", "--ladder", "arcomage", env=env)
-    assert "resignation" not in await running.says(r"(beat|lost to|drew with) house-.*")
+    assert "resignation" not in await running.wait_for_output(r"(beat|lost to|drew with) house-.*")
 
 
 async def check_that_each_missing_extra_is_named(commands, folder):

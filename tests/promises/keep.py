@@ -14,7 +14,7 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from duelhall_server.db.backups import back_up
+from duelhall_server.db.copies.backups import back_up
 from duelhall_server.db.schema import metadata
 from duelhall_terminal.sign_in import guest_token
 from tests.promises.keeping import database, filling, reading, writing

@@ -13,7 +13,7 @@ from contextlib import closing
 import pytest
 
 from duelhall_ops.audit.replays import check_replays
-from duelhall_server.db import backups
+from duelhall_server.db.copies import backups
 from duelhall_server.db.opening import open_existing
 from duelhall_terminal.sign_in import guest_token
 from tests.promises.keeping import database, reading

@@ -79,13 +79,13 @@ async def test_the_tutorial_puts_a_bot_on_the_ladder(server, commands, suffix):
         assert done.returncode == 0, done
     running = commands.start(*last, env=env)
     await finish(*await meet_on_ladder(server, "arcomage"))
-    await running.says("(beat|lost to|drew with) rival")
+    await running.wait_for_output("(beat|lost to|drew with) rival")
     assert "my-bot" in [row["name"] for row in (await server.get("/ladders/arcomage"))["standings"]]
     credentials = {"name": "my-name", "password": "a long password"}
     assert (await server.http("POST", "/login", credentials)).is_success
 
     await asyncio.to_thread(commands.run, "logout", "--bots", env=env)
-    assert await running.ends() == 1
+    assert await running.wait_for_exit() == 1
     assert "duelhall login" in await commands.fails(*last, env=env)
 
 
@@ -102,7 +102,7 @@ async def test_an_example_program_plays_on_the_ladder(server, tmp_path, monkeypa
         )
         assert "robot" in (await finish(*await meet_on_ladder(server, "tic-tac-toe")))["players"]
         running.terminate()
-        await running.ends()
+        await running.wait_for_exit()
 
 
 @needs_node
@@ -116,9 +116,9 @@ async def test_the_javascript_bot_plays_through_a_restart_until_its_token_is_rev
         await server.restart()
         rival = await server.bot("rival")
         await finish(rival, await rival.expect("state", match=state["match"]))
-        await running.says(f"(won|lost|drew) {state['match']}")
+        await running.wait_for_output(f"(won|lost|drew) {state['match']}")
 
         offer = await rival.must("challenge", opponent="robot", game="arcomage")
         await finish(rival, await rival.expect("state", challenge=offer["challenge"]))
         await server.http("DELETE", "/bots/robot/tokens", by="robot-owner")
-        assert await running.ends() == 1 and "for good" in running.output
+        assert await running.wait_for_exit() == 1 and "for good" in running.output

@@ -154,14 +154,14 @@ async def test_the_command_that_a_failure_prints_reproduces_it(server, commands,
     """)
     token = await server.bot_account("robot")
     running = commands.start("bot", "run", path, "--url", server.url, "--token", token)
-    await running.says("is online")
+    await running.wait_for_output("is online")
     person = await server.connect("person")
     offer = await person.must("challenge", opponent="robot", game="token-battle")
     await person.play_out(await person.expect("state", challenge=offer["challenge"]))
     error = re.search(r"mine.py, line 7: (ValueError: -?\d+); resigning", running.output)[1]
-    command = shlex.split(await running.says(r"(?<=to reproduce it: duelhall ).*"))
+    command = shlex.split(await running.wait_for_output(r"(?<=to reproduce it: duelhall ).*"))
     running.terminate()
-    await running.ends()
+    await running.wait_for_exit()
 
     again = commands.run(*command, "--pdb", stdin="p len(turn.memory['rolls']) * 111\n")
     assert again.returncode == 1 and "Traceback" in again.stderr and error in again.stderr
@@ -179,13 +179,13 @@ async def test_printing_what_a_code_page_lacks_is_no_fault(server, commands, wri
     """)
     env = {"PYTHONIOENCODING": "cp1252", "DUELHALL_TOKEN": await server.bot_account("robot")}
     running = commands.start("bot", "run", path, "--url", server.url, env=env)
-    await running.says("is online")
+    await running.wait_for_output("is online")
     person = await server.connect("person")
     offer = await person.must("challenge", opponent="robot", game="tic-tac-toe")
     states = await person.play_out(await person.expect("state", challenge=offer["challenge"]))
     assert states[-1]["turn"] >= 5 and r"\u265a thinking" in running.output
     running.terminate()
-    await running.ends()
+    await running.wait_for_exit()
 
 
 @pytest.mark.parametrize("depth", [198, 199, 250])

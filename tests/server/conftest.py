@@ -17,11 +17,11 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture
-def db_url(request, deployment, db_url, ready_made):
+def db_url(request, deployment, db_url, starts_migrated):
     if deployment == "sqlite":
         yield db_url
     else:
-        template = request.getfixturevalue("migrated_template") if ready_made else "template1"
+        template = request.getfixturevalue("migrated_template") if starts_migrated else "template1"
         with request.getfixturevalue("postgres").database(template) as url:
             yield url
 

@@ -145,7 +145,7 @@ class FakeSocket:
         self._client.receive(frame)
         return 0
 
-    async def has_room(self):
+    async def wait_writable(self):
         pass
 
     def close(self, code, reason):

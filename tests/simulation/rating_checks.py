@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from datetime import datetime
 
 from duelhall_server.ratings.glicko import Rating
-from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 from tests.simulation.guarantees import Guarantee
 
 _SIDES = """
@@ -35,7 +35,8 @@ def check_ratings(db):
         ended = [sides[0][name] for name in ("winner", "reason", "turns")]
         match = FinishedMatch(*ended, datetime.fromisoformat(sides[0]["finished_at"]))
         rated = [
-            Side(side["owner"], records[key[:2]]) for side, key in zip(sides, keys, strict=True)
+            RatedPlayer(side["owner"], records[key[:2]])
+            for side, key in zip(sides, keys, strict=True)
         ]
         for side, key, (old, record) in zip(sides, keys, rate_match(rated, match), strict=True):
             new = record.rating

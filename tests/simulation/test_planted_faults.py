@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import bindparam, update
 
-from duelhall_server.db import restoring
+from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.schema import matches
 from duelhall_server.db.writer import Writer
 from duelhall_server.lobby import challenges
@@ -121,7 +121,7 @@ def takes_a_commit_in_doubt_for_lost(patch):
 
 @breaks(Guarantee.ORDER, Guarantee.FINISH)
 def forgets_a_start_in_doubt(patch):
-    patch.setattr(restoring, "delete_match", lambda db, match: None)
+    patch.setattr(reconciliation, "delete_match", lambda db, match: None)
 
 
 @breaks(Guarantee.ORDER)

@@ -173,7 +173,7 @@ class World:
     def _skipping(self):
         """A stride stands for time in which the server runs, so it must not see a freeze."""
         outages = self.application.matches.outages
-        self.storage.database.stalls.over(outages)
+        self.storage.database.stalls.clear(outages)
         yield
         outages.heartbeat()
 

@@ -5,7 +5,7 @@ import ssl
 import httpx
 import trustme
 
-from tests.support.wire import PATIENCE, Site
+from tests.support.wire import TIMEOUT_S, Site
 
 
 class Authority:
@@ -35,7 +35,7 @@ class SecureSite(Site):
         super().__init__(url)
         self._context = context
         transport = httpx.AsyncHTTPTransport(verify=context, local_address=source)
-        self._http = httpx.AsyncClient(transport=transport, trust_env=False, timeout=PATIENCE)
+        self._http = httpx.AsyncClient(transport=transport, trust_env=False, timeout=TIMEOUT_S)
 
     async def socket(self, codec="json", name=None, url=None, **arguments):
         return await super().socket(codec, name, url, ssl=self._context, **arguments)

@@ -13,7 +13,7 @@ from tempfile import TemporaryFile
 
 import psutil
 
-from tests.support.wire import PATIENCE, eventually
+from tests.support.wire import TIMEOUT_S, eventually
 
 _RUN_TIMEOUT_S = 900  # Only a command that hangs takes this long.
 
@@ -56,7 +56,7 @@ class Process(subprocess.Popen):
         self._output.seek(0)
         return self._output.read()
 
-    async def says(self, pattern):
+    async def wait_for_output(self, pattern):
         """Wait for output that matches the pattern, and return the matching text."""
 
         async def found():
@@ -69,11 +69,11 @@ class Process(subprocess.Popen):
 
     async def url(self):
         """Wait for a server to print its address, and return that."""
-        return await self.says(r"http://\S+(?= )")
+        return await self.wait_for_output(r"http://\S+(?= )")
 
-    async def ends(self):
+    async def wait_for_exit(self):
         """Wait for the command to exit, and return its exit code."""
-        return await asyncio.to_thread(self.wait, PATIENCE)
+        return await asyncio.to_thread(self.wait, TIMEOUT_S)
 
     def stop(self):
         is_bot = ("bot", "run") in pairwise(self.args) or "house" in self.args
@@ -83,7 +83,7 @@ class Process(subprocess.Popen):
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
         self.terminate()
-        self.wait(PATIENCE)
+        self.wait(TIMEOUT_S)
         self._output.close()
 
 

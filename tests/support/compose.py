@@ -16,7 +16,7 @@ import yaml
 
 from tests.support.commands import Commands, free_ports
 from tests.support.docs import ROOT
-from tests.support.wire import PATIENCE
+from tests.support.wire import TIMEOUT_S
 
 GATEWAY = "127.0.0.2"
 """Stands for the address that containers see when the machine itself connects to them."""
@@ -106,7 +106,7 @@ class Stack:
             self._mount(name)
             command = map(self.localize, self.services[name]["command"])
             self.processes[name] = self.commands.start(*command, env=self.environment(name))
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT_S
         for name in (name for name in names if "healthcheck" in self.services[name]):
             # A health check starts a process, so it is not run before it can pass.
             while not (self._is_listening(name) and self.is_healthy(name)):

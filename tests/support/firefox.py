@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from marionette_driver import By, Wait, errors
 from marionette_driver.marionette import Marionette
 
-from tests.support.wire import PATIENCE
+from tests.support.wire import TIMEOUT_S
 
 PREFERENCES = {
     "network.dns.disabled": True,  # It reaches nothing but the test's own server.
@@ -46,7 +46,7 @@ class Firefox:
             assert not self.driver.execute_script("return sessionStorage.errors", sandbox=None)
 
     def until(self, check, what):
-        wait = Wait(self.driver, timeout=PATIENCE, interval=0.02, ignored_exceptions=REDRAWN)
+        wait = Wait(self.driver, timeout=TIMEOUT_S, interval=0.02, ignored_exceptions=REDRAWN)
         return wait.until(lambda _: check(), message=f"waiting for {what}")
 
     def all(self, selector):
@@ -85,7 +85,7 @@ def running_firefox(folder):
         prefs=PREFERENCES,
         workspace=str(folder),
         gecko_log=str(folder / "firefox.log"),
-        startup_timeout=PATIENCE,
+        startup_timeout=TIMEOUT_S,
     )
     try:
         driver.start_session()

@@ -12,7 +12,7 @@ from argon2 import PasswordHasher, profiles
 
 
 @pytest.fixture
-def ready_made(request):
+def starts_migrated(request):
     """Whether the test's database starts with its tables, as migrating is most of a short test.
 
     A test that asks for `db_url` itself gets an empty one.
@@ -32,8 +32,8 @@ def migrated_file(tmp_path_factory):
 
 
 @pytest.fixture
-def db_url(request, tmp_path, ready_made):
-    if ready_made:
+def db_url(request, tmp_path, starts_migrated):
+    if starts_migrated:
         shutil.copy(request.getfixturevalue("migrated_file"), tmp_path / "test.db")
     return f"sqlite:///{tmp_path}/test.db"
 

@@ -37,7 +37,7 @@ def edited_games(change=lambda card: {}):
     battle["cards"].append({**new, "ability": "none", "area": "none"})
     battle["starter_deck"][1][0] = "titan"
 
-    # Seven of each, so that nearly any hand holds both; `holding_both` deals until one does.
+    # Seven of each, so that nearly any hand holds both; `start_with_orc_and_gift` deals until one does.
     arcomage = copy.deepcopy(load_game("arcomage").rules)
     orc = next(card for card in arcomage["cards"] if card["id"] == "orc")
     expensive = {**orc, "cost": 90, "effect": "enemy damage 13", "copies": 7}
@@ -48,7 +48,7 @@ def edited_games(change=lambda card: {}):
     return [game_from_rules(battle), game_from_rules(arcomage)]
 
 
-async def holding_both(player, rival):
+async def start_with_orc_and_gift(player, rival):
     """Start an Arcomage match in which `player` is to move, with an Orc and a Gift in hand."""
     while True:
         sockets, (state, _) = await start_match(player, rival, "arcomage", clock=None)

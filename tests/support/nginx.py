@@ -17,5 +17,5 @@ async def start_nginx(exits, folder, server_block):
     program = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
     assert program, "install nginx, or put it on the PATH"
     commands = exits.enter_context(Commands(folder, program=(program,)))
-    await commands.start("-e", "stderr", "-c", folder / "nginx.conf").says("nginx/")
+    await commands.start("-e", "stderr", "-c", folder / "nginx.conf").wait_for_output("nginx/")
     return address

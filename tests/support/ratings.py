@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 from tests.support.wire import start_match
 
 
@@ -26,7 +26,7 @@ def check_chain(history, owner_of=lambda name: name):
         if not match["rated"]:
             assert [side["rating_after"] for side in match["seats"]] == [None, None]
             continue
-        sides = [Side(owner_of(n), records.get(n, RatingRecord())) for n in match["players"]]
+        sides = [RatedPlayer(owner_of(n), records.get(n, RatingRecord())) for n in match["players"]]
         ended = datetime.fromisoformat(match["finished_at"])
         result = FinishedMatch(**match["result"], turns=match["turns"], finished_at=ended)
         for side, change in zip(match["seats"], rate_match(sides, result), strict=True):

@@ -12,13 +12,13 @@ import httpx
 import msgpack
 import websockets
 
-PATIENCE = 180  # Only a failing test waits this long.
+TIMEOUT_S = 180  # Only a failing test waits this long.
 GAMES = ["arcomage", "checkers", "tic-tac-toe", "token-battle"]
 
 
 async def eventually(check):
     """Call the coroutine function `check` until it returns something true, and return that."""
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT_S):
         while not (answer := await check()):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
     return answer
@@ -85,7 +85,7 @@ class Socket:
 
     async def close_code(self):
         """Discard messages until the socket closes, and return the close code."""
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_S):
             try:
                 while True:
                     await self.socket.recv()
@@ -110,7 +110,7 @@ class Socket:
 
     async def _first(self, is_wanted):
         index = 0
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_S):
             while True:
                 if index == len(self.unread):
                     frame = await self.socket.recv()
@@ -129,7 +129,7 @@ class Site:
         self.tokens = {}
         self._exits = AsyncExitStack()
         no_roots = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # They are slow to load, and unused.
-        self._http = httpx.AsyncClient(trust_env=False, timeout=PATIENCE, verify=no_roots)
+        self._http = httpx.AsyncClient(trust_env=False, timeout=TIMEOUT_S, verify=no_roots)
 
     async def __aenter__(self):
         await self._exits.enter_async_context(self._http)

@@ -3,7 +3,7 @@
 from duelhall_terminal.app import Duelhall
 from duelhall_terminal.match import MatchScreen
 from tests.support.endings import ending_at
-from tests.support.house import edited_games, holding_both
+from tests.support.house import edited_games, start_with_orc_and_gift
 from tests.support.wire import moving_first, start_match
 from tests.terminal.test_play import SIZE, screen_text, shows
 
@@ -13,7 +13,7 @@ async def test_a_double_press_plays_one_play_again_card(start_server, monkeypatc
     games = edited_games(lambda card: {"cost": 0, "effect": "self.wall +1; again"})
     server = await start_server(games=games)
     one, two = await server.pair()
-    match = await holding_both(one, two)
+    match = await start_with_orc_and_gift(one, two)
     app = Duelhall(server.url, server.tokens["one"], match)
     async with app.run_test(size=SIZE) as pilot:
         await shows(app, "Your move")

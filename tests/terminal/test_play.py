@@ -8,7 +8,7 @@ from textual.widget import Widget
 from duelhall_terminal.app import Duelhall
 from duelhall_terminal.match import MatchScreen
 from duelhall_terminal.sign_in import guest_token
-from tests.support.house import edited_games, holding_both, house_bot
+from tests.support.house import edited_games, house_bot, start_with_orc_and_gift
 from tests.support.nim import Nim
 from tests.support.wire import GAMES, Socket, eventually, start_match
 
@@ -174,7 +174,7 @@ async def test_a_new_hello_ends_a_challenge_and_renews_a_place_in_the_queue(serv
 async def test_under_changed_rules_it_shows_the_right_text_preview_and_legality(start_server):
     server = await start_server(games=edited_games())
     one, two = await server.pair()
-    match = await holding_both(one, two)
+    match = await start_with_orc_and_gift(one, two)
     app = Duelhall(server.url, server.tokens["one"], match)
     async with app.run_test(size=SIZE) as pilot:
         await shows(app, "x Orc", "90 recruits 13 damage.", "[b]Gift[/b]")

@@ -15,9 +15,9 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from tests.support.pages import LAN_HOST
-from tests.support.wire import PATIENCE
+from tests.support.wire import TIMEOUT_S
 
-expect.set_options(timeout=PATIENCE * 1000)
+expect.set_options(timeout=TIMEOUT_S * 1000)
 
 # The headless shell is the same engine without the windows, which cost more than most pages.
 PROGRAMS = ["chromium-headless-shell", "chromium", "chrome"]
@@ -55,7 +55,7 @@ class Browser:
         viewport = {"width": width, "height": height or (900 if width > 700 else 844)}
         context = await self._chromium.new_context(viewport=viewport, **options)
         page = await context.new_page()
-        page.set_default_timeout(PATIENCE * 1000)
+        page.set_default_timeout(TIMEOUT_S * 1000)
         page.on("console", lambda note: note.type == "error" and self.errors.append(note.text))
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         if by:

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.endings import ending_at
-from tests.support.house import edited_games, holding_both
+from tests.support.house import edited_games, start_with_orc_and_gift
 from tests.support.nim import Nim
 from tests.support.page_network import PageNetwork
 from tests.support.pages import press
@@ -38,7 +38,7 @@ async def hold_enter(page, control, between):
 async def test_one_gesture_plays_one_play_again_card(start_server, browser, gesture):
     games = edited_games(lambda card: {"cost": 0, "effect": "self.wall +1; again"})
     server, network = await start_server(games=games), PageNetwork()
-    path = f"/match/{await holding_both(*await server.pair())}"
+    path = f"/match/{await start_with_orc_and_gift(*await server.pair())}"
     page = await browser.open(server, path, "one", reduced_motion="reduce", prepare=network.attach)
     card = page.locator("[data-move^=play]").first
     first = await card.get_attribute("data-move")

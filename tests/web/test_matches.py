@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.house import edited_games, holding_both, house_bot
+from tests.support.house import edited_games, house_bot, start_with_orc_and_gift
 from tests.support.nim import Nim
 from tests.support.pages import (
     LAN_HOST,
@@ -177,7 +177,7 @@ async def test_arcomage_announces_extra_moves_and_forced_discards(start_server, 
     server = await start_server(
         games=edited_games(lambda card: {"cost": 0, "effect": effects[card]})
     )
-    match = await holding_both(*await server.pair())
+    match = await start_with_orc_and_gift(*await server.pair())
     page = await browser.open(server, f"/match/{match}", by="one")
     await page.locator("[data-move='play:gift']").first.click()
     await expect(page.locator(".status")).to_contain_text("You move again!")
@@ -198,7 +198,7 @@ async def test_under_changed_rules_the_page_shows_the_right_text_preview_and_leg
 ):
     server = await start_server(games=edited_games())
     page = await browser.open(
-        server, f"/match/{await holding_both(*await server.pair())}", by="one"
+        server, f"/match/{await start_with_orc_and_gift(*await server.pair())}", by="one"
     )
     orc = page.locator(".ar-play", has_text="Orc").first
     await expect(orc).to_contain_text(re.compile("90.*13 damage"))
@@ -223,7 +223,7 @@ async def test_under_changed_rules_the_page_shows_the_right_text_preview_and_leg
 async def test_an_arcomage_preview_covers_no_number_and_no_card(start_server, browser, width):
     every = "; ".join(f"both.{stat} +12" for stat in ("tower", "wall", "gems", "magic", "dungeon"))
     server = await start_server(games=edited_games(lambda card: {"cost": 1, "effect": every}))
-    match = await holding_both(*await server.pair())
+    match = await start_with_orc_and_gift(*await server.pair())
     page = await browser.open(server, f"/match/{match}", by="one", width=width)
     await page.clock.install()
     await page.locator("[data-move='play:gift']").first.hover()

@@ -83,12 +83,12 @@ async def test_a_developer_creates_a_bot_runs_its_command_and_revokes_it(server,
     await press(page, "Copy: Start command")
     program, *arguments = shlex.split(await page.evaluate("navigator.clipboard.readText()"))
     bot = commands.start(*arguments)
-    await bot.says("my-bot is online")
+    await bot.wait_for_output("my-bot is online")
     await press(page, "Close")
     await expect(page.get_by_text("online", exact=True)).to_be_visible()
     await press(page, "Revoke")
     await press(page.get_by_role("dialog"), "Revoke")
-    assert (program, await bot.ends()) == ("duelhall", 1) and "revoked" in bot.output
+    assert (program, await bot.wait_for_exit()) == ("duelhall", 1) and "revoked" in bot.output
 
 
 async def test_a_revoked_token_or_a_missing_match_leaves_a_working_page(server, browser):

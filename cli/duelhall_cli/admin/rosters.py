@@ -54,14 +54,14 @@ def import_roster(
 ) -> None:
     """Create an invitation for each person who is new to the group, then list the group."""
     from duelhall.files import read_limited
-    from duelhall_server.accounts.roster_files import MOST_BYTES
+    from duelhall_server.accounts.roster_files import MAX_ROSTER_BYTES
 
     answer = ApiClient(url).request(
         "POST",
         "admin",
         "groups",
         group,
-        body=read_limited(file, MOST_BYTES, "a roster"),
+        body=read_limited(file, MAX_ROSTER_BYTES, "a roster"),
         name_column=name_column,
         first_name_column=first_name_column,
         last_name_column=last_name_column,

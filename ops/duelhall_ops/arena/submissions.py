@@ -9,7 +9,7 @@ from pathlib import Path
 from duelhall import DuelhallError
 from duelhall.jobs import Profile
 from duelhall_ops.arena.runners import SubmissionRunner
-from duelhall_server.tournaments.tournament import MOST_PLAYERS
+from duelhall_server.tournaments.tournament import MAX_PLAYERS
 
 _SUFFIXES = (".py", ".rules")
 
@@ -36,11 +36,9 @@ def submissions_in(folder: Path) -> list[Submission]:
         if not file.is_file() or file.suffix.lower() not in _SUFFIXES:
             submission.rejection = f"it is not a {' or '.join(_SUFFIXES)} file"
     bots = sum(not submission.rejection for submission in found.values())
-    if not 2 <= bots <= MOST_PLAYERS:
+    if not 2 <= bots <= MAX_PLAYERS:
         kinds = " and ".join(_SUFFIXES)
-        raise DuelhallError(
-            f"{folder} has {bots} {kinds} files; an arena takes 2 to {MOST_PLAYERS}"
-        )
+        raise DuelhallError(f"{folder} has {bots} {kinds} files; an arena takes 2 to {MAX_PLAYERS}")
     return list(found.values())
 
 

@@ -24,7 +24,7 @@ from duelhall_protocol.messages import Clock, Options
 from duelhall_server.app.application import Application
 from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.backups import sqlite_url
+from duelhall_server.db.copies.backups import sqlite_url
 from duelhall_server.tournaments import tournament_store
 from duelhall_server.tournaments.tournament import Format, Tournament
 

@@ -29,7 +29,7 @@ def check_replays(db: Connection) -> str:
             raise CheckFailedError("its rules document has been altered")
         return rules_for_reading(document)
 
-    for log in match_store.load_every(db):
+    for log in match_store.iter_all(db):
         matches, pruned = matches + 1, pruned + log.pruned
         try:
             if log.setup.seed in seeds:

@@ -13,7 +13,7 @@ from duelhall_protocol.code_pages import CodePage
 from duelhall_server.accounts import roster_columns
 from duelhall_server.accounts.roster_columns import FIELDS
 
-MOST_BYTES = 1024 * 1024
+MAX_ROSTER_BYTES = 1024 * 1024
 MAX_PEOPLE = 5000
 _MAX_ROWS = 4 * MAX_PEOPLE
 _MAX_COLUMNS = 1000
@@ -96,11 +96,6 @@ class Headings:
 
     samples: list[str]
     """Cells that together show the letters which depend on the code page."""
-
-
-def read_roster(content: bytes) -> list[Person]:
-    """Return the people in a roster whose headings are all recognised."""
-    return list(read_roster_file(content, {}).people)
 
 
 def read_roster_file(

@@ -189,7 +189,7 @@ def groups(db: Connection) -> list[Group]:
     return found
 
 
-def absent(db: Connection, groups: list[str], present: set[str]) -> list[Member]:
+def absent_members(db: Connection, groups: list[str], present: set[str]) -> list[Member]:
     """Return the groups' members who have none of the accounts that are `present`."""
     return [
         max(reversed(own), key=lambda member: member.account is not None)
@@ -211,7 +211,7 @@ def _by_person(db: Connection, group: str) -> list[list[Member]]:
     return list(people.values())
 
 
-def people(db: Connection, preferred: list[str]) -> dict[str, Person]:
+def people_by_account(db: Connection, preferred: list[str]) -> dict[str, Person]:
     """Map each account's name to the person behind it. A `preferred` group's entry wins."""
     query = select(accounts.c.name, *roster.c["name", "email", "reference"]).join(accounts)
     rows = db.execute(query.order_by(in_group(*preferred), roster.c.id))

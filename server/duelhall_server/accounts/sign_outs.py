@@ -60,6 +60,6 @@ class Disconnector:
     ) -> None:
         self.revocations += 1
         for account_id in accounts:
-            for connection in self.connections.here(account_id):
+            for connection in self.connections.local_for_account(account_id):
                 if token_ids is None or connection.token_id in token_ids:
                     connection.close(code, why)

@@ -33,9 +33,9 @@ def find_matches(db: Connection, text: str, limit: int, before: int | None) -> F
         return _with_names(db, found, None, more_running=False)
     players = account_search.players_like(db, text) if text else None
     if players is None:
-        finishes = search.newest(db, Filters(), before, limit + 1)
+        finishes = search.newest_finishes(db, Filters(), before, limit + 1)
     elif len(players) <= _MAX_ACCOUNTS:
-        finishes = search.newest_of(db, players, before, limit + 1)
+        finishes = search.newest_finishes_of(db, players, before, limit + 1)
     else:
         message = f"{reprlib.repr(text)} fits {len(players)} accounts; type more of the name"
         raise Refusal(Code.BAD_MESSAGE, message)

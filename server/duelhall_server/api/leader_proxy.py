@@ -44,7 +44,7 @@ class LeaderProxy:
         try:
             # A leader that was lost may have carried the request out, so that is not retried.
             events = await peers.call_current(
-                lambda: peers.leader, self._answer, scope, body, again=WrongNodeError
+                lambda: peers.leader, self._answer, scope, body, retry_on=WrongNodeError
             )
         except Refusal as refusal:
             return response_for(refusal)

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
-from duelhall_server.history.filters import Query
+from duelhall_server.history.filters import QueryParameters
 
 
 def _check_cursor(cursor: str) -> str:
@@ -15,7 +15,7 @@ def _check_cursor(cursor: str) -> str:
     return cursor
 
 
-class Paging(Query):
+class Paging(QueryParameters):
     limit: Annotated[int, Field(ge=1, le=200)] = 50
     cursor: Annotated[str, AfterValidator(_check_cursor)] | None = None
 

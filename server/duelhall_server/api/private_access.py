@@ -70,7 +70,7 @@ class PrivateAccess:
             raise _refusal(bearer.account)
 
     def _is_playing(self, account: Account, match_id: str) -> bool:
-        return any(match.id == match_id for match in self.directory.of(account.id))
+        return any(match.id == match_id for match in self.directory.for_account(account.id))
 
 
 def _refusal(guest: Account | None) -> Refusal:

@@ -90,7 +90,7 @@ class WebSocketEndpoint:
             # A disconnection does not cancel this loop, so a request is never cut off between
             # its commit and its broadcast.
             while (message := await socket.receive()) is not _END:
-                await connection.make_room()
+                await connection.wait_writable()
                 if connection.closing:
                     break
                 await session.handle(message)
@@ -220,7 +220,7 @@ class WebSocket(asyncio.Protocol):
         self._transport.write(b"".join(self._framing.data_to_send()))
         return self._transport.get_write_buffer_size()
 
-    def has_room(self) -> Awaitable[object]:
+    def wait_writable(self) -> Awaitable[object]:
         """Wait until the outbox is less than half full, or the socket closes."""
         return self._writable.wait()
 

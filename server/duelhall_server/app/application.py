@@ -107,7 +107,7 @@ class Application:
         self.spectators = spectators = SpectatorBroadcaster(peers, connections, self.limiter)
         timeouts = MatchTimeouts(self.settings.restart_pause_ms, self.settings.absence_ms)
         shared = MatchDependencies(
-            database, connections, spectators, self._tasks, timeouts, database.stalls.playing_ms
+            database, connections, spectators, self._tasks, timeouts, database.stalls.play_time_ms
         )
         self.matches = matches = MatchRegistry(shared, peers, directory, self.catalog)
         self.match_router = MatchRouter(
@@ -127,7 +127,7 @@ class Application:
         self.scheduler = LadderScheduler(
             database, self.ladders, self.benched, *starting, settings.pairing_ms, now, self._rng
         )
-        absence_ms = self.matches.outages.absence_ms
+        absence_ms = self.matches.outages.absence_time_ms
         self.director = TournamentDirector(
             database, *starting, connections, absence_ms, settings.restart_pause_ms
         )
@@ -248,15 +248,17 @@ class Application:
 
     def leave(self, connection: Connection) -> None:
         """Tell every service that a connection has closed. Calling it twice does no harm."""
-        connection.is_stranded |= self.is_draining and connection.node == self.peers.node_id
+        connection.is_lost_with_node |= self.is_draining and connection.node == self.peers.node_id
         self.spectators.forget(connection)
         self.privacy.forget(connection)
-        self.presence.depart(connection)
+        self.presence.remove(connection)
         if account := connection.account:
             self.decks.forget(account.id)
             self.lobby.forget(connection)
             self._tasks.start(
-                self.matches.take_attendance(account.id, is_stranded=connection.is_stranded)
+                self.matches.update_presence(
+                    account.id, is_lost_with_node=connection.is_lost_with_node
+                )
             )
 
     def _record_ending(self, match: Match) -> None:

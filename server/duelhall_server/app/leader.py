@@ -54,7 +54,7 @@ class LeaderServices:
     async def _take_over_when_elected(self) -> None:
         await self.peers.is_leader.wait()
         # Stop the clocks: lobby requests wait meanwhile, and hold up the moves sent after them.
-        self.database.stalls.expect(self, 0)
+        self.database.stalls.stall_after(self, 0)
         while not self.lobby.is_open:
             try:
                 await retry_until_accepted(self._wait_for_nodes)
@@ -62,7 +62,7 @@ class LeaderServices:
             except Exception:
                 log.exception("this node cannot open the lobby, and will try again")
                 await asyncio.sleep(1)
-        self.database.stalls.over(self)
+        self.database.stalls.clear(self)
         log.info("this node now keeps the lobby", extra={"event": "hosting"})
 
     async def _wait_for_nodes(self) -> None:

@@ -22,7 +22,7 @@ from duelhall_server.app.listener import lan_urls, listen, url_of
 from duelhall_server.app.tls import certificate_of
 from duelhall_server.core.settings import Settings
 from duelhall_server.db.database import Database
-from duelhall_server.db.opening import open_to_serve, open_to_share
+from duelhall_server.db.opening import open_as_node, open_to_serve
 
 
 class RunningServer(NamedTuple):
@@ -61,7 +61,7 @@ async def run_server(
             require_extra("cluster", "nats", "psycopg")
             from duelhall_server.cluster.node import Node  # A lone server never imports cluster/.
 
-            engine = stack.enter_context(open_to_share(settings.db))
+            engine = stack.enter_context(open_as_node(settings.db))
             node = Node(settings, engine)
             database, peers, retired = node.database, node.peers, node.retired
         else:

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, Engine
 
-from duelhall_server.db import leases
-from duelhall_server.db.leases import Membership
+from duelhall_server.db.postgresql import leases
+from duelhall_server.db.postgresql.leases import Membership
 from duelhall_server.rpc.peers import RPC_VERSION
 
 T = TypeVar("T")
@@ -53,9 +53,13 @@ class Lease:
 
         def renew(db: Connection) -> Membership:
             members = leases.renew(db, self.node, self._length, cut_off=cut_off, evicting=evicting)
-            leases.shut_out(db, {*known, *members.evicted} - members.nodes)
-            if may_lead and not (members.host or cut_off) and leases.claim_lobby(db, self.node):
-                return members._replace(host=self.node)
+            leases.disconnect_nodes(db, {*known, *members.evicted} - members.nodes)
+            if (
+                may_lead
+                and not (members.leader or cut_off)
+                and leases.claim_leadership(db, self.node)
+            ):
+                return members._replace(leader=self.node)
             return members
 
         members = await self._run(renew)

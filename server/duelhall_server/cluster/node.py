@@ -19,8 +19,8 @@ from duelhall_server.core.settings import Settings
 from duelhall_server.core.tasks import BackgroundTasks, PeriodicTask
 from duelhall_server.db.database import Database
 from duelhall_server.db.errors import CannotOpenError, cause_of
-from duelhall_server.db.leases import Membership
 from duelhall_server.db.opening import explain_errors
+from duelhall_server.db.postgresql.leases import Membership
 from duelhall_server.rpc.peers import Peers
 from duelhall_server.rpc.stream import Packet
 
@@ -84,7 +84,7 @@ class Node:
         self._tasks.start(self._send_heartbeats())
         with explain_errors(self._engine):
             members = await self._lease.renew([], cut_off=False, may_lead=False)
-        self.peers.meet(members.nodes, members.host)
+        self.peers.set_members(members.nodes, members.leader)
         self._has_joined = True
         try:
             async with asyncio.timeout(self._lease_s * _JOIN_TIMEOUT):
@@ -101,13 +101,13 @@ class Node:
         timeout_s = self._lease_s * _LEAVE_TIMEOUT
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(0 if self.retired.is_set() else timeout_s):
-                await self.peers.finish()
+                await self.peers.drain()
                 await self.peers.sync()
         await self._tasks.stop()
         with contextlib.suppress(TimeoutError, SQLAlchemyError):
             async with asyncio.timeout(timeout_s):
                 await self._lease.release()
-        self.peers.hurry_all()
+        self.peers.flush_all()
         for node, packet in self.peers.packets():
             await self._send(node, packet)
         await self._announce_membership_change()
@@ -137,14 +137,14 @@ class Node:
         elif self._is_partitioned(members):
             self._retire("it cannot reach the others through NATS")
         elif self._has_joined and not self.retired.is_set():
-            is_promoted = members.host == peers.node_id != peers.leader
+            is_promoted = members.leader == peers.node_id != peers.leader
             heard = {peers.node_id, *peers.streams, *self._newcomers}
-            peers.meet(members.nodes & heard, members.host)
+            peers.set_members(members.nodes & heard, members.leader)
             self._newcomers -= peers.streams.keys()
-            if members.host:
-                self._stalls.over(self)
+            if members.leader:
+                self._stalls.clear(self)
             else:  # A request to the lobby waits for a leader, and its socket's moves behind it.
-                self._stalls.expect(self, 0)
+                self._stalls.stall_after(self, 0)
             if is_promoted:
                 await self._announce_membership_change()
 
@@ -155,10 +155,10 @@ class Node:
         unless the leader has lost NATS and others have not.
         """
         peers, now = self.peers, asyncio.get_running_loop().time()
-        if members.host == peers.node_id:
+        if members.leader == peers.node_id:
             is_apart = peers.node_id in members.cut_off and members.cut_off != members.nodes
-        elif members.host in peers.streams and members.host not in members.cut_off:
-            is_apart = peers.silence(members.host) > self._lease_s * _SILENCE_TIMEOUT
+        elif members.leader in peers.streams and members.leader not in members.cut_off:
+            is_apart = peers.silence_s(members.leader) > self._lease_s * _SILENCE_TIMEOUT
         else:
             is_apart = False
         if not (is_apart and self._lease.is_steady):
@@ -180,7 +180,7 @@ class Node:
 
     def _on_peer_left(self, node: int) -> None:
         self._departed.append(node)
-        self._stalls.over(node)
+        self._stalls.clear(node)
         log.info("node %d has gone", node, extra={"event": "node_left"})
 
     # Packets
@@ -188,7 +188,7 @@ class Node:
     async def _send_heartbeats(self) -> None:
         while True:
             await asyncio.sleep(self._lease_s * _HEARTBEAT_INTERVAL)
-            self.peers.beat()
+            self.peers.heartbeat()
 
     async def _send_packets(self) -> None:
         while await self.peers.has_packets.wait():
@@ -209,7 +209,7 @@ class Node:
             self._retire("its lease has run out")
         elif packet and node in self.peers.streams:
             self._expect_heartbeat(node, is_stalled)
-            self.peers.hear(node, Packet(*packet))
+            self.peers.receive(node, Packet(*packet))
         elif node in self._departed:
             # It may be unable to reach the database, and would never find out.
             self._tasks.start(self._send(node, _YOU_ARE_EVICTED))
@@ -219,4 +219,4 @@ class Node:
 
     def _expect_heartbeat(self, node: int, is_stalled: bool = False) -> None:
         """Stop the clocks while a peer is silent or stalled, as any move may be waiting on it."""
-        self._stalls.expect(node, 0 if is_stalled else self._lease_s * _SILENCE_TIMEOUT)
+        self._stalls.stall_after(node, 0 if is_stalled else self._lease_s * _SILENCE_TIMEOUT)

@@ -27,7 +27,7 @@ class Transport(Protocol):
     def write(self, frame: str | bytes) -> int:
         """Queue a frame, and return how many bytes the client has yet to read."""
 
-    def has_room(self) -> Awaitable[object]:
+    def wait_writable(self) -> Awaitable[object]:
         """Wait until few enough bytes are unread, or the transport is closed."""
 
     def close(self, code: int, reason: str) -> None:
@@ -66,10 +66,10 @@ class Connection:
         self.is_muted = False
         """While this is set, whatever is sent is dropped."""
 
-        self.hears_challenges = False
+        self.receives_challenges = False
         """False until it has been sent the open challenges, so that it gets none twice."""
 
-        self.is_stranded = False
+        self.is_lost_with_node = False
         """Whether it closed because its node stopped."""
 
         self.codec = codec
@@ -110,9 +110,9 @@ class Connection:
         if self.on_pending:
             self.on_pending(key, pending)
 
-    def make_room(self) -> Awaitable[object]:
+    def wait_writable(self) -> Awaitable[object]:
         """Wait while the outbox is half full, so that a client's own requests never overflow it."""
-        return self._transport.has_room()
+        return self._transport.wait_writable()
 
 
 class EncodedMessage:

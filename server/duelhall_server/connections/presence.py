@@ -50,7 +50,7 @@ class _RemoteTransport:
         self.presence.peers.send(self.node, self.presence.write, self.connection, frame)
         return 0  # Its own node bounds its outbox.
 
-    def has_room(self) -> Awaitable[object]:
+    def wait_writable(self) -> Awaitable[object]:
         return asyncio.sleep(0)
 
     def close(self, code: int, reason: str) -> None:
@@ -93,11 +93,11 @@ class Presence:
             self.peers.broadcast(self._on_opened, _ConnectionInfo.from_connection(connection))
             await self.peers.sync()
 
-    def depart(self, connection: Connection) -> None:
+    def remove(self, connection: Connection) -> None:
         """Remove a connection, and tell the other nodes if it was this node's."""
         self._connections.remove(connection)
         if self._by_id.pop(connection.id, None) and connection.node == self.peers.node_id:
-            self.peers.broadcast(self._on_closed, connection.id, connection.is_stranded)
+            self.peers.broadcast(self._on_closed, connection.id, connection.is_lost_with_node)
 
     @procedure("connection.write")
     def write(self, connection_id: str, frame: str | bytes) -> None:
@@ -129,10 +129,10 @@ class Presence:
         self._track(connection)
 
     @procedure("connection.closed")
-    def _on_closed(self, connection_id: str, is_stranded: bool) -> None:
+    def _on_closed(self, connection_id: str, is_lost_with_node: bool) -> None:
         if connection := self._by_id.get(connection_id):
             connection.closing = (CloseCode.RESTARTING, "")
-            connection.is_stranded = is_stranded
+            connection.is_lost_with_node = is_lost_with_node
             self._on_leave(connection)
 
     @procedure("connection.set_pending")

@@ -35,7 +35,7 @@ class ConnectionRegistry:
         connection.account = account
         if account.kind == "bot":
             # Each node closes its own, so of two that arrive at once on two nodes, one stays.
-            for old in self.here(account.id):
+            for old in self.local_for_account(account.id):
                 if (old.rank, old.node) < (connection.rank, connection.node):
                     old.close(CloseCode.REPLACED, "this bot has connected again from elsewhere")
         self._by_account.add(account.id, connection)
@@ -49,11 +49,11 @@ class ConnectionRegistry:
             if not any(each.account and each.account.name == account.name for each in remaining):
                 self._accounts.pop(account.name.lower(), None)
 
-    def of(self, account_id: int) -> list[Connection]:
+    def for_account(self, account_id: int) -> list[Connection]:
         """Return an account's connections, oldest first."""
         return self._by_account[account_id]
 
-    def here(self, account_id: int) -> list[Connection]:
+    def local_for_account(self, account_id: int) -> list[Connection]:
         """Return an account's connections to this node."""
         return [each for each in self._by_account[account_id] if each.node == self._node]
 
@@ -66,7 +66,7 @@ class ConnectionRegistry:
     def find_online(self, name: str) -> Account | None:
         return self._accounts.get(name.lower())
 
-    def everyone(self) -> Iterator[tuple[Account, Connection]]:
+    def online_accounts(self) -> Iterator[tuple[Account, Connection]]:
         """Yield each online account with its newest connection, the latest arrival first."""
         for account in reversed(self._accounts.values()):
             yield account, self._by_account[account.id][-1]

@@ -17,12 +17,12 @@ class Stalls:
         self._stalled_s = 0.0
         self._stall_start = math.inf
 
-    def expect(self, cause: object, delay_s: float) -> None:
+    def stall_after(self, cause: object, delay_s: float) -> None:
         """Stall play after `delay_s`, until this is called again for `cause` or it is cleared."""
         self._stalls_at[cause] = self._time() + delay_s
         self._update()
 
-    def over(self, cause: object) -> None:
+    def clear(self, cause: object) -> None:
         """Clear a cause, so that it does not stall play."""
         self._stalls_at.pop(cause, None)
         self._update()
@@ -32,7 +32,7 @@ class Stalls:
         now = self._time()
         return [cause for cause, starts_at in self._stalls_at.items() if starts_at <= now]
 
-    def playing_ms(self) -> int:
+    def play_time_ms(self) -> int:
         """Return the play time, in milliseconds from an arbitrary start."""
         # One reading of the time, as the process may be frozen between two.
         return round(1000 * (min(self._time(), self._stall_start) - self._stalled_s))

@@ -52,11 +52,11 @@ class BackgroundTasks:
 
 
 class PeriodicTask:
-    """Work that runs when woken and at least every `seconds`, never twice at once."""
+    """Work that runs when woken and at least every `interval_s`, never twice at once."""
 
-    def __init__(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
+    def __init__(self, work: Callable[[], Awaitable[None]], interval_s: float) -> None:
         self._work = work
-        self._interval_s = seconds
+        self._interval_s = interval_s
         self._woken = asyncio.Event()
         self._lock = asyncio.Lock()
 

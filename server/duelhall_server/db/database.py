@@ -11,9 +11,9 @@ from sqlalchemy import Connection, Engine, delete, insert
 from sqlalchemy.exc import SQLAlchemyError
 
 from duelhall_server.core.stalls import Stalls
-from duelhall_server.db.checkpoints import long_read
 from duelhall_server.db.errors import UnavailableError, cause_of
 from duelhall_server.db.schema import policies
+from duelhall_server.db.sqlite.checkpoints import long_read
 from duelhall_server.db.writer import Writer
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _WARNING_INTERVAL_S = 10
 _PROBE_TIMEOUT_S = 2
-_SECONDS_BETWEEN_PROBES = 1
+_PROBE_INTERVAL_S = 1
 
 
 class Database:
@@ -44,10 +44,6 @@ class Database:
         self._probed_at = -math.inf
         self.stalls = Stalls()
         self.writer = Writer(engine, node, self._timeout_s, self.stalls, self._warn)
-
-    @property
-    def doubts(self) -> int:
-        return self.writer.in_doubt_count
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -84,7 +80,7 @@ class Database:
     async def is_writable(self) -> bool:
         """Return whether a real commit succeeds promptly. Callers share one commit a second."""
         now = self._loop.time()
-        is_old = now - self._probed_at >= _SECONDS_BETWEEN_PROBES
+        is_old = now - self._probed_at >= _PROBE_INTERVAL_S
         if self._probe is None or (self._probe.done() and is_old):
             self._probe, self._probed_at = self.writer.submit(_write_and_undo), now
             # Or asyncio would log a failure that came after every caller had given up.

@@ -46,7 +46,7 @@ def lock_writes(db: Connection) -> None:
         db.execute(select(func.pg_advisory_xact_lock(*locks.WRITE_LOCK)))
 
 
-def keep_plans(db: Connection) -> None:
+def reuse_query_plans(db: Connection) -> None:
     """Let PostgreSQL reuse query plans, since planning nearly doubles the cost of a write.
 
     This suits only the writer's connection, which looks rows up by key and never searches.
@@ -59,13 +59,13 @@ def keep_plans(db: Connection) -> None:
             db.execute(text("SET jit = off"))  # Or a scan that cannot be avoided is compiled.
 
 
-def drop(db: Connection) -> None:
+def discard_connection(db: Connection) -> None:
     """Close a connection for good, so that the pool inherits neither its locks nor its state."""
     db.invalidate()
     db.close()
 
 
-def succeed(db: Connection, writer: int) -> None:
+def replace_writer_connection(db: Connection, writer: int) -> None:
     """Make this the writer's only connection, so that no commit of an earlier one lands later."""
     if not is_sqlite(db):
         with db.begin():

@@ -13,13 +13,13 @@ from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
 from duelhall_server.core.private_files import create_private
-from duelhall_server.db import checkpoints, restoring
-from duelhall_server.db.copies import origins
+from duelhall_server.db.copies import origins, reconciliation
 from duelhall_server.db.copies.origins import Origin
 from duelhall_server.db.engine import engine_for, for_writing, is_sqlite, lock_exclusively
 from duelhall_server.db.errors import CannotOpenError, InUseError, cause_of
 from duelhall_server.db.postgresql.connections import check_postgresql_encoding
 from duelhall_server.db.postgresql.locks import lock_database, lock_opening
+from duelhall_server.db.sqlite import checkpoints
 from duelhall_server.db.sqlite.files import (
     check_intact,
     check_sqlite_library,
@@ -39,7 +39,7 @@ _ORIGIN_DESCRIPTIONS = {
 @contextmanager
 def open_to_serve(url: str) -> Iterator[Engine]:
     """Open a database for a lone server: create or upgrade it, and keep other servers off it."""
-    with open_alone(url) as engine, ExitStack() as stack:
+    with open_exclusively(url) as engine, ExitStack() as stack:
         with explain_errors(engine):
             _prepare(engine)
             file = sqlite_file(engine.url)
@@ -54,7 +54,7 @@ def open_to_serve(url: str) -> Iterator[Engine]:
 
 
 @contextmanager
-def open_to_share(url: str) -> Iterator[Engine]:
+def open_as_node(url: str) -> Iterator[Engine]:
     """Open a database for one node of a cluster.
 
     Of several nodes that start together, one migrates it and the others wait.
@@ -80,7 +80,7 @@ def open_to_share(url: str) -> Iterator[Engine]:
 
 
 @contextmanager
-def open_alone(url: str) -> Iterator[Engine]:
+def open_exclusively(url: str) -> Iterator[Engine]:
     """Open an empty database or one of ours without upgrading it, and keep every server off it."""
     with engine_for(url) as engine, ExitStack() as stack:
         with explain_errors(engine):
@@ -169,7 +169,7 @@ def _prepare(engine: Engine) -> None:
     if origin is Origin.ORIGINAL:
         return
     with for_writing(engine).begin() as db:
-        changes = restoring.reconcile(db, origin, restoring.LatestState())
+        changes = reconciliation.reconcile(db, origin, reconciliation.LatestState())
         origins.mark_original(db)
     origins.note_original(engine)
     if changes:

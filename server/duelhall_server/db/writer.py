@@ -16,9 +16,15 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from duelhall_server.core.stalls import Stalls
-from duelhall_server.db import leases
-from duelhall_server.db.engine import drop, for_writing, keep_plans, lock_writes, succeed
+from duelhall_server.db.engine import (
+    discard_connection,
+    for_writing,
+    lock_writes,
+    replace_writer_connection,
+    reuse_query_plans,
+)
 from duelhall_server.db.errors import InDoubtError, UnavailableError
+from duelhall_server.db.postgresql import leases
 
 T = TypeVar("T")
 
@@ -105,14 +111,14 @@ class Writer:
     async def _commit(self, batch: list[_QueuedWrite]) -> None:
         abandoned, writes = Event(), [write for write, _ in batch]
         self._timer = self._loop.call_later(self._timeout_s, self._on_timeout, batch, abandoned)
-        self._stalls.expect(self, _STALL_AFTER_S)
+        self._stalls.stall_after(self, _STALL_AFTER_S)
         try:
             results = await self._loop.run_in_executor(
                 self._thread, self._connection.commit, writes, abandoned
             )
         finally:
             self._timer.cancel()
-            self._stalls.over(self)
+            self._stalls.clear(self)
         if abandoned.is_set():
             return
         for (_, future), result in zip(batch, results, strict=True):
@@ -182,17 +188,17 @@ class _WriterConnection:
 
     def close(self) -> None:
         if self._db:
-            drop(self._db)
+            discard_connection(self._db)
             self._db = None
 
     def _connect(self) -> Connection:
         if not self._db:
             self._db = self._engine.connect()
-            succeed(self._db, self._writer_id)
-            keep_plans(self._db)
+            replace_writer_connection(self._db, self._writer_id)
+            reuse_query_plans(self._db)
             if self._node:
                 with self._db.begin():
-                    leases.check(self._db, self._node)
+                    leases.require_lease(self._db, self._node)
         return self._db
 
 

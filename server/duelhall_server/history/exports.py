@@ -15,7 +15,7 @@ from duelhall_server.history import match_queries, search
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.match_queries import MatchDetail, MatchSummary, Reader
 
-PAGE = 100
+PAGE_SIZE = 100
 
 _SEAT_COLUMNS = ("version", "rating_before", "rating_after")
 _COLUMNS = [
@@ -42,12 +42,14 @@ class Export:
         extra += ["outcome_0", "outcome_1"]
         return csv_lines([_COLUMNS + extra]) if self.format == "csv" else ""
 
-    def page(self, db: Connection, before: int | None, size: int = PAGE) -> tuple[str, int | None]:
+    def page(
+        self, db: Connection, before: int | None, size: int = PAGE_SIZE
+    ) -> tuple[str, int | None]:
         """Return the text of the matches before a finish number, and the next page's `before`.
 
         That is None if there is no next page.
         """
-        finishes = search.newest(db, self.filters, before, size)
+        finishes = search.newest_finishes(db, self.filters, before, size)
         found: list[MatchSummary] | list[MatchDetail]
         if self.moves or self.decks:
             found = match_queries.details(db, finishes, self.reader, with_moves=self.moves)
@@ -96,6 +98,6 @@ def pages(engine: Engine, export: Export, limit: int | None = None) -> Iterator[
     before, remaining = None, math.inf if limit is None else limit
     while remaining > 0:
         with engine.connect() as db:
-            text, before = export.page(db, before, int(min(PAGE, remaining)))
+            text, before = export.page(db, before, int(min(PAGE_SIZE, remaining)))
         yield text
-        remaining = remaining - PAGE if before else 0
+        remaining = remaining - PAGE_SIZE if before else 0

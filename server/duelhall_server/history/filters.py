@@ -24,7 +24,7 @@ Until = Annotated[datetime, _time_parser(closing=True)]
 SeasonNumber = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
-class Query(BaseModel):
+class QueryParameters(BaseModel):
     """Query parameters in which an empty field counts as absent, since a form sends those too."""
 
     @model_validator(mode="before")
@@ -33,7 +33,7 @@ class Query(BaseModel):
         return {name: value for name, value in given.items() if value not in ("", None)}
 
 
-class Filters(Query):
+class Filters(QueryParameters):
     """The conditions that a match must all meet."""
 
     player: Label | None = None

@@ -102,7 +102,7 @@ class Page:
 
 def page(db: Connection, filters: Filters, limit: int, before: int | None = None) -> Page:
     """Return finished matches, newest first. Matches that end meanwhile shift no later page."""
-    finishes = search.newest(db, filters, before, limit + 1)
+    finishes = search.newest_finishes(db, filters, before, limit + 1)
     cursor = str(finishes[limit - 1]) if len(finishes) > limit else None
     return Page(summaries(db, finishes[:limit]), cursor)
 

@@ -6,16 +6,16 @@ from datetime import datetime
 
 from sqlalchemy import Engine, delete, func, select, update
 
-from duelhall_server.db.checkpoints import checkpointing
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.schema import matches, moves
+from duelhall_server.db.sqlite.checkpoints import checkpointing
 from duelhall_server.db.urls import sqlite_file
 from duelhall_server.matches.result_store import last_finish
 
 _BATCH_SIZE = 100
 
 
-def prunable(engine: Engine, before: datetime) -> int:
+def count_prunable(engine: Engine, before: datetime) -> int:
     """Return how many matches `prune` would prune."""
     with engine.connect() as db:
         old = select(func.count()).where(matches.c.finish <= last_finish(db, before))

@@ -10,7 +10,7 @@ from duelhall_games import Game, Replay, dump_replay
 from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_server.history import match_queries, search
-from duelhall_server.history.exports import PAGE
+from duelhall_server.history.exports import PAGE_SIZE
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.match_queries import MatchDetail, Reader
 from duelhall_server.matches import match_store
@@ -43,7 +43,7 @@ def replay_file(game: Game | RetiredRules, log: MatchLog, detail: MatchDetail) -
         seed=bytes.fromhex(setup.seed),
         moves=[move.move for move in match.moves],
         notes={note.turn: note.text for note in detail.notes},
-        result=log.ending.standing_result,
+        result=log.ending.displayed_result,
         end=end,
     )
     return dump_replay(recorded)
@@ -76,7 +76,7 @@ def _details_and_logs(engine: Engine, filters: Filters) -> Iterator[tuple[MatchD
     before = None
     while True:
         with engine.connect() as db:
-            finishes = search.newest(db, filters, before, PAGE)
+            finishes = search.newest_finishes(db, filters, before, PAGE_SIZE)
             found = match_queries.details(db, finishes, Reader(is_operator=True), with_moves=True)
             page = [(detail, log) for detail in found if (log := match_store.load(db, detail.id))]
         if not page:

@@ -30,7 +30,7 @@ _Conditions: TypeAlias = dict[FromClause, list[ColumnElement[bool]]]
 _FACING = seats.alias("facing")
 
 
-def newest(db: Connection, filters: Filters, before: int | None, limit: int) -> list[int]:
+def newest_finishes(db: Connection, filters: Filters, before: int | None, limit: int) -> list[int]:
     """Return the finish numbers of the newest matches that fit, below `before` if it is given."""
     found: list[int] = []
     for query in queries(db, filters, before):
@@ -38,7 +38,9 @@ def newest(db: Connection, filters: Filters, before: int | None, limit: int) -> 
     return nlargest(limit, found)
 
 
-def newest_of(db: Connection, players: list[int], before: int | None, limit: int) -> list[int]:
+def newest_finishes_of(
+    db: Connection, players: list[int], before: int | None, limit: int
+) -> list[int]:
     """Return the finish numbers of the newest matches in which any of those accounts played."""
     found: set[int] = set()
     for player in players:
@@ -61,7 +63,7 @@ def queries(db: Connection, filters: Filters, before: int | None = None) -> list
     ]
 
 
-def unsearchable(db: Connection, filters: Filters) -> int:
+def count_unsearchable(db: Connection, filters: Filters) -> int:
     """Count the matches that fit the other filters, but have no record of the cards played."""
     # Release 0.1.0 pruned cards along with moves, and this is the last match that it pruned.
     unindexed = select(policies.c.value).filter_by(name="cards_unindexed_through")

@@ -43,7 +43,7 @@ class HistoryService:
 
     async def count_unsearched(self, filters: Filters) -> int:
         """Count the pruned matches that a search by card cannot look into."""
-        return await self.database.read_slow(search.unsearchable, filters)
+        return await self.database.read_slow(search.count_unsearchable, filters)
 
     async def summary(self, filters: Filters) -> summaries.Summary:
         return await self.database.read_slow(summaries.summary, filters)

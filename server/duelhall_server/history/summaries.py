@@ -44,7 +44,7 @@ def summary(db: Connection, filters: Filters) -> Summary:
             by_seat[1][OPPOSITE[outcome]] += count
     reasons = {reason: Results.of(outcomes) for reason, outcomes in by_reason.items()}
     results = [Results.of(outcomes) for outcomes in by_seat]
-    return Summary(total, uncounted, results, reasons, search.unsearchable(db, filters))
+    return Summary(total, uncounted, results, reasons, search.count_unsearchable(db, filters))
 
 
 def _counts(db: Connection, filters: Filters) -> Counter[tuple[int, str, str]]:

@@ -20,7 +20,7 @@ class LadderRegistry:
 
     def __post_init__(self) -> None:
         self._by_name: dict[str, Ladder] = {}
-        self.recounting = PeriodicTask(self._recount, seconds=30)
+        self.recounting = PeriodicTask(self._recount, interval_s=30)
         self.generation = 0
         """Rises when ratings may have changed other than by a match."""
 

@@ -56,7 +56,7 @@ class LadderScheduler:
     def __post_init__(self) -> None:
         self._joins: defaultdict[str, dict[int, _Join]] = defaultdict(dict)
         self._contenders: dict[tuple[str, int], Contender] = {}
-        self.pairing = PeriodicTask(self._pair, seconds=0.25)
+        self.pairing = PeriodicTask(self._pair, interval_s=0.25)
         self.backoff = Backoff("ladder", self.database, self.now)
         self.is_active = False
         """True on the leader alone, though every node hears of each match's end."""
@@ -72,7 +72,7 @@ class LadderScheduler:
         if ladder.status_at(utc_now()) == "closed":
             raise Refusal(Code.FORBIDDEN, _why_not_running(ladder))
         game = self.catalog.current(ladder.game)
-        entrant = await Entrant.admit(connection, self.decks, game, request.deck)
+        entrant = await Entrant.create(connection, self.decks, game, request.deck)
         await self.database.write(entry_store.enter, ladder, account)
         if connection.closing:
             return  # A newer connection may have joined meanwhile, and must keep its place.
@@ -150,7 +150,7 @@ class LadderScheduler:
         ladder = self.ladders.get(name)
         game, joins = self.catalog.current(ladder.game), self._joins[name]
         for account_id, join in list(joins.items()):
-            if join.entrant.dismissed_by(game, f"the ladder {name}"):
+            if join.entrant.dismiss_if_deck_illegal(game, f"the ladder {name}"):
                 self._remove(name, account_id)
         if ladder.status_at(utc_now()) == "running" and (players := self._next_players(ladder)):
             await self.starter.start(
@@ -159,8 +159,8 @@ class LadderScheduler:
                 [entrant.player(game) for entrant in players],
                 ladder.clock,
                 ladder=name,
-                askers=(),
-                seated=True,
+                requesters=(),
+                keep_order=True,
             )
             self.backoff.record_start(name)
             self.pairing.wake()
@@ -175,7 +175,9 @@ class LadderScheduler:
             for join in joins.values():
                 join.generation = generation  # First, as a match may end during the read.
             try:
-                current = await self.database.read(rating_store.current, ladder, list(joins))
+                current = await self.database.read(
+                    rating_store.current_ratings, ladder, list(joins)
+                )
             except Refusal:
                 for join in joins.values():
                     join.generation = None
@@ -192,7 +194,9 @@ class LadderScheduler:
         free = [
             bot
             for bot, join in joins.items()
-            if sum(each.ladder == ladder.name for each in self.starter.directory.of(bot.id))
+            if sum(
+                each.ladder == ladder.name for each in self.starter.directory.for_account(bot.id)
+            )
             < join.concurrency
         ]
         now = self.now()

@@ -34,11 +34,11 @@ async def standings_csv(
     cells = [{"place": place, **_cells(row)} for place, row in enumerate(rows, 1)]
     columns = ["place", "name", "owner", *columns]
     if groups is not None:
-        people = await database.read(roster_store.people, groups)
+        people = await database.read(roster_store.people_by_account, groups)
         owners = [row.owner or row.name for row in rows]
         for row, owner in zip(cells, owners, strict=True):
             row |= _roster_cells(people.get(owner))
-        absent = await database.read(roster_store.absent, groups, set(owners))
+        absent = await database.read(roster_store.absent_members, groups, set(owners))
         cells += [{"owner": member.account, **_roster_cells(member)} for member in absent]
         columns += [f"roster_{field}" for field in _ROSTER_FIELDS]
     return sheet_text([*columns, *last_columns], cells)

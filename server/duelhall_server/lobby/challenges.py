@@ -56,7 +56,9 @@ class Challenges:
         """Open a challenge, tell the opponent, and return its id."""
         challenge = await self._create(connection, request, new_id(), None)
         recipients = [
-            each for each in self.connections.of(challenge.opponent.id) if each.hears_challenges
+            each
+            for each in self.connections.for_account(challenge.opponent.id)
+            if each.receives_challenges
         ]
         self.connections.send_all(recipients, challenge.terms)
         return challenge.terms["challenge"]
@@ -65,7 +67,7 @@ class Challenges:
         self, connection: Connection, request: requests.Challenge, challenge_id: str, since: float
     ) -> None:
         """Reopen a challenge under a new leader, unless its match has started meanwhile."""
-        running = self.starter.directory.of(require_account(connection).id)
+        running = self.starter.directory.for_account(require_account(connection).id)
         if any(each.challenge == challenge_id for each in running):
             connection.set_pending(challenge_id, None)
         else:
@@ -92,7 +94,8 @@ class Challenges:
                 ):
                     if account:
                         self.connections.send_all(
-                            self.connections.here(account.id), _closed_message(key, "withdrawn")
+                            self.connections.local_for_account(account.id),
+                            _closed_message(key, "withdrawn"),
                         )
         connection.pending.clear()
 
@@ -106,10 +109,10 @@ class Challenges:
         """Check and add a challenge. `since` is when it was first made, if it is being restored."""
         account = require_account(connection)
         game, offered = checked_terms(self.catalog, request)
-        challenger = await Entrant.admit(connection, self.decks, game, request.deck)
+        challenger = await Entrant.create(connection, self.decks, game, request.deck)
         opponent = self._find_opponent(account, request)
         self.limiter.challenges.check(len(self._sent[account.id]))
-        self.starter.check_room(account.id)
+        self.starter.check_match_limit(account.id)
         terms = Challenged(
             type="challenged",
             challenge=challenge_id,
@@ -132,7 +135,7 @@ class Challenges:
 
     async def accept(self, connection: Connection, request: requests.Accept) -> None:
         game = self._find_received(connection, request.challenge).game
-        entrant = await Entrant.admit(connection, self.decks, game, request.deck)
+        entrant = await Entrant.create(connection, self.decks, game, request.deck)
         # Look again: another tab may have answered while the deck was being read.
         challenge = self._find_received(connection, request.challenge)
         terms = challenge.terms
@@ -146,7 +149,7 @@ class Challenges:
                 terms["clock"],
                 ladder=open_ladder(game.id) if terms["rated"] else None,
                 challenge=terms["challenge"],
-                askers=[challenger],
+                requesters=[challenger],
             )
         except Exception:
             self._add(challenge)
@@ -169,7 +172,7 @@ class Challenges:
 
     def send_open(self, connection: Connection) -> None:
         """Send a new connection the challenges that await its answer."""
-        connection.hears_challenges = True
+        connection.receives_challenges = True
         for challenge in self._received[require_account(connection).id]:
             connection.send(challenge.terms)
 

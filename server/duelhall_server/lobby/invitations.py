@@ -89,7 +89,7 @@ class Invitations:
                 raise Refusal(Code.FORBIDDEN, "accounts of one owner can only play unrated")
             game = self.catalog.current(invitation.game, invitation.pool)
             deck = host_deck if account.id == host_id and request.deck is None else request.deck
-            entrant = await Entrant.admit(connection, self.decks, game, deck)
+            entrant = await Entrant.create(connection, self.decks, game, deck)
             for other in self._waiting_at(invitation.id):
                 if (other.account.id == host_id) != (account.id == host_id):
                     await self._start(invitation, other, entrant)

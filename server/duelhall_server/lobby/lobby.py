@@ -73,7 +73,7 @@ class Lobby:
                 self._ask_on_leader,
                 connection.id,
                 request,
-                again=WrongNodeError,
+                retry_on=WrongNodeError,
             )
         except NodeLostError:
             if isinstance(request, requests.Challenge | requests.Sandbox):
@@ -87,7 +87,7 @@ class Lobby:
         connection = self.presence.get(connection_id)
         if isinstance(request, requests.Accept | requests.Attend) and connection:
             offer = request.challenge if request.type == "accept" else request.invitation
-            running = self.starter.directory.of(require_account(connection).id)
+            running = self.starter.directory.for_account(require_account(connection).id)
             if any(each.challenge == offer for each in running):
                 return None
         return await self._ask_on_leader(connection_id, request)
@@ -154,7 +154,7 @@ class Lobby:
                 *(self._restore(*w) for w in requests_to_restore[at : at + _RESTORE_BATCH_SIZE])
             )
         for connection in self.presence.all():
-            connection.hears_challenges = True
+            connection.receives_challenges = True
         self.is_open = True
 
     async def _restore(self, connection: Connection, key: str, pending: PendingRequest) -> None:

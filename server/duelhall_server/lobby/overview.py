@@ -53,7 +53,7 @@ class LobbyOverview:
         await self.peers.sync()  # Or it might lack a match whose players have just seen it begin.
         house: list[OnlinePlayer] = []
         players: list[OnlinePlayer] = []
-        for account, connection in self.connections.everyone():
+        for account, connection in self.connections.online_accounts():
             is_house = account.name.startswith(HOUSE_PREFIX)
             if is_house or len(players) < _MAX_LISTED:
                 player = OnlinePlayer(account.name, account.kind, connection.games)

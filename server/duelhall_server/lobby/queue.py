@@ -74,15 +74,17 @@ class Queue:
 
     def __post_init__(self) -> None:
         self._waiting: dict[str, dict[int, Seeker]] = {game: {} for game in self.catalog.games}
-        self.pairing = PeriodicTask(self._pair, seconds=0.5)
+        self.pairing = PeriodicTask(self._pair, interval_s=0.5)
 
     async def join(self, connection: Connection, request: requests.Queue) -> None:
         """Put a player in a queue. An account holds one place, however many tabs ask."""
         game = self.catalog.current(request.game)
-        entrant = await Entrant.admit(connection, self.decks, game, request.deck)
+        entrant = await Entrant.create(connection, self.decks, game, request.deck)
         account = entrant.account
-        self.starter.check_room(account.id)
-        rated = await self.database.read(rating_store.current, open_ladder(game.id), [account.id])
+        self.starter.check_match_limit(account.id)
+        rated = await self.database.read(
+            rating_store.current_ratings, open_ladder(game.id), [account.id]
+        )
         if connection.closing:
             return  # A newer connection may have queued meanwhile, and must keep its place.
         self._remove(game.id, account.id)
@@ -94,7 +96,7 @@ class Queue:
         """Put a player back under a new leader, unless the old one had found them a match."""
         if any(
             _is_from_the_queue(each, request.game) and each.since > since
-            for each in self.starter.directory.of(require_account(connection).id)
+            for each in self.starter.directory.for_account(require_account(connection).id)
         ):
             connection.set_pending(_pending_key(request.game), None)
         else:
@@ -141,9 +143,13 @@ class Queue:
         """Return those who can start a match. A player whose deck is now illegal is dismissed."""
         waiting = self._waiting[game.id]
         for account_id, seeker in list(waiting.items()):
-            if seeker.entrant.dismissed_by(game, "the queue"):
+            if seeker.entrant.dismiss_if_deck_illegal(game, "the queue"):
                 self._remove(game.id, account_id)
-        return [seeker for account, seeker in waiting.items() if self.starter.has_room(account)]
+        return [
+            seeker
+            for account, seeker in waiting.items()
+            if self.starter.is_below_match_limit(account)
+        ]
 
 
 def _dismiss(entrants: list[Entrant], game_id: str) -> None:

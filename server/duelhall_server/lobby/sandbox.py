@@ -16,7 +16,7 @@ async def start_sandbox(
     starter: MatchStarter,
 ) -> str:
     game = catalog.current(request.game, request.pool)
-    entrant = await Entrant.admit(connection, decks, game, request.deck)
+    entrant = await Entrant.create(connection, decks, game, request.deck)
     if not game.has_sandbox:
         raise Refusal(Code.NOT_FOUND, f"{game.title} has no sandbox")
     return await starter.start(game, dict(game.options()), [entrant.player(game)], clock=None)

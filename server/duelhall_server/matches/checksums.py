@@ -49,7 +49,7 @@ def _compute_batch(
     playable = matches.c.rules_hash.in_(games)
     rows = db.execute(query.where(_NEEDS_CHECKSUM, playable, matches.c.finish > after)).all()
     found = {}
-    for log in match_store.load_all(db, [row.id for row in rows]):
+    for log in match_store.load_many(db, [row.id for row in rows]):
         with suppress(Exception):  # It is the audit that reports a match which does not replay.
             match = replay(games[log.setup.rules], log)
             if log.ending and match.turn == log.ending.turns:

@@ -1,6 +1,6 @@
 """The players' clocks, and the six ways in which the clock of the seat to move stands still.
 
-All times are in milliseconds of *play time* (`Stalls.playing_ms`), and come from the caller.
+All times are in milliseconds of *play time* (`Stalls.play_time_ms`), and come from the caller.
 
 **Stall.** The server itself holds up play, so play time stops, and with it every clock and every
     absence. It starts when a commit takes over 250 ms, the event loop is over 200 ms late, another

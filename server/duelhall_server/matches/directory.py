@@ -55,7 +55,7 @@ class MatchDirectory:
     def get(self, match_id: str) -> RunningMatch | None:
         return self._listings.get(match_id)
 
-    def of(self, account_id: int) -> list[RunningMatch]:
+    def for_account(self, account_id: int) -> list[RunningMatch]:
         """Return the running matches that an account plays in."""
         return [self._listings[match_id] for match_id in self._by_account[account_id]]
 

@@ -25,7 +25,7 @@ class Entrant:
     next_deck: Callable[[Game], Deck | None]
 
     @classmethod
-    async def admit(
+    async def create(
         cls, connection: Connection, decks: DeckService, game: Game, deck: str | Deck | None
     ) -> "Entrant":
         """Return an entrant. Refuses a spectator, and a deck that `game` does not allow."""
@@ -37,7 +37,7 @@ class Entrant:
         account = self.account
         return Player(account.id, account.name, self.connection.version, self.next_deck(game))
 
-    def dismissed_by(self, game: Game, place: str) -> bool:
+    def dismiss_if_deck_illegal(self, game: Game, place: str) -> bool:
         """Return whether new cards have made the deck illegal, and send a notice if so.
 
         `place` names what the entrant was waiting in, such as "the queue".

@@ -187,7 +187,7 @@ class MatchHandler:
         match, connections, spectators = self.match, self._deps.connections, self._deps.spectators
         states = states or _encode_states(match, self._deps.now())
         for player, state in zip(match.setup.players, states, strict=True):
-            state.send_to(connections.of(player.account_id), connections.encoded_frames)
+            state.send_to(connections.for_account(player.account_id), connections.encoded_frames)
         if spectators.is_watched(match.setup.id):
             spectators.broadcast(self.state_for(None))
 
@@ -200,7 +200,9 @@ class MatchHandler:
         """Send the current state to this node's connections only."""
         connections = self._deps.connections
         for seat, player in enumerate(self.match.setup.players):
-            connections.send_all(connections.here(player.account_id), self.state_for(seat))
+            connections.send_all(
+                connections.local_for_account(player.account_id), self.state_for(seat)
+            )
         self._deps.spectators.broadcast(self.state_for(None))
 
     async def _resolve_failed_step(self, failed: Step) -> None:
@@ -220,7 +222,7 @@ class MatchHandler:
 
     # Players who come and go
 
-    async def take_attendance(self, lost_with_node: Collection[int] = ()) -> None:
+    async def update_presence(self, lost_with_node: Collection[int] = ()) -> None:
         """Record who is connected. `lost_with_node` has accounts whose node has just stopped."""
         async with self._lock:
             self._lost_with_node.update(lost_with_node)

@@ -70,7 +70,7 @@ class Ending:
     is_void: bool = False
 
     @property
-    def standing_result(self) -> Result:
+    def displayed_result(self) -> Result:
         """The result to show, which is `VOID` if an operator has voided the match."""
         return VOID if self.is_void else self.result
 

@@ -289,7 +289,7 @@ class Match:
         if self.restart_paused_at is not None:
             header["paused"] = True
         if ending:
-            winner, reason = ending.standing_result
+            winner, reason = ending.displayed_result
             header["result"] = {"winner": winner, "reason": reason}
             header["seed"] = setup.seed
         return header

@@ -119,7 +119,7 @@ def load_running(db: Connection) -> list[MatchLog]:
     return _load(db, _RUNNING)
 
 
-def load_all(db: Connection, ids: Collection[str]) -> list[MatchLog]:
+def load_many(db: Connection, ids: Collection[str]) -> list[MatchLog]:
     return _load(db, matches.c.id.in_(ids))
 
 
@@ -127,12 +127,12 @@ def load(db: Connection, match_id: str) -> MatchLog | None:
     return next(iter(_load(db, matches.c.id == match_id)), None)
 
 
-def load_every(db: Connection) -> Iterator[MatchLog]:
+def iter_all(db: Connection) -> Iterator[MatchLog]:
     """Yield every match's log, reading a page at a time so that any history fits in memory."""
     after = ""
     page = select(matches.c.id).order_by(matches.c.id).limit(200)
     while ids := db.scalars(page.where(matches.c.id > after)).all():
-        loaded = load_all(db, ids)
+        loaded = load_many(db, ids)
         db.rollback()  # A read that stays open keeps SQLite's file from being brought up to date.
         yield from loaded
         after = ids[-1]

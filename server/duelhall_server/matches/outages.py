@@ -42,7 +42,7 @@ class AffectedMatches(Protocol):
 
     def has_absent_player(self) -> bool: ...
     def grant_grace(self, since: int, until: int, *, everyone: bool) -> None: ...
-    def repeat_states(self) -> None: ...
+    def resend_states(self) -> None: ...
 
 
 @dataclass(eq=False)
@@ -71,7 +71,7 @@ class OutageMonitor:
         """Return when the grace period ends, if an outage may explain a disconnection just now."""
         return self._grace_ends if self.now() < self._disconnect_window_ends else None
 
-    def absence_ms(self) -> int:
+    def absence_time_ms(self) -> int:
         """Return the time by which absences are measured. It stops in outages and grace periods.
 
         The database is probed for as long as somebody keeps calling this.
@@ -86,7 +86,7 @@ class OutageMonitor:
         The stall needs no code to run, so it applies to whatever runs first after a freeze.
         """
         self._heartbeat_at = self._time()
-        self.database.stalls.expect(self, _HEARTBEAT_TIMEOUT_S)
+        self.database.stalls.stall_after(self, _HEARTBEAT_TIMEOUT_S)
 
     async def _watch_for_freezes(self) -> None:
         self.heartbeat()
@@ -111,7 +111,7 @@ class OutageMonitor:
     async def _resend_states(self) -> None:
         """Correct the clocks that clients show. Writing to a dead connection also closes it."""
         await asyncio.sleep(_HEARTBEAT_TIMEOUT_S)  # After the moves that have been waiting.
-        self.matches.repeat_states()
+        self.matches.resend_states()
 
     async def _watch_sign_ins(self) -> None:
         """Probe the database as a sign-in would, but only while somebody's absence is counted."""

@@ -11,7 +11,7 @@ from cachetools import FIFOCache
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.tasks import retry_until_accepted
-from duelhall_server.db import restoring
+from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.errors import InDoubtError
 from duelhall_server.matches import match_store
 from duelhall_server.matches.checksums import add_missing_checksums
@@ -68,7 +68,7 @@ class MatchRegistry:
             await database.writer.write_batched(match_store.create, (setup, self.peers.node_id))
         except InDoubtError:
             self.deps.tasks.start(
-                retry_until_accepted(lambda: database.write(restoring.delete_match, setup.id))
+                retry_until_accepted(lambda: database.write(reconciliation.delete_match, setup.id))
             )
             raise
         self._run(match.with_clock_started(self.deps.now()))
@@ -139,12 +139,12 @@ class MatchRegistry:
         """Empty the cache of finished matches, because a stored one has changed."""
         self._finished.clear()
 
-    async def take_attendance(self, account_id: int, *, is_stranded: bool) -> None:
+    async def update_presence(self, account_id: int, *, is_lost_with_node: bool) -> None:
         """Tell this node's matches of an account that one of its connections has closed."""
         grace_ends = self.outages.grace_for_disconnection()
-        for listing in self.directory.of(account_id):
+        for listing in self.directory.for_account(account_id):
             if handler := self._running.get(listing.id):
-                await handler.take_attendance([account_id] if is_stranded else [])
+                await handler.update_presence([account_id] if is_lost_with_node else [])
                 if grace_ends is not None:
                     handler.grant_grace(self.deps.now(), grace_ends)
 
@@ -156,7 +156,7 @@ class MatchRegistry:
         for handler in self._running.values():
             handler.grant_grace(since, until, everyone=everyone)
 
-    def repeat_states(self) -> None:
+    def resend_states(self) -> None:
         for handler in self._running.values():
             handler.resend_states()
 

@@ -26,7 +26,7 @@ _LATEST = (
 )
 _SIDES = (
     select(*seats.c["match_id", "account_id", "version"], *matches.c["game", "season_id"])
-    .add_columns(rating_store.OWNER)
+    .add_columns(rating_store.OWNER_ID)
     .select_from(seats.join(matches).join(accounts))
     .where(matches.c.id.in_(bindparam("matches")))
     .order_by(seats.c.seat)
@@ -96,7 +96,7 @@ def _rate_seats(
     season, changes = sides[0].season_id, None
     if _is_rated(season, ending):
         match = FinishedMatch(*ending.result, ending.turns, now)
-        changes = rating_store.rate(db, season, sides, match, finish)
+        changes = rating_store.update_ratings(db, season, sides, match, finish)
     return [
         {
             "match": side.match_id,

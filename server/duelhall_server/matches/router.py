@@ -57,7 +57,7 @@ class MatchRouter:
 
     async def resign_all(self, account_id: int) -> None:
         """Resign the matches of an account that cannot come back, so that nobody waits for it."""
-        for listing in self.directory.of(account_id):
+        for listing in self.directory.for_account(account_id):
             try:
                 await self.call_owner(self.serve_resign, listing.id, account_id)
             except Refusal as refusal:
@@ -71,8 +71,8 @@ class MatchRouter:
 
     async def send_running_states(self, connection: Connection, account_id: int) -> None:
         """Send a new connection the state of each of its account's running matches."""
-        for listing in self.directory.of(account_id):
-            await connection.make_room()
+        for listing in self.directory.for_account(account_id):
+            await connection.wait_writable()
             # Whoever takes over from a lost node sends a state anyway.
             with contextlib.suppress(NodeLostError):
                 await self.peers.call(listing.node, self.serve_reconnect, listing.id, connection.id)
@@ -119,7 +119,7 @@ class MatchRouter:
         handler, connection = self.matches.running(match_id), self.presence.get(connection_id)
         if handler and connection and connection.account:
             seq, seat = handler.match.seq, handler.match.setup.seat_of(connection.account.id)
-            await handler.take_attendance()
+            await handler.update_presence()
             if handler.match.seq == seq:  # Otherwise a new state has just been broadcast.
                 connection.send(handler.state_for(seat))
 

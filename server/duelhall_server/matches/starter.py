@@ -44,20 +44,20 @@ class MatchStarter:
         ladder: str | None = None,
         challenge: str | None = None,
         tournament: str | None = None,
-        askers: Sequence[Player] | None = None,
-        seated: bool = False,
+        requesters: Sequence[Player] | None = None,
+        keep_order: bool = False,
     ) -> str:
         """Deal and commit a match, send the players their first state, and return its id.
 
-        The players get random seats, unless `seated` is set.
+        The players get random seats, unless `keep_order` is set.
 
-        Only `askers`, by default all players, are held to the limit on matches. If accepting
+        Only `requesters`, by default all players, are held to the limit on matches. If accepting
         counted, one stranger could fill a bot with matches and shut everyone else out.
         """
-        for player in players if askers is None else askers:
-            self.check_room(player.account_id)
+        for player in players if requesters is None else requesters:
+            self.check_match_limit(player.account_id)
         by_seat = list(players)
-        if not seated:
+        if not keep_order:
             self.rng.shuffle(by_seat)
         match_id, seed = new_id(), secrets.token_hex(32)
         seed_commitment = commitment(seed, match_id, game.rules_hash, options)
@@ -82,16 +82,16 @@ class MatchStarter:
             self._starting -= accounts
         return match_id
 
-    def has_room(self, account_id: int) -> bool:
+    def is_below_match_limit(self, account_id: int) -> bool:
         """Return whether the account may play one more match."""
         return self.limiter.matches.has_room(self._match_count(account_id))
 
-    def check_room(self, account_id: int) -> None:
+    def check_match_limit(self, account_id: int) -> None:
         """Refuse unless the account may play one more match."""
         self.limiter.matches.check(self._match_count(account_id))
 
     def _match_count(self, account_id: int) -> int:
-        return len(self.directory.of(account_id)) + self._starting[account_id]
+        return len(self.directory.for_account(account_id)) + self._starting[account_id]
 
     async def _create_near_player(self, setup: Setup) -> None:
         """Create the match on the first seat's node, so that its moves skip the broker."""

@@ -29,7 +29,7 @@ class Takeover:
 
     def __post_init__(self) -> None:
         self._is_due = False
-        self.task = PeriodicTask(self._take_over, seconds=0.1)
+        self.task = PeriodicTask(self._take_over, interval_s=0.1)
         self.peers.on_leave.append(lambda _: self._schedule())
 
     async def open(self) -> None:
@@ -54,7 +54,7 @@ class Takeover:
     def _schedule(self) -> None:
         self._is_due = True
         # A move in an ownerless match waits, and its socket's other moves wait behind it.
-        self.deps.database.stalls.expect(self, 0)
+        self.deps.database.stalls.stall_after(self, 0)
         self.task.wake()
 
     async def _take_over(self) -> None:
@@ -71,7 +71,7 @@ class Takeover:
         finally:
             self._is_due = self._is_due or bool(self.directory.orphans())
             if not self._is_due:
-                self.deps.database.stalls.over(self)
+                self.deps.database.stalls.clear(self)
 
     async def _take_batch(self) -> bool:
         """Take over and resume some matches. Return whether there were any."""
@@ -80,7 +80,7 @@ class Takeover:
         taken = await database.write(ownership.take_orphans, self.peers.node_id, _BATCH_SIZE)
         if not (new := taken - known):
             return False
-        for stored in await database.read(match_store.load_all, new):
+        for stored in await database.read(match_store.load_many, new):
             await self.matches.resume(stored)
             await asyncio.sleep(0)
         return True

@@ -25,7 +25,7 @@ _PairOutcomes: TypeAlias = dict[tuple[int, int], Counter[str]]
 
 
 @dataclass(frozen=True)
-class Strength:
+class Mark:
     """One player's mark: its fitted rating, and the ends of that rating's 95% interval."""
 
     place: int | None
@@ -69,7 +69,7 @@ class HeadToHead(Results):
 class Analysis:
     """A season's marks, best first, and the results between each two players who met."""
 
-    standings: list[Strength]
+    standings: list[Mark]
     head_to_head: list[HeadToHead]
     left_out: int
     """How many players were over the limit. Those with the fewest games are left out."""
@@ -96,7 +96,7 @@ def analyse(season: SeasonResults, min_games: int) -> Analysis:
     placed = [index for index in listed if entries[index].games >= min_games]
     shares = _nash_shares(placed or listed, records, fitted)
     rows = [
-        Strength(
+        Mark(
             place=place if place <= len(placed) else None,
             name=names[n],
             owner=entries[n].participant.owner,

@@ -11,13 +11,13 @@ from duelhall_server.db.schema import accounts, ladders, ratings, seasons, seats
 from duelhall_server.ratings.glicko import Rating
 from duelhall_server.ratings.rules import (
     FinishedMatch,
+    RatedPlayer,
     RatingChange,
     RatingRecord,
-    Side,
     rate_match,
 )
 
-OWNER = func.coalesce(accounts.c.owner_id, accounts.c.id).label("owner_id")
+OWNER_ID = func.coalesce(accounts.c.owner_id, accounts.c.id).label("owner_id")
 """The id of a bot's owner, or else of the account itself."""
 
 UPDATE_SEAT = update(seats).where(
@@ -47,13 +47,13 @@ def season_id(db: Connection, ladder: str, number: int | None = None) -> int:
     return found
 
 
-def current(db: Connection, ladder: str, account_ids: Collection[int]) -> dict[int, Rating]:
+def current_ratings(db: Connection, ladder: str, account_ids: Collection[int]) -> dict[int, Rating]:
     """Return the rating with which each account would go into a match on that ladder now."""
     season, now = season_id(db, ladder), utc_now()
     return {each: _record(db, season, each).rating_at(now) for each in account_ids}
 
 
-def rate(
+def update_ratings(
     db: Connection, season: int, seats: Sequence[Any], match: FinishedMatch, finish: int
 ) -> list[RatingChange]:
     """Update the ratings of a finished match's players, and return each seat's change.
@@ -61,7 +61,7 @@ def rate(
     Each of `seats` has `account_id`, `owner_id` and `version`. The ratings are read in the
     transaction that writes them, so no other result comes between.
     """
-    sides = [Side(seat.owner_id, _record(db, season, seat.account_id)) for seat in seats]
+    sides = [RatedPlayer(seat.owner_id, _record(db, season, seat.account_id)) for seat in seats]
     changes = rate_match(sides, match)
     for seat, change in zip(seats, changes, strict=True):
         key = {"season": season, "account": seat.account_id, "label": seat.version}

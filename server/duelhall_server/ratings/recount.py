@@ -13,8 +13,8 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from duelhall_server.db.engine import lock_writes
 from duelhall_server.db.schema import accounts, matches, ratings, seasons, seats
-from duelhall_server.ratings.rating_store import OWNER, UPDATE_SEAT, rating_row, seat_values
-from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rating_store import OWNER_ID, UPDATE_SEAT, rating_row, seat_values
+from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 
 MATCHES_PER_STEP = 100
 
@@ -58,7 +58,9 @@ def step(db: Connection, recount: Recount) -> Recount | None:
     # Copies, as the writer may run this step twice.
     records, rows, corrections = dict(recount.records), dict(recount.rows), []
     for finish, (*sides,) in groupby(batch, lambda seat: seat.finish):
-        players = [Side(s.owner_id, records.get(s.account_id, RatingRecord())) for s in sides]
+        players = [
+            RatedPlayer(s.owner_id, records.get(s.account_id, RatingRecord())) for s in sides
+        ]
         first = sides[0]
         match = FinishedMatch(first.winner, first.reason, first.turns, first.finished_at)
         for side, change in zip(sides, rate_match(players, match), strict=True):
@@ -88,7 +90,7 @@ def _next_seats(db: Connection, recount: Recount) -> list[Row[Any]]:
         matches.c.season_id == recount.season, matches.c.finish > recount.after, matches.c.rated
     )
     batch = following.order_by(matches.c.finish).limit(MATCHES_PER_STEP).subquery()
-    query = select(seats, OWNER, *batch.c["winner", "turns", "finished_at"]).select_from(
+    query = select(seats, OWNER_ID, *batch.c["winner", "turns", "finished_at"]).select_from(
         seats.join(batch, batch.c.id == seats.c.match_id).join(accounts)
     )
     return list(db.execute(query.order_by(batch.c.finish, seats.c.seat)))

@@ -44,7 +44,7 @@ class RatingRecord:
         return self.rating.after_idling((moment - (self.played_at or moment)).days)
 
 
-class Side(NamedTuple):
+class RatedPlayer(NamedTuple):
     """One player of a match, as the rules see it."""
 
     owner: int
@@ -74,7 +74,7 @@ def standing_order(rating: Rating) -> tuple[bool, float]:
     return is_provisional(rating.deviation), -rating.low
 
 
-def rate_match(sides: Sequence[Side], match: FinishedMatch) -> list[RatingChange]:
+def rate_match(sides: Sequence[RatedPlayer], match: FinishedMatch) -> list[RatingChange]:
     """Return each seat's rating change. If the arithmetic fails, the ratings stay as they are."""
     try:
         return _apply_rules(sides, match)
@@ -83,7 +83,7 @@ def rate_match(sides: Sequence[Side], match: FinishedMatch) -> list[RatingChange
         return [RatingChange(side.record.rating, side.record) for side in sides]
 
 
-def _apply_rules(sides: Sequence[Side], match: FinishedMatch) -> list[RatingChange]:
+def _apply_rules(sides: Sequence[RatedPlayer], match: FinishedMatch) -> list[RatingChange]:
     before = [side.record.rating_at(match.finished_at) for side in sides]
     rivals = [side.owner for side in reversed(sides)]
     after = [_after_game(before, seat, match.winner) for seat in (0, 1)]

@@ -21,7 +21,7 @@ class CacheRefresher:
         self.on_doubt: list[Callable[[], Awaitable[None]]] = []
         """Run after those, when nobody knows what has changed."""
 
-        self.task = PeriodicTask(self._reload_if_stale, seconds=1)
+        self.task = PeriodicTask(self._reload_if_stale, interval_s=1)
         peers.register(self.reload, self._mark_stale)
         # A lost node may have stored a change without telling the others.
         peers.on_leave.append(lambda _: self._mark_stale())
@@ -48,7 +48,7 @@ class CacheRefresher:
 
     async def _reload_if_stale(self) -> None:
         # A write that seemed to fail may have been stored.
-        doubts = self._database.doubts
+        doubts = self._database.writer.in_doubt_count
         if doubts == self._doubts_seen and not self._is_stale:
             return
         self._is_stale = False

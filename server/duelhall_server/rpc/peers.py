@@ -83,7 +83,7 @@ class Peers:
         self.is_leaving = False
         self.on_join: list[Callable[[int], None]] = []
         self.on_leave: list[Callable[[int], None]] = []
-        self._patience = timeout_ms / 1000
+        self._timeout_s = timeout_ms / 1000
         self._time = asyncio.get_running_loop().time
         self._procedures: dict[str, Callable[..., Any]] = {}
         self._unpackers: dict[int, msgpack.Unpacker] = {}
@@ -108,7 +108,7 @@ class Peers:
     def is_member(self, node: int | None) -> bool:
         return node == self.node_id or node in self.streams
 
-    def silence(self, node: int) -> float:
+    def silence_s(self, node: int) -> float:
         """Return the seconds since the last packet from a node."""
         return self._time() - self._last_received_at[node]
 
@@ -138,7 +138,7 @@ class Peers:
                 self._flush([self.leader])
             if not self._batch_timer:
                 loop = asyncio.get_running_loop()
-                self._batch_timer = loop.call_later(_BATCH_DELAY_S, self.hurry_all)
+                self._batch_timer = loop.call_later(_BATCH_DELAY_S, self.flush_all)
 
     async def broadcast_and_wait(self, method: Callable[[*A], None], *args: *A) -> None:
         """Run a procedure on every node, including this one, and wait until all have."""
@@ -157,7 +157,7 @@ class Peers:
         answer: asyncio.Future[T] = asyncio.Future()
         if node not in self.streams:
             answer.set_exception(WrongNodeError())
-        elif self.silence(node) > self._patience:
+        elif self.silence_s(node) > self._timeout_s:
             answer.set_exception(_unreachable_refusal())
         else:
             call_id = next(self._call_ids)
@@ -180,18 +180,18 @@ class Peers:
         current_node: Callable[[], int | None],
         method: Callable[..., Awaitable[T]],
         *args: Any,
-        again: type[NodeLostError] = NodeLostError,
+        retry_on: type[NodeLostError] = NodeLostError,
     ) -> T:
         """Call the node that `current_node()` names, retrying while that is None or changing.
 
-        It retries after an error of class `again`, and refuses with `unavailable` on timeout.
+        It retries after an error of class `retry_on`, and refuses with `unavailable` on timeout.
         """
         deadline = None
         while True:
-            with contextlib.suppress(again):
+            with contextlib.suppress(retry_on):
                 if (node := current_node()) is not None:
                     return await self.call(node, method, *args)
-            deadline = deadline or self._time() + self._patience
+            deadline = deadline or self._time() + self._timeout_s
             if self.is_leaving or self._time() > deadline:
                 raise _unreachable_refusal()
             await asyncio.sleep(_RETRY_INTERVAL_S)
@@ -204,7 +204,7 @@ class Peers:
         """Wait until all that this node and each other one have sent each other has arrived."""
         await self.call_others(self._echo)
 
-    def meet(self, nodes: Collection[int], leader: int | None) -> None:
+    def set_members(self, nodes: Collection[int], leader: int | None) -> None:
         """Record the current nodes and their leader. A node that has left never comes back."""
         if self.leader not in nodes:
             self.leader = None
@@ -223,13 +223,13 @@ class Peers:
         if leader == self.node_id:
             self.is_leader.set()
 
-    def beat(self) -> None:
+    def heartbeat(self) -> None:
         """Make a packet due to every node, so that it sees this one alive and notices any gap."""
         for stream in self.streams.values():
             stream.heartbeat()
-        self.hurry_all()
+        self.flush_all()
 
-    def hurry_all(self) -> None:
+    def flush_all(self) -> None:
         """Make all that has been written due for sending, including batched broadcasts."""
         self._batch_timer = None
         self._flush(self.streams)
@@ -242,7 +242,7 @@ class Peers:
             for packet in self.streams[node].packets() if node in self.streams else ():
                 yield node, packet
 
-    def hear(self, node: int, packet: Packet) -> None:
+    def receive(self, node: int, packet: Packet) -> None:
         """Take in a packet from a node, and run the messages that it completes."""
         unpacker, self._last_received_at[node] = self._unpackers[node], self._time()
         if data := self.streams[node].receive(packet):
@@ -255,7 +255,7 @@ class Peers:
             except Exception:
                 log.exception("what another node said could not be done: %s", name)
 
-    async def finish(self) -> None:
+    async def drain(self) -> None:
         """Take no more calls, and wait for those in progress."""
         self.is_leaving = True
         await self._serving.wait_all()

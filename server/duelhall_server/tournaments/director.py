@@ -53,7 +53,7 @@ class TournamentDirector:
         self._running: dict[str, TournamentState] = {}
         self._lock = asyncio.Lock()
         self._is_stale = False
-        self.directing = PeriodicTask(self._direct, seconds=0.25)
+        self.directing = PeriodicTask(self._direct, interval_s=0.25)
         self.starter.directory.on_end.append(
             lambda match, _: self.directing.wake() if match.tournament else None
         )
@@ -213,8 +213,8 @@ class TournamentDirector:
             match_id = await self.starter.start(
                 *(game, dict(game.options(terms.options)), [first, second], terms.clock),
                 tournament=terms.name,
-                askers=(),
-                seated=True,
+                requesters=(),
+                keep_order=True,
             )
             state.add(Fixture(*seats, match=match_id))
         elif (first or seats[0] in absent_players) and (second or seats[1] in absent_players):
@@ -233,10 +233,10 @@ class TournamentDirector:
         if (connection := self._available_connection(entry.account.id)) is None:
             return None
         try:
-            return (await Entrant.admit(connection, self.decks, game, entry.deck)).player(game)
+            return (await Entrant.create(connection, self.decks, game, entry.deck)).player(game)
         except Refusal:
             # The cards have changed since it checked in.
-            return (await Entrant.admit(connection, self.decks, game, RANDOM_DECK)).player(game)
+            return (await Entrant.create(connection, self.decks, game, RANDOM_DECK)).player(game)
 
     async def _finish(self, state: TournamentState) -> None:
         name = state.terms.name

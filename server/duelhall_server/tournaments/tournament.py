@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from duelhall_protocol.messages import Clock
 from duelhall_server.ladders.contest import Contest
 
-MOST_PLAYERS = 256
+MAX_PLAYERS = 256
 
 Format: TypeAlias = Literal["round-robin", "knockout"]
 Status: TypeAlias = Literal["upcoming", "running", "finished", "cancelled"]

@@ -19,7 +19,7 @@ from duelhall_server.ladders import entry_store
 from duelhall_server.ladders.standings import standings
 from duelhall_server.ratings.rating_store import season_id
 from duelhall_server.tournaments.pairing import Fixture
-from duelhall_server.tournaments.tournament import MOST_PLAYERS, Tournament
+from duelhall_server.tournaments.tournament import MAX_PLAYERS, Tournament
 
 
 class CheckedIn(NamedTuple):
@@ -94,8 +94,8 @@ def check_in(db: Connection, name: str, account: Account, deck: str | Deck | Non
         o.account.name for o in others.values() if o.account.owner_key == account.owner_key
     ]
     entry_store.check_entry_limit(tournament, other_entries, "check that one out first")
-    if len(others) >= MOST_PLAYERS:
-        raise Refusal(Code.FORBIDDEN, f"the limit on a tournament's players is {MOST_PLAYERS}")
+    if len(others) >= MAX_PLAYERS:
+        raise Refusal(Code.FORBIDDEN, f"the limit on a tournament's players is {MAX_PLAYERS}")
     last = db.scalar(select(func.max(check_ins.c.seed)).where(check_ins.c.tournament == name)) or 0
     entry = {"tournament": name, "account_id": account.id, "deck": deck, "seed": last + 1}
     db.execute(insert(check_ins).values(entry))

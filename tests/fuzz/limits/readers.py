@@ -21,8 +21,8 @@ from duelhall_lab.analysis.server import create_app
 from duelhall_lab.play.local_match import LocalMatch
 from duelhall_lab.replays.files import parse_games, read_games
 from duelhall_protocol import DuelhallError
-from duelhall_server.accounts.roster_files import read_roster
 from tests.fuzz.limits.table import cap, check, sizes_to_try
+from tests.support.rosters import read_roster
 from tests.support.workbooks import inflated, with_last_row, workbook
 
 MIB = 2**20

@@ -68,7 +68,7 @@ async def test_ctrl_c_keeps_the_work_and_the_same_command_finishes_it(commands, 
 
     await eventually(has_saved)
     running.send_signal(signal.SIGINT)
-    assert await running.ends() == 130
+    assert await running.wait_for_exit() == 130
     assert "diagnosis" in read_csv(tmp_path / "stopped/cards.csv")[0]
     games = json.loads((tmp_path / "stopped/run.json").read_text())["work"]["done"] + 100
     assert "Going on from" in commands.run(*run, "stopped", "--games", games, "--jobs", 1).stderr

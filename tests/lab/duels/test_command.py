@@ -117,7 +117,7 @@ async def test_ctrl_c_prints_the_figures_so_far_and_leaves_no_process(commands, 
     await eventually(has_saved_games)
     children = psutil.Process(running.pid).children()
     running.send_signal(signal.SIGINT)
-    assert await running.ends() == 130
+    assert await running.wait_for_exit() == 130
     assert json.loads(re.search(r"\{.*", running.output)[0])["games"] > 2
 
     async def are_gone():

@@ -9,7 +9,7 @@ import pytest
 
 from duelhall import DuelhallError
 from duelhall_lab.execution.executor import JobExecutor, batches
-from tests.support.wire import PATIENCE
+from tests.support.wire import TIMEOUT_S
 
 LEAVE_DURING_A_JOB = """
 import os, time
@@ -31,7 +31,7 @@ MARK = "open('marker', 'w').close()"
 )
 def test_an_executor_can_be_left_whatever_its_workers_are_doing(job, tmp_path):
     program = [sys.executable, "-c", LEAVE_DURING_A_JOB.format(job=job)]
-    done = subprocess.run(program, capture_output=True, text=True, timeout=PATIENCE, cwd=tmp_path)
+    done = subprocess.run(program, capture_output=True, text=True, timeout=TIMEOUT_S, cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr) == (0, "7\n", "")
 
 

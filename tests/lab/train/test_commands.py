@@ -38,7 +38,7 @@ async def test_the_commands_write_files_that_duel_and_bot_run_take(commands, ser
     env = {"DUELHALL_URL": server.url, "DUELHALL_TOKEN": await server.bot_account("robot")}
     await commands.start(
         "bot", "run", "rules/rulebases.rules", "--learn", "online.rules", env=env
-    ).says("is online")
+    ).wait_for_output("is online")
     before, opponent = (tmp_path / "online.rules").read_text(), await server.connect("rival")
     offer = await opponent.must("challenge", opponent="robot", game="arcomage")
     await opponent.play_out(await opponent.expect("state", challenge=offer["challenge"]))

@@ -97,7 +97,7 @@ def test_a_submission_that_hangs_loses_each_game_and_the_others_play_on(commands
 async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp_path):
     write_submissions(tmp_path / "class", {"a.py": bot("print('moved')"), "b.py": bot()})
     arena = commands.start("arena", "class", "--format", "knockout", "--games", 1000)
-    async with Site(await arena.says(r"http://[\d.:]+")) as site:
+    async with Site(await arena.wait_for_output(r"http://[\d.:]+")) as site:
 
         async def played():
             return (await site.get("/matches"))["matches"]
@@ -105,7 +105,7 @@ async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp
         await eventually(played)
     children = psutil.Process(arena.pid).children(recursive=True)
     arena.terminate()
-    assert await arena.ends() == 1 and "standings so far" in arena.output
+    assert await arena.wait_for_exit() == 1 and "standings so far" in arena.output
     assert list((tmp_path / "arena-results/replays").iterdir())
     assert len(children) >= 2
     await wait_until_ended(children)

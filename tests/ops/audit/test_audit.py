@@ -188,7 +188,7 @@ async def test_states_that_one_server_repeats_after_a_stall_are_no_leak(monkeypa
 
     async def every_path(server, places):
         if stalls and stalls.pop():
-            server.application.matches.repeat_states()
+            server.application.matches.resend_states()
         return await real(server, places)
 
     monkeypatch.setattr(secrecy, "_readable_paths", every_path)

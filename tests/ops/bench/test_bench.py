@@ -15,7 +15,7 @@ from duelhall_ops.bench.server_process import scratch_database
 from duelhall_ops.bench.stats import LoadStats
 from duelhall_ops.bench.websocket import RawWebSocket
 from duelhall_protocol import DuelhallError
-from tests.support.wire import PATIENCE, eventually
+from tests.support.wire import TIMEOUT_S, eventually
 
 SMALL = Load("tic-tac-toe", matches=2, seconds=0.1, pace=0, spectators=0, idle=0)
 
@@ -78,7 +78,7 @@ async def test_a_server_that_is_not_there_or_goes_away(server):
     async def has_moves():
         return server.sql("SELECT 1 FROM moves")
 
-    failure = asyncio.create_task(failure_message(server.url, seconds=PATIENCE, pace=20))
+    failure = asyncio.create_task(failure_message(server.url, seconds=TIMEOUT_S, pace=20))
     await eventually(has_moves)
     await server.stop()
     assert "a connection" in await failure
@@ -134,5 +134,5 @@ async def test_the_raw_client_agrees_with_a_real_websocket_however_the_bytes_arr
         await websocket.open(f"ws://127.0.0.1:{peer.sockets[0].getsockname()[1]}")
         for message in messages:
             websocket.send(message)
-        assert (await asyncio.wait_for(websocket.closed, PATIENCE)).endswith("enough")
+        assert (await asyncio.wait_for(websocket.closed, TIMEOUT_S)).endswith("enough")
     assert received == [b"fragments", *messages]

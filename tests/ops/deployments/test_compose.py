@@ -90,7 +90,7 @@ async def test_the_server_and_the_house_come_up_also_when_the_first_step_is_repe
         second = stack.environment("server")["PGPASSWORD"]
         for process in reversed(stack.processes.values()):
             process.terminate()
-            assert await process.ends() == 0 and second not in process.output
+            assert await process.wait_for_exit() == 0 and second not in process.output
         earlier = stack.environment("server") | {"PGPASSWORD": first}
         assert "authentication failed" in await stack.commands.fails(
             "duelhall", "serve", env=earlier
@@ -182,4 +182,4 @@ async def check_that_play_goes_on_when_a_node_freezes(stack):
             await (await site.connect(sockets[0].name)).move(state)
         finally:
             second.send_signal(signal.SIGCONT)
-        await second.says("rejoined")
+        await second.wait_for_output("rejoined")

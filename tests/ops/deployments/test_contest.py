@@ -171,7 +171,7 @@ async def test_from_the_roster_to_the_marks(commands, tmp_path, db_url, exits):
     )
     assert "student2" in await students[2].succeeds("account export")
     await students[2].succeeds("account delete", PASSWORD)
-    assert await bots[2].ends() == 1
+    assert await bots[2].wait_for_exit() == 1
     assert len(read_csv(await teacher.succeeds("history --ladder term --format csv"))) == len(
         played
     )

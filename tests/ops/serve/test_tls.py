@@ -142,7 +142,7 @@ async def test_the_documented_certificate_serves_the_house_and_every_client(
     make = code_block("openssl req", "operators").replace("192.0.2.7", "127.0.0.1")
     await asyncio.to_thread(subprocess.run, make, shell=True, cwd=tmp_path, check=True)
     up = commands.start("up", "--port", 0, "--tls-cert", "hall.pem", "--tls-key", "hall.key")
-    url = await up.says(r"https://127\S+")
+    url = await up.wait_for_output(r"https://127\S+")
     monkeypatch.setenv("DUELHALL_URL", url)
     assert "set DUELHALL_CA_FILE" in await commands.fails("standings", "checkers")
     monkeypatch.setenv("DUELHALL_CA_FILE", str(tmp_path / "hall.pem"))
@@ -150,7 +150,7 @@ async def test_the_documented_certificate_serves_the_house_and_every_client(
         done = await asyncio.to_thread(commands.run, *line.split(), stdin="long enough\n")
         assert done.returncode == 0 and "others on the network" not in done.stderr, done
     bot = commands.start("bot", "run", "random", "--ladder", "tic-tac-toe")
-    await bot.says("(beat|lost to|drew with) house-")
+    await bot.wait_for_output("(beat|lost to|drew with) house-")
 
     app = Duelhall(url, await asyncio.to_thread(guest_token, url, tmp_path / "guests.json"))
     async with app.run_test():
@@ -162,7 +162,7 @@ async def test_the_documented_certificate_serves_the_house_and_every_client(
         await eventually(offers_a_house_bot)
     bot.kill()
     up.send_signal(signal.SIGINT)
-    assert await up.ends() == 0 and "Traceback" not in up.output
+    assert await up.wait_for_exit() == 0 and "Traceback" not in up.output
 
 
 @pytest.mark.slow
@@ -171,7 +171,9 @@ async def test_workers_serve_tls(commands, authority, postgres, migrated_templat
     with postgres.database(migrated_template) as db:
         flags = ("--port", 0, "--db", db, "--nats", nats.url, "--workers", 2)
         serve = commands.start("serve", *flags, "--tls-cert", chain, "--tls-key", key)
-        async with SecureSite(await serve.says(r"https://\S+"), authority.client_context()) as site:
+        async with SecureSite(
+            await serve.wait_for_output(r"https://\S+"), authority.client_context()
+        ) as site:
             await play_match(*await site.pair(), "tic-tac-toe")
         serve.terminate()
-        assert await serve.ends() == 0 and "Traceback" not in serve.output
+        assert await serve.wait_for_exit() == 0 and "Traceback" not in serve.output

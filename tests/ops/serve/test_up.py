@@ -21,12 +21,12 @@ async def test_up_plays_rated_matches_of_every_game_and_serves_a_new_bot(command
         token = await site.bot_account("newcomer")
         arguments = ("--url", site.url, "--token", token, "--ladder", "token-battle")
         bot = commands.start("bot", "run", "greedy", *arguments, "--deck", "random")
-        await bot.says("(beat|lost to|drew with) house-")
+        await bot.wait_for_output("(beat|lost to|drew with) house-")
         bot.send_signal(signal.SIGINT)
-        assert await bot.ends() == 0
+        assert await bot.wait_for_exit() == 0
     descendants = psutil.Process(up.pid).children(recursive=True)
     up.send_signal(signal.SIGINT)
-    assert await up.ends() == 0 and "Traceback" not in up.output + bot.output
+    assert await up.wait_for_exit() == 0 and "Traceback" not in up.output + bot.output
     await wait_until_ended(descendants)
     assert len(descendants) > 5 and (tmp_path / "duelhall.db").exists()
 
@@ -39,7 +39,7 @@ async def test_no_bot_outlives_up(commands, how):
         await house_has_played(site)
     descendants = psutil.Process(up.pid).children(recursive=True)
     up.send_signal(how)
-    assert await up.ends() == (0 if how == signal.SIGTERM else -how)
+    assert await up.wait_for_exit() == (0 if how == signal.SIGTERM else -how)
     await wait_until_ended(descendants)
 
 
@@ -58,16 +58,16 @@ async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(ser
     decks = server.sql("SELECT deck FROM seats WHERE deck IS NOT NULL")
     assert len(set(decks)) == len(decks) >= 4 * FIRST_MATCHES
     successor = commands.start("house", "--db", server.db, "--url", server.url)
-    await successor.says("house-axes is online")
-    assert await house.ends() == 1
+    await successor.wait_for_output("house-axes is online")
+    assert await house.wait_for_exit() == 1
     assert server.sql("SELECT count(*) FROM tokens WHERE revoked_at IS NULL") == [(len(BOTS),)]
 
-    await successor.says("house-random is online")
+    await successor.wait_for_output("house-random is online")
     person = await server.connect("person")
     await person.must("challenge", opponent="house-random", game="tic-tac-toe", clock=None)
     state = await person.expect("state")
     successor.terminate()
-    await successor.says("taking no new match, and finishing")
+    await successor.wait_for_output("taking no new match, and finishing")
     assert (await person.play_out(state))[-1]["result"]["reason"] not in ("resignation", "timeout")
 
     async def resigns_the_rest():
@@ -75,6 +75,6 @@ async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(ser
         return "resigning" in successor.output or successor.poll() is not None
 
     await eventually(resigns_the_rest)
-    await successor.ends()
+    await successor.wait_for_exit()
     assert "Traceback" not in successor.output
     assert server.sql("SELECT id FROM matches WHERE finish IS NULL") == []

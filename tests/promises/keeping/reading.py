@@ -24,7 +24,7 @@ from duelhall_lab.replays.files import read_games
 from duelhall_lab.soak.run import SoakState
 from duelhall_lab.train.dynamic import DynamicState
 from duelhall_lab.train.run import TrainingState
-from duelhall_server.accounts.roster_files import read_roster
+from tests.support.rosters import read_roster
 
 _RUNS = {
     "balance": ("balance", BalanceState),

@@ -7,7 +7,7 @@ import pytest
 
 from duelhall import BotError, Disconnected, Refusal
 from duelhall.online.matches import budget_s
-from tests.support.wire import PATIENCE, eventually
+from tests.support.wire import TIMEOUT_S, eventually
 
 EXAMPLE = Path(__file__).parents[3] / "bots" / "examples" / "cautious.py"
 OTHER_DECK = [["turret", "shell"], ["beacon", "boulder"], ["bonfire", "colossus"]]
@@ -162,7 +162,7 @@ async def test_a_replaced_bot_does_not_reconnect(server, go_online):
     running = await go_online(server, "random")
     await server.bot("robot")
     with pytest.raises(Disconnected, match="connected again"):
-        await asyncio.wait_for(running, PATIENCE)
+        await asyncio.wait_for(running, TIMEOUT_S)
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,7 @@ async def test_a_bot_that_cannot_play_as_asked_stops_at_once(
     server, go_online, bot, options, cause
 ):
     with pytest.raises((BotError, Refusal), match=cause):
-        await asyncio.wait_for(await go_online(server, bot, **options), PATIENCE)
+        await asyncio.wait_for(await go_online(server, bot, **options), TIMEOUT_S)
 
 
 def test_the_budget_respects_the_cap_and_the_clock():

@@ -18,7 +18,7 @@ def run_bot(server, commands, write_bot):
     async def run(*flags, body=FIRST):
         env = {"DUELHALL_URL": server.url, "DUELHALL_TOKEN": await server.bot_account("robot")}
         running = commands.start("bot", "run", write_bot(body), *flags, env=env)
-        await running.says("is online")
+        await running.wait_for_output("is online")
         return running
 
     return run
@@ -43,12 +43,14 @@ async def test_it_takes_no_new_match_and_finishes_the_one_that_runs(server, run_
     running = await run_bot("--ladder", "tic-tac-toe")
     rival, state = await rival_on_ladder(server)
     signal_all(running, kind)
-    await running.says("taking no new match, and finishing 1 match; Ctrl-C again resigns")
+    await running.wait_for_output(
+        "taking no new match, and finishing 1 match; Ctrl-C again resigns"
+    )
     await rival.must("challenge", opponent="robot", game="tic-tac-toe")
     assert (await rival.expect("challenge_closed"))["message"] == "it is about to go offline"
     last = (await rival.play_out(state))[-1]
     assert last["result"]["reason"] not in ("resignation", "timeout")
-    assert await running.ends() == 0 and "Traceback" not in running.output
+    assert await running.wait_for_exit() == 0 and "Traceback" not in running.output
     assert len(server.sql("SELECT id FROM matches")) == 1
 
 
@@ -60,16 +62,16 @@ async def test_a_second_signal_resigns_also_an_untimed_match_in_which_the_bot_ha
     await person.must("challenge", opponent="robot", game="tic-tac-toe", clock=None)
     if (state := await person.expect("state"))["legal"]:
         await person.move(state)
-    await running.says("a slow move")
+    await running.wait_for_output("a slow move")
     signal_all(running, signal.SIGINT)
-    await running.says("finishing 1 match")
+    await running.wait_for_output("finishing 1 match")
 
     while running.poll() is None and "resigning 1 match" not in running.output:
         running.send_signal(signal.SIGINT)  # Two that come at once count as one.
         await server.get("/games")
     result = (await person.ending(state["match"]))["result"]
     assert result == {"winner": state["seat"], "reason": "resignation"}
-    assert await running.ends() == 0
+    assert await running.wait_for_exit() == 0
 
 
 @pytest.mark.slow
@@ -90,7 +92,7 @@ async def test_it_finishes_a_tournament_s_game_and_begins_no_other(server, run_b
 
     await eventually(takes_no_games)
     assert (await rival.play_out(state))[-1]["result"]["reason"] not in ("resignation", "timeout")
-    assert await running.ends() == 0 and "disconnected" not in running.output
+    assert await running.wait_for_exit() == 0 and "disconnected" not in running.output
     assert len(server.sql("SELECT id FROM matches")) == 1
 
 
@@ -98,6 +100,6 @@ async def test_it_finishes_a_tournament_s_game_and_begins_no_other(server, run_b
 async def test_with_no_match_it_stops_though_the_server_is_gone(server, run_bot):
     running = await run_bot("--ladder", "tic-tac-toe")
     await server.stop()
-    await running.says("reconnecting")
+    await running.wait_for_output("reconnecting")
     running.send_signal(signal.SIGINT)
-    assert await running.ends() == 0
+    assert await running.wait_for_exit() == 0

@@ -40,7 +40,7 @@ async def test_two_stored_spellings_are_one_group_that_loses_nobody(server):
         {"name": "CS101", "people": 3, "joined": 1}
     ]
     absent = await server.application.database.read(
-        roster_store.absent, ["cs101", "CS101"], {"orla"}
+        roster_store.absent_members, ["cs101", "CS101"], {"orla"}
     )
     assert [member.name for member in absent] == ["Teo Varga", "Late"]
 

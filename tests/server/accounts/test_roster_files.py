@@ -6,7 +6,8 @@ from importlib.resources import files
 import pytest
 
 from duelhall_protocol import Refusal
-from duelhall_server.accounts.roster_files import Person, read_roster, read_roster_file
+from duelhall_server.accounts.roster_files import Person, read_roster_file
+from tests.support.rosters import read_roster
 from tests.support.workbooks import book_of, edited, inflated, saved, with_last_row, workbook
 
 ORLA = Person("Orla Quill", "oq@example.edu", "900101")

@@ -2,7 +2,7 @@
 
 import csv
 
-from duelhall_server.accounts.roster_files import MOST_BYTES
+from duelhall_server.accounts.roster_files import MAX_ROSTER_BYTES
 
 ROSTER = 'name,email,id\nÉlève Un,one@example.org,007\n"Two, Student",two@example.org,8\n'
 
@@ -97,5 +97,5 @@ async def test_the_invitations_export_has_links_and_no_formula(server):
 async def test_a_roster_may_be_larger_than_other_bodies_up_to_its_limit(server):
     rows = "".join(f"Student {number},{'x' * 100}\n" for number in range(1000))
     assert len(await import_roster(server, "name,remarks\n" + rows)) == 1000
-    answer = await server.try_admin("POST", "/groups/class", content=b"x" * (MOST_BYTES + 1))
-    assert answer.status_code == 413 and str(MOST_BYTES) in answer.json()["message"]
+    answer = await server.try_admin("POST", "/groups/class", content=b"x" * (MAX_ROSTER_BYTES + 1))
+    assert answer.status_code == 413 and str(MAX_ROSTER_BYTES) in answer.json()["message"]

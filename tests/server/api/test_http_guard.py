@@ -7,7 +7,7 @@ import socket as sockets
 import pytest
 
 from duelhall_server.api.http_guard import MAX_HEAD_BYTES, MAX_PIPELINED
-from tests.support.wire import PATIENCE, eventually, play_match
+from tests.support.wire import TIMEOUT_S, eventually, play_match
 
 GET = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n"
 HANDSHAKE = (
@@ -28,7 +28,7 @@ def open_tcp(exits):
 
 
 async def read_refusal(reader):
-    head, _, body = (await asyncio.wait_for(reader.read(), PATIENCE)).partition(b"\r\n\r\n")
+    head, _, body = (await asyncio.wait_for(reader.read(), TIMEOUT_S)).partition(b"\r\n\r\n")
     return int(head.split()[1]), json.loads(body)["message"]
 
 
@@ -134,6 +134,6 @@ async def test_a_connection_that_becomes_a_socket_leaves_the_limits_on_http(star
 async def test_a_bad_handshake_is_refused_by_cause(server, open_tcp, sent, cause, caplog):
     reader, writer = await open_tcp(server)
     writer.write(sent)
-    answer = await asyncio.wait_for(reader.read(), PATIENCE)
+    answer = await asyncio.wait_for(reader.read(), TIMEOUT_S)
     assert answer.startswith(b"HTTP/1.1 400 ") and cause in answer
     assert not server.application.limiter.sockets.held and not caplog.records

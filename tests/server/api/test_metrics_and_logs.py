@@ -34,7 +34,7 @@ async def test_json_logs_hold_no_secret_and_sigterm_loses_no_match(server, comma
     await server.stop()
     env = {"DUELHALL_LOG_FORMAT": "json", "DUELHALL_LOG_LEVEL": "debug"}
     process = commands.start("serve", "--port", 0, "--db", server.db, env=env)
-    site = await exits.enter_async_context(Site(await process.says(r"http://[\d.:]+")))
+    site = await exits.enter_async_context(Site(await process.wait_for_output(r"http://[\d.:]+")))
     site.tokens = server.tokens
     players = await site.pair()
     _, (ended, _) = await start_match(*players)
@@ -44,7 +44,7 @@ async def test_json_logs_hold_no_secret_and_sigterm_loses_no_match(server, comma
     (mover, _), (state, _) = await start_match(*players)
     await mover.move(state)
     process.terminate()
-    assert (await mover.close_code(), await process.ends()) == (1012, 0)
+    assert (await mover.close_code(), await process.wait_for_exit()) == (1012, 0)
 
     lines = [json.loads(line) for line in process.output.splitlines() if "uncompiled" not in line]
     assert [line["event"] for line in lines] == [

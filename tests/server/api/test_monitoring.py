@@ -82,7 +82,7 @@ async def test_health_follows_the_database_though_nobody_writes(server):
 
 
 async def test_many_health_checks_share_one_write(server, monkeypatch):
-    monkeypatch.setattr("duelhall_server.db.database._SECONDS_BETWEEN_PROBES", 3600)
+    monkeypatch.setattr("duelhall_server.db.database._PROBE_INTERVAL_S", 3600)
     inserts = []
 
     @event.listens_for(server.engine, "before_cursor_execute")

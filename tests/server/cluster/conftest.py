@@ -12,8 +12,8 @@ from tests.support.nodes import Nodes
 
 
 @pytest.fixture
-def db_url(postgres, migrated_template, ready_made):
-    with postgres.database(migrated_template if ready_made else "template1") as url:
+def db_url(postgres, migrated_template, starts_migrated):
+    with postgres.database(migrated_template if starts_migrated else "template1") as url:
         yield url
 
 

@@ -17,7 +17,7 @@ from benchmarks.broker import Nats
 from duelhall_server.cluster.broker import Broker
 from duelhall_server.db.errors import CannotOpenError
 from tests.support.certificates import Authority
-from tests.support.wire import PATIENCE, eventually, until
+from tests.support.wire import TIMEOUT_S, eventually, until
 
 pytestmark = pytest.mark.slow
 
@@ -53,7 +53,7 @@ async def test_a_refusal_is_named_though_later_tries_are_cut_off_before_they_rea
 async def test_it_gives_up_though_the_library_swallows_a_cancellation(monkeypatch):
     async def connect(*_, **__):
         with contextlib.suppress(asyncio.CancelledError):
-            await asyncio.sleep(PATIENCE)
+            await asyncio.sleep(TIMEOUT_S)
         await asyncio.sleep(5)
 
     monkeypatch.setattr(Client, "connect", connect)

@@ -258,14 +258,14 @@ async def test_a_start_that_nats_holds_up_is_not_made_twice(start_server, networ
         server.admin("POST", "/tournaments/cup/start", {}, url=leader.url)
     )
     await until(lambda: leader.application.peers._calls)
-    leader.application.peers._patience = 0.2
+    leader.application.peers._timeout_s = 0.2
     for _ in range(10):  # Time passes until the calls have timed out.
         await asyncio.sleep(0.1)
-        leader.application.peers.beat()
+        leader.application.peers.heartbeat()
     assert (await server.http("POST", "/logout", by="one", url=leader.url)).status_code == 503
     network.loses = lambda: False
     for node in server.nodes:
-        node.application.peers.beat()
+        node.application.peers.heartbeat()
     await players[1].expect("state", tournament="cup")
     await starting
     assert server.sql("SELECT count(*) FROM matches") == [(1,)]
@@ -309,8 +309,8 @@ async def test_no_clock_runs_until_a_new_leader_has_opened_the_lobby(start_serve
     _, (state, _) = await start_match(*players, clock=CLOCK)
     await going.stop()
     await until(lambda: len(tries) == 2)
-    before = [node.application.database.stalls.playing_ms() for node in others]
+    before = [node.application.database.stalls.play_time_ms() for node in others]
     assert await stopped_clocks(server, others[0], state["match"], tolerance_ms=2)
-    assert [node.application.database.stalls.playing_ms() for node in others] == before
+    assert [node.application.database.stalls.play_time_ms() for node in others] == before
     may_open.set()
     await players[0].must("queue", game="arcomage")

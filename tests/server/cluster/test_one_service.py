@@ -110,7 +110,7 @@ async def test_with_a_third_of_all_packets_lost_nobody_misses_a_state(start_serv
     async def beat():  # As a short lease would, which a busy machine might let run out.
         while not await asyncio.sleep(0.01):
             for node in server.nodes:
-                node.application.peers.beat()
+                node.application.peers.heartbeat()
 
     beating = asyncio.create_task(beat())
     sockets, states = await start_match(one, two)

@@ -28,7 +28,7 @@ async def test_a_lone_server_plays_without_the_cluster_package(commands, without
         (*_, last), _ = await play_match(*await site.pair(), "tic-tac-toe")
     assert last["result"]
     process.terminate()
-    assert await process.ends() == 0 and "Traceback" not in process.output
+    assert await process.wait_for_exit() == 0 and "Traceback" not in process.output
 
 
 @pytest.mark.slow

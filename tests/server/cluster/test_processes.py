@@ -46,7 +46,7 @@ async def test_nodes_that_start_together_migrate_once_and_drain_with_1012(comman
         one, two = await first.connect("one"), await second.connect("two")
         _, (state, _) = await start_match(one, two)
         nodes[0].terminate()
-        assert await one.close_code() == 1012 and await nodes[0].ends() == 0
+        assert await one.close_code() == 1012 and await nodes[0].wait_for_exit() == 0
         with psycopg.connect(db_url) as db:
             assert db.execute("SELECT count(*) FROM nodes").fetchone() == (1,)
         await two.must("resign", match=state["match"])
@@ -64,8 +64,10 @@ async def test_workers_share_a_port_are_replaced_and_end_with_their_parent(comma
     async with Site(await parent.url()) as site:
         killed, _ = workers()
         killed.kill()
-        await parent.says("another takes its place")
-        await parent.says(r"(?s)has gone.*is there|is there.*is there.*is there.*has gone")
+        await parent.wait_for_output("another takes its place")
+        await parent.wait_for_output(
+            r"(?s)has gone.*is there|is there.*is there.*is there.*has gone"
+        )
         await play_match(*await site.pair(), "tic-tac-toe")
     left = workers()
     assert len(left) == 2 and killed not in left

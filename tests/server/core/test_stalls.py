@@ -9,11 +9,11 @@ async def test_stalls_that_overlap_count_once(monkeypatch):
     now = 0
     monkeypatch.setattr(asyncio.get_running_loop(), "time", lambda: now)
     stalls = Stalls()
-    stalls.expect("commit", 1)
-    stalls.expect("node", 2)
+    stalls.stall_after("commit", 1)
+    stalls.stall_after("node", 2)
     now = 3
-    stalls.over("commit")
+    stalls.clear("commit")
     now = 5
-    stalls.expect("node", 2)
+    stalls.stall_after("node", 2)
     now = 6
-    assert stalls.playing_ms() == 6000 - 4000
+    assert stalls.play_time_ms() == 6000 - 4000

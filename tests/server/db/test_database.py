@@ -88,7 +88,7 @@ async def test_a_match_that_was_taken_over_fails_no_other_ending_in_its_commit(s
 
 
 async def test_the_write_probe_leaves_no_row_and_fails_while_writes_do(engine, monkeypatch):
-    monkeypatch.setattr("duelhall_server.db.database._SECONDS_BETWEEN_PROBES", 0)
+    monkeypatch.setattr("duelhall_server.db.database._PROBE_INTERVAL_S", 0)
     database, everything = Database(engine), text("SELECT * FROM policies")
     before = await database.read(lambda db: db.execute(everything).all())
     assert await asyncio.gather(database.is_writable(), database.is_writable()) == [True, True]

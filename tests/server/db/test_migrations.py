@@ -7,9 +7,9 @@ from sqlalchemy import Column, Integer, MetaData, create_engine, insert, select,
 from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
-from duelhall_server.db import backups
+from duelhall_server.db.copies import backups
 from duelhall_server.db.engine import for_writing, is_sqlite
-from duelhall_server.db.opening import open_alone, open_existing, open_to_serve
+from duelhall_server.db.opening import open_exclusively, open_existing, open_to_serve
 from duelhall_server.db.schema import matches, metadata, ratings, tokens
 from tests.support.databases import all_rows
 from tests.support.server import Server
@@ -77,7 +77,7 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
     await concede(two, one)
     await one.must("resign", match=(await one.must("sandbox", game="token-battle"))["match"])
     await start_match(one, two, "arcomage")
-    with open_alone(db_url) as old:
+    with open_exclusively(db_url) as old:
         migrations.upgrade(for_writing(old), "0001")
         (tables := MetaData()).reflect(old)
         with for_writing(old).begin() as db, today.engine.connect() as source:

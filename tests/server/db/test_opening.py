@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from duelhall_server.db import backups
-from duelhall_server.db.checkpoints import Checkpointer
+from duelhall_server.db.copies import backups
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.errors import CannotOpenError
-from duelhall_server.db.opening import open_alone, open_existing, open_to_serve, open_to_share
+from duelhall_server.db.opening import open_as_node, open_exclusively, open_existing, open_to_serve
 from duelhall_server.db.postgresql import connections
+from duelhall_server.db.sqlite.checkpoints import Checkpointer
 
 
 def test_sqlite_is_durable_checked_and_private(sqlite_engine, tmp_path):
@@ -38,7 +38,7 @@ def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("opening", [open_to_serve, open_to_share, open_existing])
+@pytest.mark.parametrize("opening", [open_to_serve, open_as_node, open_existing])
 def test_an_old_postgresql_is_named(postgres, opening, monkeypatch):
     monkeypatch.setattr(connections, "MIN_VERSION", 99)
     with (
@@ -54,7 +54,7 @@ def test_another_encoding_is_named_and_its_data_can_be_moved_out(
     postgres, encoding, tmp_path, monkeypatch
 ):
     with postgres.database("template0", f"ENCODING {encoding} LOCALE 'C'") as url:
-        for opening in (open_to_serve, open_to_share):
+        for opening in (open_to_serve, open_as_node):
             with pytest.raises(CannotOpenError, match=f"encoding {encoding}.*UTF8"), opening(url):
                 pass
         with monkeypatch.context() as patch:
@@ -87,7 +87,10 @@ def test_an_older_file_is_not_mixed_with_the_log_that_a_crash_has_left(migrated_
 
     assert names() == ["origin"]
     older = file.read_bytes()
-    with open_alone(url) as engine, closing(Checkpointer(file, numbered=True)) as checkpointer:
+    with (
+        open_exclusively(url) as engine,
+        closing(Checkpointer(file, numbered=True)) as checkpointer,
+    ):
         with for_writing(engine).begin() as db:
             db.exec_driver_sql("INSERT INTO policies VALUES ('late', '')")
         checkpointer.run()

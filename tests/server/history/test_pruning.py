@@ -22,7 +22,7 @@ async def test_pruning_drops_old_moves_and_keeps_results_cards_and_running_match
         f"/matches/{running['match']}",
     )
     before = [await server.get(path) for path in paths]
-    assert pruning.prunable(server.engine, cut) == pruning.prune(server.engine, cut) == 1
+    assert pruning.count_prunable(server.engine, cut) == pruning.prune(server.engine, cut) == 1
     assert pruning.prune(server.engine, cut) == 0
     await server.restart()
     assert [await server.get(path) for path in paths] == before

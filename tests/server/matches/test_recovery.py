@@ -39,7 +39,7 @@ async def test_after_kill_9_every_acknowledged_move_stands_and_play_goes_on(comm
         await enough.wait()
         process.kill()
         await playing
-        await process.ends()
+        await process.wait_for_exit()
 
         site.url = await commands.start(*serve).url()
         for (match, turn), move in acknowledged.items():

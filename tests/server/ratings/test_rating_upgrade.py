@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from duelhall_server.db import backups
+from duelhall_server.db.copies import backups
 from duelhall_server.db.opening import open_existing
 from tests.promises.keeping import database
 from tests.promises.keeping.comparing import KEPT

@@ -109,7 +109,7 @@ async def test_ratings_agree_with_the_history_after_a_kill_among_results_and_voi
     await resign_all(running)
     await running[5][0].ending(running[5][1])
     process.kill()
-    await asyncio.gather(process.ends(), voids)
+    await asyncio.gather(process.wait_for_exit(), voids)
     site.url = await commands.start(*serve).url()
     assert any(match["void"] for match in await check_against_history(site))
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks.long_ladder import extremes
 from duelhall_server.ratings.glicko import Rating
-from duelhall_server.ratings.rules import FinishedMatch, RatingRecord, Side, rate_match
+from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 from tests.support.ratings import lose
 from tests.support.scenarios import connect_guest
 from tests.support.wire import concede, start_match
@@ -22,7 +22,9 @@ ratings = st.builds(Rating, st.floats(-1000, 4000), st.floats(30, 350), st.float
 
 def records_after_win(winner, loser, owner=2, reason="line", turns=9, at=NOW):
     """Return both records after a match that the first has won."""
-    changes = rate_match([Side(1, winner), Side(owner, loser)], FinishedMatch(0, reason, turns, at))
+    changes = rate_match(
+        [RatedPlayer(1, winner), RatedPlayer(owner, loser)], FinishedMatch(0, reason, turns, at)
+    )
     return [change.after for change in changes]
 
 
@@ -69,7 +71,7 @@ def test_the_limit_on_one_owner_does_not_distort_honest_ratings():
         one, other = rng.sample(range(4), 2)
         if rng.random() > 1 / (1 + 10 ** ((strengths[other] - strengths[one]) / 400)):
             one, other = other, one
-        sides = [Side(one, records[one]), Side(other, records[other])]
+        sides = [RatedPlayer(one, records[one]), RatedPlayer(other, records[other])]
         changes = rate_match(sides, FinishedMatch(0, "line", 9, NOW))
         records[one], records[other] = (change.after for change in changes)
     assert [r.rating.rating - 1500 for r in records] == pytest.approx(strengths, abs=120)
@@ -91,7 +93,7 @@ def test_only_far_from_the_centre_do_matches_pull_a_ladder_back_to_it(level, net
 def test_each_whole_idle_day_widens_the_deviation_going_into_a_match():
     def rating_going_in(**idle):
         match = FinishedMatch(0, "line", 9, NOW + timedelta(**idle))
-        return rate_match([Side(1, SETTLED), Side(2, SETTLED)], match)[0].before
+        return rate_match([RatedPlayer(1, SETTLED), RatedPlayer(2, SETTLED)], match)[0].before
 
     assert rating_going_in(hours=23) == SETTLED.rating
     assert rating_going_in(days=30) == SETTLED.rating.after_idling(30) != SETTLED.rating

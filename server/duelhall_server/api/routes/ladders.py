@@ -33,7 +33,7 @@ class LadderList:
     ladders: list[LadderWithStatus]
 
 
-class StandingsQuery(filters.Query):
+class StandingsQuery(filters.QueryParameters):
     season: filters.SeasonNumber | None = None
     until: filters.Until | None = None
     """Counts only the matches that had finished by then."""

@@ -8,8 +8,8 @@ from enum import Enum
 
 from sqlalchemy import Connection, Engine, delete, func, insert, inspect, select
 
-from duelhall_server.db.checkpoints import OriginNote, read_note, write_note
 from duelhall_server.db.schema import policies
+from duelhall_server.db.sqlite.checkpoints import OriginNote, read_note, write_note
 from duelhall_server.db.urls import sqlite_file
 
 _POLICY_NAME = "origin"

@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from duelhall_server.core.private_files import create_private
-from duelhall_server.db.checkpoints import origin_file
 from duelhall_server.db.errors import CannotOpenError, InUseError
+from duelhall_server.db.sqlite.checkpoints import origin_file
 from duelhall_server.db.urls import name_of, sqlite_file
 
 MIN_VERSION = (3, 35)  # For RETURNING.

@@ -10,7 +10,7 @@ from itertools import count
 import psutil
 from distributed import Client
 
-from tests.support.wire import PATIENCE
+from tests.support.wire import TIMEOUT_S
 
 HIDE_HOME = """
 import sys
@@ -28,7 +28,7 @@ _LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address"
 
 
 def wait_until(check):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT_S
     while not (answer := check()):
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -51,7 +51,7 @@ class LocalCluster:
         self.scheduler = self._dask(
             NO_DUELHALL, {}, "scheduler", "--port=0", "--scheduler-file", file
         )
-        self.client = Client(scheduler_file=str(file), set_as_default=False, timeout=PATIENCE)
+        self.client = Client(scheduler_file=str(file), set_as_default=False, timeout=TIMEOUT_S)
         self.address = self.client.scheduler.address
         return self
 
@@ -76,7 +76,7 @@ class LocalCluster:
         """Kill a process, and a nanny's worker. What they have started must end by itself."""
         if process.poll() is None:
             os.killpg(process.pid, 9)
-        process.wait(PATIENCE)
+        process.wait(TIMEOUT_S)
 
     def _dask(self, modules, env, *arguments):
         folder = self._folder / str(next(self._numbers))

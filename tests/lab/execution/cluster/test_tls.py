@@ -45,9 +45,13 @@ async def test_only_the_holder_of_the_key_gets_in(tmp_path):
     duel = duel.replace("my-bot.py scorer --sprt", "random random --games 2")
     with Commands(tmp_path, program=("sh", "-c")) as shell:
         started = shell.start(f"{exports}exec {scheduler.replace(':8786', ':0')}", env=PATH)
-        address = (await started.says(r"Scheduler at: +tls://\S+(?=\s)")).rpartition("/")[2]
+        address = (await started.wait_for_output(r"Scheduler at: +tls://\S+(?=\s)")).rpartition(
+            "/"
+        )[2]
         worker, duel = (line.replace("127.0.0.1:8786", address) for line in (worker, duel))
-        await shell.start(f"{exports}exec {worker} --nthreads 1", env=PATH).says("Registered to")
+        await shell.start(f"{exports}exec {worker} --nthreads 1", env=PATH).wait_for_output(
+            "Registered to"
+        )
         played = shell.run(exports + duel, env=PATH)
         assert played.returncode == 0 and "arcomage, 2 games" in played.stdout, played
 

@@ -11,7 +11,7 @@ from alembic.runtime.migration import MigrationContext
 from duelhall_games import load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_ops.audit.replays import check_replays
-from duelhall_server.db import backups
+from duelhall_server.db.copies import backups
 from duelhall_server.db.errors import CannotOpenError
 from duelhall_server.db.opening import open_existing
 from duelhall_server.db.schema import metadata

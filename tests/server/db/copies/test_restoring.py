@@ -12,7 +12,7 @@ from sqlalchemy import Engine, event, inspect
 
 from duelhall_ops.audit.replays import check_replays
 from duelhall_server.accounts.house import fresh_house_token
-from duelhall_server.db import backups
+from duelhall_server.db.copies import backups
 from duelhall_server.db.errors import CannotOpenError
 from duelhall_server.db.opening import open_existing
 from tests.promises.keeping.comparing import KEPT

@@ -8,12 +8,12 @@ from contextlib import closing
 
 import pytest
 
-from duelhall_server.db import checkpoints
-from duelhall_server.db.checkpoints import Checkpointer
 from duelhall_server.db.database import Database
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.errors import CannotOpenError
-from duelhall_server.db.opening import open_alone, open_existing, open_to_serve
+from duelhall_server.db.opening import open_exclusively, open_existing, open_to_serve
+from duelhall_server.db.sqlite import checkpoints
+from duelhall_server.db.sqlite.checkpoints import Checkpointer
 from tests.support.wire import Site, concede, eventually, start_match
 
 COUNTS = "SELECT (SELECT count(*) FROM first), (SELECT count(*) FROM second)"
@@ -39,7 +39,7 @@ def file(tmp_path, migrated_file):
 @pytest.fixture
 def engine(file):
     """An engine that makes no checkpoints, on a database with two empty tables."""
-    with open_alone(f"sqlite:///{file}") as engine:
+    with open_exclusively(f"sqlite:///{file}") as engine:
         with for_writing(engine).begin() as db:
             db.exec_driver_sql("CREATE TABLE first (n)")
             db.exec_driver_sql("CREATE TABLE second (n)")
@@ -72,7 +72,7 @@ async def test_the_file_alone_catches_up_with_an_idle_server_and_survives_its_ki
 
         await eventually(has_caught_up)
         server.kill()
-        await server.ends()
+        await server.wait_for_exit()
     assert query_without_log(file, stored) == (2, 1)
     with open_to_serve(f"sqlite:///{file}") as engine, engine.connect() as db:  # It is no copy.
         assert db.exec_driver_sql("SELECT rated FROM matches WHERE finish IS NULL").all() == [(1,)]

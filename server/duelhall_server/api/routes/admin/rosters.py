@@ -10,10 +10,7 @@ from starlette.responses import Response
 from duelhall_protocol.code_pages import CodePage
 from duelhall_server.accounts import roster_store
 from duelhall_server.accounts.roster_columns import FIELDS
-from duelhall_server.accounts.roster_files import (
-    Headings,
-    read_headings,
-)
+from duelhall_server.accounts.roster_files import Headings, read_headings
 from duelhall_server.admin.rosters import ImportedRoster, Roster, RosterAdmin
 from duelhall_server.api.dependencies import Admin, Inject
 from duelhall_server.api.downloads import download

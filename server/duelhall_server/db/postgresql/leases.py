@@ -22,7 +22,7 @@ class Membership(NamedTuple):
     """The nodes that hold leases, as one renewal found them."""
 
     nodes: set[int]
-    host: int | None
+    leader: int | None
     cut_off: set[int]
     """The nodes that cannot reach NATS."""
 
@@ -63,7 +63,7 @@ def renew(
     )
 
 
-def claim_lobby(db: Connection, node: int) -> bool:
+def claim_leadership(db: Connection, node: int) -> bool:
     """Make the node the leader, unless there is one already. Return whether that succeeded."""
     try:
         return bool(db.execute(update(nodes).where(nodes.c.id == node).values(hosts=True)).rowcount)
@@ -76,7 +76,7 @@ def leave(db: Connection, node: int) -> None:
     db.execute(delete(nodes).where(nodes.c.id == node))
 
 
-def shut_out(db: Connection, lost_nodes: Collection[int]) -> None:
+def disconnect_nodes(db: Connection, lost_nodes: Collection[int]) -> None:
     """End the connections of lost nodes, so that they can commit nothing more.
 
     A writer that connects again is refused, because its node has no lease.
@@ -85,7 +85,7 @@ def shut_out(db: Connection, lost_nodes: Collection[int]) -> None:
         terminate_writer(db, node)
 
 
-def check(db: Connection, node: int) -> None:
+def require_lease(db: Connection, node: int) -> None:
     """Raise `UnavailableError` unless the node has a lease."""
     if not db.scalar(select(exists().where(nodes.c.id == node))):
         raise UnavailableError

@@ -9,19 +9,19 @@ from sqlalchemy import URL, Connection, Engine, MetaData, select
 
 import duelhall_migrations as migrations
 from duelhall_server.core.private_files import create_private
-from duelhall_server.db import checkpoints, restoring
-from duelhall_server.db.copies import origins
+from duelhall_server.db.copies import origins, reconciliation
 from duelhall_server.db.copies.origins import Origin
 from duelhall_server.db.copies.rows import copy_rows, reflect_tables
 from duelhall_server.db.engine import engine_for, for_writing, is_sqlite, lock_exclusively
 from duelhall_server.db.errors import CannotOpenError, InUseError
-from duelhall_server.db.opening import explain_errors, open_alone
+from duelhall_server.db.opening import explain_errors, open_exclusively
 from duelhall_server.db.postgresql.locks import share_locks
+from duelhall_server.db.sqlite import checkpoints
 from duelhall_server.db.sqlite.files import check_intact, run_outside_transaction
 from duelhall_server.db.urls import name_of, sqlite_file
 
 
-class Copied(NamedTuple):
+class CopyReport(NamedTuple):
     """What a restore or a copy did."""
 
     rows: dict[str, int]
@@ -60,13 +60,13 @@ def back_up(source: Engine, file: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def restore(backup: Engine, url: str, *, replace: bool, keep_access: bool = False) -> Copied:
+def restore(backup: Engine, url: str, *, replace: bool, keep_access: bool = False) -> CopyReport:
     """Fill the database at `url` from a backup, all or nothing, and upgrade it."""
     _check_distinct(backup, url)
     return _transfer(backup, Origin.BACKUP, url, replace=replace, keep_access=keep_access)
 
 
-def copy(source: Engine, url: str, *, replace: bool) -> Copied:
+def copy(source: Engine, url: str, *, replace: bool) -> CopyReport:
     """Move a stopped server's data to `url`, all or nothing. Running matches move with it."""
     _check_distinct(source, url)
     with ExitStack() as stack:
@@ -98,24 +98,24 @@ def _check_distinct(source: Engine, url: str) -> None:
 
 def _transfer(
     source: Engine, origin: Origin, url: str, *, replace: bool, keep_access: bool = False
-) -> Copied:
+) -> CopyReport:
     """Replace the contents of the database at `url` with the source's, in one transaction."""
-    with open_alone(url) as target, explain_errors(target):
+    with open_exclusively(url) as target, explain_errors(target):
         with migrations.rebuilding(for_writing(target)) as db:
             old_tables = reflect_tables(db)
             if not replace and _has_accounts(db, old_tables):
                 remedy = "give another, or --replace to lose all that it holds"
                 raise CannotOpenError(f"{name_of(target)} is in use already; {remedy}")
-            latest = restoring.LatestState()
+            latest = reconciliation.LatestState()
             if not origin.is_current:
                 with explain_errors(source):
                     check_intact(source)
                 if "roster" in old_tables.tables and origins.origin_of(db).is_current:
-                    latest = restoring.read_latest(db)
+                    latest = reconciliation.read_latest(db)
             old_tables.drop_all(db)
             rows = copy_rows(db, source)
             migrations.upgrade_within(db)
-            changes = restoring.reconcile(db, origin, latest, keep_access=keep_access)
+            changes = reconciliation.reconcile(db, origin, latest, keep_access=keep_access)
             origins.mark_original(db)
             if not is_sqlite(db):
                 db.exec_driver_sql("ANALYZE")
@@ -125,13 +125,13 @@ def _transfer(
             with explain_errors(source), for_writing(source).begin() as source_db:
                 origins.mark(source_db, Origin.SUPERSEDED)
             with target.connect() as db:
-                changes += restoring.describe_handover(db)
+                changes += reconciliation.describe_handover(db)
         if is_sqlite(target) and old_tables.tables:
             try:  # Give back the space of what was replaced. The data is whole even if this fails.
                 run_outside_transaction(target, "VACUUM")
             except sqlite3.Error as error:
                 changes.append(f"The file could not be shrunk: {error}.")
-    return Copied(rows, changes)
+    return CopyReport(rows, changes)
 
 
 def _has_accounts(db: Connection, found: MetaData) -> bool:
