@@ -37,7 +37,7 @@ def edited_games(change=lambda card: {}):
     battle["cards"].append({**new, "ability": "none", "area": "none"})
     battle["starter_deck"][1][0] = "titan"
 
-    # Seven of each, so that nearly any hand holds both; `start_with_orc_and_gift` deals until one does.
+    # Seven of each, so that nearly any hand holds both. A test deals again until one does.
     arcomage = copy.deepcopy(load_game("arcomage").rules)
     orc = next(card for card in arcomage["cards"] if card["id"] == "orc")
     expensive = {**orc, "cost": 90, "effect": "enemy damage 13", "copies": 7}
