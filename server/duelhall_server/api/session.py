@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 # For the rate limits, in requests. This many previews cost about as much as any other request.
 _PREVIEWS_PER_REQUEST = 4
-_REQUESTS_PER_REPLAY = 4
+_REPLAY_COST_IN_REQUESTS = 4
 
 # For the address's throttle, in which an HTTP request costs 1 and a move nothing.
 _THROTTLE_COST_PER_CHARGE = 0.1
@@ -154,7 +154,7 @@ class Session:
             case requests.CheckOut():
                 await services.director.check_out(connection, request.tournament)
             case _:
-                return await services.lobby.ask(connection, request)
+                return await services.lobby.handle_request(connection, request)
         return None
 
     async def _hello(self, hello: requests.Hello) -> None:
@@ -183,7 +183,7 @@ class Session:
         connection.send(Welcome(type="welcome", account=account.to_message()))
         try:
             await services.match_router.send_running_states(connection, account.id)
-            await services.lobby.remind(connection)
+            await services.lobby.send_pending_offers(connection)
         except Refusal:
             self.greeted = False  # The client has missed something, and must connect again.
             raise
@@ -198,7 +198,7 @@ class Session:
     def _charge_for_replay(self, match_id: str) -> None:
         """Charge extra for a match that must be read from the database and replayed."""
         if not self._services.matches.is_in_memory(match_id):
-            self._charge(_REQUESTS_PER_REPLAY)
+            self._charge(_REPLAY_COST_IN_REQUESTS)
 
     def _charge(self, cost: int = 1) -> None:
         """Count requests against the rate limits. Refuses past them, and disconnects an abuser."""

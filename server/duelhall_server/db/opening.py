@@ -171,7 +171,7 @@ def _prepare(engine: Engine) -> None:
     with for_writing(engine).begin() as db:
         changes = reconciliation.reconcile(db, origin, reconciliation.LatestState())
         origins.mark_original(db)
-    origins.note_original(engine)
+    origins.write_origin_file(engine)
     if changes:
         parts = (name_of(engine), _ORIGIN_DESCRIPTIONS[origin], " ".join(changes))
         log.warning("%s %s. %s", *parts, extra={"event": "copy_opened"})

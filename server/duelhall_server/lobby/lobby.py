@@ -57,11 +57,14 @@ class Lobby:
         """Whether this node is the leader, and has restored all that the last one held."""
 
         self.peers.register(
-            self._ask_on_leader, self._retry_on_leader, self._remind_on_leader, self._queue_sizes
+            self._handle_on_leader,
+            self._retry_on_leader,
+            self._send_pending_on_leader,
+            self._queue_sizes,
         )
         self.peers.register(self._withdraw_invitations)
 
-    async def ask(self, connection: Connection, request: LobbyRequest) -> Answer | None:
+    async def handle_request(self, connection: Connection, request: LobbyRequest) -> Answer | None:
         """Carry out a request on the leader, and return the fields to add to its `ok`."""
         if self.peers.node_id != STANDALONE:
             request = request.model_copy(update={"id": None})  # It may be too large for msgpack.
@@ -70,7 +73,7 @@ class Lobby:
         try:
             return await self.peers.call_current(
                 lambda: self.peers.leader,
-                self._ask_on_leader,
+                self._handle_on_leader,
                 connection.id,
                 request,
                 retry_on=WrongNodeError,
@@ -90,10 +93,10 @@ class Lobby:
             running = self.starter.directory.for_account(require_account(connection).id)
             if any(each.challenge == offer for each in running):
                 return None
-        return await self._ask_on_leader(connection_id, request)
+        return await self._handle_on_leader(connection_id, request)
 
     @procedure("lobby.request")
-    async def _ask_on_leader(self, connection_id: str, request: LobbyRequest) -> Answer | None:
+    async def _handle_on_leader(self, connection_id: str, request: LobbyRequest) -> Answer | None:
         self.check_open()
         if not (connection := self.presence.get(connection_id)):
             raise Refusal(Code.UNAVAILABLE, "this connection is closing; make another")
@@ -103,12 +106,12 @@ class Lobby:
             if connection.closing:  # It left meanwhile, and must leave nothing behind.
                 self.forget(connection)
 
-    async def remind(self, connection: Connection) -> None:
+    async def send_pending_offers(self, connection: Connection) -> None:
         """Tell a new connection of the challenges and accepted invitations that await it."""
-        await self.peers.call_leader(self._remind_on_leader, connection.id)
+        await self.peers.call_leader(self._send_pending_on_leader, connection.id)
 
     @procedure("lobby.send_pending")
-    async def _remind_on_leader(self, connection_id: str) -> None:
+    async def _send_pending_on_leader(self, connection_id: str) -> None:
         self.check_open()
         if connection := self.presence.get(connection_id):
             self.challenges.send_open(connection)

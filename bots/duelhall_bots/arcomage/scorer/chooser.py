@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from duelhall_bots.arcomage.axes import Point
 from duelhall_bots.arcomage.scorer.axis_model import AxisModel
-from duelhall_bots.arcomage.scorer.planner import Planner, shift_odds
+from duelhall_bots.arcomage.scorer.planner import Planner, add_log_odds
 from duelhall_bots.arcomage.scorer.prices import EFFECTS, CardPrices
 from duelhall_games.arcomage import Arcomage
 from duelhall_games.arcomage.card import Card
@@ -57,7 +57,7 @@ class Chooser:
             return decision
         now = self._model.standing(castles, 0)
         score, *scores = (
-            shift_odds(level, math.log((1 - now) / now))
+            add_log_odds(level, math.log((1 - now) / now))
             for level in [decision.score, *decision.card_scores]
         )
         return decision._replace(score=score, card_scores=scores)
@@ -74,7 +74,9 @@ class Chooser:
         parameters = self._parameters
         bargain_weight = parameters["play-bargain"] * parameters["bargains"]
         scores = [
-            shift_odds(planner.play(castles, place), bargain_weight * self._prices.bargain[card.id])
+            add_log_odds(
+                planner.play(castles, place), bargain_weight * self._prices.bargain[card.id]
+            )
             for place, card in enumerate(hand)
         ]
         moves = [
@@ -89,7 +91,7 @@ class Chooser:
         for place in spare:
             score = planner.discard(castles, place, must_discard)
             cost = self._discard_cost(castles, hand[place])
-            moves.append((hand[place], False, shift_odds(score, -cost)))
+            moves.append((hand[place], False, add_log_odds(score, -cost)))
         # Of two wins, the one that needs no further move.
         best = max(moves, key=lambda move: (move[2], move[2] == 1 and not move[0].moves_again))
         return Decision(*best, scores, planner.takes_risks)

@@ -7,7 +7,7 @@ from duelhall_games.arcomage.castles cimport Castles
 from duelhall_games.arcomage.threats cimport Threats
 
 
-cpdef double shift_odds(double score, double log_odds) except -1
+cpdef double add_log_odds(double score, double log_odds) except -1
 
 
 @cython.final

@@ -21,7 +21,7 @@ MAX_PLAN_TURNS = 3
 EPSILON = cython.declare(cython.double, 1e-9)
 
 
-def shift_odds(score: cython.double, log_odds: cython.double) -> cython.double:
+def add_log_odds(score: cython.double, log_odds: cython.double) -> cython.double:
     """Add `log_odds` to a score's log-odds. A win or a loss is neither made nor changed."""
     if not 0 < score < 1:
         return score
@@ -64,7 +64,7 @@ class Planner:
         """Return the best score from ending the turn or playing any unused, affordable card."""
         best: cython.double = self._end_turn(castles, used_mask, turns)
         if turns < self._turns:
-            best = shift_odds(best, self._fresh_card)
+            best = add_log_odds(best, self._fresh_card)
         place: cython.int
         for place in range(len(self._hand)):
             card: Card = self._hand[place]
@@ -84,7 +84,7 @@ class Planner:
         if not (self._chains and card.moves_again):
             return self._end_turn(after, used_mask, turns)
         score: cython.double = self._best_score(after, used_mask, turns)
-        return shift_odds(score, self._tempo if turns == self._turns else self._later_tempo)
+        return add_log_odds(score, self._tempo if turns == self._turns else self._later_tempo)
 
     def _end_turn(
         self, castles: Castles, used_mask: cython.int, turns: cython.int

@@ -119,7 +119,7 @@ def _transfer(
             origins.mark_original(db)
             if not is_sqlite(db):
                 db.exec_driver_sql("ANALYZE")
-        origins.note_original(target)
+        origins.write_origin_file(target)
         # After the target's commit, or a copy that fails would cost the source its matches.
         if origin.is_current:
             with explain_errors(source), for_writing(source).begin() as source_db:

@@ -63,12 +63,12 @@ def mark(db: Connection, origin: Origin) -> None:
 
 
 def mark_original(db: Connection) -> None:
-    """Record that the database is served where it is. After the commit, call `note_original`."""
+    """Record that the database is served where it is. After the commit, call `write_origin_file`."""
     random_id = str(1 + secrets.randbelow(2**31 - 1))
     _record(db, random_id if sqlite_file(db.engine.url) else _postgresql_location(db))
 
 
-def note_original(engine: Engine) -> None:
+def write_origin_file(engine: Engine) -> None:
     """Write a SQLite database's id to its origin file, which a copy of it leaves behind."""
     if file := sqlite_file(engine.url):
         with engine.connect() as db:
