@@ -10,7 +10,7 @@ MAX_BYTES = 64 * 1024
 MAX_DEPTH = 32
 MAX_PROBLEMS = 50
 
-# With each deffact written out where it is used. A few lines of them could double without end.
+# Counted with each deffact expanded, as each line of nested deffacts can double the size.
 MAX_TERMS = 40_000
 MAX_TERM_DEPTH = 2 * MAX_DEPTH
 

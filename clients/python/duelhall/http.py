@@ -16,7 +16,7 @@ DEFAULT_URL = "http://127.0.0.1:8765"
 
 CONNECT_TIMEOUT_S = 15
 RESPONSE_TIMEOUT_S = 300
-"""It is long because a sign-in may be queued behind those of a whole class."""
+"""This timeout is long because a sign-in may be queued behind those of a whole class."""
 
 
 def base_url(url: str) -> str:

@@ -116,7 +116,7 @@ def _memory_field(memory: bytes | None) -> dict[str, Any]:
 
 def _is_json(value: object, seen_ids: set[int]) -> bool:
     if isinstance(value, list | dict):
-        if id(value) in seen_ids:  # JSON would make two of it.
+        if id(value) in seen_ids:  # JSON would turn one shared object into two copies.
             return False
         seen_ids.add(id(value))
     if isinstance(value, list):

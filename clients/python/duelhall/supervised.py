@@ -46,7 +46,7 @@ class Task(NamedTuple):
         threading.Thread(target=self._end_after, args=(wait_for_lifeline,), daemon=True).start()
         threading.stack_size(usual_size)
         with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):
-            self.function(parent, *self.args)  # Those mean that the parent has gone.
+            self.function(parent, *self.args)  # Those errors mean that the parent has gone.
 
     def _set_up_signals(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -68,7 +68,7 @@ class Task(NamedTuple):
             wait_for_lifeline()
         if self.grace_s:
             if sys.platform == "win32":
-                signal.raise_signal(signal.SIGTERM)  # There, `os.kill` would run no handler.
+                signal.raise_signal(signal.SIGTERM)  # Windows's `os.kill` would run no handler.
             else:
                 os.kill(os.getpid(), signal.SIGTERM)
             time.sleep(self.grace_s)
@@ -93,7 +93,7 @@ class _StandardStreams:
 
     def __init__(self) -> None:
         self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        # Whatever the function reads or prints stays out of both.
+        # Keep the function's own input and output away from these two pipes.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr

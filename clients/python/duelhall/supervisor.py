@@ -372,7 +372,7 @@ class _CommandChild(Child):
 
 
 class _IsolatedChild(_CommandChild):
-    _is_sent_sigterm = False  # It sends that to itself, when the lifeline closes.
+    _is_sent_sigterm = False  # It sends itself SIGTERM when the lifeline closes.
 
     def _read(self) -> Any:
         return supervised.decode(super()._read())

@@ -17,7 +17,8 @@ _POLL_INTERVAL_S = 0.05
 _MAX_LIMIT_S = 86_400.0
 
 # Code in C can hold the interpreter, so that no thread of ours gets to run. Then faulthandler,
-# which needs no interpreter, prints the stack between this and a second more after the limit.
+# which needs no interpreter, prints the stack once a move is this long past its limit, or up to a
+# second later.
 STUCK_AFTER_S = 1.0
 
 

@@ -44,7 +44,7 @@ def generate_deck(
 
     for place in (ratios.places[c] for stack in against for c in stack if c in ratios.places):
         weigh([row[place] for row in ratios.against])
-    # Each once, or a draft of 1,600 copies would hold up the server.
+    # Add each card once, or a draft of 1,600 copies would hold up the server.
     for card in dict.fromkeys(card for stack in start for card in stack):
         add(card)
     return _fill_stacks(start, ratios.cards, openers, chance, draw)

@@ -10,7 +10,7 @@ from duelhall_games.token_battle.constants import LARGEST_STACK, SMALLEST_STACK,
 from duelhall_games.token_battle.deck_generator import generate_deck, top_rated
 from duelhall_games.token_battle.pool import Pool
 
-# Strong decks that still differ from each other. benchmarks/decks.py shows both by the power.
+# This gives decks that are strong and still varied. benchmarks/decks.py measures both.
 DEFAULT_POWER = 4.0
 
 

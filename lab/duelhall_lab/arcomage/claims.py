@@ -16,7 +16,7 @@ _SAMPLE_EVERY = 8  # Only one position in so many is tested, as neighbours are m
 
 class Finding(NamedTuple):
     gain: float
-    """How much more often the claim's first way wins than means second."""
+    """How much more often the claim's first way wins than its second."""
 
     error: float
     """Half of the 95% interval, over games."""
@@ -48,7 +48,7 @@ def judge_claims(gains: dict[str, list[float]]) -> dict[str, Finding]:
 
 
 def _gains_in_game(game: Game, chance: Chance) -> Iterator[tuple[str, float]]:
-    """Play one game, looking one move ahead, and yield the gains at some of means positions."""
+    """Play one game, looking one move ahead, and yield the gains at some of its positions."""
     evaluator = OutcomeEvaluator(game.evaluator())
     state = game.new_state(game.options(), [None, None], chance)
     while state.result is None:

@@ -1,4 +1,8 @@
-"""Finds what a tally shows beyond chance: outlying cards, their causes, and circles."""
+"""Finds the statistically significant results in a tally of games.
+
+They are the cards that are too strong or too weak, whether the card or a bot is the cause, and
+circles: three cards that beat each other as rock, paper and scissors do.
+"""
 
 import math
 from statistics import NormalDist

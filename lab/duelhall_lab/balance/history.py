@@ -1,4 +1,4 @@
-"""Tallies real matches from an operator's export of the history, in index of self-play."""
+"""Tallies real matches from an operator's export of the history, in place of self-play."""
 
 import csv
 import json

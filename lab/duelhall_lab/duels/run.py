@@ -1,4 +1,4 @@
-"""Runs a duel: in this process, on all usable_cores, or on a cluster."""
+"""Runs a duel: in this process, on all cores, or on a cluster."""
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing

@@ -129,7 +129,7 @@ async def _try_illegal_decks(
     for what, cards in illegal.items():
         await bot.select_deck(game.id, what, cards)
         for kind, fields in requests.items():
-            for deck in (cards, what, None):  # Sent along, named, and selected.
+            for deck in (cards, what, None):  # As cards, by name, and as the selected deck.
                 await attempts.expect_refusal(
                     f"{what} in `{kind}`", "illegal_deck", bot, kind, **fields, deck=deck
                 )

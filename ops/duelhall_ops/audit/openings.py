@@ -1,7 +1,7 @@
 """Builds pairs of openings that differ only in what is secret.
 
-What is secret is stated here a second time, from the rules, because a game's own `view` would
-excuse whatever it leaks.
+What is secret is stated here a second time, from the rules, because a check that asked the game's
+own `view` would take anything that `view` leaks for public.
 """
 
 from collections.abc import Callable, Collection
@@ -48,7 +48,8 @@ def with_other_secrets(game: Game, original: Opening, seat: int | None) -> Openi
     """Return an opening with the same moves and the same view from `seat`, but other secrets."""
     if game.id in _SECRET_CHANGERS:
         return _SECRET_CHANGERS[game.id](game, original, {0, 1} - {seat})
-    # A game from another package is taken at its word, and only at the start.
+    # For a game from another package, trust its own `view` to say what is secret, and vary only the
+    # first position.
     view = game.view(original.start, seat, game.options())
     start = game.sample(view, None, game.options(), FastChance(2)).position()
     return replace(original, start=start)

@@ -24,7 +24,7 @@ _SEATS = (0, 1, None)
 _VOLATILE_FIELD = re.compile("clocks|commitment|.*_at")
 _ID = re.compile(r"\b[A-Za-z0-9]{12}\b")
 
-# It counts time and memory, which differ between any two servers, and knows nothing of a match.
+# Not compared: it reports time and memory, which differ between servers, and nothing of a match.
 _METRICS = "/metrics"
 _FULL_EXPORTS = [f"/api/v1/history/export?{more}=true" for more in ("moves", "decks")]
 

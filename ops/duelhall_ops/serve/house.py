@@ -40,7 +40,7 @@ class HouseRunner(Runner):
         return Pace() if matches_started < FIRST_MATCHES else _RESTING_PACE
 
     def on_notice(self, notice: Notice) -> None:
-        """Ignore it: an operator who pauses a ladder need not hear of that from every bot."""
+        """Ignore notices: an operator who pauses a ladder need not hear of that from every bot."""
 
     async def join_ladder(self, client: Client, ladder: str) -> None:
         try:
@@ -126,7 +126,8 @@ async def run_house(db: str, url: str, running: list[Runner] | None = None) -> N
         return
     try:
         first_token = next(iter(tokens.values()))
-        await request(url, first_token, "GET", "/me")  # A wrong server gets only this token.
+        # If this is the wrong server, it sees only one token.
+        await request(url, first_token, "GET", "/me")
         ladders = await _standard_ladders(url, first_token)
         async with asyncio.TaskGroup() as bots:
             for bot, token in tokens.items():

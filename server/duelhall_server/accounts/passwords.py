@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-# The cost that OWASP recommends as the minimum. At the library's default a whole class
-# would wait minutes for it. A stored hash names its own cost, so any older one still verifies.
+# The cost that OWASP recommends as the minimum. At the library's default a whole class would wait
+# minutes to sign in. A stored hash names its own cost, so any older one still verifies.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 # Fewer threads, and not a lower priority, which would starve sign-ins on a busy server.

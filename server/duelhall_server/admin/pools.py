@@ -27,7 +27,7 @@ class PoolSummary:
 @dataclass(frozen=True)
 class LoadedPool(PoolSummary):
     code_page: str | None
-    """That the file was read in, unless it is Unicode, plain ASCII or a workbook."""
+    """The code page that the file was read in. Null for Unicode, plain ASCII or a workbook."""
 
 
 @dataclass(eq=False)

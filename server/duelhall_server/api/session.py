@@ -41,7 +41,8 @@ _THROTTLE_COST_PER_REQUEST = 0.4
 _THROTTLE_COST_PER_BLOCK = 0.25
 _BLOCK_BYTES = 4096
 
-# Short, because a move may be next on this socket, and the flood a neighbour's at the same address.
+# The wait is short, because this socket's next request may be a move, and the flood may come from
+# another client at the same address.
 _MAX_THROTTLE_WAIT_S = 0.25
 
 

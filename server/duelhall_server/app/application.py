@@ -226,7 +226,7 @@ class Application:
         await self.privacy.reload()
         if join_cluster:
             await join_cluster()
-            await self.caches.reload()  # Until it joined, nobody told it of any change.
+            await self.caches.reload()  # This node heard of no change before it joined.
             self._tasks.start(self._takeover.task.run())
         await self._takeover.open()
         for task in (self.caches.task, self.expiry.recording, self.expiry.sweeping):

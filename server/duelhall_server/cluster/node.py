@@ -211,7 +211,7 @@ class Node:
             self._expect_heartbeat(node, is_stalled)
             self.peers.receive(node, Packet(*packet))
         elif node in self._departed:
-            # It may be unable to reach the database, and would never find out.
+            # Tell it that it is evicted, as it may be unable to read that in the database.
             self._tasks.start(self._send(node, _YOU_ARE_EVICTED))
         else:
             self._newcomers |= {node} - self.peers.streams.keys()

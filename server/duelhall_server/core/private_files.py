@@ -13,7 +13,7 @@ def create_private(file: Path) -> None:
     if file.exists():
         return
     file.touch(mode=0o600)
-    if sys.platform == "win32":  # It ignores the mode, and gives a file its folder's readers.
+    if sys.platform == "win32":  # Windows ignores the mode, and uses the folder's permissions.
         command = ["icacls", str(file.absolute()), "/inheritance:r", "/grant:r", *_WINDOWS_READERS]
         try:
             subprocess.run(command, check=True, capture_output=True)

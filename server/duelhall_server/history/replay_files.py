@@ -31,7 +31,7 @@ def replay_file(game: Game | RetiredRules, log: MatchLog, detail: MatchDetail) -
     match = replay(game, log)
     end, decks = match.play.state.position(), [player.deck for player in setup.players]
     if isinstance(match.play, BoardlessPlay):
-        decks = detail.decks  # Only the rules could say whether the others were in the open.
+        decks = detail.decks  # Only the rules could say whether the other decks were public.
     elif decks != detail.decks and match.play.view(None) != end:
         message = "a replay file holds both hidden decks, so only an operator can have this one"
         raise Refusal(Code.FORBIDDEN, message)

@@ -78,7 +78,7 @@ class BenchedBots:
         for seat, account_id in enumerate(match.players):
             if reason == "timeout" and seat != winner:
                 self._timeouts[account_id] += 1
-            elif reason not in ("timeout", "aborted"):  # Only real play ends a run.
+            elif reason not in ("timeout", "aborted"):  # Only real play resets the count.
                 self._timeouts.pop(account_id, None)
             count = self._timeouts[account_id]
             if count >= self._settings.bench_timeouts and not self.get(account_id):

@@ -55,7 +55,7 @@ class LadderRegistry:
         return ladder
 
     async def recount_within(self, seconds: float) -> bool:
-        """Start a recount, and return whether it is done in that time. It goes on either way."""
+        """Start a recount, and return whether it is done in `seconds`. It goes on either way."""
         task = self.tasks.start(retry_until_accepted(self.recounting.run_now))
         await asyncio.wait([task], timeout=seconds)
         return task.done() and not task.cancelled() and task.exception() is None

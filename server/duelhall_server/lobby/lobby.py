@@ -67,7 +67,7 @@ class Lobby:
     async def handle_request(self, connection: Connection, request: LobbyRequest) -> Answer | None:
         """Carry out a request on the leader, and return the fields to add to its `ok`."""
         if self.peers.node_id != STANDALONE:
-            request = request.model_copy(update={"id": None})  # It may be too large for msgpack.
+            request = request.model_copy(update={"id": None})  # An id may overflow msgpack.
         if self.is_open or not connection.account:  # A spectator is refused at once.
             return await self._dispatch(connection, request)
         try:
@@ -80,7 +80,7 @@ class Lobby:
             )
         except NodeLostError:
             if isinstance(request, requests.Challenge | requests.Sandbox):
-                raise  # To repeat it might make two.
+                raise  # A retry might make a second challenge or sandbox.
             return await self.peers.call_leader(self._retry_on_leader, connection.id, request)
 
     @procedure("lobby.retry")

@@ -50,7 +50,8 @@ class LobbyOverview:
     lobby: Lobby
 
     async def read(self) -> Overview:
-        await self.peers.sync()  # Or it might lack a match whose players have just seen it begin.
+        # Or the list might lack a match whose players have just seen it begin.
+        await self.peers.sync()
         house: list[OnlinePlayer] = []
         players: list[OnlinePlayer] = []
         for account, connection in self.connections.online_accounts():

@@ -138,7 +138,8 @@ class MatchHandler:
     async def _catch_up(self) -> int:
         """Resolve a failed commit and apply a deadline that has passed. Return the time.
 
-        Every command begins with this, so a late timer never saves a late move.
+        Every command begins with this, so a move after the deadline loses on time even if the timer
+        has not fired yet.
         """
         if self._failed_step:
             await self._resolve_failed_step(self._failed_step)

@@ -202,7 +202,7 @@ class Match:
         return replace(self, restart_paused_at=now) if self.clocks else self
 
     def with_clock_held(self, now: int) -> "Match":
-        """Start or renew a hold. It saves no connected player whose time has already run out."""
+        """Start or renew a hold, unless the player to move is connected and already out of time."""
         if self.ending or self.restart_paused_at is not None:
             return self
         # Whoever is away cannot sign in without the database, and must not lose by that.

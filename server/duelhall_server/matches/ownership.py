@@ -29,6 +29,7 @@ def take_orphans(db: Connection, node: int, most: int) -> set[str]:
 
 def stored_results(db: Connection, ids: Collection[str]) -> dict[str, Result]:
     """Return the results of those of the matches that have ended."""
-    is_wanted = matches.c.id == any_(literal(list(ids), ARRAY(String)))  # `IN` holds 65,535.
+    # An array, because `IN` takes at most 65,535 parameters.
+    is_wanted = matches.c.id == any_(literal(list(ids), ARRAY(String)))
     rows = db.execute(select(matches).where(is_wanted, ~_RUNNING))
     return {row.id: Result(row.winner, row.reason) for row in rows}

@@ -1,4 +1,7 @@
-"""Decides which games a mark rests on, so that a new bot or a new label cannot shed bad luck."""
+"""Decides which games count towards a bot's mark.
+
+An owner must not be able to drop unlucky results by entering a new bot or a new version label.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable

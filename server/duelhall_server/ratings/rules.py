@@ -24,8 +24,9 @@ _MIN_TURNS_OF_REAL_PLAY = 4
 _GAINS_KEPT = 0.99
 _MIN_REMEMBERED_GAIN = 1
 
-# Glicko-2 is not zero-sum, so over millions of games a whole ladder can wander off the scale.
-# Changes are therefore pulled to the centre, by 1% for each such distance beyond the first.
+# Glicko-2 is not zero-sum, so over millions of games a whole ladder can wander off the scale. So
+# when two players' mean rating is over 400 points from the centre, each change is nudged towards
+# the centre, by 1% of its size for every further 400 points.
 _FREE_DISTANCE = 400
 _PULL = 0.01
 
@@ -145,7 +146,10 @@ def _interpolate(old: Rating, new: Rating, share: float) -> Rating:
 def _with_gain(
     gains: Mapping[int, float], rival: int, gain: float, share: float
 ) -> dict[int, float]:
-    """Return the gains with one from `rival` added. Others fade, as far as the match counted."""
+    """Return the gains by owner, with `gain` added to that from `rival`.
+
+    Gains from other owners shrink by 1%, or by less if only a `share` of the match counted.
+    """
     kept = _GAINS_KEPT**share
     others = {
         owner: round(points * kept, 2)

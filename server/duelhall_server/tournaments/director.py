@@ -72,7 +72,11 @@ class TournamentDirector:
 
     @asynccontextmanager
     async def voiding(self, name: str, match_id: str) -> AsyncIterator[None]:
-        """Surround the voiding of a match, and have its game played again if there is time."""
+        """Hold the lock while the block voids a match, and then make its game due again.
+
+        A finished tournament replays nothing. A knockout refuses if it is over, or if a later game
+        depends on this result.
+        """
         async with self._locked():
             state = self._running.get(name) or await self.database.read(TournamentState.load, name)
             fixture, is_over = state.by_match[match_id], name not in self._running
@@ -194,7 +198,8 @@ class TournamentDirector:
                     await self._start_game(state, pairing.next_seats, absent_players)
                 except Refusal:
                     raise
-                except Exception as problem:  # A bug in the rules, which may spare other decks.
+                # A bug in the rules, which may not affect other decks.
+                except Exception as problem:
                     failure = problem
         if failure:
             log.error("the tournament %s cannot start a match", name, exc_info=failure)

@@ -71,7 +71,7 @@ class AxisModel:
         self._hand_wall = magnitude["hand-stones"] * parameters["saving"]
         self._reach, self._wall_edge = magnitude["reach"] + EPSILON, magnitude["wall-edge"]
         self._shift_fear = magnitude["shift-fear"]
-        # Scratch space: by seat, and the last point by axis.
+        # Scratch space: the estimates are by seat, and `_point` is one seat's progress by axis.
         self._expected_tower, self._expected_tower_loss = [0.0] * 2, [0.0] * 2
         self._expected_damage, self._expected_wall = [0.0] * 2, [0.0] * 2
         self._point = [0.0] * 3
@@ -90,13 +90,16 @@ class AxisModel:
         self._initial_enemy_strength = self._strength(castles, 1)
 
     def point(self, castles: Castles, used_mask: cython.int) -> tuple[float, float, float]:
-        """Return our progress on each axis: destroy, build and hoard."""
+        """Return our progress towards each victory, from 0 to 1: destroy, build and hoard."""
         self._estimate_gains(castles, used_mask)
         self._locate(castles, 0)
         return self._point[0], self._point[1], self._point[2]
 
     def standing(self, castles: Castles, used_mask: cython.int) -> cython.double:
-        """Return our share of both players' strength, from 0 to 1. A half is an even game."""
+        """Score the position for us, from 0 to 1, where a half is an even game.
+
+        The score is our `_strength` divided by the sum of ours and the enemy's.
+        """
         self._estimate_gains(castles, used_mask)
         ours: cython.double = self._strength(castles, 0)
         theirs: cython.double = (

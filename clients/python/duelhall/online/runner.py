@@ -209,7 +209,7 @@ class Runner:
             self._shutdown.on_tournament()
         if is_new and ladder in self._ladder_games and not state["result"]:
             self._matches_started[ladder] += 1
-            # Now, not at its end: the next match may be paired the moment that this one is over.
+            # Renew at the match's start, as the next may be paired the moment that this one ends.
             self.start_task(self.renew_ladder(client, ladder))
 
     async def join_ladder(self, client: Client, ladder: str) -> None:

@@ -82,7 +82,7 @@ class Workload:
         if not clock:
             return 0  # Its moves wait until a worker is free.
         initial, increment = clock["initial_ms"], clock["increment_ms"]
-        # One bot takes the same time under any clock, and another the same share of its budget.
+        # Some bots take a fixed time and others a fixed share of the budget, so assume the larger.
         budget = move_budget_s(initial, increment, self._move_ms)
         seconds = max(average.seconds, average.share_of_budget * budget) + _MOVE_OVERHEAD_S
         return min(1, 1000 * seconds / (initial / _MOVES_PER_MATCH + increment))

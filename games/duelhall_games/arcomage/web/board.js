@@ -148,7 +148,7 @@ export function createBoard(table) {
     return h(
       "div",
       { class: "ar-slot" },
-      // Its text is on it already. Only a finger, on a small screen, needs it larger.
+      // The card shows its own text, so only a touch screen, which is small, gets a tooltip.
       addTooltip(
         control("play", [srOnly("Play"), cardFace(id, guide)]),
         () => isUsingTouch() && cardDetail(id, guide),

@@ -1,4 +1,5 @@
-// Holds the page's games and branches, and which turn is shown. No line is ever dropped.
+// Holds the page's lines of play, and which turn is shown. A different move at an earlier turn
+// starts a new line and keeps the old one.
 
 import { Emitter } from "/static/js/emitter.js";
 import { markUnsaved, readStored, writeStored } from "./storage.js";

@@ -68,7 +68,7 @@ def _is_local(request: Request, settings: Settings) -> bool:
         and _is_loopback(request.client.host)
         and (host == "localhost" or _is_loopback(host))
         and not any(name.startswith(_PROXY_HEADERS) for name in request.headers)
-        and request.scope["http_version"] != "1.0"  # As nginx forwards when told nothing.
+        and request.scope["http_version"] != "1.0"  # nginx forwards as HTTP/1.0 by default.
     )
 
 

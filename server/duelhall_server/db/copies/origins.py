@@ -1,4 +1,4 @@
-"""Tells a database from a copy of it, whose original may have gone on without it.
+"""Tells a database from a copy of it, which is out of date if the original stayed in use.
 
 A database records where it is served. One that is opened anywhere else is a copy.
 """
@@ -35,7 +35,7 @@ class Origin(Enum):
 
     @property
     def is_current(self) -> bool:
-        """Whether no other database can have gone on from this one."""
+        """Whether no other database can hold a later state of this data."""
         return self in (Origin.ORIGINAL, Origin.UNRECORDED)
 
 
@@ -63,7 +63,7 @@ def mark(db: Connection, origin: Origin) -> None:
 
 
 def mark_original(db: Connection) -> None:
-    """Record that the database is served where it is. After the commit, call `write_origin_file`."""
+    """Record that the database is served here. After the commit, call `write_origin_file`."""
     random_id = str(1 + secrets.randbelow(2**31 - 1))
     _record(db, random_id if sqlite_file(db.engine.url) else _postgresql_location(db))
 

@@ -1,4 +1,4 @@
-"""Makes a copy of a database safe to serve, although its original may have gone on without it.
+"""Makes a copy of a database safe to serve, although the original may have changed since.
 
 In the original, a running match may have ended and revealed its seed, a token may have been
 revoked, and an invitation may have been used. Whatever is not known to be unchanged is treated as

@@ -175,7 +175,7 @@ class Checkpointer:
                 if not self._copy_log():
                     return
                 self._copied_version = _pragma(self._writer, "data_version")
-            # After the database, so that no crash leaves the note ahead of it.
+            # After the database, so that no crash leaves the origin file ahead of it.
             if self._is_numbered:
                 self._origin_db.execute(f"PRAGMA user_version = {number}")
 

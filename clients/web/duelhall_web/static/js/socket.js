@@ -140,7 +140,7 @@ class Socket {
       const { code, message } = /** @type {Refusal} */ (refusal);
       if (code !== "unauthorized") return;
       writeStored("token", null);
-      // A ban's refusal has the operator's reason. For the rest, the close was more exact.
+      // A ban's refusal has the operator's reason. Otherwise the close reason says more.
       this.signedOut.emit(/banned/.test(message) ? message : this.#closeReason || message);
       return;
     }

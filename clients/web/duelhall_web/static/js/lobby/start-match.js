@@ -12,7 +12,7 @@ import { socket } from "../socket.js";
 import { withErrorToast, toast } from "../toast.js";
 import { clockText } from "../format.js";
 
-// A bot accepts well within this, so nobody sees a dialog flash by.
+// A bot accepts well within this time, so nobody sees a dialog flash by.
 const DIALOG_DELAY_MS = 400;
 const BOT_OFFER_MS = 4000;
 

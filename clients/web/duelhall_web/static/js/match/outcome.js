@@ -38,7 +38,8 @@ function ratingText(own, other) {
   const change = own.rating_after - own.rating_before;
   const rating = ` Your rating: ${Math.round(own.rating_after)}`;
   if (Math.round(change)) return `${rating} (${formatSigned(Math.round(change))}).`;
-  // The limit for one owner holds both ratings still, while a newcomer who forfeits loses points.
+  // If only the other rating moved, this was a newcomer's forfeit: the limit on gains from one
+  // owner would have left both unchanged.
   if (!change && other.rating_before - other.rating_after > 0.01)
     return `${rating}. A newcomer's forfeit in the first moves earns no points.`;
   return `${rating}. It stays when the result was expected, or when one side has gained all that one rival can give.`;

@@ -173,7 +173,7 @@ export async function matchPage(id, signal) {
     if (feed.latest.result) ended.abort();
     redraw();
   }, signal);
-  // Whoever was following wants the position as it is, and not each move that they missed.
+  // After a reconnection, jump to the latest position, unless the user is browsing earlier turns.
   feed.recoveries.listen(
     () => playback.isBrowsing || feed.latest.boardless || playback.goTo(Infinity),
     signal,
