@@ -11,7 +11,7 @@ from http import HTTPStatus
 from typing import Any, cast
 
 import httptools
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from duelhall_protocol import Code, Refusal
@@ -71,6 +71,9 @@ class HttpGuard(asyncio.Protocol):
         self._transport.resume_reading()
         return self._transport
 
+    def is_closing(self) -> bool:
+        return self._lent.is_closing()
+
     def abort_if_lingering(self) -> None:
         """Drop the connection if it only waits for the peer to close.
 
@@ -122,7 +125,8 @@ class HttpGuard(asyncio.Protocol):
                 self._refuse(HTTPStatus.TOO_MANY_REQUESTS, Refusal(Code.RATE_LIMITED, message))
 
     def pause_writing(self) -> None:
-        self._uvicorn.pause_writing()
+        if not self._lent.is_revoked:  # Nothing would resume it.
+            self._uvicorn.pause_writing()
         self._check_reading(unread_before=None)
 
     def resume_writing(self) -> None:
@@ -224,10 +228,20 @@ def report_answers(app: ASGIApp) -> ASGIApp:
     """Wrap an application, so that each guard knows how many of its requests are unanswered."""
 
     async def call_and_report(scope: Scope, receive: Receive, send: Send) -> None:
+        guard, is_cut_off = guard_of(scope), False
+
+        async def send_or_end(message: Message) -> None:
+            # Uvicorn tells only the last pipelined request that its connection has gone, so an
+            # earlier one would stream to its end. Completing the response stops it.
+            nonlocal is_cut_off
+            if not is_cut_off:
+                is_cut_off = bool(message.get("more_body")) and guard.is_closing()
+                await send({"type": "http.response.body"} if is_cut_off else message)
+
         try:
-            await app(scope, receive, send)
+            await app(scope, receive, send_or_end)
         finally:
-            guard_of(scope).unanswered -= 1
+            guard.unanswered -= 1
 
     return call_and_report
 

@@ -122,6 +122,8 @@ class Broker:
         was_closing = False
         while True:
             await asyncio.sleep(check_interval_s)
+            if self._client.is_connected:  # A reconnection may freeze before it is reported.
+                self._has_reported_loss = False
             is_closing = self._client.is_reconnecting and not self._has_reported_loss
             if was_closing and is_closing:
                 await self._replace_client()

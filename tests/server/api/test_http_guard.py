@@ -5,8 +5,12 @@ import json
 import socket as sockets
 
 import pytest
+from starlette.responses import StreamingResponse
 
 from duelhall_server.api.http_guard import MAX_HEAD_BYTES, MAX_PIPELINED
+from duelhall_server.api.http_server import HttpServer
+from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.settings import Settings
 from tests.support.wire import TIMEOUT_S, eventually, play_match
 
 GET = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n"
@@ -137,3 +141,29 @@ async def test_a_bad_handshake_is_refused_by_cause(server, open_tcp, sent, cause
     answer = await asyncio.wait_for(reader.read(), TIMEOUT_S)
     assert answer.startswith(b"HTTP/1.1 400 ") and cause in answer
     assert not server.application.limiter.sockets.held and not caplog.records
+
+
+async def test_a_stream_stops_when_its_client_hangs_up_with_a_request_pipelined(exits):
+    chunks, has_ended = [], asyncio.Event()
+
+    async def endless():
+        try:
+            while True:
+                await asyncio.sleep(0.001)
+                chunks.append("x")
+                yield "x"
+        finally:
+            has_ended.set()
+
+    settings = Settings()
+    listener = exits.enter_context(sockets.create_server(("127.0.0.1", 0)))
+    address = listener.getsockname()
+    server = HttpServer(StreamingResponse(endless()), settings, Limiter(settings), listener, None)
+    exits.push_async_callback(server.wait_stopped)
+    exits.push_async_callback(server.begin_stopping)
+    reader, writer = await asyncio.open_connection(*address)
+    writer.write((GET + b"\r\n") * 2)
+    assert b" 200 " in await reader.readline()
+    writer.transport.abort()
+    await asyncio.wait_for(has_ended.wait(), TIMEOUT_S)
+    assert chunks

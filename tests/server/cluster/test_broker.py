@@ -100,3 +100,34 @@ async def test_a_node_leaves_a_frozen_nats_for_another(obstacle, tmp_path, exits
     assert events[:2] == ["nats_lost", "nats_back"]
     frozen.process.send_signal(signal.SIGCONT)
     await until(lambda: stuck not in connections_to(frozen))
+
+
+async def test_a_node_leaves_a_nats_that_freezes_during_a_reconnection(exits):
+    connections = []
+
+    async def serve(reader, writer):
+        connections.append(writer)
+        exits.callback(writer.transport.abort)
+        writer.write(b'INFO {"max_payload": 1048576}\r\n')
+        with contextlib.suppress(OSError):
+            while line := await reader.readline():
+                if line.startswith(b"PING"):
+                    writer.write(b"PONG\r\n")
+                    if connections[1:2] == [writer]:
+                        writer.transport.pause_reading()
+                        break
+
+    nats = await asyncio.start_server(serve, "127.0.0.1", 0, limit=2**21)
+    exits.callback(nats.close)
+    broker = Broker(f"nats://127.0.0.1:{nats.sockets[0].getsockname()[1]}")
+    exits.push_async_callback(broker.close)
+    await broker.connect(lease_s=2)
+    await broker.subscribe(1, print)
+    connections[0].transport.abort()
+
+    async def has_moved_on():
+        if len(connections) == 2:
+            await broker.send(2, bytes(900_000))
+        return len(connections) > 2 and broker.is_connected
+
+    await eventually(has_moved_on)
