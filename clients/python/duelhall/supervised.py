@@ -37,6 +37,7 @@ class Task(NamedTuple):
     args: tuple[object, ...]
     grace_s: float
     ignore_sigterm: bool = False
+    own_group: bool = True
 
     def run(self, parent: Parent, wait_for_lifeline: Callable[[], object]) -> None:
         """Call the function, and end the process early if the lifeline closes."""
@@ -58,7 +59,7 @@ class Task(NamedTuple):
                 os.register_at_fork(
                     after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 )
-            if os.getpgrp() != os.getpid():
+            if self.own_group and os.getpgrp() != os.getpid():
                 os.setpgid(0, 0)
             signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # It may still write to the terminal.
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
@@ -74,7 +75,7 @@ class Task(NamedTuple):
             time.sleep(self.grace_s)
         for child in multiprocessing.active_children():
             child.kill()
-        if sys.platform != "win32":
+        if sys.platform != "win32" and self.own_group:  # Otherwise the group is the parent's.
             os.killpg(0, signal.SIGKILL)
         os._exit(1)
 

@@ -11,9 +11,9 @@ There are three ways to start a child. Each returns a `Child`, which is used in 
 A function is called as `function(parent, *args)`, and exchanges pickled objects through
 `parent.send` and `parent.recv`. The child's half of all this is in `duelhall.supervised`.
 
-**Ctrl-C** reaches only the parent, which decides in what order things stop. Each child leads a
-process group of its own, so killing it also kills whatever it has started. Windows has no such
-groups, and only the child itself is killed there.
+**Ctrl-C** reaches only the parent, which decides in what order things stop. By default each child
+leads a process group of its own, so killing it also kills whatever it has started. Windows has no
+such groups, and only the child itself is killed there.
 
 **The lifeline** is a pipe that the parent holds open. It closes when the parent calls `stop`, or
 ends in any way, `kill -9` included. A function's process then gets SIGTERM, has `grace_s` seconds
@@ -211,6 +211,7 @@ def start_function(
     extra_env: Mapping[str, str] | None = None,
     grace_s: float = 0,
     ignore_sigterm: bool = False,
+    own_group: bool = True,
 ) -> Child:
     """Run `function(parent, *args)` in a new process, started by `multiprocessing`.
 
@@ -221,10 +222,12 @@ def start_function(
         grace_s: How long the child may take to clean up after SIGTERM. With 0 it is killed at once.
         ignore_sigterm: Whether the child survives a SIGTERM from outside. A service manager sends
             one to every process of a service, while the parent may still need the child.
+        own_group: If false, the child stays in the parent's process group, so it shares the
+            terminal and its signals, but what it starts is not killed with it.
     """
     _start_resource_tracker()
     with _environment(extra_env or {}), _stop_signals_blocked():
-        return _FunctionChild(supervised.Task(function, args, grace_s, ignore_sigterm))
+        return _FunctionChild(supervised.Task(function, args, grace_s, ignore_sigterm, own_group))
 
 
 def start_isolated(

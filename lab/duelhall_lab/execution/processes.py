@@ -38,8 +38,10 @@ class ProcessPool:
 
     def submit(self, job: Callable[[], T]) -> Callable[[], T]:
         if len(self._workers) < self.size:
-            self._workers.append(start_function(_serve_jobs, extra_env=worker_environment()))
-            self._idle.put(self._workers[-1])
+            # A job has no time limit, so Ctrl-Z and a closed terminal must reach its worker.
+            worker = start_function(_serve_jobs, extra_env=worker_environment(), own_group=False)
+            self._workers.append(worker)
+            self._idle.put(worker)
         return self._threads.submit(self._run_on_worker, job).result
 
     def close(self) -> None:

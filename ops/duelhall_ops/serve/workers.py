@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from functools import partial
 from socket import socket
 
@@ -61,3 +62,6 @@ def _run_node(parent: Parent, settings: Settings, listener: socket) -> None:
         serve(settings, lambda *_: parent.send(None), with_house=False, shared=listener)
     except DuelhallError as error:
         parent.send(str(error))
+    except (EOFError, ConnectionError):  # The supervisor would take it for the parent's end.
+        log.exception("a worker has failed")
+        sys.exit(1)

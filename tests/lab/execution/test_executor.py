@@ -44,5 +44,11 @@ def test_a_jobs_exception_is_raised_and_a_workers_death_is_explained():
             next(executor.run([partial(os._exit, 1)]))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no process groups")
+def test_a_worker_stays_in_the_terminal_s_process_group():
+    with JobExecutor(1) as executor:
+        assert list(executor.run([os.getpgrp])) == [os.getpgrp()]
+
+
 def test_batches_end_at_multiples_of_their_size_wherever_they_start():
     assert list(batches(7, 25, 10)) == [range(7, 10), range(10, 20), range(20, 25)]

@@ -2,8 +2,9 @@
 
 import pickle
 import signal
-import sys
+from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 from duelhall import BotError
 from duelhall.supervisor import Parent
@@ -13,12 +14,21 @@ from duelhall_lab.execution.cluster.packing import unpack
 from duelhall_protocol import DuelhallError
 
 
+class _Stopped(BaseException):
+    """Raised by SIGTERM. Not `SystemExit`, which in a bot's code counts as that bot's fault."""
+
+
+def _stop(*_: object) -> NoReturn:
+    raise _Stopped
+
+
 def serve_jobs(parent: Parent, root: Path) -> None:
     """Send this build, and then answer each job with its pickled result or error."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # An orderly exit kills a duel's worker.
-    parent.send(this_build())
-    while True:
-        parent.send(pickle.dumps(_outcome(parent.recv(), root)))
+    with suppress(_Stopped):
+        signal.signal(signal.SIGTERM, _stop)  # An orderly exit kills a duel's worker.
+        parent.send(this_build())
+        while True:
+            parent.send(pickle.dumps(_outcome(parent.recv(), root)))
 
 
 def _outcome(job: bytes, root: Path) -> object:

@@ -133,6 +133,27 @@ def test_a_seed_gives_the_same_bytes_though_a_worker_is_killed(
     wait_until(lambda: not any(map(is_running, orphans)))
 
 
+TERMINATED_ONCE = """
+import pathlib, signal
+from duelhall import Bot
+
+class Mine(Bot):
+    def choose(self, turn):
+        if not (marker := pathlib.Path("MARKER")).exists():
+            marker.touch()
+            signal.raise_signal(signal.SIGTERM)
+        return turn.legal[0]
+"""
+
+
+def test_a_job_that_gets_sigterm_during_a_move_is_played_again(cluster, home, tmp_path, run):
+    marker = tmp_path / "terminated"
+    write({"bot.py": TERMINATED_ONCE.replace("MARKER", str(marker))})
+    command = "lab soak tic-tac-toe --bot bot.py --games 10 --out out"
+    on_cluster = run(command, "--scheduler", cluster.address)
+    assert marker.exists() and on_cluster == run(command, "--jobs", 1)
+
+
 def test_pools_decks_scripts_and_parameter_files_reach_the_workers(cluster, home, run):
     cards, _ = run("lab cards token-battle")
     deck, _ = run("lab deck token-battle")
