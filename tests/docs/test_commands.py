@@ -10,6 +10,7 @@ from duelhall_cli.main import app
 from tests.support.docs import DOCS, ROOT, blocks_of
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
+ROOT_COMMAND = typer.main.get_command(app)
 
 # A command begins a line, or follows a pipe, `$(`, `uv run`, or a container's name.
 COMMAND_IN_SHELL = re.compile(
@@ -27,7 +28,7 @@ def command_lines(page):
 
 def find_command(words):
     """Return the command or group that the leading words name. An unknown one is a KeyError."""
-    command = typer.main.get_command(app)
+    command = ROOT_COMMAND
     for word in words:
         if not hasattr(command, "commands") or word.startswith("-"):
             break
