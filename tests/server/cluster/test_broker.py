@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import json
 import logging
+import os
 import signal
 import socket
 import struct
@@ -87,6 +88,7 @@ async def test_a_node_leaves_a_frozen_nats_for_another(obstacle, tmp_path, exits
     (frozen,) = filter(connections_to, servers)
     (stuck,) = connections_to(frozen)
     frozen.process.send_signal(signal.SIGSTOP)
+    os.waitpid(frozen.process.pid, os.WUNTRACED)  # Until then its threads may still deliver.
 
     async def hears_itself():
         for _ in range(50 if obstacle == "unsent data" else 0):
