@@ -88,7 +88,8 @@ async def test_a_node_leaves_a_frozen_nats_for_another(obstacle, tmp_path, exits
     (frozen,) = filter(connections_to, servers)
     (stuck,) = connections_to(frozen)
     frozen.process.send_signal(signal.SIGSTOP)
-    os.waitpid(frozen.process.pid, os.WUNTRACED)  # Until then its threads may still deliver.
+    # Its threads may still deliver a message until all of them have stopped.
+    await asyncio.to_thread(os.waitpid, frozen.process.pid, os.WUNTRACED)
 
     async def hears_itself():
         for _ in range(50 if obstacle == "unsent data" else 0):
