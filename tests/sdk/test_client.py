@@ -1,4 +1,8 @@
+import asyncio
+from functools import partial
+
 import pytest
+import websockets
 
 from duelhall import Client, Disconnected, DuelhallError, Refusal
 from duelhall_protocol import JSON, MSGPACK
@@ -41,3 +45,17 @@ async def test_a_wrong_token_is_a_refusal(server):
 def test_an_address_that_is_none_is_refused_with_an_example(url):
     with pytest.raises(DuelhallError, match=r"such as http://127\.0\.0\.1:8765"):
         Client(url)
+
+
+async def test_a_connection_that_ends_before_its_handshake_is_a_disconnection(monkeypatch):
+    class LateHandshake(websockets.ClientConnection):
+        async def handshake(self, *arguments):
+            await self.wait_closed()
+            await super().handshake(*arguments)
+
+    connect = partial(websockets.connect, create_connection=LateHandshake)
+    monkeypatch.setattr("duelhall.client.connect", connect)
+    async with await asyncio.start_server(lambda _, writer: writer.close(), "127.0.0.1", 0) as peer:
+        with pytest.raises(Disconnected, match="cannot reach"):
+            async with Client(f"http://127.0.0.1:{peer.sockets[0].getsockname()[1]}"):
+                pass

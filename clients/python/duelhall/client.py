@@ -240,7 +240,7 @@ class Client:
         except InvalidStatus as refused:
             parse_response(refused.response.status_code, bytes(refused.response.body))
             raise Disconnected(f"{self.url} is not a Duelhall server") from None
-        except (OSError, InvalidHandshake) as error:
+        except (OSError, InvalidHandshake, ConnectionClosed) as error:
             cause = (str(error) or "no answer") + tls_hint(error)
             raise Disconnected(f"cannot reach {self.url}: {cause}") from None
 
