@@ -6,7 +6,7 @@ The results return to `matches/handler.py`, which has `db/writer.py` commit the 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NotRequired, Self, TypedDict, cast
+from typing import Self, cast
 
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.keyed_chance import KeyedChance
@@ -19,30 +19,6 @@ _MAX_REASON_LENGTH = 32
 
 class BrokenRulesError(DuelhallError):
     """A game's code reached a state that the `Game` contract forbids."""
-
-
-class MatchHeader(TypedDict):
-    """The fields of a `state` message that come from whoever runs the match, not from the rules."""
-
-    type: Literal["state"]
-    match: str
-    game: str
-    players: list[str]
-    options: messages.Options
-    rules: str
-    rated: bool
-    ladder: NotRequired[str]
-    tournament: NotRequired[str]
-    challenge: NotRequired[str]
-    commitment: str
-    seq: int
-    clock: messages.Clock | None
-    clocks: list[int] | None
-    paused: NotRequired[bool]
-    result: messages.Result | None
-    """Not always the state's own result: a match can also end by resignation or on time."""
-
-    seed: NotRequired[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +81,9 @@ class Play:
         """Return the position as `seat` may see it. A spectator's seat is None."""
         return self.game.view(self.state.position(), seat, self.options)
 
-    def states(self, header: MatchHeader, seats: Iterable[int | None]) -> list[messages.State]:
+    def states(
+        self, header: messages.MatchHeader, seats: Iterable[int | None]
+    ) -> list[messages.State]:
         """Return the `state` message for each of `seats`. A spectator's seat is None.
 
         Only the seat to move gets legal moves, and only while the header has no result. The

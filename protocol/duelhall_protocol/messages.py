@@ -94,8 +94,8 @@ class Notice(TypedDict):
     invitation: NotRequired[str]
 
 
-class State(TypedDict):
-    """A match as one seat or a spectator sees it. It is sent at the start and after each change."""
+class MatchHeader(TypedDict):
+    """The fields of a `state` message that come from whoever runs the match, not from the rules."""
 
     type: Literal["state"]
     match: str
@@ -109,6 +109,18 @@ class State(TypedDict):
     challenge: NotRequired[str]
     commitment: str
     seq: int
+    clock: Clock | None
+    clocks: list[int] | None
+    paused: NotRequired[bool]
+    result: Result | None
+    """Not always the state's own result: a match can also end by resignation or on time."""
+
+    seed: NotRequired[str]
+
+
+class State(MatchHeader):
+    """A match as one seat or a spectator sees it. It is sent at the start and after each change."""
+
     seat: int | None
     turn: int
     to_move: int
@@ -116,12 +128,7 @@ class State(TypedDict):
     legal: list[str]
     seen: NotRequired[dict[str, Any]]
     info: NotRequired[dict[str, Any]]
-    clock: Clock | None
-    clocks: list[int] | None
-    paused: NotRequired[bool]
     last: LastMove | None
-    result: Result | None
-    seed: NotRequired[str]
     boardless: NotRequired[bool]
     """True if `view` and the events are empty, as the game's engine has changed since the match."""
 

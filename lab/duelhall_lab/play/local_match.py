@@ -4,8 +4,9 @@ import pickle
 from collections.abc import Sequence
 
 from duelhall_games import Chance, Deck, Game, Options, Replay, Result, State
-from duelhall_games.play import MatchHeader, Play
+from duelhall_games.play import Play
 from duelhall_protocol import messages
+from duelhall_protocol.messages import MatchHeader
 
 
 def state_message(play: Play, match_id: str, players: Sequence[str]) -> messages.State:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import cast
 
 from duelhall_games import Json, State
-from duelhall_games.play import MatchHeader
 from duelhall_protocol import messages
+from duelhall_protocol.messages import MatchHeader
 from duelhall_server.matches.log import Move
 
 

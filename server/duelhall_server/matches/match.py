@@ -13,9 +13,9 @@ from zlib import crc32
 import msgpack
 
 from duelhall_games import Game, IllegalMove, Result
-from duelhall_games.play import MatchHeader, Play
+from duelhall_games.play import Play
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import State
+from duelhall_protocol.messages import MatchHeader, State
 from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.clocks import Clocks
 from duelhall_server.matches.log import ABORTED, Ending, Move, Setup
