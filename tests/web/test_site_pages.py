@@ -81,9 +81,16 @@ async def test_a_developer_creates_a_bot_runs_its_command_and_revokes_it(server,
     await page.get_by_label("Bot name").fill("my-bot")
     await press(page, "Create the bot")
     await press(page, "Copy: Start command")
-    program, *arguments = shlex.split(await page.evaluate("navigator.clipboard.readText()"))
-    bot = commands.start(*arguments)
+    command = await page.evaluate("navigator.clipboard.readText()")
+    setting, program, *arguments = shlex.split(command)
+    variable, token = setting.split("=")
+    assert token not in " ".join(arguments)
+    bot = commands.start(*arguments, env={variable: token})
     await bot.wait_for_output("my-bot is online")
+    await page.get_by_label("PowerShell").check()
+    await expect(page.get_by_role("textbox", name="Start command")).to_have_value(
+        f'$env:{variable}="{token}"; {shlex.join([program, *arguments])}'
+    )
     await press(page, "Close")
     await expect(page.get_by_text("online", exact=True)).to_be_visible()
     await press(page, "Revoke")

@@ -25,8 +25,8 @@ from duelhall_web import HEADERS, STATIC, board_folder
 
 # Each of these paths gets index.html, whose script then draws the right page.
 _PAGE_PATHS = re.compile(
-    r"/(decks|history|bots|account|join|(match|invite|players)/[^/]+"
-    r"|(ladders|tournaments|admin)(/[^/]+)?)?/?"
+    r"/(decks|history|account|join|(match|invite|players)/[^/]+"
+    r"|(bots|ladders|tournaments|admin)(/[^/]+)?)?/?"
 )
 _VERSIONED = re.compile(r"(/v/\w+)?(.*)", re.DOTALL)
 _INLINE_SCRIPT = re.compile(r'<script(?: type="importmap")?>(.*?)</script>', re.DOTALL)

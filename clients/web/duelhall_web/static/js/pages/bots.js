@@ -9,6 +9,7 @@ import { listGames } from "../games.js";
 import { row } from "../layout.js";
 import { isMember } from "../policy.js";
 import { poll } from "../polling.js";
+import { startCommand } from "../start-command.js";
 import { playerLink, timeElement } from "../format.js";
 
 const REFRESH_MS = 2000;
@@ -21,12 +22,12 @@ class MyBot(Bot):
 
 /** @param {{name: string, token: string}} issued @param {string} ladder */
 function showToken({ name, token }, ladder) {
-  const command = `duelhall bot run greedy --url ${location.origin} --token ${token} --ladder ${ladder}`;
+  const command = `duelhall bot run greedy --url ${location.origin} --ladder ${ladder}`;
   dialog(
     `${name}'s token`,
     h("p", null, "Copy it now: it is shown only this once."),
     copyField("Token", token),
-    copyField("Start command", command),
+    startCommand(command, "DUELHALL_TOKEN", token),
     h(
       "p",
       { class: "muted" },
