@@ -11,6 +11,7 @@ from typing import TypeVar, cast
 from duelhall import Bot, BotError, Resign, jobs
 from duelhall.faults import Fault
 from duelhall.loader import snapshot_source
+from duelhall.online.executor import BotExecutor
 from duelhall.positions import Position
 from duelhall.supervisor import ChildDiedError
 from duelhall.worker import Job, Move, Worker
@@ -39,7 +40,7 @@ class SubmissionPool:
         self._idle.pop(runner, None)
 
 
-class SubmissionRunner:
+class SubmissionRunner(BotExecutor):
     """The `BotExecutor` of one submission. It starts its one worker when a job needs it."""
 
     def __init__(self, file: Path, log: Path, pool: SubmissionPool) -> None:
@@ -53,6 +54,12 @@ class SubmissionRunner:
 
     async def call(self, job: Callable[[Bot], T]) -> T:
         return cast(T, await self._run(job, LOAD_TIMEOUT_S))
+
+    async def read_profile(self) -> jobs.Profile:
+        return await self.call(jobs.read_profile)
+
+    async def choose_deck(self, game: str) -> str | list[list[str]] | None:
+        return await self.call(partial(jobs.choose_deck, game))
 
     async def answer(self, position: Position) -> jobs.Answer:
         try:

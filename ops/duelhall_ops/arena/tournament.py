@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from duelhall import BotError, DuelhallError, jobs
+from duelhall.online.executor import BotExecutor
 from duelhall.online.runner import Runner
-from duelhall.online.worker_pool import BotExecutor
 from duelhall.signals import run_until_stopped
 from duelhall_games import Game, load_game
 from duelhall_ops.arena.limits import Limits

@@ -4,15 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 from typing import Any
 
-from duelhall import jobs
 from duelhall.bot import Resign
 from duelhall.errors import BotError
 from duelhall.http import HttpClient
-from duelhall.online.worker_pool import BotExecutor
+from duelhall.online.executor import BotExecutor
 from duelhall.online.workload import MatchTerms, move_budget_s
 from duelhall.positions import Position
 from duelhall.reconnect import ReconnectingClient
@@ -75,6 +73,7 @@ class Matches:
             else:
                 self._none_running.clear()
                 await self._none_running.wait()
+        await self.executor.wait_until_idle()
 
     def resign_all(self) -> None:
         """Resign every running match, and any that begins later."""
@@ -86,6 +85,8 @@ class Matches:
 
     def on_state(self, state: State) -> None:
         """Start on a move if the state is a new turn of the bot's, or wind up an ended match."""
+        if state["seat"] is not None:
+            self.executor.observe(state)
         if state["result"]:
             self._finish(state)
         elif (seat := state["seat"]) is not None:
@@ -120,6 +121,9 @@ class Matches:
 
     def _forget(self, match_id: str) -> _Match | None:
         match = self._running.pop(match_id, None)
+        if match and match.answering:
+            match.answering.cancel()
+        self.executor.end_match(match_id)
         if not self._running:
             self._none_running.set()
         return match
@@ -152,15 +156,13 @@ class Matches:
 
     async def _learn(self, state: State, match: _Match) -> None:
         try:
-            await self.executor.call(partial(jobs.after_match, state, match.seat, match.memory))
+            await self.executor.after_match(state, match.seat, match.memory)
         except BotError as error:
             log.error("after match %s: %s", state["match"], error)
 
     def _finish(self, state: State) -> None:
         match, result = self._forget(state["match"]), state["result"]
         if match and result:
-            if match.answering:
-                match.answering.cancel()
             # A bot that is made to resign, or whose match does not count, would learn wrongly.
             if self.learns and _has_result(result) and not self._is_resigning:
                 self._learning.add(learning := self.start_task(self._learn(state, match)))

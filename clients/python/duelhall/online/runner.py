@@ -7,12 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import KW_ONLY, dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from duelhall import jobs
 from duelhall.client import Client
 from duelhall.errors import BotError, Disconnected
 from duelhall.faults import DEFAULT_FOLDER
@@ -20,9 +18,10 @@ from duelhall.http import DEFAULT_URL, HttpClient
 from duelhall.loader import BotSource, name_of
 from duelhall.online.challenges import Challenges
 from duelhall.online.check_in import check_in, check_in_later
+from duelhall.online.executor import BotExecutor
 from duelhall.online.matches import Matches
 from duelhall.online.shutdown import Shutdown
-from duelhall.online.worker_pool import BotExecutor, WorkerPool
+from duelhall.online.worker_pool import WorkerPool
 from duelhall.online.workload import Workload
 from duelhall.reconnect import TEMPORARY_CODES, ReconnectingClient
 from duelhall.saved_tokens import bot_token
@@ -99,7 +98,7 @@ class Runner:
                 self._http = await stack.enter_async_context(HttpClient(self.url, self.token))
                 self._executor = self.create_executor()
                 stack.callback(self._executor.close)
-                self.profile = await self._executor.call(jobs.read_profile)
+                self.profile = await self._executor.read_profile()
                 connection = self._connection = ReconnectingClient(self._connect)
                 self.start_task = (await stack.enter_async_context(asyncio.TaskGroup())).create_task
                 # An opponent who knew the seed could predict the bot's random choices.
@@ -235,7 +234,7 @@ class Runner:
     async def _deck_for(self, game: str) -> str | Deck | None:
         if self.deck is not None:
             return self.deck
-        return await self._executor.call(partial(jobs.choose_deck, game))
+        return await self._executor.choose_deck(game)
 
     async def _check_deck(self) -> None:
         """Raise if the given deck is illegal, so that it fails once and not at each challenge."""

@@ -6,17 +6,20 @@ import itertools
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from duelhall import jobs
 from duelhall.bot import Bot, Resign
 from duelhall.errors import BotError
 from duelhall.faults import Fault, FaultLog
 from duelhall.loader import BotSource, name_of, snapshot_source
+from duelhall.online.executor import BotExecutor
 from duelhall.positions import Position
 from duelhall.supervisor import ChildDiedError
 from duelhall.worker import Job, Move, Worker
+from duelhall_protocol.messages import Deck, State
 
 log = logging.getLogger("duelhall")
 
@@ -35,20 +38,7 @@ _UNTIMED_MOVE_DEADLINE_S = 60.0
 _OTHER_JOB_DEADLINE_S = 1.0
 
 
-class BotExecutor(Protocol):
-    """Runs a bot's code for a `Runner`."""
-
-    async def call(self, job: Callable[[Bot], T]) -> T:
-        """Return `job(bot)`. Raise `BotError` if that fails."""
-
-    async def answer(self, position: Position) -> jobs.Answer:
-        """Return the bot's move, which after any failure is to resign."""
-
-    def close(self) -> None:
-        """Kill the bot's processes."""
-
-
-class WorkerPool:
+class WorkerPool(BotExecutor):
     """A `BotExecutor` that starts with one worker, and grows when a slow match holds up others.
 
     `on_move` is told the seconds that each move took once it had a worker. Without a folder for
@@ -69,8 +59,14 @@ class WorkerPool:
         self._arrival_order = itertools.count()
         self._starting: asyncio.Task[None] | None = None
 
-    async def call(self, job: Callable[[Bot], T]) -> T:
-        return cast(T, await self._run(await self._acquire(_OTHER_JOB_DEADLINE_S), job))
+    async def read_profile(self) -> jobs.Profile:
+        return await self._call(jobs.read_profile)
+
+    async def choose_deck(self, game: str) -> str | Deck | None:
+        return await self._call(partial(jobs.choose_deck, game))
+
+    async def after_match(self, state: State, seat: int, memory: bytes | None) -> None:
+        await self._call(partial(jobs.after_match, state, seat, memory))
 
     async def answer(self, position: Position) -> jobs.Answer:
         try:
@@ -89,6 +85,9 @@ class WorkerPool:
         for worker, job in self._last_jobs.items():
             job.cancel()
             worker.process.kill()
+
+    async def _call(self, job: Callable[[Bot], T]) -> T:
+        return cast(T, await self._run(await self._acquire(_OTHER_JOB_DEADLINE_S), job))
 
     async def _acquire(self, deadline_s: float) -> Worker:
         if self._idle:

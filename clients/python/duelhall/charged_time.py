@@ -1,0 +1,50 @@
+"""Measures the time that a program is charged for: all but its waits for a busy machine."""
+
+from time import monotonic
+
+from duelhall.process_tree import tree_usage
+
+# A program that answers before the first sample costs no measuring at all.
+_FIRST_SAMPLE_S = 0.005
+_SAMPLE_INTERVAL_S = 0.02
+
+
+class ChargedTime:
+    """Counts, from its creation, the time that a tree of processes computes or sleeps.
+
+    Waiting for a core is free, and so is any time in which this process was held up itself. The
+    result is never more than the time that has really passed.
+    """
+
+    def __init__(self, root_pid: int) -> None:
+        self._root_pid = root_pid
+        self._started_at = self._sampled_at = monotonic()
+        self._interval_s = _FIRST_SAMPLE_S
+        self._cpu_s: float | None = None
+        self._computed_s = 0.0
+        self._slept_s = 0.0
+
+    @property
+    def mostly_slept(self) -> bool:
+        return self._slept_s > 3 * self._computed_s
+
+    def until_next_sample_s(self) -> float:
+        return max(0, self._sampled_at + self._interval_s - monotonic())
+
+    def update(self) -> float:
+        """Take a sample if one is due, and return the seconds charged so far."""
+        now = monotonic()
+        if now >= self._sampled_at + self._interval_s:
+            self._sample(now)
+        # Since the last sample, it is given the benefit of the doubt.
+        return min(self._computed_s + self._slept_s, now - self._started_at)
+
+    def _sample(self, now: float) -> None:
+        usage = tree_usage(self._root_pid)
+        passed_s = min(now - self._sampled_at, 2 * self._interval_s)
+        # The total falls when a process ends and is reaped outside the tree.
+        computed_s = passed_s if self._cpu_s is None else max(0, usage.cpu_s - self._cpu_s)
+        self._computed_s += computed_s
+        if not usage.is_runnable:
+            self._slept_s += max(0, passed_s - computed_s)
+        self._cpu_s, self._sampled_at, self._interval_s = usage.cpu_s, now, _SAMPLE_INTERVAL_S

@@ -1,0 +1,152 @@
+"""Runs a bot package online, with one process for each match and none between matches."""
+
+import asyncio
+import os
+import random
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TypeVar
+
+from duelhall import jobs, programs
+from duelhall.faults import Fault
+from duelhall.launcher import Launcher
+from duelhall.online.executor import BotExecutor
+from duelhall.packages import Build
+from duelhall.positions import Position
+from duelhall.programs import Program
+from duelhall_protocol.messages import Deck, State
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Core:
+    """A thread in which bots think one at a time, and the core that they are bound to, if any."""
+
+    number: int | None
+    threads: ThreadPoolExecutor
+    matches: dict[str, int] = field(default_factory=dict)
+    """How many programs of each match are on it."""
+
+    def run(self, function: Callable[..., T], *args: object) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self.threads, function, *args)
+
+
+class Cores:
+    """Shares `count` cores among matches, so that every bot thinks on a whole one, and only one.
+
+    Both bots of a match get the same core, because they take turns.
+    """
+
+    def __init__(self, count: int) -> None:
+        numbers = list(os.sched_getaffinity(0) if sys.platform == "linux" else [0])
+        random.SystemRandom().shuffle(numbers)  # Two runners should not both prefer the first.
+        self._cores = [
+            Core(numbers[index % len(numbers)], ThreadPoolExecutor(1, "core"))
+            for index in range(count)
+        ]
+
+    def __len__(self) -> int:
+        return len(self._cores)
+
+    def acquire(self, match: str) -> Core:
+        core = min(self._cores, key=lambda core: (match not in core.matches, len(core.matches)))
+        core.matches[match] = core.matches.get(match, 0) + 1
+        return core
+
+    def release(self, core: Core, match: str) -> None:
+        core.matches[match] -= 1
+        if not core.matches[match]:
+            del core.matches[match]
+
+
+@dataclass
+class _Seat:
+    program: Program
+    core: Core
+    last_seq: int = -1
+    is_thinking: bool = False
+
+
+@dataclass(eq=False)
+class ProgramExecutor(BotExecutor):
+    """The `BotExecutor` of a built package.
+
+    `build` may be replaced at any time, and running matches keep theirs. `on_fault` gets each
+    fault, and `on_log` gets a match's id and the bot's log once its process has ended. Both are
+    called on the event loop. `timeout_s`, `echo` and `keep_lines` are those of `Program`.
+    """
+
+    build: Build
+    launcher: Launcher
+    _: KW_ONLY
+    on_fault: Callable[[Fault], object]
+    on_log: Callable[[str, str], object]
+    cores: Cores | None = None
+    timeout_s: float | None = None
+    echo: Callable[[bytes], object] | None = None
+    keep_lines: bool = False
+
+    def __post_init__(self) -> None:
+        self._seats: dict[str, _Seat] = {}
+        self._closing: dict[asyncio.Future[None], Program] = {}
+
+    async def read_profile(self) -> jobs.Profile:
+        return await asyncio.to_thread(programs.read_profile, self.build, self.launcher)
+
+    async def choose_deck(self, game: str) -> str | Deck | None:
+        return await asyncio.to_thread(programs.choose_deck, self.build, self.launcher, game)
+
+    async def answer(self, position: Position) -> jobs.Answer:
+        seat, faults = self._seat(position.state["match"]), list[Fault]()
+        seat.is_thinking = True
+        answer = await seat.core.run(seat.program.answer, position, faults.append)
+        seat.is_thinking = False
+        for fault in faults:
+            self.on_fault(fault)
+        return answer
+
+    def observe(self, state: State) -> None:
+        if state["result"] and state["match"] not in self._seats:
+            return
+        seat = self._seat(state["match"])
+        if not state["legal"] and state["seq"] > seat.last_seq:
+            seat.last_seq = state["seq"]
+            seat.program.observe(state)
+
+    def end_match(self, match: str) -> None:
+        if not (seat := self._seats.pop(match, None)):
+            return
+        if seat.is_thinking:
+            seat.program.kill()
+        if self.cores:
+            self.cores.release(seat.core, match)
+        closing = seat.core.run(seat.program.close)
+        self._closing[closing] = seat.program
+        closing.add_done_callback(lambda _: self.on_log(match, self._closing.pop(closing).log))
+
+    async def wait_until_idle(self) -> None:
+        """Wait until the programs of ended matches have exited, and `on_log` has their logs."""
+        while self._closing:
+            await asyncio.wait(self._closing)
+
+    def close(self) -> None:
+        for match, seat in list(self._seats.items()):
+            seat.program.kill()
+            self.end_match(match)
+
+    def _seat(self, match: str) -> _Seat:
+        if match not in self._seats:
+            core = self.cores.acquire(match) if self.cores else Core(None, ThreadPoolExecutor(1))
+            program = Program(
+                self.build,
+                self.launcher,
+                timeout_s=self.timeout_s,
+                core=core.number,
+                echo=self.echo,
+                keep_lines=self.keep_lines,
+            )
+            self._seats[match] = _Seat(program, core)
+        return self._seats[match]

@@ -1,0 +1,46 @@
+"""How long a program may take, which is the same in every language."""
+
+from duelhall.positions import Position
+
+LOAD_TIMEOUT_S = 20.0
+"""The time that a program has until it reads its first state."""
+
+WARM_UP_S = 1.0
+"""The extra time for the first move, in which a runtime loads and compiles code."""
+
+RESERVE_S = 1.0
+"""By how much all the moves of a match together may overrun their budgets."""
+
+UNTIMED_TIMEOUT_S = 10.0
+
+# A move is given up before the server's clock would end the match, so that it is the bot's loss.
+_MAX_SHARE_OF_CLOCK = 0.8
+
+
+class Allowance:
+    """The time that one program has left in one match. `timeout_s` replaces the reserve."""
+
+    def __init__(self, timeout_s: float | None) -> None:
+        self._timeout_s = timeout_s
+        self._reserve_s = RESERVE_S
+        self._warm_up_s = WARM_UP_S
+
+    def limit_s(self, position: Position) -> float:
+        """Return the charged time at which this move is given up."""
+        if self._timeout_s is not None:
+            return self._timeout_s
+        limit_s = _tolerated_s(position) + self._warm_up_s + self._reserve_s
+        if clocks := position.state["clocks"]:
+            return min(limit_s, _MAX_SHARE_OF_CLOCK * clocks[position.state["to_move"]] / 1000)
+        return limit_s
+
+    def spend(self, position: Position, charged_s: float) -> float:
+        """Take a move's overrun from the reserve. Return the time it took, less any warm-up."""
+        charged_s, self._warm_up_s = max(0, charged_s - self._warm_up_s), 0
+        self._reserve_s = max(0, self._reserve_s - max(0, charged_s - _tolerated_s(position)))
+        return charged_s
+
+
+def _tolerated_s(position: Position) -> float:
+    """Return the time that is free. A search that stops at its budget ends a little later."""
+    return position.budget * 1.1 + 0.02

@@ -1,0 +1,109 @@
+"""Sends lines to a running program and waits for its answers, within a limit on charged time."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from duelhall.charged_time import ChargedTime
+from duelhall.launcher import Exit, Launch, Launcher
+from duelhall.packages import Build
+from duelhall.programs.allowance import LOAD_TIMEOUT_S
+from duelhall.programs.answers import Output, ProgramError, quote
+from duelhall.streams import CappedLog
+
+# How long a program may take to exit once its input has closed.
+_EXIT_TIMEOUT_S = 1.0
+
+_COMMAND_NOT_FOUND = 127
+
+
+def python_command(mode: str, *arguments: str) -> Sequence[str]:
+    """Return the command that runs a bot which is no program, through `python_program`."""
+    return [sys.executable, "-P", "-m", "duelhall.python_program", mode, *arguments]
+
+
+def without_folder(text: str, build: Build) -> str:
+    """Return a text with the files of a build named as they are in its package."""
+    return text.replace(f"{Path.resolve(build.folder)}{os.sep}", "")
+
+
+class Conversation:
+    """One run of a program. `log` gets its standard error, and so does `echo`."""
+
+    def __init__(
+        self,
+        launcher: Launcher,
+        launch: Launch,
+        log: CappedLog,
+        echo: Callable[[bytes], object] | None = None,
+    ) -> None:
+        self.process = launcher.start(launch)
+        self.output = Output()
+        self.streams = self.process.streams
+        self._log, self._echo = log, echo
+        self.streams.on_output, self.streams.on_log = self.output.add, self._on_log
+
+    def wait_until_reading(self) -> None:
+        """Wait for the program to begin reading its input, to print, or to end."""
+        time = ChargedTime(self.process.root_pid)
+        while not (self.output.unread or self.streams.has_begun_reading() or self.process.poll()):
+            if time.update() > LOAD_TIMEOUT_S:
+                cause = f"it did not read its first state within {LOAD_TIMEOUT_S:g} s of starting"
+                raise ProgramError("death", cause)
+            self.streams.exchange(time.until_next_sample_s())
+
+    def next_line(self, limit_s: float) -> tuple[str, float]:
+        """Return the next line, and the time charged for it. Raise `ProgramError` without one."""
+        time, charged_s = ChargedTime(self.process.root_pid), 0.0
+        while (line := self.output.next_line()) is None:
+            has_printed = self.streams.exchange(time.until_next_sample_s())
+            if b"\n" in self.output.unread:
+                continue
+            if not has_printed and (end := self.process.poll()):
+                self.streams.drain()
+                if b"\n" not in self.output.unread:
+                    raise self._death_error(end)
+            elif (charged_s := time.update()) > limit_s:
+                raise self._timeout_error(limit_s, time.mostly_slept)
+        return line, charged_s
+
+    def finish(self) -> None:
+        """Close the program's input, and give it a moment to exit."""
+        self.streams.close_input()
+        time = ChargedTime(self.process.root_pid)
+        while not self.process.poll() and time.update() < _EXIT_TIMEOUT_S:
+            self.streams.exchange(time.until_next_sample_s())
+        self.streams.drain()
+
+    def close(self) -> None:
+        self.process.kill()
+        self.streams.close()
+
+    def _on_log(self, data: bytes) -> None:
+        self._log.add(data)
+        if self._echo:
+            self._echo(data)
+
+    def _death_error(self, end: Exit) -> ProgramError:
+        if end.broken_limit:
+            return ProgramError("death", end.broken_limit)
+        last_lines = [line.strip() for line in self._log.text().splitlines() if line.strip()]
+        said = f"; its log ends with {quote(last_lines[-1])}" if last_lines else ""
+        if end.code == _COMMAND_NOT_FOUND:
+            return ProgramError("death", f"a command that it needs is not installed{said}")
+        if end.code == 0:
+            cause = "it exited before it answered; a program must read lines until its input closes"
+            return ProgramError("death", cause + said)
+        return ProgramError("death", f"{end}{said}")
+
+    def _timeout_error(self, limit_s: float, was_idle: bool) -> ProgramError:
+        cause = f"no answer within the limit of {limit_s:.3g} s"
+        if unfinished := self.output.unread.decode(errors="replace"):
+            cause += f": it printed {quote(unfinished)} with no newline after it"
+        elif was_idle:
+            cause += (
+                ", though it was idle. If it has printed its move, then that was never flushed: "
+                "flush standard output after each move"
+            )
+        return ProgramError("death", cause)

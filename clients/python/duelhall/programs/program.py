@@ -1,0 +1,166 @@
+"""Plays one match with one process of a bot's program."""
+
+import json
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from duelhall.bot import Choice, Resign
+from duelhall.faults import Fault
+from duelhall.jobs import Answer
+from duelhall.launcher import Launch, Launcher, LaunchError
+from duelhall.packages import Build
+from duelhall.positions import Position
+from duelhall.programs.allowance import LOAD_TIMEOUT_S, UNTIMED_TIMEOUT_S, Allowance
+from duelhall.programs.answers import ProgramError, read_choice, unasked_error
+from duelhall.programs.conversation import Conversation, python_command, without_folder
+from duelhall.streams import CappedLog
+from duelhall.watchdog import slow_after_s
+from duelhall_protocol.messages import State
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Program:
+    """A bot's program in one match. It starts at its first move, and is frozen between moves.
+
+    One thread at a time may call `answer` and `close`. Any may call `observe` and `kill`.
+
+    Args:
+        timed: Whether a move over its budget is a fault.
+        timeout_s: The charged time after which a move is given up. By default that is when a timed
+            program has used up its reserve, or after `UNTIMED_TIMEOUT_S` if it is not timed.
+        core: The one core that the program may use.
+        echo: Called with what the program writes to standard error, as that arrives.
+        keep_lines: Whether a fault's position has the match's `earlier` lines as its memory, so
+            that `bot retry` can bring a new process to the same point.
+    """
+
+    def __init__(
+        self,
+        build: Build,
+        launcher: Launcher,
+        *,
+        timed: bool = True,
+        timeout_s: float | None = None,
+        core: int | None = None,
+        echo: Callable[[bytes], object] | None = None,
+        keep_lines: bool = False,
+    ) -> None:
+        self.last_move_s = 0.0
+        """The time that the last move was charged."""
+        self._sent: list[str] | None = [] if keep_lines else None
+        self._build, self._launcher, self._core, self._echo = build, launcher, core, echo
+        self._timed = timed
+        self._allowance = Allowance(timeout_s or (None if timed else UNTIMED_TIMEOUT_S))
+        self._log = CappedLog()
+        self._conversation: Conversation | None = None
+        self._unsent: list[State] = []
+        self._is_over = False
+
+    @property
+    def log(self) -> str:
+        """What the program has written to standard error, and its faults."""
+        return without_folder(self._log.text(), self._build)
+
+    def observe(self, state: State) -> None:
+        """Queue a state that asks for no move. The program reads it when it is next woken."""
+        self._unsent.append(state)
+
+    def answer(self, position: Position, report: Callable[[Fault], object]) -> Answer:
+        """Return the program's move. After a fault that loses, report it and resign.
+
+        Raises:
+            LaunchError: This machine has failed, and not the program.
+        """
+        if self._is_over:
+            return Answer(Resign(), None)
+        try:
+            choice, charged_s = self._ask(position)
+        except (ProgramError, LaunchError) as error:
+            was_killed = self._is_over
+            self._end()
+            if was_killed:
+                return Answer(Resign(), None)
+            if isinstance(error, LaunchError):
+                raise
+            line, cause = (without_folder(text, self._build) for text in (error.line, error.cause))
+            self._report(Fault(error.kind, line, cause, position), report)
+            return Answer(Resign(), None)
+        self.last_move_s = charged_s
+        took_s = self._allowance.spend(position, charged_s)
+        if self._timed and took_s > slow_after_s(position.budget):
+            cause = f"a slow move: it took {charged_s * 1000:.0f} ms"
+            cause += f", and its budget was {position.budget * 1000:.0f} ms"
+            self._report(Fault("slow", "", cause, position), report)
+        return Answer(choice, None)
+
+    def close(self) -> None:
+        """End the program. If it has observed the result, it first reads that and may exit."""
+        with suppress(LaunchError):
+            if self._conversation and self._unsent and self._unsent[-1]["result"]:
+                self._send(self._conversation, budget_ms=0, rng_seed=0)
+                self._conversation.finish()
+        self._end()
+
+    def kill(self) -> None:
+        """End the program at once, with no fault. An `answer` that is under way resigns."""
+        self._is_over = True
+        if conversation := self._conversation:
+            conversation.process.kill()
+
+    def _ask(self, position: Position) -> tuple[Choice | Resign, float]:
+        is_first = not self._conversation
+        conversation = self._conversation or self._start(position)
+        if (unasked := conversation.output.next_line()) is not None:
+            raise unasked_error(unasked)
+        self._unsent.append(position.state)
+        # It fits the smallest integer type that a bot's author is likely to use.
+        rng_seed = Random(position.seed).getrandbits(31)
+        nodes = {} if position.nodes is None else {"nodes": position.nodes}
+        budget_ms = max(1, round(position.budget * 1000))
+        self._send(conversation, budget_ms=budget_ms, rng_seed=rng_seed, **nodes)
+        limit_s = self._allowance.limit_s(position)
+        if is_first and sys.platform == "win32":
+            limit_s += LOAD_TIMEOUT_S  # There we cannot tell when it begins to read.
+        elif is_first:
+            conversation.wait_until_reading()
+        line, charged_s = conversation.next_line(limit_s)
+        conversation.process.pause()
+        return read_choice(line, position.state["legal"]), charged_s
+
+    def _start(self, position: Position) -> Conversation:
+        manifest = self._build.package.manifest
+        command = manifest.run or python_command("play", str(manifest.entry))
+        rules = _encode(position.rules_document).encode()
+        launch = Launch(command, self._build.folder, rules=rules, core=self._core)
+        self._conversation = Conversation(self._launcher, launch, self._log, self._echo)
+        if self._is_over:  # It was killed while it started.
+            self._conversation.process.kill()
+        return self._conversation
+
+    def _send(self, conversation: Conversation, **added: int) -> None:
+        """Send the queued states with these fields added, and wake the program."""
+        states, self._unsent = self._unsent, []
+        lines = [_encode({**state, **added}) for state in states]
+        if self._sent is not None:
+            self._sent += lines
+        conversation.streams.write(("\n".join(lines) + "\n").encode())
+        conversation.process.resume()
+
+    def _report(self, fault: Fault, report: Callable[[Fault], object]) -> None:
+        outcome = "; resigning" if fault.loses else ""
+        self._log.add(f"duelhall: turn {fault.position.state['turn']}: {fault}{outcome}\n".encode())
+        if self._sent:
+            memory = pickle.dumps({"earlier": self._sent[:-1]})
+            fault = replace(fault, position=replace(fault.position, memory=memory))
+        report(fault)
+
+    def _end(self) -> None:
+        self._is_over = True
+        conversation, self._conversation = self._conversation, None
+        if conversation:
+            conversation.close()
