@@ -1,0 +1,26 @@
+"""Bot packages: a bot's files, with a manifest that says how to build and run them.
+
+`reading` makes a package from a path, a zip or files in memory, and runs none of its code. The
+manifest comes from `bot.toml` (`manifest`), or from the one bot that the files plainly hold
+(`detection`, with `python_bots` and `toolchains`). `builds` builds a package in the `build_cache`.
+"""
+
+from duelhall.packages.manifest import Manifest
+from duelhall.packages.package import BotPackage
+from duelhall.packages.reading import (
+    builtin_package,
+    is_package_path,
+    package_from_archive,
+    package_from_files,
+    read_package,
+)
+
+__all__ = [
+    "BotPackage",
+    "Manifest",
+    "builtin_package",
+    "is_package_path",
+    "package_from_archive",
+    "package_from_files",
+    "read_package",
+]

@@ -1,0 +1,123 @@
+"""Finds the Python files that define a bot, by reading their source without running it."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import PurePosixPath
+
+from duelhall.errors import BotError
+from duelhall.packages.sources import is_test, with_suffix
+
+# A syntax tree takes hundreds of times the memory of its source, which anyone may have written.
+_MAX_PARSED_FILE_BYTES = 256 * 1024
+_MAX_PARSED_BYTES = 2 * 1024 * 1024
+
+
+@dataclass
+class _Module:
+    """What one file defines and imports. Names are undotted, which is exact enough here."""
+
+    bases: dict[str, set[str]] = field(default_factory=dict)
+    """The names of each class's bases, as they were called before any `import ... as`."""
+    imports: set[str] = field(default_factory=set)
+    """Every part of the names that it imports."""
+
+
+def python_bot_files(files: Mapping[str, bytes]) -> list[str]:
+    """Return the files that define a subclass of `Bot`, except those that such a file imports.
+
+    Raises `BotError` if a file that looks like a bot has a syntax error.
+    """
+    modules: dict[str, _Module] = {}
+    budget = _MAX_PARSED_BYTES
+    for path in sorted(with_suffix(files, ".py"), key=lambda path: path.count("/")):
+        source = files[path]
+        if len(source) <= min(budget, _MAX_PARSED_FILE_BYTES):
+            budget -= len(source)
+            modules[path] = _parse(path, source)
+        elif b"def choose(" in source:
+            modules[path] = _Module({path: {"Bot"}})
+    if not modules:
+        return []
+    classes = _bot_classes(list(modules.values()))
+    bots = [
+        path
+        for path, module in modules.items()
+        if any(bases & classes for bases in module.bases.values())
+    ]
+    # A test imports the bot that it tests, which does not make that bot a helper.
+    importers = [path for path in bots if not is_test(path)]
+    return [
+        path
+        for path in bots
+        if not any(
+            name in modules[other].imports
+            for name in [_module_name(path)]
+            for other in importers
+            if other != path
+        )
+    ] or bots
+
+
+def _module_name(path: str) -> str:
+    file = PurePosixPath(path)
+    return file.parent.name if file.stem == "__init__" else file.stem
+
+
+def _bot_classes(modules: list[_Module]) -> set[str]:
+    """Return the names of `Bot`, the built-in bots, and all the classes that extend them."""
+    subclasses = defaultdict[str, list[str]](list)
+    for module in modules:
+        for name, bases in module.bases.items():
+            for base in bases:
+                subclasses[base].append(name)
+    pending = ["Bot", "Tunable", *(entry.attr for entry in entry_points(group="duelhall.bots"))]
+    found: set[str] = set()
+    while pending:
+        found.add(name := pending.pop())
+        pending += subclasses.pop(name, [])
+    return found
+
+
+def _parse(path: str, source: bytes) -> _Module:
+    module = _Module()
+    try:
+        nodes = list(ast.walk(ast.parse(source, path)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        # Passing over it could make a helper or an older copy play in its place.
+        if not is_test(path) and (b"duelhall" in source or b"def choose(" in source):
+            raise BotError(_describe_syntax_error(path, error)) from None
+        return module
+    original_names: dict[str, str] = {}
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module.imports.update(_imported_names(node))
+            original_names.update({each.asname: each.name for each in node.names if each.asname})
+    for node in nodes:
+        if isinstance(node, ast.ClassDef):
+            names = map(_last_name, node.bases)
+            module.bases[node.name] = {original_names.get(name, name) for name in names}
+    return module
+
+
+def _imported_names(node: ast.Import | ast.ImportFrom) -> list[str]:
+    prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) and node.module else ""
+    dotted = [(prefix + alias.name).split(".") for alias in node.names]
+    # `duelhall.bot` is not the package's own bot.py.
+    return [part for parts in dotted if not parts[0].startswith("duelhall") for part in parts]
+
+
+def _last_name(base: ast.expr) -> str:
+    if isinstance(base, ast.Subscript):
+        base = base.value
+    if isinstance(base, ast.Attribute):
+        return base.attr
+    return base.id if isinstance(base, ast.Name) else ""
+
+
+def _describe_syntax_error(path: str, error: Exception) -> str:
+    if isinstance(error, SyntaxError) and error.lineno:
+        return f"{path}, line {error.lineno}: {type(error).__name__}: {error.msg}"
+    return f"{path} cannot be read as Python: {str(error) or 'it is nested too deeply'}"
