@@ -76,6 +76,13 @@ class _Request(Strict):
     id: int | None = None
 
 
+class Machine(Strict):
+    """A machine that several bots share, and how many of their seats it has room for."""
+
+    id: Label
+    seats: Annotated[int, Field(ge=2, le=10_000)]
+
+
 class Hello(_Request):
     """The first request on a connection, which signs in with a token."""
 
@@ -83,6 +90,7 @@ class Hello(_Request):
     token: str | None = Field(default=None, repr=False)
     version: Label | None = None
     games: Annotated[list[Label], Field(max_length=64)] | None = None
+    machine: Machine | None = None
 
 
 class Offer(Strict):

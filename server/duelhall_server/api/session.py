@@ -174,6 +174,7 @@ class Session:
             account, connection.token_id, _ = await services.accounts.authenticate(hello.token)
         if account.kind == "bot":
             connection.version, connection.games = hello.version or "", hello.games
+            connection.machine = hello.machine
         # `welcome` must come first. Whatever is dropped before it is sent again after it.
         connection.is_muted = True
         try:

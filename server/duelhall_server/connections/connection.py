@@ -78,6 +78,7 @@ class Connection:
         self.token_id: str | None = None
         self.version = ""
         self.games: list[str] | None = None
+        self.machine: requests.Machine | None = None
         self.closing: tuple[int, str] | None = None
         """The close code and reason, once it has begun to close."""
 

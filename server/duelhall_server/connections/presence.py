@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from duelhall_protocol import CODECS, CloseCode
+from duelhall_protocol.requests import Machine
 from duelhall_server.connections.connection import Connection, PendingRequest
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.account import Account
@@ -27,6 +28,7 @@ class _ConnectionInfo:
     version: str
     games: list[str] | None
     pending: dict[str, PendingRequest]
+    machine: Machine | None
 
     @classmethod
     def from_connection(cls, connection: Connection) -> "_ConnectionInfo":
@@ -35,6 +37,7 @@ class _ConnectionInfo:
             *(connection.id, connection.node, connection.rank, connection.account),
             *(connection.codec.subprotocol, connection.version, connection.games),
             connection.pending,
+            connection.machine,
         )
 
 
@@ -125,6 +128,7 @@ class Presence:
         )
         connection.node, connection.rank, connection.pending = info.node, info.rank, info.pending
         connection.version, connection.games = info.version, info.games
+        connection.machine = info.machine
         self._connections.add(connection, info.account)
         self._track(connection)
 

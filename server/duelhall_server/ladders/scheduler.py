@@ -23,6 +23,7 @@ from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.matches.directory import RunningMatch
 from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.log import ABORTED
+from duelhall_server.matches.machines import MachineLoad
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.ratings import rating_store
 from duelhall_server.rules.catalog import RulesCatalog
@@ -163,6 +164,8 @@ class LadderScheduler:
                 keep_order=True,
             )
             self.backoff.record_start(name)
+            # To the back of the line, as ladders compete for the seats of a shared machine.
+            self._joins[name] = self._joins.pop(name)
             self.pairing.wake()
 
     async def _read_ratings(self, ladder: str) -> None:
@@ -191,10 +194,12 @@ class LadderScheduler:
             for account_id, join in self._joins[ladder.name].items()
             if not self.benched.get(account_id)
         }
+        load = MachineLoad(self.starter, lambda match: bool(match.ladder) and not match.challenge)
         free = [
             bot
             for bot, join in joins.items()
-            if sum(
+            if load.has_room(join.entrant.connection)
+            and sum(
                 each.ladder == ladder.name for each in self.starter.directory.for_account(bot.id)
             )
             < join.concurrency

@@ -20,6 +20,7 @@ from duelhall_server.db.database import Database
 from duelhall_server.ladders.backoff import Backoff, contain_failure
 from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.log import Player
+from duelhall_server.matches.machines import MachineLoad
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rules.catalog import RulesCatalog
 from duelhall_server.tournaments import tournament_store
@@ -160,7 +161,8 @@ class TournamentDirector:
                 await self.database.write(tournament_store.start, name)
                 log.info("the tournament %s starts", name, extra={"event": "tournament_started"})
                 await self._reload()
-            for state in list(self._running.values()):
+            # The least busy first, as tournaments compete for the seats of a shared machine.
+            for state in sorted(self._running.values(), key=lambda state: len(state.playing)):
                 with contain_failure(f"the tournament {state.terms.name}"):
                     await self._advance(state)
             for name, explanation in await self._backoff.report():
@@ -193,7 +195,7 @@ class TournamentDirector:
         """Start the next game of each pairing that has room. Back off if all of them fail."""
         name, playing, failure = state.terms.name, len(state.playing), None
         for pairing in due:
-            if state.has_room_for(pairing.players):
+            if state.has_room_for(pairing.players) and self._machines_have_room(pairing):
                 try:
                     await self._start_game(state, pairing.next_seats, absent_players)
                 except Refusal:
@@ -207,6 +209,11 @@ class TournamentDirector:
             self._backoff.record(name, failed=False)
         elif failure:
             self._backoff.record(name, failed=True)
+
+    def _machines_have_room(self, pairing: Pairing) -> bool:
+        load = MachineLoad(self.starter, lambda match: bool(match.tournament))
+        connections = map(self._available_connection, pairing.players)
+        return all(load.has_room(connection) for connection in connections if connection)
 
     async def _start_game(
         self, state: TournamentState, seats: tuple[int, int], absent_players: set[int]
