@@ -1,8 +1,11 @@
-"""Shared settings: seeded Hypothesis, `--uncompiled`, and the order and skipping of tests."""
+"""Shared settings: seeded Hypothesis, `--uncompiled`, the build cache, and which tests run."""
 
 import gc
+import os
+import shutil
 import signal
 import sys
+import tempfile
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -40,6 +43,10 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The workers inherit the folder, so that they share builds and the user's cache gets none.
+    if not hasattr(config, "workerinput"):
+        cache = os.environ["DUELHALL_CACHE_DIR"] = tempfile.mkdtemp(prefix="duelhall-cache-")
+        config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
     if config.getoption("--uncompiled"):
         assert not HOT_MODULES.keys() & sys.modules.keys(), "a hot module was imported too early"
         sys.meta_path.insert(0, UncompiledFinder)

@@ -5,6 +5,8 @@ manifest comes from `bot.toml` (`manifest`), or from the one bot that the files 
 (`detection`, with `python_bots` and `toolchains`). `builds` builds a package in the `build_cache`.
 """
 
+from duelhall.packages.builds import Build, BuildError, MissingToolError, build_package
+from duelhall.packages.detection import is_bot_file
 from duelhall.packages.manifest import Manifest
 from duelhall.packages.package import BotPackage
 from duelhall.packages.reading import (
@@ -12,15 +14,22 @@ from duelhall.packages.reading import (
     is_package_path,
     package_from_archive,
     package_from_files,
+    read_folder,
     read_package,
 )
 
 __all__ = [
     "BotPackage",
+    "Build",
+    "BuildError",
     "Manifest",
+    "MissingToolError",
+    "build_package",
     "builtin_package",
+    "is_bot_file",
     "is_package_path",
     "package_from_archive",
     "package_from_files",
+    "read_folder",
     "read_package",
 ]

@@ -36,6 +36,14 @@ def manifest_for(files: Mapping[str, bytes], entry: str | None = None) -> Manife
     return replace(default, games=written.games, version=written.version, deck=written.deck)
 
 
+def is_bot_file(name: str, content: bytes) -> bool:
+    """Return whether a file is a bot by itself, even a broken one, and not a helper or data."""
+    try:
+        return bool(_bot_files({name: content}))
+    except BotError:
+        return True
+
+
 def _written_manifest(files: Mapping[str, bytes]) -> Manifest:
     if MANIFEST_NAME in files:
         content = files[MANIFEST_NAME]
@@ -70,10 +78,7 @@ def _check_entry(files: Mapping[str, bytes], entry: str) -> str:
 def _find_bot(files: Mapping[str, bytes]) -> str:
     """Return the path of the one bot. Raise `BotError` if there is none, or there are several."""
     own = {path: content for path, content in files.items() if not is_library(path)}
-    python = python_bot_files(own)
-    parameters = [path for path in with_suffix(own, ".toml") if is_parameter_file(own[path])]
-    bots = [*python, *with_suffix(own, ".rules"), *parameters, *main_files(own)]
-    if not bots:
+    if not (bots := _bot_files(own)):
         sources = with_suffix(own, *SOURCE_SUFFIXES)
         if len(sources) == 1 and not with_suffix(own, ".py"):
             return sources[0]  # Its compiler says best what is wrong with it.
@@ -89,6 +94,12 @@ def _find_bot(files: Mapping[str, bytes]) -> str:
             f"as in entry = {min(bots)!r}"
         )
     return bots[0]
+
+
+def _bot_files(files: Mapping[str, bytes]) -> list[str]:
+    scripts = with_suffix(files, ".rules")
+    parameters = [path for path in with_suffix(files, ".toml") if is_parameter_file(files[path])]
+    return [*python_bot_files(files), *scripts, *parameters, *main_files(files)]
 
 
 def _prefer(paths: list[str], is_preferred: Callable[[str], bool]) -> list[str]:

@@ -15,12 +15,6 @@ from duelhall_protocol.bot_archives import (
 )
 
 
-def read_folder(folder: Path) -> dict[str, bytes]:
-    """Return the files in a folder by relative path, without litter."""
-    root = folder.resolve()
-    return read_files(root, _walk(root))
-
-
 def read_files(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
     """Return these files by their path from `root`, which is a resolved folder above them all.
 
@@ -39,8 +33,8 @@ def read_files(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
     return files
 
 
-def _walk(root: Path) -> Iterator[Path]:
-    """Yield all that is neither a folder nor litter. Links inside `root` are followed."""
+def walk(root: Path) -> Iterator[Path]:
+    """Yield the paths of the files below a resolved folder, without litter, through inner links."""
     folders = [root]
     # The list grows as it is read. Links can multiply its folders, hence the bound.
     for folder in folders:

@@ -1,14 +1,14 @@
 """Makes a package from a path, a zip or files in memory. None of the bot's code runs."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from duelhall.errors import BotError
 from duelhall.packages.dependencies import guess_dependencies
 from duelhall.packages.detection import BOT_SUFFIXES, manifest_for
-from duelhall.packages.folders import read_files, read_folder
+from duelhall.packages.folders import read_files, walk
 from duelhall.packages.manifest import MANIFEST_NAME, Manifest, is_parameter_file
 from duelhall.packages.package import BotPackage
 from duelhall.packages.sources import suffix_of
@@ -30,16 +30,15 @@ def is_package_path(path: Path) -> bool:
     return suffix_of(path.name) in (".zip", *SOURCE_SUFFIXES) or path.is_dir()
 
 
-def read_package(path: Path, *, may_include: Callable[[str], bool] | None = None) -> BotPackage:
+def read_package(path: Path) -> BotPackage:
     """Read a folder, a zip or one file. Raises `BotError`.
 
-    A `.py` file brings the modules and data that it names inside its own folder. If that folder
-    also holds other people's files, `may_include` says which relative paths it may bring.
+    A `.py` file brings the modules and data that it names inside its own folder.
     """
     name, suffix = str(path), suffix_of(path.name)
     with _errors_named(name):
         if path.is_dir():
-            return _package(name, read_folder(path))
+            return _package(name, _files_in(path))
         if suffix == ".zip":
             return _package(name, read_archive(_read(path, MAX_ARCHIVE_BYTES)))
         path.stat()  # A missing file is reported as such, whatever its suffix.
@@ -49,8 +48,14 @@ def read_package(path: Path, *, may_include: Callable[[str], bool] | None = None
         content = _read(path, MAX_UNPACKED_BYTES)
         if path.name == MANIFEST_NAME and not is_parameter_file(content):
             raise BotError("it describes the folder that it is in; give that folder instead")
-        needed = _needed_files(path, content, may_include) if suffix == ".py" else {}
+        needed = _needed_files(path, content) if suffix == ".py" else {}
         return _package(name, {**needed, path.name: content}, path.name)
+
+
+def read_folder(path: Path) -> dict[str, bytes]:
+    """Return a folder's files by relative path, as a package would hold them. Raises `BotError`."""
+    with _errors_named(str(path)):
+        return clean_paths(_files_in(path).items())
 
 
 def package_from_files(
@@ -91,21 +96,18 @@ def _is_plain(files: Mapping[str, bytes], manifest: Manifest) -> bool:
     return False
 
 
-def _needed_files(
-    bot: Path, code: bytes, may_include: Callable[[str], bool] | None
-) -> dict[str, bytes]:
-    """Return the files in a Python bot's folder that it imports or names."""
+def _files_in(folder: Path) -> dict[str, bytes]:
+    root = folder.resolve()
+    return read_files(root, walk(root))
+
+
+def _needed_files(bot: Path, code: bytes) -> dict[str, bytes]:
+    """Return the files in a Python bot's folder that it imports or names, without litter."""
     root = bot.resolve().parent
-
-    def is_allowed(path: Path) -> bool:
-        if not path.is_relative_to(root):
-            return False
-        relative = path.relative_to(root)
-        if any(map(is_litter, relative.parts)):
-            return False
-        return may_include is None or may_include(relative.as_posix())
-
-    return read_files(root, filter(is_allowed, guess_dependencies(bot, code).files))
+    inside = [path for path in guess_dependencies(bot, code).files if path.is_relative_to(root)]
+    return read_files(
+        root, (path for path in inside if not any(map(is_litter, path.relative_to(root).parts)))
+    )
 
 
 def _read(path: Path, limit: int) -> bytes:

@@ -152,9 +152,8 @@ def _java_classes(code: str) -> _JavaClasses:
         elif previous in ("class", "interface", "enum", "record"):
             declared = token
             public = public or (token if is_public and not enclosing else None)
-        elif (previous, token) == ("void", "main") and (main is None or len(enclosing) == 1):
-            if main is None or enclosing == [public]:
-                main = "$".join(filter(None, enclosing))
+        elif (previous, token) == ("void", "main") and (main is None or enclosing == [public]):
+            main = "$".join(filter(None, enclosing))
         is_public, previous = is_public or token == "public", token
     return _JavaClasses(public, main)
 
