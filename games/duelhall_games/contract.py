@@ -205,8 +205,16 @@ class Game(ABC):
 
         The state must be consistent with `view` and `seen`: the same seat's view of it equals
         `view`, and if that seat is to move, it has the same legal moves. Bots search on such
-        states.
+        states. `view` and `seen` come from a match, or have passed `check_view`.
         """
+
+    def check_view(self, view: object, seen: object) -> None:
+        """Raise `BadPosition` unless `sample` can be given this untrusted `view` and `seen`.
+
+        The message begins with "view" or "seen". The default checks nothing, which is enough if
+        `sample` only passes the view to `from_position`.
+        """
+        return
 
     def samples(
         self, view: Json, seen: Json | None, options: Options, chance: Chance

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from duelhall_games import load_game
 from tests.support.playing import arcomage_position, vectors
 
 
@@ -67,3 +68,23 @@ def test_the_seed_decides_a_reshuffle(commands):
     lines = [{"position": position, "move": "play:orc", "seed": seed} for seed in (1, 1, 2, "x")]
     first, again, *others = ask(commands, "arcomage", *lines)
     assert first == again and first not in others
+
+
+def test_a_match_s_own_rules_come_from_the_flag_or_the_environment(commands, tmp_path):
+    shipped = load_game("arcomage")
+    game = shipped.with_cards([card | {"cost": 99} for card in shipped.rules["cards"]])
+    (tmp_path / "match.json").write_text(json.dumps(game.rules))
+    view = game.view(arcomage_position(["orc"]), 0, game.options())
+    line = json.dumps({"rules": game.rules_hash, "view": view})
+    by_flag = commands.run("rules", "arcomage", "--rules", "match.json", stdin=line)
+    by_variable = commands.run("rules", stdin=line, env={"DUELHALL_RULES": "match.json"})
+    assert by_flag.stdout == by_variable.stdout
+    assert json.loads(by_flag.stdout)["legal"] == ["discard:orc"]
+
+
+async def test_it_needs_a_game_or_that_game_s_rules(commands, tmp_path):
+    (tmp_path / "match.json").write_text(json.dumps(load_game("checkers").rules))
+    neither = commands.run("rules", stdin="")
+    assert neither.returncode == 2 and "name a game" in neither.stderr
+    refusal = await commands.fails("rules", "arcomage", "--rules", "match.json")
+    assert "the rules of checkers, not of arcomage" in refusal

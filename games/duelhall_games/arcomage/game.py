@@ -13,7 +13,7 @@ from duelhall_games.arcomage.facts import facts
 from duelhall_games.arcomage.guide import guide
 from duelhall_games.arcomage.invariants import broken_invariant, checksum
 from duelhall_games.arcomage.pool import COLUMNS, Pool, shipped_document
-from duelhall_games.arcomage.position import read_position
+from duelhall_games.arcomage.position import check_view, read_position
 from duelhall_games.arcomage.state import ArcomageState
 from duelhall_games.chance import Chance
 from duelhall_games.contract import Deck, Game, Options
@@ -90,6 +90,9 @@ class Arcomage(Game):
         ]
         position = {**view, "players": players, "deck": unseen[: view["deck_size"]]}
         return self.from_position(position, options)
+
+    def check_view(self, view: object, seen: object) -> None:
+        check_view(view, self.pool)
 
     def samples(
         self, view: Json, seen: Json | None, options: Options, chance: Chance

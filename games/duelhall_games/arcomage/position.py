@@ -6,6 +6,7 @@ from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from duelhall_games.arcomage.castles import Castles, Tavern
+from duelhall_games.arcomage.constants import HAND_SIZE
 from duelhall_games.arcomage.pool import Pool, Stats, stat_values
 from duelhall_games.arcomage.state import ArcomageState
 from duelhall_games.errors import BadPosition
@@ -17,7 +18,7 @@ class Player(Stats):
 
 
 class PlayerView(Stats):
-    hand: NotRequired[list[str]]
+    hand: NotRequired[FailFastList[str]]
 
 
 class _Public(TypedDict):
@@ -35,11 +36,24 @@ class Position(_Public):
 class View(_Public):
     """One seat's view: only its own hand, and only the size of the deck."""
 
-    players: list[PlayerView]
-    deck_size: int
+    players: Annotated[list[PlayerView], Field(min_length=2, max_length=2)]
+    deck_size: Count
 
 
 _POSITION = TypeAdapter(Position)
+_VIEW = TypeAdapter(View)
+
+
+def check_view(data: object, pool: Pool) -> None:
+    """Raise `BadPosition` unless the pool has cards enough for all that the view shows or hides."""
+    view = validate(_VIEW, data, "view", BadPosition)
+    shown = [player["hand"] for player in view["players"] if "hand" in player]
+    hidden = view["deck_size"] + HAND_SIZE * (len(view["players"]) - len(shown))
+    if (size := hidden + sum(map(len, [*shown, view["discards"]]))) > len(pool.deck):
+        raise BadPosition(
+            f"view: the hands, the deck and the discards make {size} cards, "
+            f"and the game has {len(pool.deck)}"
+        )
 
 
 def read_position(data: object, pool: Pool, tavern: Tavern) -> ArcomageState:

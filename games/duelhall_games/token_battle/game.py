@@ -21,7 +21,7 @@ from duelhall_games.token_battle.facts import facts
 from duelhall_games.token_battle.guide import guide
 from duelhall_games.token_battle.invariants import broken_invariant
 from duelhall_games.token_battle.pool import COLUMNS, Pool, shipped_document
-from duelhall_games.token_battle.position import read_position
+from duelhall_games.token_battle.position import check_view, read_position
 from duelhall_games.token_battle.state import TokenBattleState
 from duelhall_games.validation import look_up_cards
 from duelhall_games.values import Json
@@ -108,6 +108,9 @@ class TokenBattle(Game):
             for deck, played in zip(view["stacks"], _played(seen), strict=False)
         ]
         return read_position({**view, "stacks": stacks}, self.pool)
+
+    def check_view(self, view: object, seen: object) -> None:
+        check_view(view, seen, self.pool)
 
     def diagram(self, position: Json) -> str:
         return diagram(position)

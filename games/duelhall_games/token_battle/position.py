@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from duelhall_games.errors import BadPosition
 from duelhall_games.token_battle.board import Board
-from duelhall_games.token_battle.constants import CELLS, KINDS, STACKS
+from duelhall_games.token_battle.constants import CELLS, KINDS, LARGEST_STACK, STACKS
 from duelhall_games.token_battle.pool import Pool
 from duelhall_games.token_battle.state import TokenBattleState
 from duelhall_games.validation import Count, FailFastList, Positive, Seat, look_up_cards, validate
@@ -37,10 +37,31 @@ class Position(_Public):
 class View(_Public):
     """One seat's view. A deck that it may not see is None."""
 
-    stacks: list[Stacks | None]
+    stacks: Annotated[list[Stacks | None], Field(min_length=1, max_length=2)]
+
+
+class _Seen(TypedDict):
+    played: Annotated[list[Stacks], Field(min_length=2, max_length=2)]
 
 
 _POSITION = TypeAdapter(Position)
+_VIEW = TypeAdapter(View)
+_SEEN = TypeAdapter(_Seen)
+
+
+def check_view(view: object, seen: object, pool: Pool) -> None:
+    """Raise `BadPosition` unless each hidden deck can be completed from the cards in `seen`."""
+    decks = validate(_VIEW, view, "view", BadPosition)["stacks"]
+    if not seen:
+        return
+    played = validate(_SEEN, seen, "seen", BadPosition)["played"]
+    for seat in (seat for seat, deck in enumerate(decks) if deck is None):
+        for stack, cards in enumerate(played[seat]):
+            field = f"seen.played.{seat}.{stack}"
+            if unknown := [card for card in cards if card not in pool.cards]:
+                raise BadPosition(f"{field}: there is no card {reprlib.repr(unknown[0])}")
+            if (size := len(set(cards))) > LARGEST_STACK:
+                raise BadPosition(f"{field}: {size} cards, and a stack holds {LARGEST_STACK}")
 
 
 def read_position(data: object, pool: Pool) -> TokenBattleState:
