@@ -63,7 +63,7 @@ def test_a_new_bot_plays_its_game(tmp_path, game, name):
 async def test_a_new_bot_replaces_no_file_and_a_mistake_leaves_none(commands, tmp_path):
     (tmp_path / "mine.py").write_text("my work")
     assert "mine.py exists already" in await commands.fails("bot", "new", "mine")
-    assert "a .py or a .rules file" in await commands.fails("bot", "new", "mine.js")
+    assert "no starter for .rb files" in await commands.fails("bot", "new", "mine.rb")
     assert "no game 'chess'" in await commands.fails("bot", "new", "other", "--game", "chess")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["my work"]
 

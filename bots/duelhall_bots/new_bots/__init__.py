@@ -1,34 +1,111 @@
-"""Writes the file that the author of a new bot starts from, for `duelhall bot new`."""
+"""Writes the files that the author of a new bot starts from, for `duelhall bot new`.
+
+`template.py` is the Python bot, `rule_script` makes the script, and `starters/` holds a program for
+each other language.
+"""
 
 import json
+import re
 from importlib.resources import files
 from pathlib import Path
-from textwrap import fill
 
 from duelhall import DuelhallError
-from duelhall_bots.rulebase.syntax import FORMAT
+from duelhall.packages import package_from_files
+from duelhall_bots.new_bots.rule_script import starter_script
 from duelhall_games import Game, UnknownGame, load_game
 
+# The suffixes of each language's files, with the usual one first.
+_SUFFIXES = {
+    "python": (".py",),
+    "rules": (".rules",),
+    "c": (".c",),
+    "c++": (".cpp", ".cc", ".cxx"),
+    "go": (".go",),
+    "java": (".java",),
+    "javascript": (".js", ".mjs", ".cjs"),
+    "rust": (".rs",),
+}
+_USUAL_SUFFIX = {suffix: suffixes[0] for suffixes in _SUFFIXES.values() for suffix in suffixes}
 
-def write_bot(path: Path, game_id: str) -> Path:
-    """Write a starter bot of the kind that the suffix names, and return its path.
+_MANIFEST = """\
+# The games that the bot plays. Without this line, it is offered every game.
+games = [{game}]
 
-    A path without a suffix gets `.py`. An existing file is never replaced. Raises `DuelhallError`.
+# Results are shown by version. Without this line, the version is a hash of the files.
+# version = "1"
+"""
+_COMMANDS = """
+# Without these lines, the commands are worked out from the source files in this folder.
+# build = {build}
+# run = {run}
+"""
+
+
+def write_bot(path: Path, game_id: str, language: str | None = None) -> Path:
+    """Write a starter bot in the language that the suffix names, and return its path.
+
+    A path without a suffix gets `.py`, or with a `language` becomes a folder with a `bot.toml`. An
+    existing file is never replaced. Raises `DuelhallError`.
     """
-    if path.is_dir():
-        raise DuelhallError(f"{path} is a folder; name a file, such as my-bot.py")
-    path = path if path.suffix else path.with_suffix(".py")
     try:
         game = load_game(game_id)
     except UnknownGame as unknown:
         raise DuelhallError(str(unknown)) from None
-    if path.suffix.lower() == ".py":
+    if language is not None:
+        suffix = _suffix_of_language(language)
+        if path.suffix.lower() not in _USUAL_SUFFIX:
+            _write_folder(path, suffix, game)
+            return path
+        if _USUAL_SUFFIX[path.suffix.lower()] != suffix:
+            raise DuelhallError(f"a {path.suffix} file is not {language}; name a folder instead")
+    if path.is_dir():
+        raise DuelhallError(f"{path} is a folder; name a file such as my-bot.py, or add --language")
+    path = path if path.suffix else path.with_suffix(".py")
+    if path.suffix.lower() not in _USUAL_SUFFIX:
+        known = ", ".join(suffixes[0] for suffixes in _SUFFIXES.values())
+        raise DuelhallError(f"there is no starter for {path.suffix} files; choose from: {known}")
+    _write_new(path, _source(path.suffix.lower(), game))
+    return path
+
+
+def _suffix_of_language(language: str) -> str:
+    """Return the usual suffix of a language, given its name or one of its suffixes."""
+    name = language.lower().lstrip(".")
+    if name in _SUFFIXES:
+        return _SUFFIXES[name][0]
+    if f".{name}" in _USUAL_SUFFIX:
+        return _USUAL_SUFFIX[f".{name}"]
+    raise DuelhallError(f"there is no starter in {language!r}; choose from: {', '.join(_SUFFIXES)}")
+
+
+def _source(suffix: str, game: Game) -> str:
+    if suffix == ".rules":
+        return starter_script(game)
+    if suffix == ".py":
         template = (files(__name__) / "template.py").read_text(encoding="utf-8")
-        text = template.replace('"arcomage"', json.dumps(game.id))
-    elif path.suffix.lower() == ".rules":
-        text = _starter_script(game)
-    else:
-        raise DuelhallError(f"a new bot is a .py or a .rules file, not {path.suffix}")
+        return template.replace('"arcomage"', json.dumps(game.id))
+    text = (files(__name__) / "starters" / f"bot{_USUAL_SUFFIX[suffix]}").read_text("utf-8")
+    if suffix == ".mjs":  # An ES module has no `require`.
+        return re.sub(r"const (\{.*\}) = require\((.*)\);", r"import \1 from \2;", text)
+    return text
+
+
+def _write_folder(folder: Path, suffix: str, game: Game) -> None:
+    """Write a source file and its `bot.toml`, unless the folder holds either already."""
+    name, source = "Bot.java" if suffix == ".java" else f"bot{suffix}", _source(suffix, game)
+    manifest = _MANIFEST.format(game=json.dumps(game.id))
+    defaults = package_from_files(name, {name: source.encode()}).manifest
+    if defaults.run:
+        manifest += _COMMANDS.format(build=json.dumps(defaults.build), run=json.dumps(defaults.run))
+    _write_new(folder / name, source)
+    try:
+        _write_new(folder / "bot.toml", manifest)
+    except DuelhallError:
+        (folder / name).unlink()
+        raise
+
+
+def _write_new(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
@@ -37,47 +114,3 @@ def write_bot(path: Path, game_id: str) -> Path:
         raise DuelhallError(f"{taken.filename} exists already; choose another name") from None
     except OSError as problem:
         raise DuelhallError(f"cannot write {path}: {problem.strerror}") from None
-    return path
-
-
-_STARTER = """\
-; A bot for {title}. On each move its rules are tried from the top. A rule fires when all the
-; facts before its => hold for some legal move, and the first that plays one ends the turn.
-;
-;   duelhall bot facts {id:<14} every fact and action, explained
-;   duelhall bot check THIS-FILE      finds mistakes without playing
-;   duelhall bot trace THIS-FILE      plays, and shows which rule chose each move
-
-(format {format})
-(game {id})
-
-(defrule win
-  (wins)
-  =>
-  (play))
-
-; This one plays nothing. It hides moves from the rules below.
-(defrule never-lose-at-once
-  (loses)
-  =>
-  (avoid))
-
-{invitation}
-
-; With no facts a rule fits every move. play-best asks the game's own judge; to be the judge
-; yourself, write (play-highest NUMBER), with any fact or sum of facts about the move.
-(defrule otherwise
-  =>
-  (play-best))
-"""
-
-
-def _starter_script(game: Game) -> str:
-    """Return a commented script that can play `game` without any edit."""
-    invitation = "Your own rules go here."
-    if facts := game.facts():
-        invitation += f" They can ask about: {', '.join(facts)}."
-    comment = fill(
-        invitation, 96, initial_indent="; ", subsequent_indent="; ", break_on_hyphens=False
-    )
-    return _STARTER.format(title=game.title, id=game.id, format=FORMAT, invitation=comment)
