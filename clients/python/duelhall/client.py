@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import itertools
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from types import EllipsisType
 from typing import Any, Self, cast
 
@@ -40,6 +40,8 @@ class Client:
         token: An account's token. Without one, the client can only watch.
         version: A label for this version of a bot, which is stored with its matches.
         games: The ids of the games that a bot plays, or `None` for all.
+        machine: For bots that share one machine, its secret `id`, and the `seats` that ladders
+            may fill on it at once. Tournaments may fill as many again.
         codec: The encoding of messages, `MSGPACK` or `JSON` from `duelhall_protocol`.
     """
 
@@ -50,13 +52,14 @@ class Client:
         *,
         version: str | None = None,
         games: list[str] | None = None,
+        machine: Mapping[str, str | int] | None = None,
         codec: Codec = MSGPACK,
     ) -> None:
         self.url = base_url(url)
         """The server's address."""
         self.account: Account | None = None
         """The account's `name` and `kind` once connected, or `None` without a token."""
-        self._hello = {"token": token, "version": version, "games": games}
+        self._hello = {"token": token, "version": version, "games": games, "machine": machine}
         self._codec = codec
         self._ids = itertools.count(1)
         self._pending: dict[int, asyncio.Future[Ok]] = {}

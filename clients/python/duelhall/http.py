@@ -1,6 +1,7 @@
 """Checks a server's address, and calls its HTTP API."""
 
 import asyncio
+import copy
 import json
 from ipaddress import ip_address
 from typing import Any, Self
@@ -93,10 +94,9 @@ class HttpClient:
 
     def __init__(self, url: str, token: str | None = None) -> None:
         self._url = base_url(url)
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._token = token
         self._client = httpx.AsyncClient(
             base_url=f"{self._url}/api/v1",
-            headers=headers,
             timeout=httpx.Timeout(RESPONSE_TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
             **httpx_options(self._url),
         )
@@ -107,16 +107,33 @@ class HttpClient:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
+    def with_token(self, token: str) -> Self:
+        """Return a client for another token that shares this one's connections, and its end."""
+        other = copy.copy(self)
+        other._token = token
+        return other
+
     async def request(self, method: str, path: str, body: object = None) -> Any:
         """Call a path under /api/v1 and return the JSON. Raise `Refusal` or `Disconnected`."""
-        try:
-            response = await self._client.request(method, path, json=body)
-        except httpx.TransportError as error:
-            raise unreachable_error(self._url, error) from None
+        response = await self._send(method, path, body)
         return parse_response(response.status_code, response.content)
+
+    async def download(self, path: str) -> bytes:
+        """Get a path under /api/v1 and return its bytes. It fails as `request` does."""
+        response = await self._send("GET", path, None)
+        if not response.is_success:
+            parse_response(response.status_code, response.content)
+        return response.content
 
     async def close(self) -> None:
         await self._client.aclose()
+
+    async def _send(self, method: str, path: str, body: object) -> httpx.Response:
+        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        try:
+            return await self._client.request(method, path, json=body, headers=headers)
+        except httpx.TransportError as error:
+            raise unreachable_error(self._url, error) from None
 
 
 async def request(url: str, token: str | None, method: str, path: str, body: object = None) -> Any:

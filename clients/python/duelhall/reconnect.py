@@ -44,7 +44,7 @@ class ReconnectingClient:
                     self._connected.set()
                     await serve(self._client)
             except (Disconnected, Refusal) as error:
-                if not _is_temporary(error) or (deadline and time.monotonic() > deadline):
+                if not is_temporary(error) or (deadline and time.monotonic() > deadline):
                     raise
                 if self._connected.is_set():
                     log.info("disconnected: %s; reconnecting", error)
@@ -64,12 +64,13 @@ class ReconnectingClient:
             except Disconnected:
                 await asyncio.sleep(_FIRST_DELAY_S)
             except Refusal as refusal:
-                if not _is_temporary(refusal):
+                if not is_temporary(refusal):
                     raise
                 await asyncio.sleep((refusal.retry_after_ms or 500) / 1000)
 
 
-def _is_temporary(error: Disconnected | Refusal) -> bool:
+def is_temporary(error: Disconnected | Refusal) -> bool:
+    """Return whether the same request may succeed later."""
     if isinstance(error, Refusal):
         return error.code in TEMPORARY_CODES
     return error.close_code not in _FINAL_CLOSE_CODES

@@ -65,10 +65,15 @@ def edit_tokens(url: str) -> Iterator[Tokens]:
         raise DuelhallError(f"cannot save tokens in {path()}: {error.strerror}") from None
 
 
+def default_bot_name(bot: Path) -> str:
+    """Return the account name that a bot's file or folder suggests."""
+    return bot.resolve().name if bot.is_dir() else bot.stem
+
+
 def bot_token(url: str, account: str | None, bot: str) -> str:
     """Return the token of `account`, else of the bot named like the file, else the only one."""
     tokens = load_tokens(url)
-    if token := tokens.bot(account or Path(bot).stem):
+    if token := tokens.bot(account or default_bot_name(Path(bot))):
         return token
     if account:
         remedy = f"`duelhall bot create {account}` gets one"
