@@ -4,6 +4,7 @@ Imports are inside the functions, so that `--uncompiled` is in place before any 
 """
 
 import inspect
+import os
 import shutil
 from contextlib import AsyncExitStack
 
@@ -99,3 +100,18 @@ def commands(tmp_path):
 
     with Commands(tmp_path) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    """A launcher that runs programs in the sandbox. CI must have one."""
+    from duelhall.launcher import Limits
+    from duelhall_ops.sandbox import NoSandboxError, open_launcher
+
+    try:
+        launcher = open_launcher(Limits(), trusted=False)
+    except NoSandboxError as error:
+        assert not os.environ.get("CI"), error
+        pytest.skip(f"no sandbox: {error.cause}")
+    with launcher:
+        yield launcher

@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from duelhall.process_tree import tree_usage
+from duelhall.process_tree import Usage, tree_usage
 
 # A program that answers before the first sample costs no measuring at all.
 _FIRST_SAMPLE_S = 0.005
@@ -20,7 +20,7 @@ class ChargedTime:
         self._root_pid = root_pid
         self._started_at = self._sampled_at = monotonic()
         self._interval_s = _FIRST_SAMPLE_S
-        self._cpu_s: float | None = None
+        self._usage: Usage | None = None
         self._computed_s = 0.0
         self._slept_s = 0.0
 
@@ -42,9 +42,12 @@ class ChargedTime:
     def _sample(self, now: float) -> None:
         usage = tree_usage(self._root_pid)
         passed_s = min(now - self._sampled_at, 2 * self._interval_s)
-        # The total falls when a process ends and is reaped outside the tree.
-        computed_s = passed_s if self._cpu_s is None else max(0, usage.cpu_s - self._cpu_s)
+        if self._usage and usage.pids == self._usage.pids:
+            computed_s = max(0, usage.cpu_s - self._usage.cpu_s)
+        else:
+            # A process that nobody waits for takes its record with it, so assume the worst.
+            computed_s = passed_s
         self._computed_s += computed_s
         if not usage.is_runnable:
             self._slept_s += max(0, passed_s - computed_s)
-        self._cpu_s, self._sampled_at, self._interval_s = usage.cpu_s, now, _SAMPLE_INTERVAL_S
+        self._usage, self._sampled_at, self._interval_s = usage, now, _SAMPLE_INTERVAL_S

@@ -5,7 +5,6 @@ The sandbox, in `duelhall_ops.sandbox`, is the other `Launcher`.
 
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -18,8 +17,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
+from weakref import WeakSet
 
 from duelhall.charged_time import ChargedTime
+from duelhall.folders import remove_tree
 from duelhall.streams import CappedLog, Streams
 from duelhall_protocol import DuelhallError
 
@@ -100,6 +101,17 @@ class Process(ABC):
                 self._is_killed = True
                 self._clean_up()
 
+    def poll(self) -> Exit | None:
+        """Return how the program has ended, or None if it runs.
+
+        Raises:
+            LaunchError: It was killed by us, or its sandbox has failed.
+        """
+        with self._lock:
+            if self._is_killed:
+                raise LaunchError("the program was stopped")
+            return self._poll()
+
     def _signal_group(self, name: str) -> None:
         with self._lock, suppress(ProcessLookupError, PermissionError):
             # Once it is cleaned up, the group's number may be another's.
@@ -107,8 +119,7 @@ class Process(ABC):
                 os.killpg(self._group, signal.Signals[name])
 
     @abstractmethod
-    def poll(self) -> Exit | None:
-        """Return how the program has ended, or None if it runs. May raise `LaunchError`."""
+    def _poll(self) -> Exit | None: ...
 
     @abstractmethod
     def _clean_up(self) -> None: ...
@@ -119,18 +130,36 @@ class Launcher(ABC):
 
     is_sandboxed: bool
 
+    def __init__(self) -> None:
+        self._processes = WeakSet[Process]()
+        self._processes_lock = threading.Lock()
+        self._is_closed = False
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @abstractmethod
     def start(self, launch: Launch) -> Process:
         """Start a program. Raise `LaunchError` if this machine cannot."""
+        process = self._start(launch)
+        with self._processes_lock:
+            self._processes.add(process)
+        if self._is_closed:
+            process.kill()
+        return process
 
-    def close(self) -> None:  # noqa: B027
-        """Release what the launcher holds."""
+    def close(self) -> None:
+        """Kill every program, and any that is started later."""
+        self._is_closed = True
+        with self._processes_lock:
+            processes = list(self._processes)
+        for process in processes:
+            process.kill()
+
+    @abstractmethod
+    def _start(self, launch: Launch) -> Process: ...
 
 
 class Finished(NamedTuple):
@@ -163,6 +192,9 @@ def prepare_scratch(scratch: Path, launch: Launch, limits: Limits | None) -> dic
     """Put the rules in a program's scratch folder, and return the variables that it is given."""
     variables = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
     variables |= {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUTF8": "1"}
+    if launch.is_build:  # Nothing is downloaded.
+        variables |= {"GOPROXY": "off", "GOTOOLCHAIN": "local", "GOWORK": "off"}
+        variables["CARGO_NET_OFFLINE"] = "true"
     if launch.rules:
         (scratch / "rules.json").write_bytes(launch.rules)
         variables["DUELHALL_RULES"] = str(scratch / "rules.json")
@@ -181,15 +213,21 @@ def prepare_scratch(scratch: Path, launch: Launch, limits: Limits | None) -> dic
     return variables
 
 
+def remove_scratch(scratch: Path) -> None:
+    with suppress(OSError):
+        remove_tree(scratch)
+
+
 class TrustedLauncher(Launcher):
     """Runs a program with all the user's rights. On Linux, `limits` cap each process's memory."""
 
     is_sandboxed = False
 
     def __init__(self, limits: Limits | None = None) -> None:
+        super().__init__()
         self._limits = limits
 
-    def start(self, launch: Launch) -> Process:
+    def _start(self, launch: Launch) -> Process:
         try:
             return _TrustedProcess(launch, None if launch.is_build else self._limits)
         except OSError as error:
@@ -233,7 +271,7 @@ class _TrustedProcess(Process):
                 os.sched_setaffinity(self._child.pid, {launch.core})
         super().__init__(streams, self._child.pid, group or 0)
 
-    def poll(self) -> Exit | None:
+    def _poll(self) -> Exit | None:
         code = self._child.poll()
         return None if code is None else Exit(code)
 
@@ -244,7 +282,7 @@ class _TrustedProcess(Process):
             _kill_descendants(self._child.pid)
         self._child.kill()
         self._child.wait()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        remove_scratch(self._scratch)
 
 
 def _kill_descendants(pid: int) -> None:

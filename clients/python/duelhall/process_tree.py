@@ -14,6 +14,7 @@ class Usage(NamedTuple):
     cpu_s: float
     is_runnable: bool
     """Whether any thread is on a core or waiting for one."""
+    pids: set[int]
 
 
 def tree_usage(root: int) -> Usage:
@@ -53,22 +54,24 @@ def _stat_fields(path: str) -> list[bytes]:
 
 def _usage_from_proc(root: int) -> Usage:
     assert sys.platform == "linux"
-    ticks, is_runnable = 0, False
+    ticks, is_runnable, pids = 0, False, set()
     for pid, threads in threads_of_tree(root):
+        pids.add(pid)
         ticks += sum(map(int, _stat_fields(str(pid))[11:15]))  # utime, stime, cutime, cstime
         is_runnable = is_runnable or any(
             _stat_fields(f"{pid}/task/{thread}")[:1] == [b"R"] for thread in threads
         )
-    return Usage(ticks / os.sysconf("SC_CLK_TCK"), is_runnable)
+    return Usage(ticks / os.sysconf("SC_CLK_TCK"), is_runnable, pids)
 
 
 def _usage_from_psutil(root: int) -> Usage:
     import psutil
 
-    cpu_s = 0.0
+    cpu_s, pids = 0.0, set()
     with suppress(psutil.Error):
         parent = psutil.Process(root)
         for process in [parent, *parent.children(recursive=True)]:
+            pids.add(process.pid)
             cpu_s += sum(process.cpu_times()[:4])
     # These systems call a process running even while all its threads sleep, so that says nothing.
-    return Usage(cpu_s, is_runnable=False)
+    return Usage(cpu_s, is_runnable=False, pids=pids)

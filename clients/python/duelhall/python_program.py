@@ -39,6 +39,7 @@ def main(mode: str, source: str, game: str = "") -> None:
         print(json.dumps(message), file=answers, flush=True)
 
     def run(source: str) -> None:
+        sys.path.insert(0, str(Path.cwd()))
         bot = load_bot(source)
         if mode == "play":
             _play(bot, lines, send)

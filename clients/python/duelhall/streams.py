@@ -61,9 +61,9 @@ class Streams:
     @contextmanager
     def create(cls) -> Iterator[tuple[Self, tuple[int, int, int]]]:
         """Yield new streams, and the program's three descriptors, which last for the block."""
-        (stdin, to_stdin), (from_stdout, stdout), (from_stderr, stderr) = (
-            os.pipe() for _ in range(3)
-        )
+        stdin, to_stdin = os.pipe()
+        from_stdout, stdout = os.pipe()
+        from_stderr, stderr = os.pipe()
         ours = (
             _nonblocking(to_stdin, "w"),
             *(_nonblocking(fd, "r") for fd in (from_stdout, from_stderr)),

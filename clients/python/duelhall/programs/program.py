@@ -74,19 +74,19 @@ class Program:
         """Return the program's move. After a fault that loses, report it and resign.
 
         Raises:
-            LaunchError: This machine has failed, and not the program.
+            LaunchError: This machine has failed, and not the program. Another call starts afresh.
         """
         if self._is_over:
             return Answer(Resign(), None)
         try:
             choice, charged_s = self._ask(position)
         except (ProgramError, LaunchError) as error:
-            was_killed = self._is_over
-            self._end()
-            if was_killed:
+            self._end_process()
+            if self._is_over:  # It was killed.
                 return Answer(Resign(), None)
             if isinstance(error, LaunchError):
                 raise
+            self._is_over = True
             line, cause = (without_folder(text, self._build) for text in (error.line, error.cause))
             self._report(Fault(error.kind, line, cause, position), report)
             return Answer(Resign(), None)
@@ -104,7 +104,8 @@ class Program:
             if self._conversation and self._unsent and self._unsent[-1]["result"]:
                 self._send(self._conversation, budget_ms=0, rng_seed=0)
                 self._conversation.finish()
-        self._end()
+        self._is_over = True
+        self._end_process()
 
     def kill(self) -> None:
         """End the program at once, with no fault. An `answer` that is under way resigns."""
@@ -159,8 +160,7 @@ class Program:
             fault = replace(fault, position=replace(fault.position, memory=memory))
         report(fault)
 
-    def _end(self) -> None:
-        self._is_over = True
+    def _end_process(self) -> None:
         conversation, self._conversation = self._conversation, None
         if conversation:
             conversation.close()
