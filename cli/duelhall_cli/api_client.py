@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -60,6 +61,20 @@ class ApiClient:
             sys.stdout.flush()
             sys.stdout.buffer.writelines(answer.iter_bytes())
 
+    def save(self, file: Path, *route: str, **query: Any) -> None:
+        """Write the body of a GET to a new file. A failure leaves no part of it behind."""
+        with self._send("GET", route, None, query) as answer:
+            try:
+                output = file.open("xb")
+            except OSError as error:
+                raise DuelhallError(f"cannot create {file}: {error.strerror}") from None
+            try:
+                with output:
+                    output.writelines(answer.iter_bytes())
+            except BaseException:
+                file.unlink()
+                raise
+
     @contextmanager
     def _send(
         self, method: str, route: tuple[str, ...], body: object, query: dict[str, Any]
@@ -78,7 +93,7 @@ class ApiClient:
                 f"{self._url}/api/v1/" + "/".join(quote(part, safe="") for part in route),
                 params={name: value for name, value in query.items() if value is not None},
                 headers={"Authorization": f"Bearer {self._person.token}"} if self._person else {},
-                timeout=httpx.Timeout(10, read=_READ_TIMEOUT_S),
+                timeout=httpx.Timeout(10, read=_READ_TIMEOUT_S, write=_READ_TIMEOUT_S),
                 **httpx_options(self._url),
                 **sent,
             ) as answer:

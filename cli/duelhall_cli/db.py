@@ -58,6 +58,32 @@ def operator(
 
 
 @app.command()
+def runner_token(
+    name: Annotated[str, Argument(help="The token's name, as operators see it.")],
+    file: Annotated[Path, Argument(help="The file that keeps the token.")],
+    db: Db = None,
+) -> None:
+    """Make sure that a file holds a valid runner token. A new one revokes others of its name."""
+    from duelhall_server.hosting.runner_tokens import provide_runner_token
+
+    from duelhall.files import read_limited, write_atomically
+    from duelhall_server.db.engine import for_writing
+    from duelhall_server.db.opening import open_existing
+
+    try:
+        content = read_limited(file, 1024, "a token's file") if file.exists() else b""
+        kept = content.decode(errors="replace").strip()
+        if kept and not kept.startswith("dhr_"):
+            raise DuelhallError(f"{file} holds something other than a runner token")
+        with open_existing(database_url(db)) as engine, for_writing(engine).begin() as connection:
+            token = provide_runner_token(connection, name, kept or None)
+            write_atomically(file, f"{token}\n".encode(), private=True)
+    except OSError as error:
+        raise DuelhallError(f"cannot keep a token in {file}: {error.strerror}") from None
+    print(f"{file} holds {'a valid' if token == kept else 'a new'} runner token.")
+
+
+@app.command()
 def upgrade(db: Db = None) -> None:
     """Create or upgrade a database, as a server does when it starts. No server may be using it."""
     from duelhall_migrations import head

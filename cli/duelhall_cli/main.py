@@ -18,14 +18,17 @@ from duelhall_cli import (
     db,
     duel,
     history,
+    hosted,
     lab,
     login,
     play,
     replay,
     rules,
+    runner,
     script,
     server,
     standings,
+    upload,
 )
 from duelhall_protocol import DuelhallError
 from duelhall_protocol.redaction import hide_passwords
@@ -60,10 +63,13 @@ def _options(
 app.command()(server.up)
 app.command()(server.serve)
 app.command()(server.house)
+app.command()(runner.runner)
 app.command()(play.play)
 app.command()(login.login)
 app.command()(login.logout)
 app.add_typer(account.app, name="account")
+bot.app.command()(upload.upload)
+bot.app.add_typer(hosted.app)
 bot.app.command()(script.check)
 bot.app.command()(script.trace)
 bot.app.command()(script.facts)

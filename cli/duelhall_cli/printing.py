@@ -1,9 +1,19 @@
 """Prints results as JSON or as plain tables."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
+
+# Control characters but the tab and the line feed, and the marks that reorder a line's text.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+
+
+def plain_text(text: str) -> str:
+    """Return text that a bot wrote, without anything that would control a terminal."""
+    return _CONTROL.sub("", _COLOUR.sub("", text))
 
 
 def print_json(value: object) -> None:
@@ -48,4 +58,4 @@ def _cell(column: str, value: object) -> str:
         return ", ".join(map(str, value))
     if isinstance(value, float):
         return f"{value:g}"
-    return local_time(str(value)) if column.endswith("_at") else str(value)
+    return local_time(str(value)) if column.endswith("_at") else plain_text(str(value))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from duelhall_cli.admin import accounts, ladders, matches, pools, rosters, tournaments
+from duelhall_cli.admin import accounts, ladders, matches, pools, rosters, runners, tournaments
 from duelhall_cli.api_client import ApiClient
 from duelhall_cli.common import DEFAULT_URL, AsJson, Url
 from duelhall_cli.printing import local_time, print_json
@@ -16,6 +16,7 @@ app.add_typer(accounts.app, name="account")
 app.add_typer(matches.app, name="match")
 app.add_typer(pools.app, name="pool")
 app.add_typer(rosters.app, name="roster")
+app.add_typer(runners.app, name="runner")
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """The `admin ladder` commands."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,7 +18,7 @@ from duelhall_cli.admin.flags import (
 )
 from duelhall_cli.api_client import ApiClient
 from duelhall_cli.common import DEFAULT_URL, AsJson, GameOptions, Url, parse_time_flag
-from duelhall_cli.printing import local_time, print_listing
+from duelhall_cli.printing import local_time, print_listing, print_table
 
 app = typer.Typer(help="Create, change, pause and close ladders, and start seasons.")
 
@@ -118,9 +119,29 @@ def entries(name: Ladder, as_json: AsJson = False, url: Url = DEFAULT_URL) -> No
     rows = (
         {**row, "benched": row["benched"] and row["benched"]["reason"]} for row in answer["entries"]
     )
-    print_listing(as_json, answer, ["name", "owner", "joined", "benched"], rows)
+    print_listing(as_json, answer, ["name", "owner", "hosted", "joined", "benched"], rows)
     if answer["trouble"] and not as_json:
         print(f"It has been slowed down: {answer['trouble']}.")
+
+
+@app.command()
+def download(
+    name: Ladder,
+    file: Annotated[Path, typer.Argument(help="The zip file to create.")],
+    season: Annotated[
+        int | None, Option(min=1, help="The season's number.", show_default="the current one")
+    ] = None,
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Save the code of a ladder's hosted bots, in the versions that its deadline has frozen."""
+    api = ApiClient(url)
+    listing = api.request("GET", "admin", "ladders", name, "versions", season=season)
+    api.save(file, "admin", "ladders", name, "versions.zip", season=season)
+    print_table(["bot", "owner", "roster_name", "number", "uploaded_at"], listing["entries"])
+    if listing["frozen"]:
+        print(f"Saved {file}, with the versions of {local_time(listing['deadline'])}.")
+    else:
+        print(f"Saved {file}, with the versions that are live now. The ladder has not ended.")
 
 
 def _date_fields(starts: str | None, ends: str | None) -> dict[str, Any]:

@@ -1,0 +1,148 @@
+"""Keeps a hosted bot on its ladders and checked in for its tournaments."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from duelhall.client import Client
+from duelhall.errors import BotError, Disconnected
+from duelhall.http import HttpClient
+from duelhall.reconnect import is_temporary
+from duelhall_ops.runner.capacity import Capacity
+from duelhall_protocol import Code, Refusal
+from duelhall_protocol.messages import Deck
+
+RETRY_S = 30.0
+"""How often a refused entry is tried again, since an operator may change the terms."""
+
+# A hosted bot never goes offline, and would otherwise fill the database and keep a core busy for
+# ever. After so many matches of a version on a ladder, it asks for the next only after so long.
+_RESTS_MS = ((400, 5 * 60_000), (100, 10_000), (0, 0))
+
+
+@dataclass(frozen=True)
+class Entries:
+    """The contests that a bot is to be in, and the games that its live version plays."""
+
+    ladders: tuple[str, ...] = ()
+    tournaments: tuple[str, ...] = ()
+    games: tuple[str, ...] | None = None
+    is_paused: bool = False
+
+
+@dataclass(eq=False)
+class Contests:
+    """Brings a bot's places in line with its `Entries`. A refusal only adds to `problems`.
+
+    `on_change` is called when `problems` may have changed.
+    """
+
+    http: HttpClient
+    deck_for: Callable[[str], Awaitable[str | Deck | None]]
+    on_change: Callable[[], object]
+
+    def __post_init__(self) -> None:
+        self.problems: list[str] = []
+        self._entries = Entries()
+        self._joined: dict[str, tuple[int, str | Deck | None] | None] = {}
+        """The rest and the deck with which it has joined each ladder, or None if that is unsure."""
+        self._to_renew: set[str] = set()
+        self._checked_in: dict[str, bool] = {}
+        """Whether each check-in has the deck of the live version."""
+        self._matches: Counter[str] = Counter()
+        self._changed = asyncio.Event()
+        self._not_before = 0.0
+
+    def update(self, entries: Entries) -> None:
+        if entries != self._entries:
+            self._entries, self._not_before = entries, 0
+            self._changed.set()
+
+    def on_new_version(self) -> None:
+        self._matches.clear()
+        self._checked_in = dict.fromkeys(self._checked_in, False)
+
+    def on_ladder_match(self, ladder: str) -> None:
+        """Choose the deck and the rest for the next match, which may follow this one at once."""
+        self._matches[ladder] += 1
+        self._to_renew.add(ladder)
+        self._changed.set()
+
+    def on_dismissed(self) -> None:
+        """Join again, but only once a withdrawal would have changed the entries."""
+        self._joined = dict.fromkeys(self._joined)
+        self._not_before = time.monotonic() + RETRY_S
+
+    async def keep_entered(self, client: Client, capacity: Capacity) -> None:
+        """Follow the entries on one connection, until that ends or this is cancelled."""
+        self._joined.clear()
+        while True:
+            self._changed.clear()
+            delay_s = self._not_before - time.monotonic()
+            if delay_s <= 0:
+                try:
+                    delay_s = await self._enter_all(client, capacity)
+                except (Disconnected, Refusal):
+                    delay_s = 1
+            with suppress(TimeoutError):
+                async with asyncio.timeout(delay_s):
+                    await self._changed.wait()
+
+    async def _enter_all(self, client: Client, capacity: Capacity) -> float:
+        """Make every change that is due, and return the seconds until the next look."""
+        entries, problems, delay_s = self._entries, [], RETRY_S
+        for ladder in self._joined.keys() - entries.ladders:
+            await client.leave_ladder(ladder)
+            del self._joined[ladder]
+        for tournament in self._checked_in.keys() - entries.tournaments:
+            with suppress(Refusal):  # It has begun.
+                await client.request("check_out", tournament=tournament)
+            del self._checked_in[tournament]
+        wanted = [("ladder", name) for name in entries.ladders]
+        wanted += [("tournament", name) for name in entries.tournaments]
+        for kind, name in [] if entries.is_paused else wanted:
+            try:
+                await self._enter(client, capacity, kind, name)
+            except BotError as error:
+                problems.append(f"it is not playing in the {kind} {name}: {error}")
+                if name in self._joined:
+                    await client.leave_ladder(name)
+                    del self._joined[name]
+            except Refusal as refusal:
+                if refusal.retry_after_ms is not None or is_temporary(refusal):
+                    delay_s = min(delay_s, (refusal.retry_after_ms or 1000) / 1000)
+                else:
+                    problems.append(f"the {kind} {name} refuses it: {refusal}")
+        self.problems = problems
+        self.on_change()
+        return delay_s
+
+    async def _enter(self, client: Client, capacity: Capacity, kind: str, name: str) -> None:
+        """Join a ladder or check in for a tournament. Raise `BotError` if it cannot play there."""
+        listed = (await self.http.request("GET", f"/{kind}s"))[f"{kind}s"]
+        if not (terms := next((each for each in listed if each["name"] == name), None)):
+            raise Refusal(Code.UNAVAILABLE, "it is newer than the list")
+        if self._entries.games is not None and terms["game"] not in self._entries.games:
+            raise BotError(f"it does not play {terms['game']}")
+        if problem := capacity.clock_problem(terms["clock"]):
+            raise BotError(problem)
+        if kind == "ladder":
+            await self._join(client, name, terms["game"])
+        elif not self._checked_in.get(name):
+            await client.check_in(name, deck=await self.deck_for(terms["game"]))
+            self._checked_in[name] = True
+
+    async def _join(self, client: Client, ladder: str, game: str) -> None:
+        if self._joined.get(ladder) and ladder not in self._to_renew:
+            return
+        self._to_renew.discard(ladder)
+        rest_ms = next(rest for matches, rest in _RESTS_MS if self._matches[ladder] >= matches)
+        deck = await self.deck_for(game)
+        # While the deck was chosen, the bot may have been withdrawn. Joining would enter it again.
+        is_wanted = ladder in self._entries.ladders and self._not_before <= time.monotonic()
+        if is_wanted and self._joined.get(ladder) != (rest_ms, deck):
+            await client.join_ladder(ladder, deck=deck, rest_ms=rest_ms)
+            self._joined[ladder] = (rest_ms, deck)
