@@ -11,11 +11,11 @@ import struct
 import unicodedata
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import translate
+from os.path import commonprefix
 from typing import TypeVar
 
 from duelhall_protocol.errors import DuelhallError
@@ -36,6 +36,7 @@ _LITTER_PATTERNS = (
     "__pycache__",
     "desktop.ini",
     "duelhall-faults",
+    "duelhall.db*",
     "icon\r",
     "thumbs.db",
 )
@@ -50,7 +51,10 @@ _GENERATED_FOLDER_MARKERS = frozenset(
 )
 
 # Litter does not count towards the limit on files, but listing it takes time.
-_ENTRIES_PER_FILE = 20
+_ENTRIES_PER_FILE = 10
+
+# Control characters, and the stand-ins for bytes that are not UTF-8.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _ENCRYPTED_FLAG = 0x1
@@ -142,7 +146,7 @@ def clean_paths(items: Iterable[tuple[str, _T]]) -> dict[str, _T]:
     cleaned: dict[str, _T] = {}
     for name, item in items:
         path = "/".join(_split(name))
-        if not path or any(unicodedata.category(char) in ("Cc", "Cs") for char in path):
+        if not path or _UNPRINTABLE.search(path):
             raise ArchiveError(f"{_quote(name)} is not a valid name for a file; rename it")
         if path in cleaned:
             raise ArchiveError(f"there are two files named {_quote(path)}")
@@ -170,10 +174,11 @@ def is_generated_folder(name: str, children: Collection[str]) -> bool:
     """Return whether a folder with these children is a virtual environment or a tool's output."""
     if name in ("target", "venv") and "__init__.py" not in children:
         return True
-    return any(marker in children for marker in _GENERATED_FOLDER_MARKERS)
+    return not _GENERATED_FOLDER_MARKERS.isdisjoint(children)
 
 
 def size_in_words(size: int) -> str:
+    """Return a limit as a message gives it, such as "16 MiB"."""
     return f"{size} bytes" if size % 2**20 else f"{size // 2**20} MiB"
 
 
@@ -196,29 +201,33 @@ def _open(data: bytes, limits: ArchiveLimits) -> zipfile.ZipFile:
 
 def _members(entries: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
     """Return the entries that are files and not litter, by path."""
-    named = [(_name_of(entry), entry) for entry in entries]
-    paths = [tuple(_split(name)) for name, _ in named]
-    generated = _generated_folders(paths)
+    files = []
+    for entry in entries:
+        parts = tuple(_split(name := _name_of(entry)))
+        if not _is_folder(name, entry) and not any(map(is_litter, parts)):
+            files.append((name, parts, entry))
+    generated = _generated_folders([parts for _, parts, _ in files])
     return clean_paths(
         (name, entry)
-        for (name, entry), parts in zip(named, paths, strict=True)
-        if not _is_folder(name, entry)
-        and not any(map(is_litter, parts))
-        and not any(parts[:depth] in generated for depth in range(1, len(parts)))
+        for name, parts, entry in files
+        if not any(parts[:depth] in generated for depth in range(len(parts)))
     )
 
 
 def _generated_folders(paths: list[tuple[str, ...]]) -> set[tuple[str, ...]]:
-    children = defaultdict[tuple[str, ...], set[str]](set)
-    for parts in paths:
-        for depth, part in enumerate(parts):
-            if not is_litter(part):
-                children[parts[:depth]].add(part)
+    python_packages = {parts[:-1] for parts in paths if parts[-1:] == ("__init__.py",)}
     # A folder that wraps everything is the bot's own, whatever it is called or holds.
-    folder: tuple[str, ...] = ()
-    while len(names := children.pop(folder, ())) == 1:
-        folder = (*folder, *names)
-    return {path for path, names in children.items() if is_generated_folder(path[-1], names)}
+    wrapping_depth = len(commonprefix(paths))  # noqa: RUF071 (it compares whole parts here)
+    generated = set()
+    for parts in paths:
+        for depth in range(wrapping_depth + 1, len(parts)):
+            folder, children = parts[:depth], [parts[depth]]
+            if folder in python_packages:
+                children.append("__init__.py")
+            if is_generated_folder(folder[-1], children):
+                generated.add(folder)
+                break
+    return generated
 
 
 def _is_folder(name: str, entry: zipfile.ZipInfo) -> bool:
@@ -250,7 +259,7 @@ def _split(name: str) -> list[str]:
     # PowerShell 5 separates folders with backslashes.
     path = unicodedata.normalize("NFC", name[: 4 * MAX_PATH_BYTES]).replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
-    if (parts and path.startswith("/")) or any(re.match("[A-Za-z]:", part) for part in parts):
+    if (parts and path.startswith("/")) or re.search("(^|/)[A-Za-z]:", path):
         raise ArchiveError(f"the path {_quote(name)} is absolute; it must stay inside the package")
     # Windows ignores the dots and spaces that end a name.
     if not all(part.rstrip(". ") for part in parts):

@@ -2,7 +2,8 @@
 
 `reading` makes a package from a path, a zip or files in memory, and runs none of its code. The
 manifest comes from `bot.toml` (`manifest`), or from the one bot that the files plainly hold
-(`detection`, with `python_bots` and `toolchains`). `builds` builds a package in the `build_cache`.
+(`detection`, with `python_bots` and `toolchains`). `builds` builds a package in the `build_cache`,
+with `tools` to find the compilers and `build_output` to check what a build leaves.
 """
 
 from duelhall.packages.builds import Build, BuildError, MissingToolError, build_package

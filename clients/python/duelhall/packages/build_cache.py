@@ -135,7 +135,7 @@ class BuildCache:
             yield CacheEntry(self._folder / "builds" / key)
 
     def trim(self) -> None:
-        """Remove what killed builds have left, and the least recently used builds past the limits."""
+        """Remove unfinished builds, and the least recently used ones past the limits."""
         found = []
         for entry in map(CacheEntry, (self._folder / "builds").iterdir()):
             with suppress(OSError):  # Another process has just removed it.

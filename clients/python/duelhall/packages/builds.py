@@ -6,6 +6,7 @@ import os
 import platform
 import re
 import shlex
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,15 +15,17 @@ from duelhall.launcher import Launcher, LaunchError, run_build
 from duelhall.packages import tools
 from duelhall.packages.build_cache import BuildCache, Record, default_cache_folder
 from duelhall.packages.build_output import seal
-from duelhall.packages.manifest import MANIFEST_NAME
 from duelhall.packages.package import BotPackage
 
 BUILD_TIMEOUT_S = 120
 
+# Some systems ignore case in names, and some forbid certain names.
+_BAD_NAME_ERRORS = (errno.EEXIST, errno.ENOTDIR, errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG)
+
 _MAX_QUOTED_LOG = 4000
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MISSING_SOURCE = re.compile(
-    r"fatal error: .{1,200}(No such file|not found)|file not found for module|cannot find symbol"
+    r"fatal error: .{1,200}(No such file|not found)|file not found for module"
 )
 
 
@@ -74,8 +77,9 @@ def build_package(package: BotPackage, launcher: Launcher, cache: Path | None = 
 
 def _find_or_build(package: BotPackage, launcher: Launcher, cache: BuildCache) -> Build:
     with cache.entry(_identity(package, launcher)) as entry:
-        is_new = not (record := entry.find())
-        if not record:
+        record = entry.find()
+        is_new = record is None
+        if record is None:
             with entry.new_folder() as folder:
                 entry.save(record := _build(package, launcher, folder))
         entry.add_user(build := Build(package, record.folder, record.log))
@@ -99,16 +103,9 @@ def _check_tools(package: BotPackage) -> None:
         program = tools.first_program(command)
         if not program or not tools.is_on_path(program) or tools.find_tool(program):
             continue
-        if os.name == "nt" and command == package.manifest.run and package.manifest.build:
-            continue  # cmd also looks in the working directory, for what the build will make.
-        made = re.search(rf"-o\s*(\./)?{re.escape(program)}(?!\S)", package.manifest.build or "")
-        if program not in package.files and not made:
+        # On Windows the shell also looks among the bot's files, and what its build makes.
+        if os.name != "nt" or tools.is_tool_chain(program):
             raise MissingToolError(f"{package.name}: {tools.describe_missing_tool(program)}")
-        if os.name != "nt":
-            raise BuildError(
-                f"{package.name}: in {MANIFEST_NAME}, write ./{program} and not {program}, "
-                "since the shell does not look for programs in the bot's folder"
-            )
 
 
 def _build(package: BotPackage, launcher: Launcher, folder: Path) -> Record:
@@ -131,8 +128,7 @@ def _write_files(package: BotPackage, folder: Path) -> None:
             with path.open("xb") as file:
                 file.write(_with_unix_line_ends(content) if _is_script(name, content) else content)
         except OSError as error:
-            # Some systems ignore case in names, and some forbid certain names.
-            if error.errno not in (errno.EEXIST, errno.ENOTDIR, errno.EINVAL, errno.EILSEQ):
+            if error.errno not in _BAD_NAME_ERRORS:
                 raise
             raise BuildError(
                 f"{package.name}: this machine cannot hold a file named {name!r} beside the "
@@ -144,11 +140,11 @@ def _write_files(package: BotPackage, folder: Path) -> None:
 def _is_script(name: str, content: bytes) -> bool:
     """Return whether a file is a text script, which a shell would misread if saved on Windows."""
     is_text = b"\0" not in content
-    return is_text and (name.endswith(".sh") or content.startswith((b"#!", b"\xef\xbb\xbf#!")))
+    return is_text and (name.endswith(".sh") or content.startswith((b"#!", BOM_UTF8 + b"#!")))
 
 
 def _with_unix_line_ends(content: bytes) -> bytes:
-    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
 
 
 def _check_tools_in_sandbox(package: BotPackage, launcher: Launcher, folder: Path) -> None:
@@ -165,8 +161,8 @@ def _run_build_command(package: BotPackage, launcher: Launcher, folder: Path) ->
     if not package.manifest.build:
         return ""
     finished = run_build(launcher, package.manifest.build, folder, BUILD_TIMEOUT_S)
-    # The log is shown in other people's terminals.
-    log = _TERMINAL_CODE.sub("", finished.output)
+    # The log is shown in other people's terminals, with the files named as in the package.
+    log = _TERMINAL_CODE.sub("", finished.output).replace(f"{folder}{os.sep}", "")
     if not finished.failure:
         return log
     tool = tools.tool_not_found_in(log)

@@ -16,7 +16,7 @@ from duelhall_protocol.bot_archives import clean_paths
 BOT_SUFFIXES = (".py", ".rules", ".toml")
 """The files that Duelhall loads itself, as opposed to the sources of a program."""
 
-_MAX_RIVAL_FILES = 20
+_MAX_COMPARED_BOTS = 20
 
 
 def manifest_for(files: Mapping[str, bytes], entry: str | None = None) -> Manifest:
@@ -52,12 +52,6 @@ def _written_manifest(files: Mapping[str, bytes]) -> Manifest:
         # Windows ignores case and hides a final ".txt", so the author may see nothing wrong.
         if path.lower().removesuffix(".txt") == MANIFEST_NAME and not is_parameter_file(content):
             raise BotError(f"rename {path!r} to {MANIFEST_NAME}")
-    nested = [path for path in files if path.endswith(f"/{MANIFEST_NAME}") and not is_library(path)]
-    if nested := [path for path in nested if not is_parameter_file(files[path])]:
-        raise BotError(
-            f"{MANIFEST_NAME} must be at the top of the package, but there is only "
-            f"{_list(nested)}; give the folder that holds it"
-        )
     return Manifest()
 
 
@@ -69,6 +63,8 @@ def _check_entry(files: Mapping[str, bytes], entry: str) -> str:
     [path] = clean_paths([(entry, None)])
     if path not in files:
         raise BotError(f"the entry {entry[:100]!r} is not a file in the package")
+    if path == MANIFEST_NAME and not is_parameter_file(files[path]):
+        raise BotError(f"{MANIFEST_NAME} cannot be its own entry")
     if suffix_of(path) not in (*BOT_SUFFIXES, *SOURCE_SUFFIXES):
         kinds = ", ".join((*BOT_SUFFIXES, *SOURCE_SUFFIXES))
         raise BotError(f"the entry {path!r} must end in {kinds}; start anything else with `run`")
@@ -78,22 +74,39 @@ def _check_entry(files: Mapping[str, bytes], entry: str) -> str:
 def _find_bot(files: Mapping[str, bytes]) -> str:
     """Return the path of the one bot. Raise `BotError` if there is none, or there are several."""
     own = {path: content for path, content in files.items() if not is_library(path)}
-    if not (bots := _bot_files(own)):
-        sources = with_suffix(own, *SOURCE_SUFFIXES)
-        if len(sources) == 1 and not with_suffix(own, ".py"):
-            return sources[0]  # Its compiler says best what is wrong with it.
-        raise BotError(_describe_no_bot(own))
+    bots = _bot_files(own)
+    if all("/" in path for path in bots):
+        _refuse_nested_manifest(own)
+    if not bots:
+        return _only_source(own)
     bots = _prefer(bots, lambda path: not is_test(path))
-    if len(bots) <= _MAX_RIVAL_FILES:
+    if len(bots) <= _MAX_COMPARED_BOTS:
         code = [path for path in bots if suffix_of(path) not in (".rules", ".toml")]
         bots = _prefer(bots, lambda path: path in code or not _is_named_by(path, code, own))
-    bots = _prefer(bots, lambda path: "/" not in path)
+    bots = _prefer(bots, lambda path: "/" not in path or path.startswith("src/"))
     if len(bots) > 1:
         raise BotError(
             f"it holds several bots ({_list(bots)}); keep one, or name it in a {MANIFEST_NAME}, "
             f"as in entry = {min(bots)!r}"
         )
     return bots[0]
+
+
+def _refuse_nested_manifest(files: Mapping[str, bytes]) -> None:
+    nested = [path for path in files if path.endswith(f"/{MANIFEST_NAME}")]
+    if nested := [path for path in nested if not is_parameter_file(files[path])]:
+        raise BotError(
+            f"{MANIFEST_NAME} must be at the top of the package, but there is only "
+            f"{_list(nested)}; give the folder that holds it"
+        )
+
+
+def _only_source(files: Mapping[str, bytes]) -> str:
+    """Return the one source in files with no evident bot, for its compiler or loader to judge."""
+    sources = with_suffix(files, ".py", *SOURCE_SUFFIXES)
+    if len(sources) == 1 and (suffix_of(sources[0]) != ".py" or b"duelhall" in files[sources[0]]):
+        return sources[0]
+    raise BotError(_describe_no_bot(files))
 
 
 def _bot_files(files: Mapping[str, bytes]) -> list[str]:
@@ -122,7 +135,7 @@ def _describe_no_bot(files: Mapping[str, bytes]) -> str:
             f"if the bot reads standard input itself, {advice}"
         )
     if sources := with_suffix(files, *SOURCE_SUFFIXES):
-        return f"none of its source files ({_list(sources)}) has a main function; add one"
+        return f"none of its sources ({_list(sources)}) has a main function or reads its input"
     if archives := with_suffix(files, ".zip"):
         return f"it holds no bot, but another zip ({_list(archives)}); give that zip instead"
     kinds = ", ".join((".py", ".rules", *SOURCE_SUFFIXES))

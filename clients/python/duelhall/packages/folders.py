@@ -10,6 +10,7 @@ from duelhall_protocol.bot_archives import (
     MAX_DEPTH,
     MAX_FILES,
     MAX_UNPACKED_BYTES,
+    ArchiveError,
     is_generated_folder,
     is_litter,
 )
@@ -18,7 +19,7 @@ from duelhall_protocol.bot_archives import (
 def read_files(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
     """Return these files by their path from `root`, which is a resolved folder above them all.
 
-    Raises `BotError` for a link that leaves `root`, and `ArchiveError` past a limit.
+    Raises `BotError` for a link that leaves `root`, or past a limit.
     """
     files: dict[str, bytes] = {}
     size = 0
@@ -27,7 +28,10 @@ def read_files(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
         if not _resolve_inside(root, path).is_file():
             raise BotError(f"{name!r} is a device, a pipe or a socket, not a file")
         with path.open("rb") as file:
-            BOT_LIMITS.check(len(files) + 1, size + os.fstat(file.fileno()).st_size)
+            try:
+                BOT_LIMITS.check(len(files) + 1, size + os.fstat(file.fileno()).st_size)
+            except ArchiveError as error:
+                raise BotError(f"{error}, and {name!r} goes past it") from None
             files[name] = file.read(MAX_UNPACKED_BYTES + 1)
         size += len(files[name])
     return files

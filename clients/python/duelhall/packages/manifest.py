@@ -9,11 +9,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from duelhall.errors import BotError
+from duelhall.packages.sources import is_utf16
 from duelhall_protocol.messages import Deck
 
 MANIFEST_NAME = "bot.toml"
-MAX_MANIFEST_BYTES = 64 * 1024
+MAX_MANIFEST_BYTES = 32 * 1024
 MAX_VERSION_LENGTH = 64
+
+# tomllib takes the square of a dotted key's length in memory.
+_MAX_DOTS = 1000
 
 _KEYS = ("games", "build", "run", "entry", "version", "deck")
 
@@ -38,7 +42,7 @@ class Manifest:
 
 def parse_manifest(content: bytes) -> Manifest:
     """Return what a `bot.toml` says, which may be neither `run` nor `entry`. Raises `BotError`."""
-    table = _parse_toml(content)
+    table = parse_toml(MANIFEST_NAME, content)
     for key in table:
         if key not in _KEYS:
             raise _error(_describe_unknown_key(key, table[key]))
@@ -64,20 +68,20 @@ def is_parameter_file(content: bytes) -> bool:
     return b"bot" in keys and not keys & {b"run", b"build", b"entry"}
 
 
-def _parse_toml(content: bytes) -> dict[str, Any]:
-    if len(content) > MAX_MANIFEST_BYTES:
-        raise _error(f"the limit on its size is {MAX_MANIFEST_BYTES} bytes")
-    # In Windows PowerShell, `>` writes UTF-16.
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+def parse_toml(name: str, content: bytes) -> dict[str, Any]:
+    """Parse a small TOML file, as an editor on any system saves it. Raises `BotError`."""
+    if len(content) > MAX_MANIFEST_BYTES or content.count(b".") > _MAX_DOTS:
+        raise BotError(f"{name}: the limits are {MAX_MANIFEST_BYTES} bytes and {_MAX_DOTS} dots")
     try:
-        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = content.decode("utf-16" if is_utf16(content) else "utf-8-sig")
     except UnicodeDecodeError:
-        raise _error("it is not UTF-8 text; save it as UTF-8") from None
+        raise BotError(f"{name} is not UTF-8 text; save it as UTF-8") from None
     try:
         # A float stays as it was typed, so that version 1.10 is not 1.1.
         return tomllib.loads(re.sub(r"\r\n?", "\n", text), parse_float=str)
     except (ValueError, RecursionError) as error:
-        raise _error(f"it is not valid TOML: {error}{_syntax_hint(text, str(error))}") from None
+        hint = _syntax_hint(text, str(error))
+        raise BotError(f"{name} is not valid TOML: {error}{hint}") from None
 
 
 def _syntax_hint(text: str, error: str) -> str:
@@ -85,7 +89,11 @@ def _syntax_hint(text: str, error: str) -> str:
         return "; replace its curly quotes with straight ones"
     if "\\" in text and re.search("escape|hex", error):
         return "; write paths with forward slashes"
-    return '; each line has the form run = "./bot", with the quotes'
+    return (
+        '; a line has the form key = "text", with the quotes'
+        if "Invalid" in error or "Expected" in error
+        else ""
+    )
 
 
 def _describe_unknown_key(key: str, value: object) -> str:
@@ -118,7 +126,8 @@ def _games(value: object) -> tuple[str, ...] | None:
 
 def _version(table: dict[str, Any]) -> str | None:
     value = table.get("version", "")
-    version = str(value).strip()
+    # Python refuses to print a number with thousands of digits.
+    version = str(min(value, 10**MAX_VERSION_LENGTH) if isinstance(value, int) else value).strip()
     if isinstance(value, bool | list | dict) or not version.isprintable():
         raise _error('`version` must be a label on one line, as in version = "3"')
     if len(version) > MAX_VERSION_LENGTH:

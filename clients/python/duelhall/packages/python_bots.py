@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import PurePosixPath
 
@@ -14,15 +15,19 @@ from duelhall.packages.sources import is_test, with_suffix
 _MAX_PARSED_FILE_BYTES = 256 * 1024
 _MAX_PARSED_BYTES = 2 * 1024 * 1024
 
+_MAX_COMPARED_BOTS = 20
+_MAIN_NAMES = ("bot.py", "main.py")
+
 
 @dataclass
 class _Module:
     """What one file defines and imports. Names are undotted, which is exact enough here."""
 
     bases: dict[str, set[str]] = field(default_factory=dict)
-    """The names of each class's bases, as they were called before any `import ... as`."""
+    """The names of each class's bases, with aliases undone and "Bot" for a built-in bot."""
     imports: set[str] = field(default_factory=set)
     """Every part of the names that it imports."""
+    has_choose: bool = False
 
 
 def python_bot_files(files: Mapping[str, bytes]) -> list[str]:
@@ -38,9 +43,7 @@ def python_bot_files(files: Mapping[str, bytes]) -> list[str]:
             budget -= len(source)
             modules[path] = _parse(path, source)
         elif b"def choose(" in source:
-            modules[path] = _Module({path: {"Bot"}})
-    if not modules:
-        return []
+            modules[path] = _Module({path: {"Bot"}}, has_choose=True)
     classes = _bot_classes(list(modules.values()))
     bots = [
         path
@@ -48,17 +51,34 @@ def python_bot_files(files: Mapping[str, bytes]) -> list[str]:
         if any(bases & classes for bases in module.bases.values())
     ]
     # A test imports the bot that it tests, which does not make that bot a helper.
-    importers = [path for path in bots if not is_test(path)]
-    return [
-        path
-        for path in bots
-        if not any(
-            name in modules[other].imports
-            for name in [_module_name(path)]
-            for other in importers
-            if other != path
-        )
-    ] or bots
+    bots = [path for path in bots if not is_test(path)] or bots
+    return _without_helpers(bots, modules) if len(bots) <= _MAX_COMPARED_BOTS else bots
+
+
+def _without_helpers(bots: list[str], modules: Mapping[str, _Module]) -> list[str]:
+    """Drop each file that another of them imports, such as a base class or a model of the rival."""
+    imports = {path: _imports_of(path, modules) for path in bots}
+
+    def is_helper_of(path: str, other: str) -> bool:
+        # A script that trains or spars with the bot imports it too, so leave that in doubt.
+        if modules[path].has_choose and path in _MAIN_NAMES and other not in _MAIN_NAMES:
+            return False
+        return _module_name(path) in imports[other] and _module_name(other) not in imports[path]
+
+    return [path for path in bots if not any(is_helper_of(path, other) for other in bots)] or bots
+
+
+def _imports_of(path: str, modules: Mapping[str, _Module]) -> set[str]:
+    """Return the names that a file imports, directly or through other files."""
+    unvisited = defaultdict[str, list[_Module]](list)
+    for other, module in modules.items():
+        unvisited[_module_name(other)].append(module)
+    names: set[str] = set()
+    pending = [modules[path]]
+    while pending:
+        names |= (imports := pending.pop().imports)
+        pending += [module for name in imports for module in unvisited.pop(name, [])]
+    return names
 
 
 def _module_name(path: str) -> str:
@@ -67,13 +87,13 @@ def _module_name(path: str) -> str:
 
 
 def _bot_classes(modules: list[_Module]) -> set[str]:
-    """Return the names of `Bot`, the built-in bots, and all the classes that extend them."""
+    """Return the names of `Bot` and of all the classes that extend it."""
     subclasses = defaultdict[str, list[str]](list)
     for module in modules:
         for name, bases in module.bases.items():
             for base in bases:
                 subclasses[base].append(name)
-    pending = ["Bot", "Tunable", *(entry.attr for entry in entry_points(group="duelhall.bots"))]
+    pending = ["Bot"]
     found: set[str] = set()
     while pending:
         found.add(name := pending.pop())
@@ -82,14 +102,15 @@ def _bot_classes(modules: list[_Module]) -> set[str]:
 
 
 def _parse(path: str, source: bytes) -> _Module:
-    module = _Module()
+    module = _Module(has_choose=b"def choose(" in source)
     try:
         nodes = list(ast.walk(ast.parse(source, path)))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         # Passing over it could make a helper or an older copy play in its place.
-        if not is_test(path) and (b"duelhall" in source or b"def choose(" in source):
+        if not is_test(path) and (b"duelhall" in source or module.has_choose):
             raise BotError(_describe_syntax_error(path, error)) from None
         return module
+    built_in = _built_in_classes() if b"duelhall_bots" in source else frozenset()
     original_names: dict[str, str] = {}
     for node in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -97,9 +118,14 @@ def _parse(path: str, source: bytes) -> _Module:
             original_names.update({each.asname: each.name for each in node.names if each.asname})
     for node in nodes:
         if isinstance(node, ast.ClassDef):
-            names = map(_last_name, node.bases)
-            module.bases[node.name] = {original_names.get(name, name) for name in names}
+            names = [original_names.get(name, name) for name in map(_last_name, node.bases)]
+            module.bases[node.name] = {"Bot" if name in built_in else name for name in names}
     return module
+
+
+@cache
+def _built_in_classes() -> frozenset[str]:
+    return frozenset({"Tunable", *(entry.attr for entry in entry_points(group="duelhall.bots"))})
 
 
 def _imported_names(node: ast.Import | ast.ImportFrom) -> list[str]:

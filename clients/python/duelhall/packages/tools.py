@@ -8,46 +8,9 @@ import sysconfig
 from pathlib import Path
 
 # Commands that the shell runs itself, in sh or in cmd.
-_SHELL_WORDS = frozenset(
-    [
-        ":",
-        ".",
-        "[",
-        "!",
-        "{",
-        "alias",
-        "call",
-        "case",
-        "cd",
-        "command",
-        "copy",
-        "del",
-        "echo",
-        "eval",
-        "exec",
-        "exit",
-        "export",
-        "false",
-        "for",
-        "if",
-        "md",
-        "mkdir",
-        "move",
-        "printf",
-        "read",
-        "ren",
-        "set",
-        "source",
-        "test",
-        "trap",
-        "true",
-        "type",
-        "ulimit",
-        "umask",
-        "unset",
-        "until",
-        "while",
-    ]
+_SHELL_WORDS = re.compile(
+    r"\.|alias|call|case|cd|command|copy|del|echo|eval|exit|export|false|for|if|md|mkdir|move"
+    r"|printf|read|ren|set|source|test|time|trap|true|type|ulimit|umask|unset|until|wait|while"
 )
 _NOT_FOUND = re.compile(
     r"(?m)^(?:\S*sh|make): (?:(?:line )?\d+: )?(?:exec: )?([\w.+-]{1,64}): (?:command )?not found"
@@ -68,13 +31,13 @@ _TOOL_CHAINS = {
 
 
 def first_program(command: str | None) -> str | None:
-    """Return the program that a shell command is sure to start first, or None if that is unclear."""
+    """Return the program that a shell command starts first, or None if that is unclear."""
     words = _words(command or "")
-    if any(word == "||" or word.startswith("PATH=") for word in words):
+    if any(word in ("||", "()") or word.startswith("PATH=") for word in words):
         return None
     for word in words:
         if word != "exec" and not re.match(r"\w+=", word):
-            is_plain = re.fullmatch(r"[\w ./\\+-]+", word) and word not in _SHELL_WORDS
+            is_plain = re.fullmatch(r"[\w ./\\+-]+", word) and not _SHELL_WORDS.fullmatch(word)
             return word if is_plain else None
     return None
 
@@ -84,6 +47,10 @@ def is_on_path(program: str) -> bool:
     return not re.search(r"[/\\]", program)
 
 
+def is_tool_chain(name: str) -> bool:
+    return name in _TOOL_CHAINS
+
+
 def find_tool(name: str) -> str | None:
     """Return the path of a tool on the PATH that a bot is given."""
     folders = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
@@ -91,7 +58,7 @@ def find_tool(name: str) -> str | None:
 
 
 def tool_identities(command: str | None) -> list[tuple[str, int, int]]:
-    """Return the real path, size and time of each tool that a command names, to notice an update."""
+    """Return the real path, size and time of each tool in a command, which an update changes."""
     names = sorted({word for word in _words(command or "") if re.fullmatch(r"[\w+.-]+", word)})
     paths = [Path(found).resolve() for name in names if (found := find_tool(name))]
     return [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
@@ -111,7 +78,7 @@ def describe_missing_tool(name: str) -> str:
         )
     problem = f"`{name}` is not installed on this machine, or is not on the PATH"
     if name not in _TOOL_CHAINS:
-        return problem
+        return f"{problem}; for a program in the bot's own folder, write ./{name}"
     tool_chain, debian_package = _TOOL_CHAINS[name]
     return f"{problem}; install {tool_chain} (on Debian or Ubuntu, `apt install {debian_package}`)"
 
