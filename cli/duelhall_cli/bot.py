@@ -18,7 +18,7 @@ app = typer.Typer(help="Write, run and debug bots.")
 
 BotName = Annotated[str, typer.Argument(help="The bot's name on the server.")]
 Source = Annotated[
-    str, typer.Argument(help="A built-in bot's name, or a .py, .rules or .toml file.")
+    str, typer.Argument(help="A built-in bot's name, or a bot's file, folder or zip.")
 ]
 
 
@@ -26,19 +26,28 @@ Source = Annotated[
 def new(
     file: Annotated[
         Path,
-        typer.Argument(help="The file to write, such as my-bot.py, or my-bot.rules for a script."),
+        typer.Argument(
+            help="The file to write. Its suffix chooses the language: "
+            ".py, .rules, .c, .cpp, .rs, .java, .go or .js."
+        ),
     ],
     game: Annotated[str, typer.Option(help="The game that the bot plays.")] = "arcomage",
+    language: Annotated[
+        str | None,
+        typer.Option(help="Write a folder with a bot.toml, in this language, such as cpp or rust."),
+    ] = None,
 ) -> None:
-    """Write a working bot to a new file, as a starting point."""
+    """Write a working bot to a new file or folder, as a starting point."""
     from duelhall.faults import shell_command
     from duelhall_bots.new_bots import write_bot
 
-    bot = str(write_bot(file, game))
+    bot = str(write_bot(file, game, language))
     print(f"Wrote {bot}, which plays {game}. Try it without a server:")
     print(" ", shell_command("duel", game, bot, "random"))
-    print("Put it on a server's ladder:")
+    print("Put it on a server's ladder, where it plays while your computer is off:")
     print(" ", shell_command("login", "--register"))
+    print(" ", shell_command("bot", "upload", bot, "--as", "NAME", "--ladder", game))
+    print("Or, once you have signed in, run it from this computer:")
     print(" ", shell_command("bot", "create", "NAME"))
     print(" ", shell_command("bot", "run", bot, "--ladder", game))
 
@@ -164,10 +173,11 @@ def run(
     """
     import duelhall
     from duelhall.deck_files import deck_from_argument
+    from duelhall.packages import is_package_path
     from duelhall.saved_tokens import bot_token
 
     log_to_terminal()
-    if not bot.lower().endswith(".py"):
+    if not (bot.lower().endswith(".py") or is_package_path(Path(bot))):
         warn_if_uncompiled()
     if token is None and not account:
         token = os.environ.get("DUELHALL_TOKEN") or None
@@ -194,13 +204,11 @@ def _learning_bot(bot: str, weights: Path, rules: int) -> "BotSource":
     """Return a source for the script `bot` that learns, and keeps its weights in `weights`."""
     from functools import partial
 
-    from duelhall.loader import BotFile, snapshot_source
+    from duelhall.loader import BotFile
+    from duelhall.local_bots import pin
     from duelhall_bots.rulebase.learner import OnlineLearner
 
-    if (
-        not isinstance(script := snapshot_source(bot), BotFile)
-        or script.path.suffix.lower() != ".rules"
-    ):
+    if not isinstance(script := pin(bot), BotFile) or script.path.suffix.lower() != ".rules":
         raise typer.BadParameter("--learn goes with a .rules file")
     return partial(OnlineLearner, script.path, script.code, weights, rules)
 

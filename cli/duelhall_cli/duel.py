@@ -12,7 +12,7 @@ from duelhall_cli.lab.shared import EXIT_INTERRUPTED, Scheduler, notify
 
 _DEFAULT_GAMES = 200
 _DEFAULT_SPRT_GAMES = 50_000
-_BOT_HELP = "A built-in bot's name, or a file."
+_BOT_HELP = "A built-in bot's name, or a bot's file, folder or zip."
 
 
 def duel(

@@ -52,13 +52,14 @@ def trace(
     boards: Annotated[bool, typer.Option("--boards", help="Show each position too.")] = False,
 ) -> None:
     """Play one game without a server, and show which rule chose each move."""
-    from duelhall.loader import load_bot
     from duelhall_games import load_game
     from duelhall_lab import Played, duel
+    from duelhall_lab.play.bots import declared_games, pin_bot
     from duelhall_lab.replays import display
     from duelhall_lab.replays.verification import VerifiedGame
 
-    games = [game] if game else list(load_bot(bot).games or ())
+    pinned = pin_bot(bot)
+    games = [game] if game else declared_games(pinned)
     if len(games) != 1:
         raise DuelhallError(f"{bot} plays more than one game; choose one with --game")
     chosen = load_game(games[0])
@@ -68,7 +69,7 @@ def trace(
         saved = VerifiedGame(f"seed {seed}", chosen, replay, replay.verified(chosen))
         print(*display.lines(saved, len(replay.moves), boards), sep="\n")
 
-    duel(chosen, bot, against, games=1, seed=seed, jobs=0, on_game=show)
+    duel(chosen, pinned, against, games=1, seed=seed, jobs=0, on_game=show)
 
 
 def facts(

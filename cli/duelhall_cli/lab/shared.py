@@ -28,7 +28,8 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster, in place of --jobs.")
 ]
 Bots = Annotated[
-    list[str] | None, Option("--bot", metavar="BOT", help="A built-in's name or a file.")
+    list[str] | None,
+    Option("--bot", metavar="BOT", help="A built-in's name, a file, a folder or a zip."),
 ]
 
 DEFAULT_NODES = 1000

@@ -30,7 +30,9 @@ app = typer.Typer(help="Tune a bot's numbers, or a script's rules, by play.")
 TrainedBot = Annotated[
     str,
     Argument(
-        metavar="[BOT]", help="minimax, mcts, scorer, rulebase, or a .toml, .rules or .py file."
+        metavar="[BOT]",
+        help="minimax, mcts, scorer, rulebase, or a .toml, .rules or .py bot, "
+        "which may be in a folder or a zip.",
     ),
 ]
 Lock = Annotated[list[str] | None, Option(metavar="NAME", help="A number to leave as it is.")]

@@ -1,8 +1,9 @@
 """Measures the time that a program is charged for: all but its waits for a busy machine."""
 
-from time import monotonic
+import threading
+from time import monotonic, thread_time
 
-from duelhall.process_tree import Usage, tree_usage
+from duelhall.process_tree import Usage, is_thread_runnable, tree_usage
 
 # A program that answers before the first sample costs no measuring at all.
 _FIRST_SAMPLE_S = 0.005
@@ -51,3 +52,36 @@ class ChargedTime:
         if not usage.is_runnable:
             self._slept_s += max(0, passed_s - computed_s)
         self._usage, self._sampled_at, self._interval_s = usage, now, _SAMPLE_INTERVAL_S
+
+
+class ThreadTimer:
+    """Measures each `with` block of one thread, by the same rule as `ChargedTime`.
+
+    A second thread takes the samples, until `close`.
+    """
+
+    def __init__(self) -> None:
+        self.charged_s = 0.0
+        """The time charged for the last block."""
+        self._slept_s = 0.0
+        self._is_closed = threading.Event()
+        thread_id = threading.get_native_id()
+        threading.Thread(target=self._count_sleep, args=(thread_id,), daemon=True).start()
+
+    def __enter__(self) -> None:
+        self._start = (monotonic(), thread_time(), self._slept_s)
+
+    def __exit__(self, *_: object) -> None:
+        started_at, computed_s, slept_s = self._start
+        used_s = thread_time() - computed_s + self._slept_s - slept_s
+        self.charged_s = min(used_s, monotonic() - started_at)
+
+    def close(self) -> None:
+        self._is_closed.set()
+
+    def _count_sleep(self, thread_id: int) -> None:
+        sampled_at = monotonic()
+        while not self._is_closed.wait(_SAMPLE_INTERVAL_S):
+            passed_s, sampled_at = monotonic() - sampled_at, monotonic()
+            if not is_thread_runnable(thread_id):
+                self._slept_s += min(passed_s, 2 * _SAMPLE_INTERVAL_S)

@@ -8,7 +8,8 @@ import shlex
 import subprocess
 import threading
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -26,7 +27,7 @@ MAX_SAVED = 10
 class Fault:
     """One failure of a bot in one position."""
 
-    kind: Literal["exception", "illegal", "slow", "death"]
+    kind: Literal["exception", "illegal", "slow", "timeout", "death"]
     line: str
     """The author's line, as "FILE, line N". It is empty if none of their code was running."""
 
@@ -37,6 +38,10 @@ class Fault:
     def loses(self) -> bool:
         """Whether the bot resigns the match because of this fault."""
         return self.kind != "slow"
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> "Fault":
+        """Return the fault with `rewrite` applied to its line and its cause."""
+        return replace(self, line=rewrite(self.line), cause=rewrite(self.cause))
 
     def __str__(self) -> str:
         return f"{self.line}: {self.cause}" if self.line else self.cause

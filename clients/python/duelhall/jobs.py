@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from duelhall.bot import Bot, Choice, Ending, Resign, Turn
 from duelhall.errors import BotError
@@ -15,6 +15,9 @@ from duelhall.positions import Position
 from duelhall.tracebacks import ReturnLine, where_raised
 from duelhall.watchdog import Watchdog
 from duelhall_protocol.messages import MAX_NOTE_LENGTH, Deck, State
+
+if TYPE_CHECKING:
+    from duelhall.packages import BotPackage
 
 T = TypeVar("T")
 
@@ -30,6 +33,14 @@ class Profile(NamedTuple):
 
     def plays(self, game: str) -> bool:
         return self.games is None or game in self.games
+
+    def overridden_by(self, package: "BotPackage | None") -> "Profile":
+        """Return the profile with what the bot's package, if it has one, says about it."""
+        if not package:
+            return self
+        manifest = package.manifest
+        games = self.games if manifest.games is None else list(manifest.games)
+        return Profile(games, manifest.version or self.version or package.digest[:8], self.learns)
 
 
 class Answer(NamedTuple):

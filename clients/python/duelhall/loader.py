@@ -6,18 +6,21 @@ from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from duelhall.bot import Bot
 from duelhall.errors import BotError
 from duelhall.files import read_limited
 
+if TYPE_CHECKING:
+    from duelhall.packages import Build
+
 BotSource: TypeAlias = Callable[[], Bot] | str
-"""A class or a `partial` of one, a file, or a name in the `duelhall.bots` entry point."""
+"""A class or a `partial` of one, a path, or a name in the `duelhall.bots` entry point."""
 
 MAX_BYTES = 16 * 1024 * 1024
 
-_BOT_ENTRY_POINTS = "duelhall.bots"
+BOT_ENTRY_POINTS = "duelhall.bots"
 
 # Each entry is named after a suffix, and makes a bot from a file's path and bytes.
 _FILE_ENTRY_POINTS = "duelhall.bot_files"
@@ -30,6 +33,8 @@ class BotFile(NamedTuple):
 
     path: Path
     code: bytes
+    build: "Build | None" = None
+    """The package whose entry it is, if it came in a folder or a zip."""
 
 
 def snapshot_source(source: BotSource) -> BotSource | BotFile:
@@ -47,30 +52,27 @@ def snapshot_source(source: BotSource) -> BotSource | BotFile:
 def load_bot(source: BotSource | BotFile) -> Bot:
     """Return a new instance of the bot. Raise `BotError` if there is no such bot."""
     source = source if isinstance(source, BotFile) else snapshot_source(source)
+    if isinstance(source, BotFile) and source.build and not source.path.suffix:
+        source = source.path.name  # A package's entry may be a built-in bot.
     if isinstance(source, BotFile):
         for entry in entry_points(group=_FILE_ENTRY_POINTS, name=_suffix(source.path)):
-            bot: Bot = entry.load()(*source)
+            bot: Bot = entry.load()(source.path, source.code)
             return bot
-        return _load_class(*source)()
+        return _load_class(source.path, source.code)()
     if not isinstance(source, str):
         return source()
-    for entry in entry_points(group=_BOT_ENTRY_POINTS, name=source):
+    for entry in entry_points(group=BOT_ENTRY_POINTS, name=source):
         cls: type[Bot] = entry.load()
         return cls()
     for suffix in _supported_suffixes():
         if Path(f"{source}.{suffix}").is_file():
             raise BotError(f"there is no bot {source!r}; did you mean {source}.{suffix}?")
-    names = ", ".join(sorted(entry_points(group=_BOT_ENTRY_POINTS).names))
+    names = ", ".join(sorted(entry_points(group=BOT_ENTRY_POINTS).names))
     files = ", ".join(f".{suffix}" for suffix in _supported_suffixes())
-    raise BotError(f"there is no bot {source!r}; give a file ({files}), or one of: {names}")
-
-
-def name_of(source: BotSource) -> str:
-    """Return the name or path by which a command can load this bot."""
-    if isinstance(source, str):
-        return source
-    cls = getattr(source, "func", source)
-    return str(getattr(sys.modules[cls.__module__], "__file__", None) or cls.__name__)
+    raise BotError(
+        f"there is no bot {source!r}; give a file ({files}), a program's source file, a folder, "
+        f"a zip, or one of: {names}"
+    )
 
 
 def _suffix(path: Path) -> str:
@@ -87,6 +89,8 @@ def _load_class(path: Path, code: bytes) -> type[Bot]:
     sys.path.append(str(path.resolve().parent))
     module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)
     module.__file__ = str(path.resolve())
+    # It also acts as its folder's package, so that `from . import helper` works.
+    module.__package__, module.__path__ = _MODULE_NAME, [str(path.resolve().parent)]
     exec(compile(code, module.__file__, "exec", dont_inherit=True), vars(module))
     defined = {
         cls

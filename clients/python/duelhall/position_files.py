@@ -74,11 +74,19 @@ def read_position(path: Path, *, unpickle: bool = False) -> tuple[Position, dict
             f"{path} holds the bot's memory as a pickle, which can run any code; "
             "add --unpickle if you trust the file"
         )
-    if missing := [name for name in _REQUIRED_STATE_FIELDS if name not in saved.state]:
-        raise DuelhallError(f"{path}: its state lacks {', '.join(missing)}")
-    state, memory = cast(State, saved.state), saved.pickled_memory or pickle.dumps(saved.memory)
+    state, memory = (
+        check_state(saved.state, path),
+        saved.pickled_memory or pickle.dumps(saved.memory),
+    )
     position = Position(state, saved.rules_document, memory, saved.seed, saved.budget, saved.nodes)
     return position, saved.fault
+
+
+def check_state(state: dict[str, Any], path: Path) -> State:
+    """Return a state from the file `path`, or refuse it if it lacks a field that a bot needs."""
+    if missing := [name for name in _REQUIRED_STATE_FIELDS if name not in state]:
+        raise DuelhallError(f"{path}: its state lacks {', '.join(missing)}")
+    return cast(State, state)
 
 
 def _depth(document: object) -> int:

@@ -24,6 +24,11 @@ def tree_usage(root: int) -> Usage:
     return _usage_from_psutil(root)
 
 
+def is_thread_runnable(thread_id: int) -> bool:
+    """Return whether a thread of this process is on a core or waits for one. Only Linux tells."""
+    return sys.platform == "linux" and _stat_fields(f"self/task/{thread_id}")[:1] == [b"R"]
+
+
 def threads_of_tree(root: int) -> Iterator[tuple[int, list[str]]]:
     """On Linux, yield the id of a process and of each descendant, with the ids of its threads.
 

@@ -15,7 +15,7 @@ _DUELHALL_PACKAGES = {
     "duelhall_lab",
     "duelhall_protocol",
 }
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def where_raised(error: BaseException) -> str:
@@ -33,7 +33,7 @@ def author_line(innermost_first: Iterable[tuple[FrameType, int]]) -> str:
         file = frame.f_code.co_filename
         if _is_duelhall_module(frame.f_globals.get("__name__")) or not file.lower().endswith(".py"):
             continue
-        if _LIBRARY_FOLDERS.intersection(Path(file).parts):
+        if LIBRARY_FOLDERS.intersection(Path(file).parts):
             installed = f"{file}, line {line}"
         elif not Path(file).is_relative_to(sysconfig.get_path("stdlib")):
             return f"{file}, line {line}"

@@ -12,6 +12,7 @@ from duelhall.bot import Bot
 from duelhall.errors import BotError
 from duelhall.faults import Fault
 from duelhall.loader import BotFile, BotSource, load_bot
+from duelhall.local_bots import enter_folder
 from duelhall.positions import Position
 from duelhall.supervisor import Parent, start_function
 from duelhall.watchdog import STUCK_AFTER_S, slow_after_s
@@ -84,7 +85,7 @@ def _serve_jobs(
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A bot's prints must outlive a kill, and must not raise under a Windows code page.
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
-    bot = jobs.run_job(load_bot, source)
+    bot = jobs.run_job(load_bot, enter_folder(source))
     while True:
         job = parent.recv()
         if isinstance(bot, BotError):

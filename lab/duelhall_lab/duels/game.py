@@ -14,8 +14,8 @@ from duelhall_lab.duels.journal import Journal, PartialGame
 from duelhall_lab.duels.played import Played, swap
 from duelhall_lab.duels.terms import Terms
 from duelhall_lab.play.bot_match import BotMatch
-from duelhall_lab.play.bots import LoadedBot
 from duelhall_lab.play.local_match import LocalMatch
+from duelhall_lab.play.player import Player
 from duelhall_lab.play.seeds import derive_secret, derive_seed, random_decks
 from duelhall_protocol.messages import RANDOM_DECK
 
@@ -32,19 +32,22 @@ class DuelGame:
         self._seconds: list[list[float]] = [[], []]
         self._faults: list[list[Fault]] = [[], []]
 
-    def play(self, bots: Sequence[LoadedBot], journal: Journal) -> Played:
+    def play(self, bots: Sequence[Player], journal: Journal) -> Played:
         """Play the game. `bots` are by side, and `journal` is kept up to date throughout."""
         journal.clear()
         decks = random_decks(self._terms.game, derive_seed(self._terms.seed, "decks", self._pair))
         for side, bot in enumerate(bots):
             journal.start_call(side)
-            bot.reset()
+            bot.start_game()
             seat = swap(self._number, side)
             decks[seat] = self._chosen_deck(side, bot) or decks[seat]
         journal.end_call()
         journal.start_game(decks)
         game, by_seat = self._deal(decks), [bots[swap(self._number, seat)] for seat in range(2)]
-        return self._played(game.match, game.play(by_seat, partial(self._ask, journal)))
+        result = game.play(by_seat, partial(self._ask, journal))
+        if any(fault.kind == "timeout" for faults in self._faults for fault in faults):
+            result = Result(result.winner, "timeout")
+        return self._played(game.match, result)
 
     def forfeit(self, partial_game: PartialGame, reason: str, cause: str) -> Played:
         """Rebuild the game of a worker that is gone, as a loss for the bot that was to move."""
@@ -56,7 +59,7 @@ class DuelGame:
         self._record_fault(Fault("death", partial_game.line, cause, game.position({})))
         return self._played(game.match, Result(1 - seat, reason))
 
-    def _chosen_deck(self, side: int, bot: LoadedBot) -> Deck | None:
+    def _chosen_deck(self, side: int, bot: Player) -> Deck | None:
         """Return the deck that a bot brings, or None if it takes the random one of its seat."""
         rules = self._terms.game.decks
         deck: str | Deck | None = self._terms.decks[side]
@@ -81,9 +84,10 @@ class DuelGame:
         match_id = f"duel-{self._number + 1}"
         return BotMatch(match, match_id, self._players, rng_seeds, terms.nodes, terms.budget)
 
-    def _ask(self, journal: Journal, bot: LoadedBot, position: Position) -> Answer:
+    def _ask(self, journal: Journal, bot: Player, position: Position) -> Answer:
         seat, turn = position.state["to_move"], position.state["turn"]
-        journal.start_call(swap(self._number, seat), position.memory)
+        if not bot.is_program:  # A program cannot hang or crash this process.
+            journal.start_call(swap(self._number, seat), position.memory)
         started = perf_counter()
         answer = bot.ask(position, self._record_fault)
         self._seconds[seat].append(perf_counter() - started)

@@ -17,16 +17,25 @@ from duelhall_protocol.scoring import points_for
 class Report:
     """The results of a duel so far. Lists of two are by bot, in the order named."""
 
-    def __init__(self, terms: Terms, bots: Sequence[str], sprt: Sprt | None = None) -> None:
+    def __init__(
+        self,
+        terms: Terms,
+        bots: Sequence[str],
+        sprt: Sprt | None = None,
+        digests: Sequence[str | None] = (None, None),
+    ) -> None:
         self.terms = terms
         self.bots = list(bots)
+        self.digests = list(digests)
+        """The SHA-256 of each bot that is a folder, a zip or a program, and None for any other."""
+
         self.sprt = sprt
         self.verdict: Literal["H0", "H1"] | None = None
         self.pairs = [0] * 5
         """How often the first bot took 0, 1/2, 1, 1 1/2 and 2 points from a pair."""
 
         self.faults = [0, 0]
-        """The games that each bot lost to an exception, an illegal move, a crash or a hang."""
+        """The games that each bot lost to an exception, an illegal move, a crash or a timeout."""
 
         self._endings: Counter[tuple[int, str, int | None]] = Counter()
         self._previous_half_points = 0
@@ -84,6 +93,7 @@ class Report:
             "options": terms.options,
             "rules": terms.game.rules_hash,
             "bots": self.bots,
+            "digests": self.digests,
             "seed": terms.seed,
             "nodes": terms.nodes,
             "move_ms": terms.move_ms,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from duelhall.local_bots import package_of
 from duelhall.supervisor import usable_cores
 from duelhall_games import Game, GameError, Options, load_game
 from duelhall_lab.duels.fault_reporter import FaultReporter
@@ -15,7 +16,7 @@ from duelhall_lab.duels.pool import DuelPool
 from duelhall_lab.duels.report import Report
 from duelhall_lab.duels.terms import DEFAULT_NODES, DeckChoice, Terms
 from duelhall_lab.execution.executor import JobExecutor
-from duelhall_lab.play.bots import LoadedBot, Source, bot_name, pin_bot
+from duelhall_lab.play.bots import Source, bot_name, load_player, pin_bot
 from duelhall_lab.stats.sprt import Sprt
 from duelhall_protocol import DuelhallError
 
@@ -51,7 +52,7 @@ def duel(
     The arguments are the flags of `duelhall duel`. Workers import the calling script, so call
     this under `if __name__ == "__main__":`. With `jobs=0` the bots run in this process, where
     they need not pickle, and nothing stops one that hangs. With a `scheduler`, a bot that is not
-    a name or a file must be one that the cluster's workers can import.
+    a name or a path must be one that the cluster's workers can import.
     """
     if nodes is not None and move_ms is not None:
         raise DuelhallError("give a budget in nodes or in milliseconds, not both")
@@ -63,7 +64,8 @@ def duel(
     except GameError as error:
         raise DuelhallError(str(error)) from None
     sources = [pin_bot(bot) if isinstance(bot, str | Path) else bot for bot in (first, second)]
-    report = Report(terms, _distinct_names(sources), sprt)
+    digests = [package.digest if package else None for package in map(package_of, sources)]
+    report = Report(terms, _distinct_names(sources), sprt, digests)
     fault_reporter = FaultReporter(sources, faults)
     if scheduler is not None:
         stream = play_on_cluster(terms, sources, report.bots, games, JobExecutor(jobs, scheduler))
@@ -93,7 +95,8 @@ def _play_in_pool(pool: DuelPool, games: int) -> Generator[Played, None, None]:
 def _play_in_process(
     terms: Terms, sources: Sequence[Source], names: Sequence[str], games: int
 ) -> Generator[Played, None, None]:
-    bots, journal = [LoadedBot(source, terms.game) for source in sources], Journal()
+    bots = [load_player(source, terms.game, terms.nodes, terms.timeout) for source in sources]
+    journal = Journal()
     for number in range(games):
         yield DuelGame(terms, number, names).play(bots, journal)
 

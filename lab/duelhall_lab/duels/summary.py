@@ -49,6 +49,8 @@ def _results_table(data: Json) -> Table:
         table.add_row("Games lost to a fault", *(f"{count:,}" for count in data["faults"]))
     table.add_row("Mean ms a move", *(f"{side['mean_ms']:,.2f}" for side in data["timing"]))
     table.add_row("Worst ms a move", *(f"{side['worst_ms']:,.2f}" for side in data["timing"]))
+    if any(data["digests"]):
+        table.add_row("Package", *((digest or "")[:8] for digest in data["digests"]))
     return table
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from duelhall.programs.allowance import default_timeout_s
 from duelhall_games import Deck, Game, Options, game_from_rules
 from duelhall_lab.play.bot_match import NOMINAL_BUDGET_S
 from duelhall_protocol import DuelhallError
@@ -11,8 +12,6 @@ DeckChoice: TypeAlias = Deck | Literal["random", "starter", "own"]
 """A deck, or where it comes from. `own` asks the bot's `choose_deck`."""
 
 DEFAULT_NODES = 20_000
-
-_MIN_TIMEOUT_S = 10
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,7 @@ class Terms:
 
     @property
     def move_timeout_s(self) -> float:
-        ample = self.nodes / 2000 if self.nodes else 3 * self.budget
-        return self.timeout or max(_MIN_TIMEOUT_S, ample)
+        return self.timeout or default_timeout_s(self.nodes, self.budget)
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the game as its rules document, because compiled classes do not pickle."""

@@ -1,4 +1,4 @@
-"""The process that plays a duel's games. Both bots run in it, so a move costs no message."""
+"""The process that plays a duel's games. Python bots run in it, and it starts the programs."""
 
 import itertools
 import pickle
@@ -12,7 +12,7 @@ from duelhall.tracebacks import author_line
 from duelhall_lab.duels.game import DuelGame
 from duelhall_lab.duels.journal import Journal
 from duelhall_lab.execution.processes import redirect_stdout_to_stderr
-from duelhall_lab.play.bots import LoadedBot, seed_global_rngs
+from duelhall_lab.play.bots import load_player, seed_global_rngs
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_protocol import DuelhallError
 
@@ -40,7 +40,7 @@ def _play_games(parent: Parent, journal: Journal) -> None:
     bots = []
     for side, source in enumerate(sources):
         journal.start_call(side)
-        bots.append(LoadedBot(source, terms.game))
+        bots.append(load_player(source, terms.game, terms.nodes, terms.timeout))
     journal.end_call()
     parent.send(None)
     while True:

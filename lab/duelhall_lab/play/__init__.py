@@ -1,4 +1,5 @@
-"""Plays one game in this process: seeds, loaded bots, and the lab's one match loop.
+"""Plays one game: its seeds, its players, and the lab's one match loop.
 
-It starts no process and writes no file. Of the lab it may import only `stats`.
+A Python bot plays in this process, and a program in one of its own. `trial` uses the loop to try
+out a bot that has been built. Of the lab, this package may import only `stats`.
 """

@@ -9,9 +9,10 @@ from duelhall.faults import Fault
 from duelhall_bots.baselines import Policy, native_policy
 from duelhall_games import Deck, FastChance, Game, Result, State
 from duelhall_lab.play.bot_match import BotMatch
-from duelhall_lab.play.bots import LoadedBot, Source, bot_name, seed_global_rngs
+from duelhall_lab.play.bots import Source, bot_name, load_player, seed_global_rngs
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.local_match import LocalMatch
+from duelhall_lab.play.player import Player
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_protocol.scoring import points_for
 
@@ -73,7 +74,7 @@ def play_out(
     loaded = [_load(config, bot, seat) for seat, bot in enumerate(bots)]
     names, rng_seed = [bot_name(bot) for bot in bots], derive_seed(seed, "dice")
     for bot in loaded:
-        bot.reset()
+        bot.start_game()
     seed_global_rngs(rng_seed)
 
     def fail(fault: Fault) -> None:
@@ -86,6 +87,6 @@ def play_out(
 
 
 @lru_cache(maxsize=16)
-def _load(config: GameConfig, bot: Source, seat: int) -> LoadedBot:
+def _load(config: GameConfig, bot: Source, seat: int) -> Player:
     """Load a bot once for many games. `seat` gives a bot that plays itself two instances."""
-    return LoadedBot(bot, config.game)
+    return load_player(bot, config.game, config.nodes)

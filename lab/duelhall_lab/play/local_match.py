@@ -9,9 +9,18 @@ from duelhall_protocol import messages
 from duelhall_protocol.messages import MatchHeader
 
 
-def state_message(play: Play, match_id: str, players: Sequence[str]) -> messages.State:
-    """Return the `state` that the seat to move would get in an untimed, unrated match."""
-    result = play.state.result
+def state_message(
+    play: Play,
+    match_id: str,
+    players: Sequence[str],
+    seat: int | None = None,
+    result: Result | None = None,
+) -> messages.State:
+    """Return the `state` that a seat would get in an untimed, unrated match.
+
+    The default is the seat to move. `result` is an ending from outside the rules.
+    """
+    result = result or play.state.result
     header: MatchHeader = {
         "type": "state",
         "match": match_id,
@@ -26,7 +35,7 @@ def state_message(play: Play, match_id: str, players: Sequence[str]) -> messages
         "clocks": None,
         "result": {"winner": result.winner, "reason": result.reason} if result else None,
     }
-    return play.states(header, [play.state.to_move])[0]
+    return play.states(header, [play.state.to_move if seat is None else seat])[0]
 
 
 class LocalMatch:
@@ -38,6 +47,8 @@ class LocalMatch:
         self.current = Play.deal(game, options, decks, secret)
         self.decks = list(decks)
         self.moves: list[str] = []
+        self.opening: list[Play] = []
+        """The game as it stood before each move of the random opening."""
 
     @property
     def state(self) -> State:
@@ -52,6 +63,7 @@ class LocalMatch:
         for _ in range(moves):
             safe = [m for m in self.state.legal() if not self.current.after(m).state.result]
             if safe:
+                self.opening.append(self.current)
                 self.play(safe[chance.below(len(safe))])
 
     def message(self, match_id: str, players: Sequence[str]) -> messages.State:

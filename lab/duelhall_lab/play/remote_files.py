@@ -4,6 +4,7 @@ import os
 from pathlib import Path, PurePath
 
 from duelhall.loader import BotFile
+from duelhall.local_bots import with_author_paths
 
 
 class RemoteBotFile(BotFile):
@@ -26,4 +27,4 @@ def with_original_paths(bot: object, message: str) -> str:
     """Return a message about a bot, with its author's paths in place of the worker's."""
     if isinstance(bot, RemoteBotFile):
         return message.replace(f"{bot.root}{os.sep}", "/")
-    return message
+    return with_author_paths(bot, message)

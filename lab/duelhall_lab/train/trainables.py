@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from duelhall import BotError
-from duelhall.loader import BotFile, load_bot
+from duelhall.loader import BotFile
+from duelhall.local_bots import locate
+from duelhall.packages import Build
+from duelhall.packages.dependencies import imported_files
 from duelhall_bots.parameter_files import ParameterFile
 from duelhall_bots.rulebase import tuning
 from duelhall_bots.rulebase.bot import read_script
@@ -16,8 +19,8 @@ from duelhall_bots.rulebase.syntax import Script
 from duelhall_bots.tunable import Tunable
 from duelhall_games import Game
 from duelhall_games.validation import LARGEST_NUMBER
-from duelhall_lab.play.bots import PinnedBot
-from duelhall_lab.play.dependencies import imported_files
+from duelhall_lab.play.bots import PinnedBot, bot_name
+from duelhall_lab.play.loaded_bot import LoadedBot
 
 Values: TypeAlias = dict[str, float]
 """A bot's numbers, by name."""
@@ -82,10 +85,14 @@ class _PythonBot(_ParameterBot):
     def __init__(self, file: BotFile, bot: Tunable, game: Game) -> None:
         super().__init__(file.path, bot, game)
         self._class, source = type(bot).__name__, decode_source(file.code)
-        if imported_files(file):
-            source = _with_import_folder(file.path.resolve().parent, source)
+        self._build = file.build
+        for folder in _needed_folders(file):
+            source = _with_import_folder(folder, source)
         self._source, *main = _MAIN_GUARD.split(source, maxsplit=1)
         self._main = re.sub(rf"\b{self._class}\b", f"Trained{self._class}", "".join(main))
+
+    def bot(self, values: Values) -> BotFile:
+        return super().bot(values)._replace(build=self._build)
 
     def text(self, values: Values) -> str:
         lines = "".join(
@@ -95,6 +102,15 @@ class _PythonBot(_ParameterBot):
         trained = f"{heading}\n    parameters = {{\n{lines}    }}"
         parts = (self._source.rstrip(), trained, self._main.rstrip())
         return "\n\n\n".join(filter(None, parts)) + "\n"
+
+
+def _needed_folders(file: BotFile) -> list[Path]:
+    """Return the folders in which a copy of a bot's file must look for its modules and data."""
+    if file.build:
+        entry = file.build.folder / str(file.build.package.manifest.entry)
+        return sorted({entry.parent, file.build.folder})
+    needs_own = imported_files(file.path, file.code) or locate(file)[1]
+    return [file.path.resolve().parent] if needs_own else []
 
 
 def _with_import_folder(folder: Path, source: str) -> str:
@@ -129,11 +145,15 @@ class TrainableScript(Trainable):
 
 def trainable_of(source: PinnedBot, game: Game) -> Trainable:
     """Return a bot as something to train. Raises `BotError` if it has no numbers."""
+    if isinstance(source, Build):
+        raise BotError(f"{bot_name(source)} is a program, so it can only be the opponent")
+    if isinstance(source, BotFile) and not source.path.suffix:
+        source = source.path.name  # A package's entry may be a built-in bot.
     if source == "rulebase":
         return TrainableScript(read_script(Path("rulebase"), game.script().encode()))
     if isinstance(source, BotFile) and source.path.suffix.lower() == ".rules":
-        return TrainableScript(read_script(*source))
-    bot = load_bot(source)
+        return TrainableScript(read_script(source.path, source.code))
+    bot = LoadedBot(bot_name(source), source).instance
     if not isinstance(bot, Tunable):
         kinds = "minimax, mcts, scorer, rulebase, a .toml or .rules file, or a subclass of Minimax"
         raise BotError(f"this bot has no numbers to train; give {kinds}")

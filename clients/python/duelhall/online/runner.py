@@ -11,18 +11,21 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from duelhall import local_bots
 from duelhall.client import Client
 from duelhall.errors import BotError, Disconnected
 from duelhall.faults import DEFAULT_FOLDER
 from duelhall.http import DEFAULT_URL, HttpClient
-from duelhall.loader import BotSource, name_of
+from duelhall.loader import BotSource
 from duelhall.online.challenges import Challenges
 from duelhall.online.check_in import check_in, check_in_later
 from duelhall.online.executor import BotExecutor
+from duelhall.online.local_executor import LocalProgramExecutor
 from duelhall.online.matches import Matches
 from duelhall.online.shutdown import Shutdown
 from duelhall.online.worker_pool import WorkerPool
 from duelhall.online.workload import Workload
+from duelhall.packages import Build
 from duelhall.reconnect import TEMPORARY_CODES, ReconnectingClient
 from duelhall.saved_tokens import bot_token
 from duelhall.signals import run_until_stopped
@@ -48,7 +51,7 @@ class Runner:
     The house bots and the arena override the public methods.
     """
 
-    bot: BotSource
+    bot: local_bots.LocalBot
     url: str
     token: str = field(repr=False)
     _: KW_ONLY
@@ -82,7 +85,10 @@ class Runner:
 
     def create_executor(self) -> BotExecutor:
         """Return what will run the bot's code."""
-        return WorkerPool(self.bot, self.faults, self._workload.record_move)
+        bot, on_move = local_bots.pin(self.bot), self._workload.record_move
+        if isinstance(bot, Build):
+            return LocalProgramExecutor(bot, self.faults, self.move_ms, on_move)
+        return WorkerPool(bot, self.faults, on_move)
 
     def should_join(self, ladder: str, game: str) -> bool:
         """Return whether to join a ladder. By default, one for another game is an error."""
@@ -279,7 +285,8 @@ def run(
     ```
 
     Args:
-        bot: A subclass of `Bot`, the path of a bot's file, or the name of a built-in bot.
+        bot: A subclass of `Bot`, the name of a built-in bot, or the path of a bot's file, folder
+            or zip, in any language.
         token: The bot's token. By default, one that `duelhall bot create` has saved is used.
         account: Whose saved token to use. The default is the bot that is named like the file, or
             else your only one.
@@ -296,17 +303,19 @@ def run(
             those that it estimates it could not keep up with.
 
     Raises:
-        BotError: The bot cannot be loaded, or does not play a ladder's or tournament's game.
+        BotError: The bot cannot be built or loaded, or does not play a contest's game.
         Refusal: The server refuses the token, the deck, a ladder or a tournament.
         Disconnected: The server cannot be reached at the start, or ends the connection for good.
         DuelhallError: No token is given or saved, or the address is not valid.
     """
     if token is not None and account:
         raise DuelhallError("give a token or name a saved account, not both")
+    if token is None:
+        token = bot_token(url, account, local_bots.name_of(bot))
     runner = Runner(
-        bot,
+        local_bots.pin(bot),  # A build runs before the event loop does, so that Ctrl-C stops it.
         url,
-        bot_token(url, account, name_of(bot)) if token is None else token,
+        token,
         ladders=[ladders] if isinstance(ladders, str) else list(ladders),
         tournaments=[tournaments] if isinstance(tournaments, str) else list(tournaments),
         concurrency=concurrency,

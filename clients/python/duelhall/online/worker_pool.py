@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from duelhall import jobs
+from duelhall import jobs, local_bots
 from duelhall.bot import Bot, Resign
 from duelhall.errors import BotError
 from duelhall.faults import Fault, FaultLog
-from duelhall.loader import BotSource, name_of, snapshot_source
+from duelhall.loader import BotFile, BotSource
 from duelhall.online.executor import BotExecutor
 from duelhall.positions import Position
 from duelhall.supervisor import ChildDiedError
@@ -46,11 +46,15 @@ class WorkerPool(BotExecutor):
     """
 
     def __init__(
-        self, source: BotSource, faults: Path | None, on_move: Callable[[Position, float], None]
+        self,
+        source: BotSource | BotFile,
+        faults: Path | None,
+        on_move: Callable[[Position, float], None],
     ) -> None:
         self._on_move = on_move
-        self._source = snapshot_source(source)
-        self._report = FaultLog(name_of(source), faults).report
+        self._source = source
+        self._package = local_bots.package_of(source)
+        self._fault_log = FaultLog(local_bots.name_of(source), faults)
         self._timed = faults is not None
         self._last_jobs: dict[Worker, asyncio.Future[Any]] = {}
         """Has every live worker."""
@@ -60,9 +64,11 @@ class WorkerPool(BotExecutor):
         self._starting: asyncio.Task[None] | None = None
 
     async def read_profile(self) -> jobs.Profile:
-        return await self._call(jobs.read_profile)
+        return (await self._call(jobs.read_profile)).overridden_by(self._package)
 
     async def choose_deck(self, game: str) -> str | Deck | None:
+        if self._package and self._package.manifest.deck is not None:
+            return self._package.manifest.deck
         return await self._call(partial(jobs.choose_deck, game))
 
     async def after_match(self, state: State, seat: int, memory: bytes | None) -> None:
@@ -85,6 +91,9 @@ class WorkerPool(BotExecutor):
         for worker, job in self._last_jobs.items():
             job.cancel()
             worker.process.kill()
+
+    def _report(self, fault: Fault) -> None:
+        self._fault_log.report(fault.rewritten(partial(local_bots.with_author_paths, self._source)))
 
     async def _call(self, job: Callable[[Bot], T]) -> T:
         return cast(T, await self._run(await self._acquire(_OTHER_JOB_DEADLINE_S), job))
@@ -151,6 +160,8 @@ class WorkerPool(BotExecutor):
         except asyncio.CancelledError:
             future.get_loop().call_later(_CANCELLED_JOB_TIMEOUT_S, future.cancel)
             raise
+        except BotError as error:
+            raise BotError(local_bots.with_author_paths(self._source, str(error))) from None
         except ChildDiedError as death:
             raise BotError(f"the bot's {death}") from None
 

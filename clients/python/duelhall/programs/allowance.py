@@ -13,6 +13,8 @@ RESERVE_S = 1.0
 
 UNTIMED_TIMEOUT_S = 10.0
 
+_NODES_PER_TIMEOUT_S = 2000
+
 # A move is given up before the server's clock would end the match, so that it is the bot's loss.
 _MAX_SHARE_OF_CLOCK = 0.8
 
@@ -27,9 +29,7 @@ class Allowance:
 
     def limit_s(self, position: Position) -> float:
         """Return the charged time at which this move is given up."""
-        if self._timeout_s is not None:
-            return self._timeout_s
-        limit_s = _tolerated_s(position) + self._warm_up_s + self._reserve_s
+        limit_s = self._timeout_s or _tolerated_s(position) + self._warm_up_s + self._reserve_s
         if clocks := position.state["clocks"]:
             return min(limit_s, _MAX_SHARE_OF_CLOCK * clocks[position.state["to_move"]] / 1000)
         return limit_s
@@ -39,6 +39,11 @@ class Allowance:
         charged_s, self._warm_up_s = max(0, charged_s - self._warm_up_s), 0
         self._reserve_s = max(0, self._reserve_s - max(0, charged_s - _tolerated_s(position)))
         return charged_s
+
+
+def default_timeout_s(nodes: int | None, budget_s: float) -> float:
+    """Return the time after which a bot is taken to hang, which is far above its budget."""
+    return max(UNTIMED_TIMEOUT_S, nodes / _NODES_PER_TIMEOUT_S if nodes else 3 * budget_s)
 
 
 def _tolerated_s(position: Position) -> float:

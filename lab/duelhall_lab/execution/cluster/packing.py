@@ -4,16 +4,19 @@ import io
 import pickle
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from duelhall import BotError
 from duelhall.loader import BotFile
-from duelhall_lab.play.dependencies import guess_dependencies
+from duelhall.local_bots import package_of, prepare_package
+from duelhall.packages import BotPackage, Build
+from duelhall.packages.dependencies import guess_dependencies
 from duelhall_lab.play.remote_files import RemoteBotFile, mirror_path
 
 FileBundle: TypeAlias = dict[str, bytes]
-"""The contents of one bot's files, by their `mirror_path`."""
+"""The contents of one bot's files, by their `mirror_path`. A package is one pickled file."""
 
 MAX_BUNDLE_BYTES = 256 * 1024 * 1024
 
@@ -27,12 +30,17 @@ class JobPacker:
         """`upload` sends a bundle to the cluster, and returns a reference to it."""
         self._upload = upload
         self._uploaded: dict[Path, tuple[str, list[str], object]] = {}
+        self._packages: dict[BotPackage, tuple[str, object]] = {}
 
     def pack(self, job: Callable[[], object]) -> tuple[bytes, dict[str, object]]:
         """Return the pickled job, and a reference to the bundle of each bot in it."""
         bundles: dict[str, object] = {}
 
-        def reduce(bot: BotFile) -> tuple[Any, ...]:
+        def reduce(bot: BotFile | Build) -> tuple[Any, ...]:
+            if package := package_of(bot):
+                path, bundles[path] = self._upload_package(package)
+                return _restore_package, (path, bot.code if isinstance(bot, BotFile) else b"")
+            assert isinstance(bot, BotFile)
             if bot.path.suffix.lower() != ".py":
                 return _restore_data_file, (str(bot.path), bot.code)
             if bot.path not in self._uploaded:
@@ -43,17 +51,24 @@ class JobPacker:
             return _restore_python_file, (path, str(bot.path), bot.code, import_folders)
 
         pickler = pickle.Pickler(file := io.BytesIO())
-        pickler.dispatch_table = {BotFile: reduce}
+        pickler.dispatch_table = {BotFile: reduce, Build: reduce}
         try:
             pickler.dump(job)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise BotError(f"a bot must pickle to reach a worker: {error}") from None
         return file.getvalue(), bundles
 
+    def _upload_package(self, package: BotPackage) -> tuple[str, object]:
+        """Return where a worker keeps this package, and a reference to its bundle."""
+        if package not in self._packages:
+            path = f"duelhall-package-{len(self._packages)}.pickle"
+            self._packages[package] = path, self._upload({path: pickle.dumps(package)})
+        return self._packages[package]
+
     def _upload_files(self, bot: BotFile) -> tuple[str, list[str], object]:
         """Return the mirrored paths of the bot and its import folders, and its bundle if any."""
         try:
-            files, folders = guess_dependencies(bot)
+            files, folders = guess_dependencies(bot.path, bot.code)
             if sum(sizes := [file.stat().st_size for file in files]) > MAX_BUNDLE_BYTES:
                 raise BotError(
                     f"the files of {bot.path} are over {MAX_BUNDLE_BYTES >> 20} MiB; put "
@@ -74,6 +89,18 @@ def unpack(job: bytes, root: Path) -> Callable[[], object]:
     except (ImportError, AttributeError) as error:
         raise BotError(f"give a bot as a file, unless the workers can import it: {error}") from None
     return unpacked
+
+
+def _restore_package(path: str, code: bytes) -> BotFile | Build:
+    bot = _build_on_worker(_root.get() / path)
+    # Training gives a package's bot other code.
+    return bot._replace(code=code) if isinstance(bot, BotFile) else bot
+
+
+@cache
+def _build_on_worker(file: Path) -> BotFile | Build:
+    """Build a package with this machine's own tools, since the author's build may not run here."""
+    return prepare_package(pickle.loads(file.read_bytes()), scratch=file.parent)
 
 
 def _restore_data_file(path: str, code: bytes) -> BotFile:

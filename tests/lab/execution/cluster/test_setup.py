@@ -11,11 +11,11 @@ import pytest
 
 from duelhall import BotError, DuelhallError
 from duelhall.loader import snapshot_source
+from duelhall.packages.dependencies import guess_dependencies, imported_files
 from duelhall_cli.main import app
 from duelhall_lab.execution.cluster import builds
 from duelhall_lab.execution.cluster.packing import JobPacker
 from duelhall_lab.execution.executor import JobExecutor
-from duelhall_lab.play.dependencies import guess_dependencies, imported_files
 
 
 def run(command):
@@ -104,8 +104,8 @@ open({str(tmp_path / "afar" / "model.bin")!r}), "{"long" * 999}", "\\0", "..", "
     others = ["bot/rival.py", "bot/loose/three.py", "bot/data/diary.txt", "afar/model.bin"]
     write({"bot/bot.py": source} | imported | dict.fromkeys(named + others, ""))
     bot = snapshot_source("bot/bot.py")
-    assert set(imported_files(bot)) == {tmp_path / name for name in imported}
-    found = guess_dependencies(bot)
+    assert set(imported_files(bot.path, bot.code)) == {tmp_path / name for name in imported}
+    found = guess_dependencies(bot.path, bot.code)
     assert set(found.files) == {tmp_path / name for name in [*imported, *named]}
     assert found.folders == [tmp_path / "afar"]
 

@@ -1,0 +1,115 @@
+"""Prepares a bot to run on its author's machine, for `bot run`, `bot retry`, duels and the lab.
+
+A program is built, and becomes a `Build`. Any other bot's file becomes a `BotFile`, which the
+process that plays it loads, even if it came in a folder or a zip. There is no sandbox here.
+"""
+
+import atexit
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import suppress
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from duelhall.launcher import TrustedLauncher
+from duelhall.loader import BOT_ENTRY_POINTS, BotFile, BotSource, snapshot_source
+from duelhall.packages import BotPackage, Build, build_package, is_package_path, read_package
+from duelhall.working_folder import folder_for_lone_file
+
+T = TypeVar("T")
+
+LocalBot: TypeAlias = BotSource | BotFile | Build
+
+
+def pin(source: T) -> T | BotFile | Build:
+    """If `source` is a path, read it now and build it, so that later edits reach no worker.
+
+    The name of a built-in bot is never taken for a folder's. Raises `BotError`.
+    """
+    if not isinstance(source, str) or not source:
+        return source
+    path = Path(source)
+    if not is_package_path(path) or source in entry_points(group=BOT_ENTRY_POINTS).names:
+        found = snapshot_source(source)
+        return found if isinstance(found, BotFile) else source
+    package = read_package(path)
+    # A folder's name alone, without the "./" that it was given with, may be a built-in bot's.
+    package = BotPackage(source.rstrip("/\\") or source, package.files, package.manifest)
+    if path.is_dir() and not (package.is_program or package.manifest.build):
+        return _entry_file(Build(package, path.resolve(), ""), path.resolve())
+    return prepare_package(package)
+
+
+def prepare_package(package: BotPackage, scratch: Path | None = None) -> BotFile | Build:
+    """Build a package. A bot that is no program gets a copy, in `scratch` or a temporary folder."""
+    build = build_package(package, TrustedLauncher())
+    if package.is_program:
+        return build
+    # It may write in its folder, which must not change what the cache holds.
+    copy = Path(tempfile.mkdtemp(prefix="duelhall-bot-", dir=scratch)).resolve()
+    atexit.register(shutil.rmtree, copy, ignore_errors=True)
+    shutil.copytree(build.folder, copy, symlinks=True, dirs_exist_ok=True)
+    for path in [copy, *copy.rglob("*")]:
+        if not path.is_symlink():
+            path.chmod(0o700)
+    return _entry_file(build, copy)
+
+
+def locate(bot: BotFile) -> tuple[BotFile, Path | None]:
+    """Return a bot's working directory, or None if it keeps ours, and the file to load there."""
+    folder = _package_folder(bot) or folder_for_lone_file(bot.path, bot.code)
+    return (bot._replace(path=bot.path.resolve()) if folder else bot), folder
+
+
+def enter_folder(source: BotSource | BotFile) -> BotSource | BotFile:
+    """Move a process that serves only this bot to its working directory. Return what to load."""
+    if isinstance(source, BotFile):
+        source, folder = locate(source)
+        if folder:
+            os.chdir(folder)
+    return source
+
+
+def package_of(source: object) -> BotPackage | None:
+    """Return the package that a pinned bot came from, or None if it came from none."""
+    build = source.build if isinstance(source, BotFile) else source
+    return build.package if isinstance(build, Build) else None
+
+
+def name_of(source: LocalBot) -> str:
+    """Return the name or path by which a command can load this bot."""
+    if isinstance(source, str):
+        return source
+    if isinstance(source, Build):
+        return source.package.name
+    if isinstance(source, BotFile):
+        return source.build.package.name if source.build else str(source.path)
+    cls = getattr(source, "func", source)
+    return str(getattr(sys.modules[cls.__module__], "__file__", None) or cls.__name__)
+
+
+def with_author_paths(source: object, message: str) -> str:
+    """Return a message with a package's files named from the path that its author gave."""
+    if isinstance(source, BotFile) and (folder := _package_folder(source)):
+        return message.replace(f"{folder}{os.sep}", f"{name_of(source)}{os.sep}")
+    return message
+
+
+def echo_to_terminal(data: bytes) -> None:
+    """Pass on what a program has written to standard error."""
+    with suppress(OSError), open(2, "wb", closefd=False) as stderr:
+        stderr.write(data)
+
+
+def _entry_file(build: Build, folder: Path) -> BotFile:
+    entry = str(build.package.manifest.entry)
+    return BotFile(folder / entry, build.package.files.get(entry, b""), build)
+
+
+def _package_folder(bot: BotFile) -> Path | None:
+    if not bot.build:
+        return None
+    return bot.path.parents[str(bot.build.package.manifest.entry).count("/")]
