@@ -116,6 +116,17 @@ def test_a_missing_tool_chain_comes_with_how_to_get_it(cache, monkeypatch):
         build_package(package, TrustedLauncher(), cache)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("command", "run"), [("private-tool", "true"), ("", "private-tool")])
+def test_a_tool_that_the_sandbox_cannot_see_is_named(
+    sandbox, cache, tmp_path, monkeypatch, command, run
+):
+    (tmp_path / "private-tool").touch(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    with pytest.raises(MissingToolError, match="where the sandbox cannot run it"):
+        build_package(package_of(command, run), sandbox, cache)
+
+
 def test_a_command_may_fall_back_from_a_missing_tool(build):
     assert build("no-such-tool 2> errors || echo other").log == "other\n"
 

@@ -21,10 +21,11 @@ def manifest_of(content, **files):
         TEXT.encode("utf-16"),
         TEXT.replace("\n", "\r\n"),
         TEXT.replace("\n", "\r"),
+        TEXT.replace(" ", "\N{NO-BREAK SPACE}"),
         TEXT.replace('["arcomage"]', '"arcomage"'),
         TEXT.replace('"3"', "3"),
     ],
-    ids=["plain", "bom", "utf-16", "crlf", "cr", "one game", "number"],
+    ids=["plain", "bom", "utf-16", "crlf", "cr", "nbsp", "one game", "number"],
 )
 def test_it_reads_as_people_save_and_type_it(content):
     assert manifest_of(content) == Manifest(("arcomage",), "make", "./bot", version="3")
@@ -58,7 +59,7 @@ def test_entry_names_a_file_or_a_built_in_bot():
         ('RUN = "x"', "did you mean `run`"),
         ('run = "x"\nauthor = "me"', "no key 'author'; the keys are games, build"),
         ('[bot]\nrun = "x"', r"remove the line '\[bot\]'"),
-        ("run = ./bot", "line 1.*with the quotes"),
+        ("# Ada\u2019s\nrun = ./bot", "line 2.*with the quotes"),
         ("run = \u201c./bot\u201d", "curly quotes"),
         (r'run = ".\out\bot.exe"', "forward slashes"),
         ('run = ["node", "bot.js"]', "`run` must be one string"),

@@ -28,7 +28,8 @@ import psutil
 from filelock import FileLock, Timeout
 
 from duelhall.files import write_atomically
-from duelhall.packages.build_output import FileStamp, is_intact, remove_tree
+from duelhall.folders import remove_tree
+from duelhall.packages.build_output import FileStamp, is_intact
 
 MAX_CACHE_BYTES = 2 * 2**30
 MAX_CACHED_BUILDS = 1000

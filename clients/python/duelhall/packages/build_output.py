@@ -1,17 +1,17 @@
-"""Checks and removes the folder in which a build has run.
+"""Checks the folder in which a build has run.
 
 A build may leave links, pipes, unreadable folders or a tree of any depth. Nothing here follows a
 link or opens a file.
 """
 
 import os
-import secrets
 import stat
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from duelhall.errors import BotError
+from duelhall.folders import is_real_folder
 from duelhall_protocol.bot_archives import MAX_PATH_BYTES, size_in_words
 
 MAX_OUTPUT_BYTES = 512 * 2**20
@@ -44,7 +44,7 @@ def seal(folder: Path) -> dict[str, FileStamp]:
             status = path.lstat()
             count, size = count + 1, size + status.st_size
             _check_amount(count, size)
-            if _is_folder(status):
+            if is_real_folder(status):
                 pending.append(path)
             elif stat.S_ISREG(status.st_mode):
                 stamps[name] = FileStamp(status.st_size, status.st_mtime_ns)
@@ -65,31 +65,6 @@ def is_intact(folder: Path, stamps: Mapping[str, FileStamp]) -> bool:
     except OSError:
         return False
     return folder.is_dir() and found == list(stamps.values())
-
-
-def remove_tree(folder: Path) -> None:
-    """Delete a folder, even one that is too deep or too locked for `shutil.rmtree`."""
-    folder.chmod(0o700)
-    while children := list(folder.iterdir()):
-        for child in children:
-            if not _is_folder(child.lstat()):
-                child.unlink()
-                continue
-            child.chmod(0o700)
-            for path in list(child.iterdir()):
-                if _is_folder(path.lstat()):
-                    # Moving it to the top keeps every path short.
-                    path.chmod(0o700)
-                    path.rename(folder / secrets.token_hex(8))
-                else:
-                    path.unlink()
-            child.rmdir()
-    folder.rmdir()
-
-
-def _is_folder(status: os.stat_result) -> bool:
-    # On Windows a junction is a link that calls itself a folder.
-    return stat.S_ISDIR(status.st_mode) and not getattr(status, "st_reparse_tag", 0)
 
 
 def _check_path(name: str) -> None:

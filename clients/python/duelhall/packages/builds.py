@@ -162,7 +162,8 @@ def _run_build_command(package: BotPackage, launcher: Launcher, folder: Path) ->
         return ""
     finished = run_build(launcher, package.manifest.build, folder, BUILD_TIMEOUT_S)
     # The log is shown in other people's terminals, with the files named as in the package.
-    log = _TERMINAL_CODE.sub("", finished.output).replace(f"{folder}{os.sep}", "")
+    log = _TERMINAL_CODE.sub("", finished.output)
+    log = log.replace(f"{folder}{os.sep}", "").replace(str(folder), ".")
     if not finished.failure:
         return log
     tool = tools.tool_not_found_in(log)

@@ -76,24 +76,28 @@ def parse_toml(name: str, content: bytes) -> dict[str, Any]:
         text = content.decode("utf-16" if is_utf16(content) else "utf-8-sig")
     except UnicodeDecodeError:
         raise BotError(f"{name} is not UTF-8 text; save it as UTF-8") from None
+    # Text that is copied from a web page may have no-break spaces.
+    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
     try:
         # A float stays as it was typed, so that version 1.10 is not 1.1.
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text), parse_float=str)
+        return tomllib.loads(text, parse_float=str)
     except (ValueError, RecursionError) as error:
         hint = _syntax_hint(text, str(error))
         raise BotError(f"{name} is not valid TOML: {error}{hint}") from None
 
 
 def _syntax_hint(text: str, error: str) -> str:
-    if re.search("[\u2018\u2019\u201c\u201d]", text):
+    """Return advice on the line that a parser's error names, if it has a common mistake."""
+    place = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    value = line.partition("=")[2].strip()
+    if value.startswith(("\u2018", "\u201c", "[\u2018", "[\u201c")):
         return "; replace its curly quotes with straight ones"
-    if "\\" in text and re.search("escape|hex", error):
+    if "\\" in value:
         return "; write paths with forward slashes"
-    return (
-        '; a line has the form key = "text", with the quotes'
-        if "Invalid" in error or "Expected" in error
-        else ""
-    )
+    if not value.startswith(('"', "'")):
+        return '; a line has the form key = "text", with the quotes'
+    return ""
 
 
 def _describe_unknown_key(key: str, value: object) -> str:

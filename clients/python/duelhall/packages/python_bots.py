@@ -13,7 +13,7 @@ from duelhall.packages.sources import is_test, with_suffix
 
 # A syntax tree takes hundreds of times the memory of its source, which anyone may have written.
 _MAX_PARSED_FILE_BYTES = 256 * 1024
-_MAX_PARSED_BYTES = 2 * 1024 * 1024
+_MAX_PARSED_BYTES = 1024 * 1024
 
 _MAX_COMPARED_BOTS = 20
 _MAIN_NAMES = ("bot.py", "main.py")
