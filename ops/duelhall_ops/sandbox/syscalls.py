@@ -44,9 +44,9 @@ _ALLOWED = """
     getrlimit setrlimit uname sysinfo getrandom capget
 """
 
-# These seem to succeed, but do nothing. Landlock does not guard a file's times or locks, and a
-# process that left its group could be neither frozen nor killed with the others.
-_IGNORED = "utime utimes utimensat futimesat flock setsid setpgid"
+# These seem to succeed, but do nothing. Landlock does not guard a file's locks, and a process that
+# left its group could be neither frozen nor killed with the others.
+_IGNORED = "flock setsid setpgid"
 
 _FORBIDDEN = """
     socket connect bind sched_setaffinity sched_setscheduler setpriority chown fchown lchown
@@ -125,6 +125,10 @@ def _restrict_files(calls: Filter) -> None:
     for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
         calls.errno("fcntl", 0, args=[_bits(1, command, _INT)])
     calls.errno("fcntl", errno.EINVAL)
+    # Landlock does not guard a file's times. Given a path this must fail, or `Path.touch` would
+    # take it that the file exists.
+    calls.errno("utimensat", 0, args={1: 0})
+    calls.errno("utimensat", errno.EPERM)
     for request in (termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX):
         calls.allow("ioctl", args=[_bits(1, request, _INT)])
     calls.errno("ioctl", errno.ENOTTY)

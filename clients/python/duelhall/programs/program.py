@@ -116,14 +116,15 @@ class Program:
     def _ask(self, position: Position) -> tuple[Choice | Resign, float]:
         is_first = not self._conversation
         conversation = self._conversation or self._start(position)
-        if (unasked := conversation.output.next_line()) is not None:
-            raise unasked_error(unasked)
+        unasked = conversation.output.next_line()
         self._unsent.append(position.state)
         # It fits the smallest integer type that a bot's author is likely to use.
         rng_seed = Random(position.seed).getrandbits(31)
         nodes = {} if position.nodes is None else {"nodes": position.nodes}
         budget_ms = max(1, round(position.budget * 1000))
         self._send(conversation, budget_ms=budget_ms, rng_seed=rng_seed, **nodes)
+        if unasked is not None:  # Only now, so that the fault has all the lines that led to it.
+            raise unasked_error(unasked)
         limit_s = self._allowance.limit_s(position)
         if is_first and sys.platform == "win32":
             limit_s += LOAD_TIMEOUT_S  # There we cannot tell when it begins to read.
@@ -146,7 +147,7 @@ class Program:
     def _send(self, conversation: Conversation, **added: int) -> None:
         """Send the queued states with these fields added, and wake the program."""
         states, self._unsent = self._unsent, []
-        lines = [_encode({**state, **added}) for state in states]
+        lines = [_encode({**added, **state}) for state in states]
         if self._sent is not None:
             self._sent += lines
         conversation.streams.write(("\n".join(lines) + "\n").encode())
