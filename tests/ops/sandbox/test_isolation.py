@@ -112,3 +112,32 @@ def test_a_machine_with_no_sandbox_says_how_to_get_one(monkeypatch, tmp_path):
         open_launcher(Limits(), trusted=False)
     with open_launcher(Limits(), trusted=True) as launcher:
         assert not launcher.is_sandboxed
+
+
+WITHOUT_NAMESPACES = """
+import errno, sys
+from pathlib import Path
+from seccompy import ArgCmp, CmpOp, Filter
+from duelhall.launcher import Limits, run_build
+from duelhall_ops.sandbox import open_launcher
+
+# What a container's default profile forbids.
+profile, new_user = Filter(), 0x10000000
+for call in ("unshare", "setns", "mount", "pivot_root", "ptrace", "pidfd_getfd"):
+    profile.errno(call, errno.EPERM)
+profile.errno("clone", errno.EPERM, args=[ArgCmp(0, CmpOp.MASKED_EQ, new_user, new_user)])
+profile.errno("clone3", errno.ENOSYS)
+profile.load()
+with open_launcher(Limits(), trusted=False) as launcher:
+    print(run_build(launcher, "cat ../private/canary; echo ran", Path("bot"), 60).output)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("targets")
+def test_it_works_where_namespaces_are_denied(sandbox, tmp_path):
+    if sandbox.mechanism != "landlock":
+        pytest.skip("this kernel has no Landlock")
+    (tmp_path / "bot").mkdir()
+    output = subprocess.check_output([sys.executable, "-c", WITHOUT_NAMESPACES], text=True)
+    assert output.split("\n")[:2] == ["cat: ../private/canary: Permission denied", "ran"]
