@@ -174,7 +174,7 @@ def run_build(launcher: Launcher, command: str, folder: Path, timeout_s: float) 
     """Run a build command in `folder`. Time that it waits for a busy machine does not count."""
     process, output = launcher.start(Launch(command, folder, is_build=True)), CappedLog()
     streams, time = process.streams, ChargedTime(process.root_pid)
-    streams.on_log = streams.on_output = output.add
+    streams.on_log = output.add
     try:
         streams.close_input()
         while not (end := process.poll()) and time.update() < timeout_s:
@@ -255,7 +255,7 @@ class _TrustedProcess(Process):
             # The units are kilobytes, and blocks of 512 bytes.
             memory, file = limits.memory_mb * 1024, limits.disk_mb * 2048
             command = f"ulimit -c 0; ulimit -d {memory}; ulimit -f {file}; {script}"
-        with Streams.create() as (streams, (stdin, stdout, stderr)):
+        with Streams.create(merged=launch.is_build) as (streams, (stdin, stdout, stderr)):
             self._child = subprocess.Popen(
                 command,
                 shell=isinstance(command, str),

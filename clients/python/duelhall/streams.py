@@ -59,8 +59,11 @@ class Streams:
 
     @classmethod
     @contextmanager
-    def create(cls) -> Iterator[tuple[Self, tuple[int, int, int]]]:
-        """Yield new streams, and the program's three descriptors, which last for the block."""
+    def create(cls, *, merged: bool) -> Iterator[tuple[Self, tuple[int, int, int]]]:
+        """Yield new streams, and the program's three descriptors, which last for the block.
+
+        If `merged`, all that it prints goes to `on_log`, in the order in which it was printed.
+        """
         stdin, to_stdin = os.pipe()
         from_stdout, stdout = os.pipe()
         from_stderr, stderr = os.pipe()
@@ -70,7 +73,7 @@ class Streams:
         )
         streams = cls(*ours, peek=os.dup(stdin))
         try:
-            yield streams, (stdin, stdout, stderr)
+            yield streams, (stdin, stderr if merged else stdout, stderr)
         except BaseException:
             streams.close()
             raise

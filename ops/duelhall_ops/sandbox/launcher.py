@@ -70,7 +70,7 @@ class SandboxLauncher(Launcher):
         try:
             scratch = Path(tempfile.mkdtemp(prefix="duelhall-bot-")).resolve()
             try:
-                return self._request_monitor(self._policy(launch, scratch))
+                return self._request_monitor(self._policy(launch, scratch), launch.is_build)
             except BaseException:
                 remove_scratch(scratch)
                 raise
@@ -133,9 +133,9 @@ class SandboxLauncher(Launcher):
             core=launch.core,
         )
 
-    def _request_monitor(self, policy: Policy) -> Process:
+    def _request_monitor(self, policy: Policy, is_build: bool) -> Process:
         monitor, theirs = Pipe()
-        with Streams.create() as (streams, descriptors):
+        with Streams.create(merged=is_build) as (streams, descriptors):
             with theirs, self._lock:
                 if self._requests.fileno() >= 0 and self._server.poll() is not None:
                     self._requests.close()

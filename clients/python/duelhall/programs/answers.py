@@ -18,7 +18,7 @@ class ProgramError(BotError):
     """A program has failed. The attributes are those of the `Fault` that this becomes."""
 
     def __init__(
-        self, kind: Literal["exception", "illegal", "death"], cause: str, line: str = ""
+        self, kind: Literal["exception", "illegal", "death", "timeout"], cause: str, line: str = ""
     ) -> None:
         super().__init__(kind, cause, line)
         self.kind, self.cause, self.line = kind, cause, line

@@ -50,7 +50,7 @@ class Conversation:
         while not (self.output.unread or self.streams.has_begun_reading() or self.process.poll()):
             if time.update() > LOAD_TIMEOUT_S:
                 cause = f"it did not read its first state within {LOAD_TIMEOUT_S:g} s of starting"
-                raise ProgramError("death", cause)
+                raise ProgramError("timeout", cause)
             self.streams.exchange(time.until_next_sample_s())
 
     def next_line(self, limit_s: float) -> tuple[str, float]:
@@ -106,4 +106,4 @@ class Conversation:
                 ", though it was idle. If it has printed its move, then that was never flushed: "
                 "flush standard output after each move"
             )
-        return ProgramError("death", cause)
+        return ProgramError("timeout", cause)

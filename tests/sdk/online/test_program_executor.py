@@ -1,0 +1,82 @@
+"""Programs online: one process for each match, on a core that it shares with no other thinker."""
+
+import asyncio
+import os
+
+import psutil
+import pytest
+
+from duelhall import Choice
+from duelhall.launcher import TrustedLauncher
+from duelhall.online.program_executor import Cores, ProgramExecutor
+from tests.support.programs import position, python_build, state
+from tests.support.wire import until
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell")
+
+REPORTER = """
+for state in states():
+    print(state["turn"], file=sys.stderr)
+    if state["view"] == "hang":
+        open("hanging", "w").close()
+        time.sleep(600)
+    if state["legal"]:
+        say(json.dumps({"move": "a1", "note": os.getpid()}))
+"""
+
+RESULT = {"winner": 0, "reason": "resignation"}
+
+
+@pytest.fixture
+def logs():
+    return {}
+
+
+@pytest.fixture
+async def executor(tmp_path, logs):
+    with TrustedLauncher() as launcher:
+        build = python_build(tmp_path / "first", REPORTER)
+        yield ProgramExecutor(
+            build, launcher, on_fault=pytest.fail, on_log=logs.__setitem__, cores=Cores(1)
+        )
+
+
+async def pid_of(executor, match, turn):
+    return int((await executor.answer(position(turn, 60, match=match))).choice.note)
+
+
+async def test_each_match_has_its_own_process_until_it_ends(executor, logs):
+    first, second = [await pid_of(executor, match, 0) for match in "ab"]
+    for _ in range(2):  # A reconnection repeats the state.
+        executor.observe(state(1, legal=[], match="a"))
+    assert first == await pid_of(executor, "a", 2) != second
+
+    executor.observe(state(3, legal=[], match="a", result=RESULT))
+    executor.end_match("a")
+    await executor.wait_until_idle()
+    assert logs == {"a": "0\n1\n2\n3\n"}
+    assert (psutil.pid_exists(first), psutil.pid_exists(second)) == (False, True)
+
+
+async def test_a_running_match_keeps_its_build(executor, tmp_path):
+    await pid_of(executor, "a", 0)
+    executor.build = python_build(tmp_path / "second", "for _ in turns(): say('b2')")
+    answers = [await executor.answer(position(2, 60, match=match)) for match in "ab"]
+    assert (answers[0].choice.move, answers[1].choice) == ("a1", Choice("b2"))
+
+
+async def test_a_match_that_ends_during_a_move_frees_the_core_without_a_fault(executor, logs):
+    thinking = asyncio.create_task(executor.answer(position(0, 600, match="a", view="hang")))
+    await until((executor.build.folder / "hanging").exists)
+    waiting = asyncio.create_task(pid_of(executor, "b", 0))
+    executor.end_match("a")
+    await asyncio.gather(thinking, waiting, executor.wait_until_idle())
+    assert logs == {"a": "0\n"}
+
+
+def test_both_bots_of_a_match_share_a_core_and_matches_spread_out():
+    cores = Cores(2)
+    a, b, a_again = map(cores.acquire, "aba")
+    assert a is a_again is not b
+    cores.release(b, "b")
+    assert cores.acquire("c") is b
