@@ -1,91 +1,13 @@
-"""Registers every command, and reports any failure as one line on standard error."""
+"""Runs the command line, and reports any failure as one line on standard error."""
 
 import io
 import os
 import sys
-from typing import Annotated
 
 import typer
 
-from duelhall_cli import (
-    account,
-    admin,
-    analyse,
-    arena,
-    audit,
-    bench,
-    bot,
-    db,
-    duel,
-    history,
-    hosted,
-    lab,
-    login,
-    play,
-    replay,
-    rules,
-    runner,
-    script,
-    server,
-    standings,
-    upload,
-)
 from duelhall_protocol import DuelhallError
 from duelhall_protocol.redaction import hide_passwords
-
-app = typer.Typer(
-    help="A server for turn-based games between people and bots.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-
-
-def _print_version(is_given: bool) -> None:
-    if is_given:
-        from importlib.metadata import version  # Imported here, as it is slow to load.
-
-        print("duelhall", version("duelhall"))
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Print the version."
-        ),
-    ] = False,
-) -> None:
-    pass
-
-
-app.command()(server.up)
-app.command()(server.serve)
-app.command()(server.house)
-app.command()(runner.runner)
-app.command()(play.play)
-app.command()(login.login)
-app.command()(login.logout)
-app.add_typer(account.app, name="account")
-bot.app.command()(upload.upload)
-bot.app.add_typer(hosted.app)
-bot.app.command()(script.check)
-bot.app.command()(script.trace)
-bot.app.command()(script.facts)
-app.add_typer(bot.app, name="bot")
-app.command()(duel.duel)
-app.command()(replay.replay)
-app.command()(analyse.analyse)
-app.add_typer(lab.app, name="lab")
-app.command()(rules.rules)
-app.command()(history.history)
-app.command()(standings.standings)
-app.command()(arena.arena)
-app.add_typer(admin.app, name="admin")
-app.add_typer(db.app, name="db")
-app.command()(audit.audit)
-app.command()(bench.bench)
 
 
 def main() -> None:
@@ -93,8 +15,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows has a code page, which lacks most characters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:] or ["--help"]
+    app = _load_app(arguments[0])
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="duelhall", standalone_mode=False))
+        sys.exit(app(arguments, prog_name="duelhall", standalone_mode=False))
     except typer.TyperException as misuse:
         _fail(f"{misuse.format_message()} (see --help)", 2)
     except DuelhallError as failure:
@@ -109,6 +33,20 @@ def main() -> None:
         if os.environ.get("DUELHALL_DEBUG"):
             raise
         _fail(f"{type(bug).__name__}: {bug} (DUELHALL_DEBUG=1 shows the traceback)", 1)
+
+
+def _load_app(command: str) -> typer.Typer:
+    """Return all the commands, or `rules` alone, since a bot may start that in every match."""
+    if command != "rules":
+        from duelhall_cli.commands import app
+
+        return app
+    from duelhall_cli.rules import rules
+
+    alone = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    alone.callback()(lambda: None)  # Without one, Typer does not expect a lone command's name.
+    alone.command()(rules)
+    return alone
 
 
 def _fail(message: str, status: int) -> None:

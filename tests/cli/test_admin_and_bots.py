@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from duelhall import saved_tokens
-from duelhall_cli.main import app
+from duelhall_cli.commands import app
 from duelhall_protocol import DuelhallError
 from tests.support.scenarios import enrol, play_row_strike
 from tests.support.wire import concede, from_now

@@ -1,5 +1,6 @@
 """A bot's processes load nothing of the server, the lab or their heavy libraries."""
 
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -46,6 +47,12 @@ def test_importing_the_sdk(imported):
     subprocess.run([sys.executable, "-c", "from duelhall import *"], check=True)
     (packages,) = imported()
     assert "duelhall" in packages and not packages & HEAVY
+
+
+def test_the_rules_command_loads_no_other(commands):
+    done = commands.run("rules", "checkers", stdin="", env={"PYTHONVERBOSE": "1"})
+    loaded = set(re.findall(r"(?m)^import '(duelhall(?:_cli\.\w+)?)'", done.stderr))
+    assert loaded == {"duelhall_cli.main", "duelhall_cli.rules"}
 
 
 @pytest.mark.parametrize("bot", ["minimax", "mine.py", "mine.rules"])

@@ -6,7 +6,7 @@ import shlex
 import pytest
 import typer
 
-from duelhall_cli.main import app
+from duelhall_cli.commands import app
 from tests.support.docs import DOCS, ROOT, blocks_of
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from duelhall import DuelhallError
-from duelhall_cli.main import app
+from duelhall_cli.commands import app
 from tests.support.commands import Commands
 
 WITHOUT_EXTRAS = """

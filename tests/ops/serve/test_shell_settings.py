@@ -2,8 +2,8 @@
 
 import pytest
 
+from duelhall_cli.commands import app
 from duelhall_cli.common import database_url
-from duelhall_cli.main import app
 from duelhall_ops.audit.server import audit_server
 from duelhall_ops.serve.house import run_house
 from duelhall_protocol import DuelhallError

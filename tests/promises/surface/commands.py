@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 import duelhall_cli
-from duelhall_cli.main import app
+from duelhall_cli.commands import app
 from duelhall_server.core.settings import Settings
 from tests.promises.surface.schemas import describe_input
 from tests.promises.surface.terms import SEPARATOR, terms

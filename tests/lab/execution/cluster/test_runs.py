@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from duelhall import BotError, DuelhallError
-from duelhall_cli.main import app
+from duelhall_cli.commands import app
 from duelhall_lab import Sprt, duel
 from duelhall_lab.execution.executor import ClusterLostError, JobExecutor
 from tests.lab.execution.cluster.local_cluster import (

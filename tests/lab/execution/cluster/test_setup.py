@@ -12,7 +12,7 @@ import pytest
 from duelhall import BotError, DuelhallError
 from duelhall.loader import snapshot_source
 from duelhall.packages.dependencies import guess_dependencies, imported_files
-from duelhall_cli.main import app
+from duelhall_cli.commands import app
 from duelhall_lab.execution.cluster import builds
 from duelhall_lab.execution.cluster.packing import JobPacker
 from duelhall_lab.execution.executor import JobExecutor
