@@ -67,11 +67,8 @@ class Streams:
         stdin, to_stdin = os.pipe()
         from_stdout, stdout = os.pipe()
         from_stderr, stderr = os.pipe()
-        ours = (
-            _nonblocking(to_stdin, "w"),
-            *(_nonblocking(fd, "r") for fd in (from_stdout, from_stderr)),
-        )
-        streams = cls(*ours, peek=os.dup(stdin))
+        outputs = _nonblocking(from_stdout, "r"), _nonblocking(from_stderr, "r")
+        streams = cls(_nonblocking(to_stdin, "w"), *outputs, peek=os.dup(stdin))
         try:
             yield streams, (stdin, stderr if merged else stdout, stderr)
         except BaseException:

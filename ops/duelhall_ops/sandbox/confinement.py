@@ -90,12 +90,12 @@ def become_program(policy: Policy, filters: Filters, monitor: socket.socket) -> 
     if policy.mechanism == "bubblewrap":
         command = _bubblewrap_command(policy, filters.allowed)
     else:
-        command = policy.command
+        command = list(policy.command)
         _restrict_files(policy)
         _drop_capabilities()
         check(libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
         filters.allowed.load()
-    os.execve(command[0], list(command), policy.env)
+    os.execve(command[0], command, policy.env)
 
 
 def check(result: int) -> None:
