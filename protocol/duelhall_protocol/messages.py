@@ -129,6 +129,9 @@ class State(MatchHeader):
     seen: NotRequired[dict[str, Any]]
     info: NotRequired[dict[str, Any]]
     last: LastMove | None
+    version: NotRequired[str]
+    """In the states of a hosted seat, the label of the version that plays it."""
+
     boardless: NotRequired[bool]
     """True if `view` and the events are empty, as the game's engine has changed since the match."""
 

@@ -8,13 +8,17 @@ from sqlalchemy import Connection, Row, insert, select, update
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.account import Account
 from duelhall_server.db.errors import NameTakenError
-from duelhall_server.db.schema import accounts
+from duelhall_server.db.schema import accounts, hosted_bots
 
 OWNERS = accounts.alias("owners")
 WITH_OWNERS = select(
     accounts, OWNERS.c.name.label("owner"), OWNERS.c.ban_reason.label("owner_ban_reason")
 ).outerjoin(OWNERS, OWNERS.c.id == accounts.c.owner_id)
 ACTIVE = WITH_OWNERS.where(accounts.c.deleted_at.is_(None))
+HOSTED_IDS = select(hosted_bots.c.account_id).where(
+    hosted_bots.c.live_id.is_not(None), ~hosted_bots.c.paused
+)
+"""The bots that runners are to play: those that have a live version and are not paused."""
 
 
 def as_account(row: Row[*tuple[Any, ...]]) -> Account:
@@ -115,6 +119,14 @@ def bots_of(db: Connection, owner_id: int) -> list[Account]:
 def with_bots(db: Connection, account: Account) -> list[Account]:
     """Return the account, followed by the bots that it owns."""
     return [account, *bots_of(db, account.id)]
+
+
+def hosted_ids(db: Connection) -> set[int]:
+    return set(db.scalars(HOSTED_IDS))
+
+
+def is_hosted(db: Connection, account_id: int) -> bool:
+    return db.scalar(HOSTED_IDS.where(hosted_bots.c.account_id == account_id)) is not None
 
 
 def find_id(db: Connection, name: str) -> int | None:

@@ -10,7 +10,7 @@ from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts import account_store, renaming, token_store
 from duelhall_server.accounts.names import check_not_reserved
 from duelhall_server.accounts.sanctions import Benching
-from duelhall_server.accounts.service import AccountService, set_up_account
+from duelhall_server.accounts.service import AccountService, add_starter_decks
 from duelhall_server.accounts.sign_outs import Disconnector
 from duelhall_server.accounts.token_store import ActiveToken, IssuedToken
 from duelhall_server.connections.registry import ConnectionRegistry
@@ -25,6 +25,7 @@ from duelhall_server.rules.catalog import RulesCatalog
 class OwnBot:
     name: str
     online: bool
+    hosted: bool
     benched: Benching | None
     tokens: list[ActiveToken]
 
@@ -44,9 +45,8 @@ class BotService:
 
     async def create(self, owner: Account, name: str) -> tuple[Account, IssuedToken]:
         def create(db: Connection) -> tuple[Account, IssuedToken]:
-            self.limiter.bots.check(len(account_store.bots_of(db, owner.id)))
-            bot = account_store.create(db, name, "bot", owner_id=owner.id)
-            return bot, set_up_account(db, bot, self.catalog.games.values())
+            bot = self.create_account(db, owner, name)
+            return bot, token_store.issue(db, bot.id)
 
         self.limiter.tokens.charge(str(owner.id))
         if owner.kind == "bot":
@@ -56,6 +56,13 @@ class BotService:
         check_not_reserved(name)
         return await self.database.write(create)
 
+    def create_account(self, db: Connection, owner: Account, name: str) -> Account:
+        """Store a new bot, with its starter decks and no token."""
+        self.limiter.bots.check(len(account_store.bots_of(db, owner.id)))
+        bot = account_store.create(db, name, "bot", owner_id=owner.id)
+        add_starter_decks(db, bot, self.catalog.games.values())
+        return bot
+
     async def get(self, owner: Account, name: str) -> Account:
         bot = await self.database.read(account_store.find, name)
         if bot is None or bot.owner_id != owner.id:
@@ -63,13 +70,16 @@ class BotService:
         return bot
 
     async def list_bots(self, owner: Account) -> list[OwnBot]:
-        def read(db: Connection) -> dict[Account, list[ActiveToken]]:
-            bots = account_store.bots_of(db, owner.id)
-            return {bot: token_store.list_active(db, bot.id) for bot in bots}
+        def read(db: Connection) -> list[tuple[Account, bool, list[ActiveToken]]]:
+            return [
+                (bot, account_store.is_hosted(db, bot.id), token_store.list_active(db, bot.id))
+                for bot in account_store.bots_of(db, owner.id)
+            ]
 
+        is_online = self.connections.is_online
         return [
-            OwnBot(bot.name, self.connections.is_online(bot.id), self.benching_of(bot.id), tokens)
-            for bot, tokens in (await self.database.read(read)).items()
+            OwnBot(bot.name, is_online(bot.id), is_hosted, self.benching_of(bot.id), tokens)
+            for bot, is_hosted, tokens in await self.database.read(read)
         ]
 
     async def rename(self, owner: Account, name: str, new_name: str) -> Account:

@@ -41,10 +41,14 @@ _PHRASES = {
     "set registration": "set registration to “{subject}”",
     "import roster": "imported a roster into the group {subject}",
     "remove from roster": "removed entry {id} from the roster of {subject}",
+    "create runner token": "made the runner token {subject}",
+    "provide runner token": "made the runner token {subject}, in place of any of that name",
+    "revoke runner token": "revoked the runner token {subject}",
+    "export versions": "downloaded the code of the bots on the ladder {subject}",
     "export decks": "exported matches with their decks",
     "prune moves": "dropped the moves of the matches that ended before {before}",
 }
-_COMMANDS = {"appoint operator", "prune moves"}
+_COMMANDS = {"appoint operator", "provide runner token", "prune moves"}
 _LABELS = {
     "starts_at": "start",
     "ends_at": "end",

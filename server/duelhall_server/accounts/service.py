@@ -112,7 +112,7 @@ class AccountService:
             message = "this token is unknown or revoked; sign in again, or give the bot a new one"
             raise Refusal(Code.UNAUTHORIZED, message)
         self.expiry.note_use(bearer)
-        self.limiter.remember(token, bearer.account.id)
+        self.limiter.remember(token, bearer.limit_key)
         return bearer
 
     async def revoke(self, account: Account, token_id: str | None = None) -> None:
@@ -179,8 +179,12 @@ class AccountService:
 
 def set_up_account(db: Connection, account: Account, games: Iterable[Game]) -> IssuedToken:
     """Give a new account its starter decks, and return its first token."""
+    add_starter_decks(db, account, games)
+    return token_store.issue(db, account.id)
+
+
+def add_starter_decks(db: Connection, account: Account, games: Iterable[Game]) -> None:
     for game in games:
         if game.decks:
             starter = game.decks.starter()
             deck_store.create(db, account.id, game.id, "Starter", starter, selected=True)
-    return token_store.issue(db, account.id)

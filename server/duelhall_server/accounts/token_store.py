@@ -1,4 +1,8 @@
-"""Queries on bearer tokens. Only their hashes are stored."""
+"""Queries on bearer tokens. Only their hashes are stored.
+
+A *play token* lets a runner play as a hosted bot. It is not one of the account's own tokens, so its
+owner can neither list nor revoke it.
+"""
 
 import hashlib
 import secrets
@@ -18,8 +22,9 @@ from duelhall_server.db.schema import accounts, tokens
 LAST_USE = func.coalesce(tokens.c.used_at, tokens.c.created_at)
 
 _NOT_REVOKED = tokens.c.revoked_at.is_(None)
+_OWN = _NOT_REVOKED & tokens.c.runner_id.is_(None)
 _BEARERS = (
-    ACTIVE.add_columns(tokens.c.id.label("token_id"), LAST_USE.label("used_at"))
+    ACTIVE.add_columns(tokens.c.id.label("token_id"), LAST_USE.label("used_at"), tokens.c.runner_id)
     .join(tokens, tokens.c.account_id == accounts.c.id)
     .where(_NOT_REVOKED)
 )
@@ -49,11 +54,20 @@ class Bearer(NamedTuple):
     used_at: datetime
     """When the token was last recorded as used."""
 
+    is_runner: bool
+    """Whether it is a play token."""
+
+    @property
+    def limit_key(self) -> str:
+        """Whom its requests count against. An owner must not be able to use up a runner's share."""
+        return f"{'hosted' if self.is_runner else 'account'} {self.account.id}"
+
 
 def issue(db: Connection, account_id: int) -> IssuedToken:
     # The prefix keeps a token from ever looking like a command's flag.
     issued = IssuedToken(new_id(), "dh_" + secrets.token_urlsafe(32))
-    db.execute(insert(tokens).values(id=issued.id, account_id=account_id, hash=_hash(issued.token)))
+    row = {"id": issued.id, "account_id": account_id, "hash": hash_token(issued.token)}
+    db.execute(insert(tokens).values(row))
     return issued
 
 
@@ -62,7 +76,7 @@ def authenticate(db: Connection, token: str, max_idle: timedelta) -> Bearer | No
 
     A banned account and a token that has lapsed are refused, with the reason.
     """
-    row = db.execute(_BEARER, {"hash": _hash(token)}).first()
+    row = db.execute(_BEARER, {"hash": hash_token(token)}).first()
     if row is None:
         return None
     if ban := ban_message_of(row):
@@ -70,7 +84,7 @@ def authenticate(db: Connection, token: str, max_idle: timedelta) -> Bearer | No
     if row.kind != "bot" and row.used_at < utc_now() - max_idle:
         message = f"this sign-in has lapsed, as it was last used on {row.used_at:%Y-%m-%d}"
         raise Refusal(Code.UNAUTHORIZED, f"{message}; sign in again")
-    return Bearer(as_account(row), row.token_id, row.used_at)
+    return Bearer(as_account(row), row.token_id, row.used_at, row.runner_id is not None)
 
 
 def record_use(db: Connection, token_ids: list[str]) -> None:
@@ -93,21 +107,19 @@ def filter_valid(db: Connection, token_ids: list[str]) -> set[str]:
 
 def list_active(db: Connection, account_id: int) -> list[ActiveToken]:
     """Return an account's tokens that have not been revoked, oldest first."""
-    query = select(tokens).where(tokens.c.account_id == account_id, _NOT_REVOKED)
+    query = select(tokens).where(tokens.c.account_id == account_id, _OWN)
     rows = db.execute(query.order_by(tokens.c.created_at))
     return [ActiveToken(row.id, row.created_at) for row in rows]
 
 
 def revoke(db: Connection, account_id: int, token_id: str | None, keep: str = "") -> list[str]:
     """Revoke one token, or with None all but `keep`. Return the ids of those revoked."""
-    query = update(tokens).where(
-        tokens.c.account_id == account_id, tokens.c.id != keep, _NOT_REVOKED
-    )
+    query = update(tokens).where(tokens.c.account_id == account_id, tokens.c.id != keep, _OWN)
     if token_id is not None:
         query = query.where(tokens.c.id == token_id)
     return list(db.scalars(query.values(revoked_at=utc_now()).returning(tokens.c.id)))
 
 
-def _hash(token: str) -> str:
+def hash_token(token: str) -> str:
     # 256 random bits cannot be guessed, so they need no slow hash.
     return hashlib.sha256(token.encode()).hexdigest()

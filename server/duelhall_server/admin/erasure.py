@@ -12,6 +12,7 @@ from duelhall_server.core.account import Account
 from duelhall_server.core.times import utc_now
 from duelhall_server.db import schema
 from duelhall_server.db.schema import accounts, moves, seats, tournaments
+from duelhall_server.hosting import version_store
 
 _SEATS_PER_BATCH = 100
 
@@ -41,7 +42,8 @@ def erase_notes(db: Connection, batch: list[tuple[str, int]]) -> None:
 def erase(db: Connection, deleted: list[Account]) -> None:
     """Delete what the accounts own, and rename them to `deleted.ID`."""
     ids = [account.id for account in deleted]
-    for table in (schema.tokens, schema.settings, schema.decks):
+    version_store.erase(db, ids)
+    for table in (schema.match_logs, schema.tokens, schema.settings, schema.decks):
         db.execute(delete(table).where(table.c.account_id.in_(ids)))
     db.execute(delete(schema.invitations).where(schema.invitations.c.host_id.in_(ids)))
     upcoming = select(tournaments.c.name).where(tournaments.c.status == "upcoming")

@@ -23,6 +23,7 @@ from duelhall_server.history import profiles
 from duelhall_server.history.exports import Export, stream
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.match_queries import Reader
+from duelhall_server.hosting.personal_data import HostedData
 from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.matches.router import MatchRouter
 from duelhall_server.rpc.caches import CacheRefresher
@@ -39,15 +40,22 @@ class PersonalData:
     match_router: MatchRouter
     lobby: Lobby
     caches: CacheRefresher
+    hosted_data: HostedData
 
     async def export(self, account: Account) -> AsyncIterator[str]:
-        """Yield JSON Lines: a line about the account and each bot, and one for each match."""
+        """Yield JSON Lines: a line about the account and each bot, and one for each match.
+
+        An owner also gets a line for each uploaded version, and for each log of a hosted bot.
+        """
         for member in await self.database.read(account_store.with_bots, account):
             yield await self.database.read_slow(_describe, member)
             own = Filters(player=member.name)
             export = Export(own, "jsonl", Reader(account.id), moves=True, decks=True)
             async for text in stream(self.database, export):
                 yield text
+            if member.owner_id == account.id:
+                async for text in self.hosted_data.export(member):
+                    yield text
 
     async def delete_account(self, account: Account, password: str, address: str) -> None:
         """Delete an account with its bots. Anyone but a guest must give the password."""
@@ -62,6 +70,7 @@ class PersonalData:
         database = self.database
         await database.read(erasure.check_not_last_operator, account)
         members = await database.read(account_store.with_bots, account)
+        await self.hosted_data.stop_playing(members)
         for member in members:
             revoked = await database.write(token_store.revoke, member.id, None)
             await self.disconnector.close_for_tokens(member.id, revoked, _DELETED)
@@ -74,6 +83,7 @@ class PersonalData:
         await database.write(erasure.erase, members)
         await self.disconnector.close_for_accounts(members, _DELETED)
         await self.caches.refresh()
+        await self.hosted_data.delete_packages()
 
 
 def _describe(db: Connection, account: Account) -> str:

@@ -4,18 +4,17 @@ import ipaddress
 
 from fastapi.security.utils import get_authorization_scheme_param
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from duelhall_protocol import MAX_FRAME_BYTES, Refusal
+from duelhall_protocol import Refusal
+from duelhall_server.api.body_limits import limit_body
 from duelhall_server.api.errors import response_for
 from duelhall_server.api.hosts import KnownHosts
 from duelhall_server.api.static_files import StaticFiles
 from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.limits import Slot
 from duelhall_server.core.metrics import Metrics
 
-_UPLOADS = ("/api/v1/admin/groups/", "/api/v1/admin/pools/", "/api/v1/admin/roster-headings")
-_MAX_UPLOAD_BYTES = 1024 * 1024
 _HEALTH_CHECKS = ("/healthz", "/livez")
 
 # Costs in the throttle of an address, where a request without a token costs 1.
@@ -85,8 +84,7 @@ class Admission:
         except Refusal as refusal:
             app = response_for(refusal)
             await self._limiter.throttle.wait(address_of(scope), 1, _MAX_DELAY_S)
-        max_bytes = _MAX_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_FRAME_BYTES
-        await app(scope, _limit_body(receive, max_bytes), self._count_status(send))
+        await app(scope, limit_body(scope, receive), self._count_status(send))
 
     async def _admit_http(self, scope: Scope) -> ASGIApp:
         """Count a request, wait for its turn, and return what will answer it."""
@@ -110,7 +108,7 @@ class Admission:
         try:
             self._hosts.check(scope)
             limiter.http.charge(limiter.key_for(token_of(scope), address))
-            limiter.sockets.enter(address)
+            slot = scope["socket_slot"] = Slot(limiter.sockets, address)
         except Refusal as refusal:
             response = response_for(refusal)
             response.headers["Connection"] = "close"
@@ -120,7 +118,7 @@ class Admission:
             await limiter.throttle.wait(address, 1, _MAX_HANDSHAKE_DELAY_S)
             await self._websocket(scope, receive, send)
         finally:
-            limiter.sockets.leave(address)
+            slot.release()
 
     def _count_status(self, send: Send) -> Send:
         async def count_and_send(message: Message) -> None:
@@ -129,17 +127,3 @@ class Admission:
             await send(message)
 
         return count_and_send
-
-
-def _limit_body(receive: Receive, max_bytes: int) -> Receive:
-    size = 0
-
-    async def receive_within_limit() -> Message:
-        nonlocal size
-        event = await receive()
-        size += len(event.get("body", b""))
-        if size > max_bytes:
-            raise HTTPException(413, f"the limit on this request's body is {max_bytes} bytes")
-        return event
-
-    return receive_within_limit

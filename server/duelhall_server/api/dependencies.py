@@ -10,10 +10,13 @@ from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.accounts.service import AccountService
 from duelhall_server.accounts.token_store import Bearer
+from duelhall_server.api import play_access
 from duelhall_server.api.admission import address_of, token_of
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.db.database import Database
 from duelhall_server.history.match_queries import Reader
+from duelhall_server.hosting.runner_tokens import RunnerBearer
+from duelhall_server.hosting.runners import RunnerService
 
 T = TypeVar("T")
 
@@ -63,6 +66,8 @@ async def bearer_of(accounts: AccountService, scope: Scope) -> Bearer | None:
         token = token_of(scope)
         scope["bearer"] = await accounts.authenticate(token) if token else None
     bearer: Bearer | None = scope["bearer"]
+    if bearer and bearer.is_runner:
+        play_access.check_http_request(scope["method"], scope["path"])
     return bearer
 
 
@@ -98,6 +103,16 @@ async def require_operator(database: Inject[Database], caller: SignedIn) -> Admi
 
 Admin = Annotated[AdminContext, Depends(require_operator)]
 """The calling operator. Anyone else is refused."""
+
+
+async def require_runner(
+    runners: Inject[RunnerService], request: Request, _: _ShownInOpenApi
+) -> RunnerBearer:
+    return await runners.authenticate(token_of(request.scope))
+
+
+AsRunner = Annotated[RunnerBearer, Depends(require_runner)]
+"""The runner token that a request has. Any other caller is refused."""
 
 
 async def _reader(caller: Anyone) -> Reader:

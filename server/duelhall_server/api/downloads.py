@@ -4,11 +4,16 @@ from collections.abc import AsyncIterator
 
 from starlette.responses import Response, StreamingResponse
 
-_MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "jsonl": "application/x-ndjson"}
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "json": "application/json",
+    "jsonl": "application/x-ndjson",
+    "zip": "application/zip",
+}
 
 
-def download(content: str | AsyncIterator[str], name: str, suffix: str) -> Response:
-    """Return text as a file. If it comes in pieces, it is streamed."""
+def download(content: str | AsyncIterator[str | bytes], name: str, suffix: str) -> Response:
+    """Return content as a file. If it comes in pieces, it is streamed."""
     headers = {
         "Content-Disposition": f'attachment; filename="{name}.{suffix}"',
         "X-Content-Type-Options": "nosniff",

@@ -74,6 +74,13 @@ class HttpGuard(asyncio.Protocol):
     def is_closing(self) -> bool:
         return self._lent.is_closing()
 
+    def allow_slow_body(self, timeout_ms: int) -> None:
+        """Give the request that is being read this long from now, in place of the usual limit."""
+        if self._request_timer and self.unanswered == 1:
+            self._request_timer.cancel()
+            self._request_timer = None
+            self._start_request_timer(timeout_ms)
+
     def abort_if_lingering(self) -> None:
         """Drop the connection if it only waits for the peer to close.
 
@@ -151,13 +158,15 @@ class HttpGuard(asyncio.Protocol):
 
     # Timeouts, refusals and closing
 
-    def _start_request_timer(self) -> None:
+    def _start_request_timer(self, timeout_ms: int | None = None) -> None:
         if not self._request_timer:
-            timeout_s = self._settings.hello_ms / 1000
-            self._request_timer = self._loop.call_later(timeout_s, self._on_request_timeout)
+            timeout_ms = timeout_ms or self._settings.hello_ms
+            self._request_timer = self._loop.call_later(
+                timeout_ms / 1000, self._on_request_timeout, timeout_ms
+            )
 
-    def _on_request_timeout(self) -> None:
-        message = f"the limit on the time to send a request is {self._settings.hello_ms} ms"
+    def _on_request_timeout(self, timeout_ms: int) -> None:
+        message = f"the limit on the time to send a request is {timeout_ms} ms"
         self._refuse(HTTPStatus.REQUEST_TIMEOUT, Refusal(Code.BAD_MESSAGE, message))
         self._close()
 

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from duelhall_protocol.codecs import load_json
+from duelhall_server.api.body_limits import is_bot_upload
 
 NOT_AN_OBJECT = "the body must be a JSON object, sent with Content-Type: application/json"
 
@@ -22,7 +23,7 @@ class StrictJsonMiddleware:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
+        if scope["type"] == "http" and not is_bot_upload(scope):
             media_type = Headers(scope=scope).get("content-type", "").partition(";")[0]
             if media_type.strip().lower().endswith("json"):
                 receive = _check_body(receive)

@@ -8,9 +8,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_server.accounts.privacy import Privacy, is_member
 from duelhall_server.accounts.service import AccountService
+from duelhall_server.api.admission import token_of
 from duelhall_server.api.dependencies import bearer_of
 from duelhall_server.api.errors import response_for
 from duelhall_server.core.account import Account
+from duelhall_server.hosting import runner_tokens
 from duelhall_server.matches.directory import MatchDirectory
 
 # `/metrics` has a stricter check of its own, and `/guests` answers with why there are none.
@@ -60,6 +62,8 @@ class PrivateAccess:
         path = scope["path"]  # Decoded, as the router reads it.
         if not self.privacy.is_private or _FOR_ANYONE.fullmatch(path):
             return
+        if path.startswith("/api/v1/runners/") and token_of(scope).startswith(runner_tokens.PREFIX):
+            return  # Each of these routes checks the token.
         bearer = await bearer_of(self.accounts, scope)
         if bearer is None:
             raise _refusal(None)

@@ -16,12 +16,15 @@ from duelhall_protocol import CloseCode, Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Error, Welcome
 from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.accounts.service import AccountService
+from duelhall_server.api import play_access
 from duelhall_server.api.private_access import PrivateAccess
 from duelhall_server.connections.connection import Connection
 from duelhall_server.connections.presence import Presence
 from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.limits import Slot
 from duelhall_server.core.metrics import Metrics
 from duelhall_server.core.settings import Settings
+from duelhall_server.hosting.sign_ins import BotSignIns
 from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.registry import MatchRegistry
@@ -56,6 +59,7 @@ class SessionServices:
     private_access: PrivateAccess
     privacy: Privacy
     accounts: AccountService
+    bot_sign_ins: BotSignIns
     presence: Presence
     matches: MatchRegistry
     match_router: MatchRouter
@@ -68,8 +72,12 @@ class SessionServices:
 class Session:
     """The server's side of one socket: checks the limits, and dispatches each request."""
 
-    def __init__(self, services: SessionServices, connection: Connection) -> None:
+    def __init__(
+        self, services: SessionServices, connection: Connection, slot: Slot | None = None
+    ) -> None:
+        """`slot` is the socket's place among the connections of its address."""
         self._services = services
+        self._slot = slot
         self._connection = connection
         self._key = connection.id
         self._throttle_cost = 0.0
@@ -110,7 +118,7 @@ class Session:
         except Refusal as refusal:
             self._send_error(request_id, refusal if charged else self._charge_for_refusal(refusal))
             if isinstance(request, requests.Hello) and not self.greeted:
-                is_final = refusal.code == Code.UNAUTHORIZED
+                is_final = refusal.code in (Code.UNAUTHORIZED, Code.FORBIDDEN)
                 code = CloseCode.REFUSED if is_final else CloseCode.TRY_LATER
                 self._connection.close(code, refusal.code)
         except Exception:
@@ -127,6 +135,8 @@ class Session:
         if not self.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
         services.private_access.check_socket_request(connection.account, request)
+        if connection.is_runner:
+            play_access.check_socket_request(request)
         account_id = connection.account.id if connection.account else None
         match request:
             case requests.Move():
@@ -171,10 +181,16 @@ class Session:
         # Check again if a token was revoked meanwhile, as that would have missed this connection.
         while revocations != services.accounts.revocations:
             revocations = services.accounts.revocations
-            account, connection.token_id, _ = await services.accounts.authenticate(hello.token)
-        if account.kind == "bot":
-            connection.version, connection.games = hello.version or "", hello.games
-            connection.machine = hello.machine
+            bearer = await services.accounts.authenticate(hello.token)
+            account, connection.token_id = bearer.account, bearer.token_id
+            if account.kind == "bot":
+                connection.version = await services.bot_sign_ins.admit(bearer, hello.version)
+                connection.games, connection.machine = hello.games, hello.machine
+        if bearer.is_runner:
+            # A runner has hundreds of bots at one address, so each is limited by itself.
+            connection.is_runner, connection.address = True, bearer.limit_key
+            if self._slot:
+                self._slot.move_to(bearer.limit_key)
         # `welcome` must come first. Whatever is dropped before it is sent again after it.
         connection.is_muted = True
         try:

@@ -60,7 +60,7 @@ class WebSocketEndpoint:
             if self._is_stopping:
                 socket.shut_down()
             codec = CODECS[subprotocol] if subprotocol else MSGPACK
-            await self._serve(socket, codec, address_of(scope))
+            await self._serve(socket, codec, scope)
             # It counts against its address for as long as it holds a file and a buffer.
             await socket.lost.wait()
         finally:
@@ -72,14 +72,14 @@ class WebSocketEndpoint:
         for socket in self._sockets:
             socket.shut_down()
 
-    async def _serve(self, socket: "WebSocket", codec: Codec, address: str) -> None:
+    async def _serve(self, socket: "WebSocket", codec: Codec, scope: Scope) -> None:
         """Give the socket's messages to a session, one at a time, until it closes."""
         services, settings = self._services, self._services.settings
         connection = Connection(
             socket, codec, settings.outbox_bytes, lambda: services.on_close(connection)
         )
-        connection.address = address
-        session = Session(services, connection)
+        connection.address = address_of(scope)
+        session = Session(services, connection, scope["socket_slot"])
 
         def require_hello() -> None:
             if not session.greeted:

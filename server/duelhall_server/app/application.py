@@ -13,6 +13,7 @@ from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.accounts.service import AccountService
 from duelhall_server.accounts.sign_outs import Disconnector
 from duelhall_server.admin.accounts import AccountAdmin
+from duelhall_server.admin.hosting import HostingAdmin
 from duelhall_server.admin.ladders import LadderAdmin
 from duelhall_server.admin.matches import MatchAdmin
 from duelhall_server.admin.personal_data import PersonalData
@@ -32,6 +33,14 @@ from duelhall_server.core.settings import Settings
 from duelhall_server.core.tasks import BackgroundTasks, monotonic_ms
 from duelhall_server.db.database import Database
 from duelhall_server.history.service import HistoryService
+from duelhall_server.hosting import freezes
+from duelhall_server.hosting.dispatcher import Dispatcher
+from duelhall_server.hosting.packages import PackageStorage
+from duelhall_server.hosting.personal_data import HostedData
+from duelhall_server.hosting.runners import RunnerService
+from duelhall_server.hosting.service import HostingService
+from duelhall_server.hosting.sign_ins import BotSignIns
+from duelhall_server.hosting.uploads import UploadService
 from duelhall_server.ladders.benching import BenchedBots
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.ladders.scheduler import LadderScheduler
@@ -109,7 +118,11 @@ class Application:
         shared = MatchDependencies(
             database, connections, spectators, self._tasks, timeouts, database.stalls.play_time_ms
         )
-        self.matches = matches = MatchRegistry(shared, peers, directory, self.catalog)
+        # A dead runner's bots move when its lease lapses, and then need time to connect.
+        runner_grace_ms = self.settings.runner_lease_ms * 4 // 3
+        self.matches = matches = MatchRegistry(
+            shared, peers, directory, self.catalog, runner_grace_ms
+        )
         self.match_router = MatchRouter(
             peers, self.presence, directory, matches, spectators, self._tasks
         )
@@ -129,7 +142,14 @@ class Application:
         )
         absence_ms = self.matches.outages.absence_time_ms
         self.director = TournamentDirector(
-            database, *starting, connections, absence_ms, settings.restart_pause_ms
+            *(database, *starting, connections, absence_ms, settings.restart_pause_ms),
+            hosted_absence_ms=settings.absence_ms,
+            frozen_label=lambda terms, bot: database.read(freezes.label_for_tournament, terms, bot),
+        )
+        self.packages = PackageStorage(database)
+        self.dispatcher = Dispatcher(
+            *(database, self.peers, self._starter, self.disconnector, self.packages),
+            *(settings, self.metrics, absence_ms),
         )
         challenges = Challenges(*starting, connections, self.limiter, settings.challenge_ms)
         self.invitations = Invitations(
@@ -153,6 +173,7 @@ class Application:
             self.ladders,
             self.benched,
             self.director,
+            self.dispatcher,
         )
 
     def _create_api_services(self) -> Services:
@@ -164,6 +185,8 @@ class Application:
         bots = BotService(
             database, catalog, limiter, accounts, connections, disconnector, caches, benched.get
         )
+        settings, packages, dispatcher = self.settings, self.packages, self.dispatcher
+        hosted_data = HostedData(database, packages, dispatcher)
         private_access = PrivateAccess(self.privacy, accounts, self.directory)
         self.session_services = SessionServices(
             settings=self.settings,
@@ -172,6 +195,7 @@ class Application:
             private_access=private_access,
             privacy=self.privacy,
             accounts=accounts,
+            bot_sign_ins=BotSignIns(database),
             presence=self.presence,
             matches=self.matches,
             match_router=router,
@@ -188,7 +212,16 @@ class Application:
             TournamentService(database),
             LobbyOverview(peers, connections, self.directory, router, lobby),
             HistoryService(database, catalog, ladders, limiter),
-            PersonalData(database, accounts, bots, disconnector, router, lobby, caches),
+            PersonalData(
+                database, accounts, bots, disconnector, router, lobby, caches, hosted_data
+            ),
+            UploadService(database, settings, limiter, bots, ladders, packages, dispatcher),
+            HostingService(
+                *(database, settings, limiter, bots, ladders, scheduler, packages, dispatcher)
+            ),
+            RunnerService(database, settings, limiter, packages),
+            dispatcher,
+            HostingAdmin(database, ladders, packages, dispatcher),
             AccountAdmin(database, disconnector, router, lobby, benched, scheduler),
             LadderAdmin(catalog, ladders, scheduler, caches),
             MatchAdmin(database, peers, self.matches, router, ladders, director),
@@ -211,6 +244,7 @@ class Application:
             self.benched.reload,
             self.disconnector.close_revoked,
             forget_selected_decks,
+            self.dispatcher.mark_stale,
         ]
         self.matches.on_end.append(self._record_ending)
         self.metrics.connections.set_function(self.limiter.sockets.held.total)
@@ -269,6 +303,7 @@ class Application:
             "reason": match.ending.result.reason,
         }
         self.metrics.finished.labels(ended["game"], ended["reason"]).inc()
+        self.metrics.runner_aborts.inc(match.ending.is_runner_fault)
         log.debug(
             "match %(match)s ended: %(reason)s", ended, extra={"event": "match_ended", **ended}
         )

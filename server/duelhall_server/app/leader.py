@@ -1,4 +1,4 @@
-"""Runs what only one node may run: the lobby, the ladders and the tournaments.
+"""Runs what only one node may run: the lobby, the ladders, the tournaments and the runners.
 
 That node is the leader. A server without `--nats` is always its own leader.
 """
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from duelhall_server.core.tasks import BackgroundTasks, retry_until_accepted
 from duelhall_server.db.database import Database
+from duelhall_server.hosting.dispatcher import Dispatcher
 from duelhall_server.ladders.benching import BenchedBots
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.lobby.lobby import Lobby
@@ -29,6 +30,7 @@ class LeaderServices:
     ladders: LadderRegistry
     benched: BenchedBots
     director: TournamentDirector
+    dispatcher: Dispatcher
 
     def __post_init__(self) -> None:
         self._tasks = BackgroundTasks()
@@ -39,16 +41,18 @@ class LeaderServices:
         lobby = self.lobby
         await self.benched.reload()
         lobby.scheduler.is_active = True
+        await self.dispatcher.open()
         await self.director.open()
         await lobby.open()
         pairing = (lobby.queue.pairing, lobby.scheduler.pairing, self.director.directing)
-        for task in (self.ladders.recounting, *pairing):
+        for task in (self.ladders.recounting, *pairing, *self.dispatcher.tasks):
             self._tasks.start(task.run())
 
     def start_when_elected(self) -> None:
         self._tasks.start(self._take_over_when_elected())
 
     async def stop(self) -> None:
+        self.dispatcher.close()
         await self._tasks.stop()
 
     async def _take_over_when_elected(self) -> None:

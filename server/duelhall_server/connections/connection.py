@@ -76,6 +76,9 @@ class Connection:
         self.address = ""
         self.account: Account | None = None
         self.token_id: str | None = None
+        self.is_runner = False
+        """Whether a runner holds it, for a hosted bot."""
+
         self.version = ""
         self.games: list[str] | None = None
         self.machine: requests.Machine | None = None

@@ -29,6 +29,7 @@ class _ConnectionInfo:
     games: list[str] | None
     pending: dict[str, PendingRequest]
     machine: Machine | None
+    is_runner: bool
 
     @classmethod
     def from_connection(cls, connection: Connection) -> "_ConnectionInfo":
@@ -38,6 +39,7 @@ class _ConnectionInfo:
             *(connection.codec.subprotocol, connection.version, connection.games),
             connection.pending,
             connection.machine,
+            connection.is_runner,
         )
 
 
@@ -128,7 +130,7 @@ class Presence:
         )
         connection.node, connection.rank, connection.pending = info.node, info.rank, info.pending
         connection.version, connection.games = info.version, info.games
-        connection.machine = info.machine
+        connection.machine, connection.is_runner = info.machine, info.is_runner
         self._connections.add(connection, info.account)
         self._track(connection)
 

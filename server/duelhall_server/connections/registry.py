@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from duelhall_protocol import CloseCode
+from duelhall_protocol import CloseCode, Code, Refusal
 from duelhall_protocol.messages import Message
 from duelhall_server.connections.connection import Connection, EncodedMessage
 from duelhall_server.core.account import Account
@@ -21,12 +21,19 @@ class ConnectionRegistry:
         self.encoded_frames = metrics.encoded
         self._by_account: MultiMap[int, Connection] = MultiMap()
         self._accounts: dict[str, Account] = {}
+        self.hosted: set[int] = set()
+        """The bots that runners are to play. Only the leader knows these."""
+
+        self.ready_on_runner: set[int] = set()
+        """Those of them that are to stay on the runner that they have."""
 
     def add_local(self, connection: Connection, account: Account) -> None:
         """Check the account's limit, then rank and add a connection to this node."""
         others = self._by_account[account.id]
         if account.kind != "bot":
             self._limiter.account_connections.check(len(others))
+        elif not connection.is_runner and any(each.is_runner for each in others):
+            raise Refusal(Code.UNAVAILABLE, "a runner is still playing this bot; try again", 1000)
         connection.rank = max([time.time_ns(), *(other.rank + 1 for other in others)])
         self.add(connection, account)
 
@@ -36,7 +43,7 @@ class ConnectionRegistry:
         if account.kind == "bot":
             # Each node closes its own, so of two that arrive at once on two nodes, one stays.
             for old in self.local_for_account(account.id):
-                if (old.rank, old.node) < (connection.rank, connection.node):
+                if _precedence(old) < _precedence(connection):
                     old.close(CloseCode.REPLACED, "this bot has connected again from elsewhere")
         self._by_account.add(account.id, connection)
         self._accounts[account.name.lower()] = account
@@ -60,6 +67,13 @@ class ConnectionRegistry:
     def is_online(self, account_id: int) -> bool:
         return account_id in self._by_account
 
+    def may_start_match(self, connection: Connection) -> bool:
+        """Return False while a bot finishes its matches, to be paused or played from elsewhere."""
+        assert connection.account
+        if connection.is_runner:
+            return connection.account.id in self.ready_on_runner
+        return connection.account.id not in self.hosted
+
     def newest_of(self, account_id: int) -> Connection | None:
         return next(reversed(self._by_account[account_id]), None)
 
@@ -77,3 +91,8 @@ class ConnectionRegistry:
 
     def send_all(self, connections: list[Connection], message: Message) -> None:
         EncodedMessage(message).send_to(connections, self.encoded_frames)
+
+
+def _precedence(connection: Connection) -> tuple[bool, int, int]:
+    """Return the order in which a bot's connections replace each other. A runner's always wins."""
+    return connection.is_runner, connection.rank, connection.node

@@ -1,6 +1,6 @@
 """The settings that say who may use a server, and how much. `Settings` includes them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import limits
 from pydantic import AfterValidator, Field, PositiveInt
@@ -33,6 +33,13 @@ class AccessSettings(BaseSettings):
     guest_idle_ms: _IdleTime = 30 * _DAY_MS
     """A guest who has played no game is deleted when it is away for so long."""
 
+    uploads: Literal["roster", "all"] = "roster"
+    """Who may upload a bot: operators and the people on a roster, or every registered person."""
+
+    versions_per_bot: Annotated[int, Field(ge=2)] = 10
+    upload_bytes_per_owner: PositiveInt = 200 * 2**20
+    logs_per_bot: PositiveInt = 200
+
     no_rate_limits: bool = False
     """Lifts every limit below."""
 
@@ -48,6 +55,7 @@ class AccessSettings(BaseSettings):
     guess_rate: Rate = "100 per hour"
     guarded_sign_in_rate: Rate = "3 per minute"
     study_rate: Rate = "600 per minute"
+    upload_rate: Rate = "60 per hour"
     connections_per_address: PositiveInt = 2048
     http_connections_per_address: PositiveInt = 4096
     connections_per_account: PositiveInt = 16

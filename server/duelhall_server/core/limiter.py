@@ -21,6 +21,7 @@ PASSWORDS_AT_ONCE = 16
 busy server reads and writes for each."""
 
 _TOKEN_MEMORY_S = 600
+_UPLOADS_AT_ONCE = 32
 
 
 class Limiter:
@@ -52,6 +53,8 @@ class Limiter:
         self.slow_queries = rate(
             "one account's or address's exports, summaries and analyses", settings.study_rate
         )
+        self.uploads = rate("one owner's uploads", settings.upload_rate)
+        self.hosting_changes = rate("one owner's changes to hosted bots", settings.token_rate)
         # Nodes count these together. They report a rare use at once, and frequent ones in batches.
         self.rare_rates = (
             self.sign_ups,
@@ -61,6 +64,8 @@ class Limiter:
             self._guesses,
             self._guarded_sign_ins,
             self.slow_queries,
+            self.uploads,
+            self.hosting_changes,
         )
         self.frequent_rates = (self.http, self.address_requests)
 
@@ -74,6 +79,9 @@ class Limiter:
         self.passwords = KeyedSemaphore(
             count("one address's waiting passwords", maximum, "await the answers"),
             PASSWORDS_AT_ONCE,
+        )
+        self.uploading = KeyedSemaphore(
+            count("one owner's uploads at once", _UPLOADS_AT_ONCE, "await the answers"), 1
         )
         self.throttle = Throttle(0 if settings.no_rate_limits else settings.spacing_ms)
         self.account_connections = count(
@@ -93,19 +101,18 @@ class Limiter:
         )
         self.bots = count("one owner's bots", settings.bots_per_owner, "reuse one")
         self.decks = count("one account's decks", settings.decks_per_account, "delete one")
-        self._token_accounts: TTLCache[str, int] = TTLCache(math.inf, _TOKEN_MEMORY_S)
+        self._token_keys: TTLCache[str, str] = TTLCache(math.inf, _TOKEN_MEMORY_S)
 
-    def remember(self, token: str, account_id: int) -> None:
-        """Count requests with this valid token against its account, for a while."""
-        self._token_accounts[token] = account_id
+    def remember(self, token: str, key: str) -> None:
+        """Count requests with this valid token against `key`, for a while."""
+        self._token_keys[token] = key
 
     def key_for(self, token: str, address: str) -> str:
-        """Return whom a request counts against: its token's account if known, or its address.
+        """Return whom a request counts against: its token's holder if known, or its address.
 
         It does not ask the database, or a flood of false tokens would not be limited first.
         """
-        account_id = self._token_accounts.get(token)
-        return address if account_id is None else f"account {account_id}"
+        return self._token_keys.get(token, address)
 
     @asynccontextmanager
     async def password_attempt(self, name: str, address: str) -> AsyncIterator[None]:

@@ -119,6 +119,24 @@ class ConcurrencyLimiter:
         self.on_change(key)
 
 
+class Slot:
+    """One of the things that a `ConcurrencyLimiter` counts, which can pass to another key."""
+
+    def __init__(self, limiter: ConcurrencyLimiter, key: str) -> None:
+        """Refuses if the key has no room."""
+        limiter.enter(key)
+        self._limiter = limiter
+        self._key = key
+
+    def move_to(self, key: str) -> None:
+        self._limiter.enter(key)
+        self.release()
+        self._key = key
+
+    def release(self) -> None:
+        self._limiter.leave(self._key)
+
+
 class KeyedSemaphore:
     """A semaphore with a bounded queue for each key, so that one key's burst delays only itself."""
 

@@ -30,4 +30,14 @@ class Metrics:
         self.refusals = Counter(
             "duelhall_refusals", "Refused requests on sockets", ["code"], registry=registry
         )
+        self.runners = Gauge("duelhall_runners", "Runners that hold a lease", registry=registry)
+        self.hosted_bots = Gauge(
+            "duelhall_hosted_bots", "Hosted bots that should play", ["status"], registry=registry
+        )
+        self.builds = Gauge(
+            "duelhall_builds_pending", "Uploads that await a verdict", registry=registry
+        )
+        self.runner_aborts = Counter(
+            "duelhall_runner_aborts", "Matches aborted for a silent runner", registry=registry
+        )
         self.http = Counter("duelhall_http_answers", "HTTP answers", ["status"], registry=registry)

@@ -89,6 +89,8 @@ class Settings(AccessSettings):
     close_ms: PositiveInt = 10_000
     storage_ms: PositiveInt = 10_000
     lease_ms: Annotated[int, Field(ge=200, le=600_000)] = 5000
+    runner_lease_ms: Annotated[int, Field(ge=200, le=600_000)] = 15_000
+    hosted_move_ms: PositiveInt = 200
     outbox_bytes: PositiveInt = 2 * 1024 * 1024
 
     @property

@@ -14,6 +14,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     SmallInteger,
     String,
@@ -108,6 +109,27 @@ actions = Table(
     Column("details", JSON, nullable=False),
 )
 
+# The tokens with which runners sign in. They belong to no account.
+runner_tokens = Table(
+    "runner_tokens",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("name", String(64), nullable=False),
+    Column("hash", String(64), nullable=False, unique=True),
+    Column("created_at", UtcTime, nullable=False, default=utc_now),
+    # When a runner last joined or left with it.
+    Column("used_at", UtcTime),
+)
+
+# The runners that hold a lease. Only the leader knows when each one lapses.
+runners = Table(
+    "runners",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("token_id", ForeignKey("runner_tokens.id"), nullable=False),
+    Column("name", String(64), nullable=False),
+)
+
 tokens = Table(
     "tokens",
     metadata,
@@ -117,6 +139,8 @@ tokens = Table(
     Column("created_at", UtcTime, nullable=False, default=utc_now),
     Column("revoked_at", UtcTime),
     Column("used_at", UtcTime, default=utc_now),
+    # Set for a play token, which assigns a hosted bot to this runner.
+    Column("runner_id", ForeignKey("runners.id"), index=True),
 )
 
 # Each account's preferences.
@@ -346,8 +370,8 @@ seats = Table(
     Column("account_id", ForeignKey("accounts.id"), nullable=False),
     Column("version", String(64), nullable=False),
     Column("deck", NullableJson),
-    # This column and the last five are copied from a match when it ends, unless it is a sandbox.
-    # One index then gives a player's history in order, under any other filter.
+    # This column and the five from `opponent_id` on are copied from a match when it ends, unless
+    # it is a sandbox. One index then gives a player's history in order, under any other filter.
     Column("finish", BigInteger),
     Column("clock_ms", Integer),
     Column("rating_before", Double),
@@ -359,6 +383,8 @@ seats = Table(
     Column("season_id", Integer),
     Column("outcome", String(8)),
     Column("reason", String(32)),
+    # Whether a runner plays this seat.
+    Column("hosted", Boolean, nullable=False, server_default=false()),
     Index(None, "account_id", "finish"),
     Index(None, "version", "finish"),
     *(
@@ -388,4 +414,81 @@ moves = Table(
     Column("clock_ms", Integer),
     Column("note", Text),
     sqlite_with_rowid=False,
+)
+
+# An uploaded zip. One that no version refers to is being written, or is about to be deleted.
+packages = Table(
+    "packages",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    # Null once a version has claimed it.
+    Column("expires_at", UtcTime),
+)
+
+# A zip is written and deleted in pieces, so that no move waits for all of it.
+package_chunks = Table(
+    "package_chunks",
+    metadata,
+    Column("package_id", ForeignKey("packages.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+bot_versions = Table(
+    "bot_versions",
+    metadata,
+    Column("id", ForeignKey("packages.id"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("filename", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("digest", String(64), nullable=False),
+    Column("uploaded_at", UtcTime, nullable=False),
+    Column("status", String(16), nullable=False, index=True),
+    # The runner that is building it.
+    Column("runner_id", ForeignKey("runners.id")),
+    # How many runners have died while building it.
+    Column("lost_builds", Integer, nullable=False, default=0),
+    Column("label", String(64)),
+    Column("games", NullableJson),
+    Column("problem", Text),
+    Column("build_log", Text, nullable=False, default=""),
+    Column("trial_log", Text, nullable=False, default=""),
+    UniqueConstraint("account_id", "number"),
+)
+
+# Each upload and each rollback. At any moment, the latest one whose version passed is live.
+version_choices = Table(
+    "version_choices",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False, index=True),
+    # Null once the version has been deleted.
+    Column("version_id", ForeignKey("bot_versions.id"), index=True),
+    Column("chosen_at", UtcTime, nullable=False),
+)
+
+# Each bot that has had an upload.
+hosted_bots = Table(
+    "hosted_bots",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("live_id", ForeignKey("bot_versions.id")),
+    Column("last_number", Integer, nullable=False, default=0),
+    Column("paused", Boolean, nullable=False, default=False),
+    # The names of the tournaments that its runner is to check it in for.
+    Column("tournaments", JSON, nullable=False, default=[]),
+)
+
+# What a hosted bot wrote to its standard error in a match.
+match_logs = Table(
+    "match_logs",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("seat", SmallInteger, primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    Column("written_at", UtcTime, nullable=False, default=utc_now),
+    Column("size", Integer, nullable=False),
+    Column("log", Text, nullable=False),
+    Index(None, "account_id", "written_at"),
 )

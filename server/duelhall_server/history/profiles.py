@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from duelhall_protocol import Code, Refusal
-from duelhall_server.accounts.account_store import WITH_OWNERS, find_id
+from duelhall_server.accounts.account_store import WITH_OWNERS, find_id, is_hosted
 from duelhall_server.db.schema import accounts, ladders, matches, ratings, seasons, seats
 from duelhall_server.ladders.standings import COUNTED
 from duelhall_server.ratings.glicko import is_provisional
@@ -30,6 +30,9 @@ class Profile:
     name: str
     kind: str
     owner: str | None
+    hosted: bool
+    """Whether it is a bot that the server's runners play."""
+
     created_at: datetime
     records: list[GameRecord]
     ladders: list[str]
@@ -78,6 +81,7 @@ def profile(db: Connection, name: str) -> Profile:
         row.name,
         row.kind,
         row.owner,
+        is_hosted(db, row.id),
         row.created_at,
         [GameRecord(**vars(by_game[game]), game=game) for game in sorted(by_game)],
         sorted(set(db.scalars(rated.where(ratings.c.account_id == row.id)))),

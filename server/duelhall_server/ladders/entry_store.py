@@ -59,15 +59,26 @@ def check_entry_limit(contest: Contest, other_entries: list[str], remedy: str) -
 def enter(db: Connection, ladder: Contest, account: Account) -> None:
     """Enter an account in a ladder, unless it is entered already."""
     check_admitted(db, ladder, account)
-    here = entries.c.ladder == ladder.name
-    # A house bot has no owner, and must still find its own entry.
-    owned = (accounts.c.owner_id == account.owner_key) | (accounts.c.id == account.id)
-    same_owner = select(accounts.c.name).join(entries).where(here, _ENTERED, owned)
-    other_entries = list(db.scalars(same_owner.where(_NOT_DELETED).order_by(accounts.c.name)))
+    other_entries = entries_of_owner(db, ladder.name, account)
     if account.name not in other_entries:
         remedy = f"run that one, or `duelhall bot withdraw NAME --ladder {ladder.name}`"
         check_entry_limit(ladder, other_entries, remedy)
         db.execute(insert(entries).values(ladder=ladder.name, account_id=account.id))
+
+
+def entries_of_owner(db: Connection, ladder: str, account: Account) -> list[str]:
+    """Return the names of the entered bots that have the same owner as the account."""
+    # A house bot has no owner, and must still find its own entry.
+    owned = (accounts.c.owner_id == account.owner_key) | (accounts.c.id == account.id)
+    query = select(accounts.c.name).join(entries).where(entries.c.ladder == ladder, _ENTERED, owned)
+    return list(db.scalars(query.where(_NOT_DELETED).order_by(accounts.c.name)))
+
+
+def check_entered(db: Connection, ladder: Contest, account: Account) -> None:
+    """Refuse unless the account is entered in the ladder, and still admitted."""
+    check_admitted(db, ladder, account)
+    if account.name not in entries_of_owner(db, ladder.name, account):
+        raise Refusal(Code.FORBIDDEN, f"{account.name} is not entered in {ladder.name}")
 
 
 def find_entrant(db: Connection, name: str) -> Account:

@@ -74,7 +74,9 @@ class LadderScheduler:
             raise Refusal(Code.FORBIDDEN, _why_not_running(ladder))
         game = self.catalog.current(ladder.game)
         entrant = await Entrant.create(connection, self.decks, game, request.deck)
-        await self.database.write(entry_store.enter, ladder, account)
+        # The owner of a hosted bot enters it, and its runner must not undo a withdrawal.
+        enter = entry_store.check_entered if connection.is_runner else entry_store.enter
+        await self.database.write(enter, ladder, account)
         if connection.closing:
             return  # A newer connection may have joined meanwhile, and must keep its place.
         contender = self._contenders.setdefault(
@@ -125,7 +127,8 @@ class LadderScheduler:
     def _on_match_end(self, match: RunningMatch, result: Result) -> None:
         if (name := match.ladder) and self.is_active and self.ladders.get(name).clock:
             self.benched.record_result(match, result)
-            self.backoff.record(name, failed=result == ABORTED)
+            if not match.is_runner_fault:
+                self.backoff.record(name, failed=result == ABORTED)
             for account_id in match.players:
                 if join := self._joins[name].get(account_id):
                     join.generation = None
@@ -193,6 +196,7 @@ class LadderScheduler:
             join.contender: join
             for account_id, join in self._joins[ladder.name].items()
             if not self.benched.get(account_id)
+            and self.starter.connections.may_start_match(join.entrant.connection)
         }
         load = MachineLoad(self.starter, lambda match: bool(match.ladder) and not match.challenge)
         free = [

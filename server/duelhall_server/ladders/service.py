@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from duelhall_protocol import Code, Refusal
+from duelhall_server.accounts import account_store
 from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.accounts.sanctions import Benching
 from duelhall_server.core.account import Account
@@ -35,6 +36,7 @@ class RankedLadder(LadderWithStatus):
 class Entry:
     name: str
     owner: str | None
+    hosted: bool
     joined: bool
     """Whether it is connected and asking for matches."""
 
@@ -112,13 +114,14 @@ class LadderService:
     async def entries(self, name: str, caller: Account | None) -> Entries:
         """List a ladder's bots. Only its owner and operators learn why one is benched."""
         ladder, entries = self.ladders.get(name).name, []
+        hosted = await self.database.read(account_store.hosted_ids)
         for bot, owner in await self.database.read(entry_store.list_entered, ladder):
             benched = self.benched.get(bot.id)
             may_read = caller and (caller.is_operator or caller.id in (bot.id, bot.owner_key))
             if benched and not may_read:
                 benched = replace(benched, reason="its owner has been told why")
             joined = self.scheduler.has_joined(ladder, bot.id)
-            entries.append(Entry(bot.name, owner, joined, benched))
+            entries.append(Entry(bot.name, owner, bot.id in hosted, joined, benched))
         return Entries(entries, self.scheduler.backoff.explain(ladder))
 
     async def withdraw(self, name: str, bot_name: str, caller: Account) -> None:

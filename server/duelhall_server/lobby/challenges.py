@@ -191,6 +191,11 @@ class Challenges:
         if opponent is None:
             raise Refusal(Code.NOT_FOUND, f"nobody named {request.opponent!r} is online")
         check_opponents(account, opponent, rated=request.rated)
+        if not any(
+            map(self.connections.may_start_match, self.connections.for_account(opponent.id))
+        ):
+            message = f"{opponent.name} is finishing its matches, and takes no challenge just now"
+            raise Refusal(Code.FORBIDDEN, message)
         return opponent
 
     def _find(self, challenge_id: str) -> _Challenge:

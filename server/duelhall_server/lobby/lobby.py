@@ -35,6 +35,13 @@ LobbyRequest: TypeAlias = (
     | requests.LeaveLadder
 )
 
+_REQUESTS_FOR_A_MATCH = (
+    requests.Challenge,
+    requests.Accept,
+    requests.Attend,
+    requests.Sandbox,
+    requests.Queue,
+)
 _RESTORE_BATCH_SIZE = 100
 
 
@@ -195,6 +202,10 @@ class Lobby:
             connection.send(Notice(type="notice", code="dismissed", message=message))
 
     async def _dispatch(self, connection: Connection, request: LobbyRequest) -> Answer | None:
+        is_for_match = isinstance(request, _REQUESTS_FOR_A_MATCH) and connection.account
+        if is_for_match and not self.starter.connections.may_start_match(connection):
+            message = "this bot is paused, or is moving to a runner, so it starts no new match"
+            raise Refusal(Code.FORBIDDEN, message)
         match request:
             case requests.Challenge():
                 return {"challenge": await self.challenges.offer(connection, request)}

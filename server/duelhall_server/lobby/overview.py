@@ -21,6 +21,8 @@ class OnlinePlayer:
     games: list[str] | None
     """The games that a bot said it plays. Null is any."""
 
+    hosted: bool
+
 
 @dataclass(frozen=True)
 class LiveMatch:
@@ -57,7 +59,9 @@ class LobbyOverview:
         for account, connection in self.connections.online_accounts():
             is_house = account.name.startswith(HOUSE_PREFIX)
             if is_house or len(players) < _MAX_LISTED:
-                player = OnlinePlayer(account.name, account.kind, connection.games)
+                player = OnlinePlayer(
+                    account.name, account.kind, connection.games, connection.is_runner
+                )
                 (house if is_house else players).append(player)
         contested = (each for each in self.directory.newest_first() if len(each.players) > 1)
         newest = list(islice(contested, _MAX_LISTED))

@@ -24,7 +24,8 @@ All times are in milliseconds of *play time* (`Stalls.play_time_ms`), and come f
 
 **Grace period.** It starts when a freeze, a sleep or a database outage may have cut a player off
     (`Match.with_grace_period`). It ends when they reconnect or move, or three times the outage's
-    length later, which is `restart_pause_ms` at most. See `outages.py`.
+    length later, which is `restart_pause_ms` at most. See `outages.py`. A hosted seat also gets one
+    whenever its connection closes, long enough for another runner to take the bot over.
 
 An untimed match has no clocks, and is lost by being absent for `absence_ms`. There a hold restarts
 the count of each absence, and a grace period is left out of it.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from duelhall_games import Result
 from duelhall_server.core.multimap import MultiMap
-from duelhall_server.matches.log import Setup
+from duelhall_server.matches.log import Ending, Setup
 from duelhall_server.rpc.peers import Peers, procedure
 
 
@@ -26,6 +26,11 @@ class RunningMatch:
     ladder: str | None
     challenge: str | None
     tournament: str | None
+    hosted_versions: dict[int, str]
+    """The label of the version in each hosted seat, by account."""
+
+    is_runner_fault: bool = False
+    """Set for the listeners to `on_end`, if a hosted seat's silence aborted the match."""
 
     @classmethod
     def from_setup(cls, setup: Setup, node: int, epoch: int) -> "RunningMatch":
@@ -34,6 +39,7 @@ class RunningMatch:
             tuple(player.account_id for player in setup.players),
             tuple(player.name for player in setup.players),
             *(setup.ladder, setup.challenge, setup.tournament),
+            {player.account_id: player.version for player in setup.players if player.is_hosted},
         )
 
 
@@ -71,10 +77,10 @@ class MatchDirectory:
         self.add(RunningMatch.from_setup(setup, self._peers.node_id, epoch))
         self._peers.broadcast_batched(self.add, self._listings[setup.id])
 
-    def announce_end(self, match_id: str, result: Result) -> None:
+    def announce_end(self, match_id: str, ending: Ending) -> None:
         """Tell every node that the match has ended."""
-        self._peers.broadcast_batched(self.remove, match_id, result)
-        self.remove(match_id, result)
+        self._peers.broadcast_batched(self.remove, match_id, ending.result, ending.is_runner_fault)
+        self.remove(match_id, ending.result, ending.is_runner_fault)
 
     @procedure("directory.add")
     def add(self, listing: RunningMatch) -> None:
@@ -89,10 +95,12 @@ class MatchDirectory:
                 notify(listing)
 
     @procedure("directory.remove")
-    def remove(self, match_id: str, result: Result) -> None:
+    def remove(self, match_id: str, result: Result, is_runner_fault: bool) -> None:
         if listing := self._listings.pop(match_id, None):
             for account_id in listing.players:
                 self._by_account.discard(account_id, match_id)
+            if is_runner_fault:
+                listing = replace(listing, is_runner_fault=True)
             for notify in self.on_end:
                 notify(listing, result)
 

@@ -34,8 +34,8 @@ class Entrant:
 
     def player(self, game: Game) -> Player:
         """Return the entrant as the player of a new match, with a deck for it."""
-        account = self.account
-        return Player(account.id, account.name, self.connection.version, self.next_deck(game))
+        account, connection, deck = self.account, self.connection, self.next_deck(game)
+        return Player(account.id, account.name, connection.version, deck, connection.is_runner)
 
     def dismiss_if_deck_illegal(self, game: Game, place: str) -> bool:
         """Return whether new cards have made the deck illegal, and send a notice if so.

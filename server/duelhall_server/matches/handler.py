@@ -230,17 +230,22 @@ class MatchHandler:
             match = self._with_presence(self.match)
             self._set_match(self._with_lost_node_hold(match) if lost_with_node else match)
 
-    def grant_grace(self, since: int, until: int, *, everyone: bool = False) -> None:
-        """Give a grace period to the players who are disconnected, or to `everyone`."""
+    def grant_grace(
+        self, since: int, until: int, *, everyone: bool = False, only: int | None = None
+    ) -> None:
+        """Give a grace period to the players who are disconnected, or to `everyone`.
+
+        With `only`, no other account gets one.
+        """
         # This takes no lock, as a commit may hang for the whole of an outage.
         match = self.match
         for seat, player in enumerate(match.setup.players):
             connection = self._deps.connections.newest_of(player.account_id)
-            if everyone or not connection:
+            if (everyone or not connection) and only in (None, player.account_id):
                 earlier = self._grace_periods.get(seat)
                 start = max(since, earlier.until) if earlier else since
                 match = match.with_grace_period(seat, start, until)
-                self._grace_periods[seat] = _GracePeriod(until, connection)
+                self._grace_periods[seat] = _GracePeriod(max(start, until), connection)
         self._set_match(match)
 
     def _with_presence(self, match: Match) -> Match:

@@ -17,6 +17,8 @@ class Player:
     name: str
     version: str
     deck: Deck | None
+    is_hosted: bool = False
+    """Whether a runner plays the seat. Its silence is then not the bot's fault."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Ending:
     """See `Match.checksum`. Another engine may show the boards only if it gets the same one."""
 
     is_void: bool = False
+    is_runner_fault: bool = field(default=False, compare=False)
+    """Whether a hosted seat's silence aborted the match. This is not stored."""
 
     @property
     def displayed_result(self) -> Result:

@@ -154,7 +154,11 @@ class Match:
         return min(absences) + timeouts.absence_ms if absences else None
 
     def expire(self, timeouts: MatchTimeouts, now: int) -> Step | None:
-        """Return the step that is due by `now`: the end of a pause or a hold, or a loss on time."""
+        """Return the step that is due by `now`: the end of a pause or a hold, or a loss on time.
+
+        A hosted seat never loses on time. Its runner would have resigned for a slow bot, so the
+        runner has failed, and the match is aborted.
+        """
         deadline = self.deadline(timeouts)
         if deadline is None or now < deadline:
             return None
@@ -163,6 +167,8 @@ class Match:
         loser = self.to_move
         if not self.clocks and self.away_since[loser] != deadline - timeouts.absence_ms:
             loser = 1 - loser
+        if self.setup.players[loser].is_hosted:
+            return Step(self._ended(ABORTED, now, is_runner_fault=True))
         return Step(self._lost_by(loser, "timeout", now))
 
     def with_ending(self, ending: Ending) -> "Match":
@@ -172,8 +178,11 @@ class Match:
     def _lost_by(self, seat: int, reason: str, now: int) -> "Match":
         return self._ended(Result(None if self.setup.sandbox else 1 - seat, reason), now)
 
-    def _ended(self, result: Result, now: int) -> "Match":
-        return self.with_ending(Ending(result, self.turn, self.read_clocks(now), self.checksum()))
+    def _ended(self, result: Result, now: int, *, is_runner_fault: bool = False) -> "Match":
+        clocks, checksum = self.read_clocks(now), self.checksum()
+        return self.with_ending(
+            Ending(result, self.turn, clocks, checksum, is_runner_fault=is_runner_fault)
+        )
 
     def _check_running(self) -> None:
         if self.ending:
@@ -254,14 +263,21 @@ class Match:
 
     def state_for(self, seat: int | None, now: int) -> State:
         """Return the `state` message for one seat. A spectator's seat is None."""
-        return self.play.states(self._header(now), [seat])[0]
+        state = self.play.states(self._header(now), [seat])[0]
+        if seat is not None and (player := self.setup.players[seat]).is_hosted:
+            state["version"] = player.version
+        return state
 
     def states(self, now: int) -> list[State]:
         """Return each seat's `state` message and then the spectators'.
 
         This runs all of the game's code that shows a position, so it raises if any of that would.
         """
-        return self.play.states(self._header(now), [*range(len(self.setup.players)), None])
+        states = self.play.states(self._header(now), [*range(len(self.setup.players)), None])
+        for seat, player in enumerate(self.setup.players):
+            if player.is_hosted:
+                states[seat]["version"] = player.version
+        return states
 
     def _header(self, now: int) -> MatchHeader:
         setup, ending, clocks = self.setup, self.ending, self.read_clocks(now)

@@ -72,6 +72,7 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
             "account_id": player.account_id,
             "version": player.version,
             "deck": player.deck,
+            "hosted": player.is_hosted,
         }
         for setup in setups
         for seat, player in enumerate(setup.players)
@@ -145,7 +146,9 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
     seat_query = select(seats, accounts.c.name).join(accounts).where(seats.c.match_id.in_(ids))
     for seat_row in db.execute(seat_query.order_by(seats.c.seat)):
         players[seat_row.match_id].append(
-            Player(seat_row.account_id, seat_row.name, seat_row.version, seat_row.deck)
+            Player(
+                seat_row.account_id, seat_row.name, seat_row.version, seat_row.deck, seat_row.hosted
+            )
         )
         if seat_row.clock_ms is not None:
             clocks[seat_row.match_id].append(seat_row.clock_ms)

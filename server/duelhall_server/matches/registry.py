@@ -38,6 +38,8 @@ class MatchRegistry:
     peers: Peers
     directory: MatchDirectory
     catalog: RulesCatalog
+    runner_grace_ms: int
+    """How long a hosted seat's clock waits for a runner, after its connection has closed."""
 
     def __post_init__(self) -> None:
         deps = self.deps
@@ -147,6 +149,9 @@ class MatchRegistry:
                 await handler.update_presence([account_id] if is_lost_with_node else [])
                 if grace_ends is not None:
                     handler.grant_grace(self.deps.now(), grace_ends)
+                if account_id in listing.hosted_versions:
+                    now = self.deps.now()
+                    handler.grant_grace(now, now + self.runner_grace_ms, only=account_id)
 
     def has_absent_player(self) -> bool:
         matches = (handler.match for handler in self._running.values())
@@ -169,6 +174,6 @@ class MatchRegistry:
         assert match.ending
         del self._running[match.setup.id]
         self._finished[match.setup.id] = match
-        self.directory.announce_end(match.setup.id, match.ending.result)
+        self.directory.announce_end(match.setup.id, match.ending)
         for notify in self.on_end:
             notify(match)

@@ -84,13 +84,14 @@ class MatchStarter:
 
     def is_below_match_limit(self, account_id: int) -> bool:
         """Return whether the account may play one more match."""
-        return self.limiter.matches.has_room(self._match_count(account_id))
+        return self.limiter.matches.has_room(self.match_count(account_id))
 
     def check_match_limit(self, account_id: int) -> None:
         """Refuse unless the account may play one more match."""
-        self.limiter.matches.check(self._match_count(account_id))
+        self.limiter.matches.check(self.match_count(account_id))
 
-    def _match_count(self, account_id: int) -> int:
+    def match_count(self, account_id: int) -> int:
+        """Return how many matches the account is playing, or is being seated in."""
         return len(self.directory.for_account(account_id)) + self._starting[account_id]
 
     async def _create_near_player(self, setup: Setup) -> None:

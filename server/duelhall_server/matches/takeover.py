@@ -95,4 +95,4 @@ class Takeover:
                 raise
             except Exception:
                 log.exception("the last state of match %s cannot be rebuilt", match_id)
-            self.directory.remove(match_id, result)
+            self.directory.remove(match_id, result, is_runner_fault=False)

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import math
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from duelhall_games import Game
@@ -46,6 +46,12 @@ class TournamentDirector:
     now: Callable[[], int]
     grace_ms: int
     """How long check-in stays open, at least, after a restart or an outage."""
+
+    hosted_absence_ms: int
+    """How long a hosted bot is waited for, at least, as its absence is its runner's fault."""
+
+    frozen_label: Callable[[Tournament, int], Awaitable[str | None]]
+    """Returns the version that a hosted bot must play in a tournament, if it is not free."""
 
     def __post_init__(self) -> None:
         self._backoff = Backoff("tournament", self.database, self.now)
@@ -181,13 +187,20 @@ class TournamentDirector:
                     self._is_stale = True
                     return
                 state.playing.remove(fixture)
-        absent_players = state.update_absences(
-            set(filter(self._available_connection, state.players)), self.now()
-        )
+        absent_players = self._absent_too_long(state)
         if not (due := state.format.due()):
             await self._finish(state)
         elif self._backoff.may_start(state.terms.name):
             await self._start_games(state, due, absent_players)
+
+    def _absent_too_long(self, state: TournamentState) -> set[int]:
+        present = set(filter(self._available_connection, state.players))
+        return {
+            player
+            for player, away_ms in state.update_absences(present, self.now()).items()
+            if away_ms >= state.terms.absence_ms
+            and (player not in self.connections.hosted or away_ms >= self.hosted_absence_ms)
+        }
 
     async def _start_games(
         self, state: TournamentState, due: list[Pairing], absent_players: set[int]
@@ -220,7 +233,7 @@ class TournamentDirector:
     ) -> None:
         """Start a game, or record it as forfeited, or leave it to wait for a player."""
         terms, game = state.terms, self.catalog.current(state.terms.game)
-        first, second = [await self._player(game, state.players[player]) for player in seats]
+        first, second = [await self._player(game, terms, state.players[player]) for player in seats]
         if first and second:
             match_id = await self.starter.start(
                 *(game, dict(game.options(terms.options)), [first, second], terms.clock),
@@ -237,18 +250,25 @@ class TournamentDirector:
             self.directing.wake()
 
     def _available_connection(self, account_id: int) -> Connection | None:
-        """Return the player's connection, unless it is a bot that is shutting down."""
+        """Return the player's connection, unless it is a bot that is shutting down or paused."""
         connection = self.connections.newest_of(account_id)
-        return connection if connection and connection.games != [] else None
+        if connection and connection.games != [] and self.connections.may_start_match(connection):
+            return connection
+        return None
 
-    async def _player(self, game: Game, entry: tournament_store.CheckedIn) -> Player | None:
+    async def _player(
+        self, game: Game, terms: Tournament, entry: tournament_store.CheckedIn
+    ) -> Player | None:
         if (connection := self._available_connection(entry.account.id)) is None:
             return None
         try:
-            return (await Entrant.create(connection, self.decks, game, entry.deck)).player(game)
+            player = (await Entrant.create(connection, self.decks, game, entry.deck)).player(game)
         except Refusal:
             # The cards have changed since it checked in.
-            return (await Entrant.create(connection, self.decks, game, RANDOM_DECK)).player(game)
+            player = (await Entrant.create(connection, self.decks, game, RANDOM_DECK)).player(game)
+        if player.is_hosted and (label := await self.frozen_label(terms, player.account_id)):
+            return replace(player, version=label)
+        return player
 
     async def _finish(self, state: TournamentState) -> None:
         name = state.terms.name

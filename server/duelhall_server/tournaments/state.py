@@ -43,10 +43,10 @@ class TournamentState:
             self.by_match[fixture.match] = fixture
             self.playing.append(fixture)
 
-    def update_absences(self, present: set[int], now: int) -> set[int]:
-        """Note who is present, and return those who have been away too long."""
+    def update_absences(self, present: set[int], now: int) -> dict[int, int]:
+        """Note who is present, and return how long each of the others has been away."""
         self.away_since = {p: self.away_since.get(p, now) for p in self.players.keys() - present}
-        return {p for p, since in self.away_since.items() if now - since >= self.terms.absence_ms}
+        return {player: now - since for player, since in self.away_since.items()}
 
     def has_room_for(self, players: tuple[int, int]) -> bool:
         """Return whether both players are free, and another match may run."""

@@ -3,6 +3,7 @@
 Whatever belongs to someone is the player's: the bot, deck, invitation, challenge and match.
 """
 
+import re
 import typing
 
 import pytest
@@ -13,10 +14,12 @@ from duelhall_games import load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_protocol import requests
 from duelhall_server.api.app import make_http
+from tests.support.hosting import FakeRunner, upload, zip_of
 from tests.support.wire import concede, from_now, start_match
 
-ANYONE = CALLERS = ("stranger", "player", "bot", "other-owner", "operator")
-SIGNED_IN = CALLERS[1:]
+ANYONE = ("stranger", "player", "bot", "other-owner", "operator")
+SIGNED_IN = ANYONE[1:]
+RUNNER = ("runner",)
 PEOPLE = ("player", "other-owner", "operator")
 PLAYER, BOT, OPERATOR = ("player",), ("bot",), ("operator",)
 
@@ -43,6 +46,21 @@ ROUTES = {
     "POST /bots": (PEOPLE, {"name": "new-bot"}),
     "POST /bots/{name}/tokens": PLAYER,
     "DELETE /bots/{name}/tokens/{token_id}": PLAYER,
+    "GET /hosting": SIGNED_IN,
+    "POST /bots/{name}/versions": (PLAYER, zip_of({"bot.c": b"int main() {}"})),
+    "GET /bots/{name}/hosting": PLAYER,
+    "PATCH /bots/{name}/hosting": (PLAYER, {}),
+    "GET /bots/{name}/versions/{number}": PLAYER,
+    "GET /bots/{name}/versions/{number}/package": PLAYER,
+    "GET /bots/{name}/logs": PLAYER,
+    "GET /bots/{name}/logs/{match_id}": PLAYER,
+    "POST /runners/{runner}/poll": (RUNNER, {"name": "x", "build_slots": 1, "max_bots": 1}),
+    "GET /runners/{runner}/packages/{version_id}": RUNNER,
+    "POST /runners/{runner}/builds/{version_id}": (RUNNER, {"verdict": "rejected"}),
+    "PUT /runners/{runner}/bots/{assignment_id}/problem": (RUNNER, {"problem": None}),
+    "PUT /runners/{runner}/logs/{match_id}/{seat}": (RUNNER, {"log": ""}),
+    "DELETE /runners/{runner}": RUNNER,
+    "DELETE /bots/{name}/versions/{number}": PLAYER,
     "GET /decks": SIGNED_IN,
     "POST /decks": (SIGNED_IN, {"game": "token-battle", "name": "New", "cards": []}),
     "GET /decks/{deck_id}": PLAYER,
@@ -95,6 +113,8 @@ ROUTES = {
     "DELETE /admin/accounts/{name}/operator": OPERATOR,
     "POST /admin/ladders": (OPERATOR, {"name": "new", "game": "arcomage"}),
     "PATCH /admin/ladders/{name}": (OPERATOR, {"paused": True}),
+    "GET /admin/ladders/{name}/versions": OPERATOR,
+    "GET /admin/ladders/{name}/versions.zip": OPERATOR,
     "POST /admin/ladders/{name}/close": OPERATOR,
     "POST /admin/ladders/{name}/seasons": (OPERATOR, {}),
     "POST /admin/tournaments": (
@@ -106,6 +126,10 @@ ROUTES = {
     "PUT /admin/pools/{game}/{pool}": (OPERATOR, {"cards": pool_text(load_game("token-battle"))}),
     "DELETE /admin/pools/{game}/{pool}": OPERATOR,
     "POST /admin/pools/{game}/{pool}/default": OPERATOR,
+    "POST /admin/runner-tokens": (OPERATOR, {"name": "new"}),
+    "GET /admin/runner-tokens": OPERATOR,
+    "GET /admin/runners": OPERATOR,
+    "DELETE /admin/runner-tokens/{token_id}": OPERATOR,
     "PUT /admin/registration": (OPERATOR, {"registration": "open"}),
     "POST /admin/roster-headings": (OPERATOR, b"name\nAnother"),
     "GET /admin/groups": OPERATOR,
@@ -180,7 +204,7 @@ async def populate(server):
     async def challenge(one, other):
         return (await one.must("challenge", opponent=other.name, game="arcomage"))["challenge"]
 
-    return {
+    return await populate_hosting(server, rival) | {
         "match_id": await concede(player, rival),
         "running": running[1][0]["match"],
         "sent": await challenge(player, rival),
@@ -202,6 +226,27 @@ async def populate(server):
     }
 
 
+async def populate_hosting(server, rival):
+    """Give the player a hosted bot with a log, and a second version that is being built."""
+    runner = await FakeRunner.start(server)
+    await runner.host("hosted", owner="player")
+    match = await concede(rival, await runner.connect("hosted"))
+    seat = (await server.get(f"/matches/{match}"))["players"].index("hosted")
+    await runner.must("PUT", f"/logs/{match}/{seat}", {"log": "private"})
+    await upload(server, "hosted", b"int second;", owner="player")
+    orders = await runner.poll()
+    server.tokens |= {"runner": runner.token, "play-token": orders["bots"][0]["token"]}
+    return {
+        "runner": runner.id,
+        "runner_token_id": runner.token_id,
+        "version_id": orders["builds"][0]["id"],
+        "assignment_id": orders["bots"][0]["id"],
+        "number": 2,
+        "hosted_match": match,
+        "seat": seat,
+    }
+
+
 def placeholders_for(route, ids):
     """Return `ids` with the placeholders whose meaning differs from route to route."""
     name = "bot"
@@ -209,10 +254,14 @@ def placeholders_for(route, ids):
         name = "arcomage"
     elif "/admin/accounts/" in route:
         name = "other-bot" if route.endswith("bench") else "rival"
+    elif re.search("/bots/{name}/(versions|hosting|logs)", route):
+        name = "hosted"
     return (
         ids
         | {"name": name, "pool": "shipped" if route.endswith("default") else "spring"}
         | ({"match_id": ids["running"]} if route.endswith("abort") else {})
+        | ({"match_id": ids["hosted_match"]} if "/logs/" in route else {})
+        | ({"token_id": ids["runner_token_id"]} if "runner-tokens" in route else {})
     )
 
 
@@ -239,7 +288,7 @@ def undocumented(application):
     }
 
 
-@pytest.mark.parametrize("caller", CALLERS)
+@pytest.mark.parametrize("caller", ANYONE)
 async def test_each_route_serves_just_whom_it_should(server, caller):
     ids = await populate(server)
     for route, line in ROUTES.items():
@@ -253,8 +302,55 @@ async def test_each_route_serves_just_whom_it_should(server, caller):
         answer = await server.http(
             method, path, by=None if caller == "stranger" else caller, **sent
         )
-        expected = (200, 201, 204) if caller in allowed else (401, 403, 404)
+        expected = (200, 201, 204) if caller in allowed else refusals_for(route)
         assert answer.status_code in expected, (route, answer.text)
+
+
+def refusals_for(route):
+    """An upload under another's bot's name is an attempt to make a bot of that name."""
+    return (401, 403, 404, *([409] if route == "POST /bots/{name}/versions" else []))
+
+
+@pytest.mark.parametrize("caller", ["runner", "play-token"])
+async def test_a_runners_tokens_open_no_route_of_an_account(server, caller):
+    ids = await populate(server)
+    opened = set()
+    for route, line in ROUTES.items():
+        allowed, body = callers_and_body(line)
+        if "stranger" not in allowed:
+            method, path = route.format(**placeholders_for(route, ids)).split()
+            sent = {"content": body} if isinstance(body, bytes) else {"body": fill_in(body, ids)}
+            answer = await server.http(method, path, by=caller, **sent)
+            if answer.status_code not in (401, 403):
+                opened.add(route)
+                assert answer.is_success, (route, answer.text)
+    for_runners = {route for route in ROUTES if "/runners/" in route}
+    assert opened == (for_runners if caller == "runner" else {"GET /me"})
+
+
+async def test_a_play_token_can_only_play_and_a_runner_token_cannot_say_hello(server):
+    ids, socket = await populate(server), await server.socket()
+    assert (
+        await (await server.socket()).refused("hello", token=server.tokens["runner"])
+        == "unauthorized"
+    )
+    await socket.must("hello", token=server.tokens["play-token"])
+    passed = set()
+    for kind, line in MESSAGES.items():
+        answer = await socket.ask(kind, **fill_in(callers_and_body(line)[1] or {}, ids))
+        if "can only play" not in answer.get("message", ""):
+            passed.add(kind)
+    contests = {"join_ladder", "leave_ladder", "check_in", "check_out"}
+    assert passed == {
+        "hello",
+        "unwatch",
+        "move",
+        "preview",
+        "resign",
+        "accept",
+        "decline",
+        *contests,
+    }
 
 
 @pytest.mark.parametrize(("caller", "served"), [(None, FOR_STRANGERS), ("guest", FOR_GUESTS)])
@@ -289,7 +385,7 @@ async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server,
     assert passed == served
 
 
-@pytest.mark.parametrize("caller", CALLERS)
+@pytest.mark.parametrize("caller", ANYONE)
 async def test_each_message_serves_just_whom_it_should(server, caller):
     ids, socket = await populate(server), await server.socket()
     for kind, line in MESSAGES.items():

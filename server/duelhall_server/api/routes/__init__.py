@@ -12,10 +12,12 @@ from duelhall_server.api.routes import (
     decks,
     games,
     history,
+    hosting,
     ladders,
     lobby,
     matches,
     players,
+    runners,
     tournaments,
 )
 
@@ -26,11 +28,14 @@ for _routes in (
     decks,
     games,
     history,
+    hosting,
     ladders,
     lobby,
     matches,
     players,
+    runners,
     tournaments,
     admin,
 ):
     router.include_router(_routes.router)
+router.include_router(admin.downloads)

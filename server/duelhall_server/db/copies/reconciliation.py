@@ -8,18 +8,22 @@ if that had happened.
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, func, or_, select, update
+from sqlalchemy import Connection, delete, func, inspect, or_, select, update
 
 from duelhall_server.core.ids import new_id
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.copies.origins import Origin
 from duelhall_server.db.schema import (
     accounts,
+    bot_versions,
     fixtures,
     invitations,
+    match_logs,
     matches,
     moves,
     roster,
+    runner_tokens,
+    runners,
     seats,
     tokens,
 )
@@ -54,15 +58,20 @@ class LatestState:
     passwords: dict[tuple[int, datetime], str] = field(default_factory=dict)
     """Password hashes by account id and creation time, a pair that no other server shares."""
 
+    runner_tokens: set[str] | None = None
+    """The hashes of the runners' tokens, if the database has that table."""
+
 
 def read_latest(db: Connection) -> LatestState:
     """Read the state of a database that is about to be replaced."""
     hashes = db.execute(select(tokens.c.hash, tokens.c.revoked_at))
+    has_runners = inspect(db).has_table(runner_tokens.name)
     return LatestState(
         {(match.id, match.turns) for match in db.execute(_RUNNING_COMPETITIVE)},
         {token.hash: token.revoked_at is None for token in hashes},
         {*db.scalars(_UNUSED_ROSTER_CODES), *db.scalars(_UNUSED_MATCH_LINKS)},
         {(row.id, row.created_at): row.password_hash for row in db.execute(_PASSWORDS)},
+        set(db.scalars(select(runner_tokens.c.hash))) if has_runners else None,
     )
 
 
@@ -73,6 +82,7 @@ def reconcile(
 
     With `keep_access`, tokens and invitations stay valid unless a token is known to be revoked.
     """
+    _end_runner_leases(db)
     if origin.is_current:
         return []
     counts = _reconcile_matches(db, origin, latest)
@@ -81,6 +91,10 @@ def reconcile(
         _keep_passwords(db, latest)
         revoked = _revoke_tokens(db, latest, keep_unknown=keep_access)
         counts["Tokens revoked, whose owners must sign in again"] = revoked
+        if latest.runner_tokens is not None or not keep_access:
+            doubtful = runner_tokens.c.hash.not_in(latest.runner_tokens or ())
+            revoked = db.execute(delete(runner_tokens).where(doubtful)).rowcount
+            counts["Runners' tokens revoked"] = revoked
         if not keep_access:
             counts |= _cancel_invitations(db, latest)
     return [f"{change}: {count:,}." for change, count in counts.items() if count]
@@ -91,6 +105,14 @@ def describe_handover(db: Connection) -> list[str]:
     count = len(db.execute(_RUNNING_COMPETITIVE).all())
     taken = "Running rated and tournament matches, which the old database drops if served again"
     return [f"{taken}: {count:,}."] if count else []
+
+
+def _end_runner_leases(db: Connection) -> None:
+    """Take every bot and build from its runner, which may still be working for the original."""
+    db.execute(delete(tokens).where(tokens.c.runner_id.is_not(None)))
+    building = update(bot_versions).where(bot_versions.c.runner_id.is_not(None))
+    db.execute(building.values(status="queued", runner_id=None))
+    db.execute(delete(runners))
 
 
 def _reconcile_matches(db: Connection, origin: Origin, latest: LatestState) -> dict[str, int]:
@@ -158,6 +180,6 @@ def _cancel_invitations(db: Connection, latest: LatestState) -> dict[str, int]:
 
 
 def delete_match(db: Connection, match_id: str) -> None:
-    """Delete a match that has no moves, with its seats and any tournament fixture."""
-    for column in (fixtures.c.match_id, seats.c.match_id, matches.c.id):
+    """Delete a match that has no moves, with its seats, logs and any tournament fixture."""
+    for column in (fixtures.c.match_id, match_logs.c.match_id, seats.c.match_id, matches.c.id):
         db.execute(delete(column.table).where(column == match_id))

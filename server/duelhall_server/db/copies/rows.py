@@ -26,6 +26,8 @@ from duelhall_server.db.engine import is_sqlite
 from duelhall_server.db.opening import explain_errors
 
 _BATCH_SIZE = 5000
+_BATCH_SIZE_OF_LARGE_ROWS = 50
+_TABLES_WITH_LARGE_ROWS = ("bot_versions", "match_logs", "package_chunks")
 
 
 def reflect_tables(db: Connection) -> MetaData:
@@ -53,9 +55,12 @@ def _read(source_db: Connection, source: Table) -> Iterator[Sequence[Any]]:
     # JSON travels as its text, which keeps SQL's null apart from JSON's.
     columns = [cast(c, Text).label(c.name) if isinstance(c.type, JSON) else c for c in source.c]
     # In key order, an owner's row comes before those of the bots that refer to it.
-    query = select(*columns).order_by(*source.primary_key).execution_options(yield_per=_BATCH_SIZE)
+    query = select(*columns).order_by(*source.primary_key)
+    size = _BATCH_SIZE_OF_LARGE_ROWS if source.name in _TABLES_WITH_LARGE_ROWS else _BATCH_SIZE
     with explain_errors(source_db.engine):
-        yield from source_db.execute(query).mappings().partitions()
+        yield from (
+            source_db.execute(query.execution_options(yield_per=size)).mappings().partitions()
+        )
 
 
 def _write(db: Connection, target: Table, batches: Iterator[Sequence[Any]]) -> int:
