@@ -22,6 +22,10 @@ def main() -> None:
     except typer.TyperException as misuse:
         _fail(f"{misuse.format_message()} (see --help)", 2)
     except DuelhallError as failure:
+        from duelhall.packages import BuildError  # Most commands never load the packages.
+
+        if isinstance(failure, BuildError):  # A compiler's output needs its lines.
+            sys.exit(f"duelhall: {failure}")
         _fail(str(failure), 1)
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)

@@ -69,6 +69,13 @@ async def test_a_bot_file_with_a_mistake(server, commands, tmp_path):
     assert "SyntaxError" in line and "line 2" in line
 
 
+def test_a_failed_build_keeps_the_lines_of_its_output(commands, tmp_path):
+    (tmp_path / "bad").mkdir()
+    (tmp_path / "bad/bot.toml").write_text("build = \"echo x; echo '  ^'; false\"\nrun = 'true'\n")
+    done = commands.run("duel", "tic-tac-toe", "bad", "random")
+    assert done.returncode == 1 and "\nx\n  ^\n" in done.stderr
+
+
 async def test_wrong_flags_and_variables(commands):
     assert "--port" in await commands.fails("serve", "--port", "many")
     assert "DUELHALL_PORT" in await commands.fails("serve", env={"DUELHALL_PORT": "70000"})
