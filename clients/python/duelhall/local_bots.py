@@ -17,6 +17,7 @@ from typing import TypeAlias, TypeVar
 from duelhall.launcher import TrustedLauncher
 from duelhall.loader import BOT_ENTRY_POINTS, BotFile, BotSource, snapshot_source
 from duelhall.packages import BotPackage, Build, build_package, is_package_path, read_package
+from duelhall.packages.folders import walk
 from duelhall.working_folder import folder_for_lone_file
 
 T = TypeVar("T")
@@ -39,7 +40,8 @@ def pin(source: T) -> T | BotFile | Build:
     # A folder's name alone, without the "./" that it was given with, may be a built-in bot's.
     package = BotPackage(source.rstrip("/\\") or source, package.files, package.manifest)
     if path.is_dir() and not (package.is_program or package.manifest.build):
-        return _entry_file(Build(package, path.resolve(), ""), path.resolve())
+        folder = _unwrapped_folder(package, path.resolve())
+        return _entry_file(Build(package, folder, ""), folder)
     return prepare_package(package)
 
 
@@ -92,16 +94,25 @@ def name_of(source: LocalBot) -> str:
 
 
 def with_author_paths(source: object, message: str) -> str:
-    """Return a message with a package's files named from the path that its author gave."""
-    if isinstance(source, BotFile) and (folder := _package_folder(source)):
-        return message.replace(f"{folder}{os.sep}", f"{name_of(source)}{os.sep}")
-    return message
+    """Return a message in which a copy of a package has the path that its author gave."""
+    if not (isinstance(source, BotFile) and source.build):
+        return message
+    if (folder := _package_folder(source)) == source.build.folder:  # It is the author's own.
+        return message
+    return message.replace(f"{folder}{os.sep}", f"{name_of(source)}{os.sep}")
 
 
 def echo_to_terminal(data: bytes) -> None:
     """Pass on what a program has written to standard error."""
     with suppress(OSError), open(2, "wb", closefd=False) as stderr:
         stderr.write(data)
+
+
+def _unwrapped_folder(package: BotPackage, folder: Path) -> Path:
+    """Return the top of a package's files, in a folder that may only wrap the one that has them."""
+    if all((folder / name).exists() for name in package.files):
+        return folder
+    return Path(os.path.commonpath([file.parent for file in walk(folder)]))
 
 
 def _entry_file(build: Build, folder: Path) -> BotFile:

@@ -86,5 +86,5 @@ def _pattern(node: ast.expr | None) -> str | None:
     # Alone, dots and slashes are far more often punctuation.
     if not (texts and isinstance(texts[0], str) and texts[0].strip("./\\*")):
         return None
-    pattern = "".join("*" if text is None else text for text in texts)
+    pattern = "".join(text if isinstance(text, str) else "*" for text in texts)
     return None if "\0" in pattern or "\n" in pattern else pattern

@@ -90,7 +90,9 @@ class LocalCluster:
                 stdout=log,
                 stderr=log,
                 cwd=folder,
-                env=os.environ | env | {"PYTHONPATH": str(folder)},
+                env=os.environ
+                | env
+                | {"PYTHONPATH": str(folder), "DUELHALL_CACHE_DIR": str(folder / "cache")},
                 start_new_session=True,
             )
         self._started.append(process)

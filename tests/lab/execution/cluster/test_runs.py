@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -23,6 +24,7 @@ from tests.lab.execution.cluster.local_cluster import (
     is_running,
     wait_until,
 )
+from tests.support.bot_folders import FIRST_MOVE, write_files, write_program, zip_of
 from tests.support.commands import Commands
 
 pytestmark = pytest.mark.slow
@@ -184,6 +186,30 @@ def test_each_bot_has_its_own_helpers_as_they_are_now(cluster, home):
     assert notes() == ["new", "old"]
     write({"new/helper.py": "WORD = 'now'"})
     assert notes() == ["now", "old"]
+
+
+def test_a_worker_builds_the_packages_that_it_is_sent(cluster, home, run, caplog):
+    write_files("program", {"build.py": "open('built', 'w').close()"})
+    answer = f"open('built'); state['match'] == 'duel-2' and print('hm')\n{FIRST_MOVE}"
+    write_program("program", answer, build=f'"{sys.executable}" build.py')
+    body = "open('da' + 'ta'); return turn.legal[0 // (turn.match != 'duel-3')]"
+    files = {"bot.py": bot(body, "import a.b"), "a/b.py": "", "data": ""}
+    bots = f"program {zip_of(write_files('python', files))}"
+    command = f"duel tic-tac-toe {bots} --games 3 --faults out --json"
+    on_cluster, logged = run(command, "--scheduler", cluster.address), caplog.messages[:]
+    assert '"faults": [1, 1]' in on_cluster[0]
+    assert "python.zip/bot.py, line 4: ZeroDivisionError" in logged[1]
+    caplog.clear()
+    assert (on_cluster, logged) == (run(command, "--jobs", 1), caplog.messages)
+
+
+def test_a_python_folder_is_trained_against_a_program_as_at_home(cluster, home, run):
+    source = "import a.b, duelhall_bots; open('data')\nclass Mine(duelhall_bots.Minimax): ..."
+    write_files("mine", {"bot.py": source, "a/b.py": "", "data": ""})
+    flags = "--generations 1 --population 3 --games 2 --test-games 2 --nodes 9 --out out"
+    command = f"lab train pbil tic-tac-toe mine --against {write_program('rival')} {flags}"
+    on_cluster = run(command, "--scheduler", cluster.address)
+    assert on_cluster[1] and on_cluster == run(command, "--jobs", 1)
 
 
 def test_a_hang_a_crash_and_an_exception_are_blamed_as_at_home(cluster, home, run, caplog):
