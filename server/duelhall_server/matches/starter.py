@@ -46,10 +46,13 @@ class MatchStarter:
         tournament: str | None = None,
         requesters: Sequence[Player] | None = None,
         keep_order: bool = False,
+        match_id: str | None = None,
+        seed: str | None = None,
     ) -> str:
         """Deal and commit a match, send the players their first state, and return its id.
 
-        The players get random seats, unless `keep_order` is set.
+        The players get random seats, unless `keep_order` is set. The id and the seed are random
+        too, unless they are given.
 
         Only `requesters`, by default all players, are held to the limit on matches. If accepting
         counted, one stranger could fill a bot with matches and shut everyone else out.
@@ -59,7 +62,7 @@ class MatchStarter:
         by_seat = list(players)
         if not keep_order:
             self.rng.shuffle(by_seat)
-        match_id, seed = new_id(), secrets.token_hex(32)
+        match_id, seed = match_id or new_id(), seed or secrets.token_hex(32)
         seed_commitment = commitment(seed, match_id, game.rules_hash, options)
         setup = Setup(
             *(

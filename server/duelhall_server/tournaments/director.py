@@ -25,6 +25,7 @@ from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rules.catalog import RulesCatalog
 from duelhall_server.tournaments import tournament_store
 from duelhall_server.tournaments.pairing import Absent, Fixture, Pairing
+from duelhall_server.tournaments.presets import PresetSource
 from duelhall_server.tournaments.state import TournamentState
 from duelhall_server.tournaments.tournament import Tournament
 
@@ -52,6 +53,9 @@ class TournamentDirector:
 
     frozen_label: Callable[[Tournament, int], Awaitable[str | None]]
     """Returns the version that a hosted bot must play in a tournament, if it is not free."""
+
+    presets: PresetSource | None = None
+    """Replaces chance in every game. Only the arena sets it, on its private server."""
 
     def __post_init__(self) -> None:
         self._backoff = Backoff("tournament", self.database, self.now)
@@ -235,12 +239,7 @@ class TournamentDirector:
         terms, game = state.terms, self.catalog.current(state.terms.game)
         first, second = [await self._player(game, terms, state.players[player]) for player in seats]
         if first and second:
-            match_id = await self.starter.start(
-                *(game, dict(game.options(terms.options)), [first, second], terms.clock),
-                tournament=terms.name,
-                requesters=(),
-                keep_order=True,
-            )
+            match_id = await self._start_match(state, game, [first, second])
             state.add(Fixture(*seats, match=match_id))
         elif (first or seats[0] in absent_players) and (second or seats[1] in absent_players):
             absent: Absent = "second" if first else "first" if second else "both"
@@ -248,6 +247,23 @@ class TournamentDirector:
             await self.database.write(tournament_store.forfeit, terms.name, fixture)
             state.add(fixture)
             self.directing.wake()
+
+    async def _start_match(self, state: TournamentState, game: Game, players: list[Player]) -> str:
+        terms, preset = state.terms, None
+        if self.presets:
+            earlier = state.format.pairing(*(player.account_id for player in players)).fixtures
+            preset = self.presets([player.name for player in players], len(earlier))
+            for seat, player in enumerate(players):
+                if state.players[player.account_id].deck == RANDOM_DECK:
+                    players[seat] = preset.with_random_deck(game, player, seat)
+        return await self.starter.start(
+            *(game, dict(game.options(terms.options)), players, terms.clock),
+            tournament=terms.name,
+            requesters=(),
+            keep_order=True,
+            match_id=preset.match_id if preset else None,
+            seed=preset.seed if preset else None,
+        )
 
     def _available_connection(self, account_id: int) -> Connection | None:
         """Return the player's connection, unless it is a bot that is shutting down or paused."""
