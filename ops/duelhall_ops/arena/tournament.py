@@ -1,167 +1,175 @@
-"""Loads the submissions, connects them as ordinary clients, and runs the tournament."""
+"""Connects the submissions to a private server as ordinary clients, and runs the tournament."""
 
 import asyncio
 import logging
 import time
-from collections import Counter
-from collections.abc import Callable
-from contextlib import AsyncExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager, suppress
 from datetime import timedelta
-from pathlib import Path
-from typing import Any, NamedTuple
+from functools import partial
+from importlib.metadata import entry_points
+from typing import Any
 
-from duelhall import BotError, DuelhallError, jobs
-from duelhall.online.executor import BotExecutor
-from duelhall.online.runner import Runner
+from duelhall import BotError, DuelhallError
+from duelhall.launcher import Launcher
+from duelhall.online.program_executor import Cores
+from duelhall.packages import builtin_package
 from duelhall.signals import run_until_stopped
-from duelhall_games import Game, load_game
-from duelhall_ops.arena.limits import Limits
-from duelhall_ops.arena.results import write_results
-from duelhall_ops.arena.runners import SubmissionPool, SubmissionRunner
-from duelhall_ops.arena.submissions import Submission, submissions_in
+from duelhall_games import Game
+from duelhall_ops.arena import preparation
+from duelhall_ops.arena.client import SubmissionClient, SubmissionExecutor
+from duelhall_ops.arena.config import Announce, ArenaConfig
+from duelhall_ops.arena.finding import find_submissions
+from duelhall_ops.arena.results import ResultsFolder
+from duelhall_ops.arena.seeds import Seeds, is_guessable, random_seed
+from duelhall_ops.arena.submissions import Submission, entrants, name_accounts
 from duelhall_ops.serve.private_server import create_account, private_server
+from duelhall_protocol import Refusal
 from duelhall_protocol.messages import Clock, Options
 from duelhall_server.app.application import Application
-from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.copies.backups import sqlite_url
 from duelhall_server.tournaments import tournament_store
-from duelhall_server.tournaments.tournament import Format, Tournament
+from duelhall_server.tournaments.tournament import MAX_PLAYERS, Tournament
 
 _TOURNAMENT = "arena"
-_DAY = timedelta(days=1)
-_MIN_IDLE_PROCESSES = 16
 _PROGRESS_INTERVAL_S = 10
+_LAST_STATES_TIMEOUT_S = 10
 
-# The arena enforces its own limit on each move, so the server's clock must never run out first.
-_CLOCK = Clock(initial_ms=600_000, increment_ms=150_000)
-
-
-class ArenaConfig(NamedTuple):
-    """The arena's flags. Without a `game`, it is the one that most submissions declare."""
-
-    game: str | None
-    options: Options
-    format: Format
-    games: int
-    at_once: int
-    limits: Limits
+# Only the time that a program is charged may lose it a game. The server's limits on a move and on
+# an absence would count a busy machine's delays too, so they are set beyond any.
+_DAY_MS = 24 * 60 * 60 * 1000
+_CLOCK = Clock(initial_ms=_DAY_MS, increment_ms=600_000)
 
 
-class _Entrant(Runner):
-    """A client that plays one submission."""
-
-    def __init__(
-        self, runner: SubmissionRunner, name: str, url: str, token: str, move_ms: int
-    ) -> None:
-        super().__init__(name, url, token, tournaments=[_TOURNAMENT], move_ms=move_ms)
-        self._executor = runner
-
-    def create_executor(self) -> BotExecutor:
-        return self._executor
-
-
-def run_arena(
-    folder: Path, out: Path, config: ArenaConfig, announce: Callable[[str], None]
-) -> list[dict[str, Any]]:
-    """Run the arena, write its results in `out`, and return the standings.
+def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
+    """Run the arena, write its results in `config.out`, and return the standings.
 
     After Ctrl-C the results so far are written, and `DuelhallError` says so.
     """
     if config.game:
-        _game_and_options(config.game, config.options)
-    submissions = [each for each in submissions_in(folder) if each.file.resolve() != out.resolve()]
-    _create_output_folder(out)
+        preparation.game_and_options(config.game, config.options)
+    yardsticks = _yardsticks(config)
+    results = ResultsFolder(config.out)
+    submissions = find_submissions(config, announce, is_check=False)
+    absent = preparation.apply_roster(config, submissions, announce)
+    submissions += yardsticks
+    name_accounts(submissions)
+    for submission in submissions:
+        if submission.rejection:
+            preparation.announce_rejection(submission, announce)
+    if not 2 <= (count := len(entrants(submissions))) <= MAX_PLAYERS:
+        raise DuelhallError(
+            f"{config.source} has {count} bot{'s' * (count != 1)}; an arena takes 2 to "
+            f"{MAX_PLAYERS}" + ". To try one bot, give --check" * (count < 2)
+        )
     logging.getLogger("duelhall").setLevel(logging.ERROR)
-    db = sqlite_url(out / "arena.db")
-    arena = _Arena(submissions, out, config, announce)
-    run_until_stopped(arena.run(db))
+    with preparation.launcher_for(config) as launcher:
+        arena = _Arena(submissions, config, launcher, results, announce)
+        run_until_stopped(arena.run())
     if not arena.has_started:
         raise DuelhallError("stopped before the first game")
-    rows, is_over = write_results(db, _TOURNAMENT, submissions, out)
-    if not is_over:
-        raise DuelhallError(f"stopped early; the standings so far are in {out}")
-    announce(f"The standings, games, replays and logs are in {out}.")
-    return rows
+    standings = results.write(_TOURNAMENT, submissions, absent)
+    if not standings.is_final:
+        cause = f", as {arena.failure}" if arena.failure else ""
+        raise DuelhallError(f"stopped early{cause}; the standings so far are in {config.out}")
+    announce(f"The standings, games, replays and logs are in {config.out}.")
+    return standings.rows
+
+
+def _yardsticks(config: ArenaConfig) -> list[Submission]:
+    if config.yardsticks and config.format == "knockout":
+        raise DuelhallError("--with needs a round robin, as a yardstick would knock students out")
+    known = sorted(entry_points(group="duelhall.bots").names)
+    if unknown := [name for name in config.yardsticks if name not in known]:
+        raise DuelhallError(
+            f"there is no built-in bot {unknown[0]!r}; choose from {', '.join(known)}"
+        )
+    return [
+        Submission(f"built-in {name}", builtin_package(name), is_yardstick=True)
+        for name in dict.fromkeys(config.yardsticks)
+    ]
 
 
 class _Arena:
-    """One run, from loading the submissions to the last game."""
+    """One run, from building the submissions to the last game."""
 
     def __init__(
         self,
-        submissions: list[Submission],
-        out: Path,
+        submissions: Sequence[Submission],
         config: ArenaConfig,
-        announce: Callable[[str], None],
+        launcher: Launcher,
+        results: ResultsFolder,
+        announce: Announce,
     ) -> None:
         self._submissions = submissions
-        self._out = out
         self._config = config
+        self._launcher = launcher
+        self._results = results
         self._announce = announce
-        self._clients = BackgroundTasks()
+        self._cores = Cores(config.at_once)
+        self._clients: dict[SubmissionClient, asyncio.Task[None]] = {}
         self.has_started = False
+        self.failure: BaseException | None = None
+        """What went wrong on this machine, if that has stopped the tournament."""
 
-    async def run(self, db: str) -> None:
-        config = self._config
+    async def run(self) -> None:
+        game, options = await self._prepare()
+        seeds = self._seeds()
+        self._results.create(self._submissions)
         async with AsyncExitStack() as stack:
-            pool = SubmissionPool(config.limits, max(_MIN_IDLE_PROCESSES, 4 * config.at_once))
-            self._announce(f"Loading {len(self._entrants())} submissions.")
-            for submission in self._entrants():
-                await self._load(submission, pool, stack)
-            game, options = _game_and_options(
-                config.game or self._most_declared_game(), config.options
-            )
-            server = await stack.enter_async_context(private_server(db))
-            stack.push_async_callback(self._clients.stop)
-            async with server.application.director.changing():
-                await server.application.database.write(
+            server = await stack.enter_async_context(private_server(self._results.db))
+            stack.push_async_callback(self._stop_clients)
+            application = server.application
+            application.director.presets = seeds.preset
+            async with application.director.changing():
+                await application.database.write(
                     tournament_store.create, self._tournament(game, options)
                 )
-            # One by one, as the order of checking in is the seeding.
-            for submission in self._entrants():
-                await self._check_in(submission, server.application, server.url)
-            self._require_two_entrants()
-            page = f"{server.url}/tournaments/{_TOURNAMENT}"
+            with self._announcing_rejections():
+                # One by one, as the order of checking in is the seeding.
+                for submission in entrants(self._submissions):
+                    await self._check_in(submission, seeds, application, server.url)
+            count, page = len(self._clients), f"{server.url}/tournaments/{_TOURNAMENT}"
+            self._announce(f"{count} bots play {game.title}. Watch at {page}")
+            await self._play(application)
+
+    async def _prepare(self) -> tuple[Game, Options]:
+        """Build every submission, choose the game, and leave out whoever cannot play it."""
+        config, submissions = self._config, self._submissions
+        for_each = partial(preparation.for_each_entrant, submissions, config.at_once)
+        self._announce(f"Building and loading {len(entrants(submissions))} bots.")
+        with self._announcing_rejections():
+            await for_each(partial(preparation.build, self._launcher))
+        game_id = config.game or preparation.most_declared_game(submissions)
+        game, options = preparation.game_and_options(game_id, config.options)
+        with self._announcing_rejections():
+            await for_each(partial(preparation.enter, self._launcher, game))
+        return game, options
+
+    @contextmanager
+    def _announcing_rejections(self) -> Iterator[None]:
+        """Name whoever the block leaves out, and raise if too few are left."""
+        before = entrants(self._submissions)
+        yield
+        for submission in before:
+            if submission.rejection:
+                preparation.announce_rejection(submission, self._announce)
+        left = entrants(self._submissions)
+        if len(left) < 2 or all(submission.is_yardstick for submission in left):
+            raise DuelhallError("fewer than two submissions can play; --check shows their logs")
+
+    def _seeds(self) -> Seeds:
+        seed = self._config.seed
+        if seed is None:
+            seed = random_seed()
+            self._announce(f"To repeat these deals, give --seed {seed}")
+        elif is_guessable(seed):
             self._announce(
-                f"{len(self._entrants())} submissions play {game.title}. Watch at {page}"
+                f"A bot could guess the seed {seed}, so it is mixed with the submissions' files. "
+                "It gives the same deals for as long as none of them changes."
             )
-            await self._play(server.application)
-
-    def _entrants(self) -> list[Submission]:
-        return [submission for submission in self._submissions if not submission.rejection]
-
-    def _reject(self, submission: Submission, error: BaseException) -> None:
-        submission.rejection = str(error)
-        self._announce(f"{submission.file.name!r} is left out: {str(error)[:300]!r}")
-
-    async def _load(
-        self, submission: Submission, pool: SubmissionPool, stack: AsyncExitStack
-    ) -> None:
-        try:
-            log = self._out.resolve() / "logs" / f"{submission.name}.log"
-            submission.runner = SubmissionRunner(submission.file, log, pool)
-            stack.callback(submission.runner.close)
-            submission.profile = await submission.runner.call(jobs.read_profile)
-        except BotError as error:
-            self._reject(submission, error)
-
-    def _require_two_entrants(self) -> None:
-        if len(self._entrants()) < 2:
-            raise DuelhallError("fewer than two submissions can play")
-
-    def _most_declared_game(self) -> str:
-        self._require_two_entrants()
-        profiles = [each.profile for each in self._entrants() if each.profile]
-        declared = Counter(
-            game for profile in profiles for game in profile.games or ()
-        ).most_common(2)
-        if not declared:
-            raise DuelhallError("the submissions do not say which game they play; give --game")
-        if len(declared) == 2 and declared[0][1] == declared[1][1]:
-            one, other = sorted(game for game, _ in declared)
-            raise DuelhallError(f"as many submissions play {one} as {other}; give --game")
-        return declared[0][0]
+        packages = [each.package for each in entrants(self._submissions) if not each.is_yardstick]
+        return Seeds(seed, [package.digest for package in packages if package])
 
     def _tournament(self, game: Game, options: Options) -> Tournament:
         return Tournament(
@@ -171,34 +179,41 @@ class _Arena:
             format=self._config.format,
             clock=_CLOCK,
             games=self._config.games,
-            starts_at=utc_now() + _DAY,
-            check_in_ms=_DAY // timedelta(milliseconds=1),
-            absence_ms=30_000,
+            starts_at=utc_now() + timedelta(milliseconds=_DAY_MS),
+            check_in_ms=_DAY_MS,
+            absence_ms=_DAY_MS,
             at_once=self._config.at_once,
             seeding=None,
         )
 
-    async def _check_in(self, submission: Submission, application: Application, url: str) -> None:
+    async def _check_in(
+        self, submission: Submission, seeds: Seeds, application: Application, url: str
+    ) -> None:
         """Create the submission's account, start its client, and wait until that has checked in."""
 
-        async def play() -> None:
-            try:
-                await entrant.run()
-            except DuelhallError as error:
-                self._reject(submission, error)
-            finally:
-                entrant.ready.set()
+        def keep_log(match_id: str, log: str) -> None:
+            self._results.append_log(submission, f"match {match_id}", log)
 
-        assert submission.runner
-        token = await create_account(application, submission.name, "bot")
-        entrant = _Entrant(
-            submission.runner, submission.name, url, token, self._config.limits.move_ms
+        client = SubmissionClient(
+            SubmissionExecutor(submission, self._launcher, self._cores, keep_log),
+            url,
+            await create_account(application, submission.account, "bot"),
+            tournament=_TOURNAMENT,
+            move_ms=self._config.move_ms,
+            seed=seeds.bot_seed(submission.account),
         )
-        self._clients.start(play())
-        await entrant.ready.wait()
+        self._clients[client] = playing = asyncio.create_task(client.run())
+        playing.add_done_callback(lambda _: client.ready.set())
+        await client.ready.wait()
+        if playing.done():
+            try:
+                await self._clients.pop(client)
+            except (BotError, Refusal) as error:
+                submission.reject(error)
+                self._results.append_log(submission, "left out", submission.rejection)
 
     async def _play(self, application: Application) -> None:
-        """Start the tournament, and report progress until it is over."""
+        """Start the tournament, and report progress until it is over or a client has failed."""
         ended: list[object] = []
         application.matches.on_end.append(ended.append)
         async with application.director.changing():
@@ -210,21 +225,25 @@ class _Arena:
         while (
             await application.database.read(tournament_store.get, _TOURNAMENT)
         ).status == "running":
-            await asyncio.sleep(0.1)
+            # A bot's own failure only loses it a game, so a client that ends is our failure.
+            failed, _ = await asyncio.wait(
+                self._clients.values(), timeout=0.1, return_when=asyncio.FIRST_COMPLETED
+            )
+            if failed:
+                self.failure = failed.pop().exception()
+                return
             if time.monotonic() - announced_at > _PROGRESS_INTERVAL_S:
                 self._announce(f"{len(ended)} games played.")
                 announced_at = time.monotonic()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_STATES_TIMEOUT_S):
+                for client in self._clients:
+                    await client.finished.wait()
 
-
-def _game_and_options(game_id: str, given: Options) -> tuple[Game, Options]:
-    game = load_game(game_id)
-    return game, dict(game.options(given))
-
-
-def _create_output_folder(out: Path) -> None:
-    try:
-        if out.exists() and any(path.is_file() and path.stat().st_size for path in out.rglob("*")):
-            raise DuelhallError(f"{out} is not empty; give another --out")
-        (out / "logs").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise DuelhallError(f"cannot write in {out}: {error.strerror}") from None
+    async def _stop_clients(self) -> None:
+        """End every client and its programs, and wait until their logs are written."""
+        for playing in self._clients.values():
+            playing.cancel()
+        await asyncio.gather(*self._clients.values(), return_exceptions=True)
+        for client in self._clients:
+            await client.executor.wait_until_idle()

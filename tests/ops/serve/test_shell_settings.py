@@ -48,7 +48,9 @@ def test_the_arena_ignores_them(commands, tmp_path):
     bot = "from duelhall import Bot\nclass Mine(Bot):\n  def choose(s, turn): return turn.legal[0]"
     for name in ("one", "two"):
         (tmp_path / "bots" / f"{name}.py").write_text(bot)
-    done = commands.run("arena", "bots", "--game", "tic-tac-toe", env=FOR_ANOTHER_SERVER)
+    done = commands.run(
+        "arena", "bots", "--game", "tic-tac-toe", "--trusted", env=FOR_ANOTHER_SERVER
+    )
     assert done.returncode == 0 and "two.py" in done.stdout, done
 
 
