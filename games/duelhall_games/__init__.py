@@ -22,6 +22,7 @@ from duelhall_games.errors import (
     IllegalDeck,
     IllegalMove,
     UnknownGame,
+    Unsupported,
 )
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, YesOrNo, for_each_side
 from duelhall_games.keyed_chance import KeyedChance
@@ -29,8 +30,10 @@ from duelhall_games.parameters import Parameter
 from duelhall_games.registry import game_from_rules, game_ids, load_game
 from duelhall_games.replay import Replay
 from duelhall_games.replay_files import dump_replay, load_replay
+from duelhall_games.simultaneous import SimultaneousState
 from duelhall_games.state import COMPILED, Evaluator, State
-from duelhall_games.values import Json, Result
+from duelhall_games.values import Json, Result, Seats
+from duelhall_protocol.scoring import ranks_by_score, sole_winner
 
 __all__ = [
     "COMPILED",
@@ -59,9 +62,12 @@ __all__ = [
     "Ratios",
     "Replay",
     "Result",
+    "Seats",
+    "SimultaneousState",
     "Span",
     "State",
     "UnknownGame",
+    "Unsupported",
     "Words",
     "YesOrNo",
     "dump_replay",
@@ -70,4 +76,6 @@ __all__ = [
     "game_ids",
     "load_game",
     "load_replay",
+    "ranks_by_score",
+    "sole_winner",
 ]

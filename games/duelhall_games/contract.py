@@ -14,10 +14,10 @@ from duelhall_games.cards.columns import Column
 from duelhall_games.cards.ratios import Ratios
 from duelhall_games.chance import Chance
 from duelhall_games.encoding import Encoding
-from duelhall_games.errors import BadOptions, BadRules, IllegalDeck
+from duelhall_games.errors import BadOptions, BadRules, IllegalDeck, Unsupported
 from duelhall_games.facts import Fact
 from duelhall_games.state import Evaluator, State
-from duelhall_games.values import Json
+from duelhall_games.values import Json, Seats
 
 Deck: TypeAlias = list[list[str]]
 """A player's deck: ordered stacks of card ids, top card first."""
@@ -71,7 +71,7 @@ class DeckRules(ABC):
 
 
 class Game(ABC):
-    """The rules of a turn-based game for two seats, of which one moves at a time.
+    """The rules of a turn-based game for two to eight seats, which move in turn or at once.
 
     A game may have chance and hidden information. It holds no state of play, so one instance serves
     any number of matches; it creates a `State` for each.
@@ -85,8 +85,8 @@ class Game(ABC):
     is what one seat may observe of a position. *Seen* is a summary of earlier public events. A view
     and seen together are all that a bot is told of the game.
 
-    A subclass sets `id`, `title` and `engine`, and implements `new_state`, `from_position`, `view`,
-    `sample` and `evaluator`. The other methods have defaults.
+    A subclass sets `id`, `title` and `engine`, and implements `new_state`, `from_position` and
+    `view`. The other methods have defaults. Searching bots need `sample`, and some `evaluator`.
     """
 
     id: ClassVar[str]
@@ -97,6 +97,12 @@ class Game(ABC):
 
     engine: ClassVar[int]
     """The version of the code. Raise it when a stored match would replay differently."""
+
+    seats: ClassVar[Seats] = Seats(2, 2)
+    """How many players it can seat. `new_state` learns their number from `decks`."""
+
+    is_featured: ClassVar[bool] = True
+    """Whether a server gives it ladders and house bots without being asked."""
 
     has_sandbox: ClassVar[bool] = False
     """Whether one player can play alone, in which case `new_state` gets a single deck."""
@@ -162,6 +168,11 @@ class Game(ABC):
                 raise BadOptions(f"{name} cannot be {reprlib.repr(value)}; choose from: {known}")
         return {name: given.get(name, values[0]) for name, values in choices.items()}
 
+    def check_seats(self, count: int) -> None:
+        """Raise `BadOptions` unless the game can seat this many players."""
+        if not self.seats.least <= count <= self.seats.most:
+            raise BadOptions(f"{self.id} takes {self.seats} players, not {count}")
+
     @abstractmethod
     def new_state(self, options: Options, decks: Sequence[Deck | None], chance: Chance) -> State:
         """Return the initial state of a match, dealt with `chance`.
@@ -186,6 +197,17 @@ class Game(ABC):
         method, so it alone decides what is secret. It must not change `position`.
         """
 
+    def view_move(
+        self, move: str, mover: int, seat: int | None, position: Json, options: Options
+    ) -> str | None:
+        """Return what another seat or a spectator learns of a move, which by default is all of it.
+
+        A game with secret moves returns None, or the public part, such as `discard` for
+        `discard:orc`. `position` is the one after the move's step. A move that waits for others of
+        the same step is never shown, whatever this returns.
+        """
+        return move
+
     def remember(self, seen: Json | None, events: Sequence[Json]) -> Json | None:
         """Return `seen` updated with the events of one more move, without changing it.
 
@@ -199,14 +221,24 @@ class Game(ABC):
         """Return the id of the card that a move played, if any, for the history's card filter."""
         return None
 
-    @abstractmethod
+    @property
+    def can_sample(self) -> bool:
+        return type(self).sample is not Game.sample
+
+    @property
+    def has_evaluator(self) -> bool:
+        return type(self).evaluator is not Game.evaluator
+
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
         """Return a determinization: a full state with the hidden information drawn at random.
 
         The state must be consistent with `view` and `seen`: the same seat's view of it equals
         `view`, and if that seat is to move, it has the same legal moves. Bots search on such
         states. `view` and `seen` come from a match, or have passed `check_view`.
+
+        Raises `Unsupported` by default.
         """
+        raise Unsupported(f"{self.id} cannot be searched, as it has no `sample`")
 
     def check_view(self, view: object, seen: object) -> None:
         """Raise `BadPosition` unless `sample` can be given this untrusted `view` and `seen`.
@@ -233,9 +265,9 @@ class Game(ABC):
         """
         return None
 
-    @abstractmethod
     def evaluator(self) -> Evaluator:
-        """Return the evaluation function that searches use by default."""
+        """Return the evaluation function that searches use. Raises `Unsupported` by default."""
+        raise Unsupported(f"{self.id} has no `evaluator`")
 
     def facts(self) -> Mapping[str, Fact]:
         """Return the facts that a rule script may ask about, by name.

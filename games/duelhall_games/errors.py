@@ -22,7 +22,11 @@ class BadRules(GameError):
 
 
 class BadOptions(GameError):
-    """An option or its value is not one that the game has."""
+    """An option, its value or a number of seats is not one that the game has."""
+
+
+class Unsupported(GameError):
+    """A game lacks an optional part of the contract, which a bot or a tool needs."""
 
 
 class BadParameters(GameError):

@@ -6,7 +6,7 @@ This module is compiled. A game in plain Python subclasses these just as a compi
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 import cython
@@ -31,15 +31,16 @@ class State:
     Each move has a number, which searches use, and a name, which clients and logs use.
 
     A subclass keeps `to_move`, `turn` and `result` up to date, and implements `moves`, `play`,
-    `copy`, `move_name` and `position`. The other methods have defaults.
+    `copy`, `move_name` and `position`. The other methods have defaults. A game in which seats
+    move at once subclasses `SimultaneousState`.
     """
 
     if TYPE_CHECKING:
         to_move: int
-        """The seat that moves next, 0 or 1. A seat may move several times in a row."""
+        """The seat that moves next, counted from 0. A seat may move several times in a row."""
 
         turn: int
-        """The number of moves made so far, by both seats."""
+        """The number of steps so far. A step is one move, or all the moves made at once."""
 
         result: Result | None
         """How the game ended, or None while it goes on."""
@@ -55,7 +56,7 @@ class State:
         """Make the move with this number, and update `to_move`, `turn` and `result`.
 
         All randomness is drawn from `chance`. Unless `events` is None, append what happened to it,
-        as JSON objects that each have a `type`. Events go to both seats and to spectators, so they
+        as JSON objects that each have a `type`. Events go to all seats and to spectators, so they
         must hold no secret. The move has the same effect with and without `events`.
 
         Raises `IllegalMove`, and changes nothing, if the move is not among `moves()`.
@@ -105,7 +106,7 @@ class State:
     def info(self) -> Json | None:
         """Return public figures that a client could not work out without knowing the rules.
 
-        An example is each seat's income. Both seats and spectators receive them.
+        An example is each seat's income. All seats and spectators receive them.
         """
         return None
 
@@ -123,15 +124,61 @@ class State:
                 events: list[Json] = []
                 self.play(move, chance, events)
                 return events
-        why = "the game is over" if self.result else "choose one from `legal`"
-        raise IllegalMove(f"{reprlib.repr(name)} is not a legal move: {why}")
+        raise illegal_move(name, self)
+
+    def movers(self) -> list[int]:
+        """Return the seats that move in this step, lowest first. The first is `to_move`."""
+        return [self.to_move]
+
+    def legal_for(self, seat: int) -> list[str]:
+        """Return the names of the legal moves of one of `movers()`."""
+        return self.legal()
+
+    def labels_for(self, seat: int) -> list[str] | None:
+        """Return words for each of `legal_for(seat)`, or None if the names will do for a person."""
+        return None
+
+    def apply_step(self, names: Sequence[str], chance: Chance) -> list[Json]:
+        """Like `apply`, with a move for each of `movers()`."""
+        return self.apply(names[0], chance)
+
+    def ranks(self) -> list[int] | None:
+        """Return each seat's rank in a terminal state, or None if all but the winner are equal.
+
+        1 is best, and equals share a rank, as in 1, 1, 3. They must agree with `result.winner`.
+        """
+        return None
+
+    def eliminated(self) -> list[int]:
+        """Return the seats that have lost by the rules, while the others play on.
+
+        Each takes the last rank that is free when it first appears here, and never moves again.
+        """
+        return []
+
+    def withdraw(self, seat: int, chance: Chance, events: list[Json]) -> None:
+        """Take a seat that has resigned or run out of time out of a game that goes on without it.
+
+        This is called between steps, while at least two other seats play. It leaves `turn` alone.
+        By default the seat stays in the game, and `stand_in_move` plays for it.
+        """
+
+    def stand_in_move(self, seat: int, chance: Chance) -> str:
+        """Return the move of a seat that has left but must move. By default it is a random one."""
+        legal = self.legal_for(seat)
+        return legal[chance.below(len(legal))]
+
+
+def illegal_move(name: str, state: State) -> IllegalMove:
+    why = "the game is over" if state.result else "choose one from `legal`"
+    return IllegalMove(f"{reprlib.repr(name)} is not a legal move: {why}")
 
 
 class Evaluator:
     """A heuristic evaluation function, which estimates who is ahead in a non-terminal state.
 
-    It must be deterministic and zero-sum: the same state always gets the same value, and one seat's
-    value is the negative of the other's.
+    It must be deterministic and zero-sum: the same state always gets the same value, and the values
+    of all its seats add up to 0.
 
     `parameters` overrides the defaults in `PARAMETERS`. An unknown name or a bad value raises
     `BadParameters`.

@@ -12,6 +12,7 @@ Options: TypeAlias = dict[str, str | bool | int]
 Deck: TypeAlias = list[list[str]]
 """Stacks of card ids, top card first."""
 
+MAX_SEATS = 8
 MAX_NOTE_LENGTH = 2000
 MAX_DECLINE_LENGTH = 200
 
@@ -27,10 +28,12 @@ class Clock(TypedDict):
 
 
 class Result(TypedDict):
-    """How a match ended. `winner` is a seat, or None if nobody won."""
+    """How a match ended. `winner` is the only seat of rank 1, or None."""
 
     winner: int | None
     reason: str
+    ranks: list[int]
+    """By seat. 1 is best, and equals share a rank. A match that does not count has only 1s."""
 
 
 class Account(TypedDict):
@@ -40,10 +43,28 @@ class Account(TypedDict):
     operator: NotRequired[bool]
 
 
-class LastMove(TypedDict):
+class SeatMove(TypedDict):
+    """One seat's move, which is None if it is a secret from whoever receives this."""
+
     seat: int
-    move: str
+    move: str | None
+
+
+class LastMove(SeatMove):
+    """The last step, by its first move. A step in which a seat only left has a `move` of None."""
+
     events: list[dict[str, Any]]
+    moves: NotRequired[list[SeatMove]]
+    """All the step's moves, unless it had exactly one."""
+
+
+class SeatOut(TypedDict):
+    """A seat that plays no further in a match that has gone on without it."""
+
+    seat: int
+    rank: int
+    reason: str
+    """`resignation`, `timeout`, or `eliminated` if the rules have put it out."""
 
 
 class Welcome(TypedDict):
@@ -124,8 +145,17 @@ class State(MatchHeader):
     seat: int | None
     turn: int
     to_move: int
+    """The receiver's own seat if that is among `movers`, and otherwise the lowest of them."""
+
+    movers: list[int]
+    """The seats whose move is awaited."""
+
     view: dict[str, Any]
     legal: list[str]
+    labels: NotRequired[list[str]]
+    """Words for each of `legal`, in a game whose moves' names mean nothing to a person."""
+
+    out: NotRequired[list[SeatOut]]
     seen: NotRequired[dict[str, Any]]
     info: NotRequired[dict[str, Any]]
     last: LastMove | None
