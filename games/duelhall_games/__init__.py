@@ -27,7 +27,7 @@ from duelhall_games.errors import (
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, YesOrNo, for_each_side
 from duelhall_games.keyed_chance import KeyedChance
 from duelhall_games.parameters import Parameter
-from duelhall_games.registry import game_from_rules, game_ids, load_game
+from duelhall_games.registry import all_game_ids, game_from_rules, game_ids, load_game
 from duelhall_games.replay import Replay
 from duelhall_games.replay_files import dump_replay, load_replay
 from duelhall_games.simultaneous import SimultaneousState
@@ -70,6 +70,7 @@ __all__ = [
     "Unsupported",
     "Words",
     "YesOrNo",
+    "all_game_ids",
     "dump_replay",
     "for_each_side",
     "game_from_rules",

@@ -1,6 +1,7 @@
 """Finds the installed games, and builds a game from a stored rules document.
 
-Games register under the `duelhall.games` entry point, so another package can add one.
+Games register under the `duelhall.games` entry point, so another package can add one. OpenSpiel's
+games are too many to list everywhere, so `game_ids` leaves them out, but they load like any other.
 """
 
 import reprlib
@@ -9,6 +10,7 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import NamedTuple
 
+from duelhall_games import spiel
 from duelhall_games.contract import Game
 from duelhall_games.errors import GameError, UnknownGame
 from duelhall_games.values import Json
@@ -17,8 +19,13 @@ _GROUP = "duelhall.games"
 
 
 def game_ids() -> list[str]:
-    """Return the ids of the installed games, sorted."""
+    """Return the ids of the installed games, sorted, without OpenSpiel's."""
     return sorted(entry_points(group=_GROUP).names)
+
+
+def all_game_ids() -> list[str]:
+    """Return every id that `load_game` accepts: `game_ids`, and then OpenSpiel's if installed."""
+    return game_ids() + spiel.spiel_ids()
 
 
 @cache
@@ -43,6 +50,8 @@ def game_class(game_id: str) -> type[Game]:
     for entry in entry_points(group=_GROUP, name=game_id):
         kind: type[Game] = entry.load()
         return kind
+    if game_id.startswith(spiel.PREFIX):
+        return spiel.spiel_class(game_id)
     raise UnknownGame(
         f"there is no game {reprlib.repr(game_id)}; choose from: {', '.join(game_ids())}"
     )
