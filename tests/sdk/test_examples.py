@@ -71,7 +71,7 @@ async def test_a_new_bot_replaces_no_file_and_a_mistake_leaves_none(commands, tm
 @pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".py", ".rules"])
 async def test_the_tutorial_puts_a_bot_on_the_ladder(server, commands, suffix):
-    block = code_block("bot new", "bot-authors").replace(".py", suffix)
+    block = code_block("bot new my-bot.py", "bot-authors").replace(".py", suffix)
     *steps, last = (shlex.split(line, comments=True)[1:] for line in block.splitlines())
     env = {"DUELHALL_URL": server.url}
     for step in steps:

@@ -33,6 +33,7 @@ STRICT_CHECKS = {
 }
 
 NAME = 'Zoë "棋" \\ \U0001f0a1'
+CLOCK = {"initial_ms": 600_000, "increment_ms": 0}
 
 
 def need(tool):
@@ -46,7 +47,7 @@ def play(build, launcher, game, seed):
     match = Play.deal(game, game.options(), [None, None], bytes([seed]))
     with closing(Program(build, launcher, timed=False)) as program:
         while not match.state.result:
-            state = state_message(match, "test", [NAME, NAME])
+            state = state_message(match, "test", [NAME, NAME]) | {"clock": CLOCK}
             if state["seat"] == seat:
                 position = Position(state, game.rules, None, f"{seed} {match.turn}", budget=5)
                 choice = program.answer(position, faults.append).choice
@@ -99,7 +100,7 @@ def test_a_starter_builds_silently_plays_every_game_and_reads_any_json(sandbox, 
 def arcomage_line(wall=5, **fields):
     state = {"game": "arcomage", "players": ["rival", "me"], "seat": 1, "turn": 0}
     state |= {"view": {"players": [{"wall": 50}, {"wall": wall}]}, "legal": ["play:orc"]}
-    return json.dumps(state | {"budget_ms": 60_000, "rng_seed": 1} | fields)
+    return json.dumps(state | {"clock": CLOCK, "budget_ms": 60_000, "rng_seed": 1} | fields)
 
 
 def check_awkward_json(build):
@@ -118,12 +119,14 @@ def check_awkward_json(build):
 def check_seed_budget_and_view(build):
     legal, seeds = ["discard:orc", "play:orc", "play:big-wall"], [*range(20), 2**31 - 1]
     low, high = ([arcomage_line(w, legal=legal, rng_seed=s) for s in seeds] for w in (9, 10))
-    late = arcomage_line(legal=legal[:1] * 50_000 + legal, budget_ms=0)
-    answers, _ = run(build, *low, *high, *high, late)
+    late = {"legal": legal[:1] * 20_000 + legal, "budget_ms": 0}
+    in_a_duel = arcomage_line(**late, nodes=1, clock=None)
+    answers, log = run(build, *low, *high, *high, arcomage_line(**late), in_a_duel)
     when_low, when_high, again = (answers[n * len(seeds) :][: len(seeds)] for n in range(3))
     assert set(when_low) == {"play:big-wall"}
     assert set(when_high) == {"play:orc", "play:big-wall"} and when_high == again
-    assert answers[-1] == "discard:orc", "it went on past its budget"
+    assert answers[-2:] == ["discard:orc", "play:big-wall"], "only a timed move is cut short"
+    assert log.count(" chooses ") == len(answers) - 1
 
 
 @pytest.mark.parametrize("suffix", STRICT_CHECKS)

@@ -35,6 +35,7 @@ double rate(const Json *state, const char *move);
 const char *choose(const Json *state) {
     double budget = field(state, "budget_ms")->number / 1000 * CLOCKS_PER_SEC;
     double deadline = (double)clock() + 0.8 * budget;  // Keep some time spare.
+    bool is_timed = field(state, "nodes")->is_null;  // A duel that counts nodes has no time limit.
     // With this seed, a duel can be repeated.
     uint64_t seed = (uint64_t)field(state, "rng_seed")->number;
 
@@ -48,10 +49,13 @@ const char *choose(const Json *state) {
             best = move;
             best_score = score;
         }
-        if ((double)clock() > deadline) break;
+        if (is_timed && (double)clock() > deadline) break;
     }
-    const char *name = item(field(state, "players"), (int)field(state, "seat")->number)->text;
-    fprintf(stderr, "turn %.0f: %s chooses %s\n", field(state, "turn")->number, name, best);
+    // Log only on a clock, as a duel would print thousands of these lines.
+    if (!field(state, "clock")->is_null) {
+        const char *name = item(field(state, "players"), (int)field(state, "seat")->number)->text;
+        fprintf(stderr, "turn %.0f: %s chooses %s\n", field(state, "turn")->number, name, best);
+    }
     return best;
 }
 

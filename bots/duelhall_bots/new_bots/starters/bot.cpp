@@ -35,6 +35,7 @@ std::string choose(const Json& state) {
     using Clock = std::chrono::steady_clock;
     const auto budget = std::chrono::milliseconds(state["budget_ms"].integer());
     const auto deadline = Clock::now() + budget * 0.8;  // Keep some time spare.
+    const bool is_timed = state["nodes"].is_null();  // A duel that counts nodes has no time limit.
     // With this seed, a duel can be repeated.
     std::mt19937_64 generator(static_cast<std::uint64_t>(state["rng_seed"].number));
     std::uniform_real_distribution<double> random(0, 1);
@@ -47,10 +48,14 @@ std::string choose(const Json& state) {
             best = move.text;
             best_score = score;
         }
-        if (Clock::now() > deadline) break;
+        if (is_timed && Clock::now() > deadline) break;
     }
-    const std::string& name = state["players"][state["seat"].integer()].text;
-    std::cerr << "turn " << state["turn"].integer() << ": " << name << " chooses " << best << "\n";
+    // Log only on a clock, as a duel would print thousands of these lines.
+    if (!state["clock"].is_null()) {
+        const std::string& name = state["players"][state["seat"].integer()].text;
+        const int turn = state["turn"].integer();
+        std::cerr << "turn " << turn << ": " << name << " chooses " << best << "\n";
+    }
     return best;
 }
 

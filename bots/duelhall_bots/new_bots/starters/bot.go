@@ -20,17 +20,21 @@ import (
 func choose(state State) string {
 	budget := time.Duration(state.BudgetMs) * time.Millisecond
 	deadline := time.Now().Add(budget * 8 / 10)       // Keep some time spare.
+	isTimed := state.Nodes == 0                       // A duel that counts nodes has no time limit.
 	random := rand.New(rand.NewSource(state.RngSeed)) // With this seed, a duel can be repeated.
 	best, bestScore := state.Legal[0], math.Inf(-1)
 	for _, move := range state.Legal {
 		if score := rate(state, move) + random.Float64(); score > bestScore {
 			best, bestScore = move, score
 		}
-		if time.Now().After(deadline) {
+		if isTimed && time.Now().After(deadline) {
 			break
 		}
 	}
-	log.Printf("turn %d: %s chooses %s", state.Turn, state.Players[state.Seat], best)
+	// Log only on a clock, as a duel would print thousands of these lines.
+	if state.Clock != nil {
+		log.Printf("turn %d: %s chooses %s", state.Turn, state.Players[state.Seat], best)
+	}
 	return best
 }
 
@@ -59,6 +63,8 @@ type State struct {
 	Turn     int             `json:"turn"`
 	View     json.RawMessage `json:"view"` // Each game has its own fields.
 	Legal    []string        `json:"legal"`
+	Clock    *struct{}       `json:"clock"`
+	Nodes    int             `json:"nodes"`
 	BudgetMs float64         `json:"budget_ms"`
 	RngSeed  int64           `json:"rng_seed"`
 }

@@ -17,6 +17,7 @@ class Bot {
     static String choose(Json state) {
         long budgetNanos = state.get("budget_ms").integer() * 1_000_000L;
         long deadline = System.nanoTime() + budgetNanos * 8 / 10; // Keep some time spare.
+        boolean isTimed = state.get("nodes").isNull(); // A duel that counts nodes has no time limit.
         // With this seed, a duel can be repeated.
         SplittableRandom random = new SplittableRandom((long) state.get("rng_seed").number);
 
@@ -28,11 +29,14 @@ class Bot {
                 best = move.text;
                 bestScore = score;
             }
-            if (System.nanoTime() > deadline) break;
+            if (isTimed && System.nanoTime() > deadline) break;
         }
-        String name = state.get("players").get(state.get("seat").integer()).text;
-        int turn = state.get("turn").integer();
-        System.err.println("turn " + turn + ": " + name + " chooses " + best);
+        // Log only on a clock, as a duel would print thousands of these lines.
+        if (!state.get("clock").isNull()) {
+            String name = state.get("players").get(state.get("seat").integer()).text;
+            int turn = state.get("turn").integer();
+            System.err.println("turn " + turn + ": " + name + " chooses " + best);
+        }
         return best;
     }
 

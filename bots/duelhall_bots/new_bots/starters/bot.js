@@ -9,15 +9,18 @@ const { createInterface } = require("readline");
 // Returns one of the moves in `state.legal`.
 function choose(state) {
   const deadline = Date.now() + 0.8 * state.budget_ms; // Keep some time spare.
+  const isTimed = !state.nodes; // A duel that counts nodes has no time limit.
   const random = seededRandom(state.rng_seed); // With this seed, a duel can be repeated.
   let best = state.legal[0];
   let bestScore = -Infinity;
   for (const move of state.legal) {
     const score = rate(state, move) + random();
     if (score > bestScore) [best, bestScore] = [move, score];
-    if (Date.now() > deadline) break;
+    if (isTimed && Date.now() > deadline) break;
   }
-  console.error(`turn ${state.turn}: ${state.players[state.seat]} chooses ${best}`);
+  // Log only on a clock, as a duel would print thousands of these lines.
+  const name = state.players[state.seat];
+  if (state.clock) console.error(`turn ${state.turn}: ${name} chooses ${best}`);
   return best;
 }
 

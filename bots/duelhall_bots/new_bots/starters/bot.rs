@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 fn choose(state: &Json) -> String {
     let budget = Duration::from_millis(state["budget_ms"].number as u64);
     let deadline = Instant::now() + budget * 8 / 10; // Keep some time spare.
+    let is_timed = state["nodes"].is_null(); // A duel that counts nodes has no time limit.
 
     // With this seed, a duel can be repeated.
     let mut random = Random(state["rng_seed"].number as u64);
@@ -20,12 +21,15 @@ fn choose(state: &Json) -> String {
         if score > best.1 {
             best = (&legal.text, score);
         }
-        if Instant::now() > deadline {
+        if is_timed && Instant::now() > deadline {
             break;
         }
     }
-    let name = &state["players"][state["seat"].number as usize].text;
-    eprintln!("turn {}: {} chooses {}", state["turn"].number, name, best.0);
+    // Log only on a clock, as a duel would print thousands of these lines.
+    if !state["clock"].is_null() {
+        let name = &state["players"][state["seat"].number as usize].text;
+        eprintln!("turn {}: {} chooses {}", state["turn"].number, name, best.0);
+    }
     best.0.to_string()
 }
 
