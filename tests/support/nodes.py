@@ -40,8 +40,9 @@ class Nodes(Server):
         self.nodes = [Node({"db": db, "nats": nats, **settings}, games) for _ in range(count)]
         self._next_node = Counter()
 
-    async def start(self):
+    async def start(self, **changed_settings):
         for node in self.nodes:
+            node.settings |= changed_settings
             node.games = self.games
             await node.start()
             await self.leader()

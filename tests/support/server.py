@@ -25,7 +25,8 @@ class Server(Site):
         self._exits.push_async_callback(self.stop)
         return await super().__aenter__()
 
-    async def start(self):
+    async def start(self, **changed_settings):
+        self._settings |= changed_settings
         running = run_server(Settings(**self._settings), self.games)
         self.url, self.application, self.engine, *_ = await self._running.enter_async_context(
             running
@@ -35,9 +36,9 @@ class Server(Site):
     async def stop(self):
         await self._running.aclose()
 
-    async def restart(self):
+    async def restart(self, **changed_settings):
         await self.stop()
-        await self.start()
+        await self.start(**changed_settings)
 
     async def operator(self, name="boss"):
         """Create an operator's account if need be, and return its name."""

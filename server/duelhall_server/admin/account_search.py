@@ -28,6 +28,7 @@ class AccountRow:
     """Whether it is a bot that its owner's ban shuts out."""
 
     benched: Benching | None
+    hosted: bool
     roster_name: str | None
     """Who the person, or the bot's owner, is on a roster."""
 
@@ -81,6 +82,7 @@ def roster_names(db: Connection, names: Collection[str]) -> dict[str, str]:
 
 def _to_rows(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[AccountRow]:
     people, listed = roster_names(db, [row.name for row in rows]), []
+    hosted = account_store.hosted_ids(db)
     for row in rows:
         benching = Benching(row.bench_reason, row.benched_until)
         listed.append(
@@ -89,6 +91,7 @@ def _to_rows(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Acco
                 banned=row.owner_ban_reason or row.ban_reason,
                 owner_banned=row.owner_ban_reason is not None,
                 benched=benching if row.bench_reason and benching.is_active() else None,
+                hosted=row.id in hosted,
                 roster_name=people.get(row.name),
             )
         )

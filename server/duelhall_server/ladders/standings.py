@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from duelhall_server.accounts.account_store import hosted_ids
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.schema import matches, ratings, seats
 from duelhall_server.ladders.participants import over_at, participants
@@ -27,6 +28,7 @@ class Standing:
     deviation: float
     games: int
     provisional: bool
+    hosted: bool
 
 
 class _Figures(NamedTuple):
@@ -40,13 +42,14 @@ class _Figures(NamedTuple):
 def standings(db: Connection, season: int, until: datetime | None = None) -> dict[int, Standing]:
     """Return the listed players by account, best first, now or as they stood at `until`."""
     known, moment = _figures(db, season, until), over_at(db, season, until) or utc_now()
-    players = participants(db, season, until)
+    players, hosted = participants(db, season, until), hosted_ids(db)
     rated = {key: known[key].record.rating_at(moment) for key in known if players[key].is_listed}
     return {
         key: Standing(
             *(players[key].name, players[key].kind, players[key].owner, known[key].version or None),
             *(rated[key].rating, rated[key].deviation, known[key].games),
             provisional=is_provisional(rated[key].deviation),
+            hosted=key in hosted,
         )
         for key in sorted(rated, key=lambda key: (standing_order(rated[key]), players[key].name))
     }
