@@ -15,6 +15,7 @@ _SOCKET_REQUESTS = (
     requests.LeaveLadder,
     requests.CheckIn,
     requests.CheckOut,
+    requests.Watch,
     requests.Unwatch,
 )
 _HTTP_REQUESTS = re.compile(

@@ -343,6 +343,7 @@ async def test_a_play_token_can_only_play_and_a_runner_token_cannot_say_hello(se
     contests = {"join_ladder", "leave_ladder", "check_in", "check_out"}
     assert passed == {
         "hello",
+        "watch",
         "unwatch",
         "move",
         "preview",
