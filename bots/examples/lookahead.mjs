@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 const MAX_GUESSES = 8;
 
 async function choose(state) {
-  // A duel that counts nodes has no time limit.
+  // A duel by nodes has no time limit.
   const deadline = state.nodes ? Infinity : Date.now() + 0.5 * state.budget_ms;
   const totals = new Map(state.legal.map((move) => [move, 0]));
   let guesses = 0;

@@ -35,7 +35,7 @@ double rate(const Json *state, const char *move);
 const char *choose(const Json *state) {
     double budget = field(state, "budget_ms")->number / 1000 * CLOCKS_PER_SEC;
     double deadline = (double)clock() + 0.8 * budget;  // Keep some time spare.
-    bool is_timed = field(state, "nodes")->is_null;  // A duel that counts nodes has no time limit.
+    bool is_timed = field(state, "nodes")->is_null;  // A duel by nodes has no time limit.
     // With this seed, a duel can be repeated.
     uint64_t seed = (uint64_t)field(state, "rng_seed")->number;
 

@@ -35,7 +35,7 @@ std::string choose(const Json& state) {
     using Clock = std::chrono::steady_clock;
     const auto budget = std::chrono::milliseconds(state["budget_ms"].integer());
     const auto deadline = Clock::now() + budget * 0.8;  // Keep some time spare.
-    const bool is_timed = state["nodes"].is_null();  // A duel that counts nodes has no time limit.
+    const bool is_timed = state["nodes"].is_null();  // A duel by nodes has no time limit.
     // With this seed, a duel can be repeated.
     std::mt19937_64 generator(static_cast<std::uint64_t>(state["rng_seed"].number));
     std::uniform_real_distribution<double> random(0, 1);

@@ -20,7 +20,7 @@ import (
 func choose(state State) string {
 	budget := time.Duration(state.BudgetMs) * time.Millisecond
 	deadline := time.Now().Add(budget * 8 / 10)       // Keep some time spare.
-	isTimed := state.Nodes == 0                       // A duel that counts nodes has no time limit.
+	isTimed := state.Nodes == 0                       // A duel by nodes has no time limit.
 	random := rand.New(rand.NewSource(state.RngSeed)) // With this seed, a duel can be repeated.
 	best, bestScore := state.Legal[0], math.Inf(-1)
 	for _, move := range state.Legal {

@@ -17,7 +17,7 @@ class Bot {
     static String choose(Json state) {
         long budgetNanos = state.get("budget_ms").integer() * 1_000_000L;
         long deadline = System.nanoTime() + budgetNanos * 8 / 10; // Keep some time spare.
-        boolean isTimed = state.get("nodes").isNull(); // A duel that counts nodes has no time limit.
+        boolean isTimed = state.get("nodes").isNull(); // A duel by nodes has no time limit.
         // With this seed, a duel can be repeated.
         SplittableRandom random = new SplittableRandom((long) state.get("rng_seed").number);
 

@@ -9,7 +9,7 @@ const { createInterface } = require("readline");
 // Returns one of the moves in `state.legal`.
 function choose(state) {
   const deadline = Date.now() + 0.8 * state.budget_ms; // Keep some time spare.
-  const isTimed = !state.nodes; // A duel that counts nodes has no time limit.
+  const isTimed = !state.nodes; // A duel by nodes has no time limit.
   const random = seededRandom(state.rng_seed); // With this seed, a duel can be repeated.
   let best = state.legal[0];
   let bestScore = -Infinity;

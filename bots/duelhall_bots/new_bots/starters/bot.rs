@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 fn choose(state: &Json) -> String {
     let budget = Duration::from_millis(state["budget_ms"].number as u64);
     let deadline = Instant::now() + budget * 8 / 10; // Keep some time spare.
-    let is_timed = state["nodes"].is_null(); // A duel that counts nodes has no time limit.
+    let is_timed = state["nodes"].is_null(); // A duel by nodes has no time limit.
 
     // With this seed, a duel can be repeated.
     let mut random = Random(state["rng_seed"].number as u64);
