@@ -36,6 +36,12 @@ NoRateLimits = Annotated[
     bool,
     typer.Option("--no-rate-limits", help="Lift the limits on rates and counts, for benchmarks."),
 ]
+NoRunner = Annotated[
+    bool,
+    typer.Option(
+        "--no-runner", envvar="DUELHALL_NO_RUNNER", help="Leave uploaded bots to other runners."
+    ),
+]
 Nats = Annotated[
     str | None,
     typer.Option(
@@ -56,10 +62,12 @@ def up(
     no_rate_limits: NoRateLimits = False,
     tls_cert: TlsCert = None,
     tls_key: TlsKey = None,
+    no_runner: NoRunner = False,
 ) -> None:
-    """Run a server with the house bots on its ladders. Each flag is also a DUELHALL_* variable."""
+    """Run a server, the house bots and a runner. Each flag is also a DUELHALL_* variable."""
     where = {"host": host, "port": port, "db": db, "public_host": public_host}
-    _serve(no_rate_limits, with_house=True, **where, tls_cert=tls_cert, tls_key=tls_key)
+    tls = {"tls_cert": tls_cert, "tls_key": tls_key}
+    _serve(no_rate_limits, with_house=True, with_runner=not no_runner, **where, **tls)
 
 
 def serve(
@@ -73,10 +81,11 @@ def serve(
     nats: Nats = None,
     workers: Workers = None,
 ) -> None:
-    """Run a server without the house bots. Each flag is also a DUELHALL_* variable."""
+    """Run a server alone. Each flag is also a DUELHALL_* variable."""
     where = {"host": host, "port": port, "db": db, "public_host": public_host}
     tls = {"tls_cert": tls_cert, "tls_key": tls_key}
-    _serve(no_rate_limits, with_house=False, **where, **tls, nats=nats, workers=workers)
+    cluster = {"nats": nats, "workers": workers}
+    _serve(no_rate_limits, with_house=False, with_runner=False, **where, **tls, **cluster)
 
 
 def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
@@ -92,7 +101,9 @@ def house(db: Db = None, url: OwnUrl = DEFAULT_URL) -> None:
     run_house_until_stopped(settings.db, url)
 
 
-def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path | None) -> None:
+def _serve(
+    no_rate_limits: bool, *, with_house: bool, with_runner: bool, **flags: str | int | Path | None
+) -> None:
     """Read the settings and serve until stopped, in one process or in several workers."""
     from duelhall_server.core.logging_setup import start_logging
     from duelhall_server.core.settings import read_settings
@@ -111,7 +122,7 @@ def _serve(no_rate_limits: bool, *, with_house: bool, **flags: str | int | Path 
     with gc_paused():
         from duelhall_ops.serve import server, workers
     if settings.workers == 1:
-        server.serve(settings, on_ready, with_house=with_house)
+        server.serve(settings, on_ready, with_house=with_house, with_runner=with_runner)
     elif with_house:
         raise DuelhallError("`up` is one server; for DUELHALL_WORKERS use `serve` and `house`")
     else:

@@ -137,7 +137,7 @@ class RunnerService:
     async def _ask_for_work(self) -> Work:
         slots, max_bots = self._builds.slots, self._config.max_bots
         if self._host.is_stopping:
-            slots, max_bots = 0, len(self._bots)
+            slots = max_bots = 0
         revision = self._work.revision if self._work else None
         try:
             async with asyncio.timeout(_POLL_TIMEOUT_S):

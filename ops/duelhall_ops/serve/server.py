@@ -1,4 +1,4 @@
-"""`duelhall serve`, and `duelhall up`, which also runs the house bots in a child process."""
+"""`duelhall serve`, and `duelhall up`, which also runs the house bots and a runner as children."""
 
 import asyncio
 import gc
@@ -14,6 +14,8 @@ from uvicorn.loops.auto import auto_loop_factory
 from duelhall.signals import run_until_stopped
 from duelhall.supervisor import start_isolated
 from duelhall_ops.serve.open_files import raise_file_limit
+from duelhall_ops.serve.runner_process import keep_runner
+from duelhall_ops.serve.tasks import in_background
 from duelhall_protocol import DuelhallError
 from duelhall_server.app.application import Application
 from duelhall_server.app.listener import listen, url_of
@@ -36,7 +38,12 @@ OnReady = Callable[[str, list[str]], None]
 
 
 def serve(
-    settings: Settings, on_ready: OnReady, *, with_house: bool, shared: socket | None = None
+    settings: Settings,
+    on_ready: OnReady,
+    *,
+    with_house: bool,
+    with_runner: bool = False,
+    shared: socket | None = None,
 ) -> None:
     """Run one node until Ctrl-C, and start it afresh whenever its cluster retires it.
 
@@ -44,16 +51,19 @@ def serve(
     """
 
     async def main() -> None:
-        async with AsyncExitStack() as house, AsyncExitStack() as stack:
-            # The house could not check a certificate that is for a public name, or from a private
-            # authority, so it gets a port of its own on loopback.
-            needs_port = with_house and settings.tls_cert
-            plain = house.enter_context(listen("127.0.0.1", 0)) if needs_port else None
+        async with AsyncExitStack() as children, AsyncExitStack() as stack:
+            # The children could not check a certificate that is for a public name, or from a
+            # private authority, so they get a port of their own on loopback.
+            needs_port = (with_house or with_runner) and settings.tls_cert
+            plain = children.enter_context(listen("127.0.0.1", 0)) if needs_port else None
             start = partial(run_server, shared=shared, plain=plain)
             server = await stack.enter_async_context(start(settings))
+            own_url = url_of(plain) if plain else server.url
             if with_house:
-                house_url = url_of(plain) if plain else server.url
-                await house.enter_async_context(_house_process(settings, house_url))
+                await children.enter_async_context(_house_process(settings, own_url))
+            if with_runner:
+                runner = keep_runner(settings, own_url, lambda: server.application)
+                await children.enter_async_context(in_background([runner]))
             # What is loaded by now lasts, and searching it for garbage would stall play.
             gc.freeze()
             gc.set_threshold(_GC_THRESHOLD)
@@ -68,7 +78,7 @@ def serve(
                     gc.freeze()
             finally:
                 _log_stopping(server.application)
-                await house.aclose()
+                await children.aclose()
 
     raise_file_limit(_OPEN_FILES)
     run_until_stopped(main(), auto_loop_factory())

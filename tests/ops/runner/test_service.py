@@ -1,0 +1,208 @@
+"""A runner in the test's own process plays uploaded bots on a real server."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import psutil
+import pytest
+
+from duelhall.folders import remove_tree
+from duelhall.launcher import LaunchError
+from duelhall_ops.runner.config import RunnerConfig
+from duelhall_ops.runner.host import HostError, open_host
+from duelhall_ops.runner.service import RunnerService, TokenRefusedError
+from tests.support.hosted_bots import (
+    after_the_bot_has_moved,
+    bot_files,
+    challenge,
+    hosting_once,
+    match_log,
+    upload,
+    wait_until_online,
+)
+from tests.support.wire import eventually, from_now, until
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(uploads="all", pairing_ms=1)
+
+
+@pytest.fixture
+def start_runner(server, exits, tmp_path, monkeypatch):
+    """Return a function that starts a runner. The runner has its `task`, `host` and `token`."""
+    monkeypatch.setenv("DUELHALL_CACHE_DIR", str(tmp_path / "cache"))
+
+    @asynccontextmanager
+    async def running(name="test", **settings):
+        token = await server.admin("POST", "/runner-tokens", {"name": name})
+        config = RunnerConfig(server.url, token["token"], trusted=True, **settings)
+        with open_host(config) as host:
+            runner = RunnerService(config, host)
+            runner.task, runner.host, runner.token = asyncio.create_task(runner.run()), host, token
+            yield runner
+            runner.task.cancel()
+            await asyncio.gather(runner.task, return_exceptions=True)
+
+    return lambda *name, **settings: exits.enter_async_context(running(*name, **settings))
+
+
+async def host_bot(server, name, files=None, ladder=None):
+    version = await upload(server, name, files, ladder)
+    assert version["status"] == "passed", version
+    await wait_until_online(server, name)
+
+
+def bot_processes():
+    children = psutil.Process().children(recursive=True)
+    return [each for each in children if "bot.py" in each.as_dict(["cmdline"], [])["cmdline"]]
+
+
+async def test_a_match_ends_on_its_own_version_and_an_idle_bot_has_no_process(server, start_runner):
+    await start_runner()
+    await host_bot(server, "robot")
+    player = await server.connect("player")
+    first = await after_the_bot_has_moved(player, await challenge(player, "robot"))
+    assert bot_processes()
+    await host_bot(server, "robot", bot_files("v2"))
+    second = await challenge(player, "robot")
+    for state, label in [(first, "v1"), (second, "v2")]:
+        assert (await player.play_out(state))[-1]["result"]["reason"] != "resignation"
+        log = await match_log(server, "robot", state["match"])
+        assert set(log.splitlines()) == {f"{label} moves"}
+    assert not bot_processes()
+
+    blitz = {"initial_ms": 5000, "increment_ms": 0}
+    assert "too short" in (await challenge(player, "robot", clock=blitz))["message"]
+
+
+async def test_a_bot_that_fails_its_trial_is_rejected_with_the_cause(server, start_runner):
+    await start_runner()
+    crashes = await upload(server, "robot", bot_files(before_move="1 / 0"))
+    assert crashes["status"] == "rejected" and "trial at tic-tac-toe" in crashes["problem"]
+    assert "ZeroDivisionError" in crashes["trial_log"]
+    lacks_tool = await upload(server, "robot", {"bot.toml": b'run = "no-such-language bot"'})
+    assert lacks_tool["status"] == "rejected" and "no-such-language" in lacks_tool["problem"]
+
+
+@pytest.mark.slow
+async def test_more_bots_than_seats_all_play_although_one_crashes_and_one_is_refused(
+    server, start_runner
+):
+    await start_runner(seats=2)
+    blitz = {"name": "blitz", "game": "tic-tac-toe", "clock": {"initial_ms": 5000}}
+    await server.admin("POST", "/ladders", blitz)
+    await host_bot(server, "refused", ladder="blitz")
+    hosting = await hosting_once(server, "refused", lambda hosting: hosting["problem"])
+    assert "ladder blitz" in hosting["problem"] and "too short" in hosting["problem"]
+
+    crashes = bot_files(before_move="assert not state['rated']")
+    bots = {"crashes": crashes, "refused": None, "aaa": None, "bbb": None}
+    for name, files in bots.items():
+        await host_bot(server, name, files, "tic-tac-toe")
+
+    async def all_are_rated():
+        assert len(list(server.application.scheduler.starter.directory.newest_first())) <= 1
+        standings = (await server.get("/ladders/tic-tac-toe"))["standings"]
+        return {row["name"] for row in standings if row["games"] > 1} == set(bots)
+
+    await eventually(all_are_rated)
+    lost = (await server.get("/matches?player=crashes"))["matches"][0]
+    assert lost["result"]["reason"] == "resignation"
+    assert "AssertionError" in await match_log(server, "crashes", lost["id"])
+
+
+@pytest.mark.slow
+async def test_hosted_bots_check_in_and_play_a_tournament_with_their_decks(server, start_runner):
+    await start_runner()
+    cup = {"name": "cup", "game": "token-battle", "starts_at": from_now(3000), "games": 1}
+    await server.admin("POST", "/tournaments", cup)
+    for name, bot in [
+        ("program", bot_files(manifest='games = ["token-battle"]\ndeck = "random"')),
+        ("python", {"bot.toml": b'entry = "random"\ngames = ["token-battle"]'}),
+    ]:
+        await host_bot(server, name, bot)
+        entering = {"tournaments": ["cup"]}
+        await server.http("PATCH", f"/bots/{name}/hosting", entering, by=f"{name}-owner")
+    await until(lambda: len(server.sql("SELECT * FROM check_ins")) == 2)
+    await server.admin("POST", "/tournaments/cup/start", {})
+
+    async def played():
+        return (await server.get("/matches?tournament=cup"))["matches"]
+
+    (match,) = await eventually(played)
+    assert match["result"]["reason"] not in ("resignation", "aborted", "timeout")
+
+
+@pytest.mark.slow
+async def test_a_match_outlasts_a_restart_of_the_server_a_pause_and_ctrl_c(server, start_runner):
+    runner = await start_runner()
+    await host_bot(server, "robot")
+    player = await server.connect("player")
+    await after_the_bot_has_moved(player, await challenge(player, "robot"))
+    await server.restart()
+    player = await server.connect("player")
+    await wait_until_online(server, "robot")
+    await server.http("PATCH", "/bots/robot/hosting", {"paused": True}, by="robot-owner")
+    runner.interrupt()
+    last = (await player.play_out(await player.expect("state")))[-1]
+    assert last["result"]["reason"] not in ("resignation", "aborted", "timeout")
+    await runner.task
+    assert "v1 moves" in await match_log(server, "robot", last["match"])
+    assert (await server.admin("GET", "/runners"))["runners"] == []
+
+
+@pytest.mark.slow
+async def test_a_failure_of_the_machine_resigns_nothing(server, start_runner, monkeypatch):
+    broken = await start_runner("broken")
+    await host_bot(server, "robot")
+    player = await server.connect("player")
+
+    # Its builds are deleted, and it makes them again.
+    remove_tree(broken.host.cache)
+    last = (await player.play_out(await challenge(player, "robot")))[-1]
+    assert last["result"]["reason"] != "resignation"
+
+    def refuse(launch):
+        raise LaunchError("no space left on device")
+
+    monkeypatch.setattr(broken.host.launcher, "start", refuse)
+    playing = asyncio.create_task(player.play_out(await challenge(player, "robot", rated=True)))
+    with pytest.raises(HostError, match="no space left"):
+        await broken.task
+    await start_runner("healthy")
+    assert (await playing)[-1]["result"]["reason"] not in ("resignation", "aborted", "timeout")
+
+
+@pytest.mark.slow
+async def test_a_bot_that_cannot_start_in_mid_match_loses_no_rating(server, start_runner):
+    first = await start_runner("first")
+    needs_the_start = "assert state['turn'] < 2 or 'began' in dir(); began = 1"
+    await host_bot(server, "robot", bot_files(before_move=needs_the_start))
+    player = await server.connect("player")
+    clock = {"initial_ms": 600_000, "increment_ms": 0}
+    state = await challenge(player, "robot", rated=True, clock=clock)
+    state = await after_the_bot_has_moved(player, state)
+    first.interrupt()
+    first.interrupt()
+    await first.task
+    await start_runner("second")
+    await player.move(state)
+
+    async def has_failed():
+        return "will not count" in await match_log(server, "robot", state["match"])
+
+    await eventually(has_failed)
+    assert not [message for message in await player.rest() if message.get("result")]
+
+
+async def test_a_revoked_token_ends_the_runner(server, start_runner):
+    runner = await start_runner()
+
+    async def is_online():
+        return (await server.admin("GET", "/runners"))["runners"]
+
+    await eventually(is_online)
+    await server.admin("DELETE", f"/runner-tokens/{runner.token['id']}")
+    with pytest.raises(TokenRefusedError, match="wrong or revoked"):
+        await runner.task
