@@ -7,6 +7,7 @@ x-duelhall: &duelhall
   restart: unless-stopped
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  networks: [default, data]
   # Settings come from these files alone. The shell's may be meant for another server.
   env_file: [ops/compose.env, .env]
   environment:
@@ -26,6 +27,7 @@ services:
       POSTGRES_USER: duelhall
       POSTGRES_DB: duelhall
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose one and put it in .env}
+    networks: [data]
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
       # The image sets the password only in a new volume. So if it does not work, this sets it
@@ -62,6 +64,32 @@ services:
     depends_on:
       server: { condition: service_healthy }
 
+  # It writes the runner's token to a file and ends, so that the runner needs no database.
+  runner-token:
+    <<: *duelhall
+    restart: "no"
+    command: [duelhall, db, runner-token, compose, /run/duelhall/runner.token]
+    volumes: ["runner-token:/run/duelhall"]
+    depends_on:
+      server: { condition: service_healthy }
+
+  # It runs uploaded code, so it gets neither .env nor the network of the database.
+  runner:
+    build: { context: ., target: runner }
+    init: true
+    restart: unless-stopped
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    command: [duelhall, runner, --name, compose, --url, "http://${DUELHALL_BALANCER:-server:8765}"]
+    environment:
+      DUELHALL_RUNNER_TOKEN_FILE: /run/duelhall/runner.token
+      DUELHALL_LOG_FORMAT: json
+    volumes: ["runner-token:/run/duelhall:ro", "builds:/home/duelhall"]
+    # It finishes its matches for up to 30 seconds.
+    stop_grace_period: 40s
+    depends_on:
+      runner-token: { condition: service_completed_successfully }
+
   second:
     <<: *duelhall
     profiles: [cluster]
@@ -76,6 +104,7 @@ services:
     profiles: [cluster]
     restart: unless-stopped
     user: "10001"
+    networks: [data]
     cap_drop: [ALL]
     environment:
       TOKEN: ${POSTGRES_PASSWORD}
@@ -143,7 +172,12 @@ networks:
         - subnet: 172.16.87.0/24
           gateway: 172.16.87.1
           ip_range: 172.16.87.128/25
+  # The database and NATS, which the runner and the proxies cannot reach.
+  data:
+    internal: true
 
 volumes:
+  builds:
   database:
   home:
+  runner-token:

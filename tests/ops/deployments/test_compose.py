@@ -60,6 +60,28 @@ def test_the_shell_s_settings_for_another_server_reach_no_service(checkout):
     assert "http://proxy:8080" in read.stdout and "elsewhere" not in read.stdout
 
 
+def test_the_runner_has_no_way_to_the_database(checkout):
+    configure(checkout, FIRST_STEP, CLUSTER_STEP)
+    services = read_services(checkout)
+    runner = services["runner"]
+    assert services["db"]["environment"]["POSTGRES_PASSWORD"] not in str(runner)
+    networks = set(runner.get("networks", ["default"]))
+    assert networks.isdisjoint([*services["db"]["networks"], *services["nats"]["networks"]])
+    assert networks <= set(services["server"]["networks"])
+
+
+async def test_the_runner_comes_up_with_a_token_that_lasts(checkout, postgres, database, sandbox):
+    configure(checkout, FIRST_STEP)
+    with Stack(checkout, postgres, database) as stack:
+        stack.up("server")
+        for expected in ("a new runner token", "a valid runner token"):
+            stack.up("runner-token")
+            assert await stack.processes["runner-token"].wait_for_exit() == 0
+            assert expected in stack.processes["runner-token"].output
+        stack.up("runner")
+        await stack.processes["runner"].wait_for_output("online at .* in a sandbox")
+
+
 def trust_the_local_socket(postgres, password):
     """As the image of PostgreSQL does. Returns the variables that lead psql to that socket."""
     with psycopg.connect(postgres.url("postgres"), password=password) as db:
