@@ -54,6 +54,8 @@ def test_every_command_and_flag_in_the_manual_exists():
     ("page", "heading", "command"),
     [
         ("bot-authors/commands.md", "`bot run`", "bot run"),
+        ("bot-authors/commands.md", "`bot upload`", "bot upload"),
+        ("operators/runners.md", "Flags", "runner"),
         ("bot-authors/commands.md", "`duel`", "duel"),
         ("bot-authors/commands.md", "`replay`", "replay"),
         ("operators/bench.md", "Measure this machine", "bench"),
