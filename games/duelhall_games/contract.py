@@ -285,5 +285,8 @@ class Game(ABC):
         return json.dumps(position)
 
     def encoding(self, options: Options) -> Encoding | None:
-        """Return the game's numeric encoding, if it has one. PettingZoo needs it."""
+        """Return the game's numeric encoding, if it has one. PettingZoo needs it.
+
+        A caller passes the match's number of seats to its `for_seats`, and uses the result.
+        """
         return None

@@ -19,6 +19,13 @@ class Encoding(ABC):
     actions: int
     """The number of actions. They are numbered from 0."""
 
+    def for_seats(self, count: int) -> "Encoding":
+        """Return the encoding for a match of `count` seats, which by default is this one.
+
+        Override this if the shape depends on the number of seats.
+        """
+        return self
+
     @abstractmethod
     def observe(
         self, view: Json, seen: Json | None, seat: int, begun: Sequence[int]
@@ -34,6 +41,11 @@ class Encoding(ABC):
 
         No legal move's actions may be a prefix of another legal move's.
         """
+
+
+def seats_from(seat: int, count: int) -> list[int]:
+    """Return all `count` seats in turn order, beginning with `seat`."""
+    return [*range(seat, count), *range(seat)]
 
 
 def squash(number: int, half: int) -> float:
