@@ -6,7 +6,7 @@ the function, so that other commands start quickly.
 
 import typer
 
-from duelhall_cli.lab import balance, decks, prices, soak, train
+from duelhall_cli.lab import balance, check, decks, prices, soak, train
 
 app = typer.Typer(help="Balance a card pool and train bots by self-play, without a server.")
 app.command()(balance.cards)
@@ -16,4 +16,5 @@ app.command()(balance.propose)
 app.command()(decks.deck)
 app.add_typer(train.app, name="train")
 app.command()(prices.prices)
+app.command()(check.check)
 app.command()(soak.soak)

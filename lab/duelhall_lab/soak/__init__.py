@@ -1,4 +1,4 @@
 """Plays many games with every invariant checked: `lab soak`.
 
-Of the lab, this package may import `replays`, `execution`, `play` and `stats`.
+Of the lab, this package may import `conformance`, `replays`, `execution`, `play` and `stats`.
 """

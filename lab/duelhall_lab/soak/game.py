@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from duelhall_bots.baselines import Policy
 from duelhall_games import FastChance, KeyedChance, Options, Replay, State
+from duelhall_games.play import Play
 from duelhall_lab.play.bots import PinnedBot, bot_name
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.games import direct_policies, play_out
@@ -63,9 +64,11 @@ class SoakGame:
 
     def _check(self, state: State, turn: int) -> bool:
         """Check a state, and return whether the game goes on."""
-        check_state(self._game, state, turn)
+        check_state(self._game, state, turn, len(self._decks))
         if self._is_deep:
-            check_contract(self._game, self._options, state, FastChance(self._seed + turn))
+            play = Play(self._game, self._options, len(self._decks), self._secret, state)
+            play = self._match.current if self._match else play
+            check_contract(play, FastChance(self._seed + turn))
         return state.result is None
 
     def replay(self) -> Replay:

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from duelhall import BotError
 from duelhall_games import dump_replay
+from duelhall_lab.conformance.sampling import ContractError
 from duelhall_lab.execution.checkpoints import Checkpointer, RunState
 from duelhall_lab.execution.executor import JobExecutor, batches
 from duelhall_lab.play.bots import describe_bot
 from duelhall_lab.play.games import check_bots
-from duelhall_lab.soak.checks import InvariantError
 from duelhall_lab.soak.game import SoakConfig, SoakGame
 
 _MAX_REPLAYS = 20
@@ -70,7 +70,7 @@ def _play_batch(config: SoakConfig, numbers: range) -> _BatchResult:
             moves += game.play()
         except Exception as error:
             broken += 1
-            cause = str(error) if isinstance(error, InvariantError | BotError) else repr(error)
+            cause = str(error) if isinstance(error, ContractError | BotError) else repr(error)
             if len(replays) < _MAX_REPLAYS:
                 replays.append((number, cause, dump_replay(game.replay())))
     return _BatchResult(numbers.stop, moves, broken, replays)
