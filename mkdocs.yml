@@ -144,6 +144,7 @@ nav:
           - game-designers/deck-generators.md
           - game-designers/prices.md
           - game-designers/adding-a-game.md
+          - game-designers/seats.md
           - game-designers/soak.md
           - game-designers/lab-cluster.md
       - Reference:
