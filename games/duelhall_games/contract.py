@@ -8,6 +8,7 @@ import json
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import ClassVar, Self, TypeAlias
 
 from duelhall_games.cards.columns import Column
@@ -169,9 +170,21 @@ class Game(ABC):
         return {name: given.get(name, values[0]) for name, values in choices.items()}
 
     def check_seats(self, count: int) -> None:
-        """Raise `BadOptions` unless the game can seat this many players."""
+        """Raise `BadOptions` unless the game can seat this many players.
+
+        Override this if some number within `seats` will not do.
+        """
         if not self.seats.least <= count <= self.seats.most:
             raise BadOptions(f"{self.id} takes {self.seats} players, not {count}")
+
+    def seat_counts(self) -> list[int]:
+        """Return each number of players that the game can seat, lowest first."""
+        counts = []
+        for count in range(self.seats.least, self.seats.most + 1):
+            with suppress(BadOptions):
+                self.check_seats(count)
+                counts.append(count)
+        return counts
 
     @abstractmethod
     def new_state(self, options: Options, decks: Sequence[Deck | None], chance: Chance) -> State:

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from duelhall_games import BadPosition, FastChance, Json, State
-from duelhall_lab.conformance.sampling import NotApplicableError, Sample, pick, require, spread
+from duelhall_lab.conformance.sampling import (
+    NotApplicableError,
+    Sample,
+    pick,
+    require,
+    sampled_state,
+    spread,
+)
 
 _ODD_VALUES: list[object] = [
     None,
@@ -66,7 +73,8 @@ def samples(sample: Sample) -> None:
         state = play.state
         for seat in (*range(play.seat_count), None):
             view = play.view(seat)
-            drawn = game.sample(view, play.seen, play.options, FastChance(play.turn))
+            if (drawn := sampled_state(play, seat, FastChance(play.turn))) is None:
+                continue
             require(
                 game.view(drawn.position(), seat, play.options) == view,
                 "a sample has another view, so the view depends on what its seat cannot see",

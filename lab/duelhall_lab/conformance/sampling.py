@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from duelhall_games import Chance, FastChance, Game, Options
+from duelhall_games import Chance, FastChance, Game, Options, State, Unsupported
 from duelhall_games.play import Play
 
 T = TypeVar("T")
@@ -59,6 +59,17 @@ def after_step(play: Play, moves: dict[int, str]) -> Play:
     return play
 
 
+def sampled_state(play: Play, seat: int | None, chance: Chance) -> State | None:
+    """Return a state that fits a seat's view, or None if the game need not and cannot give one."""
+    try:
+        return play.game.sample(play.view(seat), play.seen, play.options, chance)
+    except Unsupported:
+        # Bots need only the view of a seat that is to move.
+        if play.game.can_sample and seat in play.movers and play.options == play.game.options():
+            raise
+        return None
+
+
 def play_on(play: Play, chance: Chance) -> Iterator[Play]:
     """Yield this play, and the one after each random step to the end."""
     yield play
@@ -77,8 +88,8 @@ class Sample:
     @cached_property
     def usual_games(self) -> list[list[Play]]:
         """Games under the default options, with the fewest seats, one more, and the most."""
-        least, most = self.game.seats
-        counts = [least] * _GAMES_AT_FEWEST_SEATS + sorted({min(least + 1, most), most} - {least})
+        least, *more = self.game.seat_counts()
+        counts = [least] * _GAMES_AT_FEWEST_SEATS + sorted({*more[:1], *more[-1:]})
         return [self._play({}, seats, number) for number, seats in enumerate(counts)]
 
     @cached_property

@@ -17,6 +17,7 @@ from duelhall_lab.conformance.sampling import (
     after_step,
     pick,
     random_moves,
+    sampled_state,
     spread,
 )
 from duelhall_protocol.messages import MatchHeader
@@ -106,7 +107,9 @@ def _check_later_steps(one: Play, twin: Play, seat: int | None, what: str, chanc
 def _check_other_hidden_state(
     play: Play, after: Play, moves: dict[int, str], seat: int | None, chance: Chance
 ) -> None:
-    twin = replace(play, state=play.game.sample(play.view(seat), play.seen, play.options, chance))
+    if (state := sampled_state(play, seat, chance)) is None:
+        return
+    twin = replace(play, state=state)
     if twin.view(seat) != play.view(seat):
         raise ContractError(f"the view of {_name(seat)} depends on what it cannot see")
     _check_standing_fields(play, twin, seat, "some hidden state")
