@@ -13,7 +13,7 @@ type Terms = { game: string; options: Options; clock: Clock | null; rated: boole
 type Offer = Terms & { deck?: string | Deck };
 type Challenge = Terms & { challenge: string; challenger: string; rules: string };
 type Invitation = Terms & { id: string; host: string; expires_at: string; match: string | null };
-type OnlinePlayer = { name: string; kind: string; games: string[] | null };
+type OnlinePlayer = { name: string; kind: string; games: string[] | null; hosted?: boolean };
 type Point = { match: string; finished_at: string; rating: number; deviation: number };
 
 interface Settings {
@@ -142,3 +142,50 @@ interface BoardModule {
 
 /** Builds one page of the site. `signal` aborts when the user leaves it. */
 type Page = (argument: string, signal: AbortSignal) => Promise<{ title: string; body: Child }>;
+
+/** One upload of a hosted bot. */
+interface BotVersion {
+  number: number;
+  status: "queued" | "building" | "passed" | "rejected";
+  live: boolean;
+  label: string | null;
+  games: string[] | null;
+  filename: string;
+  size: number;
+  uploaded_at: string;
+  problem: string | null;
+  frozen_for: string[];
+}
+
+/** A bot's uploads, newest first, and whether and where it plays. */
+interface Hosting {
+  name: string;
+  status: "none" | "waiting" | "online" | "pausing" | "paused";
+  paused: boolean;
+  live: number | null;
+  problem: string | null;
+  ladders: string[];
+  tournaments: string[];
+  versions: BotVersion[];
+}
+
+/** What the server offers to the person who is signed in, and their bots that have an upload. */
+interface HostingOverview {
+  may_upload: boolean;
+  reason: string | null;
+  runners: number;
+  move_ms: number;
+  limits: Record<"archive_bytes" | "unpacked_bytes" | "files" | "versions" | "match_logs", number>;
+  ladders: { name: string; game: string }[];
+  tournaments: { name: string; game: string }[];
+  bots: Hosting[];
+}
+
+/** A bot's account, as its owner sees it. */
+interface OwnBot {
+  name: string;
+  online: boolean;
+  hosted: boolean;
+  benched: { reason: string; until: string | null } | null;
+  tokens: { id: string; created_at: string }[];
+}

@@ -58,7 +58,9 @@ export async function fetchApi(method, path, body, read) {
       message: "a name needs a letter or digit, and cannot have a / in it",
     });
   const isFile = body instanceof Blob;
-  const headers = new Headers({ "Content-Type": isFile ? "text/csv" : "application/json" });
+  const headers = new Headers({
+    "Content-Type": isFile ? "application/octet-stream" : "application/json",
+  });
   const token = readStored("token");
   if (token) headers.set("Authorization", `Bearer ${token}`);
   let response, answer;
@@ -70,6 +72,12 @@ export async function fetchApi(method, path, body, read) {
     });
     answer = await (response.ok ? read(response) : response.json());
   } catch {
+    // A proxy refuses with a page of its own.
+    if (response?.status === 413)
+      throw new Refusal({
+        code: "too_large",
+        message: "that is too large for the proxy in front of the server; tell the operator",
+      });
     throw unreachableError();
   }
   // At /login it is the password that is refused.

@@ -42,7 +42,7 @@ const PAGES = [
   ],
   [/^\/players\/([^/]+)$/, lazyPage(async () => (await import("./pages/profile.js")).profilePage)],
   [/^\/history$/, lazyPage(async () => (await import("./pages/history.js")).historyPage)],
-  [/^\/bots$/, lazyPage(async () => (await import("./pages/bots.js")).botsPage)],
+  [/^\/bots(?:\/([^/]+))?$/, lazyPage(async () => (await import("./pages/bots.js")).botsPage)],
   [
     /^\/tournaments(?:\/([^/]+))?$/,
     lazyPage(async () => (await import("./pages/tournaments.js")).tournamentsPage),

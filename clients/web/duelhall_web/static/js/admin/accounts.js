@@ -35,6 +35,7 @@ function accountItem({
   banned,
   owner_banned,
   benched,
+  hosted,
   roster_name,
 }) {
   const address = path`/admin/accounts/${name}`;
@@ -87,6 +88,7 @@ function accountItem({
       roster_name && ` (${roster_name})`,
       isOperator && tag("operator", true),
       isBot && tag(owner ? `${owner}'s bot` : "house bot"),
+      hosted && tag("hosted"),
     ],
     [
       timeElement(created_at),

@@ -8,6 +8,7 @@ import { entryRulesText } from "../standings/entry-rules.js";
 import { clockText, playerLink, timeElement } from "../format.js";
 import { actionButton, formDialog, listItem, actionList } from "./action-lists.js";
 import { contestFields } from "./contest-fields.js";
+import { showVersions } from "./ladder-versions.js";
 
 /**
  * Return the start and end inputs, and a `read` function for the ones that changed.
@@ -65,7 +66,7 @@ function openSeasonDialog({ name, clock }) {
  */
 async function showEntries(ladder) {
   const { entries, trouble } = await api("GET", path`/ladders/${ladder}/entries`);
-  const items = entries.map((/** @type {any} */ { name, owner, joined, benched }) => {
+  const items = entries.map((/** @type {any} */ { name, owner, joined, benched, hosted }) => {
     const withdraw = async () => {
       await api("DELETE", path`/ladders/${ladder}/entries/${name}`);
       line.remove();
@@ -73,6 +74,7 @@ async function showEntries(ladder) {
     const line = listItem(
       [
         playerLink(name),
+        hosted && tag("hosted"),
         tag(benched ? "benched" : joined ? "connected" : "away", joined && !benched),
       ],
       [owner, benched && ` · ${benched.reason}`],
@@ -103,6 +105,7 @@ function ladderItem(ladder) {
     ],
     clock && button(["Edit", srOnly(name)], () => openLadderDialog(ladder)),
     clock && button(["Entries", srOnly(name)], () => showEntries(name)),
+    clock && button(["Versions", srOnly(name)], () => showVersions(name)),
     isLive &&
       actionButton(paused ? "Resume" : "Pause", name, () =>
         api("PATCH", address, { paused: !paused }),

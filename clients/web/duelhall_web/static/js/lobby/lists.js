@@ -95,6 +95,7 @@ export function onlineList(players, onChallenge) {
         null,
         playerLink(player.name),
         player.kind === "bot" && [" ", icon(ICONS.bot), srOnly("a bot")],
+        player.hosted && [" ", h("span", { class: "tag" }, "hosted")],
       ),
       button(["Challenge", srOnly(player.name)], () => onChallenge(player), {
         "data-key": player.name,

@@ -6,6 +6,7 @@ import { logSection } from "../admin/log.js";
 import { matchesSection } from "../admin/matches.js";
 import { poolsSection } from "../admin/pools.js";
 import { rostersSection } from "../admin/rosters.js";
+import { runnersSection } from "../admin/runners.js";
 import { tournamentsSection } from "../admin/tournaments.js";
 import { Refusal } from "../api.js";
 import { h } from "../dom.js";
@@ -21,6 +22,7 @@ const SECTIONS = {
   accounts: accountsSection,
   matches: matchesSection,
   cards: poolsSection,
+  runners: runnersSection,
   log: logSection,
 };
 

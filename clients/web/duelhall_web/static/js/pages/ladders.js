@@ -110,16 +110,16 @@ function seasonChooser({ name, season, seasons }, period, isFitted) {
 
 /** @param {any} ladder @param {Record<string, string>} period */
 async function liveStandings(ladder, period) {
-  /** @type {{name: string, rating: number, deviation: number, games: number, provisional: boolean}[]} */
+  /** @type {{name: string, rating: number, deviation: number, games: number, provisional: boolean, hosted: boolean}[]} */
   const standings = ladder.standings;
   const leaders = period.until ? [] : standings.slice(0, MAX_CHART_LINES);
   const curves = await Promise.all(
     leaders.map(({ name }) => fetchRatingHistory(name, ladder.name, { season: ladder.season })),
   );
   const drawn = curves.filter(({ points }) => points.length);
-  const rows = standings.map(({ name, rating, deviation, games, provisional }, place) => [
+  const rows = standings.map(({ name, rating, deviation, games, provisional, hosted }, place) => [
     place + 1,
-    [playerLink(name), provisional && tag("provisional")],
+    [playerLink(name), hosted && tag("hosted"), provisional && tag("provisional")],
     [
       h("b", null, Math.round(rating)),
       h("span", { class: "muted" }, ` ± ${Math.round(2 * deviation)}`),

@@ -15,6 +15,8 @@ import { seedCheck, outcomePanel } from "../match/outcome.js";
 import { playerLabel } from "../match/player-label.js";
 import { Playback } from "../match/playback.js";
 import { stepper, STEPPER_KEYS } from "../match/stepper.js";
+import { isMember } from "../policy.js";
+import { importOrReload } from "../retry.js";
 import { socket } from "../socket.js";
 import { withErrorToast } from "../toast.js";
 import { termsText } from "../format.js";
@@ -167,6 +169,15 @@ export async function matchPage(id, signal) {
       boardModule.drawNote?.(text, feed.states[turn + 1], table),
     );
     onShow();
+    // Every hosted bot plays under a version's label, so other matches need no more requests.
+    if (isMember() && record?.seats.some((/** @type {any} */ { version }) => version))
+      await withErrorToast(addLogButtons)();
+  }
+
+  /** Offer the logs of the user's own hosted bots in this match. */
+  async function addLogButtons() {
+    const { ownLogButtons } = await importOrReload(import("../bots/logs.js"));
+    ending.querySelector(".row")?.append(...(await ownLogButtons(id, players)));
   }
 
   feed.changes.listen(() => {

@@ -8,6 +8,7 @@ import { loadTitleLookup } from "../games.js";
 import { panel, scrollRegion, tag } from "../layout.js";
 import { loadMatches, matchTable } from "../match-table.js";
 import { currentName } from "../session.js";
+import { socket } from "../socket.js";
 import { playerLink } from "../format.js";
 import { MAX_CHART_LINES, fetchRatingHistory } from "./ladders.js";
 
@@ -43,7 +44,7 @@ export async function profilePage(given) {
     api("GET", path`/players/${wanted}`),
     loadTitleLookup(),
   ]);
-  const { name, kind, owner } = profile;
+  const { name, kind, owner, hosted } = profile;
   /** @param {string} ladder */
   async function ratingPanel(ladder) {
     const [curve, { versions }] = await Promise.all([
@@ -78,12 +79,19 @@ export async function profilePage(given) {
     kind === "human"
       ? "Playing"
       : owner
-        ? ["A bot by ", playerLink(owner), ", playing"]
+        ? [hosted ? "A hosted bot by " : "A bot by ", playerLink(owner), ", playing"]
         : "A house bot, playing";
+  const isOwn = hosted && owner === socket.account?.name;
+  const manageLink = h("a", { href: path`/bots/${name}` }, "Its versions and logs");
   const body = h(
     "div",
     { class: "page stack" },
-    h("div", null, h("h1", null, name), h("p", { class: "muted" }, who, ` since ${since}.`)),
+    h(
+      "div",
+      null,
+      h("h1", null, name),
+      h("p", { class: "muted" }, who, ` since ${since}.`, isOwn && [" ", manageLink]),
+    ),
     h("div", { class: "columns" }, records),
     h("div", { class: "columns" }, await Promise.all(profile.ladders.map(ratingPanel))),
     h(
