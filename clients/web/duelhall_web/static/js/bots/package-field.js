@@ -4,7 +4,7 @@ import { api, path, Refusal } from "../api.js";
 import { fill, h, icon } from "../dom.js";
 import { sizeText } from "./sizes.js";
 
-const SUFFIXES = [".c", ".cpp", ".rs", ".go", ".java", ".js", ".mjs", ".py", ".rules", ".toml"];
+const SUFFIXES = ".c .cpp .cc .cxx .rs .go .java .js .mjs .cjs .py .rules .toml".split(" ");
 const UPLOAD_ICON = "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5";
 
 /**

@@ -39,6 +39,7 @@ function statusPanel(name, refresh) {
     await api("PATCH", path`/bots/${name}/hosting`, { paused: !isPaused });
     await refresh();
   });
+  const drawPauseLabel = redrawOnChange(pause, (paused) => (paused ? "Resume" : "Pause"));
   const progress = h("div", { class: "pulse" });
   const reassurance = note("You can close this page. It goes live by itself if it passes.");
   const logs = h("div", { class: "stack rejection-logs" });
@@ -50,7 +51,8 @@ function statusPanel(name, refresh) {
     const [newest] = hosting.versions;
     drawStatus(hosting, benched);
     isPaused = hosting.paused;
-    fill(pause, isPaused ? "Resume" : "Pause").hidden = hosting.live === null && !isPaused;
+    drawPauseLabel(isPaused);
+    pause.hidden = hosting.live === null && !isPaused;
     progress.hidden = reassurance.hidden = !isPending(newest);
     const rejected = newest?.status === "rejected" ? newest.number : 0;
     if (rejected === shownLogs) return;
