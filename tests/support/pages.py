@@ -38,6 +38,11 @@ async def submit_dialog(page, verb, **fields):
     await dialog.get_by_role("button", name=verb, exact=True).last.click()
 
 
+def choose_file(page, label, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    return page.get_by_label(label, exact=True).set_input_files(file)
+
+
 def game_card(page, title):
     return page.get_by_role("region", name=title, exact=True)
 
