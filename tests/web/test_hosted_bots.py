@@ -16,7 +16,7 @@ from tests.support.wire import concede, from_now
 pytestmark = pytest.mark.slow
 
 # The stand-in polls only when it is told to, so its lease must not lapse.
-LONG_LEASE = {"runner_lease_ms": 3_600_000}
+LONG_LEASE = {"runner_lease_ms": 600_000}
 
 LOG = "main.cpp:1:9: error: <img src=x> in std::map<" + "int, " * 200 + ">\n    |    ^~~~"
 

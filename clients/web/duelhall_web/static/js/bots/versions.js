@@ -28,7 +28,9 @@ function versionItem(bot, version, liveNumber, refresh) {
     await api("PATCH", path`/bots/${bot}/hosting`, { live: number });
     await refresh();
     // The button that had the focus is gone.
-    /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="Logs ${number}"]`))?.focus();
+    /** @type {HTMLElement | null} */ (
+      document.querySelector(`[data-key="Logs ${number}"]`)
+    )?.focus();
   }
   async function remove() {
     const effect = "Its files and its build log are lost. Its matches and ratings stay.";

@@ -18,6 +18,7 @@ import { poll } from "../polling.js";
 
 const PENDING_REFRESH_MS = 1000;
 const REFRESH_MS = 3000;
+const MATCHES_REFRESH_MS = 6000;
 
 /**
  * Return the panel that says what the bot is doing, and a function that updates it. The panel holds
@@ -26,13 +27,8 @@ const REFRESH_MS = 3000;
  */
 function statusPanel(name, refresh) {
   const status = h("div", { class: "stack bot-status", role: "status" });
-  const drawStatus = redrawOnChange(
-    status,
-    /** @param {Hosting} hosting @param {OwnBot["benched"]} benched */
-    (hosting, benched) => [
-      hosting.versions.length ? statusParagraphs(hosting) : h("p", null, "It has no upload yet."),
-      benchNotice(benched),
-    ],
+  const drawStatus = redrawOnChange(status, (/** @type {Hosting} */ hosting) =>
+    hosting.versions.length ? statusParagraphs(hosting) : h("p", null, "It has no upload yet."),
   );
   let isPaused = false;
   const pause = button("Pause", async () => {
@@ -46,10 +42,10 @@ function statusPanel(name, refresh) {
   /** The number of the rejected version whose logs are shown, or 0. */
   let shownLogs = 0;
 
-  /** @param {Hosting} hosting @param {OwnBot["benched"]} benched */
-  async function show(hosting, benched) {
+  /** @param {Hosting} hosting */
+  async function show(hosting) {
     const [newest] = hosting.versions;
-    drawStatus(hosting, benched);
+    drawStatus(hosting);
     isPaused = hosting.paused;
     drawPauseLabel(isPaused);
     pause.hidden = hosting.live === null && !isPaused;
@@ -81,39 +77,58 @@ function uploadPanel(name, overview, onUpload, signal) {
   );
 }
 
+/**
+ * Return the panel of the bot's match logs, which also says if its matches have got it benched.
+ * @param {string} name @param {AbortSignal} signal
+ */
+async function matchPanel(name, signal) {
+  const title = await loadTitleLookup();
+  const list = h("div", { class: "stack" });
+  const draw = redrawOnChange(list, (/** @type {any} */ benched, /** @type {any} */ logs) => [
+    benchNotice(benched),
+    matchLogList(name, logs, title),
+  ]);
+  async function refresh() {
+    const [{ bots }, { logs }] = await Promise.all([
+      api("GET", "/bots"),
+      api("GET", path`/bots/${name}/logs`),
+    ]);
+    draw(bots.find((/** @type {OwnBot} */ bot) => bot.name === name)?.benched, logs);
+  }
+  await refresh();
+  poll(refresh, () => MATCHES_REFRESH_MS, signal);
+  return panel("Match logs", list);
+}
+
+/** @param {string} name @returns {Promise<[Hosting, HostingOverview]>} */
+async function loadHosting(name) {
+  /** @type {HostingOverview} */
+  const overview = await api("GET", "/hosting");
+  // The overview leaves out a bot that has no upload.
+  const listed = overview.bots.find((bot) => bot.name.toLowerCase() === name.toLowerCase());
+  return [listed ?? (await api("GET", path`/bots/${name}/hosting`)), overview];
+}
+
 /** @type {Page} */
 export async function botPage(wanted, signal) {
-  const address = path`/bots/${wanted}`;
-  /** @returns {Promise<[Hosting, HostingOverview, {bots: OwnBot[]}, {logs: any[]}]>} */
-  const load = () =>
-    Promise.all([
-      api("GET", `${address}/hosting`),
-      api("GET", "/hosting"),
-      api("GET", "/bots"),
-      api("GET", `${address}/logs`),
-    ]);
-  const [first, title] = await Promise.all([load(), loadTitleLookup(), stylesLoaded]);
+  const [first] = await Promise.all([loadHosting(wanted), stylesLoaded]);
   const [{ name }, overview] = first;
-  const refresh = refresher(load, show);
-
+  const refresh = refresher(() => loadHosting(name), show);
   const [warning, status] = [runnerWarning(), statusPanel(name, refresh)];
   const contests = contestPanel(refresh);
-  const [versions, matches] = [h("div"), h("div")];
+  const versions = h("div");
   const drawVersions = redrawOnChange(versions, versionList);
-  const drawMatches = redrawOnChange(matches, matchLogList);
   let isChanging = false;
 
   /** @param {typeof first} data */
-  async function show([hosting, overview, { bots }, { logs }]) {
+  async function show([hosting, overview]) {
     const isWaiting = isPending(hosting.versions[0]) || hosting.status === "waiting";
     isChanging = isWaiting && overview.runners > 0;
     warning.show(overview);
     drawVersions(name, hosting.versions, refresh);
-    drawMatches(name, logs, title);
-    const benched = bots.find((bot) => bot.name === name)?.benched ?? null;
-    await Promise.all([status.show(hosting, benched), contests.show(hosting)]);
+    await Promise.all([status.show(hosting), contests.show(hosting)]);
   }
-  await show(first);
+  const [matches] = await Promise.all([matchPanel(name, signal), show(first)]);
   poll(refresh, () => (isChanging ? PENDING_REFRESH_MS : REFRESH_MS), signal);
 
   async function onUpload() {
@@ -139,7 +154,7 @@ export async function botPage(wanted, signal) {
         uploadPanel(name, overview, onUpload, signal),
         panel("Versions", versions),
       ),
-      h("div", { class: "stack" }, contests.element, panel("Match logs", matches)),
+      h("div", { class: "stack" }, contests.element, matches),
     ),
   );
   return { title: name, body };
