@@ -173,7 +173,7 @@ async def test_an_owner_rolls_back_pauses_downloads_and_changes_contests(
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("dialog").get_by_role("region")).to_have_text(["compiled", "won"])
     await runner.judge("minnow", "rejected", problem="it lost on time")
-    await expect(page.locator(".bot-status")).to_contain_text("It lost on time. Version 1 is live")
+    await expect(page.locator(".bot-status p")).to_contain_text(["lost on time", "1 is live"])
     await expect(page.get_by_role("region", name="Trial log")).to_have_text("won")
     await press(page, "Close")
     name, content = await downloaded(page, page, "Download version 2")
