@@ -71,7 +71,7 @@ async def test_an_upload_is_seen_to_wait_build_fail_and_go_live(start_server, br
     page = await browser.open(server, "/bots", by="ada", width=390)
     await expect(page.get_by_text("No runner is online")).to_be_visible()
     await expect(page.get_by_role("checkbox", checked=True)).to_have_accessible_name(
-        re.compile("week-3 Tic-tac-toe · ends", re.IGNORECASE)
+        re.compile("week-3 Tic-tac-toe · ends")
     )
     await expect(page.get_by_role("checkbox", name="staff")).to_have_count(0)
     await page.get_by_label("Bot name").fill("minnow")
@@ -184,13 +184,13 @@ async def test_an_owner_rolls_back_pauses_downloads_and_changes_contests(
 
     await press(page, "Change where it plays")
     await page.get_by_role("checkbox", name="week-3").uncheck()
-    await page.get_by_role("checkbox", name=re.compile("^tic-tac-toe")).check()
+    await page.get_by_role("checkbox", name="Tic-tac-toe Main ladder").check()
     await page.get_by_role("checkbox", name="cup").check()
     assert await accessibility_faults(page, axe, "bot-contests") == []
     await press(page, "Save")
     await press(page.get_by_role("dialog", name="Withdraw from week-3?"), "Withdraw")
     contests = panel(page, "Where it plays").get_by_role("listitem")
-    await expect(contests).to_contain_text(["tic-tac-toe", "does not play this game"])
+    await expect(contests).to_contain_text(["Tic-tac-toe", "does not play this game"])
     await press(page, "Pause")
     await expect(status(page)).to_contain_text("It is paused")
     hosting = await hosting_of(server, "minnow")
@@ -224,7 +224,7 @@ async def test_a_match_s_log_is_for_the_owner_and_all_see_that_the_bot_is_hosted
     assert await accessibility_faults(page, axe, "match-log") == []
 
     await page.goto(f"{server.url}/players/minnow")
-    await page.get_by_role("link", name="Its versions and logs").click()
+    await page.get_by_role("link", name="Its uploads and logs").click()
     await expect(page.get_by_role("link", name="Won against rival")).to_be_visible()
     assert await accessibility_faults(page, axe, "hosted-bot") == []
     await press(page, "Log against rival", exact=False)

@@ -5,16 +5,16 @@ import { button, copyField, dialog, field, PRIMARY } from "../controls.js";
 import { h } from "../dom.js";
 import { pluralize, timeElement } from "../format.js";
 import { note, panel, row, tag } from "../layout.js";
-import { startCommand } from "../start-command.js";
 import { actionButton, actionList, formDialog, listItem } from "./action-lists.js";
 
 /** @param {{name: string, token: string}} issued */
 function showToken({ name, token }) {
+  const command = `DUELHALL_RUNNER_TOKEN=${token} duelhall runner --url ${location.origin}`;
   dialog(
     `The runner token ${name}`,
     h("p", null, "Copy it now: it is shown only this once."),
     copyField("Token", token),
-    startCommand(`duelhall runner --url ${location.origin}`, "DUELHALL_RUNNER_TOKEN", token),
+    copyField("Start command", command),
     note("Whoever has it can fetch uploaded bots and play as them, and can do nothing else."),
   );
 }
@@ -75,7 +75,7 @@ export async function runnersSection() {
   return [
     panel(
       "Runners",
-      note("A runner builds uploaded bots and plays them. It can be on any machine."),
+      note("A runner builds uploaded bots and plays them. More can join from other machines."),
       actionList(
         runners.map(runnerItem),
         "None is online, so uploads wait and no hosted bot plays.",

@@ -9,7 +9,7 @@ import { note, panel, row } from "../layout.js";
 
 /**
  * A ladder or a tournament. `isRestricted` says that it has an entry list, as a class's does.
- * @typedef {{name: string, game: string, details: Child, isRestricted: boolean}} Contest
+ * @typedef {{name: string, game: string, label: string, details: Child, isRestricted: boolean}} Contest
  */
 
 /** @typedef {Record<"ladders" | "tournaments", Contest[]>} Contests */
@@ -21,19 +21,21 @@ export async function loadContests() {
     api("GET", "/tournaments"),
     loadTitleLookup(),
   ]);
-  /** @param {any} contest @param {Child} time */
-  const describe = ({ name, game, groups, names }, time) => ({
+  /** @param {any} contest @param {string} verb @param {string | null} time @returns {Contest} */
+  const describe = ({ name, game, groups, names }, verb, time) => ({
     name,
     game,
-    details: [title(game), time],
+    label: name === game ? title(game) : name,
+    details: [
+      name === game ? "Main ladder" : title(game),
+      time && [` · ${verb} `, timeElement(time)],
+    ],
     isRestricted: groups.length + names.length > 0,
   });
   return {
-    ladders: ladders.map((/** @type {any} */ ladder) =>
-      describe(ladder, ladder.ends_at && [" · ends ", timeElement(ladder.ends_at)]),
-    ),
-    tournaments: tournaments.map((/** @type {any} */ tournament) =>
-      describe(tournament, [" · starts ", timeElement(tournament.starts_at)]),
+    ladders: ladders.map((/** @type {any} */ each) => describe(each, "ends", each.ends_at)),
+    tournaments: tournaments.map((/** @type {any} */ each) =>
+      describe(each, "starts", each.starts_at),
     ),
   };
 }
@@ -52,12 +54,12 @@ export function contestChoices(legend, contests, ticked) {
   const boxes = contests.map(({ name }) =>
     h("input", { type: "checkbox", value: name, checked: ticked.includes(name) }),
   );
-  const labels = contests.map(({ name, details }, index) =>
+  const labels = contests.map(({ label, details }, index) =>
     h(
       "label",
       { class: "check" },
       boxes[index],
-      h("span", null, name, " ", h("small", null, details)),
+      h("span", null, label, " ", h("small", null, details)),
     ),
   );
   return {
@@ -114,7 +116,7 @@ async function openChoiceDialog(bot, refresh) {
  */
 function contestList(hosting, games, all, refresh) {
   const items = /** @type {const} */ (["ladders", "tournaments"]).flatMap((kind) =>
-    named(all[kind], hosting[kind]).map(({ name, game, details }) => {
+    named(all[kind], hosting[kind]).map(({ name, game, label, details }) => {
       const href = path`/${kind}/${name}`;
       return h(
         "li",
@@ -122,8 +124,8 @@ function contestList(hosting, games, all, refresh) {
         h(
           "span",
           null,
-          h("a", { href, "data-key": href }, name),
-          h("small", null, kind === "ladders" ? "Ladder · " : "Tournament · ", details),
+          h("a", { href, "data-key": href }, label),
+          h("small", null, kind === "tournaments" && "Tournament · ", details),
           games?.includes(game) === false &&
             h("small", { class: "failure" }, "The live version does not play this game."),
         ),

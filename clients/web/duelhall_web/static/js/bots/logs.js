@@ -58,7 +58,7 @@ export async function showMatchLog(bot, match) {
   const save = () => saveFile(`${bot}-${match}.log`, new Blob([found.log]));
   logDialog(
     title,
-    note("What it wrote to standard error, and its faults. Only you can read this."),
+    note("What it wrote to standard error, and its faults. The server shows this to you alone."),
     logView("Match log", found.log),
     row(button("Download", save)),
   );

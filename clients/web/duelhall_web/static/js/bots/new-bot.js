@@ -15,15 +15,21 @@ const WAYS = [
 ];
 
 /**
- * Return the checkboxes of the ladders that admit the user. If some have an entry list, they are
- * the user's class's, and only those are ticked.
+ * Rank a ladder by how likely it is to be the one that the user came for, lowest first: one with an
+ * entry list is their class's, and one that an operator has added is some event.
+ * @param {import("./contests.js").Contest} ladder
+ */
+const rank = ({ name, game, isRestricted }) => (isRestricted ? 0 : name !== game ? 1 : 2);
+
+/**
+ * Return the checkboxes of the ladders that admit the user, with those of the best rank ticked.
  * @param {HostingOverview} overview
  */
 async function ladderChoices(overview) {
-  const admitting = named((await loadContests()).ladders, namesOf(overview.ladders));
-  const own = admitting.filter(({ isRestricted }) => isRestricted);
-  const others = admitting.filter(({ isRestricted }) => !isRestricted);
-  return contestChoices("Ladders", [...own, ...others], namesOf(own.length ? own : others));
+  const ladders = named((await loadContests()).ladders, namesOf(overview.ladders));
+  ladders.sort((one, other) => rank(one) - rank(other));
+  const likeliest = ladders.filter((ladder) => rank(ladder) === rank(ladders[0]));
+  return contestChoices("Ladders", ladders, namesOf(likeliest));
 }
 
 /**
@@ -67,11 +73,15 @@ export async function newBotPanel(overview, createWithToken, signal) {
     await file.upload(bot, ladders.read());
     if (!signal.aborted) await navigate(path`/bots/${bot}`);
   }
-  const trial = h("small", null, "It must first pass a trial in the game of each ladder ticked.");
+  const trial = h("small", null, "Tick only games that it plays: it must pass a trial in each.");
   const uploadForm = () => [
     note("The server builds it and plays it day and night, with your own machine switched off."),
     form(
-      [field("Bot name", name), file.element, h("div", null, ladders.element, trial)],
+      [
+        field("Bot name", name),
+        file.element,
+        h("div", { class: "hinted" }, ladders.element, trial),
+      ],
       "Upload the bot",
       upload,
     ),

@@ -117,5 +117,5 @@ export function packageField({ archive_bytes, unpacked_bytes, files }, signal) {
   }
 
   show();
-  return { element: h("div", { class: "package-field" }, zone, failure, hint), upload };
+  return { element: h("div", { class: "hinted" }, zone, failure, hint), upload };
 }

@@ -1,9 +1,32 @@
 // Shows a bot's new token, with the command that starts a bot with it.
 
-import { copyField, dialog } from "../controls.js";
-import { h } from "../dom.js";
+import { copyField, dialog, radioGroup } from "../controls.js";
+import { fill, h } from "../dom.js";
 import { note } from "../layout.js";
-import { startCommand } from "../start-command.js";
+
+/** @type {[string, string][]} */
+const SHELLS = [
+  ["posix", "Linux or macOS"],
+  ["powershell", "PowerShell"],
+];
+
+/**
+ * Return a field to copy `command` from, with `token` in an environment variable. As an argument,
+ * the token would show in the process list to every user of the machine.
+ * @param {string} command @param {string} token
+ */
+function startCommand(command, token) {
+  /** @type {Record<string, string>} */
+  const lines = {
+    posix: `DUELHALL_TOKEN=${token} ${command}`,
+    powershell: `$env:DUELHALL_TOKEN="${token}"; ${command}`,
+  };
+  const line = h("div");
+  const show = (/** @type {string} */ shell) =>
+    fill(line, copyField("Start command", lines[shell]));
+  const usual = navigator.userAgent.includes("Windows") ? "powershell" : "posix";
+  return [radioGroup("Shell", SHELLS, usual, show), show(usual)];
+}
 
 /** @param {{name: string, token: string}} issued @param {string} ladder */
 export function showToken({ name, token }, ladder) {
@@ -12,7 +35,7 @@ export function showToken({ name, token }, ladder) {
     `${name}'s token`,
     h("p", null, "Copy it now: it is shown only this once."),
     copyField("Token", token),
-    startCommand(command, "DUELHALL_TOKEN", token),
+    startCommand(command, token),
     note(
       "That runs a built-in bot. Put your own file in place of ",
       h("code", null, "greedy"),

@@ -1,6 +1,6 @@
 // Lists a hosted bot's versions, with buttons to read their logs, download, restore or delete them.
 
-import { api, path } from "../api.js";
+import { api, asSentence, path } from "../api.js";
 import { askToConfirm, button } from "../controls.js";
 import { h, srOnly } from "../dom.js";
 import { download } from "../downloads.js";
@@ -17,7 +17,7 @@ import { isPending } from "./status.js";
  * @param {() => Promise<unknown>} refresh
  */
 function versionItem(bot, version, liveNumber, refresh) {
-  const { number, status, live, label, filename, size, uploaded_at, frozen_for } = version;
+  const { number, status, live, label, filename, size, uploaded_at, problem, frozen_for } = version;
   const address = path`/bots/${bot}/versions/${number}`;
   /** @param {string} text @param {string} joiner @param {() => unknown} action */
   const versionButton = (text, joiner, action) =>
@@ -47,6 +47,7 @@ function versionItem(bot, version, liveNumber, refresh) {
       h("b", null, `Version ${number}`),
       tag(live ? "live" : status, live),
       h("small", null, `${filename} · ${sizeText(size)} · `, timeElement(uploaded_at)),
+      status === "rejected" && problem && h("small", null, asSentence(problem)),
       label && h("small", null, `Its matches are recorded as ${label}.`),
       frozen_for.length > 0 && h("small", null, `Frozen for ${frozen_for.join(", ")}.`),
     ),
@@ -59,7 +60,7 @@ function versionItem(bot, version, liveNumber, refresh) {
         !live &&
         (number < (liveNumber ?? 0)
           ? versionButton("Roll back", "to", makeLive)
-          : versionButton("Switch", "to", makeLive)),
+          : versionButton("Make live", "", makeLive)),
       !live && !frozen_for.length && versionButton("Delete", "", remove),
     ),
   );
@@ -69,5 +70,5 @@ function versionItem(bot, version, liveNumber, refresh) {
 export function versionList(bot, versions, refresh) {
   const live = versions.find((version) => version.live)?.number ?? null;
   const items = versions.map((version) => versionItem(bot, version, live, refresh));
-  return items.length ? h("ul", { class: "list action-list" }, items) : note("None yet.");
+  return items.length ? h("ul", { class: "list versions" }, items) : note("None yet.");
 }

@@ -28,7 +28,13 @@ const MATCHES_REFRESH_MS = 6000;
 function statusPanel(name, refresh) {
   const status = h("div", { class: "stack bot-status", role: "status" });
   const drawStatus = redrawOnChange(status, (/** @type {Hosting} */ hosting) =>
-    hosting.versions.length ? statusParagraphs(hosting) : h("p", null, "It has no upload yet."),
+    hosting.versions.length
+      ? statusParagraphs(hosting)
+      : h(
+          "p",
+          null,
+          "It has no upload yet. Once one has passed, the server plays the bot, and you can run it yourself only while it is paused.",
+        ),
   );
   let isPaused = false;
   const pause = button("Pause", async () => {

@@ -81,8 +81,8 @@ export async function profilePage(given) {
       : owner
         ? [hosted ? "A hosted bot by " : "A bot by ", playerLink(owner), ", playing"]
         : "A house bot, playing";
-  const isOwn = hosted && owner === socket.account?.name;
-  const manageLink = h("a", { href: path`/bots/${name}` }, "Its versions and logs");
+  const isOwn = !!owner && owner === socket.account?.name;
+  const manageLink = h("a", { href: path`/bots/${name}` }, "Its uploads and logs");
   const body = h(
     "div",
     { class: "page stack" },
