@@ -1,5 +1,7 @@
 """The `bot` commands with which an owner manages a bot that they have uploaded."""
 
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +22,9 @@ Ladders = Annotated[
 Tournaments = Annotated[
     list[str] | None, Option("--tournament", metavar="NAME", help="Enter this tournament.")
 ]
+
+POLL_INTERVAL_S = 0.25
+_ONLINE_TIMEOUT_S = 30
 
 _STATUSES = {
     "none": "has no live version",
@@ -72,7 +77,8 @@ def pause(name: BotName, url: Url = DEFAULT_URL) -> None:
 @app.command()
 def resume(name: BotName, url: Url = DEFAULT_URL) -> None:
     """Put a paused bot online again."""
-    print_status(_change(url, name, paused=False))
+    _change(url, name, paused=False)
+    print_status(wait_until_online(ApiClient(url), name))
 
 
 @app.command()
@@ -82,7 +88,8 @@ def enter(
     """Enter a hosted bot in more ladders or tournaments. `withdraw` takes it off a ladder."""
     if not ladders and not tournaments:
         raise typer.BadParameter("give --ladder or --tournament")
-    print_status(add_entries(ApiClient(url), name, ladders or [], tournaments or []))
+    add_entries(api := ApiClient(url), name, ladders or [], tournaments or [])
+    print_status(wait_until_online(api, name))
 
 
 @app.command()
@@ -117,7 +124,8 @@ def rollback(
         if not (earlier := [number for number in passed if number < (hosting["live"] or 0)]):
             raise DuelhallError(f"{name} has no earlier version that has passed its trial")
         version = max(earlier)
-    print_status(_change(url, name, live=version))
+    _change(url, name, live=version)
+    print_status(wait_until_online(ApiClient(url), name))
 
 
 @app.command()
@@ -142,12 +150,31 @@ def download(
     print(f"Saved version {version} of {name} as {file}.")
 
 
-def add_entries(api: ApiClient, name: str, ladders: list[str], tournaments: list[str]) -> Any:
-    """Enter a bot in these contests besides those that it has, and return its hosting."""
+def add_entries(api: ApiClient, name: str, ladders: list[str], tournaments: list[str]) -> None:
+    """Enter a bot in these contests besides those that it has."""
     hosting = api.request("GET", "bots", name, "hosting")
     added = {"ladders": ladders, "tournaments": tournaments}
     changes = {kind: hosting[kind] + names for kind, names in added.items() if names}
-    return api.request("PATCH", "bots", name, "hosting", body=changes)
+    api.request("PATCH", "bots", name, "hosting", body=changes)
+
+
+def polls(timeout_s: float) -> Iterator[None]:
+    """Yield at once, and then at short intervals until the time is up."""
+    deadline = time.monotonic() + timeout_s
+    yield
+    while time.monotonic() < deadline:
+        time.sleep(POLL_INTERVAL_S)
+        yield
+
+
+def wait_until_online(api: ApiClient, name: str) -> Any:
+    """Return a bot's hosting once its live version plays, or it is known why that cannot."""
+    for _ in polls(_ONLINE_TIMEOUT_S):
+        hosting = api.request("GET", "bots", name, "hosting")
+        if hosting["status"] != "waiting" or hosting["problem"]:
+            break
+    time.sleep(2 * POLL_INTERVAL_S)  # A ladder that refuses it does so a moment later.
+    return api.request("GET", "bots", name, "hosting")
 
 
 def print_status(hosting: dict[str, Any]) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,20 +9,27 @@ import typer
 
 from duelhall_cli.api_client import ApiClient
 from duelhall_cli.common import DEFAULT_URL, Url, url_flag
-from duelhall_cli.hosted import Ladders, Tournaments, add_entries, print_status, version_logs
+from duelhall_cli.hosted import (
+    POLL_INTERVAL_S,
+    Ladders,
+    Tournaments,
+    add_entries,
+    polls,
+    print_status,
+    version_logs,
+    wait_until_online,
+)
 from duelhall_cli.printing import plain_text
 from duelhall_protocol import DuelhallError, Refusal
 
 if TYPE_CHECKING:
     from duelhall.packages import BotPackage
 
-_POLL_INTERVAL_S = 0.25
 _MAX_FILES_NAMED = 20
 
 # A server that has just started has no runner for a moment.
 _FIRST_RUNNER_TIMEOUT_S = 15
 _OUTAGE_TIMEOUT_S = 60
-_ONLINE_TIMEOUT_S = 30
 
 _PROGRESS = {"queued": "Waiting for a runner", "building": "Building it, and playing its trial"}
 
@@ -70,7 +76,7 @@ def upload(
         problem = plain_text(version["problem"] or "see its log")
         raise DuelhallError(f"version {number} of {name} is rejected: {problem}")
     print(f"Version {number} of {name} has been built, and has passed its trial.")
-    hosting = _wait_until_online(api, name)
+    hosting = wait_until_online(api, name)
     print_status(hosting)
     if hosting["paused"]:
         print("To let it play:", shell_command("bot", "resume", name, *url_flag(url)))
@@ -104,18 +110,9 @@ def _say(text: str) -> None:
     print(plain_text(text), file=sys.stderr, flush=True)
 
 
-def _polls(timeout_s: float) -> Iterator[None]:
-    """Yield at once, and then at short intervals until the time is up."""
-    deadline = time.monotonic() + timeout_s
-    yield
-    while time.monotonic() < deadline:
-        time.sleep(_POLL_INTERVAL_S)
-        yield
-
-
 def _check_server(api: ApiClient, tournaments: list[str]) -> None:
     """Raise unless this person may upload and enter the tournaments, and a runner is online."""
-    for attempt, _ in enumerate(_polls(_FIRST_RUNNER_TIMEOUT_S)):
+    for attempt, _ in enumerate(polls(_FIRST_RUNNER_TIMEOUT_S)):
         terms = api.request("GET", "hosting")
         if not terms["may_upload"]:
             raise DuelhallError(terms["reason"])
@@ -158,12 +155,4 @@ def _wait_for_verdict(api: ApiClient, name: str, number: int) -> Any:
                 f"version {number} is stored, and will be built when the server and a runner are "
                 f"back; `duelhall bot versions {name}` will show the outcome"
             )
-        time.sleep(_POLL_INTERVAL_S)
-
-
-def _wait_until_online(api: ApiClient, name: str) -> Any:
-    """Return a bot's hosting once it plays, so that a challenge can follow this command."""
-    for _ in _polls(_ONLINE_TIMEOUT_S):
-        if (hosting := api.request("GET", "bots", name, "hosting"))["status"] != "waiting":
-            break
-    return hosting
+        time.sleep(POLL_INTERVAL_S)

@@ -95,11 +95,10 @@ class Contests:
         """Make every change that is due, and return the seconds until the next look."""
         entries, problems, delay_s = self._entries, [], RETRY_S
         for ladder in self._joined.keys() - entries.ladders:
-            await client.leave_ladder(ladder)
+            await _leave(client.leave_ladder(ladder))
             del self._joined[ladder]
         for tournament in self._checked_in.keys() - entries.tournaments:
-            with suppress(Refusal):  # It has begun.
-                await client.request("check_out", tournament=tournament)
+            await _leave(client.request("check_out", tournament=tournament))
             del self._checked_in[tournament]
         wanted = [("ladder", name) for name in entries.ladders]
         wanted += [("tournament", name) for name in entries.tournaments]
@@ -109,7 +108,7 @@ class Contests:
             except BotError as error:
                 problems.append(f"it is not playing in the {kind} {name}: {error}")
                 if name in self._joined:
-                    await client.leave_ladder(name)
+                    await _leave(client.leave_ladder(name))
                     del self._joined[name]
             except Refusal as refusal:
                 if refusal.retry_after_ms is not None or is_temporary(refusal):
@@ -146,3 +145,12 @@ class Contests:
         if is_wanted and self._joined.get(ladder) != (rest_ms, deck):
             await client.join_ladder(ladder, deck=deck, rest_ms=rest_ms)
             self._joined[ladder] = (rest_ms, deck)
+
+
+async def _leave(request: Awaitable[object]) -> None:
+    """Leave a contest. A lasting refusal means that it is gone, or that a tournament has begun."""
+    try:
+        await request
+    except Refusal as refusal:
+        if is_temporary(refusal):
+            raise

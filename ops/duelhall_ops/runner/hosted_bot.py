@@ -48,6 +48,8 @@ class HostedBot:
         self._updated = asyncio.Event()
         self._problems_changed = asyncio.Event()
         self._benching = ""
+        self._reported: str | None = ""
+        """The problem that the server has, or None if a restart may have made it forget one."""
         self._hello: _Hello | None = None
         """What the next connection will say."""
         self._sent_hello: _Hello
@@ -174,6 +176,7 @@ class HostedBot:
         if self._sent_hello != self._hello:  # It has changed while this client connected.
             return
         self._client, self._benching = client, ""
+        self._reported = "" if self._reported == "" else None
         self._matches.on_reconnect()
         entering = self._start(self._contests.keep_entered(client, self._sent_hello.capacity))
         try:
@@ -218,11 +221,10 @@ class HostedBot:
 
     async def _report_problems(self) -> None:
         """Keep the owner told of what holds the bot back."""
-        reported = ""
         while await self._problems_changed.wait():
             self._problems_changed.clear()
             problem = "; ".join(filter(None, [self._benching, *self._contests.problems]))
-            if problem != reported:
+            if problem != self._reported:
+                self._reported = problem
                 with suppress(Disconnected, Refusal):
                     await self._context.api.report_problem(self._assignment, problem)
-                reported = problem

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from duelhall_server.hosting.runner_tokens import provide_runner_token
-
 from duelhall.supervisor import Child, ChildDiedError, keep_running, start_isolated
 from duelhall_ops.serve.runner_child import run_as_child
 from duelhall_protocol import Refusal
 from duelhall_server.app.application import Application
 from duelhall_server.core.settings import Settings
 from duelhall_server.db.urls import parse_url, sqlite_file
+from duelhall_server.hosting.runner_tokens import provide_runner_token
 
 log = logging.getLogger("duelhall_server")
 

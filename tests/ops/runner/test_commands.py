@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from duelhall_cli.printing import plain_text
-from tests.support.commands import wait_until_ended
+from tests.support.commands import free_ports, wait_until_ended
 from tests.support.hosted_bots import (
     after_the_bot_has_moved,
     bot_files,
@@ -156,3 +156,18 @@ async def test_a_refused_upload_says_why_and_makes_no_account(server, commands, 
     assert server.sql("SELECT name FROM accounts WHERE kind = 'bot'") == [("other",)]
     wrong_kind = {"DUELHALL_RUNNER_TOKEN": token}
     assert "no runner token" in await commands.fails("runner", "--url", server.url, env=wrong_kind)
+
+
+@pytest.mark.slow
+async def test_without_a_sandbox_a_runner_refuses_and_up_goes_on(commands, sandbox, tmp_path):
+    no_landlock = "import landlockpy\nlandlockpy.supported = lambda: False\n"
+    (tmp_path / "sitecustomize.py").write_text(no_landlock)
+    env = {"PYTHONPATH": str(tmp_path), "PATH": str(tmp_path), "DUELHALL_RUNNER_TOKEN": "dhr_x"}
+    refusal = await commands.fails(
+        "runner", "--url", f"http://127.0.0.1:{free_ports(1)[0]}", env=env
+    )
+    assert "no sandbox" in refusal and "--trusted" in refusal
+    up = commands.start("up", "--port", 0, env=env)
+    assert "duelhall runner" in await up.wait_for_output("hosting is off.*\n")
+    async with Site(await up.url()) as site:
+        assert (await site.get("/games"))["games"]
