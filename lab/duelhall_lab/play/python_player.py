@@ -9,7 +9,7 @@ from duelhall import BotError, Resign, jobs
 from duelhall.charged_time import ThreadTimer
 from duelhall.faults import Fault
 from duelhall.positions import Position
-from duelhall.programs.allowance import Allowance
+from duelhall.programs.allowance import Allowance, describe_timeout
 from duelhall_games import Deck, Game, Json
 from duelhall_lab.play.loaded_bot import Loadable, LoadedBot
 from duelhall_lab.play.player import Player
@@ -71,6 +71,6 @@ class PythonPlayer(Player):
         if timer.charged_s <= limit_s or isinstance(answer.choice, Resign):
             return answer
         line = slow_moves[0].line if slow_moves else ""
-        cause = f"no answer within the limit of {limit_s:.3g} s"
+        cause = describe_timeout(limit_s)
         report(Fault("timeout", line, cause, untouched))
         return jobs.Answer(Resign(), None)

@@ -46,6 +46,10 @@ def default_timeout_s(nodes: int | None, budget_s: float) -> float:
     return max(UNTIMED_TIMEOUT_S, nodes / _NODES_PER_TIMEOUT_S if nodes else 3 * budget_s)
 
 
+def describe_timeout(limit_s: float) -> str:
+    return f"no answer in {limit_s:.3g} s, which was all the time that it had left for a move"
+
+
 def _tolerated_s(position: Position) -> float:
     """Return the time that is free. A search that stops at its budget ends a little later."""
     return position.budget * 1.1 + 0.02

@@ -8,7 +8,7 @@ from pathlib import Path
 from duelhall.charged_time import ChargedTime
 from duelhall.launcher import Exit, Launch, Launcher
 from duelhall.packages import Build
-from duelhall.programs.allowance import LOAD_TIMEOUT_S
+from duelhall.programs.allowance import LOAD_TIMEOUT_S, describe_timeout
 from duelhall.programs.answers import Output, ProgramError, quote
 from duelhall.streams import CappedLog
 
@@ -39,6 +39,7 @@ class Conversation:
         echo: Callable[[bytes], object] | None = None,
     ) -> None:
         self.process = launcher.start(launch)
+        self._prints_own_answers = isinstance(launch.command, str)  # Else it is `python_command`.
         self.output = Output()
         self.streams = self.process.streams
         self._log, self._echo = log, echo
@@ -98,12 +99,12 @@ class Conversation:
         return ProgramError("death", f"{end}{said}")
 
     def _timeout_error(self, limit_s: float, was_idle: bool) -> ProgramError:
-        cause = f"no answer within the limit of {limit_s:.3g} s"
+        cause = describe_timeout(limit_s)
         if unfinished := self.output.unread.decode(errors="replace"):
-            cause += f": it printed {quote(unfinished)} with no newline after it"
-        elif was_idle:
+            cause += f"; it printed {quote(unfinished)} with no newline after it"
+        elif was_idle and self._prints_own_answers:
             cause += (
-                ", though it was idle. If it has printed its move, then that was never flushed: "
+                ". It was idle, so if it has printed its move, then that was never flushed: "
                 "flush standard output after each move"
             )
         return ProgramError("timeout", cause)

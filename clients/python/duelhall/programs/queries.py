@@ -27,7 +27,6 @@ _Name = Annotated[str, Field(max_length=200)]
 class _Description(BaseModel):
     games: list[_Name] | None = None
     version: _Name | None = None
-    learns: bool = False
     chooses_deck: bool = False
 
 
@@ -37,10 +36,9 @@ class _DeckReply(BaseModel):
 
 def read_profile(build: Build, launcher: Launcher) -> Profile:
     """Return a bot's games and version. Raise `BotError` if it does not load."""
-    manifest, own = build.package.manifest, _describe(build, launcher)
-    games = own.games if manifest.games is None else list(manifest.games)
+    own = _describe(build, launcher)
     # A program learns from the last state, and needs no further call.
-    return Profile(games, manifest.version or own.version or build.package.digest[:8], learns=False)
+    return Profile(own.games, own.version, learns=False).overridden_by(build.package)
 
 
 def choose_deck(build: Build, launcher: Launcher, game: str) -> str | Deck | None:
