@@ -79,6 +79,7 @@ class PersonalData:
         for member in members:
             for batch in await database.read_slow(erasure.seat_batches, member.id):
                 await database.write(erasure.erase_notes, batch)
+            await self.hosted_data.delete_logs(member)
         # Last, so that after a crash the account can be deleted again.
         await database.write(erasure.erase, members)
         await self.disconnector.close_for_accounts(members, _DELETED)

@@ -13,6 +13,7 @@ from duelhall_server.db.schema import accounts, match_logs, matches, seats
 
 MAX_LOG_BYTES = 64 * 1024
 
+_LOGS_PER_DELETION = 10
 _CUT = b"\n[... the middle of this log was cut ...]\n"
 _NEWEST_FIRST = (match_logs.c.written_at.desc(), match_logs.c.match_id)
 
@@ -56,6 +57,16 @@ def put(db: Connection, match_id: str, seat: int, log: str, kept: int) -> None:
     own = select(match_logs.c.match_id).filter_by(account_id=account_id).order_by(*_NEWEST_FIRST)
     for old in db.scalars(own.offset(kept)).all():
         db.execute(delete(match_logs).filter_by(match_id=old, account_id=account_id))
+
+
+def delete_some(db: Connection, account_id: int) -> bool:
+    """Delete so few of a bot's logs that no move is held up. Return whether it had any."""
+    own = select(match_logs.c.match_id).filter_by(account_id=account_id)
+    some = db.scalars(own.limit(_LOGS_PER_DELETION)).all()
+    db.execute(
+        delete(match_logs).filter_by(account_id=account_id).where(match_logs.c.match_id.in_(some))
+    )
+    return bool(some)
 
 
 def list_logs(db: Connection, account_id: int, match_id: str | None = None) -> list[ListedLog]:

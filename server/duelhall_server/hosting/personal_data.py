@@ -47,6 +47,10 @@ class HostedData:
         await self.database.write(version_store.change_settings, ids, paused=True)
         await self.dispatcher.refresh()
 
+    async def delete_logs(self, bot: Account) -> None:
+        while await self.database.write(log_store.delete_some, bot.id):
+            pass
+
     async def delete_packages(self) -> None:
         """Delete the zips of the versions that have just been erased."""
         await self.dispatcher.refresh()

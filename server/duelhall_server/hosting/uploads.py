@@ -2,7 +2,8 @@
 
 import asyncio
 import hashlib
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import AsyncIterable, AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -32,6 +33,8 @@ from duelhall_server.hosting.packages import PackageStorage
 from duelhall_server.ladders.ladder import Ladder
 from duelhall_server.ladders.registry import LadderRegistry
 
+_MAX_BYTES_IN_MEMORY = 32 * MAX_ARCHIVE_BYTES
+
 
 @dataclass(eq=False)
 class UploadService:
@@ -44,6 +47,7 @@ class UploadService:
     dispatcher: Dispatcher
 
     def __post_init__(self) -> None:
+        self._bytes_in_memory = 0
         self._unpacking = asyncio.Lock()
         """One at a time, which bounds the memory and leaves cores for play."""
 
@@ -53,21 +57,19 @@ class UploadService:
         name: str,
         filename: str | None,
         ladder_names: Collection[str],
-        read_body: Callable[[], Awaitable[bytes]],
+        body: AsyncIterable[bytes],
     ) -> Version:
         """Queue a new version of a bot, make the bot if need be, and enter it in the ladders.
 
-        Whatever can be refused without the body is refused before `read_body` is called.
+        Whatever can be refused without the body is refused before `body` is read.
         """
         ladders = [self.ladders.get_scheduled(each) for each in ladder_names]
         await self.database.read(self._find_bot, owner, name, ladders)
         async with self.limiter.uploading.turn(str(owner.id)):
             self.limiter.uploads.charge(str(owner.id))
-            body = await read_body()
-            async with self._unpacking:
-                archive, digest = await asyncio.to_thread(_repack, body, filename)
-            del body
-            package_id, size = await self.packages.save(archive), len(archive)
+            async with self._receive(body) as chunks, self._unpacking:
+                archive, digest = await asyncio.to_thread(_repack, chunks, filename)
+                package_id, size = await self.packages.save(archive), len(archive)
 
             def add(db: Connection) -> Version:
                 bot = self._find_bot(db, owner, name, ladders)
@@ -87,8 +89,25 @@ class UploadService:
                 await self.packages.delete_expired()
                 raise
         await self.dispatcher.refresh()
-        await self.packages.delete_expired()
+        with suppress(Refusal):  # The upload has succeeded, and a later sweep will do this.
+            await self.packages.delete_expired()
         return version
+
+    @asynccontextmanager
+    async def _receive(self, body: AsyncIterable[bytes]) -> AsyncIterator[list[bytes]]:
+        """Hold a body in memory during the block. Refuses if all uploads together are too large."""
+        chunks: list[bytes] = []
+        try:
+            async for chunk in body:
+                chunks.append(chunk)
+                self._bytes_in_memory += len(chunk)
+                if self._bytes_in_memory > _MAX_BYTES_IN_MEMORY:
+                    message = "the server is busy with other uploads; try again in a minute"
+                    raise Refusal(Code.RATE_LIMITED, message, 60_000)
+            yield chunks
+        finally:
+            self._bytes_in_memory -= sum(map(len, chunks))
+            chunks.clear()
 
     def _find_bot(
         self, db: Connection, owner: Account, name: str, ladders: list[Ladder]
@@ -123,8 +142,9 @@ def why_not_allowed(db: Connection, account: Account, settings: Settings) -> str
     )
 
 
-def _repack(body: bytes, filename: str | None) -> tuple[bytes, str]:
+def _repack(chunks: list[bytes], filename: str | None) -> tuple[bytes, str]:
     """Return a checked zip of the uploaded files, and its SHA-256. Equal files give equal zips."""
+    body = b"".join(chunks)
     try:
         if filename is None or filename.lower().endswith(".zip"):
             archive = write_archive(read_archive(body))

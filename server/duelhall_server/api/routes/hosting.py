@@ -1,6 +1,6 @@
 """Routes with which an owner uploads a bot, and manages it while it is hosted."""
 
-from functools import partial
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request
@@ -70,13 +70,13 @@ async def upload_version(
     if int(request.headers.get("content-length", 0)) > MAX_ARCHIVE_BYTES:
         raise HTTPException(413, f"the limit on an upload is {size_in_words(MAX_ARCHIVE_BYTES)}")
     guard_of(request.scope).allow_slow_body(_UPLOAD_TIMEOUT_MS)
-    read_body = partial(_read_body, request)
-    return await uploads.upload(caller.account, name, filename, ladder or (), read_body)
+    return await uploads.upload(caller.account, name, filename, ladder or (), _body_of(request))
 
 
-async def _read_body(request: Request) -> bytes:
+async def _body_of(request: Request) -> AsyncIterator[bytes]:
     try:
-        return b"".join([chunk async for chunk in request.stream()])
+        async for chunk in request.stream():
+            yield chunk
     except ClientDisconnect:
         raise HTTPException(400, "the upload was cut short") from None
 
