@@ -14,10 +14,13 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
+from duelhall.errors import BotError
 from duelhall.launcher import TrustedLauncher
 from duelhall.loader import BOT_ENTRY_POINTS, BotFile, BotSource, snapshot_source
 from duelhall.packages import BotPackage, Build, build_package, is_package_path, read_package
 from duelhall.packages.folders import walk
+from duelhall.packages.manifest import MANIFEST_NAME, is_parameter_file
+from duelhall.packages.toolchains import SOURCE_SUFFIXES
 from duelhall.working_folder import folder_for_lone_file
 
 T = TypeVar("T")
@@ -32,13 +35,22 @@ def pin(source: T) -> T | BotFile | Build:
     """
     if not isinstance(source, str) or not source:
         return source
+    if source in entry_points(group=BOT_ENTRY_POINTS).names:
+        return source
     path = Path(source)
-    if not is_package_path(path) or source in entry_points(group=BOT_ENTRY_POINTS).names:
+    if not is_package_path(path):
         found = snapshot_source(source)
-        return found if isinstance(found, BotFile) else source
+        if isinstance(found, BotFile) and (
+            path.name != MANIFEST_NAME or is_parameter_file(found.code)
+        ):
+            return found
+        if not path.exists():
+            _suggest_suffix(source)
+            return source
+        # It is a manifest or a file of an unknown kind, and `read_package` says what to give.
     package = read_package(path)
-    # A folder's name alone, without the "./" that it was given with, may be a built-in bot's.
-    package = BotPackage(source.rstrip("/\\") or source, package.files, package.manifest)
+    # It keeps any "./", without which a folder's name might be a built-in bot's.
+    package = BotPackage(source, package.files, package.manifest)
     if path.is_dir() and not (package.is_program or package.manifest.build):
         folder = _unwrapped_folder(package, path.resolve())
         return _entry_file(Build(package, folder, ""), folder)
@@ -99,13 +111,20 @@ def with_author_paths(source: object, message: str) -> str:
         return message
     if (folder := _package_folder(source)) == source.build.folder:  # It is the author's own.
         return message
-    return message.replace(f"{folder}{os.sep}", f"{name_of(source)}{os.sep}")
+    return message.replace(f"{folder}{os.sep}", f"{Path(name_of(source))}{os.sep}")
 
 
 def echo_to_terminal(data: bytes) -> None:
     """Pass on what a program has written to standard error."""
     with suppress(OSError), open(2, "wb", closefd=False) as stderr:
         stderr.write(data)
+
+
+def _suggest_suffix(name: str) -> None:
+    """Raise `BotError` if a name lacks only the suffix of a package."""
+    for suffix in (*SOURCE_SUFFIXES, ".zip"):
+        if Path(name + suffix).is_file():
+            raise BotError(f"there is no bot {name!r}; did you mean {name}{suffix}?")
 
 
 def _unwrapped_folder(package: BotPackage, folder: Path) -> Path:

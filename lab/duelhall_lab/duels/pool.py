@@ -8,6 +8,7 @@ from contextlib import suppress
 from time import monotonic
 
 from duelhall import BotError
+from duelhall.charged_time import ChargedTime
 from duelhall.supervisor import ChildDiedError, start_function, wait_for_any
 from duelhall_lab.duels.game import DuelGame
 from duelhall_lab.duels.journal import Journal
@@ -38,7 +39,8 @@ class _Worker:
         self.is_ready = False
         self.assigned: deque[int] = deque()
         self.capacity = 1
-        self._call, self._checked_at, self._call_s = self.journal.current_call(), monotonic(), 0.0
+        self._call, self._seen_at = self.journal.current_call(), monotonic()
+        self._time: ChargedTime | None = None
         self.send(pickled_duel)
 
     def send(self, message: object) -> None:
@@ -46,12 +48,16 @@ class _Worker:
             self.child.send(message)
 
     def seconds_in_call(self) -> float:
-        """Return how long a bot has been in its current call, less any time spent suspended."""
-        now, call = monotonic(), self.journal.current_call()
-        is_same_call = call and call == self._call
-        self._call_s = self._call_s + min(now - self._checked_at, 1) if is_same_call else 0
-        self._call, self._checked_at = call, now
-        return self._call_s
+        """Return how long a bot has been in its current call, less its waits for a busy machine."""
+        call = self.journal.current_call()
+        if not call or call != self._call:
+            self._call, self._seen_at, self._time = call, monotonic(), None
+        elif not self._time and monotonic() - self._seen_at > _POLL_INTERVAL_S:
+            self._time = ChargedTime(self.child.pid)  # Sampling is not worth it for a quick call.
+        return self._time.update() if self._time else 0
+
+    def until_next_poll_s(self) -> float:
+        return self._time.until_next_sample_s() if self._time else _POLL_INTERVAL_S
 
 
 class DuelPool:
@@ -82,7 +88,8 @@ class DuelPool:
                 for worker in list(self._workers):
                     self._poll(worker)
                 if number not in self._finished:
-                    wait_for_any([worker.child for worker in self._workers], _POLL_INTERVAL_S)
+                    wait_s = min(worker.until_next_poll_s() for worker in self._workers)
+                    wait_for_any([worker.child for worker in self._workers], wait_s)
             yield self._finished.pop(number)
 
     def close(self) -> None:

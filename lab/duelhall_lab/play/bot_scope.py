@@ -19,7 +19,7 @@ class BotScope:
 
     def __init__(self, import_folders: Sequence[Path], working_folder: Path | None) -> None:
         self._import_folders = [str(folder) for folder in import_folders]
-        self._working_folder = working_folder
+        self._working_folder: Path | str | None = working_folder
         self._modules: dict[str, ModuleType] = {}
         self._examined = dict(sys.modules)
 
@@ -42,6 +42,7 @@ class BotScope:
         for name in self._modules:
             sys.modules.pop(name, None)
         if self._working_folder:
+            self._working_folder = os.getcwd()  # noqa: PTH109
             os.chdir(self._outer_folder)
 
     def _keep_added_folders(self) -> None:

@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import psutil
@@ -120,6 +121,20 @@ def test_a_built_in_name_is_not_taken_for_a_folder():
     assert (report.bots, report.faults) == (["greedy", "./greedy"], [0, 1])
 
 
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ("mine/bot.toml", "give that folder instead"),
+        ("other.rb", "a bot is a folder, a .zip, or one file that ends in"),
+        ("fast", "did you mean fast.cpp?"),
+    ],
+)
+def test_a_near_miss_is_told_what_to_give(given, cause):
+    write_files(".", {"other.rb": "", "fast.cpp": "", "mine/bot.toml": "run = './bot'"})
+    with pytest.raises(BotError, match=cause):
+        games_of(given)
+
+
 def test_a_failed_build_stops_the_duel_with_its_log():
     write_program("mine", build="echo no such header && exit 3")
     with pytest.raises(BotError, match=r"mine: the build failed: .* 3\nno such header"):
@@ -205,23 +220,30 @@ def test_overrunning_loses_in_every_language_but_not_under_a_node_budget(kind, c
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who waits for a core")
 @pytest.mark.parametrize("kind", ["program", "python"])
-def test_a_busy_machine_loses_nobody_a_game(kind, commands):
-    work = "end = time.thread_time() + 0.04\nwhile time.thread_time() < end: pass"
-    core = {max(os.sched_getaffinity(0))}
-    # At this priority the bot gets a twentieth of the core that it shares with a busy loop.
-    starve = f"import os; os.sched_setaffinity(0, {core}); os.nice(13 - os.nice(0) % 13)"
-    once = "if not hasattr(time, 'starved'): time.starved = exec(%r)" % starve  # noqa: UP031
-    bot = bot_that(kind, f"{once}\n{work}")
-    with subprocess.Popen([sys.executable, "-S", "-c", "while True: pass"]) as busy:
+def test_a_busy_machine_loses_nobody_a_game(kind, commands, tmp_path):
+    core, done_file = {max(os.sched_getaffinity(0))}, str(tmp_path / "done")
+    # In its first move, the bot gets only what a busy loop leaves of one core.
+    starve = f"""
+        import os
+        if not os.path.exists({done_file!r}):
+            end = time.monotonic() + 3
+            os.sched_setaffinity(0, {core})
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+            while time.monotonic() < end: pass
+            open({done_file!r}, "w").close()
+    """
+    bot = bot_that(kind, textwrap.dedent(starve))
+    loop = f"import os\nwhile not os.path.exists({done_file!r}): pass"
+    with subprocess.Popen([sys.executable, "-S", "-c", loop]) as busy:
         try:
             os.sched_setaffinity(busy.pid, core)
-            flags = ["--games", 1, "--move-ms", 50, "--timeout", 600, "--opening", 0, "--json"]
-            done = commands.run("duel", "tic-tac-toe", bot, bot, *flags)
+            flags = ["--games", 1, "--move-ms", 50, "--timeout", 2, "--json"]
+            done = commands.run("duel", "tic-tac-toe", bot, "random", *flags)
         finally:
             busy.kill()
     report = json.loads(done.stdout)
     assert report["faults"] == [0, 0], done.stderr
-    assert report["timing"][0]["worst_ms"] > 100
+    assert report["timing"][0]["worst_ms"] >= 3000
 
 
 @pytest.mark.slow
