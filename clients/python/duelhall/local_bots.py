@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -33,28 +34,17 @@ def pin(source: T) -> T | BotFile | Build:
 
     The name of a built-in bot is never taken for a folder's. Raises `BotError`.
     """
-    if not isinstance(source, str) or not source:
+    if not isinstance(source, str) or source in entry_points(group=BOT_ENTRY_POINTS).names:
         return source
-    if source in entry_points(group=BOT_ENTRY_POINTS).names:
-        return source
-    path = Path(source)
-    if not is_package_path(path):
-        found = snapshot_source(source)
-        if isinstance(found, BotFile) and (
-            path.name != MANIFEST_NAME or is_parameter_file(found.code)
-        ):
-            return found
-        if not path.exists():
-            _suggest_suffix(source)
-            return source
-        # It is a manifest or a file of an unknown kind, and `read_package` says what to give.
-    package = read_package(path)
-    # It keeps any "./", without which a folder's name might be a built-in bot's.
-    package = BotPackage(source, package.files, package.manifest)
-    if path.is_dir() and not (package.is_program or package.manifest.build):
-        folder = _unwrapped_folder(package, path.resolve())
-        return _entry_file(Build(package, folder, ""), folder)
-    return prepare_package(package)
+    if source and is_package_path(Path(source)):
+        return _pin_package(source)
+    found = snapshot_source(source)
+    if isinstance(found, BotFile) and not _is_manifest(found):
+        return found
+    if Path(source).is_file():
+        return _pin_package(source)  # That refuses it, and says what to give.
+    _suggest_suffix(source)
+    return source
 
 
 def prepare_package(package: BotPackage, scratch: Path | None = None) -> BotFile | Build:
@@ -76,15 +66,6 @@ def locate(bot: BotFile) -> tuple[BotFile, Path | None]:
     """Return a bot's working directory, or None if it keeps ours, and the file to load there."""
     folder = _package_folder(bot) or folder_for_lone_file(bot.path, bot.code)
     return (bot._replace(path=bot.path.resolve()) if folder else bot), folder
-
-
-def enter_folder(source: BotSource | BotFile) -> BotSource | BotFile:
-    """Move a process that serves only this bot to its working directory. Return what to load."""
-    if isinstance(source, BotFile):
-        source, folder = locate(source)
-        if folder:
-            os.chdir(folder)
-    return source
 
 
 def package_of(source: object) -> BotPackage | None:
@@ -118,6 +99,20 @@ def echo_to_terminal(data: bytes) -> None:
     """Pass on what a program has written to standard error."""
     with suppress(OSError), open(2, "wb", closefd=False) as stderr:
         stderr.write(data)
+
+
+def _pin_package(name: str) -> BotFile | Build:
+    path = Path(name)
+    # The name keeps any "./", without which a folder's might be a built-in bot's.
+    package = replace(read_package(path), name=name)
+    if path.is_dir() and not (package.is_program or package.manifest.build):
+        folder = _unwrapped_folder(package, path.resolve())
+        return _entry_file(Build(package, folder, ""), folder)
+    return prepare_package(package)
+
+
+def _is_manifest(file: BotFile) -> bool:
+    return file.path.name == MANIFEST_NAME and not is_parameter_file(file.code)
 
 
 def _suggest_suffix(name: str) -> None:

@@ -2,9 +2,11 @@
 
 import asyncio
 import io
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from duelhall import jobs
@@ -12,7 +14,6 @@ from duelhall.bot import Bot
 from duelhall.errors import BotError
 from duelhall.faults import Fault
 from duelhall.loader import BotFile, BotSource, load_bot
-from duelhall.local_bots import enter_folder
 from duelhall.positions import Position
 from duelhall.supervisor import Parent, start_function
 from duelhall.watchdog import STUCK_AFTER_S, slow_after_s
@@ -32,19 +33,19 @@ Job: TypeAlias = Move | Callable[[Bot], object]
 class Worker:
     """The parent's end of a worker process.
 
-    `report` is called with each fault, from another thread. `prepare` runs in the new process,
-    before any of the bot's code. `options` are those of `start_function`.
+    `report` is called with each fault, from another thread. `folder` is the bot's working
+    directory, if that is not ours. `options` are those of `start_function`.
     """
 
     def __init__(
         self,
         source: BotSource | BotFile,
         report: Callable[[Fault], None],
-        prepare: Callable[[], None] | None = None,
+        folder: Path | None = None,
         **options: Any,
     ) -> None:
         self._report = report
-        self.process = start_function(_serve_jobs, source, prepare, **options)
+        self.process = start_function(_serve_jobs, source, folder, **options)
 
     def submit(self, job: Job) -> asyncio.Future[Any]:
         """Start a job. Its future gives the result, or raises `BotError` or `ChildDiedError`."""
@@ -77,15 +78,13 @@ class Worker:
         return self.process.receive()
 
 
-def _serve_jobs(
-    parent: Parent, source: BotSource | BotFile, prepare: Callable[[], None] | None
-) -> None:
-    if prepare:
-        prepare()
+def _serve_jobs(parent: Parent, source: BotSource | BotFile, folder: Path | None) -> None:
+    if folder:
+        os.chdir(folder)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A bot's prints must outlive a kill, and must not raise under a Windows code page.
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
-    bot = jobs.run_job(load_bot, enter_folder(source))
+    bot = jobs.run_job(load_bot, source)
     while True:
         job = parent.recv()
         if isinstance(bot, BotError):

@@ -40,13 +40,15 @@ async def test_a_programs_fault_is_saved_and_can_be_retried(server, go_online, t
     assert not await asyncio.to_thread(retry_move, bot, file)
 
 
-async def test_a_python_folder_reads_and_learns_in_its_own_folder(server, go_online, tmp_path):
+@pytest.mark.parametrize("given", ["mine", "mine/bot.py"])
+async def test_a_python_bot_reads_and_learns_in_its_own_folder(server, go_online, tmp_path, given):
     source = python_bot(
         "return Choice(turn.legal[0], open(words.FILE).read())", "from a import words"
     )
     source += " def after_match(self, ending): open('learnt', 'w').close()\n"
-    files = {"bot.py": source, "a/words.py": "FILE = 'word' + '.txt'", "word.txt": "hello"}
-    await go_online(server, write_files(tmp_path / "mine", files))
+    files = {"bot.py": source, "a/words.py": "FILE = 'word.txt'", "word.txt": "hello"}
+    write_files(tmp_path / "mine", files)
+    await go_online(server, str(tmp_path / given))
     person = await server.connect("person")
     last = (await person.play_out(await challenge(person, "tic-tac-toe")))[-1]
     assert set(await bot_notes(server, last)) == {"hello"}

@@ -52,7 +52,9 @@ class WorkerPool(BotExecutor):
         on_move: Callable[[Position, float], None],
     ) -> None:
         self._on_move = on_move
-        self._source = source
+        self._source, self._folder = (
+            local_bots.locate(source) if isinstance(source, BotFile) else (source, None)
+        )
         self._package = local_bots.package_of(source)
         self._fault_log = FaultLog(local_bots.name_of(source), faults)
         self._timed = faults is not None
@@ -133,7 +135,7 @@ class WorkerPool(BotExecutor):
             starting.result()
 
     async def _start_worker(self) -> None:
-        worker = Worker(self._source, self._report, ignore_sigterm=True)
+        worker = Worker(self._source, self._report, self._folder, ignore_sigterm=True)
         try:
             await self._run(worker, jobs.read_profile)
         except BotError as error:
