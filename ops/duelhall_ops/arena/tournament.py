@@ -27,6 +27,7 @@ from duelhall_ops.serve.private_server import create_account, private_server
 from duelhall_protocol import Refusal
 from duelhall_protocol.messages import Clock, Options
 from duelhall_server.app.application import Application
+from duelhall_server.app.server import RunningServer
 from duelhall_server.core.times import utc_now
 from duelhall_server.tournaments import tournament_store
 from duelhall_server.tournaments.tournament import MAX_PLAYERS, Tournament
@@ -63,9 +64,8 @@ def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
             f"{MAX_PLAYERS}" + ". To try one bot, give --check" * (count < 2)
         )
     logging.getLogger("duelhall").setLevel(logging.ERROR)
-    with preparation.launcher_for(config) as launcher:
-        arena = _Arena(submissions, config, launcher, results, announce)
-        run_until_stopped(arena.run())
+    arena = _Arena(submissions, config, results, announce)
+    run_until_stopped(arena.run())
     if not arena.has_started:
         raise DuelhallError("stopped before the first game")
     standings = results.write(_TOURNAMENT, submissions, absent)
@@ -97,13 +97,11 @@ class _Arena:
         self,
         submissions: Sequence[Submission],
         config: ArenaConfig,
-        launcher: Launcher,
         results: ResultsFolder,
         announce: Announce,
     ) -> None:
         self._submissions = submissions
         self._config = config
-        self._launcher = launcher
         self._results = results
         self._announce = announce
         self._cores = Cores(config.at_once)
@@ -113,7 +111,12 @@ class _Arena:
         """What went wrong on this machine, if that has stopped the tournament."""
 
     async def run(self) -> None:
-        game, options = await self._prepare()
+        # Closing the sandbox ends its builds, whose threads the event loop waits for after Ctrl-C.
+        with preparation.launcher_for(self._config) as launcher:
+            game, options = await self._prepare(launcher)
+            await self._hold_tournament(launcher, game, options)
+
+    async def _hold_tournament(self, launcher: Launcher, game: Game, options: Options) -> None:
         seeds = self._seeds()
         self._results.create(self._submissions)
         async with AsyncExitStack() as stack:
@@ -128,22 +131,22 @@ class _Arena:
             with self._announcing_rejections():
                 # One by one, as the order of checking in is the seeding.
                 for submission in entrants(self._submissions):
-                    await self._check_in(submission, seeds, application, server.url)
+                    await self._check_in(submission, launcher, seeds, server)
             count, page = len(self._clients), f"{server.url}/tournaments/{_TOURNAMENT}"
             self._announce(f"{count} bots play {game.title}. Watch at {page}")
             await self._play(application)
 
-    async def _prepare(self) -> tuple[Game, Options]:
+    async def _prepare(self, launcher: Launcher) -> tuple[Game, Options]:
         """Build every submission, choose the game, and leave out whoever cannot play it."""
         config, submissions = self._config, self._submissions
         for_each = partial(preparation.for_each_entrant, submissions, config.at_once)
         self._announce(f"Building and loading {len(entrants(submissions))} bots.")
         with self._announcing_rejections():
-            await for_each(partial(preparation.build, self._launcher))
+            await for_each(partial(preparation.build, launcher))
         game_id = config.game or preparation.most_declared_game(submissions)
         game, options = preparation.game_and_options(game_id, config.options)
         with self._announcing_rejections():
-            await for_each(partial(preparation.enter, self._launcher, game))
+            await for_each(partial(preparation.enter, launcher, game))
         return game, options
 
     @contextmanager
@@ -187,7 +190,7 @@ class _Arena:
         )
 
     async def _check_in(
-        self, submission: Submission, seeds: Seeds, application: Application, url: str
+        self, submission: Submission, launcher: Launcher, seeds: Seeds, server: RunningServer
     ) -> None:
         """Create the submission's account, start its client, and wait until that has checked in."""
 
@@ -195,9 +198,9 @@ class _Arena:
             self._results.append_log(submission, f"match {match_id}", log)
 
         client = SubmissionClient(
-            SubmissionExecutor(submission, self._launcher, self._cores, keep_log),
-            url,
-            await create_account(application, submission.account, "bot"),
+            SubmissionExecutor(submission, launcher, self._cores, keep_log),
+            server.url,
+            await create_account(server.application, submission.account, "bot"),
             tournament=_TOURNAMENT,
             move_ms=self._config.move_ms,
             seed=seeds.bot_seed(submission.account),

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import socket
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -180,7 +181,7 @@ def test_a_bot_that_takes_900_ms_of_100_has_faults_and_loses(commands, tmp_path)
 def test_a_seed_repeats_every_game_however_many_are_played_at_once(commands, tmp_path):
     files = {}
     for name in "abcd":
-        files |= program(name, more='deck = "random"\ngames = ["arcomage"]')
+        files |= program(name, more='deck = "random"\ngames = ["token-battle"]')
     write_files(tmp_path / "class", files)
 
     def play(out, *flags):
@@ -254,3 +255,19 @@ def test_a_check_reports_each_submission_and_writes_nothing(commands, tmp_path):
     assert "\x1b" not in done.stdout and not (tmp_path / "arena-results").exists()
     own = commands.run("arena", "class/good.py", *flags, "--json")
     assert own.returncode == 0 and json.loads(own.stdout)["submissions"][0]["passed"]
+
+
+async def test_ctrl_c_during_a_build_ends_it_and_writes_nothing(commands, tmp_path, sandbox):
+    write_files(tmp_path / "class", program("a") | program("b", more='build = "sleep 1001"'))
+    arena = commands.start("arena", "class", "--game", "checkers")
+
+    async def sleeping():
+        children = psutil.Process(arena.pid).children(recursive=True)
+        with suppress(psutil.Error):
+            return [child for child in children if child.name() == "sleep"]
+
+    builds = await eventually(sleeping)
+    arena.terminate()
+    assert await arena.wait_for_exit() == 1 and "stopped before the first game" in arena.output
+    await wait_until_ended(builds)
+    assert not (tmp_path / "arena-results").exists()
