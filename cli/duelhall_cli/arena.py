@@ -1,5 +1,6 @@
 """The `arena` command."""
 
+import logging
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -134,6 +135,7 @@ def arena(
 
         _report_check(check_arena(config, _announce), as_json)
         return
+    logging.getLogger("duelhall").setLevel(logging.ERROR)
     rows = run_arena(config, _announce)
     names = ["name", "file"] if "email" in rows[0] else ["file"]
     columns = ["place", *names, "points", "wins", "draws", "losses", "faults", "note"]
@@ -169,6 +171,7 @@ def _report_check(verdicts: Sequence[Mapping[str, Any]], as_json: bool) -> None:
 
 def _describe_verdict(verdict: Mapping[str, Any]) -> list[str]:
     title = verdict["file"] + f" ({verdict['name']})" * bool(verdict["name"])
-    faults = f" with {verdict['faults']} slow moves" * bool(verdict["faults"])
+    count = verdict["faults"]
+    faults = f", with {count} slow move{'s' * (count != 1)}" if count else ""
     outcome = f"passed{faults}" if verdict["passed"] else f"FAILED: {verdict['note']}"
     return [*f"{title}: {outcome}".splitlines(), *verdict["log"].splitlines()]

@@ -1,7 +1,6 @@
 """Connects the submissions to a private server as ordinary clients, and runs the tournament."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, contextmanager, suppress
@@ -63,7 +62,6 @@ def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
             f"{config.source} has {count} bot{'s' * (count != 1)}; an arena takes 2 to "
             f"{MAX_PLAYERS}" + ". To try one bot, give --check" * (count < 2)
         )
-    logging.getLogger("duelhall").setLevel(logging.ERROR)
     arena = _Arena(submissions, config, results, announce)
     run_until_stopped(arena.run())
     if not arena.has_started:

@@ -114,9 +114,6 @@ async def test_what_cannot_be_played_is_refused_in_a_line(commands, tmp_path):
     write_files(tmp_path / "class", {"a.rules": ""})
     assert "takes 2 to 256" in await commands.fails("arena", "class")
     (tmp_path / "class/b.rules").write_text("")
-    assert "choose from" in await commands.fails("arena", "class", "--with", "a.rules")
-    knockout = ("--format", "knockout", "--with", "random")
-    assert "round robin" in await commands.fails("arena", "class", *knockout)
     assert "chess" in await commands.fails("arena", "class", "--game", "chess")
     assert (
         "do not say which game they play; give --game"
@@ -169,35 +166,44 @@ attempt(lambda: os.environ["ARENA_CANARY"])
         assert log.count("stopped") == 8 * runs and "reached" not in log
 
 
-def test_a_bot_that_takes_900_ms_of_100_has_faults_and_loses(commands, tmp_path):
+def test_a_bot_that_takes_900_ms_of_100_has_faults_and_loses(tmp_path):
     slow = program("slow", move="__import__('time').sleep(0.9) or state['legal'][0]")
-    write_files(tmp_path / "class", slow | program("quick"))
-    flags = ("--game", "checkers", "--games", 1, "--move-ms", 100, "--trusted", "--json")
-    rows = standings(commands.run("arena", "class", *flags))
-    assert rows["slow"]["faults"] >= 2 and "slow move" in rows["slow"]["note"]
-    assert (rows["quick"]["faults"], rows["quick"]["wins"]) == (0, 1)
+    folder = write_files(tmp_path / "class", slow | program("quick"))
+    quick, slow = run_arena(config_for(folder, game="checkers", out=tmp_path / "out"), print)
+    assert slow["file"] == "slow" and slow["faults"] >= 2 and "slow move" in slow["note"]
+    assert (quick["faults"], quick["wins"]) == (0, 1)
 
 
 def test_a_seed_repeats_every_game_however_many_are_played_at_once(commands, tmp_path):
-    files = {}
     for name in "abcd":
-        files |= program(name, more='deck = "random"\ngames = ["token-battle"]')
-    write_files(tmp_path / "class", files)
+        write_files(tmp_path / "class", program(name, more='deck = "random"'))
 
-    def play(out, *flags):
-        common = ("--games", 1, "--move-ms", 5000, "--trusted", "--json", "--out", out)
-        done = commands.run("arena", "class", *common, *flags)
+    def outcome(out):
         replays = [json.loads(file.read_text()) for file in (tmp_path / out).glob("replays/*")]
         games = {replay["seed"]: (replay["players"], replay["moves"]) for replay in replays}
         log = sorted((tmp_path / out / "logs/a.log").read_text().splitlines())
-        return done.stderr, (standings(done), games, log)
+        return games, log, (tmp_path / out / "standings.csv").read_bytes()
 
-    said, first = play("first", "--at-once", 1)
-    [seed] = re.findall(r"--seed (\d+)", said)
-    assert play("again", "--at-once", 2, "--seed", seed)[1] == first
-    games, others = first[1], play("other", "--seed", 1)[1][1]
-    assert len(games.keys() | others.keys()) == 12
-    assert len({str(each["deck"]) for players, _ in games.values() for each in players}) == 12
+    said, terms = [], {"game": "token-battle", "move_ms": 5000, "out": tmp_path / "first"}
+    run_arena(config_for(tmp_path / "class", **terms), said.append)
+    [seed] = re.findall(r"--seed (\d+)", " ".join(said))
+    flags = ("--game", "token-battle", "--games", 1, "--move-ms", 5000, "--trusted")
+    commands.run("arena", "class", *flags, "--at-once", 2, "--seed", seed, "--out", "again")
+    assert outcome("again") == outcome("first")
+    games = outcome("first")[0].values()
+    assert len({str(each["deck"]) for players, _ in games for each in players}) == 12
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ({"yardsticks": ["a.rules"]}, "no built-in bot 'a.rules'; choose from"),
+        ({"yardsticks": ["random"], "format": "knockout"}, "needs a round robin"),
+    ],
+)
+def test_a_yardstick_that_cannot_be_one_is_refused(tmp_path, flags, cause):
+    with pytest.raises(DuelhallError, match=cause):
+        run_arena(config_for(tmp_path, **flags), print)
 
 
 def test_a_download_with_a_roster_and_a_yardstick(commands, tmp_path):

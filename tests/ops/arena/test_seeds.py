@@ -6,6 +6,7 @@ from duelhall_ops.arena.seeds import Seeds, random_seed
 def test_a_guessed_seed_is_of_no_use_without_every_submission():
     deal = Seeds(1, ["mine", "rival"]).preset(["a", "b"], 0)
     assert Seeds(1, ["rival", "mine"]).preset(["a", "b"], 0) == deal
+    assert Seeds(2, ["mine", "rival"]).preset(["a", "b"], 0).seed != deal.seed
     assert Seeds(1, ["mine"]).preset(["a", "b"], 0).seed != deal.seed
 
 
