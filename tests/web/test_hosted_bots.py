@@ -7,11 +7,13 @@ import shutil
 import pytest
 from playwright.async_api import expect
 
+from duelhall.packages.detection import BOT_SUFFIXES
+from duelhall.packages.toolchains import SOURCE_SUFFIXES
 from duelhall_protocol.bot_archives import MAX_ARCHIVE_BYTES
 from tests.support.hosting import FakeRunner, enrol, files_in, hosting_of, upload, zip_of
 from tests.support.pages import choose_file, open_admin_section, press, submit_dialog
 from tests.support.screens import accessibility_faults
-from tests.support.wire import concede, from_now
+from tests.support.wire import concede, eventually, from_now
 
 pytestmark = pytest.mark.slow
 
@@ -111,6 +113,8 @@ async def test_what_cannot_be_uploaded_is_refused_by_cause_and_the_form_is_kept(
     await page.reload()
     await page.get_by_label("Bot name").fill("minnow")
     await expect(page.get_by_role("checkbox", checked=False)).to_have_count(0)
+    accepted = await page.get_by_label("Source file or zip").get_attribute("accept")
+    assert set(accepted.split(",")) == {*BOT_SUFFIXES, *SOURCE_SUFFIXES, ".zip"}
     alert = page.get_by_role("alert")
     large, edited = tmp_path / "large.zip", tmp_path / "edited.cpp"
     large.write_bytes(bytes(MAX_ARCHIVE_BYTES + 1))
@@ -310,6 +314,10 @@ async def test_a_student_uploads_a_cpp_bot_leaves_and_finds_it_on_the_ladder(
     await rival.must("leave_ladder", ladder="week-3")
     await rival.play_out(first)
 
+    async def standings():
+        return (await server.get("/ladders/week-3"))["standings"]
+
+    await eventually(standings)
     page = await browser.open(server, "/ladders/week-3", by="ada")
     await expect(page.get_by_role("row", name="minnow")).to_contain_text("hosted")
     await page.goto(f"{server.url}/bots/minnow")

@@ -171,13 +171,16 @@ export async function matchPage(id, signal) {
     onShow();
     // Every hosted bot plays under a version's label, so other matches need no more requests.
     if (isMember() && record?.seats.some((/** @type {any} */ { version }) => version))
-      await withErrorToast(addLogButtons)();
+      await withErrorToast(addLogButtons)(record.players);
   }
 
-  /** Offer the logs of the user's own hosted bots in this match. */
-  async function addLogButtons() {
+  /**
+   * Offer the logs of the user's own hosted bots in this match.
+   * @param {string[]} names The players' names now, as a bot may have been renamed.
+   */
+  async function addLogButtons(names) {
     const { ownLogButtons } = await importOrReload(import("../bots/logs.js"));
-    ending.querySelector(".row")?.append(...(await ownLogButtons(id, players)));
+    ending.querySelector(".row")?.append(...(await ownLogButtons(id, names)));
   }
 
   feed.changes.listen(() => {
