@@ -13,7 +13,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from duelhall_games.chance import Chance
+from duelhall_games.simultaneous import SimultaneousState
 from duelhall_games.state import State
+from duelhall_protocol.messages import MAX_SEATS
 
 if TYPE_CHECKING:
     from duelhall_games.contract import Game, Options
@@ -98,21 +100,32 @@ class Outlook(_Subject):
     options: Options
     state: State
     seat: int
+    seat_count: int = 2
+
+    @cached_property
+    def rivals(self) -> list[int]:
+        """The other seats that are still playing."""
+        others = [seat for seat in range(self.seat_count) if seat != self.seat]
+        out = self.state.eliminated()
+        return [seat for seat in others if seat not in out] or others
 
 
 class Candidate(_Subject):
     """A legal move, with the outlook `before` and `after` it. Facts about a move read this.
 
-    `move` is its number, and `name` is its name.
+    `move` is its number, and `name` is its name. Where several seats move at once, one move alone
+    changes nothing, so `after` is then the same as `before`.
     """
 
     def __init__(self, before: Outlook, move: int, chance: Chance) -> None:
         self.before = before
         self.move = move
         self.name = before.state.move_name(move)
-        state = before.state.copy()
-        state.play(move, chance)
-        self.after = Outlook(before.game, before.options, state, before.seat)
+        self.after = before
+        if len(before.state.movers()) == 1:
+            state = before.state.copy()
+            state.play(move, chance)
+            self.after = Outlook(before.game, before.options, state, before.seat, before.seat_count)
 
 
 def for_each_side(
@@ -120,17 +133,18 @@ def for_each_side(
 ) -> dict[str, Fact]:
     """Return the three facts `my-NAME`, `enemy-NAME` and `NAME-lead`, their difference.
 
-    `read(outlook, seat, *words)` gives the value for one seat.
+    `read(outlook, seat, *words)` gives the value for one seat. With several rivals, the enemy's
+    value is the highest of theirs.
     """
 
     def mine(it: Outlook, *words: str) -> float:
         return read(it, it.seat, *words)
 
     def theirs(it: Outlook, *words: str) -> float:
-        return read(it, 1 - it.seat, *words)
+        return max([read(it, rival, *words) for rival in it.rivals])
 
     def lead(it: Outlook, *words: str) -> float:
-        return read(it, it.seat, *words) - read(it, 1 - it.seat, *words)
+        return read(it, it.seat, *words) - theirs(it, *words)
 
     gap = Span(values.low - values.high, values.high - values.low, values.whole)
     return {
@@ -140,27 +154,39 @@ def for_each_side(
     }
 
 
-def _ends(move: Candidate, winner: int | None) -> bool:
-    result = move.after.state.result
-    return result is not None and result.winner == winner
+def _outcome(move: Candidate) -> Literal["win", "draw", "loss"] | None:
+    """Return how the move ends the mover's game, if it does. A shared first place is a draw."""
+    after = move.after
+    if after.state.result is None:
+        return "loss" if after.seat in after.state.eliminated() else None
+    if after.state.result.winner is not None:
+        return "win" if after.state.result.winner == after.seat else "loss"
+    ranks = after.state.ranks()
+    return "loss" if ranks and ranks[after.seat] > 1 else "draw"
 
 
 def _moves_again(move: Candidate) -> bool:
-    return move.after.state.result is None and move.after.state.to_move == move.before.seat
+    return move.after.state.result is None and move.before.seat in move.after.state.movers()
+
+
+def _count_moves(it: Outlook) -> int:
+    state = it.state
+    return len(state.moves_for(it.seat) if isinstance(state, SimultaneousState) else state.moves())
 
 
 GENERAL_FACTS: Mapping[str, Fact] = {
-    "turn": Fact("The moves made so far, by both players.", lambda it: it.state.turn, Span(0)),
-    "seat": Fact("My seat. Seat 0 moves first.", lambda it: it.seat, Span(0, 1)),
-    "legal-moves": Fact(
-        "How many moves I have.", lambda it: len(it.state.moves()), Span(1), "present"
+    "turn": Fact(
+        "The moves made so far. Moves made at once count as one.", lambda it: it.state.turn, Span(0)
     ),
+    "seat": Fact("My seat. Seat 0 moves first.", lambda it: it.seat, Span(0, MAX_SEATS - 1)),
+    "seats": Fact("How many seats there are.", lambda it: it.seat_count, Span(2, MAX_SEATS)),
+    "legal-moves": Fact("How many moves I have.", _count_moves, Span(1), "present"),
     "move": Fact(
         'The move\'s name, such as `"2:c3"`.', lambda it: it.name, Words("move", None), "move"
     ),
-    "wins": Fact("The move wins at once.", lambda it: _ends(it, it.before.seat), about="move"),
-    "loses": Fact("It loses at once.", lambda it: _ends(it, 1 - it.before.seat), about="move"),
-    "draws": Fact("It ends the game in a draw.", lambda it: _ends(it, None), about="move"),
+    "wins": Fact("The move wins at once.", lambda it: _outcome(it) == "win", about="move"),
+    "loses": Fact("It loses at once.", lambda it: _outcome(it) == "loss", about="move"),
+    "draws": Fact("It ends the game in a draw.", lambda it: _outcome(it) == "draw", about="move"),
     "moves-again": Fact("After it, it is my move again.", _moves_again, about="move"),
 }
 

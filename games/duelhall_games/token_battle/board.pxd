@@ -11,9 +11,10 @@ cdef class Board:
     cdef int[36] values
     cdef int occupied
     cdef unsigned long long empty
-    cdef signed char[14] _token_counts
+    cdef signed char[28] _token_counts
     cdef signed char[36] _beacon_bonus
-    cdef int[2] _incomes
+    cdef int[4] _incomes
+    cdef int _traitor_income
     cdef signed char[36] _hits
     cdef signed char[36] _claims
     cdef signed char[36] _origins
@@ -30,7 +31,7 @@ cdef class Board:
     cpdef int count(self, int owner, int kind) except -1
     cpdef int income(self, int seat) except -1
     cdef _update_totals(self, int cell, int sign)
-    cdef int _payee(self, int cell) noexcept
+    cdef void _add_income(self, int cell, int amount) noexcept
     cpdef put(self, int cell, int owner, int kind, int value)
     cdef clear(self, int cell)
     cdef change(self, str cause, int cell, int owner, int kind, int value)

@@ -47,9 +47,11 @@ class Board:
         self.values = [0] * 36
         self.occupied = 0
         self.empty = 2**36 - 1  # A bit for each empty cell.
-        self._token_counts = [0] * 14  # Tokens by owner and kind.
+        self._token_counts = [0] * 28  # Tokens by owner and kind.
         self._beacon_bonus = [0] * 36  # Beacons around each cell.
-        self._incomes = [0, 0]
+        # All traitors pay every seat, and each is deducted again from its owner's entry.
+        self._incomes = [0] * 4
+        self._traitor_income = 0
         # Scratch space of a simultaneous step, all zero between steps.
         self._hits = [0] * 36
         self._claims = [0] * 36
@@ -74,6 +76,7 @@ class Board:
         self._token_counts[:] = other._token_counts
         self._beacon_bonus[:] = other._beacon_bonus
         self._incomes[:] = other._incomes
+        self._traitor_income = other._traitor_income
 
     def token(self, cell: cython.int) -> Json | None:
         """Return the token on a cell as JSON, or None if the cell is empty."""
@@ -87,11 +90,13 @@ class Board:
 
         The loop has no branch, because a processor cannot predict which cells are taken.
         """
-        count: cython.int = 0
+        wanted: cython.ulonglong = ~self.empty if taken else self.empty
+        count: cython.size_t = 0
         cell: cython.int
         for cell in range(36):
             self.listed[count] = cell
-            count += (self.owners[cell] != NOBODY) == taken
+            count += wanted & 1
+            wanted >>= 1
         return count
 
     def neighbour(self, cell: cython.int, direction: cython.int) -> cython.int:
@@ -106,17 +111,17 @@ class Board:
         return cell
 
     def count(self, owner: cython.int, kind: cython.int) -> cython.int:
-        return self._token_counts[_checked_index(kind * 2 + owner, 14)]
+        return self._token_counts[_checked_index(kind * 4 + owner, 28)]
 
     def income(self, seat: cython.int) -> cython.int:
-        return self._incomes[_checked_index(seat, 2)]
+        return self._incomes[_checked_index(seat, 4)] + self._traitor_income
 
     def _update_totals(self, cell: cython.int, sign: cython.int) -> None:
         """Add the token on `cell` to the running totals or, with a sign of -1, remove it."""
         self.occupied += sign
         self.empty ^= ONE << cell
-        self._token_counts[self.kinds[cell] * 2 + self.owners[cell]] += sign
-        self._incomes[self._payee(cell)] += sign * (self.values[cell] + self._beacon_bonus[cell])
+        self._token_counts[self.kinds[cell] * 4 + self.owners[cell]] += sign
+        self._add_income(cell, sign * (self.values[cell] + self._beacon_bonus[cell]))
         direction: cython.int
         if self.kinds[cell] == BEACON:
             for direction in range(8):
@@ -124,14 +129,18 @@ class Board:
                 if near != OFF_BOARD:
                     self._beacon_bonus[near] += sign
                     if self.owners[near] != NOBODY:
-                        self._incomes[self._payee(near)] += sign
+                        self._add_income(near, sign)
 
-    def _payee(self, cell: cython.int) -> cython.int:
-        return 1 - self.owners[cell] if self.kinds[cell] == TRAITOR else self.owners[cell]
+    def _add_income(self, cell: cython.int, amount: cython.int) -> None:
+        """Raise the income of whoever the token on `cell` pays."""
+        if self.kinds[cell] == TRAITOR:
+            self._traitor_income += amount
+            amount = -amount
+        self._incomes[self.owners[cell]] += amount
 
     def put(self, cell: cython.int, owner: cython.int, kind: cython.int, value: cython.int) -> None:
         self.clear(cell)
-        self.owners[cell], self.kinds[cell] = _checked_index(owner, 2), _checked_index(kind, 7)
+        self.owners[cell], self.kinds[cell] = _checked_index(owner, 4), _checked_index(kind, 7)
         self.values[cell] = value
         self._update_totals(cell, 1)
 
@@ -227,7 +236,7 @@ class Board:
             if self.kinds[cell] == REPELLER and self.owners[cell] == mover:
                 for direction in range(0, 8, 2):
                     near: cython.int = self.neighbour(cell, direction)
-                    if near != OFF_BOARD and self.owners[near] == 1 - mover:
+                    if near != OFF_BOARD and NOBODY != self.owners[near] != mover:
                         # A token beside one repeller keeps 1 + its way out, and beside more, -1.
                         self._hits[near] = -1 if self._hits[near] else 1 + direction
         for cell in range(36):

@@ -13,6 +13,7 @@ cdef class Card:
     cdef int _area_size
     cdef int[8] _directions
 
-    cdef int act(self, Board board, int cell, int mover) except -2
+    cdef int act(self, Board board, int cell, int mover) except -1
+    cdef int _tokens(self, Board board, int cell) except -1
     cdef int _tokens_of(self, Board board, int cell, int owner) except -1
     cdef int _act_on_cell(self, Board board, int cell, int direction, int mover, int damage) except -1

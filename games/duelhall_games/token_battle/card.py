@@ -25,6 +25,7 @@ IGNITE = cython.declare(cython.int, constants.ABILITIES.index("ignite"))
 RUSH = cython.declare(cython.int, constants.ABILITIES.index("rush"))
 STALL = cython.declare(cython.int, constants.ABILITIES.index("stall"))
 RUSH_MIN_TOKENS = cython.declare(cython.int, 4)
+EVERY_SEAT = cython.declare(cython.int, 2**constants.SEATS.most - 1)
 
 
 class Card:
@@ -46,12 +47,11 @@ class Card:
         return [constants.CELLS[near] for near in cells if near != OFF_BOARD]
 
     def act(self, board: Board, cell: cython.int, mover: cython.int) -> cython.int:
-        """Use the ability from `cell`. Return the seat that gains an extra turn, or NOBODY."""
+        """Use the ability from `cell`. Return a bit for each seat that gains an extra turn."""
         if self.ability == STALL:
-            return 1 - mover
+            return EVERY_SEAT ^ (1 << mover)
         if self.ability == RUSH:
-            tokens: cython.int = self._tokens_of(board, cell, 0) + self._tokens_of(board, cell, 1)
-            return mover if tokens >= RUSH_MIN_TOKENS else NOBODY
+            return 1 << mover if self._tokens(board, cell) >= RUSH_MIN_TOKENS else 0
         damage: cython.int = 0
         if self.ability == STRIKE:
             damage = 1
@@ -64,7 +64,16 @@ class Card:
         board.shift()
         if gain:
             board.change("grow", cell, mover, self.kind, self.value + gain)
-        return NOBODY
+        return 0
+
+    def _tokens(self, board: Board, cell: cython.int) -> cython.int:
+        """Count all the tokens in the card's area."""
+        tokens: cython.int = 0
+        index: cython.int
+        for index in range(self._area_size):
+            near: cython.int = board.neighbour(cell, self._directions[index])
+            tokens += near != OFF_BOARD and board.owners[near] != NOBODY
+        return tokens
 
     def _tokens_of(self, board: Board, cell: cython.int, owner: cython.int) -> cython.int:
         """Count the owner's tokens in the card's area."""

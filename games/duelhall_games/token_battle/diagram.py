@@ -4,7 +4,7 @@ from duelhall_games.token_battle.constants import SIDE
 from duelhall_games.values import Json
 
 _FILES = "abcdef"
-_MARKS = "xo"
+_MARKS = "xo+*"
 _WIDTH = 10
 
 
@@ -16,7 +16,8 @@ def diagram(position: Json) -> str:
     lines.append(_row(" ", list(_FILES)))
     for seat, (score, deck) in enumerate(zip(position["scores"], position["stacks"], strict=True)):
         tops = ", ".join(stack[0] if stack else "nothing" for stack in deck)
-        lines.append(f"seat {seat} ({_MARKS[seat]}) has {score} points, and on top {tops}")
+        rest = "has left" if seat in position.get("withdrawn", ()) else f"on top {tops}"
+        lines.append(f"seat {seat} ({_MARKS[seat]}) has {score} points, and {rest}")
     return "\n".join(lines)
 
 

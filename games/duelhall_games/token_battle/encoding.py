@@ -3,35 +3,41 @@
 from collections.abc import Sequence
 
 from duelhall_games.contract import Deck
-from duelhall_games.encoding import Encoding, squash
+from duelhall_games.encoding import Encoding, seats_from, squash
 from duelhall_games.token_battle.constants import CELLS, KINDS, SCORE_LIMIT, STACKS, TURN_LIMIT
 from duelhall_games.values import Json
 
 _CELL = {cell: number for number, cell in enumerate(CELLS)}
-_PLANES = 2 * len(KINDS)
 
 
 class TokenBattleEncoding(Encoding):
     actions = STACKS * len(CELLS)
 
-    def __init__(self, cards: Sequence[Json]) -> None:
+    def __init__(self, cards: Sequence[Json], seat_count: int = 2) -> None:
+        self._cards, self._seat_count = cards, seat_count
         self._numbers = {card["id"]: number for number, card in enumerate(cards)}
-        self.shape = (len(CELLS) * _PLANES + 3 * STACKS * len(cards) + STACKS + 7,)
+        deck = STACKS * len(cards)
+        each_seat, each_rival = len(CELLS) * len(KINDS) + deck + 2, deck + STACKS
+        self.shape = (seat_count * each_seat + (seat_count - 1) * each_rival + 3,)
+
+    def for_seats(self, count: int) -> Encoding:
+        return TokenBattleEncoding(self._cards, count)
 
     def observe(
         self, view: Json, seen: Json | None, seat: int, begun: Sequence[int]
     ) -> list[float]:
-        sides = (seat, 1 - seat)
-        played = seen["played"][1 - seat] if seen else [[]] * STACKS
+        sides = seats_from(seat, self._seat_count)
+        numbers = _board(view["board"], sides) + self._nearness(view["stacks"][seat])
+        for rival in sides[1:]:
+            played = seen["played"][rival] if seen else [[]] * STACKS
+            numbers += self._nearness(view["stacks"][rival] or [])
+            numbers += self._nearness([stack[::-1] for stack in played])
+            numbers += [len(set(stack)) < len(stack) for stack in played]
         return [
-            *_board(view["board"], seat),
-            *self._nearness(view["stacks"][seat]),
-            *self._nearness(view["stacks"][1 - seat] or []),
-            *self._nearness([stack[::-1] for stack in played]),
-            *(len(set(stack)) < len(stack) for stack in played),
+            *numbers,
             *(min(1, view["scores"][side] / SCORE_LIMIT) for side in sides),
             *(squash(view["extra_turns"][side], 1) for side in sides),
-            seat,
+            seat / (self._seat_count - 1),
             view["to_move"] == seat,
             view["turn"] / TURN_LIMIT,
         ]
@@ -50,9 +56,10 @@ class TokenBattleEncoding(Encoding):
         return nearness
 
 
-def _board(tokens: Json, seat: int) -> list[float]:
-    planes = [0.0] * (len(CELLS) * _PLANES)
+def _board(tokens: Json, sides: list[int]) -> list[float]:
+    depth = len(sides) * len(KINDS)
+    planes = [0.0] * (len(CELLS) * depth)
     for cell, token in tokens.items():
-        plane = (token["owner"] != seat) * len(KINDS) + KINDS.index(token["kind"])
-        planes[_CELL[cell] * _PLANES + plane] = squash(token["value"], 4)
+        plane = sides.index(token["owner"]) * len(KINDS) + KINDS.index(token["kind"])
+        planes[_CELL[cell] * depth + plane] = squash(token["value"], 4)
     return planes

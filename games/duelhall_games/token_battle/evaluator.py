@@ -20,21 +20,40 @@ TRAITOR = cython.declare(cython.int, constants.KINDS.index("traitor"))
 BURNING = cython.declare(cython.int, constants.KINDS.index("burning"))
 TURRET = cython.declare(cython.int, constants.KINDS.index("turret"))
 
+
+def _sides(playing: int) -> list[int]:
+    """Return the seats whose bits are set. The sandbox gets a rival, whom traitors pay."""
+    return [seat for seat in range(4) if playing >> seat & 1] if playing > 1 else [0, 1]
+
+
+def _weight(sides: list[int], seat: int, owner: int) -> float:
+    """Return how much an asset of `owner` adds to the lead of `seat` over its mean rival."""
+    if seat not in sides or owner not in sides:
+        return 0
+    return 1 if owner == seat else -1 / max(len(sides) - 1, 1)
+
+
+# Both are indexed by a state's `playing`, and the weights then by the seat and the owner.
+_SIDES = [len(_sides(playing)) for playing in range(16)]
+_WEIGHTS = [
+    _weight(_sides(playing), seat, owner)
+    for playing, seat, owner in product(range(16), range(4), range(4))
+]
 _PUSH_OFF_MASKS = constants.push_off_masks()
 _NEIGHBOUR_MASKS = constants.neighbour_masks()
 
 
 def _token_tables(given: Mapping[str, float]) -> tuple[list[float], list[float]]:
-    """Tabulate a token's worth to seat 0, and the worth of each point of its value.
+    """Tabulate a token's worth to its owner, and the worth of each point of its value.
 
-    The index is made of the kind, the owner, the exposure and whether the value is 1. A search
-    looks these up, because branches would slow it.
+    The index is made of the kind, the exposure and whether the value is 1. A search looks these
+    up, because branches would slow it.
     """
     flat, per_point = [], []
-    for kind, sign, exposure, is_frail in product(constants.KINDS, (1, -1), range(3), (0, 1)):
+    for kind, exposure, is_frail in product(constants.KINDS, range(3), (0, 1)):
         # Harm to a traitor is a gain for its owner.
-        at_risk = (exposure > 0) * (-sign if kind == "traitor" else sign)
-        flat.append(sign * given[kind] + at_risk * (given["exposed"] + given["frail"] * is_frail))
+        at_risk = (exposure > 0) * (-1 if kind == "traitor" else 1)
+        flat.append(given[kind] + at_risk * (given["exposed"] + given["frail"] * is_frail))
         per_point.append(at_risk * (given["exposed-value"] + given["edge"] * (exposure == 2)))
     return flat, per_point
 
@@ -42,7 +61,8 @@ def _token_tables(given: Mapping[str, float]) -> tuple[list[float], list[float]]
 class TokenBattleEvaluator(Evaluator):
     """Projects the final lead and divides it by its uncertainty, to give log-odds of winning.
 
-    Except for the first three, a parameter is in points for each turn that is left.
+    The lead is over the mean of the rivals that are still playing. Except for the first three, a
+    parameter is in points for each turn that is left.
     """
 
     PARAMETERS: ClassVar[Mapping[str, Parameter]] = {
@@ -81,32 +101,44 @@ class TokenBattleEvaluator(Evaluator):
 
     def value(self, state: State, seat: cython.int) -> cython.double:
         game: TokenBattleState = state  # type: ignore[assignment]
-        board: Board = game.board
+        if not 0 <= seat < 4:
+            raise IndexError(seat)
+        weights: cython.int = (game.playing * 4 + seat) * 4
+        gap: cython.double = 0
+        score_lead: cython.double = 0
+        extra_turns: cython.double = 0
+        side: cython.int
+        for side in range(max(game.seats, 2)):
+            gap += _WEIGHTS[weights + side] * game.board.income(side)
+            score_lead += _WEIGHTS[weights + side] * game.scores[side]
+            extra_turns += _WEIGHTS[weights + side] * game.extra_turns[side]
         turns_left: cython.double = self._turns_left(game)
-        gap: cython.double = board.income(0) - board.income(1)
         # An advantage that takes several moves to pay is worth little when few are left.
-        potential: cython.double = self._token_potential(board, turns_left)
+        potential: cython.double = self._token_potential(game, weights, turns_left)
         potential = potential * turns_left / (turns_left + 4)
-        potential += self._extra_turn * (game.extra_turns[0] - game.extra_turns[1])
-        potential += self._tempo * (1 - 2 * game.to_move)
-        lead: cython.double = self._score * (game.scores[0] - game.scores[1])
+        potential += self._extra_turn * extra_turns
+        potential += self._tempo * _WEIGHTS[weights + game.to_move]
+        lead: cython.double = self._score * score_lead
         lead += (
             gap * self._income_soon * min(turns_left, 8.0)
             + (gap * self._income + potential) * turns_left
         )
-        return (1 - 2 * seat) * lead / (3 + turns_left + turns_left * turns_left / 20)
+        return lead / (3 + turns_left + turns_left * turns_left / 20)
 
     def _turns_left(self, game: TokenBattleState) -> cython.double:
         # Tokens are destroyed too, so the board fills by less than a cell a turn.
         turns_left: cython.double = min(TURN_LIMIT - game.turn, 1.4 * (36 - game.board.occupied))
         seat: cython.int
-        for seat in range(2):
+        for seat in range(max(game.seats, 2)):
             income: cython.double = game.board.income(seat) + 1.0
             turns_left = min(turns_left, (SCORE_LIMIT - game.scores[seat]) / income)
         return max(turns_left, 0.0)
 
-    def _token_potential(self, board: Board, turns_left: cython.double) -> cython.double:
-        """Return the worth of seat 0's tokens beyond their income, less that of seat 1's."""
+    def _token_potential(
+        self, game: TokenBattleState, weights: cython.int, turns_left: cython.double
+    ) -> cython.double:
+        """Return what the tokens add to a seat's lead, beyond their income."""
+        board: Board = game.board
         empty: cython.ulonglong = board.empty
         lead: cython.double = 0
         index: cython.int
@@ -116,15 +148,16 @@ class TokenBattleEvaluator(Evaluator):
             value: cython.int = board.values[cell]
             exposure: cython.int = _NEIGHBOUR_MASKS[cell] & empty != 0
             exposure += _PUSH_OFF_MASKS[cell] & empty != 0
-            row: cython.int = ((kind * 2 + board.owners[cell]) * 3 + exposure) * 2 + (value == 1)
-            lead += self._flat[row] + self._per_point[row] * value
+            row: cython.int = (kind * 3 + exposure) * 2 + (value == 1)
+            weight: cython.double = _WEIGHTS[weights + board.owners[cell]]
+            lead += (self._flat[row] + self._per_point[row] * value) * weight
             if kind == BURNING:
-                # It loses a point every other turn: the mean loss over the turns left.
-                burnt: cython.double = min(value, turns_left / 2)
+                # It loses a point in each of its owner's turns: the mean loss over the turns left.
+                burnt: cython.double = min(value, turns_left / _SIDES[game.playing])
                 loss: cython.double = self._fuel * burnt * (1 - burnt / (turns_left + 1))
-                lead += loss * (1 - 2 * board.owners[cell])
+                lead += loss * weight
             elif kind == TURRET:
-                lead += self._turret_value(board, cell) * (1 - 2 * board.owners[cell])
+                lead += self._turret_value(board, cell) * weight
         return lead
 
     def _turret_value(self, board: Board, turret: cython.int) -> cython.double:

@@ -70,8 +70,8 @@ def facts(pool: Pool) -> dict[str, Fact]:
             "move",
         ),
         "enemies-around": Fact(
-            "The enemy's tokens there.",
-            lambda it: _around(it).count(1 - it.before.seat),
+            "The tokens of my enemies there.",
+            lambda it: sum(owner not in (None, it.before.seat) for owner in _around(it)),
             Span(0, 8),
             "move",
         ),
@@ -121,7 +121,7 @@ def _targets(it: Outlook, seat: int) -> int:
     if not board.count(seat, _TURRET):
         return 0
     return sum(
-        _owner(it, board.first_in_line(cell, direction)) == 1 - seat
+        _owner(it, board.first_in_line(cell, direction)) not in (None, seat)
         for cell in range(_CELLS)
         if (token := board.token(cell)) and token["kind"] == "turret" and token["owner"] == seat
         for direction in _STRAIGHT

@@ -36,6 +36,7 @@ class TokenBattle(Game):
     id = "token-battle"
     title = "Token Battle"
     engine = 1
+    seats = constants.SEATS
     has_sandbox = True
     card_columns = COLUMNS
     decks: TokenBattleDeckRules
@@ -72,13 +73,15 @@ class TokenBattle(Game):
 
     def new_state(self, options: Options, decks: Sequence[Deck | None], chance: Chance) -> State:
         """Return the initial state, which is the one-player sandbox if there is a single deck."""
+        if len(decks) != 1:
+            self.check_seats(len(decks))
         brought = [self.decks.starter() if deck is None else deck for deck in decks]
         for deck in brought:
             self.decks.check(deck)
-        board = Board()
-        if len(brought) > 1:
-            cell = constants.CELLS.index(constants.CENTRE[chance.below(len(constants.CENTRE))])
-            board.put(cell, 1, constants.KINDS.index("plain"), constants.STARTING_VALUE)
+        board, centre = Board(), list(constants.CENTRE)
+        for seat, value in enumerate(constants.STARTING_VALUES[len(decks)], 1):
+            cell = constants.CELLS.index(centre.pop(chance.below(len(centre))))
+            board.put(cell, seat, constants.KINDS.index("plain"), value)
         stacks = [[look_up_cards(stack, self.pool.cards) for stack in deck] for deck in brought]
         return TokenBattleState(board, stacks)
 
@@ -92,20 +95,24 @@ class TokenBattle(Game):
         own = [deck if owner == seat else None for owner, deck in enumerate(decks)]
         return {**position, "stacks": own}
 
-    def remember(self, seen: Json | None, events: Sequence[Json]) -> Json:
+    def remember(self, seen: Json | None, events: Sequence[Json]) -> Json | None:
         placed = events[0]
-        played = [list(deck) for deck in _played(seen)]
+        if placed["type"] != "place":
+            return seen
+        before = seen["played"] if seen else _nothing_played(_count_scores(events))
+        played = [list(deck) for deck in before]
         deck, stack = played[placed["seat"]], placed["stack"] - 1
         deck[stack] = [*deck[stack], placed["card"]][-_MAX_REMEMBERED:]
         return {"played": played}
 
-    def card_played(self, events: Sequence[Json]) -> str:
-        return str(events[0]["card"])
+    def card_played(self, events: Sequence[Json]) -> str | None:
+        return events[0].get("card")
 
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
+        played = seen["played"] if seen else _nothing_played(len(view["stacks"]))
         stacks = [
-            self.decks.complete(played, chance) if deck is None else deck
-            for deck, played in zip(view["stacks"], _played(seen), strict=False)
+            self.decks.complete(cards, chance) if deck is None else deck
+            for deck, cards in zip(view["stacks"], played, strict=False)
         ]
         return read_position({**view, "stacks": stacks}, self.pool)
 
@@ -131,5 +138,11 @@ class TokenBattle(Game):
         return files(__package__).joinpath("default.rules").read_text("utf-8")
 
 
-def _played(seen: Json | None) -> list[Deck]:
-    return seen["played"] if seen else [[[] for _ in range(constants.STACKS)] for _ in range(2)]
+def _count_scores(events: Sequence[Json]) -> int:
+    """Count a move's `score` events, of which each seat has one."""
+    return sum(event["type"] == "score" for event in events)
+
+
+def _nothing_played(seats: int) -> list[Deck]:
+    """Return `seen["played"]` before the first move. It has two entries even in the sandbox."""
+    return [[[] for _ in range(constants.STACKS)] for _ in range(max(seats, 2))]

@@ -6,7 +6,7 @@ from duelhall_games.values import Json
 
 _KINDS = {
     "plain": "Pays its value to its owner after every move.",
-    "traitor": "Pays its owner's opponent.",
+    "traitor": "Pays each of its owner's opponents.",
     "beacon": "Every token around it pays 1 more, whoever owns it.",
     "burning": "Loses 1 after each of its owner's moves.",
     "turret": "After each of its owner's moves, hits the nearest token north, east, south and west "
@@ -22,13 +22,13 @@ _ABILITIES = {
     "push": "Tokens {where} slide one cell away. Over the edge, they are gone.",
     "vault": "Tokens {where} jump to its far side. Over the edge, they are gone.",
     "spawn": "Empty cells {where} get a plain 1 of yours.",
-    "intrigue": "Empty cells {where} get a traitor 1 of yours, which pays your opponent.",
+    "intrigue": "Empty cells {where} get a traitor 1 of yours, which pays each opponent.",
     "capture": "Enemies {where} become yours, and it gains their values.",
     "drain": "Takes 1 from each of your tokens {where}.",
     "purge": "Enemies {where} turn plain and gain 1.",
     "ignite": "Plain tokens {where} start burning, yours too.",
     "rush": "With 4 or more tokens {where}, you move again.",
-    "stall": "Your opponent gets an extra turn.",
+    "stall": "Each opponent gets an extra turn.",
 }
 
 _AREAS = {
@@ -53,10 +53,12 @@ def guide(cards: list[CardRow]) -> Json:
         "how_to_play": [
             "Choose the top card of one of your four stacks, then an empty cell. The card puts "
             "its token there, acts on the cells that it marks, and goes under its stack.",
-            "After every move, both players add up their tokens and score that much. A token "
+            "After every move, all players add up their tokens and score that much. A token "
             "placed early pays many times.",
             f"The game ends at {constants.SCORE_LIMIT} points, after {constants.TURN_LIMIT} moves, "
-            "or when the board is full. The higher score wins.",
+            "or when the board is full. The highest score wins.",
+            "With three or four players, every token that is not yours is an enemy, and the "
+            "scores decide each place. The tokens of a player who leaves are taken off the board.",
         ],
         "endings": {
             "score-limit": f"The game ends when a score reaches {constants.SCORE_LIMIT}.",
@@ -64,7 +66,7 @@ def guide(cards: list[CardRow]) -> Json:
             "board-full": "The board is full.",
         },
         "score_endings": ["score-limit", "turn-limit", "board-full"],
-        "options": {"stacks": {"hidden": "Hidden", "open": "Open: both decks are shown"}},
+        "options": {"stacks": {"hidden": "Hidden", "open": "Open: all decks are shown"}},
         "cards": {card["id"]: _card(card) for card in cards},
         "kinds": {kind: {"name": kind.title(), "text": text} for kind, text in _KINDS.items()},
         "abilities": {

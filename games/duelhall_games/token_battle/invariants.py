@@ -18,8 +18,8 @@ def broken_invariant(state: TokenBattleState) -> str | None:
     """Describe the first broken invariant, if any. The board's totals are computed afresh."""
     board: Board = state.board
     occupied: cython.int = 0
-    income: cython.int = 0
-    lead: cython.int = 0
+    incomes = cython.declare(cython.int[4], [0, 0, 0, 0])
+    seat: cython.int
     cell: cython.int
     for cell in range(36):
         is_empty: cython.bint = board.owners[cell] == NOBODY
@@ -29,19 +29,23 @@ def broken_invariant(state: TokenBattleState) -> str | None:
             return f"a step has left damage or a shift pending on {constants.CELLS[cell]}"
         if is_empty:
             continue
-        if board.values[cell] < 1 or not 0 <= board.owners[cell] < state.seats:
+        if board.values[cell] < 1 or not state.is_playing(board.owners[cell]):
             return f"the token on {constants.CELLS[cell]} has no value or no owner"
         pay: cython.int = board.values[cell] + _beacons_around(board, cell)
         occupied += 1
-        income += pay
-        lead += pay if (board.owners[cell] == 0) != (board.kinds[cell] == TRAITOR) else -pay
+        for seat in range(4):
+            incomes[seat] += pay * ((board.owners[cell] == seat) != (board.kinds[cell] == TRAITOR))
     if occupied != board.occupied:
         return "the count of tokens is not that on the board"
-    if income != board.income(0) + board.income(1) or lead != board.income(0) - board.income(1):
-        return "the incomes are not those of the tokens"
-    if min(state.scores[0], state.scores[1], state.extra_turns[0], state.extra_turns[1]) < 0:
-        return "a score or a count of extra turns is below 0"
-    is_over: cython.bint = max(state.scores[0], state.scores[1]) >= SCORE_LIMIT
+    is_over: cython.bint = False
+    for seat in range(4):
+        if incomes[seat] != board.income(seat):
+            return "the incomes are not those of the tokens"
+        if min(state.scores[seat], state.extra_turns[seat]) < 0:
+            return "a score or a count of extra turns is below 0"
+        if not state.is_playing(seat) and (state.extra_turns[seat] or state.to_move == seat):
+            return f"seat {seat} is not playing, and has a turn"
+        is_over = is_over or state.scores[seat] >= SCORE_LIMIT
     if (is_over or state.turn >= TURN_LIMIT or occupied == 36) != (state.result is not None):
         return "the result does not follow from the scores, the turn and the board"
     return None

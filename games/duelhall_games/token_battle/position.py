@@ -1,18 +1,19 @@
 """Token Battle's positions and views as JSON."""
 
 import reprlib
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from duelhall_games.errors import BadPosition
 from duelhall_games.token_battle.board import Board
-from duelhall_games.token_battle.constants import CELLS, KINDS, LARGEST_STACK, STACKS
+from duelhall_games.token_battle.constants import CELLS, KINDS, LARGEST_STACK, SEATS, STACKS
 from duelhall_games.token_battle.pool import Pool
 from duelhall_games.token_battle.state import TokenBattleState
-from duelhall_games.validation import Count, FailFastList, Positive, Seat, look_up_cards, validate
+from duelhall_games.validation import Count, FailFastList, Positive, look_up_cards, validate
 
+Seat = Annotated[int, Field(ge=0, lt=SEATS.most)]
 Stacks = Annotated[list[FailFastList[str]], Field(min_length=STACKS, max_length=STACKS)]
 
 
@@ -29,19 +30,22 @@ class _Public(TypedDict):
     to_move: Seat
     extra_turns: FailFastList[Count]
 
+    withdrawn: NotRequired[Annotated[list[Seat], Field(max_length=SEATS.most)]]
+    """The seats that have left a game of three or four. It is absent until one has."""
+
 
 class Position(_Public):
-    stacks: Annotated[list[Stacks], Field(min_length=1, max_length=2)]
+    stacks: Annotated[list[Stacks], Field(min_length=1, max_length=SEATS.most)]
 
 
 class View(_Public):
     """One seat's view. A deck that it may not see is None."""
 
-    stacks: Annotated[list[Stacks | None], Field(min_length=1, max_length=2)]
+    stacks: Annotated[list[Stacks | None], Field(min_length=1, max_length=SEATS.most)]
 
 
 class _Seen(TypedDict):
-    played: Annotated[list[Stacks], Field(min_length=2, max_length=2)]
+    played: Annotated[list[Stacks], Field(min_length=2, max_length=SEATS.most)]
 
 
 _POSITION = TypeAdapter(Position)
@@ -55,6 +59,8 @@ def check_view(view: object, seen: object, pool: Pool) -> None:
     if not seen:
         return
     played = validate(_SEEN, seen, "seen", BadPosition)["played"]
+    if len(played) < len(decks):
+        raise BadPosition(f"seen.played: {len(played)} entries, for {len(decks)} players")
     for seat in (seat for seat, deck in enumerate(decks) if deck is None):
         for stack, cards in enumerate(played[seat]):
             field = f"seen.played.{seat}.{stack}"
@@ -69,32 +75,53 @@ def read_position(data: object, pool: Pool) -> TokenBattleState:
     seats = len(position["stacks"])
     if not len(position["scores"]) == len(position["extra_turns"]) == seats:
         raise BadPosition("position: scores, extra_turns and stacks need one entry a player")
-    if position["to_move"] >= seats:
-        raise BadPosition("position.to_move: the sandbox has only player 0")
+    withdrawn = _read_withdrawn(position)
+    if position["to_move"] >= seats or position["to_move"] in withdrawn:
+        raise _not_playing("to_move", position["to_move"], seats)
     for seat, deck in enumerate(position["stacks"]):
         if (size := sum(map(len, deck))) > len(pool.cards):
             raise BadPosition(
                 f"position.stacks.{seat}: {size} cards, and the game has {len(pool.cards)}"
             )
     return TokenBattleState(
-        _read_board(position["board"], seats),
+        _read_board(position["board"], seats, withdrawn),
         [[look_up_cards(stack, pool.cards) for stack in deck] for deck in position["stacks"]],
         position["scores"],
         position["extra_turns"],
         position["turn"],
         position["to_move"],
+        withdrawn,
     )
 
 
-def _read_board(tokens: dict[str, Token], seats: int) -> Board:
+def _read_withdrawn(position: Position) -> list[int]:
+    seats, withdrawn = len(position["stacks"]), position.get("withdrawn", [])
+    for place, seat in enumerate(withdrawn):
+        if seat >= seats or seat in withdrawn[:place]:
+            raise _not_playing("withdrawn", seat, seats)
+        if position["extra_turns"][seat]:
+            raise _not_playing(f"extra_turns.{seat}", seat, seats)
+    if withdrawn and seats - len(withdrawn) < SEATS.least:
+        raise BadPosition(f"position.withdrawn: at least {SEATS.least} players must remain")
+    return withdrawn
+
+
+def _not_playing(field: str, seat: int, seats: int) -> BadPosition:
+    if seat < seats:
+        return BadPosition(f"position.{field}: player {seat} has left")
+    why = "the sandbox has only player 0" if seats == 1 else f"there is no player {seat}"
+    return BadPosition(f"position.{field}: {why}")
+
+
+def _read_board(tokens: dict[str, Token], seats: int, withdrawn: list[int]) -> Board:
     board = Board()
     for cell, token in tokens.items():
         if cell not in CELLS:
             raise BadPosition(f"position.board: {reprlib.repr(cell)} is not a cell from a1 to f6")
         if token["kind"] not in KINDS:
             raise BadPosition(f"position.board.{cell}.kind: choose from {', '.join(KINDS)}")
-        if token["owner"] >= seats:
-            raise BadPosition(f"position.board.{cell}.owner: the sandbox has only player 0")
+        if token["owner"] >= seats or token["owner"] in withdrawn:
+            raise _not_playing(f"board.{cell}.owner", token["owner"], seats)
         kind = KINDS.index(token["kind"])
         board.put(CELLS.index(cell), token["owner"], kind, token["value"])
     return board

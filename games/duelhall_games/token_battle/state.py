@@ -15,6 +15,7 @@ from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
 from duelhall_games.token_battle.card import Card
 from duelhall_games.values import Json, Result
+from duelhall_protocol.scoring import ranks_by_score
 
 NOBODY = cython.declare(cython.int, constants.NOBODY)
 SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
@@ -24,6 +25,8 @@ _MOVES = cython.declare(list, list(range(144)))  # Made once, and not for each l
 _MOVE_NAMES = tuple(
     f"{stack + 1}:{cell}" for stack in range(constants.STACKS) for cell in constants.CELLS
 )
+_SEATS_OF = [[seat for seat in range(4) if bits >> seat & 1] for bits in range(16)]
+_OWNER_KEYS = [0, 0, 1, 1 << 40, 1 << 41]  # What a cell's owner adds to a key, from NOBODY up.
 
 
 class TokenBattleState(State):
@@ -33,24 +36,26 @@ class TokenBattleState(State):
         self,
         board: Board,
         decks: Sequence[Sequence[Sequence[Card]]],
-        scores: Sequence[int] = (0, 0),
-        extra_turns: Sequence[int] = (0, 0),
+        scores: Sequence[int] = (),
+        extra_turns: Sequence[int] = (),
         turn: int = 0,
         to_move: int = 0,
+        withdrawn: Sequence[int] = (),
     ) -> None:
-        if not 0 <= to_move < len(decks) <= 2 or {len(deck) for deck in decks} != {
-            constants.STACKS
-        }:
-            raise ValueError("a state needs one or two decks of four stacks, one of them to move")
+        playing = [seat for seat in range(len(decks)) if seat not in withdrawn]
+        sizes = {len(deck) for deck in decks}
+        if to_move not in playing or len(decks) > 4 or sizes != {constants.STACKS}:
+            raise ValueError("a state needs one to four decks of four stacks, one of them to move")
         self.board = board
         self.seats = len(decks)
+        self.playing = sum([1 << seat for seat in playing])  # A bit for each seat that is still in.
         # Stacks only rotate, so copies share them and keep the place of each top card.
         self._stacks: tuple[tuple[Card, ...], ...] = tuple(
             [tuple(stack) for deck in decks for stack in deck]
         )
-        self._tops = [0] * 8
-        self.scores = [*scores, 0][:2]
-        self.extra_turns = [*extra_turns, 0][:2]
+        self._tops = [0] * 16
+        self.scores = [*scores, 0, 0, 0, 0][:4]
+        self.extra_turns = [*extra_turns, 0, 0, 0, 0][:4]
         self.turn = turn
         self.to_move = to_move
         self.result = self._outcome()
@@ -66,6 +71,7 @@ class TokenBattleState(State):
         clone: TokenBattleState = spare  # type: ignore[assignment]
         clone.board.copy_from(self.board)
         clone.seats = self.seats
+        clone.playing = self.playing
         clone._stacks = self._stacks
         clone._tops[:] = self._tops
         clone.scores[:] = self.scores
@@ -97,19 +103,24 @@ class TokenBattleState(State):
         index: cython.int
         for index in range(36):
             fingerprint.add(
-                board.values[index] * 16 + board.kinds[index] * 2 + (board.owners[index] == 1)
+                board.values[index] * 16
+                + board.kinds[index] * 2
+                + _OWNER_KEYS[board.owners[index] + 1]
             )
         for index in range(len(self._stacks)):
             cards: tuple[Card, ...] = self._stacks[index]
             place: cython.int
-            for place in range(len(cards)):
-                card: Card = cards[(self._tops[index] + place) % len(cards)]
+            # The negative indexes run from the top card to the end, and the rest wrap round.
+            for place in range(self._tops[index] - len(cards), self._tops[index]):
+                card: Card = cards[place]
                 fingerprint.add(card.id_hash)
             fingerprint.add(0)
-        for index in range(2):
+        sides: cython.int = max(self.seats, 2)
+        for index in range(sides):
             fingerprint.add(self.scores[index])
             fingerprint.add(self.extra_turns[index])
-        fingerprint.add(self.turn * 2 + self.to_move)
+        withdrawn: cython.ulonglong = self.playing ^ ((1 << self.seats) - 1)
+        fingerprint.add(self.turn * sides + self.to_move + (withdrawn << 40))
         return fingerprint.key
 
     def move_name(self, move: int) -> str:
@@ -137,11 +148,9 @@ class TokenBattleState(State):
                     "area": card.area(board, cell),
                 }
             )
-        extra_turn_seat: cython.int = card.act(board, cell, mover)
-        if extra_turn_seat != NOBODY and extra_turn_seat < self.seats:
-            self.extra_turns[extra_turn_seat] += 1
-            if events is not None:
-                events.append({"type": "extra_turn", "seat": extra_turn_seat})
+        favoured: cython.int = card.act(board, cell, mover) & self.playing
+        if favoured:
+            self._give_extra_turns(favoured)
         self._score()
         self.turn += 1
         self.result = self._outcome()
@@ -160,10 +169,19 @@ class TokenBattleState(State):
         self._tops[stack] = top + 1 if top + 1 < len(cards) else 0
         return cards[top]
 
+    def _give_extra_turns(self, seats: cython.int) -> None:
+        """Give an extra turn to each seat whose bit is set."""
+        seat: cython.int
+        for seat in range(self.seats):
+            if seats >> seat & 1:
+                self.extra_turns[seat] += 1
+                if self.board.events is not None:
+                    self.board.events.append({"type": "extra_turn", "seat": seat})
+
     def _score(self) -> None:
         seat: cython.int
         for seat in range(self.seats):
-            income: cython.int = self.board.income(seat)
+            income: cython.int = self.income(seat)
             self.scores[seat] += income
             if self.board.events is not None:
                 self.board.events.append(
@@ -175,11 +193,18 @@ class TokenBattleState(State):
             self.extra_turns[self.to_move] -= 1
             if self.board.events is not None:
                 self.board.events.append({"type": "again", "seat": self.to_move})
-        elif self.seats == 2:
-            self.to_move = 1 - self.to_move
+        else:
+            self._move_on()
+
+    def _move_on(self) -> None:
+        """Give the move to the next seat that is still playing."""
+        seat: cython.int = (self.to_move + 1) & 3
+        while not self.playing >> seat & 1:
+            seat = (seat + 1) & 3
+        self.to_move = seat
 
     def _outcome(self) -> Result | None:
-        if self.scores[0] >= SCORE_LIMIT or self.scores[1] >= SCORE_LIMIT:
+        if max(self.scores[0], self.scores[1], self.scores[2], self.scores[3]) >= SCORE_LIMIT:
             reason = "score-limit"
         elif self.turn >= TURN_LIMIT:
             reason = "turn-limit"
@@ -187,9 +212,51 @@ class TokenBattleState(State):
             reason = "board-full"
         else:
             return None
-        if self.seats == 1 or self.scores[0] > self.scores[1]:
-            return Result(0, reason)
-        return Result(1 if self.scores[1] > self.scores[0] else None, reason)
+        return Result(self._leader(), reason)
+
+    def _leader(self) -> int | None:
+        """Return the playing seat with the highest score, or None if several share it."""
+        leader: cython.int = NOBODY
+        highest: cython.int = -1
+        seat: cython.int
+        for seat in range(self.seats):
+            if self.is_playing(seat) and self.scores[seat] >= highest:
+                leader = seat if self.scores[seat] > highest else NOBODY
+                highest = self.scores[seat]
+        return None if leader == NOBODY else leader
+
+    def ranks(self) -> list[int] | None:
+        """Rank by score, with the seats that have left last. Of two seats, `result` says it all."""
+        if self.seats <= 2:
+            return None
+        return ranks_by_score(
+            [self.scores[seat] if self.is_playing(seat) else -1 for seat in range(self.seats)]
+        )
+
+    def is_playing(self, seat: cython.int) -> cython.bint:
+        return 0 <= seat < 4 and self.playing >> seat & 1 == 1
+
+    def income(self, seat: cython.int) -> cython.int:
+        """Return what the seat scores after each move, which is nothing once it has left."""
+        return self.board.income(seat) if self.is_playing(seat) else 0
+
+    def eliminated(self) -> list[int]:
+        return list(_SEATS_OF[self.playing ^ ((1 << self.seats) - 1)])
+
+    def withdraw(self, seat: cython.int, chance: Chance, events: list[Json]) -> None:
+        """Remove the seat's tokens and extra turns, and skip it from now on."""
+        if not self.is_playing(seat) or len(_SEATS_OF[self.playing]) <= 2:
+            raise IllegalMove(f"the game cannot go on without seat {seat}")
+        self.playing ^= 1 << seat
+        self.extra_turns[seat] = 0
+        events.append({"type": "withdraw", "seat": seat})
+        cell: cython.int
+        for cell in range(36):
+            if self.board.owners[cell] == seat:
+                self.board.clear(cell)
+                events.append({"type": "remove", "cell": constants.CELLS[cell], "token": None})
+        if self.to_move == seat:
+            self._move_on()
 
     def position(self) -> Json:
         tokens = [(name, self.board.token(cell)) for cell, name in enumerate(constants.CELLS)]
@@ -197,7 +264,7 @@ class TokenBattleState(State):
             [card.id for card in cards[self._tops[stack] :] + cards[: self._tops[stack]]]
             for stack, cards in enumerate(self._stacks)
         ]
-        return {
+        position: Json = {
             "board": {name: token for name, token in tokens if token},
             "scores": [self.scores[seat] for seat in range(self.seats)],
             "turn": self.turn,
@@ -205,10 +272,13 @@ class TokenBattleState(State):
             "extra_turns": [self.extra_turns[seat] for seat in range(self.seats)],
             "stacks": [stacks[seat * 4 : seat * 4 + 4] for seat in range(self.seats)],
         }
+        if self.playing != (1 << self.seats) - 1:
+            position["withdrawn"] = self.eliminated()
+        return position
 
     def info(self) -> Json:
         return {
-            "incomes": [self.board.income(seat) for seat in range(self.seats)],
+            "incomes": [self.income(seat) for seat in range(self.seats)],
             "turns_left": max(0, TURN_LIMIT - self.turn),
             "score_limit": SCORE_LIMIT,
         }
