@@ -1,14 +1,17 @@
 """Goofspiel's implementation of `Game`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
 from typing import cast
 
 from duelhall_games.chance import Chance
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
+from duelhall_games.facts import Fact
 from duelhall_games.goofspiel.constants import CARDS, SEATS
 from duelhall_games.goofspiel.encoding import GoofspielEncoding
 from duelhall_games.goofspiel.evaluator import GoofspielEvaluator
+from duelhall_games.goofspiel.facts import facts
 from duelhall_games.goofspiel.position import View, first_problem, read_position
 from duelhall_games.goofspiel.state import GoofspielState
 from duelhall_games.state import Evaluator, State
@@ -92,6 +95,12 @@ class Goofspiel(Game):
 
     def evaluator(self) -> Evaluator:
         return GoofspielEvaluator()
+
+    def facts(self) -> Mapping[str, Fact]:
+        return facts()
+
+    def script(self) -> str:
+        return files(__package__).joinpath("default.rules").read_text("utf-8")
 
 
 def _row(label: str, cards: Sequence[int]) -> str:

@@ -1,13 +1,16 @@
 """The implementation of `Game` for rock-paper-scissors."""
 
 from collections.abc import Mapping, Sequence
+from importlib.resources import files
 
 from duelhall_games.chance import Chance
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
+from duelhall_games.facts import Fact
 from duelhall_games.rock_paper_scissors.constants import LETTERS, RECENT_ROUNDS, ROUNDS, THROWS
 from duelhall_games.rock_paper_scissors.encoding import RockPaperScissorsEncoding
 from duelhall_games.rock_paper_scissors.evaluator import RockPaperScissorsEvaluator
+from duelhall_games.rock_paper_scissors.facts import facts
 from duelhall_games.rock_paper_scissors.position import read_position, read_view
 from duelhall_games.rock_paper_scissors.state import RockPaperScissorsState, round_winner
 from duelhall_games.state import Evaluator, State
@@ -92,3 +95,9 @@ class RockPaperScissors(Game):
 
     def evaluator(self) -> Evaluator:
         return RockPaperScissorsEvaluator()
+
+    def facts(self) -> Mapping[str, Fact]:
+        return facts()
+
+    def script(self) -> str:
+        return files(__package__).joinpath("default.rules").read_text("utf-8")
