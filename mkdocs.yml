@@ -74,6 +74,7 @@ nav:
       - How-to guides:
           - players/matches.md
           - players/decks.md
+          - players/bots.md
           - players/terminal.md
           - players/account.md
       - Reference:
@@ -90,6 +91,7 @@ nav:
           - bot-authors/bots.md
           - bot-authors/other-languages.md
           - bot-authors/running.md
+          - bot-authors/hosting.md
           - bot-authors/debugging.md
           - bot-authors/duels.md
           - bot-authors/analysis.md
@@ -97,6 +99,7 @@ nav:
           - bot-authors/pettingzoo.md
       - Reference:
           - bot-authors/sdk.md
+          - bot-authors/packages.md
           - bot-authors/commands.md
           - bot-authors/built-in-bots.md
           - bot-authors/rule-language.md
@@ -104,6 +107,7 @@ nav:
           - bot-authors/training-methods.md
           - bot-authors/protocol.md
           - bot-authors/http-api.md
+          - bot-authors/runner-api.md
           - bot-authors/game-formats.md
           - bot-authors/file-formats.md
   - Operators:
@@ -120,6 +124,7 @@ nav:
           - operators/card-pools.md
           - operators/history.md
       - How-to guides for deployment:
+          - operators/runners.md
           - operators/tls.md
           - operators/docker.md
           - operators/postgresql.md
@@ -130,6 +135,7 @@ nav:
       - Reference:
           - operators/server.md
           - operators/limits.md
+          - operators/sandbox.md
           - operators/ratings.md
           - operators/database.md
           - operators/failures.md

@@ -15,7 +15,7 @@ from duelhall_games import GameError, dump_replay, game_from_rules, load_game, l
 from duelhall_games.cards.pool_files import pool_text, read_pool
 from duelhall_games.checkers.pdn.splitter import split_games
 from duelhall_games.contract import hash_of_rules
-from duelhall_games.rules_query import answer
+from duelhall_games.rules_query import answer, game_from_file
 from duelhall_lab.analysis.game_files import open_new_game
 from duelhall_lab.analysis.server import create_app
 from duelhall_lab.play.local_match import LocalMatch
@@ -119,6 +119,10 @@ ATTEMPTS = {
     "A line for `duelhall rules`": (
         lambda n: line("checkers", '{"position": {"fen": "B:W5:B1"}}'.ljust(n)),
         50 * MIB,
+    ),
+    "A rules document for `duelhall rules`": (
+        lambda n: game_from_file(file("rules.json", json.dumps(ARCOMAGE.rules), n)),
+        HUGE,
     ),
     "Nesting in a line or a replay": (
         lambda n: load_replay(deep(REPLAY | {"other": "deep"}, n)),
