@@ -73,6 +73,7 @@ def test_a_seed_decides_a_programs_dice_and_the_report_has_its_digest():
     assert moves("mine", 2) != moves("mine", 1) == moves(zip_of("mine"), 1)
 
 
+@pytest.mark.slow
 def test_a_program_is_built_once_for_all_workers(tmp_path):
     script = f"open({str(tmp_path / 'builds')!r}, 'a').write('x')"
     write_files("mine", {"build.py": script})

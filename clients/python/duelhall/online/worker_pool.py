@@ -52,9 +52,10 @@ class WorkerPool(BotExecutor):
         on_move: Callable[[Position, float], None],
     ) -> None:
         self._on_move = on_move
-        self._source, self._folder = (
-            local_bots.locate(source) if isinstance(source, BotFile) else (source, None)
-        )
+        self._source = source
+        self._folder: Path | None = None
+        if isinstance(source, BotFile):
+            self._source, self._folder = local_bots.locate(source)
         self._package = local_bots.package_of(source)
         self._fault_log = FaultLog(local_bots.name_of(source), faults)
         self._timed = faults is not None
