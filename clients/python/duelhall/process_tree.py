@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+_TICKS_PER_S = 100  # Linux gives times in /proc in this unit, whatever its own timer.
+
 
 class Usage(NamedTuple):
     """What a tree of processes has used so far, and whether it wants more."""
@@ -58,7 +60,6 @@ def _stat_fields(path: str) -> list[bytes]:
 
 
 def _usage_from_proc(root: int) -> Usage:
-    assert sys.platform == "linux"
     ticks, is_runnable, pids = 0, False, set()
     for pid, threads in threads_of_tree(root):
         pids.add(pid)
@@ -66,7 +67,7 @@ def _usage_from_proc(root: int) -> Usage:
         is_runnable = is_runnable or any(
             _stat_fields(f"{pid}/task/{thread}")[:1] == [b"R"] for thread in threads
         )
-    return Usage(ticks / os.sysconf("SC_CLK_TCK"), is_runnable, pids)
+    return Usage(ticks / _TICKS_PER_S, is_runnable, pids)
 
 
 def _usage_from_psutil(root: int) -> Usage:

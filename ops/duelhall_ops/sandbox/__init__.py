@@ -38,11 +38,11 @@ def open_launcher(limits: Limits, *, trusted: bool, private: Iterable[Path] = ()
     """
     if trusted:
         return TrustedLauncher(limits)
-    if sys.platform != "linux":
-        raise NoSandboxError("this system is not Linux")
-    from duelhall_ops.sandbox.launcher import SandboxLauncher
+    if sys.platform == "linux":
+        from duelhall_ops.sandbox.launcher import SandboxLauncher
 
-    try:
-        return SandboxLauncher(limits, private)
-    except LaunchError as error:
-        raise NoSandboxError(str(error)) from None
+        try:
+            return SandboxLauncher(limits, private)
+        except LaunchError as error:
+            raise NoSandboxError(str(error)) from None
+    raise NoSandboxError("this system is not Linux")

@@ -41,7 +41,9 @@ class Cores:
     """
 
     def __init__(self, count: int) -> None:
-        numbers = list(os.sched_getaffinity(0) if sys.platform == "linux" else [0])
+        numbers = [0]
+        if sys.platform == "linux":
+            numbers = list(os.sched_getaffinity(0))
         random.SystemRandom().shuffle(numbers)  # Two runners should not both prefer the first.
         self._cores = [
             Core(numbers[index % len(numbers)], ThreadPoolExecutor(1, "core"))
