@@ -196,6 +196,20 @@ async def test_a_bot_that_cannot_start_in_mid_match_loses_no_rating(server, star
     assert not [message for message in await player.rest() if message.get("result")]
 
 
+@pytest.mark.slow
+async def test_an_idle_untimed_match_gives_up_its_seat(server, start_runner, monkeypatch):
+    await start_runner(seats=2)
+    await host_bot(server, "robot")
+    player = await server.connect("player")
+    idle = await after_the_bot_has_moved(player, await challenge(player, "robot", clock=None))
+    assert "your share" in (await challenge(player, "robot"))["message"]
+    monkeypatch.setattr("duelhall_ops.runner.capacity.IDLE_S", 0)
+    assert (await challenge(player, "robot"))["type"] == "state"
+    result = (await player.ending(idle["match"]))["result"]
+    assert result == {"winner": idle["seat"], "reason": "resignation"}
+    assert "the opponent was idle" in await match_log(server, "robot", idle["match"])
+
+
 async def test_a_revoked_token_ends_the_runner(server, start_runner):
     runner = await start_runner()
 
