@@ -9,6 +9,6 @@ from duelhall_server.db.schema import metadata
 def all_rows(url):
     """Return the rows of each table, without the leases or the record of the database's origin."""
     with open_existing(url) as engine, engine.connect() as db:
-        tables = [t for t in metadata.sorted_tables if t.name != "nodes"]  # It has only leases.
+        tables = [t for t in metadata.sorted_tables if t.name not in ("nodes", "runners")]
         rows = {t.name: sorted(map(repr, db.execute(select(t)))) for t in tables}
     return rows | {"policies": [row for row in rows["policies"] if "'origin'" not in row]}

@@ -5,7 +5,7 @@ import io
 import secrets
 import zipfile
 
-from tests.support.wire import TIMEOUT_S
+from tests.support.wire import TIMEOUT_S, concede
 
 
 def zip_of(files):
@@ -118,3 +118,12 @@ class FakeRunner:
         for tournament in bot["tournaments"]:
             await socket.must("check_in", tournament=tournament)
         return socket
+
+
+async def play_a_hosted_match(server, runner, rival, bot="ant", *, owner="ada", **upload_terms):
+    """Host a bot, let `rival` resign to it, and store its log. Return the match and its seat."""
+    await runner.host(bot, owner=owner, **upload_terms)
+    match = await concede(rival, await runner.connect(bot), "tic-tac-toe")
+    seat = (await server.get(f"/matches/{match}"))["players"].index(bot)
+    await runner.must("PUT", f"/logs/{match}/{seat}", {"log": "thinking"})
+    return match, seat

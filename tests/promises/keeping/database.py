@@ -3,11 +3,12 @@
 import json
 import shutil
 
+from tests.support.hosting import files_in
 from tests.support.server import Server
 from tests.support.wire import GAMES
 
 FILE = "server.db"
-INTERNAL_TABLES = {"alembic_version", "nodes"}  # They hold none of the users' data.
+INTERNAL_TABLES = {"alembic_version", "nodes", "runners"}  # They hold none of the users' data.
 
 
 def copy_of(folder, target):
@@ -37,6 +38,13 @@ async def questions(server):
     asked += ["one /games/arcomage/cards", "boss /history/export?moves=true&decks=true"]
     ((card,),) = server.sql("SELECT min(card) FROM cards_played")
     asked += [f"one /matches?card={card}"]
+    asked += [
+        f"one /bots/hosted/{path}" for path in ("hosting", "versions/2", "versions/1/package")
+    ]
+    asked += ["boss /admin/runner-tokens", "boss /admin/ladders/checkers/versions"]
+    asked += [
+        f"one /bots/hosted/logs/{m}" for (m,) in server.sql("SELECT match_id FROM match_logs")
+    ]
     for (match,) in server.sql("SELECT id FROM matches ORDER BY started_at"):
         asked += [f"one /matches/{match}", f"one /matches/{match}/states"]
     return asked
@@ -51,6 +59,8 @@ async def _answer(server, asker, path):
     form = answer.headers["content-type"]
     if "csv" in form:
         return answer.text.splitlines()
+    if "zip" in form:
+        return {path: data.decode() for path, data in files_in(answer.content).items()}
     lines = [json.loads(line, object_hook=_stable_fields) for line in answer.text.splitlines()]
     if path.endswith("/states") and answer.is_success:
         return {"count": len(states := lines[0]["states"]), "last": states[-1]}

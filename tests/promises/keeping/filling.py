@@ -8,10 +8,12 @@ from datetime import UTC, datetime
 from duelhall_games import load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_server.history import pruning
+from tests.support.hosting import FakeRunner, play_a_hosted_match, upload
 from tests.support.wire import GAMES, Socket, concede, from_now, play_match, start_match
 
 # So that an invitation is still open whenever the database is read.
 SETTINGS = {"invitation_ms": 500 * 365 * 86_400_000, "no_rate_limits": True}
+SETTINGS |= {"runner_lease_ms": 600_000}
 _FAR_FUTURE = "2900-01-01T00:00:00Z"
 _REASON = {"reason": "a dispute"}
 _WEEK_MS = 7 * 86_400_000
@@ -23,6 +25,7 @@ async def fill(server, files):
     await _add_people(server, files)
     await _add_ladder(server)
     await _add_finished_matches(server)
+    await _add_hosted_bot(server)
     await _add_running_matches(server)
     await _add_tournaments(server)
     await server.admin("PUT", "/registration", {"registration": "invitation"})
@@ -109,6 +112,15 @@ async def _add_finished_matches(server):
     await one.ending((await start_match(one, two, "tic-tac-toe", clock=clock))[1][0]["match"])
     await concede(await server.connect("leaver"), two, "tic-tac-toe", rated=True)
     await _request(server, "POST", "/me/deletion", {"password": "long enough"}, by="leaver")
+
+
+async def _add_hosted_bot(server):
+    """Upload two versions, of which one passes and plays, and let the runner leave."""
+    runner, rival = await FakeRunner.start(server), await server.connect("two")
+    await play_a_hosted_match(server, runner, rival, "hosted", owner="one", ladder="checkers")
+    await upload(server, "hosted", b"int broken", owner="one")
+    await runner.judge("hosted", "rejected", problem="it does not build", build_log="error: é")
+    await runner.must("DELETE", "")
 
 
 async def _add_running_matches(server):

@@ -14,7 +14,7 @@ from duelhall_games import load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_protocol import requests
 from duelhall_server.api.app import make_http
-from tests.support.hosting import FakeRunner, upload, zip_of
+from tests.support.hosting import FakeRunner, play_a_hosted_match, upload, zip_of
 from tests.support.wire import concede, from_now, start_match
 
 ANYONE = ("stranger", "player", "bot", "other-owner", "operator")
@@ -47,9 +47,7 @@ ROUTES = {
     "POST /bots/{name}/tokens": PLAYER,
     "DELETE /bots/{name}/tokens/{token_id}": PLAYER,
     "GET /hosting": SIGNED_IN,
-    "POST /bots/{name}/versions": (PLAYER, zip_of({"bot.c": b"int main() {}"})),
     "GET /bots/{name}/hosting": PLAYER,
-    "PATCH /bots/{name}/hosting": (PLAYER, {}),
     "GET /bots/{name}/versions/{number}": PLAYER,
     "GET /bots/{name}/versions/{number}/package": PLAYER,
     "GET /bots/{name}/logs": PLAYER,
@@ -60,7 +58,9 @@ ROUTES = {
     "PUT /runners/{runner}/bots/{assignment_id}/problem": (RUNNER, {"problem": None}),
     "PUT /runners/{runner}/logs/{match_id}/{seat}": (RUNNER, {"log": ""}),
     "DELETE /runners/{runner}": RUNNER,
+    "PATCH /bots/{name}/hosting": (PLAYER, {}),
     "DELETE /bots/{name}/versions/{number}": PLAYER,
+    "POST /bots/{name}/versions": (PLAYER, zip_of({"bot.c": b"int main() {}"})),
     "GET /decks": SIGNED_IN,
     "POST /decks": (SIGNED_IN, {"game": "token-battle", "name": "New", "cards": []}),
     "GET /decks/{deck_id}": PLAYER,
@@ -174,6 +174,11 @@ MESSAGES = {
 }
 
 
+@pytest.fixture
+async def server(start_server):
+    return await start_server(runner_lease_ms=600_000)
+
+
 def callers_and_body(line):
     return line if line and isinstance(line[0], tuple) else (line, None)
 
@@ -229,10 +234,7 @@ async def populate(server):
 async def populate_hosting(server, rival):
     """Give the player a hosted bot with a log, and a second version that is being built."""
     runner = await FakeRunner.start(server)
-    await runner.host("hosted", owner="player")
-    match = await concede(rival, await runner.connect("hosted"))
-    seat = (await server.get(f"/matches/{match}"))["players"].index("hosted")
-    await runner.must("PUT", f"/logs/{match}/{seat}", {"log": "private"})
+    match, seat = await play_a_hosted_match(server, runner, rival, "hosted", owner="player")
     await upload(server, "hosted", b"int second;", owner="player")
     orders = await runner.poll()
     server.tokens |= {"runner": runner.token, "play-token": orders["bots"][0]["token"]}

@@ -10,9 +10,8 @@ import pytest
 from duelhall_server.db.copies import backups
 from duelhall_server.db.opening import open_existing
 from duelhall_server.history.pruning import prune
-from tests.support.hosting import FakeRunner, files_in, upload
+from tests.support.hosting import FakeRunner, files_in, play_a_hosted_match, upload
 from tests.support.server import Server
-from tests.support.wire import concede
 
 CODE = random.Random(0).randbytes(300_000)
 TABLES = ("packages", "package_chunks", "bot_versions", "hosted_bots", "match_logs")
@@ -21,11 +20,7 @@ TABLES = ("packages", "package_chunks", "bot_versions", "hosted_bots", "match_lo
 @pytest.fixture
 async def match(server, runner):
     """A finished match of the hosted bot `ant`, with its log."""
-    await runner.host("ant", CODE)
-    match = await concede(await server.connect("eve"), await runner.connect("ant"), "tic-tac-toe")
-    seat = (await server.get(f"/matches/{match}"))["players"].index("ant")
-    await runner.must("PUT", f"/logs/{match}/{seat}", {"log": "thinking"})
-    return match
+    await play_a_hosted_match(server, runner, await server.connect("eve"), content=CODE)
 
 
 async def test_an_export_has_the_code_and_the_logs_and_deletion_removes_them(server, runner, match):

@@ -16,7 +16,13 @@ from duelhall_server.db.errors import CannotOpenError
 from duelhall_server.db.opening import open_existing
 from duelhall_server.db.schema import metadata
 from tests.support.databases import all_rows
+from tests.support.hosting import FakeRunner, play_a_hosted_match
 from tests.support.wire import concede, from_now, play_match
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(runner_lease_ms=600_000)
 
 
 async def fill_every_table(server):
@@ -28,6 +34,9 @@ async def fill_every_table(server):
     await server.http("PATCH", "/settings", {"theme": "dark"}, by="one")
     await server.http("POST", "/invitations", {"game": "arcomage", "clock": None}, by="one")
     await play_match(one, two, rated=True)
+    runner = await FakeRunner.start(server)
+    await play_a_hosted_match(server, runner, one, content=bytes(range(256)))
+    await runner.must("DELETE", "")
     await one.must("join_ladder", ladder="checkers")
     await server.admin(
         "POST", "/tournaments", {"name": "cup", "game": "arcomage", "starts_at": from_now(600)}
