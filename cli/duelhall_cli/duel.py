@@ -1,6 +1,7 @@
-"""The `duel` command, which plays two bots against each other without a server."""
+"""The `duel` command, which plays bots against each other without a server."""
 
 import json
+import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,12 +20,15 @@ def duel(
     game: Annotated[str, Argument(help="A game's id, such as arcomage.")],
     first: Annotated[str, Argument(metavar="BOT", help=f"{_BOT_HELP} The score is this one's.")],
     second: Annotated[str, Argument(metavar="BOT", help=_BOT_HELP)],
+    more: Annotated[
+        list[str] | None, Argument(metavar="[BOT]...", help="A bot for each further seat.")
+    ] = None,
     games: Annotated[
         int | None,
         Option(
             min=1,
             max=10**9,
-            help="Two to a deal.",
+            help="Each deal is played once for each bot.",
             show_default=f"{_DEFAULT_GAMES}; with --sprt {_DEFAULT_SPRT_GAMES:,}",
         ),
     ] = None,
@@ -41,15 +45,17 @@ def duel(
         list[str] | None,
         Option(
             metavar="random|starter|own|FILE",
-            help="For both bots, or given twice, for each. `own` asks choose_deck.",
+            help="For all bots, or given once for each. `own` asks choose_deck.",
             show_default="random",
         ),
     ] = None,
     opening: Annotated[
         int | None,
-        Option(min=0, max=100, help="Random moves to begin a pair.", show_default="the game's"),
+        Option(min=0, max=100, help="Random moves to begin a deal.", show_default="the game's"),
     ] = None,
-    sprt: Annotated[bool, Option("--sprt", help="Stop as soon as the answer is known.")] = False,
+    sprt: Annotated[
+        bool, Option("--sprt", help="With two bots, stop once the answer is known.")
+    ] = False,
     sprt_elo: Annotated[
         tuple[float, float] | None,
         Option(metavar="H0 H1", help="The differences to tell apart.", show_default="0 20"),
@@ -73,7 +79,7 @@ def duel(
     ] = Path("duelhall-faults"),
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
-    """Play two bots against each other without a server, each deal from both seats."""
+    """Play bots against each other without a server, each deal from every seat."""
     from rich.console import Console
 
     import duelhall_lab as lab
@@ -86,27 +92,28 @@ def duel(
     if nodes and move_ms:
         raise typer.BadParameter("give --nodes or --move-ms, not both")
     decks: list[Any] = [deck_from_argument(one) for one in deck or ["random"]]
-    if len(decks) > 2:
-        raise typer.BadParameter("give --deck once for both bots, or once for each")
+    bots = [first, second, *(more or [])]
+    if len(decks) not in (1, len(bots)):
+        raise typer.BadParameter("give --deck once for all bots, or once for each")
     test = None
     if sprt or sprt_elo or sprt_error is not None:
         error = lab.Sprt.alpha if sprt_error is None else sprt_error
         test = lab.Sprt(*(sprt_elo or (lab.Sprt.elo0, lab.Sprt.elo1)), error, error)
     loaded = load_game(game)
     warn_if_uncompiled()
-    games, status = games or (_DEFAULT_SPRT_GAMES if test else _DEFAULT_GAMES), 0
+    whole_deals = math.ceil(_DEFAULT_GAMES / len(bots)) * len(bots)
+    games, status = games or (_DEFAULT_SPRT_GAMES if test else whole_deals), 0
     try:
         with DuelMonitor(games, save) as monitor:
             report = lab.duel(
                 loaded,
-                first,
-                second,
+                *bots,
                 games=games,
                 seed=seed,
                 nodes=nodes,
                 move_ms=move_ms,
                 options=loaded.options(read_options(option)),
-                decks=(decks[0], decks[-1]),
+                decks=decks,
                 opening=opening,
                 timeout=timeout,
                 sprt=test,

@@ -78,7 +78,7 @@ def test_a_script_is_refused_by_line_or_can_be_checked_and_run(game):
 def played(game, moves):
     table = LocalMatch(game, game.options(), [None, None], b"seed")
     table.play_opening(moves, FastChance(moves))
-    return table.replay(["one", "two"], None, {0: "a note"})
+    return table.replay(["one", "two"], {0: "a note"})
 
 
 def show(content, name):

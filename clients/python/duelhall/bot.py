@@ -1,13 +1,13 @@
 """The class that a bot's author extends, and the values that a bot receives and returns."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from random import Random
 from typing import Any, ClassVar
 
-from duelhall_protocol.messages import Clock, Deck, LastMove, Options, Result, State
-from duelhall_protocol.scoring import points_for
+from duelhall_protocol.messages import Clock, Deck, LastMove, Options, Result, SeatOut, State
+from duelhall_protocol.scoring import points_by_rank, ranks_by_winner
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,15 +28,21 @@ class Turn:
     rules: str
     """The hash that identifies `rules_document`."""
     seat: int
-    """The bot's seat, 0 or 1."""
+    """The bot's seat, counted from 0."""
     turn: int
-    """The number of moves made so far, by both players."""
+    """The number of steps so far. A step is one move, or all the moves that are made at once."""
     to_move: int
     """The seat whose move it is, which is the bot's own."""
     view: Any
     """The position as the bot may see it: a dictionary, whose keys each game's page lists."""
     legal: list[str]
     """The moves that the bot may make."""
+    movers: list[int] = field(default_factory=list)
+    """The seats whose move is awaited: the bot's own, and any that move at the same time."""
+    labels: list[str] | None = None
+    """Words for each of `legal`, in a game whose moves are only numbers."""
+    out: list[SeatOut] = field(default_factory=list)
+    """The seats that play no further, each with its `seat`, `rank` and `reason`."""
     rated: bool = False
     """Whether the result changes the players' ratings."""
     seen: dict[str, Any] | None = None
@@ -48,7 +54,7 @@ class Turn:
     clocks: list[int] | None = None
     """The milliseconds that each seat has left, or `None` in an untimed match."""
     last: LastMove | None = None
-    """The previous move, or `None` before the first."""
+    """The previous step, or `None` before the first. A move that is a secret is `None` in it."""
 
     rules_document: dict[str, Any] = field(repr=False)
     """The rules of this match as data, such as its cards."""
@@ -63,6 +69,10 @@ class Turn:
 
     It takes the place of `budget`, and makes the duel repeatable. Otherwise it is `None`.
     """
+
+    def __post_init__(self) -> None:
+        if not self.movers:
+            object.__setattr__(self, "movers", [self.to_move])
 
     @classmethod
     def from_state(
@@ -106,7 +116,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Resign:
-    """Return `Resign()` from `Bot.choose` to give up the match."""
+    """Return `Resign()` from `Bot.choose` to give up the match. Two or more rivals play on."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,16 +130,24 @@ class Ending:
     players: list[str]
     """The players' names, by seat."""
     seat: int
-    """The bot's seat, 0 or 1."""
+    """The bot's seat, counted from 0."""
     result: Result
-    """The `winner`, which is a seat or `None` for a draw, and the `reason`."""
+    """The `winner`, which is the only seat that came first or else `None`, and the `reason`."""
     memory: dict[str, Any]
     """`Turn.memory`, as the bot's last move left it."""
 
     @property
+    def ranks(self) -> list[int]:
+        """Each seat's rank. 1 is best, and equals share a rank."""
+        return self.result.get("ranks") or ranks_by_winner(self.result["winner"], len(self.players))
+
+    @property
     def points(self) -> float:
-        """The bot's score: 1 for a win, 0.5 for a draw and 0 for a loss."""
-        return points_for(self.seat, self.result["winner"])
+        """The share of its rivals that the bot has beaten, with a half for each equal one.
+
+        With two seats that is 1 for a win, 0.5 for a draw and 0 for a loss.
+        """
+        return points_by_rank(self.seat, self.ranks)
 
 
 class Bot(ABC):
@@ -164,6 +182,13 @@ class Bot(ABC):
             One of `turn.legal`, a `Choice` that adds a note to one, or `Resign()`.
         """
 
+    def declined_games(self) -> Mapping[str, str]:
+        """Name games that the bot declines whatever `games` says, each with the reason.
+
+        The built-in bots use this for a game that lacks what they need, such as an evaluator.
+        """
+        return {}
+
     def choose_deck(self, game: str) -> str | Deck | None:
         """Choose the deck for the next match of `game`. A game without decks ignores the answer.
 
@@ -178,4 +203,5 @@ class Bot(ABC):
 
         It may run in any of the bot's processes, so keep what it learns in a file. It is not called
         for an aborted match, which has no result, or in a duel, whose games must be independent.
+        If the bot is out while others play on, it is called when they have finished.
         """

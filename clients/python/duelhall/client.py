@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import itertools
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from types import EllipsisType
 from typing import Any, Self, cast
 
@@ -138,7 +138,7 @@ class Client:
 
     async def challenge(
         self,
-        opponent: str,
+        opponent: str | Sequence[str],
         game: str,
         *,
         options: Options | None = None,
@@ -147,13 +147,13 @@ class Client:
         pool: str | None = None,
         deck: str | Deck | None = None,
     ) -> str:
-        """Challenge an account that is online, and return the challenge's id.
+        """Challenge one or more accounts that are online, and return the challenge's id.
 
-        If the opponent accepts, a `state` message arrives with that id as its `challenge`.
+        Once all have accepted, a `state` message arrives with that id as its `challenge`.
         Otherwise a `challenge_closed` message does.
 
         Args:
-            opponent: The account's name.
+            opponent: The account's name, or a list of names for a match of more than two seats.
             game: The game's id.
             options: The game's options. Those left out have their defaults.
             clock: The time control, as `initial_ms` and `increment_ms`. `None` is untimed, and
@@ -164,11 +164,15 @@ class Client:
         """
         terms = {"options": options, "rated": rated, "pool": pool, "deck": deck}
         timing = {} if clock is ... else {"clock": clock}
-        ok = await self.request("challenge", opponent=opponent, game=game, **terms, **timing)
+        whom = {"opponent": opponent} if isinstance(opponent, str) else {"opponents": [*opponent]}
+        ok = await self.request("challenge", game=game, **whom, **terms, **timing)
         return ok["challenge"]
 
     async def accept(self, challenge: str, *, deck: str | Deck | None = None) -> None:
-        """Accept a challenge, by the id in its `challenged` message. The match starts at once."""
+        """Accept a challenge, by the id in its `challenged` message.
+
+        The match starts once all who were challenged have accepted.
+        """
         await self.request("accept", challenge=challenge, deck=deck)
 
     async def decline(self, challenge: str, message: str | None = None) -> None:
@@ -219,7 +223,7 @@ class Client:
         await self.request("move", match=match, turn=turn, move=move, note=note)
 
     async def resign(self, match: str) -> None:
-        """Resign a match, on either player's turn."""
+        """Resign a match, on anybody's turn. If two or more seats are left, they play on."""
         await self.request("resign", match=match)
 
     async def watch(self, match: str) -> None:

@@ -3,7 +3,7 @@
 import functools
 import pickle
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
@@ -30,9 +30,16 @@ class Profile(NamedTuple):
     games: list[str] | None
     version: str | None
     learns: bool
+    declined: Mapping[str, str] = {}
+    """Why it does not play a game, where it says so."""
 
     def plays(self, game: str) -> bool:
-        return self.games is None or game in self.games
+        return (self.games is None or game in self.games) and game not in self.declined
+
+    def refusal(self, game: str) -> str:
+        """Return the words, to follow the bot's name, which say that it does not play a game."""
+        reason = f": {self.declined[game]}" if game in self.declined else ""
+        return f"does not play {game}{reason}"
 
     def overridden_by(self, package: "BotPackage | None") -> "Profile":
         """Return the profile with what the bot's package, if it has one, says about it."""
@@ -40,7 +47,8 @@ class Profile(NamedTuple):
             return self
         manifest = package.manifest
         games = self.games if manifest.games is None else list(manifest.games)
-        return Profile(games, manifest.version or self.version or package.digest[:8], self.learns)
+        version = manifest.version or self.version or package.digest[:8]
+        return self._replace(games=games, version=version)
 
 
 class Answer(NamedTuple):
@@ -65,7 +73,9 @@ def read_profile(bot: Bot) -> Profile:
     games = [bot.games] if isinstance(bot.games, str) else bot.games
     version = None if bot.version is None else str(bot.version)
     learns = type(bot).after_match is not Bot.after_match
-    return Profile(None if games is None else [_plain_str(game) for game in games], version, learns)
+    ids = None if games is None else [_plain_str(game) for game in games]
+    declined = {_plain_str(game): _plain_str(why) for game, why in bot.declined_games().items()}
+    return Profile(ids, version, learns, declined)
 
 
 def choose_deck(game: str, bot: Bot) -> str | Deck | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from duelhall.faults import FaultLog, log
-from duelhall_lab.duels.played import Played, swap
+from duelhall_lab.duels.played import Played
 from duelhall_lab.play.bots import Source, bot_name
 
 # A broken line fails in every game, and the first few reports say all that there is to say.
@@ -20,8 +20,7 @@ class FaultReporter:
         self._losses: Counter[tuple[int, str, str]] = Counter()
 
     def report(self, played: Played) -> None:
-        for seat, faults in enumerate(played.faults):
-            side = swap(played.number, seat)
+        for side, faults in zip(played.sides, played.faults, strict=True):
             for fault in faults:
                 key = (side, fault.kind, fault.line)
                 self._losses[key] += fault.loses

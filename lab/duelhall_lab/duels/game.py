@@ -1,63 +1,84 @@
 """Plays one game of a duel."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
+from typing import NamedTuple
 
-from duelhall import BotError, Choice
+from duelhall import BotError, Choice, Resign
 from duelhall.faults import Fault
 from duelhall.jobs import Answer
 from duelhall.positions import Position
-from duelhall_games import Deck, FastChance, Result
+from duelhall_games import Deck, FastChance
 from duelhall_lab.duels.journal import Journal, PartialGame
-from duelhall_lab.duels.played import Played, swap
+from duelhall_lab.duels.played import Played, sides_by_seat
 from duelhall_lab.duels.terms import Terms
 from duelhall_lab.play.bot_match import BotMatch
-from duelhall_lab.play.local_match import LocalMatch
+from duelhall_lab.play.local_match import DEPARTURE_FOR, LocalMatch
 from duelhall_lab.play.player import Player
 from duelhall_lab.play.seeds import derive_secret, derive_seed, random_decks
 from duelhall_protocol.messages import RANDOM_DECK
 
 
-class DuelGame:
-    """The game with this number: it deals, and records each move's time, note and faults."""
+class Forfeit(NamedTuple):
+    """How a bot hung or killed its worker. `reason` is `timeout` or `resignation`."""
 
-    def __init__(self, terms: Terms, number: int, names: Sequence[str]) -> None:
+    fault: Fault
+    reason: str
+
+
+class DuelGame:
+    """The game with this number: it deals, and records each move's time, note and faults.
+
+    `forfeits`, by seat, are from earlier attempts at this game. Such a bot is not asked again at
+    the turn at which it failed, but leaves there.
+    """
+
+    def __init__(
+        self, terms: Terms, number: int, names: Sequence[str], forfeits: Mapping[int, Forfeit]
+    ) -> None:
         self._terms = terms
         self._number = number
-        self._pair = number // 2
-        self._players = [names[swap(number, seat)] for seat in range(2)]
+        self._deal_number = number // len(names)
+        self._sides = sides_by_seat(number, len(names))
+        self._players = [names[side] for side in self._sides]
+        self.forfeits = dict(forfeits)
         self._notes: dict[int, str] = {}
-        self._seconds: list[list[float]] = [[], []]
-        self._faults: list[list[Fault]] = [[], []]
+        self._seconds: list[list[float]] = [[] for _ in names]
+        self._faults: list[list[Fault]] = [[] for _ in names]
 
     def play(self, bots: Sequence[Player], journal: Journal) -> Played:
         """Play the game. `bots` are by side, and `journal` is kept up to date throughout."""
         journal.clear()
-        decks = random_decks(self._terms.game, derive_seed(self._terms.seed, "decks", self._pair))
+        seed = derive_seed(self._terms.seed, "decks", self._deal_number)
+        decks = random_decks(self._terms.game, seed, len(bots))
         for side, bot in enumerate(bots):
             journal.start_call(side)
             bot.start_game()
-            seat = swap(self._number, side)
+            seat = self._sides.index(side)
             decks[seat] = self._chosen_deck(side, bot) or decks[seat]
         journal.end_call()
         journal.start_game(decks)
-        game, by_seat = self._deal(decks), [bots[swap(self._number, seat)] for seat in range(2)]
-        result = game.play(by_seat, partial(self._ask, journal))
-        if any(fault.kind == "timeout" for faults in self._faults for fault in faults):
-            result = Result(result.winner, "timeout")
-        return self._played(game.match, result)
+        game = self._deal(decks)
+        game.play([bots[side] for side in self._sides], partial(self._ask, journal, game.match))
+        return self._played(game.match)
 
-    def forfeit(self, partial_game: PartialGame, reason: str, cause: str) -> Played:
-        """Rebuild the game of a worker that is gone, as a loss for the bot that was to move."""
-        game = self._deal(partial_game.decks)
-        for move in partial_game.moves:
-            game.match.play(move)
-        seat = game.match.state.to_move
-        game.memories[seat] = partial_game.memory
-        self._record_fault(Fault("death", partial_game.line, cause, game.position({})))
-        return self._played(game.match, Result(1 - seat, reason))
+    def forfeit(self, so_far: PartialGame, side: int, reason: str, cause: str) -> Played | None:
+        """Rebuild the game of a worker that is gone, and add the running bot to `forfeits`.
+
+        Returns None if another seat plays on or has left. The game must then be played again, as
+        what its bots knew and did has gone with the worker.
+        """
+        game, seat = self._deal(so_far.decks), self._sides.index(side)
+        for mover, move in so_far.moves:
+            game.match.play(move, mover)
+        game.memories[seat] = so_far.memory
+        position = game.position(seat, self._terms.game.rules)
+        self.forfeits[seat] = Forfeit(Fault("death", so_far.line, cause, position), reason)
+        game.match.leave(seat, reason)
+        is_settled = game.match.current.result and len(game.match.current.out) == 1
+        return self._played(game.match) if is_settled else None
 
     def _chosen_deck(self, side: int, bot: Player) -> Deck | None:
         """Return the deck that a bot brings, or None if it takes the random one of its seat."""
@@ -76,33 +97,55 @@ class DuelGame:
         return deck if isinstance(deck, list) else None
 
     def _deal(self, decks: list[Deck | None]) -> BotMatch:
-        terms, seed, pair = self._terms, self._terms.seed, self._pair
-        match = LocalMatch(terms.game, terms.options, decks, derive_secret(seed, "deal", pair))
-        match.play_opening(terms.opening_moves, FastChance(derive_seed(seed, "opening", pair)))
+        terms, seed, deal = self._terms, self._terms.seed, self._deal_number
+        match = LocalMatch(terms.game, terms.options, decks, derive_secret(seed, "deal", deal))
+        match.play_opening(terms.opening_moves, FastChance(derive_seed(seed, "opening", deal)))
         self._notes |= dict.fromkeys(range(len(match.moves)), "random opening")
-        rng_seeds = [derive_seed(seed, "dice", self._number, seat) for seat in range(2)]
+        rng_seeds = [derive_seed(seed, "dice", self._number, seat) for seat in range(len(decks))]
         match_id = f"duel-{self._number + 1}"
-        return BotMatch(match, match_id, self._players, rng_seeds, terms.nodes, terms.budget)
+        return BotMatch(
+            match,
+            match_id,
+            self._players,
+            rng_seeds,
+            terms.nodes,
+            terms.budget,
+            self._reason_for_leaving,
+        )
 
-    def _ask(self, journal: Journal, bot: Player, position: Position) -> Answer:
-        seat, turn = position.state["to_move"], position.state["turn"]
-        if not bot.is_program:  # A program cannot hang or crash this process.
-            journal.start_call(swap(self._number, seat), position.memory)
-        started = perf_counter()
-        answer = bot.ask(position, self._record_fault)
-        self._seconds[seat].append(perf_counter() - started)
-        journal.end_call()
+    def _ask(self, journal: Journal, match: LocalMatch, bot: Player, position: Position) -> Answer:
+        seat, forfeit = position.state["to_move"], self.forfeits.get(position.state["to_move"])
+        if forfeit and position.state["turn"] >= forfeit.fault.position.state["turn"]:
+            answer = Answer(Resign(), None)
+        else:
+            if not bot.is_program:  # A program cannot hang or crash this process.
+                journal.start_call(self._sides[seat], position.memory)
+            started = perf_counter()
+            answer = bot.ask(position, self._record_fault)
+            self._seconds[seat].append(perf_counter() - started)
+            journal.end_call()
         if isinstance(answer.choice, Choice):
-            journal.add_move(answer.choice.move)
+            journal.add_move(seat, answer.choice.move)
             if answer.choice.note is not None:
-                self._notes[turn] = answer.choice.note
+                self._notes[len(match.moves)] = answer.choice.note
+        else:
+            journal.add_move(seat, DEPARTURE_FOR[self._reason_for_leaving(seat)])
         return answer
+
+    def _reason_for_leaving(self, seat: int) -> str:
+        if forfeit := self.forfeits.get(seat):
+            return forfeit.reason
+        is_late = any(fault.kind == "timeout" for fault in self._faults[seat])
+        return "timeout" if is_late else "resignation"
 
     def _record_fault(self, fault: Fault) -> None:
         # The bot may have changed its own copy of the rules.
         position = replace(fault.position, rules_document=self._terms.game.rules)
         self._faults[position.state["to_move"]].append(replace(fault, position=position))
 
-    def _played(self, match: LocalMatch, result: Result) -> Played:
-        replay = match.replay(self._players, result, self._notes)
-        return Played(self._number, replay, result, self._seconds, self._faults)
+    def _played(self, match: LocalMatch) -> Played:
+        for seat, forfeit in self.forfeits.items():
+            self._faults[seat].append(forfeit.fault)
+        replay, ranks = match.replay(self._players, self._notes), match.current.ranks
+        assert replay.result
+        return Played(self._number, replay, replay.result, ranks, self._seconds, self._faults)

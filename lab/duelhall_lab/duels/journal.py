@@ -20,9 +20,11 @@ class BotCall(NamedTuple):
 
 class PartialGame(NamedTuple):
     decks: list[Deck | None]
-    moves: list[str]
+    moves: list[tuple[int, str]]
+    """Each seat and its move or departure, after the opening."""
+
     memory: bytes | None
-    """The pickled `Turn.memory` of the bot to move."""
+    """The pickled `Turn.memory` of the bot that was running."""
 
     line: str
     """The line of its code on which that bot was last seen."""
@@ -67,10 +69,13 @@ class Journal:
         self._header.moves_size = 0
 
     def start_game(self, decks: list[Deck | None]) -> None:
-        self.add_move(json.dumps(decks))  # The decks are the first line, and the moves follow.
+        self._add_line(json.dumps(decks))  # The decks are the first line, and the moves follow.
 
-    def add_move(self, move: str) -> None:
-        entry, start = move.encode() + b"\n", self._header.moves_size
+    def add_move(self, seat: int, move: str) -> None:
+        self._add_line(f"{seat}{move}")  # A seat is one digit.
+
+    def _add_line(self, line: str) -> None:
+        entry, start = line.encode() + b"\n", self._header.moves_size
         self._moves[start : start + len(entry)] = entry  # type: ignore[call-overload]
         self._header.moves_size += len(entry)
 
@@ -83,6 +88,7 @@ class Journal:
         header = self._header
         if not header.moves_size:
             return None
-        decks, *moves, _ = self._moves.raw[: header.moves_size].decode().split("\n")
+        decks, *lines, _ = self._moves.raw[: header.moves_size].decode().split("\n")
+        moves = [(int(line[0]), line[1:]) for line in lines]
         memory = self._memory.raw[: header.memory_size] or None
         return PartialGame(json.loads(decks), moves, memory, header.line.decode(errors="replace"))

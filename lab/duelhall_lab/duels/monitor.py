@@ -26,8 +26,8 @@ class DuelMonitor(Progress):
         self.report = report
         if self._folder:
             _save(played, self._folder / f"game-{played.number + 1:0{self._digits}}.json")
-        (won, lost), drawn = report.wins, report.draws
-        self.show(report.games, f"+{won} -{lost} ={drawn}, {report.score:.1%}")
+        (won, *others), drawn = report.wins, report.draws
+        self.show(report.games, f"+{won} -{sum(others)} ={drawn}, {report.score:.1%}")
 
 
 def _save(played: Played, path: Path) -> None:

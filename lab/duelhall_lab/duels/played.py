@@ -8,13 +8,14 @@ from duelhall_games import Replay, Result
 
 @dataclass(frozen=True)
 class Played:
-    """A finished game of a duel. Lists of two are by seat."""
+    """A finished game of a duel. Lists are by seat."""
 
     number: int
-    """The game's number, from 0. Games 2k and 2k + 1 are a pair, with one deal."""
+    """The game's number, from 0. Each deal is played once for each bot, in a row."""
 
     replay: Replay
     result: Result
+    ranks: list[int]
     seconds: list[list[float]]
     """The time that each of a seat's moves took."""
 
@@ -22,10 +23,15 @@ class Played:
 
     @property
     def winning_side(self) -> int | None:
-        """0 if the bot that was named first won, 1 if the second did, and None for a draw."""
-        return None if self.result.winner is None else swap(self.number, self.result.winner)
+        """The side of the only bot that came first, or None. Sides count the bots as named."""
+        return None if self.result.winner is None else self.sides[self.result.winner]
+
+    @property
+    def sides(self) -> list[int]:
+        """The side of the bot in each seat."""
+        return sides_by_seat(self.number, len(self.ranks))
 
 
-def swap(number: int, seat_or_side: int) -> int:
-    """Return the side in a seat, or the seat of a side. The bots change seats in odd games."""
-    return seat_or_side ^ (number % 2)
+def sides_by_seat(number: int, count: int) -> list[int]:
+    """Return the side in each seat of a game. From game to game, every bot moves one seat on."""
+    return [(seat - number) % count for seat in range(count)]

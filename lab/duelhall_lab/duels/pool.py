@@ -1,4 +1,4 @@
-"""Spreads a duel's games over workers. A bot that hangs or kills its worker loses that game."""
+"""Spreads a duel's games over workers. A bot that hangs or kills its worker leaves that game."""
 
 import itertools
 import pickle
@@ -10,7 +10,7 @@ from time import monotonic
 from duelhall import BotError
 from duelhall.charged_time import ChargedTime
 from duelhall.supervisor import ChildDiedError, start_function, wait_for_any
-from duelhall_lab.duels.game import DuelGame
+from duelhall_lab.duels.game import DuelGame, Forfeit
 from duelhall_lab.duels.journal import Journal
 from duelhall_lab.duels.played import Played
 from duelhall_lab.duels.terms import Terms
@@ -76,6 +76,8 @@ class DuelPool:
             raise BotError(f"a bot must pickle to reach a worker, or use jobs=0: {error}") from None
         self._workers: list[_Worker] = []
         self._finished: dict[int, Played] = {}
+        self._forfeits: dict[int, dict[int, Forfeit]] = {}
+        """Those of each game that has to be played again, by seat."""
         self._unassigned: Iterator[int] = iter(())
 
     def play(self, numbers: range) -> Iterator[Played]:
@@ -90,6 +92,7 @@ class DuelPool:
                 if number not in self._finished:
                     wait_s = min(worker.until_next_poll_s() for worker in self._workers)
                     wait_for_any([worker.child for worker in self._workers], wait_s)
+            self._forfeits.pop(number, None)
             yield self._finished.pop(number)
 
     def close(self) -> None:
@@ -122,10 +125,10 @@ class DuelPool:
         room = max(0, worker.capacity - len(worker.assigned)) if worker.is_ready else 0
         for number in itertools.islice(self._unassigned, room):
             worker.assigned.append(number)
-            worker.send(number)
+            worker.send((number, self._forfeits.get(number, {})))
 
     def _forfeit(self, worker: _Worker, reason: str, cause: str) -> None:
-        """Make the bot that was running lose its game, and give a new worker the others."""
+        """Make the bot that was running leave its game, and give a new worker the others."""
         self._workers.remove(worker)
         exit_code = worker.child.kill()
         if not (call := worker.journal.current_call()):
@@ -133,8 +136,10 @@ class DuelPool:
         if not (partial_game := worker.journal.read_game()):
             raise BotError(f"{self._names[call.side]} failed before its first move: {cause}")
         line = with_original_paths(self._sources[call.side], partial_game.line)
-        number = worker.assigned.popleft()
-        game = DuelGame(self._terms, number, self._names)
-        self._finished[number] = game.forfeit(partial_game._replace(line=line), reason, cause)
+        number = worker.assigned[0]
+        game = DuelGame(self._terms, number, self._names, self._forfeits.get(number, {}))
+        if played := game.forfeit(partial_game._replace(line=line), call.side, reason, cause):
+            self._finished[worker.assigned.popleft()] = played
+        self._forfeits[number] = game.forfeits
         self._unassigned = itertools.chain(worker.assigned, self._unassigned)
         self._workers.append(_Worker(self._pickled_duel))

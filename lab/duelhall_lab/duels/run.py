@@ -32,13 +32,13 @@ def duel(
     game: str | Game,
     first: Source,
     second: Source,
-    *,
+    *more: Source,
     games: int,
     seed: int = 0,
     nodes: int | None = None,
     move_ms: int | None = None,
     options: Options | None = None,
-    decks: tuple[DeckChoice, DeckChoice] = ("random", "random"),
+    decks: Sequence[DeckChoice] = ("random",),
     opening: int | None = None,
     timeout: float | None = None,
     sprt: Sprt | None = None,
@@ -49,6 +49,8 @@ def duel(
 ) -> Report:
     """Play `games` games, or until `sprt` has its answer. `on_game` is given each, in order.
 
+    Each bot takes a seat. `decks` has one choice for all bots, or one for each.
+
     The arguments are the flags of `duelhall duel`. Workers import the calling script, so call
     this under `if __name__ == "__main__":`. With `jobs=0` the bots run in this process, where
     they need not pickle, and nothing stops one that hangs. With a `scheduler`, a bot that is not
@@ -58,12 +60,18 @@ def duel(
         raise DuelhallError("give a budget in nodes or in milliseconds, not both")
     if move_ms is None and nodes is None:
         nodes = DEFAULT_NODES
+    bots = (first, second, *more)
+    if sprt and more:
+        raise DuelhallError(f"an SPRT compares two bots, and this duel has {len(bots)}")
+    if len(decks) not in (1, len(bots)):
+        raise DuelhallError(f"give one deck for all bots, or one for each of the {len(bots)}")
+    decks = tuple(decks) * (len(bots) // len(decks))
     try:
         game = load_game(game) if isinstance(game, str) else game
         terms = Terms(game, seed, game.options(options), nodes, move_ms, decks, opening, timeout)
     except GameError as error:
         raise DuelhallError(str(error)) from None
-    sources = [pin_bot(bot) if isinstance(bot, str | Path) else bot for bot in (first, second)]
+    sources = [pin_bot(bot) if isinstance(bot, str | Path) else bot for bot in bots]
     digests = [package.digest if package else None for package in map(package_of, sources)]
     report = Report(terms, _distinct_names(sources), sprt, digests)
     fault_reporter = FaultReporter(sources, faults)
@@ -98,9 +106,10 @@ def _play_in_process(
     bots = [load_player(source, terms.game, terms.nodes, terms.timeout) for source in sources]
     journal = Journal()
     for number in range(games):
-        yield DuelGame(terms, number, names).play(bots, journal)
+        yield DuelGame(terms, number, names, {}).play(bots, journal)
 
 
 def _distinct_names(sources: Sequence[Source]) -> list[str]:
-    first, second = map(bot_name, sources)
-    return [first, second] if first != second else [f"{first} (1)", f"{second} (2)"]
+    """Return the bots' names. Those that are alike get their places among the bots, from 1."""
+    names = [bot_name(source) for source in sources]
+    return [name if names.count(name) == 1 else f"{name} ({n})" for n, name in enumerate(names, 1)]

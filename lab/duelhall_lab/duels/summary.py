@@ -11,16 +11,33 @@ from duelhall_lab.stats.pair_scores import elo
 
 def format_report(report: Report) -> RenderableType:
     data = report.as_json()
-    low, high = data["score_interval"]
-    odd = "; the odd game is in the score alone" if report.games % 2 else ""
-    lines = [
-        f"Score of {report.bots[0]}: {report.score:.1%} ({low:.1%} to {high:.1%})",
-        f"Rating difference: {elo(report.score):+.0f} ({elo(low):+.0f} to {elo(high):+.0f})",
-        f"The intervals are 95%, over {sum(report.pairs):,} pairs of games{odd}.",
-    ]
+    lines = _score_lines(report) if len(report.bots) == 2 else _points_lines(report)
     if data["sprt"]:
         lines += _sprt_lines(data["sprt"], *report.bots)
     return Group(Text(_heading(data)), "", _results_table(data), "", *map(Text, lines))
+
+
+def _score_lines(report: Report) -> list[str]:
+    low, high = report.interval
+    odd = "; the odd game is in the score alone" if report.games % 2 else ""
+    return [
+        f"Score of {report.bots[0]}: {report.score:.1%} ({low:.1%} to {high:.1%})",
+        f"Rating difference: {elo(report.score):+.0f} ({elo(low):+.0f} to {elo(high):+.0f})",
+        f"The intervals are 95%, over {report.deals:,} pairs of games{odd}.",
+    ]
+
+
+def _points_lines(report: Report) -> list[str]:
+    scores = zip(report.bots, report.points, report.intervals, strict=True)
+    rest = "; the last deal is in the scores alone" if report.games % len(report.bots) else ""
+    return [
+        *(
+            f"Score of {bot}: {mean:.1%} ({low:.1%} to {high:.1%})"
+            for bot, mean, (low, high) in scores
+        ),
+        "A score is the share of rivals beaten, with a half for each equal one.",
+        f"The intervals are 95%, over {report.deals:,} deals played from every seat{rest}.",
+    ]
 
 
 def _heading(data: Json) -> str:
@@ -41,10 +58,16 @@ def _results_table(data: Json) -> Table:
     for title in [*data["bots"], "draws"]:
         table.add_column(Text(title), justify="right", overflow="fold")
     rows = [("Wins", data)]
-    rows += [(f"  {data['bots'][side]} in seat 0", data["by_seat"][side]) for side in range(2)]
+    # `by_seat` goes by the first bot's seat, and the others follow that bot in their order.
+    rows += [
+        (f"  {bot} in seat 0", data["by_seat"][-side]) for side, bot in enumerate(data["bots"])
+    ]
     rows += [(f"  by {reason}", outcomes) for reason, outcomes in data["by_reason"].items()]
     for title, outcomes in rows:
         table.add_row(Text(title), *(f"{n:,}" for n in [*outcomes["wins"], outcomes["draws"]]))
+    if len(data["bots"]) > 2:
+        for rank, counts in enumerate(zip(*data["ranks"], strict=True), 1):
+            table.add_row(f"Rank {rank}, alone or shared", *(f"{count:,}" for count in counts))
     if any(data["faults"]):
         table.add_row("Games lost to a fault", *(f"{count:,}" for count in data["faults"]))
     table.add_row("Mean ms a move", *(f"{side['mean_ms']:,.2f}" for side in data["timing"]))

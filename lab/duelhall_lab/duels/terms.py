@@ -25,11 +25,11 @@ class Terms:
     move_ms: int | None
     """A time budget in place of `nodes`. Games then depend on the machine and its load."""
 
-    decks: tuple[DeckChoice, DeckChoice]
+    decks: tuple[DeckChoice, ...]
     """Each bot's deck. A random deck stays with its seat when the bots change seats."""
 
     opening: int | None
-    """Random moves that begin both games of a pair. None leaves the number to the game."""
+    """Random steps that begin all games of a deal. None leaves the number to the game."""
 
     timeout: float | None
     """The seconds after which a silent bot loses. The default is far above the budget."""
@@ -37,6 +37,7 @@ class Terms:
     def __post_init__(self) -> None:
         if self.timeout is not None and not self.timeout > 0:
             raise DuelhallError(f"a timeout is a number of seconds above 0, not {self.timeout}")
+        self.game.check_seats(len(self.decks))
         for deck in self.decks:
             if deck not in ("random", "own") and not self.game.decks:
                 raise DuelhallError(f"players bring no deck to {self.game.id}")

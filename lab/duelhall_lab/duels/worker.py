@@ -44,9 +44,9 @@ def _play_games(parent: Parent, journal: Journal) -> None:
     journal.end_call()
     parent.send(None)
     while True:
-        number = parent.recv()
+        number, forfeits = parent.recv()
         seed_global_rngs(derive_seed(terms.seed, "globals", number))
-        parent.send(DuelGame(terms, number, names).play(bots, journal))
+        parent.send(DuelGame(terms, number, names, forfeits).play(bots, journal))
 
 
 def _track_slow_bot(journal: Journal, thread_id: int) -> None:

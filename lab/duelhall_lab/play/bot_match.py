@@ -1,8 +1,8 @@
-"""The match loop: it asks two bots for their moves until the game ends."""
+"""The match loop: it asks bots for their moves until the game ends."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from duelhall import Resign
 from duelhall.jobs import Answer
@@ -26,8 +26,12 @@ class BotMatch:
     rng_seeds: Sequence[int]
     nodes: int | None
     budget_s: float = NOMINAL_BUDGET_S
-    memories: list[bytes | None] = field(default_factory=lambda: [None, None])
-    """Each bot's `Turn.memory`, pickled."""
+    reason_for_leaving: Callable[[int], str] = lambda seat: "resignation"
+    """Says whether a seat whose answer is to resign leaves by `resignation` or by `timeout`."""
+
+    def __post_init__(self) -> None:
+        self.memories: list[bytes | None] = [None] * len(self.players)
+        """Each bot's `Turn.memory`, pickled."""
 
     def play(
         self,
@@ -35,11 +39,11 @@ class BotMatch:
         ask: Callable[[Player, Position], Answer],
         observe: Callable[[State], object] | None = None,
     ) -> Result:
-        """Play until the rules end the game or a bot resigns.
+        """Play until the rules end the game, or all bots but one have left it.
 
         `ask` gets a bot's answer, and so decides how a move is timed and what a fault leads to.
-        `observe` is shown the state before each move. A program gets every state of its seat, and
-        its process has ended when this returns.
+        `observe` is shown the state before each step. A program gets one state for each turn until
+        it is out, and its process has ended when this returns.
         """
         programs = {seat: bot for seat, bot in enumerate(bots) if bot.is_program}
         with ExitStack() as cleanup:
@@ -48,7 +52,7 @@ class BotMatch:
             for play in self.match.opening:
                 self._show(programs, play)
             result = self._play_moves(bots, programs, ask, observe)
-            self._show(programs, self.match.current, result)
+            self._show(programs, self.match.current)
         return result
 
     def _play_moves(
@@ -59,31 +63,38 @@ class BotMatch:
         observe: Callable[[State], object] | None,
     ) -> Result:
         match = self.match
-        while not (result := match.state.result):
+        while not (result := (play := match.current).result):
             if observe:
-                observe(match.state)
-            seat = match.state.to_move
+                observe(play.state)
+            movers = play.movers
             if programs:
-                waiting = {other: bot for other, bot in programs.items() if other != seat}
-                self._show(waiting, match.current)
-            position = self.position(bots[seat].rules_document())
-            choice, self.memories[seat] = ask(bots[seat], position)
-            if isinstance(choice, Resign):
-                return Result(1 - seat, "resignation")
-            match.play(choice.move)
+                self._show({seat: programs[seat] for seat in programs.keys() - movers}, play)
+                for seat in [seat for seat in programs if play.is_out(seat)]:
+                    programs.pop(seat).end_game()
+            for seat in movers:
+                position = self.position(seat, bots[seat].rules_document())
+                choice, self.memories[seat] = ask(bots[seat], position)
+                if not isinstance(choice, Resign):
+                    match.play(choice.move, seat)
+                    continue
+                match.leave(seat, self.reason_for_leaving(seat))
+                if match.current.result:
+                    break
         return result
 
-    def _show(self, programs: dict[int, Player], play: Play, result: Result | None = None) -> None:
+    def _show(self, programs: dict[int, Player], play: Play) -> None:
         """Give these programs, by seat, a state that asks for no move."""
         for seat, program in programs.items():
-            state = state_message(play, self.match_id, self.players, seat, result)
-            program.observe({**state, "legal": []})
+            state = state_message(play, self.match_id, self.players, seat)
+            if state["legal"]:  # The opening has made this move for it.
+                state["legal"], state["movers"] = [], []
+                state.pop("labels", None)
+            program.observe(state)
 
-    def position(self, rules_document: Json) -> Position:
-        """Return all that the bot to move is given."""
-        seat = self.match.state.to_move
+    def position(self, seat: int, rules_document: Json) -> Position:
+        """Return all that the bot of a seat that is to move is given."""
         return Position(
-            self.match.message(self.match_id, self.players),
+            self.match.message(self.match_id, self.players, seat),
             rules_document,
             self.memories[seat],
             self.rng_seeds[seat] + len(self.match.moves),

@@ -48,7 +48,7 @@ def play_game(
     seed: int,
     observe: Callable[[State], object] | None = None,
 ) -> GameOutcome:
-    """Deal and play one game. `observe` is shown the state before each move."""
+    """Deal and play one game of two seats. `observe` is shown the state before each step."""
     game, chance = config.game, FastChance(seed)
     if game.opening_moves or not (policies := direct_policies(game, bots)):
         match = LocalMatch(game, config.options, decks, derive_seed(seed, "deal").to_bytes(8))
@@ -81,9 +81,9 @@ def play_out(
         # A forfeit would be mistaken for a weak card or a bad parameter.
         raise BotError(f"{names[fault.position.state['to_move']]} has failed: {fault}")
 
-    bot_match = BotMatch(match, "lab", names, [rng_seed] * 2, config.nodes)
+    bot_match = BotMatch(match, "lab", names, [rng_seed] * len(bots), config.nodes)
     result = bot_match.play(loaded, lambda bot, position: bot.ask(position, fail), observe)
-    return GameOutcome(result, len(match.moves), bot_match.memories)
+    return GameOutcome(result, match.current.turn, bot_match.memories)
 
 
 @lru_cache(maxsize=16)

@@ -39,7 +39,8 @@ class ProgramPlayer(Player):
         profile = programs.read_profile(build, launcher)
         if not profile.plays(game.id):
             games = ", ".join(profile.games or ["none"])
-            raise BotError(f"{self.name} does not play {game.id}; its `games` are: {games}")
+            listing = "" if game.id in profile.declined else f"; its `games` are: {games}"
+            raise BotError(f"{self.name} {profile.refusal(game.id)}{listing}")
         self._new_program = partial(
             Program,
             build,

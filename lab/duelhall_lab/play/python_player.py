@@ -28,8 +28,8 @@ class PythonPlayer(Player):
         self._rules = copy.deepcopy(game.rules)
         self._allowance = Allowance(None)
         self._timer: ThreadTimer | None = None
-        if not self._loaded.read_profile().plays(game.id):
-            raise BotError(f"{self.name} does not play {game.id}")
+        if not (profile := self._loaded.read_profile()).plays(game.id):
+            raise BotError(f"{self.name} {profile.refusal(game.id)}")
 
     def start_game(self) -> None:
         self._loaded.reset()

@@ -17,7 +17,7 @@ def derive_seed(*purpose: object) -> int:
     return int.from_bytes(derive_secret(*purpose)[:6])
 
 
-def random_decks(game: Game, seed: int) -> list[Deck | None]:
+def random_decks(game: Game, seed: int, seats: int = 2) -> list[Deck | None]:
     """Return a random deck for each seat, or None for each if the game takes no decks."""
     chance = FastChance(seed)
-    return [game.decks.random(chance) if game.decks else None for _ in range(2)]
+    return [game.decks.random(chance) if game.decks else None for _ in range(seats)]

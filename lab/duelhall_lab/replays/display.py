@@ -1,4 +1,4 @@
-"""Formats a saved game as text, JSON or PDN. A turn is the number of moves made."""
+"""Formats a saved game as text, JSON or PDN. A place in it is the number of moves made."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from duelhall_games.contract import hash_of_rules
 from duelhall_lab.replays.pdn import to_pdn
 from duelhall_lab.replays.verification import NoBoardError, VerifiedGame
 from duelhall_protocol import DuelhallError
+from duelhall_protocol.scoring import ranks_by_winner
 
 
 def headline(saved: VerifiedGame) -> str:
@@ -26,11 +27,12 @@ def lines(saved: VerifiedGame, turn: int, boards: bool) -> Iterator[str]:
     names = [printable(name)[:30] for name in replay.players]
     name_width, move_width = max(map(len, names)), max(map(len, replay.moves), default=0)
     for made, move in enumerate(replay.moves[:turn]):
-        if boards:
+        step = saved.steps[made]
+        if boards and (made == 0 or step.turn > saved.steps[made - 1].turn):
             yield from _board_lines(saved, made)
-        name = names[saved.steps[made].state.to_move]
+        name = names[saved.steps[made + 1].seat or 0]
         note = printable(replay.notes.get(made, ""))
-        yield f"{made:4}  {name:{name_width}}  {move:{move_width}}  {note}".rstrip()
+        yield f"{step.turn:4}  {name:{name_width}}  {move:{move_width}}  {note}".rstrip()
     yield from _board_lines(saved, turn)
     yield headline(saved)
 
@@ -41,7 +43,8 @@ def as_json(saved: VerifiedGame, turn: int) -> Json:
         **_summary_json(saved.name, replay, saved.game.rules_hash),
         "moves": [
             {
-                "seat": steps[made].state.to_move,
+                "turn": steps[made].turn,
+                "seat": steps[made + 1].seat,
                 "move": move,
                 "note": replay.notes.get(made),
                 "events": steps[made + 1].events,
@@ -63,7 +66,8 @@ def boardless_lines(unverified: NoBoardError, *, with_moves: bool) -> Iterator[s
     """Yield what can be said of a game that no installed engine plays."""
     replay = unverified.replay
     for made, move in enumerate(replay.moves if with_moves else ()):
-        yield printable(f"{made:4}  {move}  {replay.notes.get(made, '')}".rstrip())
+        name = f"{replay.players[replay.seats[made]]}  " if replay.seats else ""
+        yield printable(f"{made:4}  {name}{move}  {replay.notes.get(made, '')}".rstrip())
     players = " against ".join(replay.players)
     yield printable(f"{unverified}. {players}, {len(replay.moves)} moves, {_outcome(replay)}")
 
@@ -73,7 +77,9 @@ def boardless_json(unverified: NoBoardError) -> Json:
     return {
         **_summary_json(unverified.name, replay, hash_of_rules(replay.rules)),
         "moves": [
-            {"move": move, "note": replay.notes.get(made)} for made, move in enumerate(replay.moves)
+            {"move": move, "note": replay.notes.get(made)}
+            | ({"seat": replay.seats[made]} if replay.seats else {})
+            for made, move in enumerate(replay.moves)
         ],
         "boardless": True,
     }
@@ -88,18 +94,25 @@ def _outcome(replay: Replay) -> str:
     if (result := replay.result) is None:
         return "unfinished"
     if result.winner is None or result.winner >= len(replay.players):
-        return f"no winner ({result.reason})"
-    return f"{replay.players[result.winner]} won ({result.reason})"
+        outcome = f"no winner ({result.reason})"
+    else:
+        outcome = f"{replay.players[result.winner]} won ({result.reason})"
+    if len(replay.players) <= 2 or not replay.ranks:
+        return outcome
+    places = sorted(zip(replay.ranks, replay.players, strict=True))
+    return f"{outcome}: {', '.join(f'{rank}. {name}' for rank, name in places)}"
 
 
 def _summary_json(name: str, replay: Replay, rules_hash: str) -> Json:
+    result = replay.result
+    ranks = replay.ranks or (result and ranks_by_winner(result.winner, len(replay.players)))
     return {
         "file": name,
         "game": replay.rules["game"],
         "options": replay.options,
         "rules": rules_hash,
         "players": replay.players,
-        "result": replay.result._asdict() if replay.result else None,
+        "result": result._asdict() | {"ranks": ranks} if result else None,
     }
 
 

@@ -75,7 +75,7 @@ class SoakGame:
         """Return the game up to the state that broke or, if a move crashed, the one before it."""
         players = [bot_name(bot) for bot in self._bots]
         if self._match:
-            return self._match.replay(players, self._match.state.result, {})
+            return self._match.replay(players, {})
         assert self._start
         state, keyed, names, notes = self._start.copy(), KeyedChance(self._secret), list[str](), {}
         for move in self._direct_moves:

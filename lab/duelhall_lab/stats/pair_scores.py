@@ -5,7 +5,7 @@ in which the first bot took 0, 1/2, 1, 1 1/2 and 2 points.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from duelhall_lab.stats.beta import beta_quantile
 
@@ -27,19 +27,24 @@ def expected_score(difference: float) -> float:
 
 def score_interval(pairs: Sequence[int]) -> tuple[float, float]:
     """Return 95% bounds on the mean score, which hold even for a few pairs or a clean sweep."""
-    return _lower_bound(pairs), 1 - _lower_bound(pairs[::-1])
+    return mean_interval(dict(zip(PAIR_SCORES, pairs, strict=True)))
 
 
-def _lower_bound(pairs: Sequence[int]) -> float:
-    """Return a low quantile of the mean score under Dirichlet weights, with one lost pair added.
+def mean_interval(counts: Mapping[float, int]) -> tuple[float, float]:
+    """Return 95% bounds on the mean of scores from 0 to 1, given how often each was seen."""
+    return _lower_bound(counts), 1 - _lower_bound({1 - score: n for score, n in counts.items()})
+
+
+def _lower_bound(counts: Mapping[float, int]) -> float:
+    """Return a low quantile of the mean score under Dirichlet weights, with one score of 0 added.
 
     A beta distribution with the same mean and variance stands in for that of the mean score. If
-    every pair is won or lost outright, this is exactly the Clopper-Pearson bound.
+    every score is 0 or 1, this is exactly the Clopper-Pearson bound.
     """
-    weight = sum(pairs) + 1
-    mean = sum(count * score for count, score in zip(pairs, PAIR_SCORES, strict=True)) / weight
+    weight = sum(counts.values()) + 1
+    mean = sum(count * score for score, count in counts.items()) / weight
     if mean == 0:
         return 0
-    square = sum(count * score**2 for count, score in zip(pairs, PAIR_SCORES, strict=True)) / weight
+    square = sum(count * score**2 for score, count in counts.items()) / weight
     size = mean * (1 - mean) * (weight + 1) / (square - mean**2) - 1
     return beta_quantile(mean * size, (1 - mean) * size, _TAIL_PROBABILITY)

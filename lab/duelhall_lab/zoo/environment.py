@@ -128,7 +128,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def replay(self) -> Replay:
         """Return the game so far, for `dump_replay`."""
-        return self._match.replay(_AGENTS, self._match.state.result, {})
+        return self._match.replay(_AGENTS, {})
 
     def _begin_turn(self) -> None:
         state = self._match.state

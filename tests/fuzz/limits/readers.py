@@ -30,7 +30,7 @@ HUGE = 8 * 2**30
 
 ARCOMAGE, TOKEN_BATTLE = load_game("arcomage"), load_game("token-battle")
 TABLES = {g: LocalMatch(g, g.options(), [None, None], b"") for g in (ARCOMAGE, TOKEN_BATTLE)}
-REPLAY = json.loads(dump_replay(TABLES[ARCOMAGE].replay(["one", "two"], None, {})))
+REPLAY = json.loads(dump_replay(TABLES[ARCOMAGE].replay(["one", "two"], {})))
 RULE = "(game checkers) (defrule {} => (play))"
 ACCENTS = "\u0301\u0316" * 65_000
 PARAMETERS = 'bot = "minimax"\ngame = "checkers"\n'

@@ -65,7 +65,7 @@ class Challenges:
         if self._is_closed:
             reason: str | None = "it is about to go offline"
         elif not self.profile.plays(offer["game"]):
-            reason = f"it does not play {offer['game']}"
+            reason = f"it {self.profile.refusal(offer['game'])}"
         else:
             running = [*self.matches.terms(), *self._accepting.values()]
             reason = self.workload.reason_to_decline(

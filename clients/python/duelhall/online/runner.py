@@ -93,7 +93,7 @@ class Runner:
     def should_join(self, ladder: str, game: str) -> bool:
         """Return whether to join a ladder. By default, one for another game is an error."""
         if not self.profile.plays(game):
-            raise BotError(f"this bot does not play {game}, so it cannot join {ladder}")
+            raise BotError(f"this bot {self.profile.refusal(game)}, so it cannot join {ladder}")
         return True
 
     async def run(self) -> None:
@@ -197,7 +197,9 @@ class Runner:
         listed = (await self._http.request("GET", "/tournaments"))["tournaments"]
         game = next((t["game"] for t in listed if t["name"].lower() == tournament.lower()), None)
         if game and not self.profile.plays(game):
-            raise BotError(f"this bot does not play {game}, so it cannot enter {tournament}")
+            raise BotError(
+                f"this bot {self.profile.refusal(game)}, so it cannot enter {tournament}"
+            )
         deck = await self._deck_for(game) if game else None
         self._shutdown.on_tournament()
         if too_early := await check_in(client, tournament, deck):

@@ -28,6 +28,7 @@ class _Description(BaseModel):
     games: list[_Name] | None = None
     version: _Name | None = None
     chooses_deck: bool = False
+    declined: dict[_Name, _Name] = {}
 
 
 class _DeckReply(BaseModel):
@@ -38,7 +39,8 @@ def read_profile(build: Build, launcher: Launcher) -> Profile:
     """Return a bot's games and version. Raise `BotError` if it does not load."""
     own = _describe(build, launcher)
     # A program learns from the last state, and needs no further call.
-    return Profile(own.games, own.version, learns=False).overridden_by(build.package)
+    profile = Profile(own.games, own.version, learns=False, declined=own.declined)
+    return profile.overridden_by(build.package)
 
 
 def choose_deck(build: Build, launcher: Launcher, game: str) -> str | Deck | None:
