@@ -11,7 +11,7 @@ SIDE = 6
 CELLS = tuple(f"{file}{rank}" for file in "abcdef" for rank in range(1, SIDE + 1))
 CENTRE = ("c3", "c4", "d3", "d4")
 
-STARTING_VALUES = {1: (), 2: (2,), 3: (1, 3), 4: (1, 2, 3)}
+STARTING_VALUES = {1: (), 2: (2,), 3: (1, 2), 4: (1, 2, 3)}
 """By the number of seats, the value of the token with which each seat after the first starts."""
 
 STACKS = 4
