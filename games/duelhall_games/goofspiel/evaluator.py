@@ -1,6 +1,7 @@
 """The default evaluator of Goofspiel."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -14,16 +15,28 @@ class GoofspielEvaluator(Evaluator):
 
     PARAMETERS: ClassVar[Mapping[str, Parameter]] = {
         "points": Parameter(1.0, "a point that has been won"),
-        "cards": Parameter(1.0, "a point of value in the hand, when the mean prize left is 7"),
+        "cards": Parameter(1.0, "a point that the hand is expected to win"),
     }
 
     def value(self, state: State, seat: int) -> float:
         assert isinstance(state, GoofspielState)
-        prizes = [state.prize or 0, *state.prizes]
-        per_card = self.parameters["cards"] * sum(prizes) / len(prizes) / 7
-        projected = [
-            0 if each in state.withdrawn else self.parameters["points"] * won + per_card * sum(hand)
-            for each, (won, hand) in enumerate(zip(state.points, state.hands, strict=True))
-        ]
+        prizes = sorted([state.prize or 0, *state.prizes])
+        projected = [0.0] * len(state.hands)
+        for each in state.movers():
+            projected[each] = self.parameters["points"] * state.points[each]
+            projected[each] += self.parameters["cards"] * _expected_winnings(state, each, prizes)
         lead = projected[seat] - (sum(projected) - projected[seat]) / (len(projected) - 1)
-        return lead / math.hypot(1, *prizes) * 2
+        # The uncertainty grows with the root of the sum of the squared prizes.
+        return 2 * lead / math.hypot(1, *prizes)
+
+
+def _expected_winnings(state: GoofspielState, seat: int, prizes: list[int]) -> float:
+    """Return what a seat wins by pairing its cards with the sorted prizes, against random bids."""
+    expected: list[float] = list(prizes)
+    for rival in state.movers():
+        if rival != seat:
+            expected = [
+                worth * bisect_left(state.hands[rival], card) / len(prizes)
+                for worth, card in zip(expected, state.hands[seat], strict=False)
+            ]
+    return sum(expected)
