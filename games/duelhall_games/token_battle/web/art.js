@@ -1,6 +1,7 @@
-// Draws Token Battle's tokens and cards. One side's tokens are round and the other's square.
+// Draws Token Battle's tokens and cards. Each side's tokens have a shape of their own.
 
 import { h, icon, srOnly, svg } from "/static/js/dom.js";
+import { sideNumber, sideOf } from "/static/js/sides.js";
 
 /** @typedef {{owner: number, value: number, kind: string}} Token */
 
@@ -29,8 +30,16 @@ export const ICONS = {
   stall: "M6 3h12M6 21h12M8 3c0 8 8 10 8 18M16 3c0 8-8 10-8 18",
 };
 
-/** @param {number} owner @param {number} near */
-export const sideOf = (owner, near) => (owner === near ? "near" : "far");
+/** The outline of each side's tokens. @type {["circle" | "rect" | "path", object][]} */
+const BODIES = [
+  ["circle", { cx: 50, cy: 50, r: 42 }],
+  ["rect", { x: 11, y: 11, width: 78, height: 78, rx: 14 }],
+  [
+    "path",
+    { d: "M10 52a42 42 0 0 1 42-42h34a4 4 0 0 1 4 4v34a42 42 0 0 1-42 42H14a4 4 0 0 1-4-4z" },
+  ],
+  ["path", { d: "M10 49a40 40 0 0 1 80 0v36a4 4 0 0 1-4 4H14a4 4 0 0 1-4-4z" }],
+];
 
 /**
  * Return a cell's column and row on the screen, counted from 0.
@@ -40,10 +49,8 @@ export const placeOf = (cell) => [cell.charCodeAt(0) - "a".charCodeAt(0), 6 - +c
 
 /** @param {Token} token @param {number} near */
 export function tokenArt({ owner, value, kind }, near) {
-  const body =
-    owner === near
-      ? svg("circle", { cx: 50, cy: 50, r: 42 })
-      : svg("rect", { x: 11, y: 11, width: 78, height: 78, rx: 14 });
+  const [tag, outline] = BODIES[sideNumber(owner, near)];
+  const body = svg(tag, { class: "body", ...outline });
   const isPlain = kind === "plain";
   return svg(
     "svg",
@@ -54,19 +61,20 @@ export function tokenArt({ owner, value, kind }, near) {
       { x: 50, y: isPlain ? 65 : 80, "font-size": (isPlain ? 44 : 36) - (value > 99 ? 10 : 0) },
       value,
     ),
-    !isPlain && svg("path", { d: ICONS[kind], transform: "translate(33 14) scale(1.42)" }),
+    !isPlain &&
+      svg("path", { class: "kind", d: ICONS[kind], transform: "translate(33 14) scale(1.42)" }),
   );
 }
 
 /**
  * Draw a card's token among the cells that its ability reaches.
- * @param {string} id @param {Guide} guide @param {boolean} [isNear]
+ * @param {string} id @param {Guide} guide @param {number} [side] The number of its owner's side.
  */
-export function cardArt(id, guide, isNear = true) {
+export function cardArt(id, guide, side = 0) {
   const { area, value, kind } = guide.cards[id];
   const around = [1, 0, -1].flatMap((north) =>
     [-1, 0, 1].map((east) => {
-      if (!east && !north) return tokenArt({ owner: isNear ? 0 : 1, value, kind }, 0);
+      if (!east && !north) return tokenArt({ owner: side, value, kind }, 0);
       const isReached = area.some((/** @type {number[]} */ [x, y]) => x === east && y === north);
       return h("i", { class: isReached && "reached" });
     }),
@@ -74,13 +82,13 @@ export function cardArt(id, guide, isNear = true) {
   return h("span", { class: "tb-art" }, around);
 }
 
-/** @param {string} id @param {Guide} guide @param {boolean} [isNear] */
-export function cardFace(id, guide, isNear = true) {
+/** @param {string} id @param {Guide} guide @param {number} [side] */
+export function cardFace(id, guide, side = 0) {
   const { name, value, kind, ability, text } = guide.cards[id];
   return h(
     "span",
     { class: "tb-card" },
-    cardArt(id, guide, isNear),
+    cardArt(id, guide, side),
     h(
       "span",
       { class: "tb-name" },

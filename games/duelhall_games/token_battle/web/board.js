@@ -10,9 +10,10 @@ import {
   setAttribute,
   srOnly,
 } from "/static/js/dom.js";
+import { seatsFrom, sideNumber, sideOf } from "/static/js/sides.js";
 import { addTooltip } from "/static/js/tooltip.js";
 import { pluralize, formatSigned, verdictText } from "/static/js/format.js";
-import { cardDetail, cardFace, sideOf, thumbnail } from "./art.js";
+import { cardDetail, cardFace, thumbnail } from "./art.js";
 import { showDecks } from "./deck-view.js";
 import { Grid } from "./grid.js";
 
@@ -38,8 +39,11 @@ export function createBoard(table) {
 
   const grid = new Grid(table);
   const previewed = new PreviewTarget(drawPreview);
-  const scores = [0, 1].map((seat) => h("div", { class: `tb-score ${sideOf(seat, near)}` }));
-  const players = [0, 1].map((seat) => h("div", { class: `tb-player ${sideOf(seat, near)}` }));
+  /** @type {HTMLElement[]} */
+  const scores = [];
+  /** @type {HTMLElement[]} */
+  const players = [];
+  const rivals = h("div", { class: "tb-rivals" });
   const hand = h("div", {
     class: "tb-hand",
     role: "group",
@@ -53,20 +57,26 @@ export function createBoard(table) {
     turnsLeft,
     button("Decks", () => showDecks(state, table)),
   );
-  const element = h(
-    "div",
-    { class: "tb" },
-    players[1 - near],
-    grid.element,
-    players[near],
-    hand,
-    previewText,
-    footer,
-  );
+  const element = h("div", { class: "tb" }, rivals, grid.element, hand, previewText, footer);
 
   for (const [name, cell] of grid.cells) {
     previewed.attach(cell, name, () => cell.dataset.move && table.play(cell.dataset.move));
   }
+
+  /** Place the seats, whose number the first state tells. The rivals are listed in turn order. */
+  function layOut() {
+    for (const seat of state.players.keys()) {
+      scores.push(h("div", { class: `tb-score ${sideOf(seat, near)}` }));
+      players.push(
+        h("div", { class: `tb-player ${sideOf(seat, near)}` }, table.plate(seat), scores[seat]),
+      );
+    }
+    const [own, ...others] = seatsFrom(near, players.length).map((seat) => players[seat]);
+    fill(rivals, others);
+    grid.element.after(own);
+    element.style.setProperty("--seats", String(players.length));
+  }
+
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!element.isConnected) return removeEventListener("keydown", onKey);
@@ -111,21 +121,26 @@ export function createBoard(table) {
 
   /** @param {Preview} preview */
   function describePreview({ info, events, result }) {
-    const incomes = [handSeat(), 1 - handSeat()]
-      .filter((seat) => seat < state.players.length)
-      .map((seat) => {
-        const change = info.incomes[seat] - state.info.incomes[seat];
-        return h(
+    const changeOf = (/** @type {number} */ seat) => info.incomes[seat] - state.info.incomes[seat];
+    /** @param {number} seat */
+    const whose = (seat) =>
+      seat === handSeat() ? "Your" : players.length > 2 ? `${state.players[seat]}'s` : "Their";
+    // Of several rivals only those whose income changes are named, to keep the line short.
+    const incomes = seatsFrom(handSeat(), players.length)
+      .filter((seat) => seat === handSeat() || players.length === 2 || changeOf(seat))
+      .map((seat) =>
+        h(
           "b",
           { class: sideOf(seat, near) },
-          `${seat === handSeat() ? "Your" : "Their"} income ${change ? formatSigned(change) : "stays"}. `,
-        );
-      });
+          `${whose(seat)} income ${changeOf(seat) ? formatSigned(changeOf(seat)) : "stays"}. `,
+        ),
+      );
     const extra = events.find((event) => event.type === "extra_turn");
+    const others = players.length > 2 ? "Each opponent gets" : "They get";
     const verdict = verdictText(result, handSeat());
     return [
       incomes,
-      extra && `${extra.seat === handSeat() ? "You get" : "They get"} an extra turn. `,
+      extra && `${extra.seat === handSeat() ? "You get" : others} an extra turn. `,
       verdict,
       tapAgainHint("play"),
     ];
@@ -137,7 +152,9 @@ export function createBoard(table) {
     fill(
       scores[seat],
       extra > 0 && h("span", { class: "tag good" }, pluralize(extra, "extra turn")),
-      h("span", { class: "tb-income" }, formatSigned(income), h("small", null, " a move")),
+      hasLeft(state, seat)
+        ? h("span", { class: "tag" }, "left")
+        : h("span", { class: "tb-income" }, formatSigned(income), h("small", null, " a move")),
       h("b", null, srOnly("Score"), score),
     ).style.setProperty("--share", String(Math.min(1, score / state.info.score_limit)));
   }
@@ -148,8 +165,9 @@ export function createBoard(table) {
       if (shown.turn !== state?.turn) previews = new Map();
       state = shown;
       grid.show(state, state.last?.events[0].cell);
-      state.players.forEach((_, seat) => {
-        if (!players[seat].firstChild) fill(players[seat], table.plate(seat), scores[seat]);
+      if (!players.length) layOut();
+      players.forEach((player, seat) => {
+        player.classList.toggle("left", hasLeft(state, seat));
         drawScore(seat, state.view.scores[seat], state.info.incomes[seat]);
       });
       /** @type {Deck} */
@@ -159,7 +177,7 @@ export function createBoard(table) {
         stacks.map(([top], index) => {
           const face = [
             h("kbd", null, srOnly("Stack"), index + 1),
-            cardFace(top, guide, handSeat() === near),
+            cardFace(top, guide, sideNumber(handSeat(), near)),
           ];
           const card = button(face, () => void choose(index + 1), {
             class: "tb-top",
@@ -183,10 +201,13 @@ export function createBoard(table) {
         drawScore(seat, score, income);
         scores[seat].animate({ scale: ["1", "1.08", "1"] }, stepMs);
       }),
-    prompt: ({ last }) =>
-      `${last?.events.at(-1)?.type === "again" ? "An extra turn!" : "Your move."} Choose a card, then an empty cell.`,
+    prompt: ({ last, to_move }) =>
+      `${last?.events.some(({ type, seat }) => type === "again" && seat === to_move) ? "An extra turn!" : "Your move."} Choose a card, then an empty cell.`,
   };
 }
+
+/** @param {State} state @param {number} seat */
+const hasLeft = ({ view }, seat) => !!view.withdrawn?.includes(seat);
 
 /** @type {NonNullable<BoardModule["nameMove"]>} */
 export function nameMove(move, { view, to_move }, { guide }) {
@@ -197,8 +218,14 @@ export function nameMove(move, { view, to_move }, { guide }) {
 /** @type {BoardModule["describe"]} */
 export function describe(before, after, { guide, near }) {
   const { seat, events } = /** @type {LastMove} */ (after.last);
+  const departures = events
+    .filter(({ type }) => type === "withdraw")
+    .map((event) => h("small", null, ` ${after.players[event.seat]} has left.`));
   const [{ card, cell }] = events;
-  const scores = [near, 1 - near].flatMap((each) => after.view.scores[each] ?? []).join(" : ");
+  if (!card) return h("span", { class: "tb-entry" }, h("span", null, departures));
+  const scores = seatsFrom(near, after.players.length)
+    .map((each) => after.view.scores[each])
+    .join(" : ");
   const extra = events.some((event) => event.type === "extra_turn");
   const entry = h(
     "span",
@@ -210,6 +237,7 @@ export function describe(before, after, { guide, near }) {
       h("b", null, guide.cards[card].name),
       ` on ${cell} `,
       h("small", null, scores, extra && " · an extra turn"),
+      departures,
     ),
     thumbnail(before.view.board, near, cell),
   );

@@ -10,7 +10,15 @@ import { placeOf, tokenArt } from "./art.js";
 
 // Events that the server lists in a row and that happen at one moment share a step.
 /** @type {Record<string, string>} */
-const STEPS = { place: "place", score: "score", shot: "aim", burn: "aim", repel: "aim" };
+const STEPS = {
+  place: "place",
+  remove: "remove",
+  score: "score",
+  shot: "aim",
+  burn: "aim",
+  repel: "aim",
+};
+const OFF_THE_GRID = ["again", "extra_turn", "withdraw"];
 
 /**
  * Return the tokens after these events. The events say what goes where, so no rule is needed.
@@ -114,7 +122,7 @@ export class Grid {
   async animate(events, stepMs, signal, onScore) {
     this.preview([]);
     const stepOf = (/** @type {GameEvent} */ event) => STEPS[event.type] ?? "change";
-    const left = events.filter((event) => event.type !== "again" && event.type !== "extra_turn");
+    const left = events.filter((event) => !OFF_THE_GRID.includes(event.type));
     while (left.length && !signal.aborted) {
       const size = left.findIndex((event) => stepOf(event) !== stepOf(left[0]));
       const step = left.splice(0, size < 0 ? left.length : size);
@@ -155,7 +163,7 @@ export class Grid {
       });
       for (const reached of event.area ?? [])
         setAttribute(/** @type {Element} */ (this.cells.get(reached)), "data-area", "reached");
-    } else if (event.type === "shift" && !event.to) {
+    } else if (event.type === "remove" || (event.type === "shift" && !event.to)) {
       run({ scale: ["1", "0.2"], rotate: ["0deg", "120deg"], opacity: [1, 0] });
     } else if (event.type === "shift" || event.type === "blocked") {
       const [from, to] = [placeOf(event.from), placeOf(event.to)];
