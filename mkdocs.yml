@@ -83,6 +83,7 @@ nav:
           - players/arcomage.md
           - players/checkers.md
           - players/tic-tac-toe.md
+          - players/openspiel.md
   - Bot authors:
       - bot-authors/README.md
       - Tutorial:

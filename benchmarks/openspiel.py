@@ -1,6 +1,6 @@
 """Compares our checkers bots with OpenSpiel's C++ MCTS with random playouts: speed, then strength.
 
-It needs `uv run --group benchmarks`. The argument `speed` stops after the first part.
+It needs the extra `openspiel`. The argument `speed` stops after the first part.
 """
 
 import itertools

@@ -14,6 +14,7 @@ from duelhall_cli import (
     bot,
     db,
     duel,
+    games,
     history,
     hosted,
     lab,
@@ -73,6 +74,7 @@ app.command()(duel.duel)
 app.command()(replay.replay)
 app.command()(analyse.analyse)
 app.add_typer(lab.app, name="lab")
+app.command()(games.games)
 app.command()(rules.rules)
 app.command()(history.history)
 app.command()(standings.standings)

@@ -26,8 +26,9 @@ def rules(
 ) -> None:
     """Apply a game's rules to positions and views, one JSON line in and one out.
 
-    In: {"position" or "view", "seen"?, "move"?, "options"?, "seed"?, "evaluate"?}.
-    Out: {"position", "legal", "result"} after that move, or {"error"}.
+    In: {"position" or "view", "seen"?, "move" or "moves"?, "options"?, "seed"?, "evaluate"?}.
+    Out: {"position", "movers", "legal", "result"} after that move, or {"error"}.
+    "moves" has a move for each of the "movers", where seats move at once.
     What a view hides is drawn at random. "evaluate" adds "to_move" and each move's "values".
     """
     from duelhall_games import BadRules, load_game

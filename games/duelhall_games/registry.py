@@ -28,6 +28,17 @@ def all_game_ids() -> list[str]:
     return game_ids() + spiel.spiel_ids()
 
 
+def installed_games() -> list[Game]:
+    """Return a new instance of each game in `game_ids`, leaving out any that fails to load."""
+    games = []
+    for entry in sorted(entry_points(group=_GROUP), key=lambda entry: entry.name):
+        # Another package's game may fail in any way, and `load_game` tells whoever asks for it.
+        with suppress(Exception):
+            kind = entry.load()
+            games.append(kind(kind.default_rules()))
+    return games
+
+
 @cache
 def load_game(game_id: str) -> Game:
     """Return the game with this id, under the rules that its package ships.
@@ -47,11 +58,11 @@ def game_from_rules(rules: Json) -> Game:
 
 
 def game_class(game_id: str) -> type[Game]:
+    if game_id.startswith(spiel.PREFIX):
+        return spiel.spiel_class(game_id)
     for entry in entry_points(group=_GROUP, name=game_id):
         kind: type[Game] = entry.load()
         return kind
-    if game_id.startswith(spiel.PREFIX):
-        return spiel.spiel_class(game_id)
     raise UnknownGame(
         f"there is no game {reprlib.repr(game_id)}; choose from: {', '.join(game_ids())}"
     )
@@ -69,7 +80,9 @@ class RetiredRules(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"engine {self.rules.get('engine')} of {self.rules.get('game')}"
+        name = f"engine {self.rules.get('engine')} of {self.rules.get('game')}"
+        version = self.rules.get(spiel.VERSION_KEY)
+        return f"{name} on OpenSpiel {version}" if version else name
 
 
 def rules_for_reading(rules: Json) -> Game | RetiredRules:
@@ -77,6 +90,8 @@ def rules_for_reading(rules: Json) -> Game | RetiredRules:
     try:
         kind = game_class(str(rules.get("game")))
     except GameError:
+        return RetiredRules(rules, None)
+    if kind.id.startswith(spiel.PREFIX) and not spiel.can_replay(rules):
         return RetiredRules(rules, None)
     if rules.get("engine") == kind.engine:
         return kind(rules)

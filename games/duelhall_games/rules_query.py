@@ -17,11 +17,12 @@ from typing_extensions import TypedDict
 
 from duelhall_games.chance import FastChance
 from duelhall_games.contract import Game, Options
-from duelhall_games.errors import BadPosition, BadRules, GameError
+from duelhall_games.errors import BadPosition, BadRules, GameError, Unsupported
 from duelhall_games.keyed_chance import KeyedChance
+from duelhall_games.ranking import final_ranks
 from duelhall_games.registry import game_from_rules
-from duelhall_games.state import Evaluator, State
-from duelhall_games.validation import read_json, validate
+from duelhall_games.state import Evaluator, State, illegal_move
+from duelhall_games.validation import FailFastList, read_json, validate
 from duelhall_games.values import Json
 
 MAX_LINE_BYTES = 1024 * 1024
@@ -35,6 +36,9 @@ class _Query(TypedDict):
     game: NotRequired[Any]
     rules: NotRequired[Any]
     move: NotRequired[str | None]
+    moves: NotRequired[FailFastList[str] | None]
+    seat: NotRequired[Any]
+    players: NotRequired[Any]
     options: NotRequired[dict[str, Any] | None]
     seed: NotRequired[Any]
     evaluate: NotRequired[bool | None]
@@ -81,13 +85,62 @@ def _answer(game: Game, query: _Query) -> Json:
         raise GameError("line.seed must be a whole number or text")
     secret = json.dumps(query.get("seed") or 0).encode()
     state = _starting_state(game, query, secret)
-    if (move := query.get("move")) is not None:
-        state.apply(move, KeyedChance(secret))
-    result = state.result._asdict() if state.result else None
-    reply: Json = {"position": state.position(), "legal": state.legal(), "result": result}
+    seat_count = _seat_count(game, query, state)
+    if (moves := _step(query, state, secret)) is not None:
+        state.apply_step(moves, KeyedChance(secret))
+    seat, movers = _asking_seat(query, state), [] if state.result else state.movers()
+    reply: Json = {
+        "position": state.position(),
+        "movers": movers,
+        "legal": state.legal_for(seat),
+        "result": state.result._asdict() if state.result else None,
+    }
+    if state.result:
+        reply["ranks"] = final_ranks(state, seat_count)
+    if labels := state.labels_for(seat):
+        reply["labels"] = labels
+    if len(movers) > 1:
+        reply["legal_by_mover"] = [state.legal_for(mover) for mover in movers]
     if query.get("evaluate"):
-        reply |= {"to_move": state.to_move, "values": _move_values(game, state, secret)}
+        reply |= {"to_move": seat, "values": _move_values(game, state, seat, seat_count, secret)}
     return reply
+
+
+def _seat_count(game: Game, query: _Query, state: State) -> int:
+    """Return the number of seats, which a state does not tell: that of `players`, or the fewest."""
+    named = [*state.movers(), *state.eliminated(), (state.result and state.result.winner) or 0]
+    players = query.get("players")
+    given = len(players) if isinstance(players, list) else 0
+    return max(game.seats.least, min(given, game.seats.most), max(named) + 1)
+
+
+def _asking_seat(query: _Query, state: State) -> int:
+    """Return the query's seat if it is to move, and otherwise the lowest seat that is."""
+    seat = query.get("seat")
+    return seat if type(seat) is int and seat in state.movers() else state.to_move
+
+
+def _step(query: _Query, state: State, secret: bytes) -> list[str] | None:
+    """Return a move for each mover, or None if the query makes no move."""
+    move, moves = query.get("move"), query.get("moves")
+    if move is not None and moves is not None:
+        raise GameError("line has both `move` and `moves`; give one of them")
+    if move is None and moves is None:
+        return None
+    if state.result:
+        raise illegal_move(move or ", ".join(moves or []), state)
+    if move is not None:
+        return list((_random_step(state, secret) | {_asking_seat(query, state): move}).values())
+    if len(moves or []) != len(movers := state.movers()):
+        raise GameError(f"line.moves must have a move for each of the movers, which are {movers}")
+    return moves
+
+
+def _random_step(state: State, secret: bytes) -> dict[int, str]:
+    """Return a random move for each mover, to stand for the moves that the asker cannot know."""
+    chance = KeyedChance(secret + b"moves")
+    legal = {seat: state.legal_for(seat) for seat in state.movers()}
+    return {seat: moves[chance.below(len(moves))] for seat, moves in legal.items() if moves}
 
 
 def _starting_state(game: Game, query: _Query, secret: bytes) -> State:
@@ -97,6 +150,8 @@ def _starting_state(game: Game, query: _Query, secret: bytes) -> State:
     if "view" not in query:
         raise GameError("line.position is missing; give a position, or a seat's view")
     _check_same_rules(game, query)
+    if not game.can_sample:
+        raise Unsupported(f"{game.id} cannot guess what a view hides; give a whole position")
     options = game.options(query.get("options"))
     return _sample(game, query["view"], query.get("seen"), options, secret)
 
@@ -122,24 +177,30 @@ def _sample(game: Game, view: Any, seen: Any, options: Options, secret: bytes) -
         return game.sample(view, seen, options, chance)
     except BadPosition as refusal:
         raise BadPosition(re.sub(r"^position", "view", str(refusal))) from None
+    except GameError:
+        raise
     except (LookupError, TypeError, ValueError, AttributeError) as failure:
         # A game from another package need not implement `check_view`.
         raise BadPosition(f"view: it is not a view of {game.id} ({failure!r})") from None
 
 
-def _move_values(game: Game, state: State, secret: bytes) -> dict[str, float]:
-    """Return the mover's chance of winning after each legal move, by the game's evaluator."""
+def _move_values(
+    game: Game, state: State, seat: int, seat_count: int, secret: bytes
+) -> dict[str, float]:
+    """Return the seat's chance of winning after each legal move, by the game's evaluator."""
     evaluator, values = game.evaluator(), {}
-    for move in state.moves():
+    step = _random_step(state, secret)
+    for move in state.legal_for(seat):
         after = state.copy()
-        after.play(move, KeyedChance(secret))
-        values[state.move_name(move)] = _chance_of_winning(evaluator, after, state.to_move)
+        after.apply_step(list((step | {seat: move}).values()), KeyedChance(secret))
+        values[move] = _chance_of_winning(evaluator, after, seat, seat_count)
     return values
 
 
-def _chance_of_winning(evaluator: Evaluator, state: State, seat: int) -> float:
+def _chance_of_winning(evaluator: Evaluator, state: State, seat: int, seat_count: int) -> float:
     if state.result:
-        return 0.5 if state.result.winner is None else float(state.result.winner == seat)
+        ranks = final_ranks(state, seat_count)
+        return (ranks[seat] == 1) / ranks.count(1)
     # The bounds leave 0 and 1 to games that have ended.
     lead = min(30.0, max(-30.0, evaluator.value(state, seat) / evaluator.LEAD))
-    return 1 / (1 + math.exp(-lead))
+    return 1 / (1 + (seat_count - 1) * math.exp(-lead))

@@ -31,7 +31,9 @@ def test_checkers_takes_a_bare_fen_and_its_option(commands):
     assert (forced["legal"], free["legal"]) == (["22x15x8"], ["22x15x8", "22-17"])
     assert won == {
         "position": {"fen": "B:W8:B", "turn": 1, "quiet_moves": 0},
+        "movers": [],
         "legal": [],
+        "ranks": [2, 1],
         "result": {"winner": 1, "reason": "no-pieces"},
     }
     assert "no square 33" in bad["error"]
@@ -59,7 +61,8 @@ def test_each_bad_line_gets_its_own_error_and_the_next_is_answered(commands):
     *errors, answer = ask(commands, "arcomage", *bad.values(), good)
     for cause, error in zip(bad, errors, strict=True):
         assert list(error) == ["error"] and cause in error["error"]
-    assert answer == {"position": position, "legal": ["play:orc", "discard:orc"], "result": None}
+    legal = ["play:orc", "discard:orc"]
+    assert answer == {"position": position, "movers": [0], "legal": legal, "result": None}
 
 
 def test_the_seed_decides_a_reshuffle(commands):

@@ -104,7 +104,7 @@ def played(*cards):
         (ARCOMAGE, {}, {"rules": "0" * 64}, "--rules FILE"),
         (ARCOMAGE, {}, {"seed": 0.5}, "line.seed must be a whole number or text"),
         (ARCOMAGE, {}, {"evaluate": 1}, "line.evaluate must be true or false"),
-        (TOKEN_BATTLE, {"stacks": [None] * 3}, {}, "view.stacks must have at most 2"),
+        (TOKEN_BATTLE, {"stacks": [None] * 5}, {}, "view.stacks must have at most 4"),
         (TOKEN_BATTLE, {}, {"seen": {"played": []}}, "seen.played must have at least 2"),
         (TOKEN_BATTLE, {}, played("joker"), "seen.played.1.0: there is no card 'joker'"),
         (TOKEN_BATTLE, {}, played(*list(TOKEN_BATTLE.pool.cards)[:6]), "a stack holds 5"),
