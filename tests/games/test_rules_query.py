@@ -6,11 +6,12 @@ from functools import cache
 
 import pytest
 
-from duelhall_games import BadRules, GameError, game_ids, load_game
+from duelhall_games import BadRules, FastChance, GameError, game_ids, load_game
 from duelhall_games.rules_query import MAX_DOCUMENT_BYTES, answer, game_from_file
+from duelhall_lab.conformance.sampling import deal, play_on
 from tests.fuzz.mutation import fuzz, mutated
 from tests.support.nim import Nim
-from tests.support.playing import playthrough
+from tests.support.seat_games import Auction, Hoard
 
 ARCOMAGE, TOKEN_BATTLE = load_game("arcomage"), load_game("token-battle")
 every_game = pytest.mark.parametrize("game", [*map(load_game, game_ids())], ids=game_ids())
@@ -22,7 +23,7 @@ def ask(game, query, **fields):
 
 @cache
 def states(game):
-    """The `state` messages of a random game, each for the seat to move."""
+    """The `state` messages of a random game, each for a seat that is to move."""
     options = game.options()
     return [
         {
@@ -30,13 +31,13 @@ def states(game):
             "game": game.id,
             "rules": game.rules_hash,
             "options": options,
-            "seat": state.to_move,
-            "view": game.view(state.position(), state.to_move, options),
-            "seen": seen,
-            "legal": state.legal(),
+            "seat": seat,
+            "view": play.view(seat),
+            "seen": play.seen,
+            "legal": play.state.legal_for(seat),
         }
-        for state, _, seen in playthrough(game, 1)
-        if not state.result
+        for play in play_on(deal(game, options, 2, 1), FastChance(1))
+        for seat in play.movers[-1:]
     ]
 
 
@@ -86,6 +87,41 @@ def test_a_value_follows_the_game_s_evaluator_for_either_seat():
             assert math.log(odds) * evaluator.LEAD == pytest.approx(
                 evaluator.value(after, state["seat"])
             )
+
+
+LAST_ROUND = {"position": {"turn": 2, "points": [0, 0, 0], "playing": [0, 1, 2]}}
+
+
+def test_seats_that_move_at_once_each_get_their_moves_and_then_their_ranks():
+    before = ask(Auction(), LAST_ROUND)
+    assert before["movers"] == [0, 1, 2] and before["legal_by_mover"] == [before["legal"]] * 3
+    after = ask(Auction(), LAST_ROUND, moves=["say:2", "say:1", "say:3"])
+    assert (after["movers"], after["ranks"], after["result"]["winner"]) == ([], [2, 3, 1], 2)
+
+
+def test_a_lone_move_is_the_asking_seat_s_and_the_others_are_drawn():
+    replies = [ask(Auction(), LAST_ROUND, seat=1, move="say:3", seed=seed) for seed in range(20)]
+    assert {reply["position"]["points"][1] for reply in replies} == {0, 3}
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"moves": ["say:1"]}, "each of the movers, which are [0, 1, 2]"),
+        ({"moves": ["say:1", "say:1", "say:9"]}, "'say:9' is not a legal move"),
+        ({"moves": [1, 2, 3]}, "line.moves.0"),
+        ({"moves": [], "move": "say:1"}, "give one of them"),
+        ({"evaluate": True}, "auction has no `evaluator`"),
+    ],
+)
+def test_a_bad_step_is_refused_by_cause(fields, cause):
+    assert cause in ask(Auction(), LAST_ROUND, **fields)["error"]
+
+
+def test_a_game_with_no_sample_takes_positions_and_says_why_it_takes_no_view():
+    position = {"turn": 0, "slot": 0, "hoards": [0, 0, 0], "folded": []}
+    assert ask(Hoard(), {"position": position}, move="fold")["movers"] == [1]
+    assert "give a whole position" in ask(Hoard(), {"view": position})["error"]
 
 
 def played(*cards):
