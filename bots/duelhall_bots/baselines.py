@@ -1,21 +1,36 @@
 """The bots that others are measured against. Making them stronger would shift every comparison."""
 
-from collections.abc import Callable
-from typing import TypeAlias, cast
+from collections.abc import Collection
+from typing import Protocol, cast
 
 from duelhall import Bot, Turn
 from duelhall_bots.arcomage.card_outcomes import card_outcome, hand_outcomes
 from duelhall_bots.arcomage.linear import linear_move
 from duelhall_bots.evaluators.income import IncomeGap
+from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE, SamplingBot
 from duelhall_bots.search.lookahead import best_next_move
 from duelhall_bots.search.outcome import OutcomeEvaluator
-from duelhall_bots.turn_state import chance_of, game_of, imagine
-from duelhall_games import Chance, Game, State
+from duelhall_bots.search.step_values import step_values
+from duelhall_bots.search.steps import Seating, is_simultaneous, moves_of
+from duelhall_bots.turn_state import chance_of, game_of, imagine, seating_of
+from duelhall_games import Chance, Evaluator, Game, State
 from duelhall_games.arcomage.state import ArcomageState
 
-Policy: TypeAlias = Callable[[State, Chance], int]
+_GREEDY_IGNORES_SECRETS = (
+    "arcomage",
+    "checkers",
+    "goofspiel",
+    "rock-paper-scissors",
+    "tic-tac-toe",
+    "token-battle",
+)
 
-_GREEDY_IGNORES_SECRETS = ("arcomage", "checkers", "tic-tac-toe", "token-battle")
+
+class Policy(Protocol):
+    """Chooses a move straight from a state."""
+
+    def __call__(self, state: State, chance: Chance, seat: int | None = None, /) -> int:
+        """Return the number of a move. Give the mover's `seat` if the step is simultaneous."""
 
 
 class Random(Bot):
@@ -25,17 +40,20 @@ class Random(Bot):
         return turn.rng.choice(turn.legal)
 
 
-class Greedy(Bot):
-    """Looks one move ahead."""
+class Greedy(SamplingBot):
+    """Looks one step ahead."""
+
+    def needs(self) -> Collection[str]:
+        return SAMPLE, EVALUATOR
 
     def choose(self, turn: Turn) -> str:
         if turn.game == "arcomage":
             return linear_move(hand_outcomes(turn), turn.legal)
-        state = imagine(turn)
-        return state.move_name(_greedy_policy(game_of(turn))(state, chance_of(turn)))
+        state, policy = imagine(turn), _greedy_policy(game_of(turn), seating_of(turn))
+        return state.move_name(policy(state, chance_of(turn), turn.seat))
 
 
-def native_policy(bot: str, game: Game) -> Policy | None:
+def native_policy(bot: str, game: Game, seat_count: int = 2) -> Policy | None:
     """Return a function that makes a baseline's choice straight from the true state.
 
     That is far faster than going through a view. Returns None for other bots, and wherever hidden
@@ -43,22 +61,37 @@ def native_policy(bot: str, game: Game) -> Policy | None:
     """
     if bot == "random":
         return _random_policy
-    return _greedy_policy(game) if bot == "greedy" and game.id in _GREEDY_IGNORES_SECRETS else None
+    if bot == "greedy" and game.id in _GREEDY_IGNORES_SECRETS:
+        return _greedy_policy(game, Seating(seat_count))
+    return None
 
 
-def _random_policy(state: State, chance: Chance) -> int:
-    moves = state.moves()
+def _random_policy(state: State, chance: Chance, seat: int | None = None) -> int:
+    moves = state.moves() if seat is None else moves_of(state, seat)
     return moves[chance.below(len(moves))]
 
 
-def _greedy_policy(game: Game) -> Policy:
+def _greedy_policy(game: Game, seating: Seating) -> Policy:
     if game.id == "arcomage":
         return _linear_policy
-    evaluator = IncomeGap() if game.id == "token-battle" else OutcomeEvaluator(game.evaluator())
-    return lambda state, chance: best_next_move(state, evaluator, chance)
+    evaluator: Evaluator
+    if game.id == "token-battle":
+        evaluator = IncomeGap(seating)
+    else:
+        evaluator = OutcomeEvaluator(game.evaluator(), seating)
+
+    def policy(state: State, chance: Chance, seat: int | None = None) -> int:
+        if seat is None or not is_simultaneous(state):
+            return best_next_move(state, evaluator, chance)
+        values = step_values(state, seat, evaluator, chance, seating)
+        top = max(values.values())
+        best = [move for move in values if values[move] == top]
+        return best[chance.below(len(best))]
+
+    return policy
 
 
-def _linear_policy(state: State, _: Chance) -> int:
+def _linear_policy(state: State, chance: Chance, seat: int | None = None) -> int:
     game, legal = cast(ArcomageState, state), state.legal()
     hand = [card_outcome(card, game.castles, game.to_move) for card in game.hands[game.to_move]]
     return state.moves()[legal.index(linear_move(hand, legal))]

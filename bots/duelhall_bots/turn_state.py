@@ -1,6 +1,7 @@
 """Gives a bot the game, and a state to search on, for the turn that it is asked about."""
 
 from duelhall import Turn
+from duelhall_bots.search.steps import Seating
 from duelhall_games import Chance, FastChance, Game, State, game_from_rules
 
 _games: dict[str, Game] = {}
@@ -11,6 +12,10 @@ def game_of(turn: Turn) -> Game:
     if turn.rules not in _games:
         _games[turn.rules] = game_from_rules(turn.rules_document)
     return _games[turn.rules]
+
+
+def seating_of(turn: Turn) -> Seating:
+    return Seating(len(turn.players), frozenset(each["seat"] for each in turn.out))
 
 
 def chance_of(turn: Turn) -> Chance:

@@ -50,7 +50,8 @@ function connect(waitMs) {
       if (result) {
         lastMoves.delete(match);
         let outcome = result.winner === state.seat ? "won" : "lost";
-        if (result.winner === null) outcome = result.reason === "aborted" ? "no result in" : "drew";
+        if (result.reason === "aborted") outcome = "no result in";
+        else if (result.winner === null && result.ranks[state.seat] === 1) outcome = "drew";
         console.log(`${outcome} ${match} by ${result.reason}`);
       } else if (legal.length > 0) {
         if (lastMoves.get(match)?.turn !== turn) {

@@ -3,4 +3,5 @@ from duelhall_games.token_battle.state cimport TokenBattleState
 
 
 cdef class IncomeGap(Evaluator):
-    pass
+    cdef int[8] _playing
+    cdef int _count

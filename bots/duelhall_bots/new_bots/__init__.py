@@ -1,7 +1,7 @@
 """Writes the files that the author of a new bot starts from, for `duelhall bot new`.
 
-`template.py` is the Python bot, `rule_script` makes the script, and `starters/` holds a program for
-each other language.
+`template.py` is the Python bot, and `view_template.py` is the one for a game that cannot be
+searched. `rule_script` makes the script, and `starters/` holds a program for each other language.
 """
 
 import json
@@ -82,7 +82,8 @@ def _source(suffix: str, game: Game) -> str:
     if suffix == ".rules":
         return starter_script(game)
     if suffix == ".py":
-        template = (files(__name__) / "template.py").read_text(encoding="utf-8")
+        name = "template.py" if game.can_sample and game.has_evaluator else "view_template.py"
+        template = (files(__name__) / name).read_text(encoding="utf-8")
         return template.replace('"arcomage"', json.dumps(game.id))
     text = (files(__name__) / "starters" / f"bot{_USUAL_SUFFIX[suffix]}").read_text("utf-8")
     if suffix == ".mjs":  # An ES module has no `require`.

@@ -2,6 +2,7 @@
 
 from textwrap import fill
 
+from duelhall import DuelhallError
 from duelhall_bots.rulebase.syntax import FORMAT
 from duelhall_games import Game
 
@@ -29,20 +30,36 @@ _STARTER = """\
 
 {invitation}
 
-; With no facts a rule fits every move. play-best asks the game's own judge; to be the judge
+; With no facts a rule fits every move. {action} {meaning}; to be the judge
 ; yourself, write (play-highest NUMBER), with any fact or sum of facts about the move.
 (defrule otherwise
   =>
-  (play-best))
+  ({action}))
 """
+
+# By whether the game has an evaluator.
+_LAST_ACTIONS = {
+    True: ("play-best", "asks the game's own judge"),
+    False: ("play", "makes one at random"),
+}
 
 
 def starter_script(game: Game) -> str:
-    """Return a commented script that can play `game` without any edit."""
+    """Return a commented script that can play `game` without any edit. Raises `DuelhallError`."""
+    if not game.can_sample:
+        raise DuelhallError(f"a rule script cannot play {game.id}, which has no `sample`")
     invitation = "Your own rules go here."
     if facts := game.facts():
         invitation += f" They can ask about: {', '.join(facts)}."
     comment = fill(
         invitation, 96, initial_indent="; ", subsequent_indent="; ", break_on_hyphens=False
     )
-    return _STARTER.format(title=game.title, id=game.id, format=FORMAT, invitation=comment)
+    action, meaning = _LAST_ACTIONS[game.has_evaluator]
+    return _STARTER.format(
+        title=game.title,
+        id=game.id,
+        format=FORMAT,
+        invitation=comment,
+        action=action,
+        meaning=meaning,
+    )

@@ -16,8 +16,13 @@ class MyBot(Bot):
         state = imagine(turn)  # A full state, with a guess at whatever is hidden.
         scores = {}
         for move in turn.legal:
+            # Where several seats move at once, the others' moves are guessed at random.
+            step = [
+                move if seat == turn.seat else turn.rng.choice(state.legal_for(seat))
+                for seat in state.movers()
+            ]
             after = state.copy()
-            after.apply(move, FastChance(turn.rng.getrandbits(64)))
+            after.apply_step(step, FastChance(turn.rng.getrandbits(64)))
             scores[move] = self.score(after, turn)
         top = max(scores.values())
         best = turn.rng.choice([move for move in turn.legal if scores[move] == top])
@@ -27,6 +32,7 @@ class MyBot(Bot):
         """How good a state is for you. Start here: `state.position()` has all of it."""
         if state.result is None:
             return load_game(turn.game).evaluator().value(state, turn.seat)
-        if state.result.winner is None:
-            return 0
+        if state.result.winner is None:  # The first place is shared, perhaps among your rivals.
+            ranks = state.ranks()
+            return 0 if ranks is None or ranks[turn.seat] == 1 else -math.inf
         return math.inf if state.result.winner == turn.seat else -math.inf

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 
 from duelhall_bots.rulebase.expressions import Expression, Memory, MemoryRead, clamp
 from duelhall_bots.rulebase.syntax import Rule
-from duelhall_games import Candidate
+from duelhall_bots.search.outcome import OutcomeEvaluator
+from duelhall_bots.search.step_values import step_values
+from duelhall_bots.search.steps import Seating, is_simultaneous
+from duelhall_games import Candidate, FastChance
 from duelhall_games.validation import LARGEST_NUMBER
 
-_WIN_VALUE = 1e12
+PLAY_BEST = "play-best"
 
 
 @dataclass
@@ -20,6 +23,7 @@ class ScriptRun:
 
     memory: Memory
     rng: Random
+    seating: Seating
     moves: list[Candidate]
     """The moves that are still candidates. In the end, one of them is made at random."""
 
@@ -79,15 +83,14 @@ def _play_best(firing: Firing) -> None:
         for name, default in evaluator.parameters.items()
         if (key := f"strategic-number {name}") in memory
     }
-    evaluator = evaluator.tuned(changes)
-
-    def worth(move: Candidate) -> float:
-        state = move.after.state
-        if state.result is None:
-            return evaluator.value(state, now.seat)
-        return {now.seat: _WIN_VALUE, None: 0}.get(state.result.winner, -_WIN_VALUE)
-
-    _play(firing, worth)
+    seating = firing.run.seating
+    judge = OutcomeEvaluator(evaluator.tuned(changes), seating)
+    if is_simultaneous(now.state):
+        chance = FastChance(firing.run.rng.getrandbits(64))
+        values = step_values(now.state, now.seat, judge, chance, seating)
+        _play(firing, lambda move: values[move.move])
+    else:
+        _play(firing, lambda move: judge.value(move.after.state, now.seat))
 
 
 def _keep(firing: Firing) -> None:
@@ -144,7 +147,7 @@ ACTIONS = {
     "play-lowest": ActionType(
         "NUMBER...", "The same, with the lowest.", _play_lowest, chooses=True
     ),
-    "play-best": ActionType(
+    PLAY_BEST: ActionType(
         "",
         "Makes the fitting move that the game's evaluator likes best, under the strategic numbers.",
         _play_best,

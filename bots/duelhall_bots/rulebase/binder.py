@@ -46,7 +46,7 @@ class Binder:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.facts = {**GENERAL_FACTS, **option_facts(game), **game.facts()}
-        self.numbers = game.evaluator().parameters
+        self.numbers = game.evaluator().parameters if game.has_evaluator else {}
         self.constants: dict[str, float] = {"true": True, "false": False}
         self.states: tuple[str, ...] = ()
         self._defined: dict[str, Term | ScriptError] = {}

@@ -1,20 +1,22 @@
 """Bots that run a script: `rulebase`, and any `.rules` file."""
 
 from abc import abstractmethod
+from collections.abc import Collection
 from pathlib import Path
 
-from duelhall import Bot, BotError, Choice, Resign, Turn
+from duelhall import BotError, Choice, Resign, Turn
 from duelhall_bots.rulebase import interpreter
 from duelhall_bots.rulebase.parser import parse, read
 from duelhall_bots.rulebase.problems import Problem, ScriptError
 from duelhall_bots.rulebase.program import Program
-from duelhall_bots.rulebase.scope import scope_of
+from duelhall_bots.rulebase.scope import needs_of, scope_of
 from duelhall_bots.rulebase.syntax import Script
+from duelhall_bots.sampling_bot import SamplingBot
 from duelhall_bots.turn_state import game_of
 from duelhall_games import Game, game_ids
 
 
-class ScriptBot(Bot):
+class ScriptBot(SamplingBot):
     """A bot that plays by a rule script. Its note on each move names the rule that chose it."""
 
     def __init__(self) -> None:
@@ -57,6 +59,9 @@ def from_script(script: Script, name: str) -> ScriptBot:
 
     class OneScript(ScriptBot):
         games = None if sorted(scope.games) == game_ids() else tuple(scope.games)
+
+        def needs(self) -> Collection[str]:
+            return needs_of(script)
 
         def bind(self, game: Game, turn: Turn) -> Program:
             return Program(script, game, turn.options)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from duelhall_bots.rulebase.actions import ACTIONS, ActionType, Firing
+from duelhall_bots.rulebase.actions import ACTIONS, PLAY_BEST, ActionType, Firing
 from duelhall_bots.rulebase.binder import SEE_REFERENCE, Binder, refuse_cheating
 from duelhall_bots.rulebase.expressions import Expression, LiteralValue, MemoryRead
 from duelhall_bots.rulebase.problems import ScriptError, quoted, unknown_name
@@ -42,6 +42,9 @@ def bind_action(call: Call, rule: Rule, binder: Binder) -> Action:
         raise ScriptError(call.at, "a script cannot chat", 'write (note "text") instead')
     if (kind := ACTIONS.get(call.name)) is None:
         raise unknown_name(call.at, "action", call.name, ACTIONS, SEE_REFERENCE)
+    if call.name == PLAY_BEST and not binder.game.has_evaluator:
+        message = f"{binder.game.id} has no `evaluator`, which {PLAY_BEST} needs"
+        raise ScriptError(call.at, message, "write (play) or (play-highest NUMBER)")
     takes, terms = kind.takes.split(), call.arguments
     if kind.takes.endswith("..."):
         takes = [kind.takes.removesuffix("...")] * max(1, len(terms))

@@ -61,8 +61,9 @@ class Rulebases:
         return map_items(self.script, chosen)
 
     def after(self, drawn: Drawn, points: float) -> "Rulebases":
-        """Return the rulebases reweighted after a game that scored 1, 0.5 or 0 `points`."""
-        factor = {1.0: _WIN_FACTOR, 0.0: _LOSS_FACTOR}.get(points, 1.0)
+        """Return the rulebases reweighted after a game that scored from 0 to 1 `points`."""
+        # A place between the first and the last counts as part of a win or of a loss.
+        factor = (_WIN_FACTOR if points > 0.5 else _LOSS_FACTOR) ** abs(2 * points - 1)
         places = iter(drawn)
 
         def adjusted(item: Item) -> Iterator[Item]:

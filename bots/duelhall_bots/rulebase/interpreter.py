@@ -4,17 +4,20 @@ from duelhall import Choice, Resign, Turn
 from duelhall_bots.rulebase.actions import Firing, ScriptRun
 from duelhall_bots.rulebase.expressions import Memory
 from duelhall_bots.rulebase.program import BoundRule, Program, Step
-from duelhall_bots.turn_state import chance_of, game_of, imagine
+from duelhall_bots.search.steps import moves_of
+from duelhall_bots.turn_state import chance_of, game_of, imagine, seating_of
 from duelhall_games import Candidate, Outlook
 
 
 def run(program: Program, turn: Turn) -> ScriptRun:
     """Fire the rules that hold, from the top, until one chooses a move."""
-    now, chance = Outlook(game_of(turn), turn.options, imagine(turn), turn.seat), chance_of(turn)
+    seating = seating_of(turn)
+    now = Outlook(game_of(turn), turn.options, imagine(turn), turn.seat, seating.size)
+    chance = chance_of(turn)
     memory = turn.memory.setdefault("script", {"timers": {}, "disabled": []})
     _advance_timers(memory)
-    candidates = [Candidate(now, move, chance) for move in now.state.moves()]
-    script_run = ScriptRun(memory, turn.rng, candidates)
+    candidates = [Candidate(now, move, chance) for move in moves_of(now.state, turn.seat)]
+    script_run = ScriptRun(memory, turn.rng, seating, candidates)
     for step in program.steps:
         if found := _select_rule(step, script_run):
             rule, fitting = found

@@ -1,25 +1,28 @@
 """Bots that learn by dynamic scripting: online between matches, or in the lab."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from cachetools import LRUCache
 from filelock import FileLock
 
-from duelhall import Bot, BotError, Choice, Ending, Resign, Turn
+from duelhall import BotError, Choice, Ending, Resign, Turn
 from duelhall.files import write_atomically
 from duelhall_bots.rulebase import interpreter
 from duelhall_bots.rulebase.bot import from_script, read_script
 from duelhall_bots.rulebase.dynamic import Drawn, Rulebases
 from duelhall_bots.rulebase.program import Program
+from duelhall_bots.rulebase.scope import needs_of
 from duelhall_bots.rulebase.syntax import Script
 from duelhall_bots.rulebase.tuning import WEIGHT, numbers, with_numbers
+from duelhall_bots.sampling_bot import SamplingBot
 from duelhall_bots.turn_state import game_of
 
 _PROGRAMS_KEPT = 256
 _HEADING = "; Learnt weights. The bot rewrites this file after each match."
 
 
-class Learner(Bot):
+class Learner(SamplingBot):
     """Draws a script for each match, and leaves what it drew in `memory["drawn"]`."""
 
     def __init__(self, rulebases: Rulebases, name: str) -> None:
@@ -27,6 +30,9 @@ class Learner(Bot):
             raise BotError(f"{name} has no group to learn from; put rules in a (draw-one ...)")
         self._written = rulebases
         self._programs: LRUCache[object, Program] = LRUCache(_PROGRAMS_KEPT)
+
+    def needs(self) -> Collection[str]:
+        return needs_of(self._written.script)
 
     def rulebases(self) -> Rulebases:
         """Return the rulebases with their current weights."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from duelhall_bots.rulebase.actions import ACTIONS
 from duelhall_bots.rulebase.binder import MEMORY_FACTS
 from duelhall_bots.rulebase.syntax import Number
-from duelhall_games import Fact, Game, Span, Words, YesOrNo, game_ids, load_game
+from duelhall_games import Evaluator, Fact, Game, Span, Words, YesOrNo, game_ids, load_game
 from duelhall_games.facts import GENERAL_FACTS, option_facts
 
 _MAX_LISTED = 30
@@ -66,7 +66,7 @@ def _general_tables() -> list[Table]:
 
 
 def _game_tables(game: Game, every_word: bool) -> list[Table]:
-    evaluator = game.evaluator()
+    evaluator = game.evaluator() if game.has_evaluator else Evaluator()
     numbers = [
         [f"`{name}`", f"{evaluator.parameters[name]:g}", parameter.meaning]
         for name, parameter in evaluator.PARAMETERS.items()

@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from duelhall_bots.rulebase.actions import PLAY_BEST
 from duelhall_bots.rulebase.binder import SEE_REFERENCE
 from duelhall_bots.rulebase.problems import Problem, ScriptError, unknown_name
 from duelhall_bots.rulebase.program import Program, option_text
-from duelhall_bots.rulebase.syntax import Constant, Games, Item, Script, Section, States
-from duelhall_games import Game, Options, game_ids, load_game
+from duelhall_bots.rulebase.syntax import Constant, Games, Item, Rule, Script, Section, States
+from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE
+from duelhall_games import Game, Options, all_game_ids, game_ids, load_game
 
 
 class Scope(NamedTuple):
@@ -25,10 +27,11 @@ class Scope(NamedTuple):
 def scope_of(script: Script, only: str | None = None) -> Scope:
     """Return the script's scope. Raises `ScriptError` if it names an unknown game or option."""
     sections = [item for item in script.walk() if isinstance(item, Section)]
-    installed = game_ids()
+    declared = _declared(script)
+    known = list(dict.fromkeys([*game_ids(), *declared]))
     for section in sections:
-        _check_section(section, installed)
-    games = _declared(script) or ([only] if only else _inferred(script))
+        _check_section(section, known)
+    games = declared or ([only] if only else _inferred(script))
     if only and only not in games:
         at = next(item.at for item in script.items if isinstance(item, Games))
         raise ScriptError(at, f"this script is not for {only}", f"add {only} to (game ...)")
@@ -42,8 +45,16 @@ def scope_of(script: Script, only: str | None = None) -> Scope:
     return Scope(games, programs, sorted(problems.values()))
 
 
+def needs_of(script: Script) -> list[str]:
+    """Return the optional parts of a game that the script needs, whichever sections load."""
+    common = Script(tuple(_without_conditional_rules(script)))
+    rules = [item for item in common.walk() if isinstance(item, Rule)]
+    evaluates = any(call.name == PLAY_BEST for rule in rules for call in rule.actions)
+    return [SAMPLE, EVALUATOR] if evaluates else [SAMPLE]
+
+
 def _declared(script: Script) -> list[str]:
-    ids, installed = [], game_ids()
+    ids, installed = [], all_game_ids()
     outermost = {item.at for item in script.items}
     for item in script.walk():
         if isinstance(item, Games):
@@ -52,6 +63,9 @@ def _declared(script: Script) -> list[str]:
             for word in item.ids:
                 if word.text not in installed:
                     raise unknown_name(word.at, "game", word.text, installed, "install its package")
+                if not load_game(word.text).can_sample:
+                    message = f"{word.text} has no `sample`, which a script needs"
+                    raise ScriptError(word.at, message, "write this bot in another language")
                 ids.append(word.text)
     return list(dict.fromkeys(ids))
 
@@ -65,6 +79,7 @@ def _inferred(script: Script) -> list[str]:
     faults = {
         game.id: len(Program(common, game, game.options()).problems)
         for game in map(load_game, game_ids())
+        if game.can_sample
     }
     return [game for game in faults if not faults[game]] or [min(faults, key=faults.__getitem__)]
 

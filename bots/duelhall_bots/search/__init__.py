@@ -1,5 +1,6 @@
 """Searches that play any game through the `Game` contract, and import no particular game.
 
-`minimax` and `mcts` are the bots. `alphabeta` and `tree_search` are their algorithms, and
-`sampled_alphabeta` extends alpha-beta to hidden information.
+`minimax`, `mcts` and `equilibrium` are the bots. The first uses `alphabeta` or `maxn`, which
+`sampled_search` extends to hidden information. The second uses `tree_search`, and the third
+`payoffs`; both run their playouts in a `simulator`.
 """

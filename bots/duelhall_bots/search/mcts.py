@@ -2,29 +2,17 @@
 
 from duelhall import Choice, Turn
 from duelhall_bots.search.budget import Budget
-from duelhall_bots.search.search_bot import (
-    SearchBot,
-    sample_states,
-    shuffled_moves,
-    thinking_time_s,
-)
-from duelhall_bots.search.tree_search import TreeSearch
-from duelhall_bots.turn_state import chance_of
+from duelhall_bots.search.sampling import SampledStates
+from duelhall_bots.search.search_bot import SearchBot, shuffled_moves, tree_search_choice
 
 
 class Mcts(SearchBot):
-    """A bot for any game: information-set Monte Carlo tree search, guided by an evaluator.
+    """A bot for any game with `sample`: information-set Monte Carlo tree search.
 
-    Override `evaluator` to search with your own.
+    The game's evaluator guides it, and without one its playouts are random. Override `evaluator`
+    to search with your own.
     """
 
-    def choose(self, turn: Turn) -> Choice:
-        """Search within the turn's budget. The note gives the simulations and the win chance."""
-        if len(turn.legal) == 1:
-            return Choice(turn.legal[0], "the only move")
-        budget = Budget(thinking_time_s(turn), turn.nodes)
-        samples = sample_states(turn)
-        search = TreeSearch(self._evaluator(turn), chance_of(turn), budget)
-        result = search.search(samples, shuffled_moves(turn, samples))
-        note = f"{result.simulations} simulations, chance {result.win_probability:.2f}"
-        return Choice(samples[0].move_name(result.move), note)
+    def _choose_alone(self, turn: Turn, samples: SampledStates, budget: Budget) -> Choice:
+        search = self._tree_search(turn, budget)
+        return tree_search_choice(search.search(samples, shuffled_moves(turn, samples)), samples)

@@ -1,23 +1,22 @@
 """The bot `minimax`."""
 
+from collections.abc import Collection
 from typing import ClassVar
 
 from duelhall import Choice, Turn
+from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE
 from duelhall_bots.search.alphabeta import AlphaBeta
 from duelhall_bots.search.budget import Budget
-from duelhall_bots.search.outcome import OutcomeEvaluator
-from duelhall_bots.search.sampled_alphabeta import SampledAlphaBeta
-from duelhall_bots.search.search_bot import (
-    SearchBot,
-    sample_states,
-    shuffled_moves,
-    thinking_time_s,
-)
-from duelhall_bots.turn_state import chance_of
+from duelhall_bots.search.deepening import DeepeningSearch
+from duelhall_bots.search.maxn import MaxN
+from duelhall_bots.search.sampled_search import SampledSearch
+from duelhall_bots.search.sampling import SampledStates
+from duelhall_bots.search.search_bot import SearchBot, shuffled_moves
+from duelhall_bots.turn_state import chance_of, game_of, seating_of
 
 
 class Minimax(SearchBot):
-    """A bot for any game: alpha-beta search that deepens while its budget lasts.
+    """A bot for any game with `sample` and an evaluator: a search that deepens while it has time.
 
     Where information is hidden, it averages over sampled states. Override `evaluator` to search
     with your own.
@@ -26,20 +25,31 @@ class Minimax(SearchBot):
     max_depth: ClassVar[int] = 64
     """The most moves that it looks ahead."""
 
-    def choose(self, turn: Turn) -> Choice:
-        """Search within the turn's budget. The note gives the depth, nodes and win chance."""
-        if len(turn.legal) == 1:
-            return Choice(turn.legal[0], "the only move")
-        budget = Budget(thinking_time_s(turn), turn.nodes)
-        evaluator, samples = self._evaluator(turn), sample_states(turn)
+    paranoid: ClassVar[bool] = True
+    """Whether it expects several rivals to unite against it, or else each to play for itself.
+
+    The first is alpha-beta, and the second is max-n.
+    """
+
+    def needs(self) -> Collection[str]:
+        return (SAMPLE,) if self._has_own_evaluator else (SAMPLE, EVALUATOR)
+
+    def _choose_alone(self, turn: Turn, samples: SampledStates, budget: Budget) -> Choice:
         moves = shuffled_moves(turn, samples)
+        search = self._depth_first_search(turn)
         if samples.is_certain:
-            search = AlphaBeta(evaluator, chance_of(turn), turn.nodes)
             result = search.deepen(samples[0], moves, budget, self.max_depth)
-            chance = OutcomeEvaluator(evaluator).to_probability(result.value)
+            chance = search.evaluator.to_probability(result.value)
         else:
-            sampled = SampledAlphaBeta(evaluator, chance_of(turn), budget, turn.nodes)
-            result = sampled.search(samples, moves, self.max_depth)
+            result = SampledSearch(search, budget).search(samples, moves, self.max_depth)
             chance = result.value
         note = f"depth {result.depth}, {budget.nodes} nodes, chance {chance:.2f}"
         return Choice(samples[0].move_name(result.move), note)
+
+    def _depth_first_search(self, turn: Turn) -> DeepeningSearch:
+        evaluator = self._evaluator(turn) or self.evaluator(game_of(turn))  # Raises if it has none.
+        seating = seating_of(turn)
+        # Against one rival the two searches agree, and alpha-beta is faster.
+        if self.paranoid or len(seating.playing) <= 2:
+            return AlphaBeta(evaluator, chance_of(turn), turn.nodes, seating)
+        return MaxN(evaluator, chance_of(turn), seating)

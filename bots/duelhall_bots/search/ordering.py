@@ -9,12 +9,12 @@ KILLER_PLIES = cython.declare(cython.int, 64)
 
 @cython.cfunc
 @cython.inline
-def _slot(move: cython.int, seat: cython.int) -> cython.int:
-    """Return a move's index in the history table.
+def _slot(move: cython.int, ours: cython.bint) -> cython.int:
+    """Return a move's index in the history table, in which all the rivals share one side.
 
     The high bits are folded in, because a move's number may be made of bit fields.
     """
-    return (((move ^ move >> 10) & 1023) << 1) + (seat & 1)
+    return (((move ^ move >> 10) & 1023) << 1) + ours
 
 
 class MoveOrdering:
@@ -30,7 +30,7 @@ class MoveOrdering:
         place: cython.int,
         table_move: cython.int,
         ply: cython.int,
-        seat: cython.int,
+        ours: cython.bint,
     ) -> None:
         """Swap the most promising of `moves[place:]` into `place`."""
         first: cython.int = self._killers[2 * (ply & (KILLER_PLIES - 1))]
@@ -47,7 +47,7 @@ class MoveOrdering:
                 return
         for index in range(place, len(moves)):
             move = moves[index]
-            priority: cython.double = self._history[_slot(move, seat)]
+            priority: cython.double = self._history[_slot(move, ours)]
             if move == first or move == second:  # noqa: SIM109
                 priority = 2e18 if move == first else 1e18
             if priority > best_priority:
@@ -55,10 +55,10 @@ class MoveOrdering:
         moves[place], moves[best] = moves[best], moves[place]
 
     def record_cutoff(
-        self, move: cython.int, depth: cython.int, ply: cython.int, seat: cython.int
+        self, move: cython.int, depth: cython.int, ply: cython.int, ours: cython.bint
     ) -> None:
         """Remember a move that caused a cutoff, as a killer and in the history."""
         slot: cython.int = 2 * (ply & (KILLER_PLIES - 1))
         if self._killers[slot] != move:
             self._killers[slot + 1], self._killers[slot] = self._killers[slot], move
-        self._history[_slot(move, seat)] += depth * depth
+        self._history[_slot(move, ours)] += depth * depth

@@ -1,14 +1,13 @@
-"""Alpha-beta under hidden information, by averaging over sampled states."""
+"""Depth-first search under hidden information, by averaging over sampled states."""
 
 import math
 import statistics
 from collections.abc import Sequence
 
-from duelhall_bots.search.alphabeta import AlphaBeta, SearchResult
 from duelhall_bots.search.budget import Budget
-from duelhall_bots.search.outcome import OutcomeEvaluator, is_decisive
+from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
+from duelhall_bots.search.outcome import is_decisive
 from duelhall_bots.search.sampling import SampledStates
-from duelhall_games import Chance, Evaluator
 
 # In units of `Evaluator.LEAD`. A move that is further behind in one sample counts as only this far
 # behind, so that pruning still works.
@@ -26,17 +25,15 @@ _KEPT_FRACTION = 0.5
 _MIN_MOVES = 3
 
 
-class SampledAlphaBeta:
+class SampledSearch:
     """Finds the move with the best mean probability of winning over many sampled states.
 
     It deepens once the best two moves are told apart, and then drops the worse half of the moves.
     """
 
-    def __init__(
-        self, evaluator: Evaluator, chance: Chance, budget: Budget, nodes: int | None = None
-    ) -> None:
-        self._evaluator = OutcomeEvaluator(evaluator)
-        self._search = AlphaBeta(evaluator, chance, nodes)
+    def __init__(self, search: DeepeningSearch, budget: Budget) -> None:
+        self._evaluator = search.evaluator
+        self._search = search
         self._search.budget = self._budget = budget
 
     def search(self, samples: SampledStates, moves: list[int], max_depth: int) -> SearchResult:
