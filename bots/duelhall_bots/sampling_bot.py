@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from duelhall import Bot
-from duelhall_games import Game, game_ids, load_game, spiel
+from duelhall_games import Game, game_ids, spiel
+from duelhall_games.registry import installed_games
 
 SAMPLE = "`sample`"
 EVALUATOR = "`evaluator`"
@@ -35,15 +36,11 @@ class SamplingBot(Bot):
     @cached_property
     def _parts_by_game(self) -> dict[str, Collection[str]]:
         # OpenSpiel's games are too many to load. None of them has an evaluator.
-        sampled = {game for game in spiel.spiel_ids() if load_game(game).can_sample}
+        sampled = set(spiel.sampled_ids())
         return {
             **{game.id: _parts_of(game) for game in installed_games()},
             **{game: [SAMPLE] if game in sampled else [] for game in spiel.spiel_ids()},
         }
-
-
-def installed_games() -> list[Game]:
-    return [load_game(game) for game in game_ids()]
 
 
 def _parts_of(game: Game) -> list[str]:

@@ -161,7 +161,8 @@ def test_the_seven_rules_never_lose_as_x_but_do_as_o():
 @pytest.mark.parametrize("game_id", game_ids())
 def test_each_shipped_script_is_sound_and_beats_an_empty_one(game_id):
     assert check(load_game(game_id).script().encode())[1] == []
-    assert duel(game_id, "rulebase", bot(""), games=6, jobs=0).score > 0.7
+    if game_id != "rock-paper-scissors":  # There nothing beats random moves.
+        assert duel(game_id, "rulebase", bot(""), games=6, jobs=0).score > 0.7
 
 
 @pytest.mark.parametrize("game_id", game_ids())
@@ -196,5 +197,5 @@ def test_checkers_sees_what_an_exchange_costs():
 
 
 def test_the_reference_in_the_docs_is_the_generated_one():
-    page = reference.page(map(load_game, ["arcomage", "checkers", "tic-tac-toe", "token-battle"]))
+    page = reference.page(map(load_game, game_ids()))
     assert (ROOT / "docs/bot-authors/rule-facts.md").read_text("utf-8") == page + "\n"
