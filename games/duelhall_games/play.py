@@ -17,7 +17,10 @@ from duelhall_games.values import Json, Result
 from duelhall_protocol import DuelhallError, messages
 from duelhall_protocol.scoring import ranks_by_score, sole_winner
 
-DEPARTURES = {"(resignation)": "resignation", "(timeout)": "timeout"}
+TIED_TIMEOUT = "(tied timeout)"
+"""The departure of a seat that ran out of time at the same instant as the one logged before it."""
+
+DEPARTURES = {"(resignation)": "resignation", "(timeout)": "timeout", TIED_TIMEOUT: "timeout"}
 """What a log has in place of a move when a seat leaves and the others play on, and the reason."""
 
 _MAX_REASON_LENGTH = 32
@@ -125,18 +128,23 @@ class Play:
             raise illegal_move(move, self.state)
         return replace(self, pending=pending)
 
-    def without(self, seat: int, reason: str) -> "Play":
-        """Return the game after a seat has left it, and taken the last free rank."""
+    def without(self, seat: int, reason: str, *, is_tied: bool = False) -> "Play":
+        """Return the game after a seat has left it, and taken the last free rank.
+
+        With `is_tied` it shares a rank with the seats that went last.
+        """
         if self.result or self.is_out(seat):
             raise IllegalMove(f"seat {seat} has no game to leave")
-        out = with_seats_out(self.out, [seat], reason, self.seat_count)
+        tied = [each.seat for each in self.out if is_tied and each.rank == self.out[-1].rank]
+        earlier = tuple(each for each in self.out if each.seat not in tied)
+        out = with_seats_out(earlier, [*tied, seat], reason, self.seat_count)
         play = replace(self, out=out, leaving=(*self.leaving, seat))
         return play if play.result or play.movers else play._after_step(dict(self.pending))
 
     def after_logged(self, move: str, seat: int | None = None) -> "Play":
         """Return the game after an entry of a log, which is a move or one of `DEPARTURES`."""
         if move in DEPARTURES and seat is not None:
-            return self.without(seat, DEPARTURES[move])
+            return self.without(seat, DEPARTURES[move], is_tied=move == TIED_TIMEOUT)
         return self.after(move, seat)
 
     def _after_step(self, moves: Mapping[int, str]) -> "Play":
