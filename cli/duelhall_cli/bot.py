@@ -44,6 +44,8 @@ def new(
     bot = str(write_bot(file, game, language))
     print(f"Wrote {bot}, which plays {game}. Try it without a server:")
     print(" ", shell_command("duel", game, bot, "random"))
+    print("Check it in the sandbox, as an arena or a server will run it:")
+    print(" ", shell_command("arena", bot, "--check", "--game", game))
     print("Put it on a server's ladder, where it plays while your computer is off:")
     print(" ", shell_command("login", "--register"))
     print(" ", shell_command("bot", "upload", bot, "--as", "NAME", "--ladder", game))

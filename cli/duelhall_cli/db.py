@@ -64,11 +64,10 @@ def runner_token(
     db: Db = None,
 ) -> None:
     """Make sure that a file holds a valid runner token. A new one revokes others of its name."""
-    from duelhall_server.hosting.runner_tokens import provide_runner_token
-
     from duelhall.files import read_limited, write_atomically
     from duelhall_server.db.engine import for_writing
     from duelhall_server.db.opening import open_existing
+    from duelhall_server.hosting.runner_tokens import provide_runner_token
 
     try:
         content = read_limited(file, 1024, "a token's file") if file.exists() else b""

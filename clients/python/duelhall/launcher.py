@@ -202,8 +202,8 @@ def prepare_scratch(scratch: Path, launch: Launch, limits: Limits | None) -> dic
         # A runtime sizes its heap and its pools by the whole machine, unless it is told otherwise.
         heap_mb = limits.memory_mb * 6 // 10
         variables |= {
-            "JAVA_TOOL_OPTIONS": f"-Xms16m -Xmx{heap_mb}m -XX:+UseSerialGC -XX:-UsePerfData "
-            f"-Dfile.encoding=UTF-8 '-Djava.io.tmpdir={scratch}'",
+            "JAVA_TOOL_OPTIONS": f"-Xms16m -Xmx{heap_mb}m -XX:ActiveProcessorCount=1 "
+            f"-XX:-UsePerfData -Dfile.encoding=UTF-8 '-Djava.io.tmpdir={scratch}'",
             "NODE_OPTIONS": f"--max-old-space-size={heap_mb}",
             "GOMEMLIMIT": f"{heap_mb}MiB",
             "OPENBLAS_NUM_THREADS": "1",

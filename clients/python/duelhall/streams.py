@@ -67,6 +67,9 @@ class Streams:
         stdin, to_stdin = os.pipe()
         from_stdout, stdout = os.pipe()
         from_stderr, stderr = os.pipe()
+        if sys.platform == "linux":
+            # Through /proc a program could write to its own input, and so seem not to have read it.
+            os.fchmod(stdin, 0o400)
         outputs = _nonblocking(from_stdout, "r"), _nonblocking(from_stderr, "r")
         streams = cls(_nonblocking(to_stdin, "w"), *outputs, peek=os.dup(stdin))
         try:

@@ -305,9 +305,14 @@ async def keep_running(
 
 def usable_cores() -> int:
     """Return the number of cores that this process and its children may run on."""
+    return len(core_numbers())
+
+
+def core_numbers() -> list[int]:
+    """Return the numbers of those cores."""
     if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, 60)  # Windows waits on at most 63 pipes at once.
+        return sorted(os.sched_getaffinity(0))
+    return list(range(min(os.cpu_count() or 1, 60)))  # Windows waits on at most 63 pipes at once.
 
 
 class _FunctionChild(Child):

@@ -31,6 +31,7 @@ class ProgramPlayer(Player):
         *,
         timed: bool = True,
         timeout_s: float | None = None,
+        core: int | None = None,
         echo: Callable[[bytes], object] | None = None,
         keep_lines: bool = False,
     ) -> None:
@@ -46,6 +47,7 @@ class ProgramPlayer(Player):
             launcher,
             timed=timed,
             timeout_s=timeout_s,
+            core=core,
             echo=echo,
             keep_lines=keep_lines,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from random import Random
+from random import Random, SystemRandom
 
 from duelhall import BotError, Choice
 from duelhall.faults import Fault
@@ -10,6 +10,7 @@ from duelhall.jobs import Answer
 from duelhall.launcher import Launcher
 from duelhall.packages import Build
 from duelhall.positions import Position
+from duelhall.supervisor import core_numbers
 from duelhall_games import Deck, Game, Options, Result, load_game
 from duelhall_lab.play.bot_match import BotMatch
 from duelhall_lab.play.local_match import LocalMatch
@@ -49,7 +50,7 @@ def play_trial(
     game = load_game(game) if isinstance(game, str) else game
     trial, failure = _TrialGames(game, game.options(options), move_ms, seed), None
     try:
-        bot = ProgramPlayer(build, launcher, game)
+        bot = ProgramPlayer(build, launcher, game, core=SystemRandom().choice(core_numbers()))
         for seat in range(_SEATS):
             trial.play(bot, seat)
     except BotError as error:

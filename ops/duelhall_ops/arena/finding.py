@@ -34,7 +34,12 @@ def find_submissions(
             return [_read(source, read_shared(helpers, config.own_paths, announce))]
         with unpacked(source) if is_zip else nullcontext(source) as folder:
             entries, helpers = _split(folder, config)
-            if layout.has_manifest(entries) or (is_check and layout.is_one_bot(entries)):
+            if layout.has_manifest(entries):
+                # In a tournament's folder, it is one that a student has handed in by itself.
+                is_one_bot = is_check or not layout.has_several_bots(entries)
+            else:
+                is_one_bot = is_check and layout.is_one_bot(entries)
+            if is_one_bot:
                 announce(f"{source.name!r} is read as one bot.")
                 helpers = _split(source.parent, config)[1]
                 return [_read(source, read_shared(helpers, config.own_paths, announce))]

@@ -15,6 +15,18 @@ def has_manifest(entries: Sequence[Path]) -> bool:
     return any(path.name == MANIFEST_NAME for path in entries)
 
 
+def has_several_bots(entries: Sequence[Path]) -> bool:
+    return sum(_is_bot(path) for path in entries if path.name != MANIFEST_NAME) > 1
+
+
+def _is_bot(path: Path) -> bool:
+    try:
+        files = bot_files.read_entry(path, path.name)
+    except BotError:
+        return False
+    return any(bot_files.is_bot(name, data) for name, data in files.items() if not is_test(name))
+
+
 def is_one_bot(entries: Sequence[Path]) -> bool:
     """Whether the `entries` of a folder are the parts of one bot, and not one submission each.
 

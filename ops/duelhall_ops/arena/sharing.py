@@ -1,6 +1,7 @@
 """Decides which of the names that begin with `_` are helpers, which every bot gets a copy of."""
 
 import re
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -74,6 +75,8 @@ def _read_helper(path: Path, private: Sequence[Path]) -> Files:
     """Return the files of a helper. Raise `BotError` if bots should not see them."""
     if any(each.is_relative_to(path.resolve()) for each in private):
         raise BotError("it holds the roster or the results")
+    if (module := path.name.partition(".")[0]) in sys.stdlib_module_names:
+        raise BotError(f"it would take the place of Python's own module {module}")
     if bot_files.is_zip(path.name):
         raise BotError("a zip may hold submissions; unpack what the bots need")
     files = bot_files.read_entry(path, path.name)

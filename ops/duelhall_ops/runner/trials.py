@@ -39,9 +39,8 @@ def describe_failure(error: Exception) -> Verdict:
 def _try_build(build: Build, launcher: Launcher, entered: list[str], move_ms: int) -> Verdict:
     """Play the games of the bot's contests, or without any, all its games until one passes."""
     # Imported here, so that a runner to which nothing is uploaded stays small.
-    from duelhall_lab.play.trial import play_trial
-
     from duelhall_games import game_ids
+    from duelhall_lab.play.trial import play_trial
 
     try:
         profile = read_profile(build, launcher)

@@ -62,7 +62,7 @@ class Policy:
     readable: list[Path]
     writable: list[Path]
     limits: Limits
-    core: int | None
+    cores: list[int]
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,7 @@ def become_program(policy: Policy, filters: Filters, monitor: socket.socket) -> 
     for number in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}:
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    if policy.core is not None:
-        os.sched_setaffinity(0, {policy.core})
+    os.sched_setaffinity(0, policy.cores)
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
     _set_limits(policy.limits)

@@ -5,6 +5,7 @@ import sys
 assert sys.platform == "linux"
 
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -37,6 +38,9 @@ from duelhall_ops.sandbox.runtimes import find_runtimes
 from duelhall_protocol import DuelhallError
 
 _SELF_TEST_TIMEOUT_S = 30
+
+# Build tools start a process for each core, which on a large machine would pass their limit.
+_MAX_CORES = 4
 
 
 class SandboxLauncher(Launcher):
@@ -130,7 +134,7 @@ class SandboxLauncher(Launcher):
             readable=[*self._runtimes.readable, folder],
             writable=[scratch, folder] if launch.is_build else [scratch],
             limits=limits,
-            core=launch.core,
+            cores=_some_cores() if launch.core is None else [launch.core],
         )
 
     def _request_monitor(self, policy: Policy, is_build: bool) -> Process:
@@ -173,6 +177,11 @@ class _SandboxedProcess(Process):
             while True:
                 self._monitor.recv()
         remove_scratch(self._scratch)  # In case the monitor itself was killed.
+
+
+def _some_cores() -> list[int]:
+    cores = list(os.sched_getaffinity(0))
+    return random.SystemRandom().sample(cores, min(len(cores), _MAX_CORES))
 
 
 def _best_mechanism() -> Mechanism:

@@ -44,14 +44,11 @@ _ALLOWED = """
     getrlimit setrlimit uname sysinfo getrandom capget
 """
 
-# These seem to succeed, but do nothing. Landlock does not guard a file's locks, and a process that
-# left its group could be neither frozen nor killed with the others.
-_IGNORED = "flock setsid setpgid"
+# These seem to succeed, but do nothing. Landlock does not guard a file's owner or locks, and a
+# process that left its group could be neither frozen nor killed with the others.
+_IGNORED = "chown fchown lchown fchownat flock setsid setpgid"
 
-_FORBIDDEN = """
-    socket connect bind sched_setaffinity sched_setscheduler setpriority chown fchown lchown
-    fchownat
-"""
+_FORBIDDEN = "socket connect bind sched_setaffinity sched_setscheduler setpriority"
 
 # Callers carry on after this answer, as they do on a file system without these features.
 _UNSUPPORTED = """
@@ -125,10 +122,10 @@ def _restrict_files(calls: Filter) -> None:
     for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
         calls.errno("fcntl", 0, args=[_bits(1, command, _INT)])
     calls.errno("fcntl", errno.EINVAL)
-    # Landlock does not guard a file's times. Given a path this must fail, or `Path.touch` would
-    # take it that the file exists.
-    calls.errno("utimensat", 0, args={1: 0})
-    calls.errno("utimensat", errno.EPERM)
+    # Landlock does not guard a file's times. Setting a path's to now must fail, or `Path.touch`
+    # would take it that the file exists.
+    calls.errno("utimensat", errno.EPERM, args=[ArgCmp(1, CmpOp.NE, 0), ArgCmp(2, CmpOp.EQ, 0)])
+    calls.errno("utimensat", 0)
     for request in (termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX):
         calls.allow("ioctl", args=[_bits(1, request, _INT)])
     calls.errno("ioctl", errno.ENOTTY)

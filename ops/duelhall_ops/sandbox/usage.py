@@ -1,5 +1,6 @@
 """Checks a sandboxed program's processes, memory and files against its limits."""
 
+import errno
 import os
 import re
 import stat
@@ -14,7 +15,11 @@ from duelhall.process_tree import read_proc, threads_of_tree
 # A file costs at least this much, so that the limit on bytes is one on their number too.
 _MIN_FILE_BYTES = 16 * 1024
 
+# Deep folders are slow to search.
+_MAX_DEPTH = 64
+
 _MEMORY_FIELDS = re.compile(rb"^(?:RssAnon|RssShmem|VmPTE|VmSwap):\s+(\d+) kB", re.MULTILINE)
+_STOPPED = b"\nState:\tT"
 _DELETED = " (deleted)"
 
 
@@ -27,6 +32,7 @@ class UsageCheck:
         self._max_processes = limits.processes + own_processes
         self._max_file_bytes = limits.disk_mb * MIB + self._bytes_in_folders(2**62)
         self._was_over: str | None = None
+        self._statuses: dict[str, bytes] = {}
 
     def broken_limit(self) -> str | None:
         """Return which limit the program has broken, in words for its author, or else None."""
@@ -38,35 +44,42 @@ class UsageCheck:
             return f"it had more than {limits.threads} threads"
         # Between `vfork` and `exec` memory counts twice, and a process that is exiting cannot be
         # read, so these take two looks in a row.
-        was_over, self._was_over = self._was_over, self._excess(tree)
+        was_over, earlier = self._was_over, self._statuses
+        self._statuses = dict(status for pid in tree for status in _status_of(pid, tree[pid]))
+        # A frozen program must cost its rival nothing. A status counts each time that it is woken.
+        if self._statuses != earlier or not all(_STOPPED in text for text in earlier.values()):
+            self._was_over = self._excess(self._statuses)
         return was_over and self._was_over
 
-    def _excess(self, tree: dict[int, list[str]]) -> str | None:
-        tasks = {task: size for pid in tree for task, size in _memory_of(pid, tree[pid])}
-        if sum(tasks.values()) > self._limits.memory_mb * MIB:
+    def _excess(self, tasks: dict[str, bytes]) -> str | None:
+        kilobytes = sum(map(int, _MEMORY_FIELDS.findall(b"".join(tasks.values()))))
+        if kilobytes * 1024 > self._limits.memory_mb * MIB:
             return f"it used more than {self._limits.memory_mb} MB of memory"
         try:
             deleted = dict(file for task in tasks for file in self._deleted_files(task))
             used = self._bytes_in_folders(self._max_file_bytes) + sum(deleted.values())
         except OSError:
-            return "it hid its files from the check on its disk space"
+            return "its files are too deep or too locked for the check on its disk space"
         if used > self._max_file_bytes:
             return f"it wrote more than {self._limits.disk_mb} MB of files"
         return None
 
     def _bytes_in_folders(self, enough: int) -> int:
-        total, folders = 0, list(map(str, self._writable))
+        total, folders = 0, [(str(folder), 0) for folder in self._writable]
         while folders:
+            folder, depth = folders.pop()
+            if depth > _MAX_DEPTH:
+                raise OSError(errno.ELOOP, "too deep")
             with (
                 suppress(FileNotFoundError, NotADirectoryError),
-                os.scandir(folders.pop()) as files,
+                os.scandir(folder) as files,
             ):
                 for file in files:
                     with suppress(FileNotFoundError):
                         status = file.stat(follow_symlinks=False)
                         total += max(status.st_size, _MIN_FILE_BYTES)
                         if stat.S_ISDIR(status.st_mode):
-                            folders.append(file.path)
+                            folders.append((file.path, depth + 1))
                     if total > enough:
                         return total
         return total
@@ -88,10 +101,10 @@ class UsageCheck:
                         yield status.st_ino, status.st_size
 
 
-def _memory_of(pid: int, threads: list[str]) -> Iterator[tuple[str, int]]:
-    """Yield a live thread's folder under /proc, and its process's memory. A zombie has neither."""
+def _status_of(pid: int, threads: list[str]) -> Iterator[tuple[str, bytes]]:
+    """Yield the folder under /proc and the status of one live thread, which a zombie lacks."""
     for thread in threads:
         task = f"{pid}/task/{thread}"
-        if sizes := _MEMORY_FIELDS.findall(read_proc(f"{task}/status")):
-            yield task, sum(map(int, sizes)) * 1024
+        if _MEMORY_FIELDS.search(status := read_proc(f"{task}/status")):
+            yield task, status
             return

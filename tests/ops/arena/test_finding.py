@@ -271,3 +271,15 @@ def test_a_lone_file_is_checked_with_what_it_would_have_in_the_arena(tmp_path):
     write_files(tmp_path, {"bot.py": READER, "util.py": "", "_helper.py": ""})
     found, _ = find(tmp_path / "bot.py", is_check=True)
     assert found == {"bot.py": {"bot.py": READER, "_helper.py": ""}}
+
+
+def test_a_helper_cannot_take_the_place_of_one_of_python_s_modules(tmp_path):
+    found, said = find(write_files(tmp_path / "class", {"a.py": OLD, "_strptime.py": "x = 1"}))
+    assert found == {"a.py": {"a.py": OLD}}
+    assert "'_strptime.py' is not shared: it would take the place of" in said
+
+
+def test_a_stray_manifest_does_not_make_the_class_one_bot(tmp_path):
+    files = {"a.py": OLD, "b.py": NEW, "bot.toml": 'run = "cat a.py"'}
+    found, _ = find(write_files(tmp_path / "class", files))
+    assert (found["a.py"], found["b.py"]) == ({"a.py": OLD}, {"b.py": NEW})

@@ -5,6 +5,7 @@ import json
 import mmap
 import os
 import resource
+import shutil
 import signal
 import socket
 import subprocess
@@ -87,6 +88,7 @@ FORBIDDEN = {
 ALLOWED = {
     "read its package": Path("attempts.py").read_text,
     "write in its scratch folder": lambda: ((scratch / "note").touch(), (scratch / "note").stat()),
+    "copy a file with its times": lambda: shutil.copy2("attempts.py", scratch),
     "signal its own child": lambda: subprocess.Popen(["sleep", "600"]).kill(),
 }
 

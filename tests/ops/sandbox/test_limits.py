@@ -58,6 +58,7 @@ EXCESSES = {
         "for n in range(999): os.mkdir(f'{os.environ[\"TMPDIR\"]}/{n}')",
         "more than 4 MB of files",
     ),
+    "deep folders": ("os.makedirs(os.environ['TMPDIR'] + '/a' * 70)", "too deep"),
     "deleted files": (
         WRITE + "kept = [(file := write(str(n)), os.unlink(file.name)) for n in range(8)]",
         "more than 4 MB of files",
@@ -152,6 +153,13 @@ async def test_a_sandbox_that_is_stopped_is_not_the_bots_fault(sandbox, tmp_path
         program.answer(position(2), pytest.fail)
     assert program.answer(position(2), pytest.fail).choice == Choice("a1")
     program.close()
+
+
+def test_a_program_cannot_pad_its_input_to_seem_not_to_have_read_it(launcher, tmp_path):
+    code = "open('/dev/stdin').readline(); open('/dev/stdin', 'a').write('x')"
+    program, faults = Program(python_build(tmp_path, code), launcher, timed=False), []
+    program.answer(position(), faults.append)
+    assert "PermissionError" in faults[0].cause
 
 
 def test_a_program_is_bound_to_its_core(launcher, tmp_path):

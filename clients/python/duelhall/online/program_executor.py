@@ -1,9 +1,7 @@
 """Runs a bot package online, with one process for each match and none between matches."""
 
 import asyncio
-import os
 import random
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass, field
@@ -16,6 +14,7 @@ from duelhall.online.executor import BotExecutor
 from duelhall.packages import Build
 from duelhall.positions import Position
 from duelhall.programs import Program
+from duelhall.supervisor import core_numbers
 from duelhall_protocol.messages import Deck, State
 
 T = TypeVar("T")
@@ -41,9 +40,7 @@ class Cores:
     """
 
     def __init__(self, count: int) -> None:
-        numbers = [0]
-        if sys.platform == "linux":
-            numbers = list(os.sched_getaffinity(0))
+        numbers = core_numbers()
         random.SystemRandom().shuffle(numbers)  # Two runners should not both prefer the first.
         self._cores = [
             Core(numbers[index % len(numbers)], ThreadPoolExecutor(1, "core"))

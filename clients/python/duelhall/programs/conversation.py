@@ -16,6 +16,7 @@ from duelhall.streams import CappedLog
 _EXIT_TIMEOUT_S = 1.0
 
 _COMMAND_NOT_FOUND = 127
+_SEGMENTATION_FAULT = (-11, 139)
 
 
 def python_command(mode: str, *arguments: str) -> Sequence[str]:
@@ -96,6 +97,8 @@ class Conversation:
         if end.code == 0:
             cause = "it exited before it answered; a program must read lines until its input closes"
             return ProgramError("death", cause + said)
+        if end.code in _SEGMENTATION_FAULT and not self.streams.has_begun_reading():
+            said += "; it had read nothing, so its static arrays may be over the limit on memory"
         return ProgramError("death", f"{end}{said}")
 
     def _timeout_error(self, limit_s: float, was_idle: bool) -> ProgramError:
