@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from random import Random
+from random import Random, SystemRandom
 
 from duelhall import BotError, Choice
 from duelhall.faults import Fault
@@ -10,6 +10,7 @@ from duelhall.jobs import Answer
 from duelhall.launcher import Launcher
 from duelhall.packages import Build
 from duelhall.positions import Position
+from duelhall.supervisor import core_numbers
 from duelhall_games import Deck, Game, Options, load_game
 from duelhall_games.play import Play
 from duelhall_lab.play.bot_match import BotMatch
@@ -55,7 +56,7 @@ def play_trial(
     trial, failure = _TrialGames(game, game.options(options), move_ms, seed), None
     seats = seats or game.seat_counts()[0]
     try:
-        bot = ProgramPlayer(build, launcher, game)
+        bot = ProgramPlayer(build, launcher, game, core=SystemRandom().choice(core_numbers()))
         for number, seat in enumerate((0, seats - 1), 1):
             trial.play(bot, number, seat, seats)
     except BotError as error:
