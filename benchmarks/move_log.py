@@ -72,7 +72,7 @@ class MoveLog:
                 rows = reading.execute(select(matches).where(matches.c.id.in_(batch)))
                 stored: defaultdict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
                 for row in reading.execute(select(moves).where(moves.c.match_id.in_(batch))):
-                    stored[row.match_id][row.turn] = (row.move, row.note)
+                    stored[row.match_id][row.number] = (row.move, row.note)
                 by_id = {match_row.id: match_row for match_row in rows}
                 for match in batch:
                     faults = _compare(self.entries[match], by_id.get(match), stored[match], final)

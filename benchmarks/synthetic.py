@@ -140,7 +140,7 @@ def fill(file: Path, matches: int, with_moves: int) -> None:
                 moves = [
                     (match, turn, *move, 70_000, None) for turn, move in enumerate(played.moves)
                 ]
-                db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", moves)
+                db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?, NULL)", moves)
                 cards = [(card, finish, players[seat]) for seat, card in played.cards]
                 db.executemany("INSERT INTO cards_played VALUES (?, ?, ?)", cards)
         db.execute(

@@ -6,7 +6,7 @@ from duelhall_games import Result, load_game
 from tests.support.nim import Nim, NimState
 from tests.support.wire import from_now, start_match
 
-ABORTED = {"winner": None, "reason": "aborted"}
+ABORTED = {"winner": None, "reason": "aborted", "ranks": [1, 1]}
 
 
 def crash(*_):

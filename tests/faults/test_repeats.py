@@ -56,7 +56,7 @@ async def test_a_forced_discard_runs_down_the_clock_of_whoever_must_make_it(star
             break  # Or else the machine was too busy for a move within a second.
     last = await other.ending(state["match"])
     assert (last["view"]["phase"], last["clocks"]) == ("discard", [0, 1000])
-    assert last["result"] == {"winner": 1, "reason": "timeout"}
+    assert last["result"] == {"winner": 1, "reason": "timeout", "ranks": [2, 1]}
 
 
 WAITING_BOT = """

@@ -16,7 +16,10 @@ _SEATS = """
     SELECT name, deck, clock_ms FROM seats JOIN accounts ON id = account_id
     WHERE match_id = ? ORDER BY seat
 """
-_MOVES = "SELECT * FROM moves WHERE match_id = ? AND turn >= ? ORDER BY turn"
+_MOVES = """
+    SELECT *, coalesce(step, number) AS turn FROM moves
+    WHERE match_id = ? AND number >= ? ORDER BY number
+"""
 _MOST_EXCESS_GAMES = """
     SELECT count(*) - t.games FROM fixtures f JOIN tournaments t ON t.name = f.tournament
     LEFT JOIN matches m ON m.id = f.match_id

@@ -6,7 +6,7 @@ from tests.simulation.guarantees import Guarantee
 _FIELDS = {
     *("type", "match", "game", "players", "options", "rules", "rated", "ladder", "tournament"),
     *("challenge", "commitment", "seq", "seat", "turn", "to_move", "view", "legal", "seen", "info"),
-    *("clock", "clocks", "paused", "last", "result", "seed"),
+    *("clock", "clocks", "paused", "last", "result", "seed", "movers"),
 }
 
 

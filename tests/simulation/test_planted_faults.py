@@ -46,7 +46,7 @@ def acknowledges_before_the_commit(patch):
 @breaks(Guarantee.MOVES)
 def applies_a_retry_again(patch):
     def again(real, match, seat, turn, move, *rest):
-        fits = not match.ending and seat == match.to_move and move in match.play.state.legal()
+        fits = not match.ending and seat in match.movers and move in match.play.state.legal()
         return real(match, seat, match.turn if fits and turn < match.turn else turn, move, *rest)
 
     wrap(patch, Match, "move", again)
@@ -132,7 +132,7 @@ def counts_states_afresh_after_a_restart(patch):
 
 @breaks(Guarantee.CLOCKS)
 def charges_for_an_outage(patch):
-    patch.setattr(Match, "with_clock_held", lambda match, now: match)
+    patch.setattr(Match, "with_clock_held", lambda match, *_: match)
 
 
 @breaks(Guarantee.CLOCKS, Guarantee.ONE_RESULT)

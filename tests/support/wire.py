@@ -236,6 +236,11 @@ async def house_has_played(site):
     return (await site.get("/matches"))["matches"]
 
 
+def won_by(seat, reason):
+    """Return the result of a match of two that this seat has won."""
+    return {"winner": seat, "reason": reason, "ranks": [1 + seat, 2 - seat]}
+
+
 def from_now(seconds):
     return (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
 

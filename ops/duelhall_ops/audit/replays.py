@@ -1,16 +1,18 @@
 """The check `replays`: stored matches replay to their results, and seeds fit their commitments."""
 
+from dataclasses import replace
 from functools import cache
 
 from sqlalchemy import Connection
 
 from duelhall_games import Game
 from duelhall_games.contract import hash_of_rules
+from duelhall_games.play import Play
+from duelhall_games.ranking import with_seats_out
 from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_ops.audit.server import CheckFailedError
 from duelhall_protocol import commitment
 from duelhall_server.matches import match_store
-from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.log import ABORTED, MatchLog
 from duelhall_server.matches.replay import replay
 from duelhall_server.rules import rules_store
@@ -57,23 +59,36 @@ def _check_match(game: Game | RetiredRules, log: MatchLog) -> bool:
     if log.pruned:
         return True
     match = replay(game, log)
-    replayed_result = match.play.state.result
-    if ending and ending.turns != len(log.moves):
-        raise CheckFailedError(
-            f"it ended after {ending.turns} moves, and its log has {len(log.moves)}"
-        )
-    if isinstance(match.play, BoardlessPlay):
+    is_whole = isinstance(match.play, Play) and len(match.moves) == len(log.moves)
+    # Without the rules there is no telling whether the last step was complete.
+    turns = [match.turn] if is_whole else [log.steps_begun, log.steps_begun - 1]
+    if ending and ending.turns not in turns:
+        raise CheckFailedError(f"it ended after {ending.turns} turns, and its log has {turns[0]}")
+    if not isinstance(match.play, Play):
         return False
-    stored = ending.result if ending else None
-    if replayed_result or stored is None or stored == ABORTED:
-        fits = replayed_result == (None if stored == ABORTED else stored)
-    elif stored.reason == "timeout" and setup.clock:
-        fits = stored.winner == 1 - match.to_move
-    else:
-        winners = [None] if setup.sandbox else [0, 1]
-        fits = stored.reason in ("resignation", "timeout") and stored.winner in winners
-    if not fits:
+    if not _fits(match.play, log):
+        stored = f"{ending.result} with the ranks {list(ending.ranks)}" if ending else "running"
         raise CheckFailedError(
-            f"it is stored as {stored}, and its moves lead to {replayed_result or 'no result'}"
+            f"it is stored as {stored}, and its moves lead to {match.play.result or 'no result'}"
         )
     return True
+
+
+def _fits(play: Play, log: MatchLog) -> bool:
+    """Return whether the stored ending, or the lack of one, can follow the log's last entry."""
+    if not (ending := log.ending):
+        return not play.result
+    if ending.result == ABORTED:
+        return not play.result and set(ending.ranks) == {1}
+    if not play.result:
+        # Only a departure can have ended it, and that is not in the log.
+        reason, winner = ending.result.reason, ending.result.winner
+        left = [seat for seat in range(play.seat_count) if seat != winner and not play.is_out(seat)]
+        if reason == "timeout":
+            is_possible = not log.setup.clock or set(left) <= set(play.movers)
+        else:
+            is_possible = reason == "resignation" and len(left) == 1
+        if not is_possible:
+            return False
+        play = replace(play, out=with_seats_out(play.out, left, reason, play.seat_count))
+    return (play.result, tuple(play.ranks)) == (ending.result, ending.ranks)

@@ -8,10 +8,12 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     DateTime,
     Dialect,
     Double,
     ForeignKey,
+    FromClause,
     Index,
     Integer,
     LargeBinary,
@@ -22,7 +24,9 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    case,
     false,
+    func,
     text,
 )
 
@@ -184,6 +188,7 @@ invitations = Table(
     Column("deck", NullableJson),
     Column("expires_at", UtcTime, nullable=False, index=True),
     Column("pool", String(64)),
+    Column("seats", SmallInteger, nullable=False, server_default="2"),
 )
 
 rules = Table(
@@ -227,6 +232,7 @@ ladders = Table(
     Column("starts_at", UtcTime),
     Column("ends_at", UtcTime),
     Column("paused", Boolean, nullable=False, server_default=false()),
+    Column("seats", SmallInteger, nullable=False, server_default="2"),
 )
 
 # The bots that have entered each ladder.
@@ -288,6 +294,7 @@ tournaments = Table(
     Column("at_once", Integer),
     Column("seeding", ForeignKey("ladders.name")),
     Column("status", String(16), nullable=False),
+    Column("seats", SmallInteger, nullable=False, server_default="2"),
 )
 
 check_ins = Table(
@@ -335,6 +342,7 @@ matches = Table(
     Column("finished_at", UtcTime),
     Column("winner", SmallInteger),
     Column("reason", String(32)),
+    # How many steps were made.
     Column("turns", Integer),
     # The outcome for seat 0. Null for a sandbox, which no list shows.
     Column("outcome", String(8)),
@@ -378,13 +386,17 @@ seats = Table(
     Column("deviation_before", Double),
     Column("rating_after", Double),
     Column("deviation_after", Double),
+    # Null unless the match has exactly two seats.
     Column("opponent_id", Integer),
     Column("game", String(64)),
     Column("season_id", Integer),
+    # `win` for the only rank 1, `draw` for a shared one, `loss`, `aborted` or `void`.
     Column("outcome", String(8)),
     Column("reason", String(32)),
     # Whether a runner plays this seat.
     Column("hosted", Boolean, nullable=False, server_default=false()),
+    # Read it by `rank_of`, as it is null in matches that were stored before there were ranks.
+    Column("rank", SmallInteger),
     Index(None, "account_id", "finish"),
     Index(None, "version", "finish"),
     *(
@@ -392,6 +404,12 @@ seats = Table(
         for column in ("opponent_id", "version", "game", "season_id", "outcome", "reason")
     ),
 )
+
+
+def rank_of(side: FromClause) -> ColumnElement[int]:
+    """Return the rank in a finished match of a row of `seats`, or of an alias of that table."""
+    return func.coalesce(side.c.rank, case((side.c.outcome == "loss", 2), else_=1)).label("rank")
+
 
 # Which cards each player played in each match. It stays when the moves are pruned.
 cards_played = Table(
@@ -403,18 +421,23 @@ cards_played = Table(
     sqlite_with_rowid=False,
 )
 
-# Nothing refers to a move, so old ones can be pruned and their results kept.
+# Each match's log of moves and departures. Nothing refers to it, so old ones can be pruned.
 moves = Table(
     "moves",
     metadata,
     Column("match_id", ForeignKey("matches.id"), primary_key=True),
-    Column("turn", Integer, primary_key=True),
+    # The order of arrival, from 0.
+    Column("number", Integer, primary_key=True),
     Column("seat", SmallInteger, nullable=False),
     Column("move", Text, nullable=False),
     Column("clock_ms", Integer),
     Column("note", Text),
+    # The turn at which it was made, or null if that is `number`. Read it by `MOVE_TURN`.
+    Column("step", Integer),
     sqlite_with_rowid=False,
 )
+
+MOVE_TURN = func.coalesce(moves.c.step, moves.c.number).label("turn")
 
 # An uploaded zip. One that no version refers to is being written, or is about to be deleted.
 packages = Table(

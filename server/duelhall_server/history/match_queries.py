@@ -14,7 +14,7 @@ from duelhall_games import Deck
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Clock, Options, Result
 from duelhall_server.accounts import preference_store
-from duelhall_server.db.schema import accounts, matches, moves, seats
+from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, rank_of, seats
 from duelhall_server.history import search
 from duelhall_server.history.filters import Filters
 from duelhall_server.matches.match_store import MATCHES_WITH_LADDERS
@@ -147,8 +147,8 @@ def _details(
     found = _load_with_seats(db, condition, seats.c.deck)
     moves_by_match = defaultdict(list)
     if with_moves:
-        query = select(moves).where(moves.c.match_id.in_([row.id for row, _ in found]))
-        for move in db.execute(query.order_by(moves.c.match_id, moves.c.turn)):
+        query = select(moves, MOVE_TURN).where(moves.c.match_id.in_([row.id for row, _ in found]))
+        for move in db.execute(query.order_by(moves.c.match_id, moves.c.number)):
             moves_by_match[move.match_id].append(move)
     publishes_notes = cache(lambda account_id: preference_store.get(db, account_id).publish_notes)
 
@@ -185,7 +185,8 @@ def _load_with_seats(
     """Return the row of each match that meets the condition, with its seats' rows in order."""
     rows = db.execute(MATCHES_WITH_LADDERS.where(condition).order_by(matches.c.finish.desc())).all()
     columns = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
-    query = select(*columns, seats.c.outcome, *seat_columns, *accounts.c["name", "owner_id"])
+    query = select(*columns, seats.c.outcome, rank_of(seats), *seat_columns)
+    query = query.add_columns(*accounts.c["name", "owner_id"])
     query = query.join(accounts).where(seats.c.match_id.in_([row.id for row in rows]))
     sides = defaultdict(list)
     for side in db.execute(query.order_by(seats.c.seat)):
@@ -194,13 +195,14 @@ def _load_with_seats(
 
 
 def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
-    ending = Result(winner=row.winner, reason=row.reason) if row.finish else None
+    ranks = [side.rank for side in sides]
+    ending = Result(winner=row.winner, reason=row.reason, ranks=ranks) if row.finish else None
     is_void = row.outcome == "void"
     return MatchSummary(
         id=row.id,
         game=row.game,
         players=[side.name for side in sides],
-        result=Result(winner=None, reason="void") if is_void else ending,
+        result=Result(winner=None, reason="void", ranks=[1] * len(sides)) if is_void else ending,
         voided_result=ending if is_void else None,
         rated=row.rated,
         rules=row.rules_hash,

@@ -1,24 +1,26 @@
-"""The players' clocks, and the six ways in which the clock of the seat to move stands still.
+"""The players' clocks, and the six ways in which the clock of an awaited seat stands still.
 
-All times are in milliseconds of *play time* (`Stalls.play_time_ms`), and come from the caller.
+All times are in milliseconds of *play time* (`Stalls.play_time_ms`), and come from the caller. The
+first three ways stop all the clocks of a match, and the others each seat's by itself.
 
 **Stall.** The server itself holds up play, so play time stops, and with it every clock and every
     absence. It starts when a commit takes over 250 ms, the event loop is over 200 ms late, another
     node is silent or stalled, or a takeover or a change of leader is under way. It ends when the
     last such cause is over. See `core/stalls.py`.
 
-**Commit gap.** Storing a move costs neither player any time. The gap starts when the move arrives
-    (`Match.with_move`), and ends once it is committed (`Match.with_clock_started`).
+**Commit gap.** Storing a move or a departure costs no player any time, as their own move may be
+    waiting behind it. The gap starts when the entry arrives (`Match.with_move`), and ends once it
+    is committed (`Match.with_clock_started`).
 
 **Restart pause.** It starts when a match is rebuilt from its log, after a restart or a takeover
-    (`Match.with_restart_pause`). It ends when the player to move is connected, or after
+    (`Match.with_restart_pause`). It ends when every awaited player is connected, or after
     `restart_pause_ms`. Only this one is shown to clients, as the state's `paused`.
 
-**Failed-commit hold.** It starts when a commit of the match fails (`Match.with_clock_held`), and is
-    renewed for as long as the database is down. It ends with the next committed move, or
-    `restart_pause_ms` after the database is back.
+**Failed-commit hold.** It starts for every awaited seat when a commit of the match fails
+    (`Match.with_clock_held`), and is renewed for as long as the database is down. It ends with that
+    seat's next committed move, or `restart_pause_ms` after the database is back.
 
-**Lost-node hold.** It starts when the player to move has lost their connection because its node
+**Lost-node hold.** It starts when an awaited player has lost their connection because its node
     stopped (`Match.with_clock_held` again), or when such a player's turn comes. It ends when they
     reconnect, or after `restart_pause_ms`.
 
@@ -31,29 +33,63 @@ An untimed match has no clocks, and is lost by being absent for `absence_ms`. Th
 the count of each absence, and a grace period is left out of it.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Clocks:
-    """The time that each seat has left. Only the clock of the seat to move can run."""
+class Clocks(NamedTuple):
+    """The time that each seat has left. Only the clocks of the awaited seats can run."""
 
     left: tuple[int, ...]
-    running_since: int | None
-    """None while the clock is stopped. During a grace period it lies in the future."""
+    """By seat, as of when its clock was last started or stopped."""
 
-    def read(self, to_move: int, now: int) -> tuple[int, ...]:
+    running_since: Mapping[int, int] = {}
+    """For each seat whose clock runs. During a grace period it lies in the future."""
+
+    held_since: Mapping[int, int] = {}
+    """For each seat whose clock is held."""
+
+    def read(self, now: int) -> tuple[int, ...]:
         """Return the time that each seat has left at `now`."""
-        spent = 0 if self.running_since is None else max(0, now - self.running_since)
-        return self.stopped_at(to_move, max(0, self.left[to_move] - spent)).left
+        if not self.running_since:
+            return self.left
+        left = list(self.left)
+        for seat, since in self.running_since.items():
+            if now > since:
+                left[seat] = max(0, left[seat] - (now - since))
+        return tuple(left)
 
-    def stopped_at(self, seat: int, left: int) -> "Clocks":
-        """Return stopped clocks on which `seat` has `left`."""
-        return Clocks((*self.left[:seat], left, *self.left[seat + 1 :]), None)
+    def deadlines(self) -> dict[int, int]:
+        """Return when each running clock runs out, by seat."""
+        return {seat: since + self.left[seat] for seat, since in self.running_since.items()}
 
-    def started(self, now: int) -> "Clocks":
-        return Clocks(self.left, now)
+    def stopped(self, seat: int, seat_left: int, now: int) -> "Clocks":
+        """Return the clocks all stopped at `now`, where `seat` has `seat_left` and no hold."""
+        left, held = self.read(now), self.held_since
+        return Clocks(_with_time(left, seat, seat_left), {}, held and _without(held, seat))
 
-    def deadline(self, to_move: int) -> int | None:
-        """Return when the seat to move runs out of time, or None if its clock is stopped."""
-        return None if self.running_since is None else self.running_since + self.left[to_move]
+    def started(self, seats: Iterable[int], now: int) -> "Clocks":
+        """Start the clocks of those seats, unless they are running or held."""
+        running = dict(self.running_since)
+        for seat in seats:
+            if seat not in running and seat not in self.held_since:
+                running[seat] = now
+        return Clocks(self.left, running, self.held_since)
+
+    def with_running(self, seat: int, left: int, since: int) -> "Clocks":
+        """Return the clocks with that of `seat` running down from `left`, from the time `since`."""
+        running, held = {**self.running_since, seat: since}, _without(self.held_since, seat)
+        return Clocks(_with_time(self.left, seat, left), running, held)
+
+    def with_held(self, seat: int, left: int, since: int) -> "Clocks":
+        """Return the clocks with that of `seat` held at `left`."""
+        running, held = _without(self.running_since, seat), {**self.held_since, seat: since}
+        return Clocks(_with_time(self.left, seat, left), running, held)
+
+
+def _with_time(times: tuple[int, ...], seat: int, time: int) -> tuple[int, ...]:
+    return (*times[:seat], time, *times[seat + 1 :])
+
+
+def _without(times: Mapping[int, int], seat: int) -> dict[int, int]:
+    return {each: time for each, time in times.items() if each != seat}

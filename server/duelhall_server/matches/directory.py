@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from duelhall_games import Result
+from duelhall_games.ranking import Out
 from duelhall_server.core.multimap import MultiMap
 from duelhall_server.matches.log import Ending, Setup
 from duelhall_server.rpc.peers import Peers, procedure
@@ -29,30 +30,45 @@ class RunningMatch:
     hosted_versions: dict[int, str]
     """The label of the version in each hosted seat, by account."""
 
+    out: tuple[Out, ...] = ()
+    """The seats that the match goes on without."""
+
     is_runner_fault: bool = False
     """Set for the listeners to `on_end`, if a hosted seat's silence aborted the match."""
 
+    @property
+    def playing(self) -> tuple[int, ...]:
+        """The accounts whose seats are not out."""
+        if not self.out:
+            return self.players
+        out = {each.seat for each in self.out}
+        return tuple(account for seat, account in enumerate(self.players) if seat not in out)
+
     @classmethod
-    def from_setup(cls, setup: Setup, node: int, epoch: int) -> "RunningMatch":
+    def from_setup(
+        cls, setup: Setup, node: int, epoch: int, out: tuple[Out, ...] = ()
+    ) -> "RunningMatch":
         return cls(
             *(setup.id, node, epoch, time.time(), setup.game),
             tuple(player.account_id for player in setup.players),
             tuple(player.name for player in setup.players),
             *(setup.ladder, setup.challenge, setup.tournament),
             {player.account_id: player.version for player in setup.players if player.is_hosted},
+            out,
         )
 
 
 class MatchDirectory:
-    """The running matches by id and by player, with callbacks for when one moves or ends."""
+    """The running matches by id and by player, with callbacks for the changes to them."""
 
     def __init__(self, peers: Peers) -> None:
         self._peers = peers
         self._listings: dict[str, RunningMatch] = {}
         self._by_account: MultiMap[int, str] = MultiMap()
         self.on_new_owner: list[Callable[[RunningMatch], None]] = []
+        self.on_out: list[Callable[[RunningMatch, Out], None]] = []
         self.on_end: list[Callable[[RunningMatch, Result], None]] = []
-        peers.register(self.add, self.remove)
+        peers.register(self.add, self.set_out, self.remove)
         peers.on_join.append(self._send_own_matches)
 
     def __contains__(self, match_id: str) -> bool:
@@ -62,8 +78,12 @@ class MatchDirectory:
         return self._listings.get(match_id)
 
     def for_account(self, account_id: int) -> list[RunningMatch]:
-        """Return the running matches that an account plays in."""
+        """Return the running matches in which an account has a seat, even one that is out."""
         return [self._listings[match_id] for match_id in self._by_account[account_id]]
+
+    def played_by(self, account_id: int) -> list[RunningMatch]:
+        """Return the running matches in which an account has a seat that is not out."""
+        return [each for each in self.for_account(account_id) if account_id in each.playing]
 
     def newest_first(self) -> Iterator[RunningMatch]:
         return reversed(self._listings.values())
@@ -72,10 +92,15 @@ class MatchDirectory:
         """Return the ids of the matches whose node is lost."""
         return [key for key, each in self._listings.items() if not self._peers.is_member(each.node)]
 
-    def announce(self, setup: Setup, epoch: int) -> None:
+    def announce(self, setup: Setup, epoch: int, out: tuple[Out, ...]) -> None:
         """Tell every node that this one runs the match."""
-        self.add(RunningMatch.from_setup(setup, self._peers.node_id, epoch))
+        self.add(RunningMatch.from_setup(setup, self._peers.node_id, epoch, out))
         self._peers.broadcast_batched(self.add, self._listings[setup.id])
+
+    def announce_out(self, match_id: str, out: tuple[Out, ...]) -> None:
+        """Tell every node which seats of the match are out now."""
+        self._peers.broadcast_batched(self.set_out, match_id, out)
+        self.set_out(match_id, out)
 
     def announce_end(self, match_id: str, ending: Ending) -> None:
         """Tell every node that the match has ended."""
@@ -90,9 +115,19 @@ class MatchDirectory:
             for account_id in listing.players:
                 self._by_account.add(account_id, listing.id)
         elif known.epoch < listing.epoch:
-            self._listings[listing.id] = replace(listing, since=known.since)
+            self._listings[listing.id] = replace(listing, since=known.since, out=known.out)
             for notify in self.on_new_owner:
                 notify(listing)
+            self.set_out(listing.id, listing.out)
+
+    @procedure("directory.set_out")
+    def set_out(self, match_id: str, out: tuple[Out, ...]) -> None:
+        """Record the seats that are out, in the order in which they went."""
+        if (known := self._listings.get(match_id)) and (new := out[len(known.out) :]):
+            listing = self._listings[match_id] = replace(known, out=out)
+            for each in new:
+                for notify in self.on_out:
+                    notify(listing, each)
 
     @procedure("directory.remove")
     def remove(self, match_id: str, result: Result, is_runner_fault: bool) -> None:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple
 
+from duelhall_games.ranking import Out
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Preview, State
 from duelhall_server.connections.connection import Connection, EncodedMessage
@@ -28,6 +29,9 @@ from duelhall_server.matches.spectators import SpectatorBroadcaster
 log = logging.getLogger(__name__)
 
 _FAILED_COMMIT_CHECK_INTERVAL_MS = 1000
+
+# How long a person who is still to move waits to hear that others have. A quick move comes first.
+_MID_STEP_UPDATE_DELAY_S = 0.25
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,15 @@ class MatchHandler:
     """Holds the committed `Match`, and does the I/O for it: commits, messages and a timer."""
 
     def __init__(
-        self, deps: MatchDependencies, match: Match, on_end: Callable[[Match], None]
+        self,
+        deps: MatchDependencies,
+        match: Match,
+        on_out: Callable[[str, tuple[Out, ...]], None],
+        on_end: Callable[[Match], None],
     ) -> None:
         self._deps = deps
         self.match = match
+        self._on_out = on_out
         self._on_end = on_end
         self._lost_with_node: set[int] = set()
         """The accounts that lost their connection when its node stopped, and are not back."""
@@ -70,6 +79,8 @@ class MatchHandler:
         self._lock = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = 0
+        self._mid_step_update: asyncio.TimerHandle | None = None
+        self._seq_sent_to_all = match.seq
 
     def start(self, lost_with_node: Collection[int]) -> None:
         """Set the timer and send the first state."""
@@ -86,6 +97,10 @@ class MatchHandler:
     def state_for(self, seat: int | None) -> State:
         return self.match.state_for(seat, self._deps.now())
 
+    def has_sent_since(self, seq: int, seat: int | None) -> bool:
+        """Return whether a seat has been sent a later state than that of `seq`."""
+        return seq < (self._seq_sent_to_all if seat in self.match.movers else self.match.seq)
+
     # Commands
 
     async def move(self, account_id: int | None, turn: int, move: str, note: str | None) -> bool:
@@ -101,9 +116,7 @@ class MatchHandler:
             except Refusal:
                 raise
             except Exception:
-                match_id = self.match.setup.id
-                log.exception("the rules crashed in match %s, which is aborted", match_id)
-                await self._commit(self.match.abort(now), now)
+                await self._abort_for_crash(now)
                 message = "the rules failed on this move, so the match is aborted and unrated"
                 raise Refusal(Code.INTERNAL, message) from None
             self._grace_periods.pop(seat, None)
@@ -117,7 +130,15 @@ class MatchHandler:
         seat = self._seat_of(account_id)
         async with self._lock:
             now = await self._catch_up()
-            await self._commit(self.match.resign(seat, now), now)
+            try:
+                step = self.match.resign(seat, now)
+                states = _encode_states(step.match, now)
+            except Refusal:
+                raise
+            except Exception:
+                await self._abort_for_crash(now)
+            else:
+                await self._commit(step, now, states)
 
     async def abort(self) -> None:
         if self.match.ending:
@@ -125,6 +146,11 @@ class MatchHandler:
         async with self._lock:
             now = await self._catch_up()
             await self._commit(self.match.abort(now), now)
+
+    async def _abort_for_crash(self, now: int) -> None:
+        """Log the exception that the rules have just raised, and abort the match."""
+        log.exception("the rules crashed in match %s, which is aborted", self.match.setup.id)
+        await self._commit(self.match.abort(now), now)
 
     def _seat_of(self, account_id: int | None) -> int:
         # The seat follows from who is signed in, never from what a request says.
@@ -136,26 +162,35 @@ class MatchHandler:
     # Committing and broadcasting
 
     async def _catch_up(self) -> int:
-        """Resolve a failed commit and apply a deadline that has passed. Return the time.
+        """Resolve a failed commit and apply the deadlines that have passed. Return the time.
 
         Every command begins with this, so a move after the deadline loses on time even if the timer
         has not fired yet.
         """
         if self._failed_step:
             await self._resolve_failed_step(self._failed_step)
-        now = self._deps.now()
-        if step := self.match.expire(self._deps.timeouts, now):
-            await self._commit(step, now)
-        return now
+        while True:
+            now = self._deps.now()
+            try:
+                if not (step := self.match.expire(self._deps.timeouts, now)):
+                    return now
+                states = _encode_states(step.match, now)
+            except Exception:
+                await self._abort_for_crash(now)
+            else:
+                await self._commit(step, now, states)
 
     async def _commit(
         self, step: Step, now: int, states: list[EncodedMessage] | None = None
     ) -> None:
         """Store a step and continue from it. A failure starts a failed-commit hold, and raises."""
-        match = step.match
-        row = LogAppend(match.setup.id, match.epoch, step.move, match.ending, match.cards_played)
+        match, moves = step
+        number = len(match.moves) - len(moves)
+        row = LogAppend(
+            match.setup.id, match.epoch, number, moves, match.ending, match.cards_played
+        )
         try:
-            if step.move or match.ending:
+            if moves or match.ending:
                 await self._deps.database.writer.write_batched(match_store.append, row)
         except Refusal:
             self._failed_step = step
@@ -164,31 +199,67 @@ class MatchHandler:
         self._continue_from(match, states)
 
     def _continue_from(self, stored: Match, states: list[EncodedMessage] | None = None) -> None:
-        """Start the next clock of a match that has been committed, and broadcast it."""
-        now = self._deps.now()
+        """Start the clocks of a match that has been committed, and broadcast it."""
+        now, before = self._deps.now(), self.match
         match = stored.with_clock_started(now)
-        if match.clocks and (grace := self._grace_periods.get(match.to_move)):
-            match = match.with_grace_period(match.to_move, now, grace.until)
-        if self._lost_with_node and match.turn != self.match.turn:
+        if match.clocks:
+            for seat, grace in self._grace_periods.items():
+                match = match.with_grace_period(seat, now, grace.until)
+        if self._lost_with_node and match.turn != before.turn:
             match = self._with_lost_node_hold(match)
         self._set_match(match, states)
         if match.ending:
             self._on_end(match)
+        elif match.play.out != before.play.out:
+            self._on_out(match.setup.id, match.play.out)
 
     def _set_match(self, match: Match, states: list[EncodedMessage] | None = None) -> None:
         """Replace the match, and broadcast it if clients can see a change."""
-        has_changed = match.seq != self.match.seq
-        self.match = match
+        before, self.match = self.match, match
         self._set_timer()
-        if has_changed:
+        if (
+            match.play.turn != before.play.turn
+            or match.ending is not before.ending
+            or match.restart_paused_at != before.restart_paused_at
+        ):
             self._broadcast(states)
+        elif len(match.moves) != len(before.moves):
+            self._broadcast_mid_step(states)
 
     def _broadcast(self, states: list[EncodedMessage] | None = None) -> None:
         """Send each player and spectator their state. `states` has the players', if encoded."""
+        if self._mid_step_update:
+            self._mid_step_update.cancel()
+            self._mid_step_update = None
+        self._seq_sent_to_all = self.match.seq
+        self._send_states(states, ())
+
+    def _broadcast_mid_step(self, states: list[EncodedMessage] | None) -> None:
+        """Announce a move or a departure that leaves the turn as it is.
+
+        A bot that is still awaited is not told: its choice is the same, and it would answer twice.
+        """
+        self._send_states(states, self.match.movers)
+        if not self._mid_step_update:
+            call_later = asyncio.get_running_loop().call_later
+            self._mid_step_update = call_later(_MID_STEP_UPDATE_DELAY_S, self._update_people)
+
+    def _update_people(self) -> None:
+        """Show the people who are still awaited who has moved or left, and whose clocks run."""
+        self._mid_step_update = None
+        connections, players = self._deps.connections, self.match.setup.players
+        for seat in self.match.movers:
+            own = connections.for_account(players[seat].account_id)
+            if own and own[0].account and own[0].account.kind != "bot":
+                connections.send_all(own, self.state_for(seat))
+
+    def _send_states(self, states: list[EncodedMessage] | None, skipped: Collection[int]) -> None:
         match, connections, spectators = self.match, self._deps.connections, self._deps.spectators
         states = states or _encode_states(match, self._deps.now())
-        for player, state in zip(match.setup.players, states, strict=True):
-            state.send_to(connections.for_account(player.account_id), connections.encoded_frames)
+        for seat, player in enumerate(match.setup.players):
+            if seat not in skipped:
+                own = connections.for_account(player.account_id)
+                states[seat].send_to(own, connections.encoded_frames)
         if spectators.is_watched(match.setup.id):
             spectators.broadcast(self.state_for(None))
 
@@ -211,12 +282,14 @@ class MatchHandler:
         deps, match = self._deps, self.match
         self.match = match.with_clock_held(deps.now())
         was_stored = await deps.database.writer.write_batched(
-            match_store.has_advanced, (match.setup.id, match.epoch, match.turn)
+            match_store.has_advanced, (match.setup.id, match.epoch, len(match.moves))
         )
         self._failed_step = None
         held = self.match.with_clock_held(deps.now())
         if was_stored:
             stored = replace(failed.match, away_since=held.away_since)
+            if stored.turn == match.turn:  # The others' moves were refused meanwhile.
+                stored = stored.with_clock_held(deps.now())
             self._continue_from(self._with_presence(stored))
         else:
             self._set_match(held)
@@ -255,9 +328,8 @@ class MatchHandler:
         online = [connections.is_online(player) for player in players]
         back = self._lost_with_node.intersection(compress(players, online))
         self._lost_with_node -= back
-        is_lost_node_hold = match.clock_held_at is not None and not self._failed_step
-        if is_lost_node_hold and players[match.to_move] in back:
-            match = match.with_clock_started(now)
+        if not self._failed_step:
+            match = match.without_hold(map(players.index, back), now)
         for seat, grace in list(self._grace_periods.items()):
             if connections.newest_of(players[seat]) not in (None, grace.connection):
                 del self._grace_periods[seat]
@@ -265,10 +337,10 @@ class MatchHandler:
         return match.with_presence(online, now)
 
     def _with_lost_node_hold(self, match: Match) -> Match:
-        """Hold the clock if the player to move lost their connection with its node."""
-        if match.setup.players[match.to_move].account_id in self._lost_with_node:
-            return match.with_clock_held(self._deps.now())
-        return match
+        """Hold the clock of each awaited player who lost their connection with its node."""
+        players = match.setup.players
+        lost = [seat for seat in match.movers if players[seat].account_id in self._lost_with_node]
+        return match.with_clock_held(self._deps.now(), lost) if lost else match
 
     # The timer
 

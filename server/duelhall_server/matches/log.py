@@ -1,10 +1,12 @@
 """The values that are stored of a match. Restart, replay and audit rebuild it from these."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from duelhall_games import Deck, Result
+from duelhall_games.play import DEPARTURES
+from duelhall_protocol import messages
 from duelhall_protocol.messages import Clock, Options
 
 ABORTED = Result(None, "aborted")
@@ -52,18 +54,27 @@ class Setup:
 
 @dataclass(frozen=True)
 class Move:
+    """An entry of a match's log: a move, or the departure of a seat while others play on."""
+
     turn: int
+    """The step that it belongs to, which several entries may share."""
+
     seat: int
     move: str
     clock_ms: int | None
-    """The time that the mover had left after the increment. No other clock changes in a move."""
+    """The time that the seat had left, after the increment if it moved."""
 
     note: str | None = None
+
+    @property
+    def is_departure(self) -> bool:
+        return self.move in DEPARTURES
 
 
 @dataclass(frozen=True)
 class Ending:
     result: Result
+    ranks: tuple[int, ...]
     turns: int
     clocks: tuple[int, ...] | None
     checksum: str | None = None
@@ -78,13 +89,22 @@ class Ending:
         """The result to show, which is `VOID` if an operator has voided the match."""
         return VOID if self.is_void else self.result
 
+    def to_message(self) -> messages.Result:
+        """Return the result as clients are shown it."""
+        winner, reason = self.displayed_result
+        ranks = [1 if self.is_void else rank for rank in self.ranks]
+        return {"winner": winner, "reason": reason, "ranks": ranks}
+
 
 class LogAppend(NamedTuple):
-    """A move, an ending or both, to be stored only if the match is still at `epoch`."""
+    """Entries, an ending or both, to be stored only if the match is still at `epoch`."""
 
     match: str
     epoch: int
-    move: Move | None
+    number: int
+    """How many entries the log has before these."""
+
+    moves: Sequence[Move]
     ending: Ending | None = None
     cards_played: Collection[tuple[int, str]] = ()
     """Pairs of a seat and a card that it has played. They are stored with an ending."""
@@ -96,8 +116,15 @@ class MatchLog:
 
     setup: Setup
     moves: tuple[Move, ...] = ()
+    """In the order of their arrival."""
+
     ending: Ending | None = None
     epoch: int = 0
     """How often the match has been taken over. An append with an older epoch is refused."""
 
     pruned: bool = False
+
+    @property
+    def steps_begun(self) -> int:
+        """How many steps have an entry. Only the rules can tell whether the last is complete."""
+        return self.moves[-1].turn + 1 if self.moves else 0

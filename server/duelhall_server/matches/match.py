@@ -6,14 +6,18 @@ messages. Both return to the handler, which passes the move to `db/writer.py`.
 """
 
 import json
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
 import msgpack
 
 from duelhall_games import Game, IllegalMove, Result
-from duelhall_games.play import Play
+from duelhall_games.play import TIED_TIMEOUT, BrokenRulesError, Play
+from duelhall_games.ranking import with_seats_out
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import MatchHeader, State
 from duelhall_server.matches.boardless import BoardlessPlay
@@ -29,10 +33,10 @@ class MatchTimeouts(NamedTuple):
 
 
 class Step(NamedTuple):
-    """The next match. It takes effect once `move` and the match's ending, if any, are committed."""
+    """The next match. It takes effect once `moves` and its ending, if any, are committed."""
 
     match: "Match"
-    move: Move | None = None
+    moves: tuple[Move, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +45,25 @@ class Match:
 
     setup: Setup
     play: Play | BoardlessPlay
+    movers: Sequence[int]
+    """The seats whose move is awaited, or was when the match ended."""
+
     clocks: Clocks | None
     away_since: tuple[int | None, ...]
     """For each seat, since when its player has had no connection."""
 
     crc: int = 0
-    """The CRC of the first position and of the events of every move since."""
+    """The CRC of the first position and of the events of every step since."""
 
     cards_played: frozenset[tuple[int, str]] = frozenset()
     """Pairs of a seat and a card that it has played."""
 
     moves: tuple[Move, ...] = ()
+    """The log, including the moves that wait for others of their step."""
+
     epoch: int = 0
-    ending: Ending | None = None
     restart_paused_at: int | None = None
-    clock_held_at: int | None = None
+    ending: Ending | None = None
 
     @classmethod
     def deal(cls, game: Game, setup: Setup) -> "Match":
@@ -67,26 +75,22 @@ class Match:
     @classmethod
     def from_play(cls, setup: Setup, play: Play | BoardlessPlay) -> "Match":
         seats = len(setup.players)
-        clocks = Clocks((setup.clock["initial_ms"],) * seats, None) if setup.clock else None
-        return cls(setup, play, clocks, (None,) * seats, _position_crc(play, 0))
+        clocks = Clocks((setup.clock["initial_ms"],) * seats) if setup.clock else None
+        return cls(setup, play, play.movers, clocks, (None,) * seats, _position_crc(play, 0))
 
     @property
     def turn(self) -> int:
-        return len(self.moves)
-
-    @property
-    def to_move(self) -> int:
-        return self.play.state.to_move
+        return self.play.turn
 
     @property
     def seq(self) -> int:
         """The number by which clients order states. It is derived, so it survives a restart."""
         # Each epoch has two states of its own: the restart pause, and the end of it.
         is_paused, has_ended = self.restart_paused_at is not None, self.ending is not None
-        return self.turn + 2 * self.epoch - is_paused + has_ended
+        return len(self.moves) + 2 * self.epoch - is_paused + has_ended
 
     def read_clocks(self, now: int) -> tuple[int, ...] | None:
-        return self.clocks.read(self.to_move, now) if self.clocks else None
+        return self.clocks.read(now) if self.clocks else None
 
     def checksum(self) -> str | None:
         """Return a digest of the game so far, to tell whether another engine plays it the same."""
@@ -96,49 +100,83 @@ class Match:
 
     def move(self, seat: int, turn: int, move: str, note: str | None, now: int) -> Step | None:
         """Return the step that makes a move, or None for a retry of one that has been made."""
-        if turn < self.turn and (self.moves[turn].seat, self.moves[turn].move) == (seat, move):
-            return None
-        self.check_turn(seat, turn)
+        if turn != self.play.turn or seat not in self.movers or self.ending:
+            if self._has_move(seat, turn, move):
+                return None
+            self.check_turn(seat, turn)
+        assert isinstance(self.play, Play), "a running match has its rules"
         try:
-            play = self.play.after(move)
+            play = self.play.after(move, seat)
         except IllegalMove as illegal:
             raise Refusal(Code.ILLEGAL_MOVE, str(illegal)) from None
         clock, left = self.setup.clock, self.read_clocks(now)
         clock_ms = left[seat] + clock["increment_ms"] if clock and left else None
         record = Move(turn, seat, move, clock_ms, note)
-        match = self.with_move(play, record)
-        return Step(match._ended(play.state.result, now) if play.state.result else match, record)
+        match = self.with_move(play, record, now)
+        return Step(match if match.movers else match._ended_by(play, now), (record,))
+
+    def _has_move(self, seat: int, turn: int, move: str) -> bool:
+        start, end = (
+            bisect_left(self.moves, at, key=attrgetter("turn")) for at in (turn, turn + 1)
+        )
+        made = (each for each in self.moves[start:end] if not each.is_departure)
+        return any((each.seat, each.move) == (seat, move) for each in made)
 
     def check_turn(self, seat: int, turn: int) -> None:
         """Refuse unless the match is running and waits for `seat` to move at `turn`."""
         if turn >= self.turn:
             self._check_running()
-            if seat != self.to_move:
-                raise Refusal(Code.NOT_YOUR_TURN, "it is the other player's move; wait for a state")
+            if seat not in self.movers:
+                raise Refusal(Code.NOT_YOUR_TURN, self._why_not_awaited(seat))
         if turn != self.turn:
             message = f"the match is at turn {self.turn}, not {turn}; answer the latest state"
             raise Refusal(Code.STALE_TURN, message)
 
-    def with_move(self, play: Play | BoardlessPlay, move: Move) -> "Match":
-        """Return the match after `move`, which led to `play`. This starts the commit gap."""
-        clocks, crc, cards = self.clocks, self.crc, self.cards_played
+    def _why_not_awaited(self, seat: int) -> str:
+        if seat not in self._seats_playing():
+            return "you are out of this match, which the others play on"
+        if seat in self.play.state.movers():
+            return "you have made your move of this turn, and cannot change it; wait for a state"
+        return "it is another player's move; wait for a state"
+
+    def with_move(self, play: Play | BoardlessPlay, move: Move, now: int = 0) -> "Match":
+        """Return the match after a log entry, which led to `play`. This starts the commit gap."""
+        clocks, crc, cards, movers = self.clocks, self.crc, self.cards_played, play.movers
+        paused_at = None
         if clocks and move.clock_ms is not None:
-            clocks = clocks.stopped_at(move.seat, move.clock_ms)
-        if isinstance(play, Play) and play.last:
+            clocks = clocks.stopped(move.seat, move.clock_ms, now)
+        if play.turn == move.turn:
+            if any(self.away_since[seat] is not None for seat in movers):
+                paused_at = self.restart_paused_at
+        elif isinstance(play, Play) and play.last:
             events = play.last["events"]
             crc = crc32(msgpack.packb(events), crc)
             if card := play.game.card_played(events):
-                cards |= {(move.seat, card)}
-        moves = (*self.moves, move)
-        return Match(self.setup, play, clocks, self.away_since, crc, cards, moves, self.epoch)
+                cards |= {(play.last["seat"], card)}
+        # Positional arguments, because `replace` is slow and this runs on every move.
+        return Match(
+            self.setup,
+            play,
+            movers,
+            clocks,
+            self.away_since,
+            crc,
+            cards,
+            (*self.moves, move),
+            self.epoch,
+            paused_at,
+        )
 
     def resign(self, seat: int, now: int) -> Step:
         self._check_running()
-        return Step(self._lost_by(seat, "resignation", now))
+        if seat not in self._seats_playing():
+            raise Refusal(Code.MATCH_OVER, "you are out of this match already")
+        return self._without([seat], "resignation", now)
 
-    def abort(self, now: int) -> Step:
+    def abort(self, now: int, *, is_runner_fault: bool = False) -> Step:
         self._check_running()
-        return Step(self._ended(ABORTED, now))
+        ending = self._ending(ABORTED, [1] * len(self.setup.players), now)
+        return Step(self.with_ending(replace(ending, is_runner_fault=is_runner_fault)))
 
     def deadline(self, timeouts: MatchTimeouts) -> int | None:
         """Return when `expire` next has something to do, if ever."""
@@ -146,15 +184,20 @@ class Match:
             return None
         if self.restart_paused_at is not None:
             return self.restart_paused_at + timeouts.restart_pause_ms
-        if self.clock_held_at is not None:
-            return self.clock_held_at + timeouts.restart_pause_ms
-        if self.clocks:
-            return self.clocks.deadline(self.to_move)
-        absences = [since for since in self.away_since if since is not None]
-        return min(absences) + timeouts.absence_ms if absences else None
+        if not (clocks := self.clocks):
+            return min(self._absence_deadlines(timeouts).values(), default=None)
+        # Plain loops, because this runs twice on every move.
+        earliest = None
+        for seat, since in clocks.running_since.items():
+            if earliest is None or since + clocks.left[seat] < earliest:
+                earliest = since + clocks.left[seat]
+        for since in clocks.held_since.values():
+            if earliest is None or since + timeouts.restart_pause_ms < earliest:
+                earliest = since + timeouts.restart_pause_ms
+        return earliest
 
     def expire(self, timeouts: MatchTimeouts, now: int) -> Step | None:
-        """Return the step that is due by `now`: the end of a pause or a hold, or a loss on time.
+        """Return the first step due by `now`: the end of a pause or a hold, or a loss on time.
 
         A hosted seat never loses on time. Its runner would have resigned for a slow bot, so the
         runner has failed, and the match is aborted.
@@ -162,44 +205,80 @@ class Match:
         deadline = self.deadline(timeouts)
         if deadline is None or now < deadline:
             return None
-        if self.restart_paused_at is not None or self.clock_held_at is not None:
-            return Step(self.with_clock_started(now))
-        loser = self.to_move
-        if not self.clocks and self.away_since[loser] != deadline - timeouts.absence_ms:
-            loser = 1 - loser
-        if self.setup.players[loser].is_hosted:
-            return Step(self._ended(ABORTED, now, is_runner_fault=True))
-        return Step(self._lost_by(loser, "timeout", now))
+        if self.restart_paused_at is not None:
+            return Step(self._without_restart_pause(now))
+        if not (late := self._late_seats(timeouts, deadline)):
+            assert self.clocks
+            held = self.clocks.held_since
+            due = [seat for seat in held if held[seat] + timeouts.restart_pause_ms <= now]
+            return Step(self.without_hold(due, now))
+        if any(self.setup.players[seat].is_hosted for seat in late):
+            return self.abort(deadline, is_runner_fault=True)
+        # As of the deadline, so that a late timer does not run down the other clocks too.
+        return self._without(late, "timeout", deadline)
+
+    def _late_seats(self, timeouts: MatchTimeouts, deadline: int) -> list[int]:
+        """Return the seats whose time ends at `deadline`."""
+        deadlines = self.clocks.deadlines() if self.clocks else self._absence_deadlines(timeouts)
+        late = [seat for seat, due in deadlines.items() if due == deadline]
+        # If nobody has come back to an untimed match, those who hold it up go first.
+        return list(self.movers) if late == self._seats_playing() else late
+
+    def _absence_deadlines(self, timeouts: MatchTimeouts) -> dict[int, int]:
+        return {
+            seat: since + timeouts.absence_ms
+            for seat, since in enumerate(self.away_since)
+            if since is not None and not self.play.is_out(seat)
+        }
+
+    def _seats_playing(self) -> list[int]:
+        return [seat for seat in range(len(self.setup.players)) if not self.play.is_out(seat)]
+
+    def _without(self, seats: Sequence[int], reason: str, now: int) -> Step:
+        """Return the step in which these seats leave, and share the last free rank."""
+        match, play, left = self, self.play, self.read_clocks(now)
+        assert isinstance(play, Play), "a running match has its rules"
+        if len(self._seats_playing()) - len(seats) < 2:
+            out = with_seats_out(play.out, seats, reason, play.seat_count)
+            return Step(self._ended_by(replace(play, out=out), now))
+        # The awaited seats go last, because the last of them to go completes the step.
+        for index, seat in enumerate(sorted(seats, key=lambda seat: seat in self.movers)):
+            name = TIED_TIMEOUT if index else f"({reason})"
+            play = play.after_logged(name, seat)
+            record = Move(self.turn, seat, name, left[seat] if left else None)
+            match = match.with_move(play, record, now)
+        records = match.moves[len(self.moves) :]
+        return Step(match if match.movers else match._ended_by(play, now), records)
 
     def with_ending(self, ending: Ending) -> "Match":
-        clocks = Clocks(ending.clocks, None) if ending.clocks else None
+        clocks = Clocks(ending.clocks) if ending.clocks else None
         return replace(self, ending=ending, clocks=clocks, restart_paused_at=None)
 
-    def _lost_by(self, seat: int, reason: str, now: int) -> "Match":
-        return self._ended(Result(None if self.setup.sandbox else 1 - seat, reason), now)
+    def _ended_by(self, play: Play, now: int) -> "Match":
+        if not play.result:
+            raise BrokenRulesError("nobody has a move, and there is no result")
+        return self.with_ending(self._ending(play.result, play.ranks, now))
 
-    def _ended(self, result: Result, now: int, *, is_runner_fault: bool = False) -> "Match":
-        clocks, checksum = self.read_clocks(now), self.checksum()
-        return self.with_ending(
-            Ending(result, self.turn, clocks, checksum, is_runner_fault=is_runner_fault)
-        )
+    def _ending(self, result: Result, ranks: Sequence[int], now: int) -> Ending:
+        return Ending(result, tuple(ranks), self.turn, self.read_clocks(now), self.checksum())
 
     def _check_running(self) -> None:
         if self.ending:
             message = f"this match has ended ({self.ending.result.reason}); watch it to see how"
             raise Refusal(Code.MATCH_OVER, message)
 
-    # Starting and stopping the clock
+    # Starting and stopping the clocks
 
     def with_clock_started(self, now: int) -> "Match":
-        """Start the clock of the seat to move. This ends a commit gap, a pause or a hold."""
-        if self.ending or not self.clocks:
+        """End a commit gap: start each awaited seat's clock, unless it is paused or held."""
+        if self.ending or not self.clocks or self.restart_paused_at is not None:
             return self
         # Positional arguments, because `replace` is slow and this runs on every move.
         return Match(
             self.setup,
             self.play,
-            self.clocks.started(now),
+            self.movers,
+            self.clocks.started(self.movers, now),
             self.away_since,
             self.crc,
             self.cards_played,
@@ -210,20 +289,33 @@ class Match:
     def with_restart_pause(self, now: int) -> "Match":
         return replace(self, restart_paused_at=now) if self.clocks else self
 
-    def with_clock_held(self, now: int) -> "Match":
-        """Start or renew a hold, unless the player to move is connected and already out of time."""
+    def _without_restart_pause(self, now: int) -> "Match":
+        return replace(self, restart_paused_at=None).with_clock_started(now)
+
+    def with_clock_held(self, now: int, seats: Iterable[int] | None = None) -> "Match":
+        """Start or renew a hold for these awaited seats, by default for all of them.
+
+        A player who is connected and already out of time gets none.
+        """
         if self.ending or self.restart_paused_at is not None:
             return self
         # Whoever is away cannot sign in without the database, and must not lose by that.
-        if not self.clocks:
+        if not (clocks := self.clocks):
             away_since = tuple(None if since is None else now for since in self.away_since)
             return replace(self, away_since=away_since)
-        left = self.clocks.read(self.to_move, now)
-        if not left[self.to_move]:
-            if self.away_since[self.to_move] is None:
-                return self
-            left = self.clocks.left
-        return replace(self, clocks=Clocks(left, None), clock_held_at=now)
+        left = clocks.read(now)
+        for seat in self.movers if seats is None else seats:
+            if left[seat] or self.away_since[seat] is not None:
+                clocks = clocks.with_held(seat, left[seat] or clocks.left[seat], now)
+        return replace(self, clocks=clocks)
+
+    def without_hold(self, seats: Iterable[int], now: int) -> "Match":
+        """Start the clocks of those of these seats that are held."""
+        clocks = self.clocks
+        for seat in seats:
+            if clocks and seat in clocks.held_since:
+                clocks = clocks.with_running(seat, clocks.left[seat], now)
+        return self if clocks is self.clocks else replace(self, clocks=clocks)
 
     def with_grace_period(self, seat: int, since: int, until: int) -> "Match":
         """Leave the time from `since` to `until` off `seat`'s clock, or out of its absence."""
@@ -231,32 +323,31 @@ class Match:
         since = since if away is None else max(since, away)
         if self.ending or until <= since:
             return self
-        if not self.clocks:
+        if not (clocks := self.clocks):
             if away is None:
                 return self
             later = (*self.away_since[:seat], away + until - since, *self.away_since[seat + 1 :])
             return replace(self, away_since=later)
-        if seat != self.to_move or self.clocks.running_since is None:
+        if seat not in clocks.running_since:
             return self
-        left = self.clocks.read(seat, since)
-        return replace(self, clocks=Clocks(left, max(until, self.clocks.running_since)))
+        left, starts_at = clocks.read(since)[seat], max(until, clocks.running_since[seat])
+        return replace(self, clocks=clocks.with_running(seat, left, starts_at))
 
     def without_grace_period(self, seat: int, now: int) -> "Match":
         """Start `seat`'s clock, if it is waiting for the end of a grace period."""
-        clocks = self.clocks
-        if clocks and seat == self.to_move and clocks.running_since is not None:
-            return replace(self, clocks=clocks.started(min(now, clocks.running_since)))
+        if (clocks := self.clocks) and clocks.running_since.get(seat, now) > now:
+            return replace(self, clocks=clocks.with_running(seat, clocks.left[seat], now))
         return self
 
     def with_presence(self, online: list[bool], now: int) -> "Match":
-        """Record which seats are connected. The player to move ends a restart pause by it."""
+        """Record which seats are connected. A restart pause ends once all awaited ones are."""
         away_since = tuple(
             None if is_online else now if since is None else since
             for is_online, since in zip(online, self.away_since, strict=True)
         )
         match = self if away_since == self.away_since else replace(self, away_since=away_since)
-        if self.restart_paused_at is not None and online[self.to_move]:
-            return match.with_clock_started(now)
+        if self.restart_paused_at is not None and all(online[seat] for seat in self.movers):
+            return match._without_restart_pause(now)
         return match
 
     # The `state` message
@@ -300,13 +391,12 @@ class Match:
             header["ladder"] = setup.ladder
         if setup.tournament:
             header["tournament"] = setup.tournament
-        if setup.challenge and not self.moves and not ending:
+        if setup.challenge and not self.play.turn and not ending:
             header["challenge"] = setup.challenge
         if self.restart_paused_at is not None:
             header["paused"] = True
         if ending:
-            winner, reason = ending.displayed_result
-            header["result"] = {"winner": winner, "reason": reason}
+            header["result"] = ending.to_message()
             header["seed"] = setup.seed
         return header
 

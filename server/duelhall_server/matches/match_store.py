@@ -13,7 +13,17 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
 from duelhall_server.db.bulk import BulkStatement
-from duelhall_server.db.schema import accounts, fixtures, ladders, matches, moves, seasons, seats
+from duelhall_server.db.schema import (
+    MOVE_TURN,
+    accounts,
+    fixtures,
+    ladders,
+    matches,
+    moves,
+    rank_of,
+    seasons,
+    seats,
+)
 from duelhall_server.matches import result_store
 from duelhall_server.matches.log import Ending, LogAppend, MatchLog, Move, Player, Setup
 from duelhall_server.ratings.rating_store import season_id
@@ -27,14 +37,16 @@ _RUNNING = matches.c.finish.is_(None)
 # The lock makes a takeover wait for this commit, and then read it.
 _APPEND = BulkStatement(
     """
-    INSERT INTO moves (match_id, turn, seat, move, clock_ms, note)
-    SELECT matches.id, {turn}, {seat}, {move}, {clock_ms}, {note} FROM {rows} CROSS JOIN matches
+    INSERT INTO moves (match_id, number, step, seat, move, clock_ms, note)
+    SELECT matches.id, {number}, {step}, {seat}, {move}, {clock_ms}, {note}
+    FROM {rows} CROSS JOIN matches
     WHERE matches.id = {match} AND matches.epoch = {epoch} AND matches.finish IS NULL
     {for_share}
     """,
     match="text",
     epoch="int",
-    turn="int",
+    number="int",
+    step="int",
     seat="int",
     move="text",
     clock_ms="int",
@@ -88,9 +100,18 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
 def append(db: Connection, appends: Sequence[LogAppend]) -> None:
     """Store moves and endings. Refuses if any of their matches has been taken over."""
     move_rows = [
-        (each.match, each.epoch, move.turn, move.seat, move.move, move.clock_ms, move.note)
+        (
+            each.match,
+            each.epoch,
+            number,
+            None if move.turn == number else move.turn,
+            move.seat,
+            move.move,
+            move.clock_ms,
+            move.note,
+        )
         for each in appends
-        if (move := each.move)
+        for number, move in enumerate(each.moves, each.number)
     ]
     if move_rows and _APPEND.run(db, move_rows) != len(move_rows):
         raise _taken_over_refusal()
@@ -100,7 +121,7 @@ def append(db: Connection, appends: Sequence[LogAppend]) -> None:
 
 
 def has_advanced(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[bool]:
-    """Return, for each match id, epoch and move count, whether the log has more or an ending.
+    """Return, for each match id, epoch and entry count, whether the log has more or an ending.
 
     This also writes, so that it fails whenever a move would.
     """
@@ -108,8 +129,8 @@ def has_advanced(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[
     # Flip a flag twice, as SQLite would skip a write that changes nothing, even on a full disk.
     for _ in range(2):
         db.execute(update(matches).where(is_wanted).values(pruned=~matches.c.pruned))
-    turns = select(func.count()).where(moves.c.match_id == matches.c.id).scalar_subquery()
-    query = select(matches.c.id, matches.c.epoch, matches.c.finish, turns.label("moves"))
+    length = select(func.count()).where(moves.c.match_id == matches.c.id).scalar_subquery()
+    query = select(matches.c.id, matches.c.epoch, matches.c.finish, length.label("moves"))
     stored = {row.id: row for row in db.execute(query.where(is_wanted))}
     if any(stored[match_id].epoch != epoch for match_id, epoch, _ in known):
         raise _taken_over_refusal()
@@ -143,17 +164,22 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
     ids = select(matches.c.id).where(which)
     players: defaultdict[str, list[Player]] = defaultdict(list)
     clocks: defaultdict[str, list[int]] = defaultdict(list)
-    seat_query = select(seats, accounts.c.name).join(accounts).where(seats.c.match_id.in_(ids))
+    ranks: defaultdict[str, list[int]] = defaultdict(list)
+    columns = seats.c["match_id", "account_id", "version", "deck", "hosted", "clock_ms"]
+    seat_query = select(*columns, rank_of(seats), accounts.c.name).join(accounts)
+    seat_query = seat_query.where(seats.c.match_id.in_(ids))
     for seat_row in db.execute(seat_query.order_by(seats.c.seat)):
         players[seat_row.match_id].append(
             Player(
                 seat_row.account_id, seat_row.name, seat_row.version, seat_row.deck, seat_row.hosted
             )
         )
+        ranks[seat_row.match_id].append(seat_row.rank)
         if seat_row.clock_ms is not None:
             clocks[seat_row.match_id].append(seat_row.clock_ms)
     moves_of: defaultdict[str, list[Move]] = defaultdict(list)
-    in_order = select(moves).order_by(moves.c.match_id, moves.c.turn)
+    entries = select(moves.c.match_id, MOVE_TURN, *moves.c["seat", "move", "clock_ms", "note"])
+    in_order = entries.order_by(moves.c.match_id, moves.c.number)
     for match_id, *fields in db.execute(in_order.where(moves.c.match_id.in_(ids))):
         moves_of[match_id].append(Move(*fields))
     return [
@@ -174,6 +200,7 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
             tuple(moves_of[row.id]),
             Ending(
                 Result(row.winner, row.reason),
+                tuple(ranks[row.id]),
                 row.turns,
                 tuple(clocks[row.id]) or None,
                 row.checksum,

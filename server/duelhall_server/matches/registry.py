@@ -82,10 +82,9 @@ class MatchRegistry:
             lost_with_node = [] if self.peers.node_id == STANDALONE else players
             self._run(match.with_restart_pause(self.deps.now()), lost_with_node)
         else:
-            ending = Ending(ABORTED, len(stored.moves), None)
-            await self.deps.database.writer.write_batched(
-                match_store.append, LogAppend(stored.setup.id, stored.epoch, None, ending)
-            )
+            ending = Ending(ABORTED, (1,) * len(stored.setup.players), stored.steps_begun, None)
+            row = LogAppend(stored.setup.id, stored.epoch, len(stored.moves), (), ending)
+            await self.deps.database.writer.write_batched(match_store.append, row)
 
     async def _rebuild(self, stored: MatchLog) -> Match | None:
         try:
@@ -120,7 +119,7 @@ class MatchRegistry:
                 raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
             game = await self.catalog.for_reading(stored.setup.rules)
             self._finished[match_id] = await asyncio.to_thread(replay, game, stored)
-        return MatchHandler(self.deps, self._finished[match_id], self._finish)
+        return self._new_handler(self._finished[match_id])
 
     def __len__(self) -> int:
         return len(self._running)
@@ -154,8 +153,11 @@ class MatchRegistry:
                     handler.grant_grace(now, now + self.runner_grace_ms, only=account_id)
 
     def has_absent_player(self) -> bool:
-        matches = (handler.match for handler in self._running.values())
-        return any(since is not None for match in matches for since in match.away_since)
+        return any(
+            since is not None and not handler.match.play.is_out(seat)
+            for handler in self._running.values()
+            for seat, since in enumerate(handler.match.away_since)
+        )
 
     def grant_grace(self, since: int, until: int, *, everyone: bool) -> None:
         for handler in self._running.values():
@@ -166,9 +168,12 @@ class MatchRegistry:
             handler.resend_states()
 
     def _run(self, match: Match, lost_with_node: Collection[int] = ()) -> None:
-        handler = self._running[match.setup.id] = MatchHandler(self.deps, match, self._finish)
-        self.directory.announce(match.setup, match.epoch)
+        handler = self._running[match.setup.id] = self._new_handler(match)
+        self.directory.announce(match.setup, match.epoch, match.play.out)
         handler.start(lost_with_node)
+
+    def _new_handler(self, match: Match) -> MatchHandler:
+        return MatchHandler(self.deps, match, self.directory.announce_out, self._finish)
 
     def _finish(self, match: Match) -> None:
         assert match.ending

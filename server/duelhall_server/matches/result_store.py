@@ -12,7 +12,7 @@ from duelhall_protocol import Code, Refusal
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.bulk import BulkStatement
 from duelhall_server.db.engine import lock_writes
-from duelhall_server.db.schema import accounts, matches, seasons, seats
+from duelhall_server.db.schema import accounts, matches, rank_of, seasons, seats
 from duelhall_server.matches.log import ABORTED, Ending, LogAppend
 from duelhall_server.ratings import rating_store
 from duelhall_server.ratings.rating_store import UPDATE_SEAT
@@ -55,10 +55,10 @@ def store_endings(db: Connection, appends: Sequence[LogAppend]) -> bool:
     for side in db.execute(_SIDES, {"matches": [each.match for each in appends]}):
         sides[side.match_id].append(side)
     match_rows, results, cards = [], [], []
-    for finish, (match_id, epoch, _, ending, played) in enumerate(appends, latest + 1):
+    for finish, (match_id, epoch, _, _, ending, played) in enumerate(appends, latest + 1):
         assert ending
         match_sides = sides[match_id]
-        has_opponent = len(match_sides) == 2
+        has_opponent = len(match_sides) > 1
         match_rows.append(
             {
                 "match": match_id,
@@ -106,7 +106,8 @@ def _rate_seats(
             "season_id": season,
             "reason": ending.result.reason,
             "clock_ms": ending.clocks[seat] if ending.clocks else None,
-            "opponent_id": sides[1 - seat].account_id,
+            "opponent_id": sides[1 - seat].account_id if len(sides) == 2 else None,
+            "rank": ending.ranks[seat],
             "outcome": _outcome(ending, seat),
             **rating_store.seat_values(changes[seat] if changes else None),
         }
@@ -115,9 +116,11 @@ def _rate_seats(
 
 
 def _outcome(ending: Ending, seat: int) -> str:
-    if ending.result.winner is None:
-        return "aborted" if ending.result == ABORTED else "draw"
-    return "win" if ending.result.winner == seat else "loss"
+    if ending.result == ABORTED:
+        return "aborted"
+    if ending.ranks[seat] > 1:
+        return "loss"
+    return "win" if ending.result.winner == seat else "draw"
 
 
 def void(db: Connection, match_id: str) -> None:
@@ -133,7 +136,7 @@ def void(db: Connection, match_id: str) -> None:
             Code.FORBIDDEN, f"this match is {row.outcome}, and counts for nothing as it is"
         )
     db.execute(update(matches).where(matches.c.id == match_id).values(outcome="void", rated=False))
-    unrated = {"outcome": "void", **rating_store.seat_values(None)}
+    unrated = {"outcome": "void", "rank": rank_of(seats), **rating_store.seat_values(None)}
     db.execute(update(seats).where(seats.c.match_id == match_id).values(unrated))
     if row.rated:
         season = update(seasons).where(seasons.c.id == row.season_id)

@@ -57,7 +57,7 @@ class MatchRouter:
 
     async def resign_all(self, account_id: int) -> None:
         """Resign the matches of an account that cannot come back, so that nobody waits for it."""
-        for listing in self.directory.for_account(account_id):
+        for listing in self.directory.played_by(account_id):
             try:
                 await self.call_owner(self.serve_resign, listing.id, account_id)
             except Refusal as refusal:
@@ -120,7 +120,7 @@ class MatchRouter:
         if handler and connection and connection.account:
             seq, seat = handler.match.seq, handler.match.setup.seat_of(connection.account.id)
             await handler.update_presence()
-            if handler.match.seq == seq:  # Otherwise a new state has just been broadcast.
+            if not handler.has_sent_since(seq, seat):
                 connection.send(handler.state_for(seat))
 
     @procedure("match.turn")

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from duelhall_games import Game
-from duelhall_protocol import commitment
+from duelhall_games import BadOptions, Game
+from duelhall_protocol import Code, Refusal, commitment
 from duelhall_protocol.messages import Clock, Options
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.ids import new_id
@@ -57,6 +57,7 @@ class MatchStarter:
         Only `requesters`, by default all players, are held to the limit on matches. If accepting
         counted, one stranger could fill a bot with matches and shut everyone else out.
         """
+        _check_players(game, players)
         for player in players if requesters is None else requesters:
             self.check_match_limit(player.account_id)
         by_seat = list(players)
@@ -95,7 +96,7 @@ class MatchStarter:
 
     def match_count(self, account_id: int) -> int:
         """Return how many matches the account is playing, or is being seated in."""
-        return len(self.directory.for_account(account_id)) + self._starting[account_id]
+        return len(self.directory.played_by(account_id)) + self._starting[account_id]
 
     async def _create_near_player(self, setup: Setup) -> None:
         """Create the match on the first seat's node, so that its moves skip the broker."""
@@ -106,3 +107,13 @@ class MatchStarter:
         except NodeLostError:
             if not await self.takeover.adopt_if_stored(RunningMatch.from_setup(setup, node, 0)):
                 await self.matches.create(setup)
+
+
+def _check_players(game: Game, players: Sequence[Player]) -> None:
+    if len({player.account_id for player in players}) < len(players):
+        raise Refusal(Code.BAD_MESSAGE, "an account can have only one seat in a match")
+    try:
+        if len(players) > 1 or not game.has_sandbox:
+            game.check_seats(len(players))
+    except BadOptions as problem:
+        raise Refusal(Code.BAD_MESSAGE, str(problem)) from None

@@ -49,9 +49,9 @@ def test_a_bot_is_told_just_what_the_server_would_tell_it(game_id):
     match = Match.deal(game, setup)
     for turn, move in enumerate(replay.moves):
         extras = {"memory": {}, "rng": None, "budget": 0.1, "nodes": 20_000}
-        state = match.state_for(match.to_move, 0)
+        state = match.state_for(match.movers[0], 0)
         assert turns[turn] == Turn.from_state(state, rules_document=game.rules, **extras)
-        match = match.move(match.to_move, turn, move, None, 0).match
+        match = match.move(match.movers[0], turn, move, None, 0).match
     assert match.ending.result == played.result
 
 

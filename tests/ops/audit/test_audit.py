@@ -65,7 +65,7 @@ async def test_a_client_that_imports_the_rules_fails(tmp_path, monkeypatch, line
 
 def any_seat_may_move(monkeypatch):
     real = Match.move
-    monkeypatch.setattr(Match, "move", lambda match, _, *rest: real(match, match.to_move, *rest))
+    monkeypatch.setattr(Match, "move", lambda match, _, *rest: real(match, match.movers[0], *rest))
 
 
 def anyone_is_a_player(monkeypatch):
@@ -155,7 +155,7 @@ def an_error_confirms_a_guess(monkeypatch):
     real = Match.move
 
     def move(match, seat, *rest):
-        if seat != match.to_move:
+        if seat != match.movers[0]:
             raise Refusal("not_your_turn", f"they hold {match.play.state.legal()}")
         return real(match, seat, *rest)
 
@@ -208,8 +208,8 @@ async def test_a_tampered_database_fails(server):
     for tampering, fault in [
         (f"UPDATE matches SET winner = 1 - coalesce(winner, 0) {where}", "its moves lead to"),
         (f"UPDATE matches SET seed = '{'0' * 64}' {where}", "does not fit its commitment"),
-        ("UPDATE moves SET move = 'play:nothing' WHERE turn = 3", "move 3 does not replay"),
-        (f"DELETE FROM moves WHERE turn = {played['turn'] - 1}", "and its log has"),
+        ("UPDATE moves SET move = 'play:nothing' WHERE number = 3", "move 3 does not replay"),
+        (f"DELETE FROM moves WHERE number = {played['turn'] - 1}", "and its log has"),
         (f"UPDATE matches SET reason = 'score-limit' WHERE id = '{conceded}'", "no result"),
         ("UPDATE rules SET document = replace(document, 'Orc', 'Ork')", "has been altered"),
     ]:

@@ -25,8 +25,8 @@ def test_nothing_is_lost_on_sqlite_and_each_kind_of_damage_would_show(tmp_path):
     assert len(log.entries) >= MATCHES and log.acknowledged > 5 * MATCHES
     assert log.faults(f"sqlite:///{file}", final=True) == []
     match, entry = next(iter(log.entries.items()))
-    last = f"match_id = '{match}' AND turn = {entry.acknowledged - 1}"
-    double = "INSERT INTO moves SELECT match_id, turn + 1, seat, move, clock_ms, note FROM moves"
+    last = f"match_id = '{match}' AND number = {entry.acknowledged - 1}"
+    double = "INSERT INTO moves SELECT match_id, number + 1, seat, move, 0, note, step FROM moves"
     damages = {
         f"DELETE FROM moves WHERE {last}": f"acknowledged move {entry.acknowledged - 1} is lost",
         f"{double} WHERE {last}": "was not sent for that turn",
@@ -51,7 +51,7 @@ def test_nothing_is_lost_on_postgresql(postgres):
 def test_a_server_that_acknowledges_what_it_does_not_keep_fails_the_run(db_url, tmp_path):
     with open_to_serve(db_url):
         pass
-    forget = "DELETE FROM moves WHERE match_id = NEW.match_id AND turn = 0"
+    forget = "DELETE FROM moves WHERE match_id = NEW.match_id AND number = 0"
     tamper(tmp_path / "test.db", f"CREATE TRIGGER sieve AFTER INSERT ON moves BEGIN {forget}; END")
     with pytest.raises(SystemExit, match="acknowledged move 0 is lost"):
         kills.main(db_url, 1, 1)

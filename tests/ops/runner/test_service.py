@@ -20,7 +20,7 @@ from tests.support.hosted_bots import (
     upload,
     wait_until_online,
 )
-from tests.support.wire import eventually, from_now, until
+from tests.support.wire import eventually, from_now, until, won_by
 
 
 @pytest.fixture
@@ -206,7 +206,7 @@ async def test_an_idle_untimed_match_gives_up_its_seat(server, start_runner, mon
     monkeypatch.setattr("duelhall_ops.runner.capacity.IDLE_S", 0)
     assert (await challenge(player, "robot"))["type"] == "state"
     result = (await player.ending(idle["match"]))["result"]
-    assert result == {"winner": idle["seat"], "reason": "resignation"}
+    assert result == won_by(idle["seat"], "resignation")
     assert "the opponent was idle" in await match_log(server, "robot", idle["match"])
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from duelhall import BotError, Disconnected, Refusal
 from duelhall.online.matches import budget_s
-from tests.support.wire import TIMEOUT_S, eventually
+from tests.support.wire import TIMEOUT_S, eventually, won_by
 
 EXAMPLE = Path(__file__).parents[3] / "bots" / "examples" / "cautious.py"
 OTHER_DECK = [["turret", "shell"], ["beacon", "boulder"], ["bonfire", "colossus"]]
@@ -127,7 +127,7 @@ async def test_a_failure_is_reported_and_costs_that_match_alone(
     await go_online(server, write_bot(body))
     person = await server.connect("person")
     last = (await person.play_out(await challenge(person, "arcomage")))[-1]
-    assert last["result"] == {"winner": last["seat"], "reason": "resignation"}
+    assert last["result"] == won_by(last["seat"], "resignation")
     assert report in caplog.text
     assert len(list(tmp_path.glob("faults/[!s]*.json"))) == bool(report)  # Not counting slow ones.
     assert (await person.play_out(await challenge(person)))[-1]["turn"] > 20

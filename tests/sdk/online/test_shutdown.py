@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from tests.support.wire import eventually, from_now
+from tests.support.wire import eventually, from_now, won_by
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 
@@ -70,7 +70,7 @@ async def test_a_second_signal_resigns_also_an_untimed_match_in_which_the_bot_ha
         running.send_signal(signal.SIGINT)  # Two that come at once count as one.
         await server.get("/games")
     result = (await person.ending(state["match"]))["result"]
-    assert result == {"winner": state["seat"], "reason": "resignation"}
+    assert result == won_by(state["seat"], "resignation")
     assert await running.wait_for_exit() == 0
 
 

@@ -196,7 +196,7 @@ async def test_the_epoch_alone_keeps_out_an_earlier_owner(server):
     await server.stop()
     with for_writing(server.engine).begin() as db:
         epoch = db.scalar(text("SELECT epoch FROM matches"))
-        late = LogAppend(state["match"], epoch, Move(0, 0, state["legal"][0], None))
+        late = LogAppend(state["match"], epoch, 0, [Move(0, 0, state["legal"][0], None)])
         assert ownership.take_orphans(db, 7, most=10) == {state["match"]}
         with pytest.raises(Refusal, match="taken this match over"):
             match_store.append(db, [late])

@@ -1,5 +1,7 @@
 """The migrations build exactly the schema, keep every row, and are all or nothing."""
 
+import re
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
@@ -10,10 +12,12 @@ import duelhall_migrations as migrations
 from duelhall_server.db.copies import backups
 from duelhall_server.db.engine import for_writing, is_sqlite
 from duelhall_server.db.opening import open_exclusively, open_existing, open_to_serve
-from duelhall_server.db.schema import matches, metadata, ratings, tokens
+from duelhall_server.db.schema import matches, metadata, rank_of, ratings, seats, tokens
 from tests.support.databases import all_rows
 from tests.support.server import Server
 from tests.support.wire import concede, play_match, start_match
+
+RENAMED = {"turn": "number"}
 
 
 def schema_differences(engine, tables):
@@ -25,7 +29,9 @@ def table_definitions(engine):
     with engine.connect() as db:
         rows = db.execute(text("SELECT sql FROM sqlite_master WHERE tbl_name NOT LIKE 'alembic%'"))
         texts = [definition.replace('"', "") for (definition,) in rows if definition]
-    return sorted(sorted(line.strip(" \t,") for line in each.splitlines()) for each in texts)
+    # SQLite puts an added column on the line of the one before it.
+    lines = (re.split(r"\n|, (?![^(]*\))", each) for each in texts)
+    return sorted(sorted(filter(None, (line.strip(" \t,") for line in each))) for each in lines)
 
 
 def test_the_migrations_make_just_the_tables_of_the_schema(engine):
@@ -61,7 +67,7 @@ def test_a_migration_runs_without_foreign_keys_and_all_or_nothing(engine, monkey
 
 def test_a_migration_that_would_orphan_a_row_is_undone(sqlite_engine, monkeypatch):
     def careless(config, _):
-        orphan = "INSERT INTO moves (match_id, turn, seat, move) VALUES ('gone', 0, 0, 'a1')"
+        orphan = "INSERT INTO moves (match_id, number, seat, move) VALUES ('gone', 0, 0, 'a1')"
         config.attributes["connection"].exec_driver_sql(orphan)
 
     monkeypatch.setattr("alembic.command.upgrade", careless)
@@ -83,7 +89,8 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
         with for_writing(old).begin() as db, today.engine.connect() as source:
             for table in tables.sorted_tables:
                 if (now := metadata.tables.get(table.name)) is not None:
-                    for row in source.execute(select(*(now.c[c.name] for c in table.c))).mappings():
+                    columns = (now.c[RENAMED.get(c.name, c.name)].label(c.name) for c in table.c)
+                    for row in source.execute(select(*columns)).mappings():
                         db.execute(
                             insert(table).values({k: v for k, v in row.items() if v is not None})
                         )
@@ -100,4 +107,5 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
             # Nor can an upgrade know these of old rows.
             db.execute(ratings.update().values(gains={}))
             db.execute(matches.update().values(checksum=None))
+            db.execute(seats.update().where(seats.c.finish > 0).values(rank=rank_of(seats)))
     assert all_rows(db_url) == all_rows(restored) == all_rows(today.db)

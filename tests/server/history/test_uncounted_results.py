@@ -23,7 +23,7 @@ async def test_a_void_or_aborted_match_is_neither_a_win_nor_a_draw(server):
         (await server.get("/matches"))["matches"][1],
         json.loads(lines[1]),
     ):
-        assert match["result"] == {"winner": None, "reason": "void"}
+        assert match["result"] == {"winner": None, "reason": "void", "ranks": [1, 1]}
         assert match["voided_result"] == ended and ended["winner"] is not None
     sheet = (await server.http("GET", "/history/export?format=csv&moves=true")).text
     *uncounted, won = csv.DictReader(sheet.splitlines())

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.hosting import FakeRunner, change, hosting_of
-from tests.support.wire import eventually, from_now, lose_next, start_match, until
+from tests.support.wire import eventually, from_now, lose_next, start_match, until, won_by
 
-ABORTED = {"winner": None, "reason": "aborted"}
+ABORTED = {"winner": None, "reason": "aborted", "ranks": [1, 1]}
 SHORT_CLOCK = {"initial_ms": 1000, "increment_ms": 0}
 
 
@@ -59,7 +59,8 @@ async def test_a_hosted_seats_clock_waits_while_its_runner_is_away(server, runne
     handler = server.application.matches.running(state["match"])
 
     def is_waiting():
-        return handler.match.clocks.running_since > server.application.matches.deps.now()
+        since = handler.match.clocks.running_since[int(first is eve)]
+        return since > server.application.matches.deps.now()
 
     await ant.socket.close()
     await until(is_waiting)
@@ -103,7 +104,7 @@ async def test_deleting_a_hosted_bot_resigns_its_match(server, runner):
     _, (state, _) = await start_match(eve, ant, "checkers", rated=True)
     assert (await server.http("DELETE", "/bots/ant", by="ada")).is_success
     ending = await eve.ending(state["match"])
-    assert ending["result"] == {"winner": ending["seat"], "reason": "resignation"}
+    assert ending["result"] == won_by(ending["seat"], "resignation")
     assert await runner.bots() == {}
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.ladders import gets_no_match, join_bots
+from tests.support.wire import won_by
 
 pytestmark = pytest.mark.on_nodes
 
@@ -15,7 +16,7 @@ async def test_a_bot_that_keeps_timing_out_is_benched_and_told_why(start_server)
     slow, prompt = await join_bots(server, "quick", "slow", "prompt")
     for _ in range(2):
         ended = (await prompt.play_out(await prompt.expect("state")))[-1]
-        assert ended["result"] == {"winner": ended["seat"], "reason": "timeout"}
+        assert ended["result"] == won_by(ended["seat"], "timeout")
     notice = await slow.expect("notice", code="benched")
     assert "ran out of time in 2 matches in a row" in notice["message"]
     assert await gets_no_match(server, prompt)

@@ -13,7 +13,11 @@ async def test_a_sandbox_has_one_player_and_stays_out_of_the_lists(server):
     left = (await one.must("sandbox", game="token-battle"))["match"]
     assert (await server.get("/lobby"))["matches"] == []
     await one.must("resign", match=left)
-    assert (await one.ending(left))["result"] == {"winner": None, "reason": "resignation"}
+    assert (await one.ending(left))["result"] == {
+        "winner": None,
+        "reason": "resignation",
+        "ranks": [1],
+    }
     match = (await one.must("sandbox", game="token-battle", deck="random"))["match"]
     last = (await one.play_out(await one.expect("state", match=match)))[-1]
     assert (last["players"], last["result"]["winner"]) == (["one"], 0)

@@ -155,7 +155,9 @@ async def test_a_new_server_waits_for_a_dead_one_s_last_commit(postgres):
             _, (state, _) = await start_match(*await server.pair(), "tic-tac-toe")
             await server.stop()
             with open_existing(url) as engine, for_writing(engine).connect() as dead:
-                match_store.append(dead, [LogAppend(state["match"], 0, Move(0, 0, "a1", 600_000))])
+                match_store.append(
+                    dead, [LogAppend(state["match"], 0, 0, [Move(0, 0, "a1", 600_000)])]
+                )
                 starting = asyncio.create_task(server.start())
                 waits = "SELECT 1 FROM pg_locks WHERE NOT granted"
                 await until(lambda: starting.done() or dead.exec_driver_sql(waits).first())

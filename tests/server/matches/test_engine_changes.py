@@ -88,7 +88,7 @@ async def test_any_other_opens_with_its_moves_and_result_and_no_board(
     server, raise_engine, changes, tmp_path
 ):
     (winner, loser), first = await after_three_moves(server)
-    match, result = first["match"], {"winner": 0, "reason": "resignation"}
+    match, result = first["match"], {"winner": 0, "reason": "resignation", "ranks": [1, 2]}
     await loser.must("resign", match=match)
     await raise_engine("tic-tac-toe", **changes)
 
@@ -140,7 +140,10 @@ async def test_a_running_match_is_aborted_and_moves_no_rating(server, raise_engi
     _, first = await after_three_moves(server)
     await raise_engine("tic-tac-toe")
     detail = await server.get(f"/matches/{first['match']}")
-    assert detail["result"] == {"winner": None, "reason": "aborted"} and not detail["rated"]
+    assert (
+        detail["result"] == {"winner": None, "reason": "aborted", "ranks": [1, 1]}
+        and not detail["rated"]
+    )
     assert detail["moves"] == MOVES and server.sql("SELECT * FROM ratings") == []
     last = (await server.get(f"/matches/{first['match']}/states"))["states"][-1]
     assert (last["turn"], last["result"]) == (3, detail["result"])
@@ -164,6 +167,6 @@ async def test_a_void_match_is_no_win_in_its_last_state_or_its_file(server):
     (*_, last), _ = await play_match(*await server.pair(), "tic-tac-toe")
     await server.admin("POST", f"/matches/{last['match']}/void", {"reason": "a dispute"})
     states = (await server.get(f"/matches/{last['match']}/states"))["states"]
-    assert states[-1]["result"] == {"winner": None, "reason": "void"}
+    assert states[-1]["result"] == {"winner": None, "reason": "void", "ranks": [1, 1]}
     file = await server.http("GET", f"/matches/{last['match']}/replay")
     assert parse_games(file.content, "saved.json")[0].replay.result == (None, "void")

@@ -36,6 +36,7 @@ async def test_a_frozen_server_charges_neither_a_waiting_move_nor_a_dropped_conn
         assert (await connected.ending(first["match"]))["result"] == {
             "winner": 0,
             "reason": "timeout",
+            "ranks": [1, 2],
         }
         back = await site.connect(dropped.name)
         await back.move(second, "a1")

@@ -28,7 +28,7 @@ def new_match(clock=CLOCK, hand=None):
 
 def after_move(match, now, move=None):
     move = move or match.play.state.legal()[-1]
-    return match.move(match.to_move, match.turn, move, None, now).match.with_clock_started(now)
+    return match.move(match.movers[0], match.turn, move, None, now).match.with_clock_started(now)
 
 
 def code_for(match, seat, turn, move):
@@ -42,7 +42,7 @@ def test_only_the_seat_to_move_is_charged_through_extra_turns_and_forced_discard
     match = new_match(hand=["quartz", "prism", "orc", "ruby"])
     for now, move in [(1000, "play:quartz"), (3000, "play:prism"), (3100, "discard:orc")]:
         match = after_move(match, now, move)
-        assert match.to_move == 0
+        assert match.movers == [0]
     match = after_move(match, 4000, "play:ruby")
     assert match.read_clocks(4000) == (10_000 - 4000 + 4 * 500, 10_000)
     assert match.read_clocks(6500) == (8000, 7500)
@@ -90,7 +90,10 @@ def test_a_move_leaves_the_match_that_it_was_made_in():
 def test_either_player_can_resign_once():
     over = new_match().resign(1, 700).match
     state = over.state_for(0, 9999)
-    assert (state["result"], state["legal"]) == ({"winner": 0, "reason": "resignation"}, [])
+    assert (state["result"], state["legal"]) == (
+        {"winner": 0, "reason": "resignation", "ranks": [1, 2]},
+        [],
+    )
     assert (state["turn"], state["seq"], state["clocks"]) == (0, 1, [9300, 10_000])
     with pytest.raises(Refusal, match="resignation"):
         over.resign(0, 800)

@@ -110,7 +110,7 @@ async def test_the_clock_runs_while_a_player_is_away_and_loses_the_match(server)
     (mover, other), (state, _) = await start_match(*await server.pair(), clock=ONE_SECOND_CLOCK)
     await mover.socket.close()
     last = await other.ending(state["match"])
-    assert last["result"] == {"winner": 1, "reason": "timeout"}
+    assert last["result"] == {"winner": 1, "reason": "timeout", "ranks": [2, 1]}
     assert (last["turn"], last["clocks"]) == (0, [0, 1000]) and last["seq"] > state["seq"]
 
 
@@ -119,7 +119,11 @@ async def test_absence_loses_an_untimed_match(start_server):
     (mover, other), (state, _) = await start_match(*await server.pair(), clock=None)
     assert state["clocks"] is None
     await other.socket.close()
-    assert (await mover.ending(state["match"]))["result"] == {"winner": 0, "reason": "timeout"}
+    assert (await mover.ending(state["match"]))["result"] == {
+        "winner": 0,
+        "reason": "timeout",
+        "ranks": [1, 2],
+    }
 
 
 async def test_open_stacks_show_both_decks(server):

@@ -12,7 +12,7 @@ from tests.support.wire import Site, Socket, start_match
 
 pytestmark = pytest.mark.on_nodes
 
-ABORTED = {"winner": None, "reason": "aborted"}
+ABORTED = {"winner": None, "reason": "aborted", "ranks": [1, 1]}
 
 
 async def test_after_kill_9_every_acknowledged_move_stands_and_play_goes_on(commands, db_url):
@@ -73,7 +73,11 @@ async def test_a_match_that_nobody_returns_to_ends(start_server):
     _, (state, _) = await start_match(*await server.pair(), clock=clock)
     await server.restart()
     await (spectator := await server.connect()).must("watch", match=state["match"])
-    assert (await spectator.ending(state["match"]))["result"] == {"winner": 1, "reason": "timeout"}
+    assert (await spectator.ending(state["match"]))["result"] == {
+        "winner": 1,
+        "reason": "timeout",
+        "ranks": [2, 1],
+    }
 
 
 async def test_a_match_goes_on_under_its_own_rules_after_a_balance_change(server):
