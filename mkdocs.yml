@@ -84,6 +84,8 @@ nav:
           - players/checkers.md
           - players/tic-tac-toe.md
           - players/openspiel.md
+          - players/rock-paper-scissors.md
+          - players/goofspiel.md
   - Bot authors:
       - bot-authors/README.md
       - Tutorial:

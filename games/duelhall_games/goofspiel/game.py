@@ -65,7 +65,7 @@ class Goofspiel(Game):
         return {"rounds": [*(seen["rounds"] if seen else ()), *rounds]}
 
     def sample(self, view: Json, seen: Json | None, options: Options, chance: Chance) -> State:
-        return GoofspielState(**view)
+        return read_position(view, "view")
 
     def check_view(self, view: object, seen: object) -> None:
         read_position(view, "view")

@@ -91,7 +91,7 @@ class Board:
         The loop has no branch, because a processor cannot predict which cells are taken.
         """
         wanted: cython.ulonglong = ~self.empty if taken else self.empty
-        count: cython.size_t = 0
+        count: cython.longlong = 0
         cell: cython.int
         for cell in range(36):
             self.listed[count] = cell

@@ -18,7 +18,7 @@ def broken_invariant(state: TokenBattleState) -> str | None:
     """Describe the first broken invariant, if any. The board's totals are computed afresh."""
     board: Board = state.board
     occupied: cython.int = 0
-    incomes = cython.declare(cython.int[4], [0, 0, 0, 0])
+    incomes = cython.declare(cython.int[4], [0, 0, 0, 0])  # type: ignore[misc, valid-type]
     seat: cython.int
     cell: cython.int
     for cell in range(36):

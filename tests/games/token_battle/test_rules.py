@@ -12,21 +12,11 @@ from duelhall_games import (
     load_game,
 )
 from tests.support.playing import deal, playthrough, vectors
+from tests.support.token_battle import board_after
 
 GAME = load_game("token-battle")
 HIDDEN = GAME.options()
 EXAMPLES = vectors("token_battle_examples")
-
-
-def board_after(board, events):
-    """What a client that knows no rule makes of the events."""
-    board = dict(board)
-    for event in events:
-        if "token" in event:
-            board[event["cell"]] = event["token"]
-        elif event["type"] == "shift":
-            board[event["to"]] = board.pop(event["from"])
-    return {cell: token for cell, token in board.items() if cell and token}
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])

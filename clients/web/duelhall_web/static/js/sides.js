@@ -1,5 +1,9 @@
 // Gives each seat a side: a colour and a shape, which css/sides.css draws. The viewer has the first.
 
+import { loadStylesheet } from "./dom.js";
+
+await loadStylesheet("/static/css/sides.css");
+
 /** What a screen reader calls each side. */
 export const SHAPES = ["Circles", "Squares", "Leaves", "Arches", "Cups", "Drops", "Fans", "Tabs"];
 
