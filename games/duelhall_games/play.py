@@ -1,7 +1,8 @@
 """Applies moves and builds the `state` message, for the server and the lab alike.
 
 In a move's path through the server, `matches/match.py` calls `Play.after` and then `Play.states`.
-The results return to `matches/handler.py`, which has `db/writer.py` commit the move.
+The results return to `matches/handler.py`, which has `db/writer.py` commit the move, whether or not
+it has completed its step.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,7 +18,7 @@ from duelhall_games.values import Json, Result
 from duelhall_protocol import DuelhallError, messages
 from duelhall_protocol.scoring import ranks_by_score, sole_winner
 
-TIED_TIMEOUT = "(tied timeout)"
+TIED_TIMEOUT = "(tied-timeout)"
 """The departure of a seat that ran out of time at the same instant as the one logged before it."""
 
 DEPARTURES = {"(resignation)": "resignation", "(timeout)": "timeout", TIED_TIMEOUT: "timeout"}

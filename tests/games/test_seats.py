@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from duelhall_games import BadOptions, FastChance, IllegalMove, Result, Unsupported, load_game
-from duelhall_games.play import BrokenRulesError, Play
+from duelhall_games.play import TIED_TIMEOUT, BrokenRulesError, Play
 from duelhall_protocol.scoring import points_by_rank, ranks_by_score, sole_winner
 from tests.support.seat_games import Auction, AuctionState, Hoard
 
@@ -73,6 +73,12 @@ def test_a_leader_who_leaves_comes_last_and_the_others_play_on():
 def test_the_last_awaited_seat_ends_the_step_by_leaving():
     play = played(deal(Auction(), 3), "say:2", "say:3").after_logged("(timeout)", 2)
     assert (play.turn, play.movers, play.view(0)["points"]) == (1, [0, 1], [2, 3, 1])
+
+
+def test_seats_that_run_out_of_time_together_share_a_rank():
+    play = deal(Auction(), 6).without(5, "resignation").after_logged("(timeout)", 0)
+    play = play.after_logged(TIED_TIMEOUT, 1).after_logged(TIED_TIMEOUT, 3)
+    assert [each[:2] for each in play.out] == [(5, 6), (0, 3), (1, 3), (3, 3)]
 
 
 def test_a_stand_in_moves_for_a_seat_that_the_game_cannot_take_out():

@@ -1,6 +1,7 @@
 """Running matches: their rules and clocks, their stored logs, and which node runs each.
 
 - `match` is one match as a pure value. `handler` runs it: it commits each change, then sends it.
+  A match has one to eight seats, and may await the moves of several at once.
 - `clocks` explains every way in which a clock stands still, and `outages` detects some of them.
 - `log` has the stored values, `match_store` and `result_store` their queries, and `replay`
   rebuilds a match from them.

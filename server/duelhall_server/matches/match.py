@@ -3,6 +3,9 @@
 In a move's path this comes after `handler.py`. `Match.move` checks the turn, has
 `duelhall_games/play.py` apply the move, and charges the clock. `Match.states` then builds the
 messages. Both return to the handler, which passes the move to `db/writer.py`.
+
+A move that waits for others of its step takes the same path, and so does the departure of a seat
+while others play on. Each is one entry of the log and raises `seq`, but may leave `turn` as it is.
 """
 
 import json

@@ -98,7 +98,7 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
 
 
 def append(db: Connection, appends: Sequence[LogAppend]) -> None:
-    """Store moves and endings. Refuses if any of their matches has been taken over."""
+    """Store entries and endings. Refuses if any of their matches has been taken over."""
     move_rows = [
         (
             each.match,
