@@ -26,6 +26,7 @@ def analyse(
 
     from duelhall_games import GameError, load_game
     from duelhall_lab.analysis.game_files import open_new_game, open_saved_games
+    from duelhall_lab.analysis.record import check_game
     from duelhall_lab.analysis.server import create_server
     from duelhall_lab.replays.display import printable
     from duelhall_lab.replays.files import read_games
@@ -36,6 +37,7 @@ def analyse(
         loaded, saved = load_game(game), read_games(file, faults.append) if file else []
         if saved and saved[0].game.id == game:  # Use the rules that it was played by.
             loaded = saved[0].game
+        check_game(loaded)
         start = open_saved_games(loaded, saved, faults=faults) if file else open_new_game(loaded)
         server = create_server(loaded, start)
     except GameError as error:

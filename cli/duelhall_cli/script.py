@@ -44,7 +44,10 @@ def check(
 
 def trace(
     bot: Annotated[str, typer.Argument(help="A .rules file, or any other bot.")],
-    against: Annotated[str, typer.Option(metavar="BOT", help="Its opponent.")] = "greedy",
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="BOT", help="Its opponent.", show_default="greedy, or else random"),
+    ] = None,
     game: Annotated[
         str | None, typer.Option(help="The game to play.", show_default="the bot's only one")
     ] = None,
@@ -69,7 +72,9 @@ def trace(
         saved = VerifiedGame(f"seed {seed}", chosen, replay, replay.verified(chosen))
         print(*display.lines(saved, len(replay.moves), boards), sep="\n")
 
-    duel(chosen, pinned, against, games=1, seed=seed, jobs=0, on_game=show)
+    against = against or ("greedy" if chosen.can_sample and chosen.has_evaluator else "random")
+    rivals = [against] * (chosen.seat_counts()[0] - 1)
+    duel(chosen, pinned, *rivals, games=1, seed=seed, jobs=0, on_game=show)
 
 
 def facts(

@@ -9,6 +9,11 @@ from duelhall.bot import Turn
 from duelhall_protocol.messages import State
 
 
+def is_seat_done(state: State) -> bool:
+    """Return whether a state's seat plays no further: the match has ended, or the seat is out."""
+    return bool(state["result"]) or any(o["seat"] == state["seat"] for o in state.get("out", ()))
+
+
 @dataclass(frozen=True)
 class Position:
     """The inputs of one move. They give the same `Turn` each time, in any process."""

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from duelhall_games import Game, IllegalMove, Options
+from duelhall_games import Game, IllegalMove, Options, Unsupported
 from duelhall_games.play import Play
+from duelhall_games.seating import why_not_two_in_turn
 from duelhall_lab.play.seeds import random_decks
 from duelhall_protocol.requests import Cards, GivenOptions
 
@@ -26,6 +27,15 @@ class GameRecord(BaseModel):
     """The position from which the game began, or None if it began with a deal."""
 
     moves: Annotated[list[str], Field(max_length=MAX_MOVES)] = []
+
+
+def check_game(game: Game) -> None:
+    """Raise `Unsupported` unless the page can show the game."""
+    if cause := why_not_two_in_turn(game) or (not game.has_evaluator and "has no evaluator"):
+        raise Unsupported(
+            f"the analysis page evaluates two sides that move in turn, and {game.id} {cause}; "
+            "`duelhall replay` shows any saved game"
+        )
 
 
 def new_record(game: Game, options: Options, position: object = None) -> GameRecord:

@@ -62,6 +62,7 @@ def _from_row(row: dict[str, Any]) -> Json:
             "winner": int(row["winner"]) if row["winner"] else None,
             "reason": row["reason"],
         },
+        "players": [name for key, name in row.items() if name and key.startswith("player_")],
         "options": json.loads(row["options"]),
         "turns": int(row["turns"]),
         "decks": [json.loads(row.get(f"deck_{seat}") or "null") for seat in (0, 1)],
@@ -74,6 +75,8 @@ def _why_left_out(game: Game, match: Json) -> str | None:
         return "of other games"
     if match["rules"] != game.rules_hash:
         return "under other cards (name them with --cards)"
+    if len(match["players"]) > 2:
+        return "of more than two seats"
     # These say nothing of the cards.
     if match["void"] or match["result"]["reason"] in ("aborted", "timeout") or match["turns"] < 2:
         return "void, aborted, lost on time or hardly begun"

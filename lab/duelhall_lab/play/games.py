@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from duelhall import BotError
+from duelhall import BotError, DuelhallError
 from duelhall.faults import Fault
 from duelhall_bots.baselines import Policy, native_policy
-from duelhall_games import Deck, FastChance, Game, Result, State
+from duelhall_games import Deck, FastChance, Game, Result, SimultaneousState, State
 from duelhall_lab.play.bot_match import BotMatch
 from duelhall_lab.play.bots import Source, bot_name, load_player, seed_global_rngs
 from duelhall_lab.play.config import GameConfig
@@ -27,8 +27,10 @@ class GameOutcome(NamedTuple):
         return points_for(seat, self.result.winner)
 
 
-def check_bots(config: GameConfig, *bots: Source) -> None:
-    """Raise `BotError` unless each bot loads and plays this game."""
+def check_bots(config: GameConfig, *bots: Source, seats: int = 2) -> None:
+    """Raise `DuelhallError` unless the game takes so many seats, and each bot plays it."""
+    if seats not in (game := config.game).seat_counts():
+        raise DuelhallError(f"this run plays with {seats} seats, and {game.id} takes {game.seats}")
     for bot in bots:
         _load(config, bot, 0)
 
@@ -36,7 +38,9 @@ def check_bots(config: GameConfig, *bots: Source) -> None:
 def direct_policies(game: Game, bots: Sequence[Source]) -> list[Policy] | None:
     """Return how each bot chooses straight from the state, or None unless all of them can."""
     policies = [
-        policy for bot in bots if isinstance(bot, str) and (policy := native_policy(bot, game))
+        policy
+        for bot in bots
+        if isinstance(bot, str) and (policy := native_policy(bot, game, len(bots)))
     ]
     return policies if len(policies) == len(bots) else None
 
@@ -59,7 +63,12 @@ def play_game(
     while state.result is None:
         if observe:
             observe(state)
-        state.play(policies[state.to_move](state, chance), chance)
+        if isinstance(state, SimultaneousState):
+            state.play_step(
+                [policies[seat](state, chance, seat) for seat in state.movers()], chance
+            )
+        else:
+            state.play(policies[state.to_move](state, chance), chance)
     return GameOutcome(state.result, state.turn, [None, None])
 
 

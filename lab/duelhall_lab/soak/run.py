@@ -44,7 +44,7 @@ class _BatchResult(NamedTuple):
 
 def run_soak(config: SoakConfig, games: int, out: Path, executor: JobExecutor) -> SoakState:
     """Play until the run in `out` has this many games, or until Ctrl-C."""
-    check_bots(config.game_config, *config.bots)
+    check_bots(config.game_config, *config.bots, seats=config.game_config.game.seat_counts()[0])
     settings = {"bots": [describe_bot(bot) for bot in config.bots], "seed": config.seed}
     settings |= config.game_config.describe() | {"deep_every": config.deep_every}
     size = 500 if config.bots == ["random"] else 20

@@ -20,7 +20,7 @@ class PolicyBot(Bot):
         """Return the action for this observation, which is what the environment would show."""
 
     def choose(self, turn: Turn) -> str:
-        encoding = _encoding(game_of(turn), **turn.options)
+        encoding = _encoding(game_of(turn), len(turn.players), **turn.options)
         policy_turn = PolicyTurn(encoding, turn.view, turn.seen, turn.seat, turn.legal)
         move = None
         while move is None:
@@ -34,5 +34,5 @@ class PolicyBot(Bot):
 
 
 @lru_cache
-def _encoding(game: Game, /, **options: str | bool | int) -> Encoding:
-    return encoding_of(game, options)
+def _encoding(game: Game, seats: int, /, **options: str | bool | int) -> Encoding:
+    return encoding_of(game, options, seats)

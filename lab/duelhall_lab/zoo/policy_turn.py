@@ -14,9 +14,9 @@ Observation: TypeAlias = dict[str, NDArray[Any]]
 """What a policy is shown: `observation`, in float32, and `action_mask`, in int8."""
 
 
-def encoding_of(game: Game, options: Options) -> Encoding:
+def encoding_of(game: Game, options: Options, seats: int) -> Encoding:
     if encoding := game.encoding(options):
-        return encoding
+        return encoding.for_seats(seats)
     raise GameError(f"{game.id} has no encoding; its Game class must define `encoding`")
 
 

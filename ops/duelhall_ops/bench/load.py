@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from duelhall.http import HttpClient
+from duelhall_games import game_ids, load_game
+from duelhall_games.seating import why_not_two_in_turn
 from duelhall_ops.bench.generator import SPARE_FILES, busy_seconds
 from duelhall_ops.bench.guests import make_guests
 from duelhall_ops.bench.metrics import metrics_reader
@@ -60,6 +62,8 @@ async def _check_server(url: str, game: str) -> None:
         offered = [each["id"] for each in (await http.request("GET", "/games"))["games"]]
     if game not in offered:
         raise DuelhallError(f"the server has no game {game!r}; it has {', '.join(offered)}")
+    if game in game_ids() and (cause := why_not_two_in_turn(load_game(game))):
+        raise DuelhallError(f"the load is played by pairs who move in turn, and {game} {cause}")
 
 
 async def _measure(url: str, load: Load) -> Report:

@@ -63,9 +63,11 @@ class Capacity:
         """Whether a usual clock could run out when all seats are taken."""
         return self.longest_move_ms > _MAX_MOVE_WAIT_MS
 
-    def clock_problem(self, clock: Clock | None) -> str | None:
+    def clock_problem(self, clock: Clock | None, players: int = 2) -> str | None:
         """Return why a clock is too short for a bot that shares its core, or else None."""
-        needed_ms = min(self.longest_move_ms, _MAX_MOVE_WAIT_MS)
+        # All the bots of a match share a core, and they may all have to move at once.
+        step_ms = players * (self.move_ms + _MOVE_OVERHEAD_MS)
+        needed_ms = min(max(self.longest_move_ms, step_ms), _MAX_MOVE_WAIT_MS)
         if not clock or (
             clock["initial_ms"] >= _MIN_INITIAL_MS
             and clock["initial_ms"] / _MOVES_PER_MATCH + clock["increment_ms"] >= needed_ms
@@ -91,6 +93,8 @@ class ChallengeSeat:
     is_timed: bool
     resign: Callable[[], None] | None = None
     """None until the match has begun."""
+    challenge: str | None = None
+    """The challenge's id, which the seats of one match have in common."""
     last_move: float = field(default_factory=time.monotonic)
 
 
@@ -101,17 +105,27 @@ class ChallengeSeats:
         self.taken: set[ChallengeSeat] = set()
 
     def reason_to_decline(
-        self, capacity: Capacity, challenger: str, clock: Clock | None
+        self,
+        capacity: Capacity,
+        challenger: str,
+        clock: Clock | None,
+        challenge: str = "",
+        players: int = 2,
     ) -> str | None:
-        """Return why a challenge gets no seat, or else None. It may resign an idle match."""
-        if problem := capacity.clock_problem(clock):
+        """Return why a challenge gets no seat, or else None. It may resign an idle match.
+
+        The seats that this challenge holds already do not count against it. Otherwise a small
+        runner could never seat a match with several of its bots.
+        """
+        if problem := capacity.clock_problem(clock, players):
             return problem
         if clock and clock["initial_ms"] > _MAX_CHALLENGE_INITIAL_MS:
             return "the clock is too long for a hosted bot, which takes 30 minutes at most"
-        own = [seat for seat in self.taken if seat.challenger == challenger]
+        others = [seat for seat in self.taken if seat.challenge != challenge]
+        own = [seat for seat in others if seat.challenger == challenger]
         if len(own) >= capacity.seats // 2 and not self._free_idle_seat(own):
             return "you have your share of matches against hosted bots; finish one first"
-        if len(self.taken) >= capacity.seats and not self._free_idle_seat(list(self.taken)):
+        if len(others) >= capacity.seats and not self._free_idle_seat(others):
             return "its runner has no seat free; try again in a few minutes"
         return None
 

@@ -45,10 +45,12 @@ class HostedChallenges:
         if seat := self._seats.get(match):
             seat.last_move = time.monotonic()
         elif "tournament" not in state and not is_ladder_match(state):
-            self.release(state.get("challenge", ""))
+            challenge = state.get("challenge", match)
             others = [name for at, name in enumerate(state["players"]) if at != state["seat"]]
+            challenger = held.challenger if (held := self._seats.get(challenge)) else others[0]
+            self.release(challenge)
             resign = partial(self.resign_idle, match)
-            self._take(match, ChallengeSeat(others[0], bool(state["clock"]), resign))
+            self._take(match, ChallengeSeat(challenger, bool(state["clock"]), resign, challenge))
 
     def on_disconnect(self) -> None:
         """Release the seats of challenges. A match that has begun meanwhile takes a new one."""
@@ -69,14 +71,16 @@ class HostedChallenges:
             return "its runner is stopping; try again in a minute"
         if games is not None and offer["game"] not in games:
             return f"it does not play {offer['game']}"
+        players = 1 + len(offer.get("opponents", [None]))
         return self.context.challenge_seats.reason_to_decline(
-            self.context.capacity, offer["challenger"], offer["clock"]
+            self.context.capacity, offer["challenger"], offer["clock"], offer["challenge"], players
         )
 
     async def _accept(self, client: Client, offer: Challenged) -> str | None:
         """Accept a challenge. On failure, return a reason for the challenger."""
         self.release(offer["challenge"])
-        self._take(offer["challenge"], ChallengeSeat(offer["challenger"], bool(offer["clock"])))
+        seat = ChallengeSeat(offer["challenger"], bool(offer["clock"]), None, offer["challenge"])
+        self._take(offer["challenge"], seat)
         try:
             await client.accept(offer["challenge"], deck=await self.deck_for(offer["game"]))
         except (BotError, Disconnected, Refusal) as error:

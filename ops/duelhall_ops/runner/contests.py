@@ -126,7 +126,7 @@ class Contests:
             raise Refusal(Code.UNAVAILABLE, "it is newer than the list")
         if self._entries.games is not None and terms["game"] not in self._entries.games:
             raise BotError(f"it does not play {terms['game']}")
-        if problem := capacity.clock_problem(terms["clock"]):
+        if problem := capacity.clock_problem(terms["clock"], terms.get("seats", 2)):
             raise BotError(problem)
         if kind == "ladder":
             await self._join(client, name, terms["game"])

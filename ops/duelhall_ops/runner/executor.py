@@ -13,7 +13,7 @@ from duelhall.launcher import LaunchError
 from duelhall.online.executor import BotExecutor
 from duelhall.online.program_executor import ProgramExecutor
 from duelhall.packages import Build
-from duelhall.positions import Position
+from duelhall.positions import Position, is_seat_done
 from duelhall_ops.runner.api import Version
 from duelhall_ops.runner.context import BotContext
 from duelhall_protocol.messages import Deck, State
@@ -28,6 +28,7 @@ class _Match:
     seat: int
     is_resumed: bool
     """Whether its program starts in the middle of the match, without its earlier memory."""
+    has_moved: bool = False
     unseen: list[State] = field(default_factory=list)
     """The states that have come before its program was made."""
     program: ProgramExecutor | None = None
@@ -60,7 +61,7 @@ class HostedExecutor(BotExecutor):
 
     def observe(self, state: State) -> None:
         assert state["seat"] is not None
-        if state["match"] in self._matches or not state["result"]:
+        if state["match"] in self._matches or not is_seat_done(state):
             match = self._matches.setdefault(
                 state["match"], _Match(state["seat"], state["turn"] > 0)
             )
@@ -90,9 +91,10 @@ class HostedExecutor(BotExecutor):
         while not (answer := await self._try_to_answer(position, match)):
             self.note(state["match"], "the runner has failed, and starts the bot again")
             self._end_program(state["match"], match)
-            match.is_resumed |= state["turn"] > 1
+            match.is_resumed |= match.has_moved
             await asyncio.sleep(min(restarts, _MAX_RETRY_DELAY_S))
             restarts += 1
+        match.has_moved = True
         counts = state["rated"] or "tournament" in state
         if match.has_failed and match.is_resumed and counts and state["clocks"]:
             # It may have failed only for want of its memory. The server aborts the match when a

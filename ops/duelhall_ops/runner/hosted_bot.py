@@ -12,6 +12,7 @@ from duelhall.errors import BotError, Disconnected
 from duelhall.launcher import LaunchError
 from duelhall.online.matches import Matches
 from duelhall.packages import Build
+from duelhall.positions import is_seat_done
 from duelhall.reconnect import ReconnectingClient
 from duelhall_ops.runner.api import Assignment, Version
 from duelhall_ops.runner.capacity import Capacity
@@ -192,6 +193,8 @@ class HostedBot:
             self._on_state(message)
         elif message["type"] == "challenged":
             self._start(self._challenges.answer(client, message, self._sent_hello.version.games))
+        elif message["type"] == "challenge_closed":  # Another who was challenged may have declined.
+            self._challenges.release(message["challenge"])
         elif message["type"] == "notice" and message["code"] == "dismissed":
             self._contests.on_dismissed()
         elif message["type"] == "notice" and message["code"] in ("benched", "unbenched"):
@@ -200,7 +203,7 @@ class HostedBot:
 
     def _on_state(self, state: State) -> None:
         assert self._matches is not None
-        if state["seat"] is not None and not state["result"]:
+        if state["seat"] is not None and not is_seat_done(state):
             self._challenges.on_state(state)
             if state["match"] not in self._matches and is_ladder_match(state):
                 self._contests.on_ladder_match(state["ladder"])

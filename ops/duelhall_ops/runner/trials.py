@@ -39,7 +39,7 @@ def describe_failure(error: Exception) -> Verdict:
 def _try_build(build: Build, launcher: Launcher, entered: list[str], move_ms: int) -> Verdict:
     """Play the games of the bot's contests, or without any, all its games until one passes."""
     # Imported here, so that a runner to which nothing is uploaded stays small.
-    from duelhall_games import game_ids
+    from duelhall_games import all_game_ids, game_ids
     from duelhall_lab.play.trial import play_trial
 
     try:
@@ -48,9 +48,11 @@ def _try_build(build: Build, launcher: Launcher, entered: list[str], move_ms: in
         problem = one_line(f"it does not load: {error}")
         return Verdict(verdict="rejected", problem=problem, trial_log=str(error))
     required = [game for game in entered if profile.plays(game)]
-    if missing := set(required).difference(game_ids()):
+    if missing := set(required).difference(all_game_ids()):
         return Verdict(verdict="unable", problem=f"the runner lacks the game {min(missing)}")
-    if not (games := required or [game for game in game_ids() if profile.plays(game)]):
+    # OpenSpiel's games are tried only if the bot names them.
+    installed = game_ids() if profile.games is None else all_game_ids()
+    if not (games := required or [game for game in installed if profile.plays(game)]):
         problem = f"it plays none of the runner's games, which are {', '.join(game_ids())}"
         return Verdict(verdict="unable", problem=one_line(problem))
 

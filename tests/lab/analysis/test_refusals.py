@@ -3,10 +3,13 @@
 from base64 import b64encode
 
 import httpx
+import pytest
 
-from duelhall_games import load_game
+from duelhall_games import Unsupported, load_game
 from duelhall_lab.analysis.game_files import open_new_game
+from duelhall_lab.analysis.record import check_game
 from duelhall_lab.analysis.server import create_app
+from tests.support.seat_games import Hoard
 
 
 def file(name, text):
@@ -26,3 +29,10 @@ async def test_no_answer_has_the_validator_s_own_words():
         ]:
             answer = await page.post(question, json=body)
             assert answer.json()["message"].startswith(sentence)
+
+
+def test_a_game_that_the_page_cannot_show_is_refused_by_cause():
+    check_game(load_game("token-battle"))
+    for game, cause in [(load_game("goofspiel"), "moves at once"), (Hoard(), "no evaluator")]:
+        with pytest.raises(Unsupported, match=cause):
+            check_game(game)

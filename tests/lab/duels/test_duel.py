@@ -38,7 +38,7 @@ def test_a_bot_is_told_just_what_the_server_would_tell_it(game_id):
     game, turns = load_game(game_id), {}
 
     def record(turn):
-        turns[turn.turn] = replace(turn, rng=None)
+        turns[turn.turn, turn.seat] = replace(turn, rng=None)
         return turn.rng.choice(turn.legal)
 
     _, (played,) = games_of(game, bot(record), bot(record), games=1, opening=0)
@@ -47,11 +47,14 @@ def test_a_bot_is_told_just_what_the_server_would_tell_it(game_id):
     seed = replay.seed.hex()
     setup = Setup("duel-1", game.id, game.rules_hash, replay.options, players, seed, "", None)
     match = Match.deal(game, setup)
-    for turn, move in enumerate(replay.moves):
-        extras = {"memory": {}, "rng": None, "budget": 0.1, "nodes": 20_000}
-        state = match.state_for(match.movers[0], 0)
-        assert turns[turn] == Turn.from_state(state, rules_document=game.rules, **extras)
-        match = match.move(match.movers[0], turn, move, None, 0).match
+    extras = {"rules_document": game.rules, "memory": {}, "rng": None, "budget": 0.1}
+    for step, move in zip(replay.verified(game)[1:], replay.moves, strict=True):
+        if not match.play.pending:
+            for seat in match.play.movers:
+                told = Turn.from_state(match.state_for(seat, 0), **extras, nodes=20_000)
+                assert turns.pop((match.turn, seat)) == told
+        match = match.move(step.seat, match.turn, move, None, 0).match
+    assert not turns
     assert match.ending.result == played.result
 
 

@@ -47,7 +47,7 @@ def test_a_program_reads_every_state_of_its_seat_and_its_log_reaches_the_termina
     for seat, game in enumerate(played):
         last = len(game.replay.moves)
         expected += [[[turn, seat, None], turn >= 2 and turn % 2 == seat] for turn in range(last)]
-        result = {"winner": game.result.winner, "reason": game.result.reason}
+        result = {"winner": game.result.winner, "reason": game.result.reason, "ranks": game.ranks}
         expected.append([[last, seat, result], False])
     assert [line[:2] for line in read] == expected
     pids = {line[2] for line in read}
@@ -58,7 +58,9 @@ def test_a_program_is_told_that_its_rival_has_resigned(capfd):
     write_program("mine", on_state="print(state['result'], file=sys.stderr)")
     write_program("quitter", "print(json.dumps({'resign': True}), flush=True)")
     games_of("mine", "quitter")
-    assert capfd.readouterr().err.splitlines()[-1] == "{'winner': 0, 'reason': 'resignation'}"
+    assert capfd.readouterr().err.splitlines()[-1] == str(
+        {"winner": 0, "reason": "resignation", "ranks": [1, 2]}
+    )
 
 
 def test_a_seed_decides_a_programs_dice_and_the_report_has_its_digest():

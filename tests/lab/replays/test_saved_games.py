@@ -40,7 +40,8 @@ def test_a_replay_is_read_back_verified_and_shown(game_id):
             "recorded result",
         ),
         (lambda file: file["rules_document"]["cards"][0].update(cost=9), "rules_document"),
-        (lambda file: file.update(version=2), "version is 2"),
+        (lambda file: file.update(version=3), "version is 3"),
+        (lambda file: file.update(version=2), "move 1 needs a `seat`"),
         (lambda file: file.pop("moves"), "moves"),
     ],
 )

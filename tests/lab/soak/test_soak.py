@@ -1,6 +1,7 @@
 """`lab soak` passes sound games, and finds planted faults."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,8 @@ from duelhall_lab.execution.executor import JobExecutor
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.soak.game import SoakConfig
 from duelhall_lab.soak.run import run_soak
+from tests.support.leaky_games import LEAKS, Turns
+from tests.support.seat_games import Auction, Hoard
 
 
 def soak(game, folder, games=3, bots=("random",)):
@@ -71,6 +74,28 @@ def test_a_planted_fault_is_found_and_leaves_a_replay(
     assert state.broken == len(state.kept) == 3 and cause in state.kept[0].cause
     replay = load_replay((tmp_path / "arcomage-1-0.json").read_text())
     assert replay.verified(load_game("arcomage"))[-1].state.turn == turn
+
+
+@pytest.mark.parametrize("leak", ["last", "events", "info", None])
+def test_a_secret_move_that_leaks_is_found(tmp_path, monkeypatch, leak):
+    monkeypatch.setattr("duelhall_lab.play.config._game_from_json", lambda _: Turns(leak))
+    state = soak(Turns(leak), tmp_path, games=1)
+    assert [LEAKS[leak] in each.cause for each in state.kept] == ([True] if leak else [])
+
+
+@pytest.mark.parametrize("kind", [Auction, Hoard])
+def test_a_fault_with_more_seats_is_found_and_leaves_a_replay(tmp_path, monkeypatch, kind):
+    def planted(state):
+        seats = len(state.fields.get("points") or state.fields["hoards"])
+        return "planted" if (seats, state.turn) == (3, 2) else None
+
+    game = kind()
+    game.seat_counts, game.broken_invariant = lambda: [2, 3, 4], planted
+    monkeypatch.setattr("duelhall_lab.play.config._game_from_json", lambda _: game)
+    state = soak(game, tmp_path, games=9)
+    assert 0 < state.broken < 9 and {each.cause for each in state.kept} == {"planted"}
+    replay = load_replay(Path(state.kept[0].file).read_text())
+    assert (len(replay.players), replay.verified(game)[-1].turn) == (3, 2)
 
 
 @pytest.mark.slow

@@ -9,13 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
 
 from duelhall_games import Encoding, GameError, IllegalMove, game_ids, load_game
 from duelhall_lab import duel, zoo
 from duelhall_lab.play.local_match import LocalMatch
 from tests.support.nim import Nim
 from tests.support.playing import turn_at
+from tests.support.seat_games import Hoard
 
 # PettingZoo's own board games are excused from these by name.
 pytestmark = pytest.mark.filterwarnings(
@@ -39,6 +40,21 @@ class EncodedNim(Nim):
         return Sticks()
 
 
+class Hoards(Encoding):
+    shape, actions = (1,), 3
+
+    def observe(self, view, seen, seat, begun):
+        return [view["hoards"][seat] / 4]
+
+    def actions_of(self, move, seat):
+        return (["fold", "add:1", "add:2"].index(move),)
+
+
+class EncodedHoard(Hoard):
+    def encoding(self, options):
+        return Hoards()
+
+
 def policy(observation):
     """Choose a legal action by a hash, so that any change in the observation may change it."""
     allowed = np.flatnonzero(observation["action_mask"])
@@ -60,6 +76,50 @@ def play_out(env):
 def test_pettingzoos_own_tests(game):
     api_test(zoo.env(game), num_cycles=200)
     seed_test(lambda: zoo.env(game), num_cycles=50)
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"), [("goofspiel", 4), ("token-battle", 3), (EncodedHoard(), 5), ("checkers", 2)]
+)
+def test_pettingzoos_own_tests_of_both_apis(game, seats):
+    api_test(zoo.env(game, seats=seats), num_cycles=15)
+    parallel_api_test(zoo.parallel_env(game, seats=seats), num_cycles=30)
+    parallel_seed_test(lambda: zoo.parallel_env(game, seats=seats))
+
+
+def test_no_observation_changes_while_a_move_waits_and_a_copy_keeps_that_move():
+    def after_first_bid(bid):
+        env = zoo.env("goofspiel", seats=3)
+        env.reset(seed=0)
+        env.step(bid)
+        return pickle.loads(pickle.dumps(env))
+
+    low, high = after_first_bid(0), after_first_bid(12)
+    np.testing.assert_equal(*([env.observe(a) for a in env.agents] for env in (low, high)))
+    high.step(1)
+    high.step(2)
+    assert high.unwrapped.replay().moves == ["bid:13", "bid:2", "bid:3"]
+
+
+def test_rewards_go_by_rank_and_an_eliminated_agent_has_its_own_at_once():
+    env, rewards = zoo.parallel_env(EncodedHoard(), seats=3), []
+    env.reset()
+    for seat, action in [(0, 0), (1, 1), (2, 2), (1, 1), (2, 2)]:
+        _, reward, over, _, infos = env.step({f"player_{seat}": action})
+        rewards.append(
+            [(agent, reward[agent], infos[agent]["rank"]) for agent in over if over[agent]]
+        )
+    assert rewards == [[("player_0", -1, 3)], [], [], [], [("player_1", 0, 2), ("player_2", 1, 1)]]
+
+
+@pytest.mark.parametrize("second", [{"player_1": 7}, {}])
+def test_a_parallel_step_with_one_bad_action_changes_nothing(second):
+    env = zoo.parallel_env("rock-paper-scissors")
+    env.reset()
+    with pytest.raises(IllegalMove, match="action"):
+        env.step({"player_0": 0, **second})
+    env.step({"player_0": 1, "player_1": 2})
+    assert env.replay().moves == ["paper", "scissors"]
 
 
 @pytest.mark.parametrize("game_id", game_ids())
@@ -117,7 +177,7 @@ def test_an_observation_holds_no_hidden_hand():
     env = zoo.env("arcomage")
     env.reset(seed=0)
     before = [env.observe(agent)["observation"].tolist() for agent in env.agents]
-    match = env.unwrapped._match
+    match = env.unwrapped._episodes.match
     position = match.state.position()
     hand, deck = position["players"][1]["hand"], position["deck"]
     hand[:], deck[:6] = deck[:6], hand[:]
@@ -196,6 +256,13 @@ def test_deals_differ_and_follow_from_the_seed():
 def test_a_game_without_an_encoding_is_refused():
     with pytest.raises(GameError, match="nim has no encoding"):
         zoo.env(Nim())
+
+
+def test_a_wrong_number_of_seats_or_decks_is_refused():
+    with pytest.raises(GameError, match="takes 2 to 4 players, not 5"):
+        zoo.env("goofspiel", seats=5)
+    with pytest.raises(GameError, match="each of the 3 seats"):
+        zoo.parallel_env("token-battle", seats=3, decks=(None, None))
 
 
 def test_only_the_environment_needs_the_extra():

@@ -52,3 +52,18 @@ def test_only_an_idle_untimed_match_gives_way_and_only_when_its_seat_is_needed()
         assert resigned == expected
         add(newcomer, False, 0)
     assert seats.reason_to_decline(TWO_CORES, "third", None) and resigned == ["idle"]
+
+
+def test_a_clock_must_last_while_all_the_bots_of_a_step_think_in_turn():
+    roomy = Capacity(seats=2, cores=4, move_ms=200)
+    assert roomy.clock_problem(clock(30, 0), players=2) is None
+    assert roomy.clock_problem(clock(30, 0), players=4)
+    assert roomy.clock_problem(clock(30, 1), players=8) is None
+
+
+def test_a_challenge_that_has_one_seat_gets_the_others_that_it_needs():
+    seats = ChallengeSeats()
+    for _ in range(TWO_CORES.seats + 1):
+        assert seats.reason_to_decline(TWO_CORES, "one", None, "first", players=8) is None
+        seats.taken.add(ChallengeSeat("one", is_timed=False, challenge="first"))
+    assert "no seat free" in seats.reason_to_decline(TWO_CORES, "two", None, "second")

@@ -58,6 +58,34 @@ async def test_each_match_has_its_own_process_until_it_ends(executor, logs):
     assert (psutil.pid_exists(first), psutil.pid_exists(second)) == (False, True)
 
 
+async def test_a_program_reads_one_state_for_each_turn_and_the_one_in_which_it_is_out(
+    executor, logs
+):
+    executor.observe(state(0, movers=[0, 1, 2]))
+    await pid_of(executor, "m", 0)
+    for turn, movers in [(0, [1, 2]), (0, [2]), (1, [1, 2]), (1, [2])]:
+        executor.observe(state(turn, legal=[], movers=movers))
+    executor.observe(state(2, legal=[], out=[{"seat": 0, "rank": 3, "reason": "eliminated"}]))
+    executor.end_match("m")
+    await executor.wait_until_idle()
+    assert logs == {"m": "0\n1\n2\n"}
+
+
+async def test_bots_that_share_a_core_and_move_at_once_share_a_short_clock(executor, tmp_path):
+    code = "for s in turns(): say(json.dumps({'move': 'a1', 'note': s['budget_ms']}))"
+    executor.build = python_build(tmp_path / "second", code)
+    executor.cores.acquire("m")  # The rival.
+
+    async def budget_ms(turn, movers, clocks):
+        clock = {"initial_ms": 30_000, "increment_ms": 0}
+        asked = position(turn, 0.2, movers=movers, clock=clock, clocks=clocks)
+        return int((await executor.answer(asked)).choice.note)
+
+    assert await budget_ms(0, [0, 1], [30_000, 30_000]) == 200
+    assert await budget_ms(1, [0], [30_000, 6000]) == 200
+    assert await budget_ms(2, [0, 1], [30_000, 6000]) == 100
+
+
 async def test_a_running_match_keeps_its_build(executor, tmp_path):
     await pid_of(executor, "a", 0)
     executor.build = python_build(tmp_path / "second", "for _ in turns(): say('b2')")

@@ -27,7 +27,7 @@ class BotExecutor(ABC):
         """Take note of a state of one of the bot's matches. It may be a repeat."""
 
     def end_match(self, match: str) -> None:
-        """Release what a match has held."""
+        """Release what a match has held, once it has ended or the bot is out of it."""
 
     async def after_match(self, state: State, seat: int, memory: bytes | None) -> None:
         """Let a bot whose profile `learns` learn from a match's last state."""

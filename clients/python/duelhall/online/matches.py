@@ -1,4 +1,4 @@
-"""Plays a bot's running matches: one decision for each turn, however often a state is repeated."""
+"""Plays a bot's running matches: one decision for each turn, however many states it brings."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from duelhall.errors import BotError
 from duelhall.http import HttpClient
 from duelhall.online.executor import BotExecutor
 from duelhall.online.workload import MatchTerms, move_budget_s
-from duelhall.positions import Position
+from duelhall.positions import Position, is_seat_done
 from duelhall.reconnect import ReconnectingClient
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Result, State
@@ -39,7 +39,10 @@ def budget_s(state: State, move_ms: int) -> float:
 
 @dataclass(eq=False)
 class Matches:
-    """The matches that a bot is playing. `learns` is whether to call its `after_match`."""
+    """The matches that a bot is playing. `learns` is whether to call its `after_match`.
+
+    A match that goes on without the bot holds nothing but its memory, and is not counted.
+    """
 
     connection: ReconnectingClient
     http: HttpClient
@@ -51,13 +54,14 @@ class Matches:
 
     def __post_init__(self) -> None:
         self._running: dict[str, _Match] = {}
+        self._sitting_out: dict[str, _Match] = {}
         self._learning: set[asyncio.Task[None]] = set()
         self._none_running = asyncio.Event()
         self._is_resigning = False
         self._rules: dict[str, dict[str, Any]] = {}
 
     def __contains__(self, match_id: str) -> bool:
-        return match_id in self._running
+        return match_id in self._running or match_id in self._sitting_out
 
     def __len__(self) -> int:
         return len(self._running)
@@ -85,21 +89,25 @@ class Matches:
 
     def on_state(self, state: State) -> None:
         """Start on a move if the state is a new turn of the bot's, or wind up an ended match."""
-        if state["seat"] is not None:
+        match_id = state["match"]
+        if state["seat"] is not None and match_id not in self._sitting_out:
             self.executor.observe(state)
         if state["result"]:
             self._finish(state)
-        elif (seat := state["seat"]) is not None:
+        elif (seat := state["seat"]) is not None and match_id not in self._sitting_out:
             terms = MatchTerms(state["game"], state["clock"])
-            match = self._running.setdefault(state["match"], _Match(seat, terms))
-            if self._is_resigning:
-                self.start_task(self._resign(state["match"]))
+            match = self._running.setdefault(match_id, _Match(seat, terms))
+            if is_seat_done(state):
+                self._forget(match_id)
+                self._sitting_out[match_id] = match
+            elif self._is_resigning:
+                self.start_task(self._resign(match_id))
             elif state["legal"] and state["turn"] > match.decided_turn:
                 match.decided_turn = state["turn"]
                 match.answering = self.start_task(self._answer(state, match))
 
     def on_reconnect(self) -> None:
-        for match_id in self._running:
+        for match_id in (*self._running, *self._sitting_out):
             self.start_task(self._fetch_state(match_id))
 
     async def _fetch_state(self, match_id: str) -> None:
@@ -120,6 +128,8 @@ class Matches:
                 log.error("cannot resign match %s: %s", match_id, refusal)
 
     def _forget(self, match_id: str) -> _Match | None:
+        if match_id in self._sitting_out:
+            return self._sitting_out.pop(match_id)
         match = self._running.pop(match_id, None)
         if match and match.answering:
             match.answering.cancel()
@@ -167,10 +177,11 @@ class Matches:
             if self.learns and _has_result(result) and not self._is_resigning:
                 self._learning.add(learning := self.start_task(self._learn(state, match)))
                 learning.add_done_callback(self._learning.discard)
-            opponent = state["players"][1 - match.seat]
+            *others, last = (name for at, name in enumerate(state["players"]) if at != match.seat)
+            rivals = f"{', '.join(others)} and {last}" if others else last
             log.info(
                 "%s %s at %s (%s), match %s",
-                *(_describe_outcome(result, match.seat), opponent, state["game"]),
+                *(_describe_outcome(result, match.seat), rivals, state["game"]),
                 *(result["reason"], state["match"]),
             )
 
@@ -182,6 +193,9 @@ def _has_result(result: Result) -> bool:
 def _describe_outcome(result: Result, seat: int) -> str:
     if not _has_result(result):
         return "no result against"
+    if len(ranks := result.get("ranks", [])) > 2:
+        verb = "took" if ranks.count(ranks[seat]) == 1 else "shared"
+        return f"{verb} rank {ranks[seat]} of {len(ranks)} against"
     if result["winner"] is None:
         return "drew with"
     return "beat" if result["winner"] == seat else "lost to"

@@ -4,15 +4,16 @@ import asyncio
 import random
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TypeVar
 
 from duelhall import jobs, programs
 from duelhall.faults import Fault
 from duelhall.launcher import Launcher
 from duelhall.online.executor import BotExecutor
+from duelhall.online.workload import move_budget_s
 from duelhall.packages import Build
-from duelhall.positions import Position
+from duelhall.positions import Position, is_seat_done
 from duelhall.programs import Program
 from duelhall.supervisor import core_numbers
 from duelhall_protocol.messages import Deck, State
@@ -36,7 +37,8 @@ class Core:
 class Cores:
     """Shares `count` cores among matches, so that every bot thinks on a whole one, and only one.
 
-    Both bots of a match get the same core, because they take turns.
+    All bots of a match get the same core, because in most games they take turns. Where they move at
+    once, they think one after another, and none is charged for its wait.
     """
 
     def __init__(self, count: int) -> None:
@@ -65,8 +67,22 @@ class Cores:
 class _Seat:
     program: Program
     core: Core
-    last_seq: int = -1
+    last_turn: int = -1
     is_thinking: bool = False
+
+
+def _shared_budget_s(position: Position, core: Core) -> float:
+    """Return a move's budget, lowered if need be so that all who share the core stay in time.
+
+    The server's clocks run while a bot waits for the core, so the last to think pays for them all.
+    """
+    state = position.state
+    movers, clock, clocks = state.get("movers", ()), state.get("clock"), state["clocks"]
+    sharing = min(len(movers), core.matches.get(state["match"], 1))
+    if sharing < 2 or not clock or not clocks:
+        return position.budget
+    shortest_ms, for_all_ms = min(clocks[seat] for seat in movers), 1000 * position.budget * sharing
+    return move_budget_s(shortest_ms, clock["increment_ms"], for_all_ms) / sharing
 
 
 @dataclass(eq=False)
@@ -100,7 +116,8 @@ class ProgramExecutor(BotExecutor):
 
     async def answer(self, position: Position) -> jobs.Answer:
         seat, faults = self._seat(position.state["match"]), list[Fault]()
-        seat.is_thinking = True
+        seat.is_thinking, seat.last_turn = True, position.state["turn"]
+        position = replace(position, budget=_shared_budget_s(position, seat.core))
         answer = await seat.core.run(seat.program.answer, position, faults.append)
         seat.is_thinking = False
         for fault in faults:
@@ -108,11 +125,13 @@ class ProgramExecutor(BotExecutor):
         return answer
 
     def observe(self, state: State) -> None:
-        if state["result"] and state["match"] not in self._seats:
+        """Pass on the first state of each turn, and the last of all. `answer` passes on its own."""
+        is_last = is_seat_done(state)
+        if is_last and state["match"] not in self._seats:
             return
         seat = self._seat(state["match"])
-        if not state["legal"] and state["seq"] > seat.last_seq:
-            seat.last_seq = state["seq"]
+        if not state["legal"] and (is_last or state["turn"] > seat.last_turn):
+            seat.last_turn = state["turn"]
             seat.program.observe(state)
 
     def end_match(self, match: str) -> None:

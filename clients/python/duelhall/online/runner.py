@@ -174,6 +174,8 @@ class Runner:
             self._on_state(client, message)
         elif message["type"] == "challenged":
             self.start_task(self._challenges.answer(client, message))
+        elif message["type"] == "challenge_closed":  # Another who was challenged may have declined.
+            self._challenges.forget(message["challenge"])
         elif message["type"] == "notice":
             self.on_notice(message)
 

@@ -32,7 +32,7 @@ class _TimedMove(NamedTuple):
     share_of_budget: float
 
 
-def move_budget_s(left_ms: int, increment_ms: int, move_ms: int) -> float:
+def move_budget_s(left_ms: int, increment_ms: int, move_ms: float) -> float:
     """Return the seconds for one move: a share of the clock that lasts for any number of moves."""
     return min(move_ms, left_ms / 30 + increment_ms / 2, left_ms / 3) / 1000
 

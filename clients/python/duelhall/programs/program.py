@@ -13,7 +13,7 @@ from duelhall.faults import Fault
 from duelhall.jobs import Answer
 from duelhall.launcher import Launch, Launcher, LaunchError
 from duelhall.packages import Build
-from duelhall.positions import Position
+from duelhall.positions import Position, is_seat_done
 from duelhall.programs.allowance import LOAD_TIMEOUT_S, UNTIMED_TIMEOUT_S, Allowance
 from duelhall.programs.answers import ProgramError, read_choice, unasked_error
 from duelhall.programs.conversation import Conversation, python_command, without_folder
@@ -99,9 +99,9 @@ class Program:
         return Answer(choice, None)
 
     def close(self) -> None:
-        """End the program. If it has observed the result, it first reads that and may exit."""
+        """End the program. If it has observed its last state, it first reads that and may exit."""
         with suppress(LaunchError):
-            if self._conversation and self._unsent and self._unsent[-1]["result"]:
+            if self._conversation and self._unsent and is_seat_done(self._unsent[-1]):
                 self._send(self._conversation, budget_ms=0, rng_seed=0)
                 self._conversation.finish()
         self._is_over = True
