@@ -105,13 +105,16 @@ class Replay:
 
     def _with_last_departure(self, play: Play) -> Play:
         """Return the game after the departure that has ended it, which only the result records."""
-        if not play.result and self.result and self.result.reason in DEPARTURES.values():
-            for seat in range(play.seat_count):
-                if not play.is_out(seat):
-                    ended = play.without(seat, self.result.reason)
-                    if ended.result == self.result:
-                        return ended
-        return play
+        if play.result or not self.result or self.result.reason not in DEPARTURES.values():
+            return play
+        endings = [
+            play.without(seat, self.result.reason, is_tied=is_tied)
+            for is_tied in ((False, True) if self.result.reason == "timeout" else (False,))
+            for seat in range(play.seat_count)
+            if not play.is_out(seat)
+        ]
+        fitting = [ended for ended in endings if ended.result == self.result]
+        return min(fitting, key=lambda ended: ended.ranks != self.ranks, default=play)
 
     def _steps(self, game: Game, options: Options) -> Iterator[tuple[Play, Step]]:
         if self.start is None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from duelhall_games import Chance, Deck, Game, Options, Replay, State
-from duelhall_games.play import DEPARTURES, Play
+from duelhall_games.play import DEPARTURES, TIED_TIMEOUT, Play
 from duelhall_protocol import messages
 from duelhall_protocol.messages import MatchHeader
 
-DEPARTURE_FOR = {reason: entry for entry, reason in DEPARTURES.items()}
+DEPARTURE_FOR = {reason: entry for entry, reason in DEPARTURES.items() if entry != TIED_TIMEOUT}
 """What a log has in place of a move for each reason to leave."""
 
 

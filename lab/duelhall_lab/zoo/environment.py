@@ -6,6 +6,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo.utils.env_logger import EnvLogger
 
 from duelhall_games import IllegalMove, Replay
 from duelhall_lab.play.local_match import LocalMatch
@@ -98,9 +99,10 @@ class Environment(_GameEnvironment, AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        is_new_step = self._episodes.act({self._seats[self.agent_selection]: action})
+        turn = self._episodes.match.current.turn
+        self._episodes.act(self._seats[self.agent_selection], action)
         self._select_agent()
-        if is_new_step:
+        if self._episodes.match.current.turn > turn:
             self._render_for_human()
 
     def _select_agent(self) -> None:
@@ -133,11 +135,18 @@ class ParallelEnvironment(_GameEnvironment, ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, SupportsIndex]
     ) -> tuple[_Observations, dict[str, float], dict[str, bool], dict[str, bool], _Infos]:
-        """Take the movers' actions, and ignore the others'. An illegal one changes nothing."""
+        """Take the movers' actions, and ignore the others'.
+
+        As in PettingZoo's own board games, an agent loses by an action that its mask forbids. One
+        that is missing or outside the action space raises `IllegalMove`, and changes nothing.
+        """
         movers = [self.possible_agents[seat] for seat in self._episodes.movers]
         if missing := [agent for agent in movers if agent not in actions]:
             raise IllegalMove(f"{missing[0]} is to move, and has no action")
-        if movers and self._episodes.act({self._seats[agent]: actions[agent] for agent in movers}):
+        turn = self._episodes.match.current.turn
+        if self._episodes.act_together({self._seats[agent]: actions[agent] for agent in movers}):
+            EnvLogger.warn_on_illegal_move()
+        if self._episodes.match.current.turn > turn:
             self._render_for_human()
         observations, outcomes = self._observations(), self._episodes.outcomes()
         rewards, terminations, infos = {}, {}, {}

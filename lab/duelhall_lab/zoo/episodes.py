@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, SupportsIndex
 
-from duelhall_games import Deck, FastChance, Game, GameError, IllegalMove, Options, load_game
+from duelhall_games import Deck, FastChance, Game, GameError, Options, load_game
 from duelhall_lab.play.local_match import LocalMatch
 from duelhall_lab.zoo.policy_turn import Observation, PolicyTurn, encoding_of
 from duelhall_protocol.scoring import points_by_rank
@@ -80,25 +80,26 @@ class Episodes:
         """Return a seat's observation. Unless its action is awaited, its mask allows none."""
         return (self._turns.get(seat) or self._turn_of(seat, [])).observation()
 
-    def act(self, actions: Mapping[int, SupportsIndex]) -> bool:
-        """Take an action for some of the movers, and return whether that has completed a step.
+    def act(self, seat: int, action: SupportsIndex) -> None:
+        """Take a mover's action. An illegal one raises `IllegalMove`, and changes nothing."""
+        if (move := self._turns[seat].take(action)) is not None:
+            self.match.play(move, seat)
+            self._end_turn(seat)
 
-        If one of them is illegal, this raises `IllegalMove` and changes nothing.
+    def act_together(self, actions: Mapping[int, SupportsIndex]) -> list[int]:
+        """Take movers' actions. Return the seats that resign because their masks forbid theirs.
+
+        Raises `IllegalMove`, and changes nothing, if any of them is no action at all.
         """
-        begun = {seat: self._turns[seat].actions_taken for seat in actions}
-        try:
-            moves = {seat: self._turns[seat].take(action) for seat, action in actions.items()}
-        except IllegalMove:
-            for seat, actions_taken in begun.items():
-                self._turns[seat].actions_taken = actions_taken
-            raise
-        for seat, move in moves.items():
-            if move is not None:
-                self.match.play(move, seat)
-                del self._turns[seat]
-        if is_complete := not self._turns:
-            self._begin_step()
-        return is_complete
+        forbidden = [seat for seat in actions if not self._turns[seat].allows(actions[seat])]
+        for seat in forbidden:
+            if not self.match.current.result:
+                self.match.leave(seat, "resignation")
+                self._end_turn(seat)
+        for seat, action in actions.items():
+            if seat not in forbidden and not self.match.current.result:
+                self.act(seat, action)
+        return forbidden
 
     def outcomes(self) -> dict[int, tuple[float, dict[str, Any]]]:
         """Return the reward and the info of each seat whose game is over."""
@@ -120,6 +121,11 @@ class Episodes:
                 if not self.game.decks:
                     raise GameError(f"players bring no deck to {self.game.id}")
                 self.game.decks.check(deck)
+
+    def _end_turn(self, seat: int) -> None:
+        del self._turns[seat]
+        if not self._turns or self.match.current.result:
+            self._begin_step()
 
     def _begin_step(self) -> None:
         play = self.match.current

@@ -41,13 +41,20 @@ class PolicyTurn:
         mask[self._legal_actions()] = 1
         return {"observation": numbers.reshape(self._encoding.shape), "action_mask": mask}
 
-    def take(self, action: SupportsIndex) -> str | None:
-        """Take an action, and return the move if it is complete. An illegal one changes nothing."""
+    def allows(self, action: SupportsIndex) -> bool:
+        """Return whether the mask allows an action. Raises `IllegalMove` if it is none at all."""
         try:
             number = operator.index(action)
         except TypeError:
             raise IllegalMove(f"an action is a whole number, not {reprlib.repr(action)}") from None
-        if number not in self._legal_actions():
+        if number not in range(count := self._encoding.actions):
+            raise IllegalMove(f"action {number} is not legal: the actions are 0 to {count - 1}")
+        return number in self._legal_actions()
+
+    def take(self, action: SupportsIndex) -> str | None:
+        """Take an action, and return the move if it is complete. An illegal one changes nothing."""
+        is_allowed, number = self.allows(action), operator.index(action)
+        if not is_allowed:
             raise IllegalMove(f"action {number} is not legal: its action_mask is not 1")
         self.actions_taken += (number,)
         return self._moves.get(self.actions_taken)

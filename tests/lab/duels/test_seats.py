@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from duelhall import Bot, Choice, DuelhallError, Resign
 from duelhall_games import BadReplay, dump_replay, load_game, load_replay
 from duelhall_lab import Sprt, duel
+from duelhall_lab.play.local_match import LocalMatch
 from duelhall_lab.replays import display
 from duelhall_lab.replays.verification import VerifiedGame
 from tests.lab.duels.test_duel import bot, games_of
@@ -102,6 +104,16 @@ def test_a_replay_that_ends_by_a_second_departure_is_verified(change, cause):
     change(file := json.loads(dump_replay(played.replay)))
     with pytest.raises(BadReplay, match=cause):
         load_replay(json.dumps(file)).verified(Auction())
+
+
+@pytest.mark.parametrize("ranks", [[3, 2, 1], [2, 2, 1]])
+def test_a_replay_may_end_with_a_timeout_that_shares_its_rank_or_not(ranks):
+    match = LocalMatch(Auction(), {}, [None] * 3, b"")
+    match.leave(0, "timeout")
+    match.leave(1, "timeout")
+    replay = match.replay("abc", {})
+    assert (replay.moves, replay.ranks) == (["(timeout)"], [3, 2, 1])
+    assert replace(replay, ranks=ranks).verified(Auction())
 
 
 def test_only_two_seats_in_turn_are_written_as_format_1():

@@ -22,6 +22,7 @@ from tests.support.seat_games import Hoard
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Observation space for each agent probably",
     "ignore:.*numpy array is all zeros",
+    "ignore:Observation is a single number",
 )
 
 
@@ -110,6 +111,16 @@ def test_rewards_go_by_rank_and_an_eliminated_agent_has_its_own_at_once():
             [(agent, reward[agent], infos[agent]["rank"]) for agent in over if over[agent]]
         )
     assert rewards == [[("player_0", -1, 3)], [], [], [], [("player_1", 0, 2), ("player_2", 1, 1)]]
+
+
+def test_a_parallel_agent_that_ignores_its_mask_takes_the_last_rank():
+    env = zoo.parallel_env("goofspiel", seats=3)
+    env.reset()
+    env.step({"player_0": 0, "player_1": 1, "player_2": 2})
+    _, rewards, _, _, infos = env.step({"player_0": 1, "player_1": 1, "player_2": 3})
+    assert (rewards["player_1"], infos["player_1"]["rank"]) == (-1, 3)
+    assert env.agents == ["player_0", "player_2"]
+    assert env.replay().verified(load_game("goofspiel"))[-1].turn == 2
 
 
 @pytest.mark.parametrize("second", [{"player_1": 7}, {}])

@@ -172,7 +172,7 @@ async def test_a_replaced_bot_does_not_reconnect(server, go_online):
         ("random", {"ladders": ["chess"]}, "no ladder 'chess'"),
         ("random", {"deck": OTHER_DECK[:3]}, "4 stacks, not 3"),
         ("random", {"deck": "Missing"}, "no saved deck 'Missing'"),
-        ("clever", {}, "one of: axes, greedy"),
+        ("clever", {}, "one of: axes, .*greedy"),
     ],
 )
 async def test_a_bot_that_cannot_play_as_asked_stops_at_once(
