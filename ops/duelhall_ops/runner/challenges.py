@@ -93,4 +93,5 @@ class HostedChallenges:
 
 def is_ladder_match(state: State) -> bool:
     """Return whether a ladder has paired a match. A game's open ladder only rates challenges."""
-    return state.get("ladder") not in (None, f"{state['game']}-open")
+    game, seats = state["game"], len(state["players"])
+    return state.get("ladder") not in (None, f"{game}-open", f"{game}-{seats}-open")

@@ -36,7 +36,7 @@ _LADDER_RETRY_DELAY_S = 30
 class HouseRunner(Runner):
     """Plays seldom after its first matches, and carries on when a ladder is closed to it."""
 
-    def pace(self, matches_started: int) -> Pace:
+    def pace(self, ladder: str, matches_started: int) -> Pace:
         return Pace() if matches_started < FIRST_MATCHES else _RESTING_PACE
 
     def on_notice(self, notice: Notice) -> None:

@@ -143,7 +143,7 @@ class Matches:
         try:
             rules = await self._rules_document(state["rules"])
             # Each move has its own seed, so that a saved position reveals no other move's.
-            seed = Random(f"{self.seed} {match_id} {turn}").getrandbits(48)
+            seed = Random(f"{self.seed} {match_id} {turn} {match.seat}").getrandbits(48)
             position = Position(state, rules, match.memory, seed, budget_s(state, self.move_ms))
             choice, match.memory = await self.executor.answer(position)
             if isinstance(choice, Resign):

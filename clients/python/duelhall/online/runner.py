@@ -4,9 +4,10 @@ import asyncio
 import logging
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -30,7 +31,7 @@ from duelhall.reconnect import TEMPORARY_CODES, ReconnectingClient
 from duelhall.saved_tokens import bot_token
 from duelhall.signals import run_until_stopped
 from duelhall_protocol import Code, DuelhallError, Refusal
-from duelhall_protocol.messages import RANDOM_DECK, Deck, Message, Notice, State
+from duelhall_protocol.messages import RANDOM_DECK, Challenged, Deck, Message, Notice, State
 
 log = logging.getLogger("duelhall")
 
@@ -79,7 +80,7 @@ class Runner:
         if not (self.token.isascii() and self.token.isprintable() and self.token):
             raise DuelhallError("that is not a token; a token looks like dh_...")
 
-    def pace(self, matches_started: int) -> Pace:
+    def pace(self, ladder: str, matches_started: int) -> Pace:
         """Return the pace for a ladder on which the bot has started so many matches."""
         return Pace(self.concurrency)
 
@@ -173,11 +174,14 @@ class Runner:
         if message["type"] == "state":
             self._on_state(client, message)
         elif message["type"] == "challenged":
-            self.start_task(self._challenges.answer(client, message))
+            self.on_challenge(client, message)
         elif message["type"] == "challenge_closed":  # Another who was challenged may have declined.
             self._challenges.forget(message["challenge"])
         elif message["type"] == "notice":
             self.on_notice(message)
+
+    def on_challenge(self, client: Client, offer: Challenged) -> None:
+        self.start_task(self._challenges.answer(client, offer))
 
     def on_notice(self, notice: Notice) -> None:
         log.warning("%s", notice["message"])
@@ -221,10 +225,27 @@ class Runner:
             # Renew at the match's start, as the next may be paired the moment that this one ends.
             self.start_task(self.renew_ladder(client, ladder))
 
+    def set_ladders(self, games: Mapping[str, str]) -> None:
+        """Once the bot is `ready`, put it on just these ladders. `games` has the game of each."""
+
+        async def apply(ladder: str, client: Client) -> None:
+            if ladder in self._ladder_games:
+                await self.renew_ladder(client, ladder)
+            else:
+                self._joined.pop(ladder, None)
+                await client.leave_ladder(ladder)
+
+        wanted = {ladder: game for ladder, game in games.items() if self.should_join(ladder, game)}
+        changed, self._ladder_games = wanted.keys() ^ self._ladder_games.keys(), wanted
+        for ladder in changed:
+            self.start_task(self._connection.call_with_retry(partial(apply, ladder)))
+
     async def join_ladder(self, client: Client, ladder: str) -> None:
         """Join a ladder, unless the bot is on it already with the same pace and deck."""
+        if ladder not in self._ladder_games:  # It was dropped while a retry waited.
+            return
         deck = await self._deck_for(self._ladder_games[ladder])
-        pace = self.pace(self._matches_started[ladder])
+        pace = self.pace(ladder, self._matches_started[ladder])
         if self._joined.get(ladder) != (pace, deck) and not self._shutdown.has_started:
             await client.join_ladder(ladder, deck=deck, **pace._asdict())
             self._joined[ladder] = (pace, deck)
