@@ -21,7 +21,7 @@ def replay(
         Argument(metavar="FILE...", help="Replay files, .pdn files, or folders of them."),
     ],
     turn: Annotated[
-        int | None, Option(min=0, metavar="N", help="Show the game as it stood after N moves.")
+        int | None, Option(min=0, metavar="N", help="Show the game as it stood after N turns.")
     ] = None,
     boards: Annotated[bool, Option("--boards", help="Show the position at every turn.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each game.")] = False,
@@ -46,9 +46,9 @@ def replay(
         if pdn:
             print(display.as_pdn(saved))
         elif as_json:
-            print(json.dumps(display.as_json(saved, _turn_to_show(saved, turn))))
+            print(json.dumps(display.as_json(saved, _moves_to_show(saved, turn))))
         elif is_alone or boards or turn is not None:
-            print(*display.lines(saved, _turn_to_show(saved, turn), boards), sep="\n")
+            print(*display.lines(saved, _moves_to_show(saved, turn), boards), sep="\n")
         else:
             print(display.headline(saved))
 
@@ -75,8 +75,11 @@ def replay(
     raise typer.Exit(bool(faults))
 
 
-def _turn_to_show(saved: "VerifiedGame", turn: int | None) -> int:
-    last = len(saved.replay.moves)
+def _moves_to_show(saved: "VerifiedGame", turn: int | None) -> int:
+    """Return how many moves lead to a turn, or to the end. Moves made at once are one turn."""
+    last = saved.steps[-1].turn
     if turn is not None and turn > last:
         raise DuelhallError(f"{saved.name}: there is no turn {turn}; the last is {last}")
-    return last if turn is None else turn
+    if turn is None:
+        return len(saved.replay.moves)
+    return next(moves for moves, step in enumerate(saved.steps) if step.turn == turn)

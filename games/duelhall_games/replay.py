@@ -7,6 +7,7 @@ from typing import NamedTuple
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.errors import BadReplay, GameError
 from duelhall_games.play import DEPARTURES, Play
+from duelhall_games.ranking import with_seats_out
 from duelhall_games.state import State
 from duelhall_games.values import Json, Result
 
@@ -104,17 +105,17 @@ class Replay:
         return steps
 
     def _with_last_departure(self, play: Play) -> Play:
-        """Return the game after the departure that has ended it, which only the result records."""
+        """Return the game after the departure that has ended it, which only the result records.
+
+        Several seats leave together only by running out of time, and all only if all were awaited.
+        """
         if play.result or not self.result or self.result.reason not in DEPARTURES.values():
             return play
-        endings = [
-            play.without(seat, self.result.reason, is_tied=is_tied)
-            for is_tied in ((False, True) if self.result.reason == "timeout" else (False,))
-            for seat in range(play.seat_count)
-            if not play.is_out(seat)
-        ]
-        fitting = [ended for ended in endings if ended.result == self.result]
-        return min(fitting, key=lambda ended: ended.ranks != self.ranks, default=play)
+        winner, reason = self.result
+        seats = [s for s in range(play.seat_count) if s != winner and not play.is_out(s)]
+        if len(seats) > 1 and (reason != "timeout" or (winner is None and seats != play.movers)):
+            return play
+        return replace(play, out=with_seats_out(play.out, seats, reason, play.seat_count))
 
     def _steps(self, game: Game, options: Options) -> Iterator[tuple[Play, Step]]:
         if self.start is None:

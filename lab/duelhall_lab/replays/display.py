@@ -1,4 +1,4 @@
-"""Formats a saved game as text, JSON or PDN. A place in it is the number of moves made."""
+"""Formats a saved game as text, JSON or PDN. `shown` is how many of its moves to show."""
 
 from collections.abc import Iterator
 
@@ -17,8 +17,8 @@ def headline(saved: VerifiedGame) -> str:
     return printable(f"{saved.name}: verified. {', '.join(parts)}")
 
 
-def lines(saved: VerifiedGame, turn: int, boards: bool) -> Iterator[str]:
-    """Yield the moves up to `turn` and the position there, or with `boards` every position."""
+def lines(saved: VerifiedGame, shown: int, boards: bool) -> Iterator[str]:
+    """Yield the moves up to `shown` and the position there, or with `boards` every position."""
     replay = saved.replay
     seats = [f"seat {seat}: {name}" for seat, name in enumerate(replay.players)]
     options = [f"{name}={str(value).lower()}" for name, value in replay.options.items()]
@@ -26,18 +26,18 @@ def lines(saved: VerifiedGame, turn: int, boards: bool) -> Iterator[str]:
     yield ""
     names = [printable(name)[:30] for name in replay.players]
     name_width, move_width = max(map(len, names)), max(map(len, replay.moves), default=0)
-    for made, move in enumerate(replay.moves[:turn]):
+    for made, move in enumerate(replay.moves[:shown]):
         step = saved.steps[made]
         if boards and (made == 0 or step.turn > saved.steps[made - 1].turn):
             yield from _board_lines(saved, made)
         name = names[saved.steps[made + 1].seat or 0]
         note = printable(replay.notes.get(made, ""))
         yield f"{step.turn:4}  {name:{name_width}}  {move:{move_width}}  {note}".rstrip()
-    yield from _board_lines(saved, turn)
+    yield from _board_lines(saved, shown)
     yield headline(saved)
 
 
-def as_json(saved: VerifiedGame, turn: int) -> Json:
+def as_json(saved: VerifiedGame, shown: int) -> Json:
     replay, steps = saved.replay, saved.steps
     return {
         **_summary_json(saved.name, replay, saved.game.rules_hash),
@@ -49,9 +49,9 @@ def as_json(saved: VerifiedGame, turn: int) -> Json:
                 "note": replay.notes.get(made),
                 "events": steps[made + 1].events,
             }
-            for made, move in enumerate(replay.moves[:turn])
+            for made, move in enumerate(replay.moves[:shown])
         ],
-        "position": steps[turn].state.position(),
+        "position": steps[shown].state.position(),
     }
 
 
@@ -116,6 +116,6 @@ def _summary_json(name: str, replay: Replay, rules_hash: str) -> Json:
     }
 
 
-def _board_lines(saved: VerifiedGame, turn: int) -> list[str]:
-    diagram = saved.game.diagram(saved.steps[turn].state.position())
-    return ["", *(f"      {printable(line)}" for line in diagram.splitlines()), ""][turn == 0 :]
+def _board_lines(saved: VerifiedGame, shown: int) -> list[str]:
+    diagram = saved.game.diagram(saved.steps[shown].state.position())
+    return ["", *(f"      {printable(line)}" for line in diagram.splitlines()), ""][shown == 0 :]

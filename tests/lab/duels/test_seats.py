@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from duelhall import Bot, Choice, DuelhallError, Resign
-from duelhall_games import BadReplay, dump_replay, load_game, load_replay
+from duelhall_games import BadReplay, Result, dump_replay, load_game, load_replay
 from duelhall_lab import Sprt, duel
 from duelhall_lab.play.local_match import LocalMatch
 from duelhall_lab.replays import display
@@ -106,14 +106,15 @@ def test_a_replay_that_ends_by_a_second_departure_is_verified(change, cause):
         load_replay(json.dumps(file)).verified(Auction())
 
 
-@pytest.mark.parametrize("ranks", [[3, 2, 1], [2, 2, 1]])
-def test_a_replay_may_end_with_a_timeout_that_shares_its_rank_or_not(ranks):
-    match = LocalMatch(Auction(), {}, [None] * 3, b"")
+@pytest.mark.parametrize(("winner", "ranks"), [(3, [4, 2, 2, 1]), (None, [4, 1, 1, 1])])
+def test_a_replay_may_end_with_several_timeouts_but_only_one_resignation(winner, ranks):
+    match = LocalMatch(Auction(), {}, [None] * 4, b"")
     match.leave(0, "timeout")
-    match.leave(1, "timeout")
-    replay = match.replay("abc", {})
-    assert (replay.moves, replay.ranks) == (["(timeout)"], [3, 2, 1])
-    assert replace(replay, ranks=ranks).verified(Auction())
+    replay = replace(match.replay("abcd", {}), ranks=ranks)
+    assert replay.moves == ["(timeout)"]
+    assert replace(replay, result=Result(winner, "timeout")).verified(Auction())
+    with pytest.raises(BadReplay, match="recorded result"):
+        replace(replay, result=Result(winner, "resignation")).verified(Auction())
 
 
 def test_only_two_seats_in_turn_are_written_as_format_1():
@@ -169,6 +170,13 @@ def test_the_others_play_on_with_their_memory_when_a_bot_kills_the_worker():
 def test_the_commands_play_save_and_show_three_bots(commands, tmp_path):
     done = commands.run("duel", "goofspiel", *["random"] * 3, "--games", 3, "--save", "games")
     assert "Score of random (3)" in done.stdout and "Rank 3" in done.stdout
-    shown = json.loads(commands.run("replay", Path("games", "game-1.json"), "--json").stdout)
-    assert [(move["turn"], move["seat"]) for move in shown["moves"][2:4]] == [(0, 2), (1, 0)]
+    shown = json.loads(
+        commands.run("replay", Path("games", "game-1.json"), "--json", "--turn", 2).stdout
+    )
+    assert [(move["turn"], move["seat"]) for move in shown["moves"][2:]] == [
+        (0, 2),
+        (1, 0),
+        (1, 1),
+        (1, 2),
+    ]
     assert len(shown["result"]["ranks"]) == 3
