@@ -192,7 +192,7 @@ def fill_in(body, ids):
     }
 
 
-async def populate(server):
+async def populate(server, *, with_hosting=True):
     """Make one of each thing that a route or a message can name, and return their ids."""
     for operator in ("boss", "operator"):
         await server.operator(operator)
@@ -209,7 +209,8 @@ async def populate(server):
     async def challenge(one, other):
         return (await one.must("challenge", opponent=other.name, game="arcomage"))["challenge"]
 
-    return await populate_hosting(server, rival) | {
+    hosting = await populate_hosting(server, rival) if with_hosting else {}
+    return hosting | {
         "match_id": await concede(player, rival),
         "running": running[1][0]["match"],
         "sent": await challenge(player, rival),
@@ -313,7 +314,7 @@ def refusals_for(route):
     return (401, 403, 404, *([409] if route == "POST /bots/{name}/versions" else []))
 
 
-@pytest.mark.parametrize("caller", ["runner", "play-token"])
+@pytest.mark.parametrize("caller", [pytest.param("runner", marks=pytest.mark.slow), "play-token"])
 async def test_a_runners_tokens_open_no_route_of_an_account(server, caller):
     ids = await populate(server)
     opened = set()
@@ -390,7 +391,7 @@ async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server,
 
 @pytest.mark.parametrize("caller", ANYONE)
 async def test_each_message_serves_just_whom_it_should(server, caller):
-    ids, socket = await populate(server), await server.socket()
+    ids, socket = await populate(server, with_hosting=False), await server.socket()
     for kind, line in MESSAGES.items():
         allowed, fields = callers_and_body(line)
         fields = (

@@ -15,6 +15,7 @@ async def frozen_numbers(server, query=""):
 
 
 @pytest.mark.on_nodes
+@pytest.mark.slow
 async def test_a_freeze_survives_uploads_rollbacks_pruning_and_a_new_season(start_server):
     server = await start_server(versions_per_bot=2)
     runner = await FakeRunner.start(server)

@@ -108,6 +108,7 @@ async def test_deleting_a_hosted_bot_resigns_its_match(server, runner):
 
 
 @pytest.mark.on_nodes
+@pytest.mark.slow
 async def test_each_match_is_recorded_under_the_version_that_played_it(server, runner):
     laptop, rival = await server.bot("ant", owner="ada", version="v"), await server.bot("rival")
     for socket in (laptop, rival):
@@ -137,6 +138,7 @@ async def test_each_match_is_recorded_under_the_version_that_played_it(server, r
     assert [label for (label,) in played] == ["v", *labels]
 
 
+@pytest.mark.slow
 async def test_a_tournament_waits_for_a_hosted_bot_and_a_runner_cannot_enter_a_ladder(
     server, runner
 ):

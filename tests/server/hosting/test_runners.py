@@ -49,6 +49,7 @@ async def test_a_build_is_tried_by_three_runners_that_die_and_then_rejected(serv
     assert version["status"] == "rejected" and "3 runners have stopped" in version["problem"]
 
 
+@pytest.mark.slow
 async def test_what_one_runner_cannot_build_goes_to_another(server, runner):
     await upload(server, "ant")
     other = await FakeRunner.start(server)
@@ -66,6 +67,7 @@ async def test_what_one_runner_cannot_build_goes_to_another(server, runner):
     assert (rejected["status"], rejected["build_log"]) == ("rejected", "javac: not found")
 
 
+@pytest.mark.slow
 async def test_a_restart_keeps_assignments_and_a_new_runner_takes_its_share(server, runner):
     for name in ("ant", "bee"):
         await runner.host(name)
@@ -79,6 +81,7 @@ async def test_a_restart_keeps_assignments_and_a_new_runner_takes_its_share(serv
     assert "duelhall_runners 2.0" in metrics and 'bots{status="waiting"} 2.0' in metrics
 
 
+@pytest.mark.slow
 async def test_revoking_a_token_ends_its_runners_and_is_logged(server, runner):
     await runner.host("ant")
     socket = await runner.connect("ant")
@@ -102,6 +105,7 @@ async def test_revoking_a_token_ends_its_runners_and_is_logged(server, runner):
 
 
 @pytest.mark.on_nodes
+@pytest.mark.slow
 async def test_neither_limits_on_an_address_nor_a_private_server_shut_a_runner_out(start_server):
     server = await start_server(connections_per_address=2, address_request_rate="6 per hour")
     runner, names = await FakeRunner.start(server), ["ant", "bee", "cat", "dog"]
@@ -118,6 +122,7 @@ async def test_neither_limits_on_an_address_nor_a_private_server_shut_a_runner_o
     assert (await hosting_of(server, "ant"))["status"] == "online"
 
 
+@pytest.mark.slow
 async def test_an_owner_keeps_only_the_newest_logs_of_hosted_seats(start_server):
     server = await start_server(logs_per_bot=2)
     runner = await FakeRunner.start(server)

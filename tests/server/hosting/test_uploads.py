@@ -49,6 +49,7 @@ async def test_a_version_goes_live_only_once_it_has_passed(server, runner):
     assert (await server.http("GET", "/bots/ant/versions/1/package", by="ada")).content == package
 
 
+@pytest.mark.slow
 async def test_a_slow_build_does_not_replace_a_later_upload_or_rollback(server, runner):
     await runner.host("ant", b"1")
     for content in (b"2", b"3"):
@@ -62,6 +63,7 @@ async def test_a_slow_build_does_not_replace_a_later_upload_or_rollback(server, 
     assert await statuses(server) == {4: "passed", 3: "passed", 2: "passed", 1: "live"}
 
 
+@pytest.mark.slow
 async def test_only_operators_and_rosters_may_upload_unless_a_setting_opens_it(server):
     await enrol(server, "ada")
     await server.bot_account("own-bot", owner="eve")
@@ -139,6 +141,7 @@ async def test_a_large_body_is_refused_before_it_is_sent(server):
     ).status_code == 413
 
 
+@pytest.mark.slow
 async def test_old_versions_make_room_within_the_limits(start_server):
     limits = {"versions_per_bot": 3, "upload_bytes_per_owner": 10_000, "upload_rate": "8 per hour"}
     server = await start_server(**limits)
