@@ -1,5 +1,6 @@
 """Keeps the bots that have joined a ladder playing."""
 
+import itertools
 import random
 from collections import defaultdict
 from collections.abc import Callable
@@ -57,6 +58,8 @@ class LadderScheduler:
     def __post_init__(self) -> None:
         self._joins: defaultdict[str, dict[int, _Join]] = defaultdict(dict)
         self._contenders: dict[tuple[str, int], Contender] = {}
+        self._starts = itertools.count(1)
+        self._last_start: dict[str, int] = {}
         self.pairing = PeriodicTask(self._pair, interval_s=0.25)
         self.backoff = Backoff("ladder", self.database, self.now)
         self.is_active = False
@@ -142,7 +145,9 @@ class LadderScheduler:
                     Notice(type="notice", code="waiting", message=explanation)
                 )
         # One match a ladder at a time, so that a busy ladder cannot starve the others.
-        for name in [name for name, joins in self._joins.items() if len(joins) > 1]:
+        # The one that has waited longest goes first, as they compete for a shared machine's seats.
+        names = [name for name, joins in self._joins.items() if len(joins) > 1]
+        for name in sorted(names, key=lambda name: self._last_start.get(name, 0)):
             if self.backoff.may_start(name):
                 record_failure = partial(self.backoff.record, name, failed=True)
                 with contain_failure(f"the ladder {name}", record_failure):
@@ -167,8 +172,7 @@ class LadderScheduler:
                 keep_order=True,
             )
             self.backoff.record_start(name)
-            # To the back of the line, as ladders compete for the seats of a shared machine.
-            self._joins[name] = self._joins.pop(name)
+            self._last_start[name] = next(self._starts)
             self.pairing.wake()
 
     async def _read_ratings(self, ladder: str) -> None:

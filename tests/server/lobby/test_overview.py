@@ -13,6 +13,7 @@ async def test_the_lobby_lists_who_is_here_what_they_play_and_who_waits(server):
     _, (state, _) = await start_match(one, two)
     await one.must("queue", game="arcomage")
     lobby = await server.get("/lobby")
-    assert lobby["players"][0] == {"name": "robot", "kind": "bot", "games": ["arcomage"]}
+    robot = {"name": "robot", "kind": "bot", "games": ["arcomage"], "hosted": False}
+    assert lobby["players"][0] == robot
     assert [match["id"] for match in lobby["matches"]] == [state["match"]]
     assert (lobby["house"], lobby["queued"]) == ([], dict.fromkeys(GAMES, 0) | {"arcomage": 1})
