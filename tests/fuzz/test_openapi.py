@@ -35,7 +35,7 @@ from tests.support.wire import TIMEOUT_S, from_now
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Do not use the `random`")]
 
 CHECKS = [status_code_conformance, content_type_conformance, response_schema_conformance]
-CALLERS = ("stranger", "player", "operator")
+CALLERS = ("stranger", "player", "operator", "runner")
 PASSWORD = "long enough"
 
 _CLOCK = {"clock": {"initial_ms": 600_000, "increment_ms": 0}}
@@ -45,6 +45,18 @@ _CARDS = {"cards": [["strike-row", "repeller"], []]}
 OPTIONAL = {
     "POST /accounts": {"invitation": None},
     "PATCH /settings": {"animation_ms": 1, "move_pause_ms": 1},
+    "PATCH /bots/{name}/hosting": {
+        "paused": False,
+        "live": 1,
+        "ladders": ["checkers"],
+        "tournaments": ["cup"],
+    },
+    "POST /runners/{runner}/builds/{version_id}": {
+        "problem": "x",
+        "label": "x",
+        "games": ["x"],
+        "build_log": "x",
+    },
     "POST /decks": _CARDS,
     "PATCH /decks/{deck_id}": {"name": "Other", "selected": True, **_CARDS},
     "POST /games/{game}/check-deck": {"deck": _CARDS["cards"], "pool": "shipped"},
@@ -184,7 +196,7 @@ def try_routes(http, tokens, ids, routes, spoil):
 async def test_no_request_makes_the_server_fail_and_each_answer_fits_the_schema(
     start_server, caplog
 ):
-    server = await start_server(no_rate_limits=True)
+    server = await start_server(no_rate_limits=True, runner_lease_ms=600_000)
     ids = await populate(server)
     *routes, last = [route for route in ROUTES if "?" not in route]
     # What was stored meanwhile must be readable too, before the callers delete their accounts.
