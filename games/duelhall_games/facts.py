@@ -7,7 +7,7 @@ so that its value is the same in every sample.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
@@ -102,12 +102,14 @@ class Outlook(_Subject):
     seat: int
     seat_count: int = 2
 
-    @cached_property
-    def rivals(self) -> list[int]:
-        """The other seats that are still playing."""
-        others = [seat for seat in range(self.seat_count) if seat != self.seat]
-        out = self.state.eliminated()
-        return [seat for seat in others if seat not in out] or others
+    rivals: Sequence[int] = ()
+    """The other seats that were playing when the turn began. By default they are worked out."""
+
+    def __post_init__(self) -> None:
+        if not self.rivals:
+            others = [seat for seat in range(self.seat_count) if seat != self.seat]
+            out = self.state.eliminated()
+            self.rivals = [seat for seat in others if seat not in out] or others
 
 
 class Candidate(_Subject):
@@ -120,12 +122,16 @@ class Candidate(_Subject):
     def __init__(self, before: Outlook, move: int, chance: Chance) -> None:
         self.before = before
         self.move = move
-        self.name = before.state.move_name(move)
-        self.after = before
-        if len(before.state.movers()) == 1:
-            state = before.state.copy()
-            state.play(move, chance)
-            self.after = Outlook(before.game, before.options, state, before.seat, before.seat_count)
+        state = before.state
+        self.name = state.move_name(move)
+        if isinstance(state, SimultaneousState) and len(state.movers()) > 1:
+            self.after = before
+            return
+        state = state.copy()
+        state.play(move, chance)
+        self.after = Outlook(
+            before.game, before.options, state, before.seat, before.seat_count, before.rivals
+        )
 
 
 def for_each_side(
@@ -137,14 +143,22 @@ def for_each_side(
     value is the highest of theirs.
     """
 
+    # A script reads these for every legal move, so they avoid building lists and repacking words.
     def mine(it: Outlook, *words: str) -> float:
-        return read(it, it.seat, *words)
+        return read(it, it.seat, *words) if words else read(it, it.seat)
 
     def theirs(it: Outlook, *words: str) -> float:
-        return max([read(it, rival, *words) for rival in it.rivals])
+        highest = -math.inf
+        for rival in it.rivals:
+            value = read(it, rival, *words) if words else read(it, rival)
+            if value > highest:
+                highest = value
+        return highest
 
     def lead(it: Outlook, *words: str) -> float:
-        return read(it, it.seat, *words) - theirs(it, *words)
+        if words:
+            return read(it, it.seat, *words) - theirs(it, *words)
+        return read(it, it.seat) - theirs(it)
 
     gap = Span(values.low - values.high, values.high - values.low, values.whole)
     return {
@@ -154,15 +168,24 @@ def for_each_side(
     }
 
 
-def _outcome(move: Candidate) -> Literal["win", "draw", "loss"] | None:
-    """Return how the move ends the mover's game, if it does. A shared first place is a draw."""
-    after = move.after
-    if after.state.result is None:
-        return "loss" if after.seat in after.state.eliminated() else None
-    if after.state.result.winner is not None:
-        return "win" if after.state.result.winner == after.seat else "loss"
-    ranks = after.state.ranks()
-    return "loss" if ranks and ranks[after.seat] > 1 else "draw"
+def _wins(move: Candidate) -> bool:
+    result = move.after.state.result
+    return result is not None and result.winner == move.before.seat
+
+
+def _draws(move: Candidate) -> bool:
+    """Return whether the move ends the game with the mover among several in first place."""
+    state = move.after.state
+    if state.result is None or state.result.winner is not None:
+        return False
+    ranks = state.ranks()
+    return ranks is None or ranks[move.before.seat] == 1
+
+
+def _loses(move: Candidate) -> bool:
+    if move.after.state.result is not None:
+        return not _wins(move) and not _draws(move)
+    return move.before.seat in move.after.state.eliminated()
 
 
 def _moves_again(move: Candidate) -> bool:
@@ -184,9 +207,9 @@ GENERAL_FACTS: Mapping[str, Fact] = {
     "move": Fact(
         'The move\'s name, such as `"2:c3"`.', lambda it: it.name, Words("move", None), "move"
     ),
-    "wins": Fact("The move wins at once.", lambda it: _outcome(it) == "win", about="move"),
-    "loses": Fact("It loses at once.", lambda it: _outcome(it) == "loss", about="move"),
-    "draws": Fact("It ends the game in a draw.", lambda it: _outcome(it) == "draw", about="move"),
+    "wins": Fact("The move wins at once.", _wins, about="move"),
+    "loses": Fact("It loses at once.", _loses, about="move"),
+    "draws": Fact("It ends the game in a draw.", _draws, about="move"),
     "moves-again": Fact("After it, it is my move again.", _moves_again, about="move"),
 }
 

@@ -1,11 +1,14 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from random import Random
 
 import pytest
 
+from duelhall_bots.rulebase.bot import Rulebase
 from duelhall_games import BadOptions, BadPosition, Candidate, FastChance, Outlook, load_game
 from duelhall_games.play import Play
+from tests.support.playing import turn_at
 
 GAME = load_game("rock-paper-scissors")
 THROWS = ["rock", "paper", "scissors"]
@@ -103,6 +106,16 @@ def test_the_facts_find_a_favourite_and_a_sequence():
     assert [facts["sequence-margin"].read(move) for move in moves] == [3, 1, -4]
     assert [facts["beats-last"].read(move) for move in moves] == [False, True, False]
     assert (facts["enemy-last"].read(now), facts["rounds-lead"].read(now)) == ("rock", 5)
+
+
+@pytest.mark.parametrize("habit", [["rock"], THROWS, ["paper", "paper", "paper", "rock"]])
+def test_the_shipped_script_beats_a_player_with_a_habit(habit):
+    bot, state = Rulebase(), after([]).state
+    for number in range(100):
+        turn = replace(turn_at(GAME, state.position()), rng=Random(number))
+        state.apply_step([bot.choose(turn).move, habit[number % len(habit)]], FastChance(0))
+    # Three standard deviations of the lead that random throws give.
+    assert state.wins[0] > state.wins[1] + 25
 
 
 def test_an_observation_has_the_observer_first_and_the_newest_throw_first():
