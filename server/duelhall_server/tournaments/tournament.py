@@ -33,6 +33,9 @@ class Tournament(Contest):
     seeding: str | None
     """The ladder whose standings give the seeds."""
 
+    seats: int = 2
+    """How many players each match has."""
+
     status: Status = "upcoming"
 
     @property
