@@ -1,4 +1,4 @@
-"""Token Battle: place tokens on a 6 x 6 board and out-earn the other player.
+"""Token Battle: place tokens on a 6 x 6 board and out-earn the other players.
 
 `game` implements the contract, `state`, `board` and `card` hold the rules of play, and `decks`
 holds those of deck building. This package imports no other game.
