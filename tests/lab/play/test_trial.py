@@ -7,8 +7,10 @@ import pytest
 
 from duelhall.launcher import TrustedLauncher
 from duelhall.packages import build_package, read_package
+from duelhall_games import Seats
 from duelhall_lab.play.trial import play_trial
 from tests.support.bot_folders import python_bot, write_files, write_program
+from tests.support.seat_games import Auction
 
 
 def trial_of(path, game="tic-tac-toe"):
@@ -46,3 +48,11 @@ def test_another_game_or_an_illegal_deck_fails_before_any_move(tmp_path, manifes
 def test_a_python_bot_that_does_not_load_is_told_its_line(tmp_path):
     trial = trial_of(write_files(tmp_path, {"bot.py": python_bot("pass", "import nowhere")}))
     assert not trial.passed and "failed: bot.py, line 1: ModuleNotFoundError" in trial.log
+
+
+def test_a_game_for_three_or_more_is_tried_with_three(tmp_path):
+    class Crowded(Auction):
+        seats = Seats(3, 8)
+
+    trial = trial_of(write_program(tmp_path), Crowded())
+    assert trial.passed and "auction in seat 2 against 2 random movers" in trial.log
