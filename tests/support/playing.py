@@ -25,8 +25,8 @@ def playthrough(game, seed, options=None, chance=None):
     state, events, seen = deal(game, chance, options), [], None
     yield state, events, seen
     while state.result is None:
-        legal, state = state.legal(), state.copy()
-        events = state.apply(legal[chance.below(len(legal))], chance)
+        choices, state = [state.legal_for(seat) for seat in state.movers()], state.copy()
+        events = state.apply_step([legal[chance.below(len(legal))] for legal in choices], chance)
         seen = game.remember(seen, events)
         yield state, events, seen
 
