@@ -80,12 +80,26 @@ class Challenged(TypedDict):
     type: Literal["challenged"]
     challenge: str
     challenger: str
+    players: list[str]
+    """The challenger, and then everyone who is challenged. Their seats are drawn later."""
+
+    accepted: list[str]
+    """Those of the challenged who have accepted so far."""
+
     game: str
     options: Options
     rules: str
     clock: Clock | None
     rated: bool
     pool: NotRequired[str]
+
+
+class ChallengeAccepted(TypedDict):
+    """Tells the players of a challenge who has accepted it, while others have yet to."""
+
+    type: Literal["challenge_accepted"]
+    challenge: str
+    accepted: list[str]
 
 
 class ChallengeClosed(TypedDict):
@@ -96,6 +110,18 @@ class ChallengeClosed(TypedDict):
     reason: Literal["declined", "expired", "withdrawn"]
     message: NotRequired[str]
     """Why it was declined, in the words of whoever declined it."""
+
+    by: NotRequired[str]
+    """Who declined, withdrew or went offline, if the challenge had several opponents."""
+
+
+class InvitationWaiting(TypedDict):
+    """Tells those who wait at an invitation for three or more seats who is there."""
+
+    type: Literal["invitation_waiting"]
+    invitation: str
+    seats: int
+    waiting: list[str]
 
 
 class InvitationClosed(TypedDict):
@@ -201,5 +227,5 @@ class Error(TypedDict):
 
 
 Message: TypeAlias = (
-    Welcome | Challenged | ChallengeClosed | InvitationClosed | Notice | State | Ok | Error
+    Welcome | Challenged | ChallengeAccepted | ChallengeClosed | InvitationWaiting | InvitationClosed | Notice | State | Ok | Error
 )

@@ -17,11 +17,13 @@ from pydantic import (
     Tag,
     TypeAdapter,
     ValidationError,
+    ValidationInfo,
+    field_validator,
 )
 from pydantic_core import PydanticCustomError
 
 from duelhall_protocol.errors import Code, Refusal
-from duelhall_protocol.messages import MAX_DECLINE_LENGTH, MAX_NOTE_LENGTH
+from duelhall_protocol.messages import MAX_DECLINE_LENGTH, MAX_NOTE_LENGTH, MAX_SEATS
 from duelhall_protocol.validation import explain
 
 MAX_CONCURRENCY = 100
@@ -48,6 +50,8 @@ DeckChoice = Annotated[
     Annotated[Label, Tag("name")] | Annotated[Cards, Tag("stacks")],
     Discriminator(lambda deck: "name" if isinstance(deck, str) else "stacks"),
 ]
+
+SeatCount = Annotated[int, Field(ge=2, le=MAX_SEATS)]
 
 # JSON has larger numbers than MessagePack and the databases.
 _MAX_INT64 = 2**63 - 1
@@ -104,13 +108,37 @@ class Offer(Strict):
     deck: DeckChoice | None = None
 
 
+class Invite(Offer):
+    """The terms of an invitation."""
+
+    seats: SeatCount | None = None
+    """How many play, the host included. By default, the fewest that the game takes."""
+
+
 class Challenge(_Request, Offer):
+    """Offers a match to one `opponent`, or to several `opponents` who must all accept."""
+
     type: Literal["challenge"]
-    opponent: Label
+    opponents: Annotated[list[Label], Field(min_length=1, max_length=MAX_SEATS - 1)] | None = None
+    opponent: Label | None = Field(default=None, validate_default=True)
+
+    @field_validator("opponent")
+    @classmethod
+    def _check_one_is_given(cls, opponent: str | None, info: ValidationInfo) -> str | None:
+        has_list = info.data.get("opponents") is not None
+        if opponent is None and not has_list:
+            raise PydanticCustomError("no_opponent", "opponent is missing; give it or `opponents`")
+        if opponent is not None and has_list:
+            raise PydanticCustomError("two_fields", "must not be given together with `opponents`")
+        return opponent
+
+    @property
+    def opponent_names(self) -> list[str]:
+        return self.opponents or [self.opponent or ""]
 
 
 class Attend(_Request):
-    """Waits at an invitation until an opponent is there too."""
+    """Waits at an invitation until its host and enough others are there too."""
 
     type: Literal["attend"]
     invitation: Label
@@ -152,6 +180,9 @@ class Withdraw(_Request):
 class Queue(_Request):
     type: Literal["queue"]
     game: Label
+    seats: SeatCount | None = None
+    """How many are to play. By default, the fewest that the game takes."""
+
     deck: DeckChoice | None = None
 
 

@@ -151,11 +151,11 @@ class Application:
             *(database, self.peers, self._starter, self.disconnector, self.packages),
             *(settings, self.metrics, absence_ms),
         )
-        challenges = Challenges(*starting, connections, self.limiter, settings.challenge_ms)
+        challenges = Challenges(*starting, self.ladders, connections, self.limiter, settings.challenge_ms)
         self.invitations = Invitations(
-            database, *starting, connections, self.limiter, settings.invitation_ms
+            database, *starting, self.ladders, connections, self.limiter, settings.invitation_ms
         )
-        self.queue = Queue(database, *starting, now)
+        self.queue = Queue(database, *starting, self.ladders, now)
         self.lobby = Lobby(
             self.peers,
             self.presence,
@@ -206,11 +206,11 @@ class Application:
         )
         return Services(
             *(self.settings, database, limiter, self.metrics, peers, catalog, self.privacy),
-            *(accounts, bots, self.decks, lobby, self.invitations),
+            *(accounts, bots, self.decks, lobby, self.invitations, ladders),
             *(private_access, self.session_services),
             LadderService(database, ladders, scheduler, benched, limiter),
             TournamentService(database),
-            LobbyOverview(peers, connections, self.directory, router, lobby),
+            LobbyOverview(peers, connections, self.directory, router, lobby, catalog),
             HistoryService(database, catalog, ladders, limiter),
             PersonalData(
                 database, accounts, bots, disconnector, router, lobby, caches, hosted_data

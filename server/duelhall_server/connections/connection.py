@@ -36,12 +36,12 @@ class Transport(Protocol):
 
 @dataclass(frozen=True)
 class PendingRequest:
-    """An open challenge, a queue entry, a ladder join or a wait at an invitation.
+    """An open challenge or its acceptance, a queue entry, a ladder join or a wait at an invitation.
 
     Every node keeps a copy, so that a new leader can restore it.
     """
 
-    request: requests.Challenge | requests.Queue | requests.JoinLadder | requests.Attend
+    request: requests.Challenge | requests.Accept | requests.Queue | requests.JoinLadder | requests.Attend
     since: float = field(default_factory=time.time)
 
 

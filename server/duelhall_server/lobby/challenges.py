@@ -1,14 +1,15 @@
-"""Challenges: offers of a match to one player who is online."""
+"""Challenges: offers of a match to players who are online. It starts when all have accepted."""
 
 import asyncio
 import reprlib
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
-from duelhall_protocol.messages import ChallengeClosed, Challenged
+from duelhall_protocol.messages import ChallengeAccepted, ChallengeClosed, Challenged
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.connections.connection import Connection, PendingRequest, require_account
 from duelhall_server.connections.registry import ConnectionRegistry
@@ -16,8 +17,8 @@ from duelhall_server.core.account import Account
 from duelhall_server.core.ids import new_id
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.multimap import MultiMap
-from duelhall_server.ladders.ladder import open_ladder
-from duelhall_server.lobby.terms import can_be_rated, check_opponents, checked_terms
+from duelhall_server.ladders.registry import LadderRegistry
+from duelhall_server.lobby.terms import can_be_rated, check_owners_differ, checked_terms
 from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rules.catalog import RulesCatalog
@@ -30,19 +31,34 @@ class _Challenge:
     terms: Challenged
     game: Game
     challenger: Entrant
-    opponent: Account
+    opponents: list[Account]
     expires_at: float
-    pending: PendingRequest
+    accepted: dict[int, Entrant] = field(default_factory=dict)
+    """The opponents who have accepted and wait for the others, by account."""
+
     expiry: asyncio.TimerHandle = field(init=False)
+
+    @property
+    def id(self) -> str:
+        return self.terms["challenge"]
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        """The players who have agreed to the match so far."""
+        return [self.challenger, *self.accepted.values()]
 
 
 @dataclass(eq=False)
 class Challenges:
-    """The open challenges. They are kept in memory, and end with the challenger's connection."""
+    """The open challenges, which are kept in memory.
+
+    One ends with the connection that made it, and with any that has accepted it.
+    """
 
     starter: MatchStarter
     decks: DeckService
     catalog: RulesCatalog
+    ladders: LadderRegistry
     connections: ConnectionRegistry
     limiter: Limiter
     lifetime_ms: int
@@ -53,33 +69,48 @@ class Challenges:
         self._received: MultiMap[int, _Challenge] = MultiMap()
 
     async def offer(self, connection: Connection, request: requests.Challenge) -> str:
-        """Open a challenge, tell the opponent, and return its id."""
+        """Open a challenge, tell the opponents, and return its id."""
         challenge = await self._create(connection, request, new_id(), None)
         recipients = [
             each
-            for each in self.connections.for_account(challenge.opponent.id)
+            for opponent in challenge.opponents
+            for each in self.connections.for_account(opponent.id)
             if each.receives_challenges
         ]
         self.connections.send_all(recipients, challenge.terms)
-        return challenge.terms["challenge"]
+        return challenge.id
 
     async def restore(
-        self, connection: Connection, request: requests.Challenge, challenge_id: str, since: float
+        self,
+        connection: Connection,
+        request: requests.Challenge | requests.Accept,
+        challenge_id: str,
+        since: float,
     ) -> None:
-        """Reopen a challenge under a new leader, unless its match has started meanwhile."""
+        """Repeat a challenge or an acceptance under a new leader, unless its match has started."""
         running = self.starter.directory.for_account(require_account(connection).id)
         if any(each.challenge == challenge_id for each in running):
             connection.set_pending(challenge_id, None)
-        else:
+        elif isinstance(request, requests.Challenge):
             await self._create(connection, request, challenge_id, since)
+        else:
+            await self.accept(connection, request)
 
     def announce_expired(
-        self, connection: Connection, request: requests.Challenge, challenge_id: str
+        self,
+        connection: Connection,
+        request: requests.Challenge | requests.Accept,
+        challenge_id: str,
     ) -> None:
-        """Tell both players of a challenge that a new leader could not restore."""
-        for account in (connection.account, self.connections.find_online(request.opponent)):
-            if account:
-                self.connections.deliver(account.id, _closed_message(challenge_id, "expired"))
+        """Tell the players of a challenge or an acceptance that a new leader could not restore."""
+        closed = _closed_message(challenge_id, "expired")
+        if isinstance(request, requests.Challenge):
+            for account in self._online_players(connection, request):
+                self.connections.deliver(account.id, closed)
+        elif challenge := self._open.get(challenge_id):
+            self._close(challenge, "expired", connection.account)
+        else:
+            connection.send(closed)
 
     def withdraw_without_leader(self, connection: Connection) -> None:
         """Tell the players on this node that a closed connection's challenges are withdrawn.
@@ -88,16 +119,59 @@ class Challenges:
         """
         for key, pending in connection.pending.items():
             if isinstance(pending.request, requests.Challenge):
-                for account in (
-                    connection.account,
-                    self.connections.find_online(pending.request.opponent),
-                ):
-                    if account:
-                        self.connections.send_all(
-                            self.connections.local_for_account(account.id),
-                            _closed_message(key, "withdrawn"),
-                        )
+                for account in self._online_players(connection, pending.request):
+                    self.connections.send_all(
+                        self.connections.local_for_account(account.id),
+                        _closed_message(key, "withdrawn"),
+                    )
         connection.pending.clear()
+
+    async def accept(self, connection: Connection, request: requests.Accept) -> None:
+        """Record an acceptance, or start the match if it is the last. It may be repeated."""
+        game = self._find_received(connection, request.challenge).game
+        entrant = await Entrant.create(connection, self.decks, game, request.deck)
+        # Look again: others may have answered while the deck was being read.
+        challenge = self._find_received(connection, request.challenge)
+        if len({*challenge.accepted, entrant.account.id}) == len(challenge.opponents):
+            await self._start(challenge, entrant)
+            return
+        earlier = challenge.accepted.get(entrant.account.id)
+        challenge.accepted[entrant.account.id] = entrant
+        if earlier:
+            earlier.connection.set_pending(challenge.id, None)
+        connection.set_pending(challenge.id, PendingRequest(request))
+        if not earlier:
+            names = [each.account.name for each in challenge.accepted.values()]
+            challenge.terms["accepted"] = names
+            self._tell_players(
+                challenge,
+                ChallengeAccepted(type="challenge_accepted", challenge=challenge.id, accepted=names),
+            )
+
+    def decline(
+        self, connection: Connection, challenge_id: str, message: str | None = None
+    ) -> None:
+        challenge = self._find_received(connection, challenge_id)
+        self._close(challenge, "declined", connection.account, message)
+
+    def withdraw(self, connection: Connection, challenge_id: str) -> None:
+        account = require_account(connection)
+        challenge = self._find(challenge_id)
+        if challenge.challenger.account.id != account.id:
+            raise Refusal(Code.FORBIDDEN, "only the challenger can withdraw a challenge")
+        self._close(challenge, "withdrawn", account)
+
+    def send_open(self, connection: Connection) -> None:
+        """Send a new connection the open challenges to its account."""
+        connection.receives_challenges = True
+        for challenge in self._received[require_account(connection).id]:
+            connection.send(challenge.terms)
+
+    def forget(self, connection: Connection) -> None:
+        """Close the challenges that depend on a connection which has ended."""
+        account = require_account(connection)
+        for challenge in [*self._sent[account.id], *self._received[account.id]]:
+            self._close_if_deserted(challenge)
 
     async def _create(
         self,
@@ -108,20 +182,23 @@ class Challenges:
     ) -> _Challenge:
         """Check and add a challenge. `since` is when it was first made, if it is being restored."""
         account = require_account(connection)
-        game, offered = checked_terms(self.catalog, request)
+        seats = 1 + len(request.opponent_names)
+        game, offered = checked_terms(self.catalog, self.ladders, request, seats)
         challenger = await Entrant.create(connection, self.decks, game, request.deck)
-        opponent = self._find_opponent(account, request)
+        opponents = self._find_opponents(account, request)
         self.limiter.challenges.check(len(self._sent[account.id]))
         self.starter.check_match_limit(account.id)
         terms = Challenged(
             type="challenged",
             challenge=challenge_id,
             challenger=account.name,
+            players=[player.name for player in (account, *opponents)],
+            accepted=[],
             game=game.id,
             options=offered.options,
             rules=game.rules_hash,
             clock=offered.clock,
-            rated=request.rated and can_be_rated(account, opponent),
+            rated=request.rated and can_be_rated([account, *opponents]),
         )
         if offered.pool:
             terms["pool"] = offered.pool
@@ -129,74 +206,61 @@ class Challenges:
         pending = PendingRequest(request) if since is None else PendingRequest(request, since)
         if since is not None:
             expires_at -= time.time() - since
-        challenge = _Challenge(terms, game, challenger, opponent, expires_at, pending)
+        challenge = _Challenge(terms, game, challenger, opponents, expires_at)
         self._add(challenge)
+        connection.set_pending(challenge_id, pending)
         return challenge
 
-    async def accept(self, connection: Connection, request: requests.Accept) -> None:
-        game = self._find_received(connection, request.challenge).game
-        entrant = await Entrant.create(connection, self.decks, game, request.deck)
-        # Look again: another tab may have answered while the deck was being read.
-        challenge = self._find_received(connection, request.challenge)
-        terms = challenge.terms
-        challenger = challenge.challenger.player(game)
+    async def _start(self, challenge: _Challenge, last: Entrant) -> None:
+        """Start the match. If that fails, the challenge stays open, and `last` has not accepted."""
+        for waiting in challenge.accepted.values():
+            if not self.connections.may_start_match(waiting.connection):
+                self._close(challenge, "expired", waiting.account)
+                raise _busy(waiting.account)
+        game, terms = challenge.game, challenge.terms
+        players = [entrant.player(game) for entrant in (*challenge.entrants, last)]
         self._remove(challenge)
         try:
             await self.starter.start(
                 game,
                 terms["options"],
-                [challenger, entrant.player(game)],
+                players,
                 terms["clock"],
-                ladder=open_ladder(game.id) if terms["rated"] else None,
-                challenge=terms["challenge"],
-                requesters=[challenger],
+                ladder=self.ladders.open_ladder(game.id, len(players)) if terms["rated"] else None,
+                challenge=challenge.id,
+                requesters=players[:1],
             )
         except Exception:
             self._add(challenge)
-            if challenge.challenger.connection.closing:
-                self._close(challenge, "withdrawn")
+            self._close_if_deserted(challenge)
             raise
-        challenge.challenger.connection.set_pending(terms["challenge"], None)
+        for entrant in challenge.entrants:
+            entrant.connection.set_pending(challenge.id, None)
 
-    def decline(
-        self, connection: Connection, challenge_id: str, message: str | None = None
-    ) -> None:
-        self._close(self._find_received(connection, challenge_id), "declined", message)
+    def _find_opponents(self, account: Account, request: requests.Challenge) -> list[Account]:
+        opponents: list[Account] = []
+        for name in request.opponent_names:
+            if not (opponent := self.connections.find_online(name)):
+                raise Refusal(Code.NOT_FOUND, f"nobody named {name!r} is online")
+            if opponent.id == account.id:
+                raise Refusal(Code.FORBIDDEN, "you cannot challenge yourself")
+            if any(other.id == opponent.id for other in opponents):
+                raise Refusal(Code.BAD_MESSAGE, f"opponents names {opponent.name} twice")
+            opponents.append(opponent)
+        if request.rated:
+            check_owners_differ([account, *opponents])
+        for opponent in opponents:
+            connections = self.connections.for_account(opponent.id)
+            if not any(map(self.connections.may_start_match, connections)):
+                raise _busy(opponent)
+        return opponents
 
-    def withdraw(self, connection: Connection, challenge_id: str) -> None:
-        account = require_account(connection)
-        challenge = self._find(challenge_id)
-        if challenge.challenger.account.id != account.id:
-            raise Refusal(Code.FORBIDDEN, "only the challenger can withdraw a challenge")
-        self._close(challenge, "withdrawn")
-
-    def send_open(self, connection: Connection) -> None:
-        """Send a new connection the challenges that await its answer."""
-        connection.receives_challenges = True
-        for challenge in self._received[require_account(connection).id]:
-            connection.send(challenge.terms)
-
-    def forget(self, connection: Connection) -> None:
-        """Close the challenges that depend on a connection which has ended."""
-        account = require_account(connection)
-        for challenge in self._sent[account.id]:
-            if challenge.challenger.connection is connection:
-                self._close(challenge, "withdrawn")
-        if not self.connections.is_online(account.id):
-            for challenge in self._received[account.id]:
-                self._close(challenge, "expired")
-
-    def _find_opponent(self, account: Account, request: requests.Challenge) -> Account:
-        opponent = self.connections.find_online(request.opponent)
-        if opponent is None:
-            raise Refusal(Code.NOT_FOUND, f"nobody named {request.opponent!r} is online")
-        check_opponents(account, opponent, rated=request.rated)
-        if not any(
-            map(self.connections.may_start_match, self.connections.for_account(opponent.id))
-        ):
-            message = f"{opponent.name} is finishing its matches, and takes no challenge just now"
-            raise Refusal(Code.FORBIDDEN, message)
-        return opponent
+    def _online_players(
+        self, connection: Connection, request: requests.Challenge
+    ) -> Iterator[Account]:
+        """Yield the challenger, and those of the opponents who are online."""
+        yield require_account(connection)
+        yield from filter(None, map(self.connections.find_online, request.opponent_names))
 
     def _find(self, challenge_id: str) -> _Challenge:
         if challenge_id not in self._open:
@@ -207,33 +271,66 @@ class Challenges:
     def _find_received(self, connection: Connection, challenge_id: str) -> _Challenge:
         account = require_account(connection)
         challenge = self._find(challenge_id)
-        if challenge.opponent.id != account.id:
-            raise Refusal(Code.FORBIDDEN, "only the challenged player can answer a challenge")
+        if all(opponent.id != account.id for opponent in challenge.opponents):
+            raise Refusal(Code.FORBIDDEN, "only a challenged player can answer a challenge")
         return challenge
 
     def _add(self, challenge: _Challenge) -> None:
-        self._open[challenge.terms["challenge"]] = challenge
+        self._open[challenge.id] = challenge
         self._sent.add(challenge.challenger.account.id, challenge)
-        self._received.add(challenge.opponent.id, challenge)
-        challenge.challenger.connection.set_pending(challenge.terms["challenge"], challenge.pending)
+        for opponent in challenge.opponents:
+            self._received.add(opponent.id, challenge)
         loop = asyncio.get_running_loop()
         challenge.expiry = loop.call_at(challenge.expires_at, self._close, challenge, "expired")
 
     def _remove(self, challenge: _Challenge) -> None:
-        del self._open[challenge.terms["challenge"]]
+        del self._open[challenge.id]
         self._sent.discard(challenge.challenger.account.id, challenge)
-        self._received.discard(challenge.opponent.id, challenge)
+        for opponent in challenge.opponents:
+            self._received.discard(opponent.id, challenge)
         challenge.expiry.cancel()
 
-    def _close(self, challenge: _Challenge, reason: _Reason, message: str | None = None) -> None:
+    def _close_if_deserted(self, challenge: _Challenge) -> None:
+        """Close a challenge if a player is offline, or a connection that agreed to it has ended."""
+        if challenge.challenger.connection.closing:
+            self._close(challenge, "withdrawn", challenge.challenger.account)
+            return
+        for opponent in challenge.opponents:
+            waiting = challenge.accepted.get(opponent.id)
+            if not self.connections.is_online(opponent.id) or (
+                waiting and waiting.connection.closing
+            ):
+                self._close(challenge, "expired", opponent)
+                return
+
+    def _close(
+        self,
+        challenge: _Challenge,
+        reason: _Reason,
+        by: Account | None = None,
+        message: str | None = None,
+    ) -> None:
         self._remove(challenge)
-        challenge.challenger.connection.set_pending(challenge.terms["challenge"], None)
-        closed = _closed_message(challenge.terms["challenge"], reason)
+        for entrant in challenge.entrants:
+            entrant.connection.set_pending(challenge.id, None)
+        closed = _closed_message(challenge.id, reason)
+        if by and len(challenge.opponents) > 1:
+            closed["by"] = by.name
         if message:
             closed["message"] = message
-        self.connections.deliver(challenge.challenger.account.id, closed)
-        self.connections.deliver(challenge.opponent.id, closed)
+        self._tell_players(challenge, closed)
+
+    def _tell_players(
+        self, challenge: _Challenge, message: ChallengeAccepted | ChallengeClosed
+    ) -> None:
+        for account in (challenge.challenger.account, *challenge.opponents):
+            self.connections.deliver(account.id, message)
 
 
 def _closed_message(challenge_id: str, reason: _Reason) -> ChallengeClosed:
     return ChallengeClosed(type="challenge_closed", challenge=challenge_id, reason=reason)
+
+
+def _busy(bot: Account) -> Refusal:
+    message = f"{bot.name} is finishing its matches, and takes no challenge just now"
+    return Refusal(Code.FORBIDDEN, message)

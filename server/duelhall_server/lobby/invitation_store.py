@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, delete, insert, select
 from duelhall_games import Deck
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Clock, Options
+from duelhall_server.core.account import Account
 from duelhall_server.core.ids import new_id
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.schema import accounts, invitations, matches
@@ -19,6 +20,7 @@ class Terms:
     """The terms on which a match is offered."""
 
     game: str
+    seats: int
     options: Options
     clock: Clock | None
     rated: bool
@@ -59,10 +61,11 @@ def get(db: Connection, invitation_id: str) -> Invitation:
     return _invitation(row)
 
 
-def host_and_deck(db: Connection, invitation_id: str) -> tuple[int, str | Deck | None]:
+def host_and_deck(db: Connection, invitation_id: str) -> tuple[Account, str | Deck | None]:
     get(db, invitation_id)
-    row = db.execute(select(invitations).where(invitations.c.id == invitation_id)).one()
-    return row.host_id, row.deck
+    query = select(invitations.c.deck, *accounts.c["id", "name", "kind", "owner_id"]).join(accounts)
+    deck, *host = db.execute(query.where(invitations.c.id == invitation_id)).one()
+    return Account(*host), deck
 
 
 def list_open(db: Connection, host_id: int) -> list[Invitation]:
@@ -73,11 +76,11 @@ def list_open(db: Connection, host_id: int) -> list[Invitation]:
 
 
 def remove(db: Connection, host_id: int, invitation_id: str) -> None:
-    if host_and_deck(db, invitation_id)[0] != host_id:
+    if host_and_deck(db, invitation_id)[0].id != host_id:
         raise Refusal(Code.FORBIDDEN, "only its host can withdraw an invitation")
     db.execute(delete(invitations).where(invitations.c.id == invitation_id))
 
 
 def _invitation(row: Row[Any]) -> Invitation:
-    terms = (row.game, row.options, row.clock, row.rated, row.pool)
+    terms = (row.game, row.seats, row.options, row.clock, row.rated, row.pool)
     return Invitation(*terms, row.id, row.name, row.expires_at, row.match)

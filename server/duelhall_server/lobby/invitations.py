@@ -1,4 +1,4 @@
-"""Invitations: offers of a match to whoever has the link. It starts when both are connected."""
+"""Invitations: offers of a match to whoever has the link. It starts when all are connected."""
 
 import asyncio
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal
 from sqlalchemy import Connection as Db
 
 from duelhall_protocol import Code, Refusal, requests
-from duelhall_protocol.messages import InvitationClosed, Notice
+from duelhall_protocol.messages import InvitationClosed, InvitationWaiting, Notice
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.connections.connection import Connection, PendingRequest, require_account
 from duelhall_server.connections.registry import ConnectionRegistry
@@ -15,10 +15,10 @@ from duelhall_server.core.account import Account
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.database import Database
-from duelhall_server.ladders.ladder import open_ladder
+from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.lobby import invitation_store
 from duelhall_server.lobby.invitation_store import Invitation
-from duelhall_server.lobby.terms import can_be_rated, check_opponents, checked_terms
+from duelhall_server.lobby.terms import can_be_rated, check_owners_differ, checked_terms
 from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rules.catalog import RulesCatalog
@@ -28,7 +28,7 @@ from duelhall_server.rules.catalog import RulesCatalog
 class _Wait:
     """A connection that is waiting at an invitation."""
 
-    invitation: str
+    invitation: Invitation
     host_id: int
     entrant: Entrant
     expiry: asyncio.TimerHandle
@@ -48,6 +48,7 @@ class Invitations:
     starter: MatchStarter
     decks: DeckService
     catalog: RulesCatalog
+    ladders: LadderRegistry
     connections: ConnectionRegistry
     limiter: Limiter
     lifetime_ms: int
@@ -62,8 +63,8 @@ class Invitations:
     async def list_open(self, host: Account) -> list[Invitation]:
         return await self.database.read(invitation_store.list_open, host.id)
 
-    async def create(self, host: Account, offer: requests.Offer) -> Invitation:
-        game, terms = checked_terms(self.catalog, offer)
+    async def create(self, host: Account, offer: requests.Invite) -> Invitation:
+        game, terms = checked_terms(self.catalog, self.ladders, offer, offer.seats)
         await self.decks.supplier(host, game, offer.deck)
 
         def create(db: Db) -> Invitation:
@@ -73,7 +74,7 @@ class Invitations:
         return await self.database.write(create)
 
     async def attend(self, connection: Connection, request: requests.Attend) -> None:
-        """Start the match if the other player is waiting, and otherwise wait.
+        """Start the match if the host and enough others are there now, and otherwise wait.
 
         A connection waits at one invitation only, the last that it named.
         """
@@ -82,34 +83,22 @@ class Invitations:
             invitation = await self.database.read(invitation_store.get, request.invitation)
             if invitation.match:
                 raise Refusal(Code.NOT_FOUND, "this invitation has been taken up already")
-            host_id, host_deck = await self.database.read(
+            host, host_deck = await self.database.read(
                 invitation_store.host_and_deck, invitation.id
             )
-            if invitation.rated and account.id != host_id == account.owner_key:
-                raise Refusal(Code.FORBIDDEN, "accounts of one owner can only play unrated")
             game = self.catalog.current(invitation.game, invitation.pool)
-            deck = host_deck if account.id == host_id and request.deck is None else request.deck
+            deck = host_deck if account.id == host.id and request.deck is None else request.deck
             entrant = await Entrant.create(connection, self.decks, game, deck)
-            for other in self._waiting_at(invitation.id):
-                if (other.account.id == host_id) != (account.id == host_id):
-                    await self._start(invitation, other, entrant)
-                    for waiting in self._waiting_at(invitation.id):
-                        if waiting.account.id in (account.id, other.account.id):
-                            self.forget(waiting.connection)
-                    self._close(invitation.id, "taken")
-                    self.forget(connection)
-                    return
-            self.forget(connection)
-            left = (invitation.expires_at - utc_now()).total_seconds()
-            loop = asyncio.get_running_loop()
-            expiry = loop.call_later(left, self._close, invitation.id, "expired")
-            accepted = None
-            if account.id != host_id:
-                message = f"{account.name} has accepted your invitation to {game.title}"
-                accepted = _notice("invitation_accepted", message, invitation.id)
-                self.connections.deliver(host_id, accepted)
-            self._waiting[connection] = _Wait(invitation.id, host_id, entrant, expiry, accepted)
-            connection.set_pending("invitation", PendingRequest(request))
+            # By account, as a person may wait in several tabs.
+            present = {each.account.id: each for each in [*self._waiting_at(invitation.id), entrant]}
+            if invitation.rated:
+                check_owners_differ([host, *(each.account for each in present.values())])
+            if host.id in present and len(present) >= invitation.seats:
+                players = [present.pop(host.id), *present.values()][: invitation.seats]
+                await self._start(invitation, players, entrant)
+            else:
+                self._wait(invitation, host.id, entrant)
+                connection.set_pending("invitation", PendingRequest(request))
 
     async def withdraw(self, host: Account, invitation_id: str) -> None:
         async with self._lock:
@@ -125,18 +114,13 @@ class Invitations:
 
         async with self._lock:
             await self.database.write(remove)
-            for each in {w.invitation for w in self._waiting.values() if w.host_id == host_id}:
+            for each in {w.invitation.id for w in self._waiting.values() if w.host_id == host_id}:
                 self._close(each, "withdrawn")
 
     def forget(self, connection: Connection) -> None:
-        """Stop a connection waiting, and tell the host if nobody else is."""
-        if wait := self._waiting.pop(connection, None):
-            wait.expiry.cancel()
-            connection.set_pending("invitation", None)
-            if wait.accepted and not self._waiting_at(wait.invitation):
-                message = "nobody is waiting at your invitation any more"
-                left = _notice("invitation_left", message, wait.invitation)
-                self.connections.deliver(wait.host_id, left)
+        """Stop a connection waiting, and tell those whom that concerns."""
+        if wait := self._stop_waiting(connection):
+            self._announce_waiting(wait.invitation)
 
     def send_accepted(self, connection: Connection) -> None:
         """Tell a new connection who is waiting at its account's invitations."""
@@ -146,23 +130,64 @@ class Invitations:
                 connection.send(wait.accepted)
 
     def _waiting_at(self, invitation_id: str) -> list[Entrant]:
-        return [wait.entrant for wait in self._waiting.values() if wait.invitation == invitation_id]
+        return [w.entrant for w in self._waiting.values() if w.invitation.id == invitation_id]
+
+    def _wait(self, invitation: Invitation, host_id: int, entrant: Entrant) -> None:
+        self.forget(entrant.connection)
+        left = (invitation.expires_at - utc_now()).total_seconds()
+        expiry = asyncio.get_running_loop().call_later(left, self._close, invitation.id, "expired")
+        account, accepted = entrant.account, None
+        if account.id != host_id:
+            message = f"{account.name} has accepted your invitation to {entrant.game.title}"
+            accepted = _notice("invitation_accepted", message, invitation.id)
+            self.connections.deliver(host_id, accepted)
+        self._waiting[entrant.connection] = _Wait(invitation, host_id, entrant, expiry, accepted)
+        self._announce_waiting(invitation)
+
+    def _stop_waiting(self, connection: Connection) -> _Wait | None:
+        """End a connection's wait, if it has one, and tell the host if nobody else is waiting."""
+        if wait := self._waiting.pop(connection, None):
+            wait.expiry.cancel()
+            connection.set_pending("invitation", None)
+            if wait.accepted and not self._waiting_at(wait.invitation.id):
+                message = "nobody is waiting at your invitation any more"
+                left = _notice("invitation_left", message, wait.invitation.id)
+                self.connections.deliver(wait.host_id, left)
+        return wait
+
+    def _announce_waiting(self, invitation: Invitation) -> None:
+        """Tell those who wait who else does. With two seats, they would never play each other."""
+        if invitation.seats > 2:
+            waiting = self._waiting_at(invitation.id)
+            message = InvitationWaiting(
+                type="invitation_waiting",
+                invitation=invitation.id,
+                seats=invitation.seats,
+                waiting=list(dict.fromkeys(each.account.name for each in waiting)),
+            )
+            self.connections.send_all([each.connection for each in waiting], message)
 
     def _close(self, invitation_id: str, reason: Literal["expired", "taken", "withdrawn"]) -> None:
         closed = InvitationClosed(type="invitation_closed", invitation=invitation_id, reason=reason)
         for entrant in self._waiting_at(invitation_id):
-            self.forget(entrant.connection)
+            self._stop_waiting(entrant.connection)
             entrant.connection.send(closed)
 
-    async def _start(self, invitation: Invitation, one: Entrant, other: Entrant) -> None:
-        check_opponents(one.account, other.account, rated=invitation.rated)
+    async def _start(self, invitation: Invitation, players: list[Entrant], last: Entrant) -> None:
+        """Start the match that `last` has completed, and send away those who have no seat."""
         game = self.catalog.current(invitation.game, invitation.pool)
-        is_rated = invitation.rated and can_be_rated(one.account, other.account)
+        is_rated = invitation.rated and can_be_rated(each.account for each in players)
         await self.starter.start(
             game,
             invitation.options,
-            [one.player(game), other.player(game)],
+            [each.player(game) for each in players],
             invitation.clock,
-            ladder=open_ladder(invitation.game) if is_rated else None,
+            ladder=self.ladders.open_ladder(game.id, len(players)) if is_rated else None,
             challenge=invitation.id,
         )
+        seated = {each.account.id for each in players}
+        for waiting in self._waiting_at(invitation.id):
+            if waiting.account.id in seated:
+                self._stop_waiting(waiting.connection)
+        self._close(invitation.id, "taken")
+        self.forget(last.connection)

@@ -13,7 +13,7 @@ from duelhall_server.connections.presence import Presence
 from duelhall_server.ladders.scheduler import LadderScheduler
 from duelhall_server.lobby.challenges import Challenges
 from duelhall_server.lobby.invitations import Invitations
-from duelhall_server.lobby.queue import Queue
+from duelhall_server.lobby.queue import Queue, QueueSize
 from duelhall_server.lobby.sandbox import start_sandbox
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rpc.peers import STANDALONE, NodeLostError, Peers, WrongNodeError, procedure
@@ -124,11 +124,11 @@ class Lobby:
             self.challenges.send_open(connection)
             self.invitations.send_accepted(connection)
 
-    async def queue_sizes(self) -> dict[str, int]:
+    async def queue_sizes(self) -> list[QueueSize]:
         return await self.peers.call_leader(self._queue_sizes)
 
     @procedure("lobby.queue_sizes")
-    async def _queue_sizes(self) -> dict[str, int]:
+    async def _queue_sizes(self) -> list[QueueSize]:
         self.check_open()
         return self.queue.sizes()
 
@@ -155,14 +155,14 @@ class Lobby:
 
     async def open(self) -> None:
         """Restore every connection's pending requests, oldest first, and begin taking new ones."""
-        requests_to_restore = [
-            (c, *pending) for c in self.presence.all() for pending in c.pending.items()
-        ]
-        requests_to_restore.sort(key=lambda each: each[2].since)
-        for at in range(0, len(requests_to_restore), _RESTORE_BATCH_SIZE):
-            await asyncio.gather(
-                *(self._restore(*w) for w in requests_to_restore[at : at + _RESTORE_BATCH_SIZE])
-            )
+        pending = [(c, *each) for c in self.presence.all() for each in c.pending.items()]
+        pending.sort(key=lambda each: each[2].since)
+        # Acceptances come afterwards, as each needs its challenge.
+        for is_accept in (False, True):
+            due = [each for each in pending if (each[2].request.type == "accept") == is_accept]
+            for at in range(0, len(due), _RESTORE_BATCH_SIZE):
+                batch = due[at : at + _RESTORE_BATCH_SIZE]
+                await asyncio.gather(*(self._restore(*each) for each in batch))
         for connection in self.presence.all():
             connection.receives_challenges = True
         self.is_open = True
@@ -171,8 +171,8 @@ class Lobby:
         while not connection.closing:
             try:
                 match pending.request:
-                    case requests.Challenge() as challenge:
-                        await self.challenges.restore(connection, challenge, key, pending.since)
+                    case requests.Challenge() | requests.Accept() as request:
+                        await self.challenges.restore(connection, request, key, pending.since)
                     case requests.Queue() as queue:
                         await self.queue.restore(connection, queue, pending.since)
                     case request:
@@ -195,7 +195,7 @@ class Lobby:
     ) -> None:
         """Tell a connection that its pending request could not be restored."""
         connection.set_pending(key, None)
-        if isinstance(pending.request, requests.Challenge):
+        if isinstance(pending.request, requests.Challenge | requests.Accept):
             self.challenges.announce_expired(connection, pending.request, key)
         else:
             message = f"your `{pending.request.type}` no longer stands: {refusal}"

@@ -1,5 +1,6 @@
 """Lists who is online and what is being played, for the lobby's page."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -7,9 +8,11 @@ from duelhall_protocol.requests import DEFAULT_CLOCK, TimeControl
 from duelhall_server.accounts.names import HOUSE_PREFIX
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.lobby.queue import QueueSize
 from duelhall_server.matches.directory import MatchDirectory
 from duelhall_server.matches.router import MatchRouter
 from duelhall_server.rpc.peers import Peers
+from duelhall_server.rules.catalog import RulesCatalog
 
 _MAX_LISTED = 50
 
@@ -39,6 +42,11 @@ class Overview:
     players: list[OnlinePlayer]
     matches: list[LiveMatch]
     queued: dict[str, int]
+    """How many are queueing for each game, for any number of seats."""
+
+    queues: list[QueueSize]
+    """The queues that are not empty."""
+
     queue_clock: TimeControl = field(default_factory=lambda: DEFAULT_CLOCK)
     """The clock of every match that the queue starts."""
 
@@ -50,6 +58,7 @@ class LobbyOverview:
     directory: MatchDirectory
     match_router: MatchRouter
     lobby: Lobby
+    catalog: RulesCatalog
 
     async def read(self) -> Overview:
         # Or the list might lack a match whose players have just seen it begin.
@@ -70,4 +79,8 @@ class LobbyOverview:
             for each, turn in zip(newest, await self.match_router.turns(newest), strict=True)
             if turn is not None
         ]
-        return Overview(house, players, matches, await self.lobby.queue_sizes())
+        queues = await self.lobby.queue_sizes()
+        queued = Counter(dict.fromkeys(self.catalog.games, 0))
+        for queue in queues:
+            queued[queue.game] += queue.waiting
+        return Overview(house, players, matches, dict(queued), queues)

@@ -1,5 +1,6 @@
-"""Finds each waiting player an opponent of similar rating."""
+"""Finds each waiting player opponents of similar rating."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -12,8 +13,8 @@ from duelhall_server.connections.connection import Connection, PendingRequest, r
 from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.db.database import Database
 from duelhall_server.ladders.backoff import contain_failure
-from duelhall_server.ladders.ladder import open_ladder
-from duelhall_server.lobby.terms import can_be_rated
+from duelhall_server.ladders.registry import LadderRegistry
+from duelhall_server.lobby.terms import can_be_rated, checked_seats
 from duelhall_server.matches.directory import RunningMatch
 from duelhall_server.matches.entrant import Entrant, as_clock
 from duelhall_server.matches.starter import MatchStarter
@@ -30,22 +31,40 @@ class Seeker:
     """A player in the queue."""
 
     entrant: Entrant
+    seats: int
     rating: float
     since: int
 
+    def gap_to(self, other: "Seeker") -> float:
+        return abs(other.rating - self.rating)
 
-def next_pair(seekers: Iterable[Seeker], now: int) -> tuple[Seeker, Seeker] | None:
-    """Pair whoever has waited longest and has an opponent in range with the nearest in rating."""
+
+@dataclass(frozen=True)
+class QueueSize:
+    """How many players are waiting for a match of one game and number of seats."""
+
+    game: str
+    seats: int
+    waiting: int
+
+
+def next_group(seekers: Iterable[Seeker], now: int) -> list[Seeker] | None:
+    """Return the players of the next match, who all have different owners.
+
+    They are whoever has waited longest and has enough opponents in range, and the nearest of those
+    in rating.
+    """
     waiting = sorted(seekers, key=lambda seeker: seeker.since)
     for place, seeker in enumerate(waiting):
         reach = _FIRST_GAP + _GAP_PER_SECOND * (now - seeker.since) / 1000
-        gaps = [
-            (abs(other.rating - seeker.rating), other)
-            for other in waiting[place + 1 :]
-            if other.entrant.account.owner_key != seeker.entrant.account.owner_key
-        ]
-        if gaps and (nearest := min(gaps, key=lambda gap: gap[0]))[0] <= reach:
-            return seeker, nearest[1]
+        others = [other for other in waiting[place + 1 :] if other.seats == seeker.seats]
+        by_owner = {seeker.entrant.account.owner_key: seeker}
+        for other in sorted(others, key=seeker.gap_to):
+            if seeker.gap_to(other) > reach:
+                break
+            by_owner.setdefault(other.entrant.account.owner_key, other)
+            if len(by_owner) == seeker.seats:
+                return list(by_owner.values())
     return None
 
 
@@ -53,49 +72,40 @@ def _pending_key(game_id: str) -> str:
     return f"queue {game_id}"
 
 
-def _is_from_the_queue(match: RunningMatch, game_id: str) -> bool:
-    has_other_origin = match.challenge or match.tournament or len(match.players) == 1
-    return (
-        match.game == game_id
-        and match.ladder in (None, open_ladder(game_id))
-        and not has_other_origin
-    )
-
-
 @dataclass(eq=False)
 class Queue:
-    """The players who are waiting for any opponent, in one queue for each game."""
+    """The players who are waiting for any opponents, by game. Each names a number of seats."""
 
     database: Database
     starter: MatchStarter
     decks: DeckService
     catalog: RulesCatalog
+    ladders: LadderRegistry
     now: Callable[[], int]
 
     def __post_init__(self) -> None:
-        self._waiting: dict[str, dict[int, Seeker]] = {game: {} for game in self.catalog.games}
+        self._waiting: defaultdict[str, dict[int, Seeker]] = defaultdict(dict)
         self.pairing = PeriodicTask(self._pair, interval_s=0.5)
 
     async def join(self, connection: Connection, request: requests.Queue) -> None:
-        """Put a player in a queue. An account holds one place, however many tabs ask."""
+        """Put a player in a queue. An account holds one place in each game, however many tabs ask."""
         game = self.catalog.current(request.game)
+        seats = checked_seats(game, request.seats)
         entrant = await Entrant.create(connection, self.decks, game, request.deck)
         account = entrant.account
         self.starter.check_match_limit(account.id)
-        rated = await self.database.read(
-            rating_store.current_ratings, open_ladder(game.id), [account.id]
-        )
+        rating = await self._rating(account.id, self.ladders.open_ladder(game.id, seats))
         if connection.closing:
             return  # A newer connection may have queued meanwhile, and must keep its place.
         self._remove(game.id, account.id)
-        self._waiting[game.id][account.id] = Seeker(entrant, rated[account.id].rating, self.now())
+        self._waiting[game.id][account.id] = Seeker(entrant, seats, rating, self.now())
         connection.set_pending(_pending_key(game.id), PendingRequest(request))
         self.pairing.wake()
 
     async def restore(self, connection: Connection, request: requests.Queue, since: float) -> None:
         """Put a player back under a new leader, unless the old one had found them a match."""
         if any(
-            _is_from_the_queue(each, request.game) and each.since > since
+            self._is_from_the_queue(each, request.game) and each.since > since
             for each in self.starter.directory.for_account(require_account(connection).id)
         ):
             connection.set_pending(_pending_key(request.game), None)
@@ -106,8 +116,13 @@ class Queue:
         self._remove(self.catalog.current(game_id).id, require_account(connection).id)
         await self.pairing.wait_idle()  # So that no match begins after the `ok`.
 
-    def sizes(self) -> dict[str, int]:
-        return {game: len(waiting) for game, waiting in self._waiting.items()}
+    def sizes(self) -> list[QueueSize]:
+        counts = Counter(
+            (game, seeker.seats)
+            for game, waiting in self._waiting.items()
+            for seeker in waiting.values()
+        )
+        return [QueueSize(game, seats, count) for (game, seats), count in sorted(counts.items())]
 
     def forget(self, connection: Connection) -> None:
         account = require_account(connection)
@@ -115,26 +130,39 @@ class Queue:
             if account.id in waiting and waiting[account.id].entrant.connection is connection:
                 del waiting[account.id]
 
+    async def _rating(self, account_id: int, ladder: str | None) -> float:
+        """Return a player's rating on a ladder. Without a ladder, all players are equal."""
+        if ladder is None:
+            return 0
+        rated = await self.database.read(rating_store.current_ratings, ladder, [account_id])
+        return rated[account_id].rating
+
+    def _is_from_the_queue(self, match: RunningMatch, game_id: str) -> bool:
+        seats = len(match.players)
+        if match.game != game_id or match.challenge or match.tournament or seats == 1:
+            return False
+        return match.ladder in (None, self.ladders.open_ladder(game_id, seats))
+
     def _remove(self, game_id: str, account_id: int) -> None:
         if seeker := self._waiting[game_id].pop(account_id, None):
             seeker.entrant.connection.set_pending(_pending_key(game_id), None)
 
     async def _pair(self) -> None:
-        for game_id in self._waiting:
+        for game_id in list(self._waiting):
             with contain_failure(f"the queue for {game_id}"):
                 await self._pair_for(self.catalog.current(game_id))
 
     async def _pair_for(self, game: Game) -> None:
-        while pair := next_pair(self._available(game), self.now()):
-            entrants = [seeker.entrant for seeker in pair]
-            is_rated = can_be_rated(*(entrant.account for entrant in entrants))
+        while group := next_group(self._available(game), self.now()):
+            entrants = [seeker.entrant for seeker in group]
+            is_rated = can_be_rated(entrant.account for entrant in entrants)
             with contain_failure(f"the queue for {game.id}", partial(_dismiss, entrants, game.id)):
                 await self.starter.start(
                     game,
                     dict(game.options()),
                     [entrant.player(game) for entrant in entrants],
                     as_clock(requests.DEFAULT_CLOCK),
-                    ladder=open_ladder(game.id) if is_rated else None,
+                    ladder=self.ladders.open_ladder(game.id, len(group)) if is_rated else None,
                 )
             for entrant in entrants:
                 self._remove(game.id, entrant.account.id)

@@ -1,4 +1,7 @@
-"""The games on offer, their card pools, and any game as it was under earlier rules."""
+"""The games on offer, their card pools, and any game as it was under earlier rules.
+
+OpenSpiel's games are too many to load at the start, so each is loaded when it is first named.
+"""
 
 import asyncio
 import logging
@@ -6,8 +9,8 @@ import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from duelhall_games import BadOptions, BadRules, Game, GameError, Json, Ratios
-from duelhall_games.registry import RetiredRules, rules_for_reading
+from duelhall_games import BadOptions, BadRules, Game, GameError, Json, Ratios, UnknownGame, spiel
+from duelhall_games.registry import RetiredRules, load_game, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Options
 from duelhall_server.db.database import Database
@@ -38,12 +41,23 @@ class RulesCatalog:
         }
         self._pools = {game_id: {SHIPPED: pool} for game_id, pool in self._shipped.items()}
         self._defaults = dict(self._shipped)
+        self._on_request: dict[str, Pool] = {}
+        self._stored: set[str] = set()
+        """The hashes of the games that were loaded on request, once their rules are stored."""
+
         self._reloading = asyncio.Lock()
 
     @property
     def games(self) -> dict[str, Game]:
-        """Each game with its default pool, by id."""
+        """Each installed game with its default pool, by id. OpenSpiel's are left out."""
         return {game_id: pool.game for game_id, pool in self._defaults.items()}
+
+    def all_ids(self) -> list[str]:
+        """Return the id of every game that can be played: `games`, and then OpenSpiel's."""
+        return list(dict.fromkeys([*self._shipped, *spiel.spiel_ids()]))
+
+    def offers(self, game_id: str) -> bool:
+        return game_id in self._shipped or game_id in spiel.spiel_ids()
 
     async def open(self) -> None:
         """Store the rules of the installed games, and load the pools."""
@@ -68,11 +82,13 @@ class RulesCatalog:
 
     def pools_of(self, game_id: str) -> dict[str, Pool]:
         """Return a game's pools by name, or refuse an unknown game."""
-        if game_id not in self._pools:
-            known = ", ".join(self._pools)
-            message = f"there is no game {reprlib.repr(game_id)}; choose from: {known}"
-            raise Refusal(Code.NOT_FOUND, message)
-        return self._pools[game_id]
+        if game_id in self._pools:
+            return self._pools[game_id]
+        if game_id.startswith(spiel.PREFIX):
+            return {SHIPPED: self._load_on_request(game_id)}
+        known = ", ".join(self._pools)
+        message = f"there is no game {reprlib.repr(game_id)}; choose from: {known}"
+        raise Refusal(Code.NOT_FOUND, message)
 
     def pool(self, game_id: str, name: str | None = None) -> Pool:
         """Return the pool of that name, or without a name the default one."""
@@ -80,28 +96,51 @@ class RulesCatalog:
         if name and name not in loaded:
             message = f"{game_id} has no pool {name!r}; choose from: {', '.join(loaded)}"
             raise Refusal(Code.NOT_FOUND, message)
-        return loaded[name] if name else self._defaults[game_id]
+        return loaded[name] if name else self._defaults.get(game_id, loaded[SHIPPED])
 
     def current(self, game_id: str, pool: str | None = None) -> Game:
         """Return the game as a new match would play it."""
         return self.pool(game_id, pool).game
 
     async def by_hash(self, rules_hash: str) -> Game:
-        """Return the game to play under those rules. Raise `BadRules` if its engine is gone."""
+        """Return the game to play under those rules, once they are stored for a match to name.
+
+        Raises `BadRules` if its engine is gone.
+        """
         game = await self.for_reading(rules_hash)
         if isinstance(game, RetiredRules):
             raise BadRules(f"{game.name} is not installed")
+        if game.id not in self._shipped and rules_hash not in self._stored:
+            await self._database.write(rules_store.save, rules_hash, game.rules)
+            self._stored.add(rules_hash)
         return game
 
     async def for_reading(self, rules_hash: str) -> Game | RetiredRules:
         """Return the rules of a stored match, whichever engine played it."""
         if rules_hash not in self._by_hash:
-            document = await self._database.read(rules_store.document, rules_hash)
-            self._by_hash[rules_hash] = rules_for_reading(document)
+            self._by_hash[rules_hash] = rules_for_reading(await self.document(rules_hash))
         return self._by_hash[rules_hash]
 
     async def document(self, rules_hash: str) -> Json:
-        return await self._database.read(rules_store.document, rules_hash)
+        """Return the rules document with that hash: a stored one, or that of a game on offer."""
+        try:
+            return await self._database.read(rules_store.document, rules_hash)
+        except Refusal as refusal:
+            if refusal.code == Code.NOT_FOUND:
+                for game in map(self.current, spiel.spiel_ids()):
+                    if game.rules_hash == rules_hash:
+                        return game.rules
+            raise
+
+    def _load_on_request(self, game_id: str) -> Pool:
+        if game_id not in self._on_request:
+            try:
+                game = load_game(game_id)
+            except UnknownGame as unknown:
+                raise Refusal(Code.NOT_FOUND, str(unknown)) from None
+            self._on_request[game_id] = Pool(SHIPPED, game, None)
+            self._by_hash[game.rules_hash] = game
+        return self._on_request[game_id]
 
     async def _load(self, pool: pool_store.StoredPool) -> Pool:
         """Build a stored pool. If its engine is gone, the installed one plays its cards."""

@@ -16,9 +16,19 @@ _COMMON_ENDINGS = {
 
 
 @dataclass(frozen=True)
+class SeatRange:
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
 class GameOnOffer:
     id: str
     title: str
+    seats: SeatRange
+    seat_counts: list[int]
+    """Each number of players that it takes. A game may leave out some within `seats`."""
+
     rules: str
     pool: str
     """The name of the default pool."""
@@ -31,6 +41,11 @@ class GameOnOffer:
 
     has_decks: bool
     has_sandbox: bool
+    can_preview: bool
+    """Whether the server answers `preview` requests in its matches."""
+
+    is_featured: bool
+    """Whether it gets ladders and house bots without an operator asking."""
 
 
 def describe_game(catalog: RulesCatalog, game: Game) -> GameOnOffer:
@@ -38,12 +53,16 @@ def describe_game(catalog: RulesCatalog, game: Game) -> GameOnOffer:
     return GameOnOffer(
         id=game.id,
         title=game.title,
+        seats=SeatRange(*game.seats),
+        seat_counts=game.seat_counts(),
         rules=game.rules_hash,
         pool=catalog.pool(game.id).name,
         pools={name: pool.game.rules_hash for name, pool in pools.items()},
         options={name: list(values) for name, values in game.option_choices().items()},
         has_decks=game.decks is not None,
         has_sandbox=game.has_sandbox,
+        can_preview=game.can_sample,
+        is_featured=game.is_featured,
     )
 
 

@@ -1,8 +1,8 @@
 """Routes for the games on offer, their cards and their rules."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
@@ -13,6 +13,7 @@ from duelhall_protocol.requests import Cards, DeckChoice, Label, Strict
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.api.dependencies import Anyone, Inject
 from duelhall_server.api.downloads import download
+from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.rules.catalog import RulesCatalog
 from duelhall_server.rules.descriptions import GameOnOffer, describe_game, guide_for
 
@@ -51,8 +52,20 @@ class DeckProblems(BaseModel):
 
 
 @router.get("/games")
-async def list_games(catalog: Catalog) -> GamesOnOffer:
-    return GamesOnOffer(games=[describe_game(catalog, game) for game in catalog.games.values()])
+async def list_games(
+    catalog: Catalog,
+    ladders: Inject[LadderRegistry],
+    everything: Annotated[bool, Query(alias="all")] = False,
+) -> GamesOnOffer:
+    """List the installed games, and those of OpenSpiel that have a ladder, or `all` of those."""
+    listed = {*catalog.games, *(ladder.game for ladder in ladders.all())}
+    games = [catalog.current(each) for each in catalog.all_ids() if everything or each in listed]
+    return GamesOnOffer(games=[describe_game(catalog, game) for game in games])
+
+
+@router.get("/games/{game}")
+async def read_game(game: Label, catalog: Catalog) -> GameOnOffer:
+    return describe_game(catalog, catalog.current(game))
 
 
 @router.get("/games/{game}/random-deck")

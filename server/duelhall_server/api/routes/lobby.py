@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from duelhall_protocol.requests import Label, Offer
+from duelhall_protocol.requests import Invite, Label
 from duelhall_server.api.dependencies import Inject, SignedIn
 from duelhall_server.api.leader_proxy import LEADER_ONLY
 from duelhall_server.lobby.invitation_store import Invitation
@@ -24,8 +24,8 @@ async def read_lobby(overview: Inject[LobbyOverview]) -> Overview:
 
 
 @router.post("/invitations", status_code=201)
-async def invite(body: Offer, caller: SignedIn, invitations: Inject[Invitations]) -> Invitation:
-    """Make an invitation. Its match starts once you and someone else have both sent `attend`."""
+async def invite(body: Invite, caller: SignedIn, invitations: Inject[Invitations]) -> Invitation:
+    """Make an invitation. Its match starts once you and enough others have sent `attend`."""
     return await invitations.create(caller.account, body)
 
 
