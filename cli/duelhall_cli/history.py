@@ -33,19 +33,24 @@ def history(
         str | None,
         Option(
             metavar="NAME",
-            help="Only matches against this account. Alone, whoever faced it is the player.",
+            help="Only matches against this account. Alone, those who faced it are one side.",
         ),
     ] = None,
     version: Annotated[
-        str | None, Option(help="Only this version of the player, or else of either side.")
+        str | None, Option(help="Only this version of the player, or else of any seat.")
     ] = None,
     game: Annotated[str | None, Option(metavar="NAME", help="Only this game.")] = None,
+    seats: Annotated[
+        int | None, Option(metavar="NUMBER", help="Only matches with this many players.")
+    ] = None,
     ladder: Annotated[str | None, Option(metavar="NAME", help="Only this ladder.")] = None,
     season: Annotated[int | None, Option(metavar="NUMBER", help="Only this season.")] = None,
     tournament: Annotated[str | None, Option(metavar="NAME", help="Only this tournament.")] = None,
     result: Annotated[
         Literal["win", "loss", "draw", "aborted", "void"] | None,
-        Option(help="Only this result for the player, or else for seat 0."),
+        Option(
+            help="Only this result for the player, or else for seat 0. A shared first is a draw."
+        ),
     ] = None,
     reason: Annotated[
         str | None, Option(help="Only this ending, such as timeout or tower.")
@@ -56,7 +61,7 @@ def history(
         str | None,
         Option(
             metavar="NAME|ID",
-            help="Only matches in which the player, or else either side, played this card.",
+            help="Only matches in which the player, or else any seat, played this card.",
         ),
     ] = None,
     form: Annotated[
@@ -72,7 +77,7 @@ def history(
     moves: Annotated[
         bool, Option("--moves", help="Add the seed and moves to CSV or JSON.")
     ] = False,
-    decks: Annotated[bool, Option("--decks", help="Add both decks to CSV or JSON.")] = False,
+    decks: Annotated[bool, Option("--decks", help="Add the decks to CSV or JSON.")] = False,
     summary: Annotated[
         bool, Option("--summary", help="Count the results by seat and by kind of victory.")
     ] = False,
@@ -91,6 +96,7 @@ def history(
         opponent=opponent,
         version=version,
         game=game,
+        seats=seats,
         ladder=ladder,
         season=season,
         tournament=tournament,
@@ -167,6 +173,8 @@ def _print_page(
         print_json({"matches": found, "more": cursor is not None, "unsearched": unsearched})
         return
     columns = ["id", "finished_at", "game", "players", "winner", "reason", "event"]
+    if any(len(match["players"]) > 2 for match in found):
+        columns.insert(columns.index("winner"), "ranks")
     print_table(columns, map(match_row, found))
     if cursor:
         print(f"These are the newest {limit}; see --limit and --format.", file=sys.stderr)
@@ -176,11 +184,13 @@ def match_row(match: dict[str, Any]) -> dict[str, Any]:
     """Return a match's table cells. If nobody won, the winner's cell gives the outcome."""
     result = match["result"] or {"winner": None, "reason": None}
     if result["winner"] is None:
-        winner = f"({match['seats'][0]['outcome'] or 'running'})"
+        best = min(match["seats"], key=lambda seat: seat["rank"] or 0)
+        winner = f"({best['outcome'] or 'running'})"
     else:
         winner = match["players"][result["winner"]]
     event = match["ladder"] or match["tournament"]
-    return match | {"winner": winner, "reason": result["reason"], "event": event}
+    ranks = [str(seat["rank"]) for seat in match["seats"] if seat["rank"]]
+    return match | {"winner": winner, "ranks": ranks, "reason": result["reason"], "event": event}
 
 
 def _print_summary(engine: "Engine", filters: "Filters", as_json: bool) -> None:

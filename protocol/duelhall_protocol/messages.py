@@ -227,5 +227,14 @@ class Error(TypedDict):
 
 
 Message: TypeAlias = (
-    Welcome | Challenged | ChallengeAccepted | ChallengeClosed | InvitationWaiting | InvitationClosed | Notice | State | Ok | Error
+    Welcome
+    | Challenged
+    | ChallengeAccepted
+    | ChallengeClosed
+    | InvitationWaiting
+    | InvitationClosed
+    | Notice
+    | State
+    | Ok
+    | Error
 )

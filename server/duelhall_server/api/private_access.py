@@ -20,7 +20,8 @@ _FOR_ANYONE = re.compile(r"/healthz|/livez|/metrics|/api/v1/(registration|login|
 
 # A guest keeps its own account, and what it needs to finish the matches that it is playing.
 _FOR_GUESTS = re.compile(
-    r"/api/v1/(me(/registration|/export|/deletion)?|logout|settings|games|rules/[^/]+(/guide)?)"
+    r"/api/v1/(me(/registration|/export|/deletion)?|logout|settings"
+    r"|games(/[^/]+)?|rules/[^/]+(/guide)?)"
 )
 _FOR_ITS_PLAYERS = re.compile(r"/api/v1/matches/(?P<match>[^/]+)(/states)?")
 

@@ -151,7 +151,9 @@ class Application:
             *(database, self.peers, self._starter, self.disconnector, self.packages),
             *(settings, self.metrics, absence_ms),
         )
-        challenges = Challenges(*starting, self.ladders, connections, self.limiter, settings.challenge_ms)
+        challenges = Challenges(
+            *starting, self.ladders, connections, self.limiter, settings.challenge_ms
+        )
         self.invitations = Invitations(
             database, *starting, self.ladders, connections, self.limiter, settings.invitation_ms
         )

@@ -41,7 +41,13 @@ class PendingRequest:
     Every node keeps a copy, so that a new leader can restore it.
     """
 
-    request: requests.Challenge | requests.Accept | requests.Queue | requests.JoinLadder | requests.Attend
+    request: (
+        requests.Challenge
+        | requests.Accept
+        | requests.Queue
+        | requests.JoinLadder
+        | requests.Attend
+    )
     since: float = field(default_factory=time.time)
 
 

@@ -4,13 +4,15 @@ import json
 import math
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, func, select
 
 from duelhall_games.spreadsheets import csv_lines
+from duelhall_protocol.messages import MAX_SEATS
 from duelhall_server.db.database import Database
+from duelhall_server.db.schema import matches
 from duelhall_server.history import match_queries, search
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.match_queries import MatchDetail, MatchSummary, Reader
@@ -26,6 +28,16 @@ _COLUMNS = [
 ]
 
 
+class Cursor(NamedTuple):
+    """Where an export goes on."""
+
+    before: int
+    """The finish number that its remaining matches are below."""
+
+    seats: int
+    """How many seats its CSV has columns for."""
+
+
 @dataclass(frozen=True)
 class Export:
     """Which matches to export, in what format, for whom, and with how much detail."""
@@ -36,68 +48,81 @@ class Export:
     moves: bool = False
     decks: bool = False
 
-    def header(self) -> str:
-        """Return the line of column names for CSV, and nothing for JSON Lines."""
-        extra = ["seed", "moves"] * self.moves + ["deck_0", "deck_1"] * self.decks
-        extra += ["outcome_0", "outcome_1"]
-        return csv_lines([_COLUMNS + extra]) if self.format == "csv" else ""
+    def first_page(self, db: Connection, size: int = PAGE_SIZE) -> tuple[str, Cursor | None]:
+        """Like `page`, for the newest matches. CSV begins with the line of column names."""
+        before = (db.scalar(select(func.max(matches.c.finish))) or 0) + 1
+        if self.format != "csv":
+            return self.page(db, Cursor(before, MAX_SEATS), size)
+        cursor = Cursor(before, search.most_seats(db, self.filters, before))
+        text, following = self.page(db, cursor, size)
+        return csv_lines([self._csv_columns(cursor.seats)]) + text, following
 
     def page(
-        self, db: Connection, before: int | None, size: int = PAGE_SIZE
-    ) -> tuple[str, int | None]:
-        """Return the text of the matches before a finish number, and the next page's `before`.
-
-        That is None if there is no next page.
-        """
-        finishes = search.newest_finishes(db, self.filters, before, size)
+        self, db: Connection, cursor: Cursor, size: int = PAGE_SIZE
+    ) -> tuple[str, Cursor | None]:
+        """Return the text of the matches at a cursor, and the next page's cursor if any."""
+        finishes = search.newest_finishes(db, self.filters, cursor.before, size)
         found: list[MatchSummary] | list[MatchDetail]
         if self.moves or self.decks:
             found = match_queries.details(db, finishes, self.reader, with_moves=self.moves)
         else:
             found = match_queries.summaries(db, finishes)
         if self.format == "csv":
-            text = csv_lines(map(self._csv_cells, found))
+            columns = self._csv_columns(cursor.seats)
+            text = csv_lines(map(cells.get, columns) for cells in map(_csv_cells, found))
         else:
             text = "".join(map(self._json_line, found))
-        return text, finishes[-1] if len(finishes) == size else None
+        return text, Cursor(finishes[-1], cursor.seats) if len(finishes) == size else None
 
     def _json_line(self, match: MatchSummary) -> str:
-        omitted = ["moves", "notes", "seed", "commitment"] * (not self.moves)
+        omitted = ["moves", "move_seats", "move_turns", "notes", "seed", "commitment"] * (
+            not self.moves
+        )
         omitted += ["decks"] * (not self.decks)
         return to_json(match, exclude=set(omitted), ensure_ascii=True).decode() + "\n"
 
-    def _csv_cells(self, match: MatchSummary) -> Iterator[object]:
-        assert match.result
-        yield from (match.id, match.game, *match.players)
-        yield from (match.result["winner"], match.result["reason"], match.void, match.rated)
-        yield from (match.ladder, match.season, match.tournament, match.turns)
-        yield from (match.started_at, match.finished_at)
-        yield from (getattr(side, name) for name in _SEAT_COLUMNS for side in match.seats)
-        yield from (json.dumps(match.options), match.rules)
-        if isinstance(match, MatchDetail):
-            if self.moves:
-                yield from (match.seed, " ".join(match.moves))
-            if self.decks:
-                yield from (deck and json.dumps(deck) for deck in match.decks)
-        yield from (side.outcome for side in match.seats)
+    def _csv_columns(self, seats: int) -> list[str]:
+        """Return the columns' names. A column never moves, so new ones go at the end."""
+        columns = _COLUMNS + ["seed", "moves"] * self.moves + ["deck_0", "deck_1"] * self.decks
+        columns += ["outcome_0", "outcome_1", "seats", "rank_0", "rank_1"]
+        columns += ["move_seats", "move_turns"] * self.moves
+        each = ["player", *_SEAT_COLUMNS, *["deck"] * self.decks, "outcome", "rank"]
+        return columns + [f"{name}_{seat}" for seat in range(2, seats) for name in each]
+
+
+def _csv_cells(match: MatchSummary) -> dict[str, object]:
+    """Return a match's cells, by column."""
+    assert match.result
+    cells = {**vars(match), **match.result}
+    cells |= {"seats": len(match.seats), "options": json.dumps(match.options)}
+    for seat, side in enumerate(match.seats):
+        cells[f"player_{seat}"] = side.name
+        for name in (*_SEAT_COLUMNS, "outcome", "rank"):
+            cells[f"{name}_{seat}"] = getattr(side, name)
+    if isinstance(match, MatchDetail):
+        cells["moves"] = " ".join("?" if move is None else move for move in match.moves)
+        cells["move_seats"] = " ".join(map(str, match.move_seats))
+        cells["move_turns"] = " ".join(map(str, match.move_turns))
+        for seat, deck in enumerate(match.decks):
+            cells[f"deck_{seat}"] = deck and json.dumps(deck)
+    return cells
 
 
 async def stream(database: Database, export: Export) -> AsyncIterator[str]:
     """Yield an export's text. A slow reader is harmless, as no transaction spans two pages."""
-    yield export.header()
-    text, before = await database.read_slow(export.page, None)
+    text, cursor = await database.read_slow(export.first_page)
     yield text
-    while before:
-        text, before = await database.read_slow(export.page, before)
+    while cursor:
+        text, cursor = await database.read_slow(export.page, cursor)
         yield text
 
 
 def pages(engine: Engine, export: Export, limit: int | None = None) -> Iterator[str]:
     """Yield an export's text, of at most `limit` matches, for a command that has no server."""
-    yield export.header()
-    before, remaining = None, math.inf if limit is None else limit
+    cursor, remaining = None, math.inf if limit is None else limit
     while remaining > 0:
         with engine.connect() as db:
-            text, before = export.page(db, before, int(min(PAGE_SIZE, remaining)))
+            size = int(min(PAGE_SIZE, remaining))
+            text, cursor = export.page(db, cursor, size) if cursor else export.first_page(db, size)
         yield text
-        remaining = remaining - PAGE_SIZE if before else 0
+        remaining = remaining - PAGE_SIZE if cursor else 0

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
-from duelhall_games import Deck
+from duelhall_games import Deck, Game, GameError, load_game
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Clock, Options, Result
+from duelhall_protocol.scoring import ranks_by_winner
 from duelhall_server.accounts import preference_store
-from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, rank_of, seats
+from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, seats
 from duelhall_server.history import search
 from duelhall_server.history.filters import Filters
 from duelhall_server.matches.match_store import MATCHES_WITH_LADDERS
@@ -40,6 +41,9 @@ class SeatSummary:
     rating_after: float | None
     outcome: str | None
     """`win`, `loss`, `draw`, `aborted` or `void`. Null while it runs, and for a sandbox."""
+
+    rank: int | None
+    """1 is best, and equals share a rank. Null unless the outcome is a win, a loss or a draw."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,11 @@ class Note:
 class MatchDetail(MatchSummary):
     """A match with its moves, and with the notes, decks and seed that its reader may see."""
 
-    moves: list[str]
+    moves: list[str | None]
+    """In the order of arrival. One that is a secret from the reader is null."""
+
+    move_seats: list[int]
+    move_turns: list[int]
     notes: list[Note]
     decks: list[Deck | None]
     commitment: str
@@ -135,7 +143,10 @@ def details(
 
 
 def detail(db: Connection, match_id: str, reader: Reader) -> MatchDetail:
-    """Return one match, or refuse an unknown id. While it runs, every reader is a spectator."""
+    """Return one match, or refuse an unknown id. While it runs, it is given without moves.
+
+    Only its rules can tell which of those the reader may know.
+    """
     for match in _details(db, matches.c.id == match_id, reader, with_moves=True):
         return match
     raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
@@ -147,7 +158,9 @@ def _details(
     found = _load_with_seats(db, condition, seats.c.deck)
     moves_by_match = defaultdict(list)
     if with_moves:
-        query = select(moves, MOVE_TURN).where(moves.c.match_id.in_([row.id for row, _ in found]))
+        finished = [row.id for row, _ in found if row.finish is not None]
+        query = select(MOVE_TURN, *moves.c["match_id", "seat", "move", "note"])
+        query = query.where(moves.c.match_id.in_(finished))
         for move in db.execute(query.order_by(moves.c.match_id, moves.c.number)):
             moves_by_match[move.match_id].append(move)
     publishes_notes = cache(lambda account_id: preference_store.get(db, account_id).publish_notes)
@@ -156,16 +169,20 @@ def _details(
         is_finished = row.finish is not None
         owners = [{side.account_id, side.owner_id} - {None} for side in sides]
         is_own = [reader.account_id in ids for ids in owners]
+        log = moves_by_match[row.id]
         notes = [
             Note(move.turn, move.seat, move.note)
-            for move in moves_by_match[row.id]
-            if is_finished
-            and move.note
-            and (is_own[move.seat] or any(map(publishes_notes, owners[move.seat])))
+            for move in log
+            if move.note and (is_own[move.seat] or any(map(publishes_notes, owners[move.seat])))
         ]
+        # The moves are no more public than the replay file, which holds the decks.
+        has_secrets = any(s.deck for s in sides) and _has_secret_moves(row.game)
+        sees_all = reader.is_operator or not has_secrets
         return MatchDetail(
             **vars(_summary(row, sides)),
-            moves=[move.move for move in moves_by_match[row.id]],
+            moves=[move.move if sees_all or is_own[move.seat] else None for move in log],
+            move_seats=[move.seat for move in log],
+            move_turns=[move.turn for move in log],
             notes=notes,
             decks=[
                 s.deck if is_finished and (is_own[s.seat] or reader.is_operator) else None
@@ -179,13 +196,20 @@ def _details(
     return [for_reader(*match) for match in found]
 
 
+def _has_secret_moves(game_id: str) -> bool:
+    try:
+        return type(load_game(game_id)).view_move is not Game.view_move
+    except GameError:
+        return False
+
+
 def _load_with_seats(
     db: Connection, condition: ColumnElement[bool], *seat_columns: ColumnElement[Any]
 ) -> list[tuple[_Row, list[_Row]]]:
     """Return the row of each match that meets the condition, with its seats' rows in order."""
     rows = db.execute(MATCHES_WITH_LADDERS.where(condition).order_by(matches.c.finish.desc())).all()
     columns = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
-    query = select(*columns, seats.c.outcome, rank_of(seats), *seat_columns)
+    query = select(*columns, *seats.c["outcome", "rank"], *seat_columns)
     query = query.add_columns(*accounts.c["name", "owner_id"])
     query = query.join(accounts).where(seats.c.match_id.in_([row.id for row in rows]))
     sides = defaultdict(list)
@@ -196,6 +220,8 @@ def _load_with_seats(
 
 def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
     ranks = [side.rank for side in sides]
+    if None in ranks:  # A match from before ranks were stored, or a running one.
+        ranks = ranks_by_winner(row.winner, len(sides))
     ending = Result(winner=row.winner, reason=row.reason, ranks=ranks) if row.finish else None
     is_void = row.outcome == "void"
     return MatchSummary(
@@ -212,11 +238,14 @@ def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
         tournament=row.tournament,
         options=row.options,
         clock=row.clock,
-        seats=[
-            SeatSummary(s.name, s.version or None, s.rating_before, s.rating_after, s.outcome)
-            for s in sides
-        ],
+        seats=list(map(_seat_summary, sides, ranks)),
         turns=row.turns,
         started_at=row.started_at,
         finished_at=row.finished_at,
     )
+
+
+def _seat_summary(side: _Row, rank: int) -> SeatSummary:
+    ratings = (side.rating_before, side.rating_after)
+    shown_rank = rank if side.outcome in ("win", "draw", "loss") else None
+    return SeatSummary(side.name, side.version or None, *ratings, side.outcome, shown_rank)

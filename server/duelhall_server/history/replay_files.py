@@ -19,6 +19,9 @@ from duelhall_server.matches.log import MatchLog
 from duelhall_server.matches.replay import replay
 from duelhall_server.rules import rules_store
 
+# Eight long names would not fit in a file's name.
+_MAX_NAMES_LENGTH = 100
+
 
 def replay_file(game: Game | RetiredRules, log: MatchLog, detail: MatchDetail) -> str:
     """Return the text of a match's replay file, which reveals no more than `detail` does.
@@ -33,8 +36,9 @@ def replay_file(game: Game | RetiredRules, log: MatchLog, detail: MatchDetail) -
     if isinstance(match.play, BoardlessPlay):
         decks = detail.decks  # Only the rules could say whether the other decks were public.
     elif decks != detail.decks and match.play.view(None) != end:
-        message = "a replay file holds both hidden decks, so only an operator can have this one"
+        message = "a replay file holds the hidden decks, so only an operator can have this one"
         raise Refusal(Code.FORBIDDEN, message)
+    shown = {(note.turn, note.seat) for note in detail.notes}
     recorded = Replay(
         rules=game.rules,
         options=setup.options,
@@ -42,11 +46,16 @@ def replay_file(game: Game | RetiredRules, log: MatchLog, detail: MatchDetail) -
         decks=decks,
         seed=bytes.fromhex(setup.seed),
         moves=[move.move for move in match.moves],
-        notes={note.turn: note.text for note in detail.notes},
+        notes={
+            at: move.note
+            for at, move in enumerate(match.moves)
+            if move.note and (move.turn, move.seat) in shown
+        },
         result=log.ending.displayed_result,
         end=end,
     )
-    return dump_replay(recorded)
+    seats, ranks = [move.seat for move in match.moves], log.ending.to_message()["ranks"]
+    return dump_replay(recorded.with_seats(seats, ranks, match.turn))
 
 
 def write_replays(
@@ -67,7 +76,8 @@ def write_replays(
             with engine.connect() as db:
                 games[detail.rules] = rules_for_reading(rules_store.document(db, detail.rules))
         text = replay_file(games[detail.rules], log, detail)
-        (folder / f"{'-'.join(detail.players)}-{detail.id}.json").write_text(text, "utf-8")
+        names = "-".join(detail.players)[:_MAX_NAMES_LENGTH]
+        (folder / f"{names}-{detail.id}.json").write_text(text, "utf-8")
         written += 1
     return written, pruned
 

@@ -55,12 +55,22 @@ def queries(db: Connection, filters: Filters, before: int | None = None) -> list
     Each can be answered from one index, in order.
     """
     cards = [*(_find_cards(db, filters.card) or [filters.card])] if filters.card else []
-    is_distinct = not filters.has_side or len(cards) > 1
+    is_distinct = not filters.player or len(cards) > 1
     return [
         _query(by_table, _finish_range(db, filters, before), is_distinct)
         for season in _season_ids(db, filters)
-        if (by_table := _conditions(db, filters, season, cards))
+        for by_table in _alternatives(db, filters, season, cards)
     ]
+
+
+def most_seats(db: Connection, filters: Filters, before: int | None) -> int:
+    """Return how many seats the largest fitting match has, or 2 if none fits."""
+    if filters.seats:
+        return filters.seats
+    for count in range(db.scalar(select(func.max(matches.c.seat_count))) or 2, 2, -1):
+        if newest_finishes(db, filters.model_copy(update={"seats": count}), before, 1):
+            return count
+    return 2
 
 
 def count_unsearchable(db: Connection, filters: Filters) -> int:
@@ -103,20 +113,35 @@ def _finish_range(db: Connection, filters: Filters, before: int | None) -> tuple
     return last_finish(db, filters.since) if filters.since else 0, min(ends, default=None)
 
 
-def _conditions(
+def _alternatives(
     db: Connection, filters: Filters, season: int | None, cards: list[str]
+) -> list[_Conditions]:
+    """Return sets of conditions, of which a fitting match meets exactly one."""
+    ids = [find_id(db, name) for name in (filters.player, filters.opponent) if name]
+    if None in ids or len(set(ids)) < len(ids):
+        return []
+    account, opponent, *_ = [*ids, None, None]
+    by_table = _conditions(db, filters, account, season, cards)
+    if not opponent:
+        return [by_table]
+    # A seat names its opponent only if it has just one. Otherwise look for the opponent's own seat.
+    own, named = by_table[seats], seats.c.opponent_id
+    return [
+        {**by_table, seats: [*own, named == opponent]},
+        {**by_table, seats: [*own, named.is_(None)], _FACING: [_FACING.c.account_id == opponent]},
+    ]
+
+
+def _conditions(
+    db: Connection, filters: Filters, account: int | None, season: int | None, cards: list[str]
 ) -> _Conditions:
     """Return what must hold in each table, beginning with the one that has fewest rows to read.
 
-    The result is empty if no match can fit.
+    `account` is the player, or else the opponent. An opponent beside a player is left out.
     """
-    ids = [find_id(db, name) for name in (filters.player, filters.opponent) if name]
-    if None in ids:
-        return {}
-    account, opponent, *_ = [*ids, None, None]
     # No index begins with the opponent, so one who is given alone is found by their own seat.
-    # The result, version and card are then those of the seat that faces it.
-    is_facing = bool(filters.opponent and not filters.player)
+    # The result is then the opposite of theirs, and the version and card are another seat's.
+    is_facing = filters.is_facing
     side = seats if account or filters.version else matches
     result: str | None = filters.result
     if is_facing and result:
@@ -137,10 +162,8 @@ def _conditions(
             by = cards_played.c.account_id
             by_table[cards_played].append(by != account if is_facing else by == account)
     require(seats, "account_id", account)
-    require(seats, "opponent_id", opponent)
     if is_facing and filters.version:
-        require(_FACING, "version", filters.version)
-        require(_FACING, "opponent_id", account)
+        by_table[_FACING] = [_FACING.c.version == filters.version, _FACING.c.account_id != account]
     else:
         require(seats, "version", filters.version)
     require(side, "game", filters.game)
@@ -150,9 +173,12 @@ def _conditions(
     require(side, "outcome" if reason == "void" else "reason", reason)
     if reason and reason != "void":
         by_table[side].append(side.c.outcome != "void")
+    require(matches, "seat_count", filters.seats)
+    if account and filters.seats and filters.seats > 2:
+        by_table[seats].append(seats.c.opponent_id.is_(None))  # This has an index.
     if not by_table.keys() - {matches}:
         by_table.setdefault(matches, []).append(~matches.c.sandbox)
-    if cards and filters.player and len(by_table[seats]) == 1:
+    if cards and filters.player and not filters.opponent and len(by_table[seats]) == 1:
         del by_table[seats]  # The row of `cards_played` names the player already.
     return by_table
 
@@ -168,7 +194,7 @@ def _query(
         query = query.where(finish < before)
     for table, more in others:
         query = query.where(exists().where(table.c.finish == finish, *more))
-    # Both seats can have the same version, or play the same card.
+    # Several seats can have the same version, or play the same card.
     return query.distinct() if is_distinct and first_table is not matches else query
 
 

@@ -19,11 +19,12 @@ from duelhall_server.history.replay_files import replay_file
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.matches import match_store
 from duelhall_server.matches.log import MatchLog
-from duelhall_server.matches.replay import replay_each_turn
+from duelhall_server.matches.replay import moves_seen_by, replay_each_turn
 from duelhall_server.rules.catalog import RulesCatalog
 
 # Replaying so many moves costs about as much as any other request, and counts as one.
 _MOVES_PER_REQUEST = 5
+_MOVES_PER_REQUEST_WITHOUT_STATES = 50
 
 
 @dataclass(eq=False)
@@ -58,12 +59,27 @@ class HistoryService:
             await self.database.write(operator_log.record, operator_id, "export decks", None, asked)
         return stream(self.database, export)
 
-    async def match(self, match_id: str, reader: Reader) -> MatchDetail:
-        return await self.database.read(match_queries.detail, match_id, reader)
+    async def match(self, match_id: str, reader: Reader, limit_key: str) -> MatchDetail:
+        """Return a match. While it runs, its moves are as a player or a spectator knows them."""
+        detail = await self.database.read(match_queries.detail, match_id, reader)
+        if detail.result:
+            return detail
+        game, log = await self._load_for_replay(
+            match_id, limit_key, _MOVES_PER_REQUEST_WITHOUT_STATES
+        )
+        seat = log.setup.seat_of(reader.account_id)
+        seen = await asyncio.to_thread(moves_seen_by, game, log, seat)
+        return replace(
+            detail,
+            moves=[shown for _, shown in seen],
+            move_seats=[move.seat for move, _ in seen],
+            move_turns=[move.turn for move, _ in seen],
+        )
 
     async def replay_file(self, match_id: str, reader: Reader, limit_key: str) -> str:
         game, log = await self._load_for_replay(match_id, limit_key)
-        return await asyncio.to_thread(replay_file, game, log, await self.match(match_id, reader))
+        detail = await self.database.read(match_queries.detail, match_id, reader)
+        return await asyncio.to_thread(replay_file, game, log, detail)
 
     async def states(self, match_id: str, reader: Reader, limit_key: str) -> list[State]:
         """Return the state at each turn: a player's own, and for anyone else a spectator's."""
@@ -87,10 +103,10 @@ class HistoryService:
         return await self.database.read(profiles.versions, name, ladder, season)
 
     async def _load_for_replay(
-        self, match_id: str, limit_key: str
+        self, match_id: str, limit_key: str, moves_per_request: int = _MOVES_PER_REQUEST
     ) -> tuple[Game | RetiredRules, MatchLog]:
         log = await self.database.read(match_store.load, match_id)
         if log is None:
             raise Refusal(Code.NOT_FOUND, f"there is no match {match_id!r}")
-        self.limiter.http.charge(limit_key, len(log.moves) // _MOVES_PER_REQUEST)
+        self.limiter.http.charge(limit_key, len(log.moves) // moves_per_request)
         return await self.catalog.for_reading(log.setup.rules), log

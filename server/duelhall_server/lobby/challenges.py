@@ -145,7 +145,9 @@ class Challenges:
             challenge.terms["accepted"] = names
             self._tell_players(
                 challenge,
-                ChallengeAccepted(type="challenge_accepted", challenge=challenge.id, accepted=names),
+                ChallengeAccepted(
+                    type="challenge_accepted", challenge=challenge.id, accepted=names
+                ),
             )
 
     def decline(

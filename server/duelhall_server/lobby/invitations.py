@@ -90,7 +90,9 @@ class Invitations:
             deck = host_deck if account.id == host.id and request.deck is None else request.deck
             entrant = await Entrant.create(connection, self.decks, game, deck)
             # By account, as a person may wait in several tabs.
-            present = {each.account.id: each for each in [*self._waiting_at(invitation.id), entrant]}
+            present = {
+                each.account.id: each for each in [*self._waiting_at(invitation.id), entrant]
+            }
             if invitation.rated:
                 check_owners_differ([host, *(each.account for each in present.values())])
             if host.id in present and len(present) >= invitation.seats:

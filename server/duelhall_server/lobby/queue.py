@@ -88,7 +88,7 @@ class Queue:
         self.pairing = PeriodicTask(self._pair, interval_s=0.5)
 
     async def join(self, connection: Connection, request: requests.Queue) -> None:
-        """Put a player in a queue. An account holds one place in each game, however many tabs ask."""
+        """Put a player in a queue. An account has one place per game, however many tabs ask."""
         game = self.catalog.current(request.game)
         seats = checked_seats(game, request.seats)
         entrant = await Entrant.create(connection, self.decks, game, request.deck)

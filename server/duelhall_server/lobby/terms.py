@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from duelhall_games import BadOptions, Game
+from duelhall_games.spiel.game import SpielGame
 from duelhall_protocol import Code, Refusal, requests
+from duelhall_protocol.messages import Options
 from duelhall_server.core.account import Account
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.lobby.invitation_store import Terms
@@ -16,7 +18,8 @@ def checked_terms(
 ) -> tuple[Game, Terms]:
     """Return the game and the terms that an offer stands for, or refuse it."""
     pool = catalog.pool(offer.game, offer.pool)
-    seats, options = checked_seats(pool.game, seats), checked_options(pool.game, offer.options)
+    options = checked_options(pool.game, offer.options)
+    seats = checked_seats(pool.game, _seats_for(pool.game, options, seats))
     other_pool = None if pool is catalog.pool(offer.game) else pool.name
     if offer.rated and offer.clock is None:
         raise Refusal(Code.BAD_MESSAGE, "an untimed match cannot be rated; give a clock")
@@ -38,6 +41,17 @@ def checked_seats(game: Game, seats: int | None) -> int:
     except BadOptions as bad:
         raise Refusal(Code.BAD_MESSAGE, str(bad)) from None
     return seats
+
+
+def _seats_for(game: Game, options: Options, seats: int | None) -> int | None:
+    """Return the number of seats asked for, which a game of OpenSpiel's may take as an option."""
+    name = game.entry.seats_parameter if isinstance(game, SpielGame) else None
+    if name is None or name not in options:
+        return seats
+    if seats not in (None, options[name]):
+        message = f"{name} is {options[name]}, but the match would have {seats} seats"
+        raise Refusal(Code.BAD_MESSAGE, message)
+    return int(options[name])
 
 
 def can_be_rated(players: Iterable[Account]) -> bool:

@@ -67,6 +67,7 @@ ROUTES = {
     "PATCH /decks/{deck_id}": (PLAYER, {}),
     "DELETE /decks/{deck_id}": PLAYER,
     "GET /games": ANYONE,
+    "GET /games/{game}": ANYONE,
     "GET /games/{game}/random-deck": ANYONE,
     "POST /games/{game}/check-deck": (ANYONE, {"deck": []}),
     "POST /games/{game}/complete-deck": (ANYONE, {"cards": []}),
@@ -149,7 +150,7 @@ UNPREFIXED = ("/healthz", "/livez", "/metrics")
 # On a private server, the only routes that do not refuse a stranger or a guest as such.
 FOR_STRANGERS = {*UNPREFIXED, "/registration", "/accounts", "/guests", "/login"}
 FOR_GUESTS = FOR_STRANGERS | {"/me", "/me/registration", "/me/export", "/me/deletion", "/logout"}
-FOR_GUESTS |= {"/settings", "/games", "/rules/{hash}", "/rules/{hash}/guide"}
+FOR_GUESTS |= {"/settings", "/games", "/games/{game}", "/rules/{hash}", "/rules/{hash}/guide"}
 
 MESSAGES = {
     "hello": ANYONE,

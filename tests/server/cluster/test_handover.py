@@ -147,6 +147,23 @@ async def test_a_new_leader_keeps_everyone_s_place(server, remove):
     await early.expect("state", ladder="tic-tac-toe")
 
 
+async def test_a_new_leader_keeps_an_early_acceptance(server, remove):
+    going, staying = server.nodes
+    one, two, three = [await server.connect_to(staying, name) for name in ("one", "two", "three")]
+    leaver = await server.connect_to(going, "leaver")
+    kept, lost = [
+        (await each.must("challenge", opponents=["two", "three"], game="goofspiel"))["challenge"]
+        for each in (one, leaver)
+    ]
+    for challenge in (kept, lost):
+        await two.must("accept", challenge=challenge)
+    await server.settle()
+    await remove(going)
+    await three.must("accept", challenge=kept)
+    await two.expect("state", challenge=kept)
+    await two.expect("challenge_closed", challenge=lost)
+
+
 async def test_a_tournament_goes_on_under_a_new_leader_with_each_game_once(server, remove):
     going, staying = server.nodes
     cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 3}

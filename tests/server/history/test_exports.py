@@ -9,7 +9,8 @@ from tests.support.wire import concede, play_match, start_match
 
 
 async def test_an_export_streams_every_page_once(server, monkeypatch):
-    monkeypatch.setattr(exports.Export.page, "__defaults__", (2,))
+    for method in (exports.Export.first_page, exports.Export.page):
+        monkeypatch.setattr(method, "__defaults__", (2,))
     players = await server.pair()
     finished = [await concede(*players) for _ in range(4)][::-1]
     answer = await server.http("GET", "/history/export?format=csv")

@@ -40,7 +40,7 @@ async def play_varied_history(server):
 
 
 def outcome(match, seat):
-    winner, reason, _ = match["result"].values()
+    winner, reason = match["result"]["winner"], match["result"]["reason"]
     if match["void"] or reason == "aborted":
         return "void" if match["void"] else "aborted"
     return "draw" if winner is None else "win" if winner == seat else "loss"

@@ -24,6 +24,8 @@ async def test_a_challenge_states_its_terms_with_the_defaults(server):
         "type": "challenged",
         "challenge": challenge,
         "challenger": "one",
+        "players": ["one", "two"],
+        "accepted": [],
         "game": "arcomage",
         "options": {"tavern": "capital"},
         "clock": {"initial_ms": 600_000, "increment_ms": 5000},

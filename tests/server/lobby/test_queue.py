@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from duelhall_server.core.account import Account
-from duelhall_server.lobby.queue import Seeker, next_pair
+from duelhall_server.lobby.queue import Seeker, next_group
 
 pytestmark = pytest.mark.on_nodes
 
@@ -33,14 +33,23 @@ async def test_the_queue_pairs_nobody_with_themselves_their_bot_or_one_who_left(
     assert await family[2].rest() == await left.rest() == []
 
 
-def test_the_queue_prefers_a_near_rating_and_reaches_further_with_time():
-    def seeker(number, rating):
-        return Seeker(SimpleNamespace(account=Account(number, "", "human")), rating, since=number)
+def seeker(number, rating, seats=2, owner=None):
+    entrant = SimpleNamespace(account=Account(number, "", "bot", owner))
+    return Seeker(entrant, seats, rating, since=number)
 
+
+def test_a_group_has_one_number_of_seats_and_one_bot_of_each_owner():
+    first, pair, far = seeker(1, 1500, 3), seeker(2, 1500), seeker(3, 2100, 3)
+    twin, nearer_twin = seeker(4, 1600, 3, owner=9), seeker(5, 1550, 3, owner=9)
+    assert next_group([first, pair, far, twin, nearer_twin], now=10) is None
+    assert next_group([first, pair, far, twin, nearer_twin], now=5000) == [first, nearer_twin, far]
+
+
+def test_the_queue_prefers_a_near_rating_and_reaches_further_with_time():
     first, far, near = seeker(1, 1500), seeker(2, 2100), seeker(3, 1650)
-    assert next_pair([far, near, first], now=10) == (first, near)
-    assert next_pair([first, far], now=3000) is None
-    assert next_pair([first, far], now=5000) == (first, far)
+    assert next_group([far, near, first], now=10) == [first, near]
+    assert next_group([first, far], now=3000) is None
+    assert next_group([first, far], now=5000) == [first, far]
 
 
 async def test_no_match_begins_after_leaving_the_queue(server):

@@ -14,6 +14,13 @@ async def test_a_rules_document_is_named_by_its_hash(server):
         assert hashlib.sha256(canonical.encode()).hexdigest() == game["rules"]
 
 
+async def test_each_game_says_how_many_it_seats(server):
+    games = {game["id"]: game for game in (await server.get("/games"))["games"]}
+    assert games["checkers"]["seats"] == {"least": 2, "most": 2}
+    assert games["goofspiel"]["seats"] == {"least": 2, "most": 4}
+    assert await server.get("/games/goofspiel") == games["goofspiel"]
+
+
 @pytest.mark.on_nodes
 async def test_a_guide_has_text_for_every_card_and_ending(server):
     for game in (await server.get("/games"))["games"]:
