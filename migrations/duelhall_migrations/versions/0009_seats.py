@@ -1,6 +1,6 @@
 """Adds matches of up to eight seats, and steps of several moves.
 
-No row is rewritten, so this takes no longer for a long history. The rank of an older match's seat
+No table is rewritten, so this is quick even for a long history. The rank of an older match's seat
 follows from its outcome, and the step of an older move is its number.
 """
 
@@ -13,6 +13,10 @@ down_revision = "0008"
 
 def upgrade() -> None:
     op.execute("ALTER TABLE moves RENAME COLUMN turn TO number")
+    op.add_column(
+        "matches", sa.Column("seat_count", sa.SmallInteger(), nullable=False, server_default="2")
+    )
+    op.create_index("ix_matches_seat_count_finish", "matches", ["seat_count", "finish"])
     op.add_column("moves", sa.Column("step", sa.Integer()))
     op.add_column("seats", sa.Column("rank", sa.SmallInteger()))
     # The outcome of a void match no longer tells who lost.

@@ -13,9 +13,8 @@ from sqlalchemy import ColumnElement, Connection, Row, exists, select
 from duelhall_games import Deck, Game, GameError, load_game
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Clock, Options, Result
-from duelhall_protocol.scoring import ranks_by_winner
 from duelhall_server.accounts import preference_store
-from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, seats
+from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, rank_of, seats
 from duelhall_server.history import search
 from duelhall_server.history.filters import Filters
 from duelhall_server.matches.match_store import MATCHES_WITH_LADDERS
@@ -209,7 +208,7 @@ def _load_with_seats(
     """Return the row of each match that meets the condition, with its seats' rows in order."""
     rows = db.execute(MATCHES_WITH_LADDERS.where(condition).order_by(matches.c.finish.desc())).all()
     columns = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
-    query = select(*columns, *seats.c["outcome", "rank"], *seat_columns)
+    query = select(*columns, seats.c.outcome, rank_of(seats), *seat_columns)
     query = query.add_columns(*accounts.c["name", "owner_id"])
     query = query.join(accounts).where(seats.c.match_id.in_([row.id for row in rows]))
     sides = defaultdict(list)
@@ -220,8 +219,6 @@ def _load_with_seats(
 
 def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
     ranks = [side.rank for side in sides]
-    if None in ranks:  # A match from before ranks were stored, or a running one.
-        ranks = ranks_by_winner(row.winner, len(sides))
     ending = Result(winner=row.winner, reason=row.reason, ranks=ranks) if row.finish else None
     is_void = row.outcome == "void"
     return MatchSummary(
@@ -238,14 +235,14 @@ def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
         tournament=row.tournament,
         options=row.options,
         clock=row.clock,
-        seats=list(map(_seat_summary, sides, ranks)),
+        seats=[_seat_summary(side) for side in sides],
         turns=row.turns,
         started_at=row.started_at,
         finished_at=row.finished_at,
     )
 
 
-def _seat_summary(side: _Row, rank: int) -> SeatSummary:
+def _seat_summary(side: _Row) -> SeatSummary:
     ratings = (side.rating_before, side.rating_after)
-    shown_rank = rank if side.outcome in ("win", "draw", "loss") else None
-    return SeatSummary(side.name, side.version or None, *ratings, side.outcome, shown_rank)
+    rank = side.rank if side.outcome in ("win", "draw", "loss") else None
+    return SeatSummary(side.name, side.version or None, *ratings, side.outcome, rank)

@@ -94,4 +94,4 @@ def _count_other_seats(db: Connection, filters: Filters) -> Iterator[tuple[int, 
         .group_by(side.c.seat, side.c.outcome)
     )
     for fitting in search.queries(db, filters):
-        yield from db.execute(query.where(match.c.finish.in_(fitting))).tuples()
+        yield from db.execute(query.where(match.c.finish.in_(fitting)))

@@ -7,7 +7,7 @@ from duelhall_protocol import Code, Refusal
 from duelhall_server.core.tasks import BackgroundTasks, PeriodicTask, retry_until_accepted
 from duelhall_server.db.database import Database
 from duelhall_server.ladders import ladder_store
-from duelhall_server.ladders.ladder import Ladder, standard_ladders
+from duelhall_server.ladders.ladder import Ladder, open_ladder, standard_ladders
 from duelhall_server.ratings import recount
 from duelhall_server.rules.catalog import RulesCatalog
 
@@ -46,6 +46,11 @@ class LadderRegistry:
             known = ", ".join(ladder.name for ladder in self.all())
             raise Refusal(Code.NOT_FOUND, f"there is no ladder {name!r}; choose from: {known}")
         return self._by_name[name.lower()]
+
+    def open_ladder(self, game_id: str, seats: int) -> str | None:
+        """Return the name of the ladder that rates challenges and queue matches, if any does."""
+        name = open_ladder(game_id)
+        return name if seats == 2 and name in self._by_name else None
 
     def get_scheduled(self, name: str) -> Ladder:
         """Return a ladder that schedules its own matches. An open ladder is refused."""

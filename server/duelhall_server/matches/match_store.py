@@ -68,6 +68,7 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
             "season_id": season_id(db, setup.ladder) if setup.ladder else None,
             "rated": setup.ladder is not None,
             "sandbox": setup.sandbox,
+            "seat_count": len(setup.players),
             "challenge": setup.challenge,
             "tournament": setup.tournament,
             "seed": setup.seed,

@@ -17,9 +17,7 @@ def preview_moves(match: Match, seat: int, turn: int, moves: list[str]) -> list[
         message = f"{play.game.id} has no previews, as it cannot make a position from your view"
         raise Refusal(Code.FORBIDDEN, message)
     if len(play.state.movers()) > 1:
-        message = (
-            "this turn has no previews, as a move's effect depends on the others made with it"
-        )
+        message = "this turn has no previews, as a move's effect depends on the others made with it"
         raise Refusal(Code.FORBIDDEN, message)
     sampled = play.game.sample(play.view(seat), play.seen, play.options, chance)
     previews = []

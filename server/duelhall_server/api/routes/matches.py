@@ -37,10 +37,10 @@ async def list_matches(
 
 @router.get("/{match_id}")
 async def read_match(
-    match_id: Label, reader: AnyReader, history: History
+    match_id: Label, reader: AnyReader, key: LimitKey, history: History
 ) -> match_queries.MatchDetail:
     """Get a match. Once it is over, a player or a bot's owner also gets their deck and notes."""
-    return await history.match(match_id, reader)
+    return await history.match(match_id, reader, key)
 
 
 @router.get("/{match_id}/replay", response_class=Response)
