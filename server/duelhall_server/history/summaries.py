@@ -76,7 +76,7 @@ def _count_kinds(db: Connection, filters: Filters) -> Counter[_Kind]:
     counts: Counter[_Kind] = Counter()
     for fitting in search.queries(db, filters):
         for *kind, count in db.execute(query.where(side.c.finish.in_(fitting))):
-            counts[_Kind(*kind)] += count
+            counts[_Kind._make(kind)] += count
     return counts
 
 
