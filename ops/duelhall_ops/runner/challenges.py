@@ -71,7 +71,7 @@ class HostedChallenges:
             return "its runner is stopping; try again in a minute"
         if games is not None and offer["game"] not in games:
             return f"it does not play {offer['game']}"
-        players = len(offer.get("players", "12"))
+        players = len(offer["players"])
         return self.context.challenge_seats.reason_to_decline(
             self.context.capacity, offer["challenger"], offer["clock"], offer["challenge"], players
         )

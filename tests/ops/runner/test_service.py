@@ -220,3 +220,23 @@ async def test_a_revoked_token_ends_the_runner(server, start_runner):
     await server.admin("DELETE", f"/runner-tokens/{runner.token['id']}")
     with pytest.raises(TokenRefusedError, match="wrong or revoked"):
         await runner.task
+
+
+@pytest.mark.slow
+async def test_bots_move_at_once_and_one_that_is_out_frees_its_process_and_seat(
+    server, start_runner
+):
+    await start_runner(seats=2)
+    for name, before_move in [
+        ("robot", "pass"),
+        ("quitter", "assert (state['turn'], len(state['players'])) != (2, 3)"),
+    ]:
+        await host_bot(server, name, bot_files("v1", before_move, manifest=""))
+    player = await server.connect("player")
+    await player.must("challenge", opponents=["robot", "quitter"], game="goofspiel")
+    for turn in range(3):
+        await player.move(state := await player.expect("state", turn=turn), state["legal"][0])
+    state = await player.expect("state", turn=3)
+    assert [state["players"][each["seat"]] for each in state["out"]] == ["quitter"]
+    assert (await match_log(server, "quitter", state["match"])).count("v1 moves") == 2
+    assert (await challenge(await server.connect("other"), "quitter"))["type"] == "state"

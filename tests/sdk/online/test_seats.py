@@ -59,7 +59,8 @@ async def test_a_challenge_that_another_declines_holds_no_place(server, go_onlin
     other = await server.connect("other")
     async with Client(server.url, await server.bot_account("asker")) as client:
         challenge = await client.challenge(["robot", "other"], "goofspiel")
+        assert (await client.receive())["accepted"] == ["robot"]
         await other.must("decline", challenge=challenge)
         assert (await client.receive())["type"] == "challenge_closed"
-        challenge = await client.challenge("robot", "tic-tac-toe")
+        await client.challenge("robot", "tic-tac-toe")
         assert (await client.receive())["type"] == "state"
