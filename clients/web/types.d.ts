@@ -4,15 +4,34 @@ type Child = Node | string | number | null | undefined | false | Child[];
 type Deck = string[][];
 type Options = Record<string, string | boolean | number>;
 type Clock = { initial_ms: number; increment_ms: number };
-type Result = { winner: number | null; reason: string };
+/** A preview's result and the analysis page's may have no `ranks`. */
+type Result = { winner: number | null; reason: string; ranks?: number[] };
 type Account = { name: string; kind: "human" | "bot"; guest?: boolean; operator?: boolean };
 type GameEvent = { type: string; [field: string]: any };
-type LastMove = { seat: number; move: string; events: GameEvent[] };
+/** `move` is null if it is a secret from the viewer, or if the seat only left the match. */
+type SeatMove = { seat: number; move: string | null };
+/** A step, by its first move. `moves` has them all, unless there was exactly one. */
+type LastMove = SeatMove & { events: GameEvent[]; moves?: SeatMove[] };
+type SeatOut = { seat: number; rank: number; reason: string };
 type Preview = { move: string; events: GameEvent[]; info: any; result: Result | null };
 type Terms = { game: string; options: Options; clock: Clock | null; rated: boolean; pool?: string };
-type Offer = Terms & { deck?: string | Deck };
-type Challenge = Terms & { challenge: string; challenger: string; rules: string };
-type Invitation = Terms & { id: string; host: string; expires_at: string; match: string | null };
+type Offer = Terms & { deck?: string | Deck; seats?: number };
+type Challenge = Terms & {
+  challenge: string;
+  challenger: string;
+  rules: string;
+  /** The challenger, then the opponents. */
+  players: string[];
+  accepted: string[];
+};
+type Invitation = Terms & {
+  id: string;
+  host: string;
+  seats: number;
+  expires_at: string;
+  match: string | null;
+};
+type Ladder = { name: string; game: string; seats: number; house: boolean; clock: Clock | null };
 type OnlinePlayer = { name: string; kind: string; games: string[] | null; hosted?: boolean };
 type Point = { match: string; finished_at: string; rating: number; deviation: number };
 
@@ -34,8 +53,14 @@ interface State extends Terms {
   seat: number | null;
   turn: number;
   to_move: number;
+  /** The seats whose move is awaited. */
+  movers: number[];
+  /** The seats that the match has gone on without. */
+  out?: SeatOut[];
   view: any;
   legal: string[];
+  /** Words for each of `legal`, if the moves' own names say little. */
+  labels?: string[];
   seen?: any;
   info?: any;
   clocks: number[] | null;
@@ -52,7 +77,7 @@ interface Lobby {
   house: OnlinePlayer[];
   players: OnlinePlayer[];
   matches: { id: string; game: string; players: string[]; turn: number; rated: boolean }[];
-  queued: Record<string, number>;
+  queues: { game: string; seats: number; waiting: number }[];
   queue_clock: Clock;
 }
 
@@ -65,6 +90,10 @@ interface GameOnOffer {
   options: Record<string, Options[string][]>;
   has_decks: boolean;
   has_sandbox: boolean;
+  seat_counts: number[];
+  /** Whether it has ladders and house bots without an operator asking. */
+  is_featured: boolean;
+  can_preview: boolean;
 }
 
 interface SavedDeck {
@@ -82,7 +111,7 @@ interface Guide {
   summary: string;
   how_to_play: string[];
   endings: Record<string, string>;
-  /** The reasons after which the higher of `view.scores` wins. */
+  /** The reasons after which the highest of `view.scores` wins. */
   score_endings?: string[];
   options: Record<string, Record<string, string>>;
   cards: Record<string, { name: string; text: string; [field: string]: any }>;
@@ -109,7 +138,10 @@ interface Table {
 /** One match's board, as `createBoard` returns it. */
 interface Board {
   element: HTMLElement;
-  /** Draw a state and mark `state.last`. `state.legal` is empty unless a move is wanted now. */
+  /**
+   * Draw a state and mark `state.last`. `state.legal` is empty unless a move is wanted now. One turn
+   * may be shown several times, as seats move or leave, and a selection should survive that.
+   */
   show(state: State): void;
   /** Animate `state.last.events` on the previous state, taking `stepMs` for each step. */
   animate(state: State, stepMs: number, signal: AbortSignal): Promise<void>;
@@ -120,7 +152,7 @@ interface Board {
 /** What a game's `web/board.js` exports. */
 interface BoardModule {
   createBoard(table: Table): Board;
-  /** Return a move's entry in the move list. */
+  /** Return a step's entry in the move list. */
   describe(before: State, after: State, table: Table): Child;
   /** Name a legal move in a few words, shown while it is being sent. */
   nameMove?(move: string, state: State, table: Table): string;

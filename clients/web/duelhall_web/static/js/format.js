@@ -11,6 +11,29 @@ export const pluralize = (count, noun) => `${count} ${noun}${count === 1 ? "" : 
 /** @param {string} text */
 export const capitalize = (text) => text[0].toUpperCase() + text.slice(1);
 
+/** Join names as in "a, b and c". @param {string[]} names */
+export const listText = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/** @param {number} rank From 1 to 8. */
+export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
+
+/** @param {{players: string[], seat: number | null}} state */
+export const opponentsOf = ({ players, seat }) => players.filter((_, each) => each !== seat);
+
+/** Return the seats, best rank first. @param {string[]} players @param {Result} result */
+export const seatsByRank = (players, { ranks }) =>
+  [...players.keys()].sort((one, other) => (ranks ? ranks[one] - ranks[other] : 0));
+
+/** Return whether a match was played out, and was not aborted or voided. @param {Result} result */
+export const hasCounted = ({ reason }) => !["aborted", "void"].includes(reason);
+
+/**
+ * Return the ranks if they say more than the winner does, which takes three seats.
+ * @param {Result | null} result
+ */
+export const ranksToShow = (result) =>
+  result?.ranks && result.ranks.length > 2 && hasCounted(result) ? result.ranks : null;
+
 /** @param {Clock | null} clock */
 export const clockText = (clock) =>
   clock
@@ -49,7 +72,9 @@ export function termsText(terms, guide) {
 export function resultText({ players, result }) {
   if (!result) return "Running";
   if (result.winner !== null) return `${players[result.winner]} won`;
-  return ["aborted", "void"].includes(result.reason) ? capitalize(result.reason) : "Draw";
+  if (!hasCounted(result)) return capitalize(result.reason);
+  const firsts = players.filter((_, seat) => (result.ranks?.[seat] ?? 1) === 1);
+  return firsts.length < players.length ? `${listText(firsts)} tied` : "Draw";
 }
 
 /**
@@ -65,9 +90,14 @@ const YOU = { "": "you", "'s": "your", " has": "you have", " is": "you are", " w
  * @param {Guide} guide
  * @param {number | null} [reader] The seat that is addressed as "you".
  */
-export function endingText({ winner, reason }, players, guide, reader = null) {
+export function endingText(result, players, guide, reader = null) {
+  const { winner, reason } = result;
+  if (reason === "timeout" && winner === null && players.length > 1)
+    return "The last players ran out of time together.";
+  // Whoever left last has the best rank after the winner's.
+  const loser = seatsByRank(players, result).find((seat) => seat !== winner) ?? 0;
   /** @type {Record<string, number>} */
-  const seats = { winner: winner ?? 0, loser: winner === null ? 0 : 1 - winner };
+  const seats = { winner: winner ?? 0, loser };
   return (guide.endings[reason] ?? reason).replace(
     /\{(winner|loser)\}('s\b| has\b| is\b| was\b|)/g,
     (_, who, follows, place) => {
@@ -81,9 +111,13 @@ export function endingText({ winner, reason }, players, guide, reader = null) {
  * Say how a previewed move would end the game for `seat`, if it would.
  * @param {Result | null} result @param {number} seat
  */
-export const verdictText = (result, seat) =>
-  result &&
-  `This ${result.winner === seat ? "wins" : result.winner === null ? "draws" : "loses"}. `;
+export function verdictText(result, seat) {
+  if (!result) return null;
+  if (result.winner === seat) return "This wins. ";
+  const rank = ranksToShow(result)?.[seat];
+  if (rank) return `This ends the match, and you come ${ordinal(rank)}. `;
+  return result.winner === null ? "This draws. " : "This loses. ";
+}
 
 /** @param {string} isoTime */
 export function timeElement(isoTime) {

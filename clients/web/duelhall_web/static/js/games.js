@@ -2,7 +2,6 @@
 
 import { api } from "./api.js";
 import { loadStylesheet } from "./dom.js";
-import * as plainBoard from "./match/plain-board.js";
 import { importOrReload } from "./retry.js";
 
 /** @type {Map<string, {guide: Guide, board: BoardModule}>} */
@@ -13,6 +12,9 @@ const loaded = new Map();
  * @returns {Promise<GameOnOffer[]>}
  */
 export const listGames = async () => (await api("GET", "/games")).games;
+
+/** Fetch the games with OpenSpiel's too. @returns {Promise<GameOnOffer[]>} */
+export const listAllGames = async () => (await api("GET", "/games?all=true")).games;
 
 /** Return a function from a game's id to its title. @returns {Promise<(game: string) => string>} */
 export async function loadTitleLookup() {
@@ -30,7 +32,7 @@ export async function loadGame(rules) {
     /** @type {Guide} */
     const guide = await api("GET", `/rules/${rules}/guide`);
     /** @type {BoardModule} */
-    const board = guide.board ? await importOrReload(import(guide.board)) : plainBoard;
+    const board = await importOrReload(import(guide.board ?? "./match/plain-board.js"));
     if (board.stylesheet) await loadStylesheet(board.stylesheet);
     loaded.set(rules, (game = { guide, board }));
   }

@@ -7,9 +7,7 @@ import {
   announceChallenges,
 } from "./lobby/notifications.js";
 import { showTurnAlerts } from "./match/turn-alert.js";
-import { invitePage } from "./pages/invite.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { matchPage } from "./pages/match.js";
 import { requireAccess } from "./pages/private.js";
 import { openCurrentPage, navigate, lazyPage, startRouter } from "./router.js";
 import { accountChanges } from "./session.js";
@@ -33,8 +31,8 @@ accountChanges.listen((account) => (account ? openCurrentPage() : navigate("/"))
 /** @type {[RegExp, Page][]} */
 const PAGES = [
   [/^\/$/, lobbyPage],
-  [/^\/match\/([^/]+)$/, matchPage],
-  [/^\/invite\/([^/]+)$/, invitePage],
+  [/^\/match\/([^/]+)$/, lazyPage(async () => (await import("./pages/match.js")).matchPage)],
+  [/^\/invite\/([^/]+)$/, lazyPage(async () => (await import("./pages/invite.js")).invitePage)],
   [/^\/decks$/, lazyPage(async () => (await import("./pages/decks.js")).decksPage)],
   [
     /^\/ladders(?:\/([^/]+))?$/,

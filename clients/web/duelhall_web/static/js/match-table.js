@@ -4,7 +4,15 @@ import { api } from "./api.js";
 import { button, table, tableRow } from "./controls.js";
 import { h, srOnly } from "./dom.js";
 import { note } from "./layout.js";
-import { playerLink, resultText, timeElement } from "./format.js";
+import {
+  hasCounted,
+  ordinal,
+  playerLink,
+  ranksToShow,
+  resultText,
+  seatsByRank,
+  timeElement,
+} from "./format.js";
 
 const PAGE_SIZE = 20;
 const MAX_PAGE_SIZE = 200;
@@ -47,10 +55,25 @@ export async function loadMatches(address) {
  * Return a player's link, followed by their roster name if the listing has one.
  * @param {any} listing @param {string} name
  */
-export const namedPlayer = ({ roster_names = {} }, name) => [
+const namedPlayer = ({ roster_names = {} }, name) => [
   playerLink(name),
   Object.hasOwn(roster_names, name) && ` (${roster_names[name]})`,
 ];
+
+/**
+ * Return a match's players: by rank if three or more have finished, and otherwise by seat.
+ * @param {any} listing @param {{players: string[], result: Result | null}} match
+ */
+export function matchPlayers(listing, { players, result }) {
+  const ranks = ranksToShow(result);
+  const muted = (/** @type {string} */ text) => h("span", { class: "muted" }, text);
+  if (!result || !ranks)
+    return players.map((name, seat) => [seat > 0 && muted(" vs "), namedPlayer(listing, name)]);
+  return seatsByRank(players, result).map((seat, place) => [
+    muted(`${place ? ", " : ""}${ordinal(ranks[seat])}\u00a0`),
+    namedPlayer(listing, players[seat]),
+  ]);
+}
 
 /**
  * @param {LoadedTable} loaded
@@ -62,13 +85,11 @@ export function matchTable(loaded, title, actions) {
   /** @param {any} match */
   function cells(match) {
     const { id, game, players, result, rated, tournament, finished_at } = match;
-    const [first, second] = players.map((/** @type {string} */ name) => namedPlayer(listing, name));
-    const hasCounted = !["aborted", "void"].includes(result.reason);
     return [
-      [first, h("span", { class: "muted" }, " vs "), second],
+      matchPlayers(listing, match),
       [
         resultText(match),
-        h("small", null, hasCounted ? result.reason.replaceAll("-", " ") : "not counted"),
+        h("small", null, hasCounted(result) ? result.reason.replaceAll("-", " ") : "not counted"),
       ],
       [title(game), h("small", null, tournament ?? (rated ? "rated" : "unrated"))],
       timeElement(finished_at),

@@ -1,8 +1,4 @@
-// Gives each seat a side: a colour and a shape, which css/sides.css draws. The viewer has the first.
-
-import { loadStylesheet } from "./dom.js";
-
-await loadStylesheet("/static/css/sides.css");
+// Gives each seat a side: a colour and a shape, which css/base.css draws. The viewer has the first.
 
 /** What a screen reader calls each side. */
 export const SHAPES = ["Circles", "Squares", "Leaves", "Arches", "Cups", "Drops", "Fans", "Tabs"];

@@ -20,7 +20,7 @@ class Socket {
   isUp = false;
   /** The latest state of each of the account's running matches. @type {Map<string, State>} */
   running = new Map();
-  /** The challenges that the account can answer now, by id. @type {Map<string, Challenge>} */
+  /** The open challenges to the account, by id. @type {Map<string, Challenge>} */
   challenges = new Map();
   /** Emits each message that is not the answer to a request. @type {Emitter<any>} */
   messages = new Emitter();
@@ -163,7 +163,10 @@ class Socket {
     }
     if (message.type === "welcome") this.account = message.account;
     if (message.type === "challenged") this.challenges.set(message.challenge, message);
-    else this.challenges.delete(message.challenge);
+    else if (message.type === "challenge_accepted") {
+      const offer = this.challenges.get(message.challenge);
+      if (offer) offer.accepted = message.accepted;
+    } else this.challenges.delete(message.challenge);
     if (message.type === "state") {
       message.receivedAt = performance.now();
       this.#liveMatches[message.result ? "delete" : "add"](message.match);

@@ -2,7 +2,7 @@
 
 import { field, select } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { listGames } from "../games.js";
+import { listAllGames } from "../games.js";
 import { fields } from "../layout.js";
 import { idToLabel } from "../format.js";
 
@@ -21,21 +21,29 @@ const readNameList = (input) => input.value.split(/[\s,]+/).filter(Boolean);
 
 /**
  * Return the shared inputs, and a `read` function that turns them into a request body.
- * @param {any} [old] The terms to change. Without them it also asks for a name and a game.
+ * @param {any} [old] The terms to change. Without them it also asks for a name, a game
+ * and, where the game leaves a choice, the number of seats.
  */
 export async function contestFields(old) {
-  const games = await listGames();
+  const games = await listAllGames();
   const name = h("input", { required: true, autocapitalize: "none", autofocus: true });
   const game = select(
-    games.map(({ id, title }) => [id, title]),
+    games.map(({ id, title, is_featured }) => [id, is_featured ? title : `${title} (${id})`]),
     old?.game ?? "",
     drawOptionFields,
   );
   const optionFields = fields();
   /** @type {[string, () => unknown][]} */
   let options = [];
+  let seats = select([], "");
   function drawOptionFields() {
-    const offered = Object.entries(games.find(({ id }) => id === game.value)?.options ?? {});
+    const chosen = games.find(({ id }) => id === game.value);
+    const counts = chosen?.seat_counts ?? [];
+    seats = select(
+      counts.map((count) => [`${count}`, `${count}`]),
+      "",
+    );
+    const offered = Object.entries(chosen?.options ?? {});
     const controls = offered.map(([option, values]) =>
       select(
         values.map((value) => [`${value}`, `${value}`]),
@@ -48,6 +56,7 @@ export async function contestFields(old) {
     ]);
     fill(
       optionFields,
+      !old && counts.length > 1 && field("Players in each match", seats),
       offered.map(([option], n) => field(idToLabel(option), controls[n])),
     );
   }
@@ -79,7 +88,7 @@ export async function contestFields(old) {
       ),
     ],
     read: () => ({
-      ...(!old && { name: name.value.trim(), game: game.value }),
+      ...(!old && { name: name.value.trim(), game: game.value, seats: +seats.value }),
       options: Object.fromEntries(options.map(([option, value]) => [option, value()])),
       clock: {
         initial_ms: Math.round(1000 * +initial.value),

@@ -1,11 +1,12 @@
 // The admin page's Ladders section: create, edit, pause and close ladders, and start seasons.
 
 import { api, path } from "../api.js";
-import { button, askToConfirm, dialog, field, PRIMARY } from "../controls.js";
+import { button, askToConfirm, checkbox, dialog, field, PRIMARY } from "../controls.js";
 import { h, srOnly } from "../dom.js";
 import { fields, localTime, readTimeInput, note, panel, row, tag, timeInput } from "../layout.js";
+import { isDefaultLadder } from "../standings/default-ladders.js";
 import { entryRulesText } from "../standings/entry-rules.js";
-import { clockText, playerLink, timeElement } from "../format.js";
+import { capitalize, clockText, playerLink, timeElement } from "../format.js";
 import { actionButton, formDialog, listItem, actionList } from "./action-lists.js";
 import { contestFields } from "./contest-fields.js";
 import { showVersions } from "./ladder-versions.js";
@@ -31,10 +32,12 @@ function dateFields(old) {
  */
 async function openLadderDialog(old) {
   const [terms, dates] = [await contestFields(old), dateFields(old)];
-  const body = () => ({ ...terms.read(), ...dates.read() });
+  let house = old?.house ?? false;
+  const houseField = checkbox("The house bots join it", house, (on) => (house = on));
+  const body = () => ({ ...terms.read(), ...dates.read(), house });
   formDialog(
     old?.name ?? "A new ladder",
-    [terms.inputs, dates.inputs],
+    [terms.inputs, dates.inputs, houseField],
     old ? "Save" : "Create",
     () => (old ? saveLadder(old, body()) : api("POST", "/admin/ladders", body())),
   );
@@ -65,7 +68,7 @@ function openSeasonDialog({ name, clock }) {
  * @param {string} ladder
  */
 async function showEntries(ladder) {
-  const { entries, trouble } = await api("GET", path`/ladders/${ladder}/entries`);
+  const { entries, trouble, waiting } = await api("GET", path`/ladders/${ladder}/entries`);
   const items = entries.map((/** @type {any} */ { name, owner, joined, benched, hosted }) => {
     const withdraw = async () => {
       await api("DELETE", path`/ladders/${ladder}/entries/${name}`);
@@ -88,18 +91,19 @@ async function showEntries(ladder) {
     return line;
   });
   const slowed = trouble && note(`It has been slowed down: ${trouble}.`);
-  dialog(`Entries in ${ladder}`, slowed, actionList(items, "No bot has joined yet."));
+  const stalled = waiting && note(`${capitalize(waiting)}.`);
+  dialog(`Entries in ${ladder}`, slowed, stalled, actionList(items, "No bot has joined yet."));
 }
 
 /** @param {any} ladder */
 function ladderItem(ladder) {
-  const { name, game, clock, status, paused, ends_at } = ladder;
+  const { name, game, seats, clock, status, paused, ends_at } = ladder;
   const address = path`/admin/ladders/${name}`;
   const isLive = !!clock && status !== "closed";
   return listItem(
     [h("a", { href: path`/ladders/${name}` }, name), !!clock && tag(status, status === "running")],
     [
-      `${game}, ${clock ? clockText(clock) : "for rated challenges"}. `,
+      `${game}, ${seats > 2 ? `${seats} players, ` : ""}${clock ? clockText(clock) : "for rated challenges"}. `,
       entryRulesText(ladder),
       ends_at && ["End: ", timeElement(ends_at)],
     ],
@@ -124,16 +128,13 @@ function ladderItem(ladder) {
 export async function laddersSection() {
   /** @type {any[]} */
   const ladders = (await api("GET", "/ladders")).ladders;
-  const isCustom = (/** @type {any} */ { name, game, clock }) => clock && name !== game;
+  const isCustom = (/** @type {Ladder} */ ladder) => !isDefaultLadder(ladder);
   return [
     panel(
       "Your ladders",
       actionList(ladders.filter(isCustom).map(ladderItem), "None yet."),
       row(button("New ladder", () => openLadderDialog(), PRIMARY)),
     ),
-    panel(
-      "Each game's own",
-      actionList(ladders.filter((ladder) => !isCustom(ladder)).map(ladderItem), ""),
-    ),
+    panel("Each game's own", actionList(ladders.filter(isDefaultLadder).map(ladderItem), "")),
   ];
 }

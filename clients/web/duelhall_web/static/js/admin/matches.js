@@ -5,7 +5,7 @@ import { field, form } from "../controls.js";
 import { h, srOnly } from "../dom.js";
 import { loadTitleLookup } from "../games.js";
 import { note, panel, toQuery } from "../layout.js";
-import { loadMatches, matchTable, namedPlayer } from "../match-table.js";
+import { loadMatches, matchPlayers, matchTable } from "../match-table.js";
 import { navigate } from "../router.js";
 import { actionButtonWithReason, listItem, actionList } from "./action-lists.js";
 
@@ -35,11 +35,8 @@ export async function matchesSection() {
   ]);
   /** @param {any} match */
   function runningItem(match) {
-    const [first, second] = match.players.map((/** @type {string} */ name) =>
-      namedPlayer(found.listing, name),
-    );
     return listItem(
-      [first, second && [" vs ", second]],
+      matchPlayers(found.listing, match),
       title(match.game),
       abortOrVoidButton(match),
       h(

@@ -22,12 +22,13 @@ export async function loadContests() {
     loadTitleLookup(),
   ]);
   /** @param {any} contest @param {string} verb @param {string | null} time @returns {Contest} */
-  const describe = ({ name, game, groups, names }, verb, time) => ({
+  const describe = ({ name, game, seats, groups, names }, verb, time) => ({
     name,
     game,
     label: name === game ? title(game) : name,
     details: [
       name === game ? "Main ladder" : title(game),
+      seats > 2 && ` · ${seats} players`,
       time && [` · ${verb} `, timeElement(time)],
     ],
     isRestricted: groups.length + names.length > 0,

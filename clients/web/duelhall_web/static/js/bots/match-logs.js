@@ -3,7 +3,7 @@
 import { path } from "../api.js";
 import { button } from "../controls.js";
 import { h, srOnly } from "../dom.js";
-import { resultText, timeElement } from "../format.js";
+import { ordinal, ranksToShow, resultText, timeElement } from "../format.js";
 import { note, scrollRegion } from "../layout.js";
 import { showMatchLog } from "./logs.js";
 import { sizeText } from "./sizes.js";
@@ -22,6 +22,8 @@ import { sizeText } from "./sizes.js";
 
 /** @param {LogSummary} log */
 function outcomeText({ players, seat, result }) {
+  const rank = ranksToShow(result)?.[seat];
+  if (rank) return `Came ${ordinal(rank)}`;
   if (result?.winner == null) return resultText({ players, result });
   return result.winner === seat ? "Won" : "Lost";
 }

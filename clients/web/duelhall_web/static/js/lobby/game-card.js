@@ -6,8 +6,8 @@ import { fill, h } from "../dom.js";
 import { isMember } from "../policy.js";
 import { poolField } from "../pool-field.js";
 import { readStored, writeStored } from "../storage.js";
-import { clockText, idToLabel } from "../format.js";
-import { BEGINNER, levelsOf } from "./levels.js";
+import { clockText, idToLabel, listText } from "../format.js";
+import { BEGINNER, chooseBots, levelsOf } from "./levels.js";
 import {
   challenge,
   createInvitation,
@@ -25,6 +25,9 @@ const CLOCKS = [
   increment_ms: seconds * 1000,
 }));
 
+/** @type {(value: string, label?: string) => [string, string]} */
+const choice = (value, label = value) => [value, label];
+
 export class GameCard {
   /** @type {Lobby["house"]} */
   #houseBots = [];
@@ -32,7 +35,8 @@ export class GameCard {
   #queueClock;
   #queueTerms = h("p", { class: "muted queue-terms" });
   #game;
-  /** @type {{level: string, clock: string, rated: boolean, deck: string, pool: string, options: Record<string, string>}} */
+  #ladders;
+  /** @type {{level: string, seats: number, clock: string, rated: boolean, deck: string, pool: string, options: Record<string, string>}} */
   #chosen;
   #playButton;
   #opponentLine = h("p", { class: "muted opponent-line", role: "status" });
@@ -43,8 +47,10 @@ export class GameCard {
    * @param {{guide: Guide, board: BoardModule}} parts
    * @param {SavedDeck[]} decks
    * @param {Clock} queueClock
+   * @param {Ladder[]} ladders They matter only to a game that is not featured.
    */
-  constructor(game, { guide, board }, decks, queueClock) {
+  constructor(game, { guide, board }, decks, queueClock, ladders) {
+    this.#ladders = ladders.filter((ladder) => ladder.game === game.id);
     this.#queueClock = queueClock;
     this.#game = game;
     this.guide = guide;
@@ -57,12 +63,13 @@ export class GameCard {
       deck: "",
       pool: "",
     };
+    const levels = Object.keys(levelsOf(game));
+    // What was stored may no longer be on offer.
+    if (!levels.includes(this.#chosen.level)) this.#chosen.level = levels[0];
+    if (!game.seat_counts.includes(this.#chosen.seats)) this.#chosen.seats = game.seat_counts[0];
     this.#playButton = button(`Play ${game.title}`, () => this.#botChallengeAction()?.(), {
       class: "button primary large",
     });
-    const levels = Object.keys(levelsOf(game.id)).map(
-      (level) => /** @type {[string, string]} */ ([level, level]),
-    );
     this.element = h(
       "section",
       { class: "panel game-card", "aria-label": game.title },
@@ -76,7 +83,20 @@ export class GameCard {
           h("h2", null, game.title),
           h("p", { class: "muted" }, guide.summary),
         ),
-        radioGroup("Bot level", levels, this.#chosen.level, (level) => this.#choose({ level })),
+        this.#hasHouse() &&
+          radioGroup(
+            "Bot level",
+            levels.map((level) => choice(level)),
+            this.#chosen.level,
+            (level) => this.#choose({ level }),
+          ),
+        game.seat_counts.length > 1 &&
+          radioGroup(
+            "Players",
+            game.seat_counts.map((count) => choice(`${count}`)),
+            `${this.#chosen.seats}`,
+            (seats) => this.#choose({ seats: +seats }),
+          ),
         h("div", null, this.#playButton, this.#opponentLine),
         h(
           "div",
@@ -113,15 +133,44 @@ export class GameCard {
     ]);
     const terms = { game: this.#game.id, options: Object.fromEntries(options), clock };
     const [deck, pool] = [chosen.deck || undefined, chosen.pool || undefined];
-    return { ...terms, rated: chosen.rated && !!clock && !pool && isMember(), deck, pool };
+    const rated = chosen.rated && !!clock && !pool && this.#canBeRated();
+    return { ...terms, rated, deck, pool, seats: chosen.seats };
+  }
+
+  /**
+   * Challenge a player. If the card is set to more seats, ask first who takes the others.
+   * @param {string} name
+   */
+  challengePlayer(name) {
+    return this.#chosen.seats > 2
+      ? this.#openChallengeDialog(name)
+      : challenge([name], this.offer());
+  }
+
+  #hasHouse() {
+    return this.#game.is_featured || this.#ladders.some(({ house }) => house);
+  }
+
+  #hasLadder() {
+    return (
+      this.#game.is_featured || this.#ladders.some(({ seats }) => seats === this.#chosen.seats)
+    );
+  }
+
+  #canBeRated() {
+    return isMember() && this.#hasLadder();
+  }
+
+  #queueTermsText() {
+    return queueTermsText(this.#queueClock, this.#hasLadder());
   }
 
   /** Join the queue. Its terms are fixed, so a player who has chosen others is asked first. */
   #findOpponent() {
     const { clock, rated, options, pool } = this.offer();
-    const join = () => joinQueue(this.offer(), () => this.#botChallengeAction());
+    const join = () => joinQueue(this.offer(), this.#hasLadder(), () => this.#botChallengeAction());
     const fitsClock =
-      !clock || (clockText(clock) === clockText(this.#queueClock) && rated === isMember());
+      !clock || (clockText(clock) === clockText(this.#queueClock) && rated === this.#canBeRated());
     const isStandard = Object.entries(options).every(
       ([name, value]) => value === this.#game.options[name][0],
     );
@@ -131,23 +180,32 @@ export class GameCard {
       h(
         "p",
         null,
-        `Find an opponent plays ${queueTermsText(this.#queueClock)}, with the standard options and cards. To play on the terms that you set, invite or challenge someone.`,
+        `Find an opponent plays ${this.#queueTermsText()}, with the standard options and cards. To play on the terms that you set, invite or challenge someone.`,
       ),
       button(`Play ${clockText(this.#queueClock)}`, () => (box.close(), join()), PRIMARY),
       button("Invite a friend on my terms", () => createInvitation(this.offer())),
     );
   }
 
-  #onlineBot() {
-    const plays = (/** @type {OnlinePlayer} */ bot) => bot.games?.includes(this.#game.id) ?? true;
-    const online = this.#houseBots.filter(plays).map((bot) => bot.name);
-    return levelsOf(this.#game.id)[this.#chosen.level]?.find((name) => online.includes(name));
+  /** Return `count` house bots for the chosen level, or null if there are not so many. */
+  #bots(count = this.#chosen.seats - 1) {
+    return this.#hasHouse()
+      ? chooseBots(this.#game, this.#chosen.level, count, this.#houseBots)
+      : null;
   }
 
-  /** Return a function that challenges the chosen level's bot, or null if it is offline. */
+  #whyNoBots() {
+    if (!this.#hasHouse())
+      return "The house bots play this game only if the operator asks. You can play a friend, or a bot of your own.";
+    if (!this.#houseBots.length) return "No house bot is online. You can still play a friend.";
+    if (!this.#bots(1)) return "That bot is offline. Try another level.";
+    return `Too few house bots can play for a match of ${this.#chosen.seats}.`;
+  }
+
+  /** Return a function that challenges the chosen level's bots, or null if there are too few. */
   #botChallengeAction() {
-    const bot = this.#onlineBot();
-    return bot ? () => challenge(bot, { ...this.offer(), rated: this.#isBotRated() }) : null;
+    const bots = this.#bots();
+    return bots ? () => challenge(bots, { ...this.offer(), rated: this.#isBotRated() }) : null;
   }
 
   #isBotRated() {
@@ -160,12 +218,11 @@ export class GameCard {
    */
   #choose(change) {
     writeStored(`offer.${this.#game.id}`, Object.assign(this.#chosen, change));
-    const bot = this.#onlineBot();
-    const absent = this.#houseBots.length
-      ? "That bot is offline. Try another level."
-      : "No house bot is online. You can still play a friend.";
-    this.#playButton.disabled = !bot;
-    const opponent = bot ? `Against ${bot}, ${this.#isBotRated() ? "rated" : "unrated"}` : absent;
+    const bots = this.#bots();
+    Object.assign(this.#playButton, { disabled: !bots, hidden: !this.#hasHouse() });
+    const opponent = bots
+      ? `Against ${listText(bots)}, ${this.#isBotRated() ? "rated" : "unrated"}`
+      : this.#whyNoBots();
     if (this.#opponentLine.textContent !== opponent) fill(this.#opponentLine, opponent);
     const { clock, rated, pool } = this.offer();
     const ratedText = this.#isBotRated()
@@ -175,15 +232,13 @@ export class GameCard {
         : "unrated";
     fill(this.#summary, [clockText(clock), ratedText, pool].filter(Boolean).join(", "));
     const box = /** @type {HTMLInputElement} */ (this.element.querySelector("[type=checkbox]"));
-    Object.assign(box, { disabled: !clock || !!pool || !isMember(), checked: rated });
-    fill(this.#queueTerms, `Find an opponent: ${queueTermsText(this.#queueClock)}`);
+    Object.assign(box, { disabled: !clock || !!pool || !this.#canBeRated(), checked: rated });
+    fill(this.#queueTerms, `Find an opponent: ${this.#queueTermsText()}`);
   }
 
   /** @param {SavedDeck[]} decks */
   #optionFields(decks) {
     const chosen = this.#chosen;
-    /** @type {(value: string, label?: string) => [string, string]} */
-    const choice = (value, label = value) => [value, label];
     const clocks = [choice("", "Untimed"), ...CLOCKS.map((clock) => choice(clockText(clock)))];
     const own = decks.filter((deck) => deck.game === this.#game.id);
     const deckChoices = [
@@ -191,6 +246,11 @@ export class GameCard {
       ...own.filter((deck) => !deck.selected).map((deck) => choice(deck.name)),
       choice("random", "A random deck"),
     ];
+    const needed = !isMember()
+      ? "a registered account"
+      : this.#game.is_featured
+        ? "a clock"
+        : "a clock and a ladder";
     return h(
       "div",
       { class: "stack" },
@@ -212,24 +272,36 @@ export class GameCard {
           "Deck",
           select(deckChoices, "", (deck) => this.#choose({ deck })),
         ),
-      checkbox(
-        `Rated (needs ${isMember() ? "a clock" : "a registered account"})`,
-        chosen.rated,
-        (rated) => this.#choose({ rated }),
-      ),
+      checkbox(`Rated (needs ${needed})`, chosen.rated, (rated) => this.#choose({ rated })),
     );
   }
 
-  #openChallengeDialog() {
-    const name = h("input", { required: true, autofocus: true, autocapitalize: "none" });
+  /** Ask for each opponent's name. House bots are suggested for all but the first. */
+  #openChallengeDialog(first = "") {
+    const count = this.#chosen.seats - 1;
+    const suggested = [first, ...(this.#bots(count - 1) ?? [])];
+    const names = Array.from({ length: count }, (_, place) =>
+      h("input", {
+        value: suggested[place],
+        required: true,
+        autofocus: !place,
+        autocapitalize: "none",
+      }),
+    );
+    const fields = names.map((name, place) =>
+      field(count > 1 ? `Opponent ${place + 1}` : "Their name", name),
+    );
     async function send() {
-      await challenge(name.value.trim(), offer);
+      await challenge(
+        names.map(({ value }) => value.trim()),
+        offer,
+      );
       box.close();
     }
     const offer = this.offer();
     const box = dialog(
       `Challenge to ${this.#game.title}`,
-      form(field("Their name", name), "Send the challenge", send),
+      form(fields, "Send the challenge", send),
     );
   }
 }

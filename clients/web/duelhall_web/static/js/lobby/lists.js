@@ -41,18 +41,24 @@ const matchRow = (href, players, detail, verb) => [
 
 /** @param {Title} title */
 export function ownMatches(title) {
-  const rows = [...socket.running.values()].map(({ match, players, game, legal }) => {
-    const detail = `${title(game)} · ${legal.length ? "your move" : "their move"}`;
-    return matchRow(`/match/${match}`, players, detail, "Resume");
+  const rows = [...socket.running.values()].map(({ match, players, game, legal, seat, out }) => {
+    const isOut = out?.some((each) => each.seat === seat);
+    const status = isOut ? "you are out" : legal.length ? "your move" : "their move";
+    return matchRow(
+      `/match/${match}`,
+      players,
+      `${title(game)} · ${status}`,
+      isOut ? "Watch" : "Resume",
+    );
   });
   return listPanel("Your matches", rows);
 }
 
 /** @param {Invitation[]} invitations @param {Title} title @param {() => unknown} onChange */
 export function ownInvitations(invitations, title, onChange) {
-  const rows = invitations.map(({ id, game, clock, expires_at }) => {
+  const rows = invitations.map(({ id, game, seats, clock, expires_at }) => {
     const withdraw = () => api("DELETE", path`/invitations/${id}`).finally(onChange);
-    const detail = `${clockText(clock)} · until ${timeOfDay(expires_at)}`;
+    const detail = `${seats > 2 ? `${seats} players · ` : ""}${clockText(clock)} · until ${timeOfDay(expires_at)}`;
     return [
       h("span", null, title(game), h("small", null, detail)),
       h(

@@ -1,25 +1,38 @@
 // Shows banners for challenges, accepted invitations and tournament games, on every page.
 
 import { button, PRIMARY } from "../controls.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { loadGame } from "../games.js";
 import { navigate, pageDrawn } from "../router.js";
 import { socket } from "../socket.js";
 import { setTitleAlert } from "../title.js";
 import { withErrorToast, banner } from "../toast.js";
-import { termsText } from "../format.js";
+import { listText, termsText } from "../format.js";
 import { acceptChallenge } from "./start-match.js";
 
-/** The banner of each open challenge, by its id. @type {Map<string, HTMLElement>} */
+/** The banner of each unanswered challenge, by its id. @type {Map<string, HTMLElement>} */
 const banners = new Map();
+
+/** Name a challenge's other opponents, and say which have accepted. @param {Challenge} offer */
+function othersText({ players, accepted }) {
+  const others = players
+    .slice(1)
+    .filter((name) => name !== socket.account?.name)
+    .map((name) => (accepted.includes(name) ? `${name} (accepted)` : name));
+  return others.length > 0 && `With ${listText(others)}`;
+}
+
+/** @param {Challenge} [offer] */
+const needsAnswer = (offer) => !!offer && !offer.accepted.includes(socket.account?.name ?? "");
 
 /** @param {Challenge} offer */
 async function show(offer) {
   const { challenge, challenger } = offer;
   const { guide } = await loadGame(offer.rules);
-  if (banners.has(challenge) || !socket.challenges.has(challenge)) return;
+  if (banners.has(challenge) || !needsAnswer(socket.challenges.get(challenge))) return;
   const element = banner([
     h("strong", null, `${challenger} challenges you to ${guide.title}`),
+    h("p", { class: "others" }, othersText(offer)),
     h("p", { class: "muted" }, termsText(offer, guide)),
     h(
       "div",
@@ -34,8 +47,12 @@ async function show(offer) {
 export function announceChallenges() {
   socket.messages.listen(
     withErrorToast(async (message) => {
-      for (const [challenge, element] of banners)
-        if (!socket.challenges.has(challenge)) (element.remove(), banners.delete(challenge));
+      for (const [challenge, element] of banners) {
+        const offer = socket.challenges.get(challenge);
+        if (!offer || !needsAnswer(offer)) (element.remove(), banners.delete(challenge));
+        else if (message.challenge === challenge)
+          fill(/** @type {Element} */ (element.querySelector(".others")), othersText(offer));
+      }
       if (message.type === "challenged") await show(message);
     }),
   );

@@ -10,7 +10,7 @@ import { navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { withErrorToast, toast } from "../toast.js";
-import { clockText } from "../format.js";
+import { clockText, listText } from "../format.js";
 
 // A bot accepts well within this time, so nobody sees a dialog flash by.
 const DIALOG_DELAY_MS = 400;
@@ -77,90 +77,147 @@ const termsKey = ({ game, pool, rated, clock, options }) =>
     Object.entries(options).sort(),
   ]);
 
+/** Return a string that is equal for the same names in any order. @param {string[]} names */
+const namesKey = (names) => String(names.map((name) => name.toLowerCase()).sort());
+
 /**
- * Challenge a player. If they have already sent a challenge with the same terms, as when both want
- * a rematch, accept theirs instead.
- * @param {string} opponent @param {Offer} offer
+ * Say why a challenge has closed.
+ * @param {{reason: string, by?: string, message?: string}} closed
+ * @param {string[]} awaited Those who had not accepted.
  */
-export async function challenge(opponent, offer) {
+function closedText({ reason, by, message }, awaited) {
+  const who = by ?? listText(awaited);
+  if (reason === "declined") return `${who} declined${message ? `: ${message}` : ""}.`;
+  if (reason === "withdrawn") return "The challenge has been withdrawn.";
+  if (by) return `${by} has gone offline.`;
+  return who ? `${who} did not answer.` : "The challenge has expired.";
+}
+
+/**
+ * Follow a challenge's answers until `waiting` aborts, which it does if the challenge closes.
+ * Return the text that says who has accepted.
+ * @param {string} challenge
+ * @param {string[]} opponents
+ * @param {string[]} accepted Those who have accepted already.
+ * @param {AbortController} waiting
+ */
+function followAnswers(challenge, opponents, accepted, waiting) {
+  const text = h("p", { role: "status" });
+  const awaited = () =>
+    opponents.filter((name) => !accepted.some((each) => namesKey([each]) === namesKey([name])));
+  function draw() {
+    const others = accepted.filter((name) => name !== socket.account?.name);
+    const news = `${listText(others)} ${others.length > 1 ? "have" : "has"} accepted. `;
+    const wait = awaited().length
+      ? `Waiting for ${listText(awaited())} to accept.`
+      : "Starting the match.";
+    fill(text, others.length > 0 && news, wait);
+  }
+  const giveUp = (/** @type {string} */ why) => (waiting.abort(), toast(why));
+  socket.messages.listen((message) => {
+    if (message.challenge !== challenge) return;
+    if (message.type === "challenge_closed") giveUp(closedText(message, awaited()));
+    if (message.type === "challenge_accepted") ((accepted = message.accepted), draw());
+  }, waiting.signal);
+  draw();
+  return text;
+}
+
+/** Abort `waiting` if the connection drops, as its challenge then ends. @param {AbortController} waiting */
+function abortOnDisconnection(waiting) {
+  socket.status.listen(() => {
+    waiting.abort();
+    toast("The connection dropped, and the challenge with it.");
+  }, waiting.signal);
+}
+
+/**
+ * Challenge players. If one has already challenged the same players on the same terms, as when all
+ * want a rematch, accept that challenge instead.
+ * @param {string[]} opponents @param {Offer} offer
+ */
+export async function challenge(opponents, { seats: _, ...offer }) {
   await ensureAccount();
   if (!(await confirmDeck(offer))) return;
-  const isOpponent = (/** @type {string} */ name) => name.toLowerCase() === opponent.toLowerCase();
+  const everyone = namesKey([socket.account?.name ?? "", ...opponents]);
   const findCrossedChallenge = () =>
-    [...socket.challenges.values()].find(
-      (theirs) => isOpponent(theirs.challenger) && termsKey(theirs) === termsKey(offer),
-    )?.challenge;
+    [...socket.challenges.values()]
+      .filter(
+        (theirs) => namesKey(theirs.players) === everyone && termsKey(theirs) === termsKey(offer),
+      )
+      .sort((one, other) => (one.challenge < other.challenge ? -1 : 1))[0];
   const earlier = findCrossedChallenge();
   if (earlier) return sendAcceptance(earlier, offer.deck);
 
   const waiting = new AbortController();
   openMatchWhenStarted(
-    (state) => state.game === offer.game && state.players.some(isOpponent),
+    (state) => state.game === offer.game && namesKey(state.players) === everyone,
     waiting,
   );
-  const { challenge } = await requestOrAbort(waiting, "challenge", { ...offer, opponent });
+  const { challenge } = await requestOrAbort(waiting, "challenge", { ...offer, opponents });
   // However the wait ends, no challenge is left behind. Withdrawing a spent one does nothing.
   waiting.signal.addEventListener("abort", () => socket.send("withdraw", { challenge }));
-  const giveUp = (/** @type {string} */ why) => (waiting.abort(), toast(why));
-  // Of two challenges that have crossed, both pages keep the one with the lower id.
+  // Of challenges that have crossed, every page keeps the one with the lowest id.
   const acceptCrossedChallenge = withErrorToast(async () => {
     const theirs = findCrossedChallenge();
-    if (!theirs || theirs > challenge || waiting.signal.aborted) return;
+    if (!theirs || theirs.challenge > challenge || waiting.signal.aborted) return;
     waiting.abort();
     await sendAcceptance(theirs, offer.deck);
   });
-  socket.messages.listen((message) => {
-    if (message.type === "challenged") acceptCrossedChallenge();
-    if (message.type !== "challenge_closed" || message.challenge !== challenge) return;
-    const why = message.message ? `: ${message.message}` : "";
-    giveUp(
-      message.reason === "declined" ? `${opponent} declined${why}.` : `${opponent} did not answer.`,
-    );
-  }, waiting.signal);
-  socket.status.listen(
-    () => giveUp("The connection dropped, and the challenge with it."),
+  socket.messages.listen(
+    ({ type }) => type === "challenged" && acceptCrossedChallenge(),
     waiting.signal,
   );
+  const answers = followAnswers(challenge, opponents, [], waiting);
+  abortOnDisconnection(waiting);
   await acceptCrossedChallenge();
   await sleep(DIALOG_DELAY_MS, waiting.signal);
-  const text = h("p", null, `Waiting for ${opponent} to accept.`);
-  showWaiting("Challenge sent", text, waiting);
+  showWaiting("Challenge sent", answers, waiting);
 }
 
 /** @param {Challenge} offer */
 export async function acceptChallenge(offer) {
-  if (await confirmDeck(offer)) await sendAcceptance(offer.challenge);
+  if (await confirmDeck(offer)) await sendAcceptance(offer);
 }
 
-/** @param {string} challenge @param {string | Deck} [deck] */
-async function sendAcceptance(challenge, deck) {
+/**
+ * Accept a challenge, and wait in a dialog for any opponents who have not.
+ * @param {Challenge} offer @param {string | Deck} [deck]
+ */
+async function sendAcceptance({ challenge, players, accepted }, deck) {
   const waiting = new AbortController();
+  const [opponents, agreed] = [players.slice(1), [...accepted, socket.account?.name ?? ""]];
   openMatchWhenStarted((state) => state.challenge === challenge, waiting);
+  const answers = followAnswers(challenge, opponents, agreed, waiting);
   await requestOrAbort(waiting, "accept", { challenge, deck });
+  if (opponents.every((name) => agreed.includes(name))) return;
+  abortOnDisconnection(waiting);
+  await sleep(DIALOG_DELAY_MS, waiting.signal);
+  showWaiting("Challenge accepted", answers, waiting, () => socket.send("decline", { challenge }));
 }
 
 /**
  * Describe the terms of the matches that the queue starts for this user.
- * @param {Clock} clock
+ * @param {Clock} clock @param {boolean} hasLadder Whether a ladder rates such matches.
  */
-export const queueTermsText = (clock) =>
-  `${clockText(clock)}, ${isMember() ? "rated" : "unrated for guests"}`;
+export const queueTermsText = (clock, hasLadder) =>
+  `${clockText(clock)}, ${!hasLadder ? "unrated" : isMember() ? "rated" : "unrated for guests"}`;
 
 /**
  * Wait in the queue, rejoining after a reconnection, and offer a bot if nobody comes.
- * @param {Offer} offer @param {() => (() => unknown) | null} getBotAction
+ * @param {Offer} offer @param {boolean} hasLadder @param {() => (() => unknown) | null} getBotAction
  */
-export async function joinQueue({ game, deck }, getBotAction) {
+export async function joinQueue({ game, deck, seats = 2 }, hasLadder, getBotAction) {
   await ensureAccount();
   if (!(await confirmDeck({ game, deck }))) return;
   const waiting = new AbortController();
   /** @type {Lobby} */
   const lobby = await api("GET", "/lobby");
-  const wasEmpty = !lobby.queued[game];
+  const wasEmpty = !lobby.queues.some((queue) => queue.game === game && queue.seats === seats);
   const isQueued = (/** @type {State} */ state) =>
-    state.players.length > 1 && !state.challenge && !state.tournament;
+    state.players.length === seats && !state.challenge && !state.tournament;
   openMatchWhenStarted((state) => state.game === game && isQueued(state), waiting);
-  const join = () => requestOrAbort(waiting, "queue", { game, deck });
+  const join = () => requestOrAbort(waiting, "queue", { game, deck, seats });
   await join();
   socket.status.listen(
     withErrorToast((up) => up && join()),
@@ -175,17 +232,27 @@ export async function joinQueue({ game, deck }, getBotAction) {
   const text = h(
     "p",
     null,
-    `Looking for someone near your strength. The match will be ${queueTermsText(lobby.queue_clock)}.`,
-    isMember() && " Against a guest it is unrated.",
+    `Looking for ${seats > 2 ? `${seats - 1} players` : "someone"} near your strength. The match will be ${queueTermsText(lobby.queue_clock, hasLadder)}.`,
+    hasLadder && isMember() && " Against a guest it is unrated.",
   );
-  showWaiting("Finding an opponent", [text, botOffer], waiting, leave);
+  showWaiting(
+    seats > 2 ? "Finding opponents" : "Finding an opponent",
+    [text, botOffer],
+    waiting,
+    leave,
+  );
   sleep(wasEmpty ? 0 : BOT_OFFER_MS).then(() => {
     const playBot = getBotAction();
     const playInstead = () => (leave(), waiting.abort(), playBot?.());
     fill(
       botOffer,
-      h("p", null, "Nobody else is waiting just now."),
-      playBot && button("Play a bot instead", playInstead, PRIMARY),
+      h(
+        "p",
+        null,
+        seats > 2 ? "Too few others are waiting just now." : "Nobody else is waiting just now.",
+      ),
+      playBot &&
+        button(seats > 2 ? "Play bots instead" : "Play a bot instead", playInstead, PRIMARY),
     );
   });
 }

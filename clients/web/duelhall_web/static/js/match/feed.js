@@ -1,4 +1,5 @@
-// Keeps a match's states, one for each turn, complete through reloads and reconnections.
+// Keeps a match's states complete through reloads and reconnections. Of the several states that one
+// turn may have, it keeps the latest.
 
 import { api, path, Refusal } from "../api.js";
 import { Emitter } from "../emitter.js";

@@ -1,6 +1,8 @@
 // The list of a match's moves, newest first. Clicking a move shows it on the board.
 
 import { h } from "../dom.js";
+import { sideOf } from "../sides.js";
+import { movesOf } from "./steps.js";
 
 export class MoveList {
   element = h("ol", { class: "moves", "aria-label": "Moves" });
@@ -26,7 +28,8 @@ export class MoveList {
    */
   update(states, count, near, chosen) {
     for (let turn = this.#entries.length; turn < count; turn++) {
-      const side = states[turn + 1].last?.seat === near ? "near" : "far";
+      const { last } = states[turn + 1];
+      const side = last && movesOf(states[turn + 1]).length < 2 ? sideOf(last.seat, near) : "";
       const entry = h(
         "button",
         { type: "button", class: `move ${side}`, onclick: () => this.#onChoose(turn) },
@@ -48,13 +51,17 @@ export class MoveList {
 
   /**
    * Add bots' notes under their moves.
-   * @param {{turn: number, text: string}[]} notes
+   * @param {{turn: number, text: string, author?: string}[]} notes
    * @param {(text: string, turn: number) => Child} [draw] If it returns nothing, the note is shown as text.
    */
   annotate(notes, draw) {
-    for (const { turn, text } of notes)
+    for (const { turn, text, author } of notes)
       this.#entries[turn]?.after(
-        h("div", { class: "note" }, draw?.(text, turn) || h("q", null, text)),
+        h(
+          "div",
+          { class: "note" },
+          draw?.(text, turn) || h("q", null, author && `${author}: `, text),
+        ),
       );
   }
 }

@@ -21,10 +21,10 @@ export class MoveSender {
     this.#onChange = onChange;
   }
 
-  /** The move that has been made here and is not on the board yet. */
+  /** The move that has been made here, until a state shows that the server has it. */
   get pending() {
-    const { turn, result } = this.#feed.latest;
-    return !result && this.#sent?.turn === turn ? this.#sent : null;
+    const { turn, legal } = this.#feed.latest;
+    return legal.length && this.#sent?.turn === turn ? this.#sent : null;
   }
 
   /** Whether a move could be sent at once. Moves are never queued. */

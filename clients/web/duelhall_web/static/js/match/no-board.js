@@ -1,6 +1,7 @@
 // Replaces the board in a match whose positions the server's current rules cannot rebuild.
 
 import { fill, h } from "../dom.js";
+import { stepText } from "./steps.js";
 
 const WHY =
   "This match was played under an earlier version of the game's rules, so its board cannot be shown. Its players, moves and result are as they were recorded.";
@@ -23,4 +24,4 @@ export function createBoard(table) {
 }
 
 /** @type {BoardModule["describe"]} */
-export const describe = (_, after) => after.last?.move;
+export const describe = (_, after) => stepText(after);

@@ -1,4 +1,4 @@
-// Draws a finished match's result, rating change, rematch button and seed check.
+// Draws a finished match's result, ranks, rating change, rematch button and seed check.
 
 import { button, PRIMARY } from "../controls.js";
 import { h, icon } from "../dom.js";
@@ -6,47 +6,99 @@ import { downloadButton } from "../downloads.js";
 import { listGames } from "../games.js";
 import { ICONS } from "../icons.js";
 import { challenge, openSandbox } from "../lobby/start-match.js";
-import { endingText, formatSigned } from "../format.js";
+import {
+  endingText,
+  formatSigned,
+  listText,
+  opponentsOf,
+  ordinal,
+  ranksToShow,
+  seatsByRank,
+} from "../format.js";
+import { sideOf } from "../sides.js";
 import { seedMatchesCommitment } from "./commitment.js";
 
 /** @param {State} state @param {Result} result */
-function headline({ players, seat }, { winner, reason }) {
+function headline({ players, seat }, result) {
+  const { winner, reason } = result;
+  const ranks = ranksToShow(result);
   if (players.length === 1) return "Sandbox over";
   if (reason === "void") return "Void";
-  if (winner === null) return reason === "aborted" ? "Aborted" : "A draw";
-  return winner === seat ? "You win!" : `${players[winner]} wins`;
+  if (reason === "aborted") return "Aborted";
+  if (winner !== null && winner === seat) return "You win!";
+  if (ranks && seat !== null) {
+    const isShared = ranks.filter((rank) => rank === ranks[seat]).length > 1;
+    return `You ${isShared ? "share" : "take"} ${ordinal(ranks[seat])} place`;
+  }
+  if (winner !== null) return `${players[winner]} wins`;
+  const firsts = players.filter((_, each) => ranks?.[each] === 1);
+  return ranks && firsts.length < players.length ? `${listText(firsts)} tie` : "A draw";
+}
+
+/** @type {Record<string, string>} */
+const DEPARTURES = {
+  resignation: "resigned",
+  timeout: "ran out of time",
+  eliminated: "was eliminated",
+};
+
+/** Say why a seat is out, in words that follow its name. @param {SeatOut} out */
+export const departureText = ({ reason }) => DEPARTURES[reason];
+
+/**
+ * List the players by rank, unless the winner says it all.
+ * @param {State} state @param {Result} result
+ */
+function rankList({ players, seat: own, out }, result) {
+  const ranks = ranksToShow(result);
+  if (!ranks) return null;
+  const items = seatsByRank(players, result).map((seat) => {
+    const left = out?.find((each) => each.seat === seat);
+    return h(
+      "li",
+      { class: sideOf(seat, own ?? 0) },
+      h("b", null, ordinal(ranks[seat])),
+      h("span", { class: "side-mark" }),
+      h("span", null, " ", players[seat], left && h("small", null, " ", departureText(left))),
+    );
+  });
+  return h("ol", { class: "ranks", "aria-label": "Ranks" }, items);
 }
 
 /**
  * Explain the result of a game that was decided on points.
  * @param {State} state @param {Result} result @param {Guide} guide
  */
-function scoreText({ players, seat, view }, { winner, reason }, guide) {
+function scoreText({ players, seat, view }, result, guide) {
+  const { winner, reason } = result;
   if (players.length === 1 || !guide.score_endings?.includes(reason)) return null;
-  if (winner === null) return ` The scores are level at ${view.scores[0]}.`;
+  const scores = seatsByRank(players, result).map((each) => view.scores[each]);
+  const isPair = players.length === 2;
+  if (winner === null) return ` The ${isPair ? "" : "best "}scores are level at ${scores[0]}.`;
   const who = winner === seat ? "You have" : `${players[winner]} has`;
-  return ` ${who} the higher score, ${view.scores[winner]} to ${view.scores[1 - winner]}.`;
+  return ` ${who} the ${isPair ? "higher" : "highest"} score, ${scores.join(" to ")}.`;
 }
 
 /**
  * Describe the player's new rating, with the reason if it did not change.
- * @param {any} own
- * @param {any} other The opponent's seat in the history record.
+ * @param {any[]} seats The seats of the history record.
+ * @param {number} seat
  */
-function ratingText(own, other) {
+function ratingText(seats, seat) {
+  const own = seats[seat];
   if (!own?.rating_after) return null;
   const change = own.rating_after - own.rating_before;
   const rating = ` Your rating: ${Math.round(own.rating_after)}`;
   if (Math.round(change)) return `${rating} (${formatSigned(Math.round(change))}).`;
-  // If only the other rating moved, this was a newcomer's forfeit: the limit on gains from one
-  // owner would have left both unchanged.
-  if (!change && other.rating_before - other.rating_after > 0.01)
+  // If only another's rating fell, this was a newcomer's forfeit: the limit on gains from one
+  // owner would have left all unchanged.
+  if (!change && seats.some((other) => other.rating_before - other.rating_after > 0.01))
     return `${rating}. A newcomer's forfeit in the first moves earns no points.`;
   return `${rating}. It stays when the result was expected, or when one side has gained all that one rival can give.`;
 }
 
 /**
- * Offer the same terms, card pool and deck again.
+ * Offer the same players the same terms, card pool and deck again.
  * @param {State} state @param {number} seat @param {Deck | null} [cards]
  */
 async function rematch({ game, rules, options, clock, rated, players }, seat, cards) {
@@ -57,7 +109,7 @@ async function rematch({ game, rules, options, clock, rated, players }, seat, ca
     : undefined;
   const deck = cards ?? undefined;
   if (players.length === 1) return openSandbox({ game, deck, pool });
-  return challenge(players[1 - seat], { game, options, clock, rated, deck, pool });
+  return challenge(opponentsOf({ players, seat }), { game, options, clock, rated, deck, pool });
 }
 
 /**
@@ -70,7 +122,7 @@ export function outcomePanel(state, played, guide, record) {
   // A match may be voided after its last state was sent.
   const result = record?.void ? { winner: null, reason: "void" } : played;
   const { seat, players, tournament } = state;
-  const rating = seat !== null && record && ratingText(record.seats[seat], record.seats[1 - seat]);
+  const rating = seat !== null && record && ratingText(record.seats, seat);
   const rematchButton =
     seat !== null &&
     !tournament &&
@@ -82,7 +134,7 @@ export function outcomePanel(state, played, guide, record) {
   const backLink = tournament
     ? h("a", { class: "button", href: `/tournaments/${tournament}` }, "Tournament")
     : h("a", { class: "button", href: "/" }, "Lobby");
-  // The file holds both decks.
+  // The file holds every deck.
   const hasFile = !guide.deck || record?.decks.every(Boolean);
   return h(
     "div",
@@ -103,6 +155,7 @@ export function outcomePanel(state, played, guide, record) {
       backLink,
       hasFile && downloadButton("Save", `/matches/${state.match}/replay`),
     ),
+    rankList(state, result),
   );
 }
 

@@ -3,6 +3,7 @@
 
 import { sleep } from "../dom.js";
 import { animationStepMs, settings } from "../settings.js";
+import { movesOf } from "./steps.js";
 
 // A player further behind than this skips ahead, as their clock is running.
 const MAX_TURNS_BEHIND = 6;
@@ -70,7 +71,7 @@ export class Playback {
       );
     if (document.hidden || latest.turn - this.shown > MAX_TURNS_BEHIND)
       return this.goTo(latest.turn);
-    const isOwn = states[this.shown + 1].last?.seat === latest.seat;
+    const isOwn = movesOf(states[this.shown + 1]).some(({ seat }) => seat === latest.seat);
     await this.#advance(isOwn ? 0 : settings.move_pause_ms);
   }
 

@@ -1,7 +1,8 @@
-// Draws a player's name and clock.
+// Draws a player's name, clock and rank.
 
 import { fill, h, srOnly } from "../dom.js";
-import { playerLink } from "../format.js";
+import { ordinal, playerLink, ranksToShow } from "../format.js";
+import { SHAPES, sideNumber, sideOf } from "../sides.js";
 
 const LOW_MS = 20_000;
 
@@ -40,8 +41,8 @@ customElements.define("clock-face", ClockFace);
  * Return a seat's remaining time now, and whether its clock is running.
  * @param {State} state @param {number} seat
  */
-export function readClock({ clocks, to_move, result, paused, receivedAt }, seat) {
-  const running = to_move === seat && !result && !paused && receivedAt !== undefined;
+export function readClock({ clocks, movers, result, paused, receivedAt }, seat) {
+  const running = movers.includes(seat) && !result && !paused && receivedAt !== undefined;
   const spent = running ? performance.now() - receivedAt : 0;
   return { ms: Math.max(0, (clocks?.[seat] ?? 0) - spent), running };
 }
@@ -59,11 +60,25 @@ export function playerLabel(seat, near, getState) {
   const { players, clocks, seat: own } = getState();
   return h(
     "div",
-    { class: `player-label ${seat === near ? "near" : "far"}` },
+    { class: `player-label ${sideOf(seat, near)}` },
     h("span", { class: "side-mark" }),
-    srOnly(seat === near ? "Circles:" : "Squares:"),
+    srOnly(`${SHAPES[sideNumber(seat, near)]}:`),
     h("span", { class: "name", title: players[seat] }, playerLink(players[seat])),
     seat === own && h("small", null, " you"),
+    h("span", { class: "tag rank", hidden: true }),
     !!clocks && clockFace(seat, getState),
   );
+}
+
+/**
+ * Mark a label if its seat's move is awaited, and show the seat's rank once that is known.
+ * @param {HTMLElement} label @param {number} seat @param {State} state
+ */
+export function updatePlayerLabel(label, seat, { movers, out, result }) {
+  const outRank = result ? undefined : out?.find((each) => each.seat === seat)?.rank;
+  const rank = ranksToShow(result)?.[seat] ?? outRank;
+  label.classList.toggle("to-move", movers.includes(seat));
+  label.classList.toggle("out", !!outRank);
+  const tag = /** @type {HTMLElement} */ (label.querySelector(".rank"));
+  fill(tag, outRank && "out, ", rank && ordinal(rank)).hidden = !rank;
 }

@@ -5,14 +5,14 @@ import { fill, h } from "../dom.js";
 import { pageDrawn } from "../router.js";
 import { socket } from "../socket.js";
 import { setTitleAlert } from "../title.js";
-import { pluralize } from "../format.js";
+import { listText, opponentsOf, pluralize } from "../format.js";
 import { clockFace, readClock } from "./player-label.js";
 
 /** @param {State} state */
 const isOnScreen = ({ match }) => location.pathname === `/match/${match}`;
 
 /** @param {State} state */
-const opponentIn = ({ players, seat }) => players[1 - (seat ?? 0)];
+const opponentsIn = (state) => listText(opponentsOf(state));
 
 /** @param {State} state */
 const timeLeft = (state) => (state.clocks ? readClock(state, state.to_move).ms : Number.MAX_VALUE);
@@ -65,11 +65,11 @@ export function showTurnAlerts() {
     drawnKey = key;
     if (first) {
       const more = others.length ? ` and in ${pluralize(others.length, "other game")}` : "";
-      const text = [h("b", null, "Your move"), ` vs ${opponentIn(first)}${more}`];
+      const text = [h("b", null, "Your move"), ` vs ${opponentsIn(first)}${more}`];
       const clock = !!first.clocks && clockFace(first.to_move, () => first);
       fill(bar, alertContent(first, text, clock, "Go to it"));
     } else {
-      const text = ended && `Your match against ${opponentIn(ended)} has ended`;
+      const text = ended && `Your match against ${opponentsIn(ended)} has ended`;
       fill(bar, ended && alertContent(ended, text, null, "See how"));
     }
   }

@@ -29,7 +29,12 @@ export async function historyPage() {
   const textFilter = (name, properties) =>
     h("input", { value: query.get(name), maxlength: 64, autocapitalize: "none", ...properties });
   /** @param {string} name @param {[string, string][]} choices */
-  const menuFilter = (name, choices) => select([["", "Any"], ...choices], query.get(name) ?? "");
+  function menuFilter(name, choices) {
+    const chosen = query.get(name) ?? "";
+    // A link may name what the menu lacks, such as one of OpenSpiel's games.
+    if (chosen && !choices.some(([value]) => value === chosen)) choices.push([chosen, chosen]);
+    return select([["", "Any"], ...choices], chosen);
+  }
   /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
   const controls = {
     player: textFilter("player"),
@@ -42,6 +47,7 @@ export async function historyPage() {
       ladders.map((/** @type {{name: string}} */ { name }) => [name, name]),
     ),
     opponent: textFilter("opponent"),
+    seats: textFilter("seats", { type: "number", min: 2, max: 8 }),
     version: textFilter("version"),
     season: textFilter("season", { type: "number", min: 1, max: 1_000_000 }),
     tournament: textFilter("tournament"),
@@ -72,7 +78,7 @@ export async function historyPage() {
     h("summary", null, "More filters"),
     h("div", { class: "fields" }, rest.map(labelled)),
     note(
-      "Version, result and card are the player's. With an opponent alone, they are those of whoever played against that opponent. With neither, the result is the first mover's.",
+      "Version, result and card are the player's. With an opponent alone, they are those of whoever played against that opponent. With neither, the result is the first seat's. A win is first place alone, and a draw is a shared first place.",
     ),
   );
   const found = await loadMatches(`/matches?${toQuery(filters)}`);
@@ -123,10 +129,13 @@ function summaryPanel(filters) {
     fill(
       content,
       note(`${matches} matches, ${uncounted} of them aborted or void.`),
-      counts("Seat", [
-        ["0, moves first", seats[0]],
-        ["1", seats[1]],
-      ]),
+      counts(
+        "Seat",
+        seats.map((/** @type {any} */ results, /** @type {number} */ seat) => [
+          seat ? `${seat}` : "0, moves first",
+          results,
+        ]),
+      ),
       counts(
         `Ending, for ${subject}`,
         Object.entries(reasons).map(([reason, results]) => [reason.replaceAll("-", " "), results]),

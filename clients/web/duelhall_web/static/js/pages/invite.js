@@ -1,16 +1,16 @@
-// The page of an invitation to a match, where the host and the friend wait for each other.
+// The page of an invitation to a match, where the host and the friends wait for each other.
 
-import { api, path, Refusal } from "../api.js";
+import { api, path } from "../api.js";
 import { button, copyField, PRIMARY } from "../controls.js";
 import { confirmDeck } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
-import { listGames, loadGame } from "../games.js";
+import { loadGame } from "../games.js";
 import { openMatchWhenStarted } from "../lobby/start-match.js";
 import { HOW_TO_JOIN, isMember, fetchPolicy } from "../policy.js";
 import { navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
-import { termsText, timeOfDay } from "../format.js";
+import { listText, pluralize, termsText, timeOfDay } from "../format.js";
 import { signInButtons } from "./private.js";
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
@@ -22,16 +22,31 @@ const CLOSED_TEXTS = {
   withdrawn: "This invitation has been withdrawn.",
 };
 
+/**
+ * Say who is waiting at an invitation, and who is still needed.
+ * @param {Invitation} invitation @param {string[]} present
+ */
+function attendanceText({ host, seats }, present) {
+  const free = seats - 1 - present.filter((name) => name !== host).length;
+  const needed = [
+    ...(present.includes(host) ? [] : [host]),
+    ...(free > 0 ? [pluralize(free, "more player")] : []),
+  ];
+  return `Here: ${listText(present)}.${needed.length ? ` Waiting for ${listText(needed)}.` : ""}`;
+}
+
 /** @type {Page} */
 export async function invitePage(id, signal) {
   const address = path`/invitations/${id}`;
-  const [invitation, games] = await Promise.all([api("GET", address), listGames()]);
+  /** @type {Invitation} */
+  const invitation = await api("GET", address);
   if (invitation.match) {
     navigate(`/match/${invitation.match}`, { replace: true });
     return { title: "Invitation", body: null };
   }
-  const game = games.find((each) => each.id === invitation.game);
-  if (!game) throw new Refusal({ code: "not_found", message: "this game is no longer on offer" });
+  /** @type {GameOnOffer} */
+  const game = await api("GET", path`/games/${invitation.game}`);
+  const isForSeveral = invitation.seats > 2;
   const { guide } = await loadGame(game.rules);
   const isHost = invitation.host === socket.account?.name;
   const action = h("div", { class: "stack", "aria-live": "polite" });
@@ -44,6 +59,11 @@ export async function invitePage(id, signal) {
     await ensureAccount();
     const waiting = new AbortController();
     openMatchWhenStarted((state) => state.challenge === id, waiting);
+    const attendance = h("p", { hidden: true });
+    socket.messages.listen((message) => {
+      if (message.type === "invitation_waiting" && message.invitation === id)
+        fill(attendance, attendanceText(invitation, message.waiting)).hidden = false;
+    }, waiting.signal);
     const sendAttend = () => socket.request("attend", { invitation: id });
     signal.addEventListener("abort", () => (waiting.abort(), socket.send("leave_invitation")));
     await sendAttend().catch((refusal) => (waiting.abort(), Promise.reject(refusal)));
@@ -56,10 +76,10 @@ export async function invitePage(id, signal) {
     socket.messages.listen(({ type, invitation, reason }) => {
       if (type === "invitation_closed" && invitation === id) end(CLOSED_TEXTS[reason]);
     }, waiting.signal);
-    /** @param {Refusal} refusal */
+    /** @param {import("../api.js").Refusal} refusal */
     const onRefusal = ({ code, message }) => code === "unavailable" || end(message);
     socket.status.listen((up) => up && sendAttend().catch(onRefusal), waiting.signal);
-    fill(action, h("div", { class: "pulse" }), whileWaiting);
+    fill(action, h("div", { class: "pulse" }), attendance, whileWaiting);
   }
 
   const until = timeOfDay(invitation.expires_at);
@@ -69,9 +89,9 @@ export async function invitePage(id, signal) {
       h(
         "p",
         null,
-        `The link works until ${until}. If you go to another page here, you are told when your friend accepts.`,
+        `The link works until ${until}. If you go to another page here, you are told when ${isForSeveral ? "a" : "your"} friend accepts.`,
       ),
-      copyField("Link for your friend", location.href),
+      copyField(`Link for your ${isForSeveral ? "friends" : "friend"}`, location.href),
       LOOPBACK.test(location.hostname) &&
         h(
           "p",
@@ -86,7 +106,9 @@ export async function invitePage(id, signal) {
     const waitingText = h(
       "p",
       null,
-      `Waiting for ${invitation.host}. The match starts when they are here too.`,
+      isForSeveral
+        ? "The match starts when every seat is taken."
+        : `Waiting for ${invitation.host}. The match starts when they are here too.`,
     );
     const accept = async () => (await confirmDeck(invitation)) && attend(waitingText);
     const policy = socket.account ? null : await fetchPolicy();
@@ -99,11 +121,12 @@ export async function invitePage(id, signal) {
     );
   }
   const title = isHost
-    ? `Invite a friend to ${game.title}`
+    ? `Invite ${isForSeveral ? `${invitation.seats - 1} friends` : "a friend"} to ${game.title}`
     : `${invitation.host} invites you to ${game.title}`;
   const terms = h(
     "p",
     { class: "muted" },
+    isForSeveral && `${invitation.seats} players · `,
     termsText({ ...invitation, rated: invitation.rated && isMember() }, guide),
     invitation.rated && ". A match with a guest is never rated.",
   );

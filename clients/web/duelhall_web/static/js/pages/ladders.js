@@ -20,6 +20,7 @@ import {
 } from "../layout.js";
 import { navigate } from "../router.js";
 import { analysisPanels } from "../standings/analysis.js";
+import { isDefaultLadder } from "../standings/default-ladders.js";
 import { entryRulesText } from "../standings/entry-rules.js";
 import { clockText, playerLink, timeElement } from "../format.js";
 
@@ -43,9 +44,6 @@ export async function laddersPage(wanted) {
   const [{ ladders }, title] = await Promise.all([api("GET", "/ladders"), loadTitleLookup()]);
   const address = path`/ladders/${wanted || ladders[0].name}`;
   const ladder = await api("GET", `${address}?${toQuery(period)}`);
-  /** @param {any} each */
-  const label = ({ name, game, clock }) =>
-    clock && name !== game ? name : `${title(game)} · ${clock ? "bots" : "open"}`;
   const isFitted = query.has("fit");
   const views = tabs("Views", [
     [`${address}?${toQuery(period)}`, "Live ratings", !isFitted],
@@ -53,32 +51,66 @@ export async function laddersPage(wanted) {
   ]);
   const { body } = page(
     "Ladders",
-    tabs(
-      "Ladders",
-      ladders.map((/** @type {any} */ each) => [
-        path`/ladders/${each.name}`,
-        label(each),
-        each.name === ladder.name,
-      ]),
-    ),
+    ladderTabs(ladders, ladder, title),
     ladderDescription(ladder, title),
     seasonChooser(ladder, period, isFitted),
     ladder.seasons[ladder.season - 1].recomputing &&
       note("These ratings are still being recomputed."),
     ladder.standings.length
-      ? [views, await (isFitted ? analysisPanels(address, period) : liveStandings(ladder, period))]
+      ? [
+          views,
+          await (isFitted
+            ? analysisPanels(address, period, ladder.seats)
+            : liveStandings(ladder, period)),
+        ]
       : h("p", { class: "panel muted" }, "No rated match has finished on this ladder yet."),
   );
   return { title: `Ladder ${ladder.name}`, body };
 }
 
+/**
+ * Return a tab for each game, and under them one for each ladder of the current game.
+ * @param {Ladder[]} ladders @param {Ladder} current @param {(game: string) => string} title
+ */
+function ladderTabs(ladders, current, title) {
+  const ofGame = (/** @type {string} */ game) =>
+    ladders.filter((each) => each.game === game).sort((one, other) => one.seats - other.seats);
+  const siblings = ofGame(current.game);
+  const hasSizes = siblings.some(({ seats }) => seats > 2);
+  /** @param {Ladder} each */
+  function label(each) {
+    const name = !isDefaultLadder(each) ? each.name : each.clock ? "Bots" : "Open";
+    return hasSizes ? `${name} · ${each.seats} players` : name;
+  }
+  const games = [...new Set(ladders.map(({ game }) => game))];
+  return [
+    tabs(
+      "Games",
+      games.map((game) => [
+        path`/ladders/${ofGame(game)[0].name}`,
+        title(game),
+        game === current.game,
+      ]),
+    ),
+    tabs(
+      "Ladders",
+      siblings.map((each) => [
+        path`/ladders/${each.name}`,
+        label(each),
+        each.name === current.name,
+      ]),
+    ),
+  ];
+}
+
 /** @param {any} ladder @param {(game: string) => string} title */
 function ladderDescription(ladder, title) {
-  const { name, game, clock, status, starts_at, ends_at, season } = ladder;
+  const { name, game, seats, clock, status, starts_at, ends_at, season } = ladder;
   return note(
     clock
       ? `The server pairs the bots that have joined, for ${title(game)} at ${clockText(clock)}. `
       : "Moved by rated challenges and the queue, for people and bots alike. ",
+    seats > 2 && `Each match has ${seats} players, and OpenSkill rates them by their ranks. `,
     entryRulesText(ladder),
     status === "upcoming" && ["It starts ", timeElement(starts_at), ". "],
     ends_at && [status === "closed" ? "It ended " : "It ends ", timeElement(ends_at), ". "],

@@ -11,15 +11,16 @@ import { howToPlay, markHelpSeen } from "../match/help.js";
 import { MoveList } from "../match/move-list.js";
 import { MoveSender } from "../match/move-sender.js";
 import * as noBoard from "../match/no-board.js";
-import { seedCheck, outcomePanel } from "../match/outcome.js";
-import { playerLabel } from "../match/player-label.js";
+import { departureText, seedCheck, outcomePanel } from "../match/outcome.js";
+import { playerLabel, updatePlayerLabel } from "../match/player-label.js";
 import { Playback } from "../match/playback.js";
 import { stepper, STEPPER_KEYS } from "../match/stepper.js";
+import { movesOf } from "../match/steps.js";
 import { isMember } from "../policy.js";
 import { importOrReload } from "../retry.js";
 import { socket } from "../socket.js";
-import { withErrorToast } from "../toast.js";
-import { termsText } from "../format.js";
+import { toast, withErrorToast } from "../toast.js";
+import { listText, ordinal, termsText } from "../format.js";
 
 /**
  * Return the match's guide and board module, or a placeholder if it cannot be drawn.
@@ -32,6 +33,22 @@ async function loadGameFor({ rules, boardless }) {
   const { resignation, timeout, aborted, void: voided } = game.guide.endings;
   const endings = { resignation, timeout, aborted, void: voided };
   return { guide: { ...game.guide, endings }, board: noBoard };
+}
+
+/** Say what resigning now would do. @param {State} state */
+function resignationText({ players, out = [] }) {
+  const playing = players.length - out.length;
+  if (players.length === 1) return "This ends the sandbox.";
+  if (players.length === 2) return "The match counts as a loss.";
+  const others = playing > 2 ? "the others play on" : "the match ends";
+  return `You take ${ordinal(playing)} place, and ${others}.`;
+}
+
+/** Say whose moves a running match waits for. @param {State} state */
+function waitingText({ players, movers, paused }) {
+  const names = listText(movers.map((seat) => players[seat]));
+  if (paused) return `The clocks wait for ${names} to return.`;
+  return `${names} ${movers.length > 1 ? "are" : "is"} to move.`;
 }
 
 /** @type {Page} */
@@ -50,7 +67,10 @@ export async function matchPage(id, signal) {
   const sender = new MoveSender(feed, redraw);
   let isResultShown = false;
 
+  /** Aborted when the viewer has nothing left to resign. */
   const ended = new AbortController();
+  const ownDeparture = () => feed.latest.out?.find((each) => each.seat === seat);
+  let announcedDepartures = feed.latest.out?.length ?? 0;
 
   const isOwnMove = () => feed.latest.legal.length > 0 && sender.isReady;
   /** Return the state whose clocks to show: the latest for a player, else the turn shown. */
@@ -96,9 +116,7 @@ export async function matchPage(id, signal) {
   const footer = h("div");
   if (seat !== null) {
     const resign = async () => {
-      const question =
-        players.length > 1 ? "The match counts as a loss." : "This ends the sandbox.";
-      if (await askToConfirm("Resign?", question, "Resign", ended.signal))
+      if (await askToConfirm("Resign?", resignationText(feed.latest), "Resign", ended.signal))
         await socket.request("resign", { match: id });
     };
     fill(footer, button([icon(ICONS.flag), "Resign"], resign));
@@ -120,9 +138,22 @@ export async function matchPage(id, signal) {
     }
     if (isBrowsing && !state.result) return "Paused.";
     if (state.result) return "";
-    if (state.paused) return `The clocks wait for ${players[state.to_move]} to return.`;
-    if (state.to_move === seat) return playback.isCurrent ? board.prompt(state) : "Your move.";
-    return `${players[state.to_move]} is to move.`;
+    const departure = ownDeparture();
+    if (departure) return `You are out, in ${ordinal(departure.rank)} place. ${waitingText(state)}`;
+    if (state.paused || !state.legal.length) return waitingText(state);
+    return playback.isCurrent ? board.prompt(state) : "Your move.";
+  }
+
+  /** Tell of the seats that have just gone out. If the viewer's has, offer the way back. */
+  function noteDepartures() {
+    const { out = [], result } = feed.latest;
+    const news = out.slice(announcedDepartures).filter((each) => each.seat !== seat);
+    announcedDepartures = out.length;
+    if (news.length && !result)
+      toast(news.map((each) => `${players[each.seat]} ${departureText(each)}. `));
+    if (ended.signal.aborted || !(result || ownDeparture())) return;
+    ended.abort();
+    if (!result) fill(footer, h("a", { class: "button", href: "/" }, "Back to the lobby"));
   }
 
   function onShow() {
@@ -135,9 +166,7 @@ export async function matchPage(id, signal) {
       shown === reached && !isBrowsing && (seat !== null || feed.latest.turn - shown < 2);
     back.classList.toggle("primary", isOwnMove());
     steps.update();
-    playerLabels.forEach((each, index) =>
-      each.classList.toggle("to-move", index === state.to_move && !state.result),
-    );
+    playerLabels.forEach((label, each) => updatePlayerLabel(label, each, state));
     moves.update(feed.states, reached, near, shown ? shown - 1 : null);
     if (shown && lastMove.dataset.turn !== String(shown)) {
       lastMove.dataset.turn = String(shown);
@@ -165,7 +194,14 @@ export async function matchPage(id, signal) {
     fill(ending, outcomePanel(feed.latest, result, guide, record)).scrollIntoView({
       block: "nearest",
     });
-    moves.annotate(record?.notes ?? [], (text, turn) =>
+    /** @type {{turn: number, seat: number, text: string}[]} */
+    const notes = record?.notes ?? [];
+    const isShared = (/** @type {number} */ turn) =>
+      turn < feed.latest.turn && movesOf(feed.states[turn + 1]).length > 1;
+    const signed = notes.map((note) =>
+      isShared(note.turn) ? { ...note, author: players[note.seat] } : note,
+    );
+    moves.annotate(signed, (text, turn) =>
       boardModule.drawNote?.(text, feed.states[turn + 1], table),
     );
     onShow();
@@ -183,10 +219,8 @@ export async function matchPage(id, signal) {
     ending.querySelector(".row")?.append(...(await ownLogButtons(id, names)));
   }
 
-  feed.changes.listen(() => {
-    if (feed.latest.result) ended.abort();
-    redraw();
-  }, signal);
+  noteDepartures();
+  feed.changes.listen(() => (noteDepartures(), redraw()), signal);
   // After a reconnection, jump to the latest position, unless the user is browsing earlier turns.
   feed.recoveries.listen(
     () => playback.isBrowsing || feed.latest.boardless || playback.goTo(Infinity),

@@ -11,8 +11,12 @@ import { matrix } from "./matrix.js";
 
 const percent = (/** @type {number} */ share) => Math.round(100 * share);
 
-/** @param {string} ladder The ladder's API path. @param {Record<string, string>} period */
-export async function analysisPanels(ladder, period) {
+/**
+ * @param {string} ladder The ladder's API path.
+ * @param {Record<string, string>} period
+ * @param {number} seats
+ */
+export async function analysisPanels(ladder, period, seats) {
   const [fit, grid] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
   let query = "";
   /** @param {boolean} latest */
@@ -33,7 +37,14 @@ export async function analysisPanels(ladder, period) {
       ),
       fit,
     ),
-    panel("Head to head", note("Each row's score in percent, with its 95% interval."), grid),
+    panel(
+      "Head to head",
+      note(
+        "Each row's score in percent, with its 95% interval.",
+        seats > 2 && " To finish ahead of a player is a win, and to share a rank is a draw.",
+      ),
+      grid,
+    ),
   ];
 }
 
