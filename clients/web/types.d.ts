@@ -12,6 +12,8 @@ type GameEvent = { type: string; [field: string]: any };
 type SeatMove = { seat: number; move: string | null };
 /** A step, by its first move. `moves` has them all, unless there was exactly one. */
 type LastMove = SeatMove & { events: GameEvent[]; moves?: SeatMove[] };
+/** The last step of a game whose moves are all public and made one at a time. */
+type PublicMove = LastMove & { move: string };
 type SeatOut = { seat: number; rank: number; reason: string };
 type Preview = { move: string; events: GameEvent[]; info: any; result: Result | null };
 type Terms = { game: string; options: Options; clock: Clock | null; rated: boolean; pool?: string };

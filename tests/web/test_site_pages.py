@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.house import house_bot
-from tests.support.pages import game_card, in_match, open_section, press, sign
+from tests.support.pages import follow_link, game_card, in_match, open_section, press, sign
 from tests.support.wire import concede, moving_first
 
 pytestmark = pytest.mark.slow
@@ -57,7 +57,8 @@ async def test_ladders_lead_to_profiles_and_history_is_filtered_and_paged(server
         await concede(one, two, "arcomage", rated=True)
     await concede(two, await server.connect("three"))
     page = await browser.open(server, "/ladders")
-    await page.get_by_role("link", name="Arcomage · open").click()
+    await follow_link(page, "Games", "Arcomage")
+    await follow_link(page, "Ladders", "Open")
     await expect(page.locator("tbody tr").first).to_contain_text("two")
     await expect(
         page.get_by_role("img", name=re.compile("two from 1500.*one from 1338"))

@@ -147,7 +147,7 @@ export function createBoard(table) {
       if (shown.turn !== state?.turn) [builder.path, previewed.target, previews] = [[], null, null];
       state = shown;
       builder.legal = state.legal;
-      marked = state.last ? squaresOf(state.last.move) : [];
+      marked = state.last?.move ? squaresOf(state.last.move) : [];
       players.forEach((row, seat) => {
         if (!row.firstChild)
           fill(row, srOnly(guide.sides?.[seat]), table.plate(seat), counts[seat]);
@@ -159,7 +159,7 @@ export function createBoard(table) {
       if (state.legal.length && !previews) askPreviews();
     },
     animate({ last }, stepMs, signal) {
-      const { move, events } = /** @type {LastMove} */ (last);
+      const { move, events } = /** @type {PublicMove} */ (last);
       if (!builder.matchesPath(move)) builder.path = [];
       draw();
       return pieces.animate(events, builder.path, stepMs, signal);

@@ -55,7 +55,7 @@ export const drawCountdownText = ({ result, info }) =>
 
 /** @type {BoardModule["describe"]} */
 export function describe(_, after, { guide }) {
-  const { seat, move, events } = /** @type {LastMove} */ (after.last);
+  const { seat, move, events } = /** @type {PublicMove} */ (after.last);
   const effect = effectText(events);
   return h(
     "span",

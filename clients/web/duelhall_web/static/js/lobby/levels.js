@@ -24,9 +24,11 @@ const BY_GAME = {
  * @param {GameOnOffer} game @returns {Record<string, string[]>}
  */
 export function levelsOf({ id, is_featured, can_preview }) {
-  if (is_featured) return { ...USUAL, ...BY_GAME[id] };
-  // The other bots need an evaluator. A search needs what a preview does: a guess at the position.
-  return can_preview ? { Easy: ["random"], Hard: ["mcts", "equilibrium"] } : { Easy: ["random"] };
+  // A bot that looks ahead needs what a preview does: a guess at the whole position.
+  if (!can_preview) return { Easy: ["random"] };
+  // The other bots need an evaluator, which OpenSpiel's games lack.
+  if (!is_featured) return { Easy: ["random"], Hard: ["mcts", "equilibrium"] };
+  return { ...USUAL, ...BY_GAME[id] };
 }
 
 /**
