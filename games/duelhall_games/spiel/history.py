@@ -1,6 +1,8 @@
 """Moves an OpenSpiel state along: by chance, by the seats' actions, or by a list of past ones."""
 
+from collections import deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from duelhall_games.chance import Chance
 from duelhall_games.errors import BadPosition
@@ -11,6 +13,17 @@ MAX_STEPS = 2000
 
 _NO_ACTION = 0  # What OpenSpiel takes for a seat that has no move in a simultaneous step.
 _RESOLUTION = 2**30
+
+
+class _Replayed(NamedTuple):
+    game: NativeGame
+    actions: list[int]
+    native: NativeState
+    steps: int
+
+
+# A bot asks for one match's positions in turn, so a replay mostly continues a recent one.
+_recent: deque[_Replayed] = deque(maxlen=16)
 
 
 def draw_fraction(chance: Chance) -> float:
@@ -48,13 +61,14 @@ def apply_actions(native: NativeState, actions: dict[int, int]) -> None:
         native.apply_action(*actions.values())
 
 
-def replay(game: NativeGame, actions: Sequence[int]) -> tuple[NativeState, int]:
+def replay(game: NativeGame, actions: list[int]) -> tuple[NativeState, int]:
     """Return the state after untrusted actions, and its number of steps. Raises `BadPosition`.
 
     `actions` is as OpenSpiel's `history()`: it has chance's outcomes too, and in a simultaneous
     step an action for every seat.
     """
-    native, steps, index = game.new_initial_state(), 0, 0
+    start = _longest_start(game, actions)
+    native, steps, index = start.native, start.steps, len(start.actions)
     while index < len(actions):
         if native.is_chance_node():
             if not dict(native.chance_outcomes()).get(actions[index]):
@@ -68,7 +82,22 @@ def replay(game: NativeGame, actions: Sequence[int]) -> tuple[NativeState, int]:
             steps += 1
     if native.is_chance_node():
         raise BadPosition("position.actions ends where an outcome of chance is due")
+    if index > len(start.actions):
+        _recent.append(_Replayed(game, list(actions), native.clone(), steps))
     return native, steps
+
+
+def _longest_start(game: NativeGame, actions: list[int]) -> _Replayed:
+    """Return a copy of the longest recent replay that `actions` continues, or else a new game."""
+    fitting = [
+        each
+        for each in tuple(_recent)
+        if each.game is game and each.actions == actions[: len(each.actions)]
+    ]
+    if not fitting:
+        return _Replayed(game, [], game.new_initial_state(), 0)
+    longest = max(fitting, key=lambda each: len(each.actions))
+    return longest._replace(native=longest.native.clone())
 
 
 def _replay_step(native: NativeState, actions: Sequence[int], start: int) -> int:

@@ -57,20 +57,19 @@ class _Node(NamedTuple):
     actions: dict[int, int]
 
 
-def examine(entry: Entry, ends: list[SpielState], known: KnownFacts, chance: Chance) -> Findings:
-    """Examine one variant, in at least as many games as `ends` has. Raises `LeakError`.
+def examine(setup: Setup, games: int, known: KnownFacts, chance: Chance) -> Findings:
+    """Examine one variant in at least so many random games. Raises `LeakError`.
 
-    A public observation and resampling are tried only if `entry` has them.
+    A public observation and resampling are tried only if the setup's entry has them.
     """
-    setup = ends[0].setup._replace(entry=entry)
     if setup.seed is not None:
-        return _examine_deals(ends)
+        return _examine_deal(setup, chance)
     examiner = _Examiner(setup, known, chance)
     expected = set(range(setup.seat_count)) - set(known.all_seeing)
     for number in range(_MAX_GAMES):
         # A rare secret needs more pairs before it can be called missing.
         is_missing = examiner.has_secrets and expected - examiner.in_the_dark
-        if number >= len(ends) and not is_missing:
+        if number >= games and not is_missing:
             break
         nodes = _random_game(setup, chance)
         for _ in range(_PAIRS_PER_GAME):
@@ -84,15 +83,12 @@ def examine(entry: Entry, ends: list[SpielState], known: KnownFacts, chance: Cha
     return Findings(True, examiner.has_public_observation, examiner.can_resample)
 
 
-def _examine_deals(ends: list[SpielState]) -> Findings:
+def _examine_deal(setup: Setup, chance: Chance) -> Findings:
     """Examine a game that deals from its own seed, where no single card can be changed."""
-    for end in ends:
-        setup = end.setup
-        native = setup.game.new_initial_state()
-        native.apply_action(end.native.history()[0])
-        texts = [observation(setup.entry, native, seat) for seat in range(setup.seat_count)]
-        if len(set(texts)) < len(texts) or any(str(native) in text for text in texts):
-            raise LeakError("it has secrets, but every seat's observation shows everything")
+    native = SpielState.deal(setup, chance).native
+    texts = [observation(setup.entry, native, seat) for seat in range(setup.seat_count)]
+    if len(set(texts)) < len(texts) or any(str(native) in text for text in texts):
+        raise LeakError("it has secrets, but every seat's observation shows everything")
     return Findings(True, False, False)
 
 

@@ -16,7 +16,7 @@ from duelhall_games.chance import Chance, FastChance
 from duelhall_games.contract import Options
 from duelhall_games.spiel import library
 from duelhall_games.spiel.game import SpielGame, class_for
-from duelhall_games.spiel.state import SpielState
+from duelhall_games.spiel.state import Setup, SpielState
 from duelhall_games.spiel.survey.secrecy import Findings, KnownFacts, LeakError, examine
 from duelhall_games.spiel.table import Entry
 
@@ -73,8 +73,8 @@ def _run_in_child(
         try:
             chance = FastChance(number)
             plain = replace(entry, has_public_observation=False, can_resample=False)
-            ends = _play(plain, variant, playouts, chance, output)
-            found = examine(entry, ends, known, chance)
+            setup = _play(plain, variant, playouts, chance, output)
+            found = examine(setup._replace(entry=entry), playouts, known, chance)
             output.write_bytes(b"")  # OpenSpiel complains when it is asked for what a game lacks.
             if found.has_public_observation or found.can_resample:
                 _play(replace(entry, **asdict(found)), variant, 1, chance, output)
@@ -86,10 +86,8 @@ def _run_in_child(
     return findings
 
 
-def _play(
-    entry: Entry, variant: Variant, playouts: int, chance: Chance, output: Path
-) -> list[SpielState]:
-    """Play games as a server would, and return their last states."""
+def _play(entry: Entry, variant: Variant, playouts: int, chance: Chance, output: Path) -> Setup:
+    """Play games as a server would, and return the setup of the last."""
     kind = class_for(entry)
     game, started = kind(kind.default_rules()), time.process_time()
     native = library.load(entry, variant.options, variant.seat_count, 0)
@@ -100,7 +98,7 @@ def _play(
     ends = [_play_out(game, variant, number, chance) for number in range(playouts)]
     if printed := _start_of(output):
         raise UnfitError("it prints to the terminal", printed)
-    return ends
+    return ends[-1].setup
 
 
 def _play_out(game: SpielGame, variant: Variant, number: int, chance: Chance) -> SpielState:
