@@ -49,6 +49,8 @@ def pyspiel() -> Any:
 
 def load(entry: Entry, options: Options, seat_count: int, seed: int | None = None) -> NativeGame:
     """Return OpenSpiel's game. `seed` is given exactly if the entry has a `seed_parameter`."""
+    if entry.load_first:
+        _make_one_state(entry.name, tuple(entry.load_first.items()))
     parameters = {**entry.fixed, **{name: options[name] for name in entry.options}}
     parameters |= {name: " ".join([word] * seat_count) for name, word in entry.per_seat.items()}
     if entry.seats_parameter:
@@ -68,6 +70,11 @@ def _load(name: str, parameters: tuple[tuple[str, Value], ...]) -> NativeGame:
 
 # The table bounds this cache.
 _load_shared = cache(_load)
+
+
+@cache
+def _make_one_state(name: str, parameters: tuple[tuple[str, Value], ...]) -> None:
+    _load(name, parameters).new_initial_state()
 
 
 @cache

@@ -31,6 +31,9 @@ class Entry:
     per_seat: dict[str, str] = field(default_factory=dict)
     """Parameters that are a list with a word for each seat, and that word."""
 
+    load_first: dict[str, Value] = field(default_factory=dict)
+    """Parameters under which a state must be made before any other, to size a shared table."""
+
     seats_parameter: str | None = None
     seed_parameter: str | None = None
     """The parameter that seeds a game which samples its own chance."""

@@ -40,7 +40,7 @@ def dealt(name, seats=2, seed=0, **options):
                 "liars_dice",
                 "negotiation",
                 "oshi_zumo",
-                "phantom_ttt",
+                "trade_comm",
                 "python_kuhn_poker",
             )
         ),

@@ -9,7 +9,7 @@ from duelhall_games.spiel import library
 from duelhall_games.spiel.survey import secrecy
 from duelhall_games.spiel.survey.secrecy import KnownFacts, LeakError, examine
 from duelhall_games.spiel.survey.selection import select
-from duelhall_games.spiel.survey.trial import UnfitError, Variant, run_trials
+from duelhall_games.spiel.survey.trial import UnfitError, Variant, run_side_by_side, run_trials
 from duelhall_games.spiel.table import read_table
 
 NOTHING_KNOWN = KnownFacts([], False)
@@ -75,3 +75,12 @@ def test_a_crash_ends_only_the_trial():
     entry = replace(read_table().games["universal_poker"], options={}, can_resample=True)
     with pytest.raises(UnfitError, match="crashes"):
         run_trials(entry, [Variant({}, 3)], 1, NOTHING_KNOWN)
+
+
+@pytest.mark.slow
+def test_a_board_that_would_crash_a_running_match_is_found_and_made_safe():
+    entry = read_table().games["havannah"]
+    small, large = (Variant({"board_size": size, "swap": False}, 2) for size in (4, 10))
+    run_side_by_side(entry, small, large)
+    with pytest.raises(UnfitError, match="crashes"):
+        run_side_by_side(replace(entry, load_first={}), small, large)

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from duelhall_games.spiel.survey.secrecy import Findings, KnownFacts
-from duelhall_games.spiel.survey.trial import UnfitError, Variant, run_trials
+from duelhall_games.spiel.survey.trial import UnfitError, Variant, run_side_by_side, run_trials
 from duelhall_games.spiel.table import Entry, Value
 from duelhall_protocol.messages import MAX_SEATS
 
@@ -63,6 +63,7 @@ def _wanted_entry(kind: Any, candidates: dict[str, Any]) -> Entry:
         options=candidates.get("options", {}),
         fixed=candidates.get("fixed", {}),
         per_seat=candidates.get("per_seat", {}),
+        load_first=candidates.get("load_first", {}),
         seats_parameter=next((name for name in _SEATS_PARAMETERS if name in parameters), None),
         seed_parameter="rng_seed" if samples_itself else None,
         observes_by_information_state=not kind.provides_observation_string,
@@ -94,7 +95,9 @@ def _with_value(entry: Entry, name: str | None, value: Value, known: KnownFacts)
     else:
         new = replace(entry, options={**entry.options, name: [value]})
         entry = replace(entry, options={**entry.options, name: [*entry.options[name], value]})
-    variants = _variants(new)
+    variants, usual = _variants(new), _variants(entry)[0]
+    run_side_by_side(entry, usual, variants[0])
+    run_side_by_side(entry, variants[0], usual)
     try:
         findings = run_trials(entry, variants, _VARIANT_PLAYOUTS, known)
     except UnfitError:

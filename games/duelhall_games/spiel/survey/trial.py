@@ -6,11 +6,14 @@ import json
 import os
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from duelhall_games.chance import Chance, FastChance
 from duelhall_games.contract import Options
@@ -19,6 +22,9 @@ from duelhall_games.spiel.game import SpielGame, class_for
 from duelhall_games.spiel.state import Setup, SpielState
 from duelhall_games.spiel.survey.secrecy import Findings, KnownFacts, LeakError, examine
 from duelhall_games.spiel.table import Entry
+from duelhall_games.values import Json
+
+T = TypeVar("T")
 
 MAX_LOAD_SECONDS = 1.0
 MAX_STEP_SECONDS = 0.02
@@ -47,49 +53,94 @@ def run_trials(
     entry: Entry, variants: list[Variant], playouts: int, known: KnownFacts
 ) -> list[Findings]:
     """Return what each variant keeps secret. Raises `UnfitError` if any of them fails."""
+    return _in_child(partial(_try_variants, entry, variants, playouts, known))
+
+
+def run_side_by_side(entry: Entry, first: Variant, second: Variant) -> None:
+    """Raise `UnfitError` if a match of `first` is disturbed when one of `second` starts."""
+    _in_child(partial(_try_side_by_side, entry, first, second))
+
+
+def _in_child(trial: Callable[[Path], T]) -> T:
+    """Run a trial in a new process. It is given the file that has all that the process prints."""
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as child:
         output = Path(folder, "output")
-        trials = child.submit(_run_in_child, entry, variants, playouts, known, output)
         try:
-            return trials.result()
+            return child.submit(_redirected, trial, output).result()
         except BrokenProcessPool:
             raise UnfitError("it crashes or hangs the process", _start_of(output)) from None
+
+
+def _redirected(trial: Callable[[Path], T], output: Path) -> T:
+    with output.open("ab") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    faulthandler.enable(2)
+    gc.freeze()  # A collection of the parent's objects would be timed as part of a step.
+    return trial(output)
 
 
 def _start_of(output: Path) -> str:
     return output.read_text("utf-8", errors="replace")[:200].strip()
 
 
-def _run_in_child(
+@contextmanager
+def _trying(variant: Variant) -> Iterator[None]:
+    """End the process if the block hangs, and turn its errors into `UnfitError`."""
+    faulthandler.dump_traceback_later(_VARIANT_TIMEOUT_SECONDS, exit=True, file=2)
+    try:
+        yield
+    except (UnfitError, LeakError) as unfit:
+        raise UnfitError(*unfit.args, variant) from None
+    except Exception as error:
+        raise UnfitError("it fails in play", repr(error)[:300], variant) from None
+
+
+def _try_variants(
     entry: Entry, variants: list[Variant], playouts: int, known: KnownFacts, output: Path
 ) -> list[Findings]:
-    with output.open("ab") as file:
-        os.dup2(file.fileno(), 1)
-        os.dup2(file.fileno(), 2)
-    gc.freeze()  # A collection of the parent's objects would be timed as part of a step.
-    findings = []
+    plain, findings = replace(entry, has_public_observation=False, can_resample=False), []
     for number, variant in enumerate(variants):
-        faulthandler.dump_traceback_later(_VARIANT_TIMEOUT_SECONDS, exit=True, file=2)
-        try:
+        with _trying(variant):
             chance = FastChance(number)
-            plain = replace(entry, has_public_observation=False, can_resample=False)
             setup = _play(plain, variant, playouts, chance, output)
             found = examine(setup._replace(entry=entry), playouts, known, chance)
             output.write_bytes(b"")  # OpenSpiel complains when it is asked for what a game lacks.
             if found.has_public_observation or found.can_resample:
                 _play(replace(entry, **asdict(found)), variant, 1, chance, output)
             findings.append(found)
-        except (UnfitError, LeakError) as unfit:
-            raise UnfitError(*unfit.args, variant) from None
-        except Exception as error:
-            raise UnfitError("it fails in play", repr(error)[:300], variant) from None
     return findings
+
+
+def _try_side_by_side(entry: Entry, first: Variant, second: Variant, output: Path) -> None:
+    game = _game_of(entry)
+
+    def start(variant: Variant) -> SpielState:
+        return game.new_state(variant.options, [None] * variant.seat_count, FastChance(0))
+
+    with _trying(first):
+        state = start(first)
+        alone = [_random_end(state.copy(), FastChance(seed)) for seed in range(3)]
+        start(second)
+        if alone != [_random_end(state.copy(), FastChance(seed)) for seed in range(3)]:
+            raise UnfitError("a match changes when one with other options starts", second)
+
+
+def _random_end(state: SpielState, chance: Chance) -> Json:
+    while not state.result:
+        legal = map(state.moves_for, state.movers())
+        state.play_step([each[chance.below(len(each))] for each in legal], chance)
+    return state.position()
+
+
+def _game_of(entry: Entry) -> SpielGame:
+    kind = class_for(entry)
+    return kind(kind.default_rules())
 
 
 def _play(entry: Entry, variant: Variant, playouts: int, chance: Chance, output: Path) -> Setup:
     """Play games as a server would, and return the setup of the last."""
-    kind = class_for(entry)
-    game, started = kind(kind.default_rules()), time.process_time()
+    game, started = _game_of(entry), time.process_time()
     native = library.load(entry, variant.options, variant.seat_count, 0)
     if time.process_time() - started > MAX_LOAD_SECONDS:
         raise UnfitError("it takes too long to load")
