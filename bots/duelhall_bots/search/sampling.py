@@ -14,11 +14,13 @@ class SampledStates:
     Rival moves can thus be tried on the same samples, which shows their difference sooner.
     """
 
-    def __init__(self, samples: Iterator[State]) -> None:
+    def __init__(self, samples: Iterator[State], probes: int = 4) -> None:
+        """Draw `probes` samples at once, to learn whether anything is hidden."""
         self._samples = samples
-        self._states = [next(samples) for _ in range(4)]
-        first, *others = (state.position() for state in self._states)
-        self.is_certain = all(other == first for other in others)
+        self._states = [next(samples) for _ in range(probes)]
+        first, *others = self._states
+        position = first.position()
+        self.is_certain = all(other is first or other.position() == position for other in others)
         """Whether nothing is hidden, as far as the first few samples show."""
 
     def __getitem__(self, number: int) -> State:

@@ -17,6 +17,10 @@ from duelhall_games import Evaluator, Game, Parameter, Unsupported
 # The rest of the time is for sending the move to the server.
 _THINKING_FRACTION = 0.92
 
+# A game such as Kuhn poker hides one of only two cards, so a few samples often agree by chance.
+# Next to random playouts, more samples cost little.
+_MANY_PROBES = 20
+
 
 class SearchBot(SamplingBot, Tunable):
     """A bot that searches sampled states. Its parameters are those of its evaluator."""
@@ -75,7 +79,9 @@ def thinking_time_s(turn: Turn) -> float:
 
 
 def sample_states(turn: Turn) -> SampledStates:
-    return SampledStates(game_of(turn).samples(turn.view, turn.seen, turn.options, chance_of(turn)))
+    game = game_of(turn)
+    samples = game.samples(turn.view, turn.seen, turn.options, chance_of(turn))
+    return SampledStates(samples) if game.has_evaluator else SampledStates(samples, _MANY_PROBES)
 
 
 def shuffled_moves(turn: Turn, samples: SampledStates) -> list[int]:
