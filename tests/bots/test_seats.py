@@ -15,6 +15,7 @@ from duelhall_bots.rulebase.bot import from_script
 from duelhall_bots.rulebase.check import check
 from duelhall_bots.rulebase.parser import parse
 from duelhall_bots.search.outcome import OutcomeEvaluator
+from duelhall_bots.search.search_bot import sample_states
 from duelhall_bots.search.steps import Seating
 from duelhall_games import (
     Evaluator,
@@ -31,6 +32,7 @@ from duelhall_games import (
     sole_winner,
 )
 from duelhall_games.play import Play
+from duelhall_lab import duel
 from tests.support.seat_games import Auction, Hoard
 
 GOOFSPIEL, RPS = load_game("goofspiel"), load_game("rock-paper-scissors")
@@ -312,3 +314,15 @@ def test_a_starter_plays_a_match_of_three(with_test_games, turn_of, tmp_path, ga
         seat = play.movers[-1]
         turn = turn_of(play, seat, seed=seat)
         play = play.after(decide(bot, turn).move if seat == 1 else turn.legal[0], seat)
+
+
+def test_a_duel_names_what_one_of_openspiel_s_games_lacks():
+    pytest.importorskip("pyspiel")
+    with pytest.raises(BotError, match="does not play spiel-chess: that game has no `evaluator`"):
+        duel("spiel-chess", "minimax", "random", games=2, jobs=0)
+
+
+def test_a_search_never_takes_kuhn_poker_s_hidden_card_for_known(turn_of):
+    pytest.importorskip("pyspiel")
+    play = deal(load_game("spiel-kuhn_poker"), 2)
+    assert not any(sample_states(turn_of(play, 0, seed=seed)).is_certain for seed in range(30))
