@@ -16,7 +16,7 @@ def extremes(strengths: list[float], games: int, seed: int) -> tuple[float, floa
     for _ in range(games):
         one, other = pair = rng.sample(range(len(records)), 2)
         lost = rng.random() > 1 / (1 + 10 ** ((strengths[other] - strengths[one]) / 400))
-        match = FinishedMatch(int(lost), "line", 30, now)
+        match = FinishedMatch((2, 1) if lost else (1, 2), "line", 30, now)
         changes = rate_match([RatedPlayer(bot, records[bot]) for bot in pair], match)
         records[one], records[other] = (change.after for change in changes)
         rating = records[one].rating

@@ -3,14 +3,14 @@
 import heapq
 import random
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count, islice
 from typing import TypeAlias
 
 from scipy.stats import spearmanr
 
-from duelhall_server.ladders.pairing import Contender, meet, next_pair
+from duelhall_server.ladders.pairing import Contender, meet, next_table
 from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 
 BOTS = 32
@@ -20,29 +20,29 @@ _MAX_WAIT_MS = 2000
 _GAME_MS = (1000, 5000)
 _TICK_MS = 250
 
-Pairs: TypeAlias = Iterator[tuple[Contender, Contender]]
-Method: TypeAlias = Callable[[list[Contender], random.Random], Pairs]
+Tables: TypeAlias = Iterator[Sequence[Contender]]
+Method: TypeAlias = Callable[[list[Contender], random.Random], Tables]
 
 
-def at_random(bots: list[Contender], rng: random.Random) -> Pairs:
+def at_random(bots: list[Contender], rng: random.Random) -> Tables:
     while True:
         one, other = rng.sample(bots, 2)
         yield one, other
 
 
-def as_a_ladder(bots: list[Contender], rng: random.Random) -> Pairs:
-    """Yield each pair as its match ends. A bot plays one match at a time, so most are busy."""
+def as_a_ladder(bots: list[Contender], rng: random.Random, seats: int = 2) -> Tables:
+    """Yield each table as its match ends. A bot plays one match at a time, so most are busy."""
     free, now, order = list(bots), 0, count()
-    running: list[tuple[int, int, tuple[Contender, Contender]]] = []
+    running: list[tuple[int, int, Sequence[Contender]]] = []
     while True:
-        while pair := next_pair(bots, free, now, _MAX_WAIT_MS):
-            free = [bot for bot in free if bot not in pair]
+        while table := next_table(bots, free, seats, now, _MAX_WAIT_MS):
+            free = [bot for bot in free if bot not in table]
             ends = now + rng.randint(*_GAME_MS)
-            heapq.heappush(running, (ends, next(order), meet(*pair, now, rng)))
+            heapq.heappush(running, (ends, next(order), meet(table, now, rng)))
         if running and running[0][0] <= now + _TICK_MS:
-            now, _, pair = heapq.heappop(running)
-            yield pair
-            free += pair
+            now, _, table = heapq.heappop(running)
+            yield table
+            free += table
         else:
             now += _TICK_MS
 
@@ -59,7 +59,7 @@ def games_needed(method: Method, spread: float, seed: int) -> int:
     for games, (one, other) in enumerate(islice(method(bots, rng), MAX_GAMES), 1):
         won = rng.random() < 1 / (1 + 10 ** ((strengths[other.id] - strengths[one.id]) / 400))
         sides = [RatedPlayer(bot.id, records[bot.id]) for bot in (one, other)]
-        changes = rate_match(sides, FinishedMatch(int(not won), "line", 30, now))
+        changes = rate_match(sides, FinishedMatch((1, 2) if won else (2, 1), "line", 30, now))
         for bot, change in zip((one, other), changes, strict=True):
             records[bot.id], bot.rating = change.after, change.after.rating
         places = [bot.rating.low for bot in bots]

@@ -63,7 +63,7 @@ def _prepare(file: Path, games: list[Game]) -> dict[tuple[str, int], int]:
             account_store.create(db, f"bot{number}", "bot")
         for game in games:
             rules_store.save(db, game.rules_hash, game.rules)
-            for ladder in standard_ladders(game.id):
+            for ladder in standard_ladders(game):
                 ladder_store.create(db, ladder)
             for number in range(1, SEASONS + 1):
                 if number > 1:

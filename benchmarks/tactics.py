@@ -4,6 +4,8 @@ import statistics
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
+import typer
+
 from benchmarks.season import Season, SimulatedBot
 from duelhall_server.ratings.rules import standing_order
 
@@ -104,8 +106,9 @@ class Outcome(NamedTuple):
     marks_points: float
 
 
-def mean_outcome(tactic: Tactic, seeds: Iterable[int]) -> Outcome:
-    return Outcome(*map(statistics.fmean, zip(*(_play(tactic, s) for s in seeds), strict=True)))
+def mean_outcome(tactic: Tactic, seeds: Iterable[int], seats: int = 2) -> Outcome:
+    outcomes = (_play(tactic, seed, seats) for seed in seeds)
+    return Outcome(*map(statistics.fmean, zip(*outcomes, strict=True)))
 
 
 def _replaced(season: Season, bot: SimulatedBot) -> SimulatedBot:
@@ -113,8 +116,8 @@ def _replaced(season: Season, bot: SimulatedBot) -> SimulatedBot:
     return season.enter(_OWNER, bot.strength)
 
 
-def _play(tactic: Tactic, seed: int) -> Outcome:
-    season = Season(seed)
+def _play(tactic: Tactic, seed: int, seats: int) -> Outcome:
+    season = Season(seed, seats)
     rivals = [season.enter(owner, strength) for owner, strength in enumerate(RIVALS)]
     bot = season.enter(_OWNER, _STRENGTH)
     acting = tactic(season, bot)
@@ -131,12 +134,12 @@ def _play(tactic: Tactic, seed: int) -> Outcome:
     )
 
 
-def main() -> None:
+def main(seats: int = 2) -> None:
     print(f"{'':32}" + "".join(f"{name:>14}" for name in Outcome._fields))
     for tactic in (honest, really_improves, *TACTICS):
-        outcome = mean_outcome(tactic, range(1_000_001, 1_000_201))
+        outcome = mean_outcome(tactic, range(1_000_001, 1_000_201), seats)
         print(f"{tactic.__name__:32}" + "".join(f"{each:14.1f}" for each in outcome), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

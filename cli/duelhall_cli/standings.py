@@ -70,7 +70,8 @@ def _with_places(rows: list[dict[str, Any]], *rounded: str) -> list[dict[str, An
 
 
 def _print_ladder(ladder: dict[str, Any]) -> None:
-    print(f"{ladder['name']}, season {ladder['season']} of {len(ladder['seasons'])}")
+    size = f", {ladder['seats']} seats" if ladder["seats"] > 2 else ""
+    print(f"{ladder['name']}, season {ladder['season']} of {len(ladder['seasons'])}{size}")
     columns = ["place", "name", "owner", "version", "rating", "deviation", "games", "provisional"]
     print_table(columns, _with_places(ladder["standings"], "rating", "deviation"))
     if ladder["seasons"][ladder["season"] - 1]["recomputing"]:
@@ -93,6 +94,8 @@ def _print_fit(analysis: dict[str, Any]) -> None:
         print(f"The {analysis['left_out']} with the fewest games are left out.")
     top = [row | {"no": number} for number, row in enumerate(rows[:_MAX_MATRIX_PLAYERS], 1)]
     print(f"\nThe top {len(top)} head to head: each row's score in percent, with 95% intervals")
+    if analysis["seats"] > 2:
+        print(f"In these matches of {analysis['seats']}, a win is finishing ahead of the other.")
     against = [{str(o["no"]): scores.get((row["name"], o["name"])) for o in top} for row in top]
     columns = ["no", "name", *(str(row["no"]) for row in top)]
     print_table(columns, (row | cells for row, cells in zip(top, against, strict=True)))

@@ -24,6 +24,11 @@ app = typer.Typer(help="Create, change, pause and close ladders, and start seaso
 
 Ladder = Annotated[str, typer.Argument(help="The ladder's name.")]
 
+House = Annotated[
+    bool | None,
+    Option("--house/--no-house", help="Whether the house bots play on it.", show_default=False),
+]
+
 _NO_TIME = "none"
 
 
@@ -31,6 +36,9 @@ _NO_TIME = "none"
 def create(
     name: Ladder,
     game: Game,
+    seats: Annotated[
+        int | None, Option(help="The players in each match.", show_default="the game's fewest")
+    ] = None,
     option: GameOptions = None,
     clock: Clock = None,
     group: Groups = None,
@@ -38,12 +46,14 @@ def create(
     entries_per_owner: Entries = None,
     starts: Time = None,
     ends: Time = None,
+    house: House = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Create a ladder, which pairs the bots that join it."""
     terms = contest_fields(option, clock, group, names, entries_per_owner) | _date_fields(
         starts, ends
     )
+    terms |= without_none(seats=seats, house=house)
     _print_status(
         ApiClient(url).request(
             "POST", "admin", "ladders", body={"name": name, "game": game, **terms}
@@ -64,6 +74,7 @@ def change(
     entries_per_owner: Entries = None,
     starts: Time = None,
     ends: Time = None,
+    house: House = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Change a ladder's terms. --group and --name replace their lists, and a time can be `none`.
@@ -73,6 +84,7 @@ def change(
     terms = contest_fields(option, clock, group, names, entries_per_owner) | _date_fields(
         starts, ends
     )
+    terms |= without_none(house=house)
     _change(url, name, ({"groups": [], "names": []} if anyone else {}) | terms)
 
 
@@ -108,7 +120,8 @@ def season(name: Ladder, starts: Time = None, ends: Time = None, url: Url = DEFA
 def list_ladders(as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
     """List every ladder with its terms."""
     answer = ApiClient(url).request("GET", "ladders")
-    columns = ["name", "game", "status", "starts_at", "ends_at", "groups", "entries_per_owner"]
+    columns = ["name", "game", "seats", "status", "house", "starts_at", "ends_at", "groups"]
+    columns.append("entries_per_owner")
     print_listing(as_json, answer, columns, answer["ladders"])
 
 
@@ -122,6 +135,8 @@ def entries(name: Ladder, as_json: AsJson = False, url: Url = DEFAULT_URL) -> No
     print_listing(as_json, answer, ["name", "owner", "hosted", "joined", "benched"], rows)
     if answer["trouble"] and not as_json:
         print(f"It has been slowed down: {answer['trouble']}.")
+    if answer["waiting"] and not as_json:
+        print(f"It is waiting: {answer['waiting']}.")
 
 
 @app.command()

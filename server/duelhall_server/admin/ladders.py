@@ -6,11 +6,12 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from duelhall_games import BadOptions
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.core.times import format_time, utc_now
 from duelhall_server.ladders import entry_store, ladder_store
-from duelhall_server.ladders.ladder import Ladder, LadderWithStatus
+from duelhall_server.ladders.ladder import Ladder, LadderWithStatus, new_open_ladder
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.ladders.scheduler import LadderScheduler
 from duelhall_server.rpc.caches import CacheRefresher
@@ -29,14 +30,23 @@ class LadderAdmin:
     async def create(
         self, admin: AdminContext, ladder: Ladder, given: dict[str, Any]
     ) -> LadderWithStatus:
-        """Create a ladder. `given` holds the terms that the operator named, for the log."""
-        options = checked_options(self.catalog.current(ladder.game), ladder.options)
-        ladder = replace(ladder, options=options)
+        """Create a ladder, and the open ladder of its game and size if there is none.
+
+        `given` holds the terms that the operator named. Without `seats`, it has the game's fewest.
+        """
+        game = self.catalog.current(ladder.game)
+        seats = given.get("seats") or game.seats.least
+        try:
+            game.check_seats(seats)
+        except BadOptions as bad:
+            raise Refusal(Code.BAD_MESSAGE, f"seats: {bad}") from None
+        ladder = replace(ladder, seats=seats, options=checked_options(game, ladder.options))
         ladder.check_dates()
         _check_not_past(ladder.ends_at)
 
         def create(db: Connection) -> None:
             entry_store.check_lists(db, ladder.groups, ladder.names)
+            ladder_store.ensure(db, new_open_ladder(game, seats))
             ladder_store.create(db, ladder)
 
         await admin.action("create ladder", ladder.name, **given).write(create)

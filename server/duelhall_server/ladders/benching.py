@@ -73,22 +73,29 @@ class BenchedBots:
             self.update(account_id, None)
 
     def record_result(self, match: RunningMatch, result: Result) -> None:
-        """Count the losses on time in a scheduled match, and bench a bot that has too many."""
+        """Record how a scheduled match ended for the seats that were still playing."""
         winner, reason = result
-        for seat, account_id in enumerate(match.players):
-            if reason == "timeout" and seat != winner:
-                self._timeouts[account_id] += 1
-            elif reason not in ("timeout", "aborted"):  # Only real play resets the count.
-                self._timeouts.pop(account_id, None)
-            count = self._timeouts[account_id]
-            if count >= self._settings.bench_timeouts and not self.get(account_id):
-                cause = f"it ran out of time in {count} matches in a row, the last {match.id}"
-                until = utc_now() + timedelta(milliseconds=self._settings.bench_ms)
-                benching = Benching(cause, until)
-                self.update(account_id, benching)
-                self._unstored[account_id] = benching
-                self._tasks.start(retry_until_accepted(partial(self._store, account_id)))
-                log.info("%s is benched: %s", match.names[seat], cause, extra={"event": "benched"})
+        for seat in map(match.players.index, match.playing):
+            is_late = reason == "timeout" and seat != winner
+            if is_late or reason not in ("timeout", "aborted"):  # Only real play resets the count.
+                self.record_seat(match, seat, is_late=is_late)
+
+    def record_seat(self, match: RunningMatch, seat: int, *, is_late: bool) -> None:
+        """Extend or end a bot's run of losses on time, and bench it if the run is too long."""
+        account_id = match.players[seat]
+        if not is_late:
+            self._timeouts.pop(account_id, None)
+            return
+        self._timeouts[account_id] += 1
+        count = self._timeouts[account_id]
+        if count >= self._settings.bench_timeouts and not self.get(account_id):
+            cause = f"it ran out of time in {count} matches in a row, the last {match.id}"
+            until = utc_now() + timedelta(milliseconds=self._settings.bench_ms)
+            benching = Benching(cause, until)
+            self.update(account_id, benching)
+            self._unstored[account_id] = benching
+            self._tasks.start(retry_until_accepted(partial(self._store, account_id)))
+            log.info("%s is benched: %s", match.names[seat], cause, extra={"event": "benched"})
 
     async def _store(self, account_id: int) -> None:
         """Store a benching, unless it was lifted while the database was unavailable."""

@@ -1,15 +1,20 @@
-"""A ladder's terms, and the two ladders that every game has."""
+"""A ladder's terms, and the ladders that a game has from the start."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, TypeAlias
 
+from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Clock
 from duelhall_server.core.times import utc_now
 from duelhall_server.ladders.contest import Contest
+from duelhall_server.ratings.rules import RatingSystem, rating_system
 
 LADDER_CLOCK = Clock(initial_ms=60_000, increment_ms=1000)
+
+# A game for two to eight players would otherwise begin with fourteen ladders.
+_STANDARD_SEAT_COUNTS = 3
 
 Status: TypeAlias = Literal["upcoming", "running", "paused", "closed"]
 
@@ -18,6 +23,12 @@ Status: TypeAlias = Literal["upcoming", "running", "paused", "closed"]
 class Ladder(Contest):
     clock: Clock | None
     """The clock of the matches that it schedules. An open ladder schedules none, and has none."""
+
+    seats: int = 2
+    """The number of players in each of its matches. It never changes."""
+
+    house: bool = False
+    """Whether the house bots join it."""
 
     starts_at: datetime | None = None
     ends_at: datetime | None = None
@@ -38,20 +49,28 @@ class Ladder(Contest):
 @dataclass(frozen=True, kw_only=True)
 class LadderWithStatus(Ladder):
     status: Status
+    rating_system: RatingSystem
 
     @classmethod
     def of(cls, ladder: Ladder) -> "LadderWithStatus":
-        return cls(**vars(ladder), status=ladder.status_at(utc_now()))
+        status, system = ladder.status_at(utc_now()), rating_system(ladder.seats)
+        return cls(**vars(ladder), status=status, rating_system=system)
 
 
-def open_ladder(game: str) -> str:
-    """Return the name of the ladder that rates a game's challenges and queue matches."""
-    return f"{game}-open"
+def new_open_ladder(game: Game, seats: int) -> Ladder:
+    """Return the ladder that is to rate a game's challenges and queue matches of that size."""
+    return Ladder(name=f"{_standard_name(game, seats)}-open", game=game.id, seats=seats, clock=None)
 
 
-def standard_ladders(game: str) -> list[Ladder]:
-    """Return a game's two ladders: one that pairs bots, and its open ladder."""
-    return [
-        Ladder(name=game, game=game, clock=LADDER_CLOCK),
-        Ladder(name=open_ladder(game), game=game, clock=None),
-    ]
+def standard_ladders(game: Game) -> list[Ladder]:
+    """Return a featured game's ladders: for each size, one that pairs bots and an open one."""
+    found = []
+    for seats in game.seat_counts()[:_STANDARD_SEAT_COUNTS] if game.is_featured else ():
+        name = _standard_name(game, seats)
+        found.append(Ladder(name=name, game=game.id, seats=seats, clock=LADDER_CLOCK, house=True))
+        found.append(new_open_ladder(game, seats))
+    return found
+
+
+def _standard_name(game: Game, seats: int) -> str:
+    return game.id if seats == game.seats.least else f"{game.id}-{seats}"

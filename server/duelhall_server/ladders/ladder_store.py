@@ -24,10 +24,14 @@ class Season:
     """True while its ratings do not yet allow for a voided match."""
 
 
-def ensure(db: Connection, ladder: Ladder) -> None:
-    """Create a ladder unless one of that name exists."""
-    if not _exists(db, ladder.name):
+def ensure(db: Connection, ladder: Ladder) -> bool:
+    """Create a ladder unless its name is taken. Return False if another kind of ladder has it."""
+    same_name = _LADDERS.where(func.lower(ladders.c.name) == ladder.name.lower())
+    if (found := db.execute(same_name).first()) is None:
         create(db, ladder)
+        return True
+    kind = ladder.game, ladder.seats, ladder.clock is None
+    return (found.game, found.seats, found.clock is None) == kind
 
 
 def create(db: Connection, ladder: Ladder) -> None:

@@ -1,6 +1,7 @@
 """Keeps the terms of every ladder in memory, and recounts ratings after a match is voided."""
 
 import asyncio
+import logging
 from dataclasses import dataclass
 
 from duelhall_protocol import Code, Refusal
@@ -11,6 +12,8 @@ from duelhall_server.ladders.ladder import Ladder, open_ladder, standard_ladders
 from duelhall_server.ratings import recount
 from duelhall_server.rules.catalog import RulesCatalog
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(eq=False)
 class LadderRegistry:
@@ -20,15 +23,18 @@ class LadderRegistry:
 
     def __post_init__(self) -> None:
         self._by_name: dict[str, Ladder] = {}
+        self._open_names: dict[tuple[str, int], str] = {}
         self.recounting = PeriodicTask(self._recount, interval_s=30)
         self.generation = 0
         """Rises when ratings may have changed other than by a match."""
 
     async def open(self) -> None:
         """Create each game's standard ladders if need be, and load all ladders."""
-        for game in self.catalog.games:
+        for game in self.catalog.games.values():
             for ladder in standard_ladders(game):
-                await self.database.write(ladder_store.ensure, ladder)
+                if not await self.database.write(ladder_store.ensure, ladder):
+                    message = "%s lacks its ladder %s for %d seats, as another ladder has that name"
+                    log.warning(message, game.id, ladder.name, ladder.seats)
         await self.reload()
         self.recounting.wake()
 
@@ -36,6 +42,9 @@ class LadderRegistry:
         # Through the writer, so that of two reloads the later one stands.
         ladders = await self.database.write(ladder_store.list_all)
         self._by_name = {ladder.name.lower(): ladder for ladder in ladders}
+        self._open_names = {
+            (ladder.game, ladder.seats): ladder.name for ladder in ladders if ladder.clock is None
+        }
         self.generation += 1
 
     def all(self) -> list[Ladder]:
@@ -48,15 +57,16 @@ class LadderRegistry:
         return self._by_name[name.lower()]
 
     def open_ladder(self, game_id: str, seats: int) -> str | None:
-        """Return the name of the ladder that rates challenges and queue matches, if any does."""
-        name = open_ladder(game_id)
-        return name if seats == 2 and name in self._by_name else None
+        """Return the name of the ladder that rates challenges and queue matches, if there is one."""
+        return self._open_names.get((game_id, seats))
 
     def get_scheduled(self, name: str) -> Ladder:
         """Return a ladder that schedules its own matches. An open ladder is refused."""
         ladder = self.get(name)
         if ladder.clock is None:
-            raise Refusal(Code.FORBIDDEN, f"{ladder.name} schedules nothing; {ladder.game} does")
+            paired = self._by_name.get(name.lower().removesuffix("-open"))
+            advice = f"; {paired.name} does" if paired else ""
+            raise Refusal(Code.FORBIDDEN, f"{ladder.name} schedules nothing{advice}")
         return ladder
 
     async def recount_within(self, seconds: float) -> bool:

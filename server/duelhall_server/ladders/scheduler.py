@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from duelhall_games import Result
+from duelhall_games.ranking import Out
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import DeckService
@@ -19,7 +20,7 @@ from duelhall_server.ladders import entry_store
 from duelhall_server.ladders.backoff import Backoff, contain_failure
 from duelhall_server.ladders.benching import BenchedBots
 from duelhall_server.ladders.ladder import Ladder
-from duelhall_server.ladders.pairing import Contender, meet, next_pair
+from duelhall_server.ladders.pairing import Contender, meet, next_table
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.matches.directory import RunningMatch
 from duelhall_server.matches.entrant import Entrant
@@ -39,6 +40,9 @@ class _Join:
     contender: Contender
     generation: int | None = None
     """The `LadderRegistry.generation` under which its rating was read. None after a match."""
+
+    shortage: str | None = None
+    """What it was last told about the ladder having too few owners."""
 
 
 @dataclass(eq=False)
@@ -65,6 +69,7 @@ class LadderScheduler:
         self.is_active = False
         """True on the leader alone, though every node hears of each match's end."""
 
+        self.starter.directory.on_out.append(self._on_seat_out)
         self.starter.directory.on_end.append(self._on_match_end)
 
     async def join(self, connection: Connection, request: requests.JoinLadder) -> None:
@@ -116,6 +121,18 @@ class LadderScheduler:
     def has_joined(self, ladder: str, account_id: int) -> bool:
         return account_id in self._joins[ladder]
 
+    def explain_shortage(self, ladder: Ladder) -> str | None:
+        """Return a sentence on why a running ladder cannot fill a match, or None if it can."""
+        joins = self._joins[ladder.name].items()
+        owners = {join.contender.owner_key for key, join in joins if not self.benched.get(key)}
+        is_running = ladder.clock and ladder.status_at(utc_now()) == "running"
+        if len(owners) >= ladder.seats or not is_running:
+            return None
+        return (
+            f"the ladder {ladder.name} needs bots of {ladder.seats} different owners for a match, "
+            f"and has {len(owners)}"
+        )
+
     def forget(self, connection: Connection) -> None:
         account = require_account(connection)
         for joins in self._joins.values():
@@ -127,8 +144,18 @@ class LadderScheduler:
             join.entrant.connection.set_pending(_pending_key(ladder), None)
         return join
 
+    def _scheduled_on(self, match: RunningMatch) -> str | None:
+        """Return the ladder that scheduled a match. On any node but the leader, return None."""
+        name = match.ladder
+        return name if name and self.is_active and self.ladders.get(name).clock else None
+
+    def _on_seat_out(self, match: RunningMatch, out: Out) -> None:
+        if self._scheduled_on(match):
+            self.benched.record_seat(match, out.seat, is_late=out.reason == "timeout")
+            self.pairing.wake()
+
     def _on_match_end(self, match: RunningMatch, result: Result) -> None:
-        if (name := match.ladder) and self.is_active and self.ladders.get(name).clock:
+        if name := self._scheduled_on(match):
             self.benched.record_result(match, result)
             if not match.is_runner_fault:
                 self.backoff.record(name, failed=result == ABORTED)
@@ -146,14 +173,27 @@ class LadderScheduler:
                 )
         # One match a ladder at a time, so that a busy ladder cannot starve the others.
         # The one that has waited longest goes first, as they compete for a shared machine's seats.
-        names = [name for name, joins in self._joins.items() if len(joins) > 1]
+        names = [name for name, joins in self._joins.items() if joins]
+        reserved: set[str] = set()
         for name in sorted(names, key=lambda name: self._last_start.get(name, 0)):
-            if self.backoff.may_start(name):
+            if not self._report_shortage(name) and self.backoff.may_start(name):
                 record_failure = partial(self.backoff.record, name, failed=True)
                 with contain_failure(f"the ladder {name}", record_failure):
-                    await self._pair_on(name)
+                    await self._pair_on(name, reserved)
 
-    async def _pair_on(self, name: str) -> None:
+    def _report_shortage(self, name: str) -> bool:
+        """Return whether a ladder has too few owners for a match, and tell its bots of a change."""
+        ladder = self.ladders.get(name)
+        shortage = self.explain_shortage(ladder)
+        for join in self._joins[name].values():
+            # With two seats, waiting for an opponent is what every first bot expects.
+            if shortage and shortage != join.shortage and ladder.seats > 2:
+                notice = Notice(type="notice", code="waiting", message=shortage)
+                join.entrant.connection.send(notice)
+            join.shortage = shortage
+        return shortage is not None
+
+    async def _pair_on(self, name: str, reserved: set[str]) -> None:
         """Start at most one match on a ladder."""
         await self._read_ratings(name)
         ladder = self.ladders.get(name)
@@ -161,7 +201,8 @@ class LadderScheduler:
         for account_id, join in list(joins.items()):
             if join.entrant.dismiss_if_deck_illegal(game, f"the ladder {name}"):
                 self._remove(name, account_id)
-        if ladder.status_at(utc_now()) == "running" and (players := self._next_players(ladder)):
+        is_running = ladder.status_at(utc_now()) == "running"
+        if is_running and (players := self._next_players(ladder, reserved)):
             await self.starter.start(
                 game,
                 dict(game.options(ladder.options)),
@@ -195,26 +236,36 @@ class LadderScheduler:
             for key, rating in current.items():
                 joins[key].contender.rating = rating
 
-    def _next_players(self, ladder: Ladder) -> list[Entrant]:
+    def _next_players(self, ladder: Ladder, reserved: set[str]) -> list[Entrant]:
+        """Return the players of a ladder's next match by seat, or none if it has to wait.
+
+        `reserved` has the machines on which an earlier ladder is waiting for room, and gains those
+        on which this one is. Otherwise small matches would take each seat as it came free.
+        """
         joins = {
             join.contender: join
             for account_id, join in self._joins[ladder.name].items()
             if not self.benched.get(account_id)
             and self.starter.connections.may_start_match(join.entrant.connection)
         }
-        load = MachineLoad(self.starter, lambda match: bool(match.ladder) and not match.challenge)
-        free = [
-            bot
+        played_by = self.starter.directory.played_by
+        idle = {
+            bot: join.entrant.connection
             for bot, join in joins.items()
-            if load.has_room(join.entrant.connection)
-            and sum(
-                each.ladder == ladder.name for each in self.starter.directory.for_account(bot.id)
-            )
-            < join.concurrency
+            if sum(each.ladder == ladder.name for each in played_by(bot.id)) < join.concurrency
+        }
+        if len({bot.owner_key for bot in idle}) < ladder.seats:
+            return []
+        load = MachineLoad(self.starter, lambda match: bool(match.ladder) and not match.challenge)
+        for connection in idle.values():
+            if connection.machine and not load.has_room(connection, ladder.seats):
+                reserved.add(connection.machine.id)
+        free = [
+            bot for bot, each in idle.items() if not (each.machine and each.machine.id in reserved)
         ]
         now = self.now()
-        pair = next_pair(joins, free, now, self.max_wait_ms)
-        return [joins[bot].entrant for bot in meet(*pair, now, self.rng)] if pair else []
+        table = next_table(joins, free, ladder.seats, now, self.max_wait_ms)
+        return [joins[bot].entrant for bot in meet(table, now, self.rng)] if table else []
 
 
 def _pending_key(ladder: str) -> str:

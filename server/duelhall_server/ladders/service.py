@@ -49,6 +49,9 @@ class Entries:
     trouble: str | None
     """Why the ladder starts matches only now and then, if it does."""
 
+    waiting: str | None
+    """Why it starts none, if the bots that have joined have too few owners between them."""
+
 
 @dataclass(eq=False)
 class LadderService:
@@ -122,7 +125,8 @@ class LadderService:
                 benched = replace(benched, reason="its owner has been told why")
             joined = self.scheduler.has_joined(ladder, bot.id)
             entries.append(Entry(bot.name, owner, bot.id in hosted, joined, benched))
-        return Entries(entries, self.scheduler.backoff.explain(ladder))
+        shortage = self.scheduler.explain_shortage(self.ladders.get(name))
+        return Entries(entries, self.scheduler.backoff.explain(ladder), shortage)
 
     async def withdraw(self, name: str, bot_name: str, caller: Account) -> None:
         """Take a bot off a ladder. Its owner may until the ladder ends, and an operator always."""

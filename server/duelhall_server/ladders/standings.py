@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from duelhall_server.accounts.account_store import hosted_ids
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.schema import matches, ratings, seats
+from duelhall_server.db.schema import matches, rank_of, ratings, seats
+from duelhall_server.ladders import ladder_store
 from duelhall_server.ladders.participants import over_at, participants
 from duelhall_server.matches.result_store import last_finish
 from duelhall_server.ratings.glicko import Rating, is_provisional
@@ -62,7 +63,9 @@ def season_results(
     versions = {key: each.version for key, each in _figures(db, season, until).items()}
     played = {key: each for key, each in participants(db, season, until).items() if key in versions}
     spans = _version_spans(db, season, until) if by_version else []
-    return SeasonResults(played, versions, _outcome_counts(db, season, until), spans)
+    seat_count = ladder_store.of_season(db, season).seats
+    counts = _outcome_counts(db, season, until, seat_count)
+    return SeasonResults(played, versions, counts, spans, seat_count)
 
 
 def _figures(db: Connection, season: int, until: datetime | None) -> dict[int, _Figures]:
@@ -90,15 +93,24 @@ def _figures_at(db: Connection, season: int, account_id: int, last: int) -> _Fig
     return _Figures(seat.version, record, games)
 
 
-def _outcome_counts(db: Connection, season: int, until: datetime | None) -> list[OutcomeCount]:
+def _outcome_counts(
+    db: Connection, season: int, until: datetime | None, seat_count: int
+) -> list[OutcomeCount]:
+    """Count the outcomes between each two seats of the season's matches, by their ranks."""
     other = seats.alias()
-    keys = (*seats.c["account_id", "version"], *other.c["account_id", "version"], seats.c.outcome)
-    query = (
-        select(*keys, func.count())
-        .join(other, (other.c.match_id == seats.c.match_id) & (other.c.seat == 1))
-        .where(*_counted_in(db, season, until), seats.c.seat == 0)
+    own_rank, other_rank = rank_of(seats), rank_of(other)
+    outcome = case((own_rank < other_rank, "win"), (own_rank > other_rank, "loss"), else_="draw")
+    rival = other.c.account_id.label("rival"), other.c.version.label("rival_version")
+    pairs = (
+        select(*seats.c["account_id", "version"], *rival, outcome.label("outcome"))
+        .join_from(
+            seats, other, (other.c.match_id == seats.c.match_id) & (other.c.seat > seats.c.seat)
+        )
+        .where(*_counted_in(db, season, until), seats.c.seat < seat_count - 1)
+        .subquery()
     )
-    return [OutcomeCount._make(row) for row in db.execute(query.group_by(*keys))]
+    query = select(pairs, func.count()).group_by(*pairs.c)
+    return [OutcomeCount._make(row) for row in db.execute(query)]
 
 
 def _version_spans(db: Connection, season: int, until: datetime | None) -> list[VersionSpan]:

@@ -37,18 +37,21 @@ class Fit(NamedTuple):
         return _expected_scores((self.ratings - CENTRE) / _RATING_SCALE)
 
 
-def fit(points: Matrix, owners: Sequence[int], successors: Mapping[int, int]) -> Fit:
+def fit(
+    points: Matrix, owners: Sequence[int], successors: Mapping[int, int], weight: float = 1
+) -> Fit:
     """Fit strengths, centred on 1500, to `points[a, b]`, the points that a took from b.
 
     The last players are earlier versions of bots, each held near the player that `successors` maps
-    it to. They take part in the fit, but are not returned.
+    it to. They take part in the fit, but are not returned. Each game counts as `weight` of an
+    independent one.
     """
     ranked, prior = len(points) - len(successors), _prior_precision(len(points), successors)
     owned_by = np.equal.outer(owners, np.unique(owners)).astype(float)
     strengths = np.zeros(len(points))
     for _ in range(200):  # Newton's method, in steps short enough not to overshoot.
         expected = _expected_scores(strengths)
-        counted = points * _pair_weights(points, expected, owned_by)
+        counted = weight * points * _pair_weights(points, expected, owned_by)
         games = counted + counted.T
         information = games * expected * expected.T
         curvature = np.diag(information.sum(axis=1)) - information + prior

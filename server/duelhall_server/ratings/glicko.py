@@ -1,4 +1,7 @@
-"""The Glicko-2 rating formula, after Mark Glickman's "Example of the Glicko-2 system"."""
+"""The scale of all ratings, and the Glicko-2 formula that rates two seats on it.
+
+The formula follows Mark Glickman's "Example of the Glicko-2 system".
+"""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +20,9 @@ _MIN_RATING, _MAX_RATING = CENTRE - 2500, CENTRE + 2500
 
 _PROVISIONAL_DEVIATION = 110.0
 
+DRIFT = _SCALE * _INITIAL_VOLATILITY
+"""The standard deviation by which a strength is taken to change in one rating period."""
+
 
 def is_provisional(deviation: float) -> bool:
     """Whether a rating with this deviation is too uncertain to rank among the settled ones."""
@@ -25,7 +31,7 @@ def is_provisional(deviation: float) -> bool:
 
 @dataclass(frozen=True)
 class Rating:
-    """A Glicko-2 rating. The defaults are a newcomer's."""
+    """A player's rating. The defaults are a newcomer's. Only Glicko-2 uses the volatility."""
 
     rating: float = CENTRE
     deviation: float = _MAX_DEVIATION
@@ -36,11 +42,16 @@ class Rating:
         """The low end of the rating's 95% range, by which players are ranked."""
         return self.rating - 2 * self.deviation
 
+    def bounded(self) -> "Rating":
+        """Return the rating with its figures held within the scale's limits."""
+        rating = min(max(self.rating, _MIN_RATING), _MAX_RATING)
+        return Rating(rating, min(self.deviation, _MAX_DEVIATION), self.volatility)
+
     def after_idling(self, periods: int) -> "Rating":
         """Return the rating with its deviation widened for periods in which no game was played."""
         if periods <= 0:
             return self
-        wider = math.hypot(self.deviation, _SCALE * _INITIAL_VOLATILITY * math.sqrt(periods))
+        wider = math.hypot(self.deviation, DRIFT * math.sqrt(periods))
         return replace(self, deviation=min(wider, _MAX_DEVIATION))
 
     def after(self, games: Sequence[tuple["Rating", float]]) -> "Rating":
@@ -55,8 +66,9 @@ class Rating:
         volatility = _next_volatility(self.volatility, phi, 1 / information, surprise / information)
         volatility = min(volatility, _MAX_VOLATILITY)
         phi = 1 / math.sqrt(1 / (phi**2 + volatility**2) + information)
-        rating = min(max(CENTRE + _SCALE * (mu + phi**2 * surprise), _MIN_RATING), _MAX_RATING)
-        return Rating(rating, min(phi * _SCALE, _MAX_DEVIATION), volatility)
+        return Rating(
+            CENTRE + _SCALE * (mu + phi**2 * surprise), phi * _SCALE, volatility
+        ).bounded()
 
 
 def _next_volatility(volatility: float, phi: float, variance: float, delta: float) -> float:

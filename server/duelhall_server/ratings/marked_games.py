@@ -51,10 +51,10 @@ class MarkedEntry:
 def marked_entries(season: SeasonResults, min_games: int) -> list[MarkedEntry]:
     """Return each entry that has played, with its games split into marked and earlier ones."""
     final = _final_entries(season.participants.values())
-    games: defaultdict[int, Counter[Version]] = defaultdict(Counter)
+    meetings: defaultdict[int, Counter[Version]] = defaultdict(Counter)
     for row in season.outcome_counts:
         for key in ((row.account_id, row.version), (row.opponent_id, row.opponent_version)):
-            games[final[key[0]]][key] += row.games
+            meetings[final[key[0]]][key] += row.games
     spans, discarded = defaultdict(list), defaultdict(list)
     for span in season.spans:
         spans[final[span.account_id]].append(span)
@@ -62,7 +62,8 @@ def marked_entries(season: SeasonResults, min_games: int) -> list[MarkedEntry]:
         if each.left_at:
             discarded[each.owner_id].append(each.name)
     entries = []
-    for account_id, played in sorted(games.items()):
+    for account_id, met in sorted(meetings.items()):
+        played = {key: count // (season.seats - 1) for key, count in met.items()}
         participant = season.participants[account_id]
         left_out = _earlier_versions(spans[account_id], min_games)
         entries.append(

@@ -9,6 +9,7 @@ from duelhall_games.matrix import solve_matrix
 from duelhall_protocol.scoring import wilson_interval
 from duelhall_server.ratings.marked_games import MarkedEntry, marked_entries
 from duelhall_server.ratings.outcomes import OPPOSITE, Results
+from duelhall_server.ratings.pairs import pair_weight
 from duelhall_server.ratings.season_results import OutcomeCount, SeasonResults
 
 if TYPE_CHECKING:
@@ -55,7 +56,10 @@ class Mark:
 
 @dataclass(frozen=True)
 class HeadToHead(Results):
-    """The results between two players, with Wilson's 95% interval for the share of points."""
+    """The results between two players, with Wilson's 95% interval for the share of points.
+
+    A win is a match in which the first player finished ahead of the second.
+    """
 
     players: list[str]
     """The two names. The figures are the first player's."""
@@ -77,6 +81,8 @@ class Analysis:
     min_games: int
     """How many games a player needs for a place."""
 
+    seats: int
+
 
 def analyse(season: SeasonResults, min_games: int) -> Analysis:
     """Return the season's marks, placing the listed players by the low end of their intervals.
@@ -88,9 +94,9 @@ def analyse(season: SeasonResults, min_games: int) -> Analysis:
     left_out = sum(entry.participant.is_listed for entry in everyone[MAX_PLAYERS:])
     listed = [index for index, entry in enumerate(entries) if entry.participant.is_listed]
     if not listed:
-        return Analysis([], [], left_out, min_games)
+        return Analysis([], [], left_out, min_games, season.seats)
     records, successors = _pair_outcomes(entries, season.outcome_counts)
-    fitted = _fit(entries, records, successors)
+    fitted = _fit(entries, records, successors, season.seats)
     names = [entry.participant.name for entry in entries]
     listed.sort(key=lambda n: (entries[n].games < min_games, -fitted.lows[n], names[n]))
     placed = [index for index in listed if entries[index].games >= min_games]
@@ -118,7 +124,7 @@ def analyse(season: SeasonResults, min_games: int) -> Analysis:
         for other in listed[place:]
         if (one, other) in records
     ]
-    return Analysis(rows, pairs, left_out, min_games)
+    return Analysis(rows, pairs, left_out, min_games, season.seats)
 
 
 def _pair_outcomes(
@@ -146,7 +152,9 @@ def _pair_outcomes(
     return dict(records), successors
 
 
-def _fit(entries: list[MarkedEntry], records: _PairOutcomes, successors: dict[int, int]) -> "Fit":
+def _fit(
+    entries: list[MarkedEntry], records: _PairOutcomes, successors: dict[int, int], seats: int
+) -> "Fit":
     # These are slow to import, and a server may never be asked for marks.
     import numpy as np
 
@@ -156,7 +164,7 @@ def _fit(entries: list[MarkedEntry], records: _PairOutcomes, successors: dict[in
     points = np.zeros((len(owners), len(owners)))
     for pair, outcomes in records.items():
         points[pair] = _points(outcomes)
-    return fit(points, owners, successors)
+    return fit(points, owners, successors, pair_weight(seats))
 
 
 def _points(outcomes: Counter[str]) -> float:

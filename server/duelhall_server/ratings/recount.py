@@ -7,16 +7,18 @@ the ratings, and until then the season stays marked for a recount, so a crash lo
 
 from dataclasses import dataclass, field
 from itertools import groupby
+from math import ceil, comb
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from duelhall_server.db.engine import lock_writes
-from duelhall_server.db.schema import accounts, matches, ratings, seasons, seats
+from duelhall_server.db.schema import accounts, ladders, matches, rank_of, ratings, seasons, seats
 from duelhall_server.ratings.rating_store import OWNER_ID, UPDATE_SEAT, rating_row, seat_values
 from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 
-MATCHES_PER_STEP = 100
+PAIRS_PER_STEP = 100
+"""The pairs of seats that a step rates, as the work for a match grows with its pairs."""
 
 
 class _VersionRow(NamedTuple):
@@ -51,18 +53,21 @@ def step(db: Connection, recount: Recount) -> Recount | None:
     """Rate the next few matches again. Return the progress, or None once the recount is done."""
     lock_writes(db)
     season = recount.season
-    voids = db.scalars(select(seasons.c.new_voids).where(seasons.c.id == season)).one()
+    terms = select(seasons.c.new_voids, ladders.c.seats).join_from(seasons, ladders)
+    voids, seat_count = db.execute(terms.where(seasons.c.id == season)).one()
     if voids != recount.voids:
         recount = Recount(season, voids)  # Start again: the new void may be an early match.
-    batch = _next_seats(db, recount)
+    match_count = ceil(PAIRS_PER_STEP / comb(seat_count, 2))
+    batch = _next_seats(db, recount, match_count)
     # Copies, as the writer may run this step twice.
     records, rows, corrections = dict(recount.records), dict(recount.rows), []
     for finish, (*sides,) in groupby(batch, lambda seat: seat.finish):
         players = [
             RatedPlayer(s.owner_id, records.get(s.account_id, RatingRecord())) for s in sides
         ]
-        first = sides[0]
-        match = FinishedMatch(first.winner, first.reason, first.turns, first.finished_at)
+        first, ranks = sides[0], [side.rank for side in sides]
+        left_turns = {side.seat: side.left_turn for side in sides}
+        match = FinishedMatch(ranks, first.reason, first.turns, first.finished_at, left_turns)
         for side, change in zip(sides, rate_match(players, match), strict=True):
             key = side.account_id, side.version
             records[side.account_id] = change.after
@@ -72,7 +77,7 @@ def step(db: Connection, recount: Recount) -> Recount | None:
                 corrections.append({"match": side.match_id, "side": side.seat, **values})
     if corrections:
         db.execute(UPDATE_SEAT, corrections)
-    if len(batch) == 2 * MATCHES_PER_STEP:
+    if len(batch) == seat_count * match_count:
         return Recount(season, voids, batch[-1].finish, records, rows)
     db.execute(delete(ratings).where(ratings.c.season_id == season))
     if rows:
@@ -84,13 +89,14 @@ def step(db: Connection, recount: Recount) -> Recount | None:
     return None
 
 
-def _next_seats(db: Connection, recount: Recount) -> list[Row[Any]]:
+def _next_seats(db: Connection, recount: Recount, match_count: int) -> list[Row[Any]]:
     """Return the seats of the next few rated matches, in the order in which those finished."""
-    following = select(*matches.c["id", "finish", "winner", "turns", "finished_at"]).where(
+    following = select(*matches.c["id", "finish", "turns", "finished_at"]).where(
         matches.c.season_id == recount.season, matches.c.finish > recount.after, matches.c.rated
     )
-    batch = following.order_by(matches.c.finish).limit(MATCHES_PER_STEP).subquery()
-    query = select(seats, OWNER_ID, *batch.c["winner", "turns", "finished_at"]).select_from(
-        seats.join(batch, batch.c.id == seats.c.match_id).join(accounts)
-    )
+    batch = following.order_by(matches.c.finish).limit(match_count).subquery()
+    columns = [column for column in seats.c if column is not seats.c.rank]
+    query = select(
+        *columns, rank_of(seats), OWNER_ID, *batch.c["turns", "finished_at"]
+    ).select_from(seats.join(batch, batch.c.id == seats.c.match_id).join(accounts))
     return list(db.execute(query.order_by(batch.c.finish, seats.c.seat)))

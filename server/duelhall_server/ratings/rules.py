@@ -1,6 +1,7 @@
-"""The rules for live ratings: Glicko-2, with limits that stop a player from farming points.
+"""The rules for live ratings: a formula, with limits that stop a player from farming points.
 
-A new rule goes in `_apply_rules`. Live results and recounts both reach it through `rate_match`,
+A match counts as a game between each two of its seats, and the rules apply to each such pair.
+A new rule goes in `_rate_pair`. Live results and recounts both reach it through `rate_match`,
 which never sees a bot's version label, so relabelling a bot cannot change its rating.
 """
 
@@ -9,26 +10,30 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import NamedTuple
+from itertools import combinations
+from typing import Literal, NamedTuple, TypeAlias
 
-from duelhall_protocol.scoring import points_for
+from duelhall_protocol.scoring import points_by_rank
 from duelhall_server.ratings.glicko import CENTRE, Rating, is_provisional
+from duelhall_server.ratings.pairs import pair_weight
 
 log = logging.getLogger(__name__)
 
 _FORFEIT_REASONS = ("resignation", "timeout")
-_MIN_TURNS_OF_REAL_PLAY = 4
+_MIN_TURNS_PER_SEAT = 2  # Before so many, a match has had no real play.
 
 # The share of the points gained from an owner that is still remembered after a match against
 # somebody else. The less it is, the more one owner can give over time.
 _GAINS_KEPT = 0.99
 _MIN_REMEMBERED_GAIN = 1
 
-# Glicko-2 is not zero-sum, so over millions of games a whole ladder can wander off the scale. So
+# The formulas are not zero-sum, so over millions of games a ladder can wander off the scale. So
 # when two players' mean rating is over 400 points from the centre, each change is nudged towards
 # the centre, by 1% of its size for every further 400 points.
 _FREE_DISTANCE = 400
 _PULL = 0.01
+
+RatingSystem: TypeAlias = Literal["glicko-2", "openskill"]
 
 
 @dataclass(frozen=True)
@@ -57,10 +62,12 @@ class RatedPlayer(NamedTuple):
 class FinishedMatch(NamedTuple):
     """How a match ended, as the rules see it."""
 
-    winner: int | None
+    ranks: Sequence[int]
     reason: str
     turns: int
     finished_at: datetime
+    left_turns: Mapping[int, int | None] = {}
+    """The turn at which a seat resigned or ran out of time, if others then played on."""
 
 
 class RatingChange(NamedTuple):
@@ -68,6 +75,11 @@ class RatingChange(NamedTuple):
 
     before: Rating
     after: RatingRecord
+
+
+def rating_system(seats: int) -> RatingSystem:
+    """Return the name of the formula that rates matches with so many seats."""
+    return "glicko-2" if seats == 2 else "openskill"
 
 
 def standing_order(rating: Rating) -> tuple[bool, float]:
@@ -85,33 +97,66 @@ def rate_match(sides: Sequence[RatedPlayer], match: FinishedMatch) -> list[Ratin
 
 
 def _apply_rules(sides: Sequence[RatedPlayer], match: FinishedMatch) -> list[RatingChange]:
+    """Rate each pair of seats from the ratings before the match, and add up each seat's changes."""
     before = [side.record.rating_at(match.finished_at) for side in sides]
-    rivals = [side.owner for side in reversed(sides)]
-    after = [_after_game(before, seat, match.winner) for seat in (0, 1)]
-    if match.winner is not None and _is_throwaway_forfeit(match, loser=before[1 - match.winner]):
-        after[match.winner] = before[match.winner]
-    # Both sides get the same share, or the ladder would lose points for ever.
-    share = min(
-        _share_allowed(old, new, side.record.gains.get(rival, 0))
-        for old, new, side, rival in zip(before, after, sides, rivals, strict=True)
-    )
-    changes = []
-    for old, new, side, rival in zip(before, after, sides, rivals, strict=True):
-        rating = new if share == 1 else _interpolate(old, new, share)
-        gains = _with_gain(side.record.gains, rival, rating.rating - old.rating, share)
-        changes.append(RatingChange(old, RatingRecord(rating, match.finished_at, gains)))
-    return changes
+    parts: list[list[Rating]] = [[] for _ in sides]
+    gains = [side.record.gains for side in sides]
+    for pair in combinations(range(len(sides)), 2):
+        after, share = _rate_pair(pair, sides, before, match)
+        games = share * pair_weight(len(sides))
+        for seat, rival, new in zip(pair, reversed(pair), after, strict=True):
+            parts[seat].append(new)
+            gain = new.rating - before[seat].rating
+            gains[seat] = _with_gain(gains[seat], sides[rival].owner, gain, games)
+    return [
+        RatingChange(old, RatingRecord(_add_changes(old, *new), match.finished_at, gained))
+        for old, new, gained in zip(before, parts, gains, strict=True)
+    ]
 
 
-def _after_game(before: Sequence[Rating], seat: int, winner: int | None) -> Rating:
-    """Return a seat's rating by Glicko-2, adjusted so that a loss never raises its low end."""
-    old, score = before[seat], points_for(seat, winner)
-    new = old.after([(before[1 - seat], score)])
-    new = replace(new, rating=new.rating + abs(new.rating - old.rating) * _pull_to_centre(before))
+def _rate_pair(
+    pair: tuple[int, int],
+    sides: Sequence[RatedPlayer],
+    before: Sequence[Rating],
+    match: FinishedMatch,
+) -> tuple[list[Rating], float]:
+    """Return two seats' ratings after their result alone, and the share of it that has counted."""
+    changes, share = [], 1.0
+    for seat, rival in (pair, pair[::-1]):
+        old, score = before[seat], points_by_rank(0, (match.ranks[seat], match.ranks[rival]))
+        is_gift = score == 1 and _is_throwaway_forfeit(match, rival, before[rival])
+        new = old if is_gift else _after_game(old, before[rival], score, len(sides))
+        changes.append((old, new))
+        # Both sides get the same share, or the ladder would lose points for ever.
+        gained = sides[seat].record.gains.get(sides[rival].owner, 0)
+        share = min(share, _share_allowed(old, new, gained))
+    return [new if share == 1 else _interpolate(old, new, share) for old, new in changes], share
+
+
+def _after_game(old: Rating, rival: Rating, score: float, seats: int) -> Rating:
+    """Return a rating after a result against one rival. A loss never raises its low end."""
+    if rating_system(seats) == "glicko-2":
+        new = old.after([(rival, score)])
+    else:
+        # Imported here because it is slow to load, and many servers never rate such a match.
+        from duelhall_server.ratings.openskill_model import after_pair
+
+        new = after_pair(old, rival, score, seats)
+    pull = abs(new.rating - old.rating) * _pull_to_centre((old, rival))
+    new = replace(new, rating=new.rating + pull)
     if score == 0 and new.low > old.low:
         # An expected loss can narrow a wide range by more than it lowers it.
         return replace(new, deviation=(new.rating - old.low) / 2)
     return new
+
+
+def _add_changes(old: Rating, total: Rating, *others: Rating) -> Rating:
+    """Return `total`, moved further by each change from `old` to one of the others."""
+    for new in others:
+        rating = total.rating + new.rating - old.rating
+        deviation = total.deviation + new.deviation - old.deviation
+        total = Rating(rating, deviation, total.volatility).bounded()
+    return total
 
 
 def _pull_to_centre(ratings: Sequence[Rating]) -> float:
@@ -120,10 +165,13 @@ def _pull_to_centre(ratings: Sequence[Rating]) -> float:
     return math.copysign(_PULL * max(0, abs(below) - 1), below)
 
 
-def _is_throwaway_forfeit(match: FinishedMatch, loser: Rating) -> bool:
-    """Whether a newcomer forfeited before real play, as a throwaway account would."""
-    is_instant = match.reason in _FORFEIT_REASONS and match.turns < _MIN_TURNS_OF_REAL_PLAY
-    return is_instant and is_provisional(loser.deviation)
+def _is_throwaway_forfeit(match: FinishedMatch, seat: int, rating: Rating) -> bool:
+    """Whether a beaten seat is a newcomer that forfeited before real play, as a throwaway would."""
+    turn = match.left_turns.get(seat)
+    if turn is None and match.reason in _FORFEIT_REASONS:
+        turn = match.turns
+    is_instant = turn is not None and turn < _MIN_TURNS_PER_SEAT * len(match.ranks)
+    return is_instant and is_provisional(rating.deviation)
 
 
 def _share_allowed(old: Rating, new: Rating, gained: float) -> float:
@@ -144,13 +192,13 @@ def _interpolate(old: Rating, new: Rating, share: float) -> Rating:
 
 
 def _with_gain(
-    gains: Mapping[int, float], rival: int, gain: float, share: float
+    gains: Mapping[int, float], rival: int, gain: float, games: float
 ) -> dict[int, float]:
     """Return the gains by owner, with `gain` added to that from `rival`.
 
-    Gains from other owners shrink by 1%, or by less if only a `share` of the match counted.
+    Gains from other owners shrink by 1% a game. `games` is how much of one the pair counted for.
     """
-    kept = _GAINS_KEPT**share
+    kept = _GAINS_KEPT**games
     others = {
         owner: round(points * kept, 2)
         for owner, points in gains.items()

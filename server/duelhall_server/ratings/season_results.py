@@ -28,7 +28,7 @@ class Participant:
 
 
 class OutcomeCount(NamedTuple):
-    """How many games between two versions had one outcome, seen from the first version's side."""
+    """How often one version finished ahead of another (`win`), level with it, or behind it."""
 
     account_id: int
     version: str
@@ -58,3 +58,6 @@ class SeasonResults(NamedTuple):
     outcome_counts: Sequence[OutcomeCount]
     spans: Sequence[VersionSpan]
     """Empty, unless each bot is to be marked on its latest versions."""
+
+    seats: int = 2
+    """The seats of each match. A match is in `outcome_counts` once for each two of them."""

@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice, pairwise
 
 from benchmarks.pairing import as_a_ladder, at_random, games_needed
-from duelhall_server.ladders.pairing import Contender, meet, next_pair
+from duelhall_server.ladders.pairing import Contender, meet, next_table
 from duelhall_server.ratings.glicko import Rating
 
 MAX_WAIT_MS = 2000
@@ -18,8 +18,8 @@ def bot(number, rating=1500, deviation=60, **more):
 
 def pair_next(everyone, now, free=None):
     """Make the next pair meet and return their ids, or None if nobody should play yet."""
-    pair = next_pair(everyone, free or everyone, now, MAX_WAIT_MS)
-    return pair and {each.id for each in meet(*pair, now, random.Random(0))}
+    pair = next_table(everyone, free or everyone, 2, now, MAX_WAIT_MS)
+    return pair and {each.id for each in meet(pair, now, random.Random(0))}
 
 
 def test_the_nearest_opponent_is_chosen_and_then_the_most_uncertain():

@@ -23,7 +23,7 @@ ratings = st.builds(Rating, st.floats(-1000, 4000), st.floats(30, 350), st.float
 def records_after_win(winner, loser, owner=2, reason="line", turns=9, at=NOW):
     """Return both records after a match that the first has won."""
     changes = rate_match(
-        [RatedPlayer(1, winner), RatedPlayer(owner, loser)], FinishedMatch(0, reason, turns, at)
+        [RatedPlayer(1, winner), RatedPlayer(owner, loser)], FinishedMatch((1, 2), reason, turns, at)
     )
     return [change.after for change in changes]
 
@@ -72,7 +72,7 @@ def test_the_limit_on_one_owner_does_not_distort_honest_ratings():
         if rng.random() > 1 / (1 + 10 ** ((strengths[other] - strengths[one]) / 400)):
             one, other = other, one
         sides = [RatedPlayer(one, records[one]), RatedPlayer(other, records[other])]
-        changes = rate_match(sides, FinishedMatch(0, "line", 9, NOW))
+        changes = rate_match(sides, FinishedMatch((1, 2), "line", 9, NOW))
         records[one], records[other] = (change.after for change in changes)
     assert [r.rating.rating - 1500 for r in records] == pytest.approx(strengths, abs=120)
 
@@ -92,7 +92,7 @@ def test_only_far_from_the_centre_do_matches_pull_a_ladder_back_to_it(level, net
 
 def test_each_whole_idle_day_widens_the_deviation_going_into_a_match():
     def rating_going_in(**idle):
-        match = FinishedMatch(0, "line", 9, NOW + timedelta(**idle))
+        match = FinishedMatch((1, 2), "line", 9, NOW + timedelta(**idle))
         return rate_match([RatedPlayer(1, SETTLED), RatedPlayer(2, SETTLED)], match)[0].before
 
     assert rating_going_in(hours=23) == SETTLED.rating

@@ -1,7 +1,11 @@
 """Routes with which operators create ladders, change their terms and start seasons."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
+from fastapi import APIRouter
+from pydantic import Field
+
+from duelhall_protocol.messages import MAX_SEATS
 from duelhall_protocol.requests import Label
 from duelhall_server.admin.ladders import LadderAdmin
 from duelhall_server.api.dependencies import Admin, Inject
@@ -19,16 +23,20 @@ class Dates(AdminBody):
 
 class LadderTerms(ContestTerms, Dates):
     paused: bool = False
+    house: bool = False
+    """Whether the house bots join it."""
 
 
 class NewLadder(LadderTerms):
     name: Slug
     game: Label
+    seats: Annotated[int, Field(ge=2, le=MAX_SEATS)] | None = None
+    """The number of players in each match. The default is the fewest that the game takes."""
 
 
 @router.post("", status_code=201)
 async def create_ladder(body: NewLadder, admin: Admin, ladders: Ladders) -> LadderWithStatus:
-    return await ladders.create(admin, Ladder(**body.model_dump()), body.given())
+    return await ladders.create(admin, Ladder(**body.model_dump(exclude={"seats"})), body.given())
 
 
 @router.patch("/{name}")
