@@ -24,11 +24,11 @@ def check_chain(history, owner_of=lambda name: name):
     records = {}
     for match in history:
         if not match["rated"]:
-            assert [side["rating_after"] for side in match["seats"]] == [None, None]
+            assert [side["rating_after"] for side in match["seats"]] == [None] * len(match["seats"])
             continue
         sides = [RatedPlayer(owner_of(n), records.get(n, RatingRecord())) for n in match["players"]]
         ended = datetime.fromisoformat(match["finished_at"])
-        result = FinishedMatch(**match["result"], turns=match["turns"], finished_at=ended)
+        result = FinishedMatch(match["result"]["ranks"], match["result"]["reason"], match["turns"], ended)
         for side, change in zip(match["seats"], rate_match(sides, result), strict=True):
             assert side["rating_before"] == change.before.rating
             assert side["rating_after"] == change.after.rating.rating

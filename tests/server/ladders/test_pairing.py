@@ -1,9 +1,11 @@
-"""How a ladder chooses the next two bots to play."""
+"""How a ladder chooses the next bots to play, and their seats."""
 
 import random
 import statistics
 from collections import Counter
 from itertools import islice, pairwise
+
+import pytest
 
 from benchmarks.pairing import as_a_ladder, at_random, games_needed
 from duelhall_server.ladders.pairing import Contender, meet, next_table
@@ -71,3 +73,31 @@ def test_pairing_finds_the_order_in_fewer_games_than_chance():
         for method in (as_a_ladder, at_random)
     )
     assert ours < 0.8 * chance
+
+
+def test_a_table_takes_the_nearest_bots_of_different_owners():
+    everyone = [bot(1), bot(2, 2100), bot(3, 1510, family=9), bot(4, 1520, family=9), bot(5, 1400)]
+    assert [each.id for each in next_table(everyone, everyone, 3, 0, MAX_WAIT_MS)] == [1, 3, 5]
+    assert next_table(everyone, everyone, 5, 10**9, MAX_WAIT_MS) is None
+
+
+@pytest.mark.parametrize(("seats", "matches"), [(3, 300), (4, 200), (8, 60)])
+def test_large_tables_starve_nobody_and_vary_seats_and_company(seats, matches):
+    bots = [bot(number, 1500 + 20 * number, family=number // 2) for number in range(21)]
+    sat, company = Counter(), {each.id: set() for each in bots}
+    for table in islice(as_a_ladder(bots, random.Random(1), seats), matches):
+        assert len({each.owner_key for each in table}) == len(table) == seats
+        for seat, each in enumerate(table):
+            sat[each.id, seat] += 1
+            company[each.id] |= {other.id for other in table}
+    for each in bots:
+        counts = [sat[each.id, seat] for seat in range(seats)]
+        assert sum(counts) > 0.6 * seats * matches / len(bots)
+        assert max(counts) - min(counts) <= 4 and len(company[each.id]) > 10
+
+
+def test_three_who_are_alone_take_each_seat_in_turn():
+    bots = [bot(number) for number in range(3)]
+    tables = islice(as_a_ladder(bots, random.Random(1), 3), 30)
+    sat = Counter((each.id, seat) for table in tables for seat, each in enumerate(table))
+    assert list(sat.values()) == [10] * 9

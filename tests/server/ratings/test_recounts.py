@@ -67,7 +67,7 @@ async def test_a_void_is_as_if_the_match_had_never_been(server):
 async def test_ratings_agree_with_the_history_after_voids_among_simultaneous_endings(
     server, monkeypatch
 ):
-    monkeypatch.setattr(recount, "MATCHES_PER_STEP", 3)
+    monkeypatch.setattr(recount, "PAIRS_PER_STEP", 3)
     await server.operator()
     rng, finished = random.Random(1), []
     for _ in range(3):
@@ -80,7 +80,7 @@ async def test_ratings_agree_with_the_history_after_voids_among_simultaneous_end
 
 
 async def test_a_recount_that_was_cut_short_is_finished_at_the_next_start(server, monkeypatch):
-    monkeypatch.setattr(recount, "MATCHES_PER_STEP", 2)
+    monkeypatch.setattr(recount, "PAIRS_PER_STEP", 2)
     players = await server.pair()
     matches = [await lose(*players) for _ in range(7)]
     await server.application.database.write(result_store.void, matches[0])
