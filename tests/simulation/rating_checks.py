@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import datetime
+from itertools import groupby
 
 from duelhall_server.ratings.glicko import Rating
 from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
@@ -9,7 +10,7 @@ from tests.simulation.guarantees import Guarantee
 
 _SIDES = """
     SELECT s.rating_before, s.deviation_before, s.rating_after, s.deviation_after,
-        m.id, m.season_id, m.rated, m.winner, m.reason, m.turns, m.finished_at,
+        m.id, m.season_id, m.rated, s.rank, s.left_turn, m.reason, m.turns, m.finished_at,
         s.account_id, s.version, coalesce(a.owner_id, a.id) AS owner
     FROM matches m JOIN seats s ON s.match_id = m.id JOIN accounts a ON a.id = s.account_id
     WHERE m.finish AND m.season_id IN (SELECT id FROM seasons WHERE NOT new_voids)
@@ -26,14 +27,17 @@ def check_ratings(db):
     ratings, records, games = {}, defaultdict(RatingRecord), Counter()
     rows = db.execute(_SIDES).fetchall()
     chained = 0
-    for sides in zip(rows[::2], rows[1::2], strict=True):
+    for _, (*sides,) in groupby(rows, lambda side: side["id"]):
         if not sides[0]["rated"]:
             Guarantee.RATINGS.check(all(side[:4] == (None,) * 4 for side in sides), sides[0]["id"])
             continue
         keys = [(side["season_id"], side["account_id"], side["version"]) for side in sides]
         chained += any(key[:2] in records for key in keys)
-        ended = [sides[0][name] for name in ("winner", "reason", "turns")]
-        match = FinishedMatch(*ended, datetime.fromisoformat(sides[0]["finished_at"]))
+        match = FinishedMatch(
+            *([side["rank"] for side in sides], sides[0]["reason"], sides[0]["turns"]),
+            datetime.fromisoformat(sides[0]["finished_at"]),
+            {seat: side["left_turn"] for seat, side in enumerate(sides)},
+        )
         rated = [
             RatedPlayer(side["owner"], records[key[:2]])
             for side, key in zip(sides, keys, strict=True)

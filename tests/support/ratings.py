@@ -28,7 +28,9 @@ def check_chain(history, owner_of=lambda name: name):
             continue
         sides = [RatedPlayer(owner_of(n), records.get(n, RatingRecord())) for n in match["players"]]
         ended = datetime.fromisoformat(match["finished_at"])
-        result = FinishedMatch(match["result"]["ranks"], match["result"]["reason"], match["turns"], ended)
+        result = FinishedMatch(
+            match["result"]["ranks"], match["result"]["reason"], match["turns"], ended
+        )
         for side, change in zip(match["seats"], rate_match(sides, result), strict=True):
             assert side["rating_before"] == change.before.rating
             assert side["rating_after"] == change.after.rating.rating

@@ -28,3 +28,8 @@ def upgrade() -> None:
         op.add_column(
             table, sa.Column("seats", sa.SmallInteger(), nullable=False, server_default="2")
         )
+    op.add_column("seats", sa.Column("left_turn", sa.Integer()))
+    op.add_column(
+        "ladders", sa.Column("house", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.execute("UPDATE ladders SET house = true WHERE name = game")

@@ -45,7 +45,7 @@ _LONG_GAMES = ("rock-paper-scissors",)
 
 _SERVER_START_TIMEOUT_S = 10.0
 
-# A ladder that is closed, or that shuts the house out, may open again.
+# A ladder that is closed, shuts the house out, or lacks its game may open again.
 _LADDER_RETRY_DELAY_S = 30
 
 # An operator may invite the house to a ladder, or send it away, at any time.
@@ -120,7 +120,7 @@ class HouseRunner(Runner):
         try:
             await super().join_ladder(client, ladder)
         except Refusal as refusal:
-            if refusal.code != Code.FORBIDDEN:
+            if refusal.code not in (Code.FORBIDDEN, Code.NOT_FOUND):
                 raise
             self.start_task(self._retry_ladder(client, ladder))
 
@@ -146,7 +146,9 @@ async def _wait_for_server(url: str) -> None:
 
 
 async def _decline_game(client: Client, offer: Challenged) -> None:
-    reason = f"the house plays {offer['game']} only once an operator puts it on a ladder of that game"
+    reason = (
+        f"the house plays {offer['game']} only once an operator puts it on a ladder of that game"
+    )
     with suppress(Disconnected, Refusal):  # Either way the challenge is gone.
         await client.decline(offer["challenge"], reason)
 

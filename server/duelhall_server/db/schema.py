@@ -233,6 +233,7 @@ ladders = Table(
     Column("ends_at", UtcTime),
     Column("paused", Boolean, nullable=False, server_default=false()),
     Column("seats", SmallInteger, nullable=False, server_default="2"),
+    Column("house", Boolean, nullable=False, server_default=false()),
 )
 
 # The bots that have entered each ladder.
@@ -400,6 +401,8 @@ seats = Table(
     Column("hosted", Boolean, nullable=False, server_default=false()),
     # Read it by `rank_of`, as it is null in matches that were stored before there were ranks.
     Column("rank", SmallInteger),
+    # In a rated match, the turn at which this seat left the others playing. It outlasts pruning.
+    Column("left_turn", Integer),
     Index(None, "account_id", "finish"),
     Index(None, "version", "finish"),
     *(

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Result
-from duelhall_server.db.schema import accounts, match_logs, matches, seats
+from duelhall_server.db.schema import accounts, match_logs, matches, rank_of, seats
 
 MAX_LOG_BYTES = 64 * 1024
 
@@ -74,11 +74,13 @@ def list_logs(db: Connection, account_id: int, match_id: str | None = None) -> l
     own = [match_logs.c.account_id == account_id]
     if match_id is not None:
         own.append(match_logs.c.match_id == match_id)
-    players, versions = defaultdict(list), {}
-    seated = select(*seats.c["match_id", "account_id", "version"], accounts.c.name).join(accounts)
+    players, ranks, versions = defaultdict(list), defaultdict(list), {}
+    seated = select(*seats.c["match_id", "account_id", "version"], accounts.c.name, rank_of(seats))
+    seated = seated.join_from(seats, accounts)
     seated = seated.where(seats.c.match_id.in_(select(match_logs.c.match_id).where(*own)))
     for seat in db.execute(seated.order_by(seats.c.seat)):
         players[seat.match_id].append(seat.name)
+        ranks[seat.match_id].append(seat.rank)
         if seat.account_id == account_id:
             versions[seat.match_id] = seat.version
     columns = (*match_logs.c["seat", "size", "written_at"], *matches.c["winner", "reason"])
@@ -86,7 +88,9 @@ def list_logs(db: Connection, account_id: int, match_id: str | None = None) -> l
     return [
         ListedLog(
             *(row.id, row.game, versions[row.id], players[row.id], row.seat),
-            Result(winner=row.winner, reason=row.reason) if row.reason else None,
+            Result(winner=row.winner, reason=row.reason, ranks=ranks[row.id])
+            if row.reason
+            else None,
             *(row.size, row.written_at),
         )
         for row in db.execute(query.order_by(*_NEWEST_FIRST))

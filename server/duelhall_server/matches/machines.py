@@ -12,8 +12,6 @@ from duelhall_server.connections.connection import Connection
 from duelhall_server.matches.directory import RunningMatch
 from duelhall_server.matches.starter import MatchStarter
 
-_SEATS_PER_MATCH = 2
-
 
 class MachineLoad:
     """The seats that some of the running matches fill on each machine. Make one for each choice."""
@@ -22,10 +20,15 @@ class MachineLoad:
         self._starter = starter
         self._counts = counts
 
-    def has_room(self, connection: Connection) -> bool:
-        """Return whether a player's machine could hold every seat of one more match."""
-        machine = connection.machine
-        return machine is None or self._filled[machine.id] + _SEATS_PER_MATCH <= machine.seats
+    def has_room(self, connection: Connection, seat_count: int = 2) -> bool:
+        """Return whether a player's machine could hold every seat of one more match.
+
+        An idle machine takes a match of any size, or its bots could never play a large one.
+        """
+        if (machine := connection.machine) is None:
+            return True
+        filled = self._filled[machine.id]
+        return not filled or filled + seat_count <= machine.seats
 
     @cached_property
     def _filled(self) -> Counter[str]:

@@ -8,11 +8,12 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select, update
 
+from duelhall_games.play import DEPARTURES
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.bulk import BulkStatement
 from duelhall_server.db.engine import lock_writes
-from duelhall_server.db.schema import accounts, matches, rank_of, seasons, seats
+from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, rank_of, seasons, seats
 from duelhall_server.matches.log import ABORTED, Ending, LogAppend
 from duelhall_server.ratings import rating_store
 from duelhall_server.ratings.rating_store import UPDATE_SEAT
@@ -30,6 +31,9 @@ _SIDES = (
     .select_from(seats.join(matches).join(accounts))
     .where(matches.c.id.in_(bindparam("matches")))
     .order_by(seats.c.seat)
+)
+_DEPARTURES = select(moves.c.seat, MOVE_TURN).where(
+    moves.c.match_id == bindparam("match"), moves.c.move.in_(list(DEPARTURES))
 )
 _STORE_ENDING = update(matches).where(
     matches.c.id == bindparam("match"),
@@ -94,8 +98,12 @@ def _rate_seats(
 ) -> list[dict[str, Any]]:
     """Update the players' ratings if the match is rated, and return the new values of its seats."""
     season, changes = sides[0].season_id, None
+    left_turns: dict[int, int] = {}
     if _is_rated(season, ending):
-        match = FinishedMatch(*ending.result, ending.turns, now)
+        if len(sides) > 2:  # Otherwise nobody is left to play on, and the query is spared.
+            departures = db.execute(_DEPARTURES, {"match": sides[0].match_id})
+            left_turns = {row.seat: row.turn for row in departures}
+        match = FinishedMatch(ending.ranks, ending.result.reason, ending.turns, now, left_turns)
         changes = rating_store.update_ratings(db, season, sides, match, finish)
     return [
         {
@@ -108,6 +116,7 @@ def _rate_seats(
             "clock_ms": ending.clocks[seat] if ending.clocks else None,
             "opponent_id": sides[1 - seat].account_id if len(sides) == 2 else None,
             "rank": ending.ranks[seat],
+            "left_turn": left_turns.get(seat),
             "outcome": _outcome(ending, seat),
             **rating_store.seat_values(changes[seat] if changes else None),
         }

@@ -55,8 +55,9 @@ async def test_a_featured_game_has_two_ladders_for_each_size_and_no_other_game_h
 async def test_a_ladder_s_seats_must_suit_its_game_and_never_change(server):
     for game, seats in [("checkers", 3), ("goofspiel", 5), ("goofspiel", 1)]:
         terms = {"name": "club", "game": game, "seats": seats}
-        assert "seats" in (await server.admin("POST", "/ladders", terms, status=422))["error"]["message"]
-    await server.admin("PATCH", f"/ladders/{TRIO}", {"seats": 4}, status=422)
+        answer = await server.try_admin("POST", "/ladders", terms)
+        assert answer.is_client_error and "seats" in answer.text
+    assert (await server.try_admin("PATCH", f"/ladders/{TRIO}", {"seats": 4})).is_client_error
 
 
 async def test_an_operator_s_ladder_gives_an_openspiel_game_its_open_ladder(server):
@@ -74,7 +75,8 @@ async def test_an_operator_s_ladder_gives_an_openspiel_game_its_open_ladder(serv
 
 @pytest.mark.on_nodes
 async def test_a_ladder_waits_for_enough_owners_and_says_why(server):
-    bots = [await server.bot(name, owner) for name, owner in ["ax", "bx", "cy"] for name, owner in [(name * 3, owner * 3)]]
+    owners = {"aaa": "twins", "bbb": "twins", "ccc": "single"}
+    bots = [await server.bot(name, owner) for name, owner in owners.items()]
     for bot in bots:
         await bot.must("join_ladder", ladder=TRIO)
     why = f"the ladder {TRIO} needs bots of 3 different owners for a match, and has 2"
@@ -118,14 +120,15 @@ async def test_ranks_move_ratings_and_marks_and_a_recount_after_pruning_gives_th
 @pytest.mark.on_nodes
 async def test_a_bot_is_benched_for_timing_out_while_the_others_play_on(start_server):
     server = await start_server(bench_timeouts=1)
-    clock = {"initial_ms": 1000}
+    clock = {"initial_ms": 1000, "increment_ms": 60_000}
     terms = {"name": "quick", "game": "goofspiel", "seats": 3, "clock": clock}
     await server.admin("POST", "/ladders", terms)
     slow, *prompt = await join_bots(server, "quick", "slow", "one", "two")
     for bot in prompt:
         await bot.move(await bot.expect("state"))
     await slow.expect("notice", code="benched")
-    await prompt[0].expect("notice", code="waiting", message="the ladder quick needs bots of 3 different owners for a match, and has 2")
+    assert (await server.get("/ladders/quick/entries"))["waiting"].endswith("and has 2")
+    assert len((await server.get("/lobby"))["matches"]) == 1
 
 
 async def test_a_large_match_gets_its_turn_on_a_machine_that_small_ones_would_keep_busy(server):

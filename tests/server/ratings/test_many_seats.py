@@ -32,17 +32,23 @@ def test_the_changes_are_openskill_s_for_the_whole_match_at_the_weight_of_its_si
     before = [Rating(1700, 80), Rating(1500, 350), Rating(1450, 60), Rating(1300, 120)]
     model, ranks = BradleyTerryFull(beta=110, tau=0), [3, 1, 4, 2]
     teams = model.rate([[model.rating(each.rating, each.deviation)] for each in before], ranks)
-    due = [old.rating + 0.6 * (new.mu - old.rating) for old, (new,) in zip(before, teams, strict=True)]
+    due = [
+        old.rating + 0.6 * (new.mu - old.rating) for old, (new,) in zip(before, teams, strict=True)
+    ]
     assert points(rate(map(RatingRecord, before), ranks)) == pytest.approx(due)
 
 
 def test_equals_who_share_a_rank_get_the_same_and_points_are_neither_made_nor_lost():
     first, second, third, last = points(rate([SETTLED] * 4, [1, 2, 2, 4]))
-    assert first > 1500 > last and [second, third, first + last] == pytest.approx([1500, 1500, 3000])
+    assert first > 1500 > last and [second, third, first + last] == pytest.approx(
+        [1500, 1500, 3000]
+    )
 
 
 @settings(max_examples=30)
-@given(st.lists(st.builds(Rating, st.floats(-1000, 4000), st.floats(30, 350)), min_size=3, max_size=8))
+@given(
+    st.lists(st.builds(Rating, st.floats(-1000, 4000), st.floats(30, 350)), min_size=3, max_size=8)
+)
 def test_last_place_never_raises_a_rating_or_its_low_end(before):
     after = rate(map(RatingRecord, before), range(1, len(before) + 1))
     assert all(each.played_at == NOW and 0 < each.rating.deviation <= 350 for each in after)
@@ -62,7 +68,9 @@ def test_any_number_of_wins_give_about_one_deviation_from_each_owner():
     for _ in range(300):
         farmer = rate([farmer, NEW, NEW], [1, 2, 3])[0]
     assert 1600 < farmer.rating.rating < 1650
-    assert points(rate([farmer, NEW, NEW], [1, 2, 3], owners=[0, 8, 9]))[0] > farmer.rating.rating + 4
+    assert (
+        points(rate([farmer, NEW, NEW], [1, 2, 3], owners=[0, 8, 9]))[0] > farmer.rating.rating + 4
+    )
 
 
 def test_marks_count_whole_matches_and_widen_for_the_pairs_of_one_match(monkeypatch):
@@ -75,7 +83,9 @@ def test_marks_count_whole_matches_and_widen_for_the_pairs_of_one_match(monkeypa
     monkeypatch.setattr(marks, "pair_weight", lambda _: 1)
     naive = season.marks()["bot0"]
     assert weighted.games == 30
-    assert (weighted.high - weighted.low) / (naive.high - naive.low) == pytest.approx(1.29, abs=0.02)
+    assert (weighted.high - weighted.low) / (naive.high - naive.low) == pytest.approx(
+        1.29, abs=0.02
+    )
 
 
 @pytest.mark.slow

@@ -23,7 +23,8 @@ ratings = st.builds(Rating, st.floats(-1000, 4000), st.floats(30, 350), st.float
 def records_after_win(winner, loser, owner=2, reason="line", turns=9, at=NOW):
     """Return both records after a match that the first has won."""
     changes = rate_match(
-        [RatedPlayer(1, winner), RatedPlayer(owner, loser)], FinishedMatch((1, 2), reason, turns, at)
+        [RatedPlayer(1, winner), RatedPlayer(owner, loser)],
+        FinishedMatch((1, 2), reason, turns, at),
     )
     return [change.after for change in changes]
 
