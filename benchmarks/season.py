@@ -74,7 +74,7 @@ class Season:
         return {row.name: row for row in analyse(results, MIN_GAMES).standings}
 
     def _draw_order(self, bots: list[SimulatedBot]) -> list[SimulatedBot]:
-        """Return the bots best first. Any two are ordered with the chance that Elo's formula gives."""
+        """Return the bots best first. Each two are ordered as Elo's formula expects."""
         left, order = list(bots), []
         while len(left) > 1:
             order += self._rng.choices(left, [10 ** (bot.strength / 400) for bot in left])

@@ -57,7 +57,7 @@ class LadderRegistry:
         return self._by_name[name.lower()]
 
     def open_ladder(self, game_id: str, seats: int) -> str | None:
-        """Return the name of the ladder that rates challenges and queue matches, if there is one."""
+        """Return the name of the ladder that rates challenges and queue matches, if any."""
         return self._open_names.get((game_id, seats))
 
     def get_scheduled(self, name: str) -> Ladder:
