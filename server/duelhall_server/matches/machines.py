@@ -33,6 +33,6 @@ class MachineLoad:
     @cached_property
     def _filled(self) -> Counter[str]:
         matches = filter(self._counts, self._starter.directory.newest_first())
-        players = (account_id for match in matches for account_id in match.players)
+        players = (account_id for match in matches for account_id in match.playing)
         connections = map(self._starter.connections.newest_of, players)
         return Counter(each.machine.id for each in connections if each and each.machine)

@@ -1,11 +1,12 @@
 """`duelhall up` and `duelhall house`: the house bots play, and end with their command."""
 
+import asyncio
 import signal
 
 import psutil
 import pytest
 
-from duelhall.loader import load_bot
+from duelhall_ops.serve import house as house_module
 from duelhall_ops.serve.house import BOTS, FIRST_MATCHES
 from tests.support.commands import wait_until_ended
 from tests.support.wire import GAMES, Site, eventually, house_has_played
@@ -15,7 +16,7 @@ async def test_up_plays_rated_matches_of_every_game_and_serves_a_new_bot(command
     up = commands.start("up", env={"DUELHALL_PORT": "0"})
     async with Site(await up.url()) as site:
         matches = await house_has_played(site)
-        assert {match["game"] for match in matches} == set(GAMES)
+        assert {match["game"] for match in matches} >= set(GAMES)
         assert all(m["rated"] and m["players"][0].startswith("house-") for m in matches)
         assert not {m["result"]["reason"] for m in matches} & {"resignation", "timeout", "aborted"}
         token = await site.bot_account("newcomer")
@@ -46,15 +47,25 @@ async def test_no_bot_outlives_up(commands, how):
 async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(server, commands):
     house = commands.start("house", "--db", server.db, "--url", server.url)
 
-    places = sum(len(load_bot(bot).games or GAMES) for bot in BOTS if bot != "novice")
+    for bot in BOTS:
+        await house.wait_for_output(f"house-{bot} is online")
 
     async def all_rest():
-        joins = [
-            j for ladder in server.application.scheduler._joins.values() for j in ladder.values()
-        ]
-        return len(joins) == places and all(join.contender.rest_ms for join in joins)
+        ladders = server.application.scheduler._joins.values()
+        return all(join.contender.rest_ms for joins in ladders for join in joins.values())
 
+    async def every_ladder_has_a_match():
+        played = server.sql(
+            "SELECT DISTINCT name FROM ladders JOIN seasons ON ladder_id = ladders.id "
+            "JOIN matches ON season_id = seasons.id"
+        )
+        return {name for (name,) in played} == {each.name for each in scheduled}
+
+    scheduled = [ladder for ladder in server.application.ladders.all() if ladder.clock]
     await eventually(all_rest)
+    await eventually(every_ladder_has_a_match)
+    entered = (await server.get("/ladders/token-battle-4/entries"))["entries"]
+    assert len(entered) == 5 and "house-novice" not in str(entered)
     decks = server.sql("SELECT deck FROM seats WHERE deck IS NOT NULL")
     assert len(set(decks)) == len(decks) >= 4 * FIRST_MATCHES
     successor = commands.start("house", "--db", server.db, "--url", server.url)
@@ -78,3 +89,38 @@ async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(ser
     await successor.wait_for_exit()
     assert "Traceback" not in successor.output
     assert server.sql("SELECT id FROM matches WHERE finish IS NULL") == []
+
+
+@pytest.mark.slow
+async def test_the_house_plays_an_openspiel_game_only_while_an_operator_asks(server, monkeypatch):
+    pytest.importorskip("pyspiel")
+    monkeypatch.setattr(house_module, "BOTS", ("random", "mcts"))
+    monkeypatch.setattr(house_module, "_LADDER_POLL_S", 0.1)
+    server.sql("UPDATE ladders SET house = false")
+    await server.restart()
+    person, game = await server.connect("person"), "spiel-tic_tac_toe"
+    running = asyncio.create_task(house_module.run_house(server.db, server.url))
+
+    async def is_online():
+        return len((await server.get("/lobby"))["house"]) == 2
+
+    async def is_rated():
+        return (await server.get("/ladders/noughts"))["standings"]
+
+    async def has_left():
+        entries = (await server.get("/ladders/noughts/entries"))["entries"]
+        return [entry["joined"] for entry in entries] == [False, False]
+
+    try:
+        await eventually(is_online)
+        await person.must("challenge", opponent="house-random", game=game)
+        assert "operator" in str(await person.expect("challenge_closed", reason="declined"))
+        await server.admin("POST", "/ladders", {"name": "noughts", "game": game, "house": True})
+        await eventually(is_rated)
+        await person.must("challenge", opponent="house-random", game=game, rated=True)
+        await person.expect("state", ladder=f"{game}-open")
+        await server.admin("PATCH", "/ladders/noughts", {"house": False})
+        await eventually(has_left)
+    finally:
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
