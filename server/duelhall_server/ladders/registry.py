@@ -8,7 +8,7 @@ from duelhall_protocol import Code, Refusal
 from duelhall_server.core.tasks import BackgroundTasks, PeriodicTask, retry_until_accepted
 from duelhall_server.db.database import Database
 from duelhall_server.ladders import ladder_store
-from duelhall_server.ladders.ladder import Ladder, open_ladder, standard_ladders
+from duelhall_server.ladders.ladder import Ladder, standard_ladders
 from duelhall_server.ratings import recount
 from duelhall_server.rules.catalog import RulesCatalog
 
