@@ -67,7 +67,7 @@ def test_any_number_of_wins_give_about_one_deviation_from_each_owner():
     farmer = SETTLED
     for _ in range(300):
         farmer = rate([farmer, NEW, NEW], [1, 2, 3])[0]
-    assert 1600 < farmer.rating.rating < 1650
+    assert 2 < (farmer.rating.rating - 1500) / farmer.rating.deviation < 2.2
     assert (
         points(rate([farmer, NEW, NEW], [1, 2, 3], owners=[0, 8, 9]))[0] > farmer.rating.rating + 4
     )
