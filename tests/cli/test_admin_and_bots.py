@@ -57,6 +57,20 @@ async def test_history_says_what_a_search_by_card_leaves_out(server, run):
         await run("history --season 0")
 
 
+async def test_history_lists_and_saves_a_match_of_three(server, run, tmp_path):
+    await concede(*await server.pair())
+    sockets = [await server.connect(name) for name in ("ann", "bob", "cat")]
+    for socket in sockets:
+        await socket.must("queue", game="goofspiel", seats=3)
+    state, *_ = [await socket.expect("state") for socket in sockets]
+    for socket in sockets[:2]:
+        await socket.must("resign", match=state["match"])
+    ranks = ", ".join({"ann": "3", "bob": "2", "cat": "1"}[name] for name in state["players"])
+    _, row = (await run("history --seats 3")).splitlines()
+    assert re.search(f"{', '.join(state['players'])} +{ranks} +cat +resignation", row)
+    assert "Wrote 2 replays" in await run(f"history --replays '{tmp_path / 'replays'}'")
+
+
 async def test_a_bot_s_saved_token_follows_a_rename_and_goes_with_the_bot(server, run):
     await run("bot create tpyo", by="maker")
     token = saved_tokens.load_tokens(server.url).bot("tpyo")
