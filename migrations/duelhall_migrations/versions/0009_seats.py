@@ -16,6 +16,7 @@ def upgrade() -> None:
     op.add_column(
         "matches", sa.Column("seat_count", sa.SmallInteger(), nullable=False, server_default="2")
     )
+    op.execute("UPDATE matches SET seat_count = 1 WHERE sandbox")
     op.create_index("ix_matches_seat_count_finish", "matches", ["seat_count", "finish"])
     op.add_column("moves", sa.Column("step", sa.Integer()))
     op.add_column("seats", sa.Column("rank", sa.SmallInteger()))

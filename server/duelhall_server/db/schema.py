@@ -353,7 +353,6 @@ matches = Table(
     Column("node", Integer),
     # A checksum of the game as played. A later engine may show the boards if it gets the same.
     Column("checksum", String(16)),
-    # How many play. A sandbox from before this was stored has 2, but no search finds a sandbox.
     Column("seat_count", SmallInteger, nullable=False, server_default="2"),
     Index(None, "seat_count", "finish"),
     *(
