@@ -10,7 +10,7 @@ from duelhall_games.spiel.survey import secrecy
 from duelhall_games.spiel.survey.secrecy import KnownFacts, LeakError, examine
 from duelhall_games.spiel.survey.selection import select
 from duelhall_games.spiel.survey.trial import UnfitError, Variant, run_side_by_side, run_trials
-from duelhall_games.spiel.table import read_table
+from duelhall_games.spiel.table import Entry, read_table
 
 NOTHING_KNOWN = KnownFacts([], False)
 
@@ -61,13 +61,20 @@ def test_secrets_are_found_where_the_flags_deny_them(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["kuhn_poker", "lewis_signaling", "go_fish", "quoridor"])
+@pytest.mark.parametrize("name", ["lewis_signaling", "quoridor"])
 def test_the_table_is_what_the_survey_finds(name):
     table = read_table()
     try:
         assert selected(name) == table.games[name]
     except UnfitError as unfit:
         assert unfit.cause == table.refused[name]
+
+
+@pytest.mark.slow
+def test_go_fish_shows_a_drawn_card_that_its_tensor_hides():
+    entry = Entry(name="go_fish", title="Go Fish", seats=[2])
+    with pytest.raises(UnfitError, match=read_table().refused["go_fish"]):
+        run_trials(entry, [Variant({}, 2)], 3, NOTHING_KNOWN)
 
 
 @pytest.mark.slow

@@ -4,6 +4,8 @@ import faulthandler
 import gc
 import json
 import os
+import signal
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -29,7 +31,7 @@ T = TypeVar("T")
 MAX_LOAD_SECONDS = 1.0
 MAX_STEP_SECONDS = 0.02
 MAX_MESSAGE_BYTES = 48 * 1024
-_VARIANT_TIMEOUT_SECONDS = 300
+_VARIANT_CPU_SECONDS = 60
 _MEASURED_STEPS = 20
 
 
@@ -87,7 +89,8 @@ def _start_of(output: Path) -> str:
 @contextmanager
 def _trying(variant: Variant) -> Iterator[None]:
     """End the process if the block hangs, and turn its errors into `UnfitError`."""
-    faulthandler.dump_traceback_later(_VARIANT_TIMEOUT_SECONDS, exit=True, file=2)
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, _VARIANT_CPU_SECONDS)
     try:
         yield
     except (UnfitError, LeakError) as unfit:
