@@ -135,10 +135,9 @@ async def test_a_new_leader_keeps_everyone_s_place(server, remove):
     await two.must("accept", challenge=offer["challenge"])  # It waits for the new leader.
     await one.expect("state", challenge=offer["challenge"])
     await two.expect("challenge_closed", challenge=lost["challenge"], reason="withdrawn")
-    assert (await server.get("/lobby"))["queued"] == {
-        "arcomage": 1,
-        **dict.fromkeys(["checkers", "tic-tac-toe", "token-battle"], 0),
-    }
+    assert (await server.get("/lobby"))["queues"] == [
+        {"game": "arcomage", "seats": 2, "waiting": 1}
+    ]
     await two.must("queue", game="arcomage")
     await queued.expect("state", ladder="arcomage-open")
     await two.must("attend", invitation=invitation["id"])

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.wire import GAMES, start_match
+from duelhall_games import game_ids
+from tests.support.wire import start_match
 
 pytestmark = pytest.mark.on_nodes
 
@@ -16,4 +17,4 @@ async def test_the_lobby_lists_who_is_here_what_they_play_and_who_waits(server):
     robot = {"name": "robot", "kind": "bot", "games": ["arcomage"], "hosted": False}
     assert lobby["players"][0] == robot
     assert [match["id"] for match in lobby["matches"]] == [state["match"]]
-    assert (lobby["house"], lobby["queued"]) == ([], dict.fromkeys(GAMES, 0) | {"arcomage": 1})
+    assert (lobby["house"], lobby["queued"]) == ([], dict.fromkeys(game_ids(), 0) | {"arcomage": 1})
