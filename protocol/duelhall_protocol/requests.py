@@ -93,7 +93,7 @@ class Hello(_Request):
     type: Literal["hello"]
     token: str | None = Field(default=None, repr=False)
     version: Label | None = None
-    games: Annotated[list[Label], Field(max_length=64)] | None = None
+    games: Annotated[list[Label], Field(max_length=256)] | None = None
     machine: Machine | None = None
 
 

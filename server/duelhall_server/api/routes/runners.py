@@ -50,7 +50,7 @@ class BuildReport(Strict):
     verdict: Literal["passed", "rejected", "unable"]
     problem: Problem | None = None
     label: Annotated[str, _one_line(MAX_LABEL_LENGTH)] | None = None
-    games: Annotated[list[Label], Field(max_length=64)] | None = None
+    games: Annotated[list[Label], Field(max_length=256)] | None = None
     build_log: Annotated[str, AfterValidator(clip)] = ""
     trial_log: Annotated[str, AfterValidator(clip)] = ""
 
