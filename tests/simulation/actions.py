@@ -46,9 +46,9 @@ class Actions:
         for offer in self._client(rival).challenges[-1:]:
             self._client(rival).send("accept", challenge=offer, deck="random")
 
-    def _move(self, record, pick, tab=-1):
+    def _move(self, record, pick, tab=-1, name=None):
         if move := pick_from(record.current.legal, pick):
-            self._send_move(record.players[record.to_move], record, record.turn, move, tab)
+            self._send_move(name or record.mover(pick), record, record.turn, move, tab)
 
     def _retry(self, back):
         if sent := pick_from(self._moves[::-1], back):

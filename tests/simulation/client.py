@@ -55,7 +55,7 @@ class Client:
             request.is_retry, request.is_due = record.holds(*move), record.awaits(*move)
             # The earliest of those in hand, as any of them may be the one that is stored.
             record.sent.setdefault(move, request.taken_at)
-            is_shown = (record.turn, False) in record.seqs.values()  # Or else it is a guess.
+            is_shown = record.turn in record.turns_shown  # Or else it is a guess.
             if request.is_due and is_shown and record.clock:
                 stop = record.turns[-1].stop(request.taken_at)
         elif message["type"] == "resign":
@@ -103,9 +103,12 @@ class Client:
         for (match, seat), state in self.latest.items():
             if seat is not None or match in self.watching:
                 record = self._model.records[match]
-                heard, stored = (state["turn"], state["result"]), (record.turn, record.result)
-                is_latest = heard[0] == stored[0] and bool(heard[1]) == bool(stored[1])
-                Guarantee.ORDER.check(is_latest, self.name, match, heard, stored)
+                heard = record.seqs[state["seq"]]
+                stored = len(record.moves), bool(record.result)
+                if self.name in BOTS and seat in record.movers and not record.result:
+                    # It is told nothing more of this turn until it has moved.
+                    heard, stored = state["turn"], record.turn
+                Guarantee.ORDER.check(heard == stored, self.name, match, heard, stored)
 
     def _check_no_secrets(self, frame, message):
         raw = frame.encode() if isinstance(frame, str) else frame
@@ -152,8 +155,8 @@ class Client:
             case "move", _:
                 self._check_move_answer(request, record)
             case "resign", "ok":
-                conceded = (1 - record.seat_of(self.name), "resignation")
-                Guarantee.ONE_RESULT.check(record.result == conceded, record.id, record.result)
+                has_resigned = record.has_resigned(record.seat_of(self.name))
+                Guarantee.ONE_RESULT.check(has_resigned, record.id, record.result)
             case "preview", "ok":
                 seat = record.seat_of(self.name)
                 cards = record.reference.secrets_in(answer, message["turn"], seat)
@@ -188,7 +191,8 @@ class Client:
             "illegal_move": turn <= record.turn
             and message["move"] not in record.reference.positions[turn].legal,
             "stale_turn": not (request.is_retry or (request.is_due and turn == record.turn)),
-            "not_your_turn": not (request.is_retry or request.is_due),
+            "not_your_turn": not request.is_retry
+            and not (request.is_due and (turn < record.turn or seat in record.movers)),
         }.get(code)
         Guarantee.ANSWERS.check(is_true, record.id, move, code)
 

@@ -9,40 +9,57 @@ FREEZE_NOTICED_MS = 200
 
 
 class TurnModel:
-    def __init__(self, left, mover, began):
+    def __init__(self, left, movers, began):
         self.left = left
         """By seat, as stored when the turn began."""
 
-        self.mover = mover
-        self.began = began
-        """The clock may not run before this."""
+        self.awaited = set(movers)
+        self.settled = {}
+        """The stored clock of each seat that has moved or left in this turn."""
 
-        self.paused = False
+        self.began = began
+        """No clock may run before this."""
+
+        self._missed = set()
+        """The awaited seats that have not come back since a restart."""
+
         self.shown_at = None
-        """When a client was shown it. From then on the clock must run, unless something fails."""
+        """When a client was shown it. From then on the clocks must run, unless something fails."""
 
         self._stops = []
 
     def restart(self, pause_ends):
-        self.began, self.paused, self.shown_at, self._stops = pause_ends, True, None, []
+        self.began, self.shown_at, self._stops = pause_ends, None, []
+        self._missed = set(self.awaited)
 
-    def resume(self, now):
-        if self.paused:
-            self.began, self.paused = min(self.began, now), False
+    def resume(self, seat, now):
+        """Record that a restart pause need not wait for that seat any more."""
+        if self._missed == {seat}:
+            self.began = min(self.began, now)
+        self._missed.discard(seat)
+
+    def settle(self, seat, clock_ms, now):
+        self.settled[seat] = clock_ms
+        self.awaited.discard(seat)
+        self.resume(seat, now)
 
     def extend_grace(self, until):
         if self.shown_at is not None:
             self.shown_at = max(self.shown_at, until)
 
     def stop(self, since):
-        """Record that the mover has moved. The caller sets the end of the stop after the commit."""
+        """Record that a mover has moved. The caller sets the end of the stop after the commit."""
         self._stops.append(stop := [since, math.inf])
         return stop
 
     def min_charge(self, sent, commits):
-        """Return the least to charge. No clock runs while a slow commit stalls play."""
+        """Return the least to charge. No clock runs while a slow commit stalls play.
+
+        Nor does it while another seat's entry is stored, which may be in any commit.
+        """
+        healthy_ms = 0 if self.settled else HEALTHY_COMMIT_MS
         stalled = sum(
-            max(0, min(answered, sent) - max(asked + HEALTHY_COMMIT_MS, self.shown_at))
+            max(0, min(answered, sent) - max(asked + healthy_ms, self.shown_at))
             for asked, answered in commits
         )
         return max(0, sent - self.shown_at - stalled)
@@ -54,10 +71,14 @@ class TurnModel:
             reached = max(reached, until)
         return spent
 
-    def check_charge(self, clocks, now, least=0, *, stored=True):
-        """A state may show a clock that runs while a move is being stored. The log may not."""
+    def check_charge(self, clocks, awaited, now, least=0, *, stored=True):
+        """Check `clocks`, which go by seat.
+
+        A state may show a clock that runs while a move is being stored. The log may not.
+        """
         most = self.max_charge(now) if stored else max(0, now - self.began)
-        for seat, (before, after) in enumerate(zip(self.left, clocks, strict=True)):
-            low, high = (least, min(most, before)) if seat == self.mover else (0, 0)
+        for seat, after in clocks.items():
+            before = self.left[seat] if seat in awaited else self.settled.get(seat, self.left[seat])
+            low, high = (least, min(most, before)) if seat in awaited else (0, 0)
             charged = before - after
             Guarantee.CLOCKS.check(low <= charged <= high, f"seat {seat}", charged, (low, high))

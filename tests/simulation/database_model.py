@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from duelhall_games.play import DEPARTURES
 from tests.simulation.accounts import TOURNAMENT_PREFIX, owner_of
 from tests.simulation.guarantees import Guarantee
 from tests.simulation.match_model import MatchModel
@@ -13,7 +14,7 @@ _MATCHES = """
     LEFT JOIN ladders l ON l.id = s.ladder_id
 """
 _SEATS = """
-    SELECT name, deck, clock_ms FROM seats JOIN accounts ON id = account_id
+    SELECT name, deck, clock_ms, rank FROM seats JOIN accounts ON id = account_id
     WHERE match_id = ? ORDER BY seat
 """
 _MOVES = """
@@ -93,7 +94,9 @@ class DatabaseModel:
         left = [record.id for record in self.running] + self.open_tournaments()
         Guarantee.FINISH.check(not left, *left)
         for record in self.records.values():
-            stored = [(row["seat"], row["move"]) for row in self._all(_MOVES, record.id, 0)]
+            stored = [
+                (row["turn"], row["seat"], row["move"]) for row in self._all(_MOVES, record.id, 0)
+            ]
             Guarantee.MOVES.check(stored == record.moves, record.id, stored, record.moves)
         Guarantee.RATINGS.check(not self._voids(), "a recount is still owed")
         check_ratings(self._db)
@@ -104,18 +107,17 @@ class DatabaseModel:
 
     def _check_row(self, row, asked, answered):
         record = self.records.get(row["id"]) or self._open(row, answered)
-        Guarantee.MOVES.check(row["moves"] >= record.turn, record.id, "has lost a move")
-        for move in self._all(_MOVES, record.id, record.turn):
+        Guarantee.MOVES.check(row["moves"] >= len(record.moves), record.id, "has lost a move")
+        for move in self._all(_MOVES, record.id, len(record.moves)):
             record.add_move(move, asked, answered, self.last_failure_at, self.commits)
-            self._reached["move"] += 1
+            self._reached[move["move"] if move["move"] in DEPARTURES else "move"] += 1
         if record.result:
             stored = row["finish"], (row["winner"], row["reason"])
             Guarantee.ONE_RESULT.check(stored == (record.finish, record.result), record.id, stored)
             record.is_void = row["outcome"] == "void"
             self._reached["void"] += record.is_void
         elif row["finish"]:
-            clocks = [seat["clock_ms"] for seat in self._all(_SEATS, record.id)]
-            record.end(row, clocks, asked)
+            record.end(row, self._all(_SEATS, record.id), asked)
             self._reached[f"ended by {record.cause}"] += 1
         else:
             Guarantee.ONE_RESULT.check(
@@ -126,7 +128,7 @@ class DatabaseModel:
         seats = self._all(_SEATS, row["id"])
         record = self.records[row["id"]] = MatchModel(row, seats, self._games[row["game"]], began)
         sides = {owner_of(name) if row["rated"] else name for name in record.players}
-        Guarantee.PAIRING.check(len(sides) == 2, record.players)
+        Guarantee.PAIRING.check(len(sides) == len(seats) > 1, record.players)
         place = row["challenge"] or row["tournament"] or row["ladder"]
         source = next((key for key in ("challenge", "tournament") if row[key]), None) or (
             "queue" if place.endswith("-open") else "ladder"

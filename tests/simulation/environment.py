@@ -16,6 +16,7 @@ from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_to_serve
 from tests.simulation.accounts import GAMES, create_accounts
 from tests.simulation.virtual_time import Clock
+from tests.support.seat_games import Auction, Hoard
 
 _FIRST_DAY = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -25,6 +26,7 @@ class Environment(logging.Handler):
         super().__init__(logging.ERROR)
         self.engine = engine
         self.games = {game: load_game(game) for game in GAMES}
+        self.games |= {game.id: game for game in (Auction(), Hoard())}
         self.clock = Clock()
         self.rng = random.Random(0)
         self.errors = []

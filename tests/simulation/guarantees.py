@@ -9,7 +9,7 @@ class Guarantee(Enum):
     ANSWERS = "a request gets one answer, and a true one"
     ORDER = "states come in order, and everyone ends up with the latest"
     SECRETS = "a frame holds only what its reader may see"
-    CLOCKS = "only the seat to move is charged, and only for its own time"
+    CLOCKS = "only awaited seats are charged, and only for their own time"
     RATINGS = "ratings agree with the history"
     PAIRING = "a match is between two who asked for it and may meet"
     FINISH = "every match and tournament finishes"

@@ -2,6 +2,7 @@
 
 import json
 
+from duelhall_games.play import DEPARTURES, TIED_TIMEOUT
 from tests.simulation.clock_model import TurnModel
 from tests.simulation.guarantees import Guarantee
 from tests.simulation.reference_game import ReferenceGame
@@ -17,10 +18,14 @@ class MatchModel:
         decks = [seat["deck"] and json.loads(seat["deck"]) for seat in seats]
         self.reference = ReferenceGame(game, json.loads(row["options"]), decks, self.seed)
         self.moves = []
-        self.result = self.finish = self.last_clocks = None
-        self.turns = (
-            [TurnModel([self.clock["initial_ms"]] * 2, self.to_move, began)] if self.clock else []
-        )
+        """The log, as turn, seat and move."""
+
+        self.result = self.ranks = self.finish = self.last_clocks = None
+        self.turns = []
+        if self.clock:
+            self.turns.append(
+                TurnModel([self.clock["initial_ms"]] * len(seats), self.movers, began)
+            )
         self.public = False
         """Whether anyone has been told its id."""
 
@@ -33,18 +38,23 @@ class MatchModel:
 
         self.abort_asked = self.is_void = False
         self.seqs = {}
+        self.turns_shown = set()
 
     @property
     def turn(self):
-        return len(self.moves)
+        return self.reference.stages[-1].turn
 
     @property
     def current(self):
         return self.reference.positions[-1]
 
     @property
-    def to_move(self):
-        return self.current.to_move
+    def movers(self):
+        return self.reference.stages[-1].movers
+
+    @property
+    def is_in_mid_step(self):
+        return not self.result and bool(self.moves) and self.moves[-1][0] == self.turn
 
     @property
     def cause(self):
@@ -54,11 +64,25 @@ class MatchModel:
     def seat_of(self, name):
         return self.players.index(name) if name in self.players else None
 
+    def mover(self, pick=0):
+        """Return the name of an awaited player, or of any if the rules have ended the match."""
+        seats = self.movers or range(len(self.players))
+        return self.players[seats[pick % len(seats)]]
+
+    def rival_of(self, name, pick=0):
+        others = [each for each in self.players if each != name]
+        return others[pick % len(others)]
+
     def holds(self, turn, seat, move):
-        return turn < self.turn and self.moves[turn] == (seat, move)
+        return (turn, seat, move) in self.moves
+
+    def has_resigned(self, seat):
+        if seat not in self.reference.playing:
+            return (seat, "(resignation)") in [entry[1:] for entry in self.moves]
+        return self.result and self.result[1] == "resignation" and self.result[0] != seat
 
     def awaits(self, turn, seat, move):
-        is_due = not self.result and (turn, seat) == (self.turn, self.to_move)
+        is_due = not self.result and turn == self.turn and seat in self.movers
         return is_due and move in self.current.legal
 
     def reset_absences(self, now):
@@ -68,32 +92,59 @@ class MatchModel:
     def add_move(self, row, asked, answered, last_failure_at, commits):
         turn, seat, move = made = row["turn"], row["seat"], row["move"]
         Guarantee.ONE_RESULT.check(not self.result, self.id, "moved after its end")
-        Guarantee.MOVES.check(turn == self.turn and made in self.sent, self.id, "unsent", made)
-        self.reference.play(seat, move)
-        self.moves.append((seat, move))
+        Guarantee.MOVES.check(turn == self.turn, self.id, "out of turn", made)
+        if reason := DEPARTURES.get(move):
+            has_cause = self._may_leave(seat, reason, row["clock_ms"])
+            Guarantee.ONE_RESULT.check(has_cause, self.id, made)
+        else:
+            Guarantee.MOVES.check(made in self.sent, self.id, "unsent", made)
         if self.clock:
-            current, left = self.turns[-1], list(self.turns[-1].left)
-            left[seat] = row["clock_ms"] - self.clock["increment_ms"]
-            is_undisturbed = current.shown_at is not None and last_failure_at < current.began
-            least = current.min_charge(self.sent[made], commits) if is_undisturbed else 0
-            current.check_charge(left, asked, least)
-            left[seat] = row["clock_ms"]
-            self.turns.append(TurnModel(left, self.to_move, answered))
+            self._check_clock(row, asked, last_failure_at, commits)
+            self.turns[-1].settle(seat, row["clock_ms"], answered)
+        if reason:
+            self.reference.leave(seat, reason, is_tied=move == TIED_TIMEOUT)
+        else:
+            self.reference.play(seat, move)
+        self.moves.append(made)
+        if self.clock and self.turn > turn:
+            ended = self.turns[-1]
+            left = [ended.settled.get(seat, ms) for seat, ms in enumerate(ended.left)]
+            self.turns.append(TurnModel(left, self.movers, answered))
 
-    def end(self, row, clocks, asked):
+    def _check_clock(self, row, asked, last_failure_at, commits):
+        current, left, least = self.turns[-1], row["clock_ms"], 0
+        if row["move"] not in DEPARTURES:
+            left -= self.clock["increment_ms"]
+            # After a timeout the other clocks go on from its deadline, however late the timer was.
+            has_timeout = 0 in current.settled.values()
+            if current.shown_at is not None and last_failure_at < current.began and not has_timeout:
+                least = current.min_charge(
+                    self.sent[row["turn"], row["seat"], row["move"]], commits
+                )
+        current.check_charge({row["seat"]: left}, self.movers, asked, least)
+
+    def _may_leave(self, seat, reason, clock_ms):
+        if reason == "resignation":
+            return (seat, "resign") in self.sent
+        if self.clock:
+            return reason == "timeout" and seat in self.movers and clock_ms == 0
+        return reason == "timeout" and self.players[seat] in self.absentees
+
+    def end(self, row, seats, asked):
         self.finish, self.result = row["finish"], (row["winner"], row["reason"])
+        self.ranks, clocks = [seat["rank"] for seat in seats], [seat["clock_ms"] for seat in seats]
         winner, reason = self.result
         if self.current.result:
-            has_cause = self.result == self.current.result
-        elif reason == "resignation":
-            has_cause = (1 - winner, "resign") in self.sent
-        elif reason == "timeout" and self.clock:
-            has_cause = 1 - winner == self.to_move and clocks[1 - winner] == 0
-        elif reason == "timeout":
-            has_cause = self.players[1 - winner] in self.absentees
+            has_cause, ranks = self.result == self.current.result, self.reference.ranks()
+        elif reason == "aborted":
+            has_cause, ranks = winner is None and self.abort_asked, [1] * len(seats)
         else:
-            has_cause = self.result == (None, "aborted") and self.abort_asked
+            gone = [seat for seat in self.reference.playing if seat != winner]
+            has_cause = all(self._may_leave(seat, reason, clocks[seat]) for seat in gone)
+            has_cause &= reason == "timeout" or len(gone) == 1
+            ranks = self.reference.ranks(gone)
         Guarantee.ONE_RESULT.check(has_cause and row["turns"] == self.turn, self.id, self.result)
+        Guarantee.ONE_RESULT.check(self.ranks == ranks, self.id, self.ranks, ranks)
         if self.clock:
-            self.turns[-1].check_charge(clocks, asked)
+            self.turns[-1].check_charge(dict(enumerate(clocks)), self.movers, asked)
             self.last_clocks = clocks

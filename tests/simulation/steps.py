@@ -153,7 +153,7 @@ class Simulation(Actions):
     @step(match=PICKS, pick=PICKS, outage_ms=[500, 2500, 30_000])
     def move_into_outage(self, match, pick, outage_ms):
         if record := self._running(match):
-            self._client(record.players[record.to_move])
+            self._client(record.mover(pick))
             self.world.run(50)
             self.world.set_database_down(True)
             self._move(record, pick)
@@ -166,18 +166,20 @@ class Simulation(Actions):
     def race(self, match, pick):
         """Two tabs move differently, and the rival resigns or answers one of them blindly."""
         if record := self._running(match):
-            self.world.connect(record.players[record.to_move])
+            self.world.connect(record.mover(pick))
             self.world.run(50)
-            self._move(record, pick, tab=0)
-            self._move(record, pick + 1, tab=-1)
+            mover = record.mover(pick)
+            self._move(record, pick, tab=0, name=mover)
+            self._move(record, pick + 1, tab=-1, name=mover)
             if pick % 3 == 0:
-                self._client(record.players[1 - record.to_move]).send("resign", match=record.id)
+                self._client(record.rival_of(mover, pick)).send("resign", match=record.id)
             self._reached["race"] += 1
 
     @step(match=PICKS, pick=PICKS, stranger=PLAYERS)
     def move_wrongly(self, match, pick, stranger):
         if record := self._public(match):
-            mover, rival = record.players[record.to_move], record.players[1 - record.to_move]
+            mover = record.mover(pick)
+            rival = record.rival_of(mover, pick)
             turn, move = record.turn, pick_from(record.current.legal, pick) or "a1"
             self._send_move(mover, record, turn, "z9")
             self._send_move(mover, record, max(0, turn - 1), move)
@@ -198,7 +200,7 @@ class Simulation(Actions):
     def preview(self, match):
         if record := self._running(match):
             asked = {"match": record.id, "turn": record.turn, "moves": record.current.legal[:3]}
-            self._client(record.players[record.to_move]).send("preview", **asked)
+            self._client(record.mover()).send("preview", **asked)
 
     @step(match=PICKS, name=[None, *PEOPLE])
     def watch(self, match, name):

@@ -23,7 +23,7 @@ def start_match(world, clock=CLOCK):
 
 
 def left_after_move(world, record, client):
-    seat = record.to_move
+    (seat,) = record.movers
     client.send("move", match=record.id, turn=record.turn, move=record.current.legal[0])
     world.run(1)
     assert record.result is None

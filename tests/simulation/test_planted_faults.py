@@ -6,24 +6,28 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import bindparam, update
 
+from duelhall_games.play import Play
 from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.schema import matches
 from duelhall_server.db.writer import Writer
 from duelhall_server.lobby import challenges
 from duelhall_server.matches import match_store, outages, result_store
+from duelhall_server.matches.clocks import Clocks
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.ratings import rating_store, recount
 from duelhall_server.ratings.glicko import Rating
 from tests.simulation.guarantees import Guarantee, GuaranteeError
 from tests.simulation.runner import simulate
+from tests.simulation.several_seats import SeveralSeats
+from tests.simulation.steps import Simulation
 
 PLANTED = {}
 
 
-def breaks(*guarantees):
+def breaks(*guarantees, kind=Simulation):
     def register(plant):
-        PLANTED[plant] = guarantees
+        PLANTED[plant] = guarantees, kind
         return plant
 
     return register
@@ -155,13 +159,24 @@ def waits_for_ever_in_an_untimed_match(patch):
     wrap(patch, Match, "deadline", lambda real, match, *rest: match.clocks and real(match, *rest))
 
 
+@breaks(Guarantee.SECRETS, kind=SeveralSeats)
+def shows_a_secret_move(patch):
+    patch.setattr(Play, "_last_for", lambda play, *_: play.last)
+
+
+@breaks(Guarantee.CLOCKS, kind=SeveralSeats)
+def runs_only_the_first_movers_clock(patch):
+    wrap(patch, Clocks, "started", lambda real, clocks, seats, now: real(clocks, seats[:1], now))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("plant", PLANTED, ids=lambda plant: plant.__name__)
 def test_the_simulation_finds_a_server_that(plant, environment, monkeypatch):
+    guarantees, kind = PLANTED[plant]
     plant(monkeypatch)
     with pytest.raises(GuaranteeError) as found:
-        simulate(environment, runs=200, seed=4, shrink=False)
-    assert found.value.guarantee in PLANTED[plant]
+        simulate(environment, runs=200, seed=4, shrink=False, kind=kind)
+    assert found.value.guarantee in guarantees
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import os
 
 from tests.simulation.runner import simulate
+from tests.simulation.several_seats import SeveralSeats
 
 RUNS, SEED = map(int, os.environ.get("SIMULATION", "14:4").split(":"))
 
@@ -19,12 +20,22 @@ WORTH_REACHING = [
     "freeze in a running match",
     *("takeover", "second tab", "spectator's state", "void", "rating built on another"),
 ]
+WORTH_REACHING_WITH_SEVERAL_SEATS = [
+    *("match of auction", "match of hoard", "(resignation)", "(timeout)", "(tied-timeout)"),
+    *("ended by the rules", "restart in mid-step", "retry answered ok", "outage under a move"),
+]
 
 
 def test_every_guarantee_holds(environment):
     reached, _ = simulate(environment, RUNS, SEED)
     print(*(f"{count:8} {what}" for what, count in sorted(reached.items())), sep="\n")
     assert [what for what in WORTH_REACHING if not reached[what]] == []
+
+
+def test_every_guarantee_holds_with_several_seats(environment):
+    reached, _ = simulate(environment, max(1, RUNS // 3), SEED, kind=SeveralSeats)
+    print(*(f"{count:8} {what}" for what, count in sorted(reached.items())), sep="\n")
+    assert [what for what in WORTH_REACHING_WITH_SEVERAL_SEATS if not reached[what]] == []
 
 
 def test_a_seed_decides_every_frame(environment):

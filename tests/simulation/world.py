@@ -92,6 +92,7 @@ class World:
 
     def restart(self, clean, down_ms):
         self.reached["restart with a running match"] += bool(self.model.running)
+        self.reached["restart in mid-step"] += any(r.is_in_mid_step for r in self.model.running)
         if clean:
             with self._until_crash():
                 self._loop.run_until_complete(self._stop())
@@ -144,13 +145,13 @@ class World:
 
     def note_arrival(self, name):
         for record in self.model.records.values():
-            if record.clock and record.players[record.to_move] == name:
-                record.turns[-1].resume(self.clock())
+            if record.clock:
+                record.turns[-1].resume(record.seat_of(name), self.clock())
 
     def note_welcome(self, name):
         """The clock of a player who was away may have waited for them after an outage."""
         for record in self.model.running:
-            if record.clock and record.players[record.to_move] == name:
+            if record.clock and record.seat_of(name) in record.movers:
                 record.turns[-1].extend_grace(min(self.clock(), self._grace_ends))
 
     def note_absences(self):

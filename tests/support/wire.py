@@ -205,6 +205,19 @@ async def start_match(challenger, opponent, game="token-battle", **terms):
     return (sockets, states) if states[0]["seat"] == 0 else (sockets[::-1], states[::-1])
 
 
+async def start_group_match(sockets, game, **terms):
+    """Like `start_match`, for a challenge by the first of any number of players."""
+    challenger, *opponents = sockets
+    names = [opponent.name for opponent in opponents]
+    offer = (await challenger.must("challenge", opponents=names, game=game, **terms))["challenge"]
+    for opponent in opponents:
+        await opponent.expect("challenged", challenge=offer)
+        await opponent.must("accept", challenge=offer)
+    states = [await socket.expect("state", challenge=offer) for socket in sockets]
+    by_seat = sorted(zip(sockets, states, strict=True), key=lambda each: each[1]["seat"])
+    return [socket for socket, _ in by_seat], [state for _, state in by_seat]
+
+
 async def moving_first(site, game, **terms):
     """Start a match. Return its first state, the first mover's name and the other's socket."""
     (mover, other), (state, _) = await start_match(*await site.pair(), game, **terms)

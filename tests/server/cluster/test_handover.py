@@ -35,10 +35,10 @@ async def server(start_server):
     return await start_server(lease_ms=LEASE_MS)
 
 
-async def match_on(node, one, two, **terms):
+async def match_on(node, one, two, game="checkers", **terms):
     """Start matches until one runs on that node, and return its sockets and states."""
     while True:
-        sockets, states = await start_match(one, two, "checkers", **terms)
+        sockets, states = await start_match(one, two, game, **terms)
         if node.application.matches.running(states[0]["match"]):
             return sockets, states
         await one.must("resign", match=states[0]["match"])
@@ -76,6 +76,20 @@ async def test_a_match_goes_on_with_its_clocks_and_its_spectators(start_server, 
     await one.move(await one.expect("state", match=state["match"], turn=2))
     for socket in (two, *spectators):
         await socket.expect("state", match=state["match"], turn=3)
+
+
+async def test_a_pending_move_goes_with_its_match_to_another_node(server, remove):
+    staying, going = server.nodes
+    players = await server.connect_to(going, "one"), await server.connect_to(staying, "two")
+    sockets, (state, _) = await match_on(going, *players, "rock-paper-scissors", clock=CLOCK)
+    (lost, kept), match = players, state["match"]
+    await kept.move(state, "paper")
+    await remove(going)
+    paused = await kept.expect("state", match=match, paused=True)
+    assert (paused["movers"], paused["last"]) == ([sockets.index(lost)], None)
+    await (await server.connect_to(staying, "one")).move(state, "rock")
+    wins = (await kept.expect("state", match=match, turn=1))["view"]["wins"]
+    assert wins == [socket is kept for socket in sockets]
 
 
 async def test_a_player_whose_node_has_gone_loses_no_time_until_they_are_back(server, remove):
