@@ -288,6 +288,8 @@ class MatchHandler:
         held = self.match.with_clock_held(deps.now())
         if was_stored:
             stored = replace(failed.match, away_since=held.away_since)
+            if held.restart_paused_at is None:  # A pause may have ended meanwhile.
+                stored = replace(stored, restart_paused_at=None)
             if stored.turn == match.turn:  # The others' moves were refused meanwhile.
                 stored = stored.with_clock_held(deps.now())
             self._continue_from(self._with_presence(stored))

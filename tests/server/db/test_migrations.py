@@ -9,10 +9,12 @@ from sqlalchemy import Column, Integer, MetaData, create_engine, insert, select,
 from sqlalchemy.exc import SQLAlchemyError
 
 import duelhall_migrations as migrations
+from duelhall_server.core.times import utc_now
 from duelhall_server.db.copies import backups
 from duelhall_server.db.engine import for_writing, is_sqlite
 from duelhall_server.db.opening import open_exclusively, open_existing, open_to_serve
 from duelhall_server.db.schema import matches, metadata, rank_of, ratings, seats, tokens
+from duelhall_server.matches import match_store
 from tests.support.databases import all_rows
 from tests.support.server import Server
 from tests.support.wire import concede, play_match, start_match
@@ -109,3 +111,30 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
             db.execute(matches.update().values(checksum=None))
             db.execute(seats.update().where(seats.c.finish > 0).values(rank=rank_of(seats)))
     assert all_rows(db_url) == all_rows(restored) == all_rows(today.db)
+
+
+def test_older_matches_get_their_ranks_from_their_winners(db_url):
+    outcomes = [(1, "loss", "win"), (None, "draw", "draw"), (0, "void", "void")]
+    with open_exclusively(db_url) as engine:
+        migrations.upgrade(for_writing(engine), "0008")
+        (old := MetaData()).reflect(engine)
+        with for_writing(engine).begin() as db:
+
+            def add(table, **values):
+                db.execute(insert(old.tables[table]).values(values))
+
+            now = utc_now()
+            account = {"name": "a", "folded_name": "a", "kind": "bot", "role": "player"}
+            add("accounts", id=1, guest=False, created_at=now, **account)
+            add("rules", hash="h", game="g", document={}, created_at=now)
+            terms = {"game": "g", "rules_hash": "h", "options": {}, "seed": "", "commitment": ""}
+            terms |= {"rated": False, "sandbox": False, "epoch": 0, "started_at": now}
+            for finish, (winner, *sides) in enumerate(outcomes, 1):
+                match = str(finish)
+                add("matches", id=match, finish=finish, winner=winner, outcome=sides[0], **terms)
+                for seat, side in enumerate(sides):
+                    add("seats", match_id=match, seat=seat, account_id=1, version="", outcome=side)
+        migrations.upgrade(for_writing(engine))
+        with engine.connect() as db:
+            endings = [match_store.load(db, match).ending for match in "123"]
+    assert [ending.ranks for ending in endings] == [(2, 1), (1, 1), (1, 2)]
