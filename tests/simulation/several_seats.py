@@ -9,12 +9,22 @@ _GAMES_AND_SEATS = [("auction", 4), ("hoard", 3), ("auction", 2), ("auction", 5)
 
 class SeveralSeats(Simulation):
     def start(self, game, thinking_ms, ladder):
+        """Begin with a match that has lost three seats, as random steps seldom make a tie."""
+        self._challenge("ann", "ben", "auction", 5, CLOCKS[1])
+        self.world.run(50)
+        (record,) = self.world.model.running
+        self._client(record.mover()).send("resign", match=record.id)
+        for name in record.players[-2:]:
+            self._move(record, 0, name=name)
+        self._wait(2100)
         self.world.thinking_ms = thinking_ms
-        for clock in CLOCKS:
+        for clock in (CLOCKS[0], None):
             self._start_match("ann", "ben", game, clock, rated=False)
 
     def _start_match(self, name, rival, game, clock, rated):
-        game, seats = self.world.rng.choice(_GAMES_AND_SEATS)
+        self._challenge(name, rival, *self.world.rng.choice(_GAMES_AND_SEATS), clock)
+
+    def _challenge(self, name, rival, game, seats, clock):
         opponents = [each for each in dict.fromkeys([rival, *PLAYERS]) if each != name][: seats - 1]
         for opponent in opponents:
             self._client(opponent)

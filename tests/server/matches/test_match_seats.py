@@ -201,7 +201,9 @@ def test_the_checksum_follows_the_steps_and_not_the_order_of_arrival():
     assert one.checksum() != moved(moved(new_match(2), 0), 1, move="say:2").checksum()
 
 
-@pytest.mark.parametrize(("game", "cause"), [(Hoard, "hoard has no"), (Auction, "this turn has no")])
+@pytest.mark.parametrize(
+    ("game", "cause"), [(Hoard, "hoard has no"), (Auction, "this turn has no")]
+)
 def test_a_preview_that_cannot_be_made_is_refused_by_cause(game, cause):
     with pytest.raises(Refusal, match=cause):
         preview_moves(moved(new_match(2, game), 0), 1, int(game is Hoard), [])
