@@ -18,7 +18,6 @@ from duelhall_games.spiel.observations import (
     resampled,
 )
 from duelhall_games.spiel.state import Setup, SpielState
-from duelhall_games.spiel.table import Entry
 
 _CHANCE = -1
 _PAIRS_PER_GAME = 12

@@ -17,6 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from duelhall_games.chance import Chance, FastChance
 from duelhall_games.contract import Options
 from duelhall_games.spiel import library
@@ -125,6 +127,8 @@ def _try_side_by_side(entry: Entry, first: Variant, second: Variant, output: Pat
         state = start(first)
         alone = [_random_end(state.copy(), FastChance(seed)) for seed in range(3)]
         start(second)
+        # Takes and overwrites freed memory, so that a state which still points there fails.
+        _taken = [np.full(size, 255, np.uint8) for size in range(8, 2048, 8) for _ in range(8)]
         if alone != [_random_end(state.copy(), FastChance(seed)) for seed in range(3)]:
             raise UnfitError("a match changes when one with other options starts", second)
 
