@@ -150,8 +150,8 @@ def charges_before_the_player_is_back_from_a_restart(patch):
 
 
 @breaks(Guarantee.PAIRING)
-def lets_a_player_meet_themselves_or_their_own_bot(patch):
-    patch.setattr(challenges, "check_opponents", lambda *two, rated: None)
+def rates_a_match_between_accounts_of_one_owner(patch):
+    patch.setattr(challenges, "check_owners_differ", lambda players: None)
 
 
 @breaks(Guarantee.FINISH)
