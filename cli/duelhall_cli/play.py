@@ -15,6 +15,10 @@ def play(
         str | None, typer.Option(help="Sign in under this name. The password is asked for.")
     ] = None,
     token: Annotated[str | None, typer.Option(help="Sign in with this token.")] = None,
+    game: Annotated[str, typer.Option(help="The game to challenge the --against players to.")] = "",
+    against: Annotated[
+        list[str] | None, typer.Option(help="Challenge this player. Repeat it for each opponent.")
+    ] = None,
 ) -> None:
     """Play and watch in the terminal, as a guest unless you sign in."""
     from urllib.parse import urlsplit
@@ -23,6 +27,10 @@ def play(
     from duelhall_terminal import sign_in
     from duelhall_terminal.app import Duelhall
 
+    if bool(game) != bool(against):
+        raise typer.BadParameter("a challenge needs both --game and --against")
+    if game and match:
+        raise typer.BadParameter("give a match to open or a challenge to send, but not both")
     if token:
         token = sign_in.checked_token(url, token)
     elif name:
@@ -32,5 +40,5 @@ def play(
     else:
         token = sign_in.guest_token(url, Path(typer.get_app_dir("duelhall"), "guests.json"))
     match_id = match and urlsplit(match).path.rpartition("/")[2]
-    if failure := Duelhall(url, token, match_id).run():
+    if failure := Duelhall(url, token, match_id, game=game, opponents=against or ()).run():
         raise failure

@@ -1,6 +1,6 @@
 """The Textual application. It switches between the lobby and a match, and routes messages."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from typing import ClassVar
 from urllib.parse import quote
 
@@ -13,22 +13,38 @@ from duelhall_terminal.lobby import LobbyScreen
 from duelhall_terminal.match import MatchScreen
 from duelhall_terminal.match_request import MatchRequester
 from duelhall_terminal.session import Session
+from duelhall_terminal.wording import list_text
 
 
 class Duelhall(App[DuelhallError | None]):
-    """The terminal client. `run` returns the failure that ended it, or None."""
+    """The terminal client. `run` returns the failure that ended it, or None.
+
+    It begins by opening `match`, or by challenging `opponents` to `game`, if they are given.
+    """
 
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [("q", "quit", "Quit")]
 
-    def __init__(self, url: str, token: str, match: str | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        token: str,
+        match: str | None = None,
+        *,
+        game: str = "",
+        opponents: Sequence[str] = (),
+    ) -> None:
         super().__init__()
         self._session = Session(url, token)
         self._requester = MatchRequester(self._session)
         self._lobby = LobbyScreen(self._session, self._requester, self._open_match)
         self._first_match = match
+        self._first_challenge = {"game": game, "opponents": list(opponents)} if opponents else None
         self._opening = match
         """The match whose screen is being opened."""
+
+        self._announced: tuple[str, int] | None = None
+        """The match and the turn that the player was last told to move in."""
 
     def on_mount(self) -> None:
         self.push_screen(self._lobby)
@@ -55,14 +71,28 @@ class Duelhall(App[DuelhallError | None]):
     def _on_connect(self) -> None:
         if isinstance(self.screen, MatchScreen):
             self.screen.catch_up()
-        self.run_worker(self._exit_on_failure(self._requester.renew()))
+        self.run_worker(self._exit_on_failure(self._renew_or_challenge()))
+
+    async def _renew_or_challenge(self) -> None:
+        terms, self._first_challenge = self._first_challenge, None
+        if terms:
+            await self._requester.request_match("challenge", **terms, clock=None)
+            self._lobby.reload()
+        else:
+            await self._requester.renew()
 
     def _announce_turn(self, state: State) -> None:
         """Notify the player if their clock is running in a match that is not on the screen."""
         shown = self.screen.state["match"] if isinstance(self.screen, MatchScreen) else None
-        if state["legal"] and state["clocks"] and state["match"] not in (shown, self._opening):
-            opponent = state["players"][1 - (state["seat"] or 0)]
-            self.notify(f"Your move against {opponent}. Your clock is running.", timeout=30)
+        if not state["legal"] or not state["clocks"] or state["match"] in (shown, self._opening):
+            return
+        # One turn has several states if others move or leave in it.
+        if self._announced != (turn := (state["match"], state["turn"])):
+            self._announced = turn
+            others = (name for seat, name in enumerate(state["players"]) if seat != state["seat"])
+            self.notify(
+                f"Your move against {list_text(others)}. Your clock is running.", timeout=30
+            )
             self.bell()
 
     def _route_message(self, message: Message) -> None:
@@ -78,8 +108,11 @@ class Duelhall(App[DuelhallError | None]):
         elif message["type"] == "challenged":
             self.notify(f"{message['challenger']} challenges you. Answer in the lobby.")
             self._lobby.reload()
+        elif message["type"] == "challenge_accepted":
+            self.notify(f"Accepted so far: {list_text(message['accepted'])}.")
         elif message["type"] == "challenge_closed":
             self._requester.forget_challenge(message["challenge"])
             why = f": {message['message']}" if "message" in message else ""
-            self.notify(f"Challenge {message['reason']}{why}.", markup=False)
+            who = f" ({message['by']})" if "by" in message else ""
+            self.notify(f"Challenge {message['reason']}{who}{why}.", markup=False)
             self._lobby.reload()

@@ -12,23 +12,37 @@ from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
 from duelhall import Refusal
+from duelhall_protocol.messages import Challenged
 from duelhall_terminal.match_request import MatchRequester
 from duelhall_terminal.session import Session
+from duelhall_terminal.wording import list_text
 
 Action: TypeAlias = Callable[[], Awaitable[object]]
 
 _REFRESH_INTERVAL_S = 3
 _CANCEL = "(cancel)"
 
+# The medium, hard and strongest house bots, as in the page's `lobby/levels.js`.
+_USUAL_BOTS = ("greedy", "mcts", "minimax")
+_BOTS_BY_GAME = {
+    "arcomage": ("greedy", "scorer", "mcts"),
+    "goofspiel": ("greedy", "mcts", "equilibrium"),
+    "rock-paper-scissors": ("rulebase", "equilibrium", "pattern"),
+}
 
-def _levels(game: str) -> dict[str, str]:
-    """Return each house bot's level, weakest first, as in the page's `lobby/levels.js`."""
-    hard, strongest = ("scorer", "mcts") if game == "arcomage" else ("mcts", "minimax")
+
+def _levels(game: Any) -> dict[str, str]:
+    """Return the level of each house bot that has one in a game, weakest first."""
+    if not game["can_preview"]:
+        return {"house-random": "easy"}
+    if not game["is_featured"]:
+        return {"house-random": "easy", "house-mcts": "hard", "house-equilibrium": "hard"}
+    medium, hard, strongest = _BOTS_BY_GAME.get(game["id"], _USUAL_BOTS)
     return {
         "house-novice": "beginner",
         "house-random": "easy",
         "house-axes": "easy",
-        "house-greedy": "medium",
+        f"house-{medium}": "medium",
         f"house-{hard}": "hard",
         f"house-{strongest}": "strongest",
     }
@@ -93,33 +107,15 @@ class LobbyScreen(Screen[None]):
     def _entries(self, lobby: Any, games: list[Any]) -> Iterator[tuple[str, str, Action]]:
         """Yield the key, the label and the action of each menu entry."""
         session, titles = self._session, {game["id"]: game["title"] for game in games}
-        if (pending := self._requester.pending) and pending.kind == "queue":
-            yield (
-                _CANCEL,
-                f"Leave the queue for {titles[pending.fields['game']]}",
-                self._requester.cancel,
-            )
-        elif pending and pending.challenge:
-            label = f"Withdraw the challenge to {pending.fields['opponent']}"
+        pending = self._requester.pending
+        if pending and pending.kind == "queue":
+            label = f"Leave the queue for {titles[pending.fields['game']]}"
             yield _CANCEL, label, self._requester.cancel
-        for key, offer in session.challenges.items():
-            clock = (
-                f"{offer['clock']['initial_ms'] / 60_000:g} min" if offer["clock"] else "untimed"
-            )
-            terms = (
-                f"{titles.get(offer['game'])}, {clock}, {'rated' if offer['rated'] else 'unrated'}"
-            )
-            what = f"{offer['challenger']}'s challenge: {terms}"
-            yield (
-                key,
-                f"Accept {what}",
-                partial(self._requester.request_match, "accept", challenge=key),
-            )
-            yield (
-                f"decline {key}",
-                f"Decline {what}",
-                partial(session.request, "decline", challenge=key),
-            )
+        elif pending and pending.kind == "challenge" and pending.challenge:
+            label = f"Withdraw the challenge to {list_text(pending.fields['opponents'])}"
+            yield _CANCEL, label, self._requester.cancel
+        for offer in session.challenges.values():
+            yield from self._answer_entries(offer, titles)
         live = sorted(lobby["matches"], key=lambda match: match["id"] not in session.running)
         own = [match for match in live if match["id"] in session.running]
         for match in own:
@@ -131,24 +127,63 @@ class LobbyScreen(Screen[None]):
         for match in live[len(own) :]:
             yield self._match_entry("Watch", match, titles)
 
-    def _game_entries(self, game: Any, lobby: Any) -> Iterator[tuple[str, str, Action]]:
-        game_id, title, request_match = game["id"], game["title"], self._requester.request_match
-        levels = _levels(game_id)
+    def _answer_entries(
+        self, offer: Challenged, titles: dict[str, str]
+    ) -> Iterator[tuple[str, str, Action]]:
+        """Yield the entries that answer a challenge. One who has accepted may still decline."""
+        key, pending = offer["challenge"], self._requester.pending
+        clock = f"{offer['clock']['initial_ms'] / 60_000:g} min" if offer["clock"] else "untimed"
+        terms = [titles.get(offer["game"], offer["game"]), clock]
+        terms.append("rated" if offer["rated"] else "unrated")
+        if others := [name for name in offer["players"][1:] if name != self._session.name]:
+            terms.append(f"with {list_text(others)}")
+        what = f"{offer['challenger']}'s challenge: {', '.join(terms)}"
+        if not pending or pending.challenge != key:
+            accept = partial(self._requester.request_match, "accept", challenge=key)
+            yield key, f"Accept {what}", accept
+        decline = partial(self._session.request, "decline", challenge=key)
+        yield f"decline {key}", f"Decline {what}", decline
+
+    def _opponent_choices(
+        self, game: Any, seats: int, lobby: Any
+    ) -> Iterator[tuple[list[str], str]]:
+        """Yield the opponents that one may challenge to a match of `seats`, with their level.
+
+        Anyone who is online may be the first. The weakest other house bots take the other seats.
+        """
+        levels = _levels(game)
         order = [*levels, *(bot["name"] for bot in lobby["house"])]
         house = sorted(lobby["house"], key=lambda bot: order.index(bot["name"]))
-        for other in house + lobby["players"]:
-            name = other["name"]
-            if name != self._session.name and game_id in (other["games"] or [game_id]):
-                label = f"{title}: play {name} ({levels.get(name, other['kind'])})"
-                challenge = partial(
-                    request_match, "challenge", opponent=name, game=game_id, clock=None
-                )
-                yield f"{game_id} {name}", label, challenge
+        online = {
+            other["name"]: other["kind"]
+            for other in house + lobby["players"]
+            if other["name"] != self._session.name
+            and game["id"] in (other["games"] or [game["id"]])
+        }
+        offered: list[set[str]] = []
+        for name, kind in online.items():
+            fillers = [bot for bot in levels if bot in online and bot != name]
+            opponents = [name, *fillers[: seats - 2]]
+            if len(opponents) == seats - 1 and set(opponents) not in offered:
+                offered.append(set(opponents))
+                yield opponents, levels.get(name, kind)
+
+    def _game_entries(self, game: Any, lobby: Any) -> Iterator[tuple[str, str, Action]]:
+        game_id, title, request_match = game["id"], game["title"], self._requester.request_match
         clock = lobby["queue_clock"]
         terms = f"{clock['initial_ms'] / 60_000:g} min + {clock['increment_ms'] / 1000:g} s"
-        rated = "unrated for guests" if self._session.is_guest else "rated"
-        label = f"{title}: find an opponent ({terms}, {rated})"
-        yield f"{game_id} (queue)", label, partial(request_match, "queue", game=game_id)
+        terms += ", unrated for guests" if self._session.is_guest else ", rated"
+        for seats in game["seat_counts"]:
+            heading = f"{title} for {seats}" if seats > 2 else title
+            for opponents, level in self._opponent_choices(game, seats, lobby):
+                challenge = partial(
+                    request_match, "challenge", opponents=opponents, game=game_id, clock=None
+                )
+                label = f"{heading}: play {list_text(opponents)} ({level})"
+                yield " ".join([game_id, *opponents]), label, challenge
+            label = f"{heading}: find {'opponents' if seats > 2 else 'an opponent'} ({terms})"
+            queue = partial(request_match, "queue", game=game_id, seats=seats)
+            yield f"{game_id} (queue {seats})", label, queue
         if game["has_sandbox"]:
             yield (
                 f"{game_id} (sandbox)",
@@ -159,5 +194,7 @@ class LobbyScreen(Screen[None]):
     def _match_entry(
         self, verb: str, match: Any, titles: dict[str, str]
     ) -> tuple[str, str, Action]:
-        label = f"{verb} {titles.get(match['game'])}: {' vs '.join(match['players'])}"
+        label = (
+            f"{verb} {titles.get(match['game'], match['game'])}: {' vs '.join(match['players'])}"
+        )
         return match["id"], label, partial(self._open_match, match["id"])

@@ -8,14 +8,15 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
-from textual.widgets import Footer, RichLog, Static
+from textual.widgets import Footer, Input, RichLog, Static
 
 from duelhall import Refusal
-from duelhall_protocol.messages import Preview, State
+from duelhall_protocol.messages import LastMove, Preview, State
 from duelhall_terminal.boards import board_for
-from duelhall_terminal.boards.base import side_style
+from duelhall_terminal.boards.base import SECRET_MOVE, side_style
 from duelhall_terminal.outcome import outcome
 from duelhall_terminal.session import Guide, Session
+from duelhall_terminal.wording import list_text, ordinal
 
 _NO_BOARD = "The board cannot be shown, as the game's rules have changed since."
 
@@ -33,6 +34,7 @@ class MatchScreen(Screen[None]):
     DEFAULT_CSS = """
     MatchScreen #board { margin: 1 0 0 0; }
     MatchScreen #status { text-style: bold; min-height: 2; }
+    MatchScreen Input { display: none; }
     MatchScreen RichLog { border-top: solid $panel; height: 1fr; min-height: 3; }
     """
 
@@ -55,6 +57,7 @@ class MatchScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         for part in ("clocks", "board", "status"):
             yield Static(id=part)
+        yield Input(placeholder="Find a move", compact=True)
         yield RichLog(wrap=True, min_width=20)
         yield Footer()
 
@@ -94,12 +97,13 @@ class MatchScreen(Screen[None]):
             self._states.append(state)
             if self.is_mounted:
                 self._log_move(state)
+                self._close_search()
         if self.is_mounted:
             self._draw()
 
     def on_key(self, event: events.Key) -> None:
         self._resigning &= event.key == "r"
-        if self.state.get("boardless") or self._is_repeat(event.key):
+        if self.state.get("boardless") or self._is_repeat(event.key) or self._toggles_search(event):
             return
         self._board.press(event.key, self.state)
         move = self._board.selected_move(self.state, event.key.lower())
@@ -111,6 +115,30 @@ class MatchScreen(Screen[None]):
         elif move and self.state["legal"]:
             self.notify("That is not a legal move just now.", severity="warning")
         self._draw()
+
+    def _toggles_search(self, event: events.Key) -> bool:
+        """Open the field that finds a move at a slash, or close it at Escape. Return if it did."""
+        field = self.query_one(Input)
+        if event.key == "slash" and self._board.search is not None and self.state["legal"]:
+            field.display = True
+            field.focus()
+        elif event.key == "escape" and field.display:
+            self._close_search()
+        else:
+            return False
+        event.stop()
+        return True
+
+    def _close_search(self) -> None:
+        field = self.query_one(Input)
+        if field.display:
+            field.clear()
+            field.blur().display = False
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self._board.search is not None:
+            self._board.search = event.value
+            self._draw()
 
     def _is_repeat(self, key: str) -> bool:
         """Return whether this press repeats the key that just made a move.
@@ -124,16 +152,23 @@ class MatchScreen(Screen[None]):
 
     @property
     def _pending_move(self) -> str | None:
-        """The move that has been made here and is not on the board yet."""
-        return self._sent[1] if self._sent and self._sent[0] == self.state["turn"] else None
+        """The move that has been made here, until a state shows that the server has it."""
+        state, sent = self.state, self._sent
+        return sent[1] if sent and sent[0] == state["turn"] and state["legal"] else None
+
+    @property
+    def _out_ranks(self) -> dict[int, int]:
+        """The rank of each seat that the match has gone on without."""
+        return {each["seat"]: each["rank"] for each in self.state.get("out", [])}
 
     def action_help(self) -> None:
         self.notify("\n\n".join(self._guide["how_to_play"]), timeout=20, markup=False)
 
     def action_resign(self) -> None:
         if self._resigning:
+            self._resigning = False
             self._send("resign")
-        elif self.state["seat"] is not None and not self.state["result"]:
+        elif self.state["seat"] not in (None, *self._out_ranks) and not self.state["result"]:
             self._resigning = True
             self.notify("Press R again to resign.")
 
@@ -157,6 +192,7 @@ class MatchScreen(Screen[None]):
         state, preview = self.state, self._preview()
         if (
             state["legal"]
+            and self._board.shows_previews
             and not preview
             and (move := self._board.selected_move(state)) in state["legal"]
         ):
@@ -182,21 +218,28 @@ class MatchScreen(Screen[None]):
         state, players = self.state, self.state["players"]
         if result := state["result"]:
             return outcome(state, result, self._guide)
-        if self._pending_move:
+        if move := self._pending_move:
             verb = "Sending" if self._session.is_connected else "Reconnecting, to send"
-            return f"{verb} your move: {self._pending_move}."
+            label = state.get("labels", state["legal"])[state["legal"].index(move)]
+            return f"{verb} your move: {label}."
         if not self._session.is_connected:
             return "Reconnecting…" + " You can move when the server is back." * bool(state["legal"])
         if state["legal"]:
             return f"Your move. {self._board.keys}"
-        return f"{players[state['to_move']]} is to move."
+        movers = [players[seat] for seat in state["movers"]]
+        waiting = f"{list_text(movers)} {'are' if len(movers) > 1 else 'is'} to move."
+        if state["seat"] in self._out_ranks:
+            return f"You are out, in {ordinal(self._out_ranks[state['seat']])} place. {waiting}"
+        return waiting
 
     def _draw_clocks(self) -> None:
         state, line = self.state, Text(f"{self._guide['title']}  ", "bold")
         for seat, name in enumerate(state["players"]):
             line.append(f"  {name}", side_style(seat, state))
-            if clocks := state["clocks"]:
-                runs = seat == state["to_move"] and not state["result"] and not state.get("paused")
+            if rank := self._out_ranks.get(seat):
+                line.append(f" (out, {ordinal(rank)})", "not bold")
+            elif clocks := state["clocks"]:
+                runs = seat in state["movers"] and not state.get("paused")
                 left = max(
                     0, round(clocks[seat] / 1000 - runs * (time.monotonic() - self._received_at))
                 )
@@ -204,8 +247,21 @@ class MatchScreen(Screen[None]):
         self.query_one("#clocks", Static).update(line)
 
     def _log_move(self, state: State) -> None:
-        if last := state["last"]:
-            who = Text(state["players"][last["seat"]], side_style(last["seat"], state))
-            move = last["move"] if state.get("boardless") else self._board.describe(last)
-            entry = Text.assemble(f"{state['turn']:>3} ", who, " ", move)
-            self.query_one(RichLog).write(entry)
+        """Add the step that led to a state to the log: one move, several, or a departure."""
+        if not (last := state["last"]):
+            return
+        parts = []
+        for made in last.get("moves", [last]):
+            own = LastMove(seat=made["seat"], move=made["move"], events=last["events"])
+            is_raw = state.get("boardless")
+            parts.append(
+                (
+                    made["seat"],
+                    (made["move"] or SECRET_MOVE) if is_raw else self._board.describe(own),
+                )
+            )
+        entry = Text(", ").join(
+            Text.assemble((state["players"][seat], side_style(seat, state)), " ", words)
+            for seat, words in parts or [(last["seat"], "has left")]
+        )
+        self.query_one(RichLog).write(Text.assemble(f"{state['turn']:>3} ", entry))

@@ -20,6 +20,7 @@ class PendingRequest:
     """The matches that were already running when the request was made."""
 
     challenge: str | None = None
+    """The id of the challenge that was sent or accepted."""
 
 
 class MatchRequester:
@@ -31,13 +32,17 @@ class MatchRequester:
 
     async def request_match(self, kind: str, **fields: Any) -> None:
         """Send a request that leads to a match, cancelling any earlier one."""
+        accepted = fields.get("challenge")
+        if accepted and self.pending and self.pending.challenge == accepted:
+            return  # Cancelling the first acceptance would decline the challenge.
         await self.cancel()
-        pending = self.pending = PendingRequest(kind, fields, set(self._session.running))
+        pending = self.pending = PendingRequest(kind, fields, set(self._session.running), accepted)
         try:
-            pending.challenge = (await self._session.request(kind, **fields)).get("challenge")
+            answer = await self._session.request(kind, **fields)
         except Refusal:
             self.pending = None
             raise
+        pending.challenge = answer.get("challenge", accepted)
 
     def cancel(self) -> Awaitable[None]:
         """Forget the pending request at once. Await the result to withdraw it on the server."""
@@ -66,5 +71,6 @@ class MatchRequester:
         if pending and pending.kind == "queue":
             await self._session.request("leave_queue", game=pending.fields["game"])
         elif pending and pending.challenge:
+            kind = "decline" if pending.kind == "accept" else "withdraw"
             with contextlib.suppress(Refusal):  # It has been answered already.
-                await self._session.request("withdraw", challenge=pending.challenge)
+                await self._session.request(kind, challenge=pending.challenge)

@@ -64,6 +64,9 @@ class Session:
     def _track(self, message: Message) -> None:
         if message["type"] == "challenged":
             self.challenges[message["challenge"]] = message
+        elif message["type"] == "challenge_accepted":
+            if offer := self.challenges.get(message["challenge"]):
+                offer["accepted"] = message["accepted"]
         elif message["type"] == "challenge_closed":
             self.challenges.pop(message["challenge"], None)
         elif message["type"] == "state":

@@ -8,10 +8,23 @@ from rich.text import Text
 from duelhall_protocol.messages import LastMove, Preview, State
 from duelhall_terminal.session import Guide
 
+SECRET_MOVE = "makes a secret move"
+
+_COLOURS = (
+    *("cyan", "dark_orange", "green3", "medium_purple1"),
+    *("hot_pink", "aquamarine1", "gold1", "grey70"),
+)
+
+
+def side_number(seat: int, state: State) -> int:
+    """Return 0 for the viewer's seat, and from 1 up for the others in order."""
+    near = state["seat"] or 0
+    return 0 if seat == near else seat + (seat < near)
+
 
 def side_style(seat: int, state: State) -> str:
-    """Return the style for a seat: cyan for the viewer's own, orange for the other."""
-    return "bold cyan" if seat == (state["seat"] or 0) else "bold dark_orange"
+    """Return the style for a seat: cyan for the viewer's own, and other colours for the rest."""
+    return f"bold {_COLOURS[side_number(seat, state)]}"
 
 
 class Board(ABC):
@@ -22,6 +35,12 @@ class Board(ABC):
 
     keys: str
     """A sentence that tells the player which keys make a move."""
+
+    shows_previews = True
+    """Whether to ask the server what the selected move would do."""
+
+    search: str | None = None
+    """The text that narrows the list of moves down, or None if the board has no such list."""
 
     def __init__(self, guide: Guide) -> None:
         self.guide = guide
@@ -38,8 +57,8 @@ class Board(ABC):
     def draw(self, state: State, preview: Preview | None) -> RenderableType: ...
 
     def describe(self, last: LastMove) -> str:
-        """Return a move's entry in the move log."""
-        return last["move"]
+        """Return the move log's entry for one seat's move. Its events are the whole step's."""
+        return last["move"] or SECRET_MOVE
 
     def describe_preview(self, state: State, preview: Preview) -> Text:
         """Return a line that says what the selected move would do."""

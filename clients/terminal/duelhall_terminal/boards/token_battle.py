@@ -1,4 +1,4 @@
-"""Token Battle's board. The viewer's tokens are in round brackets, the other's in square."""
+"""Token Battle's board. The viewer's tokens are in round brackets, each rival's in others."""
 
 from typing import Any
 
@@ -7,11 +7,12 @@ from rich.table import Table
 from rich.text import Text
 
 from duelhall_protocol.messages import LastMove, Preview, State
-from duelhall_terminal.boards.base import Board, side_style
+from duelhall_terminal.boards.base import Board, side_number, side_style
 
 _FILES = "abcdef"
 _RANKS = "654321"
 _STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_BRACKETS = ("()", "[]", "{}", "<>")
 _MARKS = {
     "traitor": "?",
     "beacon": "*",
@@ -52,8 +53,8 @@ class TokenBattleBoard(Board):
         return Group(top, self._cards(state))
 
     def describe(self, last: LastMove) -> str:
-        placed = last["events"][0]
-        again = "; moves again" if last["events"][-1]["type"] == "again" else ""
+        placed = next(event for event in last["events"] if event["type"] == "place")
+        again = "; moves again" * any(event["type"] == "again" for event in last["events"])
         return f"plays {self.guide['cards'][placed['card']]['name']} on {placed['cell']}{again}"
 
     def describe_preview(self, state: State, preview: Preview) -> Text:
@@ -88,14 +89,15 @@ class TokenBattleBoard(Board):
     def _token(self, token: dict[str, Any] | None, state: State) -> Text:
         if not token:
             return Text("·".center(5), "dim")
-        left, right = "()" if token["owner"] == (state["seat"] or 0) else "[]"
+        left, right = _BRACKETS[side_number(token["owner"], state)]
         label = f"{left}{token['value']}{_MARKS.get(token['kind'], '')}{right}"
         return Text(label.center(5), side_style(token["owner"], state))
 
     def _scores(self, state: State) -> Text:
         view, info, scores = state["view"], state["info"], Text()
         for seat, name in enumerate(state["players"]):
-            scores.append(f"{name}: {view['scores'][seat]}", side_style(seat, state))
+            brackets = _BRACKETS[side_number(seat, state)]
+            scores.append(f"{brackets} {name}: {view['scores'][seat]}", side_style(seat, state))
             extra = view["extra_turns"][seat]
             scores.append(
                 f" +{info['incomes'][seat]} a move{f', {extra} extra' if extra else ''}\n"
