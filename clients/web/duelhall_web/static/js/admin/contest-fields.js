@@ -28,7 +28,7 @@ export async function contestFields(old) {
   const games = await listAllGames();
   const name = h("input", { required: true, autocapitalize: "none", autofocus: true });
   const game = select(
-    games.map(({ id, title, is_featured }) => [id, is_featured ? title : `${title} (${id})`]),
+    games.map(({ id, title }) => [id, title]),
     old?.game ?? "",
     drawOptionFields,
   );

@@ -8,13 +8,8 @@ import { poolField } from "../pool-field.js";
 import { readStored, writeStored } from "../storage.js";
 import { clockText, idToLabel, listText } from "../format.js";
 import { BEGINNER, chooseBots, levelsOf } from "./levels.js";
-import {
-  challenge,
-  createInvitation,
-  joinQueue,
-  queueTermsText,
-  openSandbox,
-} from "./start-match.js";
+import { challenge, createInvitation, joinQueue, openSandbox } from "./lazy-start.js";
+import { queueTermsText } from "./queue-terms.js";
 
 const CLOCKS = [
   [3, 2],
@@ -24,6 +19,11 @@ const CLOCKS = [
   initial_ms: minutes * 60_000,
   increment_ms: seconds * 1000,
 }));
+
+const START_LABELS = {
+  one: ["Invite a friend", "Challenge a player", "Find an opponent"],
+  several: ["Invite friends", "Challenge players", "Find opponents"],
+};
 
 /** @type {(value: string, label?: string) => [string, string]} */
 const choice = (value, label = value) => [value, label];
@@ -39,6 +39,12 @@ export class GameCard {
   /** @type {{level: string, seats: number, clock: string, rated: boolean, deck: string, pool: string, options: Record<string, string>}} */
   #chosen;
   #playButton;
+  /** In the order of `START_LABELS`. */
+  #startButtons = [
+    button("", () => createInvitation(this.offer())),
+    button("", () => this.#openChallengeDialog()),
+    button("", () => this.#findOpponent()),
+  ];
   #opponentLine = h("p", { class: "muted opponent-line", role: "status" });
   #summary = h("span", { class: "muted" });
 
@@ -80,7 +86,7 @@ export class GameCard {
         h(
           "div",
           { class: "about" },
-          h("h2", null, game.title),
+          h("div", { class: "row spread" }, h("h2", null, game.title), this.#seatsField()),
           h("p", { class: "muted" }, guide.summary),
         ),
         this.#hasHouse() &&
@@ -90,20 +96,11 @@ export class GameCard {
             this.#chosen.level,
             (level) => this.#choose({ level }),
           ),
-        game.seat_counts.length > 1 &&
-          radioGroup(
-            "Players",
-            game.seat_counts.map((count) => choice(`${count}`)),
-            `${this.#chosen.seats}`,
-            (seats) => this.#choose({ seats: +seats }),
-          ),
         h("div", null, this.#playButton, this.#opponentLine),
         h(
           "div",
           { class: "start-buttons" },
-          button("Invite a friend", () => createInvitation(this.offer())),
-          button("Challenge a player", () => this.#openChallengeDialog()),
-          button("Find an opponent", () => this.#findOpponent()),
+          this.#startButtons,
           game.has_sandbox && button("Sandbox", () => openSandbox(this.offer())),
         ),
         this.#queueTerms,
@@ -233,7 +230,17 @@ export class GameCard {
     fill(this.#summary, [clockText(clock), ratedText, pool].filter(Boolean).join(", "));
     const box = /** @type {HTMLInputElement} */ (this.element.querySelector("[type=checkbox]"));
     Object.assign(box, { disabled: !clock || !!pool || !this.#canBeRated(), checked: rated });
-    fill(this.#queueTerms, `Find an opponent: ${this.#queueTermsText()}`);
+    const labels = START_LABELS[this.#chosen.seats > 2 ? "several" : "one"];
+    this.#startButtons.forEach(
+      (each, n) => each.textContent === labels[n] || fill(each, labels[n]),
+    );
+    fill(this.#queueTerms, `${labels[2]}: ${this.#queueTermsText()}`);
+  }
+
+  #seatsField() {
+    const counts = this.#game.seat_counts.map((count) => choice(`${count}`));
+    const choose = (/** @type {string} */ seats) => this.#choose({ seats: +seats });
+    return counts.length > 1 && radioGroup("Players", counts, `${this.#chosen.seats}`, choose);
   }
 
   /** @param {SavedDeck[]} decks */

@@ -34,7 +34,11 @@ export async function gameFinder(listed, makeCard) {
   }
   const buttons = games.map((game) =>
     button(
-      [h("span", null, game.title), " ", h("small", null, playersText(game))],
+      [
+        h("span", null, game.title.replace(" (OpenSpiel)", "")),
+        " ",
+        h("small", null, playersText(game)),
+      ],
       () => choose(game),
       { "aria-pressed": false },
     ),

@@ -8,7 +8,7 @@ import { socket } from "../socket.js";
 import { setTitleAlert } from "../title.js";
 import { withErrorToast, banner } from "../toast.js";
 import { listText, termsText } from "../format.js";
-import { acceptChallenge } from "./start-match.js";
+import { acceptChallenge } from "./lazy-start.js";
 
 /** The banner of each unanswered challenge, by its id. @type {Map<string, HTMLElement>} */
 const banners = new Map();

@@ -10,7 +10,8 @@ import { navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { withErrorToast, toast } from "../toast.js";
-import { clockText, listText } from "../format.js";
+import { listText } from "../format.js";
+import { queueTermsText } from "./queue-terms.js";
 
 // A bot accepts well within this time, so nobody sees a dialog flash by.
 const DIALOG_DELAY_MS = 400;
@@ -195,13 +196,6 @@ async function sendAcceptance({ challenge, players, accepted }, deck) {
   await sleep(DIALOG_DELAY_MS, waiting.signal);
   showWaiting("Challenge accepted", answers, waiting, () => socket.send("decline", { challenge }));
 }
-
-/**
- * Describe the terms of the matches that the queue starts for this user.
- * @param {Clock} clock @param {boolean} hasLadder Whether a ladder rates such matches.
- */
-export const queueTermsText = (clock, hasLadder) =>
-  `${clockText(clock)}, ${!hasLadder ? "unrated" : isMember() ? "rated" : "unrated for guests"}`;
 
 /**
  * Wait in the queue, rejoining after a reconnection, and offer a bot if nobody comes.

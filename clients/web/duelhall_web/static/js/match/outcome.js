@@ -28,7 +28,7 @@ function headline({ players, seat }, result) {
   if (winner !== null && winner === seat) return "You win!";
   if (ranks && seat !== null) {
     const isShared = ranks.filter((rank) => rank === ranks[seat]).length > 1;
-    return `You ${isShared ? "share" : "take"} ${ordinal(ranks[seat])} place`;
+    return `You ${isShared ? "share" : "take"} ${ordinal(ranks[seat])} place.`;
   }
   if (winner !== null) return `${players[winner]} wins`;
   const firsts = players.filter((_, each) => ranks?.[each] === 1);
@@ -148,6 +148,7 @@ export function outcomePanel(state, played, guide, record) {
       scoreText(state, result, guide),
       rating,
     ),
+    rankList(state, result),
     h(
       "div",
       { class: "row" },
@@ -155,7 +156,6 @@ export function outcomePanel(state, played, guide, record) {
       backLink,
       hasFile && downloadButton("Save", `/matches/${state.match}/replay`),
     ),
-    rankList(state, result),
   );
 }
 

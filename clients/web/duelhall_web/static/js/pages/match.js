@@ -153,7 +153,9 @@ export async function matchPage(id, signal) {
       toast(news.map((each) => `${players[each.seat]} ${departureText(each)}. `));
     if (ended.signal.aborted || !(result || ownDeparture())) return;
     ended.abort();
-    if (!result) fill(footer, h("a", { class: "button", href: "/" }, "Back to the lobby"));
+    if (result) return;
+    fill(footer, h("a", { class: "button", href: "/" }, "Back to the lobby"));
+    statusBar.scrollIntoView({ block: "nearest" });
   }
 
   function onShow() {
