@@ -63,7 +63,7 @@ def _rank_correlation(figures: list[float]) -> float:
 def main() -> None:
     print("seats" + "".join(f"{name:>15}" for name in Accuracy._fields))
     for seats in (2, 3, 4, 8):
-        measured = accuracy(seats, range(1_000_001, 1_000_021))
+        measured = accuracy(seats, range(1_000_001, 1_000_011))
         print(f"{seats:5}" + "".join(f"{each:15.3f}" for each in measured), flush=True)
 
 
