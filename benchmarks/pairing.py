@@ -40,9 +40,9 @@ def as_a_ladder(bots: list[Contender], rng: random.Random, seats: int = 2) -> Ta
             ends = now + rng.randint(*_GAME_MS)
             heapq.heappush(running, (ends, next(order), meet(table, now, rng)))
         if running and running[0][0] <= now + _TICK_MS:
-            now, _, table = heapq.heappop(running)
-            yield table
-            free += table
+            now, _, ended = heapq.heappop(running)
+            yield ended
+            free += ended
         else:
             now += _TICK_MS
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from duelhall_games import BadOptions
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.core.times import format_time, utc_now
@@ -15,7 +14,7 @@ from duelhall_server.ladders.ladder import Ladder, LadderWithStatus, new_open_la
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.ladders.scheduler import LadderScheduler
 from duelhall_server.rpc.caches import CacheRefresher
-from duelhall_server.rules.catalog import RulesCatalog, checked_options
+from duelhall_server.rules.catalog import RulesCatalog, checked_options, checked_seats
 
 
 @dataclass(eq=False)
@@ -35,12 +34,9 @@ class LadderAdmin:
         `given` holds the terms that the operator named. Without `seats`, it has the game's fewest.
         """
         game = self.catalog.current(ladder.game)
-        seats = given.get("seats") or game.seats.least
-        try:
-            game.check_seats(seats)
-        except BadOptions as bad:
-            raise Refusal(Code.BAD_MESSAGE, f"seats: {bad}") from None
-        ladder = replace(ladder, seats=seats, options=checked_options(game, ladder.options))
+        options = checked_options(game, ladder.options)
+        seats = checked_seats(game, options, given.get("seats"))
+        ladder = replace(ladder, seats=seats, options=options)
         ladder.check_dates()
         _check_not_past(ladder.ends_at)
 
@@ -59,6 +55,7 @@ class LadderAdmin:
         if "options" in changes:
             game = self.catalog.current(ladder.game)
             changes["options"] = checked_options(game, ladder.options | changes["options"])
+            checked_seats(game, changes["options"], ladder.seats)
 
         def change(db: Connection) -> None:
             new_names = [each for each in changes.get("names", []) if each not in ladder.names]

@@ -14,12 +14,12 @@ from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.db.database import Database
 from duelhall_server.ladders.backoff import contain_failure
 from duelhall_server.ladders.registry import LadderRegistry
-from duelhall_server.lobby.terms import can_be_rated, checked_seats
+from duelhall_server.lobby.terms import can_be_rated
 from duelhall_server.matches.directory import RunningMatch
 from duelhall_server.matches.entrant import Entrant, as_clock
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.ratings import rating_store
-from duelhall_server.rules.catalog import RulesCatalog
+from duelhall_server.rules.catalog import RulesCatalog, checked_seats
 
 # How far apart two ratings may be, at first and for each second of the longer wait.
 _FIRST_GAP = 200
@@ -90,7 +90,7 @@ class Queue:
     async def join(self, connection: Connection, request: requests.Queue) -> None:
         """Put a player in a queue. An account has one place per game, however many tabs ask."""
         game = self.catalog.current(request.game)
-        seats = checked_seats(game, request.seats)
+        seats = checked_seats(game, {}, request.seats)
         entrant = await Entrant.create(connection, self.decks, game, request.deck)
         account = entrant.account
         self.starter.check_match_limit(account.id)

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 
-from duelhall_games import BadOptions, Game
-from duelhall_games.spiel.game import SpielGame
+from duelhall_games import Game
 from duelhall_protocol import Code, Refusal, requests
-from duelhall_protocol.messages import Options
 from duelhall_server.core.account import Account
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.lobby.invitation_store import Terms
 from duelhall_server.matches.entrant import as_clock
-from duelhall_server.rules.catalog import RulesCatalog, checked_options
+from duelhall_server.rules.catalog import RulesCatalog, checked_options, checked_seats
 
 
 def checked_terms(
@@ -19,7 +17,7 @@ def checked_terms(
     """Return the game and the terms that an offer stands for, or refuse it."""
     pool = catalog.pool(offer.game, offer.pool)
     options = checked_options(pool.game, offer.options)
-    seats = checked_seats(pool.game, _seats_for(pool.game, options, seats))
+    seats = checked_seats(pool.game, options, seats)
     other_pool = None if pool is catalog.pool(offer.game) else pool.name
     if offer.rated and offer.clock is None:
         raise Refusal(Code.BAD_MESSAGE, "an untimed match cannot be rated; give a clock")
@@ -30,28 +28,6 @@ def checked_terms(
         raise Refusal(Code.FORBIDDEN, message)
     clock = as_clock(offer.clock) if offer.clock else None
     return pool.game, Terms(offer.game, seats, options, clock, offer.rated, other_pool)
-
-
-def checked_seats(game: Game, seats: int | None) -> int:
-    """Return the number of seats, by default the game's least, or refuse it."""
-    if seats is None:
-        return game.seats.least
-    try:
-        game.check_seats(seats)
-    except BadOptions as bad:
-        raise Refusal(Code.BAD_MESSAGE, str(bad)) from None
-    return seats
-
-
-def _seats_for(game: Game, options: Options, seats: int | None) -> int | None:
-    """Return the number of seats asked for, which a game of OpenSpiel's may take as an option."""
-    name = game.entry.seats_parameter if isinstance(game, SpielGame) else None
-    if name is None or name not in options:
-        return seats
-    if seats not in (None, options[name]):
-        message = f"{name} is {options[name]}, but the match would have {seats} seats"
-        raise Refusal(Code.BAD_MESSAGE, message)
-    return int(options[name])
 
 
 def can_be_rated(players: Iterable[Account]) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from duelhall_games import BadOptions, BadRules, Game, GameError, Json, Ratios, UnknownGame, spiel
 from duelhall_games.registry import RetiredRules, load_game, rules_for_reading
+from duelhall_games.spiel.game import SpielGame
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Options
 from duelhall_server.db.database import Database
@@ -161,3 +162,23 @@ def checked_options(game: Game, given: Options | None) -> Options:
         return dict(game.options(given))
     except BadOptions as bad:
         raise Refusal(Code.BAD_MESSAGE, str(bad)) from None
+
+
+def checked_seats(game: Game, options: Options, seats: int | None) -> int:
+    """Return the number of seats, by default the game's least, or refuse it.
+
+    A game of OpenSpiel's may have the number among its options, and then the two must agree.
+    """
+    name = game.entry.seats_parameter if isinstance(game, SpielGame) else None
+    if name is not None and name in options:
+        if seats not in (None, options[name]):
+            message = f"{name} is {options[name]}, but the match would have {seats} seats"
+            raise Refusal(Code.BAD_MESSAGE, message)
+        seats = int(options[name])
+    if seats is None:
+        return game.seats.least
+    try:
+        game.check_seats(seats)
+    except BadOptions as bad:
+        raise Refusal(Code.BAD_MESSAGE, str(bad)) from None
+    return seats

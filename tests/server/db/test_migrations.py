@@ -85,6 +85,9 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
     await concede(two, one)
     await one.must("resign", match=(await one.must("sandbox", game="token-battle"))["match"])
     await start_match(one, two, "arcomage")
+    # The first revision had no ladder of more than two seats.
+    today.sql("DELETE FROM seasons WHERE ladder_id IN (SELECT id FROM ladders WHERE seats > 2)")
+    today.sql("DELETE FROM ladders WHERE seats > 2")
     with open_exclusively(db_url) as old:
         migrations.upgrade(for_writing(old), "0001")
         (tables := MetaData()).reflect(old)

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.support.hosting import FakeRunner
 from tests.support.ladders import gets_no_match, join_bots
 from tests.support.wire import eventually
 
@@ -53,10 +54,14 @@ async def test_a_featured_game_has_two_ladders_for_each_size_and_no_other_game_h
 
 
 async def test_a_ladder_s_seats_must_suit_its_game_and_never_change(server):
-    for game, seats in [("checkers", 3), ("goofspiel", 5), ("goofspiel", 1)]:
+    for game, seats, cause in [
+        ("checkers", 3, "not 3"),
+        ("goofspiel", 5, "not 5"),
+        ("goofspiel", 1, "seats"),
+    ]:
         terms = {"name": "club", "game": game, "seats": seats}
         answer = await server.try_admin("POST", "/ladders", terms)
-        assert answer.is_client_error and "seats" in answer.text
+        assert answer.is_client_error and cause in answer.text
     assert (await server.try_admin("PATCH", f"/ladders/{TRIO}", {"seats": 4})).is_client_error
 
 
@@ -68,6 +73,8 @@ async def test_an_operator_s_ladder_gives_an_openspiel_game_its_open_ladder(serv
     assert not (await server.admin("POST", "/ladders", terms))["house"]
     assert ladders.open_ladder("spiel-kuhn_poker", 3) == "spiel-kuhn_poker-3-open"
     assert ladders.open_ladder("spiel-kuhn_poker", 2) is None
+    mismatch = await server.try_admin("PATCH", "/ladders/kuhn", {"options": {"players": 2}})
+    assert "players is 2" in mismatch.text
     bots = await join_bots(server, "kuhn", "one", "two", "three")
     await asyncio.gather(*[bot.play_out(await bot.expect("state")) for bot in bots])
     assert len((await server.get("/ladders/kuhn"))["standings"]) == 3
@@ -152,3 +159,18 @@ async def test_an_idle_machine_takes_one_match_that_is_larger_than_it_is(server)
         await bot.must("join_ladder", ladder=TRIO, concurrency=2)
     await bots[0].expect("state", ladder=TRIO)
     assert await gets_no_match(server, bots[0])
+
+
+async def test_hosted_bots_fill_a_large_ladder_and_their_logs_show_the_ranks(server):
+    runner, names = await FakeRunner.start(server), ("ant", "bee", "cat")
+    for name in names:
+        await runner.host(name, owner=f"{name}-owner", ladder=TRIO)
+    bots = [await runner.connect(name) for name in names]
+    match = await resign_in_order(*bots)
+    played = await server.get(f"/matches/{match}")
+    seat = played["players"].index("bee")
+    await runner.must("PUT", f"/logs/{match}/{seat}", {"log": "thinking"})
+    log = await server.get(f"/bots/bee/logs/{match}", by="bee-owner")
+    assert log["result"] == played["result"] and log["result"]["ranks"][seat] == 2
+    rows = await standings(server)
+    assert [(name, row["hosted"]) for name, row in rows.items()] == [(n, True) for n in names[::-1]]
