@@ -42,9 +42,25 @@ def arena(
         Path, Option(metavar="FOLDER", help="A new or empty folder for the results.")
     ] = Path("arena-results"),
     form: Annotated[
-        Literal["round-robin", "knockout"], Option("--format", help="The tournament's format.")
+        Literal["round-robin", "swiss", "knockout"], Option("--format", help="The tournament's format.")
     ] = "round-robin",
-    games: Annotated[int, Option(min=1, max=1000, help="How many games each pairing plays.")] = 2,
+    games: Annotated[
+        int | None,
+        Option(min=1, max=1000, help="How many games each pairing plays.", show_default="one a seat"),
+    ] = None,
+    rounds: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=255,
+            help="How many rounds a Swiss tournament has.",
+            show_default="log2 of the bots",
+        ),
+    ] = None,
+    seats: Annotated[
+        int | None,
+        Option(min=2, max=8, help="The bots in each match.", show_default="the game's fewest"),
+    ] = None,
     option: GameOptions = None,
     seed: Annotated[
         int | None,
@@ -122,6 +138,8 @@ def arena(
         options=read_options(option),
         format=form,
         games=games,
+        rounds=rounds,
+        seats=seats,
         at_once=at_once or _usable_cores(),
         move_ms=move_ms,
         memory_mb=memory_mb,
@@ -138,7 +156,8 @@ def arena(
     logging.getLogger("duelhall").setLevel(logging.ERROR)
     rows = run_arena(config, _announce)
     names = ["name", "file"] if "email" in rows[0] else ["file"]
-    columns = ["place", *names, "points", "wins", "draws", "losses", "faults", "note"]
+    swiss = ["buchholz", "byes"] if form == "swiss" else []
+    columns = ["place", *names, "points", *swiss, "wins", "draws", "losses", "faults", "note"]
     print_listing(as_json, {"standings": rows}, columns, rows)
 
 

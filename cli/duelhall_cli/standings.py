@@ -117,6 +117,15 @@ def _print_tournament(report: dict[str, Any]) -> None:
     if report["format"] == "round-robin":
         print_table([*columns, "among_equals", "sonneborn_berger"], report["standings"])
         return
+    if report["format"] == "swiss":
+        print_table([*columns, "byes", "buchholz", "sonneborn_berger"], report["standings"])
+        latest = max((each["round"] for each in report["pairings"]), default=0)
+        if latest:
+            print(f"\nRound {latest} of {report['rounds']}")
+            tables = [each for each in report["pairings"] if each["round"] == latest]
+            rows = [{**p, "players": [name or "(bye)" for name in p["players"]]} for p in tables]
+            print_table(["players", "points"], rows)
+        return
     print_table([*columns, "out"], report["standings"])
     print()
     bracket = [{**p, "players": [name or "-" for name in p["players"]]} for p in report["pairings"]]

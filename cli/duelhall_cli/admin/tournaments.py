@@ -19,7 +19,7 @@ from duelhall_cli.api_client import ApiClient
 from duelhall_cli.common import DEFAULT_URL, AsJson, GameOptions, Url, parse_time_flag
 from duelhall_cli.printing import local_time, print_listing
 
-app = typer.Typer(help="Hold round robins and knockouts. `standings --tournament` follows one.")
+app = typer.Typer(help="Hold tournaments. `standings --tournament` follows one.")
 
 Tournament = Annotated[str, typer.Argument(help="The tournament's name.")]
 Start = Annotated[
@@ -33,10 +33,17 @@ def create(
     game: Game,
     starts: Start,
     form: Annotated[
-        Literal["round-robin", "knockout"], Option("--format", help="The tournament's format.")
+        Literal["round-robin", "swiss", "knockout"], Option("--format", help="The tournament's format.")
     ] = "round-robin",
     games: Annotated[
-        int | None, Option(help="How many games each pairing plays.", show_default="2")
+        int | None, Option(help="How many games each pairing plays.", show_default="one a seat")
+    ] = None,
+    rounds: Annotated[
+        int | None,
+        Option(help="How many rounds a Swiss tournament has.", show_default="log2 of the players"),
+    ] = None,
+    seats: Annotated[
+        int | None, Option(help="The players in each match.", show_default="the game's fewest")
     ] = None,
     check_in_minutes: Annotated[
         int | None,
@@ -70,6 +77,8 @@ def create(
         game=game,
         format=form,
         games=games,
+        rounds=rounds,
+        seats=seats,
         starts_at=parse_time_flag("--starts", starts),
         check_in_ms=check_in_minutes and check_in_minutes * 60_000,
         absence_ms=absence_seconds and absence_seconds * 1000,
@@ -104,7 +113,7 @@ def cancel(name: Tournament, url: Url = DEFAULT_URL) -> None:
 def list_tournaments(as_json: AsJson = False, url: Url = DEFAULT_URL) -> None:
     """List every tournament, the latest start first."""
     answer = ApiClient(url).request("GET", "tournaments")
-    columns = ["name", "game", "format", "games", "status", "starts_at"]
+    columns = ["name", "game", "seats", "format", "games", "status", "starts_at"]
     print_listing(as_json, answer, columns, answer["tournaments"])
 
 

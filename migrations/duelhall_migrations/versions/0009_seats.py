@@ -1,7 +1,8 @@
 """Adds matches of up to eight seats, and steps of several moves.
 
-No table is rewritten, so this is quick even for a long history. The rank of an older match's seat
-follows from its outcome, and the step of an older move is its number.
+Only the tournaments' list of games is rewritten, so this is quick even for a long history.
+The rank of an older match's seat follows from its outcome, and the step of an older move is its
+number.
 """
 
 import sqlalchemy as sa
@@ -12,6 +13,7 @@ down_revision = "0008"
 
 
 def upgrade() -> None:
+    _list_players_of_fixtures()
     op.execute("ALTER TABLE moves RENAME COLUMN turn TO number")
     op.add_column(
         "matches", sa.Column("seat_count", sa.SmallInteger(), nullable=False, server_default="2")
@@ -34,3 +36,31 @@ def upgrade() -> None:
         "ladders", sa.Column("house", sa.Boolean(), nullable=False, server_default=sa.false())
     )
     op.execute("UPDATE ladders SET house = true WHERE name = game")
+    op.add_column("tournaments", sa.Column("rounds", sa.Integer()))
+    op.create_table(
+        "swiss_rounds",
+        sa.Column("tournament", sa.String(64), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("tables", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("tournament", "number", name="pk_swiss_rounds"),
+        sa.ForeignKeyConstraint(
+            ["tournament"], ["tournaments.name"], name="fk_swiss_rounds_tournament"
+        ),
+    )
+
+
+def _list_players_of_fixtures() -> None:
+    """Replace a tournament game's first and second player, and which was absent, with lists."""
+    array = "json_array" if op.get_bind().dialect.name == "sqlite" else "json_build_array"
+    op.execute("ALTER TABLE fixtures RENAME COLUMN absent TO absent_side")
+    op.add_column("fixtures", sa.Column("players", sa.JSON()))
+    op.add_column("fixtures", sa.Column("absent", sa.JSON()))
+    op.execute(
+        f"UPDATE fixtures SET players = {array}(first_id, second_id), absent = CASE absent_side "
+        f"WHEN 'first' THEN {array}(first_id) WHEN 'second' THEN {array}(second_id) "
+        f"WHEN 'both' THEN {array}(first_id, second_id) END"
+    )
+    with op.batch_alter_table("fixtures") as changes:
+        changes.alter_column("players", existing_type=sa.JSON(), nullable=False)
+        for column in ("first_id", "second_id", "absent_side"):
+            changes.drop_column(column)

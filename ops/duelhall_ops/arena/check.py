@@ -6,20 +6,19 @@ from typing import Any
 from duelhall import BotError, DuelhallError
 from duelhall.launcher import Launcher
 from duelhall.signals import run_until_stopped
-from duelhall_games import Game
 from duelhall_lab.play.trial import play_trial
 from duelhall_ops.arena import preparation
 from duelhall_ops.arena.config import Announce, ArenaConfig
 from duelhall_ops.arena.finding import find_submissions
+from duelhall_ops.arena.preparation import MatchTerms
 from duelhall_ops.arena.roster import display_name
 from duelhall_ops.arena.submissions import Submission, entrants
-from duelhall_protocol.messages import Options
 
 
 def check_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
     """Return for each submission whether it passed, with the cause and its log."""
     if config.game:
-        preparation.game_and_options(config.game, config.options)
+        preparation.match_terms(config.game, config)
     submissions = find_submissions(config, announce, is_check=True)
     preparation.apply_roster(config, submissions, announce)
     if not submissions:
@@ -45,8 +44,7 @@ async def _check_all(
     for_each = partial(preparation.for_each_entrant, submissions, config.at_once)
     await for_each(partial(preparation.build, launcher))
     for game_id in _games(submissions, config):
-        game, options = preparation.game_and_options(game_id, config.options)
-        await for_each(partial(_try, config, launcher, game, options))
+        await for_each(partial(_try, config, launcher, preparation.match_terms(game_id, config)))
 
 
 def _games(submissions: list[Submission], config: ArenaConfig) -> list[str]:
@@ -62,18 +60,19 @@ def _games(submissions: list[Submission], config: ArenaConfig) -> list[str]:
 
 
 def _try(
-    config: ArenaConfig, launcher: Launcher, game: Game, options: Options, submission: Submission
+    config: ArenaConfig, launcher: Launcher, terms: MatchTerms, submission: Submission
 ) -> None:
     """Play a submission's trial. Raise `BotError` if it fails."""
     assert submission.build
-    preparation.enter(launcher, game, submission)
+    preparation.enter(launcher, terms.game, submission)
     trial = play_trial(
         submission.build,
         launcher,
-        game,
+        terms.game,
         move_ms=config.move_ms,
         seed=config.seed or 0,
-        options=options,
+        options=terms.options,
+        seats=terms.seats,
     )
     submission.log += trial.log
     for fault in trial.faults:

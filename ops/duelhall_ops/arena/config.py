@@ -26,7 +26,9 @@ class ArenaConfig:
 
     options: Options
     format: Format
-    games: int
+    games: int | None
+    """For each pairing. None stands for one game for each seat."""
+
     at_once: int
     move_ms: int
     memory_mb: int
@@ -36,6 +38,11 @@ class ArenaConfig:
     """The names of the built-in bots that play too."""
 
     roster: Roster | None
+    seats: int | None = None
+    """None stands for the fewest that the game takes."""
+
+    rounds: int | None = None
+    """Of a Swiss tournament. None leaves that to the number of entrants."""
 
     @property
     def own_paths(self) -> list[Path]:

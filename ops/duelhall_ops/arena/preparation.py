@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from duelhall import BotError, DuelhallError
 from duelhall.launcher import Launcher, Limits
@@ -14,6 +15,7 @@ from duelhall_ops.arena.submissions import Submission, entrants
 from duelhall_ops.sandbox import open_launcher
 from duelhall_protocol.messages import RANDOM_DECK, Options
 from duelhall_server.accounts.roster_files import Person
+from duelhall_server.tournaments.tournament import checked_seats
 
 _MAX_ANNOUNCED_LENGTH = 500
 
@@ -25,10 +27,20 @@ def launcher_for(config: ArenaConfig) -> Launcher:
     return open_launcher(limits, trusted=config.trusted, private=private)
 
 
-def game_and_options(game_id: str, given: Options) -> tuple[Game, Options]:
-    """Return a game with all its options. Raise if there is no such game or option."""
+class MatchTerms(NamedTuple):
+    """The game that the arena plays, with all its options and the seats of each match."""
+
+    game: Game
+    options: Options
+    seats: int
+
+
+def match_terms(game_id: str, config: ArenaConfig) -> MatchTerms:
+    """Return the terms for a game. Raise if there is no such game, or the flags do not suit it."""
     game = load_game(game_id)
-    return game, dict(game.options(given))
+    options = dict(game.options(config.options))
+    seats = checked_seats(game, options, config.format, config.seats, config.rounds)
+    return MatchTerms(game, options, seats)
 
 
 def apply_roster(
@@ -84,7 +96,7 @@ def enter(launcher: Launcher, game: Game, submission: Submission) -> None:
     """Ask a built submission for its deck. Raise `BotError` if it cannot play this game."""
     assert submission.build and submission.profile
     if not submission.profile.plays(game.id):
-        raise BotError(f"this bot does not play {game.id}")
+        raise BotError(f"this bot {submission.profile.refusal(game.id)}")
     if game.decks:
         submission.deck = choose_deck(submission.build, launcher, game.id)
     if isinstance(submission.deck, str) and submission.deck != RANDOM_DECK:

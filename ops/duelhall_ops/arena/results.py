@@ -15,7 +15,7 @@ from duelhall_server.history.exports import Export, pages
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.match_queries import Reader
 from duelhall_server.history.replay_files import write_replays
-from duelhall_server.tournaments.report import FIGURES, Place, report
+from duelhall_server.tournaments.report import FIGURES, Place, Report, last_figures, report
 
 DATABASE_NAME = "arena.db"
 MAX_LOG_BYTES = 2**20
@@ -30,6 +30,8 @@ class Standings(NamedTuple):
 
     rows: list[dict[str, Any]]
     is_final: bool
+    remark: str
+    """Why a Swiss tournament had fewer rounds than it was to have, or empty."""
 
 
 class ResultsFolder:
@@ -78,6 +80,7 @@ class ResultsFolder:
         with open_existing(self.db) as engine:
             with engine.connect() as connection:
                 summary = report(connection, tournament)
+            columns = columns + last_figures(summary)
             cells = _ranked_rows(summary.standings, submissions)
             cells += [_person_cells(each) | {"note": note} for each, note in absent.items()]
             rows = [{column: _cell(row.get(column)) for column in columns} for row in cells]
@@ -86,7 +89,14 @@ class ResultsFolder:
             with (self._path / "games.csv").open("w", encoding="utf-8", newline="") as file:
                 file.writelines(pages(engine, Export(games, "csv", Reader())))
             write_replays(engine, games, self._path / "replays")
-        return Standings(rows, summary.status == "finished")
+        return Standings(rows, summary.status == "finished", _missing_rounds(summary))
+
+
+def _missing_rounds(summary: Report) -> str:
+    played = max((meeting.round for meeting in summary.pairings), default=0)
+    if played >= (summary.rounds or 0):
+        return ""
+    return f"It ended after {played} of {summary.rounds} rounds, as the next would repeat a pairing or a bye."
 
 
 def _ranked_rows(places: list[Place], submissions: Sequence[Submission]) -> list[dict[str, Any]]:

@@ -14,17 +14,17 @@ from duelhall.launcher import Launcher
 from duelhall.online.program_executor import Cores
 from duelhall.packages import builtin_package
 from duelhall.signals import run_until_stopped
-from duelhall_games import Game
 from duelhall_ops.arena import preparation
 from duelhall_ops.arena.client import SubmissionClient, SubmissionExecutor
 from duelhall_ops.arena.config import Announce, ArenaConfig
 from duelhall_ops.arena.finding import find_submissions
+from duelhall_ops.arena.preparation import MatchTerms
 from duelhall_ops.arena.results import ResultsFolder
 from duelhall_ops.arena.seeds import Seeds, is_guessable, random_seed
 from duelhall_ops.arena.submissions import Submission, entrants, name_accounts
 from duelhall_ops.serve.private_server import create_account, private_server
 from duelhall_protocol import Refusal
-from duelhall_protocol.messages import Clock, Options
+from duelhall_protocol.messages import Clock
 from duelhall_server.app.application import Application
 from duelhall_server.app.server import RunningServer
 from duelhall_server.core.times import utc_now
@@ -46,8 +46,7 @@ def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
 
     After Ctrl-C the results so far are written, and `DuelhallError` says so.
     """
-    if config.game:
-        preparation.game_and_options(config.game, config.options)
+    fewest = preparation.match_terms(config.game, config).seats if config.game else config.seats or 2
     yardsticks = _yardsticks(config)
     results = ResultsFolder(config.out)
     submissions = find_submissions(config, announce, is_check=False)
@@ -57,9 +56,9 @@ def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
     for submission in submissions:
         if submission.rejection:
             preparation.announce_rejection(submission, announce)
-    if not 2 <= (count := len(entrants(submissions))) <= MAX_PLAYERS:
+    if not fewest <= (count := len(entrants(submissions))) <= MAX_PLAYERS:
         raise DuelhallError(
-            f"{config.source} has {count} bot{'s' * (count != 1)}; an arena takes 2 to "
+            f"{config.source} has {count} bot{'s' * (count != 1)}; an arena takes {fewest} to "
             f"{MAX_PLAYERS}" + ". To try one bot, give --check" * (count < 2)
         )
     arena = _Arena(submissions, config, results, announce)
@@ -70,13 +69,15 @@ def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
     if not standings.is_final:
         cause = f", as {arena.failure}" if arena.failure else ""
         raise DuelhallError(f"stopped early{cause}; the standings so far are in {config.out}")
+    if standings.remark:
+        announce(standings.remark)
     announce(f"The standings, games, replays and logs are in {config.out}.")
     return standings.rows
 
 
 def _yardsticks(config: ArenaConfig) -> list[Submission]:
     if config.yardsticks and config.format == "knockout":
-        raise DuelhallError("--with needs a round robin, as a yardstick would knock students out")
+        raise DuelhallError("--with needs a round robin or a Swiss, as a yardstick would knock students out")
     known = sorted(entry_points(group="duelhall.bots").names)
     if unknown := [name for name in config.yardsticks if name not in known]:
         raise DuelhallError(
@@ -111,10 +112,9 @@ class _Arena:
     async def run(self) -> None:
         # Closing the sandbox ends its builds, whose threads the event loop waits for after Ctrl-C.
         with preparation.launcher_for(self._config) as launcher:
-            game, options = await self._prepare(launcher)
-            await self._hold_tournament(launcher, game, options)
+            await self._hold_tournament(launcher, await self._prepare(launcher))
 
-    async def _hold_tournament(self, launcher: Launcher, game: Game, options: Options) -> None:
+    async def _hold_tournament(self, launcher: Launcher, terms: MatchTerms) -> None:
         seeds = self._seeds()
         self._results.create(self._submissions)
         async with AsyncExitStack() as stack:
@@ -124,17 +124,17 @@ class _Arena:
             application.director.presets = seeds.preset
             async with application.director.changing():
                 await application.database.write(
-                    tournament_store.create, self._tournament(game, options)
+                    tournament_store.create, self._tournament(terms)
                 )
-            with self._announcing_rejections():
+            with self._announcing_rejections(terms.seats):
                 # One by one, as the order of checking in is the seeding.
                 for submission in entrants(self._submissions):
                     await self._check_in(submission, launcher, seeds, server)
             count, page = len(self._clients), f"{server.url}/tournaments/{_TOURNAMENT}"
-            self._announce(f"{count} bots play {game.title}. Watch at {page}")
+            self._announce(f"{count} bots play {terms.game.title}. Watch at {page}")
             await self._play(application)
 
-    async def _prepare(self, launcher: Launcher) -> tuple[Game, Options]:
+    async def _prepare(self, launcher: Launcher) -> MatchTerms:
         """Build every submission, choose the game, and leave out whoever cannot play it."""
         config, submissions = self._config, self._submissions
         for_each = partial(preparation.for_each_entrant, submissions, config.at_once)
@@ -142,14 +142,14 @@ class _Arena:
         with self._announcing_rejections():
             await for_each(partial(preparation.build, launcher))
         game_id = config.game or preparation.most_declared_game(submissions)
-        game, options = preparation.game_and_options(game_id, config.options)
-        with self._announcing_rejections():
-            await for_each(partial(preparation.enter, launcher, game))
-        return game, options
+        terms = preparation.match_terms(game_id, config)
+        with self._announcing_rejections(terms.seats):
+            await for_each(partial(preparation.enter, launcher, terms.game))
+        return terms
 
     @contextmanager
-    def _announcing_rejections(self) -> Iterator[None]:
-        """Name whoever the block leaves out, and raise if too few are left."""
+    def _announcing_rejections(self, seats: int = 2) -> Iterator[None]:
+        """Name whoever the block leaves out, and raise if too few are left for a match."""
         before = entrants(self._submissions)
         yield
         for submission in before:
@@ -158,6 +158,10 @@ class _Arena:
         left = entrants(self._submissions)
         if len(left) < 2 or all(submission.is_yardstick for submission in left):
             raise DuelhallError("fewer than two submissions can play; --check shows their logs")
+        if len(left) < seats:
+            raise DuelhallError(
+                f"a match takes {seats} bots, and only {len(left)} can play; --with adds built-in ones"
+            )
 
     def _seeds(self) -> Seeds:
         seed = self._config.seed
@@ -172,14 +176,16 @@ class _Arena:
         packages = [each.package for each in entrants(self._submissions) if not each.is_yardstick]
         return Seeds(seed, [package.digest for package in packages if package])
 
-    def _tournament(self, game: Game, options: Options) -> Tournament:
+    def _tournament(self, terms: MatchTerms) -> Tournament:
         return Tournament(
             name=_TOURNAMENT,
-            game=game.id,
-            options=options,
+            game=terms.game.id,
+            options=terms.options,
+            seats=terms.seats,
+            rounds=self._config.rounds,
             format=self._config.format,
             clock=_CLOCK,
-            games=self._config.games,
+            games=self._config.games or terms.seats,
             starts_at=utc_now() + timedelta(milliseconds=_DAY_MS),
             check_in_ms=_DAY_MS,
             absence_ms=_DAY_MS,

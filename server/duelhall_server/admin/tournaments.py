@@ -1,11 +1,12 @@
 """What operators do to tournaments: creating, starting, rescheduling and cancelling them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection
 
+from duelhall_games import BadOptions
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.core.times import format_time, utc_now
@@ -17,7 +18,7 @@ from duelhall_server.rpc.peers import Peers
 from duelhall_server.rules.catalog import RulesCatalog, checked_options
 from duelhall_server.tournaments import tournament_store
 from duelhall_server.tournaments.director import TournamentDirector
-from duelhall_server.tournaments.tournament import Tournament
+from duelhall_server.tournaments.tournament import Tournament, checked_seats
 
 # A caller who means "now" may give a time that has just passed. An older one is a mistake.
 _JUST_NOW = timedelta(minutes=1)
@@ -35,12 +36,10 @@ class TournamentAdmin:
     director: TournamentDirector
 
     async def create(
-        self, admin: AdminContext, tournament: Tournament, given: dict[str, Any]
+        self, admin: AdminContext, terms: dict[str, Any], given: dict[str, Any]
     ) -> Tournament:
         """Create a tournament. `given` holds the terms that the operator named, for the log."""
-        options = checked_options(self.catalog.current(tournament.game), tournament.options)
-        seeding = self.ladders.get(tournament.seeding or tournament.game).name
-        tournament = replace(tournament, options=options, seeding=seeding)
+        tournament = self._with_defaults(terms)
         if tournament.starts_at <= utc_now():
             raise _start_has_passed(tournament.starts_at)
 
@@ -66,8 +65,10 @@ class TournamentAdmin:
 
         def start(db: Connection) -> None:
             tournament_store.change(db, name, ["upcoming"], starts_at=starts_at)
-            if len(tournament_store.players(db, name)) < 2:
-                raise Refusal(Code.FORBIDDEN, f"fewer than two players have checked in for {name}")
+            seats = tournament_store.get(db, name).seats
+            if len(tournament_store.players(db, name)) < seats:
+                message = f"fewer than {seats} players have checked in for {name}"
+                raise Refusal(Code.FORBIDDEN, message)
 
         async with self.director.changing():
             if starts_at > now:
@@ -86,6 +87,23 @@ class TournamentAdmin:
                 tournament_store.change, name, ["upcoming", "running"], status="cancelled"
             )
         return await self._get(name)
+
+    def _with_defaults(self, terms: dict[str, Any]) -> Tournament:
+        """Check the terms against their game, and fill in those whose default depends on it."""
+        game = self.catalog.current(terms["game"])
+        options = checked_options(game, terms["options"])
+        try:
+            seats = checked_seats(game, options, terms["format"], terms["seats"], terms["rounds"])
+        except BadOptions as problem:
+            raise Refusal(Code.BAD_MESSAGE, str(problem)) from None
+        own_ladder = game.id if seats == game.seats.least else f"{game.id}-{seats}"
+        if terms["seeding"]:
+            seeding = self.ladders.get(terms["seeding"]).name
+        else:
+            seeding = own_ladder if own_ladder in (each.name for each in self.ladders.all()) else None
+        games = terms["games"] or seats
+        settled = {"options": options, "seats": seats, "games": games, "seeding": seeding}
+        return Tournament(**terms | settled)
 
     async def _get(self, name: str) -> Tournament:
         return await self.database.read(tournament_store.get, name)

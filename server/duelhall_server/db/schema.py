@@ -296,6 +296,7 @@ tournaments = Table(
     Column("seeding", ForeignKey("ladders.name")),
     Column("status", String(16), nullable=False),
     Column("seats", SmallInteger, nullable=False, server_default="2"),
+    Column("rounds", Integer),
 )
 
 check_ins = Table(
@@ -367,10 +368,19 @@ fixtures = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("tournament", ForeignKey("tournaments.name"), nullable=False, index=True),
-    Column("first_id", ForeignKey("accounts.id"), nullable=False),
-    Column("second_id", ForeignKey("accounts.id"), nullable=False),
     Column("match_id", ForeignKey("matches.id")),
-    Column("absent", String(8)),
+    # The accounts by seat, and those of them who forfeited and so have no seat in the match.
+    Column("players", JSON, nullable=False),
+    Column("absent", NullableJson),
+)
+
+# The rounds that each Swiss tournament has paired. A table is a list of accounts by seat.
+swiss_rounds = Table(
+    "swiss_rounds",
+    metadata,
+    Column("tournament", ForeignKey("tournaments.name"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("tables", JSON, nullable=False),
 )
 
 seats = Table(

@@ -40,6 +40,8 @@ class Setup:
 
     challenge: str | None = None
     tournament: str | None = None
+    table: tuple[int, ...] = field(default=(), compare=False)
+    """The accounts that a tournament has seated, with any who are absent. It is not read back."""
 
     @property
     def sandbox(self) -> bool:

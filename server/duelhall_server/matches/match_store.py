@@ -93,8 +93,9 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
     db.execute(_NEW_SEATS, seat_rows)
     for setup in setups:
         if setup.tournament:
-            first, second = (player.account_id for player in setup.players)
-            fixture = {"first_id": first, "second_id": second, "match_id": setup.id}
+            present = [player.account_id for player in setup.players]
+            absent = [account_id for account_id in setup.table if account_id not in present]
+            fixture = {"players": setup.table, "absent": absent or None, "match_id": setup.id}
             db.execute(insert(fixtures), {"tournament": setup.tournament, **fixture})
 
 

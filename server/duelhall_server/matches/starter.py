@@ -44,6 +44,7 @@ class MatchStarter:
         ladder: str | None = None,
         challenge: str | None = None,
         tournament: str | None = None,
+        table: tuple[int, ...] = (),
         requesters: Sequence[Player] | None = None,
         keep_order: bool = False,
         match_id: str | None = None,
@@ -76,7 +77,7 @@ class MatchStarter:
                 seed_commitment,
                 clock,
             ),
-            *(ladder, challenge, tournament),
+            *(ladder, challenge, tournament, table),
         )
         accounts = Counter(player.account_id for player in players)
         self._starting += accounts

@@ -24,10 +24,11 @@ from duelhall_server.matches.machines import MachineLoad
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rules.catalog import RulesCatalog
 from duelhall_server.tournaments import tournament_store
-from duelhall_server.tournaments.pairing import Absent, Fixture, Pairing
+from duelhall_server.tournaments.formats import Swiss
+from duelhall_server.tournaments.pairing import Fixture, Pairing, Table
 from duelhall_server.tournaments.presets import PresetSource
 from duelhall_server.tournaments.state import TournamentState
-from duelhall_server.tournaments.tournament import Tournament
+from duelhall_server.tournaments.tournament import Tournament, seating_problem
 
 log = logging.getLogger(__name__)
 
@@ -162,7 +163,7 @@ class TournamentDirector:
             each.name: self._running.get(each.name)
             or await self.database.read(TournamentState.load, each.name)
             for each in stored
-            if each.status == "running" and each.game in self.catalog.games
+            if each.status == "running" and self.catalog.offers(each.game)
         }
 
     async def _direct(self) -> None:
@@ -184,18 +185,29 @@ class TournamentDirector:
         """Record the games that have ended, and start the next ones or finish the tournament."""
         for fixture in list(state.playing):
             if fixture.match and fixture.match not in self.starter.directory:
-                fixture.outcome = await self.database.read(
-                    tournament_store.outcome_of, fixture.match
+                fixture.outcome, fixture.match_ranks = await self.database.read(
+                    tournament_store.result_of, fixture.match
                 )
                 if fixture.is_running:  # Its first commit was in doubt, and is being undone.
                     self._is_stale = True
                     return
                 state.playing.remove(fixture)
         absent_players = self._absent_too_long(state)
-        if not (due := state.format.due()):
+        if not (due := state.format.due() or await self._pair_next_round(state)):
             await self._finish(state)
         elif self._backoff.may_start(state.terms.name):
             await self._start_games(state, due, absent_players)
+
+    async def _pair_next_round(self, state: TournamentState) -> list[Pairing]:
+        """Pair and store a Swiss tournament's next round, if it has one. Return what is due."""
+        swiss = state.format
+        if not isinstance(swiss, Swiss) or not (pair := swiss.next_round()):
+            return []
+        if tables := await asyncio.to_thread(pair):
+            number = len(swiss.paired) + 1
+            await self.database.write(tournament_store.add_round, state.terms.name, number, tables)
+            swiss.add_round(tables)
+        return swiss.due()
 
     def _absent_too_long(self, state: TournamentState) -> set[int]:
         present = set(filter(self._available_connection, state.players))
@@ -230,28 +242,34 @@ class TournamentDirector:
     def _machines_have_room(self, pairing: Pairing) -> bool:
         load = MachineLoad(self.starter, lambda match: bool(match.tournament))
         connections = map(self._available_connection, pairing.players)
-        return all(load.has_room(connection) for connection in connections if connection)
+        return all(load.has_room(each, len(pairing.players)) for each in connections if each)
 
     async def _start_game(
-        self, state: TournamentState, seats: tuple[int, int], absent_players: set[int]
+        self, state: TournamentState, table: Table, absent_players: set[int]
     ) -> None:
-        """Start a game, or record it as forfeited, or leave it to wait for a player."""
-        terms, game = state.terms, self.catalog.current(state.terms.game)
-        first, second = [await self._player(game, terms, state.players[player]) for player in seats]
-        if first and second:
-            match_id = await self._start_match(state, game, [first, second])
-            state.add(Fixture(*seats, match=match_id))
-        elif (first or seats[0] in absent_players) and (second or seats[1] in absent_players):
-            absent: Absent = "second" if first else "first" if second else "both"
-            fixture = Fixture(*seats, absent=absent)
-            await self.database.write(tournament_store.forfeit, terms.name, fixture)
-            state.add(fixture)
-            self.directing.wake()
+        """Start a game, or record it as forfeited, or leave it to wait for a player.
 
-    async def _start_match(self, state: TournamentState, game: Game, players: list[Player]) -> str:
+        Those who are present play without the absent, if the game can seat their number.
+        """
+        terms, game = state.terms, self.catalog.current(state.terms.game)
+        found = {each: await self._player(game, terms, state.players[each]) for each in table}
+        present = [player for player in found.values() if player]
+        fixture = Fixture(table, absent=[each for each in table if not found[each]])
+        if not absent_players.issuperset(fixture.absent):
+            return
+        if not fixture.absent or not seating_problem(game, terms.options, len(present)):
+            fixture.match = await self._start_match(state, game, table, present)
+        else:
+            await self.database.write(tournament_store.forfeit, terms.name, fixture)
+            self.directing.wake()
+        state.add(fixture)
+
+    async def _start_match(
+        self, state: TournamentState, game: Game, table: Table, players: list[Player]
+    ) -> str:
         terms, preset = state.terms, None
         if self.presets:
-            earlier = state.format.pairing(*(player.account_id for player in players)).fixtures
+            earlier = state.format.pairing(*table).fixtures
             preset = self.presets([player.name for player in players], len(earlier))
             for seat, player in enumerate(players):
                 if state.players[player.account_id].deck == RANDOM_DECK:
@@ -259,6 +277,7 @@ class TournamentDirector:
         return await self.starter.start(
             *(game, dict(game.options(terms.options)), players, terms.clock),
             tournament=terms.name,
+            table=table,
             requesters=(),
             keep_order=True,
             match_id=preset.match_id if preset else None,

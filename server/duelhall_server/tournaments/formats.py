@@ -1,17 +1,26 @@
 """Tournament formats: who meets whom, and who is ahead, given the seeds and the games so far."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from math import comb
 from typing import ClassVar
 
-from duelhall_server.tournaments.pairing import Fixture, Pairing
+from duelhall_server.tournaments.pairing import Fixture, Pairing, Table, total
+from duelhall_server.tournaments.schedules import round_robin
+from duelhall_server.tournaments.swiss_pairing import pair_round
 
 
 class TournamentFormat(ABC):
-    """The schedule and ranking of one tournament. A `decisive` format plays on after a tie."""
+    """The schedule and ranking of one tournament. A `decisive` format plays on after a tie.
 
-    decisive: ClassVar[bool]
+    No format has the same set of players meet in two pairings.
+    """
+
+    decisive: ClassVar[bool] = False
+    tie_breaks: ClassVar[tuple[str, ...]] = ()
+    """The names of the merits that follow the points, as far as the standings show them."""
 
     def __init__(self, seeds: Sequence[int], games: int, fixtures: Iterable[Fixture]) -> None:
         """`seeds` lists the players, best first, and `games` is the number for each pairing."""
@@ -22,19 +31,39 @@ class TournamentFormat(ABC):
             self.add(fixture)
 
     def add(self, fixture: Fixture) -> None:
-        self._fixtures[frozenset((fixture.first, fixture.second))].append(fixture)
+        self._fixtures[frozenset(fixture.players)].append(fixture)
 
-    def pairing(self, one: int, other: int) -> Pairing:
-        fixtures = self._fixtures.get(frozenset((one, other)), [])
-        return Pairing((one, other), fixtures, self._games, self.decisive)
+    def pairing(self, *players: int) -> Pairing:
+        fixtures = self._fixtures.get(frozenset(players), [])
+        return Pairing(players, fixtures, self._games, self.decisive)
+
+    def games_by_player(self) -> dict[int, list[Fixture]]:
+        """Return each player's games that count."""
+        played: dict[int, list[Fixture]] = {player: [] for player in self.seeds}
+        for game in (game for games in self._fixtures.values() for game in games if game.counts):
+            for player in game.players:
+                played[player].append(game)
+        return played
+
+    def points(self) -> dict[int, float]:
+        """Return each player's points, unrounded. A bye is worth all the games of a pairing."""
+        byes = self.scored_byes()
+        return {
+            player: sum(game.points_of(player) for game in games) + byes[player] * self._games
+            for player, games in self.games_by_player().items()
+        }
+
+    def scored_byes(self) -> Counter[int]:
+        """Return how many byes have given points to each player."""
+        return Counter()
 
     @abstractmethod
     def due(self) -> list[Pairing]:
-        """Return the pairings whose next game can be played. It is empty when all is over."""
+        """Return the pairings whose next game can be played. With none, no match is running."""
 
     @abstractmethod
-    def rounds(self) -> Iterator[Sequence[tuple[int | None, int | None]]]:
-        """Yield each round's pairs. None is a bye in round one, and later an unknown winner."""
+    def rounds(self) -> Iterator[Sequence[tuple[int | None, ...]]]:
+        """Yield each round's tables. None is a bye, or in a knockout a winner still unknown."""
 
     @abstractmethod
     def merits(self) -> dict[int, tuple[float, ...]]:
@@ -54,60 +83,48 @@ class TournamentFormat(ABC):
 
 
 class RoundRobin(TournamentFormat):
-    decisive = False
+    tie_breaks = ("among_equals", "sonneborn_berger")
 
-    def __init__(self, seeds: Sequence[int], games: int, fixtures: Iterable[Fixture]) -> None:
+    def __init__(
+        self, seeds: Sequence[int], games: int, fixtures: Iterable[Fixture], seats: int = 2
+    ) -> None:
         super().__init__(seeds, games, fixtures)
-        self._schedules: dict[int, list[tuple[int, int]]] = {player: [] for player in seeds}
-        for pairs in self.rounds():
-            for pair in pairs:
-                for player in pair:
-                    self._schedules[player].append(pair)
+        self._rounds = round_robin(seeds, seats)
+        self._schedules: dict[int, list[Table]] = {player: [] for player in seeds}
+        for tables in self._rounds:
+            for table in tables:
+                for player in table:
+                    self._schedules[player].append(table)
         self._reached = dict.fromkeys(seeds, 0)
 
-    def rounds(self) -> Iterator[list[tuple[int, int]]]:
-        """Yield the rounds by the circle method, so that players' first moves differ by one at
-        most.
-        """
-        circle = list(self.seeds)
-        pivot = circle.pop() if circle and len(circle) % 2 == 0 else None
-        size = len(circle)
-        for turn in range(size):
-            facing = [
-                (circle[(turn + gap) % size], circle[turn - gap]) for gap in range(1, size // 2 + 1)
-            ]
-            pairs = [(b, a) if place % 2 else (a, b) for place, (a, b) in enumerate(facing)]
-            if pivot is not None:
-                pairs.append((pivot, circle[turn]) if turn % 2 else (circle[turn], pivot))
-            yield pairs
+    def rounds(self) -> Iterator[list[Table]]:
+        return iter(self._rounds)
 
     def due(self) -> list[Pairing]:
-        current = {player: self._current(player) for player in self.seeds}
-        pairs = {pair for pair in current.values() if pair and current[pair[0]] == current[pair[1]]}
-        earliest = sorted(pairs, key=lambda pair: (self._reached[pair[0]], pair))
-        return [self.pairing(*pair) for pair in earliest]
+        waiting = Counter(map(self._current, self.seeds))
+        tables = [table for table, count in waiting.items() if table and count == len(table)]
+        earliest = sorted(tables, key=lambda table: (self._reached[table[0]], table))
+        return [self.pairing(*table) for table in earliest]
 
     def reopen(self, fixture: Fixture) -> None:
-        self._reached[fixture.first] = self._reached[fixture.second] = 0
+        self._reached |= dict.fromkeys(fixture.players, 0)
 
     def merits(self) -> dict[int, tuple[float, ...]]:
         """Rank by points, then points among those level, Sonneborn-Berger score, and wins."""
-        taken: dict[int, list[tuple[int, float]]] = {player: [] for player in self.seeds}
-        for game in (game for games in self._fixtures.values() for game in games if game.counts):
-            taken[game.first].append((game.second, game.points_of(game.first)))
-            taken[game.second].append((game.first, game.points_of(game.second)))
-        total = {player: sum(points for _, points in games) for player, games in taken.items()}
-        return {
-            player: (
-                total[player],
-                sum(points for rival, points in games if total[rival] == total[player]),
-                sum(points * total[rival] for rival, points in games),
-                sum(points == 1 for _, points in games),
+        points = self.points()
+        level = {player: total([own]) for player, own in points.items()}
+        merits: dict[int, tuple[float, ...]] = {}
+        for player, games in self.games_by_player().items():
+            taken = _points_from_rivals(player, games)
+            merits[player] = (
+                level[player],
+                total(part for rival, part in taken if level[rival] == level[player]),
+                total(part * points[rival] for rival, part in taken),
+                _wins(player, games),
             )
-            for player, games in taken.items()
-        }
+        return merits
 
-    def _current(self, player: int) -> tuple[int, int] | None:
+    def _current(self, player: int) -> Table | None:
         """Return a player's first pairing that is not done."""
         schedule = self._schedules[player]
         while (place := self._reached[player]) < len(schedule):
@@ -115,6 +132,81 @@ class RoundRobin(TournamentFormat):
                 return schedule[place]
             self._reached[player] += 1
         return None
+
+
+class Swiss(TournamentFormat):
+    """Pairs each round by the scores, once the one before is over.
+
+    A round that has been paired is stored, and comes back in `paired`. It therefore stands when
+    an earlier game is voided, or when another version would pair it differently.
+    """
+
+    tie_breaks = ("buchholz", "sonneborn_berger")
+
+    def __init__(
+        self,
+        seeds: Sequence[int],
+        games: int,
+        fixtures: Iterable[Fixture],
+        seats: int = 2,
+        round_count: int | None = None,
+        paired: Iterable[Sequence[Table]] = (),
+    ) -> None:
+        super().__init__(seeds, games, fixtures)
+        self._seats = seats
+        self.round_count = round_count or _usual_round_count(len(seeds), seats)
+        self.paired: list[Sequence[Table]] = []
+        self._open: list[Table] = []
+        for tables in paired:
+            self.add_round(tables)
+
+    def add_round(self, tables: Sequence[Table]) -> None:
+        self.paired.append(tables)
+        self._open += tables
+
+    def next_round(self) -> Callable[[], list[Table]] | None:
+        """Return the slow call that pairs the next round, or None after the last round."""
+        if len(self.paired) >= self.round_count:
+            return None
+        scores = {player: total([points]) for player, points in self.points().items()}
+        return partial(pair_round, scores, list(self.paired), self._seats, self._games)
+
+    def rounds(self) -> Iterator[list[tuple[int | None, ...]]]:
+        for tables in self.paired:
+            yield [*tables, *((player, None) for player in self._byes(tables))]
+
+    def due(self) -> list[Pairing]:
+        due = [each for table in self._open if not (each := self.pairing(*table)).is_done]
+        self._open = [pairing.players for pairing in due]
+        return due
+
+    def reopen(self, fixture: Fixture) -> None:
+        self._open = [table for tables in self.paired for table in tables]
+
+    def scored_byes(self) -> Counter[int]:
+        return Counter(player for tables in self.paired for player in self._byes(tables))
+
+    def merits(self) -> dict[int, tuple[float, ...]]:
+        """Rank by points, then Buchholz score, Sonneborn-Berger score, and wins."""
+        points = self.points()
+        rivals: dict[int, list[int]] = {player: [] for player in self.seeds}
+        for table in (table for tables in self.paired for table in tables):
+            if self.pairing(*table).counted:
+                for player in table:
+                    rivals[player] += (rival for rival in table if rival != player)
+        return {
+            player: (
+                total([points[player]]),
+                total(points[rival] for rival in rivals[player]),
+                total(part * points[rival] for rival, part in _points_from_rivals(player, games)),
+                _wins(player, games),
+            )
+            for player, games in self.games_by_player().items()
+        }
+
+    def _byes(self, tables: Sequence[Table]) -> list[int]:
+        seated = {player for table in tables for player in table}
+        return [player for player in self.seeds if player not in seated]
 
 
 class Knockout(TournamentFormat):
@@ -149,7 +241,7 @@ class Knockout(TournamentFormat):
         """Do nothing, as the bracket is worked out afresh each time."""
 
     def is_depended_on(self, fixture: Fixture) -> bool:
-        players = {fixture.first, fixture.second}
+        players = set(fixture.players)
         begun = [
             set(p.players) for p in self._pairings() if p.fixtures and players & set(p.players)
         ]
@@ -180,4 +272,16 @@ class Knockout(TournamentFormat):
         return other, one
 
 
-FORMATS: dict[str, type[TournamentFormat]] = {"round-robin": RoundRobin, "knockout": Knockout}
+def _wins(player: int, games: list[Fixture]) -> int:
+    return sum(game.outcome_of(player) == "win" for game in games)
+
+
+def _points_from_rivals(player: int, games: list[Fixture]) -> list[tuple[int, float]]:
+    return [each for game in games for each in game.points_from_rivals(player)]
+
+
+def _usual_round_count(players: int, seats: int) -> int:
+    """Return log2 of the field, rounded up, or fewer where the tables or the byes would run out."""
+    tables, byes = divmod(players, seats)
+    limits = [(players - 1).bit_length(), comb(players, seats) // max(1, tables)]
+    return max(1, min(*limits, players // max(1, byes)))

@@ -1,9 +1,14 @@
-"""The games between two players of a tournament."""
+"""The players who meet in a tournament, and the games between them."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
-Absent: TypeAlias = Literal["first", "second", "both"]
+from duelhall_protocol.scoring import points_by_rank
+
+Table: TypeAlias = tuple[int, ...]
+"""The accounts that play each other, by seat."""
 
 MAX_TIE_BREAKS = 4
 
@@ -11,24 +16,30 @@ MAX_TIE_BREAKS = 4
 # never let a tournament end.
 MAX_REPLAYS = 3
 
-_POINTS: dict[str | None, tuple[float, float]] = {
-    **dict.fromkeys(("win", "second"), (1, 0)),
-    **dict.fromkeys(("loss", "first"), (0, 1)),
-    "draw": (0.5, 0.5),
-    "both": (0, 0),
-}
+
+def total(points: Iterable[float]) -> float:
+    """Return a sum of points, rounded so that equal sums of thirds or sevenths are equal."""
+    rounded = round(sum(points, 0.0), 6)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def rotated(table: Table, steps: int) -> Table:
+    """Return the table with each player moved so many seats towards the first."""
+    return table[steps:] + table[:steps]
 
 
 @dataclass
 class Fixture:
-    """One game: a match, or a forfeit by whoever was `absent`."""
+    """One game: a match between the players who are not absent, or a forfeit with no match."""
 
-    first: int
-    second: int
+    players: Table
     match: str | None = None
-    absent: Absent | None = None
+    absent: Sequence[int] = ()
     outcome: str | None = None
-    """The outcome for the first player, once the match has ended."""
+    """The outcome for the match's first seat, once it has ended."""
+
+    match_ranks: Sequence[int] = ()
+    """By the match's seats, once it has ended."""
 
     @property
     def is_running(self) -> bool:
@@ -37,32 +48,59 @@ class Fixture:
     @property
     def counts(self) -> bool:
         """Whether it gave points. A running, aborted or void game gives none."""
-        return (self.absent or self.outcome) in _POINTS
+        return self.match is None or self.outcome in ("win", "draw", "loss")
+
+    @property
+    def ranks(self) -> Sequence[int]:
+        """Each player's rank. The absent come last, and without a match the others are equal."""
+        if not self.absent:
+            return self.match_ranks
+        played, last = iter(self.match_ranks), len(self.players) - len(self.absent) + 1
+        return [last if player in self.absent else next(played, 1) for player in self.players]
 
     def points_of(self, player: int) -> float:
-        return _POINTS[self.absent or self.outcome][player == self.second]
+        """Return the share of its rivals that a player has beaten. An absent one gets nothing."""
+        if player in self.absent:
+            return 0
+        return points_by_rank(self.players.index(player), self.ranks)
+
+    def points_from_rivals(self, player: int) -> list[tuple[int, float]]:
+        """Return each rival of a player, with the part of the player's points that it gave up."""
+        ranks = dict(zip(self.players, self.ranks, strict=True))
+        own = ranks.pop(player)
+        return [
+            (rival, 0 if player in self.absent else points_by_rank(0, (own, rank)) / len(ranks))
+            for rival, rank in ranks.items()
+        ]
+
+    def outcome_of(self, player: int) -> str:
+        """Return `win` for the only first place, `draw` for a shared one, and otherwise `loss`."""
+        ranks = self.ranks
+        if player in self.absent or ranks[self.players.index(player)] > 1:
+            return "loss"
+        return "win" if ranks.count(1) == 1 else "draw"
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """Two players who are to meet, and the games that they have had."""
+    """The players who are to meet, and the games that they have had."""
 
-    players: tuple[int, int]
-    """The one who moves first in the first game, and the other."""
+    players: Table
+    """By their seats in the first game."""
 
     fixtures: list[Fixture]
     games: int
     decisive: bool
-    """Whether a tie goes on to more games, two at a time."""
+    """Whether a tie between two players goes on to more games, two at a time."""
 
     @property
     def counted(self) -> list[Fixture]:
         return [fixture for fixture in self.fixtures if fixture.counts]
 
     @property
-    def points(self) -> tuple[float, float]:
-        one, other = (sum(game.points_of(p) for game in self.counted) for p in self.players)
-        return one, other
+    def points(self) -> list[float]:
+        counted = self.counted
+        return [total(game.points_of(player) for game in counted) for player in self.players]
 
     @property
     def is_done(self) -> bool:
@@ -76,7 +114,8 @@ class Pairing:
         return extra >= MAX_TIE_BREAKS or (extra % 2 == 0 and one != other)
 
     @property
-    def next_seats(self) -> tuple[int, int]:
-        """The players of the next game by seat, so that they take turns to move first."""
-        lead = sum(1 if game.first == self.players[0] else -1 for game in self.counted)
-        return self.players[::-1] if lead > 0 else self.players
+    def next_seats(self) -> Table:
+        """The players of the next game by seat: the rotation that has been played least."""
+        firsts = Counter(game.players[0] for game in self.counted)
+        steps = min(range(len(self.players)), key=lambda steps: firsts[self.players[steps]])
+        return rotated(self.players, steps)

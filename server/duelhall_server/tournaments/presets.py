@@ -27,4 +27,4 @@ class Preset:
 
 
 PresetSource: TypeAlias = Callable[[Sequence[str], int], Preset]
-"""Is given the players' names by seat, and how many games they have had against each other."""
+"""Is given the players' names by seat, and how many games they have had at this table."""

@@ -1,21 +1,23 @@
-"""Describes a tournament as anyone may see it: the standings, and the cross-table or bracket."""
+"""Describes a tournament as anyone may see it: the standings, and the pairings."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
 from duelhall_server.ratings.outcomes import Results
-from duelhall_server.tournaments import tournament_store
-from duelhall_server.tournaments.formats import Knockout
-from duelhall_server.tournaments.pairing import Fixture, Pairing
+from duelhall_server.tournaments.formats import Knockout, RoundRobin, Swiss
+from duelhall_server.tournaments.pairing import Pairing, total
 from duelhall_server.tournaments.state import TournamentState
 from duelhall_server.tournaments.tournament import Tournament
 
 FIGURES = ["points", "wins", "draws", "losses", "forfeits", "among_equals", "sonneborn_berger"]
 """The fields of a `Place` that are columns in a spreadsheet."""
 
-_OUTCOMES = {1: "win", 0.5: "draw", 0: "loss"}
+
+def last_figures(terms: Tournament) -> list[str]:
+    """Return the further columns of this tournament's format, which come last in a spreadsheet."""
+    return ["buchholz", "byes"] if terms.format == "swiss" else []
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,16 @@ class Place(Results):
     forfeits: int
     """How many of its losses were for absence."""
 
-    among_equals: float | None
-    sonneborn_berger: float | None
     out: bool
     """Whether it has been knocked out."""
+
+    byes: int
+    """How many byes have given it points, as they do in a Swiss tournament."""
+
+    among_equals: float | None = None
+    sonneborn_berger: float | None = None
+    buchholz: float | None = None
+    """The sum of its rivals' points. Like each tie-break, it is null in a format without it."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,7 @@ class TournamentGame:
 class Meeting:
     round: int
     players: list[str | None]
-    """In a knockout, null is a bye in the first round, and later a winner still unknown."""
+    """Null is a bye, or after a knockout's first round a winner who is still unknown."""
 
     points: list[float]
     games: list[TournamentGame]
@@ -61,42 +69,38 @@ class Meeting:
 class Report(Tournament):
     standings: list[Place]
     pairings: list[Meeting]
-    """Every pairing of a knockout, or the pairings of a round robin that have begun."""
+    """Every pairing that is known so far, but of a round robin only those that have begun."""
 
 
 def report(db: Connection, name: str) -> Report:
     state = TournamentState.load(db, name)
-    has_started = state.terms.status != "upcoming" and len(state.players) > 1
+    terms = state.terms
+    has_started = terms.status != "upcoming" and len(state.players) >= terms.seats
+    if has_started and isinstance(state.format, Swiss):
+        terms = replace(terms, rounds=state.format.round_count)
     return Report(
-        **vars(state.terms),
-        standings=_places(state, tournament_store.fixtures_of(db, state.terms.name)),
-        pairings=_meetings(state) if has_started else [],
+        **vars(terms), standings=_places(state), pairings=_meetings(state) if has_started else []
     )
 
 
-def _places(state: TournamentState, fixtures: list[Fixture]) -> list[Place]:
-    counts = {player: Counter[str]() for player in state.players}
-    for game in fixtures:
-        for player, side in ((game.first, "first"), (game.second, "second")):
-            if game.counts:
-                counts[player][_OUTCOMES[game.points_of(player)]] += 1
-                counts[player]["forfeit"] += game.absent in (side, "both")
+def _places(state: TournamentState) -> list[Place]:
+    schedule = state.format
     has_started = state.terms.status != "upcoming"
-    merits = state.format.merits() if has_started else dict.fromkeys(state.players, ())
-    has_tie_breaks = has_started and not state.format.decisive
-    out = state.format.knocked_out()
+    merits = schedule.merits() if has_started else dict.fromkeys(state.players, ())
+    games, points = schedule.games_by_player(), schedule.points()
+    out, byes = schedule.knocked_out(), schedule.scored_byes()
     places = [
         Place(
-            **vars(Results.of(own := counts[player])),
+            **vars(Results.of(Counter(game.outcome_of(player) for game in games[player]))),
             place=1 + sum(merit > merits[player] for merit in merits.values()),
             name=entry.account.name,
             owner=entry.owner,
             seed=seed,
-            points=own["win"] + own["draw"] / 2,
-            forfeits=own["forfeit"],
-            among_equals=merits[player][1] if has_tie_breaks else None,
-            sonneborn_berger=merits[player][2] if has_tie_breaks else None,
+            points=float(total([points[player]])),
+            forfeits=sum(player in game.absent for game in games[player]),
             out=player in out,
+            byes=byes[player],
+            **dict(zip(schedule.tie_breaks, merits[player][1:], strict=False)),
         )
         for seed, (player, entry) in enumerate(state.players.items(), 1)
     ]
@@ -106,22 +110,19 @@ def _places(state: TournamentState, fixtures: list[Fixture]) -> list[Place]:
 def _meetings(state: TournamentState) -> list[Meeting]:
     schedule, meetings = state.format, []
     names: dict[int | None, str] = {key: entry.account.name for key, entry in state.players.items()}
-    for number, pairs in enumerate(schedule.rounds(), 1):
-        for one, other in pairs:
-            players = [names.get(one), names.get(other)]
-            if one is None or other is None:
-                meetings.append(
-                    Meeting(number, players, [0, 0], [], players[0] if number == 1 else None)
-                )
-            elif (pairing := schedule.pairing(one, other)).fixtures or schedule.decisive:
-                winner = (
-                    names.get(schedule.winner(one, other))
-                    if isinstance(schedule, Knockout)
-                    else None
-                )
-                meetings.append(
-                    Meeting(number, players, [*pairing.points], _games(pairing), winner)
-                )
+    is_knockout = isinstance(schedule, Knockout)
+    for number, tables in enumerate(schedule.rounds(), 1):
+        for table in tables:
+            players = [names.get(player) for player in table]
+            pairing = schedule.pairing(*(player for player in table if player is not None))
+            if None in table:
+                points: list[float] = [0 if is_knockout else state.terms.games, 0]
+                winner = players[0] if is_knockout and number == 1 else None
+                meetings.append(Meeting(number, players, points, [], winner))
+            elif pairing.fixtures or not isinstance(schedule, RoundRobin):
+                goes_on = schedule.winner(*table) if isinstance(schedule, Knockout) else None
+                games = _games(pairing)
+                meetings.append(Meeting(number, players, pairing.points, games, names.get(goes_on)))
     return meetings
 
 
@@ -129,7 +130,7 @@ def _games(pairing: Pairing) -> list[TournamentGame]:
     return [
         TournamentGame(
             game.match,
-            [game.points_of(player) for player in pairing.players] if game.counts else None,
+            [total([game.points_of(each)]) for each in pairing.players] if game.counts else None,
             game.is_running,
         )
         for game in pairing.fixtures

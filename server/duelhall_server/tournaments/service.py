@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from duelhall_server.db.database import Database
 from duelhall_server.ladders.standings_sheet import standings_csv
 from duelhall_server.tournaments import tournament_store
-from duelhall_server.tournaments.report import FIGURES, report
+from duelhall_server.tournaments.report import FIGURES, last_figures, report
 from duelhall_server.tournaments.tournament import Tournament
 
 # A smaller report is cheap, and so is never cached.
@@ -44,4 +44,5 @@ class TournamentService:
         """Return the tournament, and its standings as CSV."""
         found = await self._database.read_slow(report, name)
         groups = found.groups if with_roster else None
-        return found, await standings_csv(self._database, found.standings, FIGURES, groups)
+        last = last_figures(found)
+        return found, await standings_csv(self._database, found.standings, FIGURES, groups, last)

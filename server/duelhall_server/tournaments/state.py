@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 
 from duelhall_server.tournaments import tournament_store
-from duelhall_server.tournaments.formats import FORMATS, TournamentFormat
-from duelhall_server.tournaments.pairing import Fixture
+from duelhall_server.tournaments.formats import Knockout, RoundRobin, Swiss, TournamentFormat
+from duelhall_server.tournaments.pairing import Fixture, Table
 from duelhall_server.tournaments.tournament import Tournament
 from duelhall_server.tournaments.tournament_store import CheckedIn
 
@@ -32,7 +32,7 @@ class TournamentState:
         return cls(
             terms,
             players,
-            FORMATS[terms.format](list(players), terms.games, fixtures),
+            _load_format(db, terms, list(players), fixtures),
             {fixture.match: fixture for fixture in fixtures if fixture.match},
             [fixture for fixture in fixtures if fixture.is_running],
         )
@@ -48,7 +48,20 @@ class TournamentState:
         self.away_since = {p: self.away_since.get(p, now) for p in self.players.keys() - present}
         return {player: now - since for player, since in self.away_since.items()}
 
-    def has_room_for(self, players: tuple[int, int]) -> bool:
-        """Return whether both players are free, and another match may run."""
-        is_busy = any(game.first in players or game.second in players for game in self.playing)
+    def has_room_for(self, players: Table) -> bool:
+        """Return whether all the players are free, and another match may run."""
+        is_busy = any(player in players for game in self.playing for player in game.players)
         return not is_busy and len(self.playing) < (self.terms.at_once or math.inf)
+
+
+def _load_format(
+    db: Connection, terms: Tournament, seeds: list[int], fixtures: list[Fixture]
+) -> TournamentFormat:
+    match terms.format:
+        case "round-robin":
+            return RoundRobin(seeds, terms.games, fixtures, terms.seats)
+        case "swiss":
+            paired = tournament_store.rounds_of(db, terms.name)
+            return Swiss(seeds, terms.games, fixtures, terms.seats, terms.rounds, paired)
+        case "knockout":
+            return Knockout(seeds, terms.games, fixtures)

@@ -1,7 +1,8 @@
-"""Queries on tournaments, their check-ins and their games."""
+"""Queries on tournaments, their check-ins, their rounds and their games."""
 
 import reprlib
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from itertools import count
 from typing import Any, NamedTuple
@@ -14,11 +15,11 @@ from duelhall_server.accounts import operator_log
 from duelhall_server.accounts.account_store import WITH_OWNERS, as_account
 from duelhall_server.core.account import Account
 from duelhall_server.db.errors import NameTakenError
-from duelhall_server.db.schema import accounts, check_ins, fixtures, matches, tournaments
+from duelhall_server.db.schema import (accounts, check_ins, fixtures, matches, rank_of, seats, swiss_rounds, tournaments)
 from duelhall_server.ladders import entry_store
 from duelhall_server.ladders.standings import standings
 from duelhall_server.ratings.rating_store import season_id
-from duelhall_server.tournaments.pairing import Fixture
+from duelhall_server.tournaments.pairing import Fixture, Table
 from duelhall_server.tournaments.tournament import MAX_PLAYERS, Tournament
 
 
@@ -46,6 +47,7 @@ def reschedule(db: Connection, name: str, starts_at: datetime) -> None:
         message = f"{name} was called off after its games began; create a new one of that name"
         raise Refusal(Code.FORBIDDEN, message)
     change(db, name, ["upcoming", "cancelled"], starts_at=starts_at, status="upcoming")
+    db.execute(delete(swiss_rounds).filter_by(tournament=tournament.name))
 
 
 def postpone(db: Connection, name: str, starts_at: datetime) -> None:
@@ -108,7 +110,7 @@ def check_out(db: Connection, name: str, account: Account) -> None:
 
 
 def start(db: Connection, name: str) -> None:
-    """Seed the players and start. With fewer than two, the tournament is cancelled.
+    """Seed the players and start. With too few for a match, the tournament is cancelled.
 
     Seeds follow the standings of its ladder, and then the order of checking in.
     """
@@ -118,7 +120,8 @@ def start(db: Connection, name: str) -> None:
     for seed, account_id in enumerate(seeds, 1):
         own = update(check_ins).filter_by(tournament=name, account_id=account_id)
         db.execute(own.values(seed=seed))
-    change(db, name, ["upcoming"], status="running" if len(seeds) > 1 else "cancelled")
+    status = "running" if len(seeds) >= tournament.seats else "cancelled"
+    change(db, name, ["upcoming"], status=status)
 
 
 def players(db: Connection, name: str) -> dict[int, CheckedIn]:
@@ -130,19 +133,41 @@ def players(db: Connection, name: str) -> dict[int, CheckedIn]:
 
 
 def fixtures_of(db: Connection, name: str) -> list[Fixture]:
+    own = fixtures.c.tournament == name
+    # The games are read first, so that one which is found to have ended has its ranks.
     query = select(fixtures, matches.c.outcome).outerjoin(matches)
-    rows = db.execute(query.where(fixtures.c.tournament == name).order_by(fixtures.c.id))
-    return [Fixture(r.first_id, r.second_id, r.match_id, r.absent, r.outcome) for r in rows]
+    rows = db.execute(query.where(own).order_by(fixtures.c.id)).all()
+    ranked = select(seats.c.match_id, rank_of(seats))
+    ranked = ranked.join(fixtures, fixtures.c.match_id == seats.c.match_id)
+    ranks: defaultdict[str, list[int]] = defaultdict(list)
+    for match_id, rank in db.execute(ranked.where(own).order_by(seats.c.seat)):
+        ranks[match_id].append(rank)
+    return [
+        Fixture(tuple(row.players), row.match_id, row.absent or (), row.outcome, ranks[row.match_id])
+        for row in rows
+    ]
 
 
-def outcome_of(db: Connection, match_id: str) -> str:
-    outcome: str = db.scalars(select(matches.c.outcome).where(matches.c.id == match_id)).one()
-    return outcome
+def result_of(db: Connection, match_id: str) -> tuple[str | None, Sequence[int]]:
+    """Return a match's outcome, which is None while it runs, and its ranks by seat."""
+    outcome = db.scalars(select(matches.c.outcome).where(matches.c.id == match_id)).one()
+    ranks = select(rank_of(seats)).where(seats.c.match_id == match_id).order_by(seats.c.seat)
+    return outcome, db.scalars(ranks).all()
 
 
 def forfeit(db: Connection, name: str, fixture: Fixture) -> None:
-    game = {"first_id": fixture.first, "second_id": fixture.second, "absent": fixture.absent}
+    game = {"players": fixture.players, "absent": fixture.absent}
     db.execute(insert(fixtures).values(tournament=name, **game))
+
+
+def rounds_of(db: Connection, name: str) -> list[list[Table]]:
+    """Return the tables of each round that a Swiss tournament has paired."""
+    query = select(swiss_rounds.c.tables).filter_by(tournament=name).order_by(swiss_rounds.c.number)
+    return [[tuple(table) for table in tables] for tables in db.scalars(query)]
+
+
+def add_round(db: Connection, name: str, number: int, tables: Sequence[Table]) -> None:
+    db.execute(insert(swiss_rounds).values(tournament=name, number=number, tables=tables))
 
 
 def _rename_cancelled(db: Connection, old: Tournament) -> None:
@@ -151,7 +176,7 @@ def _rename_cancelled(db: Connection, old: Tournament) -> None:
     name = next(name for name in names if not _find(db, name))
     # The name is the key that other rows refer to, so both must exist while those move.
     db.execute(insert(tournaments).values(vars(old) | {"name": name}))
-    for table in (check_ins, fixtures, matches):
+    for table in (check_ins, fixtures, swiss_rounds, matches):
         db.execute(update(table).where(table.c.tournament == old.name).values(tournament=name))
     db.execute(delete(tournaments).where(tournaments.c.name == old.name))
 

@@ -65,6 +65,69 @@ async def test_a_round_robin_from_check_in_to_its_cross_table(server):
     assert export.text.splitlines()[1].startswith("1,aaa,aaa-owner,4")
 
 
+async def test_a_swiss_keeps_its_pairings_over_a_restart_and_a_voided_game(server):
+    names = ["aaa", "bbb", "ccc", "ddd", "eee"]
+    aaa, *_ = await start_cup(server, names, format="swiss", games=1, at_once=1)
+    lost = await lose_next(aaa)
+    before = await server.get("/tournaments/cup")
+    assert before["rounds"] == 3 and before["pairings"][2]["players"] == ["eee", None]
+    await server.admin("POST", f"/matches/{lost['match']}/void", {"reason": "a dispute"})
+    await server.restart()
+    await asyncio.gather(*[lose_alphabetically(await server.bot(name)) for name in names])
+    report = await final_report(server)
+    tables = [pairing["players"] for pairing in report["pairings"]]
+    assert tables[:3] == [pairing["players"] for pairing in before["pairings"]]
+    assert len(tables) == len(set(map(frozenset, tables))) == 9
+    points = dict(figures(report, "points"))
+    assert points["aaa"] == 3 and sum(points.values()) == 9
+    for name, buchholz in figures(report, "buchholz"):
+        rivals = {each for table in tables if name in table for each in table} - {name, None}
+        assert buchholz == sum(points[rival] for rival in rivals)
+    export = await server.http("GET", "/tournaments/cup/export")
+    assert export.text.splitlines()[0].endswith("sonneborn_berger,buchholz,byes")
+
+
+async def test_at_a_table_of_three_the_others_play_on_without_an_absent_player(server):
+    await create_cup(server, game="goofspiel", seats=3, absence_ms=0)
+    bots = [await server.bot(name) for name in ("aaa", "bbb", "ccc")]
+    for bot in bots[:2]:
+        await bot.must("check_in", tournament="cup")
+    refusal = await server.try_admin("POST", "/tournaments/cup/start", {})
+    assert "fewer than 3 players" in refusal.json()["message"]
+    await bots[2].must("check_in", tournament="cup")
+    await server.admin("POST", "/tournaments/cup/start", {})
+    first = await bots[2].expect("state")
+    await bots[2].must("resign", match=first["match"])
+    await bots[2].socket.close()
+
+    async def ccc_has_gone():
+        return len((await server.get("/lobby"))["players"]) == 2
+
+    await eventually(ccc_has_gone)
+    await bots[1].must("resign", match=first["match"])
+    for _ in range(2):
+        state = await bots[1].expect("state", result=None)
+        while state["match"] == first["match"]:
+            state = await bots[1].expect("state", result=None)
+        assert sorted(state["players"]) == ["aaa", "bbb"]
+        await bots[1].must("resign", match=state["match"])
+    assert figures(await final_report(server), "points", "wins", "losses", "forfeits") == [
+        ("aaa", 3, 3, 0, 0),
+        ("bbb", 1.5, 0, 3, 0),
+        ("ccc", 0, 0, 3, 2),
+    ]
+
+
+async def test_terms_that_the_game_or_the_format_cannot_take_are_refused_by_cause(server):
+    for terms, cause in [
+        ({"game": "goofspiel", "seats": 5}, "takes 2 to 4 players, not 5"),
+        ({"game": "goofspiel", "seats": 3, "format": "knockout"}, "needs matches of two seats"),
+        ({"game": "goofspiel", "rounds": 3}, "only a Swiss tournament"),
+    ]:
+        body = {"name": "cup", "starts_at": from_now(600), **terms}
+        assert cause in (await server.try_admin("POST", "/tournaments", body)).json()["message"]
+
+
 async def test_a_knockout_is_seeded_by_its_ladder(server):
     await concede(await server.bot("bbb"), await server.bot("ccc"), "tic-tac-toe", rated=True)
     terms = {"format": "knockout", "games": 1, "seeding": "tic-tac-toe-open"}

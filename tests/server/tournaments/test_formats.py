@@ -8,6 +8,12 @@ import pytest
 from duelhall_server.tournaments.formats import Knockout, RoundRobin
 from duelhall_server.tournaments.pairing import Fixture
 
+RANKS = {"win": (1, 2), "loss": (2, 1)}
+
+
+def game(first, second, outcome):
+    return Fixture((first, second), "id", outcome=outcome, match_ranks=RANKS.get(outcome, (1, 1)))
+
 
 def play_out(tournament, outcome):
     """Play every game and return them. `outcome` gives the result for whoever moves first."""
@@ -16,8 +22,7 @@ def play_out(tournament, outcome):
         players = [player for pairing in due for player in pairing.players]
         assert len(players) == len(set(players))
         for pairing in due:
-            first, second = pairing.next_seats
-            games.append(Fixture(first, second, match="id", outcome=outcome(first, second)))
+            games.append(game(*pairing.next_seats, outcome(*pairing.next_seats)))
             tournament.add(games[-1])
     return games
 
@@ -34,15 +39,15 @@ def ranking(tournament):
 @pytest.mark.parametrize("size", [2, 3, 6, 7, 12])
 def test_in_a_round_robin_all_meet_all_and_move_first_equally(size, games):
     played = play_out(RoundRobin(range(size), games, []), lower_wins)
-    met = Counter(tuple(sorted((game.first, game.second))) for game in played)
+    met = Counter(tuple(sorted(each.players)) for each in played)
     assert met == dict.fromkeys(combinations(range(size), 2), games)
-    firsts = Counter(game.first for game in played)
+    firsts = Counter(each.players[0] for each in played)
     assert all(abs(2 * firsts[player] - games * (size - 1)) <= 1 for player in range(size))
 
 
 def test_round_robin_ties_go_by_the_games_among_equals_and_then_sonneborn_berger():
     wins = [(0, 2), (0, 3), (1, 0), (1, 3), (2, 1), (3, 2)]
-    direct = RoundRobin(range(4), 1, [Fixture(*pair, "id", outcome="win") for pair in wins])
+    direct = RoundRobin(range(4), 1, [game(*pair, "win") for pair in wins])
     assert ranking(direct) == [1, 0, 3, 2]
     # 1 and 2 drew, and have 1.5 each; 2 beat the leader and 1 beat the last.
     results = [
@@ -54,7 +59,7 @@ def test_round_robin_ties_go_by_the_games_among_equals_and_then_sonneborn_berger
         (0, 3, "win"),
     ]
     level = RoundRobin(
-        range(4), 1, [Fixture(a, b, "id", outcome=outcome) for a, b, outcome in results]
+        range(4), 1, [game(*result) for result in results]
     )
     assert ranking(level) == [0, 2, 1, 3] and level.merits()[2][:3] == (1.5, 0.5, 2.75)
 
@@ -85,7 +90,7 @@ def test_a_game_that_is_always_aborted_cannot_hold_a_tournament_for_ever():
 
 
 def test_any_number_of_voided_games_is_played_again():
-    voided = [Fixture(1, 2, "id", outcome="void")] * 6
+    voided = [game(1, 2, "void")] * 6
     assert len(play_out(Knockout([1, 2], 10, voided), lower_wins)) == 10
 
 
@@ -93,7 +98,7 @@ def test_whoever_is_knocked_out_ranks_below_all_who_are_still_in():
     tournament = Knockout(range(8), 1, [])
     # Half of the bracket is played out to its semi-final, while the other half has not begun.
     for winner, loser in [(0, 7), (3, 4), (0, 3)]:
-        tournament.add(Fixture(winner, loser, "id", outcome="win"))
+        tournament.add(game(winner, loser, "win"))
     merits = tournament.merits()
     places = {p: 1 + sum(other > merits[p] for other in merits.values()) for p in merits}
     assert places == {0: 1, 1: 2, 2: 2, 5: 2, 6: 2, 3: 6, 4: 7, 7: 7}
