@@ -42,11 +42,14 @@ def arena(
         Path, Option(metavar="FOLDER", help="A new or empty folder for the results.")
     ] = Path("arena-results"),
     form: Annotated[
-        Literal["round-robin", "swiss", "knockout"], Option("--format", help="The tournament's format.")
+        Literal["round-robin", "swiss", "knockout"],
+        Option("--format", help="The tournament's format."),
     ] = "round-robin",
     games: Annotated[
         int | None,
-        Option(min=1, max=1000, help="How many games each pairing plays.", show_default="one a seat"),
+        Option(
+            min=1, max=1000, help="How many games each pairing plays.", show_default="one a seat"
+        ),
     ] = None,
     rounds: Annotated[
         int | None,

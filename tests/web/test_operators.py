@@ -117,6 +117,25 @@ async def test_an_operator_settles_a_dispute_and_exports_the_history(server, bro
     assert "duelhall-replay" in await download_text(page, "Save")
 
 
+async def test_a_swiss_of_three_seats_is_created_and_shows_its_tables(server, browser):
+    page = await browser.open(server, "/admin/tournaments", by=await server.operator())
+    await press(page, "New tournament")
+    await page.get_by_role("dialog").get_by_role("combobox").first.select_option("goofspiel")
+    await page.get_by_label("Players in each match").select_option("3")
+    await page.get_by_label("Format").select_option("swiss")
+    await submit_dialog(page, "Create", Name="cup", Rounds_of_a_Swiss="3")
+    await expect(page.locator(".action-list")).to_contain_text("upcoming")
+    for name in ("aaa", "bbb", "ccc", "ddd"):
+        await (await server.bot(name)).must("check_in", tournament="cup")
+    await server.admin("POST", "/tournaments/cup/start", {})
+    await page.goto(f"{server.url}/tournaments/cup")
+    await expect(page.locator("main")).to_contain_text("3 games for each pairing")
+    await expect(page.locator("main")).to_contain_text("It has 3 rounds")
+    await expect(page.locator(".rounds").get_by_role("link", name="live")).to_have_count(3)
+    await expect(page.locator(".rounds li").last).to_have_text("dddbye")
+    await expect(page.get_by_role("columnheader", name="Buchholz")).to_be_visible()
+
+
 async def test_a_person_plays_in_a_tournament_that_others_follow_live(server, browser):
     boss = await browser.open(server, "/admin/tournaments", by=await server.operator())
     await press(boss, "New tournament")

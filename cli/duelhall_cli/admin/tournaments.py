@@ -33,7 +33,8 @@ def create(
     game: Game,
     starts: Start,
     form: Annotated[
-        Literal["round-robin", "swiss", "knockout"], Option("--format", help="The tournament's format.")
+        Literal["round-robin", "swiss", "knockout"],
+        Option("--format", help="The tournament's format."),
     ] = "round-robin",
     games: Annotated[
         int | None, Option(help="How many games each pairing plays.", show_default="one a seat")

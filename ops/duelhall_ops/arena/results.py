@@ -96,7 +96,9 @@ def _missing_rounds(summary: Report) -> str:
     played = max((meeting.round for meeting in summary.pairings), default=0)
     if played >= (summary.rounds or 0):
         return ""
-    return f"It ended after {played} of {summary.rounds} rounds, as the next would repeat a pairing or a bye."
+    return (
+        f"It had {played} of {summary.rounds} rounds, as another would repeat a pairing or a bye."
+    )
 
 
 def _ranked_rows(places: list[Place], submissions: Sequence[Submission]) -> list[dict[str, Any]]:

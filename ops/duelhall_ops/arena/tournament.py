@@ -46,7 +46,9 @@ def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
 
     After Ctrl-C the results so far are written, and `DuelhallError` says so.
     """
-    fewest = preparation.match_terms(config.game, config).seats if config.game else config.seats or 2
+    fewest = (
+        preparation.match_terms(config.game, config).seats if config.game else config.seats or 2
+    )
     yardsticks = _yardsticks(config)
     results = ResultsFolder(config.out)
     submissions = find_submissions(config, announce, is_check=False)
@@ -77,7 +79,9 @@ def run_arena(config: ArenaConfig, announce: Announce) -> list[dict[str, Any]]:
 
 def _yardsticks(config: ArenaConfig) -> list[Submission]:
     if config.yardsticks and config.format == "knockout":
-        raise DuelhallError("--with needs a round robin or a Swiss, as a yardstick would knock students out")
+        raise DuelhallError(
+            "--with needs a round robin or a Swiss, as a yardstick would knock students out"
+        )
     known = sorted(entry_points(group="duelhall.bots").names)
     if unknown := [name for name in config.yardsticks if name not in known]:
         raise DuelhallError(
@@ -123,9 +127,7 @@ class _Arena:
             application = server.application
             application.director.presets = seeds.preset
             async with application.director.changing():
-                await application.database.write(
-                    tournament_store.create, self._tournament(terms)
-                )
+                await application.database.write(tournament_store.create, self._tournament(terms))
             with self._announcing_rejections(terms.seats):
                 # One by one, as the order of checking in is the seeding.
                 for submission in entrants(self._submissions):
@@ -160,7 +162,7 @@ class _Arena:
             raise DuelhallError("fewer than two submissions can play; --check shows their logs")
         if len(left) < seats:
             raise DuelhallError(
-                f"a match takes {seats} bots, and only {len(left)} can play; --with adds built-in ones"
+                f"a match takes {seats} bots, and {len(left)} can play; --with adds built-in ones"
             )
 
     def _seeds(self) -> Seeds:

@@ -12,6 +12,7 @@ from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.core.times import format_time, utc_now
 from duelhall_server.db.database import Database
 from duelhall_server.ladders import entry_store
+from duelhall_server.ladders.ladder import standard_name
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.rpc.peers import Peers
@@ -96,11 +97,11 @@ class TournamentAdmin:
             seats = checked_seats(game, options, terms["format"], terms["seats"], terms["rounds"])
         except BadOptions as problem:
             raise Refusal(Code.BAD_MESSAGE, str(problem)) from None
-        own_ladder = game.id if seats == game.seats.least else f"{game.id}-{seats}"
+        seeding: str | None = standard_name(game, seats)
         if terms["seeding"]:
             seeding = self.ladders.get(terms["seeding"]).name
-        else:
-            seeding = own_ladder if own_ladder in (each.name for each in self.ladders.all()) else None
+        elif all(ladder.name != seeding for ladder in self.ladders.all()):
+            seeding = None
         games = terms["games"] or seats
         settled = {"options": options, "seats": seats, "games": games, "seeding": seeding}
         return Tournament(**terms | settled)

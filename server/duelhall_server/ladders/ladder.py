@@ -59,18 +59,19 @@ class LadderWithStatus(Ladder):
 
 def new_open_ladder(game: Game, seats: int) -> Ladder:
     """Return the ladder that is to rate a game's challenges and queue matches of that size."""
-    return Ladder(name=f"{_standard_name(game, seats)}-open", game=game.id, seats=seats, clock=None)
+    return Ladder(name=f"{standard_name(game, seats)}-open", game=game.id, seats=seats, clock=None)
 
 
 def standard_ladders(game: Game) -> list[Ladder]:
     """Return a featured game's ladders: for each size, one that pairs bots and an open one."""
     found = []
     for seats in game.seat_counts()[:_STANDARD_SEAT_COUNTS] if game.is_featured else ():
-        name = _standard_name(game, seats)
+        name = standard_name(game, seats)
         found.append(Ladder(name=name, game=game.id, seats=seats, clock=LADDER_CLOCK, house=True))
         found.append(new_open_ladder(game, seats))
     return found
 
 
-def _standard_name(game: Game, seats: int) -> str:
+def standard_name(game: Game, seats: int) -> str:
+    """Return the name of a game's own ladder for that number of seats, which may not exist."""
     return game.id if seats == game.seats.least else f"{game.id}-{seats}"

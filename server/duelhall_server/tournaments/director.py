@@ -28,7 +28,7 @@ from duelhall_server.tournaments.formats import Swiss
 from duelhall_server.tournaments.pairing import Fixture, Pairing, Table
 from duelhall_server.tournaments.presets import PresetSource
 from duelhall_server.tournaments.state import TournamentState
-from duelhall_server.tournaments.tournament import Tournament, seating_problem
+from duelhall_server.tournaments.tournament import Tournament, can_seat
 
 log = logging.getLogger(__name__)
 
@@ -257,7 +257,7 @@ class TournamentDirector:
         fixture = Fixture(table, absent=[each for each in table if not found[each]])
         if not absent_players.issuperset(fixture.absent):
             return
-        if not fixture.absent or not seating_problem(game, terms.options, len(present)):
+        if not fixture.absent or can_seat(game, terms.options, len(present)):
             fixture.match = await self._start_match(state, game, table, present)
         else:
             await self.database.write(tournament_store.forfeit, terms.name, fixture)

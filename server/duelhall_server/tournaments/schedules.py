@@ -43,7 +43,9 @@ def _circle_rounds(seeds: Sequence[int]) -> Iterator[list[Table]]:
         facing = [
             (circle[(turn + gap) % size], circle[turn - gap]) for gap in range(1, size // 2 + 1)
         ]
-        pairs: list[Table] = [(b, a) if place % 2 else (a, b) for place, (a, b) in enumerate(facing)]
+        pairs: list[Table] = [
+            (b, a) if place % 2 else (a, b) for place, (a, b) in enumerate(facing)
+        ]
         if pivot is not None:
             pairs.append((pivot, circle[turn]) if turn % 2 else (circle[turn], pivot))
         yield pairs
@@ -62,7 +64,9 @@ def _base_tables(size: int, seats: int) -> Iterator[Table]:
 
     def cost(place: int, table: list[int]) -> int:
         added = Counter(distances(place, table))
-        return sum((meetings[each] + more) ** 3 - meetings[each] ** 3 for each, more in added.items())
+        return sum(
+            (meetings[each] + more) ** 3 - meetings[each] ** 3 for each, more in added.items()
+        )
 
     while unmet := [distance for distance in range(1, size) if not meetings[distance]]:
         table = [0]

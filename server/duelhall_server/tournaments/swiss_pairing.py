@@ -31,7 +31,11 @@ class _Field:
     """The players and their past. A player is known here by its place, with 0 for the leader."""
 
     def __init__(
-        self, scores: Mapping[int, float], earlier: Sequence[Sequence[Table]], seats: int, games: int
+        self,
+        scores: Mapping[int, float],
+        earlier: Sequence[Sequence[Table]],
+        seats: int,
+        games: int,
     ) -> None:
         self._accounts = sorted(scores, key=lambda account: -scores[account])
         self._size, self._seats = len(scores), seats
@@ -40,7 +44,9 @@ class _Field:
         places = {account: place for place, account in enumerate(self._accounts)}
         tables = [tuple(map(places.__getitem__, table)) for each in earlier for table in each]
         self._played = {frozenset(table) for table in tables}
-        self._meetings = Counter(pair for table in tables for pair in combinations(sorted(table), 2))
+        self._meetings = Counter(
+            pair for table in tables for pair in combinations(sorted(table), 2)
+        )
         rounds_played = Counter(place for table in tables for place in table)
         self._without_bye = [p for p in range(self._size) if rounds_played[p] == len(earlier)]
         # Whole rotations of a table favour nobody, so only the games beyond them count.
@@ -80,7 +86,9 @@ class _Field:
         pairs = _cheapest_matching(near, self._rng)
         if 2 * len(pairs) < self._size or any(costs[pair][0] for pair in pairs):
             pairs = _cheapest_matching(costs, self._rng)
-        return [[*pair] for pair in pairs if bye not in pair] if 2 * len(pairs) >= self._size else []
+        return (
+            [[*pair] for pair in pairs if bye not in pair] if 2 * len(pairs) >= self._size else []
+        )
 
     def grouped_tables(self) -> list[list[int]]:
         """Return tables of three or more, with few repeated meetings and then close scores.

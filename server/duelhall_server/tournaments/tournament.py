@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, TypeAlias
 
-from duelhall_games import BadOptions, FastChance, Game
+from duelhall_games import BadOptions, Game
+from duelhall_games.spiel.game import SpielGame
 from duelhall_protocol.messages import Clock, Options
 from duelhall_server.ladders.contest import Contest
 
@@ -52,9 +53,11 @@ def checked_seats(
     game: Game, options: Options, format: Format, seats: int | None, rounds: int | None
 ) -> int:
     """Return the seats of each match, by default the game's fewest, or raise `BadOptions`."""
-    seats = seats or game.seats.least
-    if problem := seating_problem(game, options, seats):
-        raise problem
+    by_option = _seats_by_option(game, options)
+    seats = seats or by_option or game.seats.least
+    game.check_seats(seats)
+    if by_option not in (None, seats):
+        raise BadOptions(f"the options ask for {by_option} players, but a match has {seats} seats")
     if format == "knockout" and seats > 2:
         raise BadOptions(
             f"a knockout needs matches of two seats, not {seats}; choose swiss or round-robin"
@@ -64,14 +67,12 @@ def checked_seats(
     return seats
 
 
-def seating_problem(game: Game, options: Options, seats: int) -> BadOptions | None:
-    """Return why the game cannot seat so many players under these options, if it cannot."""
-    try:
-        game.check_seats(seats)
-        # Only a deal shows whether an option fixes the number of players.
-        game.new_state(game.options(options), [None] * seats, FastChance(0))
-    except BadOptions as problem:
-        return problem
-    except Exception:  # A missing deck, or a bug that the start of a real match reports.
-        return None
-    return None
+def can_seat(game: Game, options: Options, count: int) -> bool:
+    """Return whether the game can seat so many players under these options."""
+    return count in game.seat_counts() and _seats_by_option(game, options) in (None, count)
+
+
+def _seats_by_option(game: Game, options: Options) -> int | None:
+    """Return the number of players, if it is among the options, as it can be in OpenSpiel."""
+    name = game.entry.seats_parameter if isinstance(game, SpielGame) else None
+    return int(options[name]) if name and name in options else None

@@ -15,7 +15,16 @@ from duelhall_server.accounts import operator_log
 from duelhall_server.accounts.account_store import WITH_OWNERS, as_account
 from duelhall_server.core.account import Account
 from duelhall_server.db.errors import NameTakenError
-from duelhall_server.db.schema import (accounts, check_ins, fixtures, matches, rank_of, seats, swiss_rounds, tournaments)
+from duelhall_server.db.schema import (
+    accounts,
+    check_ins,
+    fixtures,
+    matches,
+    rank_of,
+    seats,
+    swiss_rounds,
+    tournaments,
+)
 from duelhall_server.ladders import entry_store
 from duelhall_server.ladders.standings import standings
 from duelhall_server.ratings.rating_store import season_id
@@ -143,7 +152,9 @@ def fixtures_of(db: Connection, name: str) -> list[Fixture]:
     for match_id, rank in db.execute(ranked.where(own).order_by(seats.c.seat)):
         ranks[match_id].append(rank)
     return [
-        Fixture(tuple(row.players), row.match_id, row.absent or (), row.outcome, ranks[row.match_id])
+        Fixture(
+            tuple(row.players), row.match_id, row.absent or (), row.outcome, ranks[row.match_id]
+        )
         for row in rows
     ]
 

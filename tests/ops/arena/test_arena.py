@@ -93,6 +93,28 @@ def test_a_submission_that_hangs_loses_each_game_and_the_others_play_on(commands
     assert 0 < (tmp_path / "arena-results/logs/hangs.log").stat().st_size <= 2**20
 
 
+def test_a_swiss_of_three_seats_is_repeatable_and_a_fault_takes_out_one_seat(tmp_path):
+    files = program("ann") | program("bob") | program("cyd") | program("bad", move="'nonsense'")
+    source = write_files(tmp_path / "class", files)
+    terms = {"game": "goofspiel", "format": "swiss", "seats": 3, "rounds": 9, "seed": 1}
+    said = []
+    first, again = (
+        run_arena(config_for(source, out=tmp_path / out, move_ms=60_000, **terms), said.append)
+        for out in ("first", "again")
+    )
+    assert first == again and list(first[0])[-3:] == ["note", "buchholz", "byes"]
+    assert any("4 of 9 rounds" in line for line in said)
+    rows = {row["file"]: row for row in first}
+    assert [rows["bad"][figure] for figure in ("points", "byes", "losses", "faults")] == [
+        1,
+        1,
+        3,
+        3,
+    ]
+    games = (tmp_path / "first/games.csv").read_text("utf-8-sig").splitlines()
+    assert [game["turns"] for game in csv.DictReader(games)] == ["13"] * 4
+
+
 async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp_path):
     write_files(tmp_path / "class", {"a.py": bot("print('moved')"), "b.py": bot()})
     arena = commands.start("arena", "class", "--format", "knockout", "--games", 1000, "--trusted")

@@ -58,9 +58,7 @@ def test_round_robin_ties_go_by_the_games_among_equals_and_then_sonneborn_berger
         (3, 2, "win"),
         (0, 3, "win"),
     ]
-    level = RoundRobin(
-        range(4), 1, [game(*result) for result in results]
-    )
+    level = RoundRobin(range(4), 1, [game(*result) for result in results])
     assert ranking(level) == [0, 2, 1, 3] and level.merits()[2][:3] == (1.5, 0.5, 2.75)
 
 

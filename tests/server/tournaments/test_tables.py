@@ -81,7 +81,9 @@ def test_a_far_rival_is_found_when_no_near_one_is_left():
     assert sorted(tables[0]) == [0, 39] and len(tables) == 20
 
 
-@pytest.mark.parametrize(("size", "seats"), [(2, 2), (5, 2), (6, 2), (9, 2), (3, 3), (7, 3), (6, 3)])
+@pytest.mark.parametrize(
+    ("size", "seats"), [(2, 2), (5, 2), (6, 2), (9, 2), (3, 3), (7, 3), (6, 3)]
+)
 def test_a_swiss_ends_when_no_further_round_can_be_paired(size, seats):
     swiss = Swiss(range(size), 1, [], seats, round_count=255)
     tables = [frozenset(game.players) for game in play_swiss(swiss, by_chance(size))]
@@ -133,9 +135,9 @@ def test_in_a_round_robin_of_larger_tables_all_meet_about_equally_often(seats, m
     size = seats + more
     tournament = RoundRobin(range(size), seats, [], seats)
     games = play_due(tournament, by_strength)
-    met = meetings(game.players for game in games)
+    met = meetings({frozenset(game.players) for game in games})
     assert len(met) == size * (size - 1) // 2
-    assert max(met.values()) - min(met.values()) <= 3 * seats
+    assert max(met.values()) - min(met.values()) <= 2
     assert len(games) // seats <= size * (size - 1) // 2
     uses = Counter(pair for game in games for pair in enumerate(game.players))
     assert len(uses) == size * seats and len(set(uses.values())) == 1

@@ -15,15 +15,18 @@ const inAnHour = () => new Date(Date.now() + HOUR_MS).toISOString();
 
 async function openCreateDialog() {
   const [terms, { ladders }] = await Promise.all([contestFields(), api("GET", "/ladders")]);
+  const rounds = numberInput(null, { placeholder: "automatic", max: 255, disabled: true });
   const format = select(
     [
       ["round-robin", "Round robin"],
+      ["swiss", "Swiss"],
       ["knockout", "Knockout"],
     ],
     "",
+    (chosen) => (rounds.disabled = chosen !== "swiss"),
   );
   const start = timeInput(inAnHour(), true);
-  const games = numberInput(2, { required: true, max: 1000 });
+  const games = numberInput(null, { placeholder: "one a seat", max: 1000 });
   const checkIn = numberInput(60, { required: true, max: WEEK_MINUTES });
   const absence = numberInput(120, { required: true, min: 0, max: WEEK_MINUTES * 60 });
   const atOnce = numberInput(null, { placeholder: "no limit", max: 1000 });
@@ -33,6 +36,7 @@ async function openCreateDialog() {
   );
   const tournamentFields = fields(
     field("Format", format),
+    field("Rounds of a Swiss", rounds),
     field("Start", start),
     field("Games for each pairing", games),
     field("Minutes to check in", checkIn),
@@ -45,7 +49,8 @@ async function openCreateDialog() {
       ...terms.read(),
       format: format.value,
       starts_at: readTimeInput(start),
-      games: +games.value,
+      games: readNumberInput(games),
+      rounds: rounds.disabled ? null : readNumberInput(rounds),
       check_in_ms: +checkIn.value * 60_000,
       absence_ms: +absence.value * 1000,
       at_once: readNumberInput(atOnce),

@@ -11,7 +11,7 @@ import { poll } from "../polling.js";
 import { navigate } from "../router.js";
 import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
-import { bracket, crossTable, pointsText } from "../standings/bracket.js";
+import { bracket, crossTable, pointsText, roundList } from "../standings/bracket.js";
 import { entryRulesText } from "../standings/entry-rules.js";
 import { capitalize, clockText, pluralize, playerLink, timeElement } from "../format.js";
 
@@ -21,7 +21,15 @@ const EXTRA_MS_PER_PAIRING = 5;
 
 const TIE_BREAKS = {
   "round-robin": "Ties go by points among those level, then Sonneborn-Berger, then wins.",
+  swiss: "Ties go by Buchholz, the sum of the rivals' points, then Sonneborn-Berger, then wins.",
   knockout: "A tie goes on to two more games, twice if need be, and then to the better seed.",
+};
+
+/** The last columns of each format's standings: their headings, by field. */
+const LAST_COLUMNS = {
+  "round-robin": { among_equals: "Among equals", sonneborn_berger: "Sonneborn-Berger" },
+  swiss: { byes: "Byes", buchholz: "Buchholz", sonneborn_berger: "Sonneborn-Berger" },
+  knockout: { seed: "Seed" },
 };
 
 /** @param {string} format */
@@ -88,10 +96,12 @@ async function tournamentPage(name, title, signal) {
 
 /** @param {any} report @param {(game: string) => string} title */
 function tournamentDescription(report, title) {
-  const { name, game, format, games, clock, status, starts_at, absence_ms } = report;
+  const { name, game, format, games, rounds, seats, clock, status, starts_at, absence_ms } = report;
   return note(
     tag(status, status === "running"),
     ` ${formatText(format)} of ${title(game)}, ${pluralize(games, "game")} for each pairing at ${clockText(clock)}. `,
+    rounds && `It has ${pluralize(rounds, "round")}, as long as nobody must repeat a pairing or a bye. `,
+    seats > 2 && `Each match seats ${seats}, and a player scores the share of rivals beaten. `,
     ["Start: ", timeElement(starts_at), ". "],
     entryRulesText(report),
     TIE_BREAKS[/** @type {keyof typeof TIE_BREAKS} */ (format)],
@@ -141,9 +151,10 @@ function checkInPanel({ name, game, status, starts_at, check_in_ms, standings },
 }
 
 /** @param {any} report */
-function results({ name, format, status, standings, pairings }) {
+function results({ name, format, seats, status, standings, pairings }) {
   if (!pairings.length) return null;
   const isKnockout = format === "knockout";
+  const last = LAST_COLUMNS[/** @type {keyof typeof LAST_COLUMNS} */ (format)];
   const rows = standings.map((/** @type {any} */ each) => [
     each.place,
     [
@@ -153,15 +164,16 @@ function results({ name, format, status, standings, pairings }) {
     h("b", null, pointsText(each.points)),
     `${each.wins}–${each.draws}–${each.losses}`,
     each.forfeits || "",
-    ...(isKnockout ? [each.seed] : [pointsText(each.among_equals), each.sonneborn_berger]),
+    ...Object.keys(last).map((figure) => pointsText(each[figure])),
   ]);
-  const headings = ["Place", "Player", "Points", "W–D–L", "Forfeits"];
-  headings.push(...(isKnockout ? ["Seed"] : ["Among equals", "Sonneborn-Berger"]));
+  const headings = ["Place", "Player", "Points", "W–D–L", "Forfeits", ...Object.values(last)];
   const names = standings.map((/** @type {any} */ each) => each.name);
   return [
     isKnockout
       ? panel("Bracket", bracket(pairings))
-      : panel("Cross-table", crossTable(names, pairings)),
+      : format === "round-robin" && seats === 2
+        ? panel("Cross-table", crossTable(names, pairings))
+        : panel("Rounds", roundList(pairings)),
     panel(
       "Standings",
       scrollRegion("Places", table(headings, rows, "numeric")),

@@ -1,15 +1,18 @@
-// Draws a tournament's games: a bracket for a knockout, and a cross-table for a round robin.
+// Draws a tournament's games: a bracket, a cross-table, or the tables of each round.
 
 import { h, srOnly } from "../dom.js";
-import { scrollRegion } from "../layout.js";
+import { note, scrollRegion } from "../layout.js";
 import { playerLink } from "../format.js";
 import { matrix } from "./matrix.js";
 
 /** @typedef {{match: string | null, points: number[] | null, running: boolean}} Game */
 /** @typedef {{round: number, players: (string | null)[], points: number[], games: Game[], winner: string | null}} Pairing */
 
+// More rounds of a large field are slow to draw.
+const MAX_ROUNDS = 20;
+
 /** @param {number} points */
-export const pointsText = (points) => String(points).replace(/^0?\.5|\.5$/, "½");
+export const pointsText = (points) => String(+points.toFixed(2)).replace(/^0?\.5|\.5$/, "½");
 
 /** @param {Game} game @param {number} side */
 function gameLink({ match, points, running }, side) {
@@ -43,6 +46,39 @@ export function crossTable(names, pairings) {
     const found = cells.get(`${name},${other}`);
     return found && { score: found.score, content: gameLinks(found.pairing, found.side) };
   });
+}
+
+/**
+ * Draw each round's tables, the latest round first.
+ * @param {Pairing[]} pairings
+ */
+export function roundList(pairings) {
+  const numbers = [...new Set(pairings.map(({ round }) => round))].sort((a, b) => b - a);
+  /** @param {Pairing} pairing */
+  const playerLines = (pairing) =>
+    pairing.players.map((name, side) =>
+      name
+        ? h("div", null, playerLink(name), gameLinks(pairing, side))
+        : h("div", { class: "muted" }, "bye"),
+    );
+  const rounds = numbers.slice(0, MAX_ROUNDS).map((number) =>
+    h(
+      "section",
+      null,
+      h("h3", null, `Round ${number}`),
+      h(
+        "ol",
+        null,
+        pairings
+          .filter(({ round }) => round === number)
+          .map((pairing) => h("li", null, playerLines(pairing))),
+      ),
+    ),
+  );
+  return [
+    scrollRegion("Tables", h("div", { class: "bracket rounds" }, rounds)),
+    numbers.length > MAX_ROUNDS && note(`These are the latest ${MAX_ROUNDS} rounds.`),
+  ];
 }
 
 /** @param {Pairing[]} pairings */
