@@ -1,7 +1,8 @@
 """`duelhall audit`: checks that the rules run only on the server, and that it keeps its secrets.
 
 The checks are `clients`, `cheating`, `secrecy` and `replays`, a module each. They run against
-private servers on loopback, and import the server, the games, the SDK and `duelhall_ops.serve`.
+private servers on loopback, and import the server, the games, the SDK, the lab's conformance suite
+and `duelhall_ops.serve`.
 """
 
 import asyncio

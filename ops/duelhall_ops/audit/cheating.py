@@ -38,11 +38,13 @@ class _Attempts:
 async def check_cheating(server: AuditServer) -> str:
     """Try to cheat in every game. Return a summary, or raise `CheckFailedError`."""
     attempts = _Attempts()
-    first, second = await server.new_client("honest"), await server.new_client("cheat")
+    others = range(max(game.seats.least for game in server.games) - 1)
+    players = [await server.new_client(n) for n in ("honest", *(f"cheat-{n}" for n in others))]
     outsider, stranger = await server.new_client("outsider", "bot"), await server.new_client(None)
     for game in server.games:
-        await _cheat_in_match(attempts, server, game, [first, second], [outsider, stranger])
-        await _try_illegal_decks(attempts, game, outsider, first)
+        seated = players[: game.seats.least]
+        await _cheat_in_match(attempts, server, game, seated, [outsider, stranger])
+        await _try_illegal_decks(attempts, game, outsider, seated[1:])
     return f"{attempts.count} attempts were refused and changed nothing; forged fields were ignored"
 
 
@@ -53,22 +55,23 @@ async def _cheat_in_match(
     players: list[RecordingClient],
     others: list[RecordingClient],
 ) -> None:
-    offer = await players[0].request_ok(
-        "challenge", opponent=players[1].name, game=game.id, **_FORGED
-    )
+    opponents = [player.name for player in players[1:]]
+    offer = await players[0].request_ok("challenge", opponents=opponents, game=game.id, **_FORGED)
     challenge = offer["challenge"]
     for client in (players[0], others[0]):
         await attempts.expect_refusal(
             "accepting for another", "forbidden", client, "accept", challenge=challenge
         )
-    await players[1].request_ok("accept", challenge=challenge, **_FORGED)
+    for player in players[1:]:
+        await player.request_ok("accept", challenge=challenge, **_FORGED)
     before = await players[0].latest_state()
-    match, seat = before["match"], before["to_move"]
-    mover, waiter = players[seat], players[1 - seat]
+    match, seat = before["match"], before["movers"][0]
+    mover, rivals = players[seat], [*players[:seat], *players[seat + 1 :]]
     legal = (await mover.latest_state())["legal"]
     move: Json = {**_FORGED, "seat": seat, "match": match, "turn": 0, "move": legal[0]}
 
-    await attempts.expect_refusal("a move out of turn", "not_your_turn", waiter, "move", **move)
+    for waiter in (each for n, each in enumerate(players) if n not in before["movers"]):
+        await attempts.expect_refusal("a move out of turn", "not_your_turn", waiter, "move", **move)
     for client in others:
         await attempts.expect_refusal("another's move", "forbidden", client, "move", **move)
         await attempts.expect_refusal(
@@ -85,12 +88,15 @@ async def _cheat_in_match(
         raise CheckFailedError(f"a refused request changed a match of {game.id}")
 
     await mover.request_ok("move", **move)
-    await attempts.expect_refusal(
-        "a move taken back", "stale_turn", mover, "move", **move | {"move": "x"}
-    )
+    # While others of the same step are awaited, the turn is not over.
+    code = "stale_turn" if len(before["movers"]) == 1 else "not_your_turn"
+    other = move | {"move": legal[-1] if len(legal) > 1 else "x"}
+    await attempts.expect_refusal("a move taken back", code, mover, "move", **other)
     await _check_only_the_move_counted(server, game, await mover.latest_state())
-    await waiter.request_ok("resign", **move)
-    if (await mover.latest_state())["result"] != {"winner": seat, "reason": "resignation"}:
+    for rival in rivals:
+        await rival.request_ok("resign", **move)
+    result = (await mover.latest_state())["result"] or {}
+    if (result.get("winner"), result.get("reason")) != (seat, "resignation"):
         raise CheckFailedError("a resignation with forged fields did not lose")
     await attempts.expect_refusal(
         "a move after the end", "match_over", mover, "move", **move | {"turn": 1}
@@ -108,7 +114,7 @@ async def _check_only_the_move_counted(server: AuditServer, game: Game, state: J
 
 
 async def _try_illegal_decks(
-    attempts: _Attempts, game: Game, bot: RecordingClient, rival: RecordingClient
+    attempts: _Attempts, game: Game, bot: RecordingClient, rivals: list[RecordingClient]
 ) -> None:
     """Bring each kind of illegal deck through each request that takes a deck."""
     if game.decks is None:
@@ -119,9 +125,10 @@ async def _try_illegal_decks(
         "a deck with an invented card": [["invented", *top[1:]], *rest],
         "an empty deck": [],
     }
-    offer = await rival.request_ok("challenge", opponent=bot.name, game=game.id)
+    names = [rival.name for rival in rivals]
+    offer = await rivals[0].request_ok("challenge", opponents=[bot.name, *names[1:]], game=game.id)
     requests: dict[str, Json] = {
-        "challenge": {"opponent": rival.name, "game": game.id},
+        "challenge": {"opponents": names, "game": game.id},
         "accept": {"challenge": offer["challenge"]},
         "queue": {"game": game.id},
         "join_ladder": {"ladder": game.id},

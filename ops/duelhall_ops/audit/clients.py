@@ -22,7 +22,7 @@ async def check_clients(server: AuditServer) -> str:
         for line, module in _imports(file):
             if module.partition(".")[0] in RULE_PACKAGES:
                 raise CheckFailedError(f"{file}, line {line}, imports {module}")
-    games = [game.id for game in server.games]
+    games = {game.id: game.seats.least for game in server.games}
     await _play_without_rules(server, games)
     if len(finished := (await server.http.get("/api/v1/matches")).json()["matches"]) < len(games):
         raise CheckFailedError(
@@ -50,10 +50,12 @@ def _imports(file: Path) -> Iterator[tuple[int, str]]:
             yield node.lineno, node.module or ""
 
 
-async def _play_without_rules(server: AuditServer, games: list[str]) -> None:
+async def _play_without_rules(server: AuditServer, games: dict[str, int]) -> None:
+    """Play a match of each game, with this number of seats."""
+    names = [f"blind-{seat}" for seat in range(max(games.values()))]
     job = {
         "url": server.url,
-        "tokens": [await server.create_account(name, "bot") for name in ("blind-one", "blind-two")],
+        "tokens": [await server.create_account(name, "bot") for name in names],
         "games": games,
         "blocked": RULE_PACKAGES,
     }

@@ -6,60 +6,118 @@ own `view` would take anything that `view` leaks for public.
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from duelhall_games import Deck, FastChance, Game, Json
+from duelhall_games import Deck, FastChance, Game, IllegalMove, Json
+from duelhall_games.play import Play
+from duelhall_lab.conformance.sampling import pick
+from duelhall_lab.conformance.secrets import messages_of
 
 _OPENING_MOVES = 8
+_MAX_ALTERNATIVES = 20
+
+
+class OpeningMove(NamedTuple):
+    seat: int
+    turn: int
+    move: str
 
 
 @dataclass(frozen=True)
 class Opening:
-    """The first moves of a match, from the position `start` to the position `end`."""
+    """The first moves of a match from the position `start`. They leave a seat to move."""
 
     start: Json
     decks: list[Deck | None]
-    moves: list[tuple[int, str]]
-    """Each move, after the seat that made it."""
+    moves: list[OpeningMove]
+    end: Play
+    """The game after the moves. In an opening with other secrets, it is still the original's."""
 
-    end: Json
-    to_move: int
-    legal: list[str]
-    """The legal moves in the `end` position."""
+    @property
+    def has_secret_moves(self) -> bool:
+        """Whether a move may be hidden for now, and be shown when the match is over."""
+        hides_moves = type(self.end.game).view_move is not Game.view_move
+        return bool(self.end.pending or (self.moves and hides_moves))
+
+
+def seats_to_audit(game: Game) -> int:
+    """Return three if the game can seat them, unless its secrets are described below for two."""
+    least, most = game.seats
+    return least if game.id in _SECRET_CHANGERS else max(least, min(most, 3))
 
 
 def play_opening(game: Game) -> Opening:
     """Play a few random moves, the same ones each time."""
-    chance = FastChance(1)
-    decks = [game.decks.random(chance) if game.decks else None for _ in range(2)]
-    state = game.new_state(game.options(), decks, chance)
-    start, moves = state.position(), []
-    for _ in range(_OPENING_MOVES if game.id in _SECRET_CHANGERS else 0):
-        legal = state.legal()
-        move, after = legal[chance.below(len(legal))], state.copy()
-        after.apply(move, chance)
-        if after.result:  # The audit needs a match that is still running.
+    chance, options = FastChance(1), game.options()
+    decks = [game.decks.random(chance) if game.decks else None for _ in range(seats_to_audit(game))]
+    start = game.new_state(options, decks, chance).position()
+    play, moves = Play.from_position(game, options, start, b"", len(decks)), list[OpeningMove]()
+    while len(moves) < _OPENING_MOVES:
+        seat = play.movers[-1]
+        move = pick(play.state.legal_for(seat), chance)
+        after = play.after(move, seat)
+        # The match must still be running, and must go the same way under any seed.
+        if after.result or after.draws:
             break
-        moves.append((state.to_move, move))
-        state = after
-    return Opening(start, decks, moves, state.position(), state.to_move, state.legal())
+        # Elsewhere, secrets can be changed only in the first step. One at once is left unfinished.
+        if game.id not in _SECRET_CHANGERS and (play.turn or (play.pending and not after.pending)):
+            break
+        moves.append(OpeningMove(seat, play.turn, move))
+        play = after
+    return Opening(start, decks, moves, play)
 
 
 def with_other_secrets(game: Game, original: Opening, seat: int | None) -> Opening:
-    """Return an opening with the same moves and the same view from `seat`, but other secrets."""
+    """Return an opening that should look the same from `seat`, but has other secrets."""
+    hidden = set(range(len(original.decks))) - {seat}
     if game.id in _SECRET_CHANGERS:
-        return _SECRET_CHANGERS[game.id](game, original, {0, 1} - {seat})
-    # For a game from another package, trust its own `view` to say what is secret, and vary only the
-    # first position.
-    view = game.view(original.start, seat, game.options())
-    start = game.sample(view, None, game.options(), FastChance(2)).position()
-    return replace(original, start=start)
+        return _SECRET_CHANGERS[game.id](game, original, hidden)
+    # For any other game, trust its own `view` and `view_move` to say what is secret.
+    opening = original
+    if game.can_sample:
+        view = game.view(original.start, seat, game.options())
+        start = game.sample(view, None, game.options(), FastChance(2)).position()
+        opening = _first_alike(opening, [replace(opening, start=start)], seat)
+    for index, made in enumerate(original.moves):
+        if made.seat in hidden:
+            legal = _first_play(opening).state.legal_for(made.seat)[:_MAX_ALTERNATIVES]
+            before, after = opening.moves[:index], opening.moves[index + 1 :]
+            others = [made._replace(move=move) for move in legal if move != made.move]
+            changed = [replace(opening, moves=[*before, other, *after]) for other in others]
+            opening = _first_alike(opening, changed, seat)
+    return opening
+
+
+def _first_alike(opening: Opening, candidates: list[Opening], seat: int | None) -> Opening:
+    """Return the first candidate that the game says looks the same to `seat`, or else `opening`."""
+    return next((c for c in candidates if _looks(c, seat) == _looks(opening, seat)), opening)
+
+
+def _looks(opening: Opening, seat: int | None) -> object:
+    """Return what the game means `seat` to know after an opening, or None if it is illegal."""
+    play = _first_play(opening)
+    try:
+        for made in opening.moves:
+            play = play.after(made.move, made.seat)
+    except IllegalMove:
+        return None
+    if play.result or play.draws:
+        return None
+    last = play.last and messages_of(play)[-1 if seat is None else seat]["last"]["move"]
+    return play.view(seat), last, play.movers
+
+
+def _first_play(opening: Opening) -> Play:
+    end = opening.end
+    return Play.from_position(end.game, end.options, opening.start, b"", end.seat_count)
 
 
 def _change_arcomage(_: Game, original: Opening, hidden: Collection[int]) -> Opening:
     """Shuffle the cards that are never revealed, among the hidden hands and the deck."""
-    shown = set(original.end["discards"])
+    end = original.end.state.position()
+    shown = set(end["discards"])
     for seat in {0, 1}.difference(hidden):
-        shown.update(original.end["players"][seat]["hand"])
+        shown.update(end["players"][seat]["hand"])
     players = [{**player, "hand": list(player["hand"])} for player in original.start["players"]]
     deck = list(original.start["deck"])
     piles = [deck, *(players[seat]["hand"] for seat in hidden)]
@@ -80,7 +138,7 @@ def _change_token_battle(game: Game, original: Opening, hidden: Collection[int])
         used = {card for stack in decks[seat] for card in stack}
         spare = [card["id"] for card in game.rules["cards"] if card["id"] not in used]
         for number, stack in enumerate(decks[seat], 1):
-            played = sum(by == seat and move[0] == str(number) for by, move in original.moves)
+            played = sum(by == seat and move[0] == str(number) for by, _, move in original.moves)
             if played <= len(stack):
                 size = 5 if len(stack) < 5 else max(played, 2)
                 stack[played:] = [spare.pop() for _ in range(size - played)]

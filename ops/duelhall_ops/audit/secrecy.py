@@ -1,7 +1,8 @@
 """The check `secrecy`: changing only what a client may not see changes nothing that it receives.
 
-The same matches are played on two servers that differ in the hidden cards, the seeds and the
-other side's notes. All that the recipient gets from them must agree, times and ids aside.
+The same matches are played on two servers that differ in the hidden cards, the seeds, and the
+others' notes and secret or waiting moves. All that the recipient gets from them must agree, times
+and ids aside.
 
 On the first server everyone reads every route, and on the second only the recipient does. So an
 answer that depends on what someone else has read, as from a shared cache, differs too.
@@ -16,8 +17,12 @@ from itertools import zip_longest
 from typing import Any
 
 from duelhall_games import Game, game_ids, load_game
+from duelhall_lab.conformance.sampling import Sample
+from duelhall_lab.conformance.secrets import secrets
+from duelhall_lab.conformance.suite import run_check
 from duelhall_ops.audit.openings import Opening, play_opening, with_other_secrets
 from duelhall_ops.audit.server import AuditServer, CheckFailedError, RecordingClient, audit_server
+from duelhall_protocol.messages import MAX_SEATS
 
 _SEATS = (0, 1, None)
 
@@ -35,6 +40,9 @@ _PUBLIC_AFTER_THE_END = ("seed", "end")
 async def check_secrecy() -> str:
     """Compare what each seat and the spectators receive. Raise `CheckFailedError` at a leak."""
     games = [load_game(game_id) for game_id in game_ids()]
+    for game in games:
+        if (verdict := run_check(secrets, Sample(game))).outcome == "fail":
+            raise CheckFailedError(f"{game.id} gives a secret away: {verdict.detail}")
     originals = {game: play_opening(game) for game in games}
     original = await _record_matches(originals, _SEATS, changed_notes=set())
     compared = 0
@@ -42,7 +50,9 @@ async def check_secrecy() -> str:
         altered = {
             game: with_other_secrets(game, opening, seat) for game, opening in originals.items()
         }
-        changed = await _record_matches(altered, [seat], changed_notes={0, 1} - {seat})
+        changed = await _record_matches(
+            altered, [seat], changed_notes=set(range(MAX_SEATS)) - {seat}
+        )
         for name, received in original[seat].items():
             for one, other in zip_longest(received, changed[seat][name]):
                 if (where := next(_differences(one, other, ""), None)) is not None:
@@ -64,9 +74,10 @@ async def _record_matches(
     async with audit_server(
         [_game_starting_from(game, opening) for game, opening in openings.items()]
     ) as server:
-        players = [await server.new_client("seat-0"), await server.new_client("seat-1")]
+        most = max(len(opening.decks) for opening in openings.values())
+        players = [await server.new_client(f"seat-{seat}") for seat in range(most)]
         spectators = [await server.new_client("a-spectator"), await server.new_client(None)]
-        groups = {0: players[:1], 1: players[1:], None: spectators}
+        groups = {0: players[:1], 1: players[1:2], None: spectators}
         readers = [client for seat in seats for client in groups[seat]]
         ids: set[str] = set()
         for game, opening in openings.items():
@@ -94,33 +105,39 @@ async def _play(
     changed_notes: set[int],
 ) -> set[str]:
     """Play one opening, try every way to look at the match, and return the random ids seen."""
+    players, end = players[: len(opening.decks)], opening.end
     everyone = players + spectators
     for player, deck in zip(players, opening.decks, strict=True):
         if deck:
             await player.select_deck(game.id, "Mine", deck)
+    opponents = [player.name for player in players[1:]]
     offer = await players[0].request_ok(
-        "challenge", opponent=players[1].name, game=game.id, rated=True
+        "challenge", opponents=opponents, game=game.id, rated=game.is_featured
     )
-    await players[1].request_ok("accept", challenge=offer["challenge"])
+    for player in players[1:]:
+        await player.request_ok("accept", challenge=offer["challenge"])
     match = (await players[0].latest_state())["match"]
     for client in everyone:
         await client.request_ok("watch", match=match)
-    for turn, (seat, move) in enumerate(opening.moves):
+    for seat, turn, move in opening.moves:
         note = "another plan" if seat in changed_notes else "a plan"
         await players[seat].request_ok("move", match=match, turn=turn, move=move, note=note)
+    awaited = [players[seat] for seat in end.movers]
     for client in everyone:
-        if client is not players[opening.to_move]:
-            for move in opening.legal[:12]:  # An error must not tell whether a guess was right.
-                await client.request("move", match=match, turn=len(opening.moves), move=move)
+        if client not in awaited and client not in (players[seat] for seat, _ in end.pending):
+            # An error must not tell whether a guess was right.
+            for move in end.state.legal_for(end.movers[0])[:12]:
+                await client.request("move", match=match, turn=end.turn, move=move)
     decks = [
         deck["id"] for p in players for deck in (await p.http("GET", "/api/v1/decks"))["decks"]
     ]
     invitation = await players[0].http(
         "POST", "/api/v1/invitations", {"game": game.id, "deck": opening.decks[0]}
     )
-    mover = players[opening.to_move]
+    mover = awaited[0]
     legal = (await mover.http("GET", f"/api/v1/matches/{match}/states"))["states"][-1]["legal"]
-    await mover.request_ok("preview", match=match, turn=len(opening.moves), moves=legal[:12])
+    preview = mover.request_ok if game.can_sample and not end.pending else mover.request
+    await preview("preview", match=match, turn=end.turn, moves=legal[:12])
     path_values = {
         "invitation_id": [invitation["id"]],
         "group": ["a-class"],
@@ -134,8 +151,10 @@ async def _play(
     }
     paths = await _readable_paths(server, path_values)
     await _read_everything(everyone, readers, match, paths)
-    await players[0].request_ok("resign", match=match)
-    await _read_everything(everyone, readers, match, paths)
+    if not opening.has_secret_moves:  # Otherwise the match is left running.
+        for player in players[:-1]:
+            await player.request_ok("resign", match=match)
+        await _read_everything(everyone, readers, match, paths)
     return {offer["challenge"], match, invitation["id"], *decks}
 
 
