@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from duelhall_games import Deck, FastChance, Game, IllegalMove, Json
 from duelhall_games.play import Play
-from duelhall_lab.conformance.sampling import pick
+from duelhall_lab.conformance.sampling import pick, sampled_state
 from duelhall_lab.conformance.secrets import messages_of
 
 _OPENING_MOVES = 8
@@ -42,8 +42,8 @@ class Opening:
 
 def seats_to_audit(game: Game) -> int:
     """Return three if the game can seat them, unless its secrets are described below for two."""
-    least, most = game.seats
-    return least if game.id in _SECRET_CHANGERS else max(least, min(most, 3))
+    has_three = 3 in game.seat_counts() and game.id not in _SECRET_CHANGERS
+    return 3 if has_three else game.seats.least
 
 
 def play_opening(game: Game) -> Opening:
@@ -74,10 +74,8 @@ def with_other_secrets(game: Game, original: Opening, seat: int | None) -> Openi
         return _SECRET_CHANGERS[game.id](game, original, hidden)
     # For any other game, trust its own `view` and `view_move` to say what is secret.
     opening = original
-    if game.can_sample:
-        view = game.view(original.start, seat, game.options())
-        start = game.sample(view, None, game.options(), FastChance(2)).position()
-        opening = _first_alike(opening, [replace(opening, start=start)], seat)
+    if state := sampled_state(_first_play(original), seat, FastChance(2)):
+        opening = _first_alike(opening, [replace(opening, start=state.position())], seat)
     for index, made in enumerate(original.moves):
         if made.seat in hidden:
             legal = _first_play(opening).state.legal_for(made.seat)[:_MAX_ALTERNATIVES]
