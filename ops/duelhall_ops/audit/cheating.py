@@ -77,7 +77,7 @@ async def _cheat_in_match(
         await attempts.expect_refusal(
             "another's resignation", "forbidden", client, "resign", **move
         )
-    for illegal in ("", "no-such-move", legal[0] + "0"):
+    for illegal in ("", "no-such-move", max(legal, key=len) + "0"):
         wrong = {**move, "move": illegal}
         await attempts.expect_refusal("an illegal move", "illegal_move", mover, "move", **wrong)
     await attempts.expect_refusal(

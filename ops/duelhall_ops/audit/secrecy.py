@@ -141,6 +141,9 @@ async def _play(
     path_values = {
         "invitation_id": [invitation["id"]],
         "group": ["a-class"],
+        "number": ["1"],
+        "runner": ["a-runner"],
+        "version_id": ["a-version"],
         "tournament": ["a-cup"],
         "ladder": [f"{game.id}-open"],
         "match_id": [match],

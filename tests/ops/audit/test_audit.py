@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import create_engine
 
 import duelhall
-from duelhall_games import DeckRules, State
+from duelhall_games import DeckRules, State, game_ids
 from duelhall_games.arcomage import Arcomage
 from duelhall_games.play import Play
 from duelhall_games.token_battle import TokenBattle
@@ -26,7 +26,8 @@ from duelhall_server.history import match_queries
 from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.match import Match
 from tests.support.commands import Commands
-from tests.support.wire import GAMES, concede, play_match, start_match
+from tests.support.leaky_games import Turns
+from tests.support.wire import concede, play_match, start_match
 
 
 def wrap(monkeypatch, holder, name, change):
@@ -42,7 +43,7 @@ def test_the_audit_passes(commands):
     assert findings == dict.fromkeys(["clients", "cheating", "secrecy", "replays"], True)
     assert done.returncode == 0
     # The planted leaks below each play one game, so this shows that the command plays all.
-    assert f"only secrets changed in {', '.join(GAMES)}" in done.stdout
+    assert f"only secrets changed in {', '.join(game_ids())}" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def anyone_is_a_player(monkeypatch):
 
 def any_move_is_legal(monkeypatch):
     real = Play.after
-    monkeypatch.setattr(Play, "after", lambda play, _: real(play, State.legal(play.state)[0]))
+    monkeypatch.setattr(Play, "after", lambda play, *_: real(play, State.legal(play.state)[0]))
 
 
 def a_client_sets_the_clocks(monkeypatch):
@@ -88,7 +89,7 @@ def a_client_sets_the_clocks(monkeypatch):
         if message["type"] == "move" and "clocks" in message:
             found = await session._services.matches.find(message["match"])
             if found.match.clocks:
-                clocks = dataclasses.replace(found.match.clocks, left=tuple(message["clocks"]))
+                clocks = found.match.clocks._replace(left=tuple(message["clocks"]))
                 found.match = dataclasses.replace(found.match, clocks=clocks)
         await real(session, frame)
 
@@ -162,10 +163,26 @@ def an_error_confirms_a_guess(monkeypatch):
     monkeypatch.setattr(Match, "move", move)
 
 
+def a_state_shows_the_moves_that_wait(monkeypatch):
+    def with_pending(states, play, *_):
+        return [{**state, "waiting": list(map(list, play.pending))} for state in states]
+
+    wrap(monkeypatch, Play, "states", with_pending)
+
+
+def the_history_shows_the_moves_that_wait(monkeypatch):
+    def every_move(game, log, seat):
+        return [(entry, entry.move) for entry in log.moves]
+
+    monkeypatch.setattr("duelhall_server.history.service.moves_seen_by", every_move)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("plant", "game", "fault"),
     [
+        (a_state_shows_the_moves_that_wait, "goofspiel", "`waiting.0.1` tells|differs at waiting"),
+        (the_history_shows_the_moves_that_wait, "rock-paper-scissors", "/matches/ID` differs"),
         (the_next_card_is_in_the_view, "arcomage", "seat-0: `state` differs at view.next"),
         (spectators_see_the_sizes_of_the_stacks, "token-battle", "differs at view.sizes"),
         (the_seed_goes_out_early, "arcomage", "differs at seed"),
@@ -195,6 +212,13 @@ async def test_states_that_one_server_repeats_after_a_stall_are_no_leak(monkeypa
     monkeypatch.setattr(secrecy, "game_ids", lambda: ["tic-tac-toe"])
     assert "stayed the same" in await check_secrecy()
     assert not stalls
+
+
+async def test_a_game_that_gives_a_move_away_fails(monkeypatch):
+    monkeypatch.setattr(secrecy, "game_ids", lambda: ["turns"])
+    monkeypatch.setattr(secrecy, "load_game", lambda _: Turns("last"))
+    with pytest.raises(CheckFailedError, match=r"turns gives a secret away.*`last\.move` tells"):
+        await check_secrecy()
 
 
 async def test_a_tampered_database_fails(server):
