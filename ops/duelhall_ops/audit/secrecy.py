@@ -122,6 +122,11 @@ async def _play(
     for seat, turn, move in opening.moves:
         note = "another plan" if seat in changed_notes else "a plan"
         await players[seat].request_ok("move", match=match, turn=turn, move=move, note=note)
+        if end.pending:
+            # Those who are still to move are told a moment later, which would vary the order.
+            seq = (await players[seat].latest_state())["seq"]
+            for client in everyone:
+                await client.wait_for_state(match, seq)
     awaited = [players[seat] for seat in end.movers]
     for client in everyone:
         if client not in awaited and client not in (players[seat] for seat, _ in end.pending):

@@ -91,6 +91,14 @@ class RecordingClient:
         await self.drain()
         return next(sent for sent in reversed(self.received) if sent.get("type") == "state")
 
+    async def wait_for_state(self, match: str, seq: int) -> None:
+        """Receive until this state of a match has come, or a later one."""
+        while not any(
+            sent.get("type") == "state" and sent["match"] == match and sent["seq"] >= seq
+            for sent in self.received
+        ):
+            self.received.append(JSON.decode(await self._socket.recv()))
+
     async def http(self, method: str, path: str, body: Json | None = None) -> Any:
         """Make an HTTP request, and record and return the parsed body."""
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
