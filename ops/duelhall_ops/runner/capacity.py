@@ -28,7 +28,7 @@ _MAX_MOVE_WAIT_MS = 1500
 _MOVE_OVERHEAD_MS = 20
 _MOVES_PER_MATCH = 60
 
-# A program loads on its own clock, and others on its core may be loading too.
+# A program loads on its own clock, for up to a third of it.
 _MIN_INITIAL_MS = 10_000
 _MAX_CHALLENGE_INITIAL_MS = 30 * 60_000
 

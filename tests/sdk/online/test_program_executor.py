@@ -6,7 +6,7 @@ import os
 import psutil
 import pytest
 
-from duelhall import Choice
+from duelhall import Choice, Resign
 from duelhall.launcher import TrustedLauncher
 from duelhall.online.program_executor import Cores, ProgramExecutor
 from tests.support.programs import position, python_build, state
@@ -108,3 +108,47 @@ def test_both_bots_of_a_match_share_a_core_and_matches_spread_out():
     assert a is a_again is not b
     cores.release(b, "b")
     assert cores.acquire("c") is b
+
+
+GATED = """
+def wait_for(name):
+    open(f"before-{name}", "w").close()
+    while not os.path.exists(name):
+        time.sleep(0.01)
+
+wait_for("loaded")
+for _ in turns():
+    say("b2")
+wait_for("exit")
+"""
+
+
+@pytest.mark.parametrize("beside_s", [600, 0])
+async def test_a_program_that_loads_or_exits_keeps_no_other_from_moving(
+    executor, tmp_path, monkeypatch, beside_s
+):
+    monkeypatch.setattr("duelhall.online.program_executor._LOAD_BESIDE_S", beside_s)
+    monkeypatch.setattr("duelhall.programs.conversation._EXIT_TIMEOUT_S", 600)
+    await pid_of(executor, "bystander", 0)
+    executor.build = python_build(folder := tmp_path / "second", GATED)
+    loading = asyncio.create_task(executor.answer(position(0, 60)))
+    await until((folder / "before-loaded").exists)
+    await pid_of(executor, "bystander", 2)
+    (folder / "loaded").touch()
+    assert (await loading).choice == Choice("b2")
+
+    executor.observe(state(1, legal=[], result=RESULT))
+    executor.end_match("m")
+    await until((folder / "before-exit").exists)
+    await asyncio.wait_for(pid_of(executor, "bystander", 4), 30)
+    (folder / "exit").touch()
+    await executor.wait_until_idle()
+
+
+async def test_a_load_over_a_third_of_the_clock_resigns(executor, tmp_path, monkeypatch):
+    monkeypatch.setattr("duelhall.online.program_executor._LOAD_BESIDE_S", 0.05)
+    executor.build, faults = python_build(tmp_path / "second", GATED), []
+    executor.on_fault = faults.append
+    assert (await executor.answer(position(clocks=[1200, 9000]))).choice == Resign()
+    (fault,) = faults
+    assert fault.kind == "timeout" and "within 0.4 s of starting" in fault.cause

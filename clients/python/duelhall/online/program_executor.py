@@ -4,7 +4,8 @@ import asyncio
 import random
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 from duelhall import jobs, programs
@@ -20,18 +21,32 @@ from duelhall_protocol.messages import Deck, State
 
 T = TypeVar("T")
 
+# A program loads beside the bot that is thinking for this long, which is enough for most.
+_LOAD_BESIDE_S = 1.0
 
-@dataclass(eq=False)
+# After that it takes turns on the core, and so costs the others no more than a bot that thinks.
+_LOAD_TURN_S = 0.2
+
+_SIDE_THREADS = 2
+
+
 class Core:
     """A thread in which bots think one at a time, and the core that they are bound to, if any."""
 
-    number: int | None
-    threads: ThreadPoolExecutor
-    matches: dict[str, int] = field(default_factory=dict)
-    """How many programs of each match are on it."""
+    def __init__(self, number: int | None) -> None:
+        self.number = number
+        self.matches: dict[str, int] = {}
+        """How many programs of each match are on it."""
+        self._thread = ThreadPoolExecutor(1, "core")
+        self._side_threads = ThreadPoolExecutor(_SIDE_THREADS, "beside-core")
 
     def run(self, function: Callable[..., T], *args: object) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self.threads, function, *args)
+        """Call a function in its turn, while no other bot thinks."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, function, *args)
+
+    def run_beside(self, function: Callable[..., T], *args: object) -> asyncio.Future[T]:
+        """Call a function that takes about a second at most, and keep no thinking bot waiting."""
+        return asyncio.get_running_loop().run_in_executor(self._side_threads, function, *args)
 
 
 class Cores:
@@ -44,10 +59,7 @@ class Cores:
     def __init__(self, count: int) -> None:
         numbers = core_numbers()
         random.SystemRandom().shuffle(numbers)  # Two runners should not both prefer the first.
-        self._cores = [
-            Core(numbers[index % len(numbers)], ThreadPoolExecutor(1, "core"))
-            for index in range(count)
-        ]
+        self._cores = [Core(numbers[index % len(numbers)]) for index in range(count)]
 
     def __len__(self) -> int:
         return len(self._cores)
@@ -117,6 +129,11 @@ class ProgramExecutor(BotExecutor):
     async def answer(self, position: Position) -> jobs.Answer:
         seat, faults = self._seat(position.state["match"]), list[Fault]()
         seat.is_thinking, seat.last_turn = True, position.state["turn"]
+        if not seat.program.is_playing:
+            load = partial(seat.program.load, position, faults.append)
+            is_loaded = await seat.core.run_beside(load, _LOAD_BESIDE_S)
+            while not is_loaded:
+                is_loaded = await seat.core.run(load, _LOAD_TURN_S)
         position = replace(position, budget=_shared_budget_s(position, seat.core))
         answer = await seat.core.run(seat.program.answer, position, faults.append)
         seat.is_thinking = False
@@ -141,7 +158,7 @@ class ProgramExecutor(BotExecutor):
             seat.program.kill()
         if self.cores:
             self.cores.release(seat.core, match)
-        closing = seat.core.run(seat.program.close)
+        closing = seat.core.run_beside(seat.program.close)
         self._closing[closing] = seat.program
         closing.add_done_callback(lambda _: self.on_log(match, self._closing.pop(closing).log))
 
@@ -157,7 +174,7 @@ class ProgramExecutor(BotExecutor):
 
     def _seat(self, match: str) -> _Seat:
         if match not in self._seats:
-            core = self.cores.acquire(match) if self.cores else Core(None, ThreadPoolExecutor(1))
+            core = self.cores.acquire(match) if self.cores else Core(None)
             program = Program(
                 self.build,
                 self.launcher,

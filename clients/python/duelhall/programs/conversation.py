@@ -4,16 +4,20 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from time import monotonic
 
 from duelhall.charged_time import ChargedTime
 from duelhall.launcher import Exit, Launch, Launcher
 from duelhall.packages import Build
-from duelhall.programs.allowance import LOAD_TIMEOUT_S, describe_timeout
+from duelhall.programs.allowance import describe_timeout
 from duelhall.programs.answers import Output, ProgramError, quote
 from duelhall.streams import CappedLog
 
 # How long a program may take to exit once its input has closed.
 _EXIT_TIMEOUT_S = 1.0
+
+# Nothing wakes us when a program reads.
+_LOAD_POLL_S = 0.002
 
 _COMMAND_NOT_FOUND = 127
 _SEGMENTATION_FAULT = (-11, 139)
@@ -46,14 +50,17 @@ class Conversation:
         self._log, self._echo = log, echo
         self.streams.on_output, self.streams.on_log = self.output.add, self._on_log
 
-    def wait_until_reading(self) -> None:
-        """Wait for the program to begin reading its input, to print, or to end."""
-        time = ChargedTime(self.process.root_pid)
-        while not (self.output.unread or self.streams.has_begun_reading() or self.process.poll()):
-            if time.update() > LOAD_TIMEOUT_S:
-                cause = f"it did not read its first state within {LOAD_TIMEOUT_S:g} s of starting"
-                raise ProgramError("timeout", cause)
-            self.streams.exchange(time.until_next_sample_s())
+    @property
+    def is_loading(self) -> bool:
+        """Whether the program has yet to begin reading its input, to print, or to end."""
+        return not (self.output.unread or self.streams.has_begun_reading() or self.process.poll())
+
+    def wait_while_loading(self, limit_s: float, wait_s: float) -> float:
+        """Wait for up to `limit_s` of charged time or `wait_s` of real time. Return the charge."""
+        time, charged_s, until = ChargedTime(self.process.root_pid), 0.0, monotonic() + wait_s
+        while self.is_loading and (charged_s := time.update()) <= limit_s and monotonic() < until:
+            self.streams.exchange(min(time.until_next_sample_s(), _LOAD_POLL_S))
+        return charged_s
 
     def next_line(self, limit_s: float) -> tuple[str, float]:
         """Return the next line, and the time charged for it. Raise `ProgramError` without one."""

@@ -1,8 +1,10 @@
 """Plays one match with one process of a bot's program."""
 
 import json
+import math
 import pickle
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +16,12 @@ from duelhall.jobs import Answer
 from duelhall.launcher import Launch, Launcher, LaunchError
 from duelhall.packages import Build
 from duelhall.positions import Position, is_seat_done
-from duelhall.programs.allowance import LOAD_TIMEOUT_S, UNTIMED_TIMEOUT_S, Allowance
+from duelhall.programs.allowance import (
+    UNTIMED_TIMEOUT_S,
+    Allowance,
+    describe_slow_load,
+    load_limit_s,
+)
 from duelhall.programs.answers import ProgramError, read_choice, unasked_error
 from duelhall.programs.conversation import Conversation, python_command, without_folder
 from duelhall.streams import CappedLog
@@ -23,11 +30,15 @@ from duelhall_protocol.messages import State
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
+# A program has loaded when it reads this start of its first line. The rest follows when it may
+# think, so that its budget does not pass while it waits for a core.
+_FIRST_BYTE = b"{"
+
 
 class Program:
     """A bot's program in one match. It starts at its first move, and is frozen between moves.
 
-    One thread at a time may call `answer` and `close`. Any may call `observe` and `kill`.
+    Any thread may call it. `load`, `answer` and `close` wait for one another.
 
     Args:
         timed: Whether a move over its budget is a fault.
@@ -60,15 +71,36 @@ class Program:
         self._conversation: Conversation | None = None
         self._unsent: list[State] = []
         self._is_over = False
+        self._awaits_first_line = False
+        self._lock = threading.Lock()
 
     @property
     def log(self) -> str:
         """What the program has written to standard error, and its faults."""
         return without_folder(self._log.text(), self._build)
 
+    @property
+    def is_playing(self) -> bool:
+        """Whether it has been asked for a move, so that it needs no `load`."""
+        return bool(self._conversation) and not self._awaits_first_line
+
     def observe(self, state: State) -> None:
         """Queue a state that asks for no move. The program reads it when it is next woken."""
         self._unsent.append(state)
+
+    def load(
+        self, position: Position, report: Callable[[Fault], object], wait_s: float = math.inf
+    ) -> bool:
+        """Let the program load for up to `wait_s`, and freeze it. Return False if it needs more.
+
+        `answer` does whatever is left of this, and treats a failure in the same way.
+        """
+        with self._lock:
+            try:
+                return self._is_over or self.is_playing or self._load(position, wait_s)
+            except (ProgramError, LaunchError) as error:
+                self._fail(error, position, report)
+                return True
 
     def answer(self, position: Position, report: Callable[[Fault], object]) -> Answer:
         """Return the program's move. After a fault that loses, report it and resign.
@@ -76,20 +108,15 @@ class Program:
         Raises:
             LaunchError: This machine has failed, and not the program. Another call starts afresh.
         """
-        if self._is_over:
-            return Answer(Resign(), None)
-        try:
-            choice, charged_s = self._ask(position)
-        except (ProgramError, LaunchError) as error:
-            self._end_process()
-            if self._is_over:  # It was killed.
+        self.load(position, report)
+        with self._lock:
+            if self._is_over:
                 return Answer(Resign(), None)
-            if isinstance(error, LaunchError):
-                raise
-            self._is_over = True
-            line, cause = (without_folder(text, self._build) for text in (error.line, error.cause))
-            self._report(Fault(error.kind, line, cause, position), report)
-            return Answer(Resign(), None)
+            try:
+                choice, charged_s = self._ask(position)
+            except (ProgramError, LaunchError) as error:
+                self._fail(error, position, report)
+                return Answer(Resign(), None)
         self.last_move_s = charged_s
         took_s = self._allowance.spend(position, charged_s)
         if self._timed and took_s > slow_after_s(position.budget):
@@ -100,12 +127,13 @@ class Program:
 
     def close(self) -> None:
         """End the program. If it has observed its last state, it first reads that and may exit."""
-        with suppress(LaunchError):
-            if self._conversation and self._unsent and is_seat_done(self._unsent[-1]):
-                self._send(self._conversation, budget_ms=0, rng_seed=0)
-                self._conversation.finish()
-        self._is_over = True
-        self._end_process()
+        with self._lock:
+            with suppress(LaunchError):
+                if self._conversation and self._unsent and is_seat_done(self._unsent[-1]):
+                    self._send(self._conversation, budget_ms=0, rng_seed=0)
+                    self._conversation.finish()
+            self._is_over = True
+            self._end_process()
 
     def kill(self) -> None:
         """End the program at once, with no fault. An `answer` that is under way resigns."""
@@ -113,10 +141,40 @@ class Program:
         if conversation := self._conversation:
             conversation.process.kill()
 
-    def _ask(self, position: Position) -> tuple[Choice | Resign, float]:
-        is_first = not self._conversation
+    def _load(self, position: Position, wait_s: float) -> bool:
         conversation = self._conversation or self._start(position)
-        unasked = conversation.output.next_line()
+        if sys.platform == "win32":
+            return True
+        limit_s = load_limit_s(position)
+        left_s = limit_s - self._allowance.loaded_s
+        conversation.process.resume()
+        charged_s = conversation.wait_while_loading(left_s, wait_s)
+        conversation.process.pause()
+        self._allowance.loaded_s += charged_s
+        if charged_s > left_s:
+            raise ProgramError("timeout", describe_slow_load(limit_s))
+        return not conversation.is_loading
+
+    def _fail(
+        self,
+        error: ProgramError | LaunchError,
+        position: Position,
+        report: Callable[[Fault], object],
+    ) -> None:
+        """End the process. Report the program's fault, or raise the machine's."""
+        self._end_process()
+        if self._is_over:  # It was killed.
+            return
+        if isinstance(error, LaunchError):
+            raise error
+        self._is_over = True
+        line, cause = (without_folder(text, self._build) for text in (error.line, error.cause))
+        self._report(Fault(error.kind, line, cause, position), report)
+
+    def _ask(self, position: Position) -> tuple[Choice | Resign, float]:
+        conversation, is_first = self._conversation, self._awaits_first_line
+        assert conversation
+        unasked = None if is_first else conversation.output.next_line()
         self._unsent.append(position.state)
         # It fits the smallest integer type that a bot's author is likely to use.
         rng_seed = Random(position.seed).getrandbits(31)
@@ -127,9 +185,7 @@ class Program:
             raise unasked_error(unasked)
         limit_s = self._allowance.limit_s(position)
         if is_first and sys.platform == "win32":
-            limit_s += LOAD_TIMEOUT_S  # There we cannot tell when it begins to read.
-        elif is_first:
-            conversation.wait_until_reading()
+            limit_s += load_limit_s(position)  # There we cannot tell when it begins to read.
         line, charged_s = conversation.next_line(limit_s)
         conversation.process.pause()
         return read_choice(line, position.state["legal"]), charged_s
@@ -140,6 +196,8 @@ class Program:
         rules = _encode(position.rules_document).encode()
         launch = Launch(command, self._build.folder, rules=rules, core=self._core)
         self._conversation = Conversation(self._launcher, launch, self._log, self._echo)
+        self._conversation.streams.write(_FIRST_BYTE)
+        self._awaits_first_line = True
         if self._is_over:  # It was killed while it started.
             self._conversation.process.kill()
         return self._conversation
@@ -150,7 +208,9 @@ class Program:
         lines = [_encode({**added, **state}) for state in states]
         if self._sent is not None:
             self._sent += lines
-        conversation.streams.write(("\n".join(lines) + "\n").encode())
+        data = ("\n".join(lines) + "\n").encode()
+        conversation.streams.write(data[len(_FIRST_BYTE) :] if self._awaits_first_line else data)
+        self._awaits_first_line = False
         conversation.process.resume()
 
     def _report(self, fault: Fault, report: Callable[[Fault], object]) -> None:
