@@ -48,6 +48,8 @@ _BLOCK_BYTES = 4096
 # another client at the same address.
 _MAX_THROTTLE_WAIT_S = 0.25
 
+_ANSWERS_TO_CHALLENGES = (requests.Accept, requests.Decline)
+
 
 @dataclass(frozen=True)
 class SessionServices:
@@ -109,8 +111,12 @@ class Session:
             message = self._connection.codec.decode(frame)
             request_id = requests.request_id(message)
             request = requests.read_request(message)
+            if self._connection.free_answers and isinstance(request, _ANSWERS_TO_CHALLENGES):
+                # Its challenger has paid. Otherwise others could use up this socket's limits.
+                self._connection.free_answers -= 1
+                charged = True
             # An accepted move is free: the game itself bounds those, and fast bots make many.
-            if not isinstance(request, requests.Move):
+            elif not isinstance(request, requests.Move):
                 charged = True
                 self._charge()
                 self._throttle_cost += _THROTTLE_COST_PER_REQUEST

@@ -20,6 +20,10 @@ from duelhall_server.core.account import Account
 from duelhall_server.core.ids import new_id
 from duelhall_server.rpc.peers import STANDALONE
 
+# A bot whose `accept` is refused then declines.
+_ANSWERS_PER_CHALLENGE = 2
+_MAX_FREE_ANSWERS = 10_000
+
 
 class Transport(Protocol):
     """Where the frames of a connection are written."""
@@ -75,6 +79,12 @@ class Connection:
         self.receives_challenges = False
         """False until it has been sent the open challenges, so that it gets none twice."""
 
+        self.free_answers = 0
+        """How many answers to challenges it may send that do not count against its limits."""
+
+        self.on_challenged: Callable[[], None] | None = None
+        """Passes `allow_answers` on to the connection's own node, if that is another."""
+
         self.is_lost_with_node = False
         """Whether it closed because its node stopped."""
 
@@ -114,6 +124,12 @@ class Connection:
             self._transport.close(code, reason)
             # Later, as the caller may be iterating over a list that this connection is in.
             asyncio.get_running_loop().call_soon(self._on_close)
+
+    def allow_answers(self) -> None:
+        """Let it answer one more challenge for free, even if that is withdrawn meanwhile."""
+        self.free_answers = min(self.free_answers + _ANSWERS_PER_CHALLENGE, _MAX_FREE_ANSWERS)
+        if self.on_challenged:
+            self.on_challenged()
 
     def set_pending(self, key: str, pending: PendingRequest | None) -> None:
         """Record a pending request on every node, or remove it if `pending` is None."""

@@ -75,6 +75,7 @@ class Presence:
         peers.register(
             self.write,
             self.close,
+            self._allow_answers,
             self._on_opened,
             self._on_closed,
             self._set_pending,
@@ -114,6 +115,11 @@ class Presence:
         if connection := self._by_id.get(connection_id):
             connection.close(code, reason)
 
+    @procedure("connection.allow_answers")
+    def _allow_answers(self, connection_id: str) -> None:
+        if connection := self._by_id.get(connection_id):
+            connection.allow_answers()
+
     def _track(self, connection: Connection) -> None:
         self._by_id[connection.id] = connection
         if self.peers.node_id != STANDALONE:
@@ -131,6 +137,7 @@ class Presence:
         connection.node, connection.rank, connection.pending = info.node, info.rank, info.pending
         connection.version, connection.games = info.version, info.games
         connection.machine, connection.is_runner = info.machine, info.is_runner
+        connection.on_challenged = lambda: self.peers.send(info.node, self._allow_answers, info.id)
         self._connections.add(connection, info.account)
         self._track(connection)
 

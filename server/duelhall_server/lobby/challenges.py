@@ -77,6 +77,8 @@ class Challenges:
             for each in self.connections.for_account(opponent.id)
             if each.receives_challenges
         ]
+        for recipient in recipients:
+            recipient.allow_answers()
         self.connections.send_all(recipients, challenge.terms)
         return challenge.id
 
@@ -167,6 +169,7 @@ class Challenges:
         """Send a new connection the open challenges to its account."""
         connection.receives_challenges = True
         for challenge in self._received[require_account(connection).id]:
+            connection.allow_answers()
             connection.send(challenge.terms)
 
     def forget(self, connection: Connection) -> None:

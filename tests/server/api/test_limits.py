@@ -137,3 +137,24 @@ async def test_a_stranger_cannot_fill_a_bot_with_matches(start_server):
     for socket in (bot, rival):
         await socket.must("join_ladder", ladder="arcomage")
     await bot.expect("state", ladder="arcomage")
+
+
+@pytest.mark.on_nodes
+async def test_challenges_do_not_use_up_the_limits_of_whoever_answers_them(start_server):
+    server = await start_server(request_rate="8 per minute", abuse_rate="1 per minute")
+    robot = await server.bot("robot")
+    for name in ("one", "two", "three", "four"):
+        challenger = await server.connect(name)
+        for is_withdrawn in (False, False, True):
+            offer = await challenger.must("challenge", opponent="robot", game="tic-tac-toe")
+            answer = {"challenge": offer["challenge"]}
+            await robot.expect("challenged", **answer)
+            if is_withdrawn:
+                await challenger.must("withdraw", **answer)
+                assert await robot.refused("accept", **answer) == "not_found"
+                assert await robot.refused("decline", **answer) == "not_found"
+            else:
+                await robot.must("decline", **answer)
+    # It has 8 free answers left, and 7 requests after its `hello`.
+    codes = [await robot.refused("decline", challenge="none") for _ in range(16)]
+    assert (codes[0], codes[-1]) == ("not_found", "rate_limited")
