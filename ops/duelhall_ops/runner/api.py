@@ -54,6 +54,8 @@ class Assignment(BaseModel):
     paused: bool
     ladders: list[str]
     tournaments: list[str]
+    frozen: dict[str, str]
+    """By tournament, the label of the version that must play it in place of the live one."""
 
 
 class Work(BaseModel):

@@ -3,14 +3,15 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from duelhall.client import Client
 from duelhall.errors import BotError, Disconnected
 from duelhall.http import HttpClient
 from duelhall.reconnect import is_temporary
+from duelhall_ops.runner.api import Version
 from duelhall_ops.runner.capacity import Capacity
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Deck
@@ -25,11 +26,10 @@ _RESTS_MS = ((400, 5 * 60_000), (100, 10_000), (0, 0))
 
 @dataclass(frozen=True)
 class Entries:
-    """The contests that a bot is to be in, and the games that its live version plays."""
+    """The contests that a bot is to be in, each with the version that is to play it."""
 
-    ladders: tuple[str, ...] = ()
-    tournaments: tuple[str, ...] = ()
-    games: tuple[str, ...] | None = None
+    ladders: Mapping[str, Version] = field(default_factory=dict)
+    tournaments: Mapping[str, Version] = field(default_factory=dict)
     is_paused: bool = False
 
 
@@ -41,7 +41,7 @@ class Contests:
     """
 
     http: HttpClient
-    deck_for: Callable[[str], Awaitable[str | Deck | None]]
+    deck_for: Callable[[str, Version], Awaitable[str | Deck | None]]
     on_change: Callable[[], object]
 
     def __post_init__(self) -> None:
@@ -50,8 +50,8 @@ class Contests:
         self._joined: dict[str, tuple[int, str | Deck | None] | None] = {}
         """The rest and the deck with which it has joined each ladder, or None if that is unsure."""
         self._to_renew: set[str] = set()
-        self._checked_in: dict[str, bool] = {}
-        """Whether each check-in has the deck of the live version."""
+        self._checked_in: dict[str, Version] = {}
+        """The version whose deck each check-in has."""
         self._matches: Counter[str] = Counter()
         self._changed = asyncio.Event()
         self._not_before = 0.0
@@ -63,7 +63,6 @@ class Contests:
 
     def on_new_version(self) -> None:
         self._matches.clear()
-        self._checked_in = dict.fromkeys(self._checked_in, False)
 
     def on_ladder_match(self, ladder: str) -> None:
         """Choose the deck and the rest for the next match, which may follow this one at once."""
@@ -94,17 +93,17 @@ class Contests:
     async def _enter_all(self, client: Client, capacity: Capacity) -> float:
         """Make every change that is due, and return the seconds until the next look."""
         entries, problems, delay_s = self._entries, [], RETRY_S
-        for ladder in self._joined.keys() - entries.ladders:
+        for ladder in self._joined.keys() - entries.ladders.keys():
             await _leave(client.leave_ladder(ladder))
             del self._joined[ladder]
-        for tournament in self._checked_in.keys() - entries.tournaments:
+        for tournament in self._checked_in.keys() - entries.tournaments.keys():
             await _leave(client.request("check_out", tournament=tournament))
             del self._checked_in[tournament]
-        wanted = [("ladder", name) for name in entries.ladders]
-        wanted += [("tournament", name) for name in entries.tournaments]
-        for kind, name in [] if entries.is_paused else wanted:
+        wanted = [("ladder", *entry) for entry in entries.ladders.items()]
+        wanted += [("tournament", *entry) for entry in entries.tournaments.items()]
+        for kind, name, version in [] if entries.is_paused else wanted:
             try:
-                await self._enter(client, capacity, kind, name)
+                await self._enter(client, capacity, kind, name, version)
             except BotError as error:
                 problems.append(f"it is not playing in the {kind} {name}: {error}")
                 if name in self._joined:
@@ -119,27 +118,29 @@ class Contests:
         self.on_change()
         return delay_s
 
-    async def _enter(self, client: Client, capacity: Capacity, kind: str, name: str) -> None:
+    async def _enter(
+        self, client: Client, capacity: Capacity, kind: str, name: str, version: Version
+    ) -> None:
         """Join a ladder or check in for a tournament. Raise `BotError` if it cannot play there."""
         listed = (await self.http.request("GET", f"/{kind}s"))[f"{kind}s"]
         if not (terms := next((each for each in listed if each["name"] == name), None)):
             raise Refusal(Code.UNAVAILABLE, "it is newer than the list")
-        if self._entries.games is not None and terms["game"] not in self._entries.games:
+        if version.games is not None and terms["game"] not in version.games:
             raise BotError(f"it does not play {terms['game']}")
         if problem := capacity.clock_problem(terms["clock"], terms.get("seats", 2)):
             raise BotError(problem)
         if kind == "ladder":
-            await self._join(client, name, terms["game"])
-        elif not self._checked_in.get(name):
-            await client.check_in(name, deck=await self.deck_for(terms["game"]))
-            self._checked_in[name] = True
+            await self._join(client, name, terms["game"], version)
+        elif self._checked_in.get(name) != version:
+            await client.check_in(name, deck=await self.deck_for(terms["game"], version))
+            self._checked_in[name] = version
 
-    async def _join(self, client: Client, ladder: str, game: str) -> None:
+    async def _join(self, client: Client, ladder: str, game: str, version: Version) -> None:
         if self._joined.get(ladder) and ladder not in self._to_renew:
             return
         self._to_renew.discard(ladder)
         rest_ms = next(rest for matches, rest in _RESTS_MS if self._matches[ladder] >= matches)
-        deck = await self.deck_for(game)
+        deck = await self.deck_for(game, version)
         # While the deck was chosen, the bot may have been withdrawn. Joining would enter it again.
         is_wanted = ladder in self._entries.ladders and self._not_before <= time.monotonic()
         if is_wanted and self._joined.get(ladder) != (rest_ms, deck):

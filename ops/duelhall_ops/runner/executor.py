@@ -74,7 +74,11 @@ class HostedExecutor(BotExecutor):
         return jobs.Profile(self.live().games, self.live().label, learns=False)
 
     async def choose_deck(self, game: str) -> str | Deck | None:
-        build = await self.build_of(self.live().label)
+        return await self.deck_of(self.live(), game)
+
+    async def deck_of(self, version: Version, game: str) -> str | Deck | None:
+        """Return the deck that a version chooses. Raise `BotError` if it fails to."""
+        build = await self.build_of(version.label)
         if build.package.is_program:
             return build.package.manifest.deck
         try:

@@ -81,8 +81,7 @@ class HostedBot:
             except* HostError as failures:
                 raise failures.exceptions[0] from None
             except* DuelhallError as failures:
-                # Most often its token has ended, and the next poll no longer lists it.
-                log.debug("%s is offline: %s", self._assignment.name, failures.exceptions[0])
+                log.warning("%s starts afresh: %s", self._assignment.name, failures.exceptions[0])
             except* Exception:
                 log.exception("%s has met a bug in the runner", self._assignment.name)
             await asyncio.sleep(_RESTART_DELAY_S)
@@ -124,18 +123,21 @@ class HostedBot:
         matches.move_ms = self._context.capacity.move_ms
         self._contests.update(self._entries(version))
         if not earlier:
-            self._start(self._connection.run(self._serve))
+            self._start(self._stay_connected())
         elif self._client and self._sent_hello != self._hello:
             self._start(self._client.close())
         if earlier and earlier.version != version:
             self._contests.on_new_version()
 
-    def _entries(self, version: Version) -> Entries:
+    def _entries(self, live: Version) -> Entries:
         assignment = self._assignment
+        ladders = [] if self._context.host.is_stopping else assignment.ladders
         return Entries(
-            ladders=() if self._context.host.is_stopping else tuple(assignment.ladders),
-            tournaments=tuple(assignment.tournaments),
-            games=None if version.games is None else tuple(version.games),
+            ladders=dict.fromkeys(ladders, live),
+            tournaments={
+                name: self._versions[assignment.frozen.get(name, live.label)]
+                for name in assignment.tournaments
+            },
             is_paused=assignment.paused,
         )
 
@@ -159,6 +161,16 @@ class HostedBot:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_REBUILD_DELAY_S):
                     await self._updated.wait()
+
+    async def _stay_connected(self) -> None:
+        """Connect again even when refused, so that the programs of running matches live on."""
+        while True:
+            try:
+                await self._connection.run(self._serve)
+            except (Disconnected, Refusal) as error:
+                # Most often its token has ended, and the next poll no longer lists it.
+                log.debug("%s is offline: %s", self._assignment.name, error)
+            await asyncio.sleep(_RESTART_DELAY_S)
 
     def _connect(self) -> Client:
         assert self._hello
@@ -217,10 +229,12 @@ class HostedBot:
         self._executor.note(match, "the opponent was idle and the seat was needed; resigning")
         self._start(resign())
 
-    async def _deck_for(self, game: str) -> str | Deck | None:
+    async def _deck_for(self, game: str, version: Version | None = None) -> str | Deck | None:
+        """Return the deck of a version, which by default is the one that is connected."""
         games = (await self._http.request("GET", "/games"))["games"]
-        has_decks = any(each["id"] == game and each["has_decks"] for each in games)
-        return await self._executor.choose_deck(game) if has_decks else None
+        if not any(each["id"] == game and each["has_decks"] for each in games):
+            return None
+        return await self._executor.deck_of(version or self._sent_hello.version, game)
 
     async def _report_problems(self) -> None:
         """Keep the owner told of what holds the bot back."""

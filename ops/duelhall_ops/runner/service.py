@@ -115,6 +115,8 @@ class RunnerService:
         """Follow the server's work for ever. During an outage the bots keep their matches."""
         deadline, is_online = time.monotonic() + _FIRST_CONTACT_TIMEOUT_S, False
         while True:
+            # A build that is listed even after its trial has ended has lost its verdict.
+            self._trials = {key: task for key, task in self._trials.items() if not task.done()}
             try:
                 work = await self._ask_for_work()
             except (Disconnected, Refusal) as error:

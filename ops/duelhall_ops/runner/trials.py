@@ -71,4 +71,7 @@ def _try_build(build: Build, launcher: Launcher, entered: list[str], move_ms: in
     # Without a label of its own, a version is known by the start of the digest.
     has_label = profile.version and profile.version != build.package.digest[:8]
     label = one_line(profile.version or "", _MAX_LABEL_LENGTH) if has_label else None
-    return Verdict(verdict="passed", label=label or None, games=profile.games, trial_log=trial_log)
+    played = profile.games
+    if profile.declined:  # The server keeps only a list of the games that a version plays.
+        played = [game for game in played or all_game_ids() if profile.plays(game)]
+    return Verdict(verdict="passed", label=label or None, games=played, trial_log=trial_log)

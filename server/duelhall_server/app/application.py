@@ -221,7 +221,7 @@ class Application:
             HostingService(
                 *(database, settings, limiter, bots, ladders, scheduler, packages, dispatcher)
             ),
-            RunnerService(database, settings, limiter, packages),
+            RunnerService(database, limiter, packages),
             dispatcher,
             HostingAdmin(database, ladders, packages, dispatcher),
             AccountAdmin(database, disconnector, router, lobby, benched, scheduler),

@@ -24,7 +24,7 @@ from duelhall_server.core.metrics import Metrics
 from duelhall_server.core.settings import Settings
 from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.db.database import Database
-from duelhall_server.hosting import runner_store, version_store
+from duelhall_server.hosting import log_store, runner_store, version_store
 from duelhall_server.hosting.leases import Capacity, Lease, Leases
 from duelhall_server.hosting.orders import Orders
 from duelhall_server.hosting.packages import PackageStorage
@@ -45,6 +45,8 @@ _SWEEP_INTERVAL_S = 3600
 # After this, a runner that could not build a version is asked again, as it may have been mended.
 _RETRY_UNABLE_AFTER_S = 600
 _MAX_UNABLE_REPORTS = 10_000
+
+_MAX_ENDED_ASSIGNMENTS = 100_000
 
 _NO_RUNNER = "no runner is online; an operator starts one with `duelhall runner`"
 
@@ -69,6 +71,11 @@ class Dispatcher:
             _MAX_UNABLE_REPORTS, _RETRY_UNABLE_AFTER_S
         )
         """By version and runner, what a runner said that could not build that version."""
+
+        self._ended: TTLCache[Assignment, str] = TTLCache(
+            _MAX_ENDED_ASSIGNMENTS, log_store.MAX_DELAY.total_seconds()
+        )
+        """The assignments whose logs may still arrive, each with the id of its runner's token."""
 
         self._problems: dict[str, str] = {}
         """By assignment, what its runner has to tell the bot's owner."""
@@ -165,6 +172,17 @@ class Dispatcher:
         if not (lease and lease.orders and any(b.id == assignment_id for b in lease.orders.bots)):
             raise Refusal(Code.NOT_FOUND, "this runner has no such bot")
         self._problems[assignment_id] = problem or ""
+
+    async def report_log(
+        self, bearer: RunnerBearer, runner_id: str, match_id: str, seat: int, text: str
+    ) -> None:
+        """Store the log of a bot that this runner has, or has had until lately."""
+        held = [each for each, token_id in self._ended.items() if token_id == bearer.token_id]
+        if (runner := self._snapshot.runners.get(runner_id)) and runner.token_id == bearer.token_id:
+            held += self._snapshot.assignments.values()
+        bots = {each.account_id for each in held if each.runner_id == runner_id}
+        kept = self.settings.logs_per_bot
+        await self.database.write(log_store.put, bots, match_id, seat, log_store.clip(text), kept)
 
     def _own_lease(self, bearer: RunnerBearer, runner_id: str) -> Lease | None:
         lease = self.leases.by_runner.get(runner_id)
@@ -354,6 +372,7 @@ class Dispatcher:
     async def _publish(self, snapshot: Snapshot) -> None:
         """Tell the runners, and then close the sockets of the assignments that have ended."""
         ended = set(self._snapshot.assignments.values()) - set(snapshot.assignments.values())
+        self._ended.update({a: self._snapshot.runners[a.runner_id].token_id for a in ended})
         self._snapshot = snapshot
         self.leases.publish(snapshot)
         self._update_metrics()

@@ -2,16 +2,21 @@
 
 import reprlib
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, delete, insert, select
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Result
+from duelhall_server.core.times import utc_now
 from duelhall_server.db.schema import accounts, match_logs, matches, rank_of, seats
 
 MAX_LOG_BYTES = 64 * 1024
+
+MAX_DELAY = timedelta(minutes=10)
+"""How long a runner may take to send a log, after the match has ended or the bot has left it."""
 
 _LOGS_PER_DELETION = 10
 _CUT = b"\n[... the middle of this log was cut ...]\n"
@@ -44,13 +49,17 @@ def clip(log: str) -> str:
     return data.decode(errors="ignore")
 
 
-def put(db: Connection, match_id: str, seat: int, log: str, kept: int) -> None:
-    """Store or replace the log of a hosted seat, and keep only the bot's newest `kept` logs."""
+def put(
+    db: Connection, bots: Container[int], match_id: str, seat: int, log: str, kept: int
+) -> None:
+    """Store or replace the log of a seat of one of `bots`, and keep its newest `kept` logs."""
     key = {"match_id": match_id, "seat": seat}
     hosted = select(seats.c.account_id).filter_by(**key, hosted=True).join(accounts)
+    is_recent = matches.c.finished_at.is_(None) | (matches.c.finished_at > utc_now() - MAX_DELAY)
+    hosted = hosted.join(matches, matches.c.id == seats.c.match_id).where(is_recent)
     account_id = db.scalar(hosted.where(accounts.c.deleted_at.is_(None)))
-    if account_id is None:
-        raise Refusal(Code.NOT_FOUND, "no hosted bot has that seat in that match")
+    if account_id not in bots:
+        raise Refusal(Code.NOT_FOUND, "no bot of this runner has that seat in a recent match")
     db.execute(delete(match_logs).filter_by(**key))
     row = {**key, "account_id": account_id, "size": len(log.encode()), "log": log}
     db.execute(insert(match_logs), row)

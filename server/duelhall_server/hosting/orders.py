@@ -40,6 +40,8 @@ class BotOrder:
     paused: bool
     ladders: list[str]
     tournaments: list[str]
+    frozen: dict[str, str]
+    """By tournament, the label of the version that must play it in place of the live one."""
 
 
 @dataclass(frozen=True)
@@ -84,4 +86,5 @@ def _bot_order(bot: HostedBot, assignment: Assignment, runner_token: str) -> Bot
         *(bot.live.label, versions, bot.paused),
         [ladder.name for ladder in bot.ladders],
         [tournament.name for tournament in bot.tournaments],
+        {name: version.label for name, version in bot.frozen.items() if version.label},
     )

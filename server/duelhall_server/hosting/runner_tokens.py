@@ -51,12 +51,13 @@ def issue(db: Connection, name: str) -> NewRunnerToken:
 def provide_runner_token(db: Connection, name: str, kept: str | None = None) -> str:
     """Return a valid token to a command that has opened the database itself.
 
-    That is `kept`, if it still works. Otherwise a new token replaces all those of that name.
+    That is `kept`, if it still works. Otherwise a new token replaces all those of that name. A
+    runner that had one of those and never gave its work back is taken to have died.
     """
     if kept and authenticate(db, kept):
         return kept
     for token_id in db.scalars(select(runner_tokens.c.id).filter_by(name=name)).all():
-        revoke(db, token_id)
+        revoke(db, token_id, has_died=True)
     operator_log.record(db, None, "provide runner token", name, {})
     return issue(db, name).token
 
@@ -80,8 +81,8 @@ def name_of(db: Connection, token_id: str) -> str:
     return name
 
 
-def revoke(db: Connection, token_id: str) -> None:
+def revoke(db: Connection, token_id: str, *, has_died: bool = False) -> None:
     """Delete a token, and take all their work from the runners that use it."""
     for runner_id in db.scalars(select(runners.c.id).filter_by(token_id=token_id)).all():
-        runner_store.remove(db, runner_id, has_died=False)
+        runner_store.remove(db, runner_id, has_died=has_died)
     db.execute(delete(runner_tokens).filter_by(id=token_id))

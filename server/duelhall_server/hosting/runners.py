@@ -1,4 +1,4 @@
-"""Answers the requests of runners that any node can: signing in, packages and logs."""
+"""Answers the requests of runners that any node can: signing in, and packages."""
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ from sqlalchemy import Connection
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.limiter import Limiter
-from duelhall_server.core.settings import Settings
 from duelhall_server.db.database import Database
-from duelhall_server.hosting import log_store, runner_store, runner_tokens, version_store
+from duelhall_server.hosting import runner_store, runner_tokens, version_store
 from duelhall_server.hosting.packages import PackageStorage
 from duelhall_server.hosting.runner_tokens import RunnerBearer
 
@@ -17,7 +16,6 @@ from duelhall_server.hosting.runner_tokens import RunnerBearer
 @dataclass(eq=False)
 class RunnerService:
     database: Database
-    settings: Settings
     limiter: Limiter
     packages: PackageStorage
 
@@ -39,7 +37,3 @@ class RunnerService:
             return version_store.get(db, version_id).size
 
         return self.packages.stream(version_id, await self.database.read(size))
-
-    async def store_log(self, match_id: str, seat: int, log: str) -> None:
-        kept = self.settings.logs_per_bot
-        await self.database.write(log_store.put, match_id, seat, log_store.clip(log), kept)

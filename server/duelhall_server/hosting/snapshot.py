@@ -29,6 +29,8 @@ class HostedBot:
 
     ladders: list[ContestName]
     tournaments: list[ContestName]
+    frozen: dict[str, StoredVersion]
+    """By tournament, the version that must play it in place of the live one."""
 
 
 class StoredRunner(NamedTuple):
@@ -68,7 +70,8 @@ def _read_bots(
         return {}
     tournaments, ladders = tournament_store.list_all(db), contests.ladders_by_bot(db)
     needed = {row.live_id for row in rows if row.live_id}
-    needed |= _frozen_for(db, tournaments, {row.id: row.tournaments for row in rows})
+    frozen = _frozen_for(db, tournaments, {row.id: row.tournaments for row in rows})
+    needed |= {version_id for each in frozen.values() for version_id in each.values()}
     labels = {label for each in labels_in_use.values() for label in each}
     found = version_store.find_all(
         db, bot_versions.c.id.in_(needed) | bot_versions.c.label.in_(labels)
@@ -84,6 +87,7 @@ def _read_bots(
             sorted(by_label[row.id].values(), key=lambda version: version.number),
             ladders[row.id],
             contests.upcoming_among(tournaments, row.tournaments),
+            {name: by_id[version_id] for name, version_id in frozen[row.id].items()},
         )
         for row in rows
     }
@@ -91,9 +95,9 @@ def _read_bots(
 
 def _frozen_for(
     db: Connection, tournaments: list[Tournament], wishes: dict[int, list[str]]
-) -> set[str]:
-    """Return the frozen versions that bots will play in tournaments. `wishes` is by account."""
-    found: set[str] = set()
+) -> defaultdict[int, dict[str, str]]:
+    """Return the ids of the frozen versions that bots will play, by account and tournament."""
+    found: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for terms in tournaments:
         if terms.status in ("upcoming", "running") and (
             frozen := freezes.for_tournament(db, terms)
@@ -102,5 +106,6 @@ def _frozen_for(
                 db.scalars(select(check_ins.c.account_id).filter_by(tournament=terms.name))
             )
             players |= {bot for bot, names in wishes.items() if terms.name in names}
-            found |= {frozen[bot] for bot in players & frozen.keys()}
+            for bot in players & frozen.keys():
+                found[bot][terms.name] = frozen[bot]
     return found

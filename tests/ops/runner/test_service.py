@@ -8,9 +8,11 @@ import pytest
 
 from duelhall.folders import remove_tree
 from duelhall.launcher import LaunchError
+from duelhall_ops.runner.api import RunnerApi
 from duelhall_ops.runner.config import RunnerConfig
 from duelhall_ops.runner.host import HostError, open_host
 from duelhall_ops.runner.service import RunnerService, TokenRefusedError
+from duelhall_protocol import CloseCode
 from tests.support.hosted_bots import (
     after_the_bot_has_moved,
     bot_files,
@@ -240,3 +242,72 @@ async def test_bots_move_at_once_and_one_that_is_out_frees_its_process_and_seat(
     assert [state["players"][each["seat"]] for each in state["out"]] == ["quitter"]
     assert (await match_log(server, "quitter", state["match"])).count("v1 moves") == 2
     assert (await challenge(await server.connect("other"), "quitter"))["type"] == "state"
+
+
+@pytest.mark.slow
+async def test_a_socket_that_the_server_closes_ends_no_program(server, start_runner, monkeypatch):
+    monkeypatch.setattr("duelhall_ops.runner.hosted_bot._RESTART_DELAY_S", 0)
+    await start_runner()
+    await host_bot(server, "robot")
+    player = await server.connect("player")
+    state = await after_the_bot_has_moved(player, await challenge(player, "robot"))
+    processes = bot_processes()
+    connection = server.application.scheduler.starter.connections.newest_of(
+        server.sql("SELECT id FROM accounts WHERE name = 'robot'")[0][0]
+    )
+    connection.close(CloseCode.REFUSED, "too many requests past the rate limit")
+    await player.move(state)
+    await player.expect("state", turn=state["turn"] + 2)
+    assert processes and bot_processes() == processes
+
+
+@pytest.mark.slow
+async def test_a_build_whose_verdict_is_lost_is_judged_again(server, start_runner, monkeypatch):
+    monkeypatch.setattr("duelhall_server.hosting.dispatcher._MAX_POLL_WAIT_S", 0.1)
+    verdicts, report = [], RunnerApi.report_verdict
+
+    async def lose_the_first(api, upload, verdict):
+        verdicts.append(verdict)
+        if len(verdicts) > 1:
+            await report(api, upload, verdict)
+
+    monkeypatch.setattr(RunnerApi, "report_verdict", lose_the_first)
+    await start_runner()
+    assert (await upload(server, "robot"))["status"] == "passed"
+    assert len(verdicts) == 2
+
+
+@pytest.mark.slow
+async def test_a_frozen_version_checks_in_for_its_own_games_with_its_own_deck(server, start_runner):
+    await start_runner()
+    frozen = bot_files(manifest='games = ["token-battle"]\ndeck = "random"')
+    await host_bot(server, "robot", frozen, "token-battle")
+    await server.admin("POST", "/ladders/token-battle/close")
+    await host_bot(server, "robot", bot_files("v2"))
+    final = {"game": "token-battle", "starts_at": from_now(3000), "seeding": "token-battle"}
+    await server.admin("POST", "/tournaments", {"name": "final", **final})
+    await server.http("PATCH", "/bots/robot/hosting", {"tournaments": ["final"]}, by="robot-owner")
+    await until(lambda: server.sql("SELECT * FROM check_ins"))
+    assert "random" in server.sql("SELECT deck FROM check_ins")[0][0]
+
+
+DECLINES = b"""
+from duelhall import Bot
+
+class Declines(Bot):
+    def declined_games(self):
+        return {"checkers": "it is too hard"}
+
+    def choose(self, turn):
+        return turn.legal[0]
+"""
+
+
+@pytest.mark.slow
+async def test_a_bot_declines_a_challenge_at_a_game_that_it_declines(server, start_runner):
+    await start_runner()
+    await host_bot(server, "robot", {"bot.py": DECLINES}, "tic-tac-toe")
+    player = await server.connect("player")
+    await player.must("challenge", opponent="robot", game="checkers")
+    assert (await player.expect("challenge_closed"))["message"] == "it does not play checkers"
+    assert (await challenge(player, "robot"))["type"] == "state"

@@ -1,12 +1,13 @@
 """Runners hold leases, and their work moves when they leave, die or cannot do it."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
 
 from duelhall_server.db.engine import for_writing
 from duelhall_server.hosting.runner_tokens import provide_runner_token
-from tests.support.hosting import FakeRunner, hosting_of, upload
+from tests.support.hosting import FakeRunner, hosting_of, play_a_hosted_match, upload
 from tests.support.wire import concede, start_match
 
 
@@ -140,3 +141,35 @@ async def test_an_owner_keeps_only_the_newest_logs_of_hosted_seats(start_server)
     assert (log["log"], log["version"], log["result"]["winner"]) == ("secret 2", "one", seat)
     for path in (f"/matches/{match}", "/history/export?moves=true&decks=true", "/me/export"):
         assert "secret" not in (await server.http("GET", path, by="boss")).text
+
+
+async def test_a_runner_whose_token_is_replaced_before_it_leaves_has_died(server):
+    await upload(server, "ant")
+    for has_left in (True, False, False, False, None):
+        assert (await hosting_of(server, "ant"))["versions"][0]["status"] != "rejected"
+        with for_writing(server.engine).begin() as db:
+            runner = FakeRunner(server, provide_runner_token(db, "up"), None)
+        assert bool((await runner.poll())["builds"]) == (has_left is not None)
+        if has_left:
+            await runner.must("DELETE", "")
+    assert "3 runners have stopped" in (await hosting_of(server, "ant"))["versions"][0]["problem"]
+
+
+@pytest.mark.on_nodes
+async def test_a_log_comes_only_from_the_bots_runner_and_only_soon_after_the_match(
+    server, runner, monkeypatch
+):
+    match, seat = await play_a_hosted_match(server, runner, await server.connect("eve"))
+    other = await FakeRunner.start(server, max_bots=0)
+    impostor = FakeRunner(server, other.token, None)
+    impostor.id = runner.id
+
+    async def status(sender, log="forged"):
+        return (await sender.http("PUT", f"/logs/{match}/{seat}", {"log": log})).status_code
+
+    assert [await status(other), await status(impostor)] == [404, 404]
+    await runner.must("DELETE", "")
+    assert [await status(runner, "late"), await status(impostor)] == [204, 404]
+    monkeypatch.setattr("duelhall_server.hosting.log_store.MAX_DELAY", timedelta(0))
+    assert await status(runner) == 404
+    assert (await server.get(f"/bots/ant/logs/{match}", by="ada"))["log"] == "late"

@@ -114,13 +114,14 @@ async def report_problem(
     dispatcher.report_problem(bearer, runner, assignment_id, body.problem)
 
 
-@router.put("/logs/{match_id}/{seat}", status_code=204)
+@router.put("/logs/{match_id}/{seat}", status_code=204, dependencies=LEADER_ONLY)
 async def store_log(
     runner: RunnerId,
     match_id: Label,
     seat: Annotated[int, Path(ge=0, le=1000)],
     body: LogReport,
-    service: Inject[RunnerService],
+    bearer: AsRunner,
+    dispatcher: Inject[Dispatcher],
 ) -> None:
-    """Store the log of a hosted seat. A runner may do so after the bot has moved to another."""
-    await service.store_log(match_id, seat, body.log)
+    """Store the log of a recent match of one of this runner's bots, even if that has just left."""
+    await dispatcher.report_log(bearer, runner, match_id, seat, body.log)
