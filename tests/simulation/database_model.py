@@ -25,7 +25,8 @@ _MOST_EXCESS_GAMES = """
     SELECT count(*) - t.games FROM fixtures f JOIN tournaments t ON t.name = f.tournament
     LEFT JOIN matches m ON m.id = f.match_id
     WHERE coalesce(m.outcome, '') NOT IN ('aborted', 'void')
-    GROUP BY t.name, (SELECT sum(1 << value) FROM json_each(f.players)) ORDER BY 1 DESC LIMIT 1
+    GROUP BY t.name, (SELECT min(value) || ' ' || max(value) FROM json_each(f.players))
+    ORDER BY 1 DESC LIMIT 1
 """
 
 

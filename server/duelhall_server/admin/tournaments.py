@@ -103,8 +103,8 @@ class TournamentAdmin:
         elif all(ladder.name != seeding for ladder in self.ladders.all()):
             seeding = None
         games = terms["games"] or seats
-        settled = {"options": options, "seats": seats, "games": games, "seeding": seeding}
-        return Tournament(**terms | settled)
+        terms = terms | {"options": options, "seats": seats, "games": games, "seeding": seeding}
+        return Tournament(**terms)
 
     async def _get(self, name: str) -> Tournament:
         return await self.database.read(tournament_store.get, name)

@@ -59,7 +59,7 @@ class TournamentFormat(ABC):
 
     @abstractmethod
     def due(self) -> list[Pairing]:
-        """Return the pairings whose next game can be played. With none, no match is running."""
+        """Return the pairings whose next game can be played. It is empty when all are done."""
 
     @abstractmethod
     def rounds(self) -> Iterator[Sequence[tuple[int | None, ...]]]:

@@ -18,7 +18,10 @@ MAX_REPLAYS = 3
 
 
 def total(points: Iterable[float]) -> float:
-    """Return a sum of points, rounded so that equal sums of thirds or sevenths are equal."""
+    """Return a sum of points, rounded so that equal sums of thirds or sevenths are equal.
+
+    A whole number is an `int`, which a spreadsheet shows without decimals.
+    """
     rounded = round(sum(points, 0.0), 6)
     return int(rounded) if rounded.is_integer() else rounded
 

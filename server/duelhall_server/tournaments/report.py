@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -89,6 +90,10 @@ def _places(state: TournamentState) -> list[Place]:
     merits = schedule.merits() if has_started else dict.fromkeys(state.players, ())
     games, points = schedule.games_by_player(), schedule.points()
     out, byes = schedule.knocked_out(), schedule.scored_byes()
+
+    def tie_breaks(player: int) -> dict[str, Any]:
+        return dict(zip(schedule.tie_breaks, merits[player][1:], strict=False))
+
     places = [
         Place(
             **vars(Results.of(Counter(game.outcome_of(player) for game in games[player]))),
@@ -100,7 +105,7 @@ def _places(state: TournamentState) -> list[Place]:
             forfeits=sum(player in game.absent for game in games[player]),
             out=player in out,
             byes=byes[player],
-            **dict(zip(schedule.tie_breaks, merits[player][1:], strict=False)),
+            **tie_breaks(player),
         )
         for seed, (player, entry) in enumerate(state.players.items(), 1)
     ]

@@ -15,6 +15,7 @@ from duelhall_server.db.engine import for_writing, is_sqlite
 from duelhall_server.db.opening import open_exclusively, open_existing, open_to_serve
 from duelhall_server.db.schema import matches, metadata, rank_of, ratings, seats, tokens
 from duelhall_server.matches import match_store
+from duelhall_server.tournaments import tournament_store
 from tests.support.databases import all_rows
 from tests.support.server import Server
 from tests.support.wire import concede, play_match, start_match
@@ -141,3 +142,27 @@ def test_older_matches_get_their_ranks_from_their_winners(db_url):
         with engine.connect() as db:
             endings = [match_store.load(db, match).ending for match in "123"]
     assert [ending.ranks for ending in endings] == [(2, 1), (1, 1), (1, 2)]
+
+
+def test_older_forfeits_keep_their_seats_and_who_was_absent(db_url):
+    with open_exclusively(db_url) as engine:
+        migrations.upgrade(for_writing(engine), "0008")
+        (old := MetaData()).reflect(engine)
+        with for_writing(engine).begin() as db:
+
+            def add(table, **values):
+                db.execute(insert(old.tables[table]).values(values))
+
+            account = {"kind": "bot", "role": "player", "guest": False, "created_at": utc_now()}
+            for number, name in enumerate("ab", 1):
+                add("accounts", id=number, name=name, folded_name=name, **account)
+            terms = {"game": "g", "options": {}, "clock": {}, "groups": [], "names": [], "games": 3}
+            terms |= {"format": "knockout", "check_in_ms": 1, "absence_ms": 1, "status": "running"}
+            add("tournaments", name="cup", starts_at=utc_now(), **terms)
+            for absent in ("first", "second", "both"):
+                add("fixtures", tournament="cup", first_id=2, second_id=1, absent=absent)
+        migrations.upgrade(for_writing(engine))
+        with engine.connect() as db:
+            games = tournament_store.fixtures_of(db, "cup")
+    assert [game.players for game in games] == [(2, 1)] * 3
+    assert [game.absent for game in games] == [[2], [1], [2, 1]]

@@ -100,7 +100,8 @@ function tournamentDescription(report, title) {
   return note(
     tag(status, status === "running"),
     ` ${formatText(format)} of ${title(game)}, ${pluralize(games, "game")} for each pairing at ${clockText(clock)}. `,
-    rounds && `It has ${pluralize(rounds, "round")}, as long as nobody must repeat a pairing or a bye. `,
+    rounds &&
+      `It has ${pluralize(rounds, "round")}, as long as nobody must repeat a pairing or a bye. `,
     seats > 2 && `Each match seats ${seats}, and a player scores the share of rivals beaten. `,
     ["Start: ", timeElement(starts_at), ". "],
     entryRulesText(report),
