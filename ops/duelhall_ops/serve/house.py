@@ -37,6 +37,10 @@ _NOT_ON_OTHER_FEATURED_LADDERS = ("equilibrium",)
 
 _MOVE_MS = 50
 
+# One worker can then serve a bot's first matches on all its ladders. A ladder's clock gives the
+# time back with each move.
+_GROW_AFTER_S = 0.8
+
 # A few quick matches fill the standings. After them a house bot asks for few, and keeps places
 # free for whoever else wants one. Where matches are long or large, it does so from the start.
 FIRST_MATCHES = 2
@@ -96,6 +100,7 @@ class HouseRunner(Runner):
         ladders = list(schedule.ladders_for(bot))
         super().__init__(bot, url, token, ladders=ladders, move_ms=_MOVE_MS, deck=RANDOM_DECK)
         self.name = bot
+        self.grow_after_s = _GROW_AFTER_S
         self._schedule = schedule
 
     def pace(self, ladder: str, matches_started: int) -> Pace:

@@ -24,7 +24,7 @@ from duelhall.online.executor import BotExecutor
 from duelhall.online.local_executor import LocalProgramExecutor
 from duelhall.online.matches import Matches
 from duelhall.online.shutdown import Shutdown
-from duelhall.online.worker_pool import WorkerPool
+from duelhall.online.worker_pool import GROW_AFTER_S, WorkerPool
 from duelhall.online.workload import Workload
 from duelhall.packages import Build
 from duelhall.reconnect import TEMPORARY_CODES, ReconnectingClient
@@ -65,6 +65,8 @@ class Runner:
     version: str | None = None
     faults: Path | None = None
     max_matches: int | None = None
+    grow_after_s: float = field(default=GROW_AFTER_S, init=False)
+    """How long a move may wait for a worker before another is started."""
 
     def __post_init__(self) -> None:
         self.token = self.token.strip()
@@ -89,7 +91,7 @@ class Runner:
         bot, on_move = local_bots.pin(self.bot), self._workload.record_move
         if isinstance(bot, Build):
             return LocalProgramExecutor(bot, self.faults, self.move_ms, on_move)
-        return WorkerPool(bot, self.faults, on_move)
+        return WorkerPool(bot, self.faults, on_move, self.grow_after_s)
 
     def should_join(self, ladder: str, game: str) -> bool:
         """Return whether to join a ladder. By default, one for another game is an error."""

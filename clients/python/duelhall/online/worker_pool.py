@@ -27,8 +27,7 @@ T = TypeVar("T")
 
 MAX_WORKERS = 16
 
-# A job that has waited this long for a worker gets another one started.
-_GROW_AFTER_S = 0.25
+GROW_AFTER_S = 0.25
 
 # A worker whose job was cancelled is killed, unless it finishes within this time.
 _CANCELLED_JOB_TIMEOUT_S = 5.0
@@ -42,7 +41,8 @@ class WorkerPool(BotExecutor):
     """A `BotExecutor` that starts with one worker, and grows when a slow match holds up others.
 
     `on_move` is told the seconds that each move took once it had a worker. Without a folder for
-    `faults`, no position is saved and no move is reported as slow.
+    `faults`, no position is saved and no move is reported as slow. A job that has waited
+    `grow_after_s` for a worker gets another one started.
     """
 
     def __init__(
@@ -50,7 +50,9 @@ class WorkerPool(BotExecutor):
         source: BotSource | BotFile,
         faults: Path | None,
         on_move: Callable[[Position, float], None],
+        grow_after_s: float = GROW_AFTER_S,
     ) -> None:
+        self._grow_after_s = grow_after_s
         self._on_move = on_move
         self._source = source
         self._folder: Path | None = None
@@ -109,7 +111,7 @@ class WorkerPool(BotExecutor):
         heapq.heappush(self._waiters, entry)
         try:
             while not waiter.done():
-                await asyncio.wait([waiter], timeout=_GROW_AFTER_S if self._last_jobs else 0)
+                await asyncio.wait([waiter], timeout=self._grow_after_s if self._last_jobs else 0)
                 is_starting = self._starting and not self._starting.done()
                 if not (waiter.done() or is_starting) and len(self._last_jobs) < MAX_WORKERS:
                     await self._grow(waiter)
