@@ -72,7 +72,11 @@ class Stack:
         text = re.sub(r"(server|second):8765", lambda old: f"127.0.0.1:{self.ports[old[1]]}", text)
         text = re.sub(r"\b(nats|proxy)(?=:\d)|(?<=bind )(?=:)", "127.0.0.1", text)
         text = re.sub(r"\b(4222|8222|8080|8443)\b", lambda old: str(self.ports[old[0]]), text)
-        text = re.sub("/usr/local/etc/haproxy|/run/tls|/run/duelhall|/tmp(?=/nats)", f"{self._folder}/run", text)
+        text = re.sub(
+            "/usr/local/etc/haproxy|/run/tls|/run/duelhall|/tmp(?=/nats)",
+            f"{self._folder}/run",
+            text,
+        )
         for old, new in {
             "'port: ": "'host: 127.0.0.1\\nport: ",
             "@db/": f"@127.0.0.1:{self._postgres.port}/",
