@@ -29,7 +29,7 @@ async def questions(server):
     asked += ["revoked /me", "banned /me", "leaver /me", "one-bot /me", "one /registration"]
     asked += [f"one /{path}" for path in ("me", "settings", "decks", "bots", "invitations")]
     asked += [f"one /players/{name}" for name in ("one", "two", "one-bot")]
-    asked += [f"one /tournaments/{name}" for name in ("next", "cup", "open")]
+    asked += [f"one /tournaments/{name}" for name in ("next", "cup", "swiss", "open")]
     asked += [f"one /ladders/{game}-open" for game in GAMES]
     asked += [f"one /ladders/league{more}" for more in ("", "?season=1", "/entries")]
     asked += [f"one /players/one-bot/versions/league?season={number}" for number in (1, 2)]

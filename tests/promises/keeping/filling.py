@@ -138,19 +138,19 @@ async def _add_running_matches(server):
 
 
 async def _add_tournaments(server):
-    """Create one tournament that is to come, one that has finished, and one under way."""
+    """Create one tournament that is to come, two that have finished, and one under way."""
     terms = {"game": "tic-tac-toe", "absence_ms": _WEEK_MS}
     await server.admin("POST", "/tournaments", {**terms, "name": "next", "starts_at": _FAR_FUTURE})
-    for name, form in [("cup", "knockout"), ("open", "round-robin")]:
+    for name, form in [("cup", "knockout"), ("swiss", "swiss"), ("open", "round-robin")]:
         own = {"name": name, "format": form, "starts_at": from_now(600)}
         await server.admin("POST", "/tournaments", terms | own)
         loser, winner = await server.bot("one-bot"), await server.bot("two-bot")
         for bot in (loser, winner):
             await bot.must("check_in", tournament=name)
         await server.admin("POST", f"/tournaments/{name}/start", {})
-        for _ in range(2 if name == "cup" else 1):
+        for _ in range(1 if name == "open" else 2):
             state = await loser.expect("state", tournament=name, result=None)
             await loser.must("resign", match=state["match"])
-        if name == "cup":
+        if name != "open":
             await loser.expect("notice", code="finished")
     await loser.expect("state", tournament="open", result=None)
