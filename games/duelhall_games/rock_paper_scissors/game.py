@@ -38,7 +38,7 @@ class RockPaperScissors(Game):
                 "most-rounds": "{winner} won more rounds.",
                 "equal-rounds": "Both players won the same number of rounds.",
             },
-            "options": {"rounds": {str(n): f"{n} round{'s' * (n > 1)}" for n in ROUNDS}},
+            "options": {"rounds": {str(n): str(n) for n in ROUNDS}},
             "throws": list(THROWS),
         }
 

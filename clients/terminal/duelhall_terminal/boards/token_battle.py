@@ -12,7 +12,7 @@ from duelhall_terminal.boards.base import Board, side_number, side_style
 _FILES = "abcdef"
 _RANKS = "654321"
 _STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-_BRACKETS = ("()", "[]", "{}", "<>")
+_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"), ("<", ">"))
 _MARKS = {
     "traitor": "?",
     "beacon": "*",
@@ -96,7 +96,7 @@ class TokenBattleBoard(Board):
     def _scores(self, state: State) -> Text:
         view, info, scores = state["view"], state["info"], Text()
         for seat, name in enumerate(state["players"]):
-            brackets = _BRACKETS[side_number(seat, state)]
+            brackets = "".join(_BRACKETS[side_number(seat, state)])
             scores.append(f"{brackets} {name}: {view['scores'][seat]}", side_style(seat, state))
             extra = view["extra_turns"][seat]
             scores.append(

@@ -1,8 +1,8 @@
 // The board of a game that brings none: its view as text, and a button for each legal move.
 
 import { isRepeat } from "../move-input.js";
-import { fill, h } from "../dom.js";
-import { stepText } from "./steps.js";
+import { fill, h, srOnly } from "../dom.js";
+import { movesOf, stepText } from "./steps.js";
 
 // With more moves than this, a field narrows them down.
 const MAX_UNFILTERED = 24;
@@ -154,5 +154,13 @@ export function describe(before, after) {
       (seat === before.seat ? labelOf(move, before) : null),
   );
   const luck = labelled.filter(({ type }) => type === "chance").map(({ label }) => label);
-  return h("span", null, text, luck.length > 0 && h("small", null, ` then ${luck.join(", ")}`));
+  const [first, ...others] = movesOf(after);
+  const mover = first && !others.length && srOnly(`${after.players[first.seat]}:`);
+  return h(
+    "span",
+    null,
+    mover,
+    text,
+    luck.length > 0 && h("small", null, ` then ${luck.join(", ")}`),
+  );
 }
