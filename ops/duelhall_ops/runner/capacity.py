@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from duelhall.launcher import MIB
-from duelhall_protocol.messages import Clock
+from duelhall_protocol.messages import Clock, Options
 
 IDLE_S = 5 * 60
 """An untimed match that has had no move for this long gives way to a new challenge."""
@@ -27,6 +27,7 @@ _MAX_SEATS_PER_CORE = 2
 _MAX_MOVE_WAIT_MS = 1500
 _MOVE_OVERHEAD_MS = 20
 _MOVES_PER_MATCH = 60
+_AMPLE_INCREMENT_MS = 1000
 
 # A program loads on its own clock, for up to a third of it.
 _MIN_INITIAL_MS = 10_000
@@ -63,11 +64,18 @@ class Capacity:
         """Whether a usual clock could run out when all seats are taken."""
         return self.longest_move_ms > _MAX_MOVE_WAIT_MS
 
-    def clock_problem(self, clock: Clock | None, players: int = 2) -> str | None:
+    def clock_problem(
+        self, clock: Clock | None, players: int = 2, options: Options | None = None
+    ) -> str | None:
         """Return why a clock is too short for a bot that shares its core, or else None."""
         # All the bots of a match share a core, and they may all have to move at once.
         step_ms = players * (self.move_ms + _MOVE_OVERHEAD_MS)
         needed_ms = min(max(self.longest_move_ms, step_ms), _MAX_MOVE_WAIT_MS)
+        rounds = (options or {}).get("rounds")
+        if clock and isinstance(rounds, int) and rounds > _MOVES_PER_MATCH:
+            each_ms = clock["initial_ms"] / rounds + clock["increment_ms"]
+            if each_ms < min(step_ms, _AMPLE_INCREMENT_MS):
+                return f"the clock is too short for {rounds} rounds; 1 second more a move is enough"
         if not clock or (
             clock["initial_ms"] >= _MIN_INITIAL_MS
             and clock["initial_ms"] / _MOVES_PER_MATCH + clock["increment_ms"] >= needed_ms
@@ -111,13 +119,14 @@ class ChallengeSeats:
         clock: Clock | None,
         challenge: str = "",
         players: int = 2,
+        options: Options | None = None,
     ) -> str | None:
         """Return why a challenge gets no seat, or else None. It may resign an idle match.
 
         The seats that this challenge holds already do not count against it. Otherwise a small
         runner could never seat a match with several of its bots.
         """
-        if problem := capacity.clock_problem(clock, players):
+        if problem := capacity.clock_problem(clock, players, options):
             return problem
         if clock and clock["initial_ms"] > _MAX_CHALLENGE_INITIAL_MS:
             return "the clock is too long for a hosted bot, which takes 30 minutes at most"

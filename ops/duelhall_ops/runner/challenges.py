@@ -71,9 +71,13 @@ class HostedChallenges:
             return "its runner is stopping; try again in a minute"
         if games is not None and offer["game"] not in games:
             return f"it does not play {offer['game']}"
-        players = len(offer["players"])
         return self.context.challenge_seats.reason_to_decline(
-            self.context.capacity, offer["challenger"], offer["clock"], offer["challenge"], players
+            self.context.capacity,
+            offer["challenger"],
+            offer["clock"],
+            offer["challenge"],
+            len(offer["players"]),
+            offer["options"],
         )
 
     async def _accept(self, client: Client, offer: Challenged) -> str | None:

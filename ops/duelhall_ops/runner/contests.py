@@ -127,7 +127,7 @@ class Contests:
             raise Refusal(Code.UNAVAILABLE, "it is newer than the list")
         if version.games is not None and terms["game"] not in version.games:
             raise BotError(f"it does not play {terms['game']}")
-        if problem := capacity.clock_problem(terms["clock"], terms.get("seats", 2)):
+        if problem := capacity.clock_problem(terms["clock"], terms["seats"], terms["options"]):
             raise BotError(problem)
         if kind == "ladder":
             await self._join(client, name, terms["game"], version)

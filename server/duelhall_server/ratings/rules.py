@@ -20,7 +20,9 @@ from duelhall_server.ratings.pairs import pair_weight
 log = logging.getLogger(__name__)
 
 _FORFEIT_REASONS = ("resignation", "timeout")
-_MIN_TURNS_PER_SEAT = 2  # Before so many, a match has had no real play.
+
+# Before so many turns, or one for each seat, a match has had no real play.
+_MIN_TURNS = 4
 
 # The share of the points gained from an owner that is still remembered after a match against
 # somebody else. The less it is, the more one owner can give over time.
@@ -170,7 +172,7 @@ def _is_throwaway_forfeit(match: FinishedMatch, seat: int, rating: Rating) -> bo
     turn = match.left_turns.get(seat)
     if turn is None and match.reason in _FORFEIT_REASONS:
         turn = match.turns
-    is_instant = turn is not None and turn < _MIN_TURNS_PER_SEAT * len(match.ranks)
+    is_instant = turn is not None and turn < max(_MIN_TURNS, len(match.ranks))
     return is_instant and is_provisional(rating.deviation)
 
 

@@ -67,3 +67,9 @@ def test_a_challenge_that_has_one_seat_gets_the_others_that_it_needs():
         assert seats.reason_to_decline(TWO_CORES, "one", None, "first", players=8) is None
         seats.taken.add(ChallengeSeat("one", is_timed=False, challenge="first"))
     assert "no seat free" in seats.reason_to_decline(TWO_CORES, "two", None, "second")
+
+
+def test_a_match_of_many_rounds_needs_a_clock_that_lasts_for_them():
+    assert TWO_CORES.clock_problem(clock(120, 0), options={"rounds": 100}) is None
+    assert "1000 rounds" in TWO_CORES.clock_problem(clock(120, 0), options={"rounds": 1000})
+    assert TWO_CORES.clock_problem(clock(120, 1), options={"rounds": 1000}) is None

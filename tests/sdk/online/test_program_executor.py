@@ -74,7 +74,7 @@ async def test_a_program_reads_one_state_for_each_turn_and_the_one_in_which_it_i
 async def test_bots_that_share_a_core_and_move_at_once_share_a_short_clock(executor, tmp_path):
     code = "for s in turns(): say(json.dumps({'move': 'a1', 'note': s['budget_ms']}))"
     executor.build = python_build(tmp_path / "second", code)
-    executor.cores.acquire("m")  # The rival.
+    executor.cores.acquire("m", 1)  # The rival.
 
     async def budget_ms(turn, movers, clocks):
         clock = {"initial_ms": 30_000, "increment_ms": 0}
@@ -84,6 +84,8 @@ async def test_bots_that_share_a_core_and_move_at_once_share_a_short_clock(execu
     assert await budget_ms(0, [0, 1], [30_000, 30_000]) == 200
     assert await budget_ms(1, [0], [30_000, 6000]) == 200
     assert await budget_ms(2, [0, 1], [30_000, 6000]) == 100
+    # Seat 2 plays from elsewhere.
+    assert await budget_ms(3, [0, 1, 2], [30_000, 30_000, 500]) == 200
 
 
 async def test_a_running_match_keeps_its_build(executor, tmp_path):
@@ -104,10 +106,10 @@ async def test_a_match_that_ends_during_a_move_frees_the_core_without_a_fault(ex
 
 def test_both_bots_of_a_match_share_a_core_and_matches_spread_out():
     cores = Cores(2)
-    a, b, a_again = map(cores.acquire, "aba")
+    a, b, a_again = map(cores.acquire, "aba", [0, 0, 1])
     assert a is a_again is not b
-    cores.release(b, "b")
-    assert cores.acquire("c") is b
+    cores.release(b, "b", 0)
+    assert cores.acquire("c", 0) is b
 
 
 GATED = """

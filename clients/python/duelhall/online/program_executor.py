@@ -35,8 +35,8 @@ class Core:
 
     def __init__(self, number: int | None) -> None:
         self.number = number
-        self.matches: dict[str, int] = {}
-        """How many programs of each match are on it."""
+        self.matches: dict[str, list[int]] = {}
+        """The seats of each match whose programs are on it."""
         self._thread = ThreadPoolExecutor(1, "core")
         self._side_threads = ThreadPoolExecutor(_SIDE_THREADS, "beside-core")
 
@@ -64,19 +64,20 @@ class Cores:
     def __len__(self) -> int:
         return len(self._cores)
 
-    def acquire(self, match: str) -> Core:
+    def acquire(self, match: str, seat: int) -> Core:
         core = min(self._cores, key=lambda core: (match not in core.matches, len(core.matches)))
-        core.matches[match] = core.matches.get(match, 0) + 1
+        core.matches.setdefault(match, []).append(seat)
         return core
 
-    def release(self, core: Core, match: str) -> None:
-        core.matches[match] -= 1
+    def release(self, core: Core, match: str, seat: int) -> None:
+        core.matches[match].remove(seat)
         if not core.matches[match]:
             del core.matches[match]
 
 
 @dataclass
 class _Seat:
+    number: int
     program: Program
     core: Core
     last_turn: int = -1
@@ -90,10 +91,11 @@ def _shared_budget_s(position: Position, core: Core) -> float:
     """
     state = position.state
     movers, clock, clocks = state.get("movers", ()), state.get("clock"), state["clocks"]
-    sharing = min(len(movers), core.matches.get(state["match"], 1))
-    if sharing < 2 or not clock or not clocks:
+    # A rival elsewhere must not be able to lower the budget by running its own clock down.
+    here = [seat for seat in movers if seat in core.matches.get(state["match"], ())]
+    if (sharing := len(here)) < 2 or not clock or not clocks:
         return position.budget
-    shortest_ms, for_all_ms = min(clocks[seat] for seat in movers), 1000 * position.budget * sharing
+    shortest_ms, for_all_ms = min(clocks[seat] for seat in here), 1000 * position.budget * sharing
     return move_budget_s(shortest_ms, clock["increment_ms"], for_all_ms) / sharing
 
 
@@ -127,7 +129,7 @@ class ProgramExecutor(BotExecutor):
         return await asyncio.to_thread(programs.choose_deck, self.build, self.launcher, game)
 
     async def answer(self, position: Position) -> jobs.Answer:
-        seat, faults = self._seat(position.state["match"]), list[Fault]()
+        seat, faults = self._seat(position.state), list[Fault]()
         seat.is_thinking, seat.last_turn = True, position.state["turn"]
         if not seat.program.is_playing:
             load = partial(seat.program.load, position, faults.append)
@@ -146,7 +148,7 @@ class ProgramExecutor(BotExecutor):
         is_last = is_seat_done(state)
         if is_last and state["match"] not in self._seats:
             return
-        seat = self._seat(state["match"])
+        seat = self._seat(state)
         if not state["legal"] and (is_last or state["turn"] > seat.last_turn):
             seat.last_turn = state["turn"]
             seat.program.observe(state)
@@ -157,7 +159,7 @@ class ProgramExecutor(BotExecutor):
         if seat.is_thinking:
             seat.program.kill()
         if self.cores:
-            self.cores.release(seat.core, match)
+            self.cores.release(seat.core, match, seat.number)
         closing = seat.core.run_beside(seat.program.close)
         self._closing[closing] = seat.program
         closing.add_done_callback(lambda _: self.on_log(match, self._closing.pop(closing).log))
@@ -172,9 +174,11 @@ class ProgramExecutor(BotExecutor):
             seat.program.kill()
             self.end_match(match)
 
-    def _seat(self, match: str) -> _Seat:
+    def _seat(self, state: State) -> _Seat:
+        match, number = state["match"], state["seat"]
+        assert number is not None
         if match not in self._seats:
-            core = self.cores.acquire(match) if self.cores else Core(None)
+            core = self.cores.acquire(match, number) if self.cores else Core(None)
             program = Program(
                 self.build,
                 self.launcher,
@@ -183,5 +187,5 @@ class ProgramExecutor(BotExecutor):
                 echo=self.echo,
                 keep_lines=self.keep_lines,
             )
-            self._seats[match] = _Seat(program, core)
+            self._seats[match] = _Seat(number, program, core)
         return self._seats[match]
