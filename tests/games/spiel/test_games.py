@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import pyspiel
 import pytest
 
 from duelhall_games import BadOptions, BadPosition, FastChance, IllegalMove, Unsupported, load_game
@@ -11,6 +10,8 @@ from duelhall_games.spiel.history import MAX_STEPS
 from duelhall_lab.conformance.sampling import deal, play_on
 from duelhall_lab.conformance.secrets import messages_of
 from duelhall_lab.conformance.suite import check_game
+
+pyspiel = pytest.importorskip("pyspiel")
 
 
 def at(name, actions, seats=2, **options):

@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-import pyspiel
 import pytest
 
 from duelhall_games import (
@@ -19,6 +18,8 @@ from duelhall_games import (
 from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_games.spiel import library
 from duelhall_games.spiel.table import read_table
+
+pyspiel = pytest.importorskip("pyspiel")
 
 RULES = {"game": "spiel-nim", "engine": 1, "open_spiel": pyspiel.__version__}
 

@@ -12,6 +12,8 @@ from duelhall_games.spiel.survey.selection import select
 from duelhall_games.spiel.survey.trial import UnfitError, Variant, run_side_by_side, run_trials
 from duelhall_games.spiel.table import Entry, read_table
 
+pytest.importorskip("pyspiel")
+
 NOTHING_KNOWN = KnownFacts([], False)
 
 

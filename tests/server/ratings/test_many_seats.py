@@ -57,9 +57,9 @@ def test_last_place_never_raises_a_rating_or_its_low_end(before):
 
 
 def test_a_newcomer_who_leaves_at_once_gives_nothing_and_the_others_still_count():
-    winner, second, leaver = points(rate([SETTLED, SETTLED, NEW], [1, 2, 3], {2: 5}))
+    winner, second, leaver = points(rate([SETTLED, SETTLED, NEW], [1, 2, 3], {2: 3}))
     assert winner - 1500 == pytest.approx(1500 - second) and winner > 1505 and leaver < 1400
-    for third, turn in [(NEW, 6), (SETTLED, 0)]:
+    for third, turn in [(NEW, 4), (SETTLED, 0)]:
         assert points(rate([SETTLED, SETTLED, third], [1, 2, 3], {2: turn}))[0] > winner + 3
 
 
