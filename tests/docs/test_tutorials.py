@@ -84,7 +84,7 @@ def test_the_bot_author_s_duel_finds_the_change_weaker(run_line, tmp_path):
 
 
 def test_the_example_of_the_rules_command_makes_its_move(run_line):
-    echo, command = code_block("| duelhall rules").split(" | ")
+    echo, command = code_block("| duelhall rules tic-tac-toe").split(" | ")
     answer = json.loads(run_line(command, stdin=shlex.split(echo)[1]))
     assert answer["position"]["cells"] == {"b2": "x", "a1": "o"}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from duelhall_games import FastChance, load_game
+from duelhall_protocol.scoring import ranks_by_winner
 from duelhall_terminal.app import Duelhall
 from duelhall_terminal.outcome import outcome
 from tests.support.house import edited_games
@@ -43,7 +44,9 @@ async def test_every_ending_that_the_rules_know_is_told_in_a_sentence(server, ga
     assert own and own | {"resignation", "timeout", "aborted"} <= set(guide["endings"])
     for reason, winner, seat in product(guide["endings"], (0, 1, None), (0, None)):
         state = {"players": ["one", "two"], "seat": seat, "view": {"scores": [7, 7]}}
-        line = outcome(state, {"winner": winner, "reason": reason}, guide)
+        line = outcome(
+            state, {"winner": winner, "reason": reason, "ranks": ranks_by_winner(winner, 2)}, guide
+        )
         assert re.fullmatch(r"[^{}]+[.!] [^{}]+ [^{}]+\.", line), line
 
 

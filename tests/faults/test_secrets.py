@@ -16,8 +16,13 @@ async def test_an_operator_or_an_owner_sees_no_more_of_a_running_match_than_a_st
     ((seed,),) = server.sql("SELECT seed FROM matches")
     routes = (await server.get("/openapi.json"))["paths"]
     readable = [path.removeprefix("/api/v1") for path in routes if "get" in routes[path]]
-    own = [path.format(match_id=state["match"]) for path in readable if "{match_id}" in path]
+    own = [
+        path.format(match_id=state["match"])
+        for path in readable
+        if "{match_id}" in path and "{name}" not in path
+    ]
     lists = [path for path in readable if "{" not in path]
+    lists.append(f"/bots/{mover.name}/logs/{state['match']}")
     for _ in ("as it was dealt", "rebuilt from its log"):
         for reader in ("boss", f"{mover.name}-owner"):
             for path in own:

@@ -1,7 +1,7 @@
 """No migration loses a row, whichever revision a database has stopped at."""
 
 import pytest
-from sqlalchemy import MetaData, insert, select
+from sqlalchemy import MetaData, insert, literal_column, select
 
 import duelhall_migrations as migrations
 from duelhall_ops.audit.replays import check_replays
@@ -13,15 +13,31 @@ from tests.promises.keeping.database import copy_of
 *EARLIER, _ = sorted(file.name[:4] for file in MIGRATIONS.glob("[0-9]*.py"))
 
 
-def rows(engine, tables):
+# Where the newest revision keeps what these columns held.
+MOVED = {
+    ("moves", "turn"): "number",
+    ("fixtures", "first_id"): "json_extract(players, '$[0]')",
+    ("fixtures", "second_id"): "json_extract(players, '$[1]')",
+    ("fixtures", "absent"): """CASE absent
+        WHEN json_array(json_extract(players, '$[0]')) THEN 'first'
+        WHEN json_array(json_extract(players, '$[1]')) THEN 'second'
+        WHEN players THEN 'both' END""",
+}
+
+
+def rows(engine, tables, moved=None):
     with engine.connect() as db:
-        return {t.name: sorted(map(repr, db.execute(_users_rows(t)))) for t in tables}
+        return {t.name: sorted(map(repr, db.execute(_users_rows(t, moved or {})))) for t in tables}
 
 
-def _users_rows(table):
+def _users_rows(table, moved):
     """Without the notes that the server keeps on the database itself."""
     notes = ["origin", "cards_unindexed_through"]
-    return select(table).where(table.name != "policies" or table.c.name.not_in(notes))
+    columns = [
+        literal_column(now) if (now := moved.get((table.name, column.name))) else column
+        for column in table.c
+    ]
+    return select(*columns).where(table.name != "policies" or table.c.name.not_in(notes))
 
 
 @pytest.mark.parametrize("revision", EARLIER)
@@ -47,7 +63,7 @@ def test_a_filled_database_of_each_earlier_revision_keeps_its_rows(revision, db_
                     )
         before = rows(old, tables)
     with open_to_serve(db_url) as upgraded, upgraded.connect() as db:
-        assert rows(upgraded, tables) == before and before["moves"]
+        assert rows(upgraded, tables, MOVED) == before and before["moves"]
         assert db.exec_driver_sql("PRAGMA foreign_key_check").all() == []
         if "pruned" in then.tables["matches"].c:  # Or else the pruned match looks damaged.
             assert "replay to their results" in check_replays(db)

@@ -20,11 +20,13 @@ def test_moves_draw_from_one_unbroken_stream_of_chance(game_id):
     chance = KeyedChance(b"secret")
     state = play.game.new_state(play.options, decks, chance)
     while not state.result and play.turn < 40:
-        seat, move, turn = state.to_move, state.legal()[0], play.turn
-        events = state.apply(move, chance)
-        play = play.after(move)
+        made = [{"seat": seat, "move": state.legal_for(seat)[0]} for seat in state.movers()]
+        events, turn = state.apply_step([each["move"] for each in made], chance), play.turn
+        for each in made:
+            play = play.after(each["move"])
+        last = made[0] | {"events": events} | ({"moves": made} if len(made) > 1 else {})
         assert play.state.position() == state.position()
-        assert (play.turn, play.last) == (turn + 1, {"seat": seat, "move": move, "events": events})
+        assert (play.turn, play.last) == (turn + 1, last)
 
 
 def test_a_move_leaves_the_earlier_play_unchanged():

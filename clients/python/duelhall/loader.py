@@ -25,7 +25,7 @@ BOT_ENTRY_POINTS = "duelhall.bots"
 # Each entry is named after a suffix, and makes a bot from a file's path and bytes.
 _FILE_ENTRY_POINTS = "duelhall.bot_files"
 
-_MODULE_NAME = "duelhall_bot_file"
+MODULE_NAME = "duelhall_bot_file"
 
 
 class BotFile(NamedTuple):
@@ -87,15 +87,17 @@ def _load_class(path: Path, code: bytes) -> type[Bot]:
     """Run a Python file, and return the one most derived subclass of `Bot` that it defines."""
     # As when Python runs a script, it can import the files beside it.
     sys.path.append(str(path.resolve().parent))
-    module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)
+    for name in [name for name in sys.modules if name.startswith(f"{MODULE_NAME}.")]:
+        del sys.modules[name]  # They are the helpers of a bot that was loaded earlier.
+    module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
     module.__file__ = str(path.resolve())
     # It also acts as its folder's package, so that `from . import helper` works.
-    module.__package__, module.__path__ = _MODULE_NAME, [str(path.resolve().parent)]
+    module.__package__, module.__path__ = MODULE_NAME, [str(path.resolve().parent)]
     exec(compile(code, module.__file__, "exec", dont_inherit=True), vars(module))
     defined = {
         cls
         for _, cls in inspect.getmembers(module, inspect.isclass)
-        if issubclass(cls, Bot) and cls.__module__ == _MODULE_NAME and not inspect.isabstract(cls)
+        if issubclass(cls, Bot) and cls.__module__ == MODULE_NAME and not inspect.isabstract(cls)
     }
     bots = [cls for cls in defined if not defined.intersection(cls.__subclasses__())]
     if not bots:

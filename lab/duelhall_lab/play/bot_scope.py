@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
+from duelhall.loader import MODULE_NAME
 from duelhall.tracebacks import LIBRARY_FOLDERS
 
 
@@ -31,12 +32,12 @@ class BotScope:
         sys.path = [*self._import_folders, *sys.path]
         self._path_length = len(sys.path)
         sys.modules.update(self._modules)
-        self._module_count = len(sys.modules)
+        self._modules_before = _summary_of_modules()
 
     def __exit__(self, *_: object) -> None:
         if len(sys.path) != self._path_length:
             self._keep_added_folders()
-        if len(sys.modules) != self._module_count:
+        if _summary_of_modules() != self._modules_before:
             self._keep_new_modules()
         sys.path = self._outer_path
         for name in self._modules:
@@ -58,7 +59,6 @@ class BotScope:
         self._examined |= new
 
     def _is_own(self, name: str) -> bool:
-
         top = sys.modules.get(name.partition(".")[0])
         locations = [*getattr(top, "__path__", []), getattr(top, "__file__", None)]
         folders = (Path(location).parent.resolve() for location in locations if location)
@@ -67,3 +67,8 @@ class BotScope:
             str(folder) in self._import_folders and folder.name not in LIBRARY_FOLDERS
             for folder in folders
         )
+
+
+def _summary_of_modules() -> tuple[int, ModuleType | None]:
+    """Return what changes at an import, or when a bot's file takes the place of an earlier one."""
+    return len(sys.modules), sys.modules.get(MODULE_NAME)

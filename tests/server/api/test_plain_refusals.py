@@ -38,8 +38,8 @@ OVER_HTTP = [
     ),
     (
         "/admin/tournaments",
-        LADDER | {"format": "swiss"},
-        "format must be 'round-robin' or 'knockout'",
+        LADDER | {"format": "league"},
+        "format must be 'round-robin', 'knockout' or 'swiss'",
     ),
 ]
 

@@ -91,8 +91,7 @@ async def test_a_bad_pool_or_another_s_ratios_are_refused_by_cause(server):
     assert "no cards" in (await server.try_admin("PUT", "/pools/checkers/x", {"cards": CARDS})).text
     assert [list(game["pools"]) for game in (await server.get("/games"))["games"]] == [
         ["shipped"],
-        [],
-        [],
+        *[[]] * 4,
         ["shipped"],
     ]
 

@@ -39,7 +39,9 @@ async def fill_every_table(server):
     await runner.must("DELETE", "")
     await one.must("join_ladder", ladder="checkers")
     await server.admin(
-        "POST", "/tournaments", {"name": "cup", "game": "arcomage", "starts_at": from_now(600)}
+        "POST",
+        "/tournaments",
+        {"name": "cup", "game": "arcomage", "format": "swiss", "starts_at": from_now(600)},
     )
     for bot in (one, two):
         await bot.must("check_in", tournament="cup")
