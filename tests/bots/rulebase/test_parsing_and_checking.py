@@ -169,6 +169,7 @@ def test_a_damaged_script_plays_or_is_refused_with_a_place(tmp_path_factory, at,
         assert player.choose(turn).move in turn.legal
 
 
+@pytest.mark.slow
 async def test_check_trace_and_facts_as_commands(commands, tmp_path):
     (tmp_path / "a.rules").write_text("(game tic-tac-toe)\n(defrule mid (place center) => (play))")
     done = commands.run("bot", "check", "a.rules")

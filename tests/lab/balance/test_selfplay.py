@@ -36,6 +36,7 @@ def test_in_arcomage_a_card_counts_for_whoever_drew_it():
     assert [{ids[card] for card in own} for own in drawn.by_seat()] == seen and seen[0] != seen[1]
 
 
+@pytest.mark.slow
 def test_feedback_gives_one_result_with_any_workers_and_across_a_pause(tmp_path, monkeypatch):
     monkeypatch.setattr(selfplay, "FEEDBACK_GAMES", 200)
 

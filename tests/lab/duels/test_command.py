@@ -25,6 +25,7 @@ def report_of(done):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_games_with_any_number_of_jobs(commands, tmp_path):
     write_bot(tmp_path / "careless.py", "print('hm'); return random.choice(list(set(turn.legal)))")
 

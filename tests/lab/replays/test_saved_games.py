@@ -69,6 +69,7 @@ def test_each_game_of_a_pdn_file_is_a_replay_and_goes_back():
         assert parse_games(display.as_pdn(saved).encode(), "b.pdn")[0].replay == saved.replay
 
 
+@pytest.mark.slow
 async def test_a_duel_s_games_are_verified_and_exported(commands, tmp_path):
     commands.run("duel", "checkers", "greedy", "random", "--games", 2, "--jobs", 1, "--save", "out")
     assert commands.run("replay", "out").stdout.count("verified. checkers") == 2

@@ -89,6 +89,7 @@ def test_the_turning_point_table():
     }
 
 
+@pytest.mark.slow
 def test_a_learner_finds_the_rule_that_wins_and_a_frozen_one_does_not(tmp_path):
     config = dynamic.DynamicConfig(
         GameConfig.of(TIC_TAC_TOE), Rulebases(parse(CHOICES)), ["random"], games=40, seed=1

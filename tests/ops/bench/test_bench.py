@@ -39,6 +39,7 @@ def test_it_loads_a_server_of_its_own_and_leaves_nothing(commands, tmp_path):
     assert list(tmp_path.rglob("*")) == [scratch]
 
 
+@pytest.mark.slow
 async def test_it_says_what_it_leaves_on_a_named_server(server, commands):
     arguments = ["--url", server.url, "--game", "tic-tac-toe", "--matches", 2, "--spectators", 3]
     done = await asyncio.to_thread(

@@ -44,6 +44,7 @@ async def test_no_bot_outlives_up(commands, how):
     await wait_until_ended(descendants)
 
 
+@pytest.mark.slow
 async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(server, commands):
     house = commands.start("house", "--db", server.db, "--url", server.url)
 

@@ -39,7 +39,7 @@ OVER_HTTP = [
     (
         "/admin/tournaments",
         LADDER | {"format": "league"},
-        "format must be 'round-robin', 'knockout' or 'swiss'",
+        "format must be 'round-robin', 'swiss' or 'knockout'",
     ),
 ]
 

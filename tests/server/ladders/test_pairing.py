@@ -67,6 +67,7 @@ def test_over_a_season_nobody_starves_seats_balance_and_repeats_are_rare():
     assert repeats < 0.03 * sum(len(opponents[number]) for number in range(13))
 
 
+@pytest.mark.slow
 def test_pairing_finds_the_order_in_fewer_games_than_chance():
     ours, chance = (
         statistics.geometric_mean(games_needed(method, 400, seed) for seed in range(100, 116))
