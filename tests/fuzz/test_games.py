@@ -65,10 +65,10 @@ def _play_on(game, state, options, rng):
         game.broken_invariant(state)
         with suppress(IllegalMove):
             state.copy().play(rng.choice(MOVE_NUMBERS), chance)
-        if not (legal := state.legal()):
+        if not state.legal():
             break
         assert abs(evaluator.value(state, state.to_move)) < 1e9
-        state.apply(rng.choice(legal), chance)
+        state.apply_step([rng.choice(state.legal_for(seat)) for seat in state.movers()], chance)
 
 
 @pytest.mark.parametrize("game", [*map(load_game, game_ids())], ids=game_ids())
