@@ -20,10 +20,9 @@ from benchmarks.harness import (
     new_database,
     scaled,
 )
-from benchmarks.move_log import MoveLog
+from benchmarks.move_log import GAMES_IN_TURN, MoveLog
 from benchmarks.resuming_pair import ResumingPair
 from duelhall.errors import Disconnected
-from duelhall_games import game_ids
 from duelhall_ops.bench.generator import run
 from duelhall_ops.bench.server_process import Server, temporary_server
 from duelhall_ops.serve.tasks import task_group
@@ -71,7 +70,7 @@ async def run_trial(db: str, kills: int, matches: int, log: MoveLog) -> list[str
             start_seconds = time.perf_counter() - began
             if faults := log.faults(db, final=False):
                 return faults
-            for game in itertools.islice(itertools.cycle(game_ids()), matches - len(pairs)):
+            for game in itertools.islice(itertools.cycle(GAMES_IN_TURN), matches - len(pairs)):
                 pairs.append(ResumingPair(await make_members(server.url, 2), game, log))
             unanswered += await kill_under_load(server, pairs)
         if kill % 5 == 0:

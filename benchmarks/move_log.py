@@ -9,10 +9,14 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from duelhall_ops.bench.client import Message
+from duelhall_protocol.scoring import ranks_by_winner
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_existing
 from duelhall_server.db.schema import matches, moves, ratings, seasons
 from duelhall_server.ratings import recount
+
+GAMES_IN_TURN = ("arcomage", "checkers", "tic-tac-toe", "token-battle")
+"""The games that a `MoveLog` can follow, as it expects one move for each turn."""
 
 _IDS_PER_QUERY = 500
 
@@ -107,7 +111,8 @@ def _compare(
     for turn, move in stored.items():
         if move != entry.sent.get(turn):
             yield f"stored move {turn} was not sent for that turn"
-    ending = {"winner": match_row.winner, "reason": match_row.reason} if match_row.finish else None
+    result = {"winner": match_row.winner, "reason": match_row.reason}
+    ending = result | {"ranks": ranks_by_winner(match_row.winner, 2)} if match_row.finish else None
     if entry.result and entry.result != ending:
         yield f"its players were told {entry.result}, but {ending} is stored"
     if entry.other_result:

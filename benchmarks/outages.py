@@ -21,9 +21,8 @@ import psutil
 from benchmarks.broker import Nats
 from benchmarks.harness import argument_parser, make_members, new_database, scaled
 from benchmarks.local_cluster import LocalCluster
-from benchmarks.move_log import MoveLog, rating_faults
+from benchmarks.move_log import GAMES_IN_TURN, MoveLog, rating_faults
 from benchmarks.reconnecting_pair import ReconnectingPair
-from duelhall_games import game_ids
 from duelhall_ops.bench.generator import run
 from duelhall_ops.serve.tasks import in_background
 
@@ -111,7 +110,7 @@ async def run_trial(db: str, rounds: int, matches: int, lease: float, log: MoveL
                 ReconnectingPair(
                     members[at : at + 2], game, log, lambda: random.choice(cluster.nodes).url
                 )
-                for at, game in zip(range(0, len(members), 2), itertools.cycle(game_ids()))
+                for at, game in zip(range(0, len(members), 2), itertools.cycle(GAMES_IN_TURN))
             ]
             outages = Outages(cluster, nats, pairs, lease)
             async with in_background(pair.play() for pair in pairs):

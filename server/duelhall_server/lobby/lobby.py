@@ -125,12 +125,12 @@ class Lobby:
             self.invitations.send_accepted(connection)
 
     async def queue_sizes(self) -> list[QueueSize]:
-        return await self.peers.call_leader(self._queue_sizes)
+        return [QueueSize(*size) for size in await self.peers.call_leader(self._queue_sizes)]
 
     @procedure("lobby.queue_sizes")
-    async def _queue_sizes(self) -> list[QueueSize]:
+    async def _queue_sizes(self) -> list[tuple[str, int, int]]:
         self.check_open()
-        return self.queue.sizes()
+        return [(size.game, size.seats, size.waiting) for size in self.queue.sizes()]
 
     async def withdraw_invitations(self, host_id: int) -> None:
         """Withdraw the invitations of an account that has been deleted or banned."""

@@ -47,7 +47,7 @@ def play(build, launcher, game, seed):
     match = Play.deal(game, game.options(), [None, None], bytes([seed]))
     with closing(Program(build, launcher, timed=False)) as program:
         while not match.state.result:
-            state = state_message(match, "test", [NAME, NAME]) | {"clock": CLOCK}
+            state = state_message(match, "test", [NAME, NAME], match.movers[0]) | {"clock": CLOCK}
             if state["seat"] == seat:
                 position = Position(state, game.rules, None, f"{seed} {match.turn}", budget=5)
                 choice = program.answer(position, faults.append).choice
