@@ -47,7 +47,7 @@ async def test_the_operator_opens_a_ladder_and_backs_it_up(commands, run_line, t
     url = await commands.start(*start.split()[1:], "--port", 0).url()
     given = {"stdin": "a long password\n", "env": {"DUELHALL_URL": url}}
     output = {line: await asyncio.to_thread(run_line, line, **given) for line in steps}
-    assert re.search(r"club +tic-tac-toe +running", output["duelhall admin ladder list"])
+    assert re.search(r"club +tic-tac-toe +2 +running", output["duelhall admin ladder list"])
     assert "teacher created the ladder club" in output["duelhall admin log"]
     assert (tmp_path / "first.db").exists()
 
