@@ -53,7 +53,7 @@ def sign(firefox, verb, name):
 async def test_a_guest_finishes_a_game_against_a_bot(server, firefox, title):
     def play():
         firefox.open(server.url)
-        firefox.click(f"[aria-label='{title}'] .radio-group label:nth-child(3) input")
+        firefox.click(f"[aria-label='{title}'] .stack > .radio-group label:nth-child(3) input")
         firefox.press(f"Play {title}")
         firefox.find(".match")
         firefox.press("Menu and settings (F10)")
