@@ -9,7 +9,8 @@ import { note, panel, row } from "../layout.js";
 
 /**
  * A ladder or a tournament. `isRestricted` says that it has an entry list, as a class's does.
- * @typedef {{name: string, game: string, label: string, details: Child, isRestricted: boolean}} Contest
+ * `isMain` says that every server has it.
+ * @typedef {{name: string, game: string, label: string, details: Child, isRestricted: boolean, isMain: boolean}} Contest
  */
 
 /** @typedef {Record<"ladders" | "tournaments", Contest[]>} Contests */
@@ -21,6 +22,8 @@ export async function loadContests() {
     api("GET", "/tournaments"),
     loadTitleLookup(),
   ]);
+  /** @param {{name: string, game: string, seats: number}} contest */
+  const isMain = ({ name, game, seats }) => [game, `${game}-${seats}`].includes(name);
   /** @param {any} contest @param {string} verb @param {string | null} time @returns {Contest} */
   const describe = ({ name, game, seats, groups, names }, verb, time) => ({
     name,
@@ -32,6 +35,7 @@ export async function loadContests() {
       time && [` · ${verb} `, timeElement(time)],
     ],
     isRestricted: groups.length + names.length > 0,
+    isMain: isMain({ name, game, seats }),
   });
   return {
     ladders: ladders.map((/** @type {any} */ each) => describe(each, "ends", each.ends_at)),

@@ -19,7 +19,7 @@ const WAYS = [
  * entry list is their class's, and one that an operator has added is some event.
  * @param {import("./contests.js").Contest} ladder
  */
-const rank = ({ name, game, isRestricted }) => (isRestricted ? 0 : name !== game ? 1 : 2);
+const rank = ({ isRestricted, isMain }) => (isRestricted ? 0 : isMain ? 2 : 1);
 
 /**
  * Return the checkboxes of the ladders that admit the user, with those of the best rank ticked.
