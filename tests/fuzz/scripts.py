@@ -32,7 +32,9 @@ def any_rule(game, rng):
             [f"(not {inner})", f"(or {inner} {truth(0)})", f"(and {inner} {truth(0)})"]
         )
 
-    action = rng.choice(_ACTIONS).replace("P", rng.choice(list(game.evaluator().PARAMETERS)))
+    action = rng.choice(_ACTIONS).replace(
+        "P", rng.choice(list(game.evaluator().PARAMETERS) or ["none"])
+    )
     while "N" in action:
         action = action.replace("N", number(2), 1)
     facts = " ".join(truth(2) for _ in range(rng.choice([0, 0, 1, 2])))
