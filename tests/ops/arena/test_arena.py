@@ -124,11 +124,15 @@ async def test_ctrl_c_keeps_the_games_so_far_and_leaves_no_process(commands, tmp
             return (await site.get("/matches"))["matches"]
 
         await eventually(played)
-    children = psutil.Process(arena.pid).children(recursive=True)
+
+    async def some_processes():  # Between two games there are none.
+        found = psutil.Process(arena.pid).children(recursive=True)
+        return found if len(found) >= 2 else None
+
+    children = await eventually(some_processes)
     arena.terminate()
     assert await arena.wait_for_exit() == 1 and "standings so far" in arena.output
     assert list((tmp_path / "arena-results/replays").iterdir())
-    assert len(children) >= 2
     await wait_until_ended(children)
 
 
