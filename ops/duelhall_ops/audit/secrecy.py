@@ -125,8 +125,8 @@ async def _play(
         if end.pending:
             # Those who are still to move are told a moment later, which would vary the order.
             seq = (await players[seat].latest_state())["seq"]
-            for client in everyone:
-                await client.wait_for_state(match, seq)
+            for other, player in enumerate(players):
+                await player.wait_for_state(match, other, seq)
     awaited = [players[seat] for seat in end.movers]
     for client in everyone:
         if client not in awaited and client not in (players[seat] for seat, _ in end.pending):

@@ -91,10 +91,10 @@ class RecordingClient:
         await self.drain()
         return next(sent for sent in reversed(self.received) if sent.get("type") == "state")
 
-    async def wait_for_state(self, match: str, seq: int) -> None:
-        """Receive until this state of a match has come, or a later one."""
+    async def wait_for_state(self, match: str, seat: int, seq: int) -> None:
+        """Receive until a seat's state with this `seq` has come, or a later one."""
         while not any(
-            sent.get("type") == "state" and sent["match"] == match and sent["seq"] >= seq
+            (sent.get("match"), sent.get("seat")) == (match, seat) and sent["seq"] >= seq
             for sent in self.received
         ):
             self.received.append(JSON.decode(await self._socket.recv()))

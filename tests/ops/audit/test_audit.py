@@ -195,6 +195,8 @@ def the_history_shows_the_moves_that_wait(monkeypatch):
 async def test_a_leak_on_any_route_fails(monkeypatch, plant, game, fault):
     plant(monkeypatch)
     monkeypatch.setattr(secrecy, "game_ids", lambda: [game])
+    # The servers must find each by themselves, without the conformance suite's search.
+    monkeypatch.setattr(secrecy, "secrets", lambda _: None)
     with pytest.raises(CheckFailedError, match=fault):
         await check_secrecy()
 
