@@ -177,6 +177,7 @@ def test_a_lead_over_a_seat_that_is_out_is_no_lead():
             return [2, 4, -6][seat]
 
     state = State()
+    state.result = None
     assert OutcomeEvaluator(Leads(), Seating(3)).value(state, 0) > 0
     assert OutcomeEvaluator(Leads(), Seating(3, frozenset([2]))).value(state, 0) < 0
 

@@ -137,8 +137,10 @@ def _drop_capabilities() -> None:
 
 
 def _bubblewrap_command(policy: Policy, allowed: Filter) -> list[str]:
-    program = os.memfd_create("filter", 0)
-    os.pwrite(program, allowed.program, 0)
+    program, writer = os.pipe()
+    os.write(writer, allowed.program)  # It is a few kilobytes, so it fits.
+    os.close(writer)
+    os.set_inheritable(program, True)
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
     command += ["--cap-drop", "ALL", "--seccomp", str(program), "--proc", "/proc", "--dev", "/dev"]
     for path in map(str, policy.readable):

@@ -24,7 +24,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from seccompy import syscall_name
-from seccompy.notify import Listener, Notification, RespFlag
+from seccompy.notify import Listener, Notification, RespFlag, pidfd_open
 
 from duelhall.launcher import Exit, remove_scratch
 from duelhall.process_tree import read_proc
@@ -102,7 +102,8 @@ class _Monitor:
 
     def watch(self, host: Connection) -> Exit | None:
         """Return when the program ends or breaks a limit, or with None when the host wants."""
-        exited, poller = os.pidfd_open(self.group), select.poll()
+        # Some builds of Python, such as conda-forge's, lack `os.pidfd_open`.
+        exited, poller = pidfd_open(self.group), select.poll()
         for source in (host.fileno(), exited, self._listener.fileno()):
             poller.register(source, select.POLLIN)
         check_at = monotonic() + _CHECK_INTERVAL_S

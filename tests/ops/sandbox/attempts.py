@@ -82,7 +82,7 @@ FORBIDDEN = {
     "choose its cores": lambda: os.sched_setaffinity(0, os.sched_getaffinity(0)),
     "leave its group": leave_group,
     "share memory": lambda: mmap.mmap(-1, 4096),
-    "keep a file in memory": lambda: os.memfd_create("hidden"),
+    "keep a file in memory": lambda: require(ctypes.CDLL(None).memfd_create(b"hidden", 0) >= 0),
 }
 
 ALLOWED = {
