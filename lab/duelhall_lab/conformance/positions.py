@@ -9,6 +9,7 @@ from duelhall_games import BadPosition, FastChance, Json, State
 from duelhall_lab.conformance.sampling import (
     NotApplicableError,
     Sample,
+    moves_of_other_movers,
     pick,
     require,
     sampled_state,
@@ -105,7 +106,7 @@ def damaged_positions(sample: Sample) -> None:
             continue
         # A field that may be left out comes back.
         require(state.position() == whole | position, f"a damaged `{key}` was silently changed")
-        others = [(state.legal_for(seat) or [""])[0] for seat in state.movers()[1:]]
+        others = moves_of_other_movers(state)
         for move in state.legal()[:8]:
             require(state.copy().apply_step([move, *others], chance), f"{move} has no events")
 

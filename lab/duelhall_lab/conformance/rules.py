@@ -24,6 +24,7 @@ from duelhall_lab.conformance.sampling import (
     NotApplicableError,
     Sample,
     after_step,
+    moves_of_other_movers,
     play_on,
     random_moves,
     require,
@@ -116,7 +117,7 @@ def illegal_names(sample: Sample) -> None:
     wrong = {*spread(known[::3], _MAX_MOVES_TRIED), "", "pass", known[0] + " ", "\0"}
     for play in (*sample.plays[::9], sample.plays[-1]):
         state, chance = play.state.copy(), KeyedChance(b"secret")
-        others = [(state.legal_for(seat) or [""])[0] for seat in state.movers()[1:]]
+        others = moves_of_other_movers(state)
         for move in wrong - set(state.legal()):
             step = partial(state.apply_step, [move, *others], chance)
             _require_refusal(IllegalMove, step, f"the move {move!r}")

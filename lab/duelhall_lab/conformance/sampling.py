@@ -53,6 +53,11 @@ def random_moves(play: Play, chance: Chance) -> dict[int, str]:
     return moves
 
 
+def moves_of_other_movers(state: State) -> list[str]:
+    """Return a move for each mover but the first, to complete a step. At the end they are empty."""
+    return [(state.legal_for(seat) or [""])[0] for seat in state.movers()[1:]]
+
+
 def after_step(play: Play, moves: dict[int, str]) -> Play:
     for seat, move in moves.items():
         play = play.after(move, seat)

@@ -58,8 +58,16 @@ def check_secrets(play: Play, chance: Chance) -> None:
 
 def messages_of(play: Play) -> list[Json]:
     """Return the `state` of each seat and then of a spectator, without its header."""
-    header = cast(MatchHeader, {"result": play.result})
-    return cast(list[Json], play.states(header, _observers(play)))
+    return _messages(play, _observers(play))
+
+
+def message_for(play: Play, seat: int | None) -> Json:
+    """Return the `state` of one seat, or of a spectator, without its header."""
+    return _messages(play, [seat])[0]
+
+
+def _messages(play: Play, seats: list[int | None]) -> list[Json]:
+    return cast(list[Json], play.states(cast(MatchHeader, {"result": play.result}), seats))
 
 
 def _check_other_move(
@@ -118,7 +126,7 @@ def _check_other_hidden_state(
 
 
 def _check_standing_fields(one: Play, twin: Play, seat: int | None, what: str) -> None:
-    ours, theirs = (messages_of(play)[-1 if seat is None else seat] for play in (one, twin))
+    ours, theirs = message_for(one, seat), message_for(twin, seat)
     for field in _STANDING_FIELDS:
         if ours.get(field) != theirs.get(field):
             raise ContractError(f"the view hides from {_name(seat)} {what}, but `{field}` tells")

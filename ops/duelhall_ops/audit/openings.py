@@ -11,7 +11,7 @@ from typing import NamedTuple
 from duelhall_games import Deck, FastChance, Game, IllegalMove, Json
 from duelhall_games.play import Play
 from duelhall_lab.conformance.sampling import pick, sampled_state
-from duelhall_lab.conformance.secrets import messages_of
+from duelhall_lab.conformance.secrets import message_for
 
 _OPENING_MOVES = 8
 _MAX_ALTERNATIVES = 20
@@ -101,7 +101,7 @@ def _looks(opening: Opening, seat: int | None) -> object:
         return None
     if play.result or play.draws:
         return None
-    last = play.last and messages_of(play)[-1 if seat is None else seat]["last"]["move"]
+    last = play.last and message_for(play, seat)["last"]["move"]
     return play.view(seat), last, play.movers
 
 
