@@ -80,5 +80,6 @@ async def test_wrong_flags_and_variables(commands):
     assert "--port" in await commands.fails("serve", "--port", "many")
     assert "DUELHALL_PORT" in await commands.fails("serve", env={"DUELHALL_PORT": "70000"})
     assert "sqlite:///duelhall.db" in await commands.fails("serve", "--port", 0, "--db", "my.db")
-    assert "choose from: arcomage, checkers, goofspiel, " in await commands.fails("rules", "chess")
+    games = "arcomage, checkers, goofspiel, rock-paper-scissors, tic-tac-toe, token-battle"
+    assert games in await commands.fails("rules", "chess")
     assert "no database at" in await commands.fails("audit", "--db", "sqlite:///missing.db")
