@@ -12,16 +12,15 @@ from typing import Literal
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Scope
 from websockets import datastructures, http11
 from websockets.frames import CloseCode as StandardCloseCode
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from duelhall_protocol import CODECS, MAX_FRAME_BYTES, MSGPACK, CloseCode, Code, Codec, Refusal
+from duelhall_protocol import MAX_FRAME_BYTES, CloseCode, Codec
 from duelhall_server.api.admission import address_of
-from duelhall_server.api.errors import response_for
 from duelhall_server.api.http_guard import SHUTDOWN_LINGER_S, guard_of, half_close
 from duelhall_server.api.session import Session, SessionServices
 from duelhall_server.connections.connection import Connection
@@ -34,81 +33,6 @@ _MAX_REASON_BYTES = 123  # RFC 6455, 5.5
 
 _END: Literal[False] = False
 """The last item in a socket's inbox."""
-
-
-class WebSocketEndpoint:
-    """The ASGI application that answers a handshake, and returns when that socket has gone."""
-
-    def __init__(self, services: SessionServices) -> None:
-        self._services = services
-        self._sockets: set[WebSocket] = set()
-        self._is_stopping = False
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        socket = WebSocket(self._services.settings)
-        try:
-            subprotocol = _choose_subprotocol(scope)
-            rejection = socket.accept(scope, subprotocol)
-        except Refusal as refusal:
-            rejection = response_for(refusal)
-        if rejection:
-            rejection.headers["Connection"] = "close"
-            await rejection(scope, receive, send)
-            return
-        self._sockets.add(socket)
-        try:
-            if self._is_stopping:
-                socket.shut_down()
-            codec = CODECS[subprotocol] if subprotocol else MSGPACK
-            await self._serve(socket, codec, scope)
-            # It counts against its address for as long as it holds a file and a buffer.
-            await socket.lost.wait()
-        finally:
-            self._sockets.remove(socket)
-
-    def shut_down(self) -> None:
-        """Close every socket with 1012, and also those that open later."""
-        self._is_stopping = True
-        for socket in self._sockets:
-            socket.shut_down()
-
-    async def _serve(self, socket: "WebSocket", codec: Codec, scope: Scope) -> None:
-        """Give the socket's messages to a session, one at a time, until it closes."""
-        services, settings = self._services, self._services.settings
-        connection = Connection(
-            socket, codec, settings.outbox_bytes, lambda: services.on_close(connection)
-        )
-        connection.address = address_of(scope)
-        session = Session(services, connection, scope["socket_slot"])
-
-        def require_hello() -> None:
-            if not session.greeted:
-                connection.close(CloseCode.REFUSED, f"no hello within {settings.hello_ms} ms")
-
-        hello_timer = asyncio.get_running_loop().call_later(settings.hello_ms / 1000, require_hello)
-        try:
-            # A disconnection does not cancel this loop, so a request is never cut off between
-            # its commit and its broadcast.
-            while (message := await socket.receive()) is not _END:
-                await connection.wait_writable()
-                if connection.closing:
-                    break
-                await session.handle(message)
-        finally:
-            hello_timer.cancel()
-            connection.close(StandardCloseCode.NORMAL_CLOSURE, "")
-            # A request may have added something after the connection began to close.
-            services.on_close(connection)
-
-
-def _choose_subprotocol(scope: Scope) -> str | None:
-    """Return the first known subprotocol that is offered. Refuse if all are unknown."""
-    offered = ",".join(Headers(scope=scope).getlist("sec-websocket-protocol"))
-    names = offered.replace(",", " ").split()
-    known = next((name for name in names if name in CODECS), None)
-    if names and not known:
-        raise Refusal(Code.BAD_MESSAGE, f"the subprotocols are {' and '.join(CODECS)}")
-    return known
 
 
 class WebSocket(asyncio.Protocol):
@@ -286,3 +210,32 @@ class WebSocket(asyncio.Protocol):
     def _abort_after(self, delay_s: float) -> None:
         self._timer.cancel()
         self._timer = self._loop.call_later(delay_s, self._transport.abort)
+
+
+async def serve(services: SessionServices, socket: WebSocket, codec: Codec, scope: Scope) -> None:
+    """Give the socket's messages to a session, one at a time, until it closes."""
+    settings = services.settings
+    connection = Connection(
+        socket, codec, settings.outbox_bytes, lambda: services.on_close(connection)
+    )
+    connection.address = address_of(scope)
+    session = Session(services, connection, scope["socket_slot"])
+
+    def require_hello() -> None:
+        if not session.greeted:
+            connection.close(CloseCode.REFUSED, f"no hello within {settings.hello_ms} ms")
+
+    hello_timer = asyncio.get_running_loop().call_later(settings.hello_ms / 1000, require_hello)
+    try:
+        # A disconnection does not cancel this loop, so a request is never cut off between
+        # its commit and its broadcast.
+        while (message := await socket.receive()) is not _END:
+            await connection.wait_writable()
+            if connection.closing:
+                break
+            await session.handle(message)
+    finally:
+        hello_timer.cancel()
+        connection.close(StandardCloseCode.NORMAL_CLOSURE, "")
+        # A request may have added something after the connection began to close.
+        services.on_close(connection)

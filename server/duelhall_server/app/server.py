@@ -16,7 +16,7 @@ from duelhall_server.api.app import make_app
 from duelhall_server.api.hosts import KnownHosts
 from duelhall_server.api.http_server import HttpServer
 from duelhall_server.api.session import SessionServices
-from duelhall_server.api.websocket import WebSocketEndpoint
+from duelhall_server.api.websocket_endpoint import WebSocketEndpoint
 from duelhall_server.app.application import Application
 from duelhall_server.app.listener import lan_urls, listen, url_of
 from duelhall_server.app.tls import certificate_of
