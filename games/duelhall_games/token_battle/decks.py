@@ -77,7 +77,10 @@ class TokenBattleDeckRules(DeckRules):
             for number, stack in enumerate(deck, 1)
             if not SMALLEST_STACK <= len(stack) <= LARGEST_STACK
         ]
-        for card, copies in Counter(card for stack in deck for card in stack).items():
+        cards = [card for stack in deck for card in stack]
+        if len(self._pool.cards.keys() & cards) == len(cards):  # All are known, and none repeats.
+            return problems
+        for card, copies in Counter(cards).items():
             if card not in self._pool.cards:
                 problems.append(f"there is no card {reprlib.repr(card)}")
             elif copies > 1:

@@ -4,7 +4,6 @@ import random
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from cachetools import FIFOCache
 from sqlalchemy import Connection
@@ -122,15 +121,15 @@ class DeckService:
     ) -> Callable[[Game], Deck | None]:
         """Check a player's choice, and return a function that gives the deck for each match.
 
-        That function checks the deck again, as the default pool may have changed meanwhile.
+        That function checks the deck again if the default pool has changed meanwhile.
         """
         if game.decks is None:
             return lambda _: None
         if choice == RANDOM_DECK:
             return self._random_deck
-        supply = partial(_require_legal, *await self._resolve(account, game, choice))
-        supply(game)
-        return supply
+        cards, name = await self._resolve(account, game, choice)
+        _require_legal(cards, name, game)
+        return lambda current: cards if current is game else _require_legal(cards, name, current)
 
     async def _resolve(
         self, account: Account | None, game: Game, choice: str | Deck | None

@@ -1,10 +1,15 @@
 """Makes ids that cannot be guessed, and are safe in a URL and as a command's argument."""
 
 import secrets
-import string
+from base64 import b64encode
 
-_ALPHABET = string.ascii_letters + string.digits
+_LENGTH = 12
 
 
 def new_id() -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(12))
+    """Return 12 random letters and digits."""
+    # One draw nearly always has enough. A draw for each letter would be a system call for each.
+    letters = b""
+    while len(letters) < _LENGTH:
+        letters += b64encode(secrets.token_bytes(15)).translate(None, b"+/")
+    return letters[:_LENGTH].decode()

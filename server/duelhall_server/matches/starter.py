@@ -2,7 +2,6 @@
 
 import random
 import secrets
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from duelhall_protocol.messages import Clock, Options
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.ids import new_id
 from duelhall_server.core.limiter import Limiter
+from duelhall_server.core.multimap import MultiMap
 from duelhall_server.matches.directory import MatchDirectory, RunningMatch
 from duelhall_server.matches.log import Player, Setup
 from duelhall_server.matches.registry import MatchRegistry
@@ -32,7 +32,8 @@ class MatchStarter:
     rng: random.Random
 
     def __post_init__(self) -> None:
-        self._starting: Counter[int] = Counter()
+        self._starting: MultiMap[int, str] = MultiMap()
+        """The matches that are being stored, by account."""
 
     async def start(
         self,
@@ -79,12 +80,13 @@ class MatchStarter:
             ),
             *(ladder, challenge, tournament, table),
         )
-        accounts = Counter(player.account_id for player in players)
-        self._starting += accounts
+        for player in players:
+            self._starting.add(player.account_id, match_id)
         try:
             await self._create_near_player(setup)
         finally:
-            self._starting -= accounts
+            for player in players:
+                self._starting.discard(player.account_id, match_id)
         return match_id
 
     def is_below_match_limit(self, account_id: int) -> bool:
@@ -97,7 +99,7 @@ class MatchStarter:
 
     def match_count(self, account_id: int) -> int:
         """Return how many matches the account is playing, or is being seated in."""
-        return len(self.directory.played_by(account_id)) + self._starting[account_id]
+        return len(self.directory.played_by(account_id)) + len(self._starting[account_id])
 
     async def _create_near_player(self, setup: Setup) -> None:
         """Create the match on the first seat's node, so that its moves skip the broker."""
