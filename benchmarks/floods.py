@@ -15,7 +15,8 @@ from duelhall_ops.bench.server_process import temporary_server
 from duelhall_ops.bench.stats import LoadStats
 
 
-async def measure(kind: str | None, scale: float, seconds: float, db: str) -> None:
+async def measure(kind: str | None, scale: float, seconds: float, db: str) -> float:
+    """Print the delays beside one kind of bad client, or beside none, and return their p99."""
     stats = LoadStats()
     async with temporary_server(db, settings={}) as server:
         pairs = pair_up(await make_guests(server.url, 100), "token-battle", 2, stats)
@@ -38,10 +39,17 @@ async def measure(kind: str | None, scale: float, seconds: float, db: str) -> No
                     await process.wait()
     label = f"{BAD_CLIENTS[kind][1] * scale:,.0f} {kind}" if kind else "calm"
     print(f"{label}: {measured}", flush=True)
+    return measured.stats.delay_ms(99)
 
 
 if __name__ == "__main__":
-    args = argument_parser(__doc__, seconds=12).parse_args()
-    for kind in (None, *BAD_CLIENTS):
+    parser = argument_parser(__doc__, seconds=12)
+    parser.add_argument("--only", choices=BAD_CLIENTS, action="append", help="a kind of bad client")
+    args = parser.parse_args()
+    p99: dict[str | None, float] = {}
+    for kind in (None, *(args.only or BAD_CLIENTS)):
         with new_database(args.db) as database:
-            run(measure(kind, args.scale, args.seconds, database))
+            p99[kind] = run(measure(kind, args.scale, args.seconds, database))
+    calm = p99.pop(None)
+    worst = max(p99, key=p99.__getitem__)
+    print(f"p99 beside the worst, {worst}: {p99[worst] / calm:.1f} times that of calm play")
