@@ -1,10 +1,11 @@
 """Times history pages and an export over HTTP, on a server that stores a million matches.
 
-    python -m benchmarks.history FILE [POSTGRESQL_URL]
+    python -m benchmarks.history FILE [POSTGRESQL_URL] [--only-export]
 
 FILE is filled unless it exists. With a URL it is copied there, unless that holds a history already.
 """
 
+import argparse
 import asyncio
 import contextlib
 import re
@@ -130,7 +131,7 @@ async def time_export(url: str, server: psutil.Process) -> None:
         async for chunk in answer.aiter_bytes():
             rows += chunk.count(b"\n")
             memory[min(rows * 10 // MATCHES, 9)] = server.memory_info().rss // 2**20
-    print(f"exported {rows} matches in {time.monotonic() - began:.0f} s")
+    print(f"exported {rows} matches in {time.monotonic() - began:.1f} s")
     print(f"  the server's MB after each tenth: {list(memory.values())}")
     report("during it")
     playing.cancel()
@@ -165,8 +166,8 @@ def prepare(file: Path, postgresql: str | None) -> str:
     return postgresql or backups.sqlite_url(file)
 
 
-def main(file: str, postgresql: str | None = None) -> None:
-    db = prepare(Path(file), postgresql)
+def main(file: Path, postgresql: str | None, only_export: bool) -> None:
+    db = prepare(file, postgresql)
     serve = [sys.executable, "-m", "duelhall_cli", "serve", "--port", "0", "--db", db]
     with subprocess.Popen(
         [*serve, "--no-rate-limits"], stdout=subprocess.PIPE, text=True
@@ -174,14 +175,21 @@ def main(file: str, postgresql: str | None = None) -> None:
         try:
             assert server.stdout
             url = re.findall(r"http://\S+", server.stdout.readline())[0]
-            http = httpx.Client(base_url=f"{url}/api/v1", trust_env=False, timeout=600)
-            with open_existing(db) as engine, http:
-                print_sizes(engine)
-                time_pages(engine, http)
+            if not only_export:
+                http = httpx.Client(base_url=f"{url}/api/v1", trust_env=False, timeout=600)
+                with open_existing(db) as engine, http:
+                    print_sizes(engine)
+                    time_pages(engine, http)
             asyncio.run(time_export(url, psutil.Process(server.pid)))
         finally:
             server.terminate()
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("file", type=Path)
+    parser.add_argument("postgresql", nargs="?")
+    parser.add_argument("--only-export", action="store_true", help="leave out the pages and sizes")
+    main(**vars(parser.parse_args()))

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, exists, select
+from sqlalchemy import ColumnElement, Connection, exists, null, select
 
 from duelhall_games import Deck, Game, GameError, load_game
 from duelhall_protocol import Code, Refusal
@@ -18,8 +18,6 @@ from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, rank_
 from duelhall_server.history import search
 from duelhall_server.history.filters import Filters
 from duelhall_server.matches.match_store import MATCHES_WITH_LADDERS
-
-_Row: TypeAlias = Row[*tuple[Any, ...]]
 
 
 class Reader(NamedTuple):
@@ -107,6 +105,68 @@ class Page:
     """How many pruned matches a search by card could not look into."""
 
 
+class _MatchRow(NamedTuple):
+    """A stored match. Its fields are far quicker to read than those of SQLAlchemy's `Row`."""
+
+    id: str
+    game: str
+    rules_hash: str
+    options: Options
+    clock: Clock | None
+    rated: bool
+    ladder: str | None
+    season: int | None
+    tournament: str | None
+    seed: str
+    commitment: str
+    started_at: datetime
+    finish: int | None
+    finished_at: datetime | None
+    winner: int | None
+    reason: str
+    turns: int | None
+    outcome: str | None
+    pruned: bool
+
+
+class _SeatRow(NamedTuple):
+    match_id: str
+    seat: int
+    account_id: int
+    version: str
+    rating_before: float | None
+    rating_after: float | None
+    outcome: str | None
+    rank: int
+    name: str
+    owner_id: int | None
+    deck: Deck | None
+
+
+class _MoveRow(NamedTuple):
+    match_id: str
+    turn: int
+    seat: int
+    move: str
+    note: str | None
+
+
+_MATCHES = MATCHES_WITH_LADDERS.with_only_columns(
+    *MATCHES_WITH_LADDERS.selected_columns[_MatchRow._fields]
+).order_by(matches.c.finish.desc())
+_SEATS = (
+    select(
+        *seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"],
+        *(seats.c.outcome, rank_of(seats), *accounts.c["name", "owner_id"]),
+    )
+    .join(accounts)
+    .order_by(seats.c.match_id, seats.c.seat)
+)
+_MOVES = select(moves.c.match_id, MOVE_TURN, *moves.c["seat", "move", "note"]).order_by(
+    moves.c.match_id, moves.c.number
+)
+
+
 def page(db: Connection, filters: Filters, limit: int, before: int | None = None) -> Page:
     """Return finished matches, newest first. Matches that end meanwhile shift no later page."""
     finishes = search.newest_finishes(db, filters, before, limit + 1)
@@ -116,7 +176,7 @@ def page(db: Connection, filters: Filters, limit: int, before: int | None = None
 
 def summaries(db: Connection, finishes: Sequence[int]) -> list[MatchSummary]:
     """Return the matches that have those finish numbers, newest first."""
-    return [_summary(*match) for match in _load_with_seats(db, matches.c.finish.in_(finishes))]
+    return [_summary(*match) for match in _load_with_seats(db, has_finish_in(finishes))]
 
 
 def running(db: Connection, players: Collection[int] | None, limit: int) -> list[MatchSummary]:
@@ -138,7 +198,7 @@ def details(
     db: Connection, finishes: Sequence[int], reader: Reader, *, with_moves: bool
 ) -> list[MatchDetail]:
     """Return the details of the matches that have those finish numbers, newest first."""
-    return _details(db, matches.c.finish.in_(finishes), reader, with_moves)
+    return _details(db, has_finish_in(finishes), reader, with_moves)
 
 
 def detail(db: Connection, match_id: str, reader: Reader) -> MatchDetail:
@@ -151,20 +211,27 @@ def detail(db: Connection, match_id: str, reader: Reader) -> MatchDetail:
     raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
 
 
+def has_finish_in(finishes: Sequence[int]) -> ColumnElement[bool]:
+    """Return the condition that a match has one of those distinct finish numbers."""
+    if finishes and max(finishes) - min(finishes) == len(finishes) - 1:  # A range is quicker.
+        return matches.c.finish.between(min(finishes), max(finishes))
+    return matches.c.finish.in_(finishes)
+
+
 def _details(
     db: Connection, condition: ColumnElement[bool], reader: Reader, with_moves: bool
 ) -> list[MatchDetail]:
-    found = _load_with_seats(db, condition, seats.c.deck)
+    found = _load_with_seats(db, condition, with_decks=True)
     moves_by_match = defaultdict(list)
     if with_moves:
         finished = [row.id for row, _ in found if row.finish is not None]
-        query = select(MOVE_TURN, *moves.c["match_id", "seat", "move", "note"])
-        query = query.where(moves.c.match_id.in_(finished))
-        for move in db.execute(query.order_by(moves.c.match_id, moves.c.number)):
+        rows = db.execute(_MOVES.where(moves.c.match_id.in_(finished))).all()
+        for move in map(_MoveRow._make, rows):
             moves_by_match[move.match_id].append(move)
+    has_secret_moves = cache(_has_secret_moves)
     publishes_notes = cache(lambda account_id: preference_store.get(db, account_id).publish_notes)
 
-    def for_reader(row: _Row, sides: list[_Row]) -> MatchDetail:
+    def for_reader(row: _MatchRow, sides: list[_SeatRow]) -> MatchDetail:
         is_finished = row.finish is not None
         owners = [{side.account_id, side.owner_id} - {None} for side in sides]
         is_own = [reader.account_id in ids for ids in owners]
@@ -175,7 +242,7 @@ def _details(
             if move.note and (is_own[move.seat] or any(map(publishes_notes, owners[move.seat])))
         ]
         # The moves are no more public than the replay file, which holds the decks.
-        has_secrets = any(s.deck for s in sides) and _has_secret_moves(row.game)
+        has_secrets = any(s.deck for s in sides) and has_secret_moves(row.game)
         sees_all = reader.is_operator or not has_secrets
         return MatchDetail(
             **vars(_summary(row, sides)),
@@ -203,21 +270,19 @@ def _has_secret_moves(game_id: str) -> bool:
 
 
 def _load_with_seats(
-    db: Connection, condition: ColumnElement[bool], *seat_columns: ColumnElement[Any]
-) -> list[tuple[_Row, list[_Row]]]:
+    db: Connection, condition: ColumnElement[bool], *, with_decks: bool = False
+) -> list[tuple[_MatchRow, list[_SeatRow]]]:
     """Return the row of each match that meets the condition, with its seats' rows in order."""
-    rows = db.execute(MATCHES_WITH_LADDERS.where(condition).order_by(matches.c.finish.desc())).all()
-    columns = seats.c["match_id", "seat", "account_id", "version", "rating_before", "rating_after"]
-    query = select(*columns, seats.c.outcome, rank_of(seats), *seat_columns)
-    query = query.add_columns(*accounts.c["name", "owner_id"])
-    query = query.join(accounts).where(seats.c.match_id.in_([row.id for row in rows]))
+    rows = list(map(_MatchRow._make, db.execute(_MATCHES.where(condition)).all()))
+    query = _SEATS.add_columns(seats.c.deck if with_decks else null())
+    query = query.where(seats.c.match_id.in_([row.id for row in rows]))
     sides = defaultdict(list)
-    for side in db.execute(query.order_by(seats.c.seat)):
+    for side in map(_SeatRow._make, db.execute(query).all()):
         sides[side.match_id].append(side)
     return [(row, sides[row.id]) for row in rows]
 
 
-def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
+def _summary(row: _MatchRow, sides: list[_SeatRow]) -> MatchSummary:
     ranks = [side.rank for side in sides]
     ending = Result(winner=row.winner, reason=row.reason, ranks=ranks) if row.finish else None
     is_void = row.outcome == "void"
@@ -242,7 +307,7 @@ def _summary(row: _Row, sides: list[_Row]) -> MatchSummary:
     )
 
 
-def _seat_summary(side: _Row) -> SeatSummary:
+def _seat_summary(side: _SeatRow) -> SeatSummary:
     ratings = (side.rating_before, side.rating_after)
     rank = side.rank if side.outcome in ("win", "draw", "loss") else None
     return SeatSummary(side.name, side.version or None, *ratings, side.outcome, rank)

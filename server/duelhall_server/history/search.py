@@ -34,8 +34,8 @@ def newest_finishes(db: Connection, filters: Filters, before: int | None, limit:
     """Return the finish numbers of the newest matches that fit, below `before` if it is given."""
     found: list[int] = []
     for query in queries(db, filters, before):
-        found += db.scalars(query.order_by(query.selected_columns[0].desc()).limit(limit))
-    return nlargest(limit, found)
+        found += db.scalars(query.order_by(query.selected_columns[0].desc()).limit(limit)).all()
+    return sorted(found, reverse=True)[:limit]
 
 
 def newest_finishes_of(
