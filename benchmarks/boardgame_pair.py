@@ -45,6 +45,10 @@ class BoardgamePair:
                 await websocket.wait_for(ended)
             self._stats.finished += 1
 
+    def close(self) -> None:
+        for websocket in self.websockets:
+            websocket.close()
+
     def _expect(self) -> None:
         self._done = [asyncio.get_running_loop().create_future() for _ in self.websockets]
 

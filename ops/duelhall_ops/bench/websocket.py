@@ -58,6 +58,9 @@ class RawWebSocket(asyncio.Protocol):
             )
         except OSError as error:
             raise Disconnected(f"cannot reach {url}: {error}") from None
+        except asyncio.CancelledError:
+            self._transport = None  # uvloop has closed it, but `is_closing` does not say so.
+            raise
         try:
             handshake.send_request(handshake.connect())
             assert self._transport
