@@ -27,13 +27,23 @@ ROUNDS = 3
 
 
 def argument_parser(
-    description: str | None, seconds: float | None = None, *, needs_postgres: bool = False
+    description: str | None,
+    seconds: float | None = None,
+    *,
+    needs_postgres: bool = False,
+    several_scales: bool = False,
 ) -> argparse.ArgumentParser:
     """Return a parser for --scale and --db, and for --seconds if a default is given."""
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--scale", type=float, default=1, help="times the usual size")
+    parser.add_argument(
+        "--scale",
+        type=float,
+        nargs="+" if several_scales else None,
+        default=[1] if several_scales else 1,
+        help="times the usual size",
+    )
     parser.add_argument(
         "--db",
         metavar="URL",
