@@ -1,6 +1,7 @@
 """The source of randomness for real matches."""
 
 import hmac
+from functools import cached_property
 
 from duelhall_games.chance import Chance
 
@@ -19,11 +20,17 @@ class KeyedChance(Chance):
         self._secret = secret
         self.draws = draws
 
+    @cached_property
+    def _keyed_mac(self) -> hmac.HMAC:
+        # `hmac.digest` would hash the key again for each draw, and let go of the GIL each time.
+        return hmac.new(self._secret, digestmod="sha256")
+
     def below(self, bound: int) -> int:
         # Draws past the last whole multiple of `bound` are skipped: they would favour low numbers.
         unbiased_limit = _DRAW_RANGE - _DRAW_RANGE % bound
         while True:
-            digest = hmac.digest(self._secret, self.draws.to_bytes(8, "big"), "sha256")
+            mac = self._keyed_mac.copy()
+            mac.update(self.draws.to_bytes(8, "big"))
             self.draws += 1
-            if (draw := int.from_bytes(digest[:8], "big")) < unbiased_limit:
+            if (draw := int.from_bytes(mac.digest()[:8], "big")) < unbiased_limit:
                 return draw % bound

@@ -3,9 +3,10 @@
 import re
 import reprlib
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from duelhall_games.checkers.constants import SQUARES, bit, squares_in
+from duelhall_games.checkers.constants import SQUARES, bit, bits, squares_in
 from duelhall_games.errors import BadPosition
 
 MAX_FEN_LENGTH = 1000
@@ -34,24 +35,25 @@ def read_fen(fen: str, numbers: Sequence[int] = SQUARES) -> Setup:
         raise BadPosition("a FEN has one list of pieces for W and one for B, as in B:W21-32:B1-12")
     sides, kings = [0, 0], 0
     for part in lists:
-        entries = part[1:].removesuffix(",")
+        seat, entries = _SIDES.index(part[0]), part[1:].removesuffix(",")
         for entry in entries.split(",") if entries else ():
-            is_king, named = _read_entry(entry.strip(), numbers)
-            for square in named:
-                if (sides[0] | sides[1]) & bit(square):
-                    raise BadPosition(f"square {numbers[square - 1]} is listed twice")
-                sides[_SIDES.index(part[0])] |= bit(square)
-                kings |= bit(square) if is_king else 0
+            is_king, pieces = _read_entry(entry.strip(), numbers)
+            if twice := (sides[0] | sides[1]) & pieces:
+                raise BadPosition(f"square {numbers[squares_in(twice)[0] - 1]} is listed twice")
+            sides[seat] |= pieces
+            kings |= pieces if is_king else 0
     return Setup(_SIDES.index(mover), sides[0], sides[1], kings)
 
 
-def _read_entry(entry: str, numbers: Sequence[int]) -> tuple[bool, range]:
+@lru_cache(256)
+def _read_entry(entry: str, numbers: Sequence[int]) -> tuple[bool, int]:
+    """Return whether an entry such as `K5` or `1-12` names kings, and its squares as a bitboard."""
     if not (found := _PIECES.fullmatch(entry)):
         raise BadPosition(f"{reprlib.repr(entry)} is not a piece such as 5, K5 or 1-12")
     first, last = (parse_square(text, numbers) for text in (found[2], found[3] or found[2]))
     if first > last:
         raise BadPosition(f"the range {reprlib.repr(entry)} runs backwards")
-    return bool(found[1]), range(first, last + 1)
+    return bool(found[1]), bits(range(first, last + 1))
 
 
 def parse_square(digits: str, numbers: Sequence[int]) -> int:
@@ -63,10 +65,18 @@ def parse_square(digits: str, numbers: Sequence[int]) -> int:
 
 
 def write_fen(setup: Setup, numbers: Sequence[int] = SQUARES) -> str:
+    to_move, black, white, kings = setup
+    entries = _entries(numbers)
+
     def listed(pieces: int) -> str:
         return ",".join(
-            f"{'K' if setup.kings & bit(square) else ''}{numbers[square - 1]}"
-            for square in squares_in(pieces)
+            [king if kings & one else man for one, man, king in entries if pieces & one]
         )
 
-    return f"{_SIDES[setup.to_move]}:W{listed(setup.white)}:B{listed(setup.black)}"
+    return f"{_SIDES[to_move]}:W{listed(white)}:B{listed(black)}"
+
+
+@cache
+def _entries(numbers: Sequence[int]) -> list[tuple[int, str, str]]:
+    """Return each square's bit, with how a FEN lists a man and a king on it."""
+    return [(bit(square), f"{number}", f"K{number}") for square, number in enumerate(numbers, 1)]

@@ -1,11 +1,12 @@
 """The positions and views of checkers as JSON."""
 
+from functools import lru_cache
 from typing import NotRequired
 
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from duelhall_games.checkers.constants import bit, squares_in
+from duelhall_games.checkers.constants import SQUARES, bit
 from duelhall_games.checkers.fen import read_fen
 from duelhall_games.checkers.state import CheckersState
 from duelhall_games.errors import BadPosition
@@ -33,6 +34,7 @@ class View(TypedDict):
 
 
 _POSITION = TypeAdapter(Position)
+_BITS_BY_NAME = [(str(square), bit(square)) for square in SQUARES]
 
 
 def read_position(data: object, forced_capture: bool) -> CheckersState:
@@ -46,10 +48,17 @@ def read_position(data: object, forced_capture: bool) -> CheckersState:
 
 
 def view_of(position: Json) -> Json:
-    setup = read_fen(position["fen"])
-    pieces = {
-        str(square): {"seat": seat, "king": bool(setup.kings & bit(square))}
-        for seat, side in enumerate((setup.black, setup.white))
-        for square in squares_in(side)
-    }
+    pieces = {name: {"seat": seat, "king": king} for name, seat, king in _pieces(position["fen"])}
     return {**position, "pieces": pieces}
+
+
+@lru_cache(1)  # The views of one position are made one after another.
+def _pieces(fen: str) -> list[tuple[str, int, bool]]:
+    """Return each piece's square, its seat, and whether it is a king."""
+    _, black, white, kings = read_fen(fen)
+    return [
+        (name, seat, bool(kings & one))
+        for seat, side in enumerate((black, white))
+        for name, one in _BITS_BY_NAME
+        if side & one
+    ]

@@ -1,5 +1,7 @@
 """The state of a checkers game: the turn, compulsory captures, and the endings."""
 
+from functools import lru_cache
+
 import cython
 
 from duelhall_games.chance import Chance
@@ -29,6 +31,11 @@ def _mix(word: cython.ulonglong) -> cython.ulonglong:
     word = ((word ^ (word >> 30)) * _FIRST_MIX) & _MASK_64
     word = ((word ^ (word >> 27)) * _SECOND_MIX) & _MASK_64
     return word ^ (word >> 31)
+
+
+@lru_cache(4096)
+def _name_of(move: int) -> str:
+    return ("-" if move < FIRST_CAPTURE else "x").join(map(str, path(move)))
 
 
 class CheckersState(State):
@@ -85,7 +92,7 @@ class CheckersState(State):
         return moves
 
     def move_name(self, move: int) -> str:
-        return ("-" if move < FIRST_CAPTURE else "x").join(map(str, path(move)))
+        return _name_of(move)
 
     def play(self, move: cython.int, chance: Chance, events: list[Json] | None = None) -> None:
         kings: cython.ulonglong = self.board.kings

@@ -25,6 +25,8 @@ cdef class Board:
 
     cpdef Board copy(self)
     cdef copy_from(self, Board other)
+    cpdef object token(self, int cell)
+    cdef object tokens(self)
     cdef int list_cells(self, bint taken) noexcept
     cpdef int neighbour(self, int cell, int direction) except -2
     cpdef int first_in_line(self, int cell, int direction) except -2

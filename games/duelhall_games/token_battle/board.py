@@ -20,6 +20,8 @@ REPELLER = cython.declare(cython.int, constants.KINDS.index("repeller"))
 SHELL = cython.declare(cython.int, constants.KINDS.index("shell"))
 ONE = cython.declare(cython.ulonglong, 1)
 
+_CELLS = cython.declare(tuple, constants.CELLS)
+_KINDS = cython.declare(tuple, constants.KINDS)
 _NEIGHBOURS = constants.neighbours()
 
 
@@ -82,8 +84,17 @@ class Board:
         """Return the token on a cell as JSON, or None if the cell is empty."""
         if self.owners[_checked_index(cell, 36)] == NOBODY:
             return None
-        kind = constants.KINDS[self.kinds[cell]]
+        kind = _KINDS[self.kinds[cell]]
         return {"owner": self.owners[cell], "value": self.values[cell], "kind": kind}
+
+    def tokens(self) -> Json:
+        """Return every token as JSON, by the name of its cell."""
+        tokens: Json = {}
+        index: cython.int
+        for index in range(self.list_cells(True)):
+            cell: cython.int = self.listed[index]
+            tokens[_CELLS[cell]] = self.token(cell)
+        return tokens
 
     def list_cells(self, taken: cython.bint) -> cython.int:
         """Write the taken or the empty cells into `listed`, and return how many there are.
@@ -157,9 +168,7 @@ class Board:
         """Put a token on a cell, and record that as an event of type `cause`."""
         self.put(cell, owner, kind, value)
         if self.events is not None:
-            self.events.append(
-                {"type": cause, "cell": constants.CELLS[cell], "token": self.token(cell)}
-            )
+            self.events.append({"type": cause, "cell": _CELLS[cell], "token": self.token(cell)})
 
     def damage(self, cell: cython.int, amount: cython.int) -> None:
         if self.values[_checked_index(cell, 36)] > amount:
@@ -169,7 +178,7 @@ class Board:
         else:
             self.clear(cell)
         if self.events is not None:
-            name = constants.CELLS[cell]
+            name = _CELLS[cell]
             self.events.append(
                 {"type": "damage", "cell": name, "amount": amount, "token": self.token(cell)}
             )
@@ -214,7 +223,7 @@ class Board:
             if self.kinds[cell] == BURNING and self.owners[cell] == mover:
                 self._hits[cell] += 1
                 if self.events is not None:
-                    self.events.append({"type": "burn", "cell": constants.CELLS[cell]})
+                    self.events.append({"type": "burn", "cell": _CELLS[cell]})
             elif self.kinds[cell] == TURRET and self.owners[cell] == mover:
                 for direction in range(0, 8, 2):
                     target: cython.int = self.first_in_line(cell, direction)
@@ -249,5 +258,5 @@ class Board:
 
     def _report_move(self, kind: str, origin: cython.int, destination: cython.int) -> None:
         if self.events is not None:
-            to = None if destination == OFF_BOARD else constants.CELLS[destination]
-            self.events.append({"type": kind, "from": constants.CELLS[origin], "to": to})
+            to = None if destination == OFF_BOARD else _CELLS[destination]
+            self.events.append({"type": kind, "from": _CELLS[origin], "to": to})

@@ -91,17 +91,18 @@ class TokenBattle(Game):
     def view(self, position: Json, seat: int | None, options: Options) -> Json:
         if options["stacks"] == "open":
             return position
-        decks = position["stacks"]
-        own = [deck if owner == seat else None for owner, deck in enumerate(decks)]
-        return {**position, "stacks": own}
+        decks = [None] * len(position["stacks"])
+        if seat is not None and seat < len(decks):
+            decks[seat] = position["stacks"][seat]
+        return {**position, "stacks": decks}
 
     def remember(self, seen: Json | None, events: Sequence[Json]) -> Json | None:
         placed = events[0]
         if placed["type"] != "place":
             return seen
         before = seen["played"] if seen else _nothing_played(_count_scores(events))
-        played = [list(deck) for deck in before]
-        deck, stack = played[placed["seat"]], placed["stack"] - 1
+        played, seat, stack = list(before), placed["seat"], placed["stack"] - 1
+        deck = played[seat] = list(before[seat])
         deck[stack] = [*deck[stack], placed["card"]][-_MAX_REMEMBERED:]
         return {"played": played}
 

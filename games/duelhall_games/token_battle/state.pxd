@@ -29,3 +29,4 @@ cdef class TokenBattleState(State):
     cdef _score(self)
     cdef _pass_turn(self)
     cdef object _outcome(self)
+    cdef list _deck(self, int seat)

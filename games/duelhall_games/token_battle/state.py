@@ -10,7 +10,7 @@ import cython
 from duelhall_games.chance import Chance
 from duelhall_games.errors import IllegalMove
 from duelhall_games.fingerprint import Fingerprint
-from duelhall_games.state import State
+from duelhall_games.state import State, illegal_move
 from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
 from duelhall_games.token_battle.card import Card
@@ -22,9 +22,10 @@ SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
 TURN_LIMIT = cython.declare(cython.int, constants.TURN_LIMIT)
 
 _MOVES = cython.declare(list, list(range(144)))  # Made once, and not for each list.
-_MOVE_NAMES = tuple(
-    f"{stack + 1}:{cell}" for stack in range(constants.STACKS) for cell in constants.CELLS
+_MOVE_NAMES = cython.declare(
+    list, [f"{stack + 1}:{cell}" for stack in range(constants.STACKS) for cell in constants.CELLS]
 )
+_MOVE_NUMBERS = {name: move for move, name in enumerate(_MOVE_NAMES)}
 _SEATS_OF = [[seat for seat in range(4) if bits >> seat & 1] for bits in range(16)]
 _OWNER_KEYS = [0, 0, 1, 1 << 40, 1 << 41]  # What a cell's owner adds to a key, from NOBODY up.
 
@@ -125,6 +126,17 @@ class TokenBattleState(State):
 
     def move_name(self, move: int) -> str:
         return _MOVE_NAMES[move]
+
+    def legal(self) -> list[str]:
+        return [_MOVE_NAMES[move] for move in self.moves()]
+
+    def apply(self, name: str, chance: Chance) -> list[Json]:
+        events: list[Json] = []
+        try:
+            self.play(_MOVE_NUMBERS.get(name, -1), chance, events)
+        except IllegalMove:
+            raise illegal_move(name, self) from None
+        return events
 
     def play(self, move: cython.int, chance: Chance, events: list[Json] | None = None) -> None:
         board: Board = self.board
@@ -259,22 +271,31 @@ class TokenBattleState(State):
             self._move_on()
 
     def position(self) -> Json:
-        tokens = [(name, self.board.token(cell)) for cell, name in enumerate(constants.CELLS)]
-        stacks = [
-            [card.id for card in cards[self._tops[stack] :] + cards[: self._tops[stack]]]
-            for stack, cards in enumerate(self._stacks)
-        ]
         position: Json = {
-            "board": {name: token for name, token in tokens if token},
+            "board": self.board.tokens(),
             "scores": [self.scores[seat] for seat in range(self.seats)],
             "turn": self.turn,
             "to_move": self.to_move,
             "extra_turns": [self.extra_turns[seat] for seat in range(self.seats)],
-            "stacks": [stacks[seat * 4 : seat * 4 + 4] for seat in range(self.seats)],
+            "stacks": [self._deck(seat) for seat in range(self.seats)],
         }
         if self.playing != (1 << self.seats) - 1:
             position["withdrawn"] = self.eliminated()
         return position
+
+    def _deck(self, seat: cython.int) -> list[list[str]]:
+        """Return the ids of the cards in each of the seat's stacks, top card first."""
+        deck: list[list[str]] = []
+        stack: cython.int
+        for stack in range(seat * 4, seat * 4 + 4):
+            cards: tuple[Card, ...] = self._stacks[stack]
+            ids: list[str] = []
+            place: cython.int
+            for place in range(self._tops[stack] - len(cards), self._tops[stack]):
+                card: Card = cards[place]
+                ids.append(card.id)
+            deck.append(ids)
+        return deck
 
     def info(self) -> Json:
         return {

@@ -12,7 +12,7 @@ STANDARD = "1-32"
 
 NUMBERINGS: Mapping[str, Sequence[int]] = {
     STANDARD: SQUARES,
-    "0-63": [8 * row + column for row, column in map(row_and_column, SQUARES)],
+    "0-63": tuple(8 * row + column for row, column in map(row_and_column, SQUARES)),
 }
 """What each numbering calls the squares 1 to 32. The second counts the light squares too."""
 
