@@ -7,20 +7,18 @@ games are too many to list everywhere, so `game_ids` leaves them out, but they l
 import reprlib
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import entry_points
 from typing import NamedTuple
 
 from duelhall_games import spiel
 from duelhall_games.contract import Game
 from duelhall_games.errors import GameError, UnknownGame
 from duelhall_games.values import Json
-
-_GROUP = "duelhall.games"
+from duelhall_protocol.plugins import GAMES, plugins
 
 
 def game_ids() -> list[str]:
     """Return the ids of the installed games, sorted, without OpenSpiel's."""
-    return sorted(entry_points(group=_GROUP).names)
+    return sorted(plugins(GAMES).names)
 
 
 def all_game_ids() -> list[str]:
@@ -31,7 +29,7 @@ def all_game_ids() -> list[str]:
 def installed_games() -> list[Game]:
     """Return a new instance of each game in `game_ids`, leaving out any that fails to load."""
     games = []
-    for entry in sorted(entry_points(group=_GROUP), key=lambda entry: entry.name):
+    for entry in sorted(plugins(GAMES), key=lambda entry: entry.name):
         # Another package's game may fail in any way, and `load_game` tells whoever asks for it.
         with suppress(Exception):
             kind = entry.load()
@@ -60,7 +58,7 @@ def game_from_rules(rules: Json) -> Game:
 def game_class(game_id: str) -> type[Game]:
     if game_id.startswith(spiel.PREFIX):
         return spiel.spiel_class(game_id)
-    for entry in entry_points(group=_GROUP, name=game_id):
+    for entry in plugins(GAMES).select(name=game_id):
         kind: type[Game] = entry.load()
         return kind
     raise UnknownGame(

@@ -3,7 +3,6 @@
 import inspect
 import sys
 from collections.abc import Callable
-from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from duelhall.bot import Bot
 from duelhall.errors import BotError
 from duelhall.files import read_limited
+from duelhall_protocol.plugins import BOT_FILES, BOTS, plugins
 
 if TYPE_CHECKING:
     from duelhall.packages import Build
@@ -19,11 +19,6 @@ BotSource: TypeAlias = Callable[[], Bot] | str
 """A class or a `partial` of one, a path, or a name in the `duelhall.bots` entry point."""
 
 MAX_BYTES = 16 * 1024 * 1024
-
-BOT_ENTRY_POINTS = "duelhall.bots"
-
-# Each entry is named after a suffix, and makes a bot from a file's path and bytes.
-_FILE_ENTRY_POINTS = "duelhall.bot_files"
 
 MODULE_NAME = "duelhall_bot_file"
 
@@ -55,19 +50,19 @@ def load_bot(source: BotSource | BotFile) -> Bot:
     if isinstance(source, BotFile) and source.build and not source.path.suffix:
         source = source.path.name  # A package's entry may be a built-in bot.
     if isinstance(source, BotFile):
-        for entry in entry_points(group=_FILE_ENTRY_POINTS, name=_suffix(source.path)):
+        for entry in plugins(BOT_FILES).select(name=_suffix(source.path)):
             bot: Bot = entry.load()(source.path, source.code)
             return bot
         return _load_class(source.path, source.code)()
     if not isinstance(source, str):
         return source()
-    for entry in entry_points(group=BOT_ENTRY_POINTS, name=source):
+    for entry in plugins(BOTS).select(name=source):
         cls: type[Bot] = entry.load()
         return cls()
     for suffix in _supported_suffixes():
         if Path(f"{source}.{suffix}").is_file():
             raise BotError(f"there is no bot {source!r}; did you mean {source}.{suffix}?")
-    names = ", ".join(sorted(entry_points(group=BOT_ENTRY_POINTS).names))
+    names = ", ".join(sorted(plugins(BOTS).names))
     files = ", ".join(f".{suffix}" for suffix in _supported_suffixes())
     raise BotError(
         f"there is no bot {source!r}; give a file ({files}), a program's source file, a folder, "
@@ -80,7 +75,7 @@ def _suffix(path: Path) -> str:
 
 
 def _supported_suffixes() -> list[str]:
-    return ["py", *sorted(entry_points(group=_FILE_ENTRY_POINTS).names)]
+    return ["py", *sorted(plugins(BOT_FILES).names)]
 
 
 def _load_class(path: Path, code: bytes) -> type[Bot]:

@@ -11,18 +11,18 @@ import sys
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from duelhall.errors import BotError
 from duelhall.launcher import TrustedLauncher
-from duelhall.loader import BOT_ENTRY_POINTS, BotFile, BotSource, snapshot_source
+from duelhall.loader import BotFile, BotSource, snapshot_source
 from duelhall.packages import BotPackage, Build, build_package, is_package_path, read_package
 from duelhall.packages.folders import walk
 from duelhall.packages.manifest import MANIFEST_NAME, is_parameter_file
 from duelhall.packages.toolchains import SOURCE_SUFFIXES
 from duelhall.working_folder import folder_for_lone_file
+from duelhall_protocol.plugins import BOTS, plugins
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ def pin(source: T) -> T | BotFile | Build:
 
     The name of a built-in bot is never taken for a folder's. Raises `BotError`.
     """
-    if not isinstance(source, str) or source in entry_points(group=BOT_ENTRY_POINTS).names:
+    if not isinstance(source, str) or source in plugins(BOTS).names:
         return source
     if source and is_package_path(Path(source)):
         return _pin_package(source)

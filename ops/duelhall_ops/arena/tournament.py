@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, contextmanager, suppress
 from datetime import timedelta
 from functools import partial
-from importlib.metadata import entry_points
 from typing import Any
 
 from duelhall import BotError, DuelhallError
@@ -25,6 +24,7 @@ from duelhall_ops.arena.submissions import Submission, entrants, name_accounts
 from duelhall_ops.serve.private_server import create_account, private_server
 from duelhall_protocol import Refusal
 from duelhall_protocol.messages import Clock
+from duelhall_protocol.plugins import BOTS, plugins
 from duelhall_server.app.application import Application
 from duelhall_server.app.server import RunningServer
 from duelhall_server.core.times import utc_now
@@ -82,7 +82,7 @@ def _yardsticks(config: ArenaConfig) -> list[Submission]:
         raise DuelhallError(
             "--with needs a round robin or a Swiss, as a yardstick would knock students out"
         )
-    known = sorted(entry_points(group="duelhall.bots").names)
+    known = sorted(plugins(BOTS).names)
     if unknown := [name for name in config.yardsticks if name not in known]:
         raise DuelhallError(
             f"there is no built-in bot {unknown[0]!r}; choose from {', '.join(known)}"

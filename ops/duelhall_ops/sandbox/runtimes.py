@@ -9,9 +9,10 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple
+
+from duelhall_protocol.plugins import GROUPS, plugins
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
@@ -31,7 +32,6 @@ _ROOT_QUERIES = (("rustc", "--print", "sysroot"), ("go", "env", "GOROOT"))
 _QUERY_TIMEOUT_S = 30
 
 _PACKAGES = ("duelhall", "duelhall_bots", "duelhall_cli", "duelhall_games", "duelhall_protocol")
-_PLUGIN_GROUPS = ("duelhall.games", "duelhall.bots", "duelhall.bot_files")
 
 
 class Runtimes(NamedTuple):
@@ -68,8 +68,8 @@ def _python_files() -> Iterator[Path]:
         yield from (prefix / name for name in ("bin", "lib", "lib64", "pyvenv.cfg"))
     if site.ENABLE_USER_SITE:
         yield Path(site.getusersitepackages())
-    plugins = (entry.module for group in _PLUGIN_GROUPS for entry in entry_points(group=group))
-    for name in {*_PACKAGES, *(module.partition(".")[0] for module in plugins)}:
+    modules = (entry.module for group in GROUPS for entry in plugins(group))
+    for name in {*_PACKAGES, *(module.partition(".")[0] for module in modules)}:
         if spec := importlib.util.find_spec(name):
             yield from map(Path, spec.submodule_search_locations or filter(None, [spec.origin]))
 

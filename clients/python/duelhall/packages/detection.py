@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from importlib.metadata import entry_points
 from pathlib import PurePosixPath
 
 from duelhall.errors import BotError
@@ -12,6 +11,7 @@ from duelhall.packages.python_bots import python_bot_files
 from duelhall.packages.sources import is_library, is_test, suffix_of, with_suffix
 from duelhall.packages.toolchains import SOURCE_SUFFIXES, default_manifest, main_files
 from duelhall_protocol.bot_archives import clean_paths
+from duelhall_protocol.plugins import BOTS, plugins
 
 BOT_SUFFIXES = (".py", ".rules", ".toml")
 """The files that Duelhall loads itself, as opposed to the sources of a program."""
@@ -56,7 +56,7 @@ def _written_manifest(files: Mapping[str, bytes]) -> Manifest:
 
 
 def _is_builtin(name: str) -> bool:
-    return "." not in name and name in entry_points(group="duelhall.bots").names
+    return "." not in name and name in plugins(BOTS).names
 
 
 def _check_entry(files: Mapping[str, bytes], entry: str) -> str:

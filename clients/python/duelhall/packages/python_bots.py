@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import entry_points
 from pathlib import PurePosixPath
 
 from duelhall.errors import BotError
 from duelhall.packages.sources import is_test, with_suffix
+from duelhall_protocol.plugins import BOTS, plugins
 
 # A syntax tree takes hundreds of times the memory of its source, which anyone may have written.
 _MAX_PARSED_FILE_BYTES = 256 * 1024
@@ -125,7 +125,7 @@ def _parse(path: str, source: bytes) -> _Module:
 
 @cache
 def _built_in_classes() -> frozenset[str]:
-    return frozenset({"Tunable", *(entry.attr for entry in entry_points(group="duelhall.bots"))})
+    return frozenset({"Tunable", *(entry.attr for entry in plugins(BOTS))})
 
 
 def _imported_names(node: ast.Import | ast.ImportFrom) -> list[str]:

@@ -2,17 +2,18 @@
 
 import hashlib
 import sys
-from importlib.metadata import entry_points, version
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import TypeAlias
+
+from duelhall_protocol.plugins import GROUPS, plugins
 
 Build: TypeAlias = dict[str, str]
 """The version of each part of the software that decides how games go."""
 
 _PACKAGES = ("duelhall", "duelhall_bots", "duelhall_games", "duelhall_lab", "duelhall_protocol")
 _SUFFIXES = {".py", ".csv", ".json", ".lark", ".rules", ".toml"}
-_PLUGIN_GROUPS = ("duelhall.games", "duelhall.bots", "duelhall.bot_files")
 
 
 def this_build() -> Build:
@@ -25,8 +26,8 @@ def this_build() -> Build:
         "Duelhall": version("duelhall"),
         "Duelhall's code and rules": _source_digest(),
     }
-    plugins = (entry.dist for group in _PLUGIN_GROUPS for entry in entry_points(group=group))
-    return build | {package.name: package.version for package in plugins if package}
+    packages = (entry.dist for group in GROUPS for entry in plugins(group))
+    return build | {package.name: package.version for package in packages if package}
 
 
 def first_difference(theirs: Build, ours: Build) -> str | None:
