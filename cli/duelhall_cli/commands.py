@@ -1,5 +1,6 @@
 """Registers every command."""
 
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 import typer
@@ -29,11 +30,36 @@ from duelhall_cli import (
     upload,
 )
 
-app = typer.Typer(
-    help="A server for turn-based games between people and bots.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+bot.app.command()(upload.upload)
+bot.app.add_typer(hosted.app)
+bot.app.command()(script.check)
+bot.app.command()(script.trace)
+bot.app.command()(script.facts)
+
+COMMANDS: dict[str, Callable[..., None] | typer.Typer] = {
+    "up": server.up,
+    "serve": server.serve,
+    "house": server.house,
+    "runner": runner.runner,
+    "play": play.play,
+    "login": login.login,
+    "logout": login.logout,
+    "account": account.app,
+    "bot": bot.app,
+    "duel": duel.duel,
+    "replay": replay.replay,
+    "analyse": analyse.analyse,
+    "lab": lab.app,
+    "games": games.games,
+    "rules": rules.rules,
+    "history": history.history,
+    "standings": standings.standings,
+    "arena": arena.arena,
+    "admin": admin.app,
+    "db": db.app,
+    "audit": audit.audit,
+    "bench": bench.bench,
+}
 
 
 def _print_version(is_given: bool) -> None:
@@ -44,7 +70,6 @@ def _print_version(is_given: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -56,30 +81,20 @@ def _options(
     pass
 
 
-app.command()(server.up)
-app.command()(server.serve)
-app.command()(server.house)
-app.command()(runner.runner)
-app.command()(play.play)
-app.command()(login.login)
-app.command()(login.logout)
-app.add_typer(account.app, name="account")
-bot.app.command()(upload.upload)
-bot.app.add_typer(hosted.app)
-bot.app.command()(script.check)
-bot.app.command()(script.trace)
-bot.app.command()(script.facts)
-app.add_typer(bot.app, name="bot")
-app.command()(duel.duel)
-app.command()(replay.replay)
-app.command()(analyse.analyse)
-app.add_typer(lab.app, name="lab")
-app.command()(games.games)
-app.command()(rules.rules)
-app.command()(history.history)
-app.command()(standings.standings)
-app.command()(arena.arena)
-app.add_typer(admin.app, name="admin")
-app.add_typer(db.app, name="db")
-app.command()(audit.audit)
-app.command()(bench.bench)
+def make_app(names: Iterable[str]) -> typer.Typer:
+    """Return a command line that has these of the commands."""
+    made = typer.Typer(
+        help="A server for turn-based games between people and bots.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    made.callback()(_options)
+    for name in names:
+        if isinstance(command := COMMANDS[name], typer.Typer):
+            made.add_typer(command, name=name)
+        else:
+            made.command(name)(command)
+    return made
+
+
+app = make_app(COMMANDS)

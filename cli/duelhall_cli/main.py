@@ -1,5 +1,7 @@
 """Runs the command line, and reports any failure as one line on standard error."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -9,9 +11,14 @@ import typer
 from duelhall_protocol import DuelhallError
 from duelhall_protocol.redaction import hide_passwords
 
+# With Python's own, collections during the imports take up to a quarter of a short command's time.
+_GC_THRESHOLD = 50_000
+
 
 def main() -> None:
     """Run the command line. Exit with 1 on a failure, 2 on misuse and 130 on Ctrl-C."""
+    gc.set_threshold(_GC_THRESHOLD)
+    atexit.register(gc.freeze)  # Or Python searches every library for garbage as it exits.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows has a code page, which lacks most characters.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -40,11 +47,12 @@ def main() -> None:
 
 
 def _load_app(command: str) -> typer.Typer:
-    """Return all the commands, or `rules` alone, since a bot may start that in every match."""
+    """Return a command line that can run `command`, without the cost of setting up the others."""
     if command != "rules":
-        from duelhall_cli.commands import app
+        from duelhall_cli.commands import COMMANDS, app, make_app
 
-        return app
+        return make_app([command]) if command in COMMANDS else app
+    # A bot may start this one in every match, so the others are not even imported.
     from duelhall_cli.rules import rules
 
     alone = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
