@@ -12,6 +12,7 @@ from sqlalchemy import event
 
 from duelhall_games import load_game
 from duelhall_server.core import times
+from duelhall_server.core.ids import SECURE_RANDOM
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_to_serve
 from tests.simulation.accounts import GAMES, create_accounts
@@ -81,6 +82,7 @@ def _make_deterministic(patch, environment):
 
     patch.setattr(times, "datetime", Calendar)
     patch.setattr(secrets, "choice", environment.rng.choice)
+    patch.setattr(SECURE_RANDOM, "randbytes", environment.rng.randbytes)
     patch.setattr(secrets, "token_bytes", environment.rng.randbytes)
     for name in ("duelhall_server", "asyncio"):
         patch.setattr(logging.getLogger(name), "handlers", [environment])

@@ -27,7 +27,7 @@ from duelhall_protocol.messages import MAX_SEATS
 _SEATS = (0, 1, None)
 
 _VOLATILE_FIELD = re.compile("clocks|commitment|.*_at")
-_ID = re.compile(r"\b[A-Za-z0-9]{12}\b")
+_ID = re.compile(r"\b[A-Za-z0-9]{12,16}\b")
 
 # Not compared: it reports time and memory, which differ between servers, and nothing of a match.
 _METRICS = "/metrics"

@@ -2,11 +2,16 @@
 
 import os
 import random
+import string
 import sys
 from base64 import b64encode
+from functools import lru_cache
 from io import BytesIO
 
+from duelhall_server.core.times import utc_now
+
 _ID_LENGTH = 12
+_BASE_62 = string.digits + string.ascii_uppercase + string.ascii_lowercase
 _BLOCK_BYTES = 4096
 
 
@@ -43,6 +48,19 @@ def new_id() -> str:
     while len(letters) < _ID_LENGTH:  # One draw nearly always has enough.
         letters += b64encode(SECURE_RANDOM.randbytes(15)).translate(None, b"+/")
     return letters[:_ID_LENGTH].decode()
+
+
+def new_ordered_id() -> str:
+    """Return a `new_id` behind 4 characters of the time.
+
+    Rows that are made together then share the pages of an index, so a commit writes fewer.
+    """
+    return _time_prefix(int(utc_now().timestamp())) + new_id()
+
+
+@lru_cache(1)
+def _time_prefix(seconds: int) -> str:
+    return "".join(_BASE_62[seconds // 62**place % 62] for place in (3, 2, 1, 0))
 
 
 def new_seed() -> str:

@@ -14,7 +14,7 @@ from duelhall_server.accounts.decks import DeckService
 from duelhall_server.connections.connection import Connection, PendingRequest, require_account
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.account import Account
-from duelhall_server.core.ids import new_id
+from duelhall_server.core.ids import new_ordered_id
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.multimap import MultiMap
 from duelhall_server.ladders.registry import LadderRegistry
@@ -70,7 +70,7 @@ class Challenges:
 
     async def offer(self, connection: Connection, request: requests.Challenge) -> str:
         """Open a challenge, tell the opponents, and return its id."""
-        challenge = await self._create(connection, request, new_id(), None)
+        challenge = await self._create(connection, request, new_ordered_id(), None)
         recipients = [
             each
             for opponent in challenge.opponents

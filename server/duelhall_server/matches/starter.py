@@ -8,7 +8,7 @@ from duelhall_games import BadOptions, Game
 from duelhall_protocol import Code, Refusal, commitment
 from duelhall_protocol.messages import Clock, Options
 from duelhall_server.connections.registry import ConnectionRegistry
-from duelhall_server.core.ids import new_id, new_seed
+from duelhall_server.core.ids import new_ordered_id, new_seed
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.multimap import MultiMap
 from duelhall_server.matches.directory import MatchDirectory, RunningMatch
@@ -64,7 +64,7 @@ class MatchStarter:
         by_seat = list(players)
         if not keep_order:
             self.rng.shuffle(by_seat)
-        match_id, seed = match_id or new_id(), seed or new_seed()
+        match_id, seed = match_id or new_ordered_id(), seed or new_seed()
         seed_commitment = commitment(seed, match_id, game.rules_hash, options)
         setup = Setup(
             *(
