@@ -13,6 +13,7 @@ from uvicorn.loops.auto import auto_loop_factory
 
 from duelhall.signals import run_until_stopped
 from duelhall.supervisor import start_isolated
+from duelhall_ops.serve.garbage import GarbageCollector
 from duelhall_ops.serve.open_files import raise_file_limit
 from duelhall_ops.serve.runner_process import keep_runner
 from duelhall_ops.serve.tasks import in_background
@@ -28,10 +29,6 @@ _HOUSE_STOP_TIMEOUT_S = 5
 _REJOIN_DELAY_S = 2
 
 _OPEN_FILES = 2**20
-
-# Python's default of 700 is fewer objects than the moves that wait for one commit, and most of
-# those are soon freed. A far higher threshold would make each collection a pause that players feel.
-_GC_THRESHOLD = 3000
 
 OnReady = Callable[[str, list[str]], None]
 """Called with the server's address, and its addresses on the local network."""
@@ -65,8 +62,9 @@ def serve(
                 runner = keep_runner(settings, own_url, lambda: server.application)
                 await children.enter_async_context(in_background([runner]))
             # What is loaded by now lasts, and searching it for garbage would stall play.
-            gc.freeze()
-            gc.set_threshold(_GC_THRESHOLD)
+            collector = GarbageCollector(lambda: _load(server.application))
+            collector.freeze()
+            await children.enter_async_context(in_background([collector.run()]))
             on_ready(server.url, server.lan_urls)
             same_port = settings.model_copy(update={"port": urlsplit(server.url).port})
             try:
@@ -75,13 +73,19 @@ def serve(
                     gc.unfreeze()  # Otherwise the old node's objects would never be freed.
                     server = await _rejoin(stack, partial(start, same_port))
                     gc.collect()
-                    gc.freeze()
+                    collector.freeze()
             finally:
                 _log_stopping(server.application)
                 await children.aclose()
 
     raise_file_limit(_OPEN_FILES)
     run_until_stopped(main(), auto_loop_factory())
+
+
+def _load(application: Application) -> int:
+    limiter = application.limiter
+    connections = limiter.sockets.held.total() + limiter.http_connections.held.total()
+    return connections + len(application.matches)
 
 
 def _log_stopping(application: Application) -> None:
