@@ -23,6 +23,7 @@ from duelhall_server.accounts.names import GUEST_PREFIX, check_not_reserved
 from duelhall_server.accounts.passwords import hash_password, password_fits
 from duelhall_server.accounts.preferences import Preferences
 from duelhall_server.accounts.sign_outs import Disconnector
+from duelhall_server.accounts.token_lookups import TokenLookups
 from duelhall_server.accounts.token_store import Bearer, IssuedToken
 from duelhall_server.core.account import Account
 from duelhall_server.core.limiter import Limiter
@@ -41,6 +42,9 @@ class AccountService:
     expiry: Expiry
     disconnector: Disconnector
     caches: CacheRefresher
+
+    def __post_init__(self) -> None:
+        self._lookups = TokenLookups(self.database, self.expiry.token_idle)
 
     @property
     def revocations(self) -> int:
@@ -107,10 +111,7 @@ class AccountService:
 
     async def authenticate(self, token: str) -> Bearer:
         """Return who holds a token, or refuse it as unauthorized."""
-        bearer = await self.database.read(token_store.authenticate, token, self.expiry.token_idle)
-        if bearer is None:
-            message = "this token is unknown or revoked; sign in again, or give the bot a new one"
-            raise Refusal(Code.UNAUTHORIZED, message)
+        bearer = await self._lookups.bearer_of(token)
         self.expiry.note_use(bearer)
         self.limiter.remember(token, bearer.limit_key)
         return bearer

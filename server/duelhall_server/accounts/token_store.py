@@ -8,9 +8,9 @@ import hashlib
 import secrets
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.accounts.account_store import ACTIVE, as_account, ban_message_of
@@ -28,8 +28,9 @@ _BEARERS = (
     .join(tokens, tokens.c.account_id == accounts.c.id)
     .where(_NOT_REVOKED)
 )
-_BEARER = _BEARERS.where(tokens.c.hash == bindparam("hash"))
-_BATCH_SIZE = 1000  # Both databases limit the parameters of a statement.
+_BEARERS_BY_HASH = _BEARERS.add_columns(tokens.c.hash).where(tokens.c.hash.in_(bindparam("hashes")))
+
+BATCH_SIZE = 1000  # Both databases limit the parameters of a statement.
 
 
 @dataclass(frozen=True)
@@ -71,25 +72,31 @@ def issue(db: Connection, account_id: int) -> IssuedToken:
     return issued
 
 
-def authenticate(db: Connection, token: str, max_idle: timedelta) -> Bearer | None:
-    """Return who holds a token, or None if it is unknown or revoked.
+def authenticate(db: Connection, hashes: list[str], max_idle: timedelta) -> list[Bearer | Refusal]:
+    """Return for each hash of a token who holds it, or why it is refused.
 
-    A banned account and a token that has lapsed are refused, with the reason.
+    It takes at most `BATCH_SIZE` of them.
     """
-    row = db.execute(_BEARER, {"hash": hash_token(token)}).first()
+    rows = {row.hash: row for row in db.execute(_BEARERS_BY_HASH, {"hashes": hashes})}
+    lapses_before = utc_now() - max_idle
+    return [_as_bearer(rows.get(each), lapses_before) for each in hashes]
+
+
+def _as_bearer(row: Row[Any] | None, lapses_before: datetime) -> Bearer | Refusal:
     if row is None:
-        return None
+        message = "this token is unknown or revoked; sign in again, or give the bot a new one"
+        return Refusal(Code.UNAUTHORIZED, message)
     if ban := ban_message_of(row):
-        raise Refusal(Code.UNAUTHORIZED, ban)
-    if row.kind != "bot" and row.used_at < utc_now() - max_idle:
+        return Refusal(Code.UNAUTHORIZED, ban)
+    if row.kind != "bot" and row.used_at < lapses_before:
         message = f"this sign-in has lapsed, as it was last used on {row.used_at:%Y-%m-%d}"
-        raise Refusal(Code.UNAUTHORIZED, f"{message}; sign in again")
+        return Refusal(Code.UNAUTHORIZED, f"{message}; sign in again")
     return Bearer(as_account(row), row.token_id, row.used_at, row.runner_id is not None)
 
 
 def record_use(db: Connection, token_ids: list[str]) -> None:
-    for start in range(0, len(token_ids), _BATCH_SIZE):
-        used = update(tokens).where(tokens.c.id.in_(token_ids[start : start + _BATCH_SIZE]))
+    for start in range(0, len(token_ids), BATCH_SIZE):
+        used = update(tokens).where(tokens.c.id.in_(token_ids[start : start + BATCH_SIZE]))
         db.execute(used.values(used_at=utc_now()))
 
 
@@ -97,9 +104,9 @@ def filter_valid(db: Connection, token_ids: list[str]) -> set[str]:
     """Return those of the tokens that would still be accepted."""
     return {
         row.token_id
-        for start in range(0, len(token_ids), _BATCH_SIZE)
+        for start in range(0, len(token_ids), BATCH_SIZE)
         for row in db.execute(
-            _BEARERS.where(tokens.c.id.in_(token_ids[start : start + _BATCH_SIZE]))
+            _BEARERS.where(tokens.c.id.in_(token_ids[start : start + BATCH_SIZE]))
         )
         if not ban_message_of(row)
     }
