@@ -10,6 +10,7 @@ from duelhall_protocol import Refusal
 from duelhall_server.api.body_limits import limit_body
 from duelhall_server.api.errors import response_for
 from duelhall_server.api.hosts import KnownHosts
+from duelhall_server.api.pacer import Pacer
 from duelhall_server.api.static_files import StaticFiles
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.limits import Slot
@@ -45,6 +46,8 @@ def address_of(scope: Scope) -> str:
 
 def network_of(address: str) -> str:
     """Return an IPv4 address as it is, and for IPv6 its /64, all of which one machine can use."""
+    if ":" not in address:
+        return address
     try:
         ip = ipaddress.IPv6Address(address)
     except ValueError:
@@ -74,6 +77,7 @@ class Admission:
         self._hosts = hosts
         self._limiter = limiter
         self._metrics = metrics
+        self._pacer = Pacer()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if is_websocket_request(scope):
@@ -83,7 +87,7 @@ class Admission:
             app = await self._admit_http(scope)
         except Refusal as refusal:
             app = response_for(refusal)
-            await self._limiter.throttle.wait(address_of(scope), 1, _MAX_DELAY_S)
+            await self._wait_for_turn(address_of(scope), 1, _MAX_DELAY_S)
         await app(scope, limit_body(scope, receive), self._count_status(send))
 
     async def _admit_http(self, scope: Scope) -> ASGIApp:
@@ -94,12 +98,12 @@ class Admission:
         if file or scope["path"] in _HEALTH_CHECKS:
             # Never refused, and in a queue of their own: one missing file breaks the whole page.
             cost = _COST_OF_FILE if file else _COST_OF_HEALTH_CHECK
-            await limiter.throttle.wait(f"{address} files", cost, _MAX_DELAY_S)
+            await self._wait_for_turn(f"{address} files", cost, _MAX_DELAY_S)
             return file or self._http
         key = limiter.key_for(token_of(scope), address)
         limiter.http.charge(key)
         cost = 1 if key == address else _COST_WITH_TOKEN
-        await limiter.throttle.wait(address, cost, _MAX_DELAY_S)
+        await self._wait_for_turn(address, cost, _MAX_DELAY_S)
         return self._http
 
     async def _serve_websocket(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -115,10 +119,15 @@ class Admission:
             await response(scope, receive, send)
             return
         try:
-            await limiter.throttle.wait(address, 1, _MAX_HANDSHAKE_DELAY_S)
+            await self._wait_for_turn(address, 1, _MAX_HANDSHAKE_DELAY_S)
             await self._websocket(scope, receive, send)
         finally:
             slot.release()
+
+    async def _wait_for_turn(self, key: str, cost: float, max_delay_s: float) -> None:
+        """Wait behind the earlier requests of the same key, and then behind those of all others."""
+        await self._limiter.throttle.wait(key, cost, max_delay_s)
+        await self._pacer.wait()
 
     def _count_status(self, send: Send) -> Send:
         async def count_and_send(message: Message) -> None:
