@@ -7,8 +7,11 @@ from sqlalchemy import Connection, Engine, func, select, text
 
 from duelhall_server.db.postgresql import locks
 from duelhall_server.db.postgresql.connections import create_postgresql_engine
+from duelhall_server.db.sqlite.driver import execute
 from duelhall_server.db.sqlite.files import create_sqlite_engine, lock_file
 from duelhall_server.db.urls import parse_url, sqlite_file
+
+_LOCK_WRITES = select(func.pg_advisory_xact_lock(*locks.WRITE_LOCK))
 
 
 @contextmanager
@@ -43,20 +46,21 @@ def lock_exclusively(engine: Engine) -> AbstractContextManager[None]:
 def lock_writes(db: Connection) -> None:
     """Wait for every other transaction that has called this. SQLite's writers always wait."""
     if not is_sqlite(db):
-        db.execute(select(func.pg_advisory_xact_lock(*locks.WRITE_LOCK)))
+        db.execute(_LOCK_WRITES)
 
 
 def reuse_query_plans(db: Connection) -> None:
-    """Let PostgreSQL reuse query plans, since planning nearly doubles the cost of a write.
-
-    This suits only the writer's connection, which looks rows up by key and never searches.
-    """
-    if not is_sqlite(db):
-        with db.begin():
-            db.execute(text("SET plan_cache_mode = auto"))
-            # A plan made while a table is small would go on reading all of it as it grows.
-            db.execute(text("SET enable_seqscan = off"))
-            db.execute(text("SET jit = off"))  # Or a scan that cannot be avoided is compiled.
+    """Tune a connection for the writer, which looks rows up by key and never searches."""
+    if is_sqlite(db):
+        execute(db, "PRAGMA cache_size = -16384")  # In KiB.
+        execute(db, "PRAGMA temp_store = MEMORY")  # Or a large statement keeps its undo in a file.
+        return
+    with db.begin():
+        db.execute(text("SET plan_cache_mode = auto"))  # Planning nearly doubles a write's cost.
+        # A plan made while a table is small would go on reading all of it as it grows.
+        for method in ("seqscan", "hashjoin", "mergejoin"):
+            db.execute(text(f"SET enable_{method} = off"))
+        db.execute(text("SET jit = off"))  # Or a scan that cannot be avoided is compiled.
 
 
 def discard_connection(db: Connection) -> None:

@@ -322,6 +322,17 @@ nodes = Table(
     Column("hosts", Boolean, unique=True),
 )
 
+
+def _history_index(*columns: str, having: str) -> Index:
+    """Return an index that ends in `finish`, and leaves out the rows in which `having` is null.
+
+    The start of a match then writes to few indexes. A query can use this one only if it compares
+    `having` with something.
+    """
+    where = text(f"{having} IS NOT NULL")
+    return Index(None, *columns, "finish", sqlite_where=where, postgresql_where=where)
+
+
 matches = Table(
     "matches",
     metadata,
@@ -356,9 +367,10 @@ matches = Table(
     Column("checksum", String(16)),
     Column("seat_count", SmallInteger, nullable=False, server_default="2"),
     Index(None, "seat_count", "finish"),
+    _history_index("game", having="finish"),
     *(
-        Index(None, column, "finish")
-        for column in ("game", "season_id", "outcome", "reason", "tournament", "finished_at")
+        _history_index(column, having=column)
+        for column in ("season_id", "outcome", "reason", "tournament", "finished_at")
     ),
 )
 
@@ -413,10 +425,12 @@ seats = Table(
     # In a rated match, the turn at which this seat left the others playing. It outlasts pruning.
     Column("left_turn", Integer),
     Index(None, "account_id", "finish"),
-    Index(None, "version", "finish"),
+    _history_index("version", having="finish"),
+    _history_index("account_id", "version", having="finish"),
+    _history_index("account_id", "opponent_id", having="finish"),
     *(
-        Index(None, "account_id", column, "finish")
-        for column in ("opponent_id", "version", "game", "season_id", "outcome", "reason")
+        _history_index("account_id", column, having=column)
+        for column in ("game", "season_id", "outcome", "reason")
     ),
 )
 

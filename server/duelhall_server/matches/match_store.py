@@ -12,7 +12,8 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from duelhall_games import Result
 from duelhall_protocol import Code, Refusal
-from duelhall_server.db.bulk import BulkStatement
+from duelhall_server.core.times import utc_now
+from duelhall_server.db.bulk import BulkStatement, json_field, time_field
 from duelhall_server.db.schema import (
     MOVE_TURN,
     accounts,
@@ -26,7 +27,6 @@ from duelhall_server.db.schema import (
 )
 from duelhall_server.matches import result_store
 from duelhall_server.matches.log import Ending, LogAppend, MatchLog, Move, Player, Setup
-from duelhall_server.ratings.rating_store import season_id
 
 MATCHES_WITH_LADDERS = select(
     matches, ladders.c.name.label("ladder"), seasons.c.number.label("season")
@@ -52,45 +52,79 @@ _APPEND = BulkStatement(
     clock_ms="int",
     note="text",
 )
-_NEW_MATCH, _NEW_SEATS = insert(matches), insert(seats)
+_NEW_MATCHES = BulkStatement(
+    """
+    INSERT INTO matches (
+        id, game, rules_hash, options, clock, season_id, rated, sandbox, seat_count,
+        challenge, tournament, seed, commitment, node, epoch, started_at
+    )
+    SELECT
+        {id}, {game}, {rules}, {options}, {clock}, seasons.id, {ladder} IS NOT NULL,
+        {seat_count} = 1, {seat_count}, {challenge}, {tournament}, {seed}, {commitment},
+        nullif({node}, 0), 0, {now}
+    FROM {rows} LEFT JOIN seasons ON seasons.id = (
+        SELECT id FROM seasons WHERE ladder_id = (SELECT id FROM ladders WHERE name = {ladder})
+        ORDER BY number DESC LIMIT 1
+    )
+    WHERE {ladder} IS NULL OR seasons.id IS NOT NULL
+    """,
+    id="text",
+    game="text",
+    rules="text",
+    options="json",
+    clock="json",
+    ladder="text",
+    seat_count="int",
+    challenge="text",
+    tournament="text",
+    seed="text",
+    commitment="text",
+    node="int",
+    now="timestamptz",
+)
+_NEW_SEATS = BulkStatement(
+    """
+    INSERT INTO seats (match_id, seat, account_id, version, deck, hosted)
+    SELECT {match}, {seat}, {account}, {version}, {deck}, {hosted} FROM {rows}
+    """,
+    match="text",
+    seat="int",
+    account="int",
+    version="text",
+    deck="json",
+    hosted="boolean",
+)
 
 
 def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
     """Store new matches, each given as its setup and the node that will run it."""
-    setups = [setup for setup, _ in owned]
+    setups, now = [setup for setup, _ in owned], time_field(utc_now())
     match_rows = [
-        {
-            "id": setup.id,
-            "game": setup.game,
-            "rules_hash": setup.rules,
-            "options": setup.options,
-            "clock": setup.clock,
-            "season_id": season_id(db, setup.ladder) if setup.ladder else None,
-            "rated": setup.ladder is not None,
-            "sandbox": setup.sandbox,
-            "seat_count": len(setup.players),
-            "challenge": setup.challenge,
-            "tournament": setup.tournament,
-            "seed": setup.seed,
-            "commitment": setup.commitment,
-            "node": node or None,
-        }
+        (
+            setup.id,
+            setup.game,
+            setup.rules,
+            json_field(setup.options),
+            json_field(setup.clock),
+            setup.ladder,
+            len(setup.players),
+            setup.challenge,
+            setup.tournament,
+            setup.seed,
+            setup.commitment,
+            node,
+            now,
+        )
         for setup, node in owned
     ]
-    db.execute(_NEW_MATCH, match_rows)
+    if _NEW_MATCHES.run(db, match_rows) != len(match_rows):
+        raise Refusal(Code.NOT_FOUND, "the match's ladder has no season")
     seat_rows = [
-        {
-            "match_id": setup.id,
-            "seat": seat,
-            "account_id": player.account_id,
-            "version": player.version,
-            "deck": player.deck,
-            "hosted": player.is_hosted,
-        }
+        (setup.id, seat, each.account_id, each.version, json_field(each.deck), each.is_hosted)
         for setup in setups
-        for seat, player in enumerate(setup.players)
+        for seat, each in enumerate(setup.players)
     ]
-    db.execute(_NEW_SEATS, seat_rows)
+    _NEW_SEATS.run(db, seat_rows)
     for setup in setups:
         if setup.tournament:
             present = [player.account_id for player in setup.players]
@@ -115,7 +149,7 @@ def append(db: Connection, appends: Sequence[LogAppend]) -> None:
         for each in appends
         for number, move in enumerate(each.moves, each.number)
     ]
-    if move_rows and _APPEND.run(db, move_rows) != len(move_rows):
+    if _APPEND.run(db, move_rows) != len(move_rows):
         raise _taken_over_refusal()
     endings = [each for each in appends if each.ending]
     if endings and not result_store.store_endings(db, endings):

@@ -1,127 +1,112 @@
 """Stores all that a match's result changes: its place in the history, and its players' ratings."""
 
 import reprlib
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from itertools import zip_longest
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, select, update
 
 from duelhall_games.play import DEPARTURES
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.bulk import BulkStatement
+from duelhall_server.db.bulk import BulkRow, BulkStatement, time_field
 from duelhall_server.db.engine import lock_writes
-from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, rank_of, seasons, seats
+from duelhall_server.db.schema import matches, rank_of, seasons, seats
 from duelhall_server.matches.log import ABORTED, Ending, LogAppend
 from duelhall_server.ratings import rating_store
-from duelhall_server.ratings.rating_store import UPDATE_SEAT
-from duelhall_server.ratings.rules import FinishedMatch
+from duelhall_server.ratings.rating_store import SEAT_RATINGS
 
-_LATEST = (
-    select(matches.c.finish, matches.c.finished_at)
-    .where(matches.c.finish.is_not(None))
-    .order_by(matches.c.finish.desc())
-    .limit(1)
+# A match never ends before the last one, even if the clock steps back: dates then follow `finish`.
+# The plus sign keeps the database from reading all running matches to find these few.
+_END_MATCHES = BulkStatement(
+    """
+    UPDATE matches SET
+        finish = (SELECT coalesce(max(finish), 0) FROM matches) + {position},
+        finished_at = (
+            SELECT coalesce(max(finished_at), {now}) FROM matches WHERE finished_at > {now}
+        ),
+        winner = {winner}, reason = {reason}, turns = {turns}, checksum = {checksum},
+        rated = season_id IS NOT NULL AND NOT sandbox AND {outcome} != 'aborted',
+        outcome = CASE WHEN NOT sandbox THEN {outcome} END
+    FROM {rows}
+    WHERE matches.id = {match} AND matches.epoch = {epoch} AND +matches.finish IS NULL
+    """,
+    match="text",
+    epoch="int",
+    position="int",
+    now="timestamptz",
+    winner="int",
+    reason="text",
+    turns="int",
+    checksum="text",
+    outcome="text",
 )
-_SIDES = (
-    select(*seats.c["match_id", "account_id", "version"], *matches.c["game", "season_id"])
-    .add_columns(rating_store.OWNER_ID)
-    .select_from(seats.join(matches).join(accounts))
-    .where(matches.c.id.in_(bindparam("matches")))
-    .order_by(seats.c.seat)
+_END_SEATS = BulkStatement(
+    """
+    UPDATE seats SET
+        finish = matches.finish, game = matches.game, season_id = matches.season_id,
+        reason = matches.reason, clock_ms = {clock_ms}, rank = {rank}, outcome = {outcome},
+        opponent_id = CASE WHEN matches.seat_count = 2 THEN (
+            SELECT account_id FROM seats WHERE match_id = {match} AND seat = 1 - {seat}
+        ) END
+    FROM {rows} CROSS JOIN matches
+    WHERE matches.id = {match} AND NOT matches.sandbox
+        AND seats.match_id = {match} AND seats.seat = {seat}
+    """,
+    match="text",
+    seat="int",
+    clock_ms="int",
+    rank="int",
+    outcome="text",
 )
-_DEPARTURES = select(moves.c.seat, MOVE_TURN).where(
-    moves.c.match_id == bindparam("match"), moves.c.move.in_(list(DEPARTURES))
-)
-_STORE_ENDING = update(matches).where(
-    matches.c.id == bindparam("match"),
-    matches.c.epoch == bindparam("expected_epoch"),
-    matches.c.finish.is_(None),
+_NOTE_DEPARTURES = BulkStatement(
+    """
+    UPDATE seats SET left_turn = coalesce(moves.step, moves.number)
+    FROM {rows} CROSS JOIN matches CROSS JOIN moves
+    WHERE matches.id = {match} AND matches.rated AND moves.match_id = {match}
+        AND moves.move = {departure} AND seats.match_id = {match} AND seats.seat = moves.seat
+    """,
+    match="text",
+    departure="text",
 )
 _INDEX_CARDS = BulkStatement(
-    "INSERT INTO cards_played (card, finish, account_id) SELECT {card}, {finish}, {by} FROM {rows}",
+    """
+    INSERT INTO cards_played (card, finish, account_id)
+    SELECT {card}, seats.finish, seats.account_id FROM {rows} CROSS JOIN seats
+    WHERE seats.match_id = {match} AND seats.seat = {seat} AND +seats.finish IS NOT NULL
+    """,
+    match="text",
+    seat="int",
     card="text",
-    finish="bigint",
-    by="int",
 )
 
 
 def store_endings(db: Connection, appends: Sequence[LogAppend]) -> bool:
     """Store endings and rate them. Return False, to be rolled back, if a match was taken over."""
     lock_writes(db)
-    now = utc_now()
-    latest, latest_at = db.execute(_LATEST).first() or (0, now)
-    # Never before the last, even if the clock steps back: dates then follow `finish`.
-    now = max(now, latest_at)
-    sides: defaultdict[str, list[Any]] = defaultdict(list)
-    for side in db.execute(_SIDES, {"matches": [each.match for each in appends]}):
-        sides[side.match_id].append(side)
-    match_rows, results, cards = [], [], []
-    for finish, (match_id, epoch, _, _, ending, played) in enumerate(appends, latest + 1):
+    now = time_field(utc_now())
+    match_rows: list[BulkRow] = []
+    seat_rows: list[BulkRow] = []
+    departures: list[BulkRow] = []
+    cards: list[BulkRow] = []
+    for position, each in enumerate(appends, 1):
+        match, ending = each.match, each.ending
         assert ending
-        match_sides = sides[match_id]
-        has_opponent = len(match_sides) > 1
-        match_rows.append(
-            {
-                "match": match_id,
-                "expected_epoch": epoch,
-                "finish": finish,
-                "finished_at": now,
-                "winner": ending.result.winner,
-                "reason": ending.result.reason,
-                "turns": ending.turns,
-                "checksum": ending.checksum,
-                "rated": has_opponent and _is_rated(match_sides[0].season_id, ending),
-                "outcome": _outcome(ending, 0) if has_opponent else None,
-            }
-        )
-        if has_opponent:
-            results += _rate_seats(db, match_sides, ending, finish, now)
-            cards += [(card, finish, match_sides[seat].account_id) for seat, card in played]
-    if db.execute(_STORE_ENDING, match_rows).rowcount != len(match_rows):
+        result = (*ending.result, ending.turns, ending.checksum, _outcome(ending, 0))
+        match_rows.append((match, each.epoch, position, now, *result))
+        for seat, (rank, clock_ms) in enumerate(zip_longest(ending.ranks, ending.clocks or ())):
+            seat_rows.append((match, seat, clock_ms, rank, _outcome(ending, seat)))
+        if len(ending.ranks) > 2:  # Otherwise nobody is left to play on.
+            departures += [(match, departure) for departure in DEPARTURES]
+        cards += [(match, seat, card) for seat, card in each.cards_played]
+    if _END_MATCHES.run(db, match_rows) != len(match_rows):
         return False
-    if results:
-        db.execute(UPDATE_SEAT, results)
-    if cards:
-        _INDEX_CARDS.run(db, cards)
+    _END_SEATS.run(db, seat_rows)
+    _NOTE_DEPARTURES.run(db, departures)
+    _INDEX_CARDS.run(db, cards)
+    rating_store.update_ratings(db, [each.match for each in appends])
     return True
-
-
-def _is_rated(season: int | None, ending: Ending) -> bool:
-    return season is not None and ending.result != ABORTED
-
-
-def _rate_seats(
-    db: Connection, sides: list[Any], ending: Ending, finish: int, now: datetime
-) -> list[dict[str, Any]]:
-    """Update the players' ratings if the match is rated, and return the new values of its seats."""
-    season, changes = sides[0].season_id, None
-    left_turns: dict[int, int] = {}
-    if _is_rated(season, ending):
-        if len(sides) > 2:  # Otherwise nobody is left to play on, and the query is spared.
-            departures = db.execute(_DEPARTURES, {"match": sides[0].match_id})
-            left_turns = {row.seat: row.turn for row in departures}
-        match = FinishedMatch(ending.ranks, ending.result.reason, ending.turns, now, left_turns)
-        changes = rating_store.update_ratings(db, season, sides, match, finish)
-    return [
-        {
-            "match": side.match_id,
-            "side": seat,
-            "finish": finish,
-            "game": side.game,
-            "season_id": season,
-            "reason": ending.result.reason,
-            "clock_ms": ending.clocks[seat] if ending.clocks else None,
-            "opponent_id": sides[1 - seat].account_id if len(sides) == 2 else None,
-            "rank": ending.ranks[seat],
-            "left_turn": left_turns.get(seat),
-            "outcome": _outcome(ending, seat),
-            **rating_store.seat_values(changes[seat] if changes else None),
-        }
-        for seat, side in enumerate(sides)
-    ]
 
 
 def _outcome(ending: Ending, seat: int) -> str:
@@ -145,7 +130,7 @@ def void(db: Connection, match_id: str) -> None:
             Code.FORBIDDEN, f"this match is {row.outcome}, and counts for nothing as it is"
         )
     db.execute(update(matches).where(matches.c.id == match_id).values(outcome="void", rated=False))
-    unrated = {"outcome": "void", "rank": rank_of(seats), **rating_store.seat_values(None)}
+    unrated = {"outcome": "void", "rank": rank_of(seats), **dict.fromkeys(SEAT_RATINGS)}
     db.execute(update(seats).where(seats.c.match_id == match_id).values(unrated))
     if row.rated:
         season = update(seasons).where(seasons.c.id == row.season_id)

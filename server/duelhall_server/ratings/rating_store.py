@@ -1,13 +1,22 @@
 """Reads and writes live ratings. An account has one in each season, whatever its version."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from pydantic_core import from_json
+from sqlalchemy import Connection, select
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.schema import accounts, ladders, ratings, seasons, seats
+from duelhall_server.db.bulk import (
+    BulkRow,
+    BulkStatement,
+    json_field,
+    parse_time_field,
+    time_field,
+)
+from duelhall_server.db.schema import ladders, seasons
 from duelhall_server.ratings.glicko import Rating
 from duelhall_server.ratings.rules import (
     FinishedMatch,
@@ -17,22 +26,99 @@ from duelhall_server.ratings.rules import (
     rate_match,
 )
 
-OWNER_ID = func.coalesce(accounts.c.owner_id, accounts.c.id).label("owner_id")
-"""The id of a bot's owner, or else of the account itself."""
+SEAT_RATINGS = ("rating_before", "deviation_before", "rating_after", "deviation_after")
+"""The columns of a seat that say what its match did to its rating."""
 
-UPDATE_SEAT = update(seats).where(
-    seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("side")
-)
-"""Updates the seat that the parameters `match` and `side` name."""
+VersionKey: TypeAlias = tuple[int, int, str]
+"""The ids of a season and an account, and a version label."""
 
-_OF_ACCOUNT = (ratings.c.season_id == bindparam("season")) & (
-    ratings.c.account_id == bindparam("account")
+
+class VersionRating(NamedTuple):
+    """An account's record after the latest of some games that one of its versions played."""
+
+    record: RatingRecord
+    games: int
+    finish: int
+
+
+class _RatedSeat(NamedTuple):
+    finish: int
+    seat: int
+    match: str
+    season: int
+    reason: str
+    turns: int
+    finished_at: str
+    account: int
+    owner: int
+    version: str
+    rank: int
+    left_turn: int | None
+
+
+_RATED_SEATS = BulkStatement(
+    """
+    SELECT
+        matches.finish, seats.seat, matches.id, matches.season_id, matches.reason, matches.turns,
+        CAST(matches.finished_at AS text), accounts.id, coalesce(accounts.owner_id, accounts.id),
+        seats.version, seats.rank, seats.left_turn
+    FROM {rows} CROSS JOIN matches CROSS JOIN seats CROSS JOIN accounts
+    WHERE matches.id = {match} AND matches.rated
+        AND seats.match_id = {match} AND accounts.id = seats.account_id
+    """,
+    match="text",
 )
-_LATEST = select(ratings).where(_OF_ACCOUNT).order_by(ratings.c.finish.desc()).limit(1)
-_ADD_GAME = (
-    update(ratings)
-    .where(_OF_ACCOUNT, ratings.c.version == bindparam("label"))
-    .values(games=ratings.c.games + 1)
+_LATEST_RECORDS = BulkStatement(
+    """
+    SELECT
+        season_id, account_id, rating, deviation, volatility,
+        CAST(played_at AS text), CAST(gains AS text)
+    FROM {rows} CROSS JOIN ratings
+    WHERE season_id = {season} AND account_id = {account} AND version = (
+        SELECT version FROM ratings WHERE season_id = {season} AND account_id = {account}
+        ORDER BY finish DESC LIMIT 1
+    )
+    """,
+    season="int",
+    account="int",
+)
+# Without a WHERE, SQLite would take the ON for that of a join.
+_ADD_GAMES = BulkStatement(
+    """
+    INSERT INTO ratings (
+        season_id, account_id, version, rating, deviation, volatility, played_at, gains,
+        games, finish
+    )
+    SELECT
+        {season}, {account}, {version}, {rating}, {deviation}, {volatility}, {played_at}, {gains},
+        {games}, {finish}
+    FROM {rows} WHERE true
+    ON CONFLICT (season_id, account_id, version) DO UPDATE SET
+        rating = excluded.rating, deviation = excluded.deviation, volatility = excluded.volatility,
+        played_at = excluded.played_at, gains = excluded.gains,
+        games = ratings.games + excluded.games, finish = excluded.finish
+    """,
+    season="int",
+    account="int",
+    version="text",
+    rating="float",
+    deviation="float",
+    volatility="float",
+    played_at="timestamptz",
+    gains="json",
+    games="int",
+    finish="bigint",
+)
+_RATE_SEATS = BulkStatement(
+    """
+    UPDATE seats SET
+        rating_before = {rating_before}, deviation_before = {deviation_before},
+        rating_after = {rating_after}, deviation_after = {deviation_after}
+    FROM {rows} WHERE seats.match_id = {match} AND seats.seat = {seat}
+    """,
+    match="text",
+    seat="int",
+    **dict.fromkeys(SEAT_RATINGS, "float"),
 )
 
 
@@ -50,55 +136,80 @@ def season_id(db: Connection, ladder: str, number: int | None = None) -> int:
 def current_ratings(db: Connection, ladder: str, account_ids: Collection[int]) -> dict[int, Rating]:
     """Return the rating with which each account would go into a match on that ladder now."""
     season, now = season_id(db, ladder), utc_now()
-    return {each: _record(db, season, each).rating_at(now) for each in account_ids}
+    records = _latest_records(db, [(season, each) for each in account_ids])
+    return {account: record.rating_at(now) for (_, account), record in records.items()}
 
 
-def update_ratings(
-    db: Connection, season: int, seats: Sequence[Any], match: FinishedMatch, finish: int
-) -> list[RatingChange]:
-    """Update the ratings of a finished match's players, and return each seat's change.
+def update_ratings(db: Connection, match_ids: Sequence[str]) -> None:
+    """Rate, in the order in which they ended, those of these just finished matches that count.
 
-    Each of `seats` has `account_id`, `owner_id` and `version`. The ratings are read in the
-    transaction that writes them, so no other result comes between.
+    The ratings are read in the transaction that writes them, so no other result comes between.
     """
-    sides = [RatedPlayer(seat.owner_id, _record(db, season, seat.account_id)) for seat in seats]
-    changes = rate_match(sides, match)
-    for seat, change in zip(seats, changes, strict=True):
-        key = {"season": season, "account": seat.account_id, "label": seat.version}
-        if not db.execute(_ADD_GAME, key | _record_columns(change.after, finish)).rowcount:
-            row = rating_row(season, seat.account_id, seat.version, change.after, 1, finish)
-            db.execute(insert(ratings), row)
-    return changes
+    found = sorted(map(_RatedSeat._make, _RATED_SEATS.fetch(db, [(each,) for each in match_ids])))
+    if not found:
+        return
+    records = _latest_records(db, {(side.season, side.account) for side in found})
+    versions: dict[VersionKey, VersionRating] = {}
+    seat_rows = []
+    for finish, (*sides,) in groupby(found, lambda side: side.finish):
+        players = [RatedPlayer(side.owner, records[side.season, side.account]) for side in sides]
+        first, ranks = sides[0], [side.rank for side in sides]
+        left_turns = {side.seat: side.left_turn for side in sides}
+        finished_at = parse_time_field(first.finished_at)
+        match = FinishedMatch(ranks, first.reason, first.turns, finished_at, left_turns)
+        for side, change in zip(sides, rate_match(players, match), strict=True):
+            records[side.season, side.account] = change.after
+            count_game(versions, (side.season, side.account, side.version), change.after, finish)
+            seat_rows.append((side.match, side.seat, *seat_ratings(change)))
+    add_games(db, versions)
+    rate_seats(db, seat_rows)
 
 
-def rating_row(
-    season: int, account_id: int, version: str, record: RatingRecord, games: int, finish: int
-) -> dict[str, Any]:
-    """Return a row for the `ratings` table."""
-    key = {"season_id": season, "account_id": account_id, "version": version}
-    return {**key, "games": games, **_record_columns(record, finish)}
+def count_game(
+    versions: dict[VersionKey, VersionRating], key: VersionKey, after: RatingRecord, finish: int
+) -> None:
+    """Add a version's next game to `versions`, given the record that it led to."""
+    versions[key] = VersionRating(after, versions[key].games + 1 if key in versions else 1, finish)
 
 
-def seat_values(change: RatingChange | None) -> dict[str, float | None]:
-    """Return the rating columns of a seat: its figures before and after the match, or nulls."""
-    before, after = (change.before, change.after.rating) if change else (None, None)
-    return {
-        "rating_before": before.rating if before else None,
-        "deviation_before": before.deviation if before else None,
-        "rating_after": after.rating if after else None,
-        "deviation_after": after.deviation if after else None,
-    }
+def add_games(db: Connection, versions: Mapping[VersionKey, VersionRating]) -> None:
+    """Store each version's new record, and add its games to any that are stored."""
+    rows = [
+        (
+            *key,
+            record.rating.rating,
+            record.rating.deviation,
+            record.rating.volatility,
+            time_field(record.played_at) if record.played_at else None,
+            json_field(record.gains),
+            games,
+            finish,
+        )
+        for key, (record, games, finish) in versions.items()
+    ]
+    _ADD_GAMES.run(db, rows)
 
 
-def _record_columns(record: RatingRecord, finish: int) -> dict[str, Any]:
-    others = {"played_at": record.played_at, "gains": record.gains, "finish": finish}
-    return vars(record.rating) | others
+def seat_ratings(change: RatingChange) -> tuple[float, ...]:
+    """Return a seat's values for the columns `SEAT_RATINGS`."""
+    before, after = change.before, change.after.rating
+    return before.rating, before.deviation, after.rating, after.deviation
 
 
-def _record(db: Connection, season: int, account_id: int) -> RatingRecord:
-    """Return an account's latest record in a season, or a newcomer's."""
-    row = db.execute(_LATEST, {"season": season, "account": account_id}).first()
-    if row is None:
-        return RatingRecord()
-    gains = {int(owner): points for owner, points in row.gains.items()}
-    return RatingRecord(Rating(row.rating, row.deviation, row.volatility), row.played_at, gains)
+def rate_seats(db: Connection, rows: Sequence[BulkRow]) -> None:
+    """Store the ratings of seats. Each row has a match's id, a seat and its `seat_ratings`."""
+    _RATE_SEATS.run(db, rows)
+
+
+def _latest_records(
+    db: Connection, keys: Collection[tuple[int, int]]
+) -> dict[tuple[int, int], RatingRecord]:
+    """Return the latest record, or a newcomer's, for each pair of a season and an account."""
+    records = dict.fromkeys(keys, RatingRecord())
+    for season, account, *figures, played_at, gains in _LATEST_RECORDS.fetch(db, list(keys)):
+        records[season, account] = RatingRecord(
+            Rating(*figures),
+            parse_time_field(played_at) if played_at else None,
+            {int(owner): points for owner, points in from_json(gains).items()},
+        )
+    return records

@@ -8,23 +8,18 @@ the ratings, and until then the season stays marked for a recount, so a crash lo
 from dataclasses import dataclass, field
 from itertools import groupby
 from math import ceil, comb
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, select, update
 
 from duelhall_server.db.engine import lock_writes
 from duelhall_server.db.schema import accounts, ladders, matches, rank_of, ratings, seasons, seats
-from duelhall_server.ratings.rating_store import OWNER_ID, UPDATE_SEAT, rating_row, seat_values
+from duelhall_server.ratings import rating_store
+from duelhall_server.ratings.rating_store import SEAT_RATINGS, VersionKey, VersionRating
 from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 
 PAIRS_PER_STEP = 100
 """The pairs of seats that a step rates, as the work for a match grows with its pairs."""
-
-
-class _VersionRow(NamedTuple):
-    record: RatingRecord
-    games: int
-    finish: int
 
 
 @dataclass(frozen=True)
@@ -39,8 +34,8 @@ class Recount:
     records: dict[int, RatingRecord] = field(default_factory=dict)
     """The ratings so far, by account id."""
 
-    rows: dict[tuple[int, str], _VersionRow] = field(default_factory=dict)
-    """The rows to store at the end, by account id and version."""
+    rows: dict[VersionKey, VersionRating] = field(default_factory=dict)
+    """The rows to store at the end."""
 
 
 def pending(db: Connection) -> list[Recount]:
@@ -69,22 +64,17 @@ def step(db: Connection, recount: Recount) -> Recount | None:
         left_turns = {side.seat: side.left_turn for side in sides}
         match = FinishedMatch(ranks, first.reason, first.turns, first.finished_at, left_turns)
         for side, change in zip(sides, rate_match(players, match), strict=True):
-            key = side.account_id, side.version
             records[side.account_id] = change.after
-            rows[key] = _VersionRow(change.after, rows[key].games + 1 if key in rows else 1, finish)
-            values = seat_values(change)
-            if any(getattr(side, name) != value for name, value in values.items()):
-                corrections.append({"match": side.match_id, "side": side.seat, **values})
-    if corrections:
-        db.execute(UPDATE_SEAT, corrections)
+            key = season, side.account_id, side.version
+            rating_store.count_game(rows, key, change.after, finish)
+            values = rating_store.seat_ratings(change)
+            if values != tuple(getattr(side, name) for name in SEAT_RATINGS):
+                corrections.append((side.match_id, side.seat, *values))
+    rating_store.rate_seats(db, corrections)
     if len(batch) == seat_count * match_count:
         return Recount(season, voids, batch[-1].finish, records, rows)
     db.execute(delete(ratings).where(ratings.c.season_id == season))
-    if rows:
-        db.execute(
-            insert(ratings),
-            [rating_row(season, *key, **row._asdict()) for key, row in rows.items()],
-        )
+    rating_store.add_games(db, rows)
     db.execute(update(seasons).where(seasons.c.id == season).values(new_voids=0))
     return None
 
@@ -96,7 +86,8 @@ def _next_seats(db: Connection, recount: Recount, match_count: int) -> list[Row[
     )
     batch = following.order_by(matches.c.finish).limit(match_count).subquery()
     columns = [column for column in seats.c if column is not seats.c.rank]
+    owner_id = func.coalesce(accounts.c.owner_id, accounts.c.id).label("owner_id")
     query = select(
-        *columns, rank_of(seats), OWNER_ID, *batch.c["turns", "finished_at"]
+        *columns, rank_of(seats), owner_id, *batch.c["turns", "finished_at"]
     ).select_from(seats.join(batch, batch.c.id == seats.c.match_id).join(accounts))
     return list(db.execute(query.order_by(batch.c.finish, seats.c.seat)))

@@ -12,6 +12,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event
 from duelhall_server.core.private_files import create_private
 from duelhall_server.db.errors import CannotOpenError, InUseError
 from duelhall_server.db.sqlite.checkpoints import origin_file
+from duelhall_server.db.sqlite.driver import execute
 from duelhall_server.db.urls import name_of, sqlite_file
 
 MIN_VERSION = (3, 35)  # For RETURNING.
@@ -99,4 +100,4 @@ def _configure_connection(connection: sqlite3.Connection, _record: object) -> No
 def _begin(connection: Connection) -> None:
     # After a plain BEGIN, a write fails at once if another process has written; IMMEDIATE waits.
     writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    execute(connection, "BEGIN IMMEDIATE" if writes else "BEGIN")
