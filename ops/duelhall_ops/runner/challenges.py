@@ -11,6 +11,7 @@ from duelhall.errors import BotError, Disconnected
 from duelhall_ops.runner.capacity import ChallengeSeat
 from duelhall_ops.runner.context import BotContext
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.ladder_names import is_open_ladder
 from duelhall_protocol.messages import Challenged, Deck, State
 
 
@@ -97,5 +98,5 @@ class HostedChallenges:
 
 def is_ladder_match(state: State) -> bool:
     """Return whether a ladder has paired a match. A game's open ladder only rates challenges."""
-    game, seats = state["game"], len(state["players"])
-    return state.get("ladder") not in (None, f"{game}-open", f"{game}-{seats}-open")
+    ladder = state.get("ladder")
+    return ladder is not None and not is_open_ladder(ladder, state["game"], len(state["players"]))

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.ladder_names import OPEN_SUFFIX, standard_ladder_name
 from duelhall_protocol.messages import Clock
 from duelhall_server.core.times import utc_now
 from duelhall_server.ladders.contest import Contest
@@ -59,7 +60,8 @@ class LadderWithStatus(Ladder):
 
 def new_open_ladder(game: Game, seats: int) -> Ladder:
     """Return the ladder that is to rate a game's challenges and queue matches of that size."""
-    return Ladder(name=f"{standard_name(game, seats)}-open", game=game.id, seats=seats, clock=None)
+    name = standard_name(game, seats) + OPEN_SUFFIX
+    return Ladder(name=name, game=game.id, seats=seats, clock=None)
 
 
 def standard_ladders(game: Game) -> list[Ladder]:
@@ -74,4 +76,4 @@ def standard_ladders(game: Game) -> list[Ladder]:
 
 def standard_name(game: Game, seats: int) -> str:
     """Return the name of a game's own ladder for that number of seats, which may not exist."""
-    return game.id if seats == game.seats.least else f"{game.id}-{seats}"
+    return standard_ladder_name(game.id, seats, is_fewest=seats == game.seats.least)

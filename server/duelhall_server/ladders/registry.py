@@ -5,6 +5,7 @@ import logging
 from dataclasses import dataclass
 
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.ladder_names import OPEN_SUFFIX
 from duelhall_server.core.tasks import BackgroundTasks, PeriodicTask, retry_until_accepted
 from duelhall_server.db.database import Database
 from duelhall_server.ladders import ladder_store
@@ -64,7 +65,7 @@ class LadderRegistry:
         """Return a ladder that schedules its own matches. An open ladder is refused."""
         ladder = self.get(name)
         if ladder.clock is None:
-            paired = self._by_name.get(name.lower().removesuffix("-open"))
+            paired = self._by_name.get(name.lower().removesuffix(OPEN_SUFFIX))
             advice = f"; {paired.name} does" if paired else ""
             raise Refusal(Code.FORBIDDEN, f"{ladder.name} schedules nothing{advice}")
         return ladder
