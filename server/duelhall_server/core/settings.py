@@ -78,6 +78,9 @@ class Settings(AccessSettings):
     log_level: Literal["debug", "info", "warning"] = "info"
 
     pairing_ms: PositiveInt = 2000
+    ladder_delay_ms: PositiveInt = 5
+    """How much longer than usual a match may take to start before the ladders slow down."""
+
     bench_timeouts: PositiveInt = 3
     bench_ms: PositiveInt = 10 * 60_000
     restart_pause_ms: PositiveInt = 60_000
