@@ -6,8 +6,10 @@ it has completed its step.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Self, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.errors import IllegalMove
@@ -32,8 +34,7 @@ class BrokenRulesError(DuelhallError):
     """A game's code reached a state that the `Game` contract forbids."""
 
 
-@dataclass(frozen=True, slots=True)
-class Play:
+class Play(Struct, frozen=True):
     """A game after some moves. It never changes: `after` and `without` return a new one.
 
     The position changes only when `turn` rises, so a seat's legal moves hold for a whole turn. The
@@ -158,18 +159,16 @@ class Play:
         last = cast("messages.LastMove", {**first, "events": step.events})
         if len(step.moves) != 1:
             last["moves"] = step.moves
-        # Positional arguments, because `dataclasses.replace` is slow and this runs on every move.
-        return Play(
-            self.game,
-            self.options,
-            self.seat_count,
-            self.secret,
-            step.state,
-            step.chance.draws,
-            self.turn + 1,
-            self.game.remember(self.seen, step.events),
-            last,
-            step.out,
+        return replace(
+            self,
+            state=step.state,
+            draws=step.chance.draws,
+            turn=self.turn + 1,
+            seen=self.game.remember(self.seen, step.events),
+            last=last,
+            out=step.out,
+            pending=(),
+            leaving=(),
         )
 
     def view(self, seat: int | None) -> Json:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.errors import BadReplay, GameError
 from duelhall_games.play import DEPARTURES, Play
@@ -115,7 +117,7 @@ class Replay:
         seats = [s for s in range(play.seat_count) if s != winner and not play.is_out(s)]
         if len(seats) > 1 and (reason != "timeout" or (winner is None and seats != play.movers)):
             return play
-        return replace(play, out=with_seats_out(play.out, seats, reason, play.seat_count))
+        return structs.replace(play, out=with_seats_out(play.out, seats, reason, play.seat_count))
 
     def _steps(self, game: Game, options: Options) -> Iterator[tuple[Play, Step]]:
         if self.start is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import msgpack
+import msgspec
 from pydantic_core import from_json, to_json
 
 from duelhall_protocol.errors import Code, Refusal
@@ -56,6 +57,14 @@ def _load_msgpack(frame: bytes) -> object:
         raise ValueError("it holds a byte that begins no value") from None
 
 
+def _as_plain_value(value: object) -> object:
+    """Return the value of a subclass, such as numpy's float, which msgspec leaves to us."""
+    for plain in (str, int, float):
+        if isinstance(value, plain):
+            return plain(value)
+    raise TypeError(f"a message cannot hold a {type(value).__name__}")
+
+
 @dataclass(frozen=True, eq=False)
 class Codec:
     """One encoding of messages, which a client selects by its WebSocket subprotocol."""
@@ -87,7 +96,9 @@ class Codec:
         return message
 
 
-MSGPACK = Codec("duelhall.v1.msgpack", msgpack.packb, _load_msgpack, bytes)
+_encode_msgpack = msgspec.msgpack.Encoder(enc_hook=_as_plain_value).encode
+
+MSGPACK = Codec("duelhall.v1.msgpack", _encode_msgpack, _load_msgpack, bytes)
 """The codec for MessagePack in binary frames."""
 
 JSON = Codec("duelhall.v1.json", lambda message: to_json(message).decode(), load_json, str)

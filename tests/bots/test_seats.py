@@ -1,9 +1,9 @@
 """The built-in bots with more than two seats, with moves at once, and with seats that are out."""
 
 from collections import Counter
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from duelhall import BotError
 from duelhall.jobs import decide

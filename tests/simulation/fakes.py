@@ -120,9 +120,10 @@ class FakeSocket:
     def __init__(self, application, codec, client):
         self._client = client
         self._inbox = asyncio.Queue()
+        self._ready = asyncio.Event()
         self._leave = lambda: application.leave(self._connection)
         self._connection = Connection(self, codec, application.settings.outbox_bytes, self._leave)
-        self._session = Session(application.session_services, self._connection)
+        self._session = Session(application.session_services, self._connection, self._ready.set)
 
     @property
     def is_open(self):
@@ -138,7 +139,9 @@ class FakeSocket:
         while (waiting := await self._inbox.get()) and self.is_open:
             frame, request = waiting
             with self._client.handling(request):
-                await self._session.handle(frame)
+                self._ready.clear()
+                self._session.handle(frame)
+                await self._ready.wait()
         self._leave()
 
     def write(self, frame):

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 from sqlalchemy import bindparam, update
 
 from duelhall_games.play import Play
@@ -40,11 +41,11 @@ def wrap(patch, owner, name, wrapper):
 
 @breaks(Guarantee.MOVES)
 def acknowledges_before_the_commit(patch):
-    def without_waiting(real, *arguments):
-        real(*arguments).cancel()  # Only the wait: the write goes on.
-        return asyncio.sleep(0)
+    def without_waiting(real, writer, query, row, on_done):
+        real(writer, query, row, lambda outcome: None)
+        asyncio.get_running_loop().call_soon(on_done, None)
 
-    wrap(patch, Writer, "write_batched", without_waiting)
+    wrap(patch, Writer, "queue_row", without_waiting)
 
 
 @breaks(Guarantee.MOVES)
@@ -105,7 +106,7 @@ def never_recounts_after_a_void(patch):
 @breaks(Guarantee.ONE_RESULT)
 def ends_a_match_twice(patch):
     def resign_anyway(real, match, *rest):
-        return real(replace(match, ending=None), *rest)
+        return real(structs.replace(match, ending=None), *rest)
 
     def finish_once(real, registry, match):
         return registry.running(match.setup.id) and real(registry, match)
@@ -131,7 +132,7 @@ def forgets_a_start_in_doubt(patch):
 @breaks(Guarantee.ORDER)
 def counts_states_afresh_after_a_restart(patch):
     seq = Match.seq.fget
-    patch.setattr(Match, "seq", property(lambda match: seq(replace(match, epoch=0))))
+    patch.setattr(Match, "seq", property(lambda match: seq(structs.replace(match, epoch=0))))
 
 
 @breaks(Guarantee.CLOCKS)

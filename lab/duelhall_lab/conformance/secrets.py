@@ -6,8 +6,9 @@ must not be able to by any other part of its `state` message.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, TypeAlias, cast
+
+from msgspec.structs import replace
 
 from duelhall_games import Chance, FastChance, IllegalMove, Json
 from duelhall_games.play import Play

@@ -1,8 +1,8 @@
 """The check `replays`: stored matches replay to their results, and seeds fit their commitments."""
 
-from dataclasses import replace
 from functools import cache
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from duelhall_games import Game

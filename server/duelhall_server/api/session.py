@@ -1,10 +1,11 @@
 """Handles one socket's requests: each is decoded, carried out and answered before the next.
 
 In a move's path this comes after `websocket.py`, which passes each frame to `Session.handle`.
-`_dispatch` then calls the match's handler in `matches/handler.py`. A new type of request gets its
-case there too, unless it is the lobby's.
+That calls the match's handler in `matches/handler.py` at once. Any other request runs in a task,
+and has its case in `_dispatch`, unless it is the lobby's.
 """
 
+import asyncio
 import contextlib
 import logging
 import time
@@ -23,6 +24,7 @@ from duelhall_server.connections.presence import Presence
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.limits import Slot
 from duelhall_server.core.metrics import Metrics
+from duelhall_server.core.outcomes import report_outcome
 from duelhall_server.core.settings import Settings
 from duelhall_server.hosting.sign_ins import BotSignIns
 from duelhall_server.lobby.lobby import Lobby
@@ -75,83 +77,136 @@ class Session:
     """The server's side of one socket: checks the limits, and dispatches each request."""
 
     def __init__(
-        self, services: SessionServices, connection: Connection, slot: Slot | None = None
+        self,
+        services: SessionServices,
+        connection: Connection,
+        on_ready: Callable[[], None],
+        slot: Slot | None = None,
     ) -> None:
-        """`slot` is the socket's place among the connections of its address."""
+        """`on_ready` is called once for each frame, when the next one may be handled.
+
+        `slot` is the socket's place among the connections of its address.
+        """
         self._services = services
-        self._slot = slot
         self._connection = connection
+        self._on_ready = on_ready
+        self._slot = slot
         self._key = connection.id
         self._throttle_cost = 0.0
         self.greeted = False
+        # Of the request that is being answered:
+        self._request_id: int | None = None
+        self._request: requests.Request | None = None
+        self._is_charged = False
+        self._began = 0.0
+        self._task: asyncio.Task[None] | None = None
 
-    async def handle(self, frame: str | bytes | None) -> None:
-        """Answer a frame, then wait if the address is being throttled.
+    def handle(self, frame: str | bytes | None) -> None:
+        """Begin to answer a frame.
 
         None is a frame without a message, such as a ping. Those count against the limits too.
         """
+        if self._connection.closing:
+            self._on_ready()
+            return
+        self._request_id, self._is_charged = None, False
         if frame is None:
             with contextlib.suppress(Refusal):
                 self._charge()
                 if self._services.limiter.keep_alives.allows(self._key):
                     self._throttle_cost = 0  # Keep-alives must not delay a move.
-        else:
-            self._throttle_cost += len(frame) // _BLOCK_BYTES * _THROTTLE_COST_PER_BLOCK
-            await self._answer(frame)
-        if cost := self._throttle_cost:
-            self._throttle_cost = 0
-            await self._services.limiter.throttle.wait(
-                self._connection.address, cost, _MAX_THROTTLE_WAIT_S
-            )
-
-    async def _answer(self, frame: str | bytes) -> None:
-        request_id = request = None
-        charged = False
+            self._finish(None)
+            return
         try:
-            message = self._connection.codec.decode(frame)
-            request_id = requests.request_id(message)
-            request = requests.read_request(message)
-            if self._connection.free_answers and isinstance(request, _ANSWERS_TO_CHALLENGES):
+            request = self._admit(frame)
+            if isinstance(request, requests.Move):
+                self._began = time.perf_counter()
+                self._handler_for(request.match).move(
+                    self._account_id(), request.turn, request.move, request.note, self._finish_move
+                )
+            else:
+                work = report_outcome(self._dispatch(request), self._finish)
+                self._task = asyncio.create_task(work)
+        except Exception as error:
+            self._finish(error)
+
+    def cancel(self) -> None:
+        """Give up on the request that is being answered, because the server cannot wait for it."""
+        if self._task:
+            self._task.cancel()
+
+    def _admit(self, frame: str | bytes) -> requests.Request:
+        """Decode a request, charge for it, and check that this connection may make it."""
+        connection = self._connection
+        if len(frame) >= _BLOCK_BYTES:
+            self._throttle_cost += len(frame) // _BLOCK_BYTES * _THROTTLE_COST_PER_BLOCK
+        message = connection.codec.decode(frame)
+        self._request_id = requests.request_id(message)
+        request = self._request = requests.read_request(message)
+        # An accepted move is free: the game itself bounds those, and fast bots make many.
+        if not isinstance(request, requests.Move):
+            self._is_charged = True
+            if connection.free_answers and isinstance(request, _ANSWERS_TO_CHALLENGES):
                 # Its challenger has paid. Otherwise others could use up this socket's limits.
-                self._connection.free_answers -= 1
-                charged = True
-            # An accepted move is free: the game itself bounds those, and fast bots make many.
-            elif not isinstance(request, requests.Move):
-                charged = True
+                connection.free_answers -= 1
+            else:
                 self._charge()
                 self._throttle_cost += _THROTTLE_COST_PER_REQUEST
-            answer = await self._dispatch(request)
-        except Refusal as refusal:
-            self._send_error(request_id, refusal if charged else self._charge_for_refusal(refusal))
-            if isinstance(request, requests.Hello) and not self.greeted:
-                is_final = refusal.code in (Code.UNAUTHORIZED, Code.FORBIDDEN)
-                code = CloseCode.REFUSED if is_final else CloseCode.TRY_LATER
-                self._connection.close(code, refusal.code)
-        except Exception:
-            log.exception("a request failed")
-            failure = Refusal(Code.INTERNAL, "the server failed on this; its log has the cause")
-            self._send_error(request_id, failure)
-        else:
-            if request_id is not None:
-                self._connection.send({"type": "ok", "id": request_id, **(answer or {})})
-
-    async def _dispatch(self, request: requests.Request) -> Answer | None:
-        """Carry out a request, and return any further fields of its `ok`."""
-        services, connection = self._services, self._connection
         if not self.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.UNAUTHORIZED, "the first message must be `hello`")
-        services.private_access.check_socket_request(connection.account, request)
+        self._services.private_access.check_socket_request(connection.account, request)
         if connection.is_runner:
             play_access.check_socket_request(request)
-        account_id = connection.account.id if connection.account else None
+        return request
+
+    def _finish_move(self, outcome: bool | Exception) -> None:
+        if outcome is True:
+            self._services.metrics.moves.observe(time.perf_counter() - self._began)
+        elif outcome is False:  # A retry is not free.
+            try:
+                self._charge()
+            except Refusal as limited:
+                outcome = limited
+        self._finish(outcome if isinstance(outcome, Exception) else None)
+
+    def _finish(self, outcome: Answer | Exception | None) -> None:
+        """Send the answer, and be ready for the next frame once the address's throttle allows."""
+        if isinstance(outcome, Exception):
+            self._refuse(outcome)
+        elif self._request_id is not None:
+            self._connection.send({"type": "ok", "id": self._request_id, **(outcome or {})})
+        self._request = self._task = None
+        if cost := self._throttle_cost:
+            self._throttle_cost = 0
+            self._task = asyncio.create_task(self._wait_for_throttle(cost))
+        else:
+            self._on_ready()
+
+    async def _wait_for_throttle(self, cost: float) -> None:
+        throttle = self._services.limiter.throttle
+        await throttle.wait(self._connection.address, cost, _MAX_THROTTLE_WAIT_S)
+        self._on_ready()
+
+    def _refuse(self, error: Exception) -> None:
+        if not isinstance(error, Refusal):
+            log.error("a request failed", exc_info=error)
+            message = "the server failed on this; its log has the cause"
+            self._send_error(Refusal(Code.INTERNAL, message))
+            return
+        self._send_error(error if self._is_charged else self._charge_for_refusal(error))
+        if isinstance(self._request, requests.Hello) and not self.greeted:
+            is_final = error.code in (Code.UNAUTHORIZED, Code.FORBIDDEN)
+            code = CloseCode.REFUSED if is_final else CloseCode.TRY_LATER
+            self._connection.close(code, error.code)
+
+    def _account_id(self) -> int | None:
+        account = self._connection.account
+        return account.id if account else None
+
+    async def _dispatch(self, request: requests.Request) -> Answer | None:
+        """Carry out a request other than a move, and return any further fields of its `ok`."""
+        services, connection, account_id = self._services, self._connection, self._account_id()
         match request:
-            case requests.Move():
-                began = time.perf_counter()
-                handler = self._handler_for(request.match)
-                if await handler.move(account_id, request.turn, request.move, request.note):
-                    services.metrics.moves.observe(time.perf_counter() - began)
-                else:
-                    self._charge()
             case requests.Preview():
                 self._charge(len(request.moves) // _PREVIEWS_PER_REQUEST)
                 handler = self._handler_for(request.match)
@@ -244,7 +299,7 @@ class Session:
             return limited
         return refusal
 
-    def _send_error(self, request_id: int | None, refusal: Refusal) -> None:
+    def _send_error(self, refusal: Refusal) -> None:
         self._services.metrics.refusals.labels(refusal.code).inc()
-        id_field = {} if request_id is None else {"id": request_id}
+        id_field = {} if self._request_id is None else {"id": self._request_id}
         self._connection.send(cast(Error, {"type": "error", **id_field, **refusal.fields()}))

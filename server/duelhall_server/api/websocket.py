@@ -1,4 +1,4 @@
-"""Serves `/ws`: reads a socket's frames, gives each to its `Session`, and writes the answers.
+"""Reads a websocket's frames, gives each to its `Session`, and writes the answers.
 
 The opening handshake is an ordinary HTTP request. After it a `WebSocket` takes the transport over,
 and frames pass through neither uvicorn nor ASGI. A move's path begins here, and goes on in
@@ -7,8 +7,8 @@ and frames pass through neither uvicorn nor ASGI. A move's path begins here, and
 
 import asyncio
 import secrets
-from collections.abc import Awaitable
-from typing import Literal
+from collections import deque
+from collections.abc import Awaitable, Callable
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
@@ -31,14 +31,12 @@ _PARSE_SLICE_BYTES = 512
 _MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 _MAX_REASON_BYTES = 123  # RFC 6455, 5.5
 
-_END: Literal[False] = False
-"""The last item in a socket's inbox."""
-
 
 class WebSocket(asyncio.Protocol):
     """One socket's framing, safe against a peer that floods it or stops reading."""
 
     _transport: asyncio.Transport
+    _handle: Callable[[str | bytes | None], None]
     _timer: asyncio.TimerHandle
     """The next keep-alive while the socket is open, and the abort while it closes."""
 
@@ -49,7 +47,13 @@ class WebSocket(asyncio.Protocol):
         self._unparsed = bytearray()
         self._fragments = bytearray()
         self._is_text = False
-        self._inbox: asyncio.Queue[str | bytes | Literal[False] | None] = asyncio.Queue()
+        self._inbox: deque[str | bytes | None] = deque()
+        """The messages that wait their turn. None stands for a ping, a pong or a fragment."""
+
+        self._is_handling = True  # Nothing is handed over before `start`.
+        self.drained = asyncio.Event()
+        """Set once the socket has begun to close, and its last message has been answered."""
+
         self._writable = asyncio.Event()
         self._writable.set()
         self._unanswered_ping: bytes | None = None
@@ -74,12 +78,21 @@ class WebSocket(asyncio.Protocol):
 
     # Frames in
 
-    async def receive(self) -> str | bytes | Literal[False] | None:
-        """Return the next message, None for a ping, a pong or a fragment, or `_END`."""
-        if self._unparsed or not self._inbox.empty():
-            await asyncio.sleep(0)  # Every other socket has its turn first.
-            self._parse()
-        return await self._inbox.get()
+    def start(self, handle: Callable[[str | bytes | None], None]) -> None:
+        """Give `handle` each message. The next one waits until `on_handled` has been called."""
+        self._handle = handle
+        self.on_handled()
+
+    def on_handled(self) -> None:
+        if self._inbox or self._unparsed or self._is_closing:
+            self._loop.call_soon(self._resume)  # Every other socket has its turn first.
+        else:
+            self._is_handling = False
+
+    def _resume(self) -> None:
+        self._is_handling = False
+        self._parse()
+        self._hand_over()
 
     def data_received(self, data: bytes) -> None:
         if self._is_closing:
@@ -89,10 +102,21 @@ class WebSocket(asyncio.Protocol):
         else:
             self._unparsed += data
             self._parse()
+            self._hand_over()
+
+    def _hand_over(self) -> None:
+        """Have the next message handled, unless one is, or the peer must first read its answers."""
+        if self._is_handling or not self._writable.is_set():
+            return
+        if self._inbox:
+            self._is_handling = True
+            self._handle(self._inbox.popleft())
+        elif self._is_closing:
+            self.drained.set()
 
     def _parse(self) -> None:
         """Parse until the inbox has something. While bytes are left over, read no more."""
-        while self._unparsed and self._inbox.empty():
+        while self._unparsed and not self._inbox:
             self._framing.receive_data(self._unparsed[:_PARSE_SLICE_BYTES])
             del self._unparsed[:_PARSE_SLICE_BYTES]
             for frame in self._framing.events_received():
@@ -119,15 +143,15 @@ class WebSocket(asyncio.Protocol):
                     self._on_message(bytes(self._fragments))
                     self._fragments.clear()
                 else:
-                    self._inbox.put_nowait(None)
+                    self._inbox.append(None)
             case Opcode.PING | Opcode.PONG:
                 if frame.opcode is Opcode.PONG and frame.data == self._unanswered_ping:
                     self._unanswered_ping = None
-                self._inbox.put_nowait(None)
+                self._inbox.append(None)
 
     def _on_message(self, data: bytes) -> None:
         try:
-            self._inbox.put_nowait(data.decode() if self._is_text else data)
+            self._inbox.append(data.decode() if self._is_text else data)
         except UnicodeDecodeError:
             self.close(StandardCloseCode.INVALID_DATA, "a text frame must be UTF-8")
 
@@ -154,6 +178,7 @@ class WebSocket(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         self._writable.set()
+        self._loop.call_soon(self._hand_over)
 
     def _flush(self) -> None:
         """Send the control frames that are due: a ping, pongs or a close."""
@@ -202,8 +227,8 @@ class WebSocket(asyncio.Protocol):
             return
         self._is_closing = True
         self._unparsed.clear()
-        self._inbox.put_nowait(_END)
         self._writable.set()
+        self._loop.call_soon(self._hand_over)
         self._abort_after(self._settings.close_ms / 1000)
         half_close(self._transport)
 
@@ -219,23 +244,20 @@ async def serve(services: SessionServices, socket: WebSocket, codec: Codec, scop
         socket, codec, settings.outbox_bytes, lambda: services.on_close(connection)
     )
     connection.address = address_of(scope)
-    session = Session(services, connection, scope["socket_slot"])
+    session = Session(services, connection, socket.on_handled, scope["socket_slot"])
 
     def require_hello() -> None:
         if not session.greeted:
             connection.close(CloseCode.REFUSED, f"no hello within {settings.hello_ms} ms")
 
     hello_timer = asyncio.get_running_loop().call_later(settings.hello_ms / 1000, require_hello)
+    socket.start(session.handle)
     try:
-        # A disconnection does not cancel this loop, so a request is never cut off between
-        # its commit and its broadcast.
-        while (message := await socket.receive()) is not _END:
-            await connection.wait_writable()
-            if connection.closing:
-                break
-            await session.handle(message)
+        # A disconnection cancels nothing, so no request is cut off between commit and broadcast.
+        await socket.drained.wait()
     finally:
         hello_timer.cancel()
+        session.cancel()
         connection.close(StandardCloseCode.NORMAL_CLOSURE, "")
         # A request may have added something after the connection began to close.
         services.on_close(connection)

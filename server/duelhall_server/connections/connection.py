@@ -11,13 +11,13 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol, cast
 
-import msgpack
-from prometheus_client import Counter
+import msgspec
 
 from duelhall_protocol import MSGPACK, CloseCode, Code, Codec, Refusal, requests
 from duelhall_protocol.messages import Message
 from duelhall_server.core.account import Account
 from duelhall_server.core.ids import new_id
+from duelhall_server.core.metrics import MoveMetrics
 from duelhall_server.rpc.peers import STANDALONE
 
 # A bot whose `accept` is refused then declines.
@@ -144,21 +144,22 @@ class Connection:
 class EncodedMessage:
     """A message that is encoded once for each codec, however many connections receive it."""
 
+    __slots__ = ("_frames",)
+
     def __init__(self, message: Message) -> None:
         # Encoded at once, so that one which cannot be sent fails before anything is stored. The
         # message is not kept: a state is hundreds of objects for the garbage collector to walk.
         self._frames = {MSGPACK: MSGPACK.encode(message)}
 
-    def send_to(self, connections: Iterable[Connection], encoded_frames: Counter) -> None:
-        """Send the message to each connection, and add its encodings to the metric."""
+    def send_to(self, connections: Iterable[Connection], metrics: MoveMetrics) -> None:
+        """Send the message to each connection, and count its encodings."""
         frames = self._frames
         for connection in connections:
             codec = connection.codec
             if codec not in frames:
-                message = msgpack.unpackb(cast(bytes, frames[MSGPACK]), strict_map_key=False)
-                frames[codec] = codec.encode(message)
+                frames[codec] = codec.encode(msgspec.msgpack.decode(cast(bytes, frames[MSGPACK])))
             connection.send_frame(frames[codec])
-        encoded_frames.inc(len(frames))
+        metrics.frames_encoded += len(frames)
 
 
 def require_account(connection: Connection) -> Account:

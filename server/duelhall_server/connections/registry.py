@@ -18,7 +18,7 @@ class ConnectionRegistry:
     def __init__(self, node: int, limiter: Limiter, metrics: Metrics) -> None:
         self._node = node
         self._limiter = limiter
-        self.encoded_frames = metrics.encoded
+        self.metrics = metrics.moves
         self._by_account: MultiMap[int, Connection] = MultiMap()
         self._accounts: dict[str, Account] = {}
         self.hosted: set[int] = set()
@@ -90,7 +90,7 @@ class ConnectionRegistry:
         self.send_all(self._by_account[account_id], message)
 
     def send_all(self, connections: list[Connection], message: Message) -> None:
-        EncodedMessage(message).send_to(connections, self.encoded_frames)
+        EncodedMessage(message).send_to(connections, self.metrics)
 
 
 def _precedence(connection: Connection) -> tuple[bool, int, int]:

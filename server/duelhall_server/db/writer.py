@@ -1,20 +1,24 @@
 """Group commit: queues writes, and commits all that are waiting in one transaction.
 
-In a move's path this comes after `matches/handler.py`, which calls `Writer.write_batched`. The
-writer's thread runs `matches/match_store.py`'s `append` and commits, and the handler then resumes.
+In a move's path this comes after `matches/handler.py`, which calls `Writer.queue_row`. The
+writer's thread runs `matches/match_store.py`'s `append` and commits. It then wakes the event loop
+once, which calls back the handlers of all the moves in that commit.
 """
 
 import asyncio
+import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from duelhall_server.core.outcomes import OnDone, future_of
 from duelhall_server.core.stalls import Stalls
 from duelhall_server.db.engine import (
     discard_connection,
@@ -26,7 +30,12 @@ from duelhall_server.db.engine import (
 from duelhall_server.db.errors import InDoubtError, UnavailableError
 from duelhall_server.db.postgresql import leases
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
+
+BatchQuery = Callable[[Connection, Sequence[T]], Sequence[object] | None]
+"""Writes many rows, and returns either None or a result for each."""
 
 _MAX_BATCH_SIZE = 2000
 _STALL_AFTER_S = 0.25
@@ -34,12 +43,12 @@ _STALL_AFTER_S = 0.25
 
 @dataclass(slots=True)
 class _BatchedRow:
-    query: Callable[[Connection, Sequence[Any]], Sequence[object] | None]
+    query: BatchQuery[Any]
     row: object
 
 
 _Write = Callable[[Connection], object] | _BatchedRow
-_QueuedWrite = tuple[_Write, asyncio.Future[Any]]
+_QueuedWrite = tuple[_Write, OnDone[Any]]
 
 
 class _Failure(NamedTuple):
@@ -73,79 +82,87 @@ class Writer:
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._queue: list[_QueuedWrite] = []
-        self._task: asyncio.Task[None] | None = None
+        self._is_idle = asyncio.Event()
+        self._is_idle.set()
         self.in_doubt_count = 0
 
-    def write_batched(
-        self, query: Callable[[Connection, Sequence[T]], Sequence[object] | None], row: T
-    ) -> Awaitable[Any]:
-        """Queue a row. One call of `query` gets all of its rows that share a commit.
+    def queue_row(self, query: BatchQuery[T], row: T, on_done: OnDone[Any]) -> None:
+        """Queue a row. One call of `query` gets all of its rows that share a commit."""
+        self._enqueue(_BatchedRow(query, row), on_done)
 
-        `query` returns either None or a result for each row.
-        """
-        return self.submit(_BatchedRow(query, row))
+    def write_batched(self, query: BatchQuery[T], row: T) -> Awaitable[Any]:
+        """Queue a row as `queue_row` does, and return a future of its result."""
+        return future_of(partial(self.queue_row, query, row))
 
     def submit(self, write: _Write) -> asyncio.Future[Any]:
         """Queue a write, and return a future that gets its result once it is committed."""
-        future = self._loop.create_future()
-        self._queue.append((write, future))
-        self._task = self._task or self._loop.create_task(self._drain_queue())
-        return future
+        return future_of(partial(self._enqueue, write))
 
     async def close(self) -> None:
         """Commit what is queued, and close the connection."""
-        if self._task:
-            await self._task
+        await self._is_idle.wait()
         await self._loop.run_in_executor(self._thread, self._connection.close)
         self._thread.shutdown(cancel_futures=True)
 
-    async def _drain_queue(self) -> None:
-        try:
-            # All that queued up during the last commit shares the next one, and its fsync.
-            while batch := self._queue[:_MAX_BATCH_SIZE]:
-                del self._queue[:_MAX_BATCH_SIZE]
-                await self._commit(batch)
-        finally:
-            self._task = None
+    def _enqueue(self, write: _Write, on_done: OnDone[Any]) -> None:
+        self._queue.append((write, on_done))
+        if self._is_idle.is_set():
+            self._is_idle.clear()
+            self._loop.call_soon(self._begin_commit)
 
-    async def _commit(self, batch: list[_QueuedWrite]) -> None:
+    def _begin_commit(self) -> None:
+        """Give the thread all that has queued up since the last commit, to share one fsync."""
+        if not (batch := self._queue[:_MAX_BATCH_SIZE]):
+            self._is_idle.set()
+            return
+        del self._queue[:_MAX_BATCH_SIZE]
         abandoned, writes = Event(), [write for write, _ in batch]
         self._timer = self._loop.call_later(self._timeout_s, self._on_timeout, batch, abandoned)
         self._stalls.stall_after(self, _STALL_AFTER_S)
-        try:
-            results = await self._loop.run_in_executor(
-                self._thread, self._connection.commit, writes, abandoned
-            )
-        finally:
-            self._timer.cancel()
-            self._stalls.clear(self)
-        if abandoned.is_set():
+        commit = self._loop.run_in_executor(
+            self._thread, self._connection.commit, writes, abandoned
+        )
+        commit.add_done_callback(partial(self._end_commit, batch, abandoned))
+
+    def _end_commit(
+        self, batch: list[_QueuedWrite], abandoned: Event, commit: asyncio.Future[list[object]]
+    ) -> None:
+        self._timer.cancel()
+        self._stalls.clear(self)
+        if commit.cancelled():
             return
-        for (_, future), result in zip(batch, results, strict=True):
-            if type(result) is _Failure:
-                self._fail(future, result)
-            elif not future.done():
-                future.set_result(result)
+        if not abandoned.is_set():
+            for (_, on_done), result in zip(batch, commit.result(), strict=True):
+                self._report(on_done, result)
+        self._begin_commit()
 
     def _on_timeout(self, batch: list[_QueuedWrite], abandoned: Event) -> None:
         """Fail a commit that hangs and, for as long as it does, the writes that queue behind it."""
         abandoned.set()
         error = TimeoutError(f"no answer within {self._timeout_s:g} s")
-        for _, future in batch:
-            self._fail(future, _Failure(error, in_doubt=True))
-        for _, future in self._queue:
-            self._fail(future, _Failure(error))
-        self._queue.clear()
+        behind, self._queue = self._queue, []
+        for _, on_done in batch:
+            self._report(on_done, _Failure(error, in_doubt=True))
+        for _, on_done in behind:
+            self._report(on_done, _Failure(error))
         self._timer = self._loop.call_later(self._timeout_s, self._on_timeout, [], abandoned)
 
-    def _fail(self, future: asyncio.Future[Any], failure: _Failure) -> None:
+    def _report(self, on_done: OnDone[Any], outcome: object) -> None:
+        if type(outcome) is _Failure:
+            outcome = self._error_for(outcome)
+        try:
+            on_done(outcome)
+        except Exception:  # The rest of the batch must still be answered.
+            log.exception("the work that follows a write failed")
+
+    def _error_for(self, failure: _Failure) -> Exception:
+        """Count and log a failure, and return what its caller is told."""
         error, in_doubt = failure
         self.in_doubt_count += in_doubt
-        if in_doubt or isinstance(error, SQLAlchemyError | TimeoutError):
-            self._on_failure(error)
-            error = InDoubtError() if in_doubt else UnavailableError()
-        if not future.done():
-            future.set_exception(error)
+        if not (in_doubt or isinstance(error, SQLAlchemyError | TimeoutError)):
+            return error
+        self._on_failure(error)
+        return InDoubtError() if in_doubt else UnavailableError()
 
 
 class _WriterConnection:

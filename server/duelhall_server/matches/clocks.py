@@ -34,10 +34,11 @@ the count of each absence, and a grace period is left out of it.
 """
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
-class Clocks(NamedTuple):
+class Clocks(Struct, frozen=True, gc=False):
     """The time that each seat has left. Only the clocks of the awaited seats can run."""
 
     left: tuple[int, ...]

@@ -1,25 +1,31 @@
 """Runs one match: one command at a time, each committed before anyone is told of it.
 
 In a move's path this comes after `api/session.py`. `MatchHandler.move` has `match.py` work out the
-next match, waits until `db/writer.py` has committed `match_store.append`, and only then sends the
-states through `connections/connection.py`.
+next match, and queues it with `db/writer.py`. Only when that calls back, after the commit, does the
+handler send the states through `connections/connection.py`.
 """
 
 import asyncio
 import contextlib
 import logging
+from collections import deque
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from duelhall_games.ranking import Out
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Preview, State
 from duelhall_server.connections.connection import Connection, EncodedMessage
 from duelhall_server.connections.registry import ConnectionRegistry
+from duelhall_server.core.outcomes import OnDone, future_of
 from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.db.database import Database
+from duelhall_server.db.writer import BatchQuery
 from duelhall_server.matches import match_store
 from duelhall_server.matches.log import LogAppend
 from duelhall_server.matches.match import Match, MatchTimeouts, Step
@@ -27,6 +33,11 @@ from duelhall_server.matches.preview import preview_moves
 from duelhall_server.matches.spectators import SpectatorBroadcaster
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_Command = Callable[[int], Step | None]
+"""Is given the time, and returns the step to commit, if any."""
 
 _FAILED_COMMIT_CHECK_INTERVAL_MS = 1000
 
@@ -53,6 +64,12 @@ class _GracePeriod(NamedTuple):
     """The player's connection when it began, which may be dead. A newer one ends it."""
 
 
+class _RulesCrashed(Refusal):
+    def __init__(self) -> None:
+        message = "the rules failed on this move, so the match is aborted and unrated"
+        super().__init__(Code.INTERNAL, message)
+
+
 class MatchHandler:
     """Holds the committed `Match`, and does the I/O for it: commits, messages and a timer."""
 
@@ -76,7 +93,10 @@ class MatchHandler:
         self._failed_step: Step | None = None
         """A step whose commit failed, until the log has shown whether it was stored after all."""
 
-        self._lock = asyncio.Lock()
+        self._commands: deque[tuple[_Command, OnDone[bool], bool]] = deque()
+        """Those that wait for a write, with their callbacks and whether they first catch up."""
+
+        self._is_writing = self._is_stopped = False
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = 0
         self._mid_step_update: asyncio.TimerHandle | None = None
@@ -90,6 +110,11 @@ class MatchHandler:
         self._broadcast()
 
     def cancel_timer(self) -> None:
+        """Set no more timers, because the server is stopping."""
+        self._is_stopped = True
+        self._cancel_timer()
+
+    def _cancel_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
@@ -103,54 +128,34 @@ class MatchHandler:
 
     # Commands
 
-    async def move(self, account_id: int | None, turn: int, move: str, note: str | None) -> bool:
-        """Make, commit and broadcast a move. Return False for a retry, which changes nothing."""
+    def move(
+        self, account_id: int | None, turn: int, move: str, note: str | None, on_done: OnDone[bool]
+    ) -> None:
+        """Make, commit and broadcast a move. The result is False for a retry, which does nothing.
+
+        Raises `Refusal`, and does not call back, if the account has no seat.
+        """
         seat = self._seat_of(account_id)
-        async with self._lock:
-            now = await self._catch_up()
-            try:
-                if not (step := self.match.move(seat, turn, move, note, now)):
-                    return False
-                # Before the commit, so that no move is stored whose states cannot be sent.
-                states = _encode_states(step.match, now)
-            except Refusal:
-                raise
-            except Exception:
-                await self._abort_for_crash(now)
-                message = "the rules failed on this move, so the match is aborted and unrated"
-                raise Refusal(Code.INTERNAL, message) from None
-            self._grace_periods.pop(seat, None)
-            await self._commit(step, now, states)
-            return True
+
+        def make(now: int) -> Step | None:
+            if step := self.match.move(seat, turn, move, note, now):
+                self._grace_periods.pop(seat, None)
+            return step
+
+        self._submit(make, on_done)
 
     async def preview(self, account_id: int | None, turn: int, moves: list[str]) -> list[Preview]:
         return preview_moves(self.match, self._seat_of(account_id), turn, moves)
 
     async def resign(self, account_id: int | None) -> None:
         seat = self._seat_of(account_id)
-        async with self._lock:
-            now = await self._catch_up()
-            try:
-                step = self.match.resign(seat, now)
-                states = _encode_states(step.match, now)
-            except Refusal:
-                raise
-            except Exception:
-                await self._abort_for_crash(now)
-            else:
-                await self._commit(step, now, states)
+        with contextlib.suppress(_RulesCrashed):
+            await future_of(partial(self._submit, lambda now: self.match.resign(seat, now)))
 
     async def abort(self) -> None:
         if self.match.ending:
             raise Refusal(Code.FORBIDDEN, "this match has ended; void it instead")
-        async with self._lock:
-            now = await self._catch_up()
-            await self._commit(self.match.abort(now), now)
-
-    async def _abort_for_crash(self, now: int) -> None:
-        """Log the exception that the rules have just raised, and abort the match."""
-        log.exception("the rules crashed in match %s, which is aborted", self.match.setup.id)
-        await self._commit(self.match.abort(now), now)
+        await future_of(partial(self._submit, lambda now: self.match.abort(now)))
 
     def _seat_of(self, account_id: int | None) -> int:
         # The seat follows from who is signed in, never from what a request says.
@@ -159,44 +164,122 @@ class MatchHandler:
             raise Refusal(Code.FORBIDDEN, "you are not a player in this match; you can watch it")
         return seat
 
-    # Committing and broadcasting
+    # Running commands, one at a time
 
-    async def _catch_up(self) -> int:
-        """Resolve a failed commit and apply the deadlines that have passed. Return the time.
+    def _submit(self, command: _Command, on_done: OnDone[bool], *, catches_up: bool = True) -> None:
+        """Run a command in its turn. The result says whether it made a step.
 
-        Every command begins with this, so a move after the deadline loses on time even if the timer
-        has not fired yet.
+        To catch up is to resolve a failed commit and to apply the deadlines that have passed. So a
+        move after the deadline loses on time, even if the timer has not fired yet.
         """
-        if self._failed_step:
-            await self._resolve_failed_step(self._failed_step)
-        while True:
-            now = self._deps.now()
-            try:
-                if not (step := self.match.expire(self._deps.timeouts, now)):
-                    return now
-                states = _encode_states(step.match, now)
-            except Exception:
-                await self._abort_for_crash(now)
-            else:
-                await self._commit(step, now, states)
+        self._commands.append((command, on_done, catches_up))
+        self._run_commands()
 
-    async def _commit(
-        self, step: Step, now: int, states: list[EncodedMessage] | None = None
+    def _run_commands(self) -> None:
+        deps = self._deps
+        while self._commands and not self._is_writing:
+            (command, on_done, catches_up), now = self._commands[0], deps.now()
+            if catches_up and self._failed_step:
+                self._check_failed_step(self._failed_step)
+            elif catches_up and self.match.is_overdue(deps.timeouts, now):
+                self._run(partial(self.match.expire, deps.timeouts), now, self._on_caught_up)
+            else:
+                self._commands.popleft()
+                self._run(command, now, on_done)
+
+    def _on_caught_up(self, outcome: bool | Exception) -> None:
+        """Fail the next command if the database has failed on the way to it."""
+        if isinstance(outcome, Exception) and not isinstance(outcome, _RulesCrashed):
+            _, on_done, _ = self._commands.popleft()
+            on_done(outcome)
+
+    def _run(self, command: _Command, now: int, on_done: OnDone[bool]) -> None:
+        """Commit a command's step. If the rules crash on it, abort the match."""
+        try:
+            step = command(now)
+            # Before the commit, so that no move is stored whose states cannot be sent.
+            states = _encode_states(step.match, now) if step else None
+        except Exception as error:
+            if isinstance(error, Refusal) or self.match.ending:
+                on_done(error)
+                return
+            log.exception("the rules crashed in match %s, which is aborted", self.match.setup.id)
+
+            def on_aborted(outcome: bool | Exception) -> None:
+                on_done(outcome if isinstance(outcome, Exception) else _RulesCrashed())
+
+            self._commit(self.match.abort(now), now, None, on_aborted)
+        else:
+            if step:
+                self._commit(step, now, states, on_done)
+            else:
+                on_done(False)
+
+    def _commit(
+        self, step: Step, now: int, states: list[EncodedMessage] | None, on_done: OnDone[bool]
     ) -> None:
-        """Store a step and continue from it. A failure starts a failed-commit hold, and raises."""
-        match, moves = step
+        """Store a step and continue from it. A failure starts a failed-commit hold."""
+        match, moves = step.match, step.moves
+
+        def after_write(outcome: object) -> None:
+            if isinstance(outcome, Refusal):
+                self._failed_step = step
+                self._set_match(self.match.with_clock_held(now))
+            elif not isinstance(outcome, Exception):
+                self._continue_from(match, states)
+
+        if not (moves or match.ending):
+            after_write(None)
+            on_done(True)
+            return
         number = len(match.moves) - len(moves)
         row = LogAppend(
             match.setup.id, match.epoch, number, moves, match.ending, match.cards_played
         )
-        try:
-            if moves or match.ending:
-                await self._deps.database.writer.write_batched(match_store.append, row)
-        except Refusal:
-            self._failed_step = step
-            self._set_match(self.match.with_clock_held(now))
-            raise
-        self._continue_from(match, states)
+        self._write(match_store.append, row, after_write, on_done)
+
+    def _check_failed_step(self, failed: Step) -> None:
+        """Ask the log whether a failed commit was stored after all, and continue from it if so."""
+        deps, match = self._deps, self.match
+        self.match = match.with_clock_held(deps.now())
+
+        def after_write(was_stored: bool | Exception) -> None:
+            if isinstance(was_stored, Exception):
+                return
+            self._failed_step = None
+            held = self.match.with_clock_held(deps.now())
+            if not was_stored:
+                self._set_match(held)
+                return
+            stored = replace(failed.match, away_since=held.away_since)
+            if held.restart_paused_at is None:  # A pause may have ended meanwhile.
+                stored = replace(stored, restart_paused_at=None)
+            if stored.turn == match.turn:  # The others' moves were refused meanwhile.
+                stored = stored.with_clock_held(deps.now())
+            self._continue_from(self._with_presence(stored))
+
+        known = (match.setup.id, match.epoch, len(match.moves))
+        self._write(match_store.has_advanced, known, after_write, self._on_caught_up)
+
+    def _write(
+        self, query: BatchQuery[T], row: T, after_write: OnDone[Any], on_done: OnDone[bool]
+    ) -> None:
+        """Write a row, call `after_write` and `on_done`, and only then run the next command."""
+
+        def on_written(outcome: object) -> None:
+            try:
+                after_write(outcome)
+            except Exception as error:
+                outcome = error
+            self._is_writing = False
+            on_done(outcome if isinstance(outcome, Exception) else True)
+            if self._commands:
+                self._run_commands()
+
+        self._is_writing = True
+        self._deps.database.writer.queue_row(query, row, on_written)
+
+    # Broadcasting
 
     def _continue_from(self, stored: Match, states: list[EncodedMessage] | None = None) -> None:
         """Start the clocks of a match that has been committed, and broadcast it."""
@@ -259,13 +342,13 @@ class MatchHandler:
         for seat, player in enumerate(match.setup.players):
             if seat not in skipped:
                 own = connections.for_account(player.account_id)
-                states[seat].send_to(own, connections.encoded_frames)
+                states[seat].send_to(own, connections.metrics)
         if spectators.is_watched(match.setup.id):
             spectators.broadcast(self.state_for(None))
 
     def resend_states(self) -> None:
         """Correct the clocks that clients show, unless a command is about to."""
-        if self.match.clocks and not self._lock.locked():
+        if self.match.clocks and not self._is_writing:
             self._broadcast()
 
     def broadcast_locally(self) -> None:
@@ -277,33 +360,17 @@ class MatchHandler:
             )
         self._deps.spectators.broadcast(self.state_for(None))
 
-    async def _resolve_failed_step(self, failed: Step) -> None:
-        """Ask the log whether a failed commit was stored after all, and continue from it if so."""
-        deps, match = self._deps, self.match
-        self.match = match.with_clock_held(deps.now())
-        was_stored = await deps.database.writer.write_batched(
-            match_store.has_advanced, (match.setup.id, match.epoch, len(match.moves))
-        )
-        self._failed_step = None
-        held = self.match.with_clock_held(deps.now())
-        if was_stored:
-            stored = replace(failed.match, away_since=held.away_since)
-            if held.restart_paused_at is None:  # A pause may have ended meanwhile.
-                stored = replace(stored, restart_paused_at=None)
-            if stored.turn == match.turn:  # The others' moves were refused meanwhile.
-                stored = stored.with_clock_held(deps.now())
-            self._continue_from(self._with_presence(stored))
-        else:
-            self._set_match(held)
-
     # Players who come and go
 
     async def update_presence(self, lost_with_node: Collection[int] = ()) -> None:
         """Record who is connected. `lost_with_node` has accounts whose node has just stopped."""
-        async with self._lock:
+
+        def update(_now: int) -> None:
             self._lost_with_node.update(lost_with_node)
             match = self._with_presence(self.match)
             self._set_match(self._with_lost_node_hold(match) if lost_with_node else match)
+
+        await future_of(partial(self._submit, update, catches_up=False))
 
     def grant_grace(
         self, since: int, until: int, *, everyone: bool = False, only: int | None = None
@@ -312,7 +379,7 @@ class MatchHandler:
 
         With `only`, no other account gets one.
         """
-        # This takes no lock, as a commit may hang for the whole of an outage.
+        # This does not wait its turn, as a commit may hang for the whole of an outage.
         match = self.match
         for seat, player in enumerate(match.setup.players):
             connection = self._deps.connections.newest_of(player.account_id)
@@ -352,11 +419,11 @@ class MatchHandler:
             due: int | None = deps.now() + _FAILED_COMMIT_CHECK_INTERVAL_MS
         else:
             due = self.match.deadline(deps.timeouts)
-        if due is None:
-            self.cancel_timer()
+        if due is None or self._is_stopped:
+            self._cancel_timer()
         # An early timer only sets the next one, which is cheaper than a new timer for each move.
         elif not self._timer or due < self._timer_due:
-            self.cancel_timer()
+            self._cancel_timer()
             delay_s = max(1, due - deps.now()) / 1000
             self._timer = asyncio.get_running_loop().call_later(delay_s, self._on_timer)
             self._timer_due = due
@@ -366,10 +433,9 @@ class MatchHandler:
         self._deps.tasks.start(self._apply_deadline())
 
     async def _apply_deadline(self) -> None:
-        async with self._lock:
-            with contextlib.suppress(Refusal):
-                await self._catch_up()
-            self._set_timer()
+        with contextlib.suppress(Refusal):
+            await future_of(partial(self._submit, lambda _now: None))
+        self._set_timer()
 
 
 def _encode_states(match: Match, now: int) -> list[EncodedMessage]:

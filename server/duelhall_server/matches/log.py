@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from duelhall_games import Deck, Result
 from duelhall_games.play import DEPARTURES
 from duelhall_protocol import messages
@@ -54,8 +56,7 @@ class Setup:
         return None
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True, gc=False):
     """An entry of a match's log: a move, or the departure of a seat while others play on."""
 
     turn: int

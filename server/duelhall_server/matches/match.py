@@ -11,12 +11,12 @@ while others play on. Each is one entry of the log and raises `seq`, but may lea
 import json
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
-import msgpack
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from duelhall_games import Game, IllegalMove, Result
 from duelhall_games.play import TIED_TIMEOUT, BrokenRulesError, Play
@@ -35,15 +35,14 @@ class MatchTimeouts(NamedTuple):
     absence_ms: int
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """The next match. It takes effect once `moves` and its ending, if any, are committed."""
 
     match: "Match"
     moves: tuple[Move, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(Struct, frozen=True):
     """A game with its players, clocks and result. `clocks.py` explains pauses, holds and grace."""
 
     setup: Setup
@@ -153,21 +152,18 @@ class Match:
                 paused_at = self.restart_paused_at
         elif isinstance(play, Play) and play.last:
             events = play.last["events"]
-            crc = crc32(msgpack.packb(events), crc)
+            crc = crc32(msgpack.encode(events), crc)
             if card := play.game.card_played(events):
                 cards |= {(play.last["seat"], card)}
-        # Positional arguments, because `replace` is slow and this runs on every move.
-        return Match(
-            self.setup,
-            play,
-            movers,
-            clocks,
-            self.away_since,
-            crc,
-            cards,
-            (*self.moves, move),
-            self.epoch,
-            paused_at,
+        return replace(
+            self,
+            play=play,
+            movers=movers,
+            clocks=clocks,
+            crc=crc,
+            cards_played=cards,
+            moves=(*self.moves, move),
+            restart_paused_at=paused_at,
         )
 
     def resign(self, seat: int, now: int) -> Step:
@@ -198,6 +194,11 @@ class Match:
             if earliest is None or since + timeouts.restart_pause_ms < earliest:
                 earliest = since + timeouts.restart_pause_ms
         return earliest
+
+    def is_overdue(self, timeouts: MatchTimeouts, now: int) -> bool:
+        """Return whether `expire` has something to do by `now`."""
+        deadline = self.deadline(timeouts)
+        return deadline is not None and deadline <= now
 
     def expire(self, timeouts: MatchTimeouts, now: int) -> Step | None:
         """Return the first step due by `now`: the end of a pause or a hold, or a loss on time.
@@ -276,18 +277,7 @@ class Match:
         """End a commit gap: start each awaited seat's clock, unless it is paused or held."""
         if self.ending or not self.clocks or self.restart_paused_at is not None:
             return self
-        # Positional arguments, because `replace` is slow and this runs on every move.
-        return Match(
-            self.setup,
-            self.play,
-            self.movers,
-            self.clocks.started(self.movers, now),
-            self.away_since,
-            self.crc,
-            self.cards_played,
-            self.moves,
-            self.epoch,
-        )
+        return replace(self, clocks=self.clocks.started(self.movers, now))
 
     def with_restart_pause(self, now: int) -> "Match":
         return replace(self, restart_paused_at=now) if self.clocks else self

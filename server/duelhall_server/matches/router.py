@@ -14,6 +14,7 @@ from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Preview
 from duelhall_server.connections.connection import Connection
 from duelhall_server.connections.presence import Presence
+from duelhall_server.core.outcomes import OnDone, future_of, report_outcome
 from duelhall_server.core.tasks import BackgroundTasks, retry_until_accepted
 from duelhall_server.matches.directory import MatchDirectory, RunningMatch
 from duelhall_server.matches.registry import MatchRegistry
@@ -93,7 +94,8 @@ class MatchRouter:
     async def serve_move(
         self, match_id: str, account_id: int | None, turn: int, move: str, note: str | None
     ) -> bool:
-        return await (await self.matches.find(match_id)).move(account_id, turn, move, note)
+        handler = await self.matches.find(match_id)
+        return await future_of(partial(handler.move, account_id, turn, move, note))
 
     @procedure("match.preview")
     async def serve_preview(
@@ -137,10 +139,11 @@ class MatchProxy:
     match_id: str
 
     def move(
-        self, account_id: int | None, turn: int, move: str, note: str | None
-    ) -> Awaitable[bool]:
+        self, account_id: int | None, turn: int, move: str, note: str | None, on_done: OnDone[bool]
+    ) -> None:
         router = self.router
-        return router.call_owner(router.serve_move, self.match_id, account_id, turn, move, note)
+        call = router.call_owner(router.serve_move, self.match_id, account_id, turn, move, note)
+        router.tasks.start(report_outcome(call, on_done))
 
     def preview(
         self, account_id: int | None, turn: int, moves: list[str]

@@ -5,10 +5,10 @@ import pickle
 import subprocess
 import sys
 import zlib
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
 
 from duelhall_games import Encoding, GameError, IllegalMove, game_ids, load_game
@@ -192,7 +192,7 @@ def test_an_observation_holds_no_hidden_hand():
     position = match.state.position()
     hand, deck = position["players"][1]["hand"], position["deck"]
     hand[:], deck[:6] = deck[:6], hand[:]
-    match.current = replace(
+    match.current = structs.replace(
         match.current, state=load_game("arcomage").from_position(position, match.current.options)
     )
     env.unwrapped.start_match(match)

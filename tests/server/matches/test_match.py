@@ -1,8 +1,7 @@
 """The pure match. Time is a number here, so nothing sleeps."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from duelhall_games import load_game
 from duelhall_protocol import Refusal
