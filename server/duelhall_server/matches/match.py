@@ -174,8 +174,8 @@ class Match(Struct, frozen=True):
 
     def abort(self, now: int, *, is_runner_fault: bool = False) -> Step:
         self._check_running()
-        ending = self._ending(ABORTED, [1] * len(self.setup.players), now)
-        return Step(self.with_ending(replace(ending, is_runner_fault=is_runner_fault)))
+        ranks = (1,) * len(self.setup.players)
+        return Step(self._ended(ABORTED, ranks, now, is_runner_fault=is_runner_fault))
 
     def deadline(self, timeouts: MatchTimeouts) -> int | None:
         """Return when `expire` next has something to do, if ever."""
@@ -261,10 +261,15 @@ class Match(Struct, frozen=True):
     def _ended_by(self, play: Play, now: int) -> "Match":
         if not play.result:
             raise BrokenRulesError("nobody has a move, and there is no result")
-        return self.with_ending(self._ending(play.result, play.ranks, now))
+        return self._ended(play.result, tuple(play.ranks), now)
 
-    def _ending(self, result: Result, ranks: Sequence[int], now: int) -> Ending:
-        return Ending(result, tuple(ranks), self.turn, self.read_clocks(now), self.checksum())
+    def _ended(
+        self, result: Result, ranks: tuple[int, ...], now: int, *, is_runner_fault: bool = False
+    ) -> "Match":
+        clocks, checksum = self.read_clocks(now), self.checksum()
+        return self.with_ending(
+            Ending(result, ranks, self.turn, clocks, checksum, is_runner_fault=is_runner_fault)
+        )
 
     def _check_running(self) -> None:
         if self.ending:
