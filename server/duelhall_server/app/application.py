@@ -27,6 +27,7 @@ from duelhall_server.app.leader import LeaderServices
 from duelhall_server.connections.connection import Connection
 from duelhall_server.connections.presence import Presence
 from duelhall_server.connections.registry import ConnectionRegistry
+from duelhall_server.core.ids import SECURE_RANDOM
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.metrics import Metrics
 from duelhall_server.core.settings import Settings
@@ -88,7 +89,7 @@ class Application:
         self.metrics = Metrics()
         self.is_draining = False
         self._tasks = BackgroundTasks()
-        self._rng = rng or random.SystemRandom()
+        self._rng = rng or SECURE_RANDOM
 
         self.caches = CacheRefresher(self.peers, database)
         self.connections = ConnectionRegistry(self.peers.node_id, self.limiter, self.metrics)
