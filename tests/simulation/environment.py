@@ -81,7 +81,6 @@ def _make_deterministic(patch, environment):
             return _FIRST_DAY + timedelta(milliseconds=environment.clock())
 
     patch.setattr(times, "datetime", Calendar)
-    patch.setattr(secrets, "choice", environment.rng.choice)
     patch.setattr(SECURE_RANDOM, "randbytes", environment.rng.randbytes)
     patch.setattr(secrets, "token_bytes", environment.rng.randbytes)
     for name in ("duelhall_server", "asyncio"):

@@ -90,10 +90,10 @@ class Board:
     def tokens(self) -> Json:
         """Return every token as JSON, by the name of its cell."""
         tokens: Json = {}
-        index: cython.int
-        for index in range(self.list_cells(True)):
-            cell: cython.int = self.listed[index]
-            tokens[_CELLS[cell]] = self.token(cell)
+        cell: cython.int
+        for cell in range(36):
+            if self.owners[cell] != NOBODY:
+                tokens[_CELLS[cell]] = self.token(cell)
         return tokens
 
     def list_cells(self, taken: cython.bint) -> cython.int:

@@ -125,7 +125,8 @@ class TokenBattleState(State):
         return fingerprint.key
 
     def move_name(self, move: int) -> str:
-        return _MOVE_NAMES[move]
+        name: str = _MOVE_NAMES[move]
+        return name
 
     def legal(self) -> list[str]:
         return [_MOVE_NAMES[move] for move in self.moves()]

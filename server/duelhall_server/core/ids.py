@@ -23,7 +23,7 @@ class SecureRandom(random.SystemRandom):
 
     def __init__(self) -> None:
         super().__init__()
-        self._discard_block()
+        self._block = BytesIO()
         if sys.platform != "win32":  # A child must not repeat its parent's bytes.
             os.register_at_fork(after_in_child=self._discard_block)
 
