@@ -42,6 +42,7 @@ from duelhall_server.hosting.runners import RunnerService
 from duelhall_server.hosting.service import HostingService
 from duelhall_server.hosting.sign_ins import BotSignIns
 from duelhall_server.hosting.uploads import UploadService
+from duelhall_server.ladders.back_pressure import BackPressure
 from duelhall_server.ladders.benching import BenchedBots
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.ladders.scheduler import LadderScheduler
@@ -138,8 +139,10 @@ class Application:
         starting = (self._starter, self.decks, self.catalog)
         self.ladders = LadderRegistry(database, self.catalog, self._tasks)
         self.benched = BenchedBots(database, connections, self._tasks, settings)
+        back_pressure = BackPressure(self.directory, self.metrics, settings.ladder_delay_ms, now)
         self.scheduler = LadderScheduler(
-            database, self.ladders, self.benched, *starting, settings.pairing_ms, now, self._rng
+            *(database, self.ladders, self.benched, back_pressure, *starting),
+            *(settings.pairing_ms, now, self._rng),
         )
         absence_ms = self.matches.outages.absence_time_ms
         self.director = TournamentDirector(

@@ -1,5 +1,6 @@
 """Keeps the bots that have joined a ladder playing."""
 
+import asyncio
 import itertools
 import random
 from collections import defaultdict
@@ -17,6 +18,7 @@ from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.core.times import format_time, utc_now
 from duelhall_server.db.database import Database
 from duelhall_server.ladders import entry_store
+from duelhall_server.ladders.back_pressure import BackPressure
 from duelhall_server.ladders.backoff import Backoff, contain_failure
 from duelhall_server.ladders.benching import BenchedBots
 from duelhall_server.ladders.ladder import Ladder
@@ -52,6 +54,7 @@ class LadderScheduler:
     database: Database
     ladders: LadderRegistry
     benched: BenchedBots
+    back_pressure: BackPressure
     starter: MatchStarter
     decks: DeckService
     catalog: RulesCatalog
@@ -176,10 +179,15 @@ class LadderScheduler:
         names = [name for name, joins in self._joins.items() if joins]
         reserved: set[str] = set()
         for name in sorted(names, key=lambda name: self._last_start.get(name, 0)):
-            if not self._report_shortage(name) and self.backoff.may_start(name):
-                record_failure = partial(self.backoff.record, name, failed=True)
-                with contain_failure(f"the ladder {name}", record_failure):
-                    await self._pair_on(name, reserved)
+            if self._report_shortage(name) or not self.backoff.may_start(name):
+                continue
+            # A pause ends the round, so that the next in line goes first after it.
+            if pause_ms := self.back_pressure.pause_left_ms():
+                asyncio.get_running_loop().call_later(pause_ms / 1000, self.pairing.wake)
+                break
+            record_failure = partial(self.backoff.record, name, failed=True)
+            with contain_failure(f"the ladder {name}", record_failure):
+                await self._pair_on(name, reserved)
 
     def _report_shortage(self, name: str) -> bool:
         """Return whether a ladder has too few owners for a match, and tell its bots of a change."""
@@ -203,6 +211,7 @@ class LadderScheduler:
                 self._remove(name, account_id)
         is_running = ladder.status_at(utc_now()) == "running"
         if is_running and (players := self._next_players(ladder, reserved)):
+            began = self.now()
             await self.starter.start(
                 game,
                 dict(game.options(ladder.options)),
@@ -214,6 +223,7 @@ class LadderScheduler:
             )
             self.backoff.record_start(name)
             self._last_start[name] = next(self._starts)
+            self.back_pressure.record_start(name, self.now() - began)
             self.pairing.wake()
 
     async def _read_ratings(self, ladder: str) -> None:
