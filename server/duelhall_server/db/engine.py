@@ -49,7 +49,7 @@ def lock_writes(db: Connection) -> None:
         db.execute(_LOCK_WRITES)
 
 
-def reuse_query_plans(db: Connection) -> None:
+def tune_for_writer(db: Connection) -> None:
     """Tune a connection for the writer, which looks rows up by key and never searches."""
     if is_sqlite(db):
         execute(db, "PRAGMA cache_size = -16384")  # In KiB.

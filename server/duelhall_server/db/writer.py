@@ -25,7 +25,7 @@ from duelhall_server.db.engine import (
     for_writing,
     lock_writes,
     replace_writer_connection,
-    reuse_query_plans,
+    tune_for_writer,
 )
 from duelhall_server.db.errors import InDoubtError, UnavailableError
 from duelhall_server.db.postgresql import leases
@@ -212,7 +212,7 @@ class _WriterConnection:
         if not self._db:
             self._db = self._engine.connect()
             replace_writer_connection(self._db, self._writer_id)
-            reuse_query_plans(self._db)
+            tune_for_writer(self._db)
             if self._node:
                 with self._db.begin():
                     leases.require_lease(self._db, self._node)

@@ -1,4 +1,4 @@
-"""What only SQLite needs: the settings and lock of its file, and checkpoints of its log.
+"""What only SQLite needs: its file's settings and lock, checkpoints, and quick statements.
 
 It may import `db.errors`, `db.urls` and `core`.
 """
