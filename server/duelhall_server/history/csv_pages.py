@@ -7,7 +7,7 @@ values, and they are turned into text a column at a time.
 import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, func
 
@@ -25,14 +25,13 @@ _FIRST_COLUMNS = [
     *("options", "rules"),
 ]
 
-_ToCells: TypeAlias = Callable[[Sequence[Any]], Iterable[str]]
-
 
 class _Column(NamedTuple):
     """How the database gives a column's values, and how they become its cells."""
 
     value: ColumnElement[Any]
-    to_cells: _ToCells
+    to_cells: Callable[[Sequence[Any]], Iterable[str]] = iter
+    """By default the values are cells already."""
 
 
 def column_names(seat_count: int, *, moves: bool, decks: bool) -> list[str]:
@@ -75,16 +74,16 @@ def _page_query(seat_count: int, on_sqlite: bool) -> tuple[Select[Any], dict[str
     is_void = matches.c.outcome == "void"
     columns = {
         "id": _Column(matches.c.id, _ids),
-        "started_at": _Column(_iso_time(matches.c.started_at, on_sqlite), iter),
-        "finished_at": _Column(_iso_time(matches.c.finished_at, on_sqlite), iter),
+        "started_at": _Column(_iso_time(matches.c.started_at, on_sqlite)),
+        "finished_at": _Column(_iso_time(matches.c.finished_at, on_sqlite)),
+        "void": _Column(case((is_void, "true"), else_="false")),
+        "rated": _Column(case((matches.c.rated, "true"), else_="false")),
         "options": _Column(cast(matches.c.options, Text), _options),
     }
     recurring: dict[str, ColumnElement[Any]] = {
         "game": matches.c.game,
         "winner": case((is_void, None), else_=matches.c.winner),
         "reason": case((is_void, "void"), else_=matches.c.reason),
-        "void": matches.c.outcome.is_not_distinct_from("void"),
-        "rated": matches.c.rated,
         "ladder": ladders.c.name,
         "season": seasons.c.number,
         "tournament": matches.c.tournament,
@@ -133,7 +132,7 @@ def _cell(value: object) -> str:
     return csv_lines([[value, None]]).removesuffix(",\r\n")
 
 
-_recurring_cell = lru_cache(maxsize=8192, typed=True)(_cell)
+_recurring_cell = lru_cache(maxsize=8192)(_cell)
 
 
 @lru_cache(maxsize=256)
@@ -141,7 +140,7 @@ def _options_cell(stored: str) -> str:
     return _cell(json.dumps(json.loads(stored)))
 
 
-def _recurring(values: Sequence[object]) -> Iterable[str]:
+def _recurring(values: Sequence[str | int | None]) -> Iterable[str]:
     return map(_recurring_cell, values)
 
 
