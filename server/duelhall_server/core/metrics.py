@@ -67,4 +67,9 @@ class Metrics:
         self.runner_aborts = Counter(
             "duelhall_runner_aborts", "Matches aborted for a silent runner", registry=registry
         )
+        self.ladder_pauses = Counter(
+            "duelhall_ladder_pause_seconds",
+            "Time for which ladders started no match, to spare a busy server",
+            registry=registry,
+        )
         self.http = Counter("duelhall_http_answers", "HTTP answers", ["status"], registry=registry)

@@ -102,14 +102,14 @@ class MatchHandler:
         self._mid_step_update: asyncio.TimerHandle | None = None
         self._seq_sent_to_all = match.seq
 
-    def start(self, lost_with_node: Collection[int]) -> None:
-        """Set the timer and send the first state."""
+    def start(self, lost_with_node: Collection[int], states: list[EncodedMessage] | None) -> None:
+        """Set the timer and send the first state. `states` has the players', if encoded."""
         self._lost_with_node.update(lost_with_node)
         self.match = self._with_presence(self.match)
         self._set_timer()
-        self._broadcast()
+        self._broadcast(states)
 
-    def cancel_timer(self) -> None:
+    def stop(self) -> None:
         """Set no more timers, because the server is stopping."""
         self._is_stopped = True
         self._cancel_timer()
@@ -198,7 +198,7 @@ class MatchHandler:
         try:
             step = command(now)
             # Before the commit, so that no move is stored whose states cannot be sent.
-            states = _encode_states(step.match, now) if step else None
+            states = encode_states(step.match, now) if step else None
         except Exception as error:
             if isinstance(error, Refusal) or self.match.ending:
                 on_done(error)
@@ -338,7 +338,7 @@ class MatchHandler:
 
     def _send_states(self, states: list[EncodedMessage] | None, skipped: Collection[int]) -> None:
         match, connections, spectators = self.match, self._deps.connections, self._deps.spectators
-        states = states or _encode_states(match, self._deps.now())
+        states = states or encode_states(match, self._deps.now())
         for seat, player in enumerate(match.setup.players):
             if seat not in skipped:
                 own = connections.for_account(player.account_id)
@@ -438,6 +438,6 @@ class MatchHandler:
         self._set_timer()
 
 
-def _encode_states(match: Match, now: int) -> list[EncodedMessage]:
+def encode_states(match: Match, now: int) -> list[EncodedMessage]:
     """Return each seat's state, encoded. Raises if the rules fail on any view, even spectators'."""
     return [EncodedMessage(state) for state in match.states(now)[:-1]]

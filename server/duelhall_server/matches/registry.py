@@ -10,13 +10,14 @@ from cachetools import FIFOCache
 
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
+from duelhall_server.connections.connection import EncodedMessage
 from duelhall_server.core.tasks import retry_until_accepted
 from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.errors import InDoubtError
 from duelhall_server.matches import match_store
 from duelhall_server.matches.checksums import add_missing_checksums
 from duelhall_server.matches.directory import MatchDirectory
-from duelhall_server.matches.handler import MatchDependencies, MatchHandler
+from duelhall_server.matches.handler import MatchDependencies, MatchHandler, encode_states
 from duelhall_server.matches.log import ABORTED, Ending, LogAppend, MatchLog, Setup
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.outages import OutageMonitor
@@ -64,7 +65,7 @@ class MatchRegistry:
     async def create(self, setup: Setup) -> None:
         """Deal and store a new match, run it on this node, and send its first states."""
         match = Match.deal(await self.catalog.by_hash(setup.rules), setup)
-        match.states(0)  # If the rules crash on this deal, nothing is stored.
+        states = encode_states(match, 0)  # If the rules crash on this deal, nothing is stored.
         database = self.deps.database
         try:
             await database.writer.write_batched(match_store.create, (setup, self.peers.node_id))
@@ -73,7 +74,7 @@ class MatchRegistry:
                 retry_until_accepted(lambda: database.write(reconciliation.delete_match, setup.id))
             )
             raise
-        self._run(match.with_clock_started(self.deps.now()))
+        self._run(match.with_clock_started(self.deps.now()), states=states)
 
     async def resume(self, stored: MatchLog) -> None:
         """Run a match that this node has taken over, or abort it if it cannot be rebuilt."""
@@ -102,7 +103,7 @@ class MatchRegistry:
 
     def stop(self) -> None:
         for handler in self._running.values():
-            handler.cancel_timer()
+            handler.stop()
 
     async def find(self, match_id: str) -> MatchHandler:
         """Return a match's handler. A finished match gets one too, so that it answers alike.
@@ -167,10 +168,15 @@ class MatchRegistry:
         for handler in self._running.values():
             handler.resend_states()
 
-    def _run(self, match: Match, lost_with_node: Collection[int] = ()) -> None:
+    def _run(
+        self,
+        match: Match,
+        lost_with_node: Collection[int] = (),
+        states: list[EncodedMessage] | None = None,
+    ) -> None:
         handler = self._running[match.setup.id] = self._new_handler(match)
         self.directory.announce(match.setup, match.epoch, match.play.out)
-        handler.start(lost_with_node)
+        handler.start(lost_with_node, states)
 
     def _new_handler(self, match: Match) -> MatchHandler:
         return MatchHandler(self.deps, match, self.directory.announce_out, self._finish)
