@@ -42,19 +42,27 @@ class Database:
         self._last_warning = ("", -math.inf)
         self._probe: asyncio.Future[Any] | None = None
         self._probed_at = -math.inf
+        self._short_reads = 0
         self.stalls = Stalls()
         self.writer = Writer(engine, node, self._timeout_s, self.stalls, self._warn)
+
+    def is_busy(self) -> bool:
+        """Return whether a commit or a short query is under way."""
+        return self.writer.is_busy or self._short_reads > 0
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run a short query and return its result. Raises `UnavailableError` if that fails."""
+        self._short_reads += 1
         try:
             async with asyncio.timeout(self._timeout_s):
                 return await self._read_in(self._readers, lambda db: query(db, *args, **kwargs))
         except TimeoutError:
             self._warn(TimeoutError(f"no answer within {self._timeout_s:g} s"))
             raise UnavailableError from None
+        finally:
+            self._short_reads -= 1
 
     async def read_slow(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs

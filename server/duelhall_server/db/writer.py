@@ -86,6 +86,10 @@ class Writer:
         self._is_idle.set()
         self.in_doubt_count = 0
 
+    @property
+    def is_busy(self) -> bool:
+        return not self._is_idle.is_set()
+
     def queue_row(self, query: BatchQuery[T], row: T, on_done: OnDone[Any]) -> None:
         """Queue a row. One call of `query` gets all of its rows that share a commit."""
         self._enqueue(_BatchedRow(query, row), on_done)
