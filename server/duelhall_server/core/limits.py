@@ -166,7 +166,12 @@ class Throttle:
         self._free_at: OrderedDict[str, float] = OrderedDict()
 
     async def wait(self, key: str, cost: float, max_delay_s: float) -> None:
-        """Wait for the key's next turn, which is `cost` spacings after its last. Never refuses."""
+        """Reserve the key's next turn, and wait for it. Never refuses."""
+        if delay_s := self.reserve(key, cost, max_delay_s):
+            await asyncio.sleep(delay_s)
+
+    def reserve(self, key: str, cost: float, max_delay_s: float) -> float:
+        """Take the key's next turn, `cost` spacings after its last, and return the time to it."""
         now, free_at = asyncio.get_running_loop().time(), self._free_at
         earliest = now - _THROTTLE_BURST * self._spacing_s
         while free_at and next(iter(free_at.values())) <= earliest:
@@ -174,5 +179,4 @@ class Throttle:
         due = max(earliest, free_at.get(key, earliest)) + cost * self._spacing_s
         free_at[key] = min(due, max(free_at.get(key, now), now + max_delay_s))
         free_at.move_to_end(key)
-        if due > now:
-            await asyncio.sleep(min(due - now, max_delay_s))
+        return min(max(0, due - now), max_delay_s)
