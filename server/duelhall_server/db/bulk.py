@@ -18,6 +18,12 @@ from duelhall_server.db.sqlite.driver import MAX_PARAMETERS, execute
 BulkRow: TypeAlias = tuple[str | float | None, ...]
 """The fields of a row. JSON goes through `json_field`, and a time through `time_field`."""
 
+# The filter passes every row, but makes the planner expect just one. It then looks up what each
+# row refers to, where it would otherwise read all of a table that was small when it made the plan.
+_POSTGRESQL_ROWS = """(
+    SELECT value FROM jsonb_array_elements(%s::jsonb) WHERE jsonb_typeof(value) = 'array' OFFSET 0
+) AS new"""
+
 
 class BulkStatement:
     """A statement over many rows, for both SQLite and PostgreSQL. It needs an open transaction."""
@@ -27,9 +33,10 @@ class BulkStatement:
 
         In the statement, `{rows}` is the table of rows and `{name}` one of their fields.
         `{for_share}` locks the rows that are read, which SQLite's single writer does not need.
+        Write `+` before a column whose index must not be used to find the rows.
         """
         self._postgresql = statement.format(
-            rows="jsonb_array_elements(%s::jsonb) AS new",
+            rows=_POSTGRESQL_ROWS,
             for_share="FOR SHARE",
             **{name: f"(new.value ->> {at})::{types[name]}" for at, name in enumerate(types)},
         )

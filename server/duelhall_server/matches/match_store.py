@@ -40,7 +40,7 @@ _APPEND = BulkStatement(
     INSERT INTO moves (match_id, number, step, seat, move, clock_ms, note)
     SELECT matches.id, {number}, {step}, {seat}, {move}, {clock_ms}, {note}
     FROM {rows} CROSS JOIN matches
-    WHERE matches.id = {match} AND matches.epoch = {epoch} AND matches.finish IS NULL
+    WHERE matches.id = {match} AND matches.epoch = {epoch} AND +matches.finish IS NULL
     {for_share}
     """,
     match="text",

@@ -3,22 +3,23 @@
 import reprlib
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from sqlalchemy import Connection, select, update
 
 from duelhall_games.play import DEPARTURES
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.bulk import BulkRow, BulkStatement, time_field
+from duelhall_server.db.bulk import BulkStatement, time_field
 from duelhall_server.db.engine import lock_writes
 from duelhall_server.db.schema import matches, rank_of, seasons, seats
 from duelhall_server.matches.log import ABORTED, Ending, LogAppend
 from duelhall_server.ratings import rating_store
 from duelhall_server.ratings.rating_store import SEAT_RATINGS
 
+_UNRATED = (None,) * len(SEAT_RATINGS)
+
 # A match never ends before the last one, even if the clock steps back: dates then follow `finish`.
-# The plus sign keeps the database from reading all running matches to find these few.
 _END_MATCHES = BulkStatement(
     """
     UPDATE matches SET
@@ -47,6 +48,8 @@ _END_SEATS = BulkStatement(
     UPDATE seats SET
         finish = matches.finish, game = matches.game, season_id = matches.season_id,
         reason = matches.reason, clock_ms = {clock_ms}, rank = {rank}, outcome = {outcome},
+        rating_before = {rating_before}, deviation_before = {deviation_before},
+        rating_after = {rating_after}, deviation_after = {deviation_after},
         opponent_id = CASE WHEN matches.seat_count = 2 THEN (
             SELECT account_id FROM seats WHERE match_id = {match} AND seat = 1 - {seat}
         ) END
@@ -59,6 +62,7 @@ _END_SEATS = BulkStatement(
     clock_ms="int",
     rank="int",
     outcome="text",
+    **dict.fromkeys(SEAT_RATINGS, "float"),
 )
 _NOTE_DEPARTURES = BulkStatement(
     """
@@ -85,27 +89,26 @@ _INDEX_CARDS = BulkStatement(
 def store_endings(db: Connection, appends: Sequence[LogAppend]) -> bool:
     """Store endings and rate them. Return False, to be rolled back, if a match was taken over."""
     lock_writes(db)
+    endings = {each.match: each.ending for each in appends if each.ending}
     now = time_field(utc_now())
-    match_rows: list[BulkRow] = []
-    seat_rows: list[BulkRow] = []
-    departures: list[BulkRow] = []
-    cards: list[BulkRow] = []
-    for position, each in enumerate(appends, 1):
-        match, ending = each.match, each.ending
-        assert ending
-        result = (*ending.result, ending.turns, ending.checksum, _outcome(ending, 0))
-        match_rows.append((match, each.epoch, position, now, *result))
-        for seat, (rank, clock_ms) in enumerate(zip_longest(ending.ranks, ending.clocks or ())):
-            seat_rows.append((match, seat, clock_ms, rank, _outcome(ending, seat)))
-        if len(ending.ranks) > 2:  # Otherwise nobody is left to play on.
-            departures += [(match, departure) for departure in DEPARTURES]
-        cards += [(match, seat, card) for seat, card in each.cards_played]
+    match_rows = [
+        (match, epoch, position, now, *end.result, end.turns, end.checksum, _outcome(end, 0))
+        for position, (match, epoch, _, _, end, _) in enumerate(appends, 1)
+        if end
+    ]
     if _END_MATCHES.run(db, match_rows) != len(match_rows):
         return False
+    # With two seats, nobody is left to play on after a departure.
+    larger = [match for match, ending in endings.items() if len(ending.ranks) > 2]
+    _NOTE_DEPARTURES.run(db, list(product(larger, DEPARTURES)))
+    rated = rating_store.update_ratings(db, {match: end.ranks for match, end in endings.items()})
+    seat_rows = [
+        (match, seat, clock_ms, rank, _outcome(ending, seat), *rated.get((match, seat), _UNRATED))
+        for match, ending in endings.items()
+        for seat, (rank, clock_ms) in enumerate(zip_longest(ending.ranks, ending.clocks or ()))
+    ]
     _END_SEATS.run(db, seat_rows)
-    _NOTE_DEPARTURES.run(db, departures)
-    _INDEX_CARDS.run(db, cards)
-    rating_store.update_ratings(db, [each.match for each in appends])
+    _INDEX_CARDS.run(db, [(each.match, *play) for each in appends for play in each.cards_played])
     return True
 
 

@@ -9,13 +9,7 @@ from sqlalchemy import Connection, select
 
 from duelhall_protocol import Code, Refusal
 from duelhall_server.core.times import utc_now
-from duelhall_server.db.bulk import (
-    BulkRow,
-    BulkStatement,
-    json_field,
-    parse_time_field,
-    time_field,
-)
+from duelhall_server.db.bulk import BulkStatement, json_field, parse_time_field, time_field
 from duelhall_server.db.schema import ladders, seasons
 from duelhall_server.ratings.glicko import Rating
 from duelhall_server.ratings.rules import (
@@ -52,7 +46,6 @@ class _RatedSeat(NamedTuple):
     account: int
     owner: int
     version: str
-    rank: int
     left_turn: int | None
 
 
@@ -61,7 +54,7 @@ _RATED_SEATS = BulkStatement(
     SELECT
         matches.finish, seats.seat, matches.id, matches.season_id, matches.reason, matches.turns,
         CAST(matches.finished_at AS text), accounts.id, coalesce(accounts.owner_id, accounts.id),
-        seats.version, seats.rank, seats.left_turn
+        seats.version, seats.left_turn
     FROM {rows} CROSS JOIN matches CROSS JOIN seats CROSS JOIN accounts
     WHERE matches.id = {match} AND matches.rated
         AND seats.match_id = {match} AND accounts.id = seats.account_id
@@ -109,17 +102,6 @@ _ADD_GAMES = BulkStatement(
     games="int",
     finish="bigint",
 )
-_RATE_SEATS = BulkStatement(
-    """
-    UPDATE seats SET
-        rating_before = {rating_before}, deviation_before = {deviation_before},
-        rating_after = {rating_after}, deviation_after = {deviation_after}
-    FROM {rows} WHERE seats.match_id = {match} AND seats.seat = {seat}
-    """,
-    match="text",
-    seat="int",
-    **dict.fromkeys(SEAT_RATINGS, "float"),
-)
 
 
 def season_id(db: Connection, ladder: str, number: int | None = None) -> int:
@@ -140,29 +122,34 @@ def current_ratings(db: Connection, ladder: str, account_ids: Collection[int]) -
     return {account: record.rating_at(now) for (_, account), record in records.items()}
 
 
-def update_ratings(db: Connection, match_ids: Sequence[str]) -> None:
-    """Rate, in the order in which they ended, those of these just finished matches that count.
+def update_ratings(
+    db: Connection, ranks: Mapping[str, Sequence[int]]
+) -> dict[tuple[str, int], tuple[float, ...]]:
+    """Update ratings for matches that have just ended, given the ranks by each match's id.
 
+    Return the `seat_ratings` of those that are rated, by the match's id and the seat.
     The ratings are read in the transaction that writes them, so no other result comes between.
     """
-    found = sorted(map(_RatedSeat._make, _RATED_SEATS.fetch(db, [(each,) for each in match_ids])))
+    found = sorted(map(_RatedSeat._make, _RATED_SEATS.fetch(db, [(each,) for each in ranks])))
     if not found:
-        return
+        return {}
     records = _latest_records(db, {(side.season, side.account) for side in found})
     versions: dict[VersionKey, VersionRating] = {}
-    seat_rows = []
+    by_seat = {}
     for finish, (*sides,) in groupby(found, lambda side: side.finish):
         players = [RatedPlayer(side.owner, records[side.season, side.account]) for side in sides]
-        first, ranks = sides[0], [side.rank for side in sides]
+        first = sides[0]
         left_turns = {side.seat: side.left_turn for side in sides}
         finished_at = parse_time_field(first.finished_at)
-        match = FinishedMatch(ranks, first.reason, first.turns, finished_at, left_turns)
+        match = FinishedMatch(
+            ranks[first.match], first.reason, first.turns, finished_at, left_turns
+        )
         for side, change in zip(sides, rate_match(players, match), strict=True):
             records[side.season, side.account] = change.after
             count_game(versions, (side.season, side.account, side.version), change.after, finish)
-            seat_rows.append((side.match, side.seat, *seat_ratings(change)))
+            by_seat[side.match, side.seat] = seat_ratings(change)
     add_games(db, versions)
-    rate_seats(db, seat_rows)
+    return by_seat
 
 
 def count_game(
@@ -194,11 +181,6 @@ def seat_ratings(change: RatingChange) -> tuple[float, ...]:
     """Return a seat's values for the columns `SEAT_RATINGS`."""
     before, after = change.before, change.after.rating
     return before.rating, before.deviation, after.rating, after.deviation
-
-
-def rate_seats(db: Connection, rows: Sequence[BulkRow]) -> None:
-    """Store the ratings of seats. Each row has a match's id, a seat and its `seat_ratings`."""
-    _RATE_SEATS.run(db, rows)
 
 
 def _latest_records(

@@ -12,6 +12,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, select, update
 
+from duelhall_server.db.bulk import BulkStatement
 from duelhall_server.db.engine import lock_writes
 from duelhall_server.db.schema import accounts, ladders, matches, rank_of, ratings, seasons, seats
 from duelhall_server.ratings import rating_store
@@ -20,6 +21,18 @@ from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingReco
 
 PAIRS_PER_STEP = 100
 """The pairs of seats that a step rates, as the work for a match grows with its pairs."""
+
+_CORRECT_SEATS = BulkStatement(
+    """
+    UPDATE seats SET
+        rating_before = {rating_before}, deviation_before = {deviation_before},
+        rating_after = {rating_after}, deviation_after = {deviation_after}
+    FROM {rows} WHERE seats.match_id = {match} AND seats.seat = {seat}
+    """,
+    match="text",
+    seat="int",
+    **dict.fromkeys(SEAT_RATINGS, "float"),
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,7 @@ def step(db: Connection, recount: Recount) -> Recount | None:
             values = rating_store.seat_ratings(change)
             if values != tuple(getattr(side, name) for name in SEAT_RATINGS):
                 corrections.append((side.match_id, side.seat, *values))
-    rating_store.rate_seats(db, corrections)
+    _CORRECT_SEATS.run(db, corrections)
     if len(batch) == seat_count * match_count:
         return Recount(season, voids, batch[-1].finish, records, rows)
     db.execute(delete(ratings).where(ratings.c.season_id == season))
