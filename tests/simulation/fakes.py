@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 from duelhall_server.api.session import Session
 from duelhall_server.connections.connection import Connection
+from duelhall_server.core.outcomes import report_outcome
 from duelhall_server.db.database import Database
 
 _STORAGE_TIMEOUT_MS = 2000
@@ -46,14 +47,18 @@ class FaultyStorage:
         self._on_failure = on_failure
         self._loop = asyncio.get_running_loop()
         self._loop.run_in_executor = self._run_in_executor
+        self.database.writer._thread.stop()
+        self.database.writer._thread.run = self._run_for_writer
 
     def close(self):
         """Close the writer's connection, as the end of its process would."""
         self.database.writer._connection.close()
 
     def _run_in_executor(self, executor, work, *arguments):
-        run = self._write if executor is self.database.writer._thread else self._read
-        return self._loop.create_task(run(lambda: work(*arguments), executor))
+        return self._loop.create_task(self._read(lambda: work(*arguments), executor))
+
+    def _run_for_writer(self, work, on_done):
+        self._writing = self._loop.create_task(report_outcome(self._write(work), on_done))
 
     async def _read(self, work, executor):
         try:
@@ -61,7 +66,7 @@ class FaultyStorage:
         finally:
             await self._wait(self.lag_ms)
 
-    async def _write(self, work, _executor):
+    async def _write(self, work):
         asked = self._loop.clock()
         self._commits.append(span := [asked, math.inf])
         outcome = (

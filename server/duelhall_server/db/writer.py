@@ -9,7 +9,6 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
@@ -20,6 +19,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from duelhall_server.core.outcomes import OnDone, future_of
 from duelhall_server.core.stalls import Stalls
+from duelhall_server.core.worker_thread import WorkerThread
 from duelhall_server.db.engine import (
     discard_connection,
     for_writing,
@@ -80,10 +80,11 @@ class Writer:
         self._stalls = stalls
         self._on_failure = on_failure
         self._loop = asyncio.get_running_loop()
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._thread = WorkerThread("writer")
         self._queue: list[_QueuedWrite] = []
         self._is_idle = asyncio.Event()
         self._is_idle.set()
+        self._is_closed = False
         self.in_doubt_count = 0
 
     @property
@@ -104,11 +105,16 @@ class Writer:
 
     async def close(self) -> None:
         """Commit what is queued, and close the connection."""
-        await self._is_idle.wait()
-        await self._loop.run_in_executor(self._thread, self._connection.close)
-        self._thread.shutdown(cancel_futures=True)
+        while self.is_busy:
+            await self._is_idle.wait()
+        self._is_closed = True
+        await future_of(partial(self._thread.run, self._connection.close))
+        self._thread.stop()
 
     def _enqueue(self, write: _Write, on_done: OnDone[Any]) -> None:
+        if self._is_closed:
+            self._loop.call_soon(on_done, UnavailableError())
+            return
         self._queue.append((write, on_done))
         if self._is_idle.is_set():
             self._is_idle.clear()
@@ -123,20 +129,20 @@ class Writer:
         abandoned, writes = Event(), [write for write, _ in batch]
         self._timer = self._loop.call_later(self._timeout_s, self._on_timeout, batch, abandoned)
         self._stalls.stall_after(self, _STALL_AFTER_S)
-        commit = self._loop.run_in_executor(
-            self._thread, self._connection.commit, writes, abandoned
+        self._thread.run(
+            partial(self._connection.commit, writes, abandoned),
+            partial(self._end_commit, batch, abandoned),
         )
-        commit.add_done_callback(partial(self._end_commit, batch, abandoned))
 
     def _end_commit(
-        self, batch: list[_QueuedWrite], abandoned: Event, commit: asyncio.Future[list[object]]
+        self, batch: list[_QueuedWrite], abandoned: Event, results: list[object] | Exception
     ) -> None:
         self._timer.cancel()
         self._stalls.clear(self)
-        if commit.cancelled():
-            return
+        if isinstance(results, Exception):
+            results = [_Failure(results, in_doubt=True)] * len(batch)
         if not abandoned.is_set():
-            for (_, on_done), result in zip(batch, commit.result(), strict=True):
+            for (_, on_done), result in zip(batch, results, strict=True):
                 self._report(on_done, result)
         self._begin_commit()
 
