@@ -10,7 +10,7 @@ import contextlib
 import logging
 from collections import deque
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple, TypeVar
@@ -56,6 +56,9 @@ class MatchDependencies:
     timeouts: MatchTimeouts
     now: Callable[[], int]
     """Returns the play time in milliseconds."""
+
+    with_absences: set[str] = field(default_factory=set)
+    """The running matches that have a disconnected player, so that nobody searches them all."""
 
 
 class _GracePeriod(NamedTuple):
@@ -292,6 +295,7 @@ class MatchHandler:
             match = self._with_lost_node_hold(match)
         self._set_match(match, states)
         if match.ending:
+            self._deps.with_absences.discard(match.setup.id)
             self._on_end(match)
         elif match.play.out != before.play.out:
             self._on_out(match.setup.id, match.play.out)
@@ -395,6 +399,10 @@ class MatchHandler:
         connections, now = self._deps.connections, self._deps.now()
         players = [player.account_id for player in match.setup.players]
         online = [connections.is_online(player) for player in players]
+        if all(online) or match.ending:
+            self._deps.with_absences.discard(match.setup.id)
+        else:
+            self._deps.with_absences.add(match.setup.id)
         back = self._lost_with_node.intersection(compress(players, online))
         self._lost_with_node -= back
         if not self._failed_step:

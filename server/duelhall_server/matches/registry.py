@@ -155,9 +155,9 @@ class MatchRegistry:
 
     def has_absent_player(self) -> bool:
         return any(
-            since is not None and not handler.match.play.is_out(seat)
-            for handler in self._running.values()
-            for seat, since in enumerate(handler.match.away_since)
+            since is not None and not match.play.is_out(seat)
+            for match in (self._running[each].match for each in self.deps.with_absences)
+            for seat, since in enumerate(match.away_since)
         )
 
     def grant_grace(self, since: int, until: int, *, everyone: bool) -> None:
