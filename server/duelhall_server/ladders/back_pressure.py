@@ -63,6 +63,7 @@ class BackPressure:
         return len(list(islice(own, MIN_RUNNING))) == MIN_RUNNING
 
     def _report(self, pause_ms: int) -> None:
+        self.metrics.ladder_pauses.inc(pause_ms / 1000)
         if (now := self.now()) >= self._window_ends:
             self._window_ends, self._paused_in_window_ms = now + _REPORT_WINDOW_MS, 0
         before = self._paused_in_window_ms

@@ -59,6 +59,8 @@ async def test_a_slow_start_pauses_the_ladder_in_proportion_but_never_for_good(p
     assert len(await pairing.running_after(1000)) == 5
     assert len(await pairing.running_after(5000)) == 6
     assert caplog.text.count("the server is saturated") == 1
+    metrics = pairing.server.application.metrics.registry
+    assert metrics.get_sample_value("duelhall_ladder_pause_seconds_total") == 12
 
     pairing.start_ms = 0
     assert len(await pairing.running_after(5000)) == 8
