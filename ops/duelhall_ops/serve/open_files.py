@@ -1,7 +1,9 @@
-"""Raises the limit on open files. Each socket is one, and many systems allow only 1,024."""
+"""Makes room for open files. Each socket is one, and many systems allow only 1,024."""
 
 import contextlib
+import os
 import sys
+from pathlib import Path
 
 
 def raise_file_limit(wanted: int) -> int:
@@ -19,3 +21,15 @@ def raise_file_limit(wanted: int) -> int:
             resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
             return limit
         return soft
+
+
+def reserve_descriptors(count: int) -> None:
+    """Make Linux grow this process's table of open files to `count` now. It never shrinks.
+
+    In a process with threads each doubling blocks for some 20 ms, and would do so in an `accept`.
+    """
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError), Path(os.devnull).open("rb") as file:
+            os.close(fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, count - 1))

@@ -14,7 +14,7 @@ from uvicorn.loops.auto import auto_loop_factory
 from duelhall.signals import run_until_stopped
 from duelhall.supervisor import start_isolated
 from duelhall_ops.serve.garbage import GarbageCollector
-from duelhall_ops.serve.open_files import raise_file_limit
+from duelhall_ops.serve.open_files import raise_file_limit, reserve_descriptors
 from duelhall_ops.serve.runner_process import keep_runner
 from duelhall_ops.serve.tasks import in_background
 from duelhall_protocol import DuelhallError
@@ -29,6 +29,7 @@ _HOUSE_STOP_TIMEOUT_S = 5
 _REJOIN_DELAY_S = 2
 
 _OPEN_FILES = 2**20
+_RESERVED_DESCRIPTORS = 2**16  # Each takes 8 bytes.
 
 OnReady = Callable[[str, list[str]], None]
 """Called with the server's address, and its addresses on the local network."""
@@ -78,7 +79,7 @@ def serve(
                 _log_stopping(server.application)
                 await children.aclose()
 
-    raise_file_limit(_OPEN_FILES)
+    reserve_descriptors(min(raise_file_limit(_OPEN_FILES), _RESERVED_DESCRIPTORS))
     run_until_stopped(main(), auto_loop_factory())
 
 
