@@ -176,16 +176,12 @@ class Session:
         elif self._request_id is not None:
             self._connection.send({"type": "ok", "id": self._request_id, **(outcome or {})})
         self._request = self._task = None
-        if cost := self._throttle_cost:
-            self._throttle_cost = 0
-            self._task = asyncio.create_task(self._wait_for_throttle(cost))
+        cost, self._throttle_cost = self._throttle_cost, 0
+        throttle, address = self._services.limiter.throttle, self._connection.address
+        if cost and (delay_s := throttle.reserve(address, cost, _MAX_THROTTLE_WAIT_S)):
+            asyncio.get_running_loop().call_later(delay_s, self._on_ready)
         else:
             self._on_ready()
-
-    async def _wait_for_throttle(self, cost: float) -> None:
-        throttle = self._services.limiter.throttle
-        await throttle.wait(self._connection.address, cost, _MAX_THROTTLE_WAIT_S)
-        self._on_ready()
 
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, Refusal):

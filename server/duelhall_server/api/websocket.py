@@ -27,7 +27,8 @@ from duelhall_server.connections.connection import Connection
 from duelhall_server.core.settings import Settings
 
 # One read can hold 40,000 frames, and to parse them all at once would stop the loop for 0.3 s.
-_PARSE_SLICE_BYTES = 512
+# A slice holds a move, but few enough pings that dozens of sockets may parse theirs together.
+_PARSE_SLICE_BYTES = 128
 _MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 _MAX_REASON_BYTES = 123  # RFC 6455, 5.5
 
