@@ -15,6 +15,7 @@ from duelhall_server.api.static_files import StaticFiles
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.limits import Slot
 from duelhall_server.core.metrics import Metrics
+from duelhall_server.db.database import Database
 
 _HEALTH_CHECKS = ("/healthz", "/livez")
 
@@ -70,6 +71,7 @@ class Admission:
         hosts: KnownHosts,
         limiter: Limiter,
         metrics: Metrics,
+        database: Database,
     ) -> None:
         self._http = http
         self._websocket = websocket
@@ -77,7 +79,10 @@ class Admission:
         self._hosts = hosts
         self._limiter = limiter
         self._metrics = metrics
-        self._pacer = Pacer()
+        self._light_pacer = Pacer()
+        # A route runs for milliseconds, and a commit's thread would wait that long for the GIL
+        # after each statement. So it begins when the database's threads are idle, if that is soon.
+        self._api_pacer = Pacer(should_pause=database.is_busy)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if is_websocket_request(scope):
@@ -87,7 +92,8 @@ class Admission:
             app = await self._admit_http(scope)
         except Refusal as refusal:
             app = response_for(refusal)
-            await self._wait_for_turn(address_of(scope), 1, _MAX_DELAY_S)
+            await self._limiter.throttle.wait(address := address_of(scope), 1, _MAX_DELAY_S)
+            await self._light_pacer.wait(address)
         await app(scope, limit_body(scope, receive), self._count_status(send))
 
     async def _admit_http(self, scope: Scope) -> ASGIApp:
@@ -98,12 +104,14 @@ class Admission:
         if file or scope["path"] in _HEALTH_CHECKS:
             # Never refused, and in a queue of their own: one missing file breaks the whole page.
             cost = _COST_OF_FILE if file else _COST_OF_HEALTH_CHECK
-            await self._wait_for_turn(f"{address} files", cost, _MAX_DELAY_S)
+            await limiter.throttle.wait(f"{address} files", cost, _MAX_DELAY_S)
+            await self._light_pacer.wait(address)
             return file or self._http
         key = limiter.key_for(token_of(scope), address)
         limiter.http.charge(key)
         cost = 1 if key == address else _COST_WITH_TOKEN
-        await self._wait_for_turn(address, cost, _MAX_DELAY_S)
+        await limiter.throttle.wait(address, cost, _MAX_DELAY_S)
+        await self._api_pacer.wait(address)
         return self._http
 
     async def _serve_websocket(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -119,15 +127,11 @@ class Admission:
             await response(scope, receive, send)
             return
         try:
-            await self._wait_for_turn(address, 1, _MAX_HANDSHAKE_DELAY_S)
+            await limiter.throttle.wait(address, 1, _MAX_HANDSHAKE_DELAY_S)
+            await self._light_pacer.wait(address)
             await self._websocket(scope, receive, send)
         finally:
             slot.release()
-
-    async def _wait_for_turn(self, key: str, cost: float, max_delay_s: float) -> None:
-        """Wait behind the earlier requests of the same key, and then behind those of all others."""
-        await self._limiter.throttle.wait(key, cost, max_delay_s)
-        await self._pacer.wait()
 
     def _count_status(self, send: Send) -> Send:
         async def count_and_send(message: Message) -> None:

@@ -17,6 +17,7 @@ from duelhall_server.api.routes import monitoring
 from duelhall_server.api.static_files import StaticFiles
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.metrics import Metrics
+from duelhall_server.db.database import Database
 from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.rpc.peers import Peers
 from duelhall_server.rules.catalog import RulesCatalog
@@ -48,4 +49,5 @@ def make_app(services: Services, websocket: ASGIApp, hosts: KnownHosts) -> ASGIA
     """Return the whole application, in which `websocket` answers the handshakes."""
     http = services[PrivateAccess].protect(make_http(services))
     files = StaticFiles(services[RulesCatalog].games.values())
-    return Admission(http, websocket, files, hosts, services[Limiter], services[Metrics])
+    limiter, metrics, database = services[Limiter], services[Metrics], services[Database]
+    return Admission(http, websocket, files, hosts, limiter, metrics, database)

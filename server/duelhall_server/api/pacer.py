@@ -2,39 +2,56 @@
 
 import asyncio
 import time
-from collections import deque
+from collections import OrderedDict, deque
+from collections.abc import Callable
 
-# However long play makes each pass, one request is let in for each such interval.
+# However busy the server is, one request is let in for each such interval.
 _MAX_SPACING_S = 0.005
+_MAX_PAUSE_S = 0.01
+_POLL_INTERVAL_S = 0.001
 
 
 class Pacer:
-    """Lets one request in for each pass of the loop, in the order of arrival.
+    """Lets one request in for each pass of the loop. The addresses that wait take turns.
 
     A move needs several passes, and would otherwise wait in each for all requests that are ready.
     """
 
-    def __init__(self) -> None:
-        self._waiting: deque[asyncio.Future[None]] = deque()
+    def __init__(self, should_pause: Callable[[], bool] = lambda: False) -> None:
+        """While `should_pause` returns True, requests wait a few milliseconds longer."""
+        self._should_pause = should_pause
+        self._waiting: OrderedDict[str, deque[asyncio.Future[None]]] = OrderedDict()
         self._is_pacing = False
 
-    async def wait(self) -> None:
-        """Wait for a turn. The first request after a pause has one at once."""
+    async def wait(self, address: str) -> None:
+        """Wait for a turn. On a quiet server it comes at once."""
         loop = asyncio.get_running_loop()
-        if self._is_pacing:
-            self._waiting.append(turn := loop.create_future())
-            await turn
-        else:
+        if not self._is_pacing:
             self._is_pacing = True
             loop.call_soon(self._give_turns, time.perf_counter())
+            if not self._should_pause():
+                return
+        turn = loop.create_future()
+        self._waiting.setdefault(address, deque()).append(turn)
+        await turn
 
-    def _give_turns(self, last_at: float) -> None:
+    def _give_turns(self, last_turn_at: float) -> None:
+        loop, now = asyncio.get_running_loop(), time.perf_counter()
         if not self._waiting:
             self._is_pacing = False
-            return
-        loop = asyncio.get_running_loop()
-        now = time.perf_counter()
-        for _ in range(min(len(self._waiting), 1 + int((now - last_at) / _MAX_SPACING_S))):
-            if not (turn := self._waiting.popleft()).cancelled():
-                turn.set_result(None)
-        loop.call_soon(self._give_turns, now)
+        elif now - last_turn_at < _MAX_PAUSE_S and self._should_pause():
+            loop.call_later(_POLL_INTERVAL_S, self._give_turns, last_turn_at)
+        else:
+            turns = 1 + int((now - last_turn_at) / _MAX_SPACING_S)
+            while turns and self._waiting:
+                turns -= 1
+                self._give_turn()
+            # Queued behind the requests that it has woken, so it sees the work that they begin.
+            loop.call_soon(self._give_turns, now)
+
+    def _give_turn(self) -> None:
+        address, queue = self._waiting.popitem(last=False)
+        if not (turn := queue.popleft()).cancelled():
+            turn.set_result(None)
+        if queue:
+            self._waiting[address] = queue
