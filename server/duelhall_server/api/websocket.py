@@ -29,6 +29,7 @@ from duelhall_server.core.settings import Settings
 # One read can hold 40,000 frames, and to parse them all at once would stop the loop for 0.3 s.
 # A slice holds a move, but few enough pings that dozens of sockets may parse theirs together.
 _PARSE_SLICE_BYTES = 128
+_MAX_HELD_BYTES = 16 * 1024
 _MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 _MAX_REASON_BYTES = 123  # RFC 6455, 5.5
 
@@ -57,6 +58,8 @@ class WebSocket(asyncio.Protocol):
 
         self._writable = asyncio.Event()
         self._writable.set()
+        self._held_bytes = 0
+        self._max_held_bytes = min(_MAX_HELD_BYTES, settings.outbox_bytes // 4)
         self._unanswered_ping: bytes | None = None
         self._is_paused = self._is_closing = False
         self._discarded_bytes = 0
@@ -85,6 +88,8 @@ class WebSocket(asyncio.Protocol):
         self.on_handled()
 
     def on_handled(self) -> None:
+        if self._held_bytes:
+            self._flush()
         if self._inbox or self._unparsed or self._is_closing:
             self._loop.call_soon(self._resume)  # Every other socket has its turn first.
         else:
@@ -159,14 +164,23 @@ class WebSocket(asyncio.Protocol):
     # Frames out
 
     def write(self, frame: str | bytes) -> int:
-        """Send a message, and return how many bytes wait for the peer to read them."""
+        """Send a message, and return how many bytes wait for the peer to read them.
+
+        While a request is being handled, messages are held until it is answered or the loop's next
+        pass, so that a state and its `ok` take one system call.
+        """
         if self._is_closing or self._transport.is_closing():
             return 0
         if isinstance(frame, str):
             self._framing.send_text(frame.encode())
         else:
             self._framing.send_binary(frame)
-        self._transport.write(b"".join(self._framing.data_to_send()))
+        if self._is_handling and self._held_bytes + len(frame) < self._max_held_bytes:
+            if not self._held_bytes:
+                self._loop.call_soon(self._flush)
+            self._held_bytes += len(frame)
+        else:
+            self._flush()
         return self._transport.get_write_buffer_size()
 
     def wait_writable(self) -> Awaitable[object]:
@@ -182,7 +196,8 @@ class WebSocket(asyncio.Protocol):
         self._loop.call_soon(self._hand_over)
 
     def _flush(self) -> None:
-        """Send the control frames that are due: a ping, pongs or a close."""
+        """Send the frames that are due: messages, a ping, pongs or a close."""
+        self._held_bytes = 0
         data = self._framing.data_to_send()
         if data and not (self._is_closing or self._transport.is_closing()):
             self._transport.write(b"".join(data))
