@@ -153,6 +153,6 @@ def _ids(ids: Sequence[str]) -> list[str]:
 
 
 def _ratings(ratings: Sequence[float | None]) -> list[str]:
-    """Round as `csv_lines` does, in a third of the time."""
+    """Write numbers as `csv_lines` does, with one conversion where `round` would add two."""
     cells = ["" if each is None else f"{each:.4f}".rstrip("0") for each in ratings]
     return [f"{cell}0" if cell[-1:] == "." else cell for cell in cells]
