@@ -33,13 +33,18 @@ def scratch_database() -> Iterator[str]:
 def temporary_server(
     db: str, settings: Mapping[str, str] = _NO_LIMITS
 ) -> contextlib.AbstractAsyncContextManager[Server]:
-    """Run `duelhall serve` with these settings, and none of the shell's DUELHALL_* variables."""
+    """Run `duelhall serve` with these settings."""
+    command = [sys.executable, "-P", "-m", "duelhall_cli", "serve"]
+    return server_process(command, server_variables(db, settings))
+
+
+def server_variables(db: str, settings: Mapping[str, str] = _NO_LIMITS) -> dict[str, str]:
+    """Return an environment with these settings, and none of the shell's DUELHALL_* variables."""
     env = {
         name: text for name, text in os.environ.items() if not name.upper().startswith("DUELHALL_")
     }
     all_settings = {"db": db, "host": "127.0.0.1", "port": "0", "log_level": "warning", **settings}
-    env |= {f"DUELHALL_{name.upper()}": text for name, text in all_settings.items()}
-    return server_process([sys.executable, "-P", "-m", "duelhall_cli", "serve"], env)
+    return env | {f"DUELHALL_{name.upper()}": text for name, text in all_settings.items()}
 
 
 @contextlib.asynccontextmanager
