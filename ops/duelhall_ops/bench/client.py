@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
-import msgpack
+import msgspec
 
 from duelhall.http import socket_url
 from duelhall_ops.bench.websocket import RawWebSocket
@@ -12,20 +12,22 @@ from duelhall_protocol import MSGPACK, Refusal
 
 Message = dict[str, Any]
 
-_NEEDED_FIELDS = {"type", "id", "code", "message", "challenge", "match", "turn", "legal", "result"}
-_unpacker = msgpack.Unpacker()
+
+class _NeededFields(TypedDict, total=False):
+    """The fields that play needs. Decoding the view would be most of the generator's work."""
+
+    type: Any
+    id: Any
+    code: Any
+    message: Any
+    challenge: Any
+    match: Any
+    turn: Any
+    legal: Any
+    result: Any
 
 
-def _decode_needed_fields(frame: bytes) -> Message:
-    """Decode the fields that play needs. The view would be most of the generator's work."""
-    _unpacker.feed(frame)
-    message = {}
-    for _ in range(_unpacker.read_map_header()):
-        if (key := _unpacker.unpack()) in _NEEDED_FIELDS:
-            message[key] = _unpacker.unpack()
-        else:
-            _unpacker.skip()
-    return message
+_decode_needed_fields: Callable[[bytes], Any] = msgspec.msgpack.Decoder(_NeededFields).decode
 
 
 def _ignore(*_: object) -> None:
@@ -72,7 +74,7 @@ class Client:
 
     def send(self, message: Message) -> None:
         """Send a message without waiting for a reply."""
-        self.websocket.send(msgpack.packb(message))
+        self.websocket.send(msgspec.msgpack.encode(message))
 
     def receive(self, frame: bytes) -> None:
         message = _decode_needed_fields(frame)

@@ -27,7 +27,8 @@ def run(main: Coroutine[object, object, _R]) -> _R:
         results.append(await main)
 
     # A full garbage collection, over every connection, would be measured as the server's delay.
-    gc.set_threshold(*gc.get_threshold()[:2], 1_000_000)
+    # So would the young ones, unless they are frequent and short.
+    gc.set_threshold(700, 10, 1_000_000)
     run_until_stopped(keep_result(), auto_loop_factory())
     if not results:
         raise KeyboardInterrupt
