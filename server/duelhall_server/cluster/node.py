@@ -6,7 +6,7 @@ import logging
 import math
 from collections import deque
 
-import msgpack
+import msgspec
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -34,6 +34,10 @@ _LEAVE_TIMEOUT = 1 / 2
 # These are longer than it takes to evict a dead node, whose silence is no fault of this one.
 _PARTITION_TIMEOUT = 2
 _JOIN_TIMEOUT = 3
+
+# A packet costs far more than its contents. So it waits for this many passes of the event loop, in
+# which the work that is already under way adds its messages. An idle loop makes them at once.
+_PASSES_BEFORE_SENDING = 2
 
 # The most that a message holds beside its packet's data.
 _HEADER_BYTES = 64
@@ -192,6 +196,8 @@ class Node:
 
     async def _send_packets(self) -> None:
         while await self.peers.has_packets.wait():
+            for _ in range(_PASSES_BEFORE_SENDING):
+                await asyncio.sleep(0)
             for node, packet in self.peers.packets():
                 await self._send(node, packet)
 
@@ -201,10 +207,11 @@ class Node:
         is_stalled = any(cause not in self.peers.streams for cause in self._stalls.causes())
         max_bytes = self._broker.max_payload - _HEADER_BYTES
         for part in packet.split(max_bytes) if isinstance(packet, Packet) else [packet]:
-            await self._broker.send(node, msgpack.packb((self.peers.node_id, part, is_stalled)))
+            message = msgspec.msgpack.encode((self.peers.node_id, part, is_stalled))
+            await self._broker.send(node, message)
 
     def _receive(self, data: bytes) -> None:
-        node, packet, is_stalled = msgpack.unpackb(data)
+        node, packet, is_stalled = msgspec.msgpack.decode(data)
         if packet is _YOU_ARE_EVICTED:
             self._retire("its lease has run out")
         elif packet and node in self.peers.streams:

@@ -23,7 +23,7 @@ class Packet(NamedTuple):
 
     def split(self, max_bytes: int) -> Iterator["Packet"]:
         """Yield packets that together equal this one, each with at most `max_bytes` of data."""
-        yield self._replace(data=self.data[:max_bytes])
+        yield self if len(self.data) <= max_bytes else self._replace(data=self.data[:max_bytes])
         for offset in range(max_bytes, len(self.data), max_bytes):
             yield Packet(
                 self.start + offset, self.data[offset : offset + max_bytes], self.received, False
