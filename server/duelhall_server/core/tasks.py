@@ -41,10 +41,6 @@ class BackgroundTasks:
         if not task.cancelled() and task.exception():
             log.error("background work failed", exc_info=task.exception())
 
-    async def wait_all(self) -> None:
-        if self._running:
-            await asyncio.wait(self._running)
-
     async def stop(self) -> None:
         for task in self._running:
             task.cancel()

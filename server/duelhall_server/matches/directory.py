@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from duelhall_games import Result
 from duelhall_games.ranking import Out
@@ -11,8 +11,7 @@ from duelhall_server.matches.log import Ending, Setup
 from duelhall_server.rpc.peers import Peers, procedure
 
 
-@dataclass(frozen=True)
-class RunningMatch:
+class RunningMatch(NamedTuple):
     """A running match's entry in the directory."""
 
     id: str
@@ -115,7 +114,7 @@ class MatchDirectory:
             for account_id in listing.players:
                 self._by_account.add(account_id, listing.id)
         elif known.epoch < listing.epoch:
-            self._listings[listing.id] = replace(listing, since=known.since, out=known.out)
+            self._listings[listing.id] = listing._replace(since=known.since, out=known.out)
             for notify in self.on_new_owner:
                 notify(listing)
             self.set_out(listing.id, listing.out)
@@ -124,7 +123,7 @@ class MatchDirectory:
     def set_out(self, match_id: str, out: tuple[Out, ...]) -> None:
         """Record the seats that are out, in the order in which they went."""
         if (known := self._listings.get(match_id)) and (new := out[len(known.out) :]):
-            listing = self._listings[match_id] = replace(known, out=out)
+            listing = self._listings[match_id] = known._replace(out=out)
             for each in new:
                 for notify in self.on_out:
                     notify(listing, each)
@@ -135,7 +134,7 @@ class MatchDirectory:
             for account_id in listing.players:
                 self._by_account.discard(account_id, match_id)
             if is_runner_fault:
-                listing = replace(listing, is_runner_fault=True)
+                listing = listing._replace(is_runner_fault=True)
             for notify in self.on_end:
                 notify(listing, result)
 

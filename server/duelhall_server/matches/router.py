@@ -8,7 +8,7 @@ import contextlib
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar, TypeVarTuple
+from typing import TypeAlias, TypeVar, TypeVarTuple
 
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Preview
@@ -19,10 +19,13 @@ from duelhall_server.core.tasks import BackgroundTasks, retry_until_accepted
 from duelhall_server.matches.directory import MatchDirectory, RunningMatch
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.matches.spectators import SpectatorBroadcaster
-from duelhall_server.rpc.peers import NodeLostError, Peers, procedure
+from duelhall_server.rpc.peers import NodeLostError, Peers, WrongNodeError, procedure
 
 A = TypeVarTuple("A")
 T = TypeVar("T")
+
+_MoveRequest: TypeAlias = tuple[str, int | None, int, str, str | None]
+"""A move's match, account, turn, text and note."""
 
 
 @dataclass(eq=False)
@@ -39,7 +42,7 @@ class MatchRouter:
     def __post_init__(self) -> None:
         self.peers.register(self.serve_move, self.serve_preview, self.serve_resign)
         self.peers.register(self.serve_abort, self.serve_watch, self.serve_reconnect)
-        self.peers.register(self.serve_turn)
+        self.peers.register(self.serve_turn, self.serve_running_move)
         self.directory.on_new_owner.append(self._resubscribe_spectators)
 
     def call_owner(
@@ -52,6 +55,22 @@ class MatchRouter:
             return listing.node if listing else self.peers.node_id
 
         return self.peers.call_current(owner, method, match_id, *args)
+
+    def move(self, request: _MoveRequest, on_done: OnDone[bool]) -> None:
+        """Carry a move to its match. It takes a task only if the match has ended or is moving."""
+
+        def retry_if_missed(outcome: bool | Exception) -> None:
+            if isinstance(outcome, NodeLostError):
+                call = self.call_owner(self.serve_move, *request)
+                self.tasks.start(report_outcome(call, on_done))
+            else:
+                on_done(outcome)
+
+        if listing := self.directory.get(request[0]):
+            serve = self.serve_running_move
+            self.peers.call_with_callback(listing.node, serve, (request,), retry_if_missed)
+        else:
+            retry_if_missed(WrongNodeError())
 
     async def abort(self, match_id: str) -> None:
         await self.call_owner(self.serve_abort, match_id)
@@ -89,6 +108,14 @@ class MatchRouter:
         if listing.node != self.peers.node_id and self.spectators.is_watched(listing.id):
             watch = partial(self.call_owner, self.serve_watch, listing.id, self.peers.node_id, None)
             self.tasks.start(retry_until_accepted(watch))
+
+    @procedure("match.running_move")
+    def serve_running_move(self, request: _MoveRequest, on_done: OnDone[bool]) -> None:
+        match_id, account_id, turn, move, note = request
+        if handler := self.matches.running(match_id):
+            handler.move(account_id, turn, move, note, on_done)
+        else:
+            on_done(WrongNodeError())
 
     @procedure("match.move")
     async def serve_move(
@@ -141,9 +168,7 @@ class MatchProxy:
     def move(
         self, account_id: int | None, turn: int, move: str, note: str | None, on_done: OnDone[bool]
     ) -> None:
-        router = self.router
-        call = router.call_owner(router.serve_move, self.match_id, account_id, turn, move, note)
-        router.tasks.start(report_outcome(call, on_done))
+        self.router.move((self.match_id, account_id, turn, move, note), on_done)
 
     def preview(
         self, account_id: int | None, turn: int, moves: list[str]

@@ -2,15 +2,18 @@
 
 import asyncio
 import contextlib
+import inspect
 import itertools
 import logging
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 import msgpack
 from pydantic import BaseModel, validate_call
 
 from duelhall_protocol import Code, Refusal
+from duelhall_server.core.outcomes import OnDone, future_of, report_outcome
 from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.rpc.stream import Packet, ReliableStream
 
@@ -63,7 +66,7 @@ class WrongNodeError(NodeLostError):
 
 class _PendingCall(NamedTuple):
     node: int
-    answer: asyncio.Future[Any]
+    on_done: OnDone[Any]
 
 
 class Peers:
@@ -94,16 +97,24 @@ class Peers:
         self._calls: dict[int, _PendingCall] = {}
         self._call_ids = itertools.count(1)
         self._serving = BackgroundTasks()
+        self._replies_owed = 0
+        self._is_drained = asyncio.Event()
         self.register(self._echo)
 
     def register(self, *procedures: Callable[..., Any]) -> None:
         """Let other nodes use these `@procedure` methods.
 
-        A plain method is for `send` and `broadcast`, and an async one for `call`. Arguments arrive
-        as plain data, and are rebuilt according to the annotations.
+        A plain method is for `send` and `broadcast`, an async one for `call`, and one whose last
+        parameter is `on_done` for `call_with_callback`. Arguments arrive as plain data, and are
+        rebuilt according to the annotations.
         """
-        if self.node_id != STANDALONE:
-            self._procedures |= {name_of(each): validate_call(each) for each in procedures}
+        if self.node_id == STANDALONE:
+            return
+        for method in procedures:
+            validated = validate_call(method)
+            if inspect.iscoroutinefunction(method):
+                validated = partial(self._run_in_task, validated)
+            self._procedures[name_of(method)] = validated
 
     def is_member(self, node: int | None) -> bool:
         return node == self.node_id or node in self.streams
@@ -154,16 +165,20 @@ class Peers:
         """
         if node == self.node_id:
             return method(*args)
-        answer: asyncio.Future[T] = asyncio.Future()
-        if node not in self.streams:
-            answer.set_exception(WrongNodeError())
-        elif self.silence_s(node) > self._timeout_s:
-            answer.set_exception(_unreachable_refusal())
+        return future_of(partial(self._call_remote, node, name_of(method), args))
+
+    def call_with_callback(
+        self,
+        node: int,
+        method: Callable[[*A, OnDone[T]], None],
+        args: tuple[*A],
+        on_done: OnDone[T],
+    ) -> None:
+        """Like `call`, but with no task on either node: the outcome goes to `on_done`."""
+        if node == self.node_id:
+            method(*args, on_done)
         else:
-            call_id = next(self._call_ids)
-            self._write([node], name_of(method), call_id, args)
-            self._calls[call_id] = _PendingCall(node, answer)
-        return answer
+            self._call_remote(node, name_of(method), args, on_done)
 
     async def call_others(self, method: Callable[[*A], Awaitable[None]], *args: *A) -> None:
         """Call a procedure on every other node and wait for all.
@@ -258,7 +273,8 @@ class Peers:
     async def drain(self) -> None:
         """Take no more calls, and wait for those in progress."""
         self.is_leaving = True
-        await self._serving.wait_all()
+        if self._replies_owed:
+            await self._is_drained.wait()
 
     async def close(self) -> None:
         """Fail the calls that wait for an answer, and cancel those in progress."""
@@ -270,6 +286,16 @@ class Peers:
     @procedure("peers.echo")
     async def _echo(self) -> None:
         pass
+
+    def _call_remote(self, node: int, name: str, args: object, on_done: OnDone[Any]) -> None:
+        if node not in self.streams:
+            on_done(WrongNodeError())
+        elif self.silence_s(node) > self._timeout_s:
+            on_done(_unreachable_refusal())
+        else:
+            call_id = next(self._call_ids)
+            self._write([node], name, call_id, args)
+            self._calls[call_id] = _PendingCall(node, on_done)
 
     def _write(self, nodes: Collection[int], name: str | int, call_id: int, args: object) -> None:
         data = self._packer.pack((name, call_id, args))
@@ -290,11 +316,25 @@ class Peers:
         elif self.is_leaving:
             self._write([node], _WRONG_NODE, call_id, None)
         else:
-            self._serving.start(self._serve(node, name, call_id, args))
+            self._serve(node, name, call_id, args)
 
-    async def _serve(self, node: int, name: str, call_id: int, args: list[Any]) -> None:
+    def _serve(self, node: int, name: str, call_id: int, args: list[Any]) -> None:
+        self._replies_owed += 1
+        reply = partial(self._reply, node, name, call_id)
         try:
-            self._write([node], _ANSWER, call_id, await self._procedures[name](*args))
+            self._procedures[name](*args, reply)
+        except Exception as error:
+            reply(error)
+
+    def _run_in_task(self, method: Callable[..., Awaitable[object]], *args: Any) -> None:
+        """Start an async procedure. The last of `args` is the callback for its outcome."""
+        self._serving.start(report_outcome(method(*args[:-1]), args[-1]))
+
+    def _reply(self, node: int, name: str, call_id: int, outcome: object) -> None:
+        try:
+            if isinstance(outcome, Exception):
+                raise outcome
+            self._write([node], _ANSWER, call_id, outcome)
         except WrongNodeError:
             self._write([node], _WRONG_NODE, call_id, None)
         except Refusal as refusal:
@@ -302,24 +342,25 @@ class Peers:
         except Exception:
             log.exception("another node's request failed: %s", name)
             self._write([node], _FAILED, call_id, None)
+        self._replies_owed -= 1
+        if self.is_leaving and not self._replies_owed:
+            self._is_drained.set()
 
     def _resolve_call(self, kind: int, call_id: int, value: Any) -> None:
-        call = self._calls.pop(call_id, None)
-        if call is None or call.answer.done():
+        if not (call := self._calls.pop(call_id, None)):
             return
         if kind == _ANSWER:
-            call.answer.set_result(value)
+            call.on_done(value)
         elif kind == _REFUSED:
-            call.answer.set_exception(Refusal(*value))
+            call.on_done(Refusal(*value))
         elif kind == _WRONG_NODE:
-            call.answer.set_exception(WrongNodeError())
+            call.on_done(WrongNodeError())
         else:
-            call.answer.set_exception(RuntimeError(f"node {call.node} failed; see its log"))
+            call.on_done(RuntimeError(f"node {call.node} failed; see its log"))
 
     def _fail(self, call_ids: list[int], make_error: Callable[[], Refusal]) -> None:
         for call_id in call_ids:
-            if not (answer := self._calls.pop(call_id).answer).done():
-                answer.set_exception(make_error())
+            self._calls.pop(call_id).on_done(make_error())
 
 
 def _notify(listeners: list[Callable[[int], None]], node: int) -> None:

@@ -52,9 +52,12 @@ def describe(method):
     """Return the shapes of a method's arguments and, if it is called for one, of its answer."""
     hints = get_type_hints(method)
     _, *parameters = inspect.signature(method).parameters
-    description = {"arguments": [shape(hints[name]) for name in parameters]}
+    description = {"arguments": [shape(hints[name]) for name in parameters if name != "on_done"]}
     if inspect.iscoroutinefunction(method):
         description["answer"] = shape(hints["return"])
+    elif "on_done" in parameters:
+        (outcome,), _ = get_args(hints["on_done"])
+        description["answer"] = shape(get_args(outcome)[0])
     return description
 
 
