@@ -21,7 +21,7 @@ _LIFE = "A share of the match's challenge, start and ending"
 # By a function's name or a part of its file's path. The innermost frame that is listed decides.
 STAGES = {
     "Waiting for the socket, and reading it": ["WebSocket.data_received"],
-    "Parsing the frame": ["WebSocket._parse"],
+    "Parsing the frame": ["WebSocket.parse"],
     "Decoding and validating the request": ["Session._admit"],
     "The session and the match's handler": ["Session.", "MatchHandler."],
     "Clocks, checksum and log": ["matches/match.py"],
@@ -29,7 +29,11 @@ STAGES = {
     "Building the states": ["Play.states", "Match.states"],
     "Encoding the states": ["EncodedMessage.__init__"],
     "Queueing for the commit, and hearing of it": ["Writer."],
-    "Framing and sending the states": ["EncodedMessage.send_to", "Connection.send"],
+    "Framing and sending the states": [
+        "EncodedMessage.send_to",
+        "Connection.send",
+        "WebSocket.flush",
+    ],
 }
 _OF_A_MATCHS_LIFE = ("Session._dispatch", "MatchRegistry._finish", "Match._ended", "report_outcome")
 ALL_STAGES = [*STAGES, _THREADS, _LIFE, _OTHER]

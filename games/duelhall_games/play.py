@@ -105,13 +105,11 @@ class Play(Struct, frozen=True):
     @property
     def movers(self) -> list[int]:
         """The seats whose move is awaited, lowest first."""
-        if self.result:
-            return []
-        movers = self.state.movers()
-        if self.pending or self.out:
-            done = {seat for seat, *_ in (*self.pending, *self.out)}
-            return [seat for seat in movers if seat not in done]
-        return movers
+        state = self.state
+        if not (self.pending or self.out):
+            return [] if state.result else state.movers()
+        done = {seat for seat, *_ in (*self.pending, *self.out)}
+        return [] if self.result else [seat for seat in state.movers() if seat not in done]
 
     def is_out(self, seat: int) -> bool:
         return any(each.seat == seat for each in self.out)
@@ -212,6 +210,8 @@ class Play(Struct, frozen=True):
         """Return the last step without the moves that are secrets from `seat`."""
         last = cast("messages.LastMove", self.last)
         if "moves" not in last:
+            if seat == last["seat"]:
+                return last
             move = self._move_for(seat, last, position)
             return last if move is last["move"] else {**last, "move": move}
         moves = [

@@ -287,8 +287,9 @@ def read_request(message: Mapping[str, Any]) -> Request:
     if not isinstance(message.get("type"), str):
         raise Refusal(Code.BAD_MESSAGE, "a message needs a `type`, which is a string")
     try:
-        return _REQUEST.validate_python(message)
+        request: Request = _REQUEST.validator.validate_python(message)
     except ValidationError as invalid:
         first = invalid.errors()[0]
         # The path begins with the message's type, unless that is what is wrong.
         raise Refusal(Code.BAD_MESSAGE, explain(first, first["loc"][1:] or ["type"])) from None
+    return request

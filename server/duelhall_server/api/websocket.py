@@ -24,6 +24,7 @@ from duelhall_server.api.admission import address_of
 from duelhall_server.api.http_guard import SHUTDOWN_LINGER_S, guard_of, half_close
 from duelhall_server.api.session import Session, SessionServices
 from duelhall_server.connections.connection import Connection
+from duelhall_server.core.batches import Batch
 from duelhall_server.core.settings import Settings
 
 # One read can hold 40,000 frames, and to parse them all at once would stop the loop for 0.3 s.
@@ -34,6 +35,14 @@ _MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 _MAX_REASON_BYTES = 123  # RFC 6455, 5.5
 
 
+class SocketBatches:
+    """The sockets that have something to read, and those that have something to write."""
+
+    def __init__(self) -> None:
+        self.reading = Batch(WebSocket.parse, WebSocket.hand_over)
+        self.writing = Batch(WebSocket.flush)
+
+
 class WebSocket(asyncio.Protocol):
     """One socket's framing, safe against a peer that floods it or stops reading."""
 
@@ -42,8 +51,9 @@ class WebSocket(asyncio.Protocol):
     _timer: asyncio.TimerHandle
     """The next keep-alive while the socket is open, and the abort while it closes."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, batches: SocketBatches) -> None:
         self._settings = settings
+        self._batches = batches
         self._loop = asyncio.get_running_loop()
         self._framing = ServerProtocol(state=State.OPEN, max_size=MAX_FRAME_BYTES)
         self._unparsed = bytearray()
@@ -88,17 +98,9 @@ class WebSocket(asyncio.Protocol):
         self.on_handled()
 
     def on_handled(self) -> None:
-        if self._held_bytes:
-            self._flush()
-        if self._inbox or self._unparsed or self._is_closing:
-            self._loop.call_soon(self._resume)  # Every other socket has its turn first.
-        else:
-            self._is_handling = False
-
-    def _resume(self) -> None:
         self._is_handling = False
-        self._parse()
-        self._hand_over()
+        if self._inbox or self._unparsed or self._is_closing:
+            self._batches.reading.add(self)  # Every other socket has its turn too.
 
     def data_received(self, data: bytes) -> None:
         if self._is_closing:
@@ -107,10 +109,11 @@ class WebSocket(asyncio.Protocol):
                 self._transport.abort()
         else:
             self._unparsed += data
-            self._parse()
-            self._hand_over()
+            self._batches.reading.add(self)
+            if len(self._unparsed) > _PARSE_SLICE_BYTES:
+                self.parse()  # At once, to stop the reading of a flood.
 
-    def _hand_over(self) -> None:
+    def hand_over(self) -> None:
         """Have the next message handled, unless one is, or the peer must first read its answers."""
         if self._is_handling or not self._writable.is_set():
             return
@@ -120,7 +123,7 @@ class WebSocket(asyncio.Protocol):
         elif self._is_closing:
             self.drained.set()
 
-    def _parse(self) -> None:
+    def parse(self) -> None:
         """Parse until the inbox has something. While bytes are left over, read no more."""
         while self._unparsed and not self._inbox:
             self._framing.receive_data(self._unparsed[:_PARSE_SLICE_BYTES])
@@ -128,8 +131,8 @@ class WebSocket(asyncio.Protocol):
             for frame in self._framing.events_received():
                 assert isinstance(frame, Frame)
                 self._on_frame(frame)
-            self._flush()
             if self._framing.state is not State.OPEN:  # The peer closed, or broke the protocol.
+                self.flush()
                 self._begin_closing()
         if self._is_paused != bool(self._unparsed) and not self._transport.is_closing():
             self._is_paused = not self._is_paused
@@ -153,6 +156,7 @@ class WebSocket(asyncio.Protocol):
             case Opcode.PING | Opcode.PONG:
                 if frame.opcode is Opcode.PONG and frame.data == self._unanswered_ping:
                     self._unanswered_ping = None
+                self._batches.writing.add(self)  # A ping's pong is due.
                 self._inbox.append(None)
 
     def _on_message(self, data: bytes) -> None:
@@ -166,8 +170,7 @@ class WebSocket(asyncio.Protocol):
     def write(self, frame: str | bytes) -> int:
         """Send a message, and return how many bytes wait for the peer to read them.
 
-        While a request is being handled, messages are held until it is answered or the loop's next
-        pass, so that a state and its `ok` take one system call.
+        It is held until the loop's next pass, so that a state and its `ok` take one system call.
         """
         if self._is_closing or self._transport.is_closing():
             return 0
@@ -175,12 +178,11 @@ class WebSocket(asyncio.Protocol):
             self._framing.send_text(frame.encode())
         else:
             self._framing.send_binary(frame)
-        if self._is_handling and self._held_bytes + len(frame) < self._max_held_bytes:
-            if not self._held_bytes:
-                self._loop.call_soon(self._flush)
-            self._held_bytes += len(frame)
+        self._held_bytes += len(frame)
+        if self._held_bytes < self._max_held_bytes:
+            self._batches.writing.add(self)
         else:
-            self._flush()
+            self.flush()
         return self._transport.get_write_buffer_size()
 
     def wait_writable(self) -> Awaitable[object]:
@@ -193,9 +195,9 @@ class WebSocket(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         self._writable.set()
-        self._loop.call_soon(self._hand_over)
+        self._batches.reading.add(self)
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         """Send the frames that are due: messages, a ping, pongs or a close."""
         self._held_bytes = 0
         data = self._framing.data_to_send()
@@ -209,7 +211,7 @@ class WebSocket(asyncio.Protocol):
         # Random, so that a peer cannot answer it without reading.
         self._unanswered_ping = secrets.token_bytes(4)
         self._framing.send_ping(self._unanswered_ping)
-        self._flush()
+        self.flush()
         self._timer = self._loop.call_later(self._settings.keepalive_ms / 1000, self._keep_alive)
 
     # Closing
@@ -219,7 +221,7 @@ class WebSocket(asyncio.Protocol):
         if self._framing.state is State.OPEN:
             reason = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
             self._framing.send_close(code, reason)
-        self._flush()
+        self.flush()
         self._begin_closing()
 
     def shut_down(self) -> None:
@@ -244,7 +246,7 @@ class WebSocket(asyncio.Protocol):
         self._is_closing = True
         self._unparsed.clear()
         self._writable.set()
-        self._loop.call_soon(self._hand_over)
+        self._batches.reading.add(self)
         self._abort_after(self._settings.close_ms / 1000)
         half_close(self._transport)
 

@@ -6,7 +6,7 @@ from starlette.types import Receive, Scope, Send
 from duelhall_protocol import CODECS, MSGPACK, Code, Refusal
 from duelhall_server.api.errors import response_for
 from duelhall_server.api.session import SessionServices
-from duelhall_server.api.websocket import WebSocket, serve
+from duelhall_server.api.websocket import SocketBatches, WebSocket, serve
 
 
 class WebSocketEndpoint:
@@ -15,10 +15,11 @@ class WebSocketEndpoint:
     def __init__(self, services: SessionServices) -> None:
         self._services = services
         self._sockets: set[WebSocket] = set()
+        self._batches = SocketBatches()
         self._is_stopping = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        socket = WebSocket(self._services.settings)
+        socket = WebSocket(self._services.settings, self._batches)
         try:
             subprotocol = _choose_subprotocol(scope)
             rejection = socket.accept(scope, subprotocol)

@@ -35,7 +35,8 @@ class Stalls:
     def play_time_ms(self) -> int:
         """Return the play time, in milliseconds from an arbitrary start."""
         # One reading of the time, as the process may be frozen between two.
-        return round(1000 * (min(self._time(), self._stall_start) - self._stalled_s))
+        now, stall_start = self._time(), self._stall_start
+        return round(1000 * ((now if now < stall_start else stall_start) - self._stalled_s))
 
     def _update(self) -> None:
         now = self._time()
