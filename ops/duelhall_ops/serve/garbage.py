@@ -11,9 +11,12 @@ import sys
 import time
 from collections.abc import Callable
 
-# By time and not by Python's count of new objects, which stands still while as many are freed.
-_YOUNG_INTERVAL_S = 0.1
-_YOUNG_PER_CHECK = 20  # Measuring the heap takes a millisecond when it is large.
+# New objects are collected by time, as Python's count of them stands still while as many are freed.
+# The interval shrinks as the server gets busier, to keep each pause near the target.
+_YOUNG_PAUSE_S = 0.001
+_MIN_YOUNG_INTERVAL_S = 0.02
+_MAX_YOUNG_INTERVAL_S = 0.1
+_YOUNG_PER_CHECK = 50  # Measuring the heap walks all of its pools.
 
 # Garbage of few blocks may hold large buffers.
 _MAX_FULL_INTERVAL_S = 600
@@ -37,10 +40,11 @@ class GarbageCollector:
         """Take the place of Python's own schedule until cancelled."""
         gc.disable()
         try:
+            interval_s = _MAX_YOUNG_INTERVAL_S
             while True:
                 for _ in range(_YOUNG_PER_CHECK):
-                    await asyncio.sleep(_YOUNG_INTERVAL_S)
-                    gc.collect(1)
+                    await asyncio.sleep(interval_s)
+                    interval_s = _collect_young(interval_s)
                 self.collect_if_due()
         finally:
             gc.enable()
@@ -64,3 +68,11 @@ class GarbageCollector:
         self._blocks = sys.getallocatedblocks()
         self._recorded_load = self._load()
         self._recorded_at = time.monotonic()
+
+
+def _collect_young(interval_s: float) -> float:
+    """Collect the objects made in the last `interval_s`, and return the next interval."""
+    began = time.perf_counter()
+    gc.collect(1)
+    interval_s *= _YOUNG_PAUSE_S / max(time.perf_counter() - began, 1e-6)
+    return min(max(interval_s, _MIN_YOUNG_INTERVAL_S), _MAX_YOUNG_INTERVAL_S)
