@@ -47,7 +47,8 @@ class BulkStatement:
         )
         self._sqlite_by_size: dict[int, str] = {}
         self._width = len(types)
-        self._max_rows = MAX_PARAMETERS // (2 * self._width)  # Padding may double them.
+        rows_that_fit = (MAX_PARAMETERS - 1) // self._width
+        self._max_rows = 1 << (rows_that_fit.bit_length() - 1)  # So that padded rows fit too.
 
     def run(self, db: Connection, rows: Sequence[BulkRow]) -> int:
         """Run the statement, and return how many rows it changed."""

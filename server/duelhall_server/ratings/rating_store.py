@@ -138,12 +138,10 @@ def update_ratings(
     by_seat = {}
     for finish, (*sides,) in groupby(found, lambda side: side.finish):
         players = [RatedPlayer(side.owner, records[side.season, side.account]) for side in sides]
-        first = sides[0]
+        first, own_ranks = sides[0], ranks[sides[0].match]
         left_turns = {side.seat: side.left_turn for side in sides}
         finished_at = parse_time_field(first.finished_at)
-        match = FinishedMatch(
-            ranks[first.match], first.reason, first.turns, finished_at, left_turns
-        )
+        match = FinishedMatch(own_ranks, first.reason, first.turns, finished_at, left_turns)
         for side, change in zip(sides, rate_match(players, match), strict=True):
             records[side.season, side.account] = change.after
             count_game(versions, (side.season, side.account, side.version), change.after, finish)
