@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from duelhall_cli.common import gc_paused
+
 ROOT = Path(__file__).parent.parent
 HOT_MODULES = {
     ".".join(declarations.relative_to(ROOT / root).with_suffix("").parts): declarations
@@ -64,10 +66,12 @@ def pytest_report_header():
     return f"hot modules: {'compiled' if COMPILED else 'uncompiled'}"
 
 
-def pytest_collection_finish():
-    # By now every library is loaded, and each full collection would search them all.
-    gc.freeze()
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    # Collecting the tests loads every library, which the garbage collector need never search.
     gc.set_threshold(20_000)
+    with gc_paused():
+        return (yield)
 
 
 def pytest_collection_modifyitems(config, items):
