@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 import ssl
+import time
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 
@@ -18,9 +19,11 @@ GAMES = ["arcomage", "checkers", "tic-tac-toe", "token-battle"]
 
 async def eventually(check):
     """Call the coroutine function `check` until it returns something true, and return that."""
+    started = time.monotonic()
     async with asyncio.timeout(TIMEOUT_S):
         while not (answer := await check()):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+            # Less often as time passes, or the checks would slow down what they wait for.
+            await asyncio.sleep(min(0.02 + (time.monotonic() - started) / 20, 0.25))
     return answer
 
 
