@@ -38,12 +38,12 @@ def install(folder, way):
     # CI names the newest Python here, so that one compiled build is for that.
     newest = os.environ.get("NEWEST_PYTHON")
     python = ["--python", newest] if newest and way == "git" else []
+    uv("venv", folder / "venv", *python)
     if way != "git":
         # The wheel is built from the source distribution, so that is checked too.
         compiler = {"CC": "false"} if way == "no compiler" else {}
-        uv("build", "--out-dir", folder / "dist", ROOT, **compiler)
+        uv("build", "--python", folder / "venv", "--out-dir", folder / "dist", ROOT, **compiler)
         (source,) = (folder / "dist").glob("*.whl")
-    uv("venv", folder / "venv", *python)
     pins = ("--constraints", ROOT / ".ci/requirements.txt")
     # Most of the libraries' files are never imported.
     uv("pip", "install", "--python", folder / "venv", "--no-compile-bytecode", *pins, source)
