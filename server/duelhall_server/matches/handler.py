@@ -12,21 +12,22 @@ from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from duelhall_games.ranking import Out
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.messages import Preview, State
-from duelhall_server.connections.connection import Connection, EncodedMessage
+from duelhall_server.connections.connection import EncodedMessage
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.outcomes import OnDone, future_of
 from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.db.database import Database
 from duelhall_server.db.writer import BatchQuery
 from duelhall_server.matches import match_store
+from duelhall_server.matches.attendance import Attendance
 from duelhall_server.matches.log import LogAppend
 from duelhall_server.matches.match import Match, MatchTimeouts, Step
 from duelhall_server.matches.preview import preview_moves
@@ -61,10 +62,10 @@ class MatchDependencies:
     """The running matches that have a disconnected player, so that nobody searches them all."""
 
 
-class _GracePeriod(NamedTuple):
-    until: int
-    connection: Connection | None
-    """The player's connection when it began, which may be dead. A newer one ends it."""
+class _Queued(Struct):
+    command: _Command
+    on_done: OnDone[bool]
+    catches_up: bool
 
 
 class _RulesCrashed(Refusal):
@@ -87,18 +88,11 @@ class MatchHandler:
         self.match = match
         self._on_out = on_out
         self._on_end = on_end
-        self._lost_with_node: set[int] = set()
-        """The accounts that lost their connection when its node stopped, and are not back."""
-
-        self._grace_periods: dict[int, _GracePeriod] = {}
-        """By seat."""
-
+        self._attendance = Attendance(deps.connections, deps.with_absences)
         self._failed_step: Step | None = None
         """A step whose commit failed, until the log has shown whether it was stored after all."""
 
-        self._commands: deque[tuple[_Command, OnDone[bool], bool]] = deque()
-        """Those that wait for a write, with their callbacks and whether they first catch up."""
-
+        self._commands: deque[_Queued] = deque()
         self._is_writing = self._is_stopped = False
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = 0
@@ -107,8 +101,8 @@ class MatchHandler:
 
     def start(self, lost_with_node: Collection[int], states: list[EncodedMessage] | None) -> None:
         """Set the timer and send the first state. `states` has the players', if encoded."""
-        self._lost_with_node.update(lost_with_node)
-        self.match = self._with_presence(self.match)
+        self._attendance.note_lost_with_node(lost_with_node)
+        self.match = self._attendance.with_presence(self.match, self._deps.now())
         self._set_timer()
         self._broadcast(states)
 
@@ -116,11 +110,6 @@ class MatchHandler:
         """Set no more timers, because the server is stopping."""
         self._is_stopped = True
         self._cancel_timer()
-
-    def _cancel_timer(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
 
     def state_for(self, seat: int | None) -> State:
         return self.match.state_for(seat, self._deps.now())
@@ -142,7 +131,7 @@ class MatchHandler:
 
         def make(now: int) -> Step | None:
             if step := self.match.move(seat, turn, move, note, now):
-                self._grace_periods.pop(seat, None)
+                self._attendance.note_move(seat)
             return step
 
         self._submit(make, on_done)
@@ -175,26 +164,25 @@ class MatchHandler:
         To catch up is to resolve a failed commit and to apply the deadlines that have passed. So a
         move after the deadline loses on time, even if the timer has not fired yet.
         """
-        self._commands.append((command, on_done, catches_up))
+        self._commands.append(_Queued(command, on_done, catches_up))
         self._run_commands()
 
     def _run_commands(self) -> None:
         deps = self._deps
         while self._commands and not self._is_writing:
-            (command, on_done, catches_up), now = self._commands[0], deps.now()
-            if catches_up and self._failed_step:
+            first, now = self._commands[0], deps.now()
+            if first.catches_up and self._failed_step:
                 self._check_failed_step(self._failed_step)
-            elif catches_up and self.match.is_overdue(deps.timeouts, now):
+            elif first.catches_up and self.match.is_overdue(deps.timeouts, now):
                 self._run(partial(self.match.expire, deps.timeouts), now, self._on_caught_up)
             else:
                 self._commands.popleft()
-                self._run(command, now, on_done)
+                self._run(first.command, now, first.on_done)
 
     def _on_caught_up(self, outcome: bool | Exception) -> None:
         """Fail the next command if the database has failed on the way to it."""
         if isinstance(outcome, Exception) and not isinstance(outcome, _RulesCrashed):
-            _, on_done, _ = self._commands.popleft()
-            on_done(outcome)
+            self._commands.popleft().on_done(outcome)
 
     def _run(self, command: _Command, now: int, on_done: OnDone[bool]) -> None:
         """Commit a command's step. If the rules crash on it, abort the match."""
@@ -259,7 +247,7 @@ class MatchHandler:
                 stored = replace(stored, restart_paused_at=None)
             if stored.turn == match.turn:  # The others' moves were refused meanwhile.
                 stored = stored.with_clock_held(deps.now())
-            self._continue_from(self._with_presence(stored))
+            self._continue_from(self._attendance.with_presence(stored, deps.now()))
 
         known = (match.setup.id, match.epoch, len(match.moves))
         self._write(match_store.has_advanced, known, after_write, self._on_caught_up)
@@ -287,15 +275,9 @@ class MatchHandler:
     def _continue_from(self, stored: Match, states: list[EncodedMessage] | None = None) -> None:
         """Start the clocks of a match that has been committed, and broadcast it."""
         now, before = self._deps.now(), self.match
-        match = stored.with_clock_started(now)
-        if match.clocks:
-            for seat, grace in self._grace_periods.items():
-                match = match.with_grace_period(seat, now, grace.until)
-        if self._lost_with_node and match.turn != before.turn:
-            match = self._with_lost_node_hold(match)
+        match = self._attendance.after_commit(stored.with_clock_started(now), before.turn, now)
         self._set_match(match, states)
         if match.ending:
-            self._deps.with_absences.discard(match.setup.id)
             self._on_end(match)
         elif match.play.out != before.play.out:
             self._on_out(match.setup.id, match.play.out)
@@ -369,55 +351,22 @@ class MatchHandler:
     async def update_presence(self, lost_with_node: Collection[int] = ()) -> None:
         """Record who is connected. `lost_with_node` has accounts whose node has just stopped."""
 
-        def update(_now: int) -> None:
-            self._lost_with_node.update(lost_with_node)
-            match = self._with_presence(self.match)
-            self._set_match(self._with_lost_node_hold(match) if lost_with_node else match)
+        def update(now: int) -> None:
+            attendance, has_failed = self._attendance, self._failed_step is not None
+            attendance.note_lost_with_node(lost_with_node)
+            match = attendance.with_presence(self.match, now, keeps_holds=has_failed)
+            self._set_match(attendance.with_lost_node_hold(match, now) if lost_with_node else match)
 
         await future_of(partial(self._submit, update, catches_up=False))
 
     def grant_grace(
         self, since: int, until: int, *, everyone: bool = False, only: int | None = None
     ) -> None:
-        """Give a grace period to the players who are disconnected, or to `everyone`.
-
-        With `only`, no other account gets one.
-        """
+        """Give grace periods, as `Attendance.with_grace` describes."""
         # This does not wait its turn, as a commit may hang for the whole of an outage.
-        match = self.match
-        for seat, player in enumerate(match.setup.players):
-            connection = self._deps.connections.newest_of(player.account_id)
-            if (everyone or not connection) and only in (None, player.account_id):
-                earlier = self._grace_periods.get(seat)
-                start = max(since, earlier.until) if earlier else since
-                match = match.with_grace_period(seat, start, until)
-                self._grace_periods[seat] = _GracePeriod(max(start, until), connection)
-        self._set_match(match)
-
-    def _with_presence(self, match: Match) -> Match:
-        """Record who is connected, and end the holds and grace periods of those who are back."""
-        connections, now = self._deps.connections, self._deps.now()
-        players = [player.account_id for player in match.setup.players]
-        online = [connections.is_online(player) for player in players]
-        if all(online) or match.ending:
-            self._deps.with_absences.discard(match.setup.id)
-        else:
-            self._deps.with_absences.add(match.setup.id)
-        back = self._lost_with_node.intersection(compress(players, online))
-        self._lost_with_node -= back
-        if not self._failed_step:
-            match = match.without_hold(map(players.index, back), now)
-        for seat, grace in list(self._grace_periods.items()):
-            if connections.newest_of(players[seat]) not in (None, grace.connection):
-                del self._grace_periods[seat]
-                match = match.without_grace_period(seat, now)
-        return match.with_presence(online, now)
-
-    def _with_lost_node_hold(self, match: Match) -> Match:
-        """Hold the clock of each awaited player who lost their connection with its node."""
-        players = match.setup.players
-        lost = [seat for seat in match.movers if players[seat].account_id in self._lost_with_node]
-        return match.with_clock_held(self._deps.now(), lost) if lost else match
+        self._set_match(
+            self._attendance.with_grace(self.match, since, until, everyone=everyone, only=only)
+        )
 
     # The timer
 
@@ -435,6 +384,11 @@ class MatchHandler:
             delay_s = max(1, due - deps.now()) / 1000
             self._timer = asyncio.get_running_loop().call_later(delay_s, self._on_timer)
             self._timer_due = due
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
 
     def _on_timer(self) -> None:
         self._timer = None
