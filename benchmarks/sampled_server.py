@@ -7,7 +7,7 @@ import json
 import signal
 import sys
 import time
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 from types import FrameType
 
@@ -58,7 +58,7 @@ class Sampler:
 
     def __init__(self, report: Path) -> None:
         self._report = report
-        self._seconds: dict[str, float] = Counter()
+        self._seconds: dict[str, float] = defaultdict(float)
         self._sampled_at = time.thread_time()
 
     def sample(self, _signal: int, frame: FrameType | None) -> None:

@@ -222,6 +222,7 @@ class Session:
             case requests.CheckOut():
                 await services.director.check_out(connection, request.tournament)
             case _:
+                assert not isinstance(request, requests.Move), "`handle` takes those"
                 return await services.lobby.handle_request(connection, request)
         return None
 
