@@ -13,10 +13,11 @@ from collections.abc import Callable
 
 # New objects are collected by time, as Python's count of them stands still while as many are freed.
 # The interval shrinks as the server gets busier, to keep each pause near the target.
-_YOUNG_PAUSE_S = 0.001
-_MIN_YOUNG_INTERVAL_S = 0.02
-_MAX_YOUNG_INTERVAL_S = 0.1
-_YOUNG_PER_CHECK = 50  # Measuring the heap walks all of its pools.
+_YOUNG_PAUSE_S = 0.003
+_MAX_YOUNG_INTERVAL_S = 0.25
+_MAX_YOUNG_SHARE = 0.04  # Of the time. At full speed a shorter interval gives no shorter pause.
+
+_CHECK_INTERVAL_S = 2  # Measuring the heap walks all of its pools.
 
 # Garbage of few blocks may hold large buffers.
 _MAX_FULL_INTERVAL_S = 600
@@ -42,7 +43,8 @@ class GarbageCollector:
         try:
             interval_s = _MAX_YOUNG_INTERVAL_S
             while True:
-                for _ in range(_YOUNG_PER_CHECK):
+                check_at = time.monotonic() + _CHECK_INTERVAL_S
+                while time.monotonic() < check_at:
                     await asyncio.sleep(interval_s)
                     interval_s = _collect_young(interval_s)
                 self.collect_if_due()
@@ -74,5 +76,6 @@ def _collect_young(interval_s: float) -> float:
     """Collect the objects made in the last `interval_s`, and return the next interval."""
     began = time.perf_counter()
     gc.collect(1)
-    interval_s *= _YOUNG_PAUSE_S / max(time.perf_counter() - began, 1e-6)
-    return min(max(interval_s, _MIN_YOUNG_INTERVAL_S), _MAX_YOUNG_INTERVAL_S)
+    pause_s = max(time.perf_counter() - began, 1e-6)
+    wanted_s = max(interval_s * _YOUNG_PAUSE_S / pause_s, pause_s / _MAX_YOUNG_SHARE)
+    return min(wanted_s, _MAX_YOUNG_INTERVAL_S)
