@@ -2,7 +2,8 @@
 
 import pickle
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from duelhall_games import Chance, Deck, Game, Options, Replay, State
 from duelhall_games.play import DEPARTURES, TIED_TIMEOUT, Play
