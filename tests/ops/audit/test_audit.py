@@ -1,13 +1,13 @@
 """The audit passes, and each check fails once its fault is planted."""
 
 import asyncio
-import dataclasses
 import json
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 from sqlalchemy import create_engine
 
 import duelhall
@@ -84,14 +84,14 @@ def any_move_is_legal(monkeypatch):
 def a_client_sets_the_clocks(monkeypatch):
     real = Session.handle
 
-    async def handle(session, frame):
+    def handle(session, frame):
         message = json.loads(frame)
         if message["type"] == "move" and "clocks" in message:
-            found = await session._services.matches.find(message["match"])
-            if found.match.clocks:
-                clocks = found.match.clocks._replace(left=tuple(message["clocks"]))
-                found.match = dataclasses.replace(found.match, clocks=clocks)
-        await real(session, frame)
+            found = session._services.matches.running(message["match"])
+            if found and found.match.clocks:
+                clocks = structs.replace(found.match.clocks, left=tuple(message["clocks"]))
+                found.match = structs.replace(found.match, clocks=clocks)
+        real(session, frame)
 
     monkeypatch.setattr(Session, "handle", handle)
 
