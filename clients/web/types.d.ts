@@ -3,7 +3,8 @@
 type Child = Node | string | number | null | undefined | false | Child[];
 type Deck = string[][];
 type Options = Record<string, string | boolean | number>;
-type Clock = { initial_ms: number; increment_ms: number };
+/** With `days`, each move has the whole of `initial_ms`. */
+type Clock = { initial_ms: number; increment_ms: number; days?: number };
 /** A preview's result and the analysis page's may have no `ranks`. */
 type Result = { winner: number | null; reason: string; ranks?: number[] };
 type Account = { name: string; kind: "human" | "bot"; guest?: boolean; operator?: boolean };
@@ -25,6 +26,8 @@ type Challenge = Terms & {
   /** The challenger, then the opponents. */
   players: string[];
   accepted: string[];
+  /** The match that this asks to play again. */
+  rematch?: string;
 };
 type Invitation = Terms & {
   id: string;
@@ -67,6 +70,15 @@ interface State extends Terms {
   info?: any;
   clocks: number[] | null;
   paused?: boolean;
+  /** The seats that offer a draw. */
+  draw_offers?: number[];
+  /** What this seat may ask for now. */
+  may?: ("offer_draw" | "abort" | "hint")[];
+  /** The seats that are disconnected, and how long until each loses by it. */
+  away?: { seat: number; left_ms: number | null }[];
+  ratings?: ({ rating: number; provisional: boolean } | null)[];
+  /** The earlier matches of a run of rematches, with the score by this match's seats. */
+  series?: { games: number; score: number[] };
   /** The game's rules have changed since, so the state has no view for a board. */
   boardless?: boolean;
   last: LastMove | null;
@@ -96,6 +108,9 @@ interface GameOnOffer {
   /** Whether it has ladders and house bots without an operator asking. */
   is_featured: boolean;
   can_preview: boolean;
+  can_review: boolean;
+  /** The built-in bots to play against, weakest first. */
+  levels: { level: number; name: string; bot: string }[];
 }
 
 interface SavedDeck {
@@ -149,6 +164,48 @@ interface Board {
   animate(state: State, stepMs: number, signal: AbortSignal): Promise<void>;
   /** Return the instruction for the player who is to move. */
   prompt(state: State): string;
+  /**
+   * Mark a move that `seat` could make in the state shown, or no move. It is called after every
+   * `show`, and `state.legal` may be empty.
+   */
+  suggest?(move: string | null, seat: number): void;
+  /**
+   * Draw the viewer's move as made. It is called after every `show`: with the move until its turn
+   * is over, and otherwise with null, which takes back a move that was refused. `animate` should
+   * not repeat what this has drawn.
+   */
+  showPending?(move: string | null): void;
+  /** Turn the board round, or back. The sides keep their colours. A `show` follows. */
+  flip?(isFlipped: boolean): void;
+}
+
+/** The sounds that a step can make. */
+type StepSound = "move" | "capture" | "promote" | "card" | "discard" | "build" | "hit" | "reveal";
+
+/** What the match page gives the review and the guided game. */
+interface MatchView {
+  id: string;
+  table: Table;
+  boardModule: BoardModule;
+  /** The board's element. */
+  element: HTMLElement;
+  /** Aborts when the user leaves the page. */
+  signal: AbortSignal;
+  /** Every state so far, by turn. */
+  readonly states: State[];
+  /** The turn on the board. */
+  readonly shown: number;
+  /** Whether the board is at rest on the latest state. */
+  readonly isCurrent: boolean;
+  goTo(turn: number): void;
+  /** Call `listener` whenever the board has been drawn, which may be often for one turn. */
+  onShow(listener: () => void): void;
+  /** Mark a move on the board whenever `turn` is shown. It replaces the last one; null clears it. */
+  suggest(suggestion: { turn: number; seat: number; move: string } | null): void;
+  /** Put `content` at the end of the move list's entry for the step from `turn`. */
+  markMove(turn: number, content: Child): void;
+  /** Name a move that could be made at `turn`, in a few words. */
+  nameMove(move: string, turn: number): string;
 }
 
 /** What a game's `web/board.js` exports. */
@@ -158,6 +215,8 @@ interface BoardModule {
   describe(before: State, after: State, table: Table): Child;
   /** Name a legal move in a few words, shown while it is being sent. */
   nameMove?(move: string, state: State, table: Table): string;
+  /** Name the sound of the step that led to `after`. Without this, it is "move". */
+  sound?(after: State): StepSound;
   /** Draw a bot's note on a move. Return nothing to show the note as text. */
   drawNote?(text: string, after: State, table: Table): Child;
   /** The board's keys and what they do, for How to play. */

@@ -49,6 +49,13 @@ export class MoveList {
     }
   }
 
+  /** Put `content` at the end of a move's entry. @param {number} turn @param {Child} content */
+  mark(turn, content) {
+    const entry = this.#entries[turn];
+    entry?.querySelector(".move-mark")?.remove();
+    entry?.append(h("span", { class: "move-mark" }, content));
+  }
+
   /**
    * Add bots' notes under their moves.
    * @param {{turn: number, text: string, author?: string}[]} notes

@@ -27,6 +27,11 @@ export class MoveSender {
     return legal.length && this.#sent?.turn === turn ? this.#sent : null;
   }
 
+  /** Return the move that was made here at `turn`, unless it was refused. @param {number} turn */
+  madeAt(turn) {
+    return this.#sent?.turn === turn ? this.#sent.move : null;
+  }
+
   /** Whether a move could be sent at once. Moves are never queued. */
   get isReady() {
     return socket.isUp && !this.pending;

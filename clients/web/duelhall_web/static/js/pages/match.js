@@ -4,6 +4,7 @@
 import { api, path } from "../api.js";
 import { button, askToConfirm } from "../controls.js";
 import { fill, h, icon } from "../dom.js";
+import { Emitter } from "../emitter.js";
 import { loadGame } from "../games.js";
 import { ICONS } from "../icons.js";
 import { MatchFeed } from "../match/feed.js";
@@ -114,6 +115,47 @@ export async function matchPage(id, signal) {
   const steps = stepper(playback, signal);
   const lastMove = h("div", { class: "sr-only", role: "status" });
   const footer = h("div");
+  const reviewArea = h("div");
+  const guideArea = h("div", { class: "guide-area" });
+  statusBar.prepend(guideArea);
+  /** @type {Parameters<MatchView["suggest"]>[0]} */
+  let suggestion = null;
+  /** @type {Emitter<void>} */
+  const draws = new Emitter();
+  const drawSuggestion = () =>
+    suggestion?.turn === playback.shown
+      ? board.suggest?.(suggestion.move, suggestion.seat)
+      : board.suggest?.(null, near);
+  /** @type {MatchView} */
+  const view = {
+    id,
+    table,
+    boardModule,
+    element: board.element,
+    signal,
+    get states() {
+      return feed.states;
+    },
+    get shown() {
+      return playback.shown;
+    },
+    get isCurrent() {
+      return playback.isCurrent;
+    },
+    goTo: (turn) => playback.goTo(turn),
+    onShow: (listener) => draws.listen(listener, signal),
+    suggest: (chosen) => ((suggestion = chosen), drawSuggestion()),
+    markMove: (turn, content) => moves.mark(turn, content),
+    nameMove: (move, turn) => boardModule.nameMove?.(move, feed.states[turn], table) ?? move,
+  };
+  async function openReview() {
+    const { reviewPanel } = await importOrReload(import("../review/panel.js"));
+    fill(reviewArea, reviewPanel(view));
+  }
+  if (seat !== null && new URLSearchParams(location.search).has("guide")) {
+    const { guidePanel } = await importOrReload(import("../guide/panel.js"));
+    fill(guideArea, await guidePanel(view));
+  }
   if (seat !== null) {
     const resign = async () => {
       if (await askToConfirm("Resign?", resignationText(feed.latest), "Resign", ended.signal))
@@ -161,6 +203,8 @@ export async function matchPage(id, signal) {
   function onShow() {
     const { shown, reached, isBrowsing } = playback;
     const state = feed.states[shown];
+    board.showPending?.(playback.isBrowsing ? null : sender.madeAt(shown));
+    drawSuggestion();
     if (status.textContent !== statusText()) fill(status, statusText());
     statusBar.hidden = !statusText();
     statusBar.classList.toggle("own", isOwnMove() && (playback.isCurrent || shown < reached));
@@ -179,7 +223,8 @@ export async function matchPage(id, signal) {
     }
     const hash = isBrowsing ? `#${shown}` : "";
     if (hash !== location.hash && !signal.aborted)
-      history.replaceState(null, "", location.pathname + hash);
+      history.replaceState(null, "", location.pathname + location.search + hash);
+    draws.emit();
     const { result, turn } = feed.latest;
     if (result && reached === turn && !isResultShown) showResult(result);
   }
@@ -191,6 +236,7 @@ export async function matchPage(id, signal) {
   async function showResult(result) {
     isResultShown = true;
     if (seat !== null) markHelpSeen(guide);
+    fill(reviewArea, button("Review", openReview));
     fill(footer, seedCheck(feed.latest, commitment));
     const record = await api("GET", path`/matches/${id}`).catch(() => null);
     fill(ending, outcomePanel(feed.latest, result, guide, record)).scrollIntoView({
@@ -256,6 +302,7 @@ export async function matchPage(id, signal) {
       ),
       help.panel,
       steps.element,
+      reviewArea,
       moves.element,
       footer,
     ),
