@@ -15,6 +15,8 @@ Deck: TypeAlias = list[list[str]]
 MAX_SEATS = 8
 MAX_NOTE_LENGTH = 2000
 MAX_DECLINE_LENGTH = 200
+MAX_DAYS_PER_MOVE = 14
+DAY_MS = 86_400_000
 
 RANDOM_DECK = "random"
 """In place of a saved deck's name: a new random deck for each match."""
@@ -25,6 +27,8 @@ class Clock(TypedDict):
 
     initial_ms: int
     increment_ms: int
+    days: NotRequired[int]
+    """Only in correspondence, where each move has the whole of `initial_ms`."""
 
 
 class Result(TypedDict):
@@ -67,6 +71,33 @@ class SeatOut(TypedDict):
     """`resignation`, `timeout`, or `eliminated` if the rules have put it out."""
 
 
+class SeatAway(TypedDict):
+    """A seat whose player has no connection."""
+
+    seat: int
+    left_ms: int | None
+    """How long until the seat loses by it, or None if no such time is running."""
+
+
+class SeatRating(TypedDict):
+    """A player's rating as the match began."""
+
+    rating: int
+    provisional: bool
+
+
+class Series(TypedDict):
+    """The earlier matches in a run of rematches."""
+
+    games: int
+    score: list[float]
+    """The points from those matches, by the seats of this one."""
+
+
+Action: TypeAlias = Literal["offer_draw", "abort", "hint"]
+"""A request that a seat may make only at some times, or in some matches."""
+
+
 class Welcome(TypedDict):
     """The first message on a connection, in answer to `hello`."""
 
@@ -92,6 +123,8 @@ class Challenged(TypedDict):
     clock: Clock | None
     rated: bool
     pool: NotRequired[str]
+    rematch: NotRequired[str]
+    """The id of the match that this offers to play again."""
 
 
 class ChallengeAccepted(TypedDict):
@@ -159,6 +192,12 @@ class MatchHeader(TypedDict):
     clock: Clock | None
     clocks: list[int] | None
     paused: NotRequired[bool]
+    draw_offers: list[int]
+    """The seats that agree to a draw, the one that offered it first."""
+
+    away: NotRequired[list[SeatAway]]
+    ratings: NotRequired[list[SeatRating | None]]
+    series: NotRequired[Series]
     result: Result | None
     """Not always the state's own result: a match can also end by resignation or on time."""
 
@@ -181,6 +220,7 @@ class State(MatchHeader):
     labels: NotRequired[list[str]]
     """Words for each of `legal`, in a game whose moves' names mean nothing to a person."""
 
+    may: NotRequired[list[Action]]
     out: NotRequired[list[SeatOut]]
     seen: NotRequired[dict[str, Any]]
     info: NotRequired[dict[str, Any]]
@@ -190,6 +230,22 @@ class State(MatchHeader):
 
     boardless: NotRequired[bool]
     """True if `view` and the events are empty, as the game's engine has changed since the match."""
+
+
+class DrawOffersChanged(TypedDict):
+    """Takes the place of a state for a bot whose move is awaited, which would answer that twice."""
+
+    type: Literal["draw_offers"]
+    match: str
+    draw_offers: list[int]
+
+
+class AwayChanged(TypedDict):
+    """Tells people and spectators that a player has gone or is back. It replaces `State.away`."""
+
+    type: Literal["away"]
+    match: str
+    away: list[SeatAway]
 
 
 class Preview(TypedDict):
@@ -206,6 +262,7 @@ class Answer(TypedDict, total=False):
 
     challenge: str
     match: str
+    move: str
     previews: list[Preview]
 
 
@@ -235,6 +292,8 @@ Message: TypeAlias = (
     | InvitationClosed
     | Notice
     | State
+    | DrawOffersChanged
+    | AwayChanged
     | Ok
     | Error
 )

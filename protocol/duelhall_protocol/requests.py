@@ -18,12 +18,21 @@ from pydantic import (
     TypeAdapter,
     ValidationError,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     field_validator,
 )
 from pydantic_core import PydanticCustomError
 
 from duelhall_protocol.errors import Code, Refusal
-from duelhall_protocol.messages import MAX_DECLINE_LENGTH, MAX_NOTE_LENGTH, MAX_SEATS
+from duelhall_protocol.messages import (
+    DAY_MS,
+    MAX_DAYS_PER_MOVE,
+    MAX_DECLINE_LENGTH,
+    MAX_NOTE_LENGTH,
+    MAX_SEATS,
+    Clock,
+)
 from duelhall_protocol.validation import explain
 
 MAX_CONCURRENCY = 100
@@ -72,6 +81,28 @@ class TimeControl(Strict):
     initial_ms: Annotated[int, Field(ge=1000, le=10_800_000)]
     increment_ms: Annotated[int, Field(ge=0, le=600_000)] = 0
 
+    def to_message(self) -> Clock:
+        return Clock(initial_ms=self.initial_ms, increment_ms=self.increment_ms)
+
+
+class DaysPerMove(Strict):
+    """The time control of a correspondence match."""
+
+    days: Annotated[int, Field(ge=1, le=MAX_DAYS_PER_MOVE)]
+
+    def to_message(self) -> Clock:
+        return Clock(initial_ms=self.days * DAY_MS, increment_ms=0, days=self.days)
+
+
+def _read_clock(clock: object, read_either: ValidatorFunctionWrapHandler) -> object:
+    """Choose a clock's model by its fields, so that an error names no branch of the union."""
+    if isinstance(clock, TimeControl | DaysPerMove):
+        return read_either(clock)
+    has_days = isinstance(clock, dict) and "days" in clock
+    return (DaysPerMove if has_days else TimeControl).model_validate(clock)
+
+
+ClockChoice = Annotated[TimeControl | DaysPerMove, WrapValidator(_read_clock)]
 
 DEFAULT_CLOCK = TimeControl(initial_ms=600_000, increment_ms=5000)
 
@@ -102,7 +133,7 @@ class Offer(Strict):
 
     game: Label
     options: GivenOptions | None = None
-    clock: TimeControl | None = DEFAULT_CLOCK
+    clock: ClockChoice | None = DEFAULT_CLOCK
     rated: bool = False
     pool: Label | None = None
     deck: DeckChoice | None = None
@@ -135,6 +166,23 @@ class Challenge(_Request, Offer):
     @property
     def opponent_names(self) -> list[str]:
         return self.opponents or [self.opponent or ""]
+
+
+class Rematch(_Request):
+    """Challenges the other players of a finished match to another, or accepts their challenge."""
+
+    type: Literal["rematch"]
+    match: Label
+    deck: DeckChoice | None = None
+
+
+class PlayOn(_Request):
+    """Challenges a bot to play on, unrated, from a turn of a finished match."""
+
+    type: Literal["play_on"]
+    match: Label
+    turn: _Turn
+    opponent: Label
 
 
 class Attend(_Request):
@@ -241,6 +289,38 @@ class Resign(_Request):
     match: Label
 
 
+class OfferDraw(_Request):
+    """Offers a draw, or accepts one that is on offer."""
+
+    type: Literal["offer_draw"]
+    match: Label
+
+
+class AcceptDraw(_Request):
+    type: Literal["accept_draw"]
+    match: Label
+
+
+class DeclineDraw(_Request):
+    type: Literal["decline_draw"]
+    match: Label
+
+
+class Abort(_Request):
+    """Calls a match off before its first move."""
+
+    type: Literal["abort"]
+    match: Label
+
+
+class Hint(_Request):
+    """Asks for a good move, in an unrated match against bots."""
+
+    type: Literal["hint"]
+    match: Label
+    turn: _Turn
+
+
 class Watch(_Request):
     type: Literal["watch"]
     match: Label
@@ -257,6 +337,8 @@ Request: TypeAlias = (
     | Accept
     | Decline
     | Withdraw
+    | Rematch
+    | PlayOn
     | Attend
     | LeaveInvitation
     | Sandbox
@@ -269,6 +351,11 @@ Request: TypeAlias = (
     | Move
     | Preview
     | Resign
+    | OfferDraw
+    | AcceptDraw
+    | DeclineDraw
+    | Abort
+    | Hint
     | Watch
     | Unwatch
 )

@@ -33,6 +33,7 @@ def state_message(
         "commitment": "",
         "seq": play.turn,
         "clock": None,
+        "draw_offers": [],
         "clocks": None,
         "result": None,
     }

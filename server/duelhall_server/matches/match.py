@@ -383,6 +383,7 @@ class Match(Struct, frozen=True):
             "seq": self.seq,
             "clock": setup.clock,
             "clocks": list(clocks) if clocks else None,
+            "draw_offers": [],
             "result": None,
         }
         if setup.ladder:
