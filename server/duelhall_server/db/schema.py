@@ -366,6 +366,8 @@ matches = Table(
     # A checksum of the game as played. A later engine may show the boards if it gets the same.
     Column("checksum", String(16)),
     Column("seat_count", SmallInteger, nullable=False, server_default="2"),
+    # The position that it began in and where that is from, if it did not begin with a deal.
+    Column("start", NullableJson),
     Index(None, "seat_count", "finish"),
     _history_index("game", having="finish"),
     *(
@@ -467,6 +469,14 @@ moves = Table(
 )
 
 MOVE_TURN = func.coalesce(moves.c.step, moves.c.number).label("turn")
+
+# What the judge made of a finished match. It holds secrets, which are taken out for each reader.
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    Column("estimates", JSON, nullable=False),
+)
 
 # An uploaded zip. One that no version refers to is being written, or is about to be deleted.
 packages = Table(

@@ -1,4 +1,4 @@
-"""Deletes old matches' moves and bots' logs, and keeps the results and the index of cards."""
+"""Deletes old matches' moves, reviews and bots' logs. It keeps results and the index of cards."""
 
 import time
 from contextlib import nullcontext
@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Engine, delete, func, select, update
 
 from duelhall_server.db.engine import for_writing
-from duelhall_server.db.schema import match_logs, matches, moves
+from duelhall_server.db.schema import match_logs, matches, moves, reviews
 from duelhall_server.db.sqlite.checkpoints import checkpointing
 from duelhall_server.db.urls import sqlite_file
 from duelhall_server.matches.result_store import last_finish
@@ -45,7 +45,7 @@ def _prune_in_batches(engine: Engine, before: datetime) -> int:
                 return done
         ids, reached, began = [row.id for row in batch], batch[-1].finish, time.monotonic()
         with for_writing(engine).begin() as db:
-            for table in (moves, match_logs):
+            for table in (moves, reviews, match_logs):
                 db.execute(delete(table).where(table.c.match_id.in_(ids)))
             db.execute(update(matches).where(matches.c.id.in_(ids)).values(pruned=True))
         done += len(batch)

@@ -52,6 +52,7 @@ def replay_file(game: Game | RetiredRules, log: MatchLog, detail: MatchDetail) -
             if move.note and (move.turn, move.seat) in shown
         },
         result=log.ending.displayed_result,
+        start=setup.start.position if setup.start else None,
         end=end,
     )
     seats, ranks = [move.seat for move in match.moves], log.ending.to_message()["ranks"]

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from duelhall_games import Deck, Result
-from duelhall_games.play import DEPARTURES
+from duelhall_games import Deck, Game, Json, Result
+from duelhall_games.play import DEPARTURES, Play
 from duelhall_protocol import messages
 from duelhall_protocol.messages import Clock, Options
 
@@ -23,6 +24,19 @@ class Player:
     deck: Deck | None
     is_hosted: bool = False
     """Whether a runner plays the seat. Its silence is then not the bot's fault."""
+
+    is_bot: bool = False
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where a match begins if it plays on from a turn of another, in place of a deal."""
+
+    match: str
+    turn: int
+    position: Json = field(repr=False)
+    seen: Json | None = None
+    """What the moves before that turn had revealed to everyone."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +59,19 @@ class Setup:
     table: tuple[int, ...] = field(default=(), compare=False)
     """The accounts that a tournament has seated, with any who are absent. It is not read back."""
 
+    start: Start | None = None
+
     @property
     def sandbox(self) -> bool:
         return len(self.players) == 1
+
+    def first_play(self, game: Game) -> Play:
+        """Return the game before its first move."""
+        secret, start = bytes.fromhex(self.seed), self.start
+        if start is None:
+            return Play.deal(game, self.options, [player.deck for player in self.players], secret)
+        play = Play.from_position(game, self.options, start.position, secret, len(self.players))
+        return replace(play, seen=start.seen)
 
     def seat_of(self, account_id: int | None) -> int | None:
         for seat, player in enumerate(self.players):

@@ -26,7 +26,7 @@ from duelhall_server.db.schema import (
     seats,
 )
 from duelhall_server.matches import result_store
-from duelhall_server.matches.log import Ending, LogAppend, MatchLog, Move, Player, Setup
+from duelhall_server.matches.log import Ending, LogAppend, MatchLog, Move, Player, Setup, Start
 
 MATCHES_WITH_LADDERS = select(
     matches, ladders.c.name.label("ladder"), seasons.c.number.label("season")
@@ -56,12 +56,12 @@ _NEW_MATCHES = BulkStatement(
     """
     INSERT INTO matches (
         id, game, rules_hash, options, clock, season_id, rated, sandbox, seat_count,
-        challenge, tournament, seed, commitment, node, epoch, started_at
+        challenge, tournament, seed, commitment, node, epoch, started_at, start
     )
     SELECT
         {id}, {game}, {rules}, {options}, {clock}, seasons.id, {ladder} IS NOT NULL,
         {seat_count} = 1, {seat_count}, {challenge}, {tournament}, {seed}, {commitment},
-        nullif({node}, 0), 0, {now}
+        nullif({node}, 0), 0, {now}, {start}
     FROM {rows} LEFT JOIN seasons ON seasons.id = (
         SELECT id FROM seasons WHERE ladder_id = (SELECT id FROM ladders WHERE name = {ladder})
         ORDER BY number DESC LIMIT 1
@@ -81,6 +81,7 @@ _NEW_MATCHES = BulkStatement(
     commitment="text",
     node="int",
     now="timestamptz",
+    start="json",
 )
 _NEW_SEATS = BulkStatement(
     """
@@ -114,6 +115,7 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
             setup.commitment,
             node,
             now,
+            json_field(setup.start),
         )
         for setup, node in owned
     ]
@@ -202,12 +204,14 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
     clocks: defaultdict[str, list[int]] = defaultdict(list)
     ranks: defaultdict[str, list[int]] = defaultdict(list)
     columns = seats.c["match_id", "account_id", "version", "deck", "hosted", "clock_ms"]
-    seat_query = select(*columns, rank_of(seats), accounts.c.name).join(accounts)
+    seat_query = select(*columns, rank_of(seats), *accounts.c["name", "kind"]).join(accounts)
     seat_query = seat_query.where(seats.c.match_id.in_(ids))
     for seat_row in db.execute(seat_query.order_by(seats.c.seat)):
         players[seat_row.match_id].append(
             Player(
-                seat_row.account_id, seat_row.name, seat_row.version, seat_row.deck, seat_row.hosted
+                *(seat_row.account_id, seat_row.name, seat_row.version, seat_row.deck),
+                is_hosted=seat_row.hosted,
+                is_bot=seat_row.kind == "bot",
             )
         )
         ranks[seat_row.match_id].append(seat_row.rank)
@@ -232,6 +236,7 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
                 row.ladder if row.outcome != "void" else None,
                 row.challenge,
                 row.tournament,
+                start=Start(**row.start) if row.start else None,
             ),
             tuple(moves_of[row.id]),
             Ending(

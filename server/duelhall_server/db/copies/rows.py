@@ -27,7 +27,7 @@ from duelhall_server.db.opening import explain_errors
 
 _BATCH_SIZE = 5000
 _BATCH_SIZE_OF_LARGE_ROWS = 50
-_TABLES_WITH_LARGE_ROWS = ("bot_versions", "match_logs", "package_chunks")
+_TABLES_WITH_LARGE_ROWS = ("bot_versions", "match_logs", "package_chunks", "reviews")
 
 
 def reflect_tables(db: Connection) -> MetaData:
