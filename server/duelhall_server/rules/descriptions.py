@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from duelhall_games import Game, Json
 from duelhall_games.registry import RetiredRules
 from duelhall_server.rules.catalog import RulesCatalog
+from duelhall_server.rules.levels import Level, can_review, levels_of
 from duelhall_web import board_folder
 
 _COMMON_ENDINGS = {
@@ -44,6 +45,12 @@ class GameOnOffer:
     can_preview: bool
     """Whether the server answers `preview` requests in its matches."""
 
+    can_review: bool
+    """Whether its finished matches can be reviewed."""
+
+    levels: list[Level]
+    """The house bots to play against, weakest first."""
+
     is_featured: bool
     """Whether it gets ladders and house bots without an operator asking."""
 
@@ -62,6 +69,8 @@ def describe_game(catalog: RulesCatalog, game: Game) -> GameOnOffer:
         has_decks=game.decks is not None,
         has_sandbox=game.has_sandbox,
         can_preview=game.can_sample,
+        can_review=can_review(game),
+        levels=levels_of(game),
         is_featured=game.is_featured,
     )
 

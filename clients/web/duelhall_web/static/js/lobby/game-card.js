@@ -7,7 +7,7 @@ import { isMember } from "../policy.js";
 import { poolField } from "../pool-field.js";
 import { readStored, writeStored } from "../storage.js";
 import { clockText, idToLabel, listText } from "../format.js";
-import { BEGINNER, chooseBots, levelsOf } from "./levels.js";
+import { chooseBots } from "./levels.js";
 import { challenge, createInvitation, joinQueue, openSandbox } from "./lazy-start.js";
 import { queueTermsText } from "./queue-terms.js";
 
@@ -61,7 +61,7 @@ export class GameCard {
     this.#game = game;
     this.guide = guide;
     this.#chosen = {
-      level: BEGINNER,
+      level: "",
       clock: "",
       rated: false,
       options: {},
@@ -69,7 +69,7 @@ export class GameCard {
       deck: "",
       pool: "",
     };
-    const levels = Object.keys(levelsOf(game));
+    const levels = game.levels.map(({ name }) => name);
     // What was stored may no longer be on offer.
     if (!levels.includes(this.#chosen.level)) this.#chosen.level = levels[0];
     if (!game.seat_counts.includes(this.#chosen.seats)) this.#chosen.seats = game.seat_counts[0];
@@ -184,11 +184,13 @@ export class GameCard {
     );
   }
 
+  #level() {
+    return /** @type {Level} */ (this.#game.levels.find(({ name }) => name === this.#chosen.level));
+  }
+
   /** Return `count` house bots for the chosen level, or null if there are not so many. */
   #bots(count = this.#chosen.seats - 1) {
-    return this.#hasHouse()
-      ? chooseBots(this.#game, this.#chosen.level, count, this.#houseBots)
-      : null;
+    return this.#hasHouse() ? chooseBots(this.#game, this.#level(), count, this.#houseBots) : null;
   }
 
   #whyNoBots() {
@@ -206,7 +208,7 @@ export class GameCard {
   }
 
   #isBotRated() {
-    return this.offer().rated && this.#chosen.level !== BEGINNER;
+    return this.offer().rated && this.#level().can_be_rated;
   }
 
   /**
@@ -225,7 +227,7 @@ export class GameCard {
     const ratedText = this.#isBotRated()
       ? "rated"
       : rated
-        ? `rated, but not at ${BEGINNER}`
+        ? `rated, but not at ${this.#chosen.level}`
         : "unrated";
     fill(this.#summary, [clockText(clock), ratedText, pool].filter(Boolean).join(", "));
     const box = /** @type {HTMLInputElement} */ (this.element.querySelector("[type=checkbox]"));

@@ -21,13 +21,15 @@ const BOT_OFFER_MS = 4000;
  * Open the first new match that `isWanted` accepts, even one that began while the socket was down.
  * @param {(state: State) => boolean} isWanted
  * @param {AbortController} waiting Aborted when the match is found.
+ * @param {(state: State) => void} [onStart] Called with the first state, before the match opens.
  */
-export function openMatchWhenStarted(isWanted, waiting) {
+export function openMatchWhenStarted(isWanted, waiting, onStart) {
   const known = new Set(socket.running.keys());
   socket.messages.listen((message) => {
     if (message.type !== "state" || message.seat === null || known.has(message.match)) return;
     if (message.result || !isWanted(message)) return;
     waiting.abort();
+    onStart?.(message);
     if (location.pathname !== `/match/${message.match}`) navigate(`/match/${message.match}`);
   }, waiting.signal);
 }
@@ -136,8 +138,9 @@ function abortOnDisconnection(waiting) {
  * Challenge players. If one has already challenged the same players on the same terms, as when all
  * want a rematch, accept that challenge instead.
  * @param {string[]} opponents @param {Offer} offer
+ * @param {(state: State) => void} [onStart] Called with the first state, before the match opens.
  */
-export async function challenge(opponents, { seats: _, ...offer }) {
+export async function challenge(opponents, { seats: _, ...offer }, onStart) {
   await ensureAccount();
   if (!(await confirmDeck(offer))) return;
   const everyone = namesKey([socket.account?.name ?? "", ...opponents]);
@@ -154,6 +157,7 @@ export async function challenge(opponents, { seats: _, ...offer }) {
   openMatchWhenStarted(
     (state) => state.game === offer.game && namesKey(state.players) === everyone,
     waiting,
+    onStart,
   );
   const { challenge } = await requestOrAbort(waiting, "challenge", { ...offer, opponents });
   // However the wait ends, no challenge is left behind. Withdrawing a spent one does nothing.
