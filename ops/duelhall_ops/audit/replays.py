@@ -13,7 +13,7 @@ from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_ops.audit.server import CheckFailedError
 from duelhall_protocol import commitment
 from duelhall_server.matches import match_store
-from duelhall_server.matches.log import ABORTED, MatchLog
+from duelhall_server.matches.log import ABORTED, AGREED_DRAW, MatchLog
 from duelhall_server.matches.replay import replay
 from duelhall_server.rules import rules_store
 
@@ -80,6 +80,9 @@ def _fits(play: Play, log: MatchLog) -> bool:
         return not play.result
     if ending.result == ABORTED:
         return not play.result and set(ending.ranks) == {1}
+    if ending.result == AGREED_DRAW:
+        ranks = dict.fromkeys(range(play.seat_count), 1) | {out.seat: out.rank for out in play.out}
+        return not play.result and ending.ranks == tuple(ranks.values())
     if not play.result:
         # Only a departure can have ended it, and that is not in the log.
         reason, winner = ending.result.reason, ending.result.winner

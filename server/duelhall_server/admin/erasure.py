@@ -43,7 +43,8 @@ def erase(db: Connection, deleted: list[Account]) -> None:
     """Delete what the accounts own, and rename them to `deleted.ID`."""
     ids = [account.id for account in deleted]
     version_store.erase(db, ids)
-    for table in (schema.match_logs, schema.tokens, schema.settings, schema.decks):
+    owned = (schema.match_logs, schema.tokens, schema.settings, schema.decks, schema.invitees)
+    for table in owned:
         db.execute(delete(table).where(table.c.account_id.in_(ids)))
     db.execute(delete(schema.invitations).where(schema.invitations.c.host_id.in_(ids)))
     upcoming = select(tournaments.c.name).where(tournaments.c.status == "upcoming")

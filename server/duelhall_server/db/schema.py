@@ -189,6 +189,25 @@ invitations = Table(
     Column("expires_at", UtcTime, nullable=False, index=True),
     Column("pool", String(64)),
     Column("seats", SmallInteger, nullable=False, server_default="2"),
+    # Whether the lobby shows it as an open seat.
+    Column("listed", Boolean, nullable=False, server_default=false()),
+    # Whether only the players that it names may take it up.
+    Column("is_challenge", Boolean, nullable=False, server_default=false()),
+    # The match that it offers to play again.
+    Column("rematch", String(16)),
+)
+
+# The players of a correspondence invitation or challenge, who need not stay connected.
+invitees = Table(
+    "invitees",
+    metadata,
+    Column("invitation_id", ForeignKey("invitations.id", ondelete="CASCADE"), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True, index=True),
+    # The host's is 0.
+    Column("place", SmallInteger, nullable=False),
+    Column("accepted", Boolean, nullable=False),
+    Column("deck", NullableJson),
+    Column("version", String(64), nullable=False),
 )
 
 rules = Table(
@@ -322,6 +341,15 @@ nodes = Table(
     Column("hosts", Boolean, unique=True),
 )
 
+# One row: how long the service has been up in all. Correspondence clocks run by it.
+uptime = Table(
+    "uptime",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("ms", BigInteger, nullable=False),
+    Column("read_at", UtcTime, nullable=False),
+)
+
 
 def _history_index(*columns: str, having: str) -> Index:
     """Return an index that ends in `finish`, and leaves out the rows in which `having` is null.
@@ -368,6 +396,12 @@ matches = Table(
     Column("seat_count", SmallInteger, nullable=False, server_default="2"),
     # The position that it began in and where that is from, if it did not begin with a deal.
     Column("start", NullableJson),
+    # These two are as a state shows them.
+    Column("ratings", NullableJson),
+    Column("series", NullableJson),
+    Column("draw_offers", NullableJson),
+    # In correspondence, the reading of `uptime` at which the current turn began.
+    Column("turn_began_ms", BigInteger),
     Index(None, "seat_count", "finish"),
     _history_index("game", having="finish"),
     *(

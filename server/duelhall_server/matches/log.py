@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from duelhall_games import Deck, Game, Json, Result
 from duelhall_games.play import DEPARTURES, Play
 from duelhall_protocol import messages
-from duelhall_protocol.messages import Clock, Options
+from duelhall_protocol.messages import Clock, Options, SeatRating, Series
 
 ABORTED = Result(None, "aborted")
+AGREED_DRAW = Result(None, "agreement")
 VOID = Result(None, "void")
 
 
@@ -60,6 +61,10 @@ class Setup:
     """The accounts that a tournament has seated, with any who are absent. It is not read back."""
 
     start: Start | None = None
+    ratings: list[SeatRating | None] | None = None
+    """Each player's rating as the match began."""
+
+    series: Series | None = None
 
     @property
     def sandbox(self) -> bool:

@@ -56,12 +56,12 @@ _NEW_MATCHES = BulkStatement(
     """
     INSERT INTO matches (
         id, game, rules_hash, options, clock, season_id, rated, sandbox, seat_count,
-        challenge, tournament, seed, commitment, node, epoch, started_at, start
+        challenge, tournament, seed, commitment, node, epoch, started_at, start, ratings, series
     )
     SELECT
         {id}, {game}, {rules}, {options}, {clock}, seasons.id, {ladder} IS NOT NULL,
         {seat_count} = 1, {seat_count}, {challenge}, {tournament}, {seed}, {commitment},
-        nullif({node}, 0), 0, {now}, {start}
+        nullif({node}, 0), 0, {now}, {start}, {ratings}, {series}
     FROM {rows} LEFT JOIN seasons ON seasons.id = (
         SELECT id FROM seasons WHERE ladder_id = (SELECT id FROM ladders WHERE name = {ladder})
         ORDER BY number DESC LIMIT 1
@@ -82,6 +82,8 @@ _NEW_MATCHES = BulkStatement(
     node="int",
     now="timestamptz",
     start="json",
+    ratings="json",
+    series="json",
 )
 _NEW_SEATS = BulkStatement(
     """
@@ -116,6 +118,8 @@ def create(db: Connection, owned: Sequence[tuple[Setup, int]]) -> None:
             node,
             now,
             json_field(setup.start),
+            json_field(setup.ratings),
+            json_field(setup.series),
         )
         for setup, node in owned
     ]
@@ -237,6 +241,8 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
                 row.challenge,
                 row.tournament,
                 start=Start(**row.start) if row.start else None,
+                ratings=row.ratings,
+                series=row.series,
             ),
             tuple(moves_of[row.id]),
             Ending(
