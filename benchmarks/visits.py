@@ -9,7 +9,8 @@ from typing import Any
 import httpx
 
 from duelhall.http import parse_response, socket_url
-from duelhall_games import game_ids
+from duelhall_games import game_ids, load_game
+from duelhall_games.seating import why_not_two_in_turn
 from duelhall_ops.bench.client import Client, Message
 from duelhall_ops.bench.guests import Guest
 from duelhall_ops.bench.pairs import Pair
@@ -18,7 +19,8 @@ from duelhall_ops.bench.websocket import RawWebSocket
 from duelhall_protocol import Code, Refusal
 
 _ADDRESSES = 1000
-_GAMES = game_ids()
+# `Pair` plays only games in which the seats take turns.
+_GAMES = [each for each in game_ids() if not why_not_two_in_turn(load_game(each))]
 
 
 class Visit:
