@@ -63,6 +63,9 @@ class Replay:
     start: Json | None = None
     """The first position, if the game did not begin with a deal."""
 
+    seen: Json | None = None
+    """What had been revealed to everyone before `start`."""
+
     end: Json
     """The last position, which reveals a move that was changed to another legal one.
 
@@ -106,6 +109,10 @@ class Replay:
             raise BadReplay(f"the recorded ranks are {self.ranks}, but the moves give {last.ranks}")
         return steps
 
+    def plays(self, game: Game) -> list[Play]:
+        """Return the game at its start and after each move. Raises `BadReplay`."""
+        return [play for play, _ in self._steps(game, game.options(self.options))]
+
     def _with_last_departure(self, play: Play) -> Play:
         """Return the game after the departure that has ended it, which only the result records.
 
@@ -124,6 +131,7 @@ class Replay:
             play = Play.deal(game, options, self.decks, self.seed)
         else:
             play = Play.from_position(game, options, self.start, self.seed, len(self.players))
+            play = structs.replace(play, seen=self.seen)
         yield play, Step(play.state, [])
         for index, move in enumerate(self.moves):
             before, seat = play, self.seats[index] if self.seats else min(play.movers, default=0)

@@ -45,6 +45,7 @@ class _File(TypedDict):
     players: Annotated[list[_Player], Field(min_length=1, max_length=MAX_SEATS)]
     seed: Annotated[str, Field(pattern=r"^([0-9a-fA-F]{2})*$")]
     start: NotRequired[Json | None]
+    seen: NotRequired[Json | None]
     moves: Annotated[list[_Move], Field(max_length=MAX_MOVES)]
     result: _Result | None
     end: Json
@@ -73,6 +74,7 @@ def dump_replay(replay: Replay) -> str:
         "result": replay.result._asdict() | ranks if replay.result else None,
         "seed": replay.seed.hex(),
         **({"start": replay.start} if replay.start else {}),
+        **({"seen": replay.seen} if replay.seen else {}),
         "moves": [_move_entry(replay, index) for index in range(len(replay.moves))],
         "end": replay.end,
         "rules": hash_of_rules(replay.rules),
@@ -119,6 +121,7 @@ def load_replay(text: str) -> Replay:
         result=Result(result["winner"], result["reason"]) if result else None,
         ranks=ranks,
         start=file.get("start"),
+        seen=file.get("seen"),
         end=file["end"],
     )
 

@@ -5,10 +5,9 @@ from typing import ClassVar
 
 from duelhall import Choice, Turn
 from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE
-from duelhall_bots.search.alphabeta import AlphaBeta
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch
-from duelhall_bots.search.maxn import MaxN
+from duelhall_bots.search.move_chance import depth_first_search
 from duelhall_bots.search.sampled_search import SampledSearch
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.search_bot import SearchBot, shuffled_moves
@@ -48,8 +47,5 @@ class Minimax(SearchBot):
 
     def _depth_first_search(self, turn: Turn) -> DeepeningSearch:
         evaluator = self._evaluator(turn) or self.evaluator(game_of(turn))  # Raises if it has none.
-        seating = seating_of(turn)
-        # Against one rival the two searches agree, and alpha-beta is faster.
-        if self.paranoid or len(seating.playing) <= 2:
-            return AlphaBeta(evaluator, chance_of(turn), turn.nodes, seating)
-        return MaxN(evaluator, chance_of(turn), seating)
+        chance, seating = chance_of(turn), seating_of(turn)
+        return depth_first_search(evaluator, chance, turn.nodes, seating, self.paranoid)

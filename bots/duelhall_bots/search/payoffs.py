@@ -4,7 +4,7 @@ from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.simulator import Simulator
 from duelhall_bots.search.steps import moves_of
-from duelhall_games import Chance
+from duelhall_games import Chance, State
 
 # If this many passes over the matrix agree, its payoffs are taken to involve no chance.
 _STEADY_PASSES = 4
@@ -31,11 +31,7 @@ def estimate_payoffs(
         if (passes, place) == (_STEADY_PASSES, 0) and all(map(_agree, trials)):
             break
         sample = samples[passes]
-        # What a rival may do can depend on what is hidden, and so on the sample.
-        step = {
-            rival: _or_any(move, moves_of(sample, rival), chance)
-            for rival, move in replies[place].items()
-        }
+        step = legal_reply(sample, replies[place], chance)
         column = []
         for move in moves:
             step[seat] = move
@@ -52,6 +48,11 @@ def estimate_payoffs(
         count += 1
     columns = [[sum(each) / len(each) for each in zip(*tried, strict=True)] for tried in trials]
     return [list(row) for row in zip(*columns, strict=True)]
+
+
+def legal_reply(sample: State, reply: dict[int, int], chance: Chance) -> dict[int, int]:
+    """Return the rivals' moves, with a random one for each that this sample does not allow."""
+    return {rival: _or_any(move, moves_of(sample, rival), chance) for rival, move in reply.items()}
 
 
 def _agree(columns: list[list[float]]) -> bool:

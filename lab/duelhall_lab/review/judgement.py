@@ -1,0 +1,77 @@
+"""Judges one move, or finds the best one, from what its player could see."""
+
+import math
+from statistics import fmean, stdev
+from typing import Literal, NamedTuple, TypeAlias
+
+from duelhall_bots.search.move_chance import DepthPair
+from duelhall_games import Game
+from duelhall_lab.review.calibration import Calibration
+from duelhall_lab.review.decision import Decision
+from duelhall_lab.review.estimators import estimator_for
+from duelhall_protocol import messages
+
+Verdict: TypeAlias = Literal["inaccuracy", "mistake", "blunder"]
+
+VERDICTS: dict[Verdict, float] = {"blunder": 0.2, "mistake": 0.1, "inaccuracy": 0.05}
+"""The least loss for each verdict. Half of it must remain when the noise is taken off."""
+
+_STANDARD_ERRORS = 2.5
+
+# A hint is one search, and a review has a hundred.
+_HINT_EFFORT = 4.0
+
+
+class Judgement(NamedTuple):
+    best: str
+    chance: float
+    loss: float
+    verdict: Verdict | None
+    is_open: bool
+    """Whether the player saw the whole position and moved alone."""
+
+
+def best_move(state: messages.State, game: Game) -> str:
+    """Return the best move for the receiver of a `state` message, from that message alone.
+
+    Raises `IllegalMove` if the receiver is not to move, and `Unsupported` if the game cannot be
+    searched.
+    """
+    estimator = estimator_for(Decision.from_message(state, game), _HINT_EFFORT)
+    return estimator.state.move_name(estimator.best())
+
+
+def judge(decision: Decision, move: str, calibration: Calibration, effort: float = 1) -> Judgement:
+    """Compare a move with the best one. A gap that noise could explain counts as no loss."""
+    estimator = estimator_for(decision, effort)
+    names = {estimator.state.move_name(number): number for number in estimator.moves}
+    best = estimator.best()
+    best_trials = estimator.trials(best)
+    chance = calibration(_mean(best_trials))
+    if names[move] != best:
+        trials = estimator.trials(names[move], len(best_trials))
+        loss, gap = chance - calibration(_mean(trials)), _mean(best_trials) - _mean(trials)
+        if loss > 1e-6 and (sure_gap := _sure_gap(best_trials, trials)) > 0:
+            verdict = _verdict(loss, loss * sure_gap / gap)
+            name = estimator.state.move_name(best)
+            return Judgement(name, chance, loss, verdict, estimator.is_open)
+    return Judgement(move, chance, 0.0, None, estimator.is_open)
+
+
+def _mean(trials: list[DepthPair]) -> float:
+    return fmean(chance for trial in trials for chance in trial)
+
+
+def _sure_gap(better: list[DepthPair], worse: list[DepthPair]) -> float:
+    """Return the gap between two moves that both depths show, less its sampling error."""
+    bounds = []
+    for depth in range(2):
+        gaps = [one[depth] - other[depth] for one, other in zip(better, worse, strict=True)]
+        error = stdev(gaps) / math.sqrt(len(gaps)) if len(gaps) > 1 else 0
+        bounds.append(fmean(gaps) - _STANDARD_ERRORS * error)
+    return min(bounds)
+
+
+def _verdict(loss: float, sure_loss: float) -> Verdict | None:
+    met = (name for name, least in VERDICTS.items() if loss >= least and sure_loss >= least / 2)
+    return next(met, None)
