@@ -2,7 +2,7 @@
 
 import { PreviewTarget, tapAgainHint, isUsingTouch } from "/static/js/move-input.js";
 import { fill, h, fillKeepingFocus, srOnly, svg } from "/static/js/dom.js";
-import { emptyGrid } from "./art.js";
+import { arrow, emptyGrid } from "./art.js";
 import { allowDragging } from "./dragging.js";
 import { Pieces } from "./pieces.js";
 import { MoveBuilder, squaresOf } from "./move-builder.js";
@@ -19,6 +19,12 @@ export { emblem } from "./art.js";
 export { describe } from "./text.js";
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
 
+/** @type {BoardModule["keys"]} */
+export const keys = [
+  ["Arrows", "choose a square, and Enter presses it"],
+  ["Tab", "from the board opens a list of the legal moves"],
+];
+
 /** @type {BoardModule["createBoard"]} */
 export function createBoard(table) {
   const { guide, near } = table;
@@ -28,37 +34,42 @@ export function createBoard(table) {
   let marked = [];
   /** This turn's previews, or null until they are requested. @type {Preview[] | null} */
   let previews = null;
+  /** The viewer's move, drawn as made while the server has not answered. @type {string | null} */
+  let pending = null;
 
-  const { grid, squares, places } = emptyGrid(table);
+  const { grid, squares, places, turnTo } = emptyGrid(table);
   const builder = new MoveBuilder();
   const pieces = new Pieces(places);
   const previewed = new PreviewTarget(drawPreview);
-  const trail = svg("svg", { class: "ck-trail", viewBox: "-.5 -.5 8 8", "aria-hidden": true });
+  const [trail, suggestion] = ["ck-trail", "ck-suggestion"].map((name) =>
+    svg("svg", { class: name, viewBox: "-.5 -.5 8 8", "aria-hidden": true }),
+  );
   const players = [0, 1].map(() => h("div", { class: "ck-player" }));
   const counts = [0, 1].map(() => h("span", { class: "muted" }));
   const choices = h("div", { class: "ck-choices", role: "group", "aria-label": "Legal moves" });
   choices.tabIndex = -1;
   const hint = h("p", { class: "ck-hint muted", "aria-live": "polite" });
-  grid.append(trail, pieces.element);
-  const rows = [players[1 - near], grid, players[near], choices, hint];
+  grid.append(trail, pieces.element, suggestion);
+  const rows = [players[1 - near], grid, players[near], hint, choices];
   const element = h("div", { class: "ck", "data-near": guide.colours[near] }, rows);
 
-  for (const [square, control] of squares) {
-    const point = () =>
-      previewed.set(
-        builder.movesThrough(square).length === 1 ? builder.movesThrough(square)[0] : null,
-      );
-    control.onclick = () => press(square, false);
+  for (const control of squares.values()) {
+    const square = () => control.dataset.square ?? "";
+    const point = () => {
+      const moves = builder.movesThrough(square());
+      previewed.set(moves.length === 1 ? moves[0] : null);
+    };
+    control.onclick = () => press(square());
     control.onpointerenter = control.onfocus = () => isUsingTouch() || point();
   }
   grid.onpointerleave = () => isUsingTouch() || previewed.set(null);
   grid.onkeydown = (event) => {
     if (event.key !== "Escape" || !builder.path.length) return;
     event.preventDefault(); // Only a second Escape leaves the board.
-    press("", false);
+    press("");
   };
   allowDragging(grid, startDrag, (square) =>
-    builder.movesThrough(square).length ? press(square, true) : draw(),
+    builder.movesThrough(square).length ? press(square) : draw(),
   );
 
   /**
@@ -74,11 +85,11 @@ export function createBoard(table) {
     return pieces.at.get(builder.path[0]);
   }
 
-  /** @param {string} square @param {boolean} wasDragged Whether the piece was dragged there. */
-  function press(square, wasDragged) {
+  /** @param {string} square */
+  function press(square) {
     if (!builder.legal.length) return;
     const move = builder.press(square);
-    if (move && wasDragged) builder.follow(move, square);
+    if (move) builder.path = squaresOf(move);
     previewed.set(null);
     draw();
     if (move) table.play(move);
@@ -86,8 +97,9 @@ export function createBoard(table) {
 
   function draw() {
     pieces.show(state.view.pieces, builder.path);
+    if (pending) pieces.at.get(builder.path[0])?.classList.add("pending");
     for (const [square, control] of squares) {
-      const isChosen = square === builder.path.at(-1);
+      const isChosen = !pending && square === builder.path.at(-1);
       const isTarget = builder.movesThrough(square).length > 0;
       const isMovable = builder.startsAt(square);
       const remark = isTarget ? ", move here" : isMovable ? ", can move" : "";
@@ -95,21 +107,22 @@ export function createBoard(table) {
       control.ariaPressed = isChosen || isMovable ? String(isChosen) : null;
       control.ariaDisabled = String(!isChosen && !isTarget && !isMovable);
       control.classList.toggle("target", isTarget);
-      control.classList.toggle("marked", marked.includes(square));
+      control.classList.toggle("marked", (pending ? builder.path : marked).includes(square));
     }
     drawPreview();
   }
 
   function drawPreview() {
     const move = builder.legal.find((each) => each === previewed.target);
-    const points = (move ? squaresOf(move) : builder.path).map((square) => places[square]);
+    const led = pending ? [] : builder.path;
+    const points = (move ? squaresOf(move) : led).map((square) => places[square]);
     const [x, y] = points.at(-1) ?? [];
     fill(
       trail,
       points.length > 1 && svg("path", { d: `M${points.join("L")}` }),
       move && svg("circle", { cx: x, cy: y, r: 0.2 }),
     );
-    const preview = previews?.find((each) => each.move === move);
+    const preview = previews?.find((each) => each.move === (pending ?? move));
     const taken = capturedSquares(preview?.events ?? []);
     pieces.at.forEach((piece, square) =>
       piece.classList.toggle("will-be-captured", taken.includes(square)),
@@ -144,7 +157,8 @@ export function createBoard(table) {
   return {
     element,
     show(shown) {
-      if (shown.turn !== state?.turn) [builder.path, previewed.target, previews] = [[], null, null];
+      if (shown.turn !== state?.turn)
+        [builder.path, previewed.target, previews, pending] = [[], null, null, null];
       state = shown;
       builder.legal = state.legal;
       marked = state.last?.move ? squaresOf(state.last.move) : [];
@@ -158,10 +172,26 @@ export function createBoard(table) {
       draw();
       if (state.legal.length && !previews) askPreviews();
     },
+    showPending(move) {
+      if (!move && !pending) return;
+      pending = move;
+      builder.path = move ? squaresOf(move) : [];
+      draw();
+    },
+    suggest(move) {
+      fill(suggestion, move && arrow(squaresOf(move).map((square) => places[square])));
+    },
+    flip(isFlipped) {
+      const bottom = isFlipped ? 1 - near : near;
+      turnTo(bottom);
+      grid.before(players[1 - bottom]);
+      grid.after(players[bottom]);
+    },
     animate({ last }, stepMs, signal) {
       const { move, events } = /** @type {PublicMove} */ (last);
       if (!builder.matchesPath(move)) builder.path = [];
       draw();
+      fill(suggestion);
       return pieces.animate(events, builder.path, stepMs, signal);
     },
     prompt: ({ info }) =>
@@ -171,6 +201,12 @@ export function createBoard(table) {
 
 /** @type {BoardModule["nameMove"]} */
 export const nameMove = (move, _, { guide }) => moveText(move, guide);
+
+/** @type {BoardModule["sound"]} */
+export function sound({ last }) {
+  const has = (/** @type {string} */ kind) => last?.events.some(({ type }) => type === kind);
+  return has("crown") ? "promote" : has("capture") ? "capture" : "move";
+}
 
 /** @type {BoardModule["editor"]} */
 export const editor = async (...given) => (await import("./editor.js")).createEditor(...given);

@@ -50,13 +50,4 @@ export class MoveBuilder {
     else this.path = this.startsAt(square) && square !== this.path[0] ? [square] : [];
     return null;
   }
-
-  /**
-   * Leads the piece along `move` as far as `square`.
-   * @param {string} move @param {string} square
-   */
-  follow(move, square) {
-    const squares = squaresOf(move);
-    this.path = squares.slice(0, squares.indexOf(square, this.path.length) + 1);
-  }
 }

@@ -3,7 +3,7 @@
 import { fill, h, sleep, srOnly } from "/static/js/dom.js";
 import { seatsFrom, sideOf } from "/static/js/sides.js";
 import { bidCard, faceDownCard, noCard, prizeCard } from "./art.js";
-import { Hand, moveOf } from "./hand.js";
+import { Hand, moveOf, valueOf } from "./hand.js";
 
 export { emblem } from "./art.js";
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
@@ -20,15 +20,10 @@ export function createBoard(table) {
   const values = table.guide.values;
   /** @type {State} */
   let state;
-  /** The viewer's bid, which no state shows until the round is over. */
-  let chosen = { turn: -1, seat: -1, value: 0 };
   /** @type {ReturnType<typeof seatParts>[]} */
   let parts = [];
 
-  const hand = new Hand(values, (value) => {
-    chosen = { turn: state.turn, seat: state.seat ?? near, value };
-    table.play(moveOf(value));
-  });
+  const hand = new Hand(values, (value) => table.play(moveOf(value)));
   const heading = h("p", { class: "gs-heading" });
   const prize = h("div", { class: "gs-prize" });
   const toCome = h("div", { class: "gs-pips" });
@@ -73,6 +68,7 @@ export function createBoard(table) {
       bids,
       seats.map((seat) => parts[seat].bid),
     );
+    element.style.setProperty("--rivals", String(parts.length - 1));
     fill(own, parts[near].panel, state.seat !== null && [hand.element, hand.hint]);
   }
 
@@ -90,24 +86,16 @@ export function createBoard(table) {
     fill(parts[seat].bid, srOnly(`${state.players[seat]}:`), card, caption);
   }
 
-  /** Return the viewer's bid if it waits for the others, and this page made it. */
-  function waitingBid() {
-    const isWaiting = chosen.turn === state.turn && chosen.seat === state.seat;
-    return isWaiting && !state.legal.length && !state.result ? chosen.value : null;
-  }
-
   /** @param {number} seat */
   function drawSeat(seat) {
     const { panel, points, cards, bid } = parts[seat];
     const { view, movers, out } = state;
     const hasLeft = view.withdrawn.includes(seat) || !!out?.some((each) => each.seat === seat);
-    const waiting = seat === state.seat && waitingBid();
     panel.classList.toggle("left", hasLeft);
-    bid.classList.remove("lost");
+    bid.classList.remove("lost", "pending");
     fill(points, srOnly("Points:"), view.points[seat]);
     fill(cards, srOnly("Cards:"), pips(view.hands[seat])).hidden = seat === state.seat;
     if (hasLeft) drawBid(seat, noCard(), "left");
-    else if (waiting) drawBid(seat, [bidCard(waiting), srOnly(waiting)], "yours");
     else if (state.result) drawBid(seat, noCard(), "no bid");
     else if (movers.includes(seat)) drawBid(seat, noCard(), "to bid");
     else drawBid(seat, faceDownCard(), "has bid");
@@ -151,19 +139,32 @@ export function createBoard(table) {
             ]
           : h("small", null, "No bid is shown until all are made."),
       );
+      hand.show(view.hands[seat ?? near], state.legal);
+    },
+    showPending(move) {
+      if (!move || state.result) return;
+      const value = valueOf(move);
+      drawBid(near, [bidCard(value), srOnly(value)], "yours");
+      parts[near].bid.classList.add("pending");
       /** @type {number[]} */
-      const held = view.hands[seat ?? near];
+      const held = state.view.hands[near];
       hand.show(
-        held.filter((value) => value !== waitingBid()),
-        state.legal,
+        held.filter((each) => each !== value),
+        [],
       );
+    },
+    suggest(move, seat) {
+      const place = move ? values.indexOf(valueOf(move)) : -1;
+      const cards = seat === state.seat ? hand.element : parts[seat]?.cards;
+      element.querySelector(".suggested")?.classList.remove("suggested");
+      cards?.querySelectorAll("button, i")[place]?.classList.add("suggested");
     },
     async animate(next, stepMs, signal) {
       const round = roundOf(next);
       if (!round) return;
       reveal(round);
       for (const { bid } of parts)
-        bid.querySelector(".bid")?.animate({ scale: ["0 1", "1 1"] }, stepMs);
+        bid.querySelector(":not(.pending) > .bid")?.animate({ scale: ["0 1", "1 1"] }, stepMs);
       await sleep(2 * stepMs, signal);
       if (signal.aborted) return;
       const card = /** @type {Element} */ (prize.firstElementChild);
@@ -210,6 +211,9 @@ const outcomeText = ({ prize, winner }, players) =>
 
 /** @type {NonNullable<BoardModule["nameMove"]>} */
 export const nameMove = (move) => move.replace(":", " ");
+
+/** @type {BoardModule["sound"]} */
+export const sound = (after) => (roundOf(after) ? "reveal" : "move");
 
 /** @type {BoardModule["describe"]} */
 export function describe(_, after, { near }) {

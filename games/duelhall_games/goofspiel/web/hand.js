@@ -8,6 +8,9 @@ import { bidCard, noCard } from "./art.js";
 /** @param {number} value */
 export const moveOf = (value) => `bid:${value}`;
 
+/** @param {string} move */
+export const valueOf = (move) => Number(move.split(":")[1]);
+
 export class Hand {
   hint = h("p", { class: "gs-hint", "aria-live": "polite" });
   /** @type {Map<number, HTMLButtonElement>} */

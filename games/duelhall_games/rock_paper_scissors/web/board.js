@@ -22,8 +22,6 @@ export function createBoard(table) {
   const seats = seatsFrom(near, 2);
   /** @type {State} */
   let state;
-  /** The viewer's throw, which no state shows until the round is over. */
-  let chosen = { turn: -1, seat: -1, name: "" };
 
   const panels = [0, 1].map((seat) => ({
     player: h("div", { class: "rps-player" }),
@@ -83,9 +81,7 @@ export function createBoard(table) {
 
   /** @param {string} name */
   function choose(name) {
-    if (!state.legal.includes(name)) return;
-    chosen = { turn: state.turn, seat: state.seat ?? near, name };
-    table.play(name);
+    if (state.legal.includes(name)) table.play(name);
   }
 
   /** Show both throws of a round, and who won it. @param {GameEvent | undefined} played */
@@ -134,12 +130,25 @@ export function createBoard(table) {
       seats.forEach(drawSeat);
       drawRound(state.last?.events[0]);
       choices.hidden = state.seat === null;
-      const isWaiting = chosen.turn === state.turn && chosen.seat === state.seat && !result;
       throws.forEach((name, index) => {
         setAttribute(buttons[index], "data-move", legal.includes(name) && name);
         buttons[index].ariaDisabled = String(!legal.includes(name));
-        buttons[index].ariaPressed = String(isWaiting && !legal.length && chosen.name === name);
       });
+    },
+    showPending(move) {
+      buttons.forEach((button, index) => {
+        const isChosen = throws[index] === move && !state.result;
+        button.ariaPressed = String(isChosen);
+        button.classList.toggle("pending", isChosen);
+      });
+    },
+    suggest(move, seat) {
+      const isOwn = seat === state.seat;
+      buttons.forEach((button, index) =>
+        button.classList.toggle("suggested", isOwn && throws[index] === move),
+      );
+      if (move && !isOwn)
+        fill(panels[seat].progress, h("span", { class: "suggested" }, `Better: ${move}`));
     },
     async animate({ last }, stepMs, signal) {
       drawRound(last?.events[0]);
@@ -157,6 +166,12 @@ function roundText({ throws, winner }) {
   const verb = throws[winner] === "scissors" ? "beat" : "beats";
   return `${capitalize(throws[winner])} ${verb} ${throws[1 - winner]}.`;
 }
+
+/** @type {BoardModule["nameMove"]} */
+export const nameMove = (move) => move;
+
+/** @type {BoardModule["sound"]} */
+export const sound = () => "reveal";
 
 /** @type {BoardModule["describe"]} */
 export function describe(_, { last, players, view }, { near }) {

@@ -12,6 +12,8 @@ export function createBoard(table) {
   const { guide, near } = table;
   /** @type {State} */
   let state;
+  /** The viewer's move, drawn as made while the server has not answered. @type {string | null} */
+  let pending = null;
 
   const { grid, cells } = emptyGrid(guide);
   const previewed = new PreviewTarget(drawPreview);
@@ -65,13 +67,26 @@ export function createBoard(table) {
         setAttribute(cell, "data-move", isLegal && name);
         cell.ariaDisabled = String(!isLegal);
         cell.classList.toggle("marked", name === state.last?.move);
+        cell.classList.remove("pending", "suggested");
       }
       drawLine(state.info.line);
       drawPreview();
     },
+    showPending(move) {
+      pending = move;
+      if (move) drawCell(move, guide.marks[state.to_move]).classList.add("pending");
+    },
+    suggest(move, seat) {
+      const cell = cells.get(move ?? "");
+      if (!cell || move === pending) return;
+      const mark = guide.marks[seat];
+      fill(cell, markArt(mark, seat === near), srOnly(`${move}: empty, suggested`));
+      cell.classList.add("suggested");
+    },
     async animate({ last }, stepMs, signal) {
       for (const event of last?.events ?? []) {
         if (signal.aborted) return;
+        if (event.type === "mark" && event.cell === pending) continue;
         const drawn =
           event.type === "mark" ? drawCell(event.cell, event.mark) : drawLine(event.cells);
         drawn.querySelectorAll("path").forEach((stroke, index, all) => {
@@ -86,6 +101,9 @@ export function createBoard(table) {
     prompt: ({ to_move }) => `Your move. Choose a cell for your ${NAMES[guide.marks[to_move]]}.`,
   };
 }
+
+/** @type {BoardModule["nameMove"]} */
+export const nameMove = (move) => move;
 
 /** @type {BoardModule["describe"]} */
 export function describe(_, after) {

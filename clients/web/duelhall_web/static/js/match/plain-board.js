@@ -4,6 +4,8 @@ import { isRepeat } from "../move-input.js";
 import { fill, h, srOnly } from "../dom.js";
 import { movesOf, stepText } from "./steps.js";
 
+export const stylesheet = "/static/css/plain-board.css";
+
 // With more moves than this, a field narrows them down.
 const MAX_UNFILTERED = 24;
 // A game may have thousands of moves, and nobody looks through more than this.
@@ -45,6 +47,10 @@ class MoveChooser {
   /** @type {{move: string, label: string}[]} */
   #choices = [];
   #shownKey = "";
+  /** The words for the moves that were last on offer. @type {Map<string, string>} */
+  #labels = new Map();
+  /** @type {string | null} */
+  #suggested = null;
   #play;
 
   /** @param {(move: string) => void} play */
@@ -63,9 +69,28 @@ class MoveChooser {
     // The focused control is about to go, and Tab should then lead to the next moves.
     if (this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
     this.#choices = legal.map((move, index) => ({ move, label: labels?.[index] ?? move }));
+    if (legal.length) this.#labels = new Map(this.#choices.map((it) => [it.move, it.label]));
     this.#field.hidden = legal.length <= MAX_UNFILTERED;
     this.#filter.value = "";
     this.#drawButtons();
+  }
+
+  /** Show the move that has been made, in place of the choices. @param {string | null} move */
+  showPending(move) {
+    this.#buttons.querySelector(".pending")?.remove();
+    if (move === null) return;
+    const label = this.#labels.get(move) ?? move;
+    this.#buttons.append(h("span", { class: "button pending" }, srOnly("Your move:"), label));
+  }
+
+  /** Mark a move's button, and bring it into view. @param {string | null} move */
+  suggest(move) {
+    if (move === this.#suggested) return;
+    this.#suggested = move;
+    if (!this.#choices.length) return;
+    this.#filter.value = "";
+    this.#drawButtons();
+    this.#buttons.querySelector(".suggested")?.scrollIntoView({ block: "nearest" });
   }
 
   /** Go to the first move that fits, which a second Enter plays. @param {KeyboardEvent} event */
@@ -81,9 +106,11 @@ class MoveChooser {
     const found = this.#choices
       .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)))
       .sort((one, other) => isExact(other) - isExact(one));
-    const buttons = found.slice(0, MAX_BUTTONS).map(({ move, label }) => {
+    const listed = found.filter(({ move }, at) => at < MAX_BUTTONS || move === this.#suggested);
+    const buttons = listed.map(({ move, label }) => {
       const onclick = (/** @type {MouseEvent} */ click) => isRepeat(click) || this.#play(move);
-      return h("button", { type: "button", class: "button", "data-move": move, onclick }, label);
+      const classes = move === this.#suggested ? "button suggested" : "button";
+      return h("button", { type: "button", class: classes, "data-move": move, onclick }, label);
     });
     fill(this.#buttons, buttons);
     const total = this.#choices.length;
@@ -139,6 +166,8 @@ export function createBoard(table) {
       drawPosition(state);
       chooser.show(state);
     },
+    showPending: (move) => chooser.showPending(move),
+    suggest: (move) => chooser.suggest(move),
     animate: async () => {},
     prompt: () => "Choose a move.",
   };
