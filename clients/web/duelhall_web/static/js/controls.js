@@ -208,13 +208,14 @@ export const closeDialogs = () => document.querySelectorAll("dialog").forEach((b
  * @param {string} text
  * @param {string} verb
  * @param {AbortSignal} [signal] Closes the dialog unanswered.
+ * @param {object} [style] The properties of the button that confirms.
  * @returns {Promise<boolean>}
  */
-export function askToConfirm(title, text, verb, signal) {
+export function askToConfirm(title, text, verb, signal, style = { class: "button danger" }) {
   return new Promise((resolve) => {
     const buttons = [
       button("Cancel", () => box.close(), { autofocus: true }),
-      button(verb, () => box.close("yes"), { class: "button danger" }),
+      button(verb, () => box.close("yes"), style),
     ];
     const box = dialog(title, h("p", null, text), h("div", { class: "row end" }, buttons));
     box.addEventListener("close", () => resolve(box.returnValue === "yes"));

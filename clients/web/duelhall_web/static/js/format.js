@@ -35,10 +35,21 @@ export const ranksToShow = (result) =>
   result?.ranks && result.ranks.length > 2 && hasCounted(result) ? result.ranks : null;
 
 /** @param {Clock | null} clock */
-export const clockText = (clock) =>
-  clock
-    ? `${+(clock.initial_ms / 60000).toFixed(1)} min + ${clock.increment_ms / 1000} s`
-    : "Untimed";
+export function clockText(clock) {
+  if (!clock) return "Untimed";
+  if (clock.days) return `${pluralize(clock.days, "day")} a move`;
+  return `${+(clock.initial_ms / 60000).toFixed(1)} min + ${clock.increment_ms / 1000} s`;
+}
+
+/** Format time that is left, rounded down, as "2d 23h", "5h 12m" or "4:07". @param {number} ms */
+export function durationText(ms) {
+  const [seconds, minutes, hours, days] = [1, 60, 3600, 86400].map((unit) =>
+    Math.floor(ms / 1000 / unit),
+  );
+  if (days) return hours % 24 ? `${days}d ${hours % 24}h` : pluralize(days, "day");
+  if (hours) return `${hours}h ${minutes % 60}m`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}
 
 /**
  * Turn an id such as `forced_capture` into a label.

@@ -15,7 +15,6 @@ export const ICONS = {
   check: "M5 13l4 4L19 7",
   warning: "M12 4L2.5 20h19zM12 10v4M12 17v.1",
   link: "M10 14l4-4M8 11l-3 3a3.5 3.5 0 0 0 5 5l3-3M11 8l3-3a3.5 3.5 0 0 1 5 5l-3 3",
-  flag: "M6 21V4h12l-3 4 3 4H6",
   bin: "M5 7h14M10 4h4M7 7l1 13h8l1-13",
   bot: "M5 9h14v10H5zM12 9V5M9 13v2M15 13v2M11 5h2",
 };

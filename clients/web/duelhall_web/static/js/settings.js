@@ -1,6 +1,7 @@
 // Loads and saves the account's settings. A copy in the browser applies the theme at once.
 
 import { api } from "./api.js";
+import { Emitter } from "./emitter.js";
 import { ensureAccount } from "./session.js";
 import { readStored, writeStored } from "./storage.js";
 
@@ -25,6 +26,18 @@ function apply(chosen) {
 /** Return the length of one step of an animation, which is 0 under reduced motion. */
 export const animationStepMs = () =>
   matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : settings.animation_ms;
+
+/** Emits when the sounds are switched. @type {Emitter<void>} */
+export const soundChanges = new Emitter();
+
+/** The switch belongs to the browser and not to the account, as it depends on where one sits. */
+export const isSoundOn = () => readStored("sound") ?? true;
+
+/** @param {boolean} isOn */
+export function setSound(isOn) {
+  writeStored("sound", isOn);
+  soundChanges.emit();
+}
 
 let saving = Promise.resolve();
 

@@ -4,7 +4,7 @@ import { button, checkbox, dialog, field, radioGroup } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { isMember } from "../policy.js";
 import { signOut } from "../session.js";
-import { changeSettings, settings } from "../settings.js";
+import { changeSettings, isSoundOn, setSound, settings } from "../settings.js";
 import { socket } from "../socket.js";
 import { withErrorToast } from "../toast.js";
 import { accountButtons } from "./account.js";
@@ -40,6 +40,7 @@ export function toggleMenu(links) {
     radioGroup("Theme", themes, settings.theme, (theme) =>
       change({ theme: /** @type {Settings["theme"]} */ (theme) }),
     ),
+    checkbox("Play sounds", isSoundOn(), setSound),
     isMember() &&
       checkbox("Publish my bots' notes after each match", settings.publish_notes, (publish_notes) =>
         change({ publish_notes }),

@@ -43,6 +43,11 @@ export class MatchFeed {
     return this.states[this.states.length - 1];
   }
 
+  /** The players' ratings, from the latest state that has them. */
+  get ratings() {
+    return this.states.findLast((state) => state.ratings)?.ratings;
+  }
+
   /** Fetch all the states so far and, for a spectator, subscribe to the next ones. */
   async sync() {
     const buffered = (this.#buffered ??= []);

@@ -1,22 +1,19 @@
 // Draws a finished match's result, ranks, rating change, rematch button and seed check.
 
-import { button, PRIMARY } from "../controls.js";
 import { h, icon } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { listGames } from "../games.js";
 import { ICONS } from "../icons.js";
-import { challenge, openSandbox } from "../lobby/start-match.js";
 import {
   endingText,
   formatSigned,
   listText,
-  opponentsOf,
   ordinal,
   ranksToShow,
   seatsByRank,
 } from "../format.js";
 import { sideOf } from "../sides.js";
 import { seedMatchesCommitment } from "./commitment.js";
+import { Rematch, sandboxAgainButton } from "./rematch.js";
 
 /** @param {State} state @param {Result} result */
 function headline({ players, seat }, result) {
@@ -97,19 +94,10 @@ function ratingText(seats, seat) {
   return `${rating}. It stays when the result was expected, or when one side has gained all that one rival can give.`;
 }
 
-/**
- * Offer the same players the same terms, card pool and deck again.
- * @param {State} state @param {number} seat @param {Deck | null} [cards]
- */
-async function rematch({ game, rules, options, clock, rated, players }, seat, cards) {
-  const offered = (await listGames()).find(({ id }) => id === game);
-  const usesOtherPool = offered && offered.rules !== rules && !rated;
-  const pool = usesOtherPool
-    ? Object.keys(offered.pools).find((name) => offered.pools[name] === rules)
-    : undefined;
-  const deck = cards ?? undefined;
-  if (players.length === 1) return openSandbox({ game, deck, pool });
-  return challenge(opponentsOf({ players, seat }), { game, options, clock, rated, deck, pool });
+/** Name the sound with which a match ends for a seat. @param {Result} result @param {number | null} seat */
+export function resultSound({ winner }, seat) {
+  if (winner === null || seat === null) return "end";
+  return winner === seat ? "win" : "loss";
 }
 
 /**
@@ -117,25 +105,19 @@ async function rematch({ game, rules, options, clock, rated, players }, seat, ca
  * @param {Result} played
  * @param {Guide} guide
  * @param {any} record The match's history record, or null if it could not be fetched.
+ * @param {AbortSignal} signal Aborts when the user leaves the page.
  */
-export function outcomePanel(state, played, guide, record) {
+export function outcomePanel(state, played, guide, record, signal) {
   // A match may be voided after its last state was sent.
   const result = record?.void ? { winner: null, reason: "void" } : played;
   const { seat, players, tournament } = state;
   const rating = seat !== null && record && ratingText(record.seats, seat);
-  const rematchButton =
-    seat !== null &&
-    !tournament &&
-    button(
-      players.length > 1 ? "Rematch" : "Again",
-      () => rematch(state, seat, record?.decks[seat]),
-      PRIMARY,
-    );
-  const backLink = tournament
-    ? h("a", { class: "button", href: `/tournaments/${tournament}` }, "Tournament")
-    : h("a", { class: "button", href: "/" }, "Lobby");
-  // The file holds every deck.
-  const hasFile = !guide.deck || record?.decks.every(Boolean);
+  function playAgain() {
+    if (seat === null || tournament) return null;
+    const deck = record?.decks[seat] ?? undefined;
+    if (players.length === 1) return sandboxAgainButton(state, deck);
+    return new Rematch(state, deck, signal).element;
+  }
   return h(
     "div",
     { class: `outcome ${seat !== null && result.winner === seat ? "won" : ""}` },
@@ -149,14 +131,23 @@ export function outcomePanel(state, played, guide, record) {
       rating,
     ),
     rankList(state, result),
-    h(
-      "div",
-      { class: "row" },
-      rematchButton,
-      backLink,
-      hasFile && downloadButton("Save", `/matches/${state.match}/replay`),
-    ),
+    playAgain(),
   );
+}
+
+/**
+ * Return the link that leads on from a finished match, and the button that saves it.
+ * @param {State} state @param {Guide} guide @param {any} record As for `outcomePanel`.
+ */
+export function followUps({ match, tournament }, guide, record) {
+  // The file holds every deck.
+  const hasFile = !guide.deck || record?.decks.every(Boolean);
+  return [
+    tournament
+      ? h("a", { class: "button", href: `/tournaments/${tournament}` }, "Tournament")
+      : h("a", { class: "button", href: "/" }, "Lobby"),
+    hasFile && downloadButton("Save", `/matches/${match}/replay`),
+  ];
 }
 
 /**

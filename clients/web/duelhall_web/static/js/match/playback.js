@@ -2,6 +2,7 @@
 // goes back.
 
 import { sleep } from "../dom.js";
+import { Emitter } from "../emitter.js";
 import { animationStepMs, settings } from "../settings.js";
 import { movesOf } from "./steps.js";
 
@@ -15,6 +16,8 @@ export class Playback {
   shown;
   /** The furthest turn shown so far. The move list stops here, so as not to reveal what is next. */
   reached;
+  /** Emits the state that a step leads to, as the board begins to show it. @type {Emitter<State>} */
+  steps = new Emitter();
   #following;
   #replaying = false;
   #feed;
@@ -69,8 +72,10 @@ export class Playback {
       return this.#advance(
         Math.max(settings.move_pause_ms, this.#replaying ? MIN_REPLAY_PAUSE_MS : 0),
       );
-    if (document.hidden || latest.turn - this.shown > MAX_TURNS_BEHIND)
+    if (document.hidden || latest.turn - this.shown > MAX_TURNS_BEHIND) {
+      this.steps.emit(latest);
       return this.goTo(latest.turn);
+    }
     const isOwn = movesOf(states[this.shown + 1]).some(({ seat }) => seat === latest.seat);
     await this.#advance(isOwn ? 0 : settings.move_pause_ms);
   }
@@ -121,8 +126,10 @@ export class Playback {
     const { signal } = (this.#animation = new AbortController());
     this.#show();
     await sleep(pauseMs, signal);
-    if (!signal.aborted && animationStepMs())
-      await this.#board.animate(this.#feed.states[this.shown + 1], animationStepMs(), signal);
+    if (signal.aborted) return;
+    const next = this.#feed.states[this.shown + 1];
+    this.steps.emit(next);
+    if (animationStepMs()) await this.#board.animate(next, animationStepMs(), signal);
     if (signal.aborted) return;
     this.#animation = null;
     this.shown += 1;

@@ -1,55 +1,19 @@
-// Draws a player's name, clock and rank.
+// Draws a player's name, rating, rank and clock.
 
 import { fill, h, srOnly } from "../dom.js";
 import { ordinal, playerLink, ranksToShow } from "../format.js";
 import { SHAPES, sideNumber, sideOf } from "../sides.js";
+import { clockFace } from "./clock.js";
 
-const LOW_MS = 20_000;
-
-/** @param {number} ms */
-function formatClock(ms) {
-  const seconds = Math.ceil(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
-
-/** Counts down between states. The server alone decides when time is up. */
-class ClockFace extends HTMLElement {
-  /** @type {() => {ms: number, running: boolean}} */
-  read = () => ({ ms: 0, running: false });
-  #timer = 0;
-
-  connectedCallback() {
-    this.role = "timer";
-    this.#timer = setInterval(() => this.tick(), 200);
-    this.tick();
-  }
-
-  disconnectedCallback() {
-    clearInterval(this.#timer);
-  }
-
-  tick() {
-    const { ms, running } = this.read();
-    if (this.textContent !== formatClock(ms)) fill(this, formatClock(ms));
-    this.classList.toggle("running", running);
-    this.classList.toggle("low", ms < LOW_MS);
-  }
-}
-customElements.define("clock-face", ClockFace);
-
-/**
- * Return a seat's remaining time now, and whether its clock is running.
- * @param {State} state @param {number} seat
- */
-export function readClock({ clocks, movers, result, paused, receivedAt }, seat) {
-  const running = movers.includes(seat) && !result && !paused && receivedAt !== undefined;
-  const spent = running ? performance.now() - receivedAt : 0;
-  return { ms: Math.max(0, (clocks?.[seat] ?? 0) - spent), running };
-}
-
-/** @param {number} seat @param {() => State} getState The state whose clock to show. */
-export const clockFace = (seat, getState) =>
-  Object.assign(new ClockFace(), { read: () => readClock(getState(), seat) });
+/** @param {{rating: number, provisional: boolean}} rating */
+const ratingLabel = ({ rating, provisional }) =>
+  h(
+    "span",
+    { class: "rating", title: provisional ? "Provisional rating" : "Rating" },
+    srOnly(provisional ? "provisional rating" : "rating"),
+    Math.round(rating),
+    provisional && h("span", { "aria-hidden": true }, "?"),
+  );
 
 /**
  * @param {number} seat
@@ -63,8 +27,12 @@ export function playerLabel(seat, near, getState) {
     { class: `player-label ${sideOf(seat, near)}` },
     h("span", { class: "side-mark" }),
     srOnly(`${SHAPES[sideNumber(seat, near)]}:`),
-    h("span", { class: "name", title: players[seat] }, playerLink(players[seat])),
-    seat === own && h("small", null, " you"),
+    h(
+      "span",
+      { class: "who" },
+      h("span", { class: "name", title: players[seat] }, playerLink(players[seat])),
+      h("small", null, seat === own && " you ", h("span", { class: "standing" })),
+    ),
     h("span", { class: "tag rank", hidden: true }),
     !!clocks && clockFace(seat, getState),
   );
@@ -81,4 +49,16 @@ export function updatePlayerLabel(label, seat, { movers, out, result }) {
   label.classList.toggle("out", !!outRank);
   const tag = /** @type {HTMLElement} */ (label.querySelector(".rank"));
   fill(tag, outRank && "out, ", rank && ordinal(rank)).hidden = !rank;
+}
+
+/**
+ * Show in a label that its player is disconnected, or else their rating.
+ * @param {HTMLElement} label
+ * @param {boolean} isAway
+ * @param {{rating: number, provisional: boolean} | null} [rating]
+ */
+export function updateStanding(label, isAway, rating) {
+  const standing = /** @type {HTMLElement} */ (label.querySelector(".standing"));
+  const content = isAway ? h("b", { class: "failure" }, "offline") : rating && ratingLabel(rating);
+  if (standing.textContent !== (content?.textContent ?? "")) fill(standing, content);
 }

@@ -1,6 +1,6 @@
 // The buttons and keys that step through a match's moves.
 
-import { copyField, dialog, iconButton } from "../controls.js";
+import { iconButton } from "../controls.js";
 import { fill, h, icon, shouldIgnoreKey } from "../dom.js";
 import { ICONS } from "../icons.js";
 
@@ -30,17 +30,10 @@ export function stepper(playback, signal) {
   }
   addEventListener("keydown", onKey, { signal });
 
-  const link = () => `${location.origin}${location.pathname}#${playback.shown}`;
-  const share = () => dialog("Link to this move", copyField("Link", link()));
-  const buttons = steps.map(([name, label, , action]) => iconButton(name, label, action));
+  const buttons = steps.map(([name, label, , action]) => iconButton(name, label, action, { "data-step": name }));
   const playButton = buttons[steps.findIndex(([name]) => name === "play")];
   return {
-    element: h(
-      "div",
-      { class: "stepper" },
-      buttons,
-      iconButton("link", "Link to this move", share),
-    ),
+    element: h("div", { class: "stepper" }, buttons),
     update() {
       const label = playback.isPlaying ? "Pause" : "Play the moves";
       if (playButton.title === label) return;

@@ -6,7 +6,7 @@ import { pageDrawn } from "../router.js";
 import { socket } from "../socket.js";
 import { setTitleAlert } from "../title.js";
 import { listText, opponentsOf, pluralize } from "../format.js";
-import { clockFace, readClock } from "./player-label.js";
+import { clockFace, readClock } from "./clock.js";
 
 /** @param {State} state */
 const isOnScreen = ({ match }) => location.pathname === `/match/${match}`;
@@ -19,11 +19,11 @@ const timeLeft = (state) => (state.clocks ? readClock(state, state.to_move).ms :
 
 /** Return the matches on other pages where it is the player's move, most urgent first. */
 function waitingElsewhere() {
-  // An untimed match is no reason to disturb another match.
+  // An untimed or correspondence match is no reason to disturb another match.
   const isAtBoard = location.pathname.startsWith("/match/");
   return [...socket.running.values()]
     .filter((state) => state.legal.length && state.players.length > 1 && !isOnScreen(state))
-    .filter((state) => state.clocks || !isAtBoard)
+    .filter((state) => (state.clocks && !state.clock?.days) || !isAtBoard)
     .sort((one, other) => timeLeft(one) - timeLeft(other));
 }
 
@@ -57,8 +57,10 @@ export function showTurnAlerts() {
     running = [...socket.running.values()];
 
     const [first, ...others] = waitingElsewhere();
-    const isOwnMove = !!first || running.some((state) => isOnScreen(state) && state.legal.length);
-    setTitleAlert("turn", isOwnMove ? "Your move" : "");
+    const waiting = running.filter(
+      (state) => state.legal.length && (state.players.length > 1 || isOnScreen(state)),
+    ).length;
+    setTitleAlert("turn", waiting > 1 ? `Your move (${waiting})` : waiting ? "Your move" : "");
     // Redrawing the same alert would replace its link in the middle of a click.
     const key = JSON.stringify([first?.match, first?.receivedAt, others.length, ended?.match]);
     if (key === drawnKey) return;

@@ -2,26 +2,36 @@
 // the position.
 
 import { api, path } from "../api.js";
-import { button, askToConfirm } from "../controls.js";
-import { fill, h, icon } from "../dom.js";
+import { button, copyField, dialog, iconButton } from "../controls.js";
+import { fill, h, icon, loadStylesheet, shouldIgnoreKey } from "../dom.js";
 import { Emitter } from "../emitter.js";
+import { termsText } from "../format.js";
 import { loadGame } from "../games.js";
-import { ICONS } from "../icons.js";
+import { absenceNotice, absentees } from "../match/absence.js";
+import { PlayerActions } from "../match/actions.js";
 import { MatchFeed } from "../match/feed.js";
 import { howToPlay, markHelpSeen } from "../match/help.js";
+import { Hint } from "../match/hint.js";
+import { MATCH_ICONS } from "../match/icons.js";
+import { lowTimeWarning } from "../match/low-time.js";
 import { MoveList } from "../match/move-list.js";
 import { MoveSender } from "../match/move-sender.js";
 import * as noBoard from "../match/no-board.js";
-import { departureText, seedCheck, outcomePanel } from "../match/outcome.js";
-import { playerLabel, updatePlayerLabel } from "../match/player-label.js";
+import { departureText, followUps, outcomePanel, resultSound, seedCheck } from "../match/outcome.js";
 import { Playback } from "../match/playback.js";
+import { playerLabel, updatePlayerLabel, updateStanding } from "../match/player-label.js";
+import { seriesText } from "../match/series.js";
+import { soundSwitch } from "../match/sound-switch.js";
+import { keepAudioReady, playSound } from "../match/sounds.js";
+import { statusText } from "../match/status-text.js";
 import { stepper, STEPPER_KEYS } from "../match/stepper.js";
 import { movesOf } from "../match/steps.js";
 import { isMember } from "../policy.js";
 import { importOrReload } from "../retry.js";
 import { socket } from "../socket.js";
 import { toast, withErrorToast } from "../toast.js";
-import { listText, ordinal, termsText } from "../format.js";
+
+const stylesheetLoaded = loadStylesheet("/static/css/match.css");
 
 /**
  * Return the match's guide and board module, or a placeholder if it cannot be drawn.
@@ -31,25 +41,9 @@ async function loadGameFor({ rules, boardless }) {
   const game = await loadGame(rules);
   if (!boardless) return game;
   // The guide's texts for the game's own endings may be untrue of the older rules.
-  const { resignation, timeout, aborted, void: voided } = game.guide.endings;
-  const endings = { resignation, timeout, aborted, void: voided };
+  const { resignation, timeout, agreement, aborted, void: voided } = game.guide.endings;
+  const endings = { resignation, timeout, agreement, aborted, void: voided };
   return { guide: { ...game.guide, endings }, board: noBoard };
-}
-
-/** Say what resigning now would do. @param {State} state */
-function resignationText({ players, out = [] }) {
-  const playing = players.length - out.length;
-  if (players.length === 1) return "This ends the sandbox.";
-  if (players.length === 2) return "The match counts as a loss.";
-  const others = playing > 2 ? "the others play on" : "the match ends";
-  return `You take ${ordinal(playing)} place, and ${others}.`;
-}
-
-/** Say whose moves a running match waits for. @param {State} state */
-function waitingText({ players, movers, paused }) {
-  const names = listText(movers.map((seat) => players[seat]));
-  if (paused) return `The clocks wait for ${names} to return.`;
-  return `${names} ${movers.length > 1 ? "are" : "is"} to move.`;
 }
 
 /** @type {Page} */
@@ -57,23 +51,29 @@ export async function matchPage(id, signal) {
   const feed = new MatchFeed(id, signal);
   await feed.sync();
   const { seat, players, commitment, boardless } = feed.latest;
-  const { guide, board: boardModule } = await loadGameFor(feed.latest);
+  const [{ guide, board: boardModule }] = await Promise.all([
+    loadGameFor(feed.latest),
+    stylesheetLoaded,
+  ]);
+  const query = new URLSearchParams(location.search);
   const near = seat ?? 0;
+  const wasRunning = !feed.latest.result;
   function redraw() {
     if (signal.aborted) return;
     // The server was upgraded under this page, whose board cannot draw what it now sends.
     if (feed.latest.boardless && !boardless) return location.reload();
+    actions.update();
     playback.update();
   }
   const sender = new MoveSender(feed, redraw);
+  const hint = new Hint(feed, sender, () => (playback.isBrowsing ? goToLatest() : redraw()));
+  const goToLatest = () => playback.goTo(Infinity);
   let isResultShown = false;
 
   /** Aborted when the viewer has nothing left to resign. */
   const ended = new AbortController();
-  const ownDeparture = () => feed.latest.out?.find((each) => each.seat === seat);
   let announcedDepartures = feed.latest.out?.length ?? 0;
 
-  const isOwnMove = () => feed.latest.legal.length > 0 && sender.isReady;
   /** Return the state whose clocks to show: the latest for a player, else the turn shown. */
   function clockState() {
     const { latest, states } = feed;
@@ -87,7 +87,9 @@ export async function matchPage(id, signal) {
     guide,
     near,
     plate: (seat) => playerLabels[seat],
-    play: withErrorToast((move) => sender.send(move)),
+    play: withErrorToast((move) =>
+      sender.send(move).catch((refusal) => (playSound("refused"), Promise.reject(refusal))),
+    ),
     preview: (moves) =>
       socket.request("preview", { match: id, turn: feed.latest.turn, moves }).then(
         (ok) => ok.previews,
@@ -106,26 +108,66 @@ export async function matchPage(id, signal) {
   );
   const ending = h("div", { class: "ending", role: "status" });
   const status = h("p", { role: "status" });
-  const back = button("Latest move", () => playback.goTo(Infinity));
+  const guideArea = h("div", { class: "guide-area" });
+  const absence = absenceNotice(() => feed.latest);
+  const back = button("Latest move", goToLatest);
+  const actions = new PlayerActions(feed, hint, ended.signal);
+  const steps = stepper(playback, signal);
+  const sounds = soundSwitch(signal);
+  const lastMove = h("div", { class: "sr-only", role: "status" });
+  const series = h("p", { class: "series-score" });
+  const reviewArea = h("div", { class: "review-area" });
+  const footer = h("div");
+
+  let isFlipped = false;
+  function flip() {
+    board.flip?.((isFlipped = !isFlipped));
+    flipButton.ariaPressed = String(isFlipped);
+    redraw();
+  }
+  const flipButton = button(icon(MATCH_ICONS.flip), flip, {
+    class: "button square",
+    "aria-label": "Flip the board",
+    "aria-pressed": false,
+    title: "Flip the board (F)",
+  });
+  if (board.flip) steps.element.append(flipButton);
+
+  /** @type {[key: string, does: string, action: () => unknown, isOffered: boolean][]} */
+  const keys = [
+    ["F", "flips the board", flip, !!board.flip],
+    ["H", "asks for a hint, where there are hints", () => hint.ask(), seat !== null],
+    ["M", "switches the sounds", () => sounds.click(), true],
+  ];
+  const shortcuts = keys.filter(([, , , isOffered]) => isOffered);
+  const onKey = withErrorToast((/** @type {KeyboardEvent} */ event) => {
+    if (shouldIgnoreKey(event) || event.repeat) return;
+    return shortcuts.find(([key]) => key === event.key.toUpperCase())?.[2]();
+  });
+  addEventListener("keydown", onKey, { signal });
   const help = howToPlay(guide, [
     ...(seat === null ? [] : (boardModule.keys ?? [])),
     ...STEPPER_KEYS,
+    ...shortcuts.map(([key, does]) => /** @type {[string, string]} */ ([key, does])),
   ]);
-  const statusBar = h("div", { class: "status" }, status, back, help.opener);
-  const steps = stepper(playback, signal);
-  const lastMove = h("div", { class: "sr-only", role: "status" });
-  const footer = h("div");
-  const reviewArea = h("div");
-  const guideArea = h("div", { class: "guide-area" });
-  statusBar.prepend(guideArea);
+  const statusBar = h(
+    "div",
+    { class: "status" },
+    h("div", { class: "status-text" }, guideArea, status, absence.notice),
+    back,
+    help.opener,
+  );
+
   /** @type {Parameters<MatchView["suggest"]>[0]} */
   let suggestion = null;
+  function drawSuggestion() {
+    const { turn, move } = hint.current ?? {};
+    const chosen = move ? { turn, move, seat: near } : suggestion;
+    if (chosen?.turn === playback.shown) board.suggest?.(chosen.move, chosen.seat);
+    else board.suggest?.(null, near);
+  }
   /** @type {Emitter<void>} */
   const draws = new Emitter();
-  const drawSuggestion = () =>
-    suggestion?.turn === playback.shown
-      ? board.suggest?.(suggestion.move, suggestion.seat)
-      : board.suggest?.(null, near);
   /** @type {MatchView} */
   const view = {
     id,
@@ -148,43 +190,6 @@ export async function matchPage(id, signal) {
     markMove: (turn, content) => moves.mark(turn, content),
     nameMove: (move, turn) => boardModule.nameMove?.(move, feed.states[turn], table) ?? move,
   };
-  async function openReview() {
-    const { reviewPanel } = await importOrReload(import("../review/panel.js"));
-    fill(reviewArea, reviewPanel(view));
-  }
-  if (seat !== null && new URLSearchParams(location.search).has("guide")) {
-    const { guidePanel } = await importOrReload(import("../guide/panel.js"));
-    fill(guideArea, await guidePanel(view));
-  }
-  if (seat !== null) {
-    const resign = async () => {
-      if (await askToConfirm("Resign?", resignationText(feed.latest), "Resign", ended.signal))
-        await socket.request("resign", { match: id });
-    };
-    fill(footer, button([icon(ICONS.flag), "Resign"], resign));
-  }
-
-  function statusText() {
-    const state = feed.states[playback.shown];
-    const { shown, reached, isBrowsing } = playback;
-    const { pending } = sender;
-    if (pending && (pending.isSlow || !socket.isUp)) {
-      const name = boardModule.nameMove?.(pending.move, feed.latest, table) ?? pending.move;
-      return `${socket.isUp ? "Sending" : "Waiting to send"} your move: ${name}.`;
-    }
-    if (!socket.isUp && seat !== null && !feed.latest.result)
-      return "No connection. You can move when it is back.";
-    if (shown < reached) {
-      const place = shown ? `After move ${shown}` : "Before move 1";
-      return `${place} of ${reached}.${isOwnMove() ? " It is your move." : ""}`;
-    }
-    if (isBrowsing && !state.result) return "Paused.";
-    if (state.result) return "";
-    const departure = ownDeparture();
-    if (departure) return `You are out, in ${ordinal(departure.rank)} place. ${waitingText(state)}`;
-    if (state.paused || !state.legal.length) return waitingText(state);
-    return playback.isCurrent ? board.prompt(state) : "Your move.";
-  }
 
   /** Tell of the seats that have just gone out. If the viewer's has, offer the way back. */
   function noteDepartures() {
@@ -193,33 +198,49 @@ export async function matchPage(id, signal) {
     announcedDepartures = out.length;
     if (news.length && !result)
       toast(news.map((each) => `${players[each.seat]} ${departureText(each)}. `));
-    if (ended.signal.aborted || !(result || ownDeparture())) return;
+    if (ended.signal.aborted || !(result || out.some((each) => each.seat === seat))) return;
     ended.abort();
     if (result) return;
-    fill(footer, h("a", { class: "button", href: "/" }, "Back to the lobby"));
+    fill(actions.element, h("a", { class: "button", href: "/" }, "Back to the lobby"));
     statusBar.scrollIntoView({ block: "nearest" });
+  }
+
+  function drawStatusBar() {
+    const { shown, reached, isBrowsing, isCurrent } = playback;
+    const { legal, turn } = feed.latest;
+    const text = statusText({ feed, playback, sender, hint, board, nameMove: view.nameMove });
+    const isOwnMove = legal.length > 0 && sender.isReady;
+    if (status.textContent !== text) fill(status, text);
+    statusBar.hidden = !text;
+    statusBar.classList.toggle("own", isOwnMove && (isCurrent || shown < reached));
+    // These matter more than what a guide has to say.
+    statusBar.classList.toggle("urgent", !!hint.current || !socket.isUp || isBrowsing);
+    back.hidden = shown === reached && !isBrowsing && (seat !== null || turn - shown < 2);
+    back.classList.toggle("primary", isOwnMove);
+  }
+
+  function drawPlayers() {
+    const { latest, states } = feed;
+    const away = absentees(latest).map((each) => each.seat);
+    playerLabels.forEach((label, each) => {
+      updatePlayerLabel(label, each, states[playback.shown]);
+      updateStanding(label, away.includes(each), feed.ratings?.[each]);
+    });
+    fill(series, seriesText(latest));
   }
 
   function onShow() {
     const { shown, reached, isBrowsing } = playback;
-    const state = feed.states[shown];
-    board.showPending?.(playback.isBrowsing ? null : sender.madeAt(shown));
+    board.showPending?.(shown === reached ? sender.madeAt(shown) : null);
     drawSuggestion();
-    if (status.textContent !== statusText()) fill(status, statusText());
-    statusBar.hidden = !statusText();
-    statusBar.classList.toggle("own", isOwnMove() && (playback.isCurrent || shown < reached));
-    back.hidden =
-      shown === reached && !isBrowsing && (seat !== null || feed.latest.turn - shown < 2);
-    back.classList.toggle("primary", isOwnMove());
+    drawStatusBar();
+    drawPlayers();
     steps.update();
-    playerLabels.forEach((label, each) => updatePlayerLabel(label, each, state));
     moves.update(feed.states, reached, near, shown ? shown - 1 : null);
     if (shown && lastMove.dataset.turn !== String(shown)) {
       lastMove.dataset.turn = String(shown);
-      fill(
-        lastMove,
-        h("span", null, boardModule.describe(feed.states[shown - 1], state, table)).textContent,
-      );
+      const entry = boardModule.describe(feed.states[shown - 1], feed.states[shown], table);
+      fill(lastMove, h("span", null, entry).textContent);
     }
     const hash = isBrowsing ? `#${shown}` : "";
     if (hash !== location.hash && !signal.aborted)
@@ -236,14 +257,28 @@ export async function matchPage(id, signal) {
   async function showResult(result) {
     isResultShown = true;
     if (seat !== null) markHelpSeen(guide);
-    fill(reviewArea, button("Review", openReview));
+    if (wasRunning) playSound(resultSound(result, seat));
     fill(footer, seedCheck(feed.latest, commitment));
-    const record = await api("GET", path`/matches/${id}`).catch(() => null);
-    fill(ending, outcomePanel(feed.latest, result, guide, record)).scrollIntoView({
+    const [record, game] = await Promise.all([
+      api("GET", path`/matches/${id}`).catch(() => null),
+      api("GET", path`/games/${feed.latest.game}`).catch(() => null),
+    ]);
+    const canReview = game?.can_review && !boardless && feed.latest.turn > 0 && players.length > 1;
+    const reviewButton = button([icon(MATCH_ICONS.review), "Review"], openReview);
+    fill(actions.element, canReview && reviewButton, followUps(feed.latest, guide, record));
+    fill(ending, outcomePanel(feed.latest, result, guide, record, signal)).scrollIntoView({
       block: "nearest",
     });
-    /** @type {{turn: number, seat: number, text: string}[]} */
-    const notes = record?.notes ?? [];
+    showNotes(record?.notes ?? []);
+    onShow();
+    if (canReview && query.has("review")) await openReview();
+    // Every hosted bot plays under a version's label, so other matches need no more requests.
+    if (isMember() && record?.seats.some((/** @type {any} */ { version }) => version))
+      await withErrorToast(addLogButtons)(record.players);
+  }
+
+  /** @param {{turn: number, seat: number, text: string}[]} notes */
+  function showNotes(notes) {
     const isShared = (/** @type {number} */ turn) =>
       turn < feed.latest.turn && movesOf(feed.states[turn + 1]).length > 1;
     const signed = notes.map((note) =>
@@ -252,10 +287,12 @@ export async function matchPage(id, signal) {
     moves.annotate(signed, (text, turn) =>
       boardModule.drawNote?.(text, feed.states[turn + 1], table),
     );
-    onShow();
-    // Every hosted bot plays under a version's label, so other matches need no more requests.
-    if (isMember() && record?.seats.some((/** @type {any} */ { version }) => version))
-      await withErrorToast(addLogButtons)(record.players);
+  }
+
+  async function openReview() {
+    const { reviewPanel } = await importOrReload(import("../review/panel.js"));
+    if (!reviewArea.firstChild) fill(reviewArea, reviewPanel(view));
+    reviewArea.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -264,45 +301,59 @@ export async function matchPage(id, signal) {
    */
   async function addLogButtons(names) {
     const { ownLogButtons } = await importOrReload(import("../bots/logs.js"));
-    ending.querySelector(".row")?.append(...(await ownLogButtons(id, names)));
+    actions.element.append(...(await ownLogButtons(id, names)));
   }
 
+  if (seat !== null && query.has("guide")) {
+    const { guidePanel } = await importOrReload(import("../guide/panel.js"));
+    fill(guideArea, await guidePanel(view));
+  }
   noteDepartures();
+  actions.update();
   feed.changes.listen(() => (noteDepartures(), redraw()), signal);
   // After a reconnection, jump to the latest position, unless the user is browsing earlier turns.
   feed.recoveries.listen(
-    () => playback.isBrowsing || feed.latest.boardless || playback.goTo(Infinity),
+    () => playback.isBrowsing || feed.latest.boardless || goToLatest(),
     signal,
   );
   socket.status.listen(redraw, signal);
+  playback.steps.listen((after) => playSound(boardModule.sound?.(after) ?? "move"), signal);
+  keepAudioReady(signal);
+  if (wasRunning && seat !== null && feed.latest.turn < players.length) playSound("start");
   signal.addEventListener("abort", () => playback.stop());
   if (location.hash === "#play") playback.play();
   else playback.update();
   requestAnimationFrame(onShow); // The list can only scroll to a linked move once it is on the page.
 
+  const link = () => `${location.origin}${location.pathname}#${playback.shown}`;
+  const share = () => dialog("Link to this move", copyField("Link", link()));
+  const heading = h(
+    "div",
+    { class: "match-heading" },
+    h("h1", null, guide.title, players.length === 1 && " sandbox"),
+    h("p", { class: "muted" }, termsText(feed.latest, guide), seat === null && " · Watching"),
+    series,
+    h("div", { class: "row" }, iconButton("link", "Link to this move", share), sounds),
+  );
   const body = h(
     "div",
     { class: `match ${guide.game}` },
     h(
       "section",
       { class: "table", "aria-label": "Table" },
-      ending,
-      statusBar,
+      h("div", { class: "headline" }, ending, statusBar),
       board.element,
       lastMove,
+      absence.announcement,
+      lowTimeWarning(feed, signal),
     ),
     h(
       "section",
       { class: "panel side-panel", "aria-label": "About this match" },
-      h(
-        "div",
-        null,
-        h("h1", null, guide.title, players.length === 1 && " sandbox"),
-        h("p", { class: "muted" }, termsText(feed.latest, guide), seat === null && " · Watching"),
-      ),
-      help.panel,
-      steps.element,
+      h("div", { class: "toolbar" }, steps.element, actions.element, actions.offer),
       reviewArea,
+      heading,
+      help.panel,
       moves.element,
       footer,
     ),
