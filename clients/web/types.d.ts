@@ -15,10 +15,11 @@ type SeatMove = { seat: number; move: string | null };
 type LastMove = SeatMove & { events: GameEvent[]; moves?: SeatMove[] };
 /** The last step of a game whose moves are all public and made one at a time. */
 type PublicMove = LastMove & { move: string };
+type ShownRating = { rating: number; provisional: boolean };
 type SeatOut = { seat: number; rank: number; reason: string };
 type Preview = { move: string; events: GameEvent[]; info: any; result: Result | null };
 type Terms = { game: string; options: Options; clock: Clock | null; rated: boolean; pool?: string };
-type Offer = Terms & { deck?: string | Deck; seats?: number };
+type Offer = Terms & { deck?: string | Deck; seats?: number; listed?: boolean };
 type Challenge = Terms & {
   challenge: string;
   challenger: string;
@@ -35,6 +36,8 @@ type Invitation = Terms & {
   seats: number;
   expires_at: string;
   match: string | null;
+  listed: boolean;
+  accepted: string[];
 };
 type Ladder = { name: string; game: string; seats: number; house: boolean; clock: Clock | null };
 type OnlinePlayer = { name: string; kind: string; games: string[] | null; hosted?: boolean };
@@ -76,7 +79,7 @@ interface State extends Terms {
   may?: ("offer_draw" | "abort" | "hint")[];
   /** The seats that are disconnected, and how long until each loses by it. */
   away?: { seat: number; left_ms: number | null }[];
-  ratings?: ({ rating: number; provisional: boolean } | null)[];
+  ratings?: (ShownRating | null)[];
   /** The earlier matches of a run of rematches, with the score by this match's seats. */
   series?: { games: number; score: number[] };
   /** The game's rules have changed since, so the state has no view for a board. */
@@ -85,6 +88,8 @@ interface State extends Terms {
   result: Result | null;
   /** Added by the page: when the state arrived, which is when its clocks were accurate. */
   receivedAt?: number;
+  /** Added by the page: when `away` arrived, if that was after the state. */
+  awayAt?: number;
 }
 
 interface Lobby {
@@ -93,6 +98,22 @@ interface Lobby {
   matches: { id: string; game: string; players: string[]; turn: number; rated: boolean }[];
   queues: { game: string; seats: number; waiting: number }[];
   queue_clock: Clock;
+  waiting: Waiting[];
+}
+
+interface Level {
+  level: number;
+  name: string;
+  bot: string;
+  bots: string[];
+  can_be_rated: boolean;
+}
+
+/** People who wait for opponents, in the queue or at a listed invitation. */
+interface Waiting extends Terms {
+  invitation: string | null;
+  seats: number;
+  players: { name: string; kind: string; rating: ShownRating | null }[];
 }
 
 interface GameOnOffer {
@@ -110,7 +131,7 @@ interface GameOnOffer {
   can_preview: boolean;
   can_review: boolean;
   /** The built-in bots to play against, weakest first. */
-  levels: { level: number; name: string; bot: string }[];
+  levels: Level[];
 }
 
 interface SavedDeck {
@@ -198,6 +219,10 @@ interface MatchView {
   /** Whether the board is at rest on the latest state. */
   readonly isCurrent: boolean;
   goTo(turn: number): void;
+  /** Go back to turn `from`, and follow the match only past turns for which `isHeld` is false. */
+  hold(from: number, isHeld: (turn: number) => boolean): void;
+  /** Draw the board again, and go on if the turn shown is no longer held. */
+  redraw(): void;
   /** Call `listener` whenever the board has been drawn, which may be often for one turn. */
   onShow(listener: () => void): void;
   /** Mark a move on the board whenever `turn` is shown. It replaces the last one; null clears it. */
@@ -219,6 +244,8 @@ interface BoardModule {
   sound?(after: State): StepSound;
   /** Draw a bot's note on a move. Return nothing to show the note as text. */
   drawNote?(text: string, after: State, table: Table): Child;
+  /** Load the lessons of the guided first game. */
+  lessons?(): Promise<Lessons>;
   /** The board's keys and what they do, for How to play. */
   keys?: [keys: string, does: string][];
   /** Draw the game's picture in the lobby. */

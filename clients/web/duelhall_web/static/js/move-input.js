@@ -21,6 +21,10 @@ addEventListener(
 
 export const isUsingTouch = () => lastInput === "touch";
 
+/** Return what the user last pointed or typed with. A pen counts as a mouse. */
+export const lastInputKind = () =>
+  lastInput === "touch" || lastInput === "keyboard" ? lastInput : "mouse";
+
 /**
  * Return whether a click is the second half of a double click or press, or a held key. It must make
  * no move, as the first half may have put another card under the pointer.

@@ -40,7 +40,8 @@ class Socket {
   #timer = 0;
   #isProbing = false;
   /**
-   * The unfinished matches that this connection has heard of, watched ones too.
+   * The unfinished matches that this connection has heard of, watched ones too, except those
+   * by correspondence.
    * @type {Set<string>}
    */
   #liveMatches = new Set();
@@ -169,10 +170,13 @@ class Socket {
     } else this.challenges.delete(message.challenge);
     if (message.type === "state") {
       message.receivedAt = performance.now();
-      this.#liveMatches[message.result ? "delete" : "add"](message.match);
+      const isLive = !message.result && !message.clock?.days;
+      this.#liveMatches[isLive ? "add" : "delete"](message.match);
       if (message.result) this.running.delete(message.match);
       else if (message.seat !== null) this.running.set(message.match, message);
     }
+    const running = message.type === "away" && this.running.get(message.match);
+    if (running) Object.assign(running, { away: message.away, awayAt: performance.now() });
     this.messages.emit(message);
   }
 

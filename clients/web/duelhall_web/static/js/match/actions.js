@@ -40,6 +40,7 @@ export class PlayerActions {
   });
   /** The seats whose offers are drawn. @type {number[]} */
   #offers = [];
+  #hasWithdrawn = false;
 
   /**
    * @param {import("./feed.js").MatchFeed} feed
@@ -51,7 +52,7 @@ export class PlayerActions {
     this.#hint = hint;
     this.#ended = ended;
     this.#hintButton = button([icon(MATCH_ICONS.hint), "Hint"], () => hint.ask(), { hidden: true });
-    this.#drawButton.hidden = feed.latest.players.length === 1;
+    this.#drawButton.hidden = feed.latest.players.length === 1 || !!feed.latest.tournament;
     if (feed.latest.seat !== null && !feed.latest.result)
       fill(this.element, this.#hintButton, this.#drawButton, this.#resignButton, this.#abortButton);
   }
@@ -75,11 +76,17 @@ export class PlayerActions {
     this.#offers = offers;
     const isPlaying = seat !== null && !this.#ended.aborted;
     if (!offers.length) {
-      if (isPlaying && before.includes(seat)) toast("Your offer of a draw was not accepted.");
+      if (isPlaying && before.includes(seat) && !this.#hasWithdrawn)
+        toast("Your offer of a draw was not accepted.");
+      this.#hasWithdrawn = false;
       return this.#showOffer(null);
     }
     if (!isPlaying) return this.#showOffer(h("span", null, drawOfferText(state)));
-    if (offers.includes(seat)) return this.#showOffer(h("span", null, "You offer a draw."));
+    if (offers.includes(seat))
+      return this.#showOffer([
+        h("span", null, "You offer a draw."),
+        button("Take it back", () => this.#withdraw()),
+      ]);
     if (!before.length) playSound("offer");
     this.#showOffer([
       h("span", null, drawOfferText(state)),
@@ -102,11 +109,18 @@ export class PlayerActions {
 
   async #offerDraw() {
     const { may, players } = this.#feed.latest;
-    if (!may?.includes("offer_draw")) return toast("You cannot offer a draw just now.");
+    if (this.#offers.length) return;
+    // The server's refusal says why there can be no offer now.
+    if (!may?.includes("offer_draw")) return this.#request("offer_draw");
     const who = players.length > 2 ? "all who are still playing accept" : "your opponent accepts";
     const text = `The match is drawn if ${who}.`;
     if (await askToConfirm("Offer a draw?", text, "Offer", this.#ended, PRIMARY))
       await this.#request("offer_draw");
+  }
+
+  #withdraw() {
+    this.#hasWithdrawn = true;
+    return this.#request("decline_draw");
   }
 
   async #resign() {

@@ -30,7 +30,9 @@ export class MatchFeed {
     this.#id = id;
     this.#signal = signal;
     socket.messages.listen((message) => {
-      if (message.type === "state" && message.match === id) this.#receive(message);
+      if (message.match !== id) return;
+      if (message.type === "state") this.#receive(message);
+      if (message.type === "away") this.#receiveAbsences(message.away);
     }, signal);
     const recover = withErrorToast(
       async () => (await this.#syncWithRetry(), this.recoveries.emit()),
@@ -75,6 +77,14 @@ export class MatchFeed {
         await sleep(RETRY_MS);
       }
     }
+  }
+
+  /** @param {State["away"]} away */
+  #receiveAbsences(away) {
+    const state = this.#buffered?.at(-1) ?? this.latest;
+    if (!state) return;
+    Object.assign(state, { away, awayAt: performance.now() });
+    if (!this.#buffered) this.changes.emit();
   }
 
   /** @param {State} state */

@@ -20,6 +20,8 @@ export class Playback {
   steps = new Emitter();
   #following;
   #replaying = false;
+  /** @type {(turn: number) => boolean} */
+  #isHeld = () => false;
   #feed;
   #board;
   #onShow;
@@ -67,7 +69,8 @@ export class Playback {
     const { latest, states } = this.#feed;
     if (!this.#following) this.reached = latest.turn;
     if (this.shown === latest.turn) this.#replaying = false;
-    if (!this.#following || this.shown === latest.turn) return this.#show();
+    if (!this.#following || this.shown === latest.turn || this.#isHeld(this.shown))
+      return this.#show();
     if (this.isPlaying)
       return this.#advance(
         Math.max(settings.move_pause_ms, this.#replaying ? MIN_REPLAY_PAUSE_MS : 0),
@@ -78,6 +81,17 @@ export class Playback {
     }
     const isOwn = movesOf(states[this.shown + 1]).some(({ seat }) => seat === latest.seat);
     await this.#advance(isOwn ? 0 : settings.move_pause_ms);
+  }
+
+  /**
+   * Go back to turn `from`, and follow the match only past turns for which `isHeld` is false.
+   * @param {number} from @param {(turn: number) => boolean} isHeld
+   */
+  hold(from, isHeld) {
+    this.stop();
+    this.#isHeld = isHeld;
+    this.#following = true;
+    this.shown = this.reached = Math.min(from, this.#feed.latest.turn);
   }
 
   /** Plays on from here or, at the end of a finished match, from its start. */

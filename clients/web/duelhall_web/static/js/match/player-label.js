@@ -5,7 +5,7 @@ import { ordinal, playerLink, ranksToShow } from "../format.js";
 import { SHAPES, sideNumber, sideOf } from "../sides.js";
 import { clockFace } from "./clock.js";
 
-/** @param {{rating: number, provisional: boolean}} rating */
+/** @param {ShownRating} rating */
 const ratingLabel = ({ rating, provisional }) =>
   h(
     "span",
@@ -55,7 +55,7 @@ export function updatePlayerLabel(label, seat, { movers, out, result }) {
  * Show in a label that its player is disconnected, or else their rating.
  * @param {HTMLElement} label
  * @param {boolean} isAway
- * @param {{rating: number, provisional: boolean} | null} [rating]
+ * @param {ShownRating | null} [rating]
  */
 export function updateStanding(label, isAway, rating) {
   const standing = /** @type {HTMLElement} */ (label.querySelector(".standing"));

@@ -11,6 +11,10 @@ import { clockFace, readClock } from "./clock.js";
 /** @param {State} state */
 const isOnScreen = ({ match }) => location.pathname === `/match/${match}`;
 
+/** Nobody waits at a sandbox or a correspondence match. @param {State} state */
+const isLiveElsewhere = (state) =>
+  state.players.length > 1 && !state.clock?.days && !isOnScreen(state);
+
 /** @param {State} state */
 const opponentsIn = (state) => listText(opponentsOf(state));
 
@@ -19,11 +23,11 @@ const timeLeft = (state) => (state.clocks ? readClock(state, state.to_move).ms :
 
 /** Return the matches on other pages where it is the player's move, most urgent first. */
 function waitingElsewhere() {
-  // An untimed or correspondence match is no reason to disturb another match.
+  // An untimed match is no reason to disturb another match.
   const isAtBoard = location.pathname.startsWith("/match/");
   return [...socket.running.values()]
-    .filter((state) => state.legal.length && state.players.length > 1 && !isOnScreen(state))
-    .filter((state) => (state.clocks && !state.clock?.days) || !isAtBoard)
+    .filter((state) => state.legal.length && isLiveElsewhere(state))
+    .filter((state) => state.clocks || !isAtBoard)
     .sort((one, other) => timeLeft(one) - timeLeft(other));
 }
 
@@ -51,16 +55,14 @@ export function showTurnAlerts() {
   function draw() {
     if (!socket.isUp) return;
     const gone = running.filter((state) => !socket.running.has(state.match));
-    ended = gone.find((state) => state.players.length > 1 && !isOnScreen(state)) ?? ended;
+    ended = gone.find(isLiveElsewhere) ?? ended;
     if (player !== socket.account?.name) ended = undefined;
     player = socket.account?.name;
     running = [...socket.running.values()];
 
     const [first, ...others] = waitingElsewhere();
-    const waiting = running.filter(
-      (state) => state.legal.length && (state.players.length > 1 || isOnScreen(state)),
-    ).length;
-    setTitleAlert("turn", waiting > 1 ? `Your move (${waiting})` : waiting ? "Your move" : "");
+    const isOwnMove = !!first || running.some((state) => isOnScreen(state) && state.legal.length);
+    setTitleAlert("turn", isOwnMove ? "Your move" : "");
     // Redrawing the same alert would replace its link in the middle of a click.
     const key = JSON.stringify([first?.match, first?.receivedAt, others.length, ended?.match]);
     if (key === drawnKey) return;

@@ -7,7 +7,7 @@ import { fill, h, icon, loadStylesheet, shouldIgnoreKey } from "../dom.js";
 import { Emitter } from "../emitter.js";
 import { termsText } from "../format.js";
 import { loadGame } from "../games.js";
-import { absenceNotice, absentees } from "../match/absence.js";
+import { Absences } from "../match/absence.js";
 import { PlayerActions } from "../match/actions.js";
 import { MatchFeed } from "../match/feed.js";
 import { howToPlay, markHelpSeen } from "../match/help.js";
@@ -55,7 +55,6 @@ export async function matchPage(id, signal) {
     loadGameFor(feed.latest),
     stylesheetLoaded,
   ]);
-  const query = new URLSearchParams(location.search);
   const near = seat ?? 0;
   const wasRunning = !feed.latest.result;
   function redraw() {
@@ -109,7 +108,7 @@ export async function matchPage(id, signal) {
   const ending = h("div", { class: "ending", role: "status" });
   const status = h("p", { role: "status" });
   const guideArea = h("div", { class: "guide-area" });
-  const absence = absenceNotice(() => feed.latest);
+  const absence = new Absences(() => feed.latest, drawPlayers);
   const back = button("Latest move", goToLatest);
   const actions = new PlayerActions(feed, hint, ended.signal);
   const steps = stepper(playback, signal);
@@ -185,6 +184,8 @@ export async function matchPage(id, signal) {
       return playback.isCurrent;
     },
     goTo: (turn) => playback.goTo(turn),
+    hold: (from, isHeld) => playback.hold(from, isHeld),
+    redraw,
     onShow: (listener) => draws.listen(listener, signal),
     suggest: (chosen) => ((suggestion = chosen), drawSuggestion()),
     markMove: (turn, content) => moves.mark(turn, content),
@@ -211,20 +212,20 @@ export async function matchPage(id, signal) {
     const text = statusText({ feed, playback, sender, hint, board, nameMove: view.nameMove });
     const isOwnMove = legal.length > 0 && sender.isReady;
     if (status.textContent !== text) fill(status, text);
-    statusBar.hidden = !text;
+    statusBar.classList.toggle("silent", !text);
     statusBar.classList.toggle("own", isOwnMove && (isCurrent || shown < reached));
     // These matter more than what a guide has to say.
-    statusBar.classList.toggle("urgent", !!hint.current || !socket.isUp || isBrowsing);
+    const isUrgent = hint.current || sender.pending?.isSlow || !socket.isUp || isBrowsing;
+    statusBar.classList.toggle("urgent", !!(text && isUrgent));
     back.hidden = shown === reached && !isBrowsing && (seat !== null || turn - shown < 2);
     back.classList.toggle("primary", isOwnMove);
   }
 
   function drawPlayers() {
     const { latest, states } = feed;
-    const away = absentees(latest).map((each) => each.seat);
     playerLabels.forEach((label, each) => {
       updatePlayerLabel(label, each, states[playback.shown]);
-      updateStanding(label, away.includes(each), feed.ratings?.[each]);
+      updateStanding(label, absence.seats.includes(each), feed.ratings?.[each]);
     });
     fill(series, seriesText(latest));
   }
@@ -271,7 +272,7 @@ export async function matchPage(id, signal) {
     });
     showNotes(record?.notes ?? []);
     onShow();
-    if (canReview && query.has("review")) await openReview();
+    if (canReview && new URLSearchParams(location.search).has("review")) await openReview();
     // Every hosted bot plays under a version's label, so other matches need no more requests.
     if (isMember() && record?.seats.some((/** @type {any} */ { version }) => version))
       await withErrorToast(addLogButtons)(record.players);
@@ -304,9 +305,10 @@ export async function matchPage(id, signal) {
     actions.element.append(...(await ownLogButtons(id, names)));
   }
 
-  if (seat !== null && query.has("guide")) {
-    const { guidePanel } = await importOrReload(import("../guide/panel.js"));
-    fill(guideArea, await guidePanel(view));
+  if (seat !== null && boardModule.lessons) {
+    const { isGuided } = await importOrReload(import("../guide/progress.js"));
+    const loaded = isGuided(id) && (await importOrReload(import("../guide/panel.js")));
+    if (loaded) fill(guideArea, await loaded.guidePanel(view));
   }
   noteDepartures();
   actions.update();
