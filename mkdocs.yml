@@ -154,6 +154,7 @@ nav:
           - game-designers/prices.md
           - game-designers/adding-a-game.md
           - game-designers/seats.md
+          - game-designers/lessons.md
           - game-designers/soak.md
           - game-designers/lab-cluster.md
       - Reference:

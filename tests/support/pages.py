@@ -53,13 +53,19 @@ async def in_match(page):
     return page.url.rpartition("/")[2]
 
 
+async def choose_move(control):
+    """Press a move's control. Those of checkers show only while one of them has the focus."""
+    await control.focus()
+    await control.click()
+
+
 async def make_move(page):
     """Wait for the player's turn and make a move. Return False if the match is over."""
     await page.locator("[data-move], [data-result]").first.wait_for()
     if await page.locator("[data-result]").count():
         return False
     made = await page.locator(".move").count()
-    await page.locator("[data-move]").first.click()
+    await choose_move(page.locator("[data-move]").first)
     await page.locator(".move").nth(made).wait_for(state="attached")
     return True
 

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from duelhall.loader import load_bot
 from duelhall_lab.replays.files import read_games
+from tests.support.pages import choose_move
 from tests.support.screens import accessibility_faults
 
 pytestmark = pytest.mark.slow
@@ -60,7 +61,7 @@ async def test_both_sides_move_and_each_estimates_by_its_own_parameters(
 
     await page.get_by_role("radio", name="Moves").check()
     for move in ("2-6", "29-25"):
-        await page.locator(f"[data-move='{move}']").click()
+        await choose_move(page.locator(f"[data-move='{move}']"))
         await expect(page.locator(".move").first).to_contain_text(move)
     questions = []
     page.on("dialog", lambda leaving: questions.append(leaving.type) or leaving.accept())
@@ -78,7 +79,7 @@ async def test_both_sides_move_and_each_estimates_by_its_own_parameters(
 
 async def test_a_game_is_saved_and_opened_in_either_numbering(commands, browser, tmp_path):
     page = await open_analysis(commands, browser, "checkers")
-    await page.locator("[data-move='11-15']").click()
+    await choose_move(page.locator("[data-move='11-15']"))
     await expect(page.locator(".move")).to_have_count(1)
     await page.get_by_role("radio", name="0-63").check()
     await expect(page.locator(".move")).to_contain_text("21-28")

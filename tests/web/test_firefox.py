@@ -34,6 +34,9 @@ def play_to_the_end(firefox):
     """Returns the reason why the match ended."""
     while not firefox.all("[data-result]"):
         made = len(firefox.all(".move"))
+        # The moves of checkers show only while one of them has the focus.
+        firefox.find("[data-move], [data-result]")
+        firefox.driver.execute_script("document.querySelector('[data-move]')?.focus()")
         firefox.click("[data-move], [data-result]")
         firefox.until(
             lambda made=made: len(firefox.all(".move")) > made or firefox.all("[data-result]"),

@@ -19,20 +19,23 @@ MOUNT = """async ([rules, first]) => {
     const { guide, board: module } = await loadGame(rules);
     const near = first.seat ?? 0;
     let state = first;
+    let pending = null;
     window.sent = [];
+    const draw = (shown) => (board.show(shown), board.showPending(pending));
     const table = {
         guide,
         near,
         plate: (seat) => playerLabel(seat, near, () => state),
-        play: (move) => (sent.push(move), board.show({ ...state, legal: [] })),
+        play: (move) => (sent.push((pending = move)), draw({ ...state, legal: [] })),
         preview: async () => [],
     };
-    const board = module.createBoard(table);
+    const board = (window.board = module.createBoard(table));
     window.show = async (next) => {
         const isNew = next.turn > state.turn;
         if (isNew) await board.animate(next, 1, new AbortController().signal);
         const entry = h("p", null, isNew && module.describe(state, next, table));
-        board.show((state = next));
+        if (isNew) pending = null;
+        draw((state = next));
         return entry.textContent;
     };
     document.querySelector("main").replaceChildren(board.element);
@@ -69,6 +72,10 @@ class Table:
 async def test_a_throw_is_made_by_its_key_and_shown_when_both_are_in(server, browser, axe):
     table = await Table.open(server, browser, "rock-paper-scissors", 2, 1)
     page = table.page
+    await page.evaluate("board.suggest('paper', 1)")
+    await expect(page.locator(".suggested")).to_have_accessible_name("Paper")
+    await page.evaluate("board.suggest('rock', 0)")
+    await expect(page.locator(".far .suggested")).to_have_text("Better: rock")
     await page.keyboard.press("3")
     await page.keyboard.press("1")
     await table.show(table.play.after("scissors", 1))
@@ -88,6 +95,10 @@ async def test_a_bid_takes_two_taps_and_the_others_lie_face_down(server, browser
     table = await Table.open(server, browser, "goofspiel", 4, 1, has_touch=True)
     page, prize = table.page, table.play.view(1)["prize"]
     await table.show(table.play.after("bid:4", 2).without(3, "timeout"))
+    await page.evaluate("board.suggest('bid:7', 0)")
+    await expect(page.locator(".gs-seat", has_text="north").locator(".suggested")).to_have_text("7")
+    await page.evaluate("board.suggest('bid:12', 1)")
+    await expect(page.locator(".suggested")).to_have_accessible_name("Bid 12")
     await page.get_by_role("button", name="Bid 12").tap()
     assert await page.evaluate("sent") == []
     await page.get_by_role("button", name="Bid 12").tap()

@@ -134,8 +134,7 @@ async def test_white_sits_at_the_bottom_and_moves_with_two_taps(server, browser)
         server, browser, "checkers", ["11-15"], width=390, has_touch=True
     )
     assert (await centre(square(page, 29)))[1] > (await centre(square(page, 1)))[1]
-    await page.locator("[data-move='24-20']").tap()
-    await expect(page.get_by_text("Tap again to play")).to_be_visible()
+    await expect(page.get_by_role("button", name="24-20")).not_to_be_in_viewport()
     await square(page, 22).tap()
     await square(page, 18).tap()
     assert await next_move_seen_by(rival) == "22-18"
