@@ -39,7 +39,7 @@ class Coach {
     class: "button coach-action",
     "aria-keyshortcuts": "N",
   });
-  #skip = button("Skip", () => this.#leave(), { class: "button coach-skip" });
+  #skip = button(["Skip", srOnly("the coach")], () => this.#leave(), { class: "button coach-skip" });
   element = h(
     "section",
     { class: "coach", "aria-label": "Coach" },
@@ -80,29 +80,29 @@ class Coach {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     if (event.key.toLowerCase() !== "n" || event.repeat || shouldIgnoreKey(event)) return;
-    if (this.#course.isOn) this.#action.click();
+    if (this.element.offsetParent) this.#action.click();
   }
 
   #update() {
-    if (!this.#course.isOn) return;
+    if (this.element.hidden) return;
     const { shown, states } = this.#view;
+    // The page says where a learner is who looks back.
+    if (shown < this.#course.turn) return this.#pointAt();
     // A learner who moves without pressing Next has read the lesson all the same.
     if (this.#lesson && shown > this.#course.turn) this.#course.markTaught(this.#lesson);
     this.#course.reach(shown);
-    this.#lesson = shown < this.#course.turn ? this.#lesson : this.#course.lessonAt(shown);
+    this.#lesson = this.#course.lessonAt(shown);
     this.#say(this.#speechAt(this.#course.momentAt(shown)));
-    const isOver = !!states[shown].result;
-    fill(this.#skip, isOver ? "Close" : "Skip", srOnly("the coach"));
+    if (!states[shown].result || !this.#course.isOn) return;
+    // A later visit to the match is for its replay or its review, and needs no coach.
+    this.#course.stop();
+    fill(this.#skip, "Close", srOnly("the coach"));
   }
 
   /** @param {Moment} moment @returns {Speech} */
   #speechAt(moment) {
-    const { turn, result, movers, players } = moment.state;
+    const { result, movers, players } = moment.state;
     if (result) return this.#farewell(result, moment);
-    if (turn < this.#course.turn) {
-      const run = () => this.#view.goTo(Infinity);
-      return { text: "You are looking at an earlier move.", action: { label: "Go on", run } };
-    }
     const lesson = this.#lesson;
     if (lesson) return { ...lesson, action: { label: "Next", run: () => this.#next(lesson) } };
     if (!moment.isOwnTurn) {
