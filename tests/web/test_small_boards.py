@@ -1,5 +1,7 @@
 """The boards of checkers and tic-tac-toe, in matches on a real server."""
 
+import json
+
 import pytest
 from playwright.async_api import expect
 
@@ -127,6 +129,45 @@ async def test_a_piece_is_dragged_and_goes_back_if_dropped_amiss(start_server, b
     await drag(2, 20)
     assert await next_move_seen_by(rival) == "2x11x20"
     await expect(square(page, 16)).to_have_accessible_name("16: empty")
+
+
+async def test_a_piece_moves_at_once_and_returns_if_refused_on_a_flipped_board(
+    start_server, browser
+):
+    server = await start_server(games=checkers_from(FORKING))
+    held = []
+
+    async def hold_moves(page):
+        def connect(socket):
+            to_server = socket.connect_to_server()
+            socket.on_message(
+                lambda frame: (
+                    held.append((socket, json.loads(frame)))
+                    if json.loads(frame)["type"] == "move"
+                    else to_server.send(frame)
+                )
+            )
+
+        await page.route_web_socket("**/ws", connect)
+
+    page, _ = await open_as_mover(server, browser, "checkers", prepare=hold_moves)
+    home = await centre(square(page, 2))
+    await press(page, "Flip the board")
+    assert (await centre(square(page, 2)))[1] < (await centre(square(page, 30)))[1] <= home[1] + 1
+    names = [await centre(page.locator(f".player-label.{side}")) for side in ("near", "far")]
+    assert names[0][1] < names[1][1]
+
+    await square(page, 2).click()
+    await square(page, 20).click()
+    man = page.locator(".ck-pieces .black").first
+    await expect(page.locator(".will-be-captured")).to_have_count(2)
+    assert await centre(man) == pytest.approx(await centre(square(page, 20)), abs=1)
+    await expect(page.get_by_text("Sending your move: 2x11x20.")).to_be_visible()
+    [(socket, request)] = held
+    refusal = {"type": "error", "id": request["id"], "code": "illegal_move", "message": "no"}
+    socket.send(json.dumps(refusal))
+    await expect(page.locator(".pending, .will-be-captured")).to_have_count(0)
+    assert await centre(man) == pytest.approx(await centre(square(page, 2)), abs=1)
 
 
 async def test_white_sits_at_the_bottom_and_moves_with_two_taps(server, browser):
