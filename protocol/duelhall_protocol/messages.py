@@ -94,6 +94,13 @@ class Series(TypedDict):
     """The points from those matches, by the seats of this one."""
 
 
+class Origin(TypedDict):
+    """The turn of another match from which a match plays on."""
+
+    match: str
+    turn: int
+
+
 Action: TypeAlias = Literal["offer_draw", "abort", "hint"]
 """A request that a seat may make only at some times, or in some matches."""
 
@@ -125,6 +132,9 @@ class Challenged(TypedDict):
     pool: NotRequired[str]
     rematch: NotRequired[str]
     """The id of the match that this offers to play again."""
+
+    play_on: NotRequired[str]
+    """The id of the match from one of whose turns this offers to play on."""
 
 
 class ChallengeAccepted(TypedDict):
@@ -198,6 +208,7 @@ class MatchHeader(TypedDict):
     away: NotRequired[list[SeatAway]]
     ratings: NotRequired[list[SeatRating | None]]
     series: NotRequired[Series]
+    origin: NotRequired[Origin]
     result: Result | None
     """Not always the state's own result: a match can also end by resignation or on time."""
 

@@ -145,11 +145,11 @@ class Invite(Offer):
     seats: SeatCount | None = None
     """How many play, the host included. By default, the fewest that the game takes."""
 
+    listed: bool = False
+    """Whether the lobby shows it, so that anyone may take a seat."""
 
-class Challenge(_Request, Offer):
-    """Offers a match to one `opponent`, or to several `opponents` who must all accept."""
 
-    type: Literal["challenge"]
+class _Opponents(Strict):
     opponents: Annotated[list[Label], Field(min_length=1, max_length=MAX_SEATS - 1)] | None = None
     opponent: Label | None = Field(default=None, validate_default=True)
 
@@ -168,6 +168,12 @@ class Challenge(_Request, Offer):
         return self.opponents or [self.opponent or ""]
 
 
+class Challenge(_Request, _Opponents, Offer):
+    """Offers a match to one `opponent`, or to several `opponents` who must all accept."""
+
+    type: Literal["challenge"]
+
+
 class Rematch(_Request):
     """Challenges the other players of a finished match to another, or accepts their challenge."""
 
@@ -176,13 +182,12 @@ class Rematch(_Request):
     deck: DeckChoice | None = None
 
 
-class PlayOn(_Request):
-    """Challenges a bot to play on, unrated, from a turn of a finished match."""
+class PlayOn(_Request, _Opponents):
+    """Challenges bots to play on, unrated, from a turn of a finished match."""
 
     type: Literal["play_on"]
     match: Label
     turn: _Turn
-    opponent: Label
 
 
 class Attend(_Request):

@@ -14,16 +14,18 @@ from duelhall_server.api.errors import response_for
 from duelhall_server.core.account import Account
 from duelhall_server.hosting import runner_tokens
 from duelhall_server.matches.directory import MatchDirectory
+from duelhall_server.matches.seat_commands import SeatRequest
 
 # `/metrics` has a stricter check of its own, and `/guests` answers with why there are none.
 _FOR_ANYONE = re.compile(r"/healthz|/livez|/metrics|/api/v1/(registration|login|accounts|guests)")
 
 # A guest keeps its own account, and what it needs to finish the matches that it is playing.
 _FOR_GUESTS = re.compile(
-    r"/api/v1/(me(/registration|/export|/deletion)?|logout|settings"
+    r"/api/v1/(me(/registration|/export|/deletion|/matches)?|logout|settings"
     r"|games(/[^/]+)?|rules/[^/]+(/guide)?)"
 )
 _FOR_ITS_PLAYERS = re.compile(r"/api/v1/matches/(?P<match>[^/]+)(/states)?")
+_FOR_PLAYERS = requests.Move | requests.Preview | requests.Hint | SeatRequest
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class PrivateAccess:
         match request:
             case requests.Hello() | requests.Unwatch():
                 return
-            case requests.Move() | requests.Preview() | requests.Resign() if account:
+            case _ if account and isinstance(request, _FOR_PLAYERS):
                 return  # The match refuses all but its players.
             case requests.Watch() if account and self._is_playing(account, request.match):
                 return

@@ -31,6 +31,7 @@ from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.matches.router import MatchProxy, MatchRouter
+from duelhall_server.matches.seat_commands import SeatRequest
 from duelhall_server.matches.spectators import SpectatorBroadcaster
 from duelhall_server.tournaments.director import TournamentDirector
 
@@ -207,8 +208,8 @@ class Session:
                 self._charge(len(request.moves) // _PREVIEWS_PER_REQUEST)
                 handler = self._handler_for(request.match)
                 return {"previews": await handler.preview(account_id, request.turn, request.moves)}
-            case requests.Resign():
-                await self._handler_for(request.match).resign(account_id)
+            case _ if isinstance(request, SeatRequest):
+                await self._handler_for(request.match).command(account_id, request.type)
             case requests.Watch():
                 self._charge_for_replay(request.match)
                 await services.match_router.watch(connection, request.match)

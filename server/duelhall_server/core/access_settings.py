@@ -60,6 +60,7 @@ class AccessSettings(BaseSettings):
     http_connections_per_address: PositiveInt = 4096
     connections_per_account: PositiveInt = 16
     matches_per_account: PositiveInt = 100
+    correspondence_per_account: PositiveInt = 50
     challenges_per_account: PositiveInt = 100
     invitations_per_account: PositiveInt = 50
     watches_per_connection: PositiveInt = 100

@@ -90,6 +90,16 @@ class Limiter:
         self.matches = count(
             "each player's running matches", settings.matches_per_account, "wait for one to end"
         )
+        self.correspondence = count(
+            "each player's correspondence matches",
+            settings.correspondence_per_account,
+            "wait for one to end",
+        )
+        self.waiting_challenges = count(
+            "the correspondence challenges that wait for one player",
+            settings.correspondence_per_account,
+            "send an invitation's link instead",
+        )
         self.challenges = count(
             "one account's open challenges", settings.challenges_per_account, "withdraw one"
         )

@@ -40,6 +40,8 @@ class Attendance:
 
     def with_presence(self, match: Match, now: int, *, keeps_holds: bool = False) -> Match:
         """Record who is connected, and end the holds and grace periods of those who are back."""
+        if match.setup.is_correspondence:  # Nobody need be connected to it.
+            return match
         connections = self._connections
         players = [player.account_id for player in match.setup.players]
         online = [connections.is_online(player) for player in players]

@@ -8,9 +8,9 @@ first three ways stop all the clocks of a match, and the others each seat's by i
     node is silent or stalled, or a takeover or a change of leader is under way. It ends when the
     last such cause is over. See `core/stalls.py`.
 
-**Commit gap.** Storing a move or a departure costs no player any time, as their own move may be
-    waiting behind it. The gap starts when the entry arrives (`Match.with_move`), and ends once it
-    is committed (`Match.with_clock_started`).
+**Commit gap.** Storing a move, a departure or a draw offer costs no player any time, as their own
+    move may be waiting behind it. The gap starts when that arrives (`Match.with_move`), and ends
+    once it is committed (`Match.with_clock_started`).
 
 **Restart pause.** It starts when a match is rebuilt from its log, after a restart or a takeover
     (`Match.with_restart_pause`). It ends when every awaited player is connected, or after
@@ -31,6 +31,9 @@ first three ways stop all the clocks of a match, and the others each seat's by i
 
 An untimed match has no clocks, and is lost by being absent for `absence_ms`. There a hold restarts
 the count of each absence, and a grace period is left out of it.
+
+A correspondence match goes by *uptime* instead of play time (see `uptime.py`), and nobody need be
+connected to it. Of the six, only the commit gap and the failed-commit hold apply there.
 """
 
 from collections.abc import Iterable, Mapping
@@ -68,6 +71,9 @@ class Clocks(Struct, frozen=True, gc=False):
         """Return the clocks all stopped at `now`, where `seat` has `seat_left` and no hold."""
         left, held = self.read(now), self.held_since
         return Clocks(_with_time(left, seat, seat_left), {}, held and _without(held, seat))
+
+    def all_stopped(self, now: int) -> "Clocks":
+        return Clocks(self.read(now), {}, self.held_since)
 
     def started(self, seats: Iterable[int], now: int) -> "Clocks":
         """Start the clocks of those seats, unless they are running or held."""

@@ -32,6 +32,7 @@ class RunningMatch(NamedTuple):
     out: tuple[Out, ...] = ()
     """The seats that the match goes on without."""
 
+    is_correspondence: bool = False
     is_runner_fault: bool = False
     """Set for the listeners to `on_end`, if a hosted seat's silence aborted the match."""
 
@@ -54,6 +55,7 @@ class RunningMatch(NamedTuple):
             *(setup.ladder, setup.challenge, setup.tournament),
             {player.account_id: player.version for player in setup.players if player.is_hosted},
             out,
+            setup.is_correspondence,
         )
 
 

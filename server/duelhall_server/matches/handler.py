@@ -19,18 +19,20 @@ from msgspec.structs import replace
 
 from duelhall_games.ranking import Out
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import Preview, State
+from duelhall_protocol.messages import AwayChanged, DrawOffersChanged, Preview, SeatAway, State
 from duelhall_server.connections.connection import EncodedMessage
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.outcomes import OnDone, future_of
 from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.db.database import Database
 from duelhall_server.db.writer import BatchQuery
-from duelhall_server.matches import match_store
+from duelhall_server.matches import correspondence_store, draw_store, match_store
+from duelhall_server.matches.absences import absences
 from duelhall_server.matches.attendance import Attendance
 from duelhall_server.matches.log import LogAppend
 from duelhall_server.matches.match import Match, MatchTimeouts, Step
 from duelhall_server.matches.preview import preview_moves
+from duelhall_server.matches.seat_commands import SEAT_COMMANDS
 from duelhall_server.matches.spectators import SpectatorBroadcaster
 
 log = logging.getLogger(__name__)
@@ -56,7 +58,7 @@ class MatchDependencies:
     tasks: BackgroundTasks
     timeouts: MatchTimeouts
     now: Callable[[], int]
-    """Returns the play time in milliseconds."""
+    """Returns the play time in milliseconds, or for a correspondence match the uptime."""
 
     with_absences: set[str] = field(default_factory=set)
     """The running matches that have a disconnected player, so that nobody searches them all."""
@@ -104,7 +106,11 @@ class MatchHandler:
         self._attendance.note_lost_with_node(lost_with_node)
         self.match = self._attendance.with_presence(self.match, self._deps.now())
         self._set_timer()
-        self._broadcast(states)
+        self._broadcast(None if self._absences() else states)
+
+    def start_silently(self) -> None:
+        """Set the timer of a match that has been dormant. Whoever woke it asks for its state."""
+        self._set_timer()
 
     def stop(self) -> None:
         """Set no more timers, because the server is stopping."""
@@ -112,7 +118,13 @@ class MatchHandler:
         self._cancel_timer()
 
     def state_for(self, seat: int | None) -> State:
-        return self.match.state_for(seat, self._deps.now())
+        state = self.match.state_for(seat, self._deps.now())
+        if away := self._absences():
+            state["away"] = away
+        return state
+
+    def _absences(self) -> list[SeatAway]:
+        return absences(self.match, self._deps.timeouts, self._deps.now())
 
     def has_sent_since(self, seq: int, seat: int | None) -> bool:
         """Return whether a seat has been sent a later state than that of `seq`."""
@@ -139,10 +151,11 @@ class MatchHandler:
     async def preview(self, account_id: int | None, turn: int, moves: list[str]) -> list[Preview]:
         return preview_moves(self.match, self._seat_of(account_id), turn, moves)
 
-    async def resign(self, account_id: int | None) -> None:
-        seat = self._seat_of(account_id)
+    async def command(self, account_id: int | None, name: str) -> None:
+        """Carry out one of `SEAT_COMMANDS` for a player."""
+        seat, run = self._seat_of(account_id), SEAT_COMMANDS[name]
         with contextlib.suppress(_RulesCrashed):
-            await future_of(partial(self._submit, lambda now: self.match.resign(seat, now)))
+            await future_of(partial(self._submit, lambda now: run(self.match, seat, now)))
 
     async def abort(self) -> None:
         if self.match.ending:
@@ -189,7 +202,7 @@ class MatchHandler:
         try:
             step = command(now)
             # Before the commit, so that no move is stored whose states cannot be sent.
-            states = encode_states(step.match, now) if step else None
+            states = encode_states(step.match, self._deps.timeouts, now) if step else None
         except Exception as error:
             if isinstance(error, Refusal) or self.match.ending:
                 on_done(error)
@@ -220,14 +233,20 @@ class MatchHandler:
                 self._continue_from(match, states)
 
         if not (moves or match.ending):
-            after_write(None)
-            on_done(True)
+            if match.draw_offers is self.match.draw_offers:
+                after_write(None)
+                on_done(True)
+            else:
+                self._write(draw_store.save, match, after_write, on_done)
             return
         number = len(match.moves) - len(moves)
         row = LogAppend(
             match.setup.id, match.epoch, number, moves, match.ending, match.cards_played
         )
-        self._write(match_store.append, row, after_write, on_done)
+        append = match_store.append
+        if match.setup.is_correspondence and match.turn != self.match.turn:
+            append = correspondence_store.append_turns
+        self._write(append, row, after_write, on_done)
 
     def _check_failed_step(self, failed: Step) -> None:
         """Ask the log whether a failed commit was stored after all, and continue from it if so."""
@@ -249,8 +268,11 @@ class MatchHandler:
                 stored = stored.with_clock_held(deps.now())
             self._continue_from(self._attendance.with_presence(stored, deps.now()))
 
-        known = (match.setup.id, match.epoch, len(match.moves))
-        self._write(match_store.has_advanced, known, after_write, self._on_caught_up)
+        if failed.moves or failed.match.ending:
+            known = (match.setup.id, match.epoch, len(match.moves))
+            self._write(match_store.has_advanced, known, after_write, self._on_caught_up)
+        else:  # Draw offers are not in the log, and storing them twice does no harm.
+            self._write(draw_store.save, failed.match, after_write, self._on_caught_up)
 
     def _write(
         self, query: BatchQuery[T], row: T, after_write: OnDone[Any], on_done: OnDone[bool]
@@ -294,6 +316,8 @@ class MatchHandler:
             self._broadcast(states)
         elif len(match.moves) != len(before.moves):
             self._broadcast_mid_step(states)
+        elif match.draw_offers is not before.draw_offers:
+            self._broadcast_draw_offers(states)
 
     def _broadcast(self, states: list[EncodedMessage] | None = None) -> None:
         """Send each player and spectator their state. `states` has the players', if encoded."""
@@ -316,15 +340,32 @@ class MatchHandler:
     def _update_people(self) -> None:
         """Show the people who are still awaited who has moved or left, and whose clocks run."""
         self._mid_step_update = None
-        connections, players = self._deps.connections, self.match.setup.players
         for seat in self.match.movers:
-            own = connections.for_account(players[seat].account_id)
-            if own and own[0].account and own[0].account.kind != "bot":
-                connections.send_all(own, self.state_for(seat))
+            if not (player := self.match.setup.players[seat]).is_bot:
+                self._deps.connections.deliver(player.account_id, self.state_for(seat))
+
+    def _broadcast_draw_offers(self, states: list[EncodedMessage] | None) -> None:
+        """Announce an offer or an answer. An awaited bot gets no state, which it would answer."""
+        setup, agreeing = self.match.setup, list(self.match.agreeing_seats())
+        bots = [seat for seat in self.match.movers if setup.players[seat].is_bot]
+        self._send_states(states, bots)
+        message = DrawOffersChanged(type="draw_offers", match=setup.id, draw_offers=agreeing)
+        for seat in bots:
+            self._deps.connections.deliver(setup.players[seat].account_id, message)
+
+    def _broadcast_absences(self, before: Match) -> None:
+        """Tell the spectators, and the people who have been here all along, who is away."""
+        setup = self.match.setup
+        message = AwayChanged(type="away", match=setup.id, away=self._absences())
+        for player, away_since in zip(setup.players, before.away_since, strict=True):
+            if away_since is None and not player.is_bot:
+                self._deps.connections.deliver(player.account_id, message)
+        if self._deps.spectators.is_watched(setup.id):
+            self._deps.spectators.broadcast(message)
 
     def _send_states(self, states: list[EncodedMessage] | None, skipped: Collection[int]) -> None:
         match, connections, spectators = self.match, self._deps.connections, self._deps.spectators
-        states = states or encode_states(match, self._deps.now())
+        states = states or encode_states(match, self._deps.timeouts, self._deps.now())
         for seat, player in enumerate(match.setup.players):
             if seat not in skipped:
                 own = connections.for_account(player.account_id)
@@ -354,8 +395,12 @@ class MatchHandler:
         def update(now: int) -> None:
             attendance, has_failed = self._attendance, self._failed_step is not None
             attendance.note_lost_with_node(lost_with_node)
-            match = attendance.with_presence(self.match, now, keeps_holds=has_failed)
+            before, were_away = self.match, [each["seat"] for each in self._absences()]
+            match = attendance.with_presence(before, now, keeps_holds=has_failed)
             self._set_match(attendance.with_lost_node_hold(match, now) if lost_with_node else match)
+            is_changed = were_away != [each["seat"] for each in self._absences()]
+            if is_changed and self.match.seq == before.seq:  # Or else a state has said so.
+                self._broadcast_absences(before)
 
         await future_of(partial(self._submit, update, catches_up=False))
 
@@ -400,6 +445,10 @@ class MatchHandler:
         self._set_timer()
 
 
-def encode_states(match: Match, now: int) -> list[EncodedMessage]:
+def encode_states(match: Match, timeouts: MatchTimeouts, now: int) -> list[EncodedMessage]:
     """Return each seat's state, encoded. Raises if the rules fail on any view, even spectators'."""
-    return [EncodedMessage(state) for state in match.states(now)[:-1]]
+    states = match.states(now)[:-1]
+    if away := absences(match, timeouts, now):
+        for state in states:
+            state["away"] = away
+    return [EncodedMessage(state) for state in states]

@@ -70,6 +70,10 @@ class Setup:
     def sandbox(self) -> bool:
         return len(self.players) == 1
 
+    @property
+    def is_correspondence(self) -> bool:
+        return self.clock is not None and "days" in self.clock
+
     def first_play(self, game: Game) -> Play:
         """Return the game before its first move."""
         secret, start = bytes.fromhex(self.seed), self.start
@@ -155,6 +159,8 @@ class MatchLog:
     """How often the match has been taken over. An append with an older epoch is refused."""
 
     pruned: bool = False
+    draw_offers: Json | None = None
+    """A `DrawOffers` as it is stored, if a draw has ever been offered."""
 
     @property
     def steps_begun(self) -> int:

@@ -22,10 +22,13 @@ from duelhall_games import Game, IllegalMove, Result
 from duelhall_games.play import TIED_TIMEOUT, BrokenRulesError, Play
 from duelhall_games.ranking import with_seats_out
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import MatchHeader, State
+from duelhall_protocol.messages import Action, MatchHeader, State
 from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.clocks import Clocks
+from duelhall_server.matches.draw_offers import DrawOffers
+from duelhall_server.matches.header import first_header
 from duelhall_server.matches.log import ABORTED, Ending, Move, Setup
+from duelhall_server.matches.permissions import Permissions
 
 
 class MatchTimeouts(NamedTuple):
@@ -36,7 +39,7 @@ class MatchTimeouts(NamedTuple):
 
 
 class Step(Struct, frozen=True):
-    """The next match. It takes effect once `moves` and its ending, if any, are committed."""
+    """The next match. It takes effect once `moves` and its ending, or its offers, are committed."""
 
     match: "Match"
     moves: tuple[Move, ...] = ()
@@ -54,6 +57,8 @@ class Match(Struct, frozen=True):
     away_since: tuple[int | None, ...]
     """For each seat, since when its player has had no connection."""
 
+    permissions: Permissions
+    first_header: MatchHeader
     crc: int = 0
     """The CRC of the first position and of the events of every step since."""
 
@@ -63,6 +68,7 @@ class Match(Struct, frozen=True):
     moves: tuple[Move, ...] = ()
     """The log, including the moves that wait for others of their step."""
 
+    draw_offers: DrawOffers = DrawOffers()
     epoch: int = 0
     restart_paused_at: int | None = None
     ending: Ending | None = None
@@ -70,15 +76,15 @@ class Match(Struct, frozen=True):
     @classmethod
     def deal(cls, game: Game, setup: Setup) -> "Match":
         """Return a new match, with its clocks stopped."""
-        decks = [player.deck for player in setup.players]
-        play = Play.deal(game, setup.options, decks, bytes.fromhex(setup.seed))
-        return cls.from_play(setup, play)
+        return cls.from_play(setup, setup.first_play(game))
 
     @classmethod
     def from_play(cls, setup: Setup, play: Play | BoardlessPlay) -> "Match":
         seats = len(setup.players)
         clocks = Clocks((setup.clock["initial_ms"],) * seats) if setup.clock else None
-        return cls(setup, play, play.movers, clocks, (None,) * seats, _position_crc(play, 0))
+        fixed = Permissions.of(setup, play), first_header(setup)
+        crc = _position_crc(play, 0)
+        return cls(setup, play, play.movers, clocks, (None,) * seats, *fixed, crc)
 
     @property
     def turn(self) -> int:
@@ -89,10 +95,15 @@ class Match(Struct, frozen=True):
         """The number by which clients order states. It is derived, so it survives a restart."""
         # Each epoch has two states of its own: the restart pause, and the end of it.
         is_paused, has_ended = self.restart_paused_at is not None, self.ending is not None
-        return len(self.moves) + 2 * self.epoch - is_paused + has_ended
+        changes = len(self.moves) + self.draw_offers.changes
+        return changes + 2 * self.epoch - is_paused + has_ended
 
     def read_clocks(self, now: int) -> tuple[int, ...] | None:
         return self.clocks.read(now) if self.clocks else None
+
+    def agreeing_seats(self) -> tuple[int, ...]:
+        """Return the seats that agree to a draw, if one is on offer."""
+        return () if self.ending else self.draw_offers.standing(self.moves, len(self.play.out))
 
     def checksum(self) -> str | None:
         """Return a digest of the game so far, to tell whether another engine plays it the same."""
@@ -111,8 +122,10 @@ class Match(Struct, frozen=True):
             play = self.play.after(move, seat)
         except IllegalMove as illegal:
             raise Refusal(Code.ILLEGAL_MOVE, str(illegal)) from None
-        clock, left = self.setup.clock, self.read_clocks(now)
-        clock_ms = left[seat] + clock["increment_ms"] if clock and left else None
+        clock_ms = None
+        if (clock := self.setup.clock) and (clocks := self.clocks):
+            kept = clock["initial_ms"] if "days" in clock else clocks.read(now)[seat]
+            clock_ms = kept + clock["increment_ms"]
         record = Move(turn, seat, move, clock_ms, note)
         match = self.with_move(play, record, now)
         return Step(match if match.movers else match._ended_by(play, now), (record,))
@@ -135,7 +148,7 @@ class Match(Struct, frozen=True):
             raise Refusal(Code.STALE_TURN, message)
 
     def _why_not_awaited(self, seat: int) -> str:
-        if seat not in self._seats_playing():
+        if seat not in self.seats_playing():
             return "you are out of this match, which the others play on"
         if seat in self.play.state.movers():
             return "you have made your move of this turn, and cannot change it; wait for a state"
@@ -167,15 +180,21 @@ class Match(Struct, frozen=True):
         )
 
     def resign(self, seat: int, now: int) -> Step:
-        self._check_running()
-        if seat not in self._seats_playing():
-            raise Refusal(Code.MATCH_OVER, "you are out of this match already")
+        self.check_playing(seat)
         return self._without([seat], "resignation", now)
+
+    def abort_by(self, seat: int, now: int) -> Step:
+        """Abort the match because a player asks to, which is allowed only before it has begun."""
+        self.check_playing(seat)
+        if self.permissions.why_no_abort or self.moves:
+            why = self.permissions.why_no_abort or "a match cannot be aborted after its first move"
+            raise Refusal(Code.FORBIDDEN, why)
+        return self.abort(now)
 
     def abort(self, now: int, *, is_runner_fault: bool = False) -> Step:
         self._check_running()
         ranks = (1,) * len(self.setup.players)
-        return Step(self._ended(ABORTED, ranks, now, is_runner_fault=is_runner_fault))
+        return Step(self.ended(ABORTED, ranks, now, is_runner_fault=is_runner_fault))
 
     def deadline(self, timeouts: MatchTimeouts) -> int | None:
         """Return when `expire` next has something to do, if ever."""
@@ -226,7 +245,7 @@ class Match(Struct, frozen=True):
         deadlines = self.clocks.deadlines() if self.clocks else self._absence_deadlines(timeouts)
         late = [seat for seat, due in deadlines.items() if due == deadline]
         # If nobody has come back to an untimed match, those who hold it up go first.
-        return list(self.movers) if late == self._seats_playing() else late
+        return list(self.movers) if late == self.seats_playing() else late
 
     def _absence_deadlines(self, timeouts: MatchTimeouts) -> dict[int, int]:
         return {
@@ -235,14 +254,14 @@ class Match(Struct, frozen=True):
             if since is not None and not self.play.is_out(seat)
         }
 
-    def _seats_playing(self) -> list[int]:
+    def seats_playing(self) -> list[int]:
         return [seat for seat in range(len(self.setup.players)) if not self.play.is_out(seat)]
 
     def _without(self, seats: Sequence[int], reason: str, now: int) -> Step:
         """Return the step in which these seats leave, and share the last free rank."""
         match, play, left = self, self.play, self.read_clocks(now)
         assert isinstance(play, Play), "a running match has its rules"
-        if len(self._seats_playing()) - len(seats) < 2:
+        if len(self.seats_playing()) - len(seats) < 2:
             out = with_seats_out(play.out, seats, reason, play.seat_count)
             return Step(self._ended_by(replace(play, out=out), now))
         # The awaited seats go last, because the last of them to go completes the step.
@@ -261,15 +280,21 @@ class Match(Struct, frozen=True):
     def _ended_by(self, play: Play, now: int) -> "Match":
         if not play.result:
             raise BrokenRulesError("nobody has a move, and there is no result")
-        return self._ended(play.result, tuple(play.ranks), now)
+        return self.ended(play.result, tuple(play.ranks), now)
 
-    def _ended(
+    def ended(
         self, result: Result, ranks: tuple[int, ...], now: int, *, is_runner_fault: bool = False
     ) -> "Match":
         clocks, checksum = self.read_clocks(now), self.checksum()
         return self.with_ending(
             Ending(result, ranks, self.turn, clocks, checksum, is_runner_fault=is_runner_fault)
         )
+
+    def check_playing(self, seat: int) -> None:
+        """Refuse unless the match is running and `seat` is not out of it."""
+        self._check_running()
+        if self.play.is_out(seat):
+            raise Refusal(Code.MATCH_OVER, "you are out of this match already")
 
     def _check_running(self) -> None:
         if self.ending:
@@ -286,6 +311,14 @@ class Match(Struct, frozen=True):
 
     def with_restart_pause(self, now: int) -> "Match":
         return replace(self, restart_paused_at=now) if self.clocks else self
+
+    def with_time_left(self, left_ms: int, now: int) -> "Match":
+        """Resume a correspondence match, in which each awaited seat has `left_ms` for its move."""
+        assert self.clocks
+        clocks = self.clocks
+        for seat in self.movers:
+            clocks = clocks.with_running(seat, left_ms, now)
+        return replace(self, clocks=clocks)
 
     def _without_restart_pause(self, now: int) -> "Match":
         return replace(self, restart_paused_at=None).with_clock_started(now)
@@ -353,8 +386,8 @@ class Match(Struct, frozen=True):
     def state_for(self, seat: int | None, now: int) -> State:
         """Return the `state` message for one seat. A spectator's seat is None."""
         state = self.play.states(self._header(now), [seat])[0]
-        if seat is not None and (player := self.setup.players[seat]).is_hosted:
-            state["version"] = player.version
+        if seat is not None:
+            self._add_own_fields(state, seat)
         return state
 
     def states(self, now: int) -> list[State]:
@@ -362,41 +395,45 @@ class Match(Struct, frozen=True):
 
         This runs all of the game's code that shows a position, so it raises if any of that would.
         """
-        states = self.play.states(self._header(now), [*range(len(self.setup.players)), None])
-        for seat, player in enumerate(self.setup.players):
-            if player.is_hosted:
-                states[seat]["version"] = player.version
+        seats = range(len(self.setup.players))
+        states = self.play.states(self._header(now), [*seats, None])
+        for seat in seats:
+            self._add_own_fields(states[seat], seat)
         return states
 
+    def _add_own_fields(self, state: State, seat: int) -> None:
+        if (player := self.setup.players[seat]).is_hosted:
+            state["version"] = player.version
+        if self.ending or (self.play.out and self.play.is_out(seat)):
+            return
+        why_no_draw, why_no_abort, hint_seat = self.permissions
+        may: list[Action] = []
+        if not (why_no_draw or state["draw_offers"]):
+            offers = self.draw_offers
+            if not (offers.made and offers.why_no_offer(seat, self.turn)):
+                may.append("offer_draw")
+        if not (self.moves or why_no_abort):
+            may.append("abort")
+        if seat == hint_seat and seat in self.movers:
+            may.append("hint")
+        if may:
+            state["may"] = may
+
     def _header(self, now: int) -> MatchHeader:
-        setup, ending, clocks = self.setup, self.ending, self.read_clocks(now)
-        header: MatchHeader = {
-            "type": "state",
-            "match": setup.id,
-            "game": setup.game,
-            "players": [player.name for player in setup.players],
-            "options": setup.options,
-            "rules": setup.rules,
-            "rated": setup.ladder is not None
-            and not (ending and ending.result.reason == "aborted"),
-            "commitment": setup.commitment,
-            "seq": self.seq,
-            "clock": setup.clock,
-            "clocks": list(clocks) if clocks else None,
-            "draw_offers": [],
-            "result": None,
-        }
-        if setup.ladder:
-            header["ladder"] = setup.ladder
-        if setup.tournament:
-            header["tournament"] = setup.tournament
-        if setup.challenge and not self.play.turn and not ending:
-            header["challenge"] = setup.challenge
+        setup, header = self.setup, self.first_header.copy()
+        header["seq"] = self.seq
+        if self.clocks:
+            header["clocks"] = list(self.clocks.read(now))
+        if self.draw_offers.seats:
+            header["draw_offers"] = list(self.agreeing_seats())
         if self.restart_paused_at is not None:
             header["paused"] = True
-        if ending:
+        if ending := self.ending:
+            header["rated"] &= ending.result.reason != "aborted"
             header["result"] = ending.to_message()
             header["seed"] = setup.seed
+        elif setup.challenge and not self.play.turn:
+            header["challenge"] = setup.challenge
         return header
 
 

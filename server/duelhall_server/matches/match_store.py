@@ -156,10 +156,10 @@ def append(db: Connection, appends: Sequence[LogAppend]) -> None:
         for number, move in enumerate(each.moves, each.number)
     ]
     if _APPEND.run(db, move_rows) != len(move_rows):
-        raise _taken_over_refusal()
+        raise taken_over_refusal()
     endings = [each for each in appends if each.ending]
     if endings and not result_store.store_endings(db, endings):
-        raise _taken_over_refusal()
+        raise taken_over_refusal()
 
 
 def has_advanced(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[bool]:
@@ -175,12 +175,13 @@ def has_advanced(db: Connection, known: Sequence[tuple[str, int, int]]) -> list[
     query = select(matches.c.id, matches.c.epoch, matches.c.finish, length.label("moves"))
     stored = {row.id: row for row in db.execute(query.where(is_wanted))}
     if any(stored[match_id].epoch != epoch for match_id, epoch, _ in known):
-        raise _taken_over_refusal()
+        raise taken_over_refusal()
     return [bool(stored[match].finish) or stored[match].moves > count for match, _, count in known]
 
 
-def load_running(db: Connection) -> list[MatchLog]:
-    return _load(db, _RUNNING)
+def load_live(db: Connection) -> list[MatchLog]:
+    """Return the logs of the running matches, except those played by correspondence."""
+    return _load(db, _RUNNING & matches.c.turn_began_ms.is_(None))
 
 
 def load_many(db: Connection, ids: Collection[str]) -> list[MatchLog]:
@@ -257,10 +258,11 @@ def _load(db: Connection, which: ColumnElement[bool]) -> list[MatchLog]:
             else None,
             row.epoch,
             row.pruned,
+            row.draw_offers,
         )
         for row in db.execute(MATCHES_WITH_LADDERS.where(which))
     ]
 
 
-def _taken_over_refusal() -> Refusal:
+def taken_over_refusal() -> Refusal:
     return Refusal(Code.UNAVAILABLE, "another server has taken this match over; reconnect")

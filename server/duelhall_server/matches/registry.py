@@ -4,7 +4,7 @@ import asyncio
 import logging
 import reprlib
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cachetools import FIFOCache
 
@@ -14,14 +14,16 @@ from duelhall_server.connections.connection import EncodedMessage
 from duelhall_server.core.tasks import retry_until_accepted
 from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.errors import InDoubtError
-from duelhall_server.matches import match_store
+from duelhall_server.matches import correspondence_store, match_store
 from duelhall_server.matches.checksums import add_missing_checksums
 from duelhall_server.matches.directory import MatchDirectory
+from duelhall_server.matches.dormant import DormantMatches
 from duelhall_server.matches.handler import MatchDependencies, MatchHandler, encode_states
 from duelhall_server.matches.log import ABORTED, Ending, LogAppend, MatchLog, Setup
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.outages import OutageMonitor
 from duelhall_server.matches.replay import replay
+from duelhall_server.matches.uptime import Uptime
 from duelhall_server.rpc.peers import STANDALONE, Peers, WrongNodeError, procedure
 from duelhall_server.rules.catalog import RulesCatalog
 
@@ -45,6 +47,12 @@ class MatchRegistry:
     def __post_init__(self) -> None:
         deps = self.deps
         self._running: dict[str, MatchHandler] = {}
+        self._live: dict[str, MatchHandler] = {}
+        """Those of `_running` that are not played by correspondence. Outages concern only these."""
+
+        self.uptime = Uptime(deps.database, lambda: len(self) > len(self._live))
+        self._correspondence_deps = replace(deps, now=self.uptime.now)
+        self.dormant = DormantMatches(deps.tasks, self.uptime.now, self._wake)
         self._finished: FIFOCache[str, Match] = FIFOCache(_FINISHED_CACHE_SIZE)
         self.on_end: list[Callable[[Match], None]] = []
         max_grace_ms = deps.timeouts.restart_pause_ms
@@ -54,6 +62,7 @@ class MatchRegistry:
     def start(self) -> None:
         """Start the background work. Call this once the ownerless matches have been taken over."""
         self.outages.start()
+        self.deps.tasks.start(self.uptime.task.run())
         self.deps.tasks.start(self._add_missing_checksums())
 
     async def _add_missing_checksums(self) -> None:
@@ -65,16 +74,17 @@ class MatchRegistry:
     async def create(self, setup: Setup) -> None:
         """Deal and store a new match, run it on this node, and send its first states."""
         match = Match.deal(await self.catalog.by_hash(setup.rules), setup)
-        states = encode_states(match, 0)  # If the rules crash on this deal, nothing is stored.
-        database = self.deps.database
+        # If the rules crash on this deal, nothing is stored.
+        states, database = encode_states(match, self.deps.timeouts, 0), self.deps.database
+        store = correspondence_store.create if setup.is_correspondence else match_store.create
         try:
-            await database.writer.write_batched(match_store.create, (setup, self.peers.node_id))
+            await database.writer.write_batched(store, (setup, self.peers.node_id))
         except InDoubtError:
             self.deps.tasks.start(
                 retry_until_accepted(lambda: database.write(reconciliation.delete_match, setup.id))
             )
             raise
-        self._run(match.with_clock_started(self.deps.now()), states=states)
+        self._run(match.with_clock_started(self._deps_for(setup).now()), states=states)
 
     async def resume(self, stored: MatchLog) -> None:
         """Run a match that this node has taken over, or abort it if it cannot be rebuilt."""
@@ -83,9 +93,39 @@ class MatchRegistry:
             lost_with_node = [] if self.peers.node_id == STANDALONE else players
             self._run(match.with_restart_pause(self.deps.now()), lost_with_node)
         else:
-            ending = Ending(ABORTED, (1,) * len(stored.setup.players), stored.steps_begun, None)
-            row = LogAppend(stored.setup.id, stored.epoch, len(stored.moves), (), ending)
-            await self.deps.database.writer.write_batched(match_store.append, row)
+            await self._abort_stored(stored)
+
+    def add_dormant(self, setup: Setup, epoch: int, left_ms: int) -> None:
+        """List a correspondence match that this node has taken over, without rebuilding it."""
+        deps = self.deps
+        # A player who was about to move gets as long to come back as in any other match.
+        self.dormant.add(setup.id, max(left_ms, deps.timeouts.restart_pause_ms))
+        self.directory.announce(setup, epoch, ())
+        # Its last owner may have stored a move, and sent nobody the state.
+        is_followed = any(deps.connections.is_online(each.account_id) for each in setup.players)
+        if is_followed or deps.spectators.is_watched(setup.id):
+            deps.tasks.start(retry_until_accepted(lambda: self._wake_and_broadcast(setup.id)))
+
+    async def _wake_and_broadcast(self, match_id: str) -> None:
+        (await self.find(match_id)).resend_states()
+
+    async def _wake(self, match_id: str, deadline: int) -> None:
+        stored = await self.deps.database.read(match_store.load, match_id)
+        assert stored, "a running match is never deleted"
+        if not stored.ending and (match := await self._rebuild(stored)):
+            now = self.uptime.now()
+            handler = self._new_handler(match.with_time_left(max(0, deadline - now), now))
+            self._running[match_id] = handler
+            self.directory.announce_out(match_id, match.play.out)
+            handler.start_silently()
+        else:  # It has an ending if an earlier try stored one, and failed nonetheless.
+            self.directory.announce_end(match_id, stored.ending or await self._abort_stored(stored))
+
+    async def _abort_stored(self, stored: MatchLog) -> Ending:
+        ending = Ending(ABORTED, (1,) * len(stored.setup.players), stored.steps_begun, None)
+        row = LogAppend(stored.setup.id, stored.epoch, len(stored.moves), (), ending)
+        await self.deps.database.writer.write_batched(match_store.append, row)
+        return ending
 
     async def _rebuild(self, stored: MatchLog) -> Match | None:
         try:
@@ -102,6 +142,7 @@ class MatchRegistry:
         return None
 
     def stop(self) -> None:
+        self.dormant.stop()
         for handler in self._running.values():
             handler.stop()
 
@@ -110,6 +151,7 @@ class MatchRegistry:
 
         Raises `WrongNodeError` if the match runs on another node.
         """
+        await self.dormant.wake(match_id)
         if handler := self._running.get(match_id):
             return handler
         if match_id not in self._finished:
@@ -123,13 +165,13 @@ class MatchRegistry:
         return self._new_handler(self._finished[match_id])
 
     def __len__(self) -> int:
-        return len(self._running)
+        return len(self._running) + len(self.dormant)
 
     def ids(self) -> set[str]:
-        return set(self._running)
+        return {*self._running, *self.dormant}
 
     def running(self, match_id: str) -> MatchHandler | None:
-        """Return the handler of a match, if it is running on this node."""
+        """Return the handler of a match, if it is running on this node and is not dormant."""
         return self._running.get(match_id)
 
     def is_in_memory(self, match_id: str) -> bool:
@@ -145,7 +187,7 @@ class MatchRegistry:
         """Tell this node's matches of an account that one of its connections has closed."""
         grace_ends = self.outages.grace_for_disconnection()
         for listing in self.directory.for_account(account_id):
-            if handler := self._running.get(listing.id):
+            if handler := self._live.get(listing.id):
                 await handler.update_presence([account_id] if is_lost_with_node else [])
                 if grace_ends is not None:
                     handler.grant_grace(self.deps.now(), grace_ends)
@@ -161,11 +203,11 @@ class MatchRegistry:
         )
 
     def grant_grace(self, since: int, until: int, *, everyone: bool) -> None:
-        for handler in self._running.values():
+        for handler in self._live.values():
             handler.grant_grace(since, until, everyone=everyone)
 
     def resend_states(self) -> None:
-        for handler in self._running.values():
+        for handler in self._live.values():
             handler.resend_states()
 
     def _run(
@@ -175,15 +217,22 @@ class MatchRegistry:
         states: list[EncodedMessage] | None = None,
     ) -> None:
         handler = self._running[match.setup.id] = self._new_handler(match)
+        if not match.setup.is_correspondence:
+            self._live[match.setup.id] = handler
         self.directory.announce(match.setup, match.epoch, match.play.out)
         handler.start(lost_with_node, states)
 
     def _new_handler(self, match: Match) -> MatchHandler:
-        return MatchHandler(self.deps, match, self.directory.announce_out, self._finish)
+        deps = self._deps_for(match.setup)
+        return MatchHandler(deps, match, self.directory.announce_out, self._finish)
+
+    def _deps_for(self, setup: Setup) -> MatchDependencies:
+        return self._correspondence_deps if setup.is_correspondence else self.deps
 
     def _finish(self, match: Match) -> None:
         assert match.ending
         del self._running[match.setup.id]
+        self._live.pop(match.setup.id, None)
         self._finished[match.setup.id] = match
         self.directory.announce_end(match.setup.id, match.ending)
         for notify in self.on_end:

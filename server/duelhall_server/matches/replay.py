@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from duelhall_games import Game
@@ -10,6 +11,7 @@ from duelhall_games.play import Play
 from duelhall_games.registry import RetiredRules
 from duelhall_protocol import Code, DuelhallError, Refusal
 from duelhall_server.matches.boardless import BoardlessPlay
+from duelhall_server.matches.draw_offers import DrawOffers
 from duelhall_server.matches.log import ABORTED, MatchLog, Move
 from duelhall_server.matches.match import Match
 
@@ -89,4 +91,6 @@ def _apply_moves(start: Match, log: MatchLog) -> Iterator[Match]:
         if match.turn != move.turn:
             yield turn_start
             turn_start = match
+    if log.draw_offers:
+        match = replace(match, draw_offers=convert(log.draw_offers, DrawOffers))
     yield match.with_ending(log.ending) if log.ending else match

@@ -8,10 +8,10 @@ import contextlib
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias, TypeVar, TypeVarTuple
+from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import Preview
+from duelhall_protocol.messages import Preview, State
 from duelhall_server.connections.connection import Connection
 from duelhall_server.connections.presence import Presence
 from duelhall_server.core.outcomes import OnDone, future_of, report_outcome
@@ -40,9 +40,9 @@ class MatchRouter:
     tasks: BackgroundTasks
 
     def __post_init__(self) -> None:
-        self.peers.register(self.serve_move, self.serve_preview, self.serve_resign)
+        self.peers.register(self.serve_move, self.serve_preview, self.serve_command)
         self.peers.register(self.serve_abort, self.serve_watch, self.serve_reconnect)
-        self.peers.register(self.serve_turn, self.serve_running_move)
+        self.peers.register(self.serve_turn, self.serve_own_state, self.serve_running_move)
         self.directory.on_new_owner.append(self._resubscribe_spectators)
 
     def call_owner(
@@ -57,7 +57,7 @@ class MatchRouter:
         return self.peers.call_current(owner, method, match_id, *args)
 
     def move(self, request: _MoveRequest, on_done: OnDone[bool]) -> None:
-        """Carry a move to its match. It takes a task only if the match has ended or is moving."""
+        """Carry a move to its match. It takes a task only if the match is not running there."""
 
         def retry_if_missed(outcome: bool | Exception) -> None:
             if isinstance(outcome, NodeLostError):
@@ -79,7 +79,7 @@ class MatchRouter:
         """Resign the matches of an account that cannot come back, so that nobody waits for it."""
         for listing in self.directory.played_by(account_id):
             try:
-                await self.call_owner(self.serve_resign, listing.id, account_id)
+                await self.call_owner(self.serve_command, listing.id, account_id, "resign")
             except Refusal as refusal:
                 if refusal.code != Code.MATCH_OVER:
                     raise
@@ -96,6 +96,12 @@ class MatchRouter:
             # Whoever takes over from a lost node sends a state anyway.
             with contextlib.suppress(NodeLostError):
                 await self.peers.call(listing.node, self.serve_reconnect, listing.id, connection.id)
+
+    async def own_states(self, account_id: int) -> list[State]:
+        """Return an account's state of each running match that it still plays."""
+        listings = self.directory.played_by(account_id)
+        calls = [self.call_owner(self.serve_own_state, each.id, account_id) for each in listings]
+        return [state for state in await asyncio.gather(*calls) if not state["result"]]
 
     async def turns(self, listings: Iterable[RunningMatch]) -> list[int | None]:
         """Return each match's turn, or None for one that has just ended or is changing nodes."""
@@ -130,9 +136,9 @@ class MatchRouter:
     ) -> list[Preview]:
         return await (await self.matches.find(match_id)).preview(account_id, turn, moves)
 
-    @procedure("match.resign")
-    async def serve_resign(self, match_id: str, account_id: int | None) -> None:
-        await (await self.matches.find(match_id)).resign(account_id)
+    @procedure("match.command")
+    async def serve_command(self, match_id: str, account_id: int | None, name: str) -> None:
+        await (await self.matches.find(match_id)).command(account_id, name)
 
     @procedure("match.abort")
     async def serve_abort(self, match_id: str) -> None:
@@ -145,6 +151,7 @@ class MatchRouter:
 
     @procedure("match.reconnect")
     async def serve_reconnect(self, match_id: str, connection_id: str) -> None:
+        await self.matches.dormant.wake(match_id)
         handler, connection = self.matches.running(match_id), self.presence.get(connection_id)
         if handler and connection and connection.account:
             seq, seat = handler.match.seq, handler.match.setup.seat_of(connection.account.id)
@@ -152,8 +159,14 @@ class MatchRouter:
             if not handler.has_sent_since(seq, seat):
                 connection.send(handler.state_for(seat))
 
+    @procedure("match.own_state")
+    async def serve_own_state(self, match_id: str, account_id: int) -> Any:
+        handler = await self.matches.find(match_id)
+        return handler.state_for(handler.match.setup.seat_of(account_id))
+
     @procedure("match.turn")
     async def serve_turn(self, match_id: str) -> int | None:
+        await self.matches.dormant.wake(match_id)
         handler = self.matches.running(match_id)
         return handler.match.turn if handler else None
 
@@ -176,5 +189,5 @@ class MatchProxy:
         router = self.router
         return router.call_owner(router.serve_preview, self.match_id, account_id, turn, moves)
 
-    def resign(self, account_id: int | None) -> Awaitable[None]:
-        return self.router.call_owner(self.router.serve_resign, self.match_id, account_id)
+    def command(self, account_id: int | None, name: str) -> Awaitable[None]:
+        return self.router.call_owner(self.router.serve_command, self.match_id, account_id, name)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from duelhall_protocol.messages import State
+from duelhall_protocol.messages import AwayChanged, State
 from duelhall_server.connections.connection import Connection
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.limiter import Limiter
@@ -56,12 +56,12 @@ class SpectatorBroadcaster:
     def is_watched(self, match: str) -> bool:
         return match in self._spectators or match in self._subscribed_nodes
 
-    def broadcast(self, state: State) -> None:
-        """Send a state to its match's spectators on every node."""
+    def broadcast(self, state: State | AwayChanged) -> None:
+        """Send a state, or a change to one, to its match's spectators on every node."""
         match, this_node = state["match"], self._peers.node_id
         for node in [this_node, *self._subscribed_nodes[match]]:
             self._peers.send(node, self._send_locally, this_node, state)
-            if state["result"]:
+            if state.get("result"):
                 self._subscribed_nodes.discard(match, node)
 
     @procedure("spectators.add")
@@ -81,7 +81,7 @@ class SpectatorBroadcaster:
             self._connections.send_all(spectators, state)
         elif match not in self._joining:
             self._peers.send(owner, self._unsubscribe, match, self._peers.node_id)
-        for connection in spectators if state["result"] else ():
+        for connection in spectators if state.get("result") else ():
             self.unwatch(connection, match)
 
     @procedure("spectators.unsubscribe")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from duelhall_protocol import Refusal
 from duelhall_server.core.tasks import PeriodicTask
-from duelhall_server.matches import match_store, ownership
+from duelhall_server.matches import correspondence_store, match_store, ownership, uptime
 from duelhall_server.matches.directory import MatchDirectory, RunningMatch
 from duelhall_server.matches.handler import MatchDependencies
 from duelhall_server.matches.registry import MatchRegistry
@@ -36,8 +36,9 @@ class Takeover:
         """Resume the matches that have no owner as this server starts."""
         if self.peers.node_id == STANDALONE:
             await self.deps.database.write(ownership.take_all)
-            for stored in await self.deps.database.read_slow(match_store.load_running):
+            for stored in await self.deps.database.read_slow(match_store.load_live):
                 await self.matches.resume(stored)
+            await self._list_dormant(None)
         else:
             self._schedule()
             await self.task.run_now()
@@ -80,10 +81,22 @@ class Takeover:
         taken = await database.write(ownership.take_orphans, self.peers.node_id, _BATCH_SIZE)
         if not (new := taken - known):
             return False
-        for stored in await database.read(match_store.load_many, new):
+        live = new - await self._list_dormant(new)
+        for stored in await database.read(match_store.load_many, live):
             await self.matches.resume(stored)
             await asyncio.sleep(0)
         return True
+
+    async def _list_dormant(self, ids: set[str] | None) -> set[str]:
+        """List the correspondence matches among `ids`, or all of them. Return their ids."""
+        database = self.deps.database
+        read = database.read_slow if ids is None else database.read
+        if not (found := await read(correspondence_store.load_waiting, ids)):
+            return set()
+        now = await database.write(uptime.advance)
+        for waiting in found:
+            self.matches.add_dormant(waiting.setup, waiting.epoch, waiting.due_ms - now)
+        return {waiting.setup.id for waiting in found}
 
     async def _announce_finished(self) -> None:
         """Send the endings that a lost node had stored, and may not have sent."""

@@ -127,6 +127,7 @@ def _rate_pair(
     for seat, rival in (pair, pair[::-1]):
         old, score = before[seat], points_by_rank(0, (match.ranks[seat], match.ranks[rival]))
         is_gift = score == 1 and _is_throwaway_forfeit(match, rival, before[rival])
+        is_gift |= match.reason == "agreement" and score == 0.5 and _is_early(match, match.turns)
         new = old if is_gift else _after_game(old, before[rival], score, len(sides))
         changes.append((old, new))
         # Both sides get the same share, or the ladder would lose points for ever.
@@ -172,8 +173,12 @@ def _is_throwaway_forfeit(match: FinishedMatch, seat: int, rating: Rating) -> bo
     turn = match.left_turns.get(seat)
     if turn is None and match.reason in _FORFEIT_REASONS:
         turn = match.turns
-    is_instant = turn is not None and turn < max(_MIN_TURNS, len(match.ranks))
-    return is_instant and is_provisional(rating.deviation)
+    return turn is not None and _is_early(match, turn) and is_provisional(rating.deviation)
+
+
+def _is_early(match: FinishedMatch, turn: int) -> bool:
+    """Whether a turn comes before any real play."""
+    return turn < max(_MIN_TURNS, len(match.ranks))
 
 
 def _share_allowed(old: Rating, new: Rating, gained: float) -> float:

@@ -79,7 +79,9 @@ async def test_a_match_that_was_taken_over_fails_no_other_ending_in_its_commit(s
     ids = [states[0]["match"] for _, states in begun]
     server.sql("UPDATE matches SET epoch = 9 WHERE id = :id", id=ids[1])
     handlers = [server.application.matches.running(match) for match in ids]
-    resigning = [each.resign(each.match.setup.players[0].account_id) for each in handlers]
+    resigning = [
+        each.command(each.match.setup.players[0].account_id, "resign") for each in handlers
+    ]
     outcomes = await asyncio.gather(*resigning, return_exceptions=True)
     assert [outcome and outcome.code for outcome in outcomes] == [None, "unavailable", None]
     finished = server.sql("SELECT finish, id FROM matches WHERE finish > 0 ORDER BY finish")
