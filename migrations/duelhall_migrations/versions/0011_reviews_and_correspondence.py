@@ -44,7 +44,6 @@ def _add_invitees() -> None:
         sa.Column("place", sa.SmallInteger(), nullable=False),
         sa.Column("accepted", sa.Boolean(), nullable=False),
         sa.Column("deck", sa.JSON()),
-        sa.Column("version", sa.String(64), nullable=False),
         sa.PrimaryKeyConstraint("invitation_id", "account_id", name="pk_invitees"),
         sa.ForeignKeyConstraint(
             ["invitation_id"],

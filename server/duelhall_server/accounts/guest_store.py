@@ -5,15 +5,17 @@ from datetime import datetime
 from sqlalchemy import Connection, Select, delete, exists, select
 
 from duelhall_server.accounts.token_store import LAST_USE
+from duelhall_server.core.times import utc_now
 from duelhall_server.db import schema
-from duelhall_server.db.schema import accounts, seats, tokens
+from duelhall_server.db.schema import accounts, invitations, invitees, seats, tokens
 
 # These rows are deleted with the guest. Any other reference, such as a seat or a ban, keeps it.
 _OWNED_ROWS = (
     tokens.c.account_id,
     schema.settings.c.account_id,
     schema.decks.c.account_id,
-    schema.invitations.c.host_id,
+    invitees.c.account_id,
+    invitations.c.host_id,
 )
 _OTHER_REFERENCES = [
     key.parent
@@ -43,6 +45,12 @@ def _abandoned(since: datetime) -> Select[int]:
         accounts.c.created_at < since,
         ~exists().where(tokens.c.account_id == accounts.c.id, since <= LAST_USE),
         ~exists().where(seats.c.account_id == accounts.c.id),
+        # A correspondence match may yet start while its players are away.
+        accounts.c.id.not_in(
+            select(invitees.c.account_id)
+            .join(invitations)
+            .where(invitations.c.expires_at > utc_now())
+        ),
         # Most of these have no index, so SQLite would read them anew for each guest in an EXISTS.
         *(
             accounts.c.id.not_in(select(column).where(column.is_not(None)).distinct())

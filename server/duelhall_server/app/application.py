@@ -48,10 +48,13 @@ from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.ladders.scheduler import LadderScheduler
 from duelhall_server.ladders.service import LadderService
 from duelhall_server.lobby.challenges import Challenges
+from duelhall_server.lobby.correspondence import CorrespondenceOffers
 from duelhall_server.lobby.invitations import Invitations
 from duelhall_server.lobby.lobby import Lobby
+from duelhall_server.lobby.offer_starter import OfferStarter
 from duelhall_server.lobby.overview import LobbyOverview
 from duelhall_server.lobby.queue import Queue
+from duelhall_server.lobby.rematches import Rematches
 from duelhall_server.matches.directory import MatchDirectory
 from duelhall_server.matches.handler import MatchDependencies
 from duelhall_server.matches.match import Match, MatchTimeouts
@@ -155,22 +158,7 @@ class Application:
             *(database, self.peers, self._starter, self.disconnector, self.packages),
             *(settings, self.metrics, absence_ms),
         )
-        challenges = Challenges(
-            *starting, self.ladders, connections, self.limiter, settings.challenge_ms
-        )
-        self.invitations = Invitations(
-            database, *starting, self.ladders, connections, self.limiter, settings.invitation_ms
-        )
-        self.queue = Queue(database, *starting, self.ladders, now)
-        self.lobby = Lobby(
-            self.peers,
-            self.presence,
-            challenges,
-            self.invitations,
-            self.queue,
-            self.scheduler,
-            *starting,
-        )
+        self._create_lobby(now)
         self._leader = LeaderServices(
             self.peers,
             database,
@@ -180,6 +168,23 @@ class Application:
             self.benched,
             self.director,
             self.dispatcher,
+        )
+
+    def _create_lobby(self, now: Callable[[], int]) -> None:
+        database, settings, catalog = self.database, self.settings, self.catalog
+        starter, decks, ladders = self._starter, self.decks, self.ladders
+        offer_starter = OfferStarter(database, starter, ladders)
+        shared = (decks, catalog, ladders, self.connections, self.limiter)
+        challenges = Challenges(offer_starter, starter, *shared, settings.challenge_ms)
+        correspondence = CorrespondenceOffers(database, offer_starter, starter, *shared)
+        self.invitations = Invitations(
+            database, offer_starter, correspondence, *shared, settings.invitation_ms
+        )
+        self.queue = Queue(database, offer_starter, starter, decks, catalog, ladders, now)
+        self.lobby = Lobby(
+            *(self.peers, self.presence, challenges, correspondence),
+            Rematches(database, catalog, challenges, correspondence),
+            *(self.invitations, self.queue, self.scheduler, starter, decks, catalog),
         )
 
     def _create_api_services(self) -> Services:
@@ -216,7 +221,10 @@ class Application:
             *(private_access, self.session_services),
             LadderService(database, ladders, scheduler, benched, limiter),
             TournamentService(database),
-            LobbyOverview(peers, connections, self.directory, router, lobby, catalog),
+            LobbyOverview(
+                peers, connections, self.directory, router, lobby, catalog, database, ladders
+            ),
+            router,
             HistoryService(database, catalog, ladders, limiter),
             PersonalData(
                 database, accounts, bots, disconnector, router, lobby, caches, hosted_data

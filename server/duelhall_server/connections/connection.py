@@ -53,6 +53,8 @@ class PendingRequest:
         | requests.Attend
     )
     since: float = field(default_factory=time.time)
+    earlier_match: str | None = None
+    """For a challenge, the match that it offers to play again or to play on from."""
 
 
 class Connection:

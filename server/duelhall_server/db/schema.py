@@ -207,7 +207,6 @@ invitees = Table(
     Column("place", SmallInteger, nullable=False),
     Column("accepted", Boolean, nullable=False),
     Column("deck", NullableJson),
-    Column("version", String(64), nullable=False),
 )
 
 rules = Table(

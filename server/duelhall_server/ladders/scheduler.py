@@ -28,7 +28,7 @@ from duelhall_server.matches.directory import RunningMatch
 from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.log import ABORTED
 from duelhall_server.matches.machines import MachineLoad
-from duelhall_server.matches.starter import MatchStarter
+from duelhall_server.matches.starter import MatchStarter, seat_rating
 from duelhall_server.ratings import rating_store
 from duelhall_server.rules.catalog import RulesCatalog
 
@@ -211,7 +211,7 @@ class LadderScheduler:
                 self._remove(name, account_id)
         is_running = ladder.status_at(utc_now()) == "running"
         if is_running and (players := self._next_players(ladder, reserved)):
-            began = self.now()
+            began, ids = self.now(), [entrant.account.id for entrant in players]
             await self.starter.start(
                 game,
                 dict(game.options(ladder.options)),
@@ -220,6 +220,7 @@ class LadderScheduler:
                 ladder=name,
                 requesters=(),
                 keep_order=True,
+                ratings={key: seat_rating(joins[key].contender.rating) for key in ids},
             )
             self.backoff.record_start(name)
             self._last_start[name] = next(self._starts)

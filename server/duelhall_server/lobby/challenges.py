@@ -1,13 +1,11 @@
 """Challenges: offers of a match to players who are online. It starts when all have accepted."""
 
 import asyncio
-import reprlib
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
 
-from duelhall_games import Game
+from duelhall_games import Deck, Game
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import ChallengeAccepted, ChallengeClosed, Challenged
 from duelhall_server.accounts.decks import DeckService
@@ -18,18 +16,26 @@ from duelhall_server.core.ids import new_ordered_id
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.multimap import MultiMap
 from duelhall_server.ladders.registry import LadderRegistry
-from duelhall_server.lobby.terms import can_be_rated, check_owners_differ, checked_terms
+from duelhall_server.lobby.challenge_messages import (
+    CloseReason,
+    challenged_message,
+    closed_message,
+    no_such_challenge,
+)
+from duelhall_server.lobby.invitation_store import Terms
+from duelhall_server.lobby.offer_starter import OfferStarter
+from duelhall_server.lobby.terms import Arrangement, check_opponents, checked_terms, rematch_id
 from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rules.catalog import RulesCatalog
 
-_Reason = Literal["declined", "expired", "withdrawn"]
-
 
 @dataclass(eq=False)
 class _Challenge:
-    terms: Challenged
+    message: Challenged
+    terms: Terms
     game: Game
+    arrangement: Arrangement | None
     challenger: Entrant
     opponents: list[Account]
     expires_at: float
@@ -40,7 +46,11 @@ class _Challenge:
 
     @property
     def id(self) -> str:
-        return self.terms["challenge"]
+        return self.message["challenge"]
+
+    @property
+    def players(self) -> list[Account]:
+        return [self.challenger.account, *self.opponents]
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -55,6 +65,7 @@ class Challenges:
     One ends with the connection that made it, and with any that has accepted it.
     """
 
+    offer_starter: OfferStarter
     starter: MatchStarter
     decks: DeckService
     catalog: RulesCatalog
@@ -65,12 +76,23 @@ class Challenges:
 
     def __post_init__(self) -> None:
         self._open: dict[str, _Challenge] = {}
+        self._starting: dict[str, _Challenge] = {}
         self._sent: MultiMap[int, _Challenge] = MultiMap()
         self._received: MultiMap[int, _Challenge] = MultiMap()
 
-    async def offer(self, connection: Connection, request: requests.Challenge) -> str:
+    def __contains__(self, challenge_id: str) -> bool:
+        return challenge_id in self._open
+
+    async def offer(
+        self,
+        connection: Connection,
+        request: requests.Challenge,
+        arrangement: Arrangement | None = None,
+    ) -> str:
         """Open a challenge, tell the opponents, and return its id."""
-        challenge = await self._create(connection, request, new_ordered_id(), None)
+        rematch = arrangement.rematch if arrangement else None
+        challenge_id = rematch_id(rematch) if rematch else new_ordered_id()
+        challenge = await self._create(connection, request, challenge_id, None, arrangement)
         recipients = [
             each
             for opponent in challenge.opponents
@@ -79,7 +101,7 @@ class Challenges:
         ]
         for recipient in recipients:
             recipient.allow_answers()
-        self.connections.send_all(recipients, challenge.terms)
+        self.connections.send_all(recipients, challenge.message)
         return challenge.id
 
     async def restore(
@@ -88,13 +110,14 @@ class Challenges:
         request: requests.Challenge | requests.Accept,
         challenge_id: str,
         since: float,
+        arrangement: Arrangement | None = None,
     ) -> None:
         """Repeat a challenge or an acceptance under a new leader, unless its match has started."""
         running = self.starter.directory.for_account(require_account(connection).id)
         if any(each.challenge == challenge_id for each in running):
             connection.set_pending(challenge_id, None)
         elif isinstance(request, requests.Challenge):
-            await self._create(connection, request, challenge_id, since)
+            await self._create(connection, request, challenge_id, since, arrangement)
         else:
             await self.accept(connection, request)
 
@@ -105,7 +128,7 @@ class Challenges:
         challenge_id: str,
     ) -> None:
         """Tell the players of a challenge or an acceptance that a new leader could not restore."""
-        closed = _closed_message(challenge_id, "expired")
+        closed = closed_message(challenge_id, "expired")
         if isinstance(request, requests.Challenge):
             for account in self._online_players(connection, request):
                 self.connections.deliver(account.id, closed)
@@ -124,14 +147,14 @@ class Challenges:
                 for account in self._online_players(connection, pending.request):
                     self.connections.send_all(
                         self.connections.local_for_account(account.id),
-                        _closed_message(key, "withdrawn"),
+                        closed_message(key, "withdrawn"),
                     )
         connection.pending.clear()
 
     async def accept(self, connection: Connection, request: requests.Accept) -> None:
         """Record an acceptance, or start the match if it is the last. It may be repeated."""
-        game = self._find_received(connection, request.challenge).game
-        entrant = await Entrant.create(connection, self.decks, game, request.deck)
+        found = self._find_received(connection, request.challenge)
+        entrant = await self._enter(connection, found.game, request.deck, found.arrangement)
         # Look again: others may have answered while the deck was being read.
         challenge = self._find_received(connection, request.challenge)
         if len({*challenge.accepted, entrant.account.id}) == len(challenge.opponents):
@@ -144,13 +167,23 @@ class Challenges:
         connection.set_pending(challenge.id, PendingRequest(request))
         if not earlier:
             names = [each.account.name for each in challenge.accepted.values()]
-            challenge.terms["accepted"] = names
+            challenge.message["accepted"] = names
             self._tell_players(
                 challenge,
                 ChallengeAccepted(
                     type="challenge_accepted", challenge=challenge.id, accepted=names
                 ),
             )
+
+    async def join_if_open(self, connection: Connection, request: requests.Accept) -> bool:
+        """Return whether the player is in that open challenge, and accept it if they have not."""
+        account, key = require_account(connection), request.challenge
+        challenge = self._open.get(key) or self._starting.get(key)
+        if not challenge or all(each.id != account.id for each in challenge.players):
+            return False
+        if key in self._open and all(each.account.id != account.id for each in challenge.entrants):
+            await self.accept(connection, request)
+        return True
 
     def decline(
         self, connection: Connection, challenge_id: str, message: str | None = None
@@ -170,7 +203,7 @@ class Challenges:
         connection.receives_challenges = True
         for challenge in self._received[require_account(connection).id]:
             connection.allow_answers()
-            connection.send(challenge.terms)
+            connection.send(challenge.message)
 
     def forget(self, connection: Connection) -> None:
         """Close the challenges that depend on a connection which has ended."""
@@ -184,37 +217,39 @@ class Challenges:
         request: requests.Challenge,
         challenge_id: str,
         since: float | None,
+        arrangement: Arrangement | None,
     ) -> _Challenge:
         """Check and add a challenge. `since` is when it was first made, if it is being restored."""
         account = require_account(connection)
         seats = 1 + len(request.opponent_names)
-        game, offered = checked_terms(self.catalog, self.ladders, request, seats)
-        challenger = await Entrant.create(connection, self.decks, game, request.deck)
+        game, terms = checked_terms(self.catalog, self.ladders, request, seats)
+        if arrangement and arrangement.game:
+            game = arrangement.game
+        challenger = await self._enter(connection, game, request.deck, arrangement)
         opponents = self._find_opponents(account, request)
         self.limiter.challenges.check(len(self._sent[account.id]))
         self.starter.check_match_limit(account.id)
-        terms = Challenged(
-            type="challenged",
-            challenge=challenge_id,
-            challenger=account.name,
-            players=[player.name for player in (account, *opponents)],
-            accepted=[],
-            game=game.id,
-            options=offered.options,
-            rules=game.rules_hash,
-            clock=offered.clock,
-            rated=request.rated and can_be_rated([account, *opponents]),
-        )
-        if offered.pool:
-            terms["pool"] = offered.pool
+        rematch = arrangement.rematch if arrangement else None
+        message = challenged_message(challenge_id, game, terms, [account, *opponents], rematch)
         expires_at = asyncio.get_running_loop().time() + self.lifetime_ms / 1000
-        pending = PendingRequest(request) if since is None else PendingRequest(request, since)
         if since is not None:
             expires_at -= time.time() - since
-        challenge = _Challenge(terms, game, challenger, opponents, expires_at)
+        challenge = _Challenge(message, terms, game, arrangement, challenger, opponents, expires_at)
         self._add(challenge)
-        connection.set_pending(challenge_id, pending)
+        earlier = arrangement.earlier_match if arrangement else None
+        connection.set_pending(challenge_id, PendingRequest(request, since or time.time(), earlier))
         return challenge
+
+    async def _enter(
+        self,
+        connection: Connection,
+        game: Game,
+        deck: str | Deck | None,
+        arrangement: Arrangement | None,
+    ) -> Entrant:
+        if arrangement:
+            deck = arrangement.deck_for(require_account(connection), deck)
+        return await Entrant.create(connection, self.decks, game, deck)
 
     async def _start(self, challenge: _Challenge, last: Entrant) -> None:
         """Start the match. If that fails, the challenge stays open, and `last` has not accepted."""
@@ -222,23 +257,22 @@ class Challenges:
             if not self.connections.may_start_match(waiting.connection):
                 self._close(challenge, "expired", waiting.account)
                 raise _busy(waiting.account)
-        game, terms = challenge.game, challenge.terms
-        players = [entrant.player(game) for entrant in (*challenge.entrants, last)]
+        game = challenge.game
+        players = {entrant.account: entrant.player(game) for entrant in (*challenge.entrants, last)}
         self._remove(challenge)
+        self._starting[challenge.id] = challenge
         try:
-            await self.starter.start(
-                game,
-                terms["options"],
-                players,
-                terms["clock"],
-                ladder=self.ladders.open_ladder(game.id, len(players)) if terms["rated"] else None,
-                challenge=challenge.id,
-                requesters=players[:1],
+            await self.offer_starter.start(
+                *(game, challenge.terms, players, challenge.id),
+                arrangement=challenge.arrangement,
+                requesters=[players[challenge.challenger.account]],
             )
         except Exception:
             self._add(challenge)
             self._close_if_deserted(challenge)
             raise
+        finally:
+            del self._starting[challenge.id]
         for entrant in challenge.entrants:
             entrant.connection.set_pending(challenge.id, None)
 
@@ -247,13 +281,8 @@ class Challenges:
         for name in request.opponent_names:
             if not (opponent := self.connections.find_online(name)):
                 raise Refusal(Code.NOT_FOUND, f"nobody named {name!r} is online")
-            if opponent.id == account.id:
-                raise Refusal(Code.FORBIDDEN, "you cannot challenge yourself")
-            if any(other.id == opponent.id for other in opponents):
-                raise Refusal(Code.BAD_MESSAGE, f"opponents names {opponent.name} twice")
             opponents.append(opponent)
-        if request.rated:
-            check_owners_differ([account, *opponents])
+        check_opponents(account, opponents, rated=request.rated)
         for opponent in opponents:
             connections = self.connections.for_account(opponent.id)
             if not any(map(self.connections.may_start_match, connections)):
@@ -269,8 +298,7 @@ class Challenges:
 
     def _find(self, challenge_id: str) -> _Challenge:
         if challenge_id not in self._open:
-            message = f"there is no open challenge {reprlib.repr(challenge_id)}; it may be spent"
-            raise Refusal(Code.NOT_FOUND, message)
+            raise no_such_challenge(challenge_id)
         return self._open[challenge_id]
 
     def _find_received(self, connection: Connection, challenge_id: str) -> _Challenge:
@@ -311,29 +339,21 @@ class Challenges:
     def _close(
         self,
         challenge: _Challenge,
-        reason: _Reason,
+        reason: CloseReason,
         by: Account | None = None,
         message: str | None = None,
     ) -> None:
         self._remove(challenge)
         for entrant in challenge.entrants:
             entrant.connection.set_pending(challenge.id, None)
-        closed = _closed_message(challenge.id, reason)
-        if by and len(challenge.opponents) > 1:
-            closed["by"] = by.name
-        if message:
-            closed["message"] = message
-        self._tell_players(challenge, closed)
+        named = by if len(challenge.opponents) > 1 else None
+        self._tell_players(challenge, closed_message(challenge.id, reason, named, message))
 
     def _tell_players(
         self, challenge: _Challenge, message: ChallengeAccepted | ChallengeClosed
     ) -> None:
-        for account in (challenge.challenger.account, *challenge.opponents):
+        for account in challenge.players:
             self.connections.deliver(account.id, message)
-
-
-def _closed_message(challenge_id: str, reason: _Reason) -> ChallengeClosed:
-    return ChallengeClosed(type="challenge_closed", challenge=challenge_id, reason=reason)
 
 
 def _busy(bot: Account) -> Refusal:

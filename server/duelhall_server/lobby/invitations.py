@@ -1,4 +1,7 @@
-"""Invitations: offers of a match to whoever has the link. It starts when all are connected."""
+"""Invitations: offers of a match to whoever has the link. It starts when all are connected.
+
+Those to a correspondence match need nobody connected, and are passed on to `correspondence.py`.
+"""
 
 import asyncio
 from dataclasses import dataclass
@@ -17,10 +20,12 @@ from duelhall_server.core.times import utc_now
 from duelhall_server.db.database import Database
 from duelhall_server.ladders.registry import LadderRegistry
 from duelhall_server.lobby import invitation_store
+from duelhall_server.lobby.correspondence import CorrespondenceOffers
 from duelhall_server.lobby.invitation_store import Invitation
-from duelhall_server.lobby.terms import can_be_rated, check_owners_differ, checked_terms
+from duelhall_server.lobby.offer_starter import OfferStarter
+from duelhall_server.lobby.open_seats import OpenSeats
+from duelhall_server.lobby.terms import check_owners_differ, checked_terms
 from duelhall_server.matches.entrant import Entrant
-from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rules.catalog import RulesCatalog
 
 
@@ -45,7 +50,8 @@ class Invitations:
     """Stores invitations, and tracks who is waiting at each. The host is the player who invites."""
 
     database: Database
-    starter: MatchStarter
+    offer_starter: OfferStarter
+    correspondence: CorrespondenceOffers
     decks: DeckService
     catalog: RulesCatalog
     ladders: LadderRegistry
@@ -60,16 +66,21 @@ class Invitations:
     async def get(self, invitation_id: str) -> Invitation:
         return await self.database.read(invitation_store.get, invitation_id)
 
-    async def list_open(self, host: Account) -> list[Invitation]:
-        return await self.database.read(invitation_store.list_open, host.id)
+    async def list_open(self, account: Account) -> list[Invitation]:
+        return await self.database.read(invitation_store.list_agreed, account.id)
 
     async def create(self, host: Account, offer: requests.Invite) -> Invitation:
+        if isinstance(offer.clock, requests.DaysPerMove):
+            return await self.correspondence.invite(host, offer)
         game, terms = checked_terms(self.catalog, self.ladders, offer, offer.seats)
         await self.decks.supplier(host, game, offer.deck)
 
         def create(db: Db) -> Invitation:
             self.limiter.invitations.check(len(invitation_store.list_open(db, host.id)))
-            return invitation_store.create(db, host.id, terms, offer.deck, self.lifetime_ms)
+            made = invitation_store.create(
+                db, host.id, terms, offer.deck, self.lifetime_ms, offer.listed
+            )
+            return invitation_store.get(db, made)
 
         return await self.database.write(create)
 
@@ -83,6 +94,9 @@ class Invitations:
             invitation = await self.database.read(invitation_store.get, request.invitation)
             if invitation.match:
                 raise Refusal(Code.NOT_FOUND, "this invitation has been taken up already")
+            if invitation.is_correspondence:
+                await self.correspondence.attend(connection, request)
+                return
             host, host_deck = await self.database.read(
                 invitation_store.host_and_deck, invitation.id
             )
@@ -102,9 +116,12 @@ class Invitations:
                 self._wait(invitation, host.id, entrant)
                 connection.set_pending("invitation", PendingRequest(request))
 
-    async def withdraw(self, host: Account, invitation_id: str) -> None:
+    async def withdraw(self, account: Account, invitation_id: str) -> None:
+        """Withdraw the account's invitation, or give up its seat at one for correspondence."""
+        if await self.correspondence.leave_if_player(account, invitation_id):
+            return
         async with self._lock:
-            await self.database.write(invitation_store.remove, host.id, invitation_id)
+            await self.database.write(invitation_store.remove, account.id, invitation_id)
             self._close(invitation_id, "withdrawn")
 
     async def withdraw_all(self, host_id: int) -> None:
@@ -112,8 +129,9 @@ class Invitations:
 
         def remove(db: Db) -> None:
             for invitation in invitation_store.list_open(db, host_id):
-                invitation_store.remove(db, host_id, invitation.id)
+                invitation_store.delete_by_id(db, invitation.id)
 
+        await self.correspondence.leave_all(host_id)
         async with self._lock:
             await self.database.write(remove)
             for each in {w.invitation.id for w in self._waiting.values() if w.host_id == host_id}:
@@ -130,6 +148,23 @@ class Invitations:
         for wait in self._waiting.values():
             if wait.accepted and wait.host_id == account.id:
                 connection.send(wait.accepted)
+
+    def open_seats(self) -> list[OpenSeats]:
+        """Return the listed invitations at which the host is waiting."""
+        present: dict[str, dict[int, Account]] = {}
+        hosted: dict[str, _Wait] = {}
+        for wait in self._waiting.values():
+            if wait.invitation.listed:
+                account = wait.entrant.account
+                present.setdefault(wait.invitation.id, {})[account.id] = account
+                if account.id == wait.host_id:
+                    hosted[wait.invitation.id] = wait
+        return [
+            OpenSeats.at_invitation(
+                key, wait.invitation, [present[key].pop(wait.host_id), *present[key].values()]
+            )
+            for key, wait in hosted.items()
+        ]
 
     def _waiting_at(self, invitation_id: str) -> list[Entrant]:
         return [w.entrant for w in self._waiting.values() if w.invitation.id == invitation_id]
@@ -178,15 +213,8 @@ class Invitations:
     async def _start(self, invitation: Invitation, players: list[Entrant], last: Entrant) -> None:
         """Start the match that `last` has completed, and send away those who have no seat."""
         game = self.catalog.current(invitation.game, invitation.pool)
-        is_rated = invitation.rated and can_be_rated(each.account for each in players)
-        await self.starter.start(
-            game,
-            invitation.options,
-            [each.player(game) for each in players],
-            invitation.clock,
-            ladder=self.ladders.open_ladder(game.id, len(players)) if is_rated else None,
-            challenge=invitation.id,
-        )
+        by_account = {each.account: each.player(game) for each in players}
+        await self.offer_starter.start(game, invitation, by_account, invitation.id)
         seated = {each.account.id for each in players}
         for waiting in self._waiting_at(invitation.id):
             if waiting.account.id in seated:

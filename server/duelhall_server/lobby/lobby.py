@@ -12,8 +12,11 @@ from duelhall_server.connections.connection import Connection, PendingRequest, r
 from duelhall_server.connections.presence import Presence
 from duelhall_server.ladders.scheduler import LadderScheduler
 from duelhall_server.lobby.challenges import Challenges
+from duelhall_server.lobby.correspondence import CorrespondenceOffers
 from duelhall_server.lobby.invitations import Invitations
-from duelhall_server.lobby.queue import Queue, QueueSize
+from duelhall_server.lobby.open_seats import OpenSeats
+from duelhall_server.lobby.queue import Queue
+from duelhall_server.lobby.rematches import Rematches
 from duelhall_server.lobby.sandbox import start_sandbox
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.rpc.peers import STANDALONE, NodeLostError, Peers, WrongNodeError, procedure
@@ -26,6 +29,7 @@ LobbyRequest: TypeAlias = (
     | requests.Accept
     | requests.Decline
     | requests.Withdraw
+    | requests.Rematch
     | requests.Attend
     | requests.LeaveInvitation
     | requests.Sandbox
@@ -38,6 +42,7 @@ LobbyRequest: TypeAlias = (
 _REQUESTS_FOR_A_MATCH = (
     requests.Challenge,
     requests.Accept,
+    requests.Rematch,
     requests.Attend,
     requests.Sandbox,
     requests.Queue,
@@ -52,6 +57,8 @@ class Lobby:
     peers: Peers
     presence: Presence
     challenges: Challenges
+    correspondence: CorrespondenceOffers
+    rematches: Rematches
     invitations: Invitations
     queue: Queue
     scheduler: LadderScheduler
@@ -67,7 +74,7 @@ class Lobby:
             self._handle_on_leader,
             self._retry_on_leader,
             self._send_pending_on_leader,
-            self._queue_sizes,
+            self._open_seats,
         )
         self.peers.register(self._withdraw_invitations)
 
@@ -121,16 +128,18 @@ class Lobby:
     async def _send_pending_on_leader(self, connection_id: str) -> None:
         self.check_open()
         if connection := self.presence.get(connection_id):
+            await self.correspondence.send_open(connection)
             self.challenges.send_open(connection)
             self.invitations.send_accepted(connection)
 
-    async def queue_sizes(self) -> list[QueueSize]:
-        return [QueueSize(*size) for size in await self.peers.call_leader(self._queue_sizes)]
+    async def open_seats(self) -> list[OpenSeats]:
+        """Return the queues, and the listed invitations whose hosts are waiting at them."""
+        return await self.peers.call_leader(self._open_seats)
 
-    @procedure("lobby.queue_sizes")
-    async def _queue_sizes(self) -> list[tuple[str, int, int]]:
+    @procedure("lobby.open_seats")
+    async def _open_seats(self) -> list[OpenSeats]:
         self.check_open()
-        return [(size.game, size.seats, size.waiting) for size in self.queue.sizes()]
+        return [*self.queue.open_seats(), *self.invitations.open_seats()]
 
     async def withdraw_invitations(self, host_id: int) -> None:
         """Withdraw the invitations of an account that has been deleted or banned."""
@@ -155,6 +164,7 @@ class Lobby:
 
     async def open(self) -> None:
         """Restore every connection's pending requests, oldest first, and begin taking new ones."""
+        await self.correspondence.open()
         pending = [(c, *each) for c in self.presence.all() for each in c.pending.items()]
         pending.sort(key=lambda each: each[2].since)
         # Acceptances come afterwards, as each needs its challenge.
@@ -171,6 +181,11 @@ class Lobby:
         while not connection.closing:
             try:
                 match pending.request:
+                    case requests.Challenge() as request if earlier := pending.earlier_match:
+                        fixed = await self.rematches.restore_arrangement(request, key, earlier)
+                        await self.challenges.restore(
+                            connection, request, key, pending.since, fixed
+                        )
                     case requests.Challenge() | requests.Accept() as request:
                         await self.challenges.restore(connection, request, key, pending.since)
                     case requests.Queue() as queue:
@@ -201,18 +216,38 @@ class Lobby:
             message = f"your `{pending.request.type}` no longer stands: {refusal}"
             connection.send(Notice(type="notice", code="dismissed", message=message))
 
+    def _is_stored(self, connection: Connection, challenge_id: str) -> bool:
+        """Return whether to look for a challenge among those to correspondence matches."""
+        is_in_memory = challenge_id in self.challenges
+        return not is_in_memory and self.correspondence.may_have_challenge(connection)
+
+    async def _decline(self, connection: Connection, request: requests.Decline) -> None:
+        if self._is_stored(connection, request.challenge):
+            await self.correspondence.decline(connection, request.challenge, request.message)
+        else:
+            self.challenges.decline(connection, request.challenge, request.message)
+        self.rematches.record_decline(request.challenge)
+
     async def _dispatch(self, connection: Connection, request: LobbyRequest) -> Answer | None:
         is_for_match = isinstance(request, _REQUESTS_FOR_A_MATCH) and connection.account
         if is_for_match and not self.starter.connections.may_start_match(connection):
             message = "this bot is paused, or is moving to a runner, so it starts no new match"
             raise Refusal(Code.FORBIDDEN, message)
         match request:
+            case requests.Challenge(clock=requests.DaysPerMove()):
+                return {"challenge": await self.correspondence.offer(connection, request)}
             case requests.Challenge():
                 return {"challenge": await self.challenges.offer(connection, request)}
+            case requests.Rematch():
+                return await self.rematches.ask(connection, request)
+            case requests.Accept() if self._is_stored(connection, request.challenge):
+                await self.correspondence.accept(connection, request)
             case requests.Accept():
                 await self.challenges.accept(connection, request)
             case requests.Decline():
-                self.challenges.decline(connection, request.challenge, request.message)
+                await self._decline(connection, request)
+            case requests.Withdraw() if self._is_stored(connection, request.challenge):
+                await self.correspondence.withdraw(connection, request.challenge)
             case requests.Withdraw():
                 self.challenges.withdraw(connection, request.challenge)
             case requests.Attend():

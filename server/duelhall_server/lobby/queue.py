@@ -1,22 +1,25 @@
 """Finds each waiting player opponents of similar rating."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from duelhall_games import Game
 from duelhall_protocol import requests
-from duelhall_protocol.messages import Notice
+from duelhall_protocol.messages import MAX_SEATS, Notice
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.connections.connection import Connection, PendingRequest, require_account
+from duelhall_server.core.account import Account
 from duelhall_server.core.tasks import PeriodicTask
 from duelhall_server.db.database import Database
 from duelhall_server.ladders.backoff import contain_failure
 from duelhall_server.ladders.registry import LadderRegistry
-from duelhall_server.lobby.terms import can_be_rated
+from duelhall_server.lobby.invitation_store import Terms
+from duelhall_server.lobby.offer_starter import OfferStarter
+from duelhall_server.lobby.open_seats import OpenSeats
 from duelhall_server.matches.directory import RunningMatch
-from duelhall_server.matches.entrant import Entrant, as_clock
+from duelhall_server.matches.entrant import Entrant
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.ratings import rating_store
 from duelhall_server.rules.catalog import RulesCatalog, checked_seats
@@ -37,15 +40,6 @@ class Seeker:
 
     def gap_to(self, other: "Seeker") -> float:
         return abs(other.rating - self.rating)
-
-
-@dataclass(frozen=True)
-class QueueSize:
-    """How many players are waiting for a match of one game and number of seats."""
-
-    game: str
-    seats: int
-    waiting: int
 
 
 def next_group(seekers: Iterable[Seeker], now: int) -> list[Seeker] | None:
@@ -77,6 +71,7 @@ class Queue:
     """The players who are waiting for any opponents, by game. Each names a number of seats."""
 
     database: Database
+    offer_starter: OfferStarter
     starter: MatchStarter
     decks: DeckService
     catalog: RulesCatalog
@@ -116,13 +111,18 @@ class Queue:
         self._remove(self.catalog.current(game_id).id, require_account(connection).id)
         await self.pairing.wait_idle()  # So that no match begins after the `ok`.
 
-    def sizes(self) -> list[QueueSize]:
-        counts = Counter(
-            (game, seeker.seats)
-            for game, waiting in self._waiting.items()
-            for seeker in waiting.values()
-        )
-        return [QueueSize(game, seats, count) for (game, seats), count in sorted(counts.items())]
+    def open_seats(self) -> list[OpenSeats]:
+        """Return the queues that are not empty."""
+        queues: defaultdict[tuple[str, int], list[Account]] = defaultdict(list)
+        for game_id, waiting in self._waiting.items():
+            for seeker in waiting.values():
+                queues[game_id, seeker.seats].append(seeker.entrant.account)
+        return [
+            OpenSeats(
+                self._terms(self.catalog.current(game), seats), None, queue[:MAX_SEATS], len(queue)
+            )
+            for (game, seats), queue in sorted(queues.items())
+        ]
 
     def forget(self, connection: Connection) -> None:
         account = require_account(connection)
@@ -136,6 +136,13 @@ class Queue:
             return 0
         rated = await self.database.read(rating_store.current_ratings, ladder, [account_id])
         return rated[account_id].rating
+
+    def _terms(self, game: Game, seats: int) -> Terms:
+        clock, ladder = (
+            requests.DEFAULT_CLOCK.to_message(),
+            self.ladders.open_ladder(game.id, seats),
+        )
+        return Terms(game.id, seats, dict(game.options()), clock, ladder is not None, None)
 
     def _is_from_the_queue(self, match: RunningMatch, game_id: str) -> bool:
         seats = len(match.players)
@@ -155,15 +162,9 @@ class Queue:
     async def _pair_for(self, game: Game) -> None:
         while group := next_group(self._available(game), self.now()):
             entrants = [seeker.entrant for seeker in group]
-            is_rated = can_be_rated(entrant.account for entrant in entrants)
             with contain_failure(f"the queue for {game.id}", partial(_dismiss, entrants, game.id)):
-                await self.starter.start(
-                    game,
-                    dict(game.options()),
-                    [entrant.player(game) for entrant in entrants],
-                    as_clock(requests.DEFAULT_CLOCK),
-                    ladder=self.ladders.open_ladder(game.id, len(group)) if is_rated else None,
-                )
+                players = {entrant.account: entrant.player(game) for entrant in entrants}
+                await self.offer_starter.start(game, self._terms(game, len(group)), players)
             for entrant in entrants:
                 self._remove(game.id, entrant.account.id)
 

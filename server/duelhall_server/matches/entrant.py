@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from duelhall_games import Deck, Game
 from duelhall_protocol import Refusal
-from duelhall_protocol.messages import Clock, Notice
-from duelhall_protocol.requests import TimeControl
+from duelhall_protocol.messages import Notice
 from duelhall_server.accounts.decks import DeckService
 from duelhall_server.connections.connection import Connection, require_account
 from duelhall_server.core.account import Account
@@ -35,7 +34,11 @@ class Entrant:
     def player(self, game: Game) -> Player:
         """Return the entrant as the player of a new match, with a deck for it."""
         account, connection, deck = self.account, self.connection, self.next_deck(game)
-        return Player(account.id, account.name, connection.version, deck, connection.is_runner)
+        return Player(
+            *(account.id, account.name, connection.version, deck),
+            is_hosted=connection.is_runner,
+            is_bot=account.kind == "bot",
+        )
 
     def dismiss_if_deck_illegal(self, game: Game, place: str) -> bool:
         """Return whether new cards have made the deck illegal, and send a notice if so.
@@ -50,7 +53,3 @@ class Entrant:
             self.connection.send(Notice(type="notice", code="dismissed", message=message))
             return True
         return False
-
-
-def as_clock(control: TimeControl) -> Clock:
-    return Clock(initial_ms=control.initial_ms, increment_ms=control.increment_ms)

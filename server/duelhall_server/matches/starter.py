@@ -1,20 +1,21 @@
 """Starts matches, each on a node that one of its players is connected to."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from duelhall_games import BadOptions, Game
 from duelhall_protocol import Code, Refusal, commitment
-from duelhall_protocol.messages import Clock, Options
+from duelhall_protocol.messages import Clock, Options, SeatRating, Series
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.ids import new_ordered_id, new_seed
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.multimap import MultiMap
 from duelhall_server.matches.directory import MatchDirectory, RunningMatch
-from duelhall_server.matches.log import Player, Setup
+from duelhall_server.matches.log import Player, Setup, Start
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.matches.takeover import Takeover
+from duelhall_server.ratings.glicko import Rating, is_provisional
 from duelhall_server.rpc.peers import NodeLostError, Peers
 
 
@@ -49,11 +50,14 @@ class MatchStarter:
         keep_order: bool = False,
         match_id: str | None = None,
         seed: str | None = None,
+        ratings: Mapping[int, SeatRating] | None = None,
+        series: Series | None = None,
+        start: Start | None = None,
     ) -> str:
         """Deal and commit a match, send the players their first state, and return its id.
 
         The players get random seats, unless `keep_order` is set. The id and the seed are random
-        too, unless they are given.
+        too, unless they are given. `ratings` are by account, and are only for showing.
 
         Only `requesters`, by default all players, are held to the limit on matches. If accepting
         counted, one stranger could fill a bot with matches and shut everyone else out.
@@ -78,6 +82,9 @@ class MatchStarter:
                 clock,
             ),
             *(ladder, challenge, tournament, table),
+            ratings=[ratings.get(each.account_id) for each in by_seat] if ratings else None,
+            series=series,
+            start=start,
         )
         for player in players:
             self._starting.add(player.account_id, match_id)
@@ -89,16 +96,22 @@ class MatchStarter:
         return match_id
 
     def is_below_match_limit(self, account_id: int) -> bool:
-        """Return whether the account may play one more match."""
+        """Return whether the account may play one more live match."""
         return self.limiter.matches.has_room(self.match_count(account_id))
 
     def check_match_limit(self, account_id: int) -> None:
-        """Refuse unless the account may play one more match."""
+        """Refuse unless the account may play one more live match."""
         self.limiter.matches.check(self.match_count(account_id))
 
+    def check_correspondence_limit(self, account_id: int) -> None:
+        """Refuse unless the account may play one more correspondence match."""
+        played = self.directory.played_by(account_id)
+        self.limiter.correspondence.check(sum(each.is_correspondence for each in played))
+
     def match_count(self, account_id: int) -> int:
-        """Return how many matches the account is playing, or is being seated in."""
-        return len(self.directory.played_by(account_id)) + len(self._starting[account_id])
+        """Return how many live matches the account is playing, or is being seated in."""
+        played = self.directory.played_by(account_id)
+        return sum(not each.is_correspondence for each in played) + len(self._starting[account_id])
 
     async def _create_near_player(self, setup: Setup) -> None:
         """Create the match on the first seat's node, so that its moves skip the broker."""
@@ -109,6 +122,11 @@ class MatchStarter:
         except NodeLostError:
             if not await self.takeover.adopt_if_stored(RunningMatch.from_setup(setup, node, 0)):
                 await self.matches.create(setup)
+
+
+def seat_rating(rating: Rating) -> SeatRating:
+    """Return a rating as a state shows it."""
+    return SeatRating(rating=round(rating.rating), provisional=is_provisional(rating.deviation))
 
 
 def _check_players(game: Game, players: Sequence[Player]) -> None:

@@ -11,7 +11,8 @@ from duelhall_web import board_folder
 _COMMON_ENDINGS = {
     "resignation": "{loser} resigned.",
     "timeout": "{loser} ran out of time.",
-    "aborted": "The server stopped the match. It is not rated.",
+    "aborted": "The match was called off. It is not rated.",
+    "agreement": "The players agreed to a draw.",
     "void": "An operator has voided this match, so it counts for nothing.",
 }
 

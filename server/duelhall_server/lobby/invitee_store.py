@@ -1,0 +1,119 @@
+"""Queries on the players of correspondence challenges and invitations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+
+from duelhall_games import Deck
+from duelhall_protocol import Code, Refusal
+from duelhall_server.accounts.account_store import as_account
+from duelhall_server.core.account import Account
+from duelhall_server.db.schema import accounts, invitations, invitees
+from duelhall_server.lobby.invitation_store import Terms, is_open, terms_of
+
+
+@dataclass(frozen=True)
+class Invitee:
+    account: Account
+    accepted: bool
+    deck: Deck | None = None
+
+
+@dataclass(frozen=True)
+class StoredOffer:
+    """An open challenge or invitation to a correspondence match."""
+
+    id: str
+    terms: Terms
+    players: list[Invitee]
+    """The host, and then those who are challenged or have taken a seat."""
+
+    is_challenge: bool
+    rematch: str | None
+
+    @property
+    def host(self) -> Account:
+        return self.players[0].account
+
+    @property
+    def accepted_names(self) -> list[str]:
+        return [each.account.name for each in self.players if each.accepted]
+
+    def seat_of(self, account: Account) -> Invitee | None:
+        return next((each for each in self.players if each.account.id == account.id), None)
+
+
+def add(db: Connection, offer_id: str, players: Sequence[Invitee], first_place: int = 0) -> None:
+    for place, each in enumerate(players, first_place):
+        own = {"account_id": each.account.id, "accepted": each.accepted, "deck": each.deck}
+        db.execute(insert(invitees).values(invitation_id=offer_id, place=place, **own))
+
+
+def accept(db: Connection, offer_id: str, player: Invitee) -> StoredOffer:
+    """Store that a player has accepted, and return the offer as it is then."""
+    _get(db, offer_id)
+    own = update(invitees).filter_by(invitation_id=offer_id, account_id=player.account.id)
+    if not db.execute(own.values(accepted=True, deck=player.deck)).rowcount:
+        last = select(func.max(invitees.c.place)).filter_by(invitation_id=offer_id)
+        add(db, offer_id, [player], db.execute(last).scalar_one() + 1)
+    return _get(db, offer_id)
+
+
+def remove(db: Connection, offer_id: str, account: Account) -> StoredOffer:
+    """Free an account's seat, and return the offer as it is then."""
+    db.execute(delete(invitees).filter_by(invitation_id=offer_id, account_id=account.id))
+    return _get(db, offer_id)
+
+
+def find(db: Connection, offer_id: str) -> StoredOffer | None:
+    return next(iter(_open_offers(db, invitations.c.id == offer_id)), None)
+
+
+def offers_of(db: Connection, account_id: int) -> list[StoredOffer]:
+    """Return the open offers in which an account is a player, oldest first."""
+    own = select(invitees.c.invitation_id).filter_by(account_id=account_id).correlate(None)
+    return _open_offers(db, invitations.c.id.in_(own))
+
+
+def listed(db: Connection, limit: int) -> list[StoredOffer]:
+    """Return the newest open invitations that the lobby is to show, oldest first."""
+    has_players = invitations.c.id.in_(select(invitees.c.invitation_id).correlate(None))
+    shown = select(invitations.c.id).where(invitations.c.listed, has_players, is_open())
+    ids = db.scalars(shown.order_by(invitations.c.expires_at.desc()).limit(limit)).all()
+    return _open_offers(db, invitations.c.id.in_(ids)) if ids else []
+
+
+def count_unanswered(db: Connection, account_id: int) -> int:
+    own = select(func.count()).select_from(invitees.join(invitations))
+    query = own.where(invitees.c.account_id == account_id, ~invitees.c.accepted, is_open())
+    return db.execute(query).scalar_one()
+
+
+def accounts_in_challenges(db: Connection) -> set[int]:
+    query = select(invitees.c.account_id).join(invitations)
+    return set(db.scalars(query.where(invitations.c.is_challenge, is_open())))
+
+
+def _get(db: Connection, offer_id: str) -> StoredOffer:
+    if offer := find(db, offer_id):
+        return offer
+    raise Refusal(Code.NOT_FOUND, "this invitation has expired or been withdrawn")
+
+
+def _open_offers(db: Connection, which: ColumnElement[bool]) -> list[StoredOffer]:
+    query = select(
+        *accounts.c["id", "name", "kind", "owner_id", "guest", "role"],
+        *invitees.c["invitation_id", "accepted", "deck"],
+        *invitations.c["game", "seats", "options", "clock", "rated", "pool"],
+        *invitations.c["is_challenge", "rematch"],
+    ).select_from(invitations.join(invitees).join(accounts, accounts.c.id == invitees.c.account_id))
+    in_order = query.order_by(invitations.c.expires_at, invitations.c.id, invitees.c.place)
+    rows = db.execute(in_order.where(which, is_open()))
+    offers = []
+    for offer_id, (first, *others) in groupby(rows, lambda row: row.invitation_id):
+        players = [Invitee(as_account(row), row.accepted, row.deck) for row in (first, *others)]
+        terms = terms_of(first)
+        offers.append(StoredOffer(offer_id, terms, players, first.is_challenge, first.rematch))
+    return offers
