@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack, contextmanager
 
 from sqlalchemy import text
 
+from duelhall_ops.serve.judge_process import ProcessJudge
 from duelhall_server.app.server import run_server
 from duelhall_server.core.settings import Settings
 from duelhall_server.db.engine import for_writing
@@ -13,10 +14,11 @@ from tests.support.wire import Site
 class Server(Site):
     """A real server in the test's own process, which keeps its port through a restart."""
 
-    def __init__(self, db, games=None, **settings):
+    def __init__(self, db, games=None, judge=None, **settings):
         super().__init__()
         self.db = db
         self.games = games
+        self.judge = judge or ProcessJudge()
         self._settings = {"port": 0, "db": db, **settings}
         self._running = AsyncExitStack()
 
@@ -27,7 +29,7 @@ class Server(Site):
 
     async def start(self, **changed_settings):
         self._settings |= changed_settings
-        running = run_server(Settings(**self._settings), self.games)
+        running = run_server(Settings(**self._settings), self.games, judge=self.judge)
         self.url, self.application, self.engine, *_ = await self._running.enter_async_context(
             running
         )

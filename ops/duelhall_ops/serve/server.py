@@ -14,6 +14,7 @@ from uvicorn.loops.auto import auto_loop_factory
 from duelhall.signals import run_until_stopped
 from duelhall.supervisor import start_isolated
 from duelhall_ops.serve.garbage import GarbageCollector
+from duelhall_ops.serve.judge_process import ProcessJudge
 from duelhall_ops.serve.open_files import raise_file_limit, reserve_descriptors
 from duelhall_ops.serve.runner_process import keep_runner
 from duelhall_ops.serve.tasks import in_background
@@ -54,7 +55,7 @@ def serve(
             # private authority, so they get a port of their own on loopback.
             needs_port = (with_house or with_runner) and settings.tls_cert
             plain = children.enter_context(listen("127.0.0.1", 0)) if needs_port else None
-            start = partial(run_server, shared=shared, plain=plain)
+            start = partial(run_server, shared=shared, plain=plain, judge=ProcessJudge())
             server = await stack.enter_async_context(start(settings))
             own_url = url_of(plain) if plain else server.url
             if with_house:

@@ -26,6 +26,7 @@ from duelhall_server.history.match_queries import Reader
 from duelhall_server.hosting.personal_data import HostedData
 from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.matches.router import MatchRouter
+from duelhall_server.reviews.service import ReviewService
 from duelhall_server.rpc.caches import CacheRefresher
 
 _DELETED = "this account has been deleted"
@@ -41,9 +42,10 @@ class PersonalData:
     lobby: Lobby
     caches: CacheRefresher
     hosted_data: HostedData
+    reviews: ReviewService
 
     async def export(self, account: Account) -> AsyncIterator[str]:
-        """Yield JSON Lines: a line about the account and each bot, and one for each match.
+        """Yield JSON Lines: a line about the account and each bot, and one for each match and review.
 
         An owner also gets a line for each uploaded version, and for each log of a hosted bot.
         """
@@ -52,6 +54,8 @@ class PersonalData:
             own = Filters(player=member.name)
             export = Export(own, "jsonl", Reader(account.id), moves=True, decks=True)
             async for text in stream(self.database, export):
+                yield text
+            async for text in self.reviews.export(member):
                 yield text
             if member.owner_id == account.id:
                 async for text in self.hosted_data.export(member):

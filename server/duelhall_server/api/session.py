@@ -19,7 +19,7 @@ from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.accounts.service import AccountService
 from duelhall_server.api import play_access
 from duelhall_server.api.private_access import PrivateAccess
-from duelhall_server.connections.connection import Connection
+from duelhall_server.connections.connection import Connection, require_account
 from duelhall_server.connections.presence import Presence
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.limits import Slot
@@ -33,6 +33,7 @@ from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.matches.router import MatchProxy, MatchRouter
 from duelhall_server.matches.seat_commands import SeatRequest
 from duelhall_server.matches.spectators import SpectatorBroadcaster
+from duelhall_server.reviews.hints import HintService
 from duelhall_server.tournaments.director import TournamentDirector
 
 log = logging.getLogger(__name__)
@@ -71,6 +72,7 @@ class SessionServices:
     spectators: SpectatorBroadcaster
     lobby: Lobby
     director: TournamentDirector
+    hints: HintService
     on_close: Callable[[Connection], None]
 
 
@@ -210,6 +212,9 @@ class Session:
                 return {"previews": await handler.preview(account_id, request.turn, request.moves)}
             case _ if isinstance(request, SeatRequest):
                 await self._handler_for(request.match).command(account_id, request.type)
+            case requests.Hint():
+                account = require_account(connection)
+                return {"move": await services.hints.hint(account, request.match, request.turn)}
             case requests.Watch():
                 self._charge_for_replay(request.match)
                 await services.match_router.watch(connection, request.match)

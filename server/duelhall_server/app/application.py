@@ -53,6 +53,7 @@ from duelhall_server.lobby.invitations import Invitations
 from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.lobby.offer_starter import OfferStarter
 from duelhall_server.lobby.overview import LobbyOverview
+from duelhall_server.lobby.play_on import PlayOnService
 from duelhall_server.lobby.queue import Queue
 from duelhall_server.lobby.rematches import Rematches
 from duelhall_server.matches.directory import MatchDirectory
@@ -63,6 +64,10 @@ from duelhall_server.matches.router import MatchRouter
 from duelhall_server.matches.spectators import SpectatorBroadcaster
 from duelhall_server.matches.starter import MatchStarter
 from duelhall_server.matches.takeover import Takeover
+from duelhall_server.reviews.hints import HintService
+from duelhall_server.reviews.judge import Judge
+from duelhall_server.reviews.queue import ReviewQueue
+from duelhall_server.reviews.service import ReviewService
 from duelhall_server.rpc.caches import CacheRefresher
 from duelhall_server.rpc.peers import Peers
 from duelhall_server.rules.catalog import RulesCatalog
@@ -84,6 +89,7 @@ class Application:
         peers: Peers | None = None,
         now: Callable[[], int] = monotonic_ms,
         rng: random.Random | None = None,
+        judge: Judge | None = None,
     ) -> None:
         """`rng` draws seats and random decks. Seeds and ids never come from it."""
         self.settings = settings
@@ -102,6 +108,7 @@ class Application:
         self._create_accounts()
         self._create_matches()
         self._create_matchmaking(now)
+        self._create_reviews(judge)
         self.services = self._create_api_services()
         self._register_callbacks()
 
@@ -184,8 +191,17 @@ class Application:
         self.lobby = Lobby(
             *(self.peers, self.presence, challenges, correspondence),
             Rematches(database, catalog, challenges, correspondence),
+            PlayOnService(database, catalog, self.connections, self.limiter, challenges),
             *(self.invitations, self.queue, self.scheduler, starter, decks, catalog),
         )
+
+    def _create_reviews(self, judge: Judge | None) -> None:
+        database, catalog, limiter = self.database, self.catalog, self.limiter
+        queue = ReviewQueue(
+            database, catalog, self.peers, limiter, self._tasks, judge, self.settings.review_ms
+        )
+        self._reviews = ReviewService(database, queue, limiter)
+        self._hints = HintService(database, catalog, limiter, judge, self.settings.hint_ms)
 
     def _create_api_services(self) -> Services:
         """Return all that a route can ask for with `Inject`."""
@@ -213,6 +229,7 @@ class Application:
             spectators=self.spectators,
             lobby=lobby,
             director=director,
+            hints=self._hints,
             on_close=self.leave,
         )
         return Services(
@@ -226,8 +243,10 @@ class Application:
             ),
             router,
             HistoryService(database, catalog, ladders, limiter),
+            self._reviews,
             PersonalData(
-                database, accounts, bots, disconnector, router, lobby, caches, hosted_data
+                *(database, accounts, bots, disconnector, router, lobby, caches),
+                *(hosted_data, self._reviews),
             ),
             UploadService(database, settings, limiter, bots, ladders, packages, dispatcher),
             HostingService(

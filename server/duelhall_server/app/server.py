@@ -23,6 +23,7 @@ from duelhall_server.app.tls import certificate_of
 from duelhall_server.core.settings import Settings
 from duelhall_server.db.database import Database
 from duelhall_server.db.opening import open_as_node, open_to_serve
+from duelhall_server.reviews.judge import Judge
 
 
 class RunningServer(NamedTuple):
@@ -43,11 +44,12 @@ async def run_server(
     rng: random.Random | None = None,
     shared: socket.socket | None = None,
     plain: socket.socket | None = None,
+    judge: Judge | None = None,
 ) -> AsyncIterator[RunningServer]:
     """Run a server for as long as the `async with` block lasts.
 
     `shared` is a port that other processes listen on too, in place of the one in `settings`.
-    `plain` is a second port, which never has TLS.
+    `plain` is a second port, which never has TLS. Without a `judge` there are no reviews or hints.
     """
     async with AsyncExitStack() as stack:
         certificate = certificate_of(settings)
@@ -69,7 +71,9 @@ async def run_server(
             database = Database(engine, settings.storage_ms)
             node, peers, retired = None, None, asyncio.Event()
         games = games or map(load_game, game_ids())
-        application = Application(settings, database, games, peers=peers, rng=rng)
+        application = Application(settings, database, games, peers=peers, rng=rng, judge=judge)
+        if judge:
+            stack.push_async_callback(judge.close)
         stack.push_async_callback(database.close)
         stack.push_async_callback(application.close)
 

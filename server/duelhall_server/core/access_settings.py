@@ -56,6 +56,9 @@ class AccessSettings(BaseSettings):
     guarded_sign_in_rate: Rate = "3 per minute"
     study_rate: Rate = "600 per minute"
     upload_rate: Rate = "60 per hour"
+    review_rate: Rate = "120 per hour"
+    hint_rate: Rate = "20 per minute"
+    waiting_reviews: PositiveInt = 100
     connections_per_address: PositiveInt = 2048
     http_connections_per_address: PositiveInt = 4096
     connections_per_account: PositiveInt = 16

@@ -22,6 +22,8 @@ busy server reads and writes for each."""
 
 _TOKEN_MEMORY_S = 600
 _UPLOADS_AT_ONCE = 32
+_OWN_WAITING_REVIEWS = 5
+_WAITING_HINTS = 16
 
 
 class Limiter:
@@ -55,6 +57,8 @@ class Limiter:
         )
         self.uploads = rate("one owner's uploads", settings.upload_rate)
         self.hosting_changes = rate("one owner's changes to hosted bots", settings.token_rate)
+        self.reviews = rate("one account's or address's new reviews", settings.review_rate)
+        self.hints = rate("one player's hints", settings.hint_rate)
         # Nodes count these together. They report a rare use at once, and frequent ones in batches.
         self.rare_rates = (
             self.sign_ups,
@@ -66,6 +70,8 @@ class Limiter:
             self.slow_queries,
             self.uploads,
             self.hosting_changes,
+            self.reviews,
+            self.hints,
         )
         self.frequent_rates = (self.http, self.address_requests)
 
@@ -82,6 +88,11 @@ class Limiter:
         )
         self.uploading = KeyedSemaphore(
             count("one owner's uploads at once", _UPLOADS_AT_ONCE, "await the answers"), 1
+        )
+        self.hinting = KeyedSemaphore(count("hints that wait", _WAITING_HINTS, "try again"), 1)
+        self.waiting_reviews = count("reviews that wait", settings.waiting_reviews, "try later")
+        self.own_waiting_reviews = count(
+            "one account's or address's reviews that wait", _OWN_WAITING_REVIEWS, "await one"
         )
         self.throttle = Throttle(0 if settings.no_rate_limits else settings.spacing_ms)
         self.account_connections = count(

@@ -94,6 +94,8 @@ class Settings(AccessSettings):
     lease_ms: Annotated[int, Field(ge=200, le=600_000)] = 5000
     runner_lease_ms: Annotated[int, Field(ge=200, le=600_000)] = 15_000
     hosted_move_ms: PositiveInt = 200
+    review_ms: PositiveInt = 300_000
+    hint_ms: PositiveInt = 15_000
     outbox_bytes: PositiveInt = 2 * 1024 * 1024
 
     @property

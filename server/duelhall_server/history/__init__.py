@@ -5,5 +5,6 @@ matches that fit. `match_queries` loads matches as their reader may see them. `s
 results, and `profiles` describes one player. `exports`, with `csv_pages`, and `replay_files` write
 matches out, and `pruning` deletes old moves.
 
-This package may import any other of the server's except `app`, `cluster`, `api` and `admin`.
+This package may import any other of the server's except `app`, `cluster`, `api`, `admin` and
+`reviews`.
 """

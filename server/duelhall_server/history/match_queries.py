@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, null, select
 
-from duelhall_games import Deck, Game, GameError, load_game
+from duelhall_games import Deck, Game, GameError, Json, load_game
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import Clock, Options, Result
+from duelhall_protocol.messages import Clock, Options, Origin, Result
 from duelhall_server.accounts import preference_store
 from duelhall_server.db.schema import MOVE_TURN, accounts, matches, moves, rank_of, seats
 from duelhall_server.history import search
@@ -93,6 +93,8 @@ class MatchDetail(MatchSummary):
     commitment: str
     seed: str | None
     pruned: bool
+    origin: Origin | None
+    """The turn of another match that it plays on from, in place of a deal."""
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,7 @@ class _MatchRow(NamedTuple):
     turns: int | None
     outcome: str | None
     pruned: bool
+    start: Json | None
 
 
 class _SeatRow(NamedTuple):
@@ -211,6 +214,12 @@ def detail(db: Connection, match_id: str, reader: Reader) -> MatchDetail:
     raise Refusal(Code.NOT_FOUND, f"there is no match {reprlib.repr(match_id)}")
 
 
+def seat_of(db: Connection, match_id: str, reader: Reader) -> int | None:
+    """Return the seat in which the reader has played a match, if any."""
+    own = select(seats.c.seat).where(seats.c.account_id == reader.account_id)
+    return db.scalar(own.where(seats.c.match_id == match_id))
+
+
 def has_finish_in(finishes: Sequence[int]) -> ColumnElement[bool]:
     """Return the condition that a match has one of those distinct finish numbers."""
     if finishes and max(finishes) - min(finishes) == len(finishes) - 1:  # A range is quicker.
@@ -257,6 +266,7 @@ def _details(
             commitment=row.commitment,
             seed=row.seed if is_finished else None,
             pruned=row.pruned,
+            origin=Origin(match=row.start["match"], turn=row.start["turn"]) if row.start else None,
         )
 
     return [for_reader(*match) for match in found]

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Engine, delete, func, select, update
 
-from duelhall_server.db.engine import for_writing
+from duelhall_server.db.engine import for_writing, lock_writes
 from duelhall_server.db.schema import match_logs, matches, moves, reviews
 from duelhall_server.db.sqlite.checkpoints import checkpointing
 from duelhall_server.db.urls import sqlite_file
@@ -45,6 +45,7 @@ def _prune_in_batches(engine: Engine, before: datetime) -> int:
                 return done
         ids, reached, began = [row.id for row in batch], batch[-1].finish, time.monotonic()
         with for_writing(engine).begin() as db:
+            lock_writes(db)  # Or a review that is being stored could outlast its moves.
             for table in (moves, reviews, match_logs):
                 db.execute(delete(table).where(table.c.match_id.in_(ids)))
             db.execute(update(matches).where(matches.c.id.in_(ids)).values(pruned=True))

@@ -1,12 +1,13 @@
 """Writes stored matches as files for `duelhall replay`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from sqlalchemy import Engine
 
-from duelhall_games import Game, Replay, dump_replay
+from duelhall_games import Game, Json, Replay, dump_replay
 from duelhall_games.registry import RetiredRules, rules_for_reading
 from duelhall_protocol import Code, Refusal
 from duelhall_server.history import match_queries, search
@@ -16,6 +17,7 @@ from duelhall_server.history.match_queries import MatchDetail, Reader
 from duelhall_server.matches import match_store
 from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.log import MatchLog
+from duelhall_server.matches.match import Match
 from duelhall_server.matches.replay import replay
 from duelhall_server.rules import rules_store
 
@@ -28,35 +30,45 @@ def replay_file(game: Game | RetiredRules, log: MatchLog, detail: MatchDetail) -
 
     Refuses a running match, and one with a hidden deck that the reader may not see.
     """
-    setup = log.setup
     if log.ending is None:
         raise Refusal(Code.FORBIDDEN, "this match is still running; its replay comes with its end")
     match = replay(game, log)
-    end, decks = match.play.state.position(), [player.deck for player in setup.players]
+    whole = replay_of(match, game.rules)
+    decks = whole.decks
     if isinstance(match.play, BoardlessPlay):
         decks = detail.decks  # Only the rules could say whether the other decks were public.
-    elif decks != detail.decks and match.play.view(None) != end:
+        # A first position may hold those decks too.
+        whole = whole if decks == whole.decks else replace(whole, start=None)
+    elif decks != detail.decks and match.play.view(None) != whole.end:
         message = "a replay file holds the hidden decks, so only an operator can have this one"
         raise Refusal(Code.FORBIDDEN, message)
     shown = {(note.turn, note.seat) for note in detail.notes}
+    notes = {
+        at: move.note
+        for at, move in enumerate(match.moves)
+        if move.note and (move.turn, move.seat) in shown
+    }
+    return dump_replay(replace(whole, players=detail.players, decks=decks, notes=notes))
+
+
+def replay_of(match: Match, rules: Json) -> Replay:
+    """Return a finished match as a replay, with all its decks and without notes."""
+    setup, ending = match.setup, match.ending
+    assert ending
     recorded = Replay(
-        rules=game.rules,
+        rules=rules,
         options=setup.options,
-        players=detail.players,
-        decks=decks,
+        players=[player.name for player in setup.players],
+        decks=[player.deck for player in setup.players],
         seed=bytes.fromhex(setup.seed),
         moves=[move.move for move in match.moves],
-        notes={
-            at: move.note
-            for at, move in enumerate(match.moves)
-            if move.note and (move.turn, move.seat) in shown
-        },
-        result=log.ending.displayed_result,
+        result=ending.displayed_result,
         start=setup.start.position if setup.start else None,
-        end=end,
+        seen=setup.start.seen if setup.start else None,
+        end=match.play.state.position(),
     )
-    seats, ranks = [move.seat for move in match.moves], log.ending.to_message()["ranks"]
-    return dump_replay(recorded.with_seats(seats, ranks, match.turn))
+    seats = [move.seat for move in match.moves]
+    return recorded.with_seats(seats, ending.to_message()["ranks"], match.turn)
 
 
 def write_replays(

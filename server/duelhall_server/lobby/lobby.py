@@ -15,6 +15,7 @@ from duelhall_server.lobby.challenges import Challenges
 from duelhall_server.lobby.correspondence import CorrespondenceOffers
 from duelhall_server.lobby.invitations import Invitations
 from duelhall_server.lobby.open_seats import OpenSeats
+from duelhall_server.lobby.play_on import PlayOnService
 from duelhall_server.lobby.queue import Queue
 from duelhall_server.lobby.rematches import Rematches
 from duelhall_server.lobby.sandbox import start_sandbox
@@ -30,6 +31,7 @@ LobbyRequest: TypeAlias = (
     | requests.Decline
     | requests.Withdraw
     | requests.Rematch
+    | requests.PlayOn
     | requests.Attend
     | requests.LeaveInvitation
     | requests.Sandbox
@@ -43,6 +45,7 @@ _REQUESTS_FOR_A_MATCH = (
     requests.Challenge,
     requests.Accept,
     requests.Rematch,
+    requests.PlayOn,
     requests.Attend,
     requests.Sandbox,
     requests.Queue,
@@ -59,6 +62,7 @@ class Lobby:
     challenges: Challenges
     correspondence: CorrespondenceOffers
     rematches: Rematches
+    play_on: PlayOnService
     invitations: Invitations
     queue: Queue
     scheduler: LadderScheduler
@@ -93,7 +97,7 @@ class Lobby:
                 retry_on=WrongNodeError,
             )
         except NodeLostError:
-            if isinstance(request, requests.Challenge | requests.Sandbox):
+            if isinstance(request, requests.Challenge | requests.PlayOn | requests.Sandbox):
                 raise  # A retry might make a second challenge or sandbox.
             return await self.peers.call_leader(self._retry_on_leader, connection.id, request)
 
@@ -240,6 +244,8 @@ class Lobby:
                 return {"challenge": await self.challenges.offer(connection, request)}
             case requests.Rematch():
                 return await self.rematches.ask(connection, request)
+            case requests.PlayOn():
+                return {"challenge": await self.play_on.offer(connection, request)}
             case requests.Accept() if self._is_stored(connection, request.challenge):
                 await self.correspondence.accept(connection, request)
             case requests.Accept():

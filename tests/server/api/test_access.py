@@ -83,6 +83,7 @@ ROUTES = {
     "GET /matches": ANYONE,
     "GET /matches/{match_id}": ANYONE,
     "GET /matches/{match_id}/states": ANYONE,
+    "GET /matches/{match_id}/review": ANYONE,
     "GET /matches/{match_id}/replay": OPERATOR,  # Its decks were hidden.
     "GET /history/export": ANYONE,
     "GET /history/export?decks=true": OPERATOR,

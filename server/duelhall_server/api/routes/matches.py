@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from typing_extensions import TypedDict
 
 from duelhall_protocol.messages import State
@@ -14,6 +14,8 @@ from duelhall_server.api.paging import Paging
 from duelhall_server.history import match_queries
 from duelhall_server.history.filters import Filters
 from duelhall_server.history.service import HistoryService
+from duelhall_server.reviews.queue import Progress
+from duelhall_server.reviews.service import Review, ReviewService
 
 router = APIRouter(prefix="/matches", tags=["matches"])
 History = Inject[HistoryService]
@@ -21,6 +23,11 @@ History = Inject[HistoryService]
 
 class States(TypedDict):
     states: list[State]
+
+
+class PendingReview(TypedDict):
+    ahead: int
+    done: float
 
 
 class FilteredPage(Filters, Paging):
@@ -49,6 +56,21 @@ async def read_replay(
 ) -> Response:
     """Download a file for `duelhall replay`. One with hidden decks is for operators only."""
     return download(await history.replay_file(match_id, reader, key), match_id, "json")
+
+
+@router.get(
+    "/{match_id}/review",
+    response_model=Review,
+    responses={202: {"model": PendingReview, "description": "It is being worked out"}},
+)
+async def read_review(
+    match_id: Label, reader: AnyReader, key: LimitKey, reviews: Inject[ReviewService]
+) -> Review | Response:
+    """Get a finished match's review. The first request starts it; ask again while it is 202."""
+    review = await reviews.get(match_id, reader, key)
+    if isinstance(review, Progress):
+        return JSONResponse(review._asdict(), 202, {"Retry-After": "1"})
+    return review
 
 
 @router.get("/{match_id}/states")
