@@ -37,6 +37,8 @@ type Invitation = Terms & {
   expires_at: string;
   match: string | null;
   listed: boolean;
+  /** The players whom it names, if it is a correspondence challenge. */
+  challenged: string[];
   accepted: string[];
 };
 type Ladder = { name: string; game: string; seats: number; house: boolean; clock: Clock | null };

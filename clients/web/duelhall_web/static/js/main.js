@@ -5,7 +5,9 @@ import {
   announceAcceptances,
   announceTournamentGames,
   announceChallenges,
+  announceCorrespondence,
 } from "./lobby/notifications.js";
+import { countTurnsInTitle } from "./lobby/own-turns.js";
 import { showTurnAlerts } from "./match/turn-alert.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { requireAccess } from "./pages/private.js";
@@ -21,7 +23,9 @@ addEventListener("storage", ({ key }) => key === "duelhall.token" && socket.conn
 
 drawSiteHeader();
 showTurnAlerts();
+countTurnsInTitle();
 announceChallenges();
+announceCorrespondence();
 announceAcceptances();
 announceTournamentGames();
 // Pages wait for the hello, which says who is signed in and clears a revoked token.

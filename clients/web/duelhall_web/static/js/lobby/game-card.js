@@ -1,24 +1,30 @@
 // One game in the lobby: its options, and each way to start it.
 
-import { button, checkbox, dialog, field, form, PRIMARY, radioGroup, select } from "../controls.js";
+import { button, checkbox, dialog, field, PRIMARY, radioGroup, select } from "../controls.js";
 import { BUILT_IN_DECK } from "../decks/confirm.js";
 import { fill, h } from "../dom.js";
 import { isMember } from "../policy.js";
 import { poolField } from "../pool-field.js";
+import { importOrReload } from "../retry.js";
 import { readStored, writeStored } from "../storage.js";
 import { clockText, idToLabel, listText } from "../format.js";
 import { chooseBots } from "./levels.js";
 import { challenge, createInvitation, joinQueue, openSandbox } from "./lazy-start.js";
 import { queueTermsText } from "./queue-terms.js";
 
+/** @type {Clock[]} */
 const CLOCKS = [
-  [3, 2],
-  [10, 5],
-  [30, 20],
-].map(([minutes, seconds]) => ({
-  initial_ms: minutes * 60_000,
-  increment_ms: seconds * 1000,
-}));
+  ...[
+    [3, 2],
+    [10, 5],
+    [30, 20],
+  ].map(([minutes, seconds]) => ({ initial_ms: minutes * 60_000, increment_ms: seconds * 1000 })),
+  ...[1, 2, 3, 5, 7, 10, 14].map((days) => ({
+    initial_ms: days * 86_400_000,
+    increment_ms: 0,
+    days,
+  })),
+];
 
 const START_LABELS = {
   one: ["Invite a friend", "Challenge a player", "Find an opponent"],
@@ -38,7 +44,11 @@ export class GameCard {
   #ladders;
   /** @type {{level: string, seats: number, clock: string, rated: boolean, deck: string, pool: string, options: Record<string, string>}} */
   #chosen;
+  #clockSelect;
   #playButton;
+  #learnButton = button("Learn to play", async () =>
+    (await importOrReload(import("../guide/start.js"))).startGuidedGame(this.#game),
+  );
   /** In the order of `START_LABELS`. */
   #startButtons = [
     button("", () => createInvitation(this.offer())),
@@ -73,6 +83,7 @@ export class GameCard {
     // What was stored may no longer be on offer.
     if (!levels.includes(this.#chosen.level)) this.#chosen.level = levels[0];
     if (!game.seat_counts.includes(this.#chosen.seats)) this.#chosen.seats = game.seat_counts[0];
+    this.#clockSelect = this.#newClockSelect();
     this.#playButton = button(`Play ${game.title}`, () => this.#botChallengeAction()?.(), {
       class: "button primary large",
     });
@@ -86,7 +97,12 @@ export class GameCard {
         h(
           "div",
           { class: "about" },
-          h("div", { class: "row spread" }, h("h2", null, game.title), this.#seatsField()),
+          h(
+            "div",
+            { class: "row spread" },
+            h("h2", null, game.title),
+            this.#seatsField() || (!!board.lessons && this.#learnButton),
+          ),
           h("p", { class: "muted" }, guide.summary),
         ),
         this.#hasHouse() &&
@@ -162,9 +178,15 @@ export class GameCard {
     return queueTermsText(this.#queueClock, this.#hasLadder());
   }
 
+  /** Make an invitation that the lobby shows to everyone. */
+  #listInLobby() {
+    return createInvitation({ ...this.offer(), listed: true });
+  }
+
   /** Join the queue. Its terms are fixed, so a player who has chosen others is asked first. */
   #findOpponent() {
     const { clock, rated, options, pool } = this.offer();
+    if (clock?.days) return this.#listInLobby();
     const join = () => joinQueue(this.offer(), this.#hasLadder(), () => this.#botChallengeAction());
     const fitsClock =
       !clock || (clockText(clock) === clockText(this.#queueClock) && rated === this.#canBeRated());
@@ -177,9 +199,10 @@ export class GameCard {
       h(
         "p",
         null,
-        `Find an opponent plays ${this.#queueTermsText()}, with the standard options and cards. To play on the terms that you set, invite or challenge someone.`,
+        `Find an opponent plays ${this.#queueTermsText()}, with the standard options and cards. To play on the terms that you set, wait in the lobby, or invite someone.`,
       ),
       button(`Play ${clockText(this.#queueClock)}`, () => (box.close(), join()), PRIMARY),
+      button("Wait in the lobby on my terms", () => this.#listInLobby()),
       button("Invite a friend on my terms", () => createInvitation(this.offer())),
     );
   }
@@ -204,11 +227,14 @@ export class GameCard {
   /** Return a function that challenges the chosen level's bots, or null if there are too few. */
   #botChallengeAction() {
     const bots = this.#bots();
-    return bots ? () => challenge(bots, { ...this.offer(), rated: this.#isBotRated() }) : null;
+    return bots ? () => challenge(bots, this.#botOffer()) : null;
   }
 
-  #isBotRated() {
-    return this.offer().rated && this.#level().can_be_rated;
+  /** Bots play no correspondence, so with days for each move their match is untimed. */
+  #botOffer() {
+    const offer = this.offer();
+    const clock = offer.clock?.days ? null : offer.clock;
+    return { ...offer, clock, rated: offer.rated && !!clock && this.#level().can_be_rated };
   }
 
   /**
@@ -219,16 +245,14 @@ export class GameCard {
     writeStored(`offer.${this.#game.id}`, Object.assign(this.#chosen, change));
     const bots = this.#bots();
     Object.assign(this.#playButton, { disabled: !bots, hidden: !this.#hasHouse() });
-    const opponent = bots
-      ? `Against ${listText(bots)}, ${this.#isBotRated() ? "rated" : "unrated"}`
-      : this.#whyNoBots();
-    if (this.#opponentLine.textContent !== opponent) fill(this.#opponentLine, opponent);
+    this.#learnButton.disabled = !chooseBots(this.#game, this.#game.levels[0], 1, this.#houseBots);
     const { clock, rated, pool } = this.offer();
-    const ratedText = this.#isBotRated()
-      ? "rated"
-      : rated
-        ? `rated, but not at ${this.#chosen.level}`
-        : "unrated";
+    const botTerms = this.#botOffer().rated ? "rated" : clock?.days ? "untimed" : "unrated";
+    const opponent = bots ? `Against ${listText(bots)}, ${botTerms}` : this.#whyNoBots();
+    if (this.#opponentLine.textContent !== opponent) fill(this.#opponentLine, opponent);
+    const exception =
+      clock?.days || this.#level().can_be_rated ? "" : `, but not at ${this.#chosen.level}`;
+    const ratedText = rated ? `rated${exception}` : "unrated";
     fill(this.#summary, [clockText(clock), ratedText, pool].filter(Boolean).join(", "));
     const box = /** @type {HTMLInputElement} */ (this.element.querySelector("[type=checkbox]"));
     Object.assign(box, { disabled: !clock || !!pool || !this.#canBeRated(), checked: rated });
@@ -236,7 +260,14 @@ export class GameCard {
     this.#startButtons.forEach(
       (each, n) => each.textContent === labels[n] || fill(each, labels[n]),
     );
-    fill(this.#queueTerms, `${labels[2]}: ${this.#queueTermsText()}`);
+    const found = clock?.days ? "lists your offer in the lobby" : this.#queueTermsText();
+    fill(this.#queueTerms, `${labels[2]}: ${found}`);
+    this.#clockSelect.value = this.#chosen.clock;
+  }
+
+  #newClockSelect() {
+    const clocks = [choice("", "Untimed"), ...CLOCKS.map((clock) => choice(clockText(clock)))];
+    return select(clocks, this.#chosen.clock, (clock) => this.#choose({ clock }));
   }
 
   #seatsField() {
@@ -248,7 +279,6 @@ export class GameCard {
   /** @param {SavedDeck[]} decks */
   #optionFields(decks) {
     const chosen = this.#chosen;
-    const clocks = [choice("", "Untimed"), ...CLOCKS.map((clock) => choice(clockText(clock)))];
     const own = decks.filter((deck) => deck.game === this.#game.id);
     const deckChoices = [
       choice("", own.find((deck) => deck.selected)?.name ?? BUILT_IN_DECK),
@@ -263,10 +293,7 @@ export class GameCard {
     return h(
       "div",
       { class: "stack" },
-      field(
-        "Clock",
-        select(clocks, chosen.clock, (clock) => this.#choose({ clock })),
-      ),
+      field("Clock", this.#clockSelect),
       Object.entries(this.#game.options).map(([name, values]) => {
         const choices = values
           .map(String)
@@ -286,31 +313,12 @@ export class GameCard {
   }
 
   /** Ask for each opponent's name. House bots are suggested for all but the first. */
-  #openChallengeDialog(first = "") {
-    const count = this.#chosen.seats - 1;
-    const suggested = [first, ...(this.#bots(count - 1) ?? [])];
-    const names = Array.from({ length: count }, (_, place) =>
-      h("input", {
-        value: suggested[place],
-        required: true,
-        autofocus: !place,
-        autocapitalize: "none",
-      }),
-    );
-    const fields = names.map((name, place) =>
-      field(count > 1 ? `Opponent ${place + 1}` : "Their name", name),
-    );
-    async function send() {
-      await challenge(
-        names.map(({ value }) => value.trim()),
-        offer,
-      );
-      box.close();
-    }
-    const offer = this.offer();
-    const box = dialog(
-      `Challenge to ${this.#game.title}`,
-      form(fields, "Send the challenge", send),
-    );
+  async #openChallengeDialog(first = "") {
+    const { openChallengeDialog } = await importOrReload(import("./challenge-dialog.js"));
+    const count = this.#chosen.seats - 2;
+    const bots = this.offer().clock?.days ? null : this.#bots(count);
+    const suggested = [first, ...(bots ?? Array(count).fill(""))];
+    const clockField = field("Clock", this.#newClockSelect());
+    openChallengeDialog(this.#game.title, suggested, clockField, () => this.offer());
   }
 }

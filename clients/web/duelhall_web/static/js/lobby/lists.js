@@ -1,20 +1,19 @@
-// The lobby's lists: the user's matches and invitations, matches to watch, and who is online.
+// The lobby's lists of matches to watch and of who is online, and the parts of all its lists.
 
-import { api, path } from "../api.js";
 import { button } from "../controls.js";
 import { h, icon, srOnly } from "../dom.js";
 import { ICONS } from "../icons.js";
 import { socket } from "../socket.js";
-import { clockText, playerLink, resultText, timeOfDay } from "../format.js";
+import { playerLink, resultText } from "../format.js";
 
-/** @typedef {(game: string) => string} Title */
+/** @typedef {{title: (game: string) => string, terms: (terms: Terms) => string}} GameTexts */
 /** @typedef {{id: string, game: string, players: string[], result: Result}} Finished */
 
 /**
  * Return a titled list. With no rows it shows `empty`, or is left out if that is not given.
  * @param {string} title @param {Child[]} rows @param {string} [empty]
  */
-const listPanel = (title, rows, empty) =>
+export const listPanel = (title, rows, empty) =>
   (rows.length > 0 || !!empty) &&
   h(
     "section",
@@ -29,9 +28,9 @@ const listPanel = (title, rows, empty) =>
       : h("p", { class: "muted" }, empty),
   );
 
-/** @param {string} href @param {string} verb @param {string} what */
-const link = (href, verb, what) =>
-  h("a", { class: "button", href, "data-key": href }, verb, srOnly(what));
+/** @param {string} href @param {string} verb @param {string} what @param {object} [style] */
+export const link = (href, verb, what, style) =>
+  h("a", { class: "button", href, "data-key": href, ...style }, verb, srOnly(what));
 
 /** @param {string} href @param {string[]} players @param {string} detail @param {string} verb */
 const matchRow = (href, players, detail, verb) => [
@@ -39,45 +38,12 @@ const matchRow = (href, players, detail, verb) => [
   link(href, verb, players.join(" vs ")),
 ];
 
-/** @param {Title} title */
-export function ownMatches(title) {
-  const rows = [...socket.running.values()].map(({ match, players, game, legal, seat, out }) => {
-    const isOut = out?.some((each) => each.seat === seat);
-    const status = isOut ? "you are out" : legal.length ? "your move" : "their move";
-    return matchRow(
-      `/match/${match}`,
-      players,
-      `${title(game)} · ${status}`,
-      isOut ? "Watch" : "Resume",
-    );
-  });
-  return listPanel("Your matches", rows);
-}
-
-/** @param {Invitation[]} invitations @param {Title} title @param {() => unknown} onChange */
-export function ownInvitations(invitations, title, onChange) {
-  const rows = invitations.map(({ id, game, seats, clock, expires_at }) => {
-    const withdraw = () => api("DELETE", path`/invitations/${id}`).finally(onChange);
-    const detail = `${seats > 2 ? `${seats} players · ` : ""}${clockText(clock)} · until ${timeOfDay(expires_at)}`;
-    return [
-      h("span", null, title(game), h("small", null, detail)),
-      h(
-        "div",
-        { class: "row end" },
-        link(`/invite/${id}`, "Open", title(game)),
-        button(["Withdraw", srOnly(title(game))], withdraw, { "data-key": id }),
-      ),
-    ];
-  });
-  return listPanel("Your invitations", rows);
-}
-
 /**
  * @param {Lobby["matches"]} live
  * @param {Finished[]} recent Shown when no match is live.
- * @param {Title} title
+ * @param {GameTexts} texts
  */
-export function watchList(live, recent, title) {
+export function watchList(live, recent, { title }) {
   const watched = live.map(({ id, players, game, turn }) =>
     matchRow(`/match/${id}`, players, `${title(game)} · move ${turn + 1}`, "Watch"),
   );

@@ -1,4 +1,4 @@
-// Shows banners for challenges, accepted invitations and tournament games, on every page.
+// Shows banners for challenges, accepted invitations and matches that begin, on every page.
 
 import { button, PRIMARY } from "../controls.js";
 import { fill, h } from "../dom.js";
@@ -6,11 +6,11 @@ import { loadGame } from "../games.js";
 import { navigate, pageDrawn } from "../router.js";
 import { socket } from "../socket.js";
 import { setTitleAlert } from "../title.js";
-import { withErrorToast, banner } from "../toast.js";
-import { listText, termsText } from "../format.js";
+import { withErrorToast, banner, toast } from "../toast.js";
+import { listText, opponentsOf, termsText } from "../format.js";
 import { acceptChallenge } from "./lazy-start.js";
 
-/** The banner of each unanswered challenge, by its id. @type {Map<string, HTMLElement>} */
+/** The unanswered challenges that have a banner, by id. @type {Map<string, HTMLElement>} */
 const banners = new Map();
 
 /** Name a challenge's other opponents, and say which have accepted. @param {Challenge} offer */
@@ -22,16 +22,27 @@ function othersText({ players, accepted }) {
   return others.length > 0 && `With ${listText(others)}`;
 }
 
-/** @param {Challenge} [offer] */
-const needsAnswer = (offer) => !!offer && !offer.accepted.includes(socket.account?.name ?? "");
+/** @param {Challenge} offer */
+export const needsAnswer = (offer) => !offer.accepted.includes(socket.account?.name ?? "");
+
+/** The correspondence challenges that wait in the lobby's list. @type {WeakSet<Challenge>} */
+const putOff = new WeakSet();
+
+/** The page of a finished match shows its rematch itself. @param {Challenge} [offer] */
+const needsBanner = (offer) =>
+  !!offer &&
+  needsAnswer(offer) &&
+  !putOff.has(offer) &&
+  location.pathname !== `/match/${offer.rematch}`;
 
 /** @param {Challenge} offer */
 async function show(offer) {
-  const { challenge, challenger } = offer;
+  const { challenge, challenger, rematch, clock } = offer;
   const { guide } = await loadGame(offer.rules);
-  if (banners.has(challenge) || !needsAnswer(socket.challenges.get(challenge))) return;
+  if (banners.has(challenge) || !needsBanner(socket.challenges.get(challenge))) return;
+  const wish = rematch ? "wants a rematch in" : "challenges you to";
   const element = banner([
-    h("strong", null, `${challenger} challenges you to ${guide.title}`),
+    h("strong", null, `${challenger} ${wish} ${guide.title}`),
     h("p", { class: "others" }, othersText(offer)),
     h("p", { class: "muted" }, termsText(offer, guide)),
     h(
@@ -39,23 +50,46 @@ async function show(offer) {
       { class: "row" },
       button("Accept", () => acceptChallenge(offer), PRIMARY),
       button("Decline", () => socket.request("decline", { challenge })),
+      !!clock?.days && button("Later", () => (putOff.add(offer), drawChallenges())),
     ),
   ]);
   banners.set(challenge, element);
 }
 
+const drawChallenges = withErrorToast(async () => {
+  for (const [challenge, element] of banners)
+    if (!needsBanner(socket.challenges.get(challenge)))
+      (element.remove(), banners.delete(challenge));
+  const unseen = [...socket.challenges.values()].filter(({ challenge }) => !banners.has(challenge));
+  await Promise.all(unseen.filter(needsBanner).map(show));
+});
+
 export function announceChallenges() {
-  socket.messages.listen(
-    withErrorToast(async (message) => {
-      for (const [challenge, element] of banners) {
-        const offer = socket.challenges.get(challenge);
-        if (!offer || !needsAnswer(offer)) (element.remove(), banners.delete(challenge));
-        else if (message.challenge === challenge)
-          fill(/** @type {Element} */ (element.querySelector(".others")), othersText(offer));
-      }
-      if (message.type === "challenged") await show(message);
-    }),
-  );
+  socket.messages.listen((message) => {
+    const offer = socket.challenges.get(message.challenge);
+    const others = banners.get(message.challenge)?.querySelector(".others");
+    if (offer && others) fill(others, othersText(offer));
+    // One that is sent again at every visit, or that the lobby lists anyway, must not interrupt.
+    const isListed = !socket.isUp || location.pathname === "/";
+    if (message.type === "challenged" && message.clock?.days && isListed) putOff.add(message);
+    drawChallenges();
+  });
+  pageDrawn.listen(drawChallenges);
+}
+
+/** Says that a correspondence match has begun, without opening it. */
+export function announceCorrespondence() {
+  /** @type {Set<string>} */
+  const known = new Set();
+  socket.messages.listen((state) => {
+    if (state.type !== "state" || state.seat === null || !state.clock?.days) return;
+    // Those that come before the connection is up were running already.
+    const isNew = !known.has(state.match) && socket.isUp && !state.result;
+    known.add(state.match);
+    if (!isNew) return;
+    const link = h("a", { href: `/match/${state.match}` }, "Open it");
+    toast(h("p", null, `Your match against ${listText(opponentsOf(state))} has begun. `, link));
+  });
 }
 
 /** Tells a host who is on another page that a friend is waiting at their invitation. */

@@ -11,6 +11,7 @@ import { ensureAccount } from "../session.js";
 import { socket } from "../socket.js";
 import { withErrorToast, toast } from "../toast.js";
 import { listText } from "../format.js";
+import { offerStored } from "./lazy-start.js";
 import { queueTermsText } from "./queue-terms.js";
 
 // A bot accepts well within this time, so nobody sees a dialog flash by.
@@ -65,20 +66,6 @@ async function requestOrAbort(waiting, type, fields) {
     throw refusal;
   }
 }
-
-/**
- * Return a string that is equal for equal terms.
- * @param {Terms} terms
- */
-const termsKey = ({ game, pool, rated, clock, options }) =>
-  JSON.stringify([
-    game,
-    pool,
-    rated,
-    clock?.initial_ms,
-    clock?.increment_ms,
-    Object.entries(options).sort(),
-  ]);
 
 /** Return a string that is equal for the same names in any order. @param {string[]} names */
 const namesKey = (names) => String(names.map((name) => name.toLowerCase()).sort());
@@ -135,67 +122,53 @@ function abortOnDisconnection(waiting) {
 }
 
 /**
- * Challenge players. If one has already challenged the same players on the same terms, as when all
- * want a rematch, accept that challenge instead.
+ * Challenge players, and wait for their answers unless the match is by correspondence.
  * @param {string[]} opponents @param {Offer} offer
  * @param {(state: State) => void} [onStart] Called with the first state, before the match opens.
  */
 export async function challenge(opponents, { seats: _, ...offer }, onStart) {
   await ensureAccount();
   if (!(await confirmDeck(offer))) return;
+  if (offer.clock?.days) {
+    await socket.request("challenge", { ...offer, opponents });
+    offerStored.emit(null);
+    return toast(`Your challenge waits for ${listText(opponents)}. You need not stay.`);
+  }
   const everyone = namesKey([socket.account?.name ?? "", ...opponents]);
-  const findCrossedChallenge = () =>
-    [...socket.challenges.values()]
-      .filter(
-        (theirs) => namesKey(theirs.players) === everyone && termsKey(theirs) === termsKey(offer),
-      )
-      .sort((one, other) => (one.challenge < other.challenge ? -1 : 1))[0];
-  const earlier = findCrossedChallenge();
-  if (earlier) return sendAcceptance(earlier, offer.deck);
-
   const waiting = new AbortController();
   openMatchWhenStarted(
-    (state) => state.game === offer.game && namesKey(state.players) === everyone,
+    (state) =>
+      state.game === offer.game && namesKey(state.players) === everyone && !state.clock?.days,
     waiting,
     onStart,
   );
   const { challenge } = await requestOrAbort(waiting, "challenge", { ...offer, opponents });
   // However the wait ends, no challenge is left behind. Withdrawing a spent one does nothing.
   waiting.signal.addEventListener("abort", () => socket.send("withdraw", { challenge }));
-  // Of challenges that have crossed, every page keeps the one with the lowest id.
-  const acceptCrossedChallenge = withErrorToast(async () => {
-    const theirs = findCrossedChallenge();
-    if (!theirs || theirs.challenge > challenge || waiting.signal.aborted) return;
-    waiting.abort();
-    await sendAcceptance(theirs, offer.deck);
-  });
-  socket.messages.listen(
-    ({ type }) => type === "challenged" && acceptCrossedChallenge(),
-    waiting.signal,
-  );
   const answers = followAnswers(challenge, opponents, [], waiting);
   abortOnDisconnection(waiting);
-  await acceptCrossedChallenge();
   await sleep(DIALOG_DELAY_MS, waiting.signal);
   showWaiting("Challenge sent", answers, waiting);
 }
 
-/** @param {Challenge} offer */
-export async function acceptChallenge(offer) {
-  if (await confirmDeck(offer)) await sendAcceptance(offer);
-}
-
 /**
- * Accept a challenge, and wait in a dialog for any opponents who have not.
- * @param {Challenge} offer @param {string | Deck} [deck]
+ * Accept a challenge. In a live match, wait in a dialog for any opponents who have not.
+ * @param {Challenge} offer
  */
-async function sendAcceptance({ challenge, players, accepted }, deck) {
+export async function acceptChallenge(offer) {
+  // A rematch is played with the same deck.
+  if (!offer.rematch && !(await confirmDeck(offer))) return;
+  const { challenge, players, accepted, clock } = offer;
   const waiting = new AbortController();
   const [opponents, agreed] = [players.slice(1), [...accepted, socket.account?.name ?? ""]];
   openMatchWhenStarted((state) => state.challenge === challenge, waiting);
   const answers = followAnswers(challenge, opponents, agreed, waiting);
-  await requestOrAbort(waiting, "accept", { challenge, deck });
+  await requestOrAbort(waiting, "accept", { challenge });
   if (opponents.every((name) => agreed.includes(name))) return;
+  if (clock?.days) {
+    if (!waiting.signal.aborted) toast("The match begins when the others have accepted.");
+    return waiting.abort();
+  }
   abortOnDisconnection(waiting);
   await sleep(DIALOG_DELAY_MS, waiting.signal);
   showWaiting("Challenge accepted", answers, waiting, () => socket.send("decline", { challenge }));
@@ -213,7 +186,7 @@ export async function joinQueue({ game, deck, seats = 2 }, hasLadder, getBotActi
   const lobby = await api("GET", "/lobby");
   const wasEmpty = !lobby.queues.some((queue) => queue.game === game && queue.seats === seats);
   const isQueued = (/** @type {State} */ state) =>
-    state.players.length === seats && !state.challenge && !state.tournament;
+    state.players.length === seats && !state.challenge && !state.tournament && !state.clock?.days;
   openMatchWhenStarted((state) => state.game === game && isQueued(state), waiting);
   const join = () => requestOrAbort(waiting, "queue", { game, deck, seats });
   await join();
@@ -261,6 +234,18 @@ export async function createInvitation(offer) {
   if (!(await confirmDeck(offer))) return;
   await navigate(`/invite/${(await api("POST", "/invitations", offer)).id}`);
 }
+
+/** The invitation that the user has chosen in the lobby, and need not accept again. */
+let chosenSeat = "";
+
+/** Open an invitation's page, which then accepts it. @param {string} invitation */
+export async function takeSeat(invitation) {
+  chosenSeat = invitation;
+  await navigate(`/invite/${invitation}`).finally(() => (chosenSeat = ""));
+}
+
+/** @param {string} invitation */
+export const isChosenSeat = (invitation) => invitation === chosenSeat;
 
 /** @param {{game: string, deck?: string | Deck, pool?: string}} wanted */
 export async function openSandbox({ game, deck, pool }) {

@@ -3,9 +3,11 @@
 import { api } from "../api.js";
 import { button, dialog } from "../controls.js";
 import { fill, h, fillKeepingFocus } from "../dom.js";
+import { termsText } from "../format.js";
 import { listGames, loadGame } from "../games.js";
 import { GameCard } from "../lobby/game-card.js";
-import { onlineList, ownInvitations, ownMatches, watchList } from "../lobby/lists.js";
+import { offerStored } from "../lobby/lazy-start.js";
+import { onlineList, watchList } from "../lobby/lists.js";
 import { HOW_TO_JOIN, fetchPolicy } from "../policy.js";
 import { poll } from "../polling.js";
 import { importOrReload } from "../retry.js";
@@ -24,7 +26,34 @@ async function fetchLobby() {
   ]);
   const live = lobby.matches.filter(({ id }) => !socket.running.has(id));
   const recent = live.length ? [] : (await api("GET", `/matches?limit=${RECENT}`)).matches;
-  return { lobby, invitations, live, recent };
+  const waiting = lobby.waiting.filter(({ players }) =>
+    players.every(({ name }) => name !== socket.account?.name),
+  );
+  const [own, joining] = await Promise.all([
+    socket.account && importOrReload(import("../lobby/own-lists.js")),
+    waiting.length > 0 && importOrReload(import("../lobby/waiting-list.js")),
+  ]);
+  const [ownLists, waitingList] = [own?.ownLists, joining ? joining.waitingList : undefined];
+  return { lobby, invitations, live, recent, waiting, ownLists, waitingList };
+}
+
+/**
+ * Return the functions that name a game, and describe terms by what is not standard in them.
+ * @param {GameOnOffer[]} games @param {{guide: Guide}[]} loaded
+ * @returns {import("../lobby/lists.js").GameTexts}
+ */
+function gameTexts(games, loaded) {
+  const title = (/** @type {string} */ id) => games.find((game) => game.id === id)?.title ?? id;
+  /** @param {Terms} offered */
+  function terms(offered) {
+    const at = games.findIndex(({ id }) => id === offered.game);
+    const unusual = Object.entries(offered.options).filter(
+      ([name, value]) => at >= 0 && value !== games[at].options[name]?.[0],
+    );
+    const text = termsText({ ...offered, options: Object.fromEntries(unusual) }, loaded[at]?.guide);
+    return `${title(offered.game)} · ${text}`;
+  }
+  return { title, terms };
 }
 
 /** @type {Page} */
@@ -37,21 +66,28 @@ export async function lobbyPage(_, signal) {
     socket.account ? null : fetchPolicy(),
     games.every((game) => game.is_featured) ? { ladders: [] } : api("GET", "/ladders"),
   ]);
-  let latestLobby = first.lobby;
+  let latest = first;
   /** @param {GameOnOffer} game @param {{guide: Guide, board: BoardModule}} parts */
   const makeCard = (game, parts) =>
-    new GameCard(game, parts, decks, latestLobby.queue_clock, ladders);
+    new GameCard(game, parts, decks, latest.lobby.queue_clock, ladders);
   const cards = games.map((game, index) => makeCard(game, loadedGames[index]));
   /** The card of the game that is chosen under More games. @type {GameCard | undefined} */
   let extraCard;
   /** @param {GameOnOffer} game */
   async function makeExtraCard(game) {
     extraCard = makeCard(game, await loadGame(game.rules));
-    extraCard.update(latestLobby);
+    extraCard.update(latest.lobby);
     return extraCard.element;
   }
-  const title = (/** @type {string} */ id) => games.find((game) => game.id === id)?.title ?? id;
-  const ownLists = h("div", { class: "two-columns own" });
+  const texts = gameTexts(games, loadedGames);
+  const ownPanels = h("div", { class: "two-columns own" });
+  const waitingRow = h("ul");
+  const waitingPanel = h(
+    "section",
+    { class: "waiting-players", "aria-label": "Waiting for an opponent", hidden: true },
+    h("h2", null, "Waiting for an opponent"),
+    waitingRow,
+  );
   const publicLists = h("div", { class: "two-columns" });
 
   /** @param {OnlinePlayer} player */
@@ -64,14 +100,20 @@ export async function lobbyPage(_, signal) {
     const box = dialog(`Challenge ${name}`, note, choices);
   }
 
+  const drawOwn = () =>
+    fillKeepingFocus(ownPanels, latest.ownLists?.(latest.invitations, texts, refresh));
+
   /** @param {typeof first} news */
-  function update({ lobby, invitations, live, recent }) {
-    latestLobby = lobby;
+  function update(news) {
+    const { lobby, live, recent, waiting, waitingList = latest.waitingList } = news;
+    latest = { ...news, waitingList };
     [...cards, extraCard].forEach((card) => card?.update(lobby));
-    fillKeepingFocus(ownLists, ownMatches(title), ownInvitations(invitations, title, refresh));
+    drawOwn();
+    waitingPanel.hidden = !waitingList;
+    fillKeepingFocus(waitingRow, waitingList?.(waiting, texts));
     fillKeepingFocus(
       publicLists,
-      watchList(live, recent, title),
+      watchList(live, recent, texts),
       onlineList(lobby.players, chooseGame),
     );
   }
@@ -79,6 +121,11 @@ export async function lobbyPage(_, signal) {
   const refresh = () => fetchLobby().then(update, () => {});
   update(first);
   poll(refresh, () => REFRESH_MS, signal);
+  offerStored.listen(refresh, signal);
+  socket.messages.listen(({ type, challenge }) => {
+    if (challenge || type === "state") drawOwn();
+    if (challenge && latest.invitations.length + socket.challenges.size) refresh();
+  }, signal);
 
   const welcome = h(
     "div",
@@ -102,7 +149,8 @@ export async function lobbyPage(_, signal) {
       "div",
       { class: `page stack ${width}` },
       welcome,
-      ownLists,
+      ownPanels,
+      waitingPanel,
       choices,
       moreGames(games, makeExtraCard),
       publicLists,
