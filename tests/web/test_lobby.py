@@ -1,12 +1,13 @@
-"""Finding a match: levels, challenges and invitations."""
+"""Finding a match: levels, challenges, invitations, open seats and correspondence."""
 
 import asyncio
+import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.support.house import house_bot
-from tests.support.pages import game_card, in_match, open_section, press
+from tests.support.pages import game_card, in_match, make_move, open_section, press
 from tests.support.wire import concede, eventually, moving_first
 
 pytestmark = pytest.mark.slow
@@ -37,11 +38,11 @@ async def test_rematches_that_cross_start_one_match(server, browser):
     first = await concede(*await server.pair())
     both_sent = asyncio.Barrier(2)
 
-    def hold_challenges(socket):
+    def hold_rematches(socket):
         upstream = socket.connect_to_server()
 
         async def forward(frame):
-            if '"type":"challenge"' in frame:
+            if '"type":"rematch"' in frame:
                 await both_sent.wait()
             upstream.send(frame)
 
@@ -49,7 +50,7 @@ async def test_rematches_that_cross_start_one_match(server, browser):
 
     pages = [await browser.open(server, "/history", by=name) for name in ("one", "two")]
     for page in pages:
-        await page.route_web_socket("**/ws", hold_challenges)
+        await page.route_web_socket("**/ws", hold_rematches)
         await page.goto(f"{server.url}/match/{first}")
         await press(page, "Rematch")
     for page in pages:
@@ -116,3 +117,59 @@ async def test_a_queue_and_a_watch_are_renewed_after_a_close_with_1012(server, b
     await expect(watching.locator(".move")).to_have_count(1)
     await player.must("queue", game="arcomage")
     assert await in_match(queueing) == (await player.expect("state", game="arcomage"))["match"]
+
+
+async def test_two_people_play_by_correspondence_without_being_there_together(server, browser):
+    await server.account("two")
+    one = await browser.open(server, by="one")
+    await press(game_card(one, "Tic-tac-toe"), "Challenge a player")
+    await one.get_by_label("Their name").fill("two")
+    await one.get_by_role("dialog").get_by_label("Clock").select_option("3 days a move")
+    await press(one, "Send the challenge")
+    await expect(one.locator(".own")).to_contain_text("waiting for two · 3 days a move")
+    await open_section(one, "History")
+
+    two = await browser.open(server, by="two")
+    await expect(two.get_by_role("heading", name="Challenges to you")).to_be_visible()
+    await expect(two.locator(".toast")).to_have_count(0)
+    await press(two, "Accept one")
+    match = await in_match(two)
+    await expect(one.locator(".toast")).to_contain_text("Your match against two has begun")
+    if (await server.get("/me/matches", by="two"))["matches"][0]["is_my_turn"]:
+        await make_move(two)
+    await expect(one).to_have_title("(1) History · Duelhall")
+    await expect(one.locator(".turn-alert")).to_be_empty()
+
+    await one.goto(server.url)
+    await expect(one.locator(".own")).to_have_text(re.compile(r"Your turnvs two.* 2d 23h left"))
+    await expect(one).to_have_title("(1) Duelhall")
+    await one.get_by_role("link", name="Play vs two").click()
+    await make_move(one)
+    await expect(one).not_to_have_title(re.compile(r"\(\d"))
+    await expect(two).to_have_title(re.compile(r"^\(1\) "))
+
+    await open_section(two, "Play")
+    rival = await server.connect("one")
+    await rival.must("resign", match=match)
+    await open_section(two, "History")
+    await rival.must("rematch", match=match)
+    await expect(two.locator(".toast")).to_contain_text("one wants a rematch in Tic-tac-toe")
+    await press(two, "Accept")
+    assert await in_match(two) != match
+
+
+async def test_one_click_joins_someone_in_the_queue_or_at_an_open_seat(server, browser):
+    await (queued := await server.connect("queued")).must("queue", game="arcomage")
+    host = await browser.open(server, by="host")
+    card = game_card(host, "Checkers")
+    await card.get_by_text("Options").click()
+    await card.get_by_label("Clock").select_option("3 min + 2 s")
+    await press(card, "Find an opponent")
+    await press(host, "Wait in the lobby on my terms")
+    await expect(host.get_by_text("the lobby shows your offer to everyone")).to_be_visible()
+    guest = await browser.open(server)
+    await press(guest, "Join host Checkers · 3 min + 2 s · Unrated")
+    assert await in_match(guest) == await in_match(host)
+    await open_section(guest, "Play")
+    await press(guest, "Join queued", exact=False)
+    assert await in_match(guest) == (await queued.expect("state"))["match"]

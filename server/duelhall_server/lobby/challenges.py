@@ -231,6 +231,8 @@ class Challenges:
         self.starter.check_match_limit(account.id)
         rematch = arrangement.rematch if arrangement else None
         message = challenged_message(challenge_id, game, terms, [account, *opponents], rematch)
+        if arrangement and arrangement.start:
+            message["play_on"] = arrangement.start.match
         expires_at = asyncio.get_running_loop().time() + self.lifetime_ms / 1000
         if since is not None:
             expires_at -= time.time() - since
@@ -247,8 +249,11 @@ class Challenges:
         deck: str | Deck | None,
         arrangement: Arrangement | None,
     ) -> Entrant:
+        account = require_account(connection)
+        if arrangement and arrangement.start:  # The position holds the cards.
+            return Entrant(connection, account, game, lambda _: arrangement.decks.get(account.id))
         if arrangement:
-            deck = arrangement.deck_for(require_account(connection), deck)
+            deck = arrangement.deck_for(account, deck)
         return await Entrant.create(connection, self.decks, game, deck)
 
     async def _start(self, challenge: _Challenge, last: Entrant) -> None:

@@ -37,7 +37,7 @@ class Arrangement:
         return self.start.match if self.start else self.rematch
 
     def deck_for(self, account: Account, choice: str | Deck | None) -> str | Deck | None:
-        return self.decks.get(account.id) if choice is None or self.start else choice
+        return self.decks.get(account.id) if choice is None else choice
 
 
 def rematch_id(match_id: str) -> str:

@@ -9,7 +9,7 @@ from duelhall_server.accounts import guest_store
 from duelhall_server.core.times import utc_now
 from duelhall_server.db.engine import for_writing
 from duelhall_server.db.opening import open_existing
-from duelhall_server.db.schema import accounts, actions, tokens
+from duelhall_server.db.schema import accounts, actions, invitations, tokens
 from tests.support.scenarios import new_guest
 from tests.support.wire import concede, eventually
 
@@ -95,6 +95,19 @@ async def test_only_a_guest_who_has_no_game_and_stays_away_is_deleted(server):
         return (await server.http("GET", f"/players/{new}")).status_code == 404
 
     await eventually(swept_at_the_start)
+
+
+async def test_a_guest_is_kept_while_its_correspondence_invitation_is_open(server):
+    guest = await new_guest(server)
+    await server.http("POST", "/invitations", {"game": "arcomage", "clock": {"days": 1}}, by=guest)
+    await server.application.expiry.recording.run_now()
+    then = backdate(server, days=31)
+    await server.application.expiry.sweeping.run_now()
+    assert server.sql("SELECT name FROM accounts") == [(guest,)]
+    with for_writing(server.engine).begin() as db:
+        db.execute(update(invitations).values(expires_at=then))
+    await server.application.expiry.sweeping.run_now()
+    assert server.sql("SELECT name FROM accounts") == []
 
 
 def test_the_search_for_guests_does_not_read_a_table_once_for_each(migrated_file, tmp_path):

@@ -76,6 +76,7 @@ ROUTES = {
     "GET /rules/{hash}": ANYONE,
     "GET /rules/{hash}/guide": ANYONE,
     "GET /lobby": ANYONE,
+    "GET /me/matches": SIGNED_IN,
     "POST /invitations": (SIGNED_IN, {"game": "arcomage"}),
     "GET /invitations": SIGNED_IN,
     "GET /invitations/{invitation_id}": ANYONE,

@@ -177,6 +177,21 @@ async def test_a_new_leader_keeps_an_early_acceptance(server, remove):
     await two.expect("challenge_closed", challenge=lost)
 
 
+async def test_a_new_leader_keeps_a_rematch_and_a_correspondence_challenge(server, remove):
+    going, staying = server.nodes
+    players = [await server.connect_to(staying, name) for name in ("one", "two")]
+    (first, second), (state, _) = await start_match(*players, "checkers")
+    await first.must("resign", match=state["match"])
+    rematch = (await first.must("rematch", match=state["match"]))["challenge"]
+    stored = await first.must("challenge", opponent=second.name, game="checkers", clock={"days": 1})
+    await server.settle()
+    await remove(going)
+    await second.must("accept", challenge=rematch)
+    await second.expect("state", challenge=rematch, seat=0, series={"games": 1, "score": [1, 0]})
+    await second.must("accept", challenge=stored["challenge"])
+    await first.expect("state", challenge=stored["challenge"])
+
+
 async def test_a_tournament_goes_on_under_a_new_leader_with_each_game_once(server, remove):
     going, staying = server.nodes
     cup = {"name": "cup", "game": "checkers", "starts_at": from_now(3000), "games": 3}

@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from duelhall_ops.serve.house import BOTS
+
 
 async def test_a_rules_document_is_named_by_its_hash(server):
     for game in (await server.get("/games"))["games"]:
@@ -19,6 +21,14 @@ async def test_each_game_says_how_many_it_seats(server):
     assert games["checkers"]["seats"] == {"least": 2, "most": 2}
     assert games["goofspiel"]["seats"] == {"least": 2, "most": 4}
     assert await server.get("/games/goofspiel") == games["goofspiel"]
+
+
+async def test_each_game_s_levels_are_numbered_and_played_by_house_bots(server):
+    house = {f"house-{bot}" for bot in BOTS}
+    for game in (await server.get("/games"))["games"]:
+        levels = game["levels"]
+        assert levels and [each["level"] for each in levels] == list(range(1, len(levels) + 1))
+        assert all(each["bot"] == each["bots"][0] and {*each["bots"]} <= house for each in levels)
 
 
 @pytest.mark.on_nodes
