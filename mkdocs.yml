@@ -73,6 +73,7 @@ nav:
           - players/tutorial.md
       - How-to guides:
           - players/matches.md
+          - players/review.md
           - players/decks.md
           - players/bots.md
           - players/terminal.md

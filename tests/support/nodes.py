@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from contextlib import AsyncExitStack
 
+from duelhall_ops.serve.judge_process import ProcessJudge
 from duelhall_server.app.server import run_server
 from duelhall_server.core.settings import Settings
 from tests.support.server import Server
@@ -13,14 +14,15 @@ from tests.support.wire import until
 class Node:
     """One node, which keeps its port through a restart."""
 
-    def __init__(self, settings, games):
+    def __init__(self, settings, games, judge=None):
         self.settings = {**settings, "port": 0}
         self.games = games
+        self.judge = judge or ProcessJudge()
         self.application = None
         self._running = AsyncExitStack()
 
     async def start(self):
-        running = run_server(Settings(**self.settings), self.games)
+        running = run_server(Settings(**self.settings), self.games, judge=self.judge)
         server = await self._running.enter_async_context(running)
         self.url, self.application, self.engine, _, self.retired = server
         self.settings["port"] = int(self.url.rpartition(":")[2])
@@ -35,9 +37,10 @@ class Nodes(Server):
     HTTP goes to the last node, while the first is the leader.
     """
 
-    def __init__(self, db, nats, games=None, count=2, **settings):
+    def __init__(self, db, nats, games=None, count=2, judge=None, **settings):
         super().__init__(db, games)
-        self.nodes = [Node({"db": db, "nats": nats, **settings}, games) for _ in range(count)]
+        settings |= {"db": db, "nats": nats}
+        self.nodes = [Node(settings, games, judge) for _ in range(count)]
         self._next_node = Counter()
 
     async def start(self, **changed_settings):

@@ -8,11 +8,13 @@ On the first server everyone reads every route, and on the second only the recip
 answer that depends on what someone else has read, as from a shared cache, differs too.
 """
 
+import asyncio
 import copy
 import json
 import re
 from collections.abc import Collection, Iterator
 from functools import cache
+from http import HTTPStatus
 from itertools import zip_longest
 from typing import Any
 
@@ -22,9 +24,11 @@ from duelhall_lab.conformance.secrets import secrets
 from duelhall_lab.conformance.suite import run_check
 from duelhall_ops.audit.openings import Opening, play_opening, with_other_secrets
 from duelhall_ops.audit.server import AuditServer, CheckFailedError, RecordingClient, audit_server
+from duelhall_ops.audit.telling_judge import TellingJudge
 from duelhall_protocol.messages import MAX_SEATS
 
 _SEATS = (0, 1, None)
+_POLL_INTERVAL_S = 0.01
 
 _VOLATILE_FIELD = re.compile("clocks|commitment|.*_at")
 _ID = re.compile(r"\b[A-Za-z0-9]{12,16}\b")
@@ -71,9 +75,8 @@ async def _record_matches(
     openings: dict[Game, Opening], seats: Collection[int | None], changed_notes: set[int]
 ) -> dict[int | None, dict[str, list[Any]]]:
     """Play the openings on a new server. Return what the clients received, by seat and name."""
-    async with audit_server(
-        [_game_starting_from(game, opening) for game, opening in openings.items()]
-    ) as server:
+    games = [_game_starting_from(game, opening) for game, opening in openings.items()]
+    async with audit_server(games, TellingJudge(games)) as server:
         most = max(len(opening.decks) for opening in openings.values())
         players = [await server.new_client(f"seat-{seat}") for seat in range(most)]
         spectators = [await server.new_client("a-spectator"), await server.new_client(None)]
@@ -162,8 +165,16 @@ async def _play(
     if not opening.has_secret_moves:  # Otherwise the match is left running.
         for player in players[:-1]:
             await player.request_ok("resign", match=match)
+        await _wait_for_review(server, match)
         await _read_everything(everyone, readers, match, paths)
     return {offer["challenge"], match, invitation["id"], *decks}
+
+
+async def _wait_for_review(server: AuditServer, match: str) -> None:
+    """Have the review worked out, so that every reader gets it and not word of its progress."""
+    path = f"/api/v1/matches/{match}/review"
+    while (await server.http.get(path)).status_code == HTTPStatus.ACCEPTED:  # noqa: ASYNC110
+        await asyncio.sleep(_POLL_INTERVAL_S)
 
 
 async def _readable_paths(server: AuditServer, path_values: dict[str, list[str]]) -> list[str]:

@@ -20,6 +20,7 @@ from duelhall_games import Game, Json
 from duelhall_ops.serve.private_server import create_account, private_server
 from duelhall_protocol import JSON
 from duelhall_server.app.application import Application
+from duelhall_server.reviews.judge import Judge
 
 
 class CheckFailedError(Exception):
@@ -150,13 +151,13 @@ class AuditServer:
 
 
 @asynccontextmanager
-async def audit_server(games: Iterable[Game] | None = None) -> AsyncIterator[AuditServer]:
+async def audit_server(games: Iterable[Game] | None = None, judge: Judge | None = None) -> AsyncIterator[AuditServer]:
     """Run the real server on a temporary database. A challenger always gets seat 0 there."""
     async with AsyncExitStack() as exits:
         folder = exits.enter_context(TemporaryDirectory(prefix="duelhall-audit-"))
         db = f"sqlite:///{folder}/audit.db"
         rng = _NoShuffle(0)
-        server = await exits.enter_async_context(private_server(db, games, rng))
+        server = await exits.enter_async_context(private_server(db, games, rng, judge))
         # Each check has one time limit, for all of its requests.
         http = httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=None)
         await exits.enter_async_context(http)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from duelhall.supervisor import Child, ChildDiedError, Parent, start_isolated
+from duelhall.supervisor import Child, ChildDiedError, start_isolated
 from duelhall_games import Json, Replay
 from duelhall_ops.serve.judge_child import Position, Reply, run_as_child
 from duelhall_protocol import Code, Refusal
@@ -17,8 +17,8 @@ _IDLE_TIMEOUT_S = 300
 class ProcessJudge:
     """A `Judge` with a child for reviews and one for hints, so that neither waits for the other."""
 
-    def __init__(self, function: Callable[[Parent], None] = run_as_child) -> None:
-        self._reviewer, self._hinter = _OnDemandChild(function), _OnDemandChild(function)
+    def __init__(self) -> None:
+        self._reviewer, self._hinter = _OnDemandChild(), _OnDemandChild()
 
     async def review(self, replay: Replay, on_progress: Callable[[float], None]) -> Estimates:
         return Estimates.model_validate(await self._reviewer.run(replay, on_progress))
@@ -34,8 +34,7 @@ class ProcessJudge:
 class _OnDemandChild:
     """A child that is started for a task, and stopped when it is idle or a task is given up."""
 
-    def __init__(self, function: Callable[[Parent], None]) -> None:
-        self._function = function
+    def __init__(self) -> None:
         self._child: Child | None = None
         self._idle_timer: asyncio.TimerHandle | None = None
 
@@ -46,7 +45,7 @@ class _OnDemandChild:
             kind, value = await self._exchange(task, on_progress)
         except (ChildDiedError, OSError) as error:
             self._kill()
-            raise JudgeError(f"the judge's {error}") from None
+            raise JudgeError(f"the judge has stopped: {error}") from None
         except asyncio.CancelledError:
             await self.stop()
             raise
@@ -65,7 +64,7 @@ class _OnDemandChild:
         self, task: Replay | Position, on_progress: Callable[[float], None]
     ) -> tuple[Reply, Any]:
         if not (self._child and self._child.is_alive()):
-            self._child = start_isolated(self._function)
+            self._child = start_isolated(run_as_child)
         child = self._child
         await child.in_thread(child.send, task)
         while True:

@@ -45,7 +45,7 @@ class PersonalData:
     reviews: ReviewService
 
     async def export(self, account: Account) -> AsyncIterator[str]:
-        """Yield JSON Lines: a line about the account and each bot, and one for each match and review.
+        """Yield JSON Lines: a line for the account, and for each bot, match and review.
 
         An owner also gets a line for each uploaded version, and for each log of a hosted bot.
         """

@@ -59,9 +59,10 @@ def _is_public_choice(play: Play, seat: int, move: str) -> bool:
         return False
     if view == play.view(seat):
         return True
-    legal = play.state.legal_for(seat)
     try:
         samples = game.samples(view, play.seen, play.options, FastChance(play.turn))
-        return all(sample.legal_for(seat) == legal for sample in islice(samples, _SAMPLES))
+        legal = next(samples).legal_for(seat)
+        is_fixed = all(sample.legal_for(seat) == legal for sample in islice(samples, _SAMPLES))
     except GameError:  # Some games can be sampled only from the mover's view.
         return False
+    return is_fixed and move in legal

@@ -177,6 +177,10 @@ def the_history_shows_the_moves_that_wait(monkeypatch):
     monkeypatch.setattr("duelhall_server.history.service.moves_seen_by", every_move)
 
 
+def a_review_names_everybody_s_best_move(monkeypatch):
+    monkeypatch.setattr("duelhall_server.reviews.secrecy._is_public_choice", lambda *_: True)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("plant", "game", "fault"),
@@ -189,6 +193,7 @@ def the_history_shows_the_moves_that_wait(monkeypatch):
         (the_history_shows_every_deck_and_note, "token-battle", "`/api/v1/matches/ID` differs"),
         (one_reader_s_answer_is_kept_for_the_next, "token-battle", "seat-1: `/api/v1/matches/ID`"),
         (an_error_confirms_a_guess, "arcomage", "`error` differs at message"),
+        (a_review_names_everybody_s_best_move, "arcomage", "/review` differs at body.turns"),
         (a_route_crashes, "arcomage", "`/api/v1/matches` fails with 500"),
     ],
 )
