@@ -19,7 +19,7 @@ MOVES = ["a1", "a2", "b2", "c3"]
 
 
 async def test_plain_serve_reviews_a_match_and_gives_a_hint(commands):
-    async with Site(await asyncio.to_thread(commands.serve)) as site:
+    async with Site(await commands.start("serve", "--port", "0").url()) as site:
         person, bot = await site.connect("one"), await site.bot("bot")
         match, _ = await short_match(person, bot, moves=MOVES)
         turns = await reviewed_turns(site, match)
