@@ -58,8 +58,10 @@ class Client:
             is_shown = record.turn in record.turns_shown  # Or else it is a guess.
             if request.is_due and is_shown and record.clock:
                 stop = record.turns[-1].stop(request.taken_at)
-        elif message["type"] == "resign":
-            record.sent[record.seat_of(self.name), "resign"] = request.taken_at
+        elif message["type"] in ("resign", "abort"):
+            record.sent[record.seat_of(self.name), message["type"]] = request.taken_at
+        elif message["type"].endswith("_draw"):
+            record.draws.asked.add((record.seat_of(self.name), message["type"]))
         elif message["type"] == "hello":
             world.note_arrival(self.name)
         elif place := _match_source(message):
@@ -83,6 +85,10 @@ class Client:
                     self._on_state(message)
                 case "ok" | "error":
                     self._on_answer(message)
+                case "away":
+                    self._on_away(message)
+                case "draw_offers":
+                    self._world.reached["offer told to an awaited bot"] += 1
                 case "notice":
                     self.notices.append(message["code"])
                 case "challenged":
@@ -108,7 +114,23 @@ class Client:
                 if self.name in BOTS and seat in record.movers and not record.result:
                     # It is told nothing more of this turn until it has moved.
                     heard, stored = state["turn"], record.turn
+                elif not record.result:
+                    heard, stored = (*heard, state["draw_offers"]), (*stored, record.draws.agreeing)
                 Guarantee.ORDER.check(heard == stored, self.name, match, heard, stored)
+                if self.name not in BOTS and not record.result:
+                    self._check_away(state, record)
+
+    def _check_away(self, state, record):
+        present = {client.name for client in self._world.clients if client.welcomed}
+        away = [seat for seat in record.reference.playing if record.players[seat] not in present]
+        shown = [each["seat"] for each in state.get("away", ())]
+        Guarantee.ORDER.check(shown == away, self.name, record.id, "away", shown, away)
+
+    def _on_away(self, message):
+        self._world.reached["told who is away"] += 1
+        for (match, _), state in self.latest.items():
+            if match == message["match"]:
+                state["away"] = message["away"]
 
     def _check_no_secrets(self, frame, message):
         raw = frame.encode() if isinstance(frame, str) else frame
@@ -126,11 +148,19 @@ class Client:
             steps = state["turn"] - before["turn"]
             in_order = state["seq"] >= before["seq"] and (state["seat"] is None or steps <= 1)
             Guarantee.ORDER.check(in_order, self.name, before["seq"], state["seq"])
+            if self.name in BOTS and state["legal"] and not steps:
+                self._check_repeat(before, state)
         self.latest[record.id, state["seat"]] = state
         if state["legal"] and self.name in BOTS:
             self._answer_later(state)
         self._world.reached["paused state"] += "paused" in state
         self._world.reached["spectator's state"] += state["seat"] is None
+
+    def _check_repeat(self, before, state):
+        """A bot that is asked twice for one move answers twice. No draw offer may cause that."""
+        has_other_cause = "paused" in before or self._world.has_had_failure
+        is_same = before["draw_offers"] == state["draw_offers"]
+        Guarantee.DRAWS.check(is_same or has_other_cause, self.name, "is asked twice", state["seq"])
 
     def _answer_later(self, state):
         def answer():
@@ -157,6 +187,10 @@ class Client:
             case "resign", "ok":
                 has_resigned = record.has_resigned(record.seat_of(self.name))
                 Guarantee.ONE_RESULT.check(has_resigned, record.id, record.result)
+            case "abort", "ok":
+                Guarantee.ONE_RESULT.check(record.result == (None, "aborted"), record.result)
+            case "abort" | "offer_draw", "forbidden":
+                self._world.reached[f"{message['type']} refused"] += 1
             case "preview", "ok":
                 seat = record.seat_of(self.name)
                 cards = record.reference.secrets_in(answer, message["turn"], seat)

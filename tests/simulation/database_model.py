@@ -1,5 +1,6 @@
 """Reads the database in plain SQL after each commit, and checks that nothing is lost or changed."""
 
+import json
 from collections import Counter, defaultdict
 
 from duelhall_games.play import DEPARTURES
@@ -88,6 +89,7 @@ class DatabaseModel:
             if not place.startswith(TOURNAMENT_PREFIX):  # Only a check-in is stored.
                 pending_requests.clear()
         for record in self.running:
+            self._reached["restart with a draw on offer"] += bool(record.draws.agreeing)
             if record.clock:
                 record.turns[-1].restart(now + pause_ms)
 
@@ -112,6 +114,10 @@ class DatabaseModel:
         for move in self._all(_MOVES, record.id, len(record.moves)):
             record.add_move(move, asked, answered, self.last_failure_at, self.commits)
             self._reached[move["move"] if move["move"] in DEPARTURES else "move"] += 1
+        if offers := row["draw_offers"]:
+            at = len(record.moves), record.turn, record.reference.playing
+            if event := record.draws.follow(json.loads(offers), *at):
+                self._reached[f"draw {event}"] += 1
         if record.result:
             stored = row["finish"], (row["winner"], row["reason"])
             Guarantee.ONE_RESULT.check(stored == (record.finish, record.result), record.id, stored)

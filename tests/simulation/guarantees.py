@@ -6,6 +6,7 @@ from enum import Enum
 class Guarantee(Enum):
     ONE_RESULT = "a match has one result, and a cause for it"
     MOVES = "no acknowledged move is lost, and none is doubled or made up"
+    DRAWS = "a draw is on offer only while those who are listed agree to it"
     ANSWERS = "a request gets one answer, and a true one"
     ORDER = "states come in order, and everyone ends up with the latest"
     SECRETS = "a frame holds only what its reader may see"

@@ -4,8 +4,11 @@ import json
 
 from duelhall_games.play import DEPARTURES, TIED_TIMEOUT
 from tests.simulation.clock_model import TurnModel
+from tests.simulation.draw_model import DrawModel
 from tests.simulation.guarantees import Guarantee
 from tests.simulation.reference_game import ReferenceGame
+
+_GAMES_WITH_A_DEAL = ("arcomage", "token-battle")
 
 
 class MatchModel:
@@ -36,6 +39,9 @@ class MatchModel:
         self.absentees = set()
         """Who has been without a connection for long enough to lose by it."""
 
+        is_contest = row["tournament"] or not (row["ladder"] or "-open").endswith("-open")
+        self.draws = DrawModel(is_allowed=not is_contest)
+        self._allows_abort = row["challenge"] and self.game not in _GAMES_WITH_A_DEAL
         self.abort_asked = self.is_void = False
         self.seqs = {}
         self.turns_shown = set()
@@ -58,7 +64,10 @@ class MatchModel:
 
     @property
     def cause(self):
-        names = {"aborted": "abort", "timeout": "timeout" if self.clock else "absence"}
+        names = {
+            "aborted": "abort" if self.abort_asked else "a player's abort",
+            "timeout": "timeout" if self.clock else "absence",
+        }
         return "the rules" if self.current.result else names.get(self.result[1], self.result[1])
 
     def seat_of(self, name):
@@ -101,11 +110,13 @@ class MatchModel:
         if self.clock:
             self._check_clock(row, asked, last_failure_at, commits)
             self.turns[-1].settle(seat, row["clock_ms"], answered)
+        playing = self.reference.playing
         if reason:
             self.reference.leave(seat, reason, is_tied=move == TIED_TIMEOUT)
         else:
             self.reference.play(seat, move)
         self.moves.append(made)
+        self.draws.note_entry(seat, len(self.moves), playing != self.reference.playing)
         if self.clock and self.turn > turn:
             ended = self.turns[-1]
             left = [ended.settled.get(seat, ms) for seat, ms in enumerate(ended.left)]
@@ -137,7 +148,13 @@ class MatchModel:
         if self.current.result:
             has_cause, ranks = self.result == self.current.result, self.reference.ranks()
         elif reason == "aborted":
-            has_cause, ranks = winner is None and self.abort_asked, [1] * len(seats)
+            is_asked = any((seat, "abort") in self.sent for seat in range(len(seats)))
+            is_by_player = is_asked and self._allows_abort and not self.moves
+            has_cause = winner is None and (self.abort_asked or is_by_player)
+            ranks = [1] * len(seats)
+        elif reason == "agreement":
+            has_cause = winner is None and self.draws.may_end(self.reference.playing)
+            ranks = self.reference.ranks()
         else:
             gone = [seat for seat in self.reference.playing if seat != winner]
             has_cause = all(self._may_leave(seat, reason, clocks[seat]) for seat in gone)

@@ -7,6 +7,7 @@ _FIELDS = {
     *("type", "match", "game", "players", "options", "rules", "rated", "ladder", "tournament"),
     *("challenge", "commitment", "seq", "seat", "turn", "to_move", "view", "legal", "seen", "info"),
     *("clock", "clocks", "paused", "last", "result", "seed", "movers", "out"),
+    *("draw_offers", "may", "away", "ratings", "series"),
 }
 
 
@@ -16,6 +17,7 @@ def check_state(state, reader, record, now):
     _check_result(state, record)
     _check_visibility(state, reader, record)
     _check_seq(state, record, entries)
+    record.draws.check_state(state, entries)
     if record.clock and state["result"]:
         Guarantee.CLOCKS.check(state["clocks"] == record.last_clocks, state["clocks"])
     elif record.clock:

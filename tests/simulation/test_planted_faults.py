@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from msgspec import structs
@@ -12,10 +13,13 @@ from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.schema import matches
 from duelhall_server.db.writer import Writer
 from duelhall_server.lobby import challenges
-from duelhall_server.matches import match_store, outages, result_store
+from duelhall_server.matches import match_store, outages, permissions, result_store
 from duelhall_server.matches.clocks import Clocks
+from duelhall_server.matches.draw_offers import DrawOffers
+from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.registry import MatchRegistry
+from duelhall_server.matches.seat_commands import SEAT_COMMANDS
 from duelhall_server.ratings import rating_store, recount
 from duelhall_server.ratings.glicko import Rating
 from tests.simulation.guarantees import Guarantee, GuaranteeError
@@ -111,7 +115,7 @@ def ends_a_match_twice(patch):
     def finish_once(real, registry, match):
         return registry.running(match.setup.id) and real(registry, match)
 
-    wrap(patch, Match, "resign", resign_anyway)
+    patch.setitem(SEAT_COMMANDS, "resign", partial(resign_anyway, Match.resign))
     wrap(patch, MatchRegistry, "_finish", finish_once)
     is_owned = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("expected_epoch")
     patch.setattr(result_store, "_STORE_ENDING", update(matches).where(*is_owned))
@@ -158,6 +162,21 @@ def rates_a_match_between_accounts_of_one_owner(patch):
 @breaks(Guarantee.FINISH)
 def waits_for_ever_in_an_untimed_match(patch):
     wrap(patch, Match, "deadline", lambda real, match, *rest: match.clocks and real(match, *rest))
+
+
+@breaks(Guarantee.DRAWS)
+def lets_no_draw_offer_lapse(patch):
+    patch.setattr(DrawOffers, "standing", lambda offers, *_: offers.seats)
+
+
+@breaks(Guarantee.DRAWS)
+def asks_a_bot_to_move_again_for_a_draw_offer(patch):
+    patch.setattr(MatchHandler, "_broadcast_draw_offers", MatchHandler._broadcast)
+
+
+@breaks(Guarantee.ONE_RESULT)
+def lets_a_player_abort_a_bad_deal(patch):
+    patch.setattr(permissions, "_has_dealt_secrets", lambda *_: False)
 
 
 @breaks(Guarantee.SECRETS, kind=SeveralSeats)

@@ -17,12 +17,15 @@ WORTH_REACHING = [
     *(f"move answered {code}" for code in ("illegal_move", "not_your_turn", "forbidden")),
     *("retry answered ok", "race", "outage under a move", "match taken back"),
     *("crash", "clean restart", "restart with a running match", "paused state"),
-    "freeze in a running match",
+    *("freeze in a running match", "told who is away", "offer told to an awaited bot"),
+    *("draw offered", "draw declined", "ended by agreement", "restart with a draw on offer"),
+    *("ended by a player's abort", "abort refused", "offer_draw refused"),
     *("takeover", "second tab", "spectator's state", "void", "rating built on another"),
 ]
 WORTH_REACHING_WITH_SEVERAL_SEATS = [
     *("match of auction", "match of hoard", "(resignation)", "(timeout)", "(tied-timeout)"),
     *("ended by the rules", "restart in mid-step", "retry answered ok", "outage under a move"),
+    *("draw accepted", "ended by agreement"),
 ]
 
 

@@ -160,6 +160,10 @@ MESSAGES = {
     "unwatch": (ANYONE, {"match": "{running}"}),
     "preview": (PLAYER, {"match": "{running}", "turn": 0, "moves": ["b2"]}),
     "move": (PLAYER, {"match": "{running}", "turn": 0, "move": "b2"}),
+    "offer_draw": (PLAYER, {"match": "{running}"}),
+    "accept_draw": (PLAYER, {"match": "{running}"}),
+    "decline_draw": (PLAYER, {"match": "{running}"}),
+    "abort": (PLAYER, {"match": "{to_abort}"}),
     "resign": (PLAYER, {"match": "{running}"}),
     "challenge": (SIGNED_IN, {"opponent": "rival", "game": "arcomage"}),
     "withdraw": (PLAYER, {"challenge": "{sent}"}),
@@ -216,6 +220,7 @@ async def populate(server, *, with_hosting=True):
     return hosting | {
         "match_id": await concede(player, rival),
         "running": running[1][0]["match"],
+        "to_abort": (await start_match(player, rival, "tic-tac-toe"))[1][0]["match"],
         "sent": await challenge(player, rival),
         "to_decline": await challenge(rival, player),
         "to_accept": await challenge(rival, player),
@@ -354,6 +359,7 @@ async def test_a_play_token_can_only_play_and_a_runner_token_cannot_say_hello(se
         "move",
         "preview",
         "resign",
+        *("offer_draw", "accept_draw", "decline_draw"),
         "accept",
         "decline",
         *contests,
@@ -373,7 +379,9 @@ async def test_a_private_server_refuses_all_else_to_strangers_and_guests(server,
         answer = await socket.ask(kind, **fill_in(callers_and_body(line)[1] or {}, ids))
         if "is private" not in answer.get("message", ""):
             passed.add(kind)
-    assert passed == {"hello", "unwatch", *(("move", "preview", "resign") if caller else ())}
+    for_players = {"move", "preview", "resign", "abort", "hint"}
+    for_players |= {"offer_draw", "accept_draw", "decline_draw"}
+    assert passed == {"hello", "unwatch", *(for_players if caller else ())}
     assert [message["type"] for message in await socket.rest()] == ["welcome"]
 
     passed = set()

@@ -359,3 +359,19 @@ async def test_no_clock_runs_until_a_new_leader_has_opened_the_lobby(start_serve
     assert [node.application.database.stalls.play_time_ms() for node in others] == before
     may_open.set()
     await players[0].must("queue", game="arcomage")
+
+
+async def test_a_correspondence_match_keeps_its_clock_and_its_draw_offer(server, remove):
+    staying, going = server.nodes
+    players = await server.connect_to(going, "one"), await server.connect_to(staying, "two")
+    _, (state, _) = await match_on(going, *players, clock={"days": 3})
+    await players[1].must("offer_draw", match=state["match"])
+    offered = await players[1].expect("state", match=state["match"])
+    with for_writing(staying.engine).begin() as db:
+        db.execute(text("UPDATE matches SET turn_began_ms = turn_began_ms - 86400000"))
+    await remove(going)
+    taken = await players[1].expect("state", match=state["match"])
+    assert taken["seq"] > offered["seq"] and taken["draw_offers"] == [1] and "paused" not in taken
+    assert [round(left / 86_400_000, 1) for left in taken["clocks"]] == [2, 3]
+    await (await server.connect_to(staying, "one")).move(state)
+    await players[1].expect("state", match=state["match"], turn=1)

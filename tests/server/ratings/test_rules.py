@@ -157,3 +157,15 @@ async def test_one_owner_s_bots_share_one_limit_which_a_restart_does_not_lift(se
             await lose(straw, farmer)
         await server.restart()
     assert 1360 <= (await standings(server))["farmer"]["rating"] < 1365
+
+
+def test_agreed_draws_count_only_after_real_play_and_within_the_limit_for_one_owner():
+    def after_draw(record, turns):
+        sides = [RatedPlayer(1, record), RatedPlayer(2, RatingRecord(Rating(2200, 60), NOW))]
+        return rate_match(sides, FinishedMatch((1, 1), "agreement", turns, NOW))[0].after
+
+    assert after_draw(RatingRecord(), turns=3).rating == Rating()
+    farmer = SETTLED
+    for _ in range(200):
+        farmer = after_draw(farmer, turns=4)
+    assert 1360 <= farmer.rating.rating < 1375
