@@ -15,7 +15,8 @@ NAMES = ["north", "east", "a-very-long-name-for-the-south", "west"]
 MOUNT = """async ([rules, first]) => {
     const { loadGame } = await import("/static/js/games.js");
     const { playerLabel } = await import("/static/js/match/player-label.js");
-    const { h } = await import("/static/js/dom.js");
+    const { h, loadStylesheet } = await import("/static/js/dom.js");
+    await loadStylesheet("/static/css/match.css");
     const { guide, board: module } = await loadGame(rules);
     const near = first.seat ?? 0;
     let state = first;
