@@ -114,9 +114,8 @@ export function outcomePanel(state, played, guide, record, signal) {
   const rating = seat !== null && record && ratingText(record.seats, seat);
   function playAgain() {
     if (seat === null || tournament) return null;
-    const deck = record?.decks[seat] ?? undefined;
-    if (players.length === 1) return sandboxAgainButton(state, deck);
-    return new Rematch(state, deck, signal).element;
+    if (players.length > 1) return new Rematch(state, signal).element;
+    return sandboxAgainButton(state, record?.decks[seat] ?? undefined);
   }
   return h(
     "div",

@@ -5,6 +5,7 @@ import { fillKeepingFocus, h } from "../dom.js";
 import { listText, opponentsOf } from "../format.js";
 import { listGames } from "../games.js";
 import { openMatchWhenStarted, openSandbox } from "../lobby/start-match.js";
+import { navigate } from "../router.js";
 import { socket } from "../socket.js";
 import { playSound } from "./sounds.js";
 
@@ -35,7 +36,6 @@ export class Rematch {
   #buttons = h("div", { class: "row" });
   element = h("div", { class: "rematch" }, this.#text, this.#buttons);
   #state;
-  #deck;
   /** The challenge that the viewer has made or accepted, and waits on. @type {string | null} */
   #agreed = null;
   /** Aborts when the viewer stops waiting. */
@@ -43,16 +43,17 @@ export class Rematch {
   /** The others' challenge that is drawn. @type {string | undefined} */
   #offered;
 
-  /** @param {State} state @param {Deck | undefined} deck @param {AbortSignal} signal */
-  constructor(state, deck, signal) {
+  /** @param {State} state @param {AbortSignal} signal */
+  constructor(state, signal) {
     this.#state = state;
-    this.#deck = deck;
     socket.messages.listen((message) => this.#receive(message), signal);
-    socket.status.listen(
-      () => this.#reset(this.#agreed ? "The connection dropped, and the offer with it." : ""),
-      signal,
-    );
-    signal.addEventListener("abort", () => this.#cancel());
+    // An offer by correspondence is stored, and outlasts the page and the connection.
+    const isStored = !!state.clock?.days;
+    socket.status.listen(() => {
+      if (isStored) this.#draw();
+      else this.#reset(this.#agreed ? "The connection dropped, and the offer with it." : "");
+    }, signal);
+    signal.addEventListener("abort", () => (isStored ? this.#waiting.abort() : this.#cancel()));
     this.#draw();
   }
 
@@ -82,9 +83,10 @@ export class Rematch {
       String(next.players.toSorted()) === String(players.toSorted());
     openMatchWhenStarted(isRematch, waiting);
     try {
-      const { challenge } = await socket.request("rematch", { match, deck: this.#deck });
+      const ok = await socket.request("rematch", { match });
       if (waiting.signal.aborted) return;
-      this.#agreed = challenge;
+      if (ok.match) return await navigate(`/match/${ok.match}`);
+      this.#agreed = ok.challenge;
       this.#draw();
     } catch (refusal) {
       waiting.abort();
