@@ -84,6 +84,8 @@ interface State extends Terms {
   ratings?: (ShownRating | null)[];
   /** The earlier matches of a run of rematches, with the score by this match's seats. */
   series?: { games: number; score: number[] };
+  /** The turn of another match that this one plays on from. */
+  origin?: { match: string; turn: number };
   /** The game's rules have changed since, so the state has no view for a board. */
   boardless?: boolean;
   last: LastMove | null;

@@ -118,6 +118,7 @@ async def test_a_move_shows_at_once_returns_if_refused_and_sounds_unless_muted(s
         await page.route_web_socket("**/ws", hold_moves)
 
     state, name, other = await moving_first(server, "tic-tac-toe", clock={"days": 3})
+    _, (due, _) = await start_match(*await server.pair(), "goofspiel", clock={"days": 1})
     page = await browser.open(server, f"/match/{state['match']}", by=name, prepare=prepare)
     await expect(page.locator("clock-face")).to_have_text(["2d 23h", "3 days"])
     await expect(page.locator(".match-heading")).to_contain_text("3 days a move")
@@ -131,11 +132,14 @@ async def test_a_move_shows_at_once_returns_if_refused_and_sounds_unless_muted(s
     await expect(page.locator(".move")).to_have_count(1)
     await expect(page.locator(".pending")).to_have_count(0)
 
+    onward = page.get_by_role("link", name="Next match")
+    await expect(onward).to_have_attribute("href", f"/match/{due['match']}")
+
     await page.keyboard.press("m")
     await page.reload()
     await expect(page.get_by_role("switch", name="Sounds")).not_to_be_checked()
     await page.locator("h1").click()
-    await other.move(await other.expect("state", turn=1))
+    await other.move(await other.expect("state", match=state["match"], turn=1))
     await expect(page.locator(".move")).to_have_count(2)
     assert await page.evaluate("tones") == 0
     await page.get_by_role("switch", name="Sounds").click()

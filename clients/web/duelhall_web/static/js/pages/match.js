@@ -16,6 +16,7 @@ import { MATCH_ICONS } from "../match/icons.js";
 import { lowTimeWarning } from "../match/low-time.js";
 import { MoveList } from "../match/move-list.js";
 import { MoveSender } from "../match/move-sender.js";
+import { nextMatchLink } from "../match/next-match.js";
 import * as noBoard from "../match/no-board.js";
 import { departureText, followUps, outcomePanel, resultSound, seedCheck } from "../match/outcome.js";
 import { Playback } from "../match/playback.js";
@@ -50,7 +51,7 @@ async function loadGameFor({ rules, boardless }) {
 export async function matchPage(id, signal) {
   const feed = new MatchFeed(id, signal);
   await feed.sync();
-  const { seat, players, commitment, boardless } = feed.latest;
+  const { seat, players, commitment, boardless, origin } = feed.latest;
   const [{ guide, board: boardModule }] = await Promise.all([
     loadGameFor(feed.latest),
     stylesheetLoaded,
@@ -154,6 +155,7 @@ export async function matchPage(id, signal) {
     { class: "status" },
     h("div", { class: "status-text" }, guideArea, status, absence.notice),
     back,
+    nextMatchLink(id, signal),
     help.opener,
   );
 
@@ -293,6 +295,7 @@ export async function matchPage(id, signal) {
   async function openReview() {
     const { reviewPanel } = await importOrReload(import("../review/panel.js"));
     if (!reviewArea.firstChild) fill(reviewArea, reviewPanel(view));
+    /** @type {HTMLElement} */ (reviewArea.firstChild).focus({ preventScroll: true });
     reviewArea.scrollIntoView({ block: "nearest" });
   }
 
@@ -334,6 +337,16 @@ export async function matchPage(id, signal) {
     { class: "match-heading" },
     h("h1", null, guide.title, players.length === 1 && " sandbox"),
     h("p", { class: "muted" }, termsText(feed.latest, guide), seat === null && " · Watching"),
+    origin &&
+      h(
+        "p",
+        null,
+        h(
+          "a",
+          { href: path`/match/${origin.match}?review#${origin.turn}` },
+          `Played on from move ${origin.turn + 1}`,
+        ),
+      ),
     series,
     h("div", { class: "row" }, iconButton("link", "Link to this move", share), sounds),
   );
