@@ -14,8 +14,8 @@ const HOW_TO = {
     keyboard: (place) => `Press ${place} for a preview, and Enter to play it.`,
   },
   discard: {
-    mouse: () => "Click Discard under the card.",
-    touch: () => "Tap Discard under the card twice.",
+    mouse: () => "Click the card's Discard button.",
+    touch: () => "Tap the card's bin twice.",
     keyboard: (place) => `Press ${place}, and then D.`,
   },
 };
@@ -175,7 +175,7 @@ function* lessonsOfEvent({ type, seat: owner, stat, change, value }, who, moment
 function* lessonsOfHand({ guide, state, seat, movesMade }) {
   yield {
     id: "hand",
-    text: "This is your hand. On your turn you play one card or discard one. The number in a card's corner is its cost, and its colour tells which stock pays.",
+    text: "This is your hand. On your turn you play one card or discard one. The number in a card's corner is its cost, and the sign beside it tells which stock pays.",
     at: ".ar-hand",
   };
   if (!movesMade || state.view.phase === "discard") return;

@@ -146,7 +146,7 @@ function* kindsOnTheBoard(moment) {
 function* lessonsOfHand({ guide, state, seat, movesMade }) {
   yield {
     id: "hand",
-    text: "These are your cards, the top one of each of your stacks. A card puts its token on an empty cell. Its small map shows its area: the cells nearby that it acts on.",
+    text: "These are your cards, the top one of each of your stacks. A card puts its token on an empty cell. The pale squares in its picture are its area: the cells nearby that it acts on.",
     at: ".tb-hand",
   };
   if (!movesMade) return;
