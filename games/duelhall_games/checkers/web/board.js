@@ -45,7 +45,7 @@ export function createBoard(table) {
     svg("svg", { class: name, viewBox: "-.5 -.5 8 8", "aria-hidden": true }),
   );
   const players = [0, 1].map(() => h("div", { class: "ck-player" }));
-  const counts = [0, 1].map(() => h("span", { class: "muted" }));
+  const counts = [0, 1].map(() => h("span", { class: "ck-count muted" }));
   const choices = h("div", { class: "ck-choices", role: "group", "aria-label": "Legal moves" });
   choices.tabIndex = -1;
   const hint = h("p", { class: "ck-hint muted", "aria-live": "polite" });
@@ -98,6 +98,9 @@ export function createBoard(table) {
   function draw() {
     pieces.show(state.view.pieces, builder.path);
     if (pending) pieces.at.get(builder.path[0])?.classList.add("pending");
+    const standing = Object.keys(state.view.pieces).map((square) =>
+      square === builder.path[0] ? builder.path.at(-1) : square,
+    );
     for (const [square, control] of squares) {
       const isChosen = !pending && square === builder.path.at(-1);
       const isTarget = builder.movesThrough(square).length > 0;
@@ -107,6 +110,7 @@ export function createBoard(table) {
       control.ariaPressed = isChosen || isMovable ? String(isChosen) : null;
       control.ariaDisabled = String(!isChosen && !isTarget && !isMovable);
       control.classList.toggle("target", isTarget);
+      control.classList.toggle("occupied", standing.includes(square));
       control.classList.toggle("marked", (pending ? builder.path : marked).includes(square));
     }
     drawPreview();
@@ -163,8 +167,11 @@ export function createBoard(table) {
       builder.legal = state.legal;
       marked = state.last?.move ? squaresOf(state.last.move) : [];
       players.forEach((row, seat) => {
-        if (!row.firstChild)
-          fill(row, srOnly(guide.sides?.[seat]), table.plate(seat), counts[seat]);
+        if (!row.firstChild) {
+          const plate = table.plate(seat);
+          plate.insertBefore(counts[seat], plate.querySelector("clock-face"));
+          fill(row, srOnly(guide.sides?.[seat]), plate);
+        }
         fill(counts[seat], pieceCountText(state.info.men[seat], state.info.kings[seat]));
       });
       drawChoices();

@@ -18,14 +18,15 @@ export function createBoard(table) {
   const { grid, cells } = emptyGrid(guide);
   const previewed = new PreviewTarget(drawPreview);
   const line = svg("svg", { class: "ttt-line", viewBox: "0 0 3 3", "aria-hidden": true });
-  const playerLabels = h("div", { class: "ttt-players" });
+  const players = [0, 1].map(() => h("div", { class: "ttt-player" }));
   const hint = h("p", { class: "ttt-hint muted", "aria-live": "polite" });
   grid.append(line);
   const element = h(
     "div",
     { class: "ttt", "data-near": guide.marks[near] },
-    playerLabels,
+    players[1 - near],
     grid,
+    players[near],
     hint,
   );
 
@@ -60,7 +61,7 @@ export function createBoard(table) {
     element,
     show(shown) {
       state = shown;
-      if (!playerLabels.firstChild) fill(playerLabels, table.plate(near), table.plate(1 - near));
+      players.forEach((row, seat) => row.firstChild || fill(row, table.plate(seat)));
       for (const name of cells.keys()) {
         const cell = drawCell(name, state.view.cells[name]);
         const isLegal = state.legal.includes(name);
