@@ -26,4 +26,4 @@ def reviewed_seats(db: Connection, account_id: int) -> list[tuple[str, int]]:
     """Return the match and the seat of each of an account's matches that has a review."""
     query = select(seats.c.match_id, seats.c.seat).where(seats.c.account_id == account_id)
     query = query.join(reviews, reviews.c.match_id == seats.c.match_id)
-    return list(db.execute(query.order_by(seats.c.finish)).tuples())
+    return [(match, seat) for match, seat in db.execute(query.order_by(seats.c.finish))]
