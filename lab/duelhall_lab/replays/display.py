@@ -17,12 +17,17 @@ def headline(saved: VerifiedGame) -> str:
     return printable(f"{saved.name}: verified. {', '.join(parts)}")
 
 
-def lines(saved: VerifiedGame, shown: int, boards: bool) -> Iterator[str]:
-    """Yield the moves up to `shown` and the position there, or with `boards` every position."""
+def title(saved: VerifiedGame) -> str:
     replay = saved.replay
     seats = [f"seat {seat}: {name}" for seat, name in enumerate(replay.players)]
     options = [f"{name}={str(value).lower()}" for name, value in replay.options.items()]
-    yield printable(", ".join([saved.game.title, *seats, *options]))
+    return printable(", ".join([saved.game.title, *seats, *options]))
+
+
+def lines(saved: VerifiedGame, shown: int, boards: bool) -> Iterator[str]:
+    """Yield the moves up to `shown` and the position there, or with `boards` every position."""
+    replay = saved.replay
+    yield title(saved)
     yield ""
     names = [printable(name)[:30] for name in replay.players]
     name_width, move_width = max(map(len, names)), max(map(len, replay.moves), default=0)
@@ -40,7 +45,7 @@ def lines(saved: VerifiedGame, shown: int, boards: bool) -> Iterator[str]:
 def as_json(saved: VerifiedGame, shown: int) -> Json:
     replay, steps = saved.replay, saved.steps
     return {
-        **_summary_json(saved.name, replay, saved.game.rules_hash),
+        **summary_json(saved.name, replay, saved.game.rules_hash),
         "moves": [
             {
                 "turn": steps[made].turn,
@@ -75,7 +80,7 @@ def boardless_lines(unverified: NoBoardError, *, with_moves: bool) -> Iterator[s
 def boardless_json(unverified: NoBoardError) -> Json:
     replay = unverified.replay
     return {
-        **_summary_json(unverified.name, replay, hash_of_rules(replay.rules)),
+        **summary_json(unverified.name, replay, hash_of_rules(replay.rules)),
         "moves": [
             {"move": move, "note": replay.notes.get(made)}
             | ({"seat": replay.seats[made]} if replay.seats else {})
@@ -103,7 +108,7 @@ def _outcome(replay: Replay) -> str:
     return f"{outcome}: {', '.join(f'{rank}. {name}' for rank, name in places)}"
 
 
-def _summary_json(name: str, replay: Replay, rules_hash: str) -> Json:
+def summary_json(name: str, replay: Replay, rules_hash: str) -> Json:
     result = replay.result
     ranks = replay.ranks or (result and ranks_by_winner(result.winner, len(replay.players)))
     return {

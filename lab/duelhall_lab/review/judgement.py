@@ -41,6 +41,12 @@ def best_move(state: messages.State, game: Game) -> str:
     return estimator.state.move_name(estimator.best())
 
 
+def raw_chance(decision: Decision) -> float:
+    """Return the chance that `judge` calibrates."""
+    estimator = estimator_for(decision, 1)
+    return _mean(estimator.trials(estimator.best()))
+
+
 def judge(decision: Decision, move: str, calibration: Calibration, effort: float = 1) -> Judgement:
     """Compare a move with the best one. A gap that noise could explain counts as no loss."""
     estimator = estimator_for(decision, effort)
