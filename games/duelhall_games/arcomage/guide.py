@@ -86,17 +86,18 @@ def _card(card: CardRow) -> Json:
     if "undiscardable" in card["flags"]:
         sentences.append("cannot be discarded")
     text = " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
-    shown = {"name": card["name"], "text": text, "emblem": _emblem(card["effect"])}
+    shown = {"name": card["name"], "text": text, "subjects": _subjects(card["effect"])}
     return {**shown, "resource": card["resource"], "cost": card["cost"]}
 
 
-def _emblem(effect: str) -> str:
-    """Return the subject of a card's picture, which is the first thing that it acts on."""
-    action = re.sub(r"^if .*? then ", "", effect)
-    if action.startswith("enemy"):
-        return "attack"
-    found = re.search("|".join(constants.STATS), action)
-    return found[0] if found else "again"
+def _subjects(effect: str) -> list[str]:
+    """Return what a card acts on, in order, for a board to make its picture from.
+
+    Each is a stat, with a minus before it if the card lowers it, or "damage" or "again".
+    """
+    actions = re.sub(r"if .*? then |= \S+", "", effect)
+    found = re.findall(rf"({'|'.join(constants.STATS)}|damage|again)( -)?", actions)
+    return list(dict.fromkeys(f"-{subject}" if lowers else subject for subject, lowers in found))
 
 
 def _statement(text: str) -> str:
