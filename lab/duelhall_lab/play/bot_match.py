@@ -73,7 +73,8 @@ class BotMatch:
                     programs.pop(seat).end_game()
             for seat in movers:
                 position = self.position(seat, bots[seat].rules_document())
-                choice, self.memories[seat] = ask(bots[seat], position)
+                answer = ask(bots[seat], position)
+                choice, self.memories[seat] = answer.choice, answer.memory
                 if not isinstance(choice, Resign):
                     match.play(choice.move, seat)
                     continue
