@@ -22,7 +22,7 @@ MOUNT = """async ([rules, first]) => {
     let state = first;
     let pending = null;
     window.sent = [];
-    const draw = (shown) => (board.show(shown), board.showPending(pending));
+    const draw = (shown) => (board.show(shown), board.showPending?.(pending));
     const table = {
         guide,
         near,
