@@ -163,7 +163,7 @@ async def test_one_click_joins_someone_in_the_queue_or_at_an_open_seat(server, b
     host = await browser.open(server, by="host")
     card = game_card(host, "Checkers")
     await card.get_by_text("Options").click()
-    await card.get_by_label("Clock").select_option("3 min + 2 s")
+    await card.get_by_label("Clock").first.select_option("3 min + 2 s")
     await press(card, "Find an opponent")
     await press(host, "Wait in the lobby on my terms")
     await expect(host.get_by_text("the lobby shows your offer to everyone")).to_be_visible()

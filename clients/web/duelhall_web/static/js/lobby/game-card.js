@@ -97,12 +97,7 @@ export class GameCard {
         h(
           "div",
           { class: "about" },
-          h(
-            "div",
-            { class: "row spread" },
-            h("h2", null, game.title),
-            this.#seatsField() || (!!board.lessons && this.#learnButton),
-          ),
+          h("div", { class: "row spread" }, h("h2", null, game.title), this.#seatsField()),
           h("p", { class: "muted" }, guide.summary),
         ),
         this.#hasHouse() &&
@@ -112,7 +107,17 @@ export class GameCard {
             this.#chosen.level,
             (level) => this.#choose({ level }),
           ),
-        h("div", null, this.#playButton, this.#opponentLine),
+        h(
+          "div",
+          null,
+          h(
+            "div",
+            { class: "play-buttons" },
+            this.#playButton,
+            !!board.lessons && this.#learnButton,
+          ),
+          this.#opponentLine,
+        ),
         h(
           "div",
           { class: "start-buttons" },
