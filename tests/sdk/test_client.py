@@ -6,6 +6,7 @@ import websockets
 
 from duelhall import Client, Disconnected, DuelhallError, Refusal
 from duelhall_protocol import JSON, MSGPACK
+from tests.support.house import house_bot
 
 
 @pytest.mark.parametrize("codec", [JSON, MSGPACK], ids=["json", "msgpack"])
@@ -59,3 +60,40 @@ async def test_a_connection_that_ends_before_its_handshake_is_a_disconnection(mo
         with pytest.raises(Disconnected, match="cannot reach"):
             async with Client(f"http://127.0.0.1:{peer.sockets[0].getsockname()[1]}"):
                 pass
+
+
+async def next_state(client, is_wanted):
+    return await anext(m async for m in client if m["type"] == "state" and is_wanted(m))
+
+
+async def test_a_correspondence_match_is_drawn_and_its_rematch_aborted(server):
+    tokens = [await server.account(name) for name in ("one", "two")]
+    async with Client(server.url, tokens[0]) as one, Client(server.url, tokens[1]) as two:
+        await one.withdraw(await one.challenge("two", "checkers", clock={"days": 1}))
+        await two.accept(await one.challenge("two", "checkers", clock={"days": 3}))
+        (own,), (theirs,) = await one.my_matches(), await two.my_matches()
+        assert own["clock"]["days"] == 3 and own["is_my_turn"] != theirs["is_my_turn"]
+        await one.offer_draw(match := own["id"])
+        await two.decline_draw(match)
+        await two.offer_draw(match)
+        await one.accept_draw(match)
+        assert (await next_state(one, lambda s: s["result"]))["result"]["reason"] == "agreement"
+        assert await one.rematch(match) == await two.rematch(match)
+        again = await next_state(one, lambda s: s["match"] != match)
+        assert again["seat"] == 1 - own["seat"]
+        await one.abort(again["match"])
+        assert (await next_state(one, lambda s: s["result"]))["result"]["reason"] == "aborted"
+
+
+@pytest.mark.slow
+async def test_a_match_is_played_by_hints_reviewed_and_played_on(server):
+    async with house_bot(server), Client(server.url, await server.account("one")) as one:
+        await one.challenge("house-novice", "tic-tac-toe")
+        while not (state := await next_state(one, lambda s: s["legal"] or s["result"]))["result"]:
+            match, turn = state["match"], state["turn"]
+            await one.move(match, turn, await one.hint(match, turn))
+        turns = (await one.review(match))["turns"]
+        assert [each["turn"] for each in turns] == list(range(state["turn"]))
+        assert not any(each["verdict"] for each in turns if each["seat"] == state["seat"])
+        await one.play_on(match, 2, "house-novice")
+        assert (await next_state(one, lambda s: True))["origin"] == {"match": match, "turn": 2}

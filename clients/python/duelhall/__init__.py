@@ -5,7 +5,7 @@ lab and ops:
 
 - `bot`, `loader`, `jobs`, `positions`, `faults`, `watchdog` and `worker` load a bot, run its code
   and report what goes wrong. `local_bots` prepares any kind of bot on its author's machine.
-- `client`, `reconnect`, `http`, `tls`, `accounts` and `saved_tokens` talk to a server.
+- `client`, `reconnect`, `http`, `tls`, `accounts`, `reviews` and `saved_tokens` talk to a server.
 - `online` joins the two, to keep a bot playing.
 - `supervisor`, `signals` and `files` serve any program: child processes, Ctrl-C, atomic writes.
 

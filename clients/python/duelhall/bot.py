@@ -132,7 +132,10 @@ class Ending:
     seat: int
     """The bot's seat, counted from 0."""
     result: Result
-    """The `winner`, which is the only seat that came first or else `None`, and the `reason`."""
+    """The `winner`, which is the only seat that came first or else `None`, and the `reason`.
+
+    A draw that the players agreed on has the reason `"agreement"`.
+    """
     memory: dict[str, Any]
     """`Turn.memory`, as the bot's last move left it."""
 
@@ -181,6 +184,23 @@ class Bot(ABC):
         Returns:
             One of `turn.legal`, a `Choice` that adds a note to one, or `Resign()`.
         """
+
+    def accepts_draw(self, turn: Turn) -> bool:
+        """Say whether a draw would do, after the move that `choose` has just returned for `turn`.
+
+        It is called after each `choose`, within the same budget, so it can read what that left in
+        `turn.memory`. Its answer meets any offer that stands, or that comes before a rival moves.
+        By default the bot declines every offer.
+        """
+        return False
+
+    def offers_draw(self, turn: Turn) -> bool:
+        """Say whether to offer a draw with the move that `choose` has just returned for `turn`.
+
+        It is called like `accepts_draw`, and a bot that would offer a draw also accepts one. No
+        offer is made where the server allows none, as in a tournament or soon after the last.
+        """
+        return False
 
     def declined_games(self) -> Mapping[str, str]:
         """Name games that the bot declines whatever `games` says, each with the reason.

@@ -11,7 +11,8 @@ from websockets import ClientConnection, ConnectionClosed, InvalidHandshake, Inv
 from websockets.typing import Subprotocol
 
 from duelhall.errors import Disconnected
-from duelhall.http import DEFAULT_URL, base_url, is_local, parse_response, socket_url
+from duelhall.http import DEFAULT_URL, HttpClient, base_url, is_local, parse_response, socket_url
+from duelhall.reviews import fetch_review
 from duelhall.tls import client_context, tls_hint
 from duelhall_protocol import MSGPACK, Codec, Refusal
 from duelhall_protocol.messages import Account, Clock, Deck, Message, Ok, Options
@@ -59,6 +60,7 @@ class Client:
         """The server's address."""
         self.account: Account | None = None
         """The account's `name` and `kind` once connected, or `None` without a token."""
+        self._token = token
         self._hello = {"token": token, "version": version, "games": games, "machine": machine}
         self._codec = codec
         self._ids = itertools.count(1)
@@ -142,7 +144,7 @@ class Client:
         game: str,
         *,
         options: Options | None = None,
-        clock: Clock | EllipsisType | None = ...,
+        clock: Clock | dict[str, int] | EllipsisType | None = ...,
         rated: bool = False,
         pool: str | None = None,
         deck: str | Deck | None = None,
@@ -150,22 +152,23 @@ class Client:
         """Challenge one or more accounts that are online, and return the challenge's id.
 
         Once all have accepted, a `state` message arrives with that id as its `challenge`.
-        Otherwise a `challenge_closed` message does.
+        Otherwise a `challenge_closed` message does. A challenge to a correspondence match may go to
+        people who are offline, and stays open when this connection closes.
 
         Args:
             opponent: The account's name, or a list of names for a match of more than two seats.
             game: The game's id.
             options: The game's options. Those left out have their defaults.
             clock: The time control, as `initial_ms` and `increment_ms`. `None` is untimed, and
-                leaving it out gives the default.
+                leaving it out gives the default. `{"days": 3}` is correspondence, with from 1 to 14
+                days for each move, which only people can play.
             rated: Whether the result changes ratings.
             pool: The name of a card pool to play with, in place of the standard cards.
             deck: The challenger's deck.
         """
         terms = {"options": options, "rated": rated, "pool": pool, "deck": deck}
         timing = {} if clock is ... else {"clock": clock}
-        whom = {"opponent": opponent} if isinstance(opponent, str) else {"opponents": [*opponent]}
-        ok = await self.request("challenge", game=game, **whom, **terms, **timing)
+        ok = await self.request("challenge", game=game, **_opponents(opponent), **terms, **timing)
         return ok["challenge"]
 
     async def accept(self, challenge: str, *, deck: str | Deck | None = None) -> None:
@@ -178,6 +181,29 @@ class Client:
     async def decline(self, challenge: str, message: str | None = None) -> None:
         """Decline a challenge. The challenger sees `message`, one line of up to 200 characters."""
         await self.request("decline", challenge=challenge, message=message)
+
+    async def withdraw(self, challenge: str) -> None:
+        """Withdraw a challenge, or an offer of a rematch, that this account has made."""
+        await self.request("withdraw", challenge=challenge)
+
+    async def rematch(self, match: str, *, deck: str | Deck | None = None) -> str:
+        """Ask the other players of a finished match for another, and return the challenge's id.
+
+        The terms are the same, and the seats are rotated. If another player has asked already, this
+        accepts. Without a `deck`, the account plays the one that it had in that match.
+        """
+        return (await self.request("rematch", match=match, deck=deck))["challenge"]
+
+    async def play_on(self, match: str, turn: int, opponent: str | Sequence[str]) -> str:
+        """Challenge bots to play on, unrated, from a finished match. Return the challenge's id.
+
+        Args:
+            match: The finished match's id.
+            turn: The turn to start from. It is refused where that would give a secret away.
+            opponent: A bot's name, or a list of names for a match of more than two seats.
+        """
+        ok = await self.request("play_on", match=match, turn=turn, **_opponents(opponent))
+        return ok["challenge"]
 
     async def queue(self, game: str, *, deck: str | Deck | None = None) -> None:
         """Join the queue for one match of a game. A `state` message tells when it has begun."""
@@ -225,6 +251,51 @@ class Client:
     async def resign(self, match: str) -> None:
         """Resign a match, on anybody's turn. If two or more seats are left, they play on."""
         await self.request("resign", match=match)
+
+    async def offer_draw(self, match: str) -> None:
+        """Offer a draw, or accept one that is on offer.
+
+        A state's `may` has `"offer_draw"` when a new offer is allowed, and its `draw_offers` lists
+        the seats that agree. Once all do, the match ends with the reason `"agreement"`.
+        """
+        await self.request("offer_draw", match=match)
+
+    async def accept_draw(self, match: str) -> None:
+        """Agree to the draw that is on offer. If none is, this is refused with `not_found`."""
+        await self.request("accept_draw", match=match)
+
+    async def decline_draw(self, match: str) -> None:
+        """Turn down the draw that is on offer, or take back one's own offer."""
+        await self.request("decline_draw", match=match)
+
+    async def abort(self, match: str) -> None:
+        """Call a match off before its first move, while its state's `may` has `"abort"`."""
+        await self.request("abort", match=match)
+
+    async def hint(self, match: str, turn: int) -> str:
+        """Return a good move for the state of that `turn`, if its `may` has `"hint"`."""
+        return (await self.request("hint", match=match, turn=turn))["move"]
+
+    async def my_matches(self) -> list[dict[str, Any]]:
+        """Return the account's running matches, first those that await its move.
+
+        Each has its `id`, `game`, `players`, `seat` and `clock`, `is_my_turn`, and `left_ms`: the
+        time on the account's own clock, or `None` in an untimed match.
+        """
+        async with HttpClient(self.url, self._token) as http:
+            return list((await http.request("GET", "/me/matches"))["matches"])
+
+    async def review(self, match: str) -> dict[str, Any]:
+        """Return the review of a finished match, waiting while the server works it out.
+
+        Each of its `turns` has the `turn`, the `seat`, its `move`, the `best` move, the `chance` of
+        winning before the move, the `loss` of chance by it, the `luck` and a `verdict`.
+
+        Raises:
+            Refusal: The match is running, its game cannot be reviewed, or a limit is reached.
+        """
+        async with HttpClient(self.url, self._token) as http:
+            return await fetch_review(http, match)
 
     async def watch(self, match: str) -> None:
         """Watch a match. Its `state` messages then arrive, beginning with the current one."""
@@ -285,3 +356,8 @@ class Client:
     def _closed_error(self) -> Disconnected:
         closed = self._closed or Disconnected("the connection closed")
         return Disconnected(str(closed), closed.close_code)
+
+
+def _opponents(opponent: str | Sequence[str]) -> dict[str, Any]:
+    """Return the field of a request that names one opponent or several."""
+    return {"opponent": opponent} if isinstance(opponent, str) else {"opponents": [*opponent]}

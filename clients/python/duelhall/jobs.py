@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from duelhall.bot import Bot, Choice, Ending, Resign, Turn
 from duelhall.errors import BotError
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from duelhall.packages import BotPackage
 
 T = TypeVar("T")
+
+DrawStance: TypeAlias = Literal["offer", "accept"] | None
+"""Whether a bot offers a draw with its move, would only accept one, or would decline."""
 
 watchdog = functools.cache(Watchdog)
 
@@ -56,6 +59,7 @@ class Answer(NamedTuple):
 
     choice: Choice | Resign
     memory: bytes | None
+    draw: DrawStance = None
 
 
 class IllegalChoiceError(BotError):
@@ -134,7 +138,8 @@ def answer_move(
         turn = position.turn()
         with watchdog().watch(position.budget, on_slow) if timed else nullcontext():
             choice = decide(bot, turn)
-        return Answer(choice, pickle_memory(turn))
+            draw = draw_stance(bot, turn, choice)
+        return Answer(choice, pickle_memory(turn), draw)
     except IllegalChoiceError as illegal:
         report_fault("illegal", illegal.line, illegal.cause)
     except (Exception, SystemExit) as error:
@@ -158,6 +163,15 @@ def decide(bot: Bot, turn: Turn) -> Choice | Resign:
     # A malformed note is no reason to lose a match.
     text = str(note).replace("\0", "").encode(errors="replace").decode()[:MAX_NOTE_LENGTH]
     return Choice(str(move), None if note is None else text)
+
+
+def draw_stance(bot: Bot, turn: Turn, choice: Choice | Resign) -> DrawStance:
+    """Ask a bot that has made its choice what it thinks of a draw."""
+    if isinstance(choice, Resign):
+        return None
+    if bot.offers_draw(turn):
+        return "offer"
+    return "accept" if bot.accepts_draw(turn) else None
 
 
 def pickle_memory(turn: Turn) -> bytes | None:

@@ -64,12 +64,12 @@ def _play(bot: Bot, lines: Iterable[bytes], send: _Send) -> None:
             position = Position(state, rules, memory, state["rng_seed"], budget_s, nodes)
             faults: list[Fault] = []
             report = partial(_note_fault, faults)
-            choice, memory = jobs.answer_move(bot, position, report, timed=False)
+            choice, memory, draw = jobs.answer_move(bot, position, report, timed=False)
             if faults:
                 kind, at, cause = faults[0].kind, faults[0].line, faults[0].cause
                 send({"fault": {"kind": kind, "line": at, "cause": cause}})
             elif isinstance(choice, Choice):
-                send({"move": choice.move, "note": choice.note})
+                send({"move": choice.move, "note": choice.note, "draw": draw})
             else:
                 send({"resign": True})
         elif state["result"] and state["result"]["reason"] not in ("aborted", "void"):

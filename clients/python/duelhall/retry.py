@@ -61,6 +61,7 @@ def _run_move(source: str | BotFile, position: Position, timed: bool) -> bool:
     started = time.monotonic()
     with jobs.watchdog().watch(turn.budget, on_slow) if timed else nullcontext():
         choice = jobs.decide(bot, turn)
+        jobs.draw_stance(bot, turn, choice)  # The fault may be there.
     took_s = time.monotonic() - started
     jobs.pickle_memory(turn)
     _print_choice(choice, took_s)
@@ -84,7 +85,7 @@ def _run_program(build: Build, positions: list[Position], timed: bool) -> bool:
                 continue
             faults.clear()  # An earlier move may have been slow.
             started = time.monotonic()
-            choice, _ = program.answer(step, faults.append)
+            choice = program.answer(step, faults.append).choice
             took_s = time.monotonic() - started
             if isinstance(choice, Resign):
                 break

@@ -203,6 +203,9 @@ class HostedBot:
     def _receive(self, client: Client, message: Message) -> None:
         if message["type"] == "state":
             self._on_state(message)
+        elif message["type"] == "draw_offers":
+            assert self._matches is not None
+            self._matches.on_draw_offers(message)
         elif message["type"] == "challenged":
             self._start(self._challenges.answer(client, message, self._sent_hello.version.games))
         elif message["type"] == "challenge_closed":  # Another who was challenged may have declined.

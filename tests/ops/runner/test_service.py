@@ -13,6 +13,7 @@ from duelhall_ops.runner.config import RunnerConfig
 from duelhall_ops.runner.host import HostError, open_host
 from duelhall_ops.runner.service import RunnerService, TokenRefusedError
 from duelhall_protocol import CloseCode
+from tests.support.bot_folders import python_bot
 from tests.support.hosted_bots import (
     after_the_bot_has_moved,
     bot_files,
@@ -311,3 +312,15 @@ async def test_a_bot_declines_a_challenge_at_a_game_that_it_declines(server, sta
     await player.must("challenge", opponent="robot", game="checkers")
     assert (await player.expect("challenge_closed"))["message"] == "it does not play checkers"
     assert (await challenge(player, "robot"))["type"] == "state"
+
+
+@pytest.mark.slow
+async def test_a_hosted_python_bot_accepts_a_draw(server, start_runner):
+    await start_runner()
+    source = python_bot("return turn.legal[0]") + " games = ['tic-tac-toe']\n"
+    source += " def accepts_draw(self, turn): return True\n"
+    await host_bot(server, "robot", {"bot.py": source.encode()})
+    player = await server.connect("player")
+    state = await after_the_bot_has_moved(player, await challenge(player, "robot"))
+    await player.must("offer_draw", match=state["match"])
+    assert (await player.ending(state["match"]))["result"]["reason"] == "agreement"

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -10,12 +11,13 @@ from typing import Any
 from duelhall.bot import Resign
 from duelhall.errors import BotError
 from duelhall.http import HttpClient
+from duelhall.online.draws import DrawPolicy, DrawRequest
 from duelhall.online.executor import BotExecutor
 from duelhall.online.workload import MatchTerms, move_budget_s
 from duelhall.positions import Position, is_seat_done
 from duelhall.reconnect import ReconnectingClient
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import Result, State
+from duelhall_protocol.messages import DrawOffersChanged, Result, State
 
 log = logging.getLogger("duelhall")
 
@@ -24,6 +26,7 @@ log = logging.getLogger("duelhall")
 class _Match:
     seat: int
     terms: MatchTerms
+    draws: DrawPolicy
     decided_turn: int = -1
     memory: bytes | None = None
     answering: asyncio.Task[None] | None = None
@@ -96,15 +99,33 @@ class Matches:
             self._finish(state)
         elif (seat := state["seat"]) is not None and match_id not in self._sitting_out:
             terms = MatchTerms(state["game"], state["clock"])
-            match = self._running.setdefault(match_id, _Match(seat, terms))
+            match = self._running.setdefault(match_id, _Match(seat, terms, DrawPolicy(seat)))
             if is_seat_done(state):
                 self._forget(match_id)
                 self._sitting_out[match_id] = match
             elif self._is_resigning:
                 self.start_task(self._resign(match_id))
-            elif state["legal"] and state["turn"] > match.decided_turn:
-                match.decided_turn = state["turn"]
-                match.answering = self.start_task(self._answer(state, match))
+            else:
+                if state["legal"] and state["turn"] > match.decided_turn:
+                    match.decided_turn = state["turn"]
+                    match.answering = self.start_task(self._answer(state, match))
+                self._answer_offers(state, match, state["turn"])
+
+    def on_draw_offers(self, message: DrawOffersChanged) -> None:
+        """Take note of an offer or an answer that has come while the bot's move is awaited."""
+        if match := self._running.get(message["match"]):
+            self._answer_offers(message, match, match.decided_turn)
+
+    def _answer_offers(self, message: State | DrawOffersChanged, match: _Match, turn: int) -> None:
+        agreeing = message.get("draw_offers", [])  # A server without draws sends none.
+        if request := match.draws.on_offers(agreeing, turn, match.decided_turn):
+            self.start_task(self._send_draw_request(request, message["match"]))
+
+    async def _send_draw_request(self, request: DrawRequest, match_id: str) -> None:
+        with suppress(Refusal):  # The offer has lapsed meanwhile, or the match has ended.
+            await self.connection.call_with_retry(
+                lambda client: client.request(request, match=match_id)
+            )
 
     def on_reconnect(self) -> None:
         for match_id in (*self._running, *self._sitting_out):
@@ -145,10 +166,13 @@ class Matches:
             # Each move has its own seed, so that a saved position reveals no other move's.
             seed = Random(f"{self.seed} {match_id} {turn} {match.seat}").getrandbits(48)
             position = Position(state, rules, match.memory, seed, budget_s(state, self.move_ms))
-            choice, match.memory = await self.executor.answer(position)
+            choice, match.memory, stance = await self.executor.answer(position)
             if isinstance(choice, Resign):
                 await self.connection.call_with_retry(lambda client: client.resign(match_id))
             else:
+                may_offer = "offer_draw" in state.get("may", ())
+                if request := match.draws.on_decision(stance, turn, may_offer=may_offer):
+                    await self._send_draw_request(request, match_id)
                 move, note = choice.move, choice.note
                 await self.connection.call_with_retry(
                     lambda client: client.move(match_id, turn, move, note)

@@ -173,8 +173,12 @@ class Runner:
                 raise
 
     def _receive(self, client: Client, message: Message) -> None:
+        if _is_correspondence(message):
+            return
         if message["type"] == "state":
             self._on_state(client, message)
+        elif message["type"] == "draw_offers":
+            self._matches.on_draw_offers(message)
         elif message["type"] == "challenged":
             self.on_challenge(client, message)
         elif message["type"] == "challenge_closed":  # Another who was challenged may have declined.
@@ -280,6 +284,16 @@ class Runner:
                 if problems := verdict["problems"]:
                     message = "this deck cannot be played: " + "; ".join(problems)
                     raise Refusal(Code.ILLEGAL_DECK, message)
+
+
+def _is_correspondence(message: Message) -> bool:
+    """Return whether a message is about a correspondence match, which a bot leaves alone.
+
+    Only people have those. A bot that runs with a person's token must not play or resign them.
+    """
+    if message["type"] == "state" or message["type"] == "challenged":
+        return "days" in (message["clock"] or {})
+    return False
 
 
 def run(

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from duelhall.bot import Choice, Resign
 from duelhall.errors import BotError
+from duelhall.jobs import Answer, DrawStance
 from duelhall_protocol.messages import MAX_NOTE_LENGTH
 
 MAX_LINE_BYTES = 64 * 1024
@@ -49,21 +50,28 @@ class Output:
         return line.decode("utf-8-sig", errors="replace").strip()
 
 
-def read_choice(line: str, legal: list[str]) -> Choice | Resign:
-    """Return the choice that a line stands for. Raise `ProgramError` if it is no legal one."""
+def read_answer(line: str, legal: list[str]) -> Answer:
+    """Return the answer that a line stands for. Raise `ProgramError` if it is no legal one."""
     if line in legal:
-        return Choice(line)
+        return Answer(Choice(line), None)
     answer = read_object(line)
     if answer.get("resign") is True:
-        return Resign()
+        return Answer(Resign(), None)
     move, note = answer.get("move", line), answer.get("note")
     if type(move) is int:
         move = str(move)
     if move in legal:
-        return Choice(move, None if note is None else _plain(note, MAX_NOTE_LENGTH))
+        choice = Choice(move, None if note is None else _plain(note, MAX_NOTE_LENGTH))
+        return Answer(choice, None, _draw_stance(answer))
     moves = ", ".join(legal[:6]) + (", ..." if len(legal) > 6 else "")
     cause = f"it printed {quote(move)}, which is not a legal move ({moves})"
     raise ProgramError("illegal", cause if "move" in answer else f"{cause}; {_USE_STDERR}")
+
+
+def _draw_stance(answer: dict[str, Any]) -> DrawStance:
+    # Any other value declines. Other fields are ignored too, and a slip should not lose a match.
+    stance: DrawStance = answer["draw"] if answer.get("draw") in ("offer", "accept") else None
+    return stance
 
 
 def read_object(line: str) -> dict[str, Any]:

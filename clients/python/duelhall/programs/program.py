@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from duelhall.bot import Choice, Resign
+from duelhall.bot import Resign
 from duelhall.faults import Fault
 from duelhall.jobs import Answer
 from duelhall.launcher import Launch, Launcher, LaunchError
@@ -22,7 +22,7 @@ from duelhall.programs.allowance import (
     describe_slow_load,
     load_limit_s,
 )
-from duelhall.programs.answers import ProgramError, read_choice, unasked_error
+from duelhall.programs.answers import ProgramError, read_answer, unasked_error
 from duelhall.programs.conversation import Conversation, python_command, without_folder
 from duelhall.streams import CappedLog
 from duelhall.watchdog import slow_after_s
@@ -113,7 +113,7 @@ class Program:
             if self._is_over:
                 return Answer(Resign(), None)
             try:
-                choice, charged_s = self._ask(position)
+                answer, charged_s = self._ask(position)
             except (ProgramError, LaunchError) as error:
                 self._fail(error, position, report)
                 return Answer(Resign(), None)
@@ -123,7 +123,7 @@ class Program:
             cause = f"a slow move: it took {charged_s * 1000:.0f} ms"
             cause += f", and its budget was {position.budget * 1000:.0f} ms"
             self._report(Fault("slow", "", cause, position), report)
-        return Answer(choice, None)
+        return answer
 
     def close(self) -> None:
         """End the program. If it has observed its last state, it first reads that and may exit."""
@@ -171,7 +171,7 @@ class Program:
         line, cause = (without_folder(text, self._build) for text in (error.line, error.cause))
         self._report(Fault(error.kind, line, cause, position), report)
 
-    def _ask(self, position: Position) -> tuple[Choice | Resign, float]:
+    def _ask(self, position: Position) -> tuple[Answer, float]:
         conversation, is_first = self._conversation, self._awaits_first_line
         assert conversation
         unasked = None if is_first else conversation.output.next_line()
@@ -188,7 +188,7 @@ class Program:
             limit_s += load_limit_s(position)  # There we cannot tell when it begins to read.
         line, charged_s = conversation.next_line(limit_s)
         conversation.process.pause()
-        return read_choice(line, position.state["legal"]), charged_s
+        return read_answer(line, position.state["legal"]), charged_s
 
     def _start(self, position: Position) -> Conversation:
         manifest = self._build.package.manifest
