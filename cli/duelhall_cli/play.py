@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from duelhall_cli.common import DEFAULT_URL, Url
+from duelhall_protocol.messages import MAX_DAYS_PER_MOVE
 
 
 def play(
@@ -19,6 +20,14 @@ def play(
     against: Annotated[
         list[str] | None, typer.Option(help="Challenge this player. Repeat it for each opponent.")
     ] = None,
+    days: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MAX_DAYS_PER_MOVE,
+            help="Make the challenge one by correspondence, with so many days for each move.",
+        ),
+    ] = None,
 ) -> None:
     """Play and watch in the terminal, as a guest unless you sign in."""
     from urllib.parse import urlsplit
@@ -27,7 +36,7 @@ def play(
     from duelhall_terminal import sign_in
     from duelhall_terminal.app import Duelhall
 
-    if bool(game) != bool(against):
+    if (game or against or days) and not (game and against):
         raise typer.BadParameter("a challenge needs both --game and --against")
     if game and match:
         raise typer.BadParameter("give a match to open or a challenge to send, but not both")
@@ -40,5 +49,6 @@ def play(
     else:
         token = sign_in.guest_token(url, Path(typer.get_app_dir("duelhall"), "guests.json"))
     match_id = match and urlsplit(match).path.rpartition("/")[2]
-    if failure := Duelhall(url, token, match_id, game=game, opponents=against or ()).run():
+    app = Duelhall(url, token, match_id, game=game, opponents=against or (), days=days)
+    if failure := app.run():
         raise failure

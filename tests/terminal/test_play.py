@@ -22,7 +22,7 @@ def screen_text(app):
         visible = widget.region.intersection(app.screen.region)
         if visible.area:
             lines += widget.render_lines(visible.translate(-widget.region.offset))
-    return "\n".join(line.text for line in lines)
+    return "\n".join(line.text for line in lines).replace("\N{NO-BREAK SPACE}", " ")
 
 
 async def shows(app, *texts):

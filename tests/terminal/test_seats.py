@@ -35,7 +35,9 @@ async def test_an_acceptance_waits_for_the_others_and_can_be_taken_back(server):
     async with app.run_test(size=SIZE) as pilot:
         await shows(app, "You are one")
         await two.must("challenge", opponents=["one", "three"], game="token-battle")
-        await choose(pilot, "Accept two's challenge: Token Battle, 10 min, unrated, with three")
+        await choose(
+            pilot, "Accept two's challenge: Token Battle, 10 min + 5 s, unrated, with three"
+        )
         await two.expect("challenge_accepted", accepted=["one"])
         await stops_showing(app, "Accept two's")
         await choose(pilot, "Decline two's")

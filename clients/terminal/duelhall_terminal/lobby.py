@@ -1,5 +1,6 @@
 """The lobby screen: one menu of matches to start, answer, resume or watch."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any, TypeAlias
@@ -13,39 +14,27 @@ from textual.widgets.option_list import Option
 
 from duelhall import Refusal
 from duelhall_protocol.messages import Challenged
+from duelhall_terminal.correspondence_form import CorrespondenceForm
 from duelhall_terminal.match_request import MatchRequester
 from duelhall_terminal.session import Session
-from duelhall_terminal.wording import list_text
+from duelhall_terminal.wording import (
+    count_text,
+    duration_text,
+    list_text,
+    rivals_text,
+    time_control_text,
+)
 
 Action: TypeAlias = Callable[[], Awaitable[object]]
 
 _REFRESH_INTERVAL_S = 3
 _CANCEL = "(cancel)"
-
-# The medium, hard and strongest house bots, as in the page's `lobby/levels.js`.
-_USUAL_BOTS = ("greedy", "mcts", "minimax")
-_BOTS_BY_GAME = {
-    "arcomage": ("greedy", "scorer", "mcts"),
-    "goofspiel": ("greedy", "mcts", "equilibrium"),
-    "rock-paper-scissors": ("rulebase", "equilibrium", "pattern"),
-}
+_CORRESPONDENCE = "(correspondence)"
 
 
 def _levels(game: Any) -> dict[str, str]:
     """Return the level of each house bot that has one in a game, weakest first."""
-    if not game["can_preview"]:
-        return {"house-random": "easy"}
-    if not game["is_featured"]:
-        return {"house-random": "easy", "house-mcts": "hard", "house-equilibrium": "hard"}
-    medium, hard, strongest = _BOTS_BY_GAME.get(game["id"], _USUAL_BOTS)
-    return {
-        "house-novice": "beginner",
-        "house-random": "easy",
-        "house-axes": "easy",
-        f"house-{medium}": "medium",
-        f"house-{hard}": "hard",
-        f"house-{strongest}": "strongest",
-    }
+    return {bot: level["name"].lower() for level in game["levels"] for bot in level["bots"]}
 
 
 class LobbyScreen(Screen[None]):
@@ -77,19 +66,25 @@ class LobbyScreen(Screen[None]):
     @work(exclusive=True, exit_on_error=False)
     async def reload(self) -> None:
         """Fetch the lobby and rebuild the menu, keeping the highlighted entry."""
-        lobby, games = await self._session.get("/lobby"), await self._session.get("/games")
+        paths = ("/lobby", "/games", "/me/matches", "/invitations")
+        lobby, games, own, offers = await asyncio.gather(*map(self._session.get, paths))
+        to_move = sum(match["is_my_turn"] for match in own["matches"])
+        turn = f" It is your turn in {count_text(to_move, 'game')}." if to_move else ""
         absent = "" if lobby["house"] else " No house bot is online."
         waiting = " Waiting for an opponent…" if self._requester.pending else ""
-        greeting = f"Duelhall. You are {self._session.name}.{absent}{waiting}"
+        greeting = f"Duelhall. You are {self._session.name}.{turn}{absent}{waiting}"
         self.query_one(Static).update(Text(greeting))
-        entries = list(self._entries(lobby, games["games"]))
+        entries = list(self._entries(lobby, games["games"], own["matches"], offers["invitations"]))
         old_actions = self._actions
         self._actions = {key: action for key, _, action in entries}
         choices = self.query_one(OptionList)
         highlighted = choices.highlighted_option.id if choices.highlighted_option else None
         if _CANCEL in self._actions and _CANCEL not in old_actions:
             highlighted = _CANCEL
-        choices.set_options(Option(Text(label), key) for key, label, _ in entries)
+        options: list[Option | None] = [Option(Text(label), key) for key, label, _ in entries]
+        if own_count := list(self._actions).index(_CORRESPONDENCE):
+            options.insert(own_count, None)  # A line under what is the player's own.
+        choices.set_options(options)
         choices.highlighted = (
             choices.get_option_index(highlighted) if highlighted in self._actions else 0
         )
@@ -104,7 +99,9 @@ class LobbyScreen(Screen[None]):
             self.notify(refusal.message, severity="error", markup=False)
         self.reload()
 
-    def _entries(self, lobby: Any, games: list[Any]) -> Iterator[tuple[str, str, Action]]:
+    def _entries(
+        self, lobby: Any, games: list[Any], own: list[Any], offers: list[Any]
+    ) -> Iterator[tuple[str, str, Action]]:
         """Yield the key, the label and the action of each menu entry."""
         session, titles = self._session, {game["id"]: game["title"] for game in games}
         pending = self._requester.pending
@@ -114,33 +111,59 @@ class LobbyScreen(Screen[None]):
         elif pending and pending.kind == "challenge" and pending.challenge:
             label = f"Withdraw the challenge to {list_text(pending.fields['opponents'])}"
             yield _CANCEL, label, self._requester.cancel
+        elif pending and pending.kind == "rematch" and pending.challenge:
+            yield _CANCEL, "Withdraw the offer of a rematch", self._requester.cancel
         for offer in session.challenges.values():
             yield from self._answer_entries(offer, titles)
-        live = sorted(lobby["matches"], key=lambda match: match["id"] not in session.running)
-        own = [match for match in live if match["id"] in session.running]
         for match in own:
-            is_own_move = session.running[match["id"]]["legal"]
-            key, label, show = self._match_entry("Resume", match, titles)
-            yield key, f"{label} (your move)" if is_own_move else label, show
+            yield self._resume_entry(match, titles)
+        for offer in offers:
+            if offer["challenged"] and offer["host"] == session.name:
+                yield self._withdraw_entry(offer, titles)
+        yield _CORRESPONDENCE, "Start a correspondence game…", partial(self._open_form, games)
         for game in games:
             yield from self._game_entries(game, lobby)
-        for match in live[len(own) :]:
-            yield self._match_entry("Watch", match, titles)
+        own_ids = {match["id"] for match in own}
+        for match in lobby["matches"]:
+            if match["id"] not in own_ids:
+                title = titles.get(match["game"], match["game"])
+                label = f"Watch {title}: {' vs '.join(match['players'])}"
+                yield match["id"], label, partial(self._open_match, match["id"])
+
+    def _resume_entry(self, match: Any, titles: dict[str, str]) -> tuple[str, str, Action]:
+        label = f"Resume {titles.get(match['game'], match['game'])}"
+        if rivals := rivals_text(match["players"], match["seat"]):
+            label += f" against {rivals}"
+        if match["is_my_turn"]:
+            label += " (your move)"
+            if match["left_ms"] is not None:
+                label += f", {duration_text(match['left_ms'])} left"
+        return match["id"], label, partial(self._open_match, match["id"])
+
+    def _withdraw_entry(self, offer: Any, titles: dict[str, str]) -> tuple[str, str, Action]:
+        """Return the entry for a correspondence challenge that waits for its answer."""
+        terms = f"{titles.get(offer['game'], offer['game'])}, {time_control_text(offer['clock'])}"
+        label = f"Withdraw the challenge to {list_text(offer['challenged'])}: {terms}"
+        withdraw = partial(self._session.request, "withdraw", challenge=offer["id"])
+        return f"withdraw {offer['id']}", label, withdraw
+
+    async def _open_form(self, games: list[Any]) -> None:
+        can_be_rated = not self._session.is_guest
+        form = CorrespondenceForm(games, self._requester.challenge, can_be_rated=can_be_rated)
+        await self.app.push_screen(form)
 
     def _answer_entries(
         self, offer: Challenged, titles: dict[str, str]
     ) -> Iterator[tuple[str, str, Action]]:
         """Yield the entries that answer a challenge. One who has accepted may still decline."""
-        key, pending = offer["challenge"], self._requester.pending
-        clock = f"{offer['clock']['initial_ms'] / 60_000:g} min" if offer["clock"] else "untimed"
-        terms = [titles.get(offer["game"], offer["game"]), clock]
+        key, kind = offer["challenge"], "rematch" if "rematch" in offer else "challenge"
+        terms = [titles.get(offer["game"], offer["game"]), time_control_text(offer["clock"])]
         terms.append("rated" if offer["rated"] else "unrated")
         if others := [name for name in offer["players"][1:] if name != self._session.name]:
             terms.append(f"with {list_text(others)}")
-        what = f"{offer['challenger']}'s challenge: {', '.join(terms)}"
-        if not pending or pending.challenge != key:
-            accept = partial(self._requester.request_match, "accept", challenge=key)
-            yield key, f"Accept {what}", accept
+        what = f"{offer['challenger']}'s {kind}: {', '.join(terms)}"
+        if not self._requester.has_accepted(offer):
+            yield key, f"Accept {what}", partial(self._requester.accept, offer)
         decline = partial(self._session.request, "decline", challenge=key)
         yield f"decline {key}", f"Decline {what}", decline
 
@@ -170,8 +193,7 @@ class LobbyScreen(Screen[None]):
 
     def _game_entries(self, game: Any, lobby: Any) -> Iterator[tuple[str, str, Action]]:
         game_id, title, request_match = game["id"], game["title"], self._requester.request_match
-        clock = lobby["queue_clock"]
-        terms = f"{clock['initial_ms'] / 60_000:g} min + {clock['increment_ms'] / 1000:g} s"
+        terms = time_control_text(lobby["queue_clock"])
         terms += ", unrated for guests" if self._session.is_guest else ", rated"
         for seats in game["seat_counts"]:
             heading = f"{title} for {seats}" if seats > 2 else title
@@ -190,11 +212,3 @@ class LobbyScreen(Screen[None]):
                 f"{title}: sandbox",
                 partial(request_match, "sandbox", game=game_id),
             )
-
-    def _match_entry(
-        self, verb: str, match: Any, titles: dict[str, str]
-    ) -> tuple[str, str, Action]:
-        label = (
-            f"{verb} {titles.get(match['game'], match['game'])}: {' vs '.join(match['players'])}"
-        )
-        return match["id"], label, partial(self._open_match, match["id"])

@@ -37,15 +37,19 @@ class ArcomageBoard(Board):
         hand = self._hand(state)
         return f"{_VERBS[key]}:{hand[self._cursor]}" if hand and key in _VERBS else None
 
+    def select(self, move: str, state: State) -> None:
+        self._cursor = self._hand(state).index(move.partition(":")[2])
+
+    def name_move(self, state: State, seat: int, move: str) -> str:
+        verb, _, card = move.partition(":")
+        return f"{verb} {self.guide['cards'][card]['name']}"
+
     def draw(self, state: State, preview: Preview | None) -> RenderableType:
         victories = self.guide["victories"].values()
         goals = " ".join(victory["text"].format_map(state["info"]) for victory in victories)
-        return Group(
-            self._castles(state),
-            Text(f"To win, do one: {goals}", "dim"),
-            Text(self._notice(state), "bold"),
-            self._cards(state),
-        )
+        # The notice takes the goals' place, as 24 lines have no room for both and a wordy hand.
+        between = Text(self._notice(state), "bold") or Text(f"To win, do one: {goals}", "dim")
+        return Group(self._castles(state), between, self._cards(state))
 
     def describe(self, last: LastMove) -> str:
         first, *events = last["events"]

@@ -54,7 +54,17 @@ class Board(ABC):
         """Return the move that `key` would make at the cursor, legal or not."""
 
     @abstractmethod
+    def select(self, move: str, state: State) -> None:
+        """Put the cursor on one of the state's legal moves."""
+
+    @abstractmethod
     def draw(self, state: State, preview: Preview | None) -> RenderableType: ...
+
+    def name_move(self, state: State, seat: int, move: str) -> str:
+        """Return a few words for a move that `seat` could make in a state."""
+        if seat == state["seat"] and "labels" in state and move in state["legal"]:
+            return state["labels"][state["legal"].index(move)]
+        return move
 
     def describe(self, last: LastMove) -> str:
         """Return the move log's entry for one seat's move. Its events are the whole step's."""

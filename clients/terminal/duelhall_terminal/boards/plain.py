@@ -30,6 +30,10 @@ class PlainBoard(Board):
         choices = self._choices(state)
         return choices[self._place() % len(choices)][0] if choices and key == "enter" else None
 
+    def select(self, move: str, state: State) -> None:
+        self._cursor = state["legal"].index(move)
+        self.search = self._cursor_search = ""
+
     def draw(self, state: State, preview: Preview | None) -> RenderableType:
         return Group(self._draw_position(state), Text(), self._draw_moves(state))
 

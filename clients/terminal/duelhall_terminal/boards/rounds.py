@@ -52,6 +52,9 @@ class RockPaperScissorsBoard(PlainBoard):
 
 
 class GoofspielBoard(PlainBoard):
+    def name_move(self, state: State, seat: int, move: str) -> str:
+        return move.replace(":", " ")
+
     def describe(self, last: LastMove) -> str:
         prizes = [event["prize"] for event in last["events"] if event["type"] == "round"]
         taken = f" (takes {prizes[0]})" if _took(last) else ""

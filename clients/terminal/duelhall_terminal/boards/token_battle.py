@@ -47,6 +47,17 @@ class TokenBattleBoard(Board):
     def selected_move(self, state: State, key: str = "enter") -> str | None:
         return f"{self._stack}:{self._cell}" if key == "enter" else None
 
+    def select(self, move: str, state: State) -> None:
+        stack, _, cell = move.partition(":")
+        self._stack = int(stack)
+        self._column, self._row = _FILES.index(cell[0]), _RANKS.index(cell[1])
+
+    def name_move(self, state: State, seat: int, move: str) -> str:
+        number, _, cell = move.partition(":")
+        if not (stacks := state["view"]["stacks"][seat]):
+            return f"stack {number} on {cell}"
+        return f"{self.guide['cards'][stacks[int(number) - 1][0]]['name']} on {cell}"
+
     def draw(self, state: State, preview: Preview | None) -> RenderableType:
         top = Table.grid(padding=(0, 2))
         top.add_row(self._grid(state, preview), self._scores(state))
