@@ -10,7 +10,9 @@ export const isPlayedOut = ({ result }) => !UNPLAYED_ENDINGS.includes(result?.re
 /** Return the share of its rivals that a seat has beaten. @param {number[]} ranks @param {number} seat */
 function pointsOf(ranks, seat) {
   const rivals = ranks.filter((_, each) => each !== seat);
-  return rivals.reduce((sum, rank) => sum + (Math.sign(rank - ranks[seat]) + 1) / 2, 0) / rivals.length;
+  return (
+    rivals.reduce((sum, rank) => sum + (Math.sign(rank - ranks[seat]) + 1) / 2, 0) / rivals.length
+  );
 }
 
 /**

@@ -5,25 +5,28 @@ import { isNotableLuck, luckMark, percent, verdictMark, VERDICTS } from "./marks
 
 /** @typedef {import("./fetch.js").ReviewedMove} ReviewedMove */
 
-/** @param {ReviewedMove} move @param {MatchView} view */
-export function commentOn(move, view) {
-  const { turn, seat, best, chance, loss, luck, verdict } = move;
-  const name = view.states[0].players[seat];
+/** @param {ReviewedMove} judged @param {MatchView} view */
+export function commentOn(judged, view) {
+  const { turn, seat, move, best, chance, loss, luck, verdict } = judged;
   const heading = verdict ? VERDICTS[verdict].name : loss ? "A fair move" : "A good move";
-  const better = best
-    ? ["Better: ", h("b", null, view.nameMove(best, turn)), "."]
-    : "The better move would tell a secret.";
-  const change = `The chance fell from ${percent(chance)} to ${percent(chance - loss)}. `;
+  const by = ` by ${view.states[0].players[seat]}`;
+  const named = (/** @type {string} */ each) => h("b", null, view.nameMove(each, turn));
+  const error = [
+    `From ${percent(chance)} to ${percent(chance - loss)}`,
+    move && [" with ", view.nameMove(move, turn)],
+    ". ",
+    best ? ["Better: ", named(best), "."] : "The better move would tell a secret.",
+  ];
   return [
     h(
       "p",
       { class: "comment-heading" },
       verdict && verdictMark(verdict),
-      h("span", null, h("b", null, `${turn + 1}. ${heading}`), ` by ${name}`),
+      h("span", null, h("b", null, `${turn + 1}. ${heading}`), by),
     ),
-    verdict && h("p", null, change, better),
-    !verdict && loss > 0 && best && h("p", null, "Slightly better: ", view.nameMove(best, turn), "."),
-    isNotableLuck(move) &&
-      h("p", null, luckMark(luck), ` came next, by ${luck > 0 ? "good" : "bad"} luck and not by choice.`),
+    verdict && h("p", null, error),
+    !verdict && loss > 0 && best && h("p", null, "Slightly better: ", named(best), "."),
+    isNotableLuck(judged) &&
+      h("p", null, luckMark(luck), ` by ${luck > 0 ? "good" : "bad"} luck afterwards.`),
   ];
 }

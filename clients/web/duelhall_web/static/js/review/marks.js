@@ -11,7 +11,8 @@ export const VERDICTS = {
 };
 
 const NOTABLE_LUCK = 0.15;
-const DIE = "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3M8.5 8.5v.1M12 12v.1M15.5 15.5v.1";
+const DIE =
+  "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3M8.5 8.5v.1M12 12v.1M15.5 15.5v.1";
 
 export const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
 
@@ -21,7 +22,8 @@ export function signedPercent(change) {
   return size === "0%" ? size : `${change < 0 ? "−" : "+"}${size}`;
 }
 
-export const isNotableLuck = (/** @type {ReviewedMove} */ { luck }) => Math.abs(luck) >= NOTABLE_LUCK;
+export const isNotableLuck = (/** @type {ReviewedMove} */ { luck }) =>
+  Math.abs(luck) >= NOTABLE_LUCK;
 
 /** @param {keyof typeof VERDICTS} verdict */
 export function verdictMark(verdict) {
@@ -36,19 +38,11 @@ export function luckMark(luck) {
   return h("span", { class: "luck", title: name }, icon(DIE), srOnly(name), signedPercent(luck));
 }
 
-/**
- * Return the marks for an entry of the move list.
- * @param {ReviewedMove[]} moves Those of one step. @param {string[]} players
- */
-export const stepMarks = (moves, players) =>
-  moves
-    .filter((move) => move.verdict || isNotableLuck(move))
-    .map((move) =>
-      h(
-        "span",
-        { class: "step-marks" },
-        moves.length > 1 && h("span", { class: "whose" }, players[move.seat]),
-        move.verdict && verdictMark(move.verdict),
-        isNotableLuck(move) && luckMark(move.luck),
-      ),
-    );
+/** Return the marks for an entry of the move list. @param {ReviewedMove} move */
+export const moveMarks = (move) =>
+  h(
+    "span",
+    { class: "move-marks" },
+    move.verdict && verdictMark(move.verdict),
+    isNotableLuck(move) && luckMark(move.luck),
+  );

@@ -9,7 +9,7 @@ import { chancesOf, isPlayedOut } from "./chances.js";
 import { commentOn } from "./comment.js";
 import { fetchReview } from "./fetch.js";
 import { ChanceGraph } from "./graph.js";
-import { percent, stepMarks } from "./marks.js";
+import { moveMarks, percent } from "./marks.js";
 import { playerTable, worstMoves } from "./players.js";
 
 /** @typedef {import("./fetch.js").ReviewedMove} ReviewedMove */
@@ -32,9 +32,12 @@ export function reviewPanel(view) {
     try {
       const review = await fetchReview(view.id, onProgress, view.signal);
       if (!review) return;
-      if (!review.turns.length) return void fill(panel, fill(status, "This match has no moves to review."));
-      fill(panel, new ReviewDisplay(view, review).elements);
-      if (panel.contains(document.activeElement)) panel.querySelector("[role=slider]")?.focus({ preventScroll: true });
+      if (!review.turns.length)
+        return void fill(panel, fill(status, "This match has no moves to review."));
+      const display = new ReviewDisplay(view, review);
+      fill(panel, display.elements);
+      if (panel.contains(document.activeElement))
+        display.graph.element.focus({ preventScroll: true });
     } catch (problem) {
       if (!(problem instanceof Refusal)) throw problem;
       const mayPass = ["unavailable", "rate_limited"].includes(problem.code);
@@ -60,10 +63,14 @@ class ReviewDisplay {
   /** What the comment was last drawn for. */
   #drawn = "";
 
-  #graph = new ChanceGraph((turn) => this.#view.goTo(turn));
+  graph = new ChanceGraph((turn) => this.#view.goTo(turn));
   #caption = h("figcaption");
-  #figure = h("figure", null, this.#caption, this.#graph.element);
-  #worst = h("div", { class: "worst-moves", role: "group", "aria-label": "The moves that lost most" });
+  #figure = h("figure", null, this.#caption, this.graph.element);
+  #worst = h("div", {
+    class: "worst-moves",
+    role: "group",
+    "aria-label": "The moves that lost most",
+  });
   #comment = h("div", { class: "comment", role: "status" });
   #better = button("Better move", () => this.#toggleBetterMove(), { "aria-pressed": false });
   #playOn = button("Play on from here", async () => {
@@ -76,8 +83,6 @@ class ReviewDisplay {
     [this.#view, this.#review, this.#seat] = [view, review, view.table.near];
     this.#steps = view.states.map(() => []);
     for (const move of review.turns) this.#steps[move.turn].push(move);
-    const { players } = view.states[0];
-    this.#steps.forEach((moves, turn) => view.markMove(turn, stepMarks(moves, players)));
     this.elements = [
       this.#figure,
       playerTable(view, review.turns, (seat) => this.#chooseSeat(seat)),
@@ -103,8 +108,13 @@ class ReviewDisplay {
 
   /** The move that the comment is about: the examined one, or the last before the board's turn. */
   get #subject() {
-    const moves = this.#steps[this.#view.shown - 1] ?? [];
-    return this.#examined ?? moves.find((move) => move.seat === this.#seat) ?? moves.at(0);
+    return this.#examined ?? this.#moveAt(this.#view.shown - 1);
+  }
+
+  /** Return a turn's move. Of several made at once, it is the chosen seat's. @param {number} turn */
+  #moveAt(turn) {
+    const moves = this.#steps[turn] ?? [];
+    return moves.length > 1 ? moves.find((move) => move.seat === this.#seat) : moves.at(0);
   }
 
   /** @param {number} seat */
@@ -113,8 +123,15 @@ class ReviewDisplay {
     this.#seat = seat;
     this.#chances = chancesOf(this.#steps, seat, this.#last);
     this.#figure.className = sideOf(seat, this.#view.table.near);
-    this.#graph.draw(this.#chances, moves, this.#measure);
-    fill(this.#worst, worstMoves(moves, (move) => this.#examine(move)));
+    this.graph.draw(this.#chances, moves, this.#measure);
+    fill(
+      this.#worst,
+      worstMoves(moves, (move) => this.#examine(move)),
+    );
+    for (const turn of this.#steps.keys()) {
+      const move = this.#moveAt(turn);
+      this.#view.markMove(turn, move && moveMarks(move));
+    }
     this.#update();
   }
 
@@ -145,10 +162,18 @@ class ReviewDisplay {
     const drawn = [shown, this.#seat, move?.turn, move?.seat].join();
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
-    this.#graph.show(shown);
+    this.graph.show(shown);
     const about = !this.#review.calibrated && "about ";
-    fill(this.#caption, h("span", null, this.#measure), h("b", null, about, percent(this.#chances[shown])));
-    const start = h("p", { class: "muted" }, "Step through the match, or choose a point on the graph.");
+    fill(
+      this.#caption,
+      h("span", null, this.#measure),
+      h("b", null, about, percent(this.#chances[shown])),
+    );
+    const start = h(
+      "p",
+      { class: "muted" },
+      "Step through the match, or choose a point on the graph.",
+    );
     fill(this.#comment, move ? commentOn(move, view) : start);
     this.#better.ariaPressed = String(!!this.#examined);
     this.#better.disabled = !(this.#examined || (move?.best && move.loss));

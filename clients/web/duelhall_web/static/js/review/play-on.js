@@ -15,7 +15,8 @@ import { socket } from "../socket.js";
 async function challengeBots(request, waiting) {
   await ensureAccount();
   return new Promise((resolve, reject) => {
-    const fail = (/** @type {string} */ message) => reject(new Refusal({ code: "unavailable", message }));
+    const fail = (/** @type {string} */ message) =>
+      reject(new Refusal({ code: "unavailable", message }));
     const sent = socket.request("play_on", request);
     openMatchWhenStarted((state) => state.origin?.match === request.match, waiting);
     socket.status.listen(() => fail("the connection dropped; try again"), waiting.signal);
@@ -37,13 +38,17 @@ async function challengeBots(request, waiting) {
 export async function openPlayOn({ id, states, shown }) {
   const { game: gameId, players, seat, to_move } = states[shown];
   /** @type {[GameOnOffer, Lobby]} */
-  const [game, lobby] = await Promise.all([api("GET", path`/games/${gameId}`), api("GET", "/lobby")]);
+  const [game, lobby] = await Promise.all([
+    api("GET", path`/games/${gameId}`),
+    api("GET", "/lobby"),
+  ]);
   const levels = game.levels.flatMap((level) => {
     const bots = chooseBots(game, level, players.length - 1, lobby.house);
     return bots ? [{ name: level.name, bots }] : [];
   });
   const title = `Play on ${shown ? `after move ${shown}` : "from the start"}`;
-  if (!levels.length) return dialog(title, h("p", null, "No bot for this game is online just now."));
+  if (!levels.length)
+    return dialog(title, h("p", null, "No bot for this game is online just now."));
 
   const level = select(
     levels.map(({ name }, at) => [String(at), name]),
@@ -59,7 +64,10 @@ export async function openPlayOn({ id, states, shown }) {
       waiting = new AbortController();
     });
   }
-  const fields = [h("p", null, terms), field(players.length > 2 ? "The bots' level" : "The bot's level", level)];
+  const fields = [
+    h("p", null, terms),
+    field(players.length > 2 ? "The bots' level" : "The bot's level", level),
+  ];
   const box = dialog(title, form(fields, "Play", start));
   box.addEventListener("close", () => waiting.abort());
 }

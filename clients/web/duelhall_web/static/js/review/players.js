@@ -3,7 +3,7 @@
 import { button } from "../controls.js";
 import { h, srOnly } from "../dom.js";
 import { sideOf } from "../sides.js";
-import { signedPercent, verdictMark, VERDICTS } from "./marks.js";
+import { percent, signedPercent, verdictMark, VERDICTS } from "./marks.js";
 
 /** @typedef {import("./fetch.js").ReviewedMove} ReviewedMove */
 
@@ -56,14 +56,13 @@ export function playerTable({ states, table }, moves, onChoose) {
 export function worstMoves(moves, onChoose) {
   const errors = moves.filter((move) => move.verdict).sort((one, other) => other.loss - one.loss);
   if (!errors.length) return h("p", { class: "muted" }, "No move lost much.");
-  return errors.slice(0, WORST_MOVES).map((move) =>
-    button(
-      [
-        move.verdict && verdictMark(move.verdict),
-        h("span", null, srOnly("at move"), h("b", null, `${move.turn + 1}.`), " ", signedPercent(-move.loss)),
-      ],
-      () => onChoose(move),
-      { title: `Move ${move.turn + 1}: show the better move` },
-    ),
-  );
+  return errors
+    .slice(0, WORST_MOVES)
+    .map((move) =>
+      button(
+        [move.verdict && verdictMark(move.verdict), `Move ${move.turn + 1}`],
+        () => onChoose(move),
+        { title: `It lost ${percent(move.loss)}. Show the better move.` },
+      ),
+    );
 }
