@@ -32,6 +32,14 @@ class Actions:
             self.world.run(50)
         return pick_from([record for record in self.world.model.running if record.public], pick)
 
+    def _new_or_running(self, pick):
+        """Return a running match, which half of the time has just begun from a challenge."""
+        if pick % 2:
+            return self._running(pick)
+        self._start_match("ann", "ben-bot", GAMES[pick % 4 // 2], CLOCKS[0], rated=True)
+        self.world.run(50)
+        return self._running(-1)
+
     def _public(self, pick):
         """Return a match that clients know of, usually a running one."""
         known = [record for record in self.world.model.records.values() if record.public]

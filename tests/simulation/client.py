@@ -18,6 +18,7 @@ class Request:
     taken_at: int | None = None
     done_at: int | None = None
     answer: str | None = None
+    answered_at: int | None = None
     is_retry: bool = False
     is_due: bool = False
 
@@ -72,7 +73,9 @@ class Client:
             request.done_at = world.clock()
             if message["type"] == "move" and request.answer == "unavailable":
                 record.reset_absences(request.done_at)
-            if stop:
+            if stop and request.answer == "ok":
+                stop[1] = request.answered_at  # A freeze may come before this task runs again.
+            elif stop:
                 world.end_stop(stop, failed=request.answer == "unavailable")
 
     def receive(self, frame):
@@ -175,7 +178,7 @@ class Client:
         request = self.requests[answer["id"]]
         message, code = request.message, answer.get("code", "ok")
         Guarantee.ANSWERS.check(not request.answer and code != "internal", message, answer)
-        request.answer = code
+        request.answer, request.answered_at = code, self._world.clock()
         record = self._model.records.get(message.get("match"))
         match message["type"], code:
             case "hello", "ok":

@@ -196,29 +196,25 @@ class Simulation(Actions):
         if record := self._public(match):
             self._client(record.players[seat]).send("resign", match=record.id)
 
-    @step(match=PICKS, pick=PICKS, answer=[None, "accept_draw", "offer_draw", "decline_draw"])
-    def offer_draw(self, match, pick, answer):
-        """Some of the others answer it, in a larger match one by one."""
+    @step(match=PICKS, pick=PICKS)
+    def offer_draw(self, match, pick):
         if record := self._running(match):
-            name = pick_from(record.players, pick)
-            self._client(name).send("offer_draw", match=record.id)
-            for other in record.players[pick % 2 :] if answer else ():
-                if other != name:
-                    self.world.run(pick * 5)
-                    self._client(other).send(answer, match=record.id)
+            self._client(pick_from(record.players, pick)).send("offer_draw", match=record.id)
 
-    @step(match=PICKS, name=PLAYERS, answer=["accept_draw", "decline_draw"])
-    def answer_draw(self, match, name, answer):
-        if record := self._public(match):
-            self._client(name).send(answer, match=record.id)
+    @step(match=PICKS, pick=PICKS, answer=["accept_draw", "offer_draw", "decline_draw"])
+    def offer_draw_and_answer(self, match, pick, answer):
+        """All but the last of the others accept, one by one."""
+        if record := self._new_or_running(match):
+            *others, last = record.players[:: 1 if pick % 2 else -1]
+            for name in others:
+                self._client(name).send("offer_draw", match=record.id)
+                self.world.run(50)
+            self._client(last).send(answer, match=record.id)
 
-    @step(match=PICKS, pick=PICKS, is_new=[False, True])
-    def ask_to_abort(self, match, pick, is_new):
-        """In a new match, the abort races the first move."""
-        if is_new:
-            self._start_match("ann", "ben", pick_from(GAMES, match), CLOCKS[0], rated=True)
-            self.world.run(50)
-        if record := self._running(-1 if is_new else match):
+    @step(match=PICKS, pick=PICKS)
+    def ask_to_abort(self, match, pick):
+        """It may race a move."""
+        if record := self._new_or_running(match):
             if pick % 3 == 0:
                 self._move(record, pick)
             self._client(pick_from(record.players, pick)).send("abort", match=record.id)

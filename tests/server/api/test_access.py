@@ -164,11 +164,14 @@ MESSAGES = {
     "accept_draw": (PLAYER, {"match": "{running}"}),
     "decline_draw": (PLAYER, {"match": "{running}"}),
     "abort": (PLAYER, {"match": "{to_abort}"}),
+    "hint": ((), {"match": "{running}", "turn": 0}),
     "resign": (PLAYER, {"match": "{running}"}),
     "challenge": (SIGNED_IN, {"opponent": "rival", "game": "arcomage"}),
     "withdraw": (PLAYER, {"challenge": "{sent}"}),
     "decline": (PLAYER, {"challenge": "{to_decline}"}),
     "accept": (PLAYER, {"challenge": "{to_accept}"}),
+    "play_on": (SIGNED_IN, {"match": "{match_id}", "turn": 0, "opponent": "rival-bot"}),
+    "rematch": (PLAYER, {"match": "{match_id}"}),
     "attend": (SIGNED_IN, {"invitation": "{invitation_id}"}),
     "leave_invitation": ANYONE,
     "sandbox": (SIGNED_IN, {"game": "token-battle"}),
@@ -205,6 +208,7 @@ async def populate(server, *, with_hosting=True):
         await server.operator(operator)
     await server.bot_account("other-bot", owner="other-owner")
     player, rival = await server.connect("player"), await server.connect("rival")
+    await server.bot("rival-bot", owner="rival")
     await (await server.bot("bot", owner="player")).must("join_ladder", ladder="arcomage")
     while (running := await start_match(player, rival, "tic-tac-toe"))[0][0] is not player:
         pass

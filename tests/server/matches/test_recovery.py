@@ -45,7 +45,8 @@ async def test_after_kill_9_every_acknowledged_move_stands_and_play_goes_on(comm
         for (match, turn), move in acknowledged.items():
             assert (await site.get(f"/matches/{match}"))["moves"][turn] == move
         sockets = [await site.connect(socket.name) for socket, _ in players]
-        states = [(await socket.rest())[-1] for socket in sockets]
+        heard = [await socket.rest() for socket in sockets]
+        states = [[each for each in own if each["type"] == "state"][-1] for own in heard]
         assert all(min(state["clocks"]) > 590_000 for state in states)
         await asyncio.gather(*map(Socket.play_out, sockets, states))
         assert len((await site.get("/matches"))["matches"]) == 2
