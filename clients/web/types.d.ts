@@ -159,6 +159,7 @@ interface Guide {
   cards: Record<string, { name: string; text: string; [field: string]: any }>;
   deck?: { stacks: number; most: number; text: string };
   board: string | null;
+  cover?: string | null;
   /** What the game calls each seat. */
   sides?: string[];
   [field: string]: any;

@@ -188,9 +188,9 @@ class Application:
             database, offer_starter, correspondence, *shared, settings.invitation_ms
         )
         self.queue = Queue(database, offer_starter, starter, decks, catalog, ladders, now)
+        rematches = Rematches(database, catalog, challenges, correspondence)
         self.lobby = Lobby(
-            *(self.peers, self.presence, challenges, correspondence),
-            Rematches(database, catalog, challenges, correspondence),
+            *(self.peers, self.presence, challenges, correspondence, rematches),
             PlayOnService(database, catalog, self.connections, self.limiter, challenges),
             *(self.invitations, self.queue, self.scheduler, starter, decks, catalog),
         )

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection as Db
 
@@ -84,5 +84,5 @@ def _shown(candidates: Sequence[OpenSeats]) -> Iterator[OpenSeats]:
 def _describe(seats: OpenSeats, ratings: dict[int, Rating]) -> Waiting:
     earned = {key: seat_rating(rating) for key, rating in ratings.items() if rating != Rating()}
     players = [WaitingPlayer(each.name, each.kind, earned.get(each.id)) for each in seats.accounts]
-    terms = vars(seats.terms) | {"rated": seats.terms.rated and can_be_rated(seats.accounts)}
-    return Waiting(**terms, invitation=seats.invitation, players=players)
+    terms = replace(seats.terms, rated=seats.terms.rated and can_be_rated(seats.accounts))
+    return Waiting(**vars(terms), invitation=seats.invitation, players=players)

@@ -84,10 +84,13 @@ async def guide_for(catalog: RulesCatalog, rules_hash: str) -> Json:
     installed = game or catalog.games.get(game_id)
     own = game.guide() if game else {}
     guide = {"summary": "", "how_to_play": [], "options": {}, "cards": {}, **own}
+    folder = board_folder(game) if game else None
+    has_cover = folder is not None and (folder / "cover.js").is_file()
     return {
         **guide,
         "game": game_id,
         "title": installed.title if installed else game_id,
         "endings": {**_COMMON_ENDINGS, **guide.get("endings", {})},
-        "board": f"/boards/{game_id}/board.js" if game and board_folder(game) else None,
+        "board": f"/boards/{game_id}/board.js" if folder else None,
+        "cover": f"/boards/{game_id}/cover.js" if has_cover else None,
     }

@@ -60,12 +60,12 @@ export class GameCard {
 
   /**
    * @param {GameOnOffer} game
-   * @param {{guide: Guide, board: BoardModule}} parts
+   * @param {import("./covers.js").Parts} parts
    * @param {SavedDeck[]} decks
    * @param {Clock} queueClock
    * @param {Ladder[]} ladders They matter only to a game that is not featured.
    */
-  constructor(game, { guide, board }, decks, queueClock, ladders) {
+  constructor(game, { guide, cover }, decks, queueClock, ladders) {
     this.#ladders = ladders.filter((ladder) => ladder.game === game.id);
     this.#queueClock = queueClock;
     this.#game = game;
@@ -90,7 +90,7 @@ export class GameCard {
     this.element = h(
       "section",
       { class: "panel game-card", "aria-label": game.title },
-      h("div", { class: "emblem", "aria-hidden": true }, board.emblem?.()),
+      h("div", { class: "emblem", "aria-hidden": true }, cover.emblem?.()),
       h(
         "div",
         { class: "stack" },
@@ -114,7 +114,7 @@ export class GameCard {
             "div",
             { class: "play-buttons" },
             this.#playButton,
-            !!board.lessons && this.#learnButton,
+            !!cover.lessons && this.#learnButton,
           ),
           this.#opponentLine,
         ),

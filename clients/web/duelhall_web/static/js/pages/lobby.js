@@ -4,7 +4,8 @@ import { api } from "../api.js";
 import { button, dialog } from "../controls.js";
 import { fill, h, fillKeepingFocus } from "../dom.js";
 import { termsText } from "../format.js";
-import { listGames, loadGame } from "../games.js";
+import { listGames } from "../games.js";
+import { loadCover } from "../lobby/covers.js";
 import { GameCard } from "../lobby/game-card.js";
 import { offerStored } from "../lobby/lazy-start.js";
 import { onlineList, watchList } from "../lobby/lists.js";
@@ -62,12 +63,12 @@ export async function lobbyPage(_, signal) {
   const [first, { decks }, loadedGames, policy, { ladders }] = await Promise.all([
     fetchLobby(),
     socket.account ? api("GET", "/decks") : { decks: [] },
-    Promise.all(games.map((game) => loadGame(game.rules))),
+    Promise.all(games.map((game) => loadCover(game.rules))),
     socket.account ? null : fetchPolicy(),
     games.every((game) => game.is_featured) ? { ladders: [] } : api("GET", "/ladders"),
   ]);
   let latest = first;
-  /** @param {GameOnOffer} game @param {{guide: Guide, board: BoardModule}} parts */
+  /** @param {GameOnOffer} game @param {import("../lobby/covers.js").Parts} parts */
   const makeCard = (game, parts) =>
     new GameCard(game, parts, decks, latest.lobby.queue_clock, ladders);
   const cards = games.map((game, index) => makeCard(game, loadedGames[index]));
@@ -75,7 +76,7 @@ export async function lobbyPage(_, signal) {
   let extraCard;
   /** @param {GameOnOffer} game */
   async function makeExtraCard(game) {
-    extraCard = makeCard(game, await loadGame(game.rules));
+    extraCard = makeCard(game, await loadCover(game.rules));
     extraCard.update(latest.lobby);
     return extraCard.element;
   }
