@@ -15,9 +15,8 @@ import {
   capturedSquares,
 } from "./text.js";
 
-export { emblem } from "./art.js";
 export { describe } from "./text.js";
-export const stylesheet = new URL("board.css", import.meta.url).pathname;
+export { stylesheet } from "./cover.js";
 
 /** @type {BoardModule["keys"]} */
 export const keys = [

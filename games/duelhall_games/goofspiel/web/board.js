@@ -5,8 +5,7 @@ import { seatsFrom, sideOf } from "/static/js/sides.js";
 import { bidCard, faceDownCard, noCard, prizeCard } from "./art.js";
 import { Hand, moveOf, valueOf } from "./hand.js";
 
-export { emblem } from "./art.js";
-export const stylesheet = new URL("board.css", import.meta.url).pathname;
+export { stylesheet } from "./cover.js";
 
 /** @typedef {{prize: number, bids: (number | null)[], winner: number | null}} Round */
 

@@ -6,8 +6,7 @@ import { isRepeat } from "/static/js/move-input.js";
 import { seatsFrom, sideOf } from "/static/js/sides.js";
 import { throwArt } from "./art.js";
 
-export { emblem } from "./art.js";
-export const stylesheet = new URL("board.css", import.meta.url).pathname;
+export { stylesheet } from "./cover.js";
 
 /** @type {BoardModule["keys"]} */
 export const keys = [["1–3", "throw rock, paper or scissors"]];

@@ -4,8 +4,7 @@ import { PreviewTarget, tapAgainHint } from "/static/js/move-input.js";
 import { fill, h, setAttribute, sleep, srOnly, svg } from "/static/js/dom.js";
 import { emptyGrid, markArt, NAMES } from "./art.js";
 
-export { emblem } from "./art.js";
-export const stylesheet = new URL("board.css", import.meta.url).pathname;
+export { stylesheet } from "./cover.js";
 
 /** @type {BoardModule["createBoard"]} */
 export function createBoard(table) {
