@@ -9,7 +9,7 @@ _GAMES_AND_SEATS = [("auction", 4), ("hoard", 3), ("auction", 2), ("auction", 5)
 
 class SeveralSeats(Simulation):
     def start(self, game, thinking_ms, ladder):
-        """Begin with a match that has lost three seats, as random steps seldom make a tie."""
+        """Begin with a tie for last place and an agreed draw, as random steps seldom make those."""
         self._challenge("ann", "ben", "auction", 5, CLOCKS[1])
         self.world.run(50)
         (record,) = self.world.model.running
@@ -17,6 +17,7 @@ class SeveralSeats(Simulation):
         for name in record.players[-2:]:
             self._move(record, 0, name=name)
         self._wait(2100)
+        self.offer_draw_and_answer(match=0, pick=0, answer="accept_draw")
         self.world.thinking_ms = thinking_ms
         for clock in (CLOCKS[0], None):
             self._start_match("ann", "ben", game, clock, rated=False)

@@ -6,7 +6,7 @@ from duelhall_server.matches.match import Match, MatchTimeouts
 
 def absences(match: Match, timeouts: MatchTimeouts, now: int) -> list[SeatAway]:
     """Return the seats that still play and whose players are away."""
-    if match.ending or match.away_since.count(None) == len(match.away_since):
+    if match.away_since.count(None) == len(match.away_since) or match.ending:
         return []
     return [
         {"seat": seat, "left_ms": _time_left(match, seat, since, timeouts, now)}

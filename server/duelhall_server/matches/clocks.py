@@ -63,14 +63,21 @@ class Clocks(Struct, frozen=True, gc=False):
                 left[seat] = max(0, left[seat] - (now - since))
         return tuple(left)
 
+    def read_one(self, seat: int, now: int) -> int:
+        since = self.running_since.get(seat, now)
+        return max(0, self.left[seat] - (now - since)) if now > since else self.left[seat]
+
     def deadlines(self) -> dict[int, int]:
         """Return when each running clock runs out, by seat."""
         return {seat: since + self.left[seat] for seat, since in self.running_since.items()}
 
     def stopped(self, seat: int, seat_left: int, now: int) -> "Clocks":
         """Return the clocks all stopped at `now`, where `seat` has `seat_left` and no hold."""
-        left, held = self.read(now), self.held_since
-        return Clocks(_with_time(left, seat, seat_left), {}, held and _without(held, seat))
+        running, held = self.running_since, self.held_since
+        # Usually only this seat's clock runs, and the others need no reading.
+        left = list(self.left if len(running) == 1 and seat in running else self.read(now))
+        left[seat] = seat_left
+        return Clocks(tuple(left), {}, held and _without(held, seat))
 
     def all_stopped(self, now: int) -> "Clocks":
         return Clocks(self.read(now), {}, self.held_since)

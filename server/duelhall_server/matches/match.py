@@ -124,7 +124,7 @@ class Match(Struct, frozen=True):
             raise Refusal(Code.ILLEGAL_MOVE, str(illegal)) from None
         clock_ms = None
         if (clock := self.setup.clock) and (clocks := self.clocks):
-            kept = clock["initial_ms"] if "days" in clock else clocks.read(now)[seat]
+            kept = clock["initial_ms"] if "days" in clock else clocks.read_one(seat, now)
             clock_ms = kept + clock["increment_ms"]
         record = Move(turn, seat, move, clock_ms, note)
         match = self.with_move(play, record, now)
@@ -385,39 +385,40 @@ class Match(Struct, frozen=True):
 
     def state_for(self, seat: int | None, now: int) -> State:
         """Return the `state` message for one seat. A spectator's seat is None."""
-        state = self.play.states(self._header(now), [seat])[0]
-        if seat is not None:
-            self._add_own_fields(state, seat)
-        return state
+        return self._states([seat], now)[0]
 
     def states(self, now: int) -> list[State]:
         """Return each seat's `state` message and then the spectators'.
 
         This runs all of the game's code that shows a position, so it raises if any of that would.
         """
-        seats = range(len(self.setup.players))
-        states = self.play.states(self._header(now), [*seats, None])
-        for seat in seats:
-            self._add_own_fields(states[seat], seat)
+        return self._states([*range(len(self.setup.players)), None], now)
+
+    def _states(self, seats: Sequence[int | None], now: int) -> list[State]:
+        states = self.play.states(self._header(now), seats)
+        players = self.setup.players
+        # A match that must be played out allows no abort and no hint either.
+        may_ask = not (self.ending or self.permissions.why_no_draw)
+        for state in states:
+            if (seat := state["seat"]) is not None:
+                if players[seat].is_hosted:
+                    state["version"] = players[seat].version
+                if may_ask and (may := self._allowed_now(seat)):
+                    state["may"] = may
         return states
 
-    def _add_own_fields(self, state: State, seat: int) -> None:
-        if (player := self.setup.players[seat]).is_hosted:
-            state["version"] = player.version
-        if self.ending or (self.play.out and self.play.is_out(seat)):
-            return
-        why_no_draw, why_no_abort, hint_seat = self.permissions
-        may: list[Action] = []
-        if not (why_no_draw or state["draw_offers"]):
-            offers = self.draw_offers
-            if not (offers.made and offers.why_no_offer(seat, self.turn)):
-                may.append("offer_draw")
-        if not (self.moves or why_no_abort):
-            may.append("abort")
-        if seat == hint_seat and seat in self.movers:
-            may.append("hint")
-        if may:
-            state["may"] = may
+    def _allowed_now(self, seat: int) -> list[Action]:
+        allowed: list[Action] = []
+        if self.play.out and self.play.is_out(seat):
+            return allowed
+        permissions, offers = self.permissions, self.draw_offers
+        if not (offers.made and (self.agreeing_seats() or offers.why_no_offer(seat, self.turn))):
+            allowed.append("offer_draw")
+        if not (self.moves or permissions.why_no_abort):
+            allowed.append("abort")
+        if seat == permissions.hint_seat and seat in self.movers:
+            allowed.append("hint")
+        return allowed
 
     def _header(self, now: int) -> MatchHeader:
         setup, header = self.setup, self.first_header.copy()

@@ -1,6 +1,6 @@
 """Decides from a match's terms whether its players may agree a draw, abort it, or have hints."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from duelhall_games import Game
 from duelhall_games.play import Play
@@ -9,7 +9,7 @@ from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.log import Setup
 
 
-class Permissions(NamedTuple):
+class Permissions(Struct, frozen=True, gc=False):
     """What a match allows beyond moves and resignations. It is fixed when the match is dealt."""
 
     why_no_draw: str | None

@@ -152,6 +152,7 @@ UNPREFIXED = ("/healthz", "/livez", "/metrics")
 # On a private server, the only routes that do not refuse a stranger or a guest as such.
 FOR_STRANGERS = {*UNPREFIXED, "/registration", "/accounts", "/guests", "/login"}
 FOR_GUESTS = FOR_STRANGERS | {"/me", "/me/registration", "/me/export", "/me/deletion", "/logout"}
+FOR_GUESTS |= {"/me/matches"}
 FOR_GUESTS |= {"/settings", "/games", "/games/{game}", "/rules/{hash}", "/rules/{hash}/guide"}
 
 MESSAGES = {
