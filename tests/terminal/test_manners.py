@@ -111,7 +111,7 @@ async def test_the_review_names_the_move_that_lost(server):
     async with app.run_test(size=SIZE) as pilot:
         await shows(app, "Review")
         await pilot.press("v")
-        await shows(app, "Your chances", "1 blunder")
+        await shows(app, "Your chances", "1 blunder", f"  7 {name} a3")
         (row,) = (line.split() for line in screen_text(app).splitlines() if "% to " in line)
         assert row[:3] == ["2", "a2", "blunder"] and row[-1] in ("a1", "a3", "c1", "c3")
         await pilot.press("v")

@@ -103,6 +103,7 @@ class MatchScreen(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
+        self.query_one(RichLog).anchor()  # The last move stays in sight when the log shrinks.
         for state in self._states:
             self._log_move(state)
         self.set_interval(_TICK_S, self._draw_text)

@@ -79,11 +79,11 @@ def _totals(turns: list[Any], last: State) -> Table:
         own = [each for each in turns if each["seat"] == seat]
         verdicts = Counter(each["verdict"] for each in own)
         counts = ", ".join(count_text(verdicts[verdict], verdict) for verdict in _VERDICT_STYLES)
-        luck = round(100 * sum(each["luck"] for each in own))
+        luck = round(sum(each["luck"] for each in own), 2)
         table.add_row(
             Text(name, side_style(seat, last)),
             counts.replace("inaccuracys", "inaccuracies"),
-            f"luck {luck:+}%" if luck else "",
+            f"luck {luck:+.2f} wins" if luck else "",
         )
     return table
 
