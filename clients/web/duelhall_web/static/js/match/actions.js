@@ -34,7 +34,9 @@ export class PlayerActions {
   #drawButton = button([icon(MATCH_ICONS.draw), "Draw"], () => this.#offerDraw(), {
     "aria-label": "Offer a draw",
   });
-  #resignButton = button([icon(MATCH_ICONS.flag), "Resign"], () => this.#resign(), { "data-action": "resign" });
+  #resignButton = button([icon(MATCH_ICONS.flag), "Resign"], () => this.#resign(), {
+    "data-action": "resign",
+  });
   #abortButton = button([icon(MATCH_ICONS.abort), "Abort"], () => this.#request("abort"), {
     title: "End the match without a result",
   });

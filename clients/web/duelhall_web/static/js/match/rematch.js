@@ -124,7 +124,10 @@ export class Rematch {
       buttons = [button("Cancel", () => this.#cancel(), { "data-key": "main" })];
     } else if (offer) {
       remark = `${offer.challenger} wants a rematch.`;
-      buttons = [button("Accept", () => this.#ask(), main), button("Decline", () => this.#decline())];
+      buttons = [
+        button("Accept", () => this.#ask(), main),
+        button("Decline", () => this.#decline()),
+      ];
     }
     this.#text.textContent = remark;
     fillKeepingFocus(this.#buttons, buttons);

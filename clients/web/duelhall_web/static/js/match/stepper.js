@@ -30,7 +30,9 @@ export function stepper(playback, signal) {
   }
   addEventListener("keydown", onKey, { signal });
 
-  const buttons = steps.map(([name, label, , action]) => iconButton(name, label, action, { "data-step": name }));
+  const buttons = steps.map(([name, label, , action]) =>
+    iconButton(name, label, action, { "data-step": name }),
+  );
   const playButton = buttons[steps.findIndex(([name]) => name === "play")];
   return {
     element: h("div", { class: "stepper" }, buttons),

@@ -18,7 +18,13 @@ import { MoveList } from "../match/move-list.js";
 import { MoveSender } from "../match/move-sender.js";
 import { nextMatchLink } from "../match/next-match.js";
 import * as noBoard from "../match/no-board.js";
-import { departureText, followUps, outcomePanel, resultSound, seedCheck } from "../match/outcome.js";
+import {
+  departureText,
+  followUps,
+  outcomePanel,
+  resultSound,
+  seedCheck,
+} from "../match/outcome.js";
 import { Playback } from "../match/playback.js";
 import { playerLabel, updatePlayerLabel, updateStanding } from "../match/player-label.js";
 import { seriesText } from "../match/series.js";
