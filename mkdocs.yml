@@ -98,6 +98,7 @@ nav:
           - bot-authors/hosting.md
           - bot-authors/debugging.md
           - bot-authors/duels.md
+          - bot-authors/reviews.md
           - bot-authors/analysis.md
           - bot-authors/training.md
           - bot-authors/pettingzoo.md

@@ -52,11 +52,10 @@ class Plan(NamedTuple):
 
 
 _PLANS = {
-    "token-battle": Plan(450, 0.04),
-    "arcomage": Plan(450, 0.04),
-    "checkers": Plan(360, 0.03),
+    "token-battle": Plan(270, 0.05),
+    "arcomage": Plan(270, 0.05),
+    "checkers": Plan(225, 0.025),
     "tic-tac-toe": Plan(450, 0.2, opening=2),
-    "goofspiel": Plan(180, 0.06),
 }
 
 
@@ -66,6 +65,7 @@ class Estimate(NamedTuple):
     game_number: int
     seat: int
     chance: float
+    is_open: bool
     points: float
 
 
@@ -101,20 +101,22 @@ def consecutive_estimates(game: Game, seed: int) -> list[tuple[Estimate, ...]]:
                 run = []
                 for each in plays[entry : entry + 2]:
                     seat = each.movers[0]
-                    chance = raw_chance(Decision.in_play(each, seat))
+                    chance, is_open = raw_chance(Decision.in_play(each, seat))
                     points = points_for(seat, replay.result.winner)
-                    run.append(Estimate(number, seat, chance, points))
+                    run.append(Estimate(number, seat, chance, is_open, points))
                 runs.append(tuple(run))
     return runs
 
 
 def fit(game: Game) -> None:
-    """Fit the slope by maximum likelihood, and store it."""
+    """Fit the calibration by maximum likelihood, and store it."""
     estimates = itertools.chain(*consecutive_estimates(game, _FIT_SEED))
-    chances, points = np.array([(e.chance, e.points) for e in estimates if 0 < e.chance < 1]).T
+    unproven = [(e.chance, not e.is_open, e.points) for e in estimates if 0 < e.chance < 1]
+    chances, is_hidden, points = np.array(unproven).T
 
     def surprise(numbers: NDArray[np.float64]) -> float:
-        fitted = np.clip(expit(numbers[0] * logit(chances) + numbers[1]), 1e-6, 1 - 1e-6)
+        slope, offset = numbers
+        fitted = np.clip(expit(slope * logit(chances) + offset * is_hidden), 1e-6, 1 - 1e-6)
         return float(-np.mean(points * np.log(fitted) + (1 - points) * np.log(1 - fitted)))
 
     fitted = Calibration(*(round(float(n), 2) for n in minimize(surprise, [1.0, 0.0]).x))
@@ -137,7 +139,7 @@ def mean_by_game(values: list[tuple[int, float]], digits: str) -> str:
 def report(game: Game) -> None:
     calibrated = calibration_for(game.id) or Calibration()
     runs = [
-        [each._replace(chance=calibrated(each.chance)) for each in run]
+        [each._replace(chance=calibrated(each.chance, each.is_open)) for each in run]
         for run in consecutive_estimates(game, SEED)
     ]
     estimates = list(itertools.chain(*runs))

@@ -131,7 +131,9 @@ class Replay:
             play = Play.deal(game, options, self.decks, self.seed)
         else:
             play = Play.from_position(game, options, self.start, self.seed, len(self.players))
-            play = structs.replace(play, seen=self.seen)
+            if self.seen:
+                game.check_view(play.view(play.state.to_move), self.seen)
+                play = structs.replace(play, seen=self.seen)
         yield play, Step(play.state, [])
         for index, move in enumerate(self.moves):
             before, seat = play, self.seats[index] if self.seats else min(play.movers, default=0)

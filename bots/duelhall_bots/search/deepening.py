@@ -24,6 +24,8 @@ class SearchResult(NamedTuple):
     move: int
     value: float
     depth: int
+    shallower_value: float | None = None
+    """The value that the pass before found, if there was one."""
 
 
 class OutOfBudgetError(Exception):
@@ -64,7 +66,9 @@ class DeepeningSearch:
             if values:
                 # The last pass's best comes first, so even a part of a pass improves on it.
                 best = values.index(max(values))
-                result = SearchResult(moves[best], values[best], depth - (len(values) < len(moves)))
+                completed = depth - (len(values) < len(moves))
+                shallower = result.value if depth > 1 else None
+                result = SearchResult(moves[best], values[best], completed, shallower)
             if self.budget.spent or is_decisive(result.value) or not self.hit_depth_limit:
                 break
             # The sort is stable, so a move whose bound merely equals the best stays behind it.

@@ -6,12 +6,16 @@ from typing import ClassVar
 from duelhall import Choice, Turn
 from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE
 from duelhall_bots.search.budget import Budget
-from duelhall_bots.search.deepening import DeepeningSearch
-from duelhall_bots.search.move_chance import depth_first_search
+from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
+from duelhall_bots.search.move_chance import depth_first_search, sampled_chance
+from duelhall_bots.search.outcome import is_decisive
 from duelhall_bots.search.sampled_search import SampledSearch
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.search_bot import SearchBot, shuffled_moves
 from duelhall_bots.turn_state import chance_of, game_of, seating_of
+
+# The share of a move's budget that goes, after the search, to the chance in its note.
+_NOTE_FRACTION = 0.03
 
 
 class Minimax(SearchBot):
@@ -38,10 +42,12 @@ class Minimax(SearchBot):
         search = self._depth_first_search(turn)
         if samples.is_certain:
             result = search.deepen(samples[0], moves, budget, self.max_depth)
-            chance = search.evaluator.to_probability(result.value)
+            chance = _two_depth_mean(search, result)
         else:
             result = SampledSearch(search, budget).search(samples, moves, self.max_depth)
-            chance = result.value
+            # Two moves less deep, many samples cost as little as one did.
+            depth = min(max(2, result.depth - 2), self.max_depth)
+            chance = sampled_chance(search, samples, result.move, depth, _note_budget(turn))
         note = f"depth {result.depth}, {budget.nodes} nodes, chance {chance:.2f}"
         return Choice(samples[0].move_name(result.move), note)
 
@@ -49,3 +55,17 @@ class Minimax(SearchBot):
         evaluator = self._evaluator(turn) or self.evaluator(game_of(turn))  # Raises if it has none.
         chance, seating = chance_of(turn), seating_of(turn)
         return depth_first_search(evaluator, chance, turn.nodes, seating, self.paranoid)
+
+
+def _two_depth_mean(search: DeepeningSearch, result: SearchResult) -> float:
+    """Return the mean chance of the last two depths, or that of the last if it is proven."""
+    chance = search.evaluator.to_probability(result.value)
+    is_proven = is_decisive(result.value) or not (search.hit_depth_limit or search.budget.spent)
+    if is_proven or result.shallower_value is None:
+        return chance
+    return (chance + search.evaluator.to_probability(result.shallower_value)) / 2
+
+
+def _note_budget(turn: Turn) -> Budget:
+    nodes = None if turn.nodes is None else int(_NOTE_FRACTION * turn.nodes)
+    return Budget(_NOTE_FRACTION * turn.budget, nodes)

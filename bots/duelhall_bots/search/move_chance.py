@@ -1,9 +1,11 @@
 """Estimates the chance of winning after one move, steadily enough to be shown.
 
-The value by which a search picks its move will not do. It favours whichever side made the last move
-that was searched, so it jumps with the depth.
+The value by which a search picks its move will not do. It favours the side that moves last in the
+search, so it jumps with the depth. It may also rest on a single sample: a few are enough to rank
+moves, which are all tried on the same ones, but not to say who is ahead.
 """
 
+from statistics import fmean
 from typing import TypeAlias
 
 from duelhall_bots.search.alphabeta import AlphaBeta
@@ -11,11 +13,15 @@ from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch
 from duelhall_bots.search.maxn import MaxN
 from duelhall_bots.search.outcome import is_decisive
+from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.steps import Seating
 from duelhall_games import Chance, Evaluator, State
 
 DepthPair: TypeAlias = tuple[float, float]
 """A chance of winning as the deepest even and the deepest odd search see it."""
+
+_MIN_SAMPLES = 4
+_MAX_SAMPLES = 128
 
 
 def depth_first_search(
@@ -46,3 +52,15 @@ def two_depth_chances(
         if depth == 1:
             by_parity[0] = chance
     return by_parity[0], by_parity[1]
+
+
+def sampled_chance(
+    search: DeepeningSearch, samples: SampledStates, move: int, depth: int, budget: Budget
+) -> float:
+    """Return a move's mean chance over two depths, and as many samples as the budget allows."""
+    chances: list[float] = []
+    for number in range(_MAX_SAMPLES):
+        if number >= _MIN_SAMPLES and budget.fraction_used() >= 1:
+            break
+        chances += two_depth_chances(search, samples[number], move, depth, budget)
+    return fmean(chances)

@@ -15,11 +15,13 @@ class Calibration(NamedTuple):
 
     slope: float = 1.0
     offset: float = 0.0
+    """Added only where something is hidden, as samples may favour or slight the rival."""
 
-    def __call__(self, estimate: float) -> float:
+    def __call__(self, estimate: float, is_open: bool) -> float:
         if not 0 < estimate < 1:
             return min(1.0, max(0.0, estimate))
-        log_odds = self.slope * math.log(estimate / (1 - estimate)) + self.offset
+        log_odds = self.slope * math.log(estimate / (1 - estimate))
+        log_odds += 0 if is_open else self.offset
         return 1 / (1 + math.exp(-log_odds))
 
 

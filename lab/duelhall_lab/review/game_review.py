@@ -85,8 +85,6 @@ def review(
     if len(replay.players) < 2:
         raise Unsupported("a game of one player cannot be reviewed, as it has no rival to beat")
     plays = replay.plays(game)
-    if replay.seen:
-        game.check_view(plays[0].view(plays[0].state.to_move), replay.seen)
     calibration = calibration_for(game.id) if len(replay.players) == 2 else None
     entries = [entry for entry, move in enumerate(replay.moves) if move not in DEPARTURES]
     effort *= _FULL_EFFORT_MOVES / max(len(entries), _FULL_EFFORT_MOVES)

@@ -41,10 +41,10 @@ def best_move(state: messages.State, game: Game) -> str:
     return estimator.state.move_name(estimator.best())
 
 
-def raw_chance(decision: Decision) -> float:
-    """Return the chance that `judge` calibrates."""
+def raw_chance(decision: Decision) -> tuple[float, bool]:
+    """Return the arguments that `judge` gives its calibration for the best move."""
     estimator = estimator_for(decision, 1)
-    return _mean(estimator.trials(estimator.best()))
+    return _mean(estimator.trials(estimator.best())), estimator.is_open
 
 
 def judge(decision: Decision, move: str, calibration: Calibration, effort: float = 1) -> Judgement:
@@ -53,15 +53,15 @@ def judge(decision: Decision, move: str, calibration: Calibration, effort: float
     names = {estimator.state.move_name(number): number for number in estimator.moves}
     best = estimator.best()
     best_trials = estimator.trials(best)
-    chance = calibration(_mean(best_trials))
+    is_open = estimator.is_open
+    chance = calibration(_mean(best_trials), is_open)
     if names[move] != best:
         trials = estimator.trials(names[move], len(best_trials))
-        loss, gap = chance - calibration(_mean(trials)), _mean(best_trials) - _mean(trials)
+        loss = chance - calibration(_mean(trials), is_open)
         if loss > 1e-6 and (sure_gap := _sure_gap(best_trials, trials)) > 0:
-            verdict = _verdict(loss, loss * sure_gap / gap)
-            name = estimator.state.move_name(best)
-            return Judgement(name, chance, loss, verdict, estimator.is_open)
-    return Judgement(move, chance, 0.0, None, estimator.is_open)
+            verdict = _verdict(loss, loss * sure_gap / (_mean(best_trials) - _mean(trials)))
+            return Judgement(estimator.state.move_name(best), chance, loss, verdict, is_open)
+    return Judgement(move, chance, 0.0, None, is_open)
 
 
 def _mean(trials: list[DepthPair]) -> float:

@@ -151,7 +151,9 @@ class AuditServer:
 
 
 @asynccontextmanager
-async def audit_server(games: Iterable[Game] | None = None, judge: Judge | None = None) -> AsyncIterator[AuditServer]:
+async def audit_server(
+    games: Iterable[Game] | None = None, judge: Judge | None = None
+) -> AsyncIterator[AuditServer]:
     """Run the real server on a temporary database. A challenger always gets seat 0 there."""
     async with AsyncExitStack() as exits:
         folder = exits.enter_context(TemporaryDirectory(prefix="duelhall-audit-"))

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -155,3 +156,13 @@ def test_minimax_never_loses_tic_tac_toe(seat):
 def test_one_move_ahead_breaks_ties_at_random():
     state = NimState(9, 0, 0)
     assert {best_next_move(state, NoOpinion(), FastChance(seed)) for seed in range(30)} == {1, 2, 3}
+
+
+@pytest.mark.parametrize("game_id", ["arcomage", "token-battle"])
+def test_the_chance_in_minimax_s_note_hardly_depends_on_its_samples_or_its_budget(game_id):
+    game = load_game(game_id)
+    state, *_ = list(playthrough(game, 1))[4]
+    turn = turn_at(game, state.position())
+    turns = [replace(turn, rng=Random(n), nodes=15_000 + 2_000 * n) for n in range(12)]
+    chances = [float(Minimax().choose(each).note.split()[-1]) for each in turns]
+    assert max(chances) - min(chances) < 0.08

@@ -78,7 +78,7 @@ def test_a_slower_win_is_no_error():
 
 def test_a_man_given_away_in_checkers_is_an_error_and_no_luck():
     game = load_game("checkers")
-    turns = review(scripted(game, ["11-15", "24-20", "15-19"]), game, effort=0.3).turns
+    turns = review(scripted(game, ["9-14", "24-20", "14-18"]), game, effort=0.3).turns
     assert [bool(each.verdict) for each in turns] == [False, False, True]
     assert [each.luck for each in turns] == [0, 0, 0]
 
@@ -109,10 +109,11 @@ def test_a_missed_win_is_an_error_and_a_hidden_winning_card_is_luck():
     missed = review(scripted(game, ["discard:ogre"], start), game, effort=0.3).turns[0]
     assert (missed.best, missed.chance, missed.verdict is not None) == ("play:ogre", 1, True)
 
-    start = arcomage_position(["miners"], own={"tower": 7, "wall": 0}, enemy={"tower": 5})
+    strong = {"tower": 7, "wall": 0, "quarry": 9, "magic": 9, "dungeon": 9}
+    start = arcomage_position(["miners"], own=strong, enemy={"tower": 7})
     start["players"][1]["hand"] = ["ogre"]
     victim, winner = review(scripted(game, ["play:miners", "play:ogre"], start), game).turns
-    assert victim.loss == 0 and victim.luck == -victim.chance < -0.1
+    assert victim.loss == 0 and victim.luck == -victim.chance < -0.05
     assert (winner.chance, winner.loss, winner.luck) == (1, 0, 0)
 
 
@@ -123,7 +124,9 @@ class CoinState(NimState):
         self.sticks, self.turn, self.result = 0, self.turn + 1, Result(chance.below(2), "coin")
 
     def copy(self):
-        return CoinState(self.sticks, self.turn, self.to_move)
+        twin = CoinState(self.sticks, self.turn, self.to_move)
+        twin.result = self.result
+        return twin
 
 
 class Coin(Nim):
@@ -200,8 +203,9 @@ def test_a_hint_is_the_best_move_and_only_for_the_mover():
 
 
 def test_a_calibration_keeps_a_proven_result_and_an_even_chance():
-    flat = Calibration(slope=0.5)
-    assert [flat(each) for each in (0, 0.5, 0.9, 1)] == pytest.approx([0, 0.5, 0.75, 1])
+    flat = Calibration(slope=0.5, offset=1)
+    assert [flat(each, True) for each in (0, 0.5, 0.9, 1)] == pytest.approx([0, 0.5, 0.75, 1])
+    assert flat(0.5, False) > 0.7 and flat(0, False) == 0
 
 
 def test_a_file_keeps_an_agreement_a_start_and_what_was_seen_before_it():
