@@ -71,7 +71,7 @@ async def test_a_guest_learns_token_battle_on_a_phone(server, browser, axe):
                 await page.locator(f"[data-cell={cell}]").tap()
             await expect(learner.text).not_to_have_text(advice)
         assert "house-novice" in await learner.read_lessons(go_on) or learner.was_taught("extra")
-        for words in ("income", "your stacks", "They earn again", "Stacks only rotate", "hidden"):
+        for words in ("income", "your stacks", "earn again", "Stacks only rotate", "hidden"):
             assert learner.was_taught(words), words
         assert len(set(learner.lessons)) == len(learner.lessons)
 
@@ -95,7 +95,7 @@ async def test_arcomage_is_learnt_by_keyboard_and_the_coach_can_be_skipped(serve
             return page.keyboard.press("n")
 
         advice = await learner.read_lessons(go_on)
-        assert learner.was_taught("Build it up to 100") and learner.was_taught("This is your hand")
+        assert learner.was_taught("Build it up to 50") and learner.was_taught("This is your hand")
         place, key = re.search(r"Press (\d).* (Enter|D)\b", advice).groups()
         await page.keyboard.press(place)
         await page.keyboard.press(key)

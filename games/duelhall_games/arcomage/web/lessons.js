@@ -236,7 +236,7 @@ export function prompt(moment) {
   if (isOwnStep) return { text: `You move again. ${request}` };
   // Of several cards in a row, the last two fit.
   const steps = states.slice(-2).filter(({ last }) => last && last.seat !== moment.seat);
-  return { text: [...steps.map((step) => recap(step, moment)), "Your move.", request].join(" ") };
+  return { text: [...steps.map((step) => recap(step, moment)), request].join(" ") };
 }
 
 /** @type {Lessons["advise"]} */

@@ -30,7 +30,8 @@ const uncapitalize = (text) => text[0].toLowerCase() + text.slice(1);
 export function* lessonsAt(moment) {
   yield* basics(moment);
   if (moment.events[0]?.card) yield* lessonsOfStep(moment);
-  yield* kindsOnTheBoard(moment);
+  // There is enough to read before the first move, and the token will keep.
+  if (moment.movesMade) yield* kindsOnTheBoard(moment);
   if (!moment.isOwnTurn) return;
   yield* lessonsOfHand(moment);
   yield* lessonsOfEnd(moment);
@@ -59,6 +60,11 @@ function* basics(moment) {
     text: "Each player has two figures. The large one is the score. The one with a plus is the income: what that player's tokens add to the score after every move.",
     at: ".tb-score",
   };
+  yield {
+    id: "hand",
+    text: "These are your cards, the top one of each of your stacks. A card puts its token on an empty cell. The pale squares in its picture are its area: the cells nearby that it acts on.",
+    at: ".tb-hand",
+  };
 }
 
 /** Explain what has just happened. @param {Moment} moment @returns {Iterable<Lesson>} */
@@ -70,7 +76,7 @@ function* lessonsOfStep(moment) {
   if (isOwnStep) {
     yield {
       id: "scoring",
-      text: `Your tokens earned ${pluralize(own, "point")}, and theirs ${theirs}. They earn again after every move, whoever makes it, so a token placed early pays many times.`,
+      text: `Your tokens earned ${pluralize(own, "point")}, and theirs ${theirs}. All tokens earn again after every move, whoever makes it, so a token placed early pays many times.`,
       at: ".tb-score",
     };
   } else {
@@ -84,7 +90,10 @@ function* lessonsOfStep(moment) {
     const { name: title, text } = guide.abilities[ability];
     yield {
       id: `ability ${ability}`,
-      text: `${isOwnStep ? "Your" : "Their"} ${name} on ${cell} used ${title}, which acts once: ${uncapitalize(text)}`,
+      // An ability's text speaks to the player who uses it.
+      text: isOwnStep
+        ? `Your ${name} on ${cell} used ${title}, which acts once: ${uncapitalize(text)}`
+        : `Their ${name} on ${cell} used ${title}, which acts once. Its card tells its player: “${text}”`,
       at: cells([cell, ...area]),
     };
   }
@@ -144,11 +153,6 @@ function* kindsOnTheBoard(moment) {
 
 /** @param {Moment} moment @returns {Iterable<Lesson>} */
 function* lessonsOfHand({ guide, state, seat, movesMade }) {
-  yield {
-    id: "hand",
-    text: "These are your cards, the top one of each of your stacks. A card puts its token on an empty cell. The pale squares in its picture are its area: the cells nearby that it acts on.",
-    at: ".tb-hand",
-  };
   if (!movesMade) return;
   for (const [index, [top]] of state.view.stacks[seat].entries()) {
     const { name, ability, text } = guide.cards[top];

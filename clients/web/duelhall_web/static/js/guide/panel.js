@@ -39,7 +39,9 @@ class Coach {
     class: "button coach-action",
     "aria-keyshortcuts": "N",
   });
-  #skip = button(["Skip", srOnly("the coach")], () => this.#leave(), { class: "button coach-skip" });
+  #skip = button(["Skip", srOnly("the coach")], () => this.#leave(), {
+    class: "button coach-skip",
+  });
   element = h(
     "section",
     { class: "coach", "aria-label": "Coach" },
@@ -142,13 +144,17 @@ class Coach {
   }
 
   /** Say what to do after the match. @param {Result} result @param {Moment} moment */
-  #farewell({ winner }, { seat, guide }) {
+  #farewell({ winner }, { seat, guide, movesMade }) {
     const game = this.#game;
     const hasWon = winner === seat;
     const level = game?.levels[hasWon ? 1 : 0] ?? game?.levels[0];
     const opening = hasWon ? `Well played: you know ${guide.title} now.` : "That was a first try.";
     if (!game || !level) return { text: `${opening} ${this.#lessons.closing}` };
-    const text = `${opening} Next, play the ${level.name} level without the coach. ${this.#lessons.closing}`;
+    const tip =
+      !hasWon && game.can_review && movesMade
+        ? "Review shows which of your moves cost most."
+        : this.#lessons.closing;
+    const text = `${opening} Next, play the ${level.name} level without the coach. ${tip}`;
     const run = () => challenge([level.bot], practiceTerms(game));
     return { text, action: { label: `Play ${level.name}`, run } };
   }
