@@ -5,6 +5,8 @@ import logging
 from dataclasses import dataclass
 from typing import TypeAlias, assert_never
 
+import msgspec
+
 from duelhall_protocol import Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Notice
 from duelhall_server.accounts.decks import DeckService
@@ -138,7 +140,8 @@ class Lobby:
 
     async def open_seats(self) -> list[OpenSeats]:
         """Return the queues, and the listed invitations whose hosts are waiting at them."""
-        return await self.peers.call_leader(self._open_seats)
+        # Another node's answer arrives as plain lists and maps.
+        return msgspec.convert(await self.peers.call_leader(self._open_seats), list[OpenSeats])
 
     @procedure("lobby.open_seats")
     async def _open_seats(self) -> list[OpenSeats]:
