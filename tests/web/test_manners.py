@@ -120,7 +120,8 @@ async def test_a_move_shows_at_once_returns_if_refused_and_sounds_unless_muted(s
     state, name, other = await moving_first(server, "tic-tac-toe", clock={"days": 3})
     _, (due, _) = await start_match(*await server.pair(), "goofspiel", clock={"days": 1})
     page = await browser.open(server, f"/match/{state['match']}", by=name, prepare=prepare)
-    await expect(page.locator("clock-face")).to_have_text(["2d 23h", "3 days"])
+    await expect(page.locator(".near > clock-face")).to_have_text("2d 23h")
+    await expect(page.locator(".far > clock-face")).to_have_text("3 days")
     await expect(page.locator(".match-heading")).to_contain_text("3 days a move")
     await play(page, "b2")
     await expect(page.locator(".pending")).to_have_count(1)
@@ -156,24 +157,39 @@ async def test_a_move_shows_at_once_returns_if_refused_and_sounds_unless_muted(s
 
 
 async def test_low_time_has_tenths_and_one_warning_and_the_board_flips(server, browser):
-    state, name, _ = await moving_first(server, "checkers", clock={"initial_ms": 1_200_000})
-    path = f"/match/{state['match']}"
-    page = await browser.open(server, path, by=name, prepare=lambda page: page.clock.install())
+    def shorten_first_clock(socket):
+        """The server's clock keeps its time, so that a slow machine does not lose the match."""
+
+        def forward(frame):
+            message = json.loads(frame)
+            if message["type"] == "state":
+                message["clocks"][0] = 5000 if message["draw_offers"] else 9900
+            socket.send(json.dumps(message))
+
+        socket.connect_to_server().on_message(forward)
+
+    state, name, rival = await moving_first(server, "checkers", clock={"initial_ms": 1_200_000})
+    page = await browser.open(
+        server,
+        f"/match/{state['match']}",
+        by=name,
+        prepare=lambda page: page.route_web_socket("**/ws", shorten_first_clock),
+    )
     own, other = (page.locator(f".player-label.{side} clock-face") for side in ("near", "far"))
     for is_flipped in (True, False):
         await press(page, "Flip the board")
         assert ((await own.bounding_box())["y"] < (await other.bounding_box())["y"]) == is_flipped
 
     warning = page.locator(".low-time")
-    await expect(warning).to_be_empty()
-    await page.clock.fast_forward(1_141_000)
     await expect(warning).to_contain_text("Your time is low")
     await expect(own).to_contain_class("low")
-    said = await warning.text_content()
-    await page.clock.fast_forward(50_000)
     await expect(own).to_have_text(re.compile(r"^0:0\d\.\d$"))
     await expect(other).to_have_text("20:00")
-    assert await warning.text_content() == said
+    await expect(other).not_to_contain_class("low")
+    said = await warning.evaluate_handle("(region) => region.firstChild")
+    await rival.must("offer_draw", match=state["match"])
+    await expect(page.get_by_role("button", name="Accept")).to_be_visible()
+    assert await said.evaluate("(text) => text.isConnected")
 
 
 async def test_a_move_that_waits_for_the_others_is_shown_after_a_reload(server, browser):

@@ -31,7 +31,7 @@ export function playerLabel(seat, near, getState) {
       "span",
       { class: "who" },
       h("span", { class: "name", title: players[seat] }, playerLink(players[seat])),
-      h("small", null, seat === own && " you ", h("span", { class: "standing" })),
+      h("small", null, seat === own && h("span", null, " you"), h("span", { class: "standing" })),
     ),
     h("span", { class: "tag rank", hidden: true }),
     !!clocks && clockFace(seat, getState),

@@ -23,12 +23,17 @@ export function sandboxAgainButton({ game, rules }, deck) {
   return button("Again", open, PRIMARY);
 }
 
-/** Say why there is no rematch. @param {{reason: string, by?: string, message?: string}} closed */
-function closedText({ reason, by, message }) {
-  if (by === socket.account?.name) return "";
-  if (reason === "declined") return `${by ?? "They"} declined${message ? `: ${message}` : ""}.`;
+/**
+ * Say why there is no rematch.
+ * @param {{reason: string, by?: string, message?: string}} closed
+ * @param {string | undefined} awaited The others' names, if the viewer was waiting for them.
+ */
+function closedText({ reason, by, message }, awaited) {
   if (reason === "withdrawn") return "The offer was withdrawn.";
-  return by ? `${by} has gone offline.` : "The offer has expired.";
+  if (reason !== "declined") return by ? `${by} has gone offline.` : "The offer has expired.";
+  const who = by ?? awaited;
+  if (!who || who === socket.account?.name) return "";
+  return `${who} declined${message ? `: ${message}` : ""}.`;
 }
 
 export class Rematch {
@@ -69,7 +74,8 @@ export class Rematch {
       this.#draw();
     }
     if (!message.challenge || ![this.#agreed, this.#offered].includes(message.challenge)) return;
-    if (message.type === "challenge_closed") this.#reset(closedText(message));
+    const awaited = this.#agreed ? listText(opponentsOf(this.#state)) : undefined;
+    if (message.type === "challenge_closed") this.#reset(closedText(message, awaited));
     if (message.type === "state") this.#agreed = null;
   }
 

@@ -18,8 +18,9 @@ function waitingText({ players, movers, paused }) {
  * @param {import("./hint.js").Hint} page.hint
  * @param {Board} page.board
  * @param {MatchView["nameMove"]} page.nameMove
+ * @param {Parameters<MatchView["suggest"]>[0]} page.suggestion
  */
-export function statusText({ feed, playback, sender, hint, board, nameMove }) {
+export function statusText({ feed, playback, sender, hint, board, nameMove, suggestion }) {
   const { latest } = feed;
   const { shown, reached, isBrowsing } = playback;
   const { pending } = sender;
@@ -32,6 +33,9 @@ export function statusText({ feed, playback, sender, hint, board, nameMove }) {
     return "No connection. You can move when it is back.";
   if (shown < reached) {
     const place = shown ? `After move ${shown}` : "Before move 1";
+    // On a phone the review, which names the move too, is below the screen's edge.
+    if (latest.result && suggestion?.turn === shown)
+      return `Before move ${shown + 1} of ${reached}. Better: ${nameMove(suggestion.move, shown)}.`;
     const isOwnMove = latest.legal.length > 0 && sender.isReady;
     return `${place} of ${reached}.${isOwnMove ? " It is your move." : ""}`;
   }

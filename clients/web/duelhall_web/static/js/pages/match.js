@@ -195,7 +195,7 @@ export async function matchPage(id, signal) {
     hold: (from, isHeld) => playback.hold(from, isHeld),
     redraw,
     onShow: (listener) => draws.listen(listener, signal),
-    suggest: (chosen) => ((suggestion = chosen), drawSuggestion()),
+    suggest: (chosen) => ((suggestion = chosen), drawSuggestion(), drawStatusBar()),
     markMove: (turn, content) => moves.mark(turn, content),
     nameMove: (move, turn) => boardModule.nameMove?.(move, feed.states[turn], table) ?? move,
   };
@@ -217,7 +217,8 @@ export async function matchPage(id, signal) {
   function drawStatusBar() {
     const { shown, reached, isBrowsing, isCurrent } = playback;
     const { legal, turn } = feed.latest;
-    const text = statusText({ feed, playback, sender, hint, board, nameMove: view.nameMove });
+    const { nameMove } = view;
+    const text = statusText({ feed, playback, sender, hint, board, nameMove, suggestion });
     const isOwnMove = legal.length > 0 && sender.isReady;
     if (status.textContent !== text) fill(status, text);
     statusBar.classList.toggle("silent", !text);
