@@ -72,8 +72,8 @@ class Estimate(NamedTuple):
 def replays(game: Game, count: int, seed: int) -> Iterator[Replay]:
     """Yield games between each ordered pair of the players. No two have the same deal."""
     pairs = itertools.cycle(itertools.product(_PLAYERS, repeat=2))
-    for number, players in zip(range(count), pairs, strict=False):
-        yield play(game, *players, seed + number, _PLAYER_NODES)
+    for number, (first, second) in zip(range(count), pairs, strict=False):
+        yield play(game, first, second, seed + number, _PLAYER_NODES)
 
 
 def play(game: Game, first: str, second: str, seed: int, nodes: int) -> Replay:

@@ -7,8 +7,7 @@ from duelhall import Choice, Turn
 from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
-from duelhall_bots.search.move_chance import depth_first_search, sampled_chance
-from duelhall_bots.search.outcome import is_decisive
+from duelhall_bots.search.move_chance import depth_first_search, is_proven, sampled_chance
 from duelhall_bots.search.sampled_search import SampledSearch
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.search_bot import SearchBot, shuffled_moves
@@ -60,8 +59,7 @@ class Minimax(SearchBot):
 def _two_depth_mean(search: DeepeningSearch, result: SearchResult) -> float:
     """Return the mean chance of the last two depths, or that of the last if it is proven."""
     chance = search.evaluator.to_probability(result.value)
-    is_proven = is_decisive(result.value) or not (search.hit_depth_limit or search.budget.spent)
-    if is_proven or result.shallower_value is None:
+    if is_proven(search, result) or result.shallower_value is None:
         return chance
     return (chance + search.evaluator.to_probability(result.shallower_value)) / 2
 

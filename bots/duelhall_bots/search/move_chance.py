@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from duelhall_bots.search.alphabeta import AlphaBeta
 from duelhall_bots.search.budget import Budget
-from duelhall_bots.search.deepening import DeepeningSearch
+from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
 from duelhall_bots.search.maxn import MaxN
 from duelhall_bots.search.outcome import is_decisive
 from duelhall_bots.search.sampling import SampledStates
@@ -32,6 +32,11 @@ def depth_first_search(
     if is_paranoid or len(seating.playing) <= 2:
         return AlphaBeta(evaluator, chance, nodes, seating)
     return MaxN(evaluator, chance, seating)
+
+
+def is_proven(search: DeepeningSearch, result: SearchResult) -> bool:
+    """Return whether the result of a search's last `deepen` rests on no estimate."""
+    return is_decisive(result.value) or not (search.hit_depth_limit or search.budget.spent)
 
 
 def two_depth_chances(

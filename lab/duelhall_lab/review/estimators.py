@@ -5,14 +5,21 @@ that merely suited the first samples therefore gets no credit for it.
 """
 
 import inspect
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
-from duelhall_bots.search.move_chance import DepthPair, depth_first_search, two_depth_chances
-from duelhall_bots.search.outcome import OutcomeEvaluator, is_decisive
+from duelhall_bots.search.move_chance import (
+    DepthPair,
+    depth_first_search,
+    is_proven,
+    two_depth_chances,
+)
+from duelhall_bots.search.outcome import OutcomeEvaluator
 from duelhall_bots.search.payoffs import estimate_payoffs, legal_reply
 from duelhall_bots.search.sampled_search import SampledSearch
 from duelhall_bots.search.sampling import SampledStates
@@ -36,6 +43,12 @@ _SAMPLED_DEPTH = 3
 
 _MAX_REPLIES = 32
 _SEARCH_SEED, _TRIAL_SEED, _SAMPLE_SEED = 1, 2, 3
+
+
+class _OpenSearch(NamedTuple):
+    result: SearchResult
+    is_proven: bool
+    is_without_chance: bool
 
 
 class Estimator(ABC):
@@ -75,11 +88,8 @@ class Estimator(ABC):
         """Yield trials without end, and count their nodes against the budget."""
 
     def _fresh_samples(self) -> Iterator[State]:
-        """Yield samples that `best` has not used, and the same ones for every move."""
-        number = 0
-        while True:
-            yield self._trial_samples[number]
-            number += 1
+        """Return samples that `best` has not used, and the same ones for every move."""
+        return map(self._trial_samples.__getitem__, itertools.count())
 
     @cached_property
     def _trial_samples(self) -> SampledStates:
@@ -93,17 +103,14 @@ class Estimator(ABC):
         seating = self._decision.seating
         return Simulator(self.state, self._evaluator(), FastChance(seed), budget, seating)
 
-    def _deepen(self, evaluator: Evaluator, moves: list[int]) -> tuple[SearchResult, bool, bool]:
-        """Search a state in which nothing is hidden.
-
-        Also return whether the result is proven, and whether no line of play involved chance.
-        """
+    def _deepen(self, evaluator: Evaluator, moves: list[int], nodes: int) -> _OpenSearch:
+        """Search a state in which nothing is hidden."""
         chance = FastChance(_SEARCH_SEED)
-        search = depth_first_search(evaluator, chance, self._nodes, self._decision.seating, False)
-        result = search.deepen(self.state, list(moves), Budget(0, self._nodes), _MAX_DEPTH)
+        search = depth_first_search(evaluator, chance, nodes, self._decision.seating, False)
+        result = search.deepen(self.state, list(moves), Budget(0, nodes), _MAX_DEPTH)
+        # A stream from which nothing was drawn still agrees with a new one.
         is_unused = chance.below(1 << 30) == FastChance(_SEARCH_SEED).below(1 << 30)
-        is_proven = is_decisive(result.value) or not (search.hit_depth_limit or search.budget.spent)
-        return result, is_proven, is_unused
+        return _OpenSearch(result, is_proven(search, result), is_unused)
 
 
 class SearchEstimator(Estimator):
@@ -111,9 +118,10 @@ class SearchEstimator(Estimator):
 
     def best(self) -> int:
         if self._samples.is_certain:
-            result, _, self.is_exact = self._deepen(self._decision.game.evaluator(), self.moves)
+            found = self._deepen(self._decision.game.evaluator(), self.moves, self._nodes)
+            self.is_exact = found.is_without_chance
             if self.is_exact:
-                return result.move
+                return found.result.move
         if len(self.moves) == 1:
             return self.moves[0]
         search = SampledSearch(self._search(_SEARCH_SEED), Budget(0, self._nodes))
@@ -178,8 +186,9 @@ class PlayoutEstimator(Estimator):
         if not self._samples.is_certain:
             return None
         evaluator = _ProofEvaluator()
-        result, is_proven, is_without_chance = self._deepen(evaluator, moves)
-        return result if is_proven and is_without_chance and not evaluator.met_guess else None
+        found = self._deepen(evaluator, moves, self._nodes // 2)
+        is_sure = found.is_proven and found.is_without_chance and not evaluator.met_guess
+        return found.result if is_sure else None
 
 
 class MatrixEstimator(Estimator):

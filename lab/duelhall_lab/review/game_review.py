@@ -78,7 +78,7 @@ def review(
 
     `on_progress` is told after each move how many are done, and of how many. `effort` multiplies
     the searches' budgets. Raises `Unsupported` if the game cannot be searched or has one player,
-    and `BadReplay` if a move is illegal.
+    and another `GameError` if the replay is faulty.
     """
     if not game.can_sample:
         raise Unsupported(f"{game.id} cannot be reviewed, as it has no `sample`")
@@ -93,6 +93,8 @@ def review(
         play = plays[entry]
         seat = replay.seats[entry] if replay.seats else play.movers[0]
         decision, move = Decision.in_play(play, seat), replay.moves[entry]
+        if replay.start:  # It may be one that play cannot reach, and that no sample fits.
+            game.check_view(decision.view, decision.seen)
         judgement = judge(decision, move, calibration or Calibration(), effort)
         judged.append(_JudgedMove(entry, seat, play, judgement))
         if on_progress:
@@ -145,5 +147,4 @@ def _luck(judged: Sequence[_JudgedMove], place: int, end: Play) -> float:
         return 0.0
     gifts = sum(each.judgement.loss for each in between if each.seat != own.seat)
     rivals = end.seat_count - len(after.out) - 1
-    expected = own.judgement.chance - own.judgement.loss + gifts / rivals
-    return max(-1.0, min(1.0, chance - expected))
+    return chance - min(1.0, own.judgement.chance - own.judgement.loss + gifts / rivals)

@@ -74,7 +74,8 @@ def _sure_gap(better: list[DepthPair], worse: list[DepthPair]) -> float:
     for depth in range(2):
         gaps = [one[depth] - other[depth] for one, other in zip(better, worse, strict=True)]
         error = stdev(gaps) / math.sqrt(len(gaps)) if len(gaps) > 1 else 0
-        bounds.append(fmean(gaps) - _STANDARD_ERRORS * error)
+        # Few trials may understate their own error, so the margin widens, as Student's t does.
+        bounds.append(fmean(gaps) - _STANDARD_ERRORS * (1 + 4 / len(gaps)) * error)
     return min(bounds)
 
 

@@ -9,21 +9,54 @@ _HOUSE_PREFIX = "house-"
 # It loses on purpose, so beating it should earn no rating.
 _UNRATED_LEVEL = "Beginner"
 
-_FEATURED = {
-    "Beginner": ["novice"],
-    "Easy": ["axes", "random"],
-    "Medium": ["greedy", "rulebase"],
-    "Hard": ["mcts"],
-    "Strongest": ["minimax"],
-}
-_FEATURED_BY_GAME = {
-    "arcomage": {"Hard": ["scorer"], "Strongest": ["mcts"]},
-    "goofspiel": {"Strongest": ["equilibrium"]},
-    "rock-paper-scissors": {
+# The benchmark `levels` plays each level of Duelhall's own games against the one below it.
+_BY_GAME = {
+    "arcomage": {
+        "Beginner": ["novice"],
+        "Easy": ["random"],
+        "Medium": ["axes"],
+        "Hard": ["greedy"],
+        "Strongest": ["mcts"],
+    },
+    "checkers": {
+        "Beginner": ["novice"],
+        "Easy": ["greedy"],
         "Medium": ["rulebase"],
-        "Hard": ["equilibrium"],
+        "Hard": ["mcts"],
+        "Strongest": ["minimax"],
+    },
+    "goofspiel": {
+        "Beginner": ["novice"],
+        "Easy": ["random"],
+        "Medium": ["greedy", "rulebase"],
+        "Strongest": ["mcts", "equilibrium"],
+    },
+    # Nothing beats random throws, so the levels differ in how well they read a rival.
+    "rock-paper-scissors": {
+        "Beginner": ["novice"],
+        "Medium": ["rulebase"],
         "Strongest": ["pattern"],
     },
+    "tic-tac-toe": {
+        "Beginner": ["novice"],
+        "Easy": ["random"],
+        "Medium": ["greedy"],
+        "Strongest": ["minimax"],
+    },
+    "token-battle": {
+        "Beginner": ["novice"],
+        "Easy": ["random"],
+        "Medium": ["greedy"],
+        "Hard": ["rulebase"],
+        "Strongest": ["minimax", "mcts"],
+    },
+}
+_WITH_EVALUATOR = {
+    "Beginner": ["novice"],
+    "Easy": ["random"],
+    "Medium": ["greedy"],
+    "Hard": ["mcts"],
+    "Strongest": ["minimax"],
 }
 _WITHOUT_EVALUATOR = {"Easy": ["random"], "Hard": ["mcts", "equilibrium"]}
 _WITHOUT_SEARCH = {"Easy": ["random"]}
@@ -61,6 +94,6 @@ def can_review(game: Game) -> bool:
 def _bots_by_level(game: Game) -> dict[str, list[str]]:
     if not game.can_sample:
         return _WITHOUT_SEARCH
-    if not game.is_featured:
+    if not game.has_evaluator:
         return _WITHOUT_EVALUATOR
-    return _FEATURED | _FEATURED_BY_GAME.get(game.id, {})
+    return _BY_GAME.get(game.id, _WITH_EVALUATOR)

@@ -158,6 +158,7 @@ def test_one_move_ahead_breaks_ties_at_random():
     assert {best_next_move(state, NoOpinion(), FastChance(seed)) for seed in range(30)} == {1, 2, 3}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game_id", ["arcomage", "token-battle"])
 def test_the_chance_in_minimax_s_note_hardly_depends_on_its_samples_or_its_budget(game_id):
     game = load_game(game_id)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from duelhall_games import (
+    COMPILED,
     BadPosition,
     FastChance,
     IllegalMove,
@@ -61,7 +62,8 @@ def judgements(turns):
 def test_the_move_that_loses_tic_tac_toe_is_the_only_error():
     game, progress = load_game("tic-tac-toe"), []
     replay = scripted(game, ["a1", "a2", "b2", "c3", "c1", "b1", "a3"])
-    turns = review(replay, game, lambda *counts: progress.append(counts)).turns
+    effort = 1 if COMPILED else 5  # A game in plain Python gets fewer nodes.
+    turns = review(replay, game, lambda *counts: progress.append(counts), effort=effort).turns
     assert [each.verdict for each in turns] == [None, "blunder", *[None] * 5]
     assert [each.chance for each in turns] == [0.5, 0.5, 1, 0, 1, 0, 1]
     assert (turns[1].best, turns[1].loss, turns[1].chances) == ("b2", 0.5, [0.5, 0.5])
