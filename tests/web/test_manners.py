@@ -65,14 +65,15 @@ async def test_two_people_agree_a_draw_play_again_and_see_each_other_go(server, 
 
     await press(desk, "Rematch")
     await expect(phone.locator(".rematch")).to_contain_text(f"{first} wants a rematch.")
+    await expect(phone.get_by_text(re.compile("wants a rematch"))).to_have_count(1)
+    await press(desk, "Cancel")
+    await expect(phone.locator(".rematch")).to_contain_text("The offer was withdrawn.")
+    await press(desk, "Rematch")
     await press(phone, "Decline")
     await expect(desk.locator(".rematch")).to_contain_text(f"{second} declined.")
     await press(phone, "Rematch")
     await expect(desk.locator(".rematch")).to_contain_text(f"{second} wants a rematch.")
-    await press(phone, "Cancel")
-    await expect(desk.locator(".rematch")).to_contain_text("The offer was withdrawn.")
-    await press(desk, "Rematch")
-    await press(phone, "Accept")
+    await press(desk, "Accept")
     for page in (desk, phone):
         await expect(page.locator(".series-score")).to_have_text(
             f"Score after 1 game: {second} ½, {first} ½"
@@ -91,6 +92,15 @@ async def test_two_people_agree_a_draw_play_again_and_see_each_other_go(server, 
     await expect(notice).to_be_empty()
     await press(phone, "Abort")
     await expect(desk.locator("[data-result=aborted]")).to_be_visible()
+
+    await press(phone, "Rematch")
+    await press(desk, "Accept")
+    await play(desk, "b2")
+    await press(phone, "Resign")
+    await press(phone.get_by_role("dialog"), "Resign")
+    await expect(desk.locator(".series-score")).to_have_text(
+        f"Score after 2 games: {first} 1½, {second} ½"
+    )
 
 
 async def test_a_move_shows_at_once_returns_if_refused_and_sounds_unless_muted(server, browser):

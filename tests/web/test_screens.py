@@ -66,7 +66,7 @@ async def visit_screens(server, page):
     yield "arcomage"
     await page.keyboard.press("F10")
     yield "settings"
-    await visit(f"/match/{finished['match']}#20", "[data-result]")
+    await visit(f"/match/{finished['match']}#20", ".seed-check")
     yield "replay"
 
     draft = {"game": "token-battle", "name": "Draft", "cards": [["turret"]]}
