@@ -13,10 +13,9 @@ from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.schema import matches
 from duelhall_server.db.writer import Writer
 from duelhall_server.lobby import challenges
-from duelhall_server.matches import match_store, outages, permissions, result_store
+from duelhall_server.matches import match_store, outages, permissions, result_store, updates
 from duelhall_server.matches.clocks import Clocks
 from duelhall_server.matches.draw_offers import DrawOffers
-from duelhall_server.matches.handler import MatchHandler
 from duelhall_server.matches.match import Match
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.matches.seat_commands import SEAT_COMMANDS
@@ -171,7 +170,7 @@ def lets_no_draw_offer_lapse(patch):
 
 @breaks(Guarantee.DRAWS)
 def asks_a_bot_to_move_again_for_a_draw_offer(patch):
-    patch.setattr(MatchHandler, "_broadcast_draw_offers", MatchHandler._broadcast)
+    patch.setattr(updates, "send_draw_offers", lambda *_: [])
 
 
 @breaks(Guarantee.ONE_RESULT)

@@ -4,7 +4,7 @@
   A match has one to eight seats, and may await the moves of several at once.
 - `seat_commands` lists what a player can ask of a match besides a move. `permissions` says which
   matches allow it, and `draws`, `draw_offers` and `draw_store` are the draws by agreement.
-- `header` and `absences` build parts of the `state` message.
+- `header` and `absences` build parts of the `state` message, and `updates` sends changes to it.
 - `uptime` is the time of correspondence matches. `correspondence_store` stores when their turns
   began, and `dormant` holds those that have not been rebuilt since a restart.
 - `clocks` explains every way in which a clock stands still, and `outages` detects some of them.

@@ -19,14 +19,14 @@ from msgspec.structs import replace
 
 from duelhall_games.ranking import Out
 from duelhall_protocol import Code, Refusal
-from duelhall_protocol.messages import AwayChanged, DrawOffersChanged, Preview, SeatAway, State
+from duelhall_protocol.messages import Preview, SeatAway, State
 from duelhall_server.connections.connection import EncodedMessage
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.outcomes import OnDone, future_of
 from duelhall_server.core.tasks import BackgroundTasks
 from duelhall_server.db.database import Database
 from duelhall_server.db.writer import BatchQuery
-from duelhall_server.matches import correspondence_store, draw_store, match_store
+from duelhall_server.matches import correspondence_store, draw_store, match_store, updates
 from duelhall_server.matches.absences import absences
 from duelhall_server.matches.attendance import Attendance
 from duelhall_server.matches.log import LogAppend
@@ -317,7 +317,7 @@ class MatchHandler:
         elif len(match.moves) != len(before.moves):
             self._broadcast_mid_step(states)
         elif match.draw_offers is not before.draw_offers:
-            self._broadcast_draw_offers(states)
+            self._send_states(states, updates.send_draw_offers(match, self._deps.connections))
 
     def _broadcast(self, states: list[EncodedMessage] | None = None) -> None:
         """Send each player and spectator their state. `states` has the players', if encoded."""
@@ -343,25 +343,6 @@ class MatchHandler:
         for seat in self.match.movers:
             if not (player := self.match.setup.players[seat]).is_bot:
                 self._deps.connections.deliver(player.account_id, self.state_for(seat))
-
-    def _broadcast_draw_offers(self, states: list[EncodedMessage] | None) -> None:
-        """Announce an offer or an answer. An awaited bot gets no state, which it would answer."""
-        setup, agreeing = self.match.setup, list(self.match.agreeing_seats())
-        bots = [seat for seat in self.match.movers if setup.players[seat].is_bot]
-        self._send_states(states, bots)
-        message = DrawOffersChanged(type="draw_offers", match=setup.id, draw_offers=agreeing)
-        for seat in bots:
-            self._deps.connections.deliver(setup.players[seat].account_id, message)
-
-    def _broadcast_absences(self, before: Match) -> None:
-        """Tell the spectators, and the people who have been here all along, who is away."""
-        setup = self.match.setup
-        message = AwayChanged(type="away", match=setup.id, away=self._absences())
-        for player, away_since in zip(setup.players, before.away_since, strict=True):
-            if away_since is None and not player.is_bot:
-                self._deps.connections.deliver(player.account_id, message)
-        if self._deps.spectators.is_watched(setup.id):
-            self._deps.spectators.broadcast(message)
 
     def _send_states(self, states: list[EncodedMessage] | None, skipped: Collection[int]) -> None:
         match, connections, spectators = self.match, self._deps.connections, self._deps.spectators
@@ -398,9 +379,9 @@ class MatchHandler:
             before, were_away = self.match, [each["seat"] for each in self._absences()]
             match = attendance.with_presence(before, now, keeps_holds=has_failed)
             self._set_match(attendance.with_lost_node_hold(match, now) if lost_with_node else match)
-            is_changed = were_away != [each["seat"] for each in self._absences()]
-            if is_changed and self.match.seq == before.seq:  # Or else a state has said so.
-                self._broadcast_absences(before)
+            away, has_sent_state = self._absences(), self.match.seq != before.seq
+            if [each["seat"] for each in away] != were_away and not has_sent_state:
+                updates.send_away(before, away, self._deps.connections, self._deps.spectators)
 
         await future_of(partial(self._submit, update, catches_up=False))
 

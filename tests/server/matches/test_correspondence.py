@@ -68,6 +68,16 @@ async def test_a_restart_rebuilds_no_match_until_it_is_needed_or_due(server):
     assert len(registry) == 1 and not registry.has_absent_player()
 
 
+async def test_a_match_that_cannot_be_rebuilt_is_aborted_when_it_is_first_needed(server):
+    (mover, _), (state, _) = await start_match(*await server.pair(), "tic-tac-toe", clock=DAYS)
+    await mover.move(state)
+    server.sql("UPDATE moves SET move = 'z9'")
+    await server.restart()
+    await (spectator := await server.connect()).must("watch", match=state["match"])
+    assert (await spectator.expect("state"))["result"]["reason"] == "aborted"
+    assert state["match"] not in server.application.directory and not server.application.matches
+
+
 async def test_a_player_whose_time_was_nearly_up_can_still_come_back_from_a_restart(server):
     (mover, _), _ = await start_match(*await server.pair(), "tic-tac-toe", clock=DAYS)
     await restart_after(server, up_days=3, restart_pause_ms=2 * SLACK_MS)
