@@ -6,13 +6,13 @@ from functools import partial
 
 import pytest
 from msgspec import structs
-from sqlalchemy import bindparam, update
+from sqlalchemy import update
 
 from duelhall_games.play import Play
 from duelhall_server.db.copies import reconciliation
 from duelhall_server.db.schema import matches
 from duelhall_server.db.writer import Writer
-from duelhall_server.lobby import challenges
+from duelhall_server.lobby import terms
 from duelhall_server.matches import match_store, outages, permissions, result_store, updates
 from duelhall_server.matches.clocks import Clocks
 from duelhall_server.matches.draw_offers import DrawOffers
@@ -96,9 +96,10 @@ def shows_the_seed_in_a_pause(patch):
 
 @breaks(Guarantee.RATINGS)
 def rates_from_a_stale_value(patch):
-    wrap(
-        patch, rating_store, "_record", lambda real, *given: replace(real(*given), rating=Rating())
-    )
+    def as_newcomers(real, *given):
+        return {key: replace(each, rating=Rating()) for key, each in real(*given).items()}
+
+    wrap(patch, rating_store, "_latest_records", as_newcomers)
 
 
 @breaks(Guarantee.RATINGS)
@@ -114,10 +115,14 @@ def ends_a_match_twice(patch):
     def finish_once(real, registry, match):
         return registry.running(match.setup.id) and real(registry, match)
 
+    def store_over_the_first(real, db, appends):
+        is_ending = matches.c.id.in_([each.match for each in appends])
+        db.execute(update(matches).where(is_ending).values(finish=None))
+        return real(db, appends)
+
     patch.setitem(SEAT_COMMANDS, "resign", partial(resign_anyway, Match.resign))
     wrap(patch, MatchRegistry, "_finish", finish_once)
-    is_owned = matches.c.id == bindparam("match"), matches.c.epoch == bindparam("expected_epoch")
-    patch.setattr(result_store, "_STORE_ENDING", update(matches).where(*is_owned))
+    wrap(patch, result_store, "store_endings", store_over_the_first)
 
 
 @breaks(Guarantee.ORDER, Guarantee.ANSWERS, Guarantee.FINISH)
@@ -155,7 +160,7 @@ def charges_before_the_player_is_back_from_a_restart(patch):
 
 @breaks(Guarantee.PAIRING)
 def rates_a_match_between_accounts_of_one_owner(patch):
-    patch.setattr(challenges, "check_owners_differ", lambda players: None)
+    patch.setattr(terms, "check_owners_differ", lambda players: None)
 
 
 @breaks(Guarantee.FINISH)
