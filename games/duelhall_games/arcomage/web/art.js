@@ -1,8 +1,9 @@
 // Draws Arcomage's icons, cards and castles.
 
-import { h, icon, srOnly } from "/static/js/dom.js";
+import { fill, h, icon, srOnly, svg } from "/static/js/dom.js";
+import { importOrReload } from "/static/js/retry.js";
 
-/** SVG paths, by stat and by a card's emblem. @type {Record<string, string>} */
+/** SVG paths, by stat. @type {Record<string, string>} */
 export const ICONS = {
   tower: "M8 21V9h8v12zM6 9l6-7 6 7zM12 13v3",
   wall: "M3 20V6h4v3h3V6h4v3h3V6h4v14zM3 14h18M9 14v6M15 14v6",
@@ -12,13 +13,26 @@ export const ICONS = {
   quarry: "M4 21L16 8M8 4c6-1 12 4 12 11c-2-5-6-9-12-11z",
   magic: "M4 20l10-10M17 3l1 3 3 1-3 1-1 3-1-3-3-1 3-1zM7 5v2M19 16v2",
   dungeon: "M5 21V11a7 7 0 0 1 14 0v10zM10 5v16M14 5v16M5 14h14",
-  attack: "M20 4v4L10 17l-3-3 9-10zM5 12l7 7M8 16l-4 4",
-  again: "M19 12a7 7 0 1 1-2-5M18 3v5h-5",
 };
+
+/** The lobby loads this file too, so the pictures wait until a card is shown.
+ * @type {Promise<typeof import("./pictures.js")> | undefined} */
+let pictures;
+
+/** @param {string} id @param {Guide} guide */
+function picture(id, guide) {
+  const frame = svg("svg", { class: "ar-art", viewBox: "-34 -23 68 46", "aria-hidden": true });
+  pictures ??= importOrReload(import("./pictures.js"));
+  pictures.then(
+    ({ drawPicture }) => fill(frame, drawPicture(id, guide)),
+    () => {}, // The page reloads, and the card can be read meanwhile.
+  );
+  return frame;
+}
 
 /** @param {string} id @param {Guide} guide */
 export function cardFace(id, guide) {
-  const { name, text, resource, cost, emblem } = guide.cards[id];
+  const { name, text, resource, cost } = guide.cards[id];
   return h(
     "span",
     { class: `ar-card ${resource}` },
@@ -26,7 +40,7 @@ export function cardFace(id, guide) {
     h(
       "span",
       { class: "ar-picture" },
-      icon(ICONS[emblem]),
+      picture(id, guide),
       h(
         "span",
         { class: "ar-cost" },
@@ -39,13 +53,28 @@ export function cardFace(id, guide) {
     h(
       "span",
       { class: "ar-text" },
-      text.split(/(?<=\. )/).map((sentence) => h("span", null, sentence)),
+      h(
+        "span",
+        null,
+        text.split(/(?<=\. )/).map((sentence) => h("span", null, sentence)),
+      ),
     ),
   );
 }
 
 /** @param {string} id @param {Guide} guide */
 export const cardDetail = (id, guide) => h("div", { class: "ar-detail" }, cardFace(id, guide));
+
+/** Draw a card's name and whole text, without its picture. @param {string} id @param {Guide} guide */
+export function cardText(id, guide) {
+  const { name, text, resource } = guide.cards[id];
+  return h(
+    "span",
+    { class: `ar-card ${resource}` },
+    h("span", { class: "ar-name" }, name),
+    h("span", { class: "ar-text" }, text),
+  );
+}
 
 /**
  * Draw a tower or a wall, whose height is `share` of the goal.
@@ -59,5 +88,10 @@ export const emblem = () =>
     "div",
     { class: "ar-scene ar-emblem" },
     h("div", { class: "ar-castle near" }, building("tower", 0.95), building("wall", 0.4)),
-    h("div", { class: "ar-castle far" }, building("tower", 0.6), building("wall", 0.55)),
+    h(
+      "div",
+      { class: "ar-castle far", "data-end": "right" },
+      building("tower", 0.6),
+      building("wall", 0.55),
+    ),
   );

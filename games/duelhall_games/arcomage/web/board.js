@@ -4,12 +4,14 @@ import { PreviewTarget, tapAgainHint, isUsingTouch } from "/static/js/move-input
 import { fill, h, icon, shouldIgnoreKey, fillKeepingFocus, sleep, srOnly } from "/static/js/dom.js";
 import { ICONS } from "/static/js/icons.js";
 import { addTooltip } from "/static/js/tooltip.js";
-import { pluralize, fillTemplate, formatSigned, verdictText } from "/static/js/format.js";
-import { cardDetail, cardFace } from "./art.js";
+import { fillTemplate, formatSigned, verdictText } from "/static/js/format.js";
+import { cardDetail, cardFace, cardText } from "./art.js";
+import { PlayedCard } from "./played-card.js";
 import { PlayerPanel } from "./player-panel.js";
 
 export { emblem } from "./art.js";
 export { drawNote } from "./scorer-note.js";
+export const lessons = () => import("./lessons.js");
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
 
 /** @type {BoardModule["keys"]} */
@@ -48,6 +50,25 @@ const changesText = (events, mover, other) =>
     )
     .join(", ");
 
+/** @type {Record<string, string>} */
+const PAST_TENSES = { play: "played", discard: "discarded" };
+
+/**
+ * Describe the card that led to a state.
+ * @param {State} state @returns {import("./played-card.js").Shown | null}
+ */
+function lastCard({ last, players, seat: viewer }) {
+  if (!last) return null;
+  const [{ type, card }] = last.events;
+  const isOwn = last.seat === viewer;
+  const followUp = FOLLOW_UPS[last.events[last.events.length - 1].type];
+  return {
+    move: `${type}:${card}`,
+    caption: `${isOwn ? "You" : players[last.seat]} ${PAST_TENSES[type]}`,
+    followUp: isOwn ? followUp?.replace("moves", "move") : followUp,
+  };
+}
+
 /** @type {BoardModule["createBoard"]} */
 export function createBoard(table) {
   const { guide, near } = table;
@@ -58,22 +79,32 @@ export function createBoard(table) {
   const handSeat = () => state.seat ?? near;
   /** @type {Map<string, Preview>} */
   let previews = new Map();
+  let isFlipped = false;
+  /** The viewer's move, until the server has answered it. @type {string | null} */
+  let pending = null;
+  /** Where in the hand the viewer last chose a card, as a hand can hold two of one kind. */
+  let chosenPlace = 0;
+  /** @type {{move: string, seat: number} | null} */
+  let suggestion = null;
 
   const panels = [0, 1].map((seat) => new PlayerPanel(guide, seat === near ? "near" : "far"));
   const [own, other] = [panels[near], panels[1 - near]];
   const previewed = new PreviewTarget(drawPreview);
   const playerLabels = h("div", { class: "ar-players" });
   const goal = h("div", { class: "ar-goal" });
-  const played = h("div", { class: "ar-played" });
+  const played = new PlayedCard(guide, previewed);
+  // A narrow screen cuts a card's long text short, and shows the whole of it here.
+  const reading = h("div", { class: "ar-reading", "aria-hidden": true });
   const hand = h("div", { class: "ar-hand", role: "group", "aria-label": "Your hand" });
   const previewText = h("p", { class: "ar-preview", "aria-live": "polite" });
-  const scene = h("div", { class: "ar-scene" }, goal, own.castle, played, other.castle);
+  const scene = h("div", { class: "ar-scene" }, goal, own.castle, played.element, other.castle);
   const element = h(
     "div",
     { class: "ar" },
     playerLabels,
     own.stocks,
     scene,
+    reading,
     other.stocks,
     h("div", { class: "ar-victories" }, own.progress, other.progress),
     previewText,
@@ -100,27 +131,30 @@ export function createBoard(table) {
   };
 
   function drawPreview() {
-    if (!state.legal.length) return;
     const move = previewed.target?.split(" ")[0] ?? "";
+    const [verb, id] = move.split(":");
+    fill(reading, id && !pending && cardText(id, guide));
+    if (!state.legal.length) return;
     const preview = previews.get(move);
     panels.forEach((panel, seat) =>
       panel.showChanges(cardEvents(preview?.events ?? []).filter((event) => event.seat === seat)),
     );
     for (const control of hand.querySelectorAll("button"))
       control.classList.toggle("previewed", control.dataset.target === previewed.target);
-    const card = guide.cards[move.split(":")[1]];
-    if (!card) return void fill(previewText);
+    const card = guide.cards[id];
+    if (!card || verb === "read") return void fill(previewText);
     if (!state.legal.includes(move)) {
       const stock = state.view.players[handSeat()][card.resource];
       const unplayable =
         state.view.phase === "discard" ? phrases.must_discard : phrases.unaffordable;
-      const whyIllegal = move.startsWith("play") ? unplayable : phrases.undiscardable;
+      const whyIllegal = verb === "play" ? unplayable : phrases.undiscardable;
       return void fill(previewText, fillTemplate(whyIllegal, { ...card, stock }));
     }
-    const effectText = move.startsWith("play")
-      ? preview &&
-        `${card.name}: ${changesText(preview.events, handSeat(), "their ") || "no number changes"}. `
-      : `${fillTemplate(phrases.discard, card)} `;
+    const effectText =
+      verb === "play"
+        ? preview &&
+          `${card.name}: ${changesText(preview.events, handSeat(), "their ") || "no number changes"}. `
+        : `${fillTemplate(phrases.discard, card)} `;
     const verdict = verdictText(preview?.result ?? null, handSeat());
     fill(previewText, effectText, h("b", null, verdict), tapAgainHint("confirm"));
   }
@@ -143,7 +177,10 @@ export function createBoard(table) {
         { ...properties, "data-move": isLegal && move, "aria-disabled": !isLegal },
         content,
       );
-      return previewed.attach(element, target, () => isLegal && table.play(move));
+      return previewed.attach(element, target, () => {
+        chosenPlace = place;
+        if (isLegal) table.play(move);
+      });
     };
     return h(
       "div",
@@ -153,46 +190,69 @@ export function createBoard(table) {
         control("play", [srOnly("Play"), cardFace(id, guide)]),
         () => isUsingTouch() && cardDetail(id, guide),
       ),
-      control("discard", [icon(ICONS.bin), "Discard", srOnly(guide.cards[id].name)]),
+      control("discard", [
+        icon(ICONS.bin),
+        h("span", { class: "ar-verb" }, "Discard"),
+        srOnly(guide.cards[id].name),
+      ]),
     );
   }
 
-  /** @param {State} after */
-  function drawPlayed({ last, players, seat: viewer }) {
-    if (!last) return fill(played);
-    const [{ type, card }] = last.events;
-    const who = last.seat === viewer ? "You" : players[last.seat];
-    const followUp = FOLLOW_UPS[last.events[last.events.length - 1].type];
-    return fill(
-      played,
-      h("span", { class: "ar-caption" }, `${who} ${type === "play" ? "played" : "discarded"}`),
-      addTooltip(
-        h("div", { class: type === "play" ? "" : "ar-discarded" }, cardFace(card, guide)),
-        () => cardDetail(card, guide),
-      ),
-      followUp &&
-        h(
-          "span",
-          { class: "ar-caption emphasis" },
-          `and ${last.seat === viewer ? followUp.replace("moves", "move") : followUp}`,
-        ),
-    );
+  /** A tapped card stays chosen, unlike one under a pointer, and would cover the next one played. */
+  const forgetTap = () => isUsingTouch() && previewed.set(null);
+
+  function placePlayers() {
+    const [left, right] = isFlipped ? [1 - near, near] : [near, 1 - near];
+    fill(playerLabels, table.plate(left), table.plate(right));
+    panels[left].placeAt("left");
+    panels[right].placeAt("right");
+  }
+
+  /** Return the button for a move, if the hand shows its card. @param {string} move */
+  function buttonFor(move) {
+    const buttons = [...hand.querySelectorAll("button")];
+    const starting = (/** @type {string} */ start) =>
+      buttons.find(({ dataset }) => dataset.target?.startsWith(start));
+    return starting(`${move} ${chosenPlace}`) ?? starting(`${move} `);
+  }
+
+  /** Mark the pending move and the suggested one, and draw the card between the castles. */
+  function drawMarks() {
+    const emptied = pending && buttonFor(pending)?.parentElement;
+    const advised = !pending && suggestion?.seat === handSeat() && buttonFor(suggestion.move);
+    for (const each of hand.children) each.classList.toggle("ar-emptied", each === emptied);
+    for (const each of hand.querySelectorAll("button"))
+      each.classList.toggle("suggested", each === advised);
+    if (pending) {
+      const caption = `You ${PAST_TENSES[pending.split(":")[0]]}`;
+      played.show({ move: pending, caption, mark: "pending" });
+      if (emptied) played.setOrigin(emptied);
+    } else if (suggestion && !advised) {
+      const caption = `Better to ${suggestion.move.split(":")[0]}`;
+      played.show({ move: suggestion.move, caption, mark: "suggested" });
+    } else played.show(lastCard(state));
   }
 
   return {
     element,
     show(shown) {
-      if (shown.turn !== state?.turn) previews = new Map();
+      const isNewTurn = shown.turn !== state?.turn;
       state = shown;
-      if (!playerLabels.firstChild) fill(playerLabels, table.plate(near), table.plate(1 - near));
+      if (isNewTurn) {
+        previews = new Map();
+        pending = suggestion = null;
+        forgetTap();
+      }
+      if (!playerLabels.firstChild) placePlayers();
       panels.forEach((panel, seat) => panel.show(state.view.players[seat], state.info, seat));
       fill(
         goal,
         h("span", null, `Goal ${state.info.win_tower}`),
-        h("span", null, `${pluralize(state.view.deck_size, "card")} in the deck`),
+        h("span", null, `Deck ${state.view.deck_size}`, srOnly("cards")),
       );
-      drawPlayed(state);
       fillKeepingFocus(hand, state.view.players[handSeat()].hand?.map(slot));
+      element.classList.toggle("no-hand", !hand.firstChild);
+      drawMarks();
       hand.classList.toggle("waiting", !state.legal.length);
       hand.classList.toggle(
         "discarding",
@@ -208,11 +268,15 @@ export function createBoard(table) {
     },
     async animate(after, stepMs, signal) {
       const { seat: mover, events } = /** @type {LastMove} */ (after.last);
-      const from = `${mover === near ? -60 : 60}% 30%`;
-      drawPlayed(after).animate(
-        { translate: [from, "0 0"], opacity: [0, 1] },
-        { duration: stepMs, easing: "ease-out" },
-      );
+      forgetTap();
+      played.show(lastCard(after));
+      if (!pending) {
+        const from = `${(mover === near) === isFlipped ? 60 : -60}% 30%`;
+        played.element.animate(
+          { translate: [from, "0 0"], opacity: [0, 1] },
+          { duration: stepMs, easing: "ease-out" },
+        );
+      }
       await sleep(stepMs, signal);
       // What the card did stays up twice as long as the production after it.
       for (const [step, length] of /** @type {const} */ ([
@@ -227,6 +291,21 @@ export function createBoard(table) {
         await sleep(length * stepMs, signal);
       }
     },
+    showPending(move) {
+      if (move === pending) return;
+      pending = move;
+      fill(reading);
+      drawMarks();
+    },
+    suggest(move, seat) {
+      if (!move && !suggestion) return;
+      suggestion = move ? { move, seat } : null;
+      drawMarks();
+    },
+    flip(flipped) {
+      isFlipped = flipped;
+      placePlayers();
+    },
     prompt({ view, last, legal }) {
       if (view.phase === "discard") return phrases.must_discard;
       const opening = last?.events.at(-1)?.type === "again" ? "You move again!" : "Your move.";
@@ -240,6 +319,15 @@ export function createBoard(table) {
 export function nameMove(move, _, { guide }) {
   const [verb, card] = move.split(":");
   return `${verb} ${guide.cards[card].name}`;
+}
+
+/** @type {NonNullable<BoardModule["sound"]>} */
+export function sound({ last }) {
+  const { seat: mover, events } = /** @type {LastMove} */ (last);
+  if (events[0].type === "discard") return "discard";
+  const built = cardEvents(events).filter(({ stat }) => stat === "tower" || stat === "wall");
+  if (built.some(({ seat, change }) => seat !== mover && change < 0)) return "hit";
+  return built.some(({ change }) => change > 0) ? "build" : "card";
 }
 
 /** @type {BoardModule["describe"]} */

@@ -25,7 +25,8 @@ const SKIES = {
 
 /** The default pool's pictures, by card: a sky, and then motifs. @type {Record<string, string>} */
 const PICTURES = {
-  "brick-shortage": "storm: ground sand; brick brick -8,10 *1.5; crack -8,10 *0.4; arrow red 19,-5 *0.75 r180",
+  "brick-shortage":
+    "storm: ground sand; brick brick -8,10 *1.5; crack -8,10 *0.4; arrow red 19,-5 *0.75 r180",
   "lucky-cache": "cave: chest; star gold -25,-10 *0.3; star white 25,-4 *0.25",
   "friendly-terrain": "day: sun 18,-11 *0.5; hill lime 22,10; hill green -10,6; tree -10,-7 *0.55",
   miners: "noon: pick r40; pick r-40",
@@ -36,13 +37,17 @@ const PICTURES = {
   "basic-wall": "day: ground lime; brick brick -10,12; brick brick 10,12; brick brick 0,2",
   "sturdy-wall": "glade: ground green; blocks stone *1.1 0,-1",
   innovations: "deep: gear slate 17,7 *0.65; lamp -4,0; star white -24,-10 *0.28",
-  foundations: "noon: shovel 10,-4 *0.85 r15; ground brown; brick stone -21,14; brick stone -1,14; brick stone 19,14; brick stone -21,4",
+  foundations:
+    "noon: shovel 10,-4 *0.85 r15; ground brown; brick stone -21,14; brick stone -1,14; brick stone 19,14; brick stone -21,4",
   tremors: "dusk: ripples ink; wall stone *0.8 r-12; crack *0.55 0,3 r-12",
   "secret-room": "cave: blocks slate *1.7 0,-5; door 0,3; star white 5,2 *0.25",
-  earthquake: "ember: ground sand 0,-18; hill sand 0,18 *3; chasm 0,10 *1.1; tower -20,-7 *0.6 r-22; tower 20,-7 *0.6 r22",
+  earthquake:
+    "ember: ground sand 0,-18; hill sand 0,18 *3; chasm 0,10 *1.1; tower -20,-7 *0.6 r-22; tower 20,-7 *0.6 r22",
   "big-wall": "day: ground lime; wall brick *1.2 0,-2",
-  "collapse": "storm: shaft r12 *0.9; rock -17,12 *0.5; rock slate 13,13 *0.55; rock 0,-1 *0.35; rock slate -20,-13 *0.25",
-  "new-equipment": "glade: shovel -20,0 *0.9; hammer *0.9; pick 21,2 *0.75; star white 12,-17 *0.22",
+  collapse:
+    "storm: shaft r12 *0.9; rock -17,12 *0.5; rock slate 13,13 *0.55; rock 0,-1 *0.35; rock slate -20,-13 *0.25",
+  "new-equipment":
+    "glade: shovel -20,0 *0.9; hammer *0.9; pick 21,2 *0.75; star white 12,-17 *0.22",
   "strip-mine": "dusk: mountain sand *1.15; shaft 0,11 *0.55; ground brown 0,5",
   "reinforced-wall": "noon: ground sand; wall slate *1.15 0,-2; shield steel 0,5 *0.62",
   portcullis: "dusk: gate stone *1.05 0,2",
@@ -50,24 +55,30 @@ const PICTURES = {
   "harmonic-ore": "glade: rock slate -8,6 *0.85; star gold -10,4 *0.3; note gold 19,-7 *0.6",
   "mondo-wall": "dawn: wall sand 0,-9 *0.8; wall sand -16,10 *0.8; wall sand 16,10 *0.8",
   "focused-designs": "noon: plan; lens 14,5 *0.7",
-  "great-wall": "dusk: mountain slate 0,-2; wall -20,13 *0.6; wall 20,13 *0.6; wall -44,13 *0.6; wall 44,13 *0.6; keep 0,6 *0.8; keep -34,8 *0.7; keep 34,8 *0.7",
+  "great-wall":
+    "dusk: mountain slate 0,-2; wall -20,13 *0.6; wall 20,13 *0.6; wall -44,13 *0.6; wall 44,13 *0.6; keep 0,6 *0.8; keep -34,8 *0.7; keep 34,8 *0.7",
   "rock-launcher": "day: ground lime; catapult -6,0; rock 21,-12 *0.42",
-  "dragons-heart": "ember: wing brick -21,-3 *0.7; wing brick 21,-3 *0.7 flip; heart red 0,1 *1.05; flame 0,1 *0.35",
+  "dragons-heart":
+    "ember: wing brick -21,-3 *0.7; wing brick 21,-3 *0.7 flip; heart red 0,1 *1.05; flame 0,1 *0.35",
   "forced-labor": "dusk: ground sand; chain 4,1 *1.1; brick brick -21,-8 r-12",
-  "rock-garden": "glade: ground green; rock -16,10 *0.55; flower pink 3,0 *0.85; rock slate 14,15 *0.35; flower white 24,6 *0.55",
+  "rock-garden":
+    "glade: ground green; rock -16,10 *0.55; flower pink 3,0 *0.85; rock slate 14,15 *0.35; flower white 24,6 *0.55",
   "flood-water": "storm: tower 0,-3 *0.85 r14; waves 0,5",
   barracks: "glade: ground lime; tent blue -22,7 *0.6; tent blue 22,7 *0.6; tent red 0,1",
   battlements: "storm: bow -12,-10 *0.55 r-50; flag red 10,-6 *0.7; wall -20,14; wall 20,14",
-  shift: "mist: wall brick -19,5 *0.6; wall slate 19,-7 *0.6; arrow gold -15,-12 *0.45 r90; arrow gold 15,13 *0.45 r-90",
+  shift:
+    "mist: wall brick -19,5 *0.6; wall slate 19,-7 *0.6; arrow gold -15,-12 *0.45 r90; arrow gold 15,13 *0.45 r-90",
 
   quartz: "deep: crystal white r18; star white 17,-10 *0.28",
   "smoky-quartz": "noon: cloud stone -15,-8 *0.7; crystal brown r-14; cloud slate 14,13 *0.65",
   amethyst: "mist: cluster purple *1.05",
-  "spell-weavers": "spell: wizard blue -19,3 *0.85; wizard teal 19,3 *0.85 flip; star gold 0,-8 *0.5",
+  "spell-weavers":
+    "spell: wizard blue -19,3 *0.85; wizard teal 19,3 *0.85 flip; star gold 0,-8 *0.5",
   prism: "night: prism -4,0",
   lodestone: "noon: magnet r90 -11,0 *0.95; rock dark 21,0 *0.5",
   "solar-flare": "ember: sun *1.02; flame 26,-7 *0.4 r65; flame -26,8 *0.4 r-115",
-  "crystal-matrix": "night: lattice white; shard teal -20,0 *0.5; shard teal 20,0 *0.5; hexagon sky 0,-14 *0.36; hexagon sky 0,14 *0.36",
+  "crystal-matrix":
+    "night: lattice white; shard teal -20,0 *0.5; shard teal 20,0 *0.5; hexagon sky 0,-14 *0.36; hexagon sky 0,14 *0.36",
   "gemstone-flaw": "storm: hexagon lime *1.15; crack *0.92",
   ruby: "dawn: hexagon red *1.1; star white 15,-13 *0.3",
   "gem-spear": "deep: spear pink *1.25 r62; shard pink 17,-9 *0.75 r62",
@@ -76,8 +87,10 @@ const PICTURES = {
   parity: "spell: scales; star sky -18,1 *0.25; star sky 18,1 *0.25",
   emerald: "glade: stepcut green *1.05; star white 14,-14 *0.3",
   "pearl-of-wisdom": "deep: oyster",
-  shatterer: "ember: shard sky -20,9 *0.5 r-60; shard sky 22,10 *0.45 r60; shard sky 21,-11 *0.4 r30; burst white 0,8 *0.65; hammer -8,-6 *0.85 r125",
-  crumblestone: "dawn: rock sand -4,-5 *0.85; crack -4,-5 *0.6; rock sand 14,14 *0.26; rock sand -3,17 *0.2; rock sand 24,17 *0.16; rock sand -16,16 *0.15",
+  shatterer:
+    "ember: shard sky -20,9 *0.5 r-60; shard sky 22,10 *0.45 r60; shard sky 21,-11 *0.4 r30; burst white 0,8 *0.65; hammer -8,-6 *0.85 r125",
+  crumblestone:
+    "dawn: rock sand -4,-5 *0.85; crack -4,-5 *0.6; rock sand 14,14 *0.26; rock sand -3,17 *0.2; rock sand 24,17 *0.16; rock sand -16,16 *0.15",
   sapphire: "day: teardrop blue; star white 15,-9 *0.3",
   discord: "ember: tower -19,4 *0.85 r-20; tower 19,4 *0.85 r20; bolt gold",
   "fire-ruby": "night: flame *1.08; hexagon red 0,8 *0.6",
@@ -86,10 +99,12 @@ const PICTURES = {
   "empathy-gem": "mist: heart pink *1.15 0,1; brilliant white 0,1 *0.42",
   diamond: "night: brilliant steel *1.1; star white -24,10 *0.3; star white 24,-14 *0.3",
   sanctuary: "day: ground lime; tree -29,6 *0.6; tree 29,6 *0.6; temple",
-  "lava-jewel": "dusk: mountain dark 0,13 *1.1; burst red 2,-7 *0.7; brilliant gold 2,-6 *0.45; drop red -17,-6 *0.22; drop red 21,-4 *0.22",
+  "lava-jewel":
+    "dusk: mountain dark 0,13 *1.1; burst red 2,-7 *0.7; brilliant gold 2,-6 *0.45; drop red -17,-6 *0.22; drop red 21,-4 *0.22",
   "dragons-eye": "ember: eye green",
   crystallize: "deep: keep sky; crystal white -16,10 *0.6 r-25; crystal white 16,10 *0.6 r25",
-  "bag-of-baubles": "dawn: sack wood -7,0; hexagon teal 17,14 *0.36; brilliant purple 25,3 *0.33; teardrop red 16,-9 *0.3",
+  "bag-of-baubles":
+    "dawn: sack wood -7,0; hexagon teal 17,14 *0.36; brilliant purple 25,3 *0.33; teardrop red 16,-9 *0.3",
   rainbow: "day: rainbow 0,-1; cloud white -23,15 *0.5; cloud white 23,15 *0.5",
   apprentice: "mist: wizard purple -8,0; wand 19,2 *0.85 r18",
   "lightning-shard": "night: cloud slate -12,-13 *0.75; bolt gold 2,1; shard sky 22,8 *0.55 r20",
@@ -97,7 +112,8 @@ const PICTURES = {
 
   "mad-cow-disease": "glade: cow r-8",
   faerie: "dawn: faerie green; star gold 27,8 *0.22",
-  "moody-goblins": "storm: cloud dark 14,-14 *0.55; drop sky 22,-2 *0.16; goblin lime -5,5 *0.95 r-10",
+  "moody-goblins":
+    "storm: cloud dark 14,-14 *0.55; drop sky 22,-2 *0.16; goblin lime -5,5 *0.95 r-10",
   minotaur: "dusk: minotaur",
   "elven-scout": "glade: tree -28,4 *0.8; elf; lens 24,10 *0.5",
   "goblin-mob": "noon: goblin green -17,-8 *0.62; goblin green 17,-8 *0.62; goblin lime 0,9 *0.72",
@@ -115,11 +131,13 @@ const PICTURES = {
   imp: "spell: imp -3,0",
   spizzer: "storm: spider",
   werewolf: "night: moon 22,-10 *0.55; wolf -5,0",
-  "corrosion-cloud": "cave: cloud lime 0,-4 *1.25; skull 0,-4 *0.42; drop lime -14,16 *0.24; drop lime 0,17 *0.24; drop lime 14,16 *0.24",
+  "corrosion-cloud":
+    "cave: cloud lime 0,-4 *1.25; skull 0,-4 *0.42; drop lime -14,16 *0.24; drop lime 0,17 *0.24; drop lime 14,16 *0.24",
   unicorn: "mist: horn 11,-13 *0.55 r38; horse pink -3,3 *0.95; star gold 26,-4 *0.22",
   "elven-archers": "day: elf -14,1 *0.95; bow 18,1 *0.9 r-15",
   succubus: "dawn: succubus",
-  "rock-stompers": "noon: ground sand; rock -22,14 *0.35; rock 25,13 *0.3; burst orange 2,14 *0.5; boot slate -2,-1 *0.9 r-8",
+  "rock-stompers":
+    "noon: ground sand; rock -22,14 *0.35; rock 25,13 *0.3; burst orange 2,14 *0.5; boot slate -2,-1 *0.9 r-8",
   thief: "storm: thief -9,0; sack sand 19,9 *0.62",
   "stone-giant": "day: ground lime; giant stone",
   vampire: "spell: vampire",
@@ -184,7 +202,9 @@ function compose(id, subjects) {
 
 /** Draw a card's picture, 46 units high around 0,0. @param {string} id @param {Guide} guide */
 export function drawPicture(id, guide) {
-  const picture = Object.hasOwn(PICTURES, id) ? PICTURES[id] : compose(id, guide.cards[id].subjects);
+  const picture = Object.hasOwn(PICTURES, id)
+    ? PICTURES[id]
+    : compose(id, guide.cards[id].subjects);
   const [sky, motifs] = picture.split(":");
   return [
     svg("rect", { x: -99, y: -40, width: 198, height: 80, fill: SKIES[sky] }),

@@ -56,6 +56,11 @@ export class PlayerPanel {
     this.progress = h("div", { class: `ar-progress ${side}` });
   }
 
+  /** Put the player at one end of the board. @param {"left" | "right"} end */
+  placeAt(end) {
+    for (const part of [this.castle, this.stocks, this.progress]) part.dataset.end = end;
+  }
+
   /** @param {Record<string, number>} player @param {any} info @param {number} seat */
   show(player, info, seat) {
     this.#goal = info.win_tower;

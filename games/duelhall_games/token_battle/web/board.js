@@ -1,7 +1,7 @@
 // Token Battle's board. It holds no rules: legal moves, previews and events come from the server.
 
-import { PreviewTarget, tapAgainHint } from "/static/js/move-input.js";
-import { button } from "/static/js/controls.js";
+import { isUsingTouch, PreviewTarget, tapAgainHint } from "/static/js/move-input.js";
+import { button, dialog } from "/static/js/controls.js";
 import {
   fill,
   h,
@@ -13,11 +13,12 @@ import {
 import { seatsFrom, sideNumber, sideOf } from "/static/js/sides.js";
 import { addTooltip } from "/static/js/tooltip.js";
 import { pluralize, formatSigned, verdictText } from "/static/js/format.js";
-import { cardDetail, cardFace, thumbnail } from "./art.js";
+import { cardArt, cardDetail, cardFace, thumbnail } from "./art.js";
 import { showDecks } from "./deck-view.js";
 import { Grid } from "./grid.js";
 
 export { cardDetail, cardFace, emblem } from "./art.js";
+export const lessons = () => import("./lessons.js");
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
 
 /** @type {BoardModule["keys"]} */
@@ -36,6 +37,8 @@ export function createBoard(table) {
   let stack = 1;
   /** @type {Map<string, Preview>} */
   let previews = new Map();
+  /** The turn and the move that were last suggested. */
+  let suggested = "";
 
   const grid = new Grid(table);
   const previewed = new PreviewTarget(drawPreview);
@@ -57,7 +60,9 @@ export function createBoard(table) {
     turnsLeft,
     button("Decks", () => showDecks(state, table)),
   );
-  const element = h("div", { class: "tb" }, rivals, grid.element, hand, previewText, footer);
+  const lastCard = h("div", { class: "tb-last" });
+  const side = h("div", { class: "tb-side" }, hand, previewText, lastCard, footer);
+  const element = h("div", { class: "tb" }, rivals, grid.element, side);
 
   for (const [name, cell] of grid.cells) {
     previewed.attach(cell, name, () => cell.dataset.move && table.play(cell.dataset.move));
@@ -74,7 +79,7 @@ export function createBoard(table) {
     const [own, ...others] = seatsFrom(near, players.length).map((seat) => players[seat]);
     fill(rivals, others);
     grid.element.after(own);
-    element.style.setProperty("--seats", String(players.length));
+    element.dataset.seats = String(players.length);
   }
 
   /** @param {KeyboardEvent} event */
@@ -102,20 +107,45 @@ export function createBoard(table) {
       card.ariaPressed = String(index + 1 === stack && state.seat !== null);
     }
     const known = previews;
-    if (state.legal.length) drawPreview();
+    drawPreview();
     if (!moves.length || known.has(moves[0])) return;
     for (const preview of await table.preview(moves)) known.set(preview.move, preview);
     drawPreview();
   }
 
   function drawPreview() {
-    if (!state.legal.length) return;
-    const preview = previews.get(`${stack}:${previewed.target}`);
-    grid.preview(preview?.events ?? []);
-    const card = guide.cards[state.view.stacks[handSeat()][stack - 1][0]];
-    fill(
-      previewText,
-      preview ? describePreview(preview) : h("span", { class: "tb-chosen" }, card.text),
+    const isOwnMove = state.legal.length > 0;
+    const preview = isOwnMove ? previews.get(`${stack}:${previewed.target}`) : undefined;
+    if (isOwnMove) grid.preview(preview?.events ?? []);
+    const card = topCard(state, handSeat(), stack);
+    const text = card && guide.cards[card].text;
+    if (preview) fill(previewText, describePreview(preview));
+    // The same text again would be read out again.
+    else if (previewText.textContent !== text)
+      fill(previewText, h("span", { class: "tb-chosen" }, text));
+  }
+
+  /** Select a stack. A tap on the selected one puts its text in the place of a preview. @param {number} chosen */
+  function onCardClick(chosen) {
+    if (chosen === stack && isUsingTouch()) previewed.set(null);
+    choose(chosen);
+  }
+
+  /** Show the card that led to a state. A click on it shows its text. @param {State} after */
+  function drawLastCard({ last, players: names, seat }) {
+    const id = last?.events[0].card;
+    if (!last || !id) return void fill(lastCard);
+    const { name } = guide.cards[id];
+    const face = () => cardFace(id, guide, sideNumber(last.seat, near));
+    const who = h("small", null, `${last.seat === seat ? "You" : names[last.seat]} played `);
+    const opener = button(
+      [cardArt(id, guide), h("span", null, who, name)],
+      () => void dialog(name, h("div", { class: "tb-detail" }, face())),
+      { class: "tb-played", "data-key": "last" },
+    );
+    fillKeepingFocus(
+      lastCard,
+      addTooltip(opener, () => cardDetail(id, guide)),
     );
   }
 
@@ -179,7 +209,7 @@ export function createBoard(table) {
             h("kbd", null, srOnly("Stack"), index + 1),
             cardFace(top, guide, sideNumber(handSeat(), near)),
           ];
-          const card = button(face, () => void choose(index + 1), {
+          const card = button(face, () => onCardClick(index + 1), {
             class: "tb-top",
             "data-key": index,
             "data-stack": index + 1,
@@ -193,14 +223,34 @@ export function createBoard(table) {
         h("small", null, `or until ${state.info.score_limit} points`),
       ];
       fill(turnsLeft, state.result ? "Game over" : limits);
-      fill(previewText);
+      drawLastCard(state);
       choose(stack);
     },
-    animate: ({ last }, stepMs, signal) =>
-      grid.animate(last?.events ?? [], stepMs, signal, ({ seat, score, income }) => {
+    animate(after, stepMs, signal) {
+      drawLastCard(after);
+      return grid.animate(after.last?.events ?? [], stepMs, signal, ({ seat, score, income }) => {
         drawScore(seat, score, income);
         scores[seat].animate({ scale: ["1", "1.08", "1"] }, stepMs);
-      }),
+      });
+    },
+    showPending(move) {
+      const [from, cell] = move?.split(":") ?? [];
+      const card = topCard(state, handSeat(), +from);
+      if (!card) return grid.showPending(null);
+      const { value, kind } = guide.cards[card];
+      grid.showPending({ cell, token: { owner: handSeat(), value, kind } });
+    },
+    suggest(move, seat) {
+      const [from, cell] = move?.split(":") ?? [];
+      const isInHand = !!move && seat === handSeat();
+      grid.suggest(move ? { cell, card: topCard(state, seat, +from) } : null);
+      for (const [index, card] of [...hand.children].entries())
+        card.classList.toggle("suggested", isInHand && index + 1 === +from);
+      // The card is selected once, so that a click on the marked cell makes the suggested move.
+      const isNew = suggested !== `${state.turn} ${move}`;
+      suggested = `${state.turn} ${move}`;
+      if (isInHand && isNew) choose(+from);
+    },
     prompt: ({ last, to_move }) =>
       `${last?.events.some(({ type, seat }) => type === "again" && seat === to_move) ? "An extra turn!" : "Your move."} Choose a card, then an empty cell.`,
   };
@@ -209,10 +259,28 @@ export function createBoard(table) {
 /** @param {State} state @param {number} seat */
 const hasLeft = ({ view }, seat) => !!view.withdrawn?.includes(seat);
 
+/**
+ * Return the id of a stack's top card, unless it is hidden from the viewer.
+ * @param {State} state @param {number} seat @param {number} stack Counted from 1.
+ * @returns {string | undefined}
+ */
+const topCard = ({ view }, seat, stack) => view.stacks[seat]?.[stack - 1]?.[0];
+
 /** @type {NonNullable<BoardModule["nameMove"]>} */
-export function nameMove(move, { view, to_move }, { guide }) {
+export function nameMove(move, state, { guide }) {
   const [stack, cell] = move.split(":");
-  return `${guide.cards[view.stacks[to_move][+stack - 1][0]].name} on ${cell}`;
+  const card = topCard(state, state.to_move, +stack);
+  return `${card ? guide.cards[card].name : `the top card of stack ${stack}`} on ${cell}`;
+}
+
+/** @type {NonNullable<BoardModule["sound"]>} */
+export function sound({ last }) {
+  const events = last?.events ?? [];
+  /** @param {GameEvent} event */
+  const takesToken = ({ type, token, to }) =>
+    type === "capture" || (type === "damage" && !token) || (type === "shift" && !to);
+  if (events.some(takesToken)) return "capture";
+  return events.some(({ type }) => type === "damage") ? "hit" : "move";
 }
 
 /** @type {BoardModule["describe"]} */

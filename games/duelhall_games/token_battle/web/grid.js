@@ -4,9 +4,9 @@ import { fill, h, setAttribute, sleep, srOnly, svg } from "/static/js/dom.js";
 import { addRovingTabindex } from "/static/js/roving-tabindex.js";
 import { addTooltip, titledTooltip } from "/static/js/tooltip.js";
 import { formatSigned } from "/static/js/format.js";
-import { placeOf, tokenArt } from "./art.js";
+import { cardArt, placeOf, tokenArt } from "./art.js";
 
-/** @typedef {Record<string, import("./art.js").Token | null>} Tokens */
+/** @typedef {import("./art.js").Token} Token @typedef {Record<string, Token | null>} Tokens */
 
 // Events that the server lists in a row and that happen at one moment share a step.
 /** @type {Record<string, string>} */
@@ -45,6 +45,10 @@ export class Grid {
   #table;
   /** @type {string[]} */
   #players = [];
+  /** The viewer's token, until the server has placed it. @type {{cell: string, token: Token} | null} */
+  #pending = null;
+  /** The suggested move, whose card may be hidden. @type {{cell: string, card?: string} | null} */
+  #suggestion = null;
 
   /** @param {Table} table */
   constructor(table) {
@@ -78,6 +82,28 @@ export class Grid {
     this.#tokens = state.view.board;
     this.cells.forEach((cell, name) => cell.classList.toggle("marked", name === marked));
     this.preview([]);
+  }
+
+  /** @param {{cell: string, token: Token} | null} pending */
+  showPending(pending) {
+    const cells = [this.#pending?.cell, pending?.cell];
+    this.#pending = pending;
+    this.#redraw(cells);
+  }
+
+  /** @param {{cell: string, card?: string} | null} suggestion */
+  suggest(suggestion) {
+    const cells = [this.#suggestion?.cell, suggestion?.cell];
+    this.#suggestion = suggestion;
+    this.#redraw(cells);
+  }
+
+  /** Draw these cells again, unless a preview covers them. @param {(string | undefined)[]} names */
+  #redraw(names) {
+    for (const [name, cell] of this.cells) {
+      cell.classList.toggle("suggested", name === this.#suggestion?.cell);
+      if (names.includes(name) && !cell.dataset.effect) this.#draw(name, this.#tokens[name]);
+    }
   }
 
   /**
@@ -120,6 +146,7 @@ export class Grid {
    * @param {(event: GameEvent) => void} onScore
    */
   async animate(events, stepMs, signal, onScore) {
+    this.suggest(null);
     this.preview([]);
     const stepOf = (/** @type {GameEvent} */ event) => STEPS[event.type] ?? "change";
     const left = events.filter((event) => !OFF_THE_GRID.includes(event.type));
@@ -132,6 +159,7 @@ export class Grid {
       await sleep(stepMs, signal);
       if (signal.aborted) return;
       this.#tokens = applyEvents(this.#tokens, step);
+      this.#pending = null;
       for (const name of this.cells.keys()) this.#draw(name, this.#tokens[name]);
     }
   }
@@ -155,12 +183,9 @@ export class Grid {
       cell.append(h("span", { class: "tb-badge" }, formatSigned(-event.amount)));
     } else if (event.token) {
       this.#draw(name, event.token);
-      run({
-        scale:
-          event.type === "place" || event.type === "spawn"
-            ? ["0.2", "1.1", "1"]
-            : ["1", "1.3", "1"],
-      });
+      const arrives = event.type === "place" || event.type === "spawn";
+      if (name !== this.#pending?.cell)
+        run({ scale: arrives ? ["0.2", "1.1", "1"] : ["1", "1.3", "1"] });
       for (const reached of event.area ?? [])
         setAttribute(/** @type {Element} */ (this.cells.get(reached)), "data-area", "reached");
     } else if (event.type === "remove" || (event.type === "shift" && !event.to)) {
@@ -201,7 +226,15 @@ export class Grid {
     const label = real
       ? `${name}: ${this.#players[real.owner]}'s ${real.kind} ${real.value}`
       : `${name}: empty`;
-    fill(cell, token && tokenArt(token, this.#table.near), srOnly(label));
+    const { guide, near } = this.#table;
+    const early = !token && name === this.#pending?.cell && tokenArt(this.#pending.token, near);
+    if (early) early.classList.add("pending");
+    const card = name === this.#suggestion?.cell && this.#suggestion.card;
+    fill(
+      cell,
+      token ? tokenArt(token, near) : early || (card && cardArt(card, guide)),
+      srOnly(label),
+    );
   }
 
   /** @param {string} name */
