@@ -15,13 +15,18 @@ export const ICONS = {
   dungeon: "M5 21V11a7 7 0 0 1 14 0v10zM10 5v16M14 5v16M5 14h14",
 };
 
-/** The lobby loads this file too, so the pictures wait until a card is shown.
- * @type {Promise<typeof import("./pictures.js")> | undefined} */
+// A text of more letters than this is set smaller, and its sentences run on.
+const LONG_TEXT = 50;
+
+/**
+ * The lobby loads this file too, so the pictures wait until a card is shown.
+ * @type {Promise<typeof import("./pictures.js")> | undefined}
+ */
 let pictures;
 
 /** @param {string} id @param {Guide} guide */
 function picture(id, guide) {
-  const frame = svg("svg", { class: "ar-art", viewBox: "-34 -23 68 46", "aria-hidden": true });
+  const frame = svg("svg", { class: "ar-art", viewBox: "-34 -25 68 50", "aria-hidden": true });
   pictures ??= importOrReload(import("./pictures.js"));
   pictures.then(
     ({ drawPicture }) => fill(frame, drawPicture(id, guide)),
@@ -29,6 +34,9 @@ function picture(id, guide) {
   );
   return frame;
 }
+
+/** Keep each signed amount on one line with the word after it. @param {string} text */
+const keepingAmounts = (text) => text.replace(/([+−]\d+) /g, "$1\u00a0");
 
 /** @param {string} id @param {Guide} guide */
 export function cardFace(id, guide) {
@@ -52,11 +60,13 @@ export function cardFace(id, guide) {
     ),
     h(
       "span",
-      { class: "ar-text" },
+      { class: text.length > LONG_TEXT ? "ar-text long" : "ar-text" },
       h(
         "span",
         null,
-        text.split(/(?<=\. )/).map((sentence) => h("span", null, sentence)),
+        keepingAmounts(text)
+          .split(/(?<=\. )/)
+          .map((sentence) => h("span", null, sentence)),
       ),
     ),
   );
@@ -72,7 +82,7 @@ export function cardText(id, guide) {
     "span",
     { class: `ar-card ${resource}` },
     h("span", { class: "ar-name" }, name),
-    h("span", { class: "ar-text" }, text),
+    h("span", { class: "ar-text" }, keepingAmounts(text)),
   );
 }
 

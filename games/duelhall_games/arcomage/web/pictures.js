@@ -27,16 +27,16 @@ const SKIES = {
 const PICTURES = {
   "brick-shortage":
     "storm: ground sand; brick brick -8,10 *1.5; crack -8,10 *0.4; arrow red 19,-5 *0.75 r180",
-  "lucky-cache": "cave: chest; star gold -25,-10 *0.3; star white 25,-4 *0.25",
+  "lucky-cache": "cave: chest; star gold -26,9 *0.3; star white 26,4 *0.25",
   "friendly-terrain": "day: sun 18,-11 *0.5; hill lime 22,10; hill green -10,6; tree -10,-7 *0.55",
   miners: "noon: pick r40; pick r-40",
   "mother-lode": "cave: cart gold *1.1; star white 22,-14 *0.3",
   "dwarven-miners": "cave: pick 19,0 r22; dwarf orange -7,0",
-  "work-overtime": "night: crescent -24,-9 *0.5; hourglass; hammer 24,5 *0.7 r20",
+  "work-overtime": "night: crescent 24,6 *0.55; hourglass; hammer -22,9 *0.55 r-20",
   "copping-the-tech": "mist: gear slate -15,0 *0.8; gear white 17,0 *0.8; arrow gold 1,0 *0.45 r90",
   "basic-wall": "day: ground lime; brick brick -10,12; brick brick 10,12; brick brick 0,2",
   "sturdy-wall": "glade: ground green; blocks stone *1.1 0,-1",
-  innovations: "deep: gear slate 17,7 *0.65; lamp -4,0; star white -24,-10 *0.28",
+  innovations: "deep: gear slate 17,7 *0.65; lamp -4,0; star white -24,8 *0.28",
   foundations:
     "noon: shovel 10,-4 *0.85 r15; ground brown; brick stone -21,14; brick stone -1,14; brick stone 19,14; brick stone -21,4",
   tremors: "dusk: ripples ink; wall stone *0.8 r-12; crack *0.55 0,3 r-12",
@@ -60,14 +60,14 @@ const PICTURES = {
   "rock-launcher": "day: ground lime; catapult -6,0; rock 21,-12 *0.42",
   "dragons-heart":
     "ember: wing brick -21,-3 *0.7; wing brick 21,-3 *0.7 flip; heart red 0,1 *1.05; flame 0,1 *0.35",
-  "forced-labor": "dusk: ground sand; chain 4,1 *1.1; brick brick -21,-8 r-12",
+  "forced-labor": "dusk: ground sand; chain 0,2",
   "rock-garden":
     "glade: ground green; rock -16,10 *0.55; flower pink 3,0 *0.85; rock slate 14,15 *0.35; flower white 24,6 *0.55",
   "flood-water": "storm: tower 0,-3 *0.85 r14; waves 0,5",
   barracks: "glade: ground lime; tent blue -22,7 *0.6; tent blue 22,7 *0.6; tent red 0,1",
-  battlements: "storm: bow -12,-10 *0.55 r-50; flag red 10,-6 *0.7; wall -20,14; wall 20,14",
+  battlements: "storm: bow -2,-10 *0.55 r-60; flag red 13,-6 *0.7; wall -20,14; wall 20,14",
   shift:
-    "mist: wall brick -19,5 *0.6; wall slate 19,-7 *0.6; arrow gold -15,-12 *0.45 r90; arrow gold 15,13 *0.45 r-90",
+    "mist: wall brick -19,9 *0.6; wall slate 19,9 *0.6; arrow gold 8,-11 *0.5 r90; arrow gold -8,-11 *0.5 r-90",
 
   quartz: "deep: crystal white r18; star white 17,-10 *0.28",
   "smoky-quartz": "noon: cloud stone -15,-8 *0.7; crystal brown r-14; cloud slate 14,13 *0.65",
@@ -88,11 +88,11 @@ const PICTURES = {
   emerald: "glade: stepcut green *1.05; star white 14,-14 *0.3",
   "pearl-of-wisdom": "deep: oyster",
   shatterer:
-    "ember: shard sky -20,9 *0.5 r-60; shard sky 22,10 *0.45 r60; shard sky 21,-11 *0.4 r30; burst white 0,8 *0.65; hammer -8,-6 *0.85 r125",
+    "storm: burst sky -7,9 *0.8; shard white -27,10 *0.42 r-70; shard white 16,15 *0.38 r70; hammer 5,-7 *1.05 r-105",
   crumblestone:
     "dawn: rock sand -4,-5 *0.85; crack -4,-5 *0.6; rock sand 14,14 *0.26; rock sand -3,17 *0.2; rock sand 24,17 *0.16; rock sand -16,16 *0.15",
   sapphire: "day: teardrop blue; star white 15,-9 *0.3",
-  discord: "ember: tower -19,4 *0.85 r-20; tower 19,4 *0.85 r20; bolt gold",
+  discord: "ember: brilliant purple -17,8 *0.68 r-30; brilliant teal 17,8 *0.68 r30; bolt gold",
   "fire-ruby": "night: flame *1.08; hexagon red 0,8 *0.6",
   "quarrys-help": "day: ground sand; tower 15,-1; cart brick -15,7 *0.7",
   "crystal-shield": "spell: shield sky; shard white *0.62",
@@ -107,7 +107,8 @@ const PICTURES = {
     "dawn: sack wood -7,0; hexagon teal 17,14 *0.36; brilliant purple 25,3 *0.33; teardrop red 16,-9 *0.3",
   rainbow: "day: rainbow 0,-1; cloud white -23,15 *0.5; cloud white 23,15 *0.5",
   apprentice: "mist: wizard purple -8,0; wand 19,2 *0.85 r18",
-  "lightning-shard": "night: cloud slate -12,-13 *0.75; bolt gold 2,1; shard sky 22,8 *0.55 r20",
+  "lightning-shard":
+    "night: cloud slate 8,-14 *0.8; bolt gold 0,2; shard sky 22,9 *0.55 r20; shard sky -20,10 *0.45 r-20",
   "phase-jewel": "spell: crescent -24,0 *0.55; crescent 24,0 *0.55 flip; stepcut teal *0.8 r45",
 
   "mad-cow-disease": "glade: cow r-8",
@@ -116,7 +117,7 @@ const PICTURES = {
     "storm: cloud dark 14,-14 *0.55; drop sky 22,-2 *0.16; goblin lime -5,5 *0.95 r-10",
   minotaur: "dusk: minotaur",
   "elven-scout": "glade: tree -28,4 *0.8; elf; lens 24,10 *0.5",
-  "goblin-mob": "noon: goblin green -17,-8 *0.62; goblin green 17,-8 *0.62; goblin lime 0,9 *0.72",
+  "goblin-mob": "noon: goblin green -18,10 *0.6; goblin green 18,10 *0.6; goblin lime 0,-8 *0.72",
   "goblin-archers": "dusk: goblin lime -13,2 *0.8; bow 17,0 *0.9",
   "shadow-faerie": "night: crescent 25,-10 *0.45; faerie dark -5,0 r-14",
   orc: "noon: orc",
@@ -124,8 +125,8 @@ const PICTURES = {
   "little-snakes": "noon: snake green -17,0 *0.95; snake orange 18,2 *0.8 flip",
   "troll-trainer": "cave: troll -6,0; flag gold 19,2 *0.75 r12",
   "tower-gremlin": "mist: goblin purple 0,-9 *0.8; keep 0,28 *1.35",
-  "full-moon": "night: moon; cloud slate 20,13 *0.6; star white -27,-11 *0.18",
-  slasher: "ember: sabre -3,0 *1.1 r38; sabre 3,0 *1.1 r-38 flip",
+  "full-moon": "night: moon; cloud slate 20,13 *0.6; star white -27,10 *0.18",
+  slasher: "ember: burst red *1.05; sabre *1.25 r50",
   ogre: "glade: club 23,0 r18; ogre -6,1",
   "rabid-sheep": "dusk: ground green; sheep",
   imp: "spell: imp -3,0",
@@ -133,7 +134,7 @@ const PICTURES = {
   werewolf: "night: moon 22,-10 *0.55; wolf -5,0",
   "corrosion-cloud":
     "cave: cloud lime 0,-4 *1.25; skull 0,-4 *0.42; drop lime -14,16 *0.24; drop lime 0,17 *0.24; drop lime 14,16 *0.24",
-  unicorn: "mist: horn 11,-13 *0.55 r38; horse pink -3,3 *0.95; star gold 26,-4 *0.22",
+  unicorn: "mist: horn 11,-12 *0.5 r42; horse pink -3,4 *0.95; star gold 26,6 *0.22",
   "elven-archers": "day: elf -14,1 *0.95; bow 18,1 *0.9 r-15",
   succubus: "dawn: succubus",
   "rock-stompers":
@@ -146,7 +147,7 @@ const PICTURES = {
   gnome: "day: ground green; gnome -3,0; flower gold 21,8 *0.55",
   berserker: "ember: axe 21,2 *0.85 r16; axe -21,2 *0.85 r-16 flip; berserker *0.92",
   warlord: "dusk: warlord",
-  "pegasus-lancer": "day: wing white -18,0 *0.95; horse gold 7,1 *0.95; spear steel 6,14 *1.1 r80",
+  "pegasus-lancer": "day: spear steel 27,6 *0.95 r12; horse gold 1,1 *0.95; wing white -20,10 *0.8",
 };
 
 /**
@@ -200,7 +201,7 @@ function compose(id, subjects) {
   return `${skies[hash % skies.length]}: ${motifs.join(";")}`;
 }
 
-/** Draw a card's picture, 46 units high around 0,0. @param {string} id @param {Guide} guide */
+/** Draw a card's picture, 50 units high around 0,0. @param {string} id @param {Guide} guide */
 export function drawPicture(id, guide) {
   const picture = Object.hasOwn(PICTURES, id)
     ? PICTURES[id]

@@ -220,9 +220,11 @@ export const THINGS = {
     slate R-6,11 6,19
     ink.line.both M2,11 L2,0 5,-5 M0,15 L6,15`,
   chain: `
-    steel.rod O-18,10 5 3.5 O-9,8 5 3.5
-    dark O9,3 14
-    shine.flat O4,-3 3`,
+    steel.rod O-22,8 5.5
+    ink.line M-16,8 L2,6
+    steel O-12,9 3.5 2.2 O-6,9 3.5 2.2 O0,7 3.5 2.2
+    dark O15,1 14
+    shine.flat O10,-5 3`,
   catapult: `
     wood.rod M-18,13 L18,13 M2,13 L8,-3 15,13 M14,12 L-13,-8
     brown M-22,-13 L-9,-11 Q-17,-1 -22,-13Z

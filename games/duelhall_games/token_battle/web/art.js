@@ -6,8 +6,10 @@ import { sideNumber, sideOf } from "/static/js/sides.js";
 
 /** @typedef {{owner: number, value: number, kind: string}} Token */
 
-/** The lobby loads this file too, so the pictures wait until one is shown.
- * @type {Promise<typeof import("./pictures.js")> | undefined} */
+/**
+ * The lobby loads this file too, so the pictures wait until one is shown.
+ * @type {Promise<typeof import("./pictures.js")> | undefined}
+ */
 let pictures;
 
 /**
@@ -50,7 +52,7 @@ export function tokenArt({ owner, value, kind }, near) {
     { class: `token ${sideOf(owner, near)} ${kind}`, viewBox: "0 0 100 100", "aria-hidden": true },
     body,
     !isPlain &&
-      withPicture(svg("g", { transform: "translate(50 31) scale(1.2)" }), ({ drawKind }) =>
+      withPicture(svg("g", { transform: "translate(50 33) scale(1.08)" }), ({ drawKind }) =>
         drawKind(kind),
       ),
     svg(

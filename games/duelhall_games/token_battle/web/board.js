@@ -181,7 +181,7 @@ export function createBoard(table) {
     const extra = state.view.extra_turns[seat];
     fill(
       scores[seat],
-      extra > 0 && h("span", { class: "tag good" }, pluralize(extra, "extra turn")),
+      extra > 0 && h("span", { class: "tag good" }, `+${pluralize(extra, "turn")}`),
       hasLeft(state, seat)
         ? h("span", { class: "tag" }, "left")
         : h("span", { class: "tb-income" }, formatSigned(income), h("small", null, " a move")),

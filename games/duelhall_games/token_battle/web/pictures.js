@@ -46,7 +46,7 @@ const MOTIFS = {
     gold.rod M-14,-1 L1,14`,
   volley: `
     white.line M-16,-15 L-11,11 15,16
-    wood.rod M-16,-15 C8,-20 20,-8 15,16
+    sand.rod M-16,-15 C8,-20 20,-8 15,16
     white.rod M-12,12 L11,-11
     steel M20,-20 L16,-5 5,-16Z`,
   push: `
@@ -88,9 +88,11 @@ const MOTIFS = {
     gold.flat M0,-10 Q10,2 0,3 Q-9,2 0,-10Z
     steel R-8,2 8,7`,
   rush: `
-    wood M-6,-14 L8,-14 7,2 Q21,4 21,14 L-7,14Z
-    dark R-8,13 22,18
-    white M2,2 Q0,-14 -21,-19 Q-22,-11 -16,-8 L-20,-6 Q-17,0 -11,0 Q-8,7 2,2Z`,
+    white.both O6,-11 4.5 11
+    pink.flat.both O6,-11 1.8 7
+    white O0,8 14 12
+    ink.flat.both O5.5,5 1.9
+    pink.both M0,9 L3,9 0,13`,
   stall: `
     sand.both M2,8 L10,8 12,21 3,21Z
     sand.both M0,-9 L13,-11 9,10 0,10
@@ -108,7 +110,10 @@ const MOTIFS = {
   "intrigue-mark": `
     purple.both M0,-6 Q10,-14 21,-11 Q21,16 0,7
     white.flat.both O10,-1 5 3.5`,
-  "capture-mark": `dark.flat M4,-20 L13,-20 13,6 C13,26 -17,26 -17,6 L-17,-8 -3,4 -8,6 C-8,14 4,14 4,6Z`,
+  "capture-mark": `
+    slate.rod M-9,0 L-9,-8 C-9,-23 9,-23 9,-8 L9,0
+    gold R-15,-3 15,19
+    ink O0,8 2.5`,
   "drain-mark": `red M0,-20 C7,-7 14,0 14,7 C14,24 -14,24 -14,7 C-14,0 -7,-7 0,-20Z`,
   "purge-mark": `sky.both M0,-21 Q4,-4 21,0 Q4,4 0,21`,
   "ignite-mark": `orange M2,-21 Q4,-10 9,-4 L13,-10 C22,8 14,20 0,20 C-16,20 -21,4 -11,-10 L-8,-3 Q-6,-14 2,-21Z`,
@@ -121,7 +126,7 @@ const POINTING = ["volley", "push", "vault"];
 /** The background, by the card's ability or, without one, by its kind. @type {Record<string, string>} */
 const BACKGROUNDS = {
   strike: "#a83a3f",
-  volley: "#86603a",
+  volley: "#3d4a2f",
   push: "#3a69b8",
   vault: "#1f7f80",
   spawn: "#44803a",
@@ -129,8 +134,8 @@ const BACKGROUNDS = {
   capture: "#565d73",
   drain: "#8c3870",
   purge: "#4e97bd",
-  ignite: "#b85c1c",
-  rush: "#b3921f",
+  ignite: "#7d3f17",
+  rush: "#9a7b12",
   stall: "#5f5587",
   plain: "#6f8a5a",
   traitor: "#6d47a3",
@@ -141,8 +146,8 @@ const BACKGROUNDS = {
   shell: "#2b7f99",
 };
 
-const CELL = 17;
-const STEP = 20;
+const CELL = 16;
+const STEP = 20.5;
 
 /** Draw the figure that a token of this kind bears. @param {string} kind */
 export const drawKind = (kind) => draw(kind, MOTIFS);
@@ -162,15 +167,15 @@ export function drawPicture({ kind, ability, area }) {
     const box = { x: x - CELL / 2, y: y - CELL / 2, width: CELL, height: CELL, rx: 3 };
     return [
       svg("rect", { ...box, fill: "#fff4d6" }),
-      draw(`${ability}-mark ${x},${y} *0.34 r${Math.round(angle)}`, MOTIFS),
+      draw(`${ability}-mark ${x},${y} *0.33 r${Math.round(angle)}`, MOTIFS),
     ];
   });
   const fill = BACKGROUNDS[hasAbility ? ability : kind];
   return [
     svg("rect", { x: -30, y: -30, width: 60, height: 60, rx: 5, fill }),
-    svg("circle", { r: cells.length ? 15 : 26, fill: "#fff", opacity: 0.22 }),
+    svg("circle", { r: cells.length ? 13 : 26, fill: "#fff", opacity: 0.3 }),
     cells,
-    draw(`${figure} *${cells.length ? 0.62 : 1.1}`, MOTIFS),
+    draw(`${figure} *${cells.length ? 0.58 : 1.1}`, MOTIFS),
     // Such a card has no cell in which to show its ability.
     !cells.length && hasAbility && figure !== ability && draw(`${ability} 18,18 *0.5`, MOTIFS),
   ];
