@@ -208,7 +208,7 @@ export function createBoard(table) {
 /** @type {BoardModule["nameMove"]} */
 export const nameMove = (move, _, { guide }) => moveText(move, guide);
 
-/** @type {BoardModule["sound"]} */
+/** @type {NonNullable<BoardModule["sound"]>} */
 export function sound({ last }) {
   const has = (/** @type {string} */ kind) => last?.events.some(({ type }) => type === kind);
   return has("crown") ? "promote" : has("capture") ? "capture" : "move";
