@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from tests.support.house import house_bot
 from tests.support.pages import game_card, in_match, press
 from tests.support.screens import accessibility_faults
+from tests.support.wire import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -56,21 +57,29 @@ async def test_a_guest_learns_token_battle_on_a_phone(server, browser, axe):
         page, coach = learner.page, learner.coach
         go_on = coach.get_by_role("button", name="Next").tap
         await expect(learner.text).to_contain_text("the higher score wins")
-        await go_on()
-        await expect(learner.text).to_contain_text("Your tokens are blue circles")
-        await page.reload()
-        await expect(learner.text).to_contain_text("Your tokens are blue circles")
         assert await accessibility_faults(page, axe, "guided-game") == []
 
+        advice = await learner.read_lessons(go_on)
+        card, cell = re.search(r"Try (.+) on the marked cell, (\w\d)", advice).groups()
+        await expect(page.locator(f"[data-cell={cell}]")).to_contain_class("suggested")
+        await page.locator("[data-stack]", has_text=card).tap()
         for _ in range(2):
-            advice = await learner.read_lessons(go_on)
-            stack, cell = re.search(r"Tap card (\d), tap (\w\d)", advice).groups()
-            await expect(page.locator(f"[data-cell={cell}]")).to_contain_class("suggested")
-            await page.locator(f"[data-stack='{stack}']").tap()
-            for _ in range(2):
-                await page.locator(f"[data-cell={cell}]").tap()
-            await expect(learner.text).not_to_have_text(advice)
-        assert "house-novice" in await learner.read_lessons(go_on) or learner.was_taught("extra")
+            await page.locator(f"[data-cell={cell}]").tap()
+        await expect(learner.text).to_contain_text("earn again")
+
+        # The bot replies meanwhile, but the board stays on the move that is being explained.
+        moves_shown = await page.locator(".move").count()
+        path = f"/matches/{await in_match(page)}/states"
+
+        async def has_replied():
+            return (await server.get(path))["states"][-1]["turn"] > moves_shown
+
+        await eventually(has_replied)
+        await page.reload()
+        await expect(learner.text).to_contain_text("earn again")
+        await expect(page.locator(".move")).to_have_count(moves_shown)
+        await learner.read_lessons(go_on)
+        assert await page.locator(".move").count() > moves_shown
         for words in ("income", "your stacks", "earn again", "Stacks only rotate", "hidden"):
             assert learner.was_taught(words), words
         assert len(set(learner.lessons)) == len(learner.lessons)

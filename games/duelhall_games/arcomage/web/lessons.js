@@ -5,6 +5,8 @@ import { fillTemplate, formatSigned, listText } from "/static/js/format.js";
 
 // A victory is pointed out when a player has come this far towards it, in percent.
 const NEAR_VICTORY = 75;
+// More of a card's changes than this would not fit on a phone.
+const CHANGES_NAMED = 3;
 
 /** @type {Record<string, Record<Moment["input"], (place: number) => string>>} */
 const HOW_TO = {
@@ -33,13 +35,15 @@ const cardInHand = (id) => `[data-target^="play:${id} "]`;
 const rivalOf = ({ state, seat }) => state.players[1 - seat];
 
 /** List what a card changed, as the learner sees it. @param {GameEvent[]} events @param {number} seat */
-const changesText = (events, seat) =>
-  events
+function changesText(events, seat) {
+  const changes = events
     .filter(({ type, change }) => change && (type === "effect" || type === "damage"))
     .map(
       (it) => `${it.seat === seat ? "your" : "their"} ${it.stat}\u00a0${formatSigned(it.change)}`,
-    )
-    .join(", ");
+    );
+  const more = changes.length > CHANGES_NAMED ? " and more" : "";
+  return changes.slice(0, CHANGES_NAMED).join(", ") + more;
+}
 
 /** Say what a step did. @param {State} after @param {Moment} moment */
 function recap({ last }, moment) {
@@ -67,12 +71,12 @@ function* basics(moment) {
   yield {
     id: "goal",
     text: `Welcome! The blue tower is yours, and it is ${tower} high. Build it up to ${state.info.win_tower} and you win.`,
-    at: ".ar-castle.near",
+    at: figure(seat, "tower", moment),
   };
   yield {
     id: "rival",
     text: `The orange tower is ${rivalOf(moment)}'s. Knock it down to 0 and you win too. They will try the same, and the wall beside each tower shields it.`,
-    at: ".ar-castle.far",
+    at: ["tower", "wall"].map((stat) => figure(1 - seat, stat, moment)).join(),
   };
   yield {
     id: "stocks",

@@ -9,8 +9,8 @@ const LAST_SHARE_OF_POINTS = 0.8;
 
 /** @type {Record<Moment["input"], (stack: string, cell: string) => string>} */
 const HOW_TO_MOVE = {
-  mouse: (stack, cell) => `Click card ${stack}, point at ${cell} for a preview, and click to play.`,
-  touch: (stack, cell) => `Tap card ${stack}, tap ${cell} for a preview, and tap it again to play.`,
+  mouse: (_, cell) => `Click the card, point at ${cell} for a preview, and click to play.`,
+  touch: (_, cell) => `Tap the card, tap ${cell} for a preview, and tap it again to play.`,
   keyboard: (stack, cell) => `Press ${stack}, go to ${cell} with the arrows, and press Enter.`,
 };
 
@@ -101,7 +101,7 @@ function* lessonsOfStep(moment) {
     const next = guide.cards[state.view.stacks[seat][stack - 1][0]];
     yield {
       id: "rotation",
-      text: `${name} has gone to the bottom of stack ${stack}, and ${next.name} is now on top. Stacks only rotate, so you never run out of cards.`,
+      text: `${name} has gone to the bottom of its stack, and ${next.name} is now on top. Stacks only rotate, so you never run out of cards.`,
       at: `[data-stack="${stack}"]`,
     };
   }
@@ -159,7 +159,7 @@ function* lessonsOfHand({ guide, state, seat, movesMade }) {
     if (!guide.abilities[ability]) continue;
     yield {
       id: `ability ${ability}`,
-      text: `Card ${index + 1}, ${name}, has an ability that you have not seen yet. ${text}`,
+      text: `Your card ${name} has an ability that you have not seen yet. ${text}`,
       at: `[data-stack="${index + 1}"]`,
     };
   }
