@@ -38,7 +38,7 @@ async def test_each_card_has_a_picture_of_its_own_which_the_lobby_does_not_load(
     page = await browser.open(server)
     await expect(game_card(page, "Arcomage")).to_be_visible()
     loaded = await page.evaluate("performance.getEntries().map((entry) => entry.name).join()")
-    assert "arcomage/art.js" in loaded and "pictures.js" not in loaded
+    assert "arcomage/cover.js" in loaded and "pictures.js" not in loaded
 
     for edited in edited_games():
         game = load_game(edited.id)

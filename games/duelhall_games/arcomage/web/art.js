@@ -1,7 +1,7 @@
-// Draws Arcomage's icons, cards and castles.
+// Draws Arcomage's icons and cards.
 
-import { fill, h, icon, srOnly, svg } from "/static/js/dom.js";
-import { importOrReload } from "/static/js/retry.js";
+import { h, icon, srOnly, svg } from "/static/js/dom.js";
+import { drawPicture } from "./pictures.js";
 
 /** SVG paths, by stat. @type {Record<string, string>} */
 export const ICONS = {
@@ -18,23 +18,6 @@ export const ICONS = {
 // A text of more letters than this is set smaller, and its sentences run on.
 const LONG_TEXT = 50;
 
-/**
- * The lobby loads this file too, so the pictures wait until a card is shown.
- * @type {Promise<typeof import("./pictures.js")> | undefined}
- */
-let pictures;
-
-/** @param {string} id @param {Guide} guide */
-function picture(id, guide) {
-  const frame = svg("svg", { class: "ar-art", viewBox: "-34 -25 68 50", "aria-hidden": true });
-  pictures ??= importOrReload(import("./pictures.js"));
-  pictures.then(
-    ({ drawPicture }) => fill(frame, drawPicture(id, guide)),
-    () => {}, // The page reloads, and the card can be read meanwhile.
-  );
-  return frame;
-}
-
 /** Keep each signed amount on one line with the word after it. @param {string} text */
 const keepingAmounts = (text) => text.replace(/([+−]\d+) /g, "$1\u00a0");
 
@@ -48,7 +31,11 @@ export function cardFace(id, guide) {
     h(
       "span",
       { class: "ar-picture" },
-      picture(id, guide),
+      svg(
+        "svg",
+        { class: "ar-art", viewBox: "-34 -25 68 50", "aria-hidden": true },
+        drawPicture(id, guide),
+      ),
       h(
         "span",
         { class: "ar-cost" },
@@ -75,7 +62,7 @@ export function cardFace(id, guide) {
 /** @param {string} id @param {Guide} guide */
 export const cardDetail = (id, guide) => h("div", { class: "ar-detail" }, cardFace(id, guide));
 
-/** Draw a card's name and whole text, without its picture. @param {string} id @param {Guide} guide */
+/** Draw a card's name and whole text alone. @param {string} id @param {Guide} guide */
 export function cardText(id, guide) {
   const { name, text, resource } = guide.cards[id];
   return h(
@@ -85,23 +72,3 @@ export function cardText(id, guide) {
     h("span", { class: "ar-text" }, keepingAmounts(text)),
   );
 }
-
-/**
- * Draw a tower or a wall, whose height is `share` of the goal.
- * @param {"tower" | "wall"} part @param {number} share @param {Child} [label]
- */
-export const building = (part, share, label) =>
-  h("div", { class: `ar-${part}`, "--share": share }, label);
-
-export const emblem = () =>
-  h(
-    "div",
-    { class: "ar-scene ar-emblem" },
-    h("div", { class: "ar-castle near" }, building("tower", 0.95), building("wall", 0.4)),
-    h(
-      "div",
-      { class: "ar-castle far", "data-end": "right" },
-      building("tower", 0.6),
-      building("wall", 0.55),
-    ),
-  );

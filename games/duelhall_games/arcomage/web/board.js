@@ -9,7 +9,6 @@ import { cardDetail, cardFace, cardText } from "./art.js";
 import { PlayedCard } from "./played-card.js";
 import { PlayerPanel } from "./player-panel.js";
 
-export { emblem } from "./art.js";
 export { drawNote } from "./scorer-note.js";
 export const lessons = () => import("./lessons.js");
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
@@ -198,7 +197,7 @@ export function createBoard(table) {
     );
   }
 
-  /** A tapped card stays chosen, unlike one under a pointer, and would cover the next one played. */
+  /** Release a tapped card, whose text would cover the next card played. */
   const forgetTap = () => isUsingTouch() && previewed.set(null);
 
   function placePlayers() {

@@ -1,4 +1,4 @@
-// Composes the picture of each Arcomage card. art.js loads it when the first card is shown.
+// Composes the picture of each Arcomage card.
 
 import { svg } from "/static/js/dom.js";
 import { draw } from "/static/js/drawing.js";
@@ -59,7 +59,7 @@ const PICTURES = {
     "dusk: mountain slate 0,-2; wall -20,13 *0.6; wall 20,13 *0.6; wall -44,13 *0.6; wall 44,13 *0.6; keep 0,6 *0.8; keep -34,8 *0.7; keep 34,8 *0.7",
   "rock-launcher": "day: ground lime; catapult -6,0; rock 21,-12 *0.42",
   "dragons-heart":
-    "ember: wing brick -21,-3 *0.7; wing brick 21,-3 *0.7 flip; heart red 0,1 *1.05; flame 0,1 *0.35",
+    "noon: wing brick -21,-3 *0.7; wing brick 21,-3 *0.7 flip; heart red 0,1 *1.05; flame 0,1 *0.35",
   "forced-labor": "dusk: ground sand; chain 0,2",
   "rock-garden":
     "glade: ground green; rock -16,10 *0.55; flower pink 3,0 *0.85; rock slate 14,15 *0.35; flower white 24,6 *0.55",
@@ -92,7 +92,7 @@ const PICTURES = {
   crumblestone:
     "dawn: rock sand -4,-5 *0.85; crack -4,-5 *0.6; rock sand 14,14 *0.26; rock sand -3,17 *0.2; rock sand 24,17 *0.16; rock sand -16,16 *0.15",
   sapphire: "day: teardrop blue; star white 15,-9 *0.3",
-  discord: "ember: brilliant purple -17,8 *0.68 r-30; brilliant teal 17,8 *0.68 r30; bolt gold",
+  discord: "noon: burst red 0,-8 *0.7; wand -14,4 *0.85 r42; wand 14,4 *0.85 r-42",
   "fire-ruby": "night: flame *1.08; hexagon red 0,8 *0.6",
   "quarrys-help": "day: ground sand; tower 15,-1; cart brick -15,7 *0.7",
   "crystal-shield": "spell: shield sky; shard white *0.62",
@@ -126,10 +126,10 @@ const PICTURES = {
   "troll-trainer": "cave: troll -6,0; flag gold 19,2 *0.75 r12",
   "tower-gremlin": "mist: goblin purple 0,-9 *0.8; keep 0,28 *1.35",
   "full-moon": "night: moon; cloud slate 20,13 *0.6; star white -27,10 *0.18",
-  slasher: "ember: burst red *1.05; sabre *1.25 r50",
+  slasher: "day: burst red *1.05; sabre *1.25 r50",
   ogre: "glade: club 23,0 r18; ogre -6,1",
   "rabid-sheep": "dusk: ground green; sheep",
-  imp: "spell: imp -3,0",
+  imp: "glade: imp -3,0",
   spizzer: "storm: spider",
   werewolf: "night: moon 22,-10 *0.55; wolf -5,0",
   "corrosion-cloud":
@@ -141,11 +141,11 @@ const PICTURES = {
     "noon: ground sand; rock -22,14 *0.35; rock 25,13 *0.3; burst orange 2,14 *0.5; boot slate -2,-1 *0.9 r-8",
   thief: "storm: thief -9,0; sack sand 19,9 *0.62",
   "stone-giant": "day: ground lime; giant stone",
-  vampire: "spell: vampire",
-  dragon: "night: flame 27,2 *0.6 r95; dragon -3,0",
+  vampire: "storm: vampire",
+  dragon: "mist: flame 27,2 *0.6 r95; dragon -3,0",
   spearman: "glade: spear steel 17,5; soldier blue -6,0",
   gnome: "day: ground green; gnome -3,0; flower gold 21,8 *0.55",
-  berserker: "ember: axe 21,2 *0.85 r16; axe -21,2 *0.85 r-16 flip; berserker *0.92",
+  berserker: "mist: axe 21,2 *0.85 r16; axe -21,2 *0.85 r-16 flip; berserker *0.92",
   warlord: "dusk: warlord",
   "pegasus-lancer": "day: spear steel 27,6 *0.95 r12; horse gold 1,1 *0.95; wing white -20,10 *0.8",
 };
@@ -196,7 +196,7 @@ function compose(id, subjects) {
     const choice = choices[(Math.floor(hash / skies.length) + place) % choices.length];
     const motif = `${choice} ${x},${y} *${scale}`;
     if (!subject.startsWith("-")) return motif;
-    return `${motif} r-14; arrow red ${x + 15 * scale},${y + 9 * scale} *${scale / 2} r180`;
+    return `${motif} r-14; arrow white ${x + 15 * scale},${y + 9 * scale} *${scale / 2} r180`;
   });
   return `${skies[hash % skies.length]}: ${motifs.join(";")}`;
 }
@@ -208,7 +208,7 @@ export function drawPicture(id, guide) {
     : compose(id, guide.cards[id].subjects);
   const [sky, motifs] = picture.split(":");
   return [
-    svg("rect", { x: -99, y: -40, width: 198, height: 80, fill: SKIES[sky] }),
+    svg("rect", { x: -200, y: -40, width: 400, height: 80, fill: SKIES[sky] }),
     svg("circle", { r: 27, fill: "#fff", opacity: 0.18 }),
     draw(motifs, MOTIFS),
   ];

@@ -24,7 +24,10 @@ export class PlayedCard {
     this.#previewed = previewed;
   }
 
-  /** Draw a card or none. The same again changes nothing, so its animation runs on. @param {Shown | null} shown */
+  /**
+   * Draw a card or none. The same again changes nothing, so its animation runs on.
+   * @param {Shown | null} shown
+   */
   show(shown) {
     if (JSON.stringify(shown) === this.#drawn) return;
     this.#drawn = JSON.stringify(shown);

@@ -3,7 +3,8 @@
 import { fill, h, icon, srOnly } from "/static/js/dom.js";
 import { addTooltip, titledTooltip } from "/static/js/tooltip.js";
 import { fillTemplate, formatSigned } from "/static/js/format.js";
-import { building, ICONS } from "./art.js";
+import { ICONS } from "./art.js";
+import { building } from "./building.js";
 
 export class PlayerPanel {
   /** @type {Record<string, {value: HTMLElement, change: HTMLElement}>} */

@@ -17,7 +17,7 @@ import { cardArt, cardDetail, cardFace, thumbnail } from "./art.js";
 import { showDecks } from "./deck-view.js";
 import { Grid } from "./grid.js";
 
-export { cardDetail, cardFace, emblem } from "./art.js";
+export { cardDetail, cardFace } from "./art.js";
 export const lessons = () => import("./lessons.js");
 export const stylesheet = new URL("board.css", import.meta.url).pathname;
 
@@ -125,7 +125,10 @@ export function createBoard(table) {
       fill(previewText, h("span", { class: "tb-chosen" }, text));
   }
 
-  /** Select a stack. A tap on the selected one puts its text in the place of a preview. @param {number} chosen */
+  /**
+   * Select a stack. A tap on the selected one puts its text in the place of a preview.
+   * @param {number} chosen
+   */
   function onCardClick(chosen) {
     if (chosen === stack && isUsingTouch()) previewed.set(null);
     choose(chosen);

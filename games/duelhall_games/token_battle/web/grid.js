@@ -45,7 +45,7 @@ export class Grid {
   #table;
   /** @type {string[]} */
   #players = [];
-  /** The viewer's token, until the server has placed it. @type {{cell: string, token: Token} | null} */
+  /** The token that is being sent. @type {{cell: string, token: Token} | null} */
   #pending = null;
   /** The suggested move, whose card may be hidden. @type {{cell: string, card?: string} | null} */
   #suggestion = null;

@@ -1,5 +1,5 @@
-// Composes the picture of a Token Battle card from its kind, ability and area, so that a card of any
-// pool has one. art.js loads it when the first card is shown.
+// Composes the picture of a Token Battle card from its kind, ability and area, so that a card of
+// any pool has one.
 
 import { svg } from "/static/js/dom.js";
 import { draw } from "/static/js/drawing.js";
@@ -123,7 +123,10 @@ const MOTIFS = {
 /** The marks that point along the line from the token. */
 const POINTING = ["volley", "push", "vault"];
 
-/** The background, by the card's ability or, without one, by its kind. @type {Record<string, string>} */
+/**
+ * The background, by the card's ability or, without one, by its kind.
+ * @type {Record<string, string>}
+ */
 const BACKGROUNDS = {
   strike: "#a83a3f",
   volley: "#3d4a2f",
@@ -173,7 +176,7 @@ export function drawPicture({ kind, ability, area }) {
   const fill = BACKGROUNDS[hasAbility ? ability : kind];
   return [
     svg("rect", { x: -30, y: -30, width: 60, height: 60, rx: 5, fill }),
-    svg("circle", { r: cells.length ? 13 : 26, fill: "#fff", opacity: 0.3 }),
+    svg("circle", { r: cells.length ? 13 : 26, fill: "#fff", opacity: 0.4 }),
     cells,
     draw(`${figure} *${cells.length ? 0.58 : 1.1}`, MOTIFS),
     // Such a card has no cell in which to show its ability.
