@@ -11,10 +11,10 @@ from tests.support.wire import eventually, start_match
 
 
 @asynccontextmanager
-async def house_bot(server, name="novice"):
+async def house_bot(server, name="novice", deck="random"):
     """Run one house bot, without the other bots' ladder matches."""
     token = await server.application.database.write(fresh_house_token, name)
-    running = asyncio.create_task(Runner(name, server.url, token, deck="random").run())
+    running = asyncio.create_task(Runner(name, server.url, token, deck=deck).run())
 
     async def online():
         return (await server.get("/lobby"))["house"]

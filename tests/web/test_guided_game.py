@@ -50,7 +50,8 @@ class Learner:
 
 
 async def test_a_guest_learns_token_battle_on_a_phone(server, browser, axe):
-    async with house_bot(server):
+    # The starter deck has no card that gives an extra turn, so the bot replies to every move.
+    async with house_bot(server, deck=None):
         learner = await Learner.start(
             server, browser, "Token Battle", width=390, height=664, has_touch=True
         )
