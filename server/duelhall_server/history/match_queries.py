@@ -217,7 +217,8 @@ def detail(db: Connection, match_id: str, reader: Reader) -> MatchDetail:
 def seat_of(db: Connection, match_id: str, reader: Reader) -> int | None:
     """Return the seat in which the reader has played a match, if any."""
     own = select(seats.c.seat).where(seats.c.account_id == reader.account_id)
-    return db.scalar(own.where(seats.c.match_id == match_id))
+    seat: int | None = db.scalar(own.where(seats.c.match_id == match_id))
+    return seat
 
 
 def has_finish_in(finishes: Sequence[int]) -> ColumnElement[bool]:

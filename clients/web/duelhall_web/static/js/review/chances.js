@@ -7,6 +7,9 @@ const UNPLAYED_ENDINGS = ["resignation", "timeout", "agreement", "aborted", "voi
 /** Return whether the rules ended a match, so that its last position has no moves. @param {State} last */
 export const isPlayedOut = ({ result }) => !UNPLAYED_ENDINGS.includes(result?.reason ?? "");
 
+/** Return whether chance or secrets had a part in a match. @param {ReviewedMove[]} moves */
+export const hasLuck = (moves) => moves.some((move) => move.luck);
+
 /** Return the share of its rivals that a seat has beaten. @param {number[]} ranks @param {number} seat */
 function pointsOf(ranks, seat) {
   const rivals = ranks.filter((_, each) => each !== seat);
@@ -21,7 +24,7 @@ function pointsOf(ranks, seat) {
  */
 export function chancesOf(steps, seat, last) {
   // Players who see different cards disagree, and a line through both opinions would zigzag.
-  const isShared = last.players.length === 2 && steps.flat().every((move) => !move.luck);
+  const isShared = last.players.length === 2 && !hasLuck(steps.flat());
   const chances = [];
   let expected = steps.flat().find((move) => move.seat === seat)?.chance ?? 0.5;
   for (const moves of steps) {

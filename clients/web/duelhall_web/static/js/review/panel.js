@@ -5,7 +5,7 @@ import { button } from "../controls.js";
 import { fill, h, loadStylesheet } from "../dom.js";
 import { importOrReload } from "../retry.js";
 import { sideOf } from "../sides.js";
-import { chancesOf, isPlayedOut } from "./chances.js";
+import { chancesOf, hasLuck, isPlayedOut } from "./chances.js";
 import { commentOn } from "./comment.js";
 import { fetchReview } from "./fetch.js";
 import { ChanceGraph } from "./graph.js";
@@ -75,12 +75,14 @@ class ReviewDisplay {
   #better = button("Better move", () => this.#toggleBetterMove(), { "aria-pressed": false });
   #playOn = button("Play on from here", async () => {
     const { openPlayOn } = await importOrReload(import("./play-on.js"));
-    await openPlayOn(this.#view);
+    await openPlayOn(this.#view, hasLuck(this.#review.turns));
   });
 
   /** @param {MatchView} view @param {import("./fetch.js").Review} review */
   constructor(view, review) {
-    [this.#view, this.#review, this.#seat] = [view, review, view.table.near];
+    this.#view = view;
+    this.#review = review;
+    this.#seat = view.table.near;
     this.#steps = view.states.map(() => []);
     for (const move of review.turns) this.#steps[move.turn].push(move);
     this.elements = [

@@ -34,8 +34,8 @@ async function challengeBots(request, waiting) {
   });
 }
 
-/** @param {MatchView} view */
-export async function openPlayOn({ id, states, shown }) {
+/** @param {MatchView} view @param {boolean} hasLuck Whether the game has draws or secrets. */
+export async function openPlayOn({ id, states, shown }, hasLuck) {
   const { game: gameId, players, seat, to_move } = states[shown];
   /** @type {[GameOnOffer, Lobby]} */
   const [game, lobby] = await Promise.all([
@@ -55,7 +55,7 @@ export async function openPlayOn({ id, states, shown }) {
     String(Math.floor(levels.length / 2)),
   );
   const side = seat === null ? `You take the side of ${players[to_move]}` : "You keep your side";
-  const terms = `${side}, in a match with no rating and no clock. Whatever was hidden from you is dealt anew.`;
+  const terms = `${side}, in a match with no rating and no clock.`;
   let waiting = new AbortController();
   async function start() {
     const { bots } = levels[+level.value];
@@ -65,7 +65,7 @@ export async function openPlayOn({ id, states, shown }) {
     });
   }
   const fields = [
-    h("p", null, terms),
+    h("p", null, terms, hasLuck && " Whatever was hidden from you is dealt anew."),
     field(players.length > 2 ? "The bots' level" : "The bot's level", level),
   ];
   const box = dialog(title, form(fields, "Play", start));

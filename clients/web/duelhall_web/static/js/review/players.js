@@ -3,6 +3,7 @@
 import { button } from "../controls.js";
 import { h, srOnly } from "../dom.js";
 import { sideOf } from "../sides.js";
+import { hasLuck } from "./chances.js";
 import { percent, signedPercent, verdictMark, VERDICTS } from "./marks.js";
 
 /** @typedef {import("./fetch.js").ReviewedMove} ReviewedMove */
@@ -20,7 +21,7 @@ const total = (moves, field) => moves.reduce((sum, move) => sum + move[field], 0
  */
 export function playerTable({ states, table }, moves, onChoose) {
   const verdicts = /** @type {(keyof typeof VERDICTS)[]} */ (Object.keys(VERDICTS));
-  const hasLuck = moves.some((move) => move.luck);
+  const showsLuck = hasLuck(moves);
   const heading = (/** @type {Child} */ text, /** @type {string=} */ title = undefined) =>
     h("th", { scope: "col", title }, text);
   const rows = states[0].players.map((name, seat) => {
@@ -35,7 +36,7 @@ export function playerTable({ states, table }, moves, onChoose) {
       h("th", { scope: "row" }, label),
       verdicts.map((each) => h("td", null, own.filter((move) => move.verdict === each).length)),
       h("td", null, signedPercent(-total(own, "loss"))),
-      hasLuck && h("td", null, signedPercent(total(own, "luck"))),
+      showsLuck && h("td", null, signedPercent(total(own, "luck"))),
     );
   });
   const head = h(
@@ -44,7 +45,7 @@ export function playerTable({ states, table }, moves, onChoose) {
     heading(srOnly("Player")),
     verdicts.map((each) => heading(verdictMark(each))),
     heading("Error", "The chance that the player's choices gave away, added up"),
-    hasLuck && heading("Luck", "What draws and hidden cards gave or took, added up"),
+    showsLuck && heading("Luck", "What draws and hidden cards gave or took, added up"),
   );
   return h("table", { class: "review-players" }, h("thead", null, head), h("tbody", null, rows));
 }
