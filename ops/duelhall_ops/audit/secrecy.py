@@ -30,7 +30,7 @@ from duelhall_protocol.messages import MAX_SEATS
 _SEATS = (0, 1, None)
 _POLL_INTERVAL_S = 0.01
 
-_VOLATILE_FIELD = re.compile("clocks|commitment|.*_at")
+_VOLATILE_FIELD = re.compile("clocks|left_ms|commitment|.*_at")
 _ID = re.compile(r"\b[A-Za-z0-9]{12,16}\b")
 
 # Not compared: it reports time and memory, which differ between servers, and nothing of a match.

@@ -189,9 +189,9 @@ class Application:
         )
         self.queue = Queue(database, offer_starter, starter, decks, catalog, ladders, now)
         rematches = Rematches(database, catalog, challenges, correspondence)
+        play_on = PlayOnService(database, catalog, self.connections, self.limiter, challenges)
         self.lobby = Lobby(
-            *(self.peers, self.presence, challenges, correspondence, rematches),
-            PlayOnService(database, catalog, self.connections, self.limiter, challenges),
+            *(self.peers, self.presence, challenges, correspondence, rematches, play_on),
             *(self.invitations, self.queue, self.scheduler, starter, decks, catalog),
         )
 
