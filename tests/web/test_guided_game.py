@@ -123,3 +123,22 @@ async def test_arcomage_is_learnt_by_keyboard_and_the_coach_can_be_skipped(serve
         await expect(learner.coach).to_be_visible()
         assert page.url == address
         await expect(learner.text).not_to_contain_text("Welcome")
+
+
+async def test_a_move_made_during_a_lesson_ends_that_lesson(server, browser):
+    async with house_bot(server, deck=None):
+        learner = await Learner.start(server, browser, "Token Battle")
+        page = learner.page
+        # The learner is to move during the first lesson, or else during that on the bot's move.
+        states = (await server.get(f"/matches/{await in_match(page)}/states"))["states"]
+        is_second = states[0]["players"][0] == "house-novice"
+        for words in ("Welcome", "blue circles", "two figures", "your cards") if is_second else ():
+            await expect(learner.text).to_contain_text(words)
+            await page.keyboard.press("n")
+        lesson = "stay hidden" if is_second else "Welcome"
+        await expect(learner.text).to_contain_text(lesson)
+        await page.locator("[data-move]").first.click()
+        await expect(page.locator(".move.near")).to_have_count(1)
+        await learner.read_lessons(lambda: page.keyboard.press("n"))
+        assert learner.was_taught("earn again")
+        assert not learner.was_taught(lesson)

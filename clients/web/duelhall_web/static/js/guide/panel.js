@@ -91,7 +91,8 @@ class Coach {
     // The page says where a learner is who looks back.
     if (shown < this.#course.turn) return this.#pointAt();
     // A learner who moves without pressing Next has read the lesson all the same.
-    if (this.#lesson && shown > this.#course.turn) this.#course.markTaught(this.#lesson);
+    const hasMovedOn = shown > this.#course.turn || !this.#course.lessonAt(shown);
+    if (this.#lesson && hasMovedOn) this.#course.markTaught(this.#lesson);
     this.#course.reach(shown);
     this.#lesson = this.#course.lessonAt(shown);
     this.#say(this.#speechAt(this.#course.momentAt(shown)));
