@@ -83,7 +83,7 @@ async def test_two_people_agree_a_draw_play_again_and_see_each_other_go(server, 
 
     await sockets[1].socket.close()
     rematch = phone.url
-    await phone.goto("about:blank")
+    await phone.goto(f"{server.url}/static/icon.svg")
     notice = desk.locator("absence-notice")
     await expect(notice).to_have_text(re.compile(rf"{second} is offline, and loses in \d+:\d\d\."))
     await expect(notice).not_to_have_text(await notice.inner_text())

@@ -84,7 +84,7 @@ async def test_every_featured_game_fits_a_phone_and_has_no_small_text(server, br
             await expect(page.locator(".status")).to_contain_text("After move")
             await expect(page.locator(".stepper [data-step]:visible")).to_have_count(5)
             faults += await faults_of(page, f"{name}-replay")
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 async def test_the_measures_notice_what_is_hidden_or_small(server, browser):

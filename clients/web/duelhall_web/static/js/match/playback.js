@@ -56,6 +56,11 @@ export class Playback {
     return !this.#following;
   }
 
+  /** Whether the guide keeps the board on the turn that is shown. */
+  get isHeld() {
+    return this.#isHeld(this.shown);
+  }
+
   /** Whether it shows every move in turn, as it does for a spectator or when asked to. */
   get isPlaying() {
     const { seat, result, turn } = this.#feed.latest;
@@ -69,8 +74,7 @@ export class Playback {
     const { latest, states } = this.#feed;
     if (!this.#following) this.reached = latest.turn;
     if (this.shown === latest.turn) this.#replaying = false;
-    if (!this.#following || this.shown === latest.turn || this.#isHeld(this.shown))
-      return this.#show();
+    if (!this.#following || this.shown === latest.turn || this.isHeld) return this.#show();
     if (this.isPlaying)
       return this.#advance(
         Math.max(settings.move_pause_ms, this.#replaying ? MIN_REPLAY_PAUSE_MS : 0),

@@ -325,7 +325,7 @@ export async function matchPage(id, signal) {
   feed.changes.listen(() => (noteDepartures(), redraw()), signal);
   // After a reconnection, jump to the latest position, unless the user is browsing earlier turns.
   feed.recoveries.listen(
-    () => playback.isBrowsing || feed.latest.boardless || goToLatest(),
+    () => playback.isBrowsing || playback.isHeld || feed.latest.boardless || goToLatest(),
     signal,
   );
   socket.status.listen(redraw, signal);
