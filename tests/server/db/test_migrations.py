@@ -112,7 +112,7 @@ async def test_a_filled_database_of_the_first_revision_upgrades_whole(db_url, tm
             assert db.execute(used.values(used_at=None)).rowcount == 2
             # Nor can an upgrade know these of old rows.
             db.execute(ratings.update().values(gains={}))
-            db.execute(matches.update().values(checksum=None))
+            db.execute(matches.update().values(checksum=None, ratings=None))
             db.execute(seats.update().where(seats.c.finish > 0).values(rank=rank_of(seats)))
     assert all_rows(db_url) == all_rows(restored) == all_rows(today.db)
 
