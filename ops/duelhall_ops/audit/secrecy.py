@@ -35,6 +35,7 @@ _ID = re.compile(r"\b[A-Za-z0-9]{12,16}\b")
 
 # Not compared: it reports time and memory, which differ between servers, and nothing of a match.
 _METRICS = "/metrics"
+_OWN_MATCHES = "/api/v1/me/matches"
 _FULL_EXPORTS = [f"/api/v1/history/export?{more}=true" for more in ("moves", "decks")]
 
 # The last position of a replay file follows from its seed, its moves and its players' decks.
@@ -216,6 +217,8 @@ def _normalize(received: list[Any], ids: set[str]) -> list[Any]:
     is_volatile = cache(_VOLATILE_FIELD.fullmatch)
 
     def without_volatile_fields(fields: dict[str, Any]) -> dict[str, Any]:
+        if fields.get("path") == _OWN_MATCHES and "matches" in fields["body"]:
+            fields["body"]["matches"].sort(key=json.dumps)  # They come in the order of their times.
         return {
             name: value
             for name, value in fields.items()

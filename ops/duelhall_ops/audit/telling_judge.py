@@ -11,7 +11,7 @@ from duelhall_games.play import DEPARTURES
 from duelhall_protocol.messages import State
 from duelhall_server.reviews.judge import Estimate, Estimates
 
-_FIGURES: Json = {"chance": 0.5, "chances": [], "loss": 0, "luck": 0, "verdict": None}
+_FIGURES: Json = {"chance": 0.5, "chances": [], "loss": 0.1, "luck": 0, "verdict": None}
 
 
 class TellingJudge:
@@ -26,7 +26,8 @@ class TellingJudge:
             if move not in DEPARTURES:
                 play = plays[entry]
                 seat = replay.seats[entry] if replay.seats else play.movers[0]
-                best = max(play.state.legal_for(seat))
+                # Whether the move was the best is one of the figures, so it never is.
+                best = max(set(play.state.legal_for(seat)) - {move}, default=move)
                 turns.append(Estimate(turn=play.turn, seat=seat, move=move, best=best, **_FIGURES))
         return Estimates(turns=turns, calibrated=False)
 

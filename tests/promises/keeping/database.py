@@ -8,7 +8,8 @@ from tests.support.server import Server
 from tests.support.wire import GAMES
 
 FILE = "server.db"
-INTERNAL_TABLES = {"alembic_version", "nodes", "runners"}  # They hold none of the users' data.
+# They hold none of the users' data.
+INTERNAL_TABLES = {"alembic_version", "nodes", "runners", "uptime"}
 
 
 def copy_of(folder, target):
@@ -45,6 +46,7 @@ async def questions(server):
     asked += [
         f"one /bots/hosted/logs/{m}" for (m,) in server.sql("SELECT match_id FROM match_logs")
     ]
+    asked += [f"one /matches/{m}/review" for (m,) in server.sql("SELECT match_id FROM reviews")]
     for (match,) in server.sql("SELECT id FROM matches ORDER BY started_at"):
         asked += [f"one /matches/{match}", f"one /matches/{match}/states"]
     return asked

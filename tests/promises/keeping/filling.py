@@ -9,6 +9,7 @@ from duelhall_games import load_game
 from duelhall_games.cards.pool_files import pool_text
 from duelhall_server.history import pruning
 from tests.support.hosting import FakeRunner, play_a_hosted_match, upload
+from tests.support.reviews import reviewed_turns, short_match
 from tests.support.wire import GAMES, Socket, concede, from_now, play_match, start_match
 
 # So that an invitation is still open whenever the database is read.
@@ -25,6 +26,8 @@ async def fill(server, files):
     await _add_people(server, files)
     await _add_ladder(server)
     await _add_finished_matches(server)
+    await _add_review(server)
+    await _add_correspondence_invitation(server)
     await _add_hosted_bot(server)
     await _add_running_matches(server)
     await _add_tournaments(server)
@@ -112,6 +115,25 @@ async def _add_finished_matches(server):
     await one.ending((await start_match(one, two, "tic-tac-toe", clock=clock))[1][0]["match"])
     await concede(await server.connect("leaver"), two, "tic-tac-toe", rated=True)
     await _request(server, "POST", "/me/deletion", {"password": "long enough"}, by="leaver")
+
+
+async def _add_review(server):
+    """Review a match, and play on from it."""
+    one, two = await server.pair()
+    match, _ = await short_match(one, two, "token-battle", [None] * 2)
+    await reviewed_turns(server, match)
+    bot = await server.bot("two-bot", "two")
+    offer = await one.must("play_on", match=match, turn=1, opponent=bot.name)
+    await bot.must("accept", challenge=offer["challenge"])
+    await one.must("resign", match=(await one.expect("state", result=None))["match"])
+
+
+async def _add_correspondence_invitation(server):
+    """Take the second of three seats, at an invitation that is open whenever it is read."""
+    offer = {"game": "goofspiel", "seats": 3, "clock": {"days": 3}}
+    invitation = (await _request(server, "POST", "/invitations", offer, by="one"))["id"]
+    await (await server.connect("two")).must("attend", invitation=invitation)
+    server.sql("UPDATE invitations SET expires_at = (SELECT max(expires_at) FROM invitations)")
 
 
 async def _add_hosted_bot(server):

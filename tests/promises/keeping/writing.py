@@ -91,7 +91,7 @@ async def write_exports(server, files):
         path = f"/history/export?game=token-battle&moves=true&decks=true&format={form}"
         answer = (await server.http("GET", path, by="boss")).raise_for_status()
         (files / f"played.history.{form}").write_bytes(answer.content)
-    cards = (await server.http("GET", "/games/token-battle/cards")).raise_for_status()
+    cards = (await server.http("GET", "/games/token-battle/cards", by="one")).raise_for_status()
     (files / "token-battle.played.csv").write_bytes(cards.content)
     deck = (await server.get("/decks", by="one"))["decks"][-1]["cards"]
     (files / "saved.deck.json").write_text(json.dumps(deck), "utf-8")
