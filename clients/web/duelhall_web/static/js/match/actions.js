@@ -4,7 +4,7 @@ import { askToConfirm, button, PRIMARY } from "../controls.js";
 import { fill, h, icon } from "../dom.js";
 import { listText, ordinal } from "../format.js";
 import { socket } from "../socket.js";
-import { toast } from "../toast.js";
+import { clearToast, toast } from "../toast.js";
 import { MATCH_ICONS } from "./icons.js";
 import { playSound } from "./sounds.js";
 
@@ -116,8 +116,10 @@ export class PlayerActions {
     if (!may?.includes("offer_draw")) return this.#request("offer_draw");
     const who = players.length > 2 ? "all who are still playing accept" : "your opponent accepts";
     const text = `The match is drawn if ${who}.`;
-    if (await askToConfirm("Offer a draw?", text, "Offer", this.#ended, PRIMARY))
-      await this.#request("offer_draw");
+    if (!(await askToConfirm("Offer a draw?", text, "Offer", this.#ended, PRIMARY))) return;
+    clearToast(); // It may say that an earlier offer was not accepted.
+    await this.#request("offer_draw");
+    this.offer.scrollIntoView({ block: "nearest" });
   }
 
   #withdraw() {

@@ -301,6 +301,7 @@ export async function matchPage(id, signal) {
 
   async function openReview() {
     const { reviewPanel } = await importOrReload(import("../review/panel.js"));
+    help.panel.open = false;
     if (!reviewArea.firstChild) fill(reviewArea, reviewPanel(view));
     /** @type {HTMLElement} */ (reviewArea.firstChild).focus({ preventScroll: true });
     reviewArea.scrollIntoView({ block: "nearest" });
