@@ -27,7 +27,7 @@ async def test_a_loser_finds_the_blunder_and_plays_on_from_before_it(server, bro
     await graph.click(position={"x": 3, "y": 30})
     await expect(graph).to_have_attribute("aria-valuetext", "Before move 1: 50%")
     await page.keyboard.press("PageUp")
-    await expect(review.locator(".comment")).to_contain_text("50% to 0% with a2. Better: b2")
+    await expect(review.locator(".comment")).to_contain_text("a2 (50% to 0%). Better: b2")
     await page.keyboard.press("ArrowRight")
     await expect(graph).to_have_attribute("aria-valuenow", "3")
     await review.get_by_role("radio", name=winner.name).check()

@@ -30,7 +30,7 @@ export function chancesOf(steps, seat, last) {
   for (const moves of steps) {
     const own = moves.find((move) => move.seat === seat);
     const judged = own ?? (isShared ? moves[0] : undefined);
-    if (judged) expected = judged.chances[seat];
+    if (judged) expected = own?.chance ?? judged.chances[seat];
     else if (last.players.length > 2) expected = moves[0]?.chances[seat] ?? expected;
     chances.push(expected);
     if (judged) expected += own ? -judged.loss : judged.loss;

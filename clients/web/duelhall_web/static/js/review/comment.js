@@ -12,9 +12,8 @@ export function commentOn(judged, view) {
   const by = ` by ${view.states[0].players[seat]}`;
   const named = (/** @type {string} */ each) => h("b", null, view.nameMove(each, turn));
   const error = [
-    `From ${percent(chance)} to ${percent(chance - loss)}`,
-    move && [" with ", view.nameMove(move, turn)],
-    ". ",
+    `Played: ${move ? view.nameMove(move, turn) : "a secret move"}`,
+    ` (${percent(chance)} to ${percent(chance - loss)}). `,
     best ? ["Better: ", named(best), "."] : "The better move would tell a secret.",
   ];
   return [
