@@ -26,6 +26,7 @@ from duelhall_server.api.session import Session, SessionServices
 from duelhall_server.connections.connection import Connection
 from duelhall_server.core.batches import Batch
 from duelhall_server.core.settings import Settings
+from duelhall_server.core.stalls import Stalls
 
 # One read can hold 40,000 frames, and to parse them all at once would stop the loop for 0.3 s.
 # A slice holds a move, but few enough pings that dozens of sockets may parse theirs together.
@@ -38,9 +39,10 @@ _MAX_REASON_BYTES = 123  # RFC 6455, 5.5
 class SocketBatches:
     """The sockets that have something to read, and those that have something to write."""
 
-    def __init__(self) -> None:
-        self.reading = Batch(WebSocket.parse, WebSocket.hand_over)
-        self.writing = Batch(WebSocket.flush)
+    def __init__(self, stalls: Stalls) -> None:
+        on_start = stalls.stall_if_pass_is_long
+        self.reading = Batch(WebSocket.parse, WebSocket.hand_over, on_start=on_start)
+        self.writing = Batch(WebSocket.flush, on_start=on_start)
 
 
 class WebSocket(asyncio.Protocol):

@@ -7,15 +7,16 @@ from duelhall_protocol import CODECS, MSGPACK, Code, Refusal
 from duelhall_server.api.errors import response_for
 from duelhall_server.api.session import SessionServices
 from duelhall_server.api.websocket import SocketBatches, WebSocket, serve
+from duelhall_server.core.stalls import Stalls
 
 
 class WebSocketEndpoint:
     """The ASGI application that answers a handshake, and returns when that socket has gone."""
 
-    def __init__(self, services: SessionServices) -> None:
+    def __init__(self, services: SessionServices, stalls: Stalls) -> None:
         self._services = services
         self._sockets: set[WebSocket] = set()
-        self._batches = SocketBatches()
+        self._batches = SocketBatches(stalls)
         self._is_stopping = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -79,7 +79,7 @@ async def run_server(
 
         names = [settings.host, *settings.public_hosts, *(certificate.hosts if certificate else ())]
         hosts = KnownHosts(listener.getsockname()[0], names)
-        websocket = WebSocketEndpoint(application.services[SessionServices])
+        websocket = WebSocketEndpoint(application.services[SessionServices], database.stalls)
         app = make_app(application.services, websocket, hosts)
 
         membership = await stack.enter_async_context(AsyncExitStack())

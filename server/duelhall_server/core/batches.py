@@ -17,7 +17,8 @@ T = TypeVar("T", bound=Hashable)
 class Batch(Generic[T]):
     """Collects items, and in the loop's next pass takes them all through each stage in turn."""
 
-    def __init__(self, *stages: Callable[[T], None]) -> None:
+    def __init__(self, *stages: Callable[[T], None], on_start: Callable[[], None]) -> None:
+        self._on_start = on_start
         self._stages = stages
         self._items: dict[T, None] = {}
 
@@ -28,6 +29,7 @@ class Batch(Generic[T]):
         self._items[item] = None
 
     def _run(self) -> None:
+        self._on_start()
         items, self._items = self._items, {}
         for stage in self._stages:
             for item in items:

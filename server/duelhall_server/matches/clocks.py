@@ -4,9 +4,9 @@ All times are in milliseconds of *play time* (`Stalls.play_time_ms`), and come f
 first three ways stop all the clocks of a match, and the others each seat's by itself.
 
 **Stall.** The server itself holds up play, so play time stops, and with it every clock and every
-    absence. It starts when a commit takes over 250 ms, the event loop is over 200 ms late, another
-    node is silent or stalled, or a takeover or a change of leader is under way. It ends when the
-    last such cause is over. See `core/stalls.py`.
+    absence. It starts when a commit takes over 250 ms, the event loop is over 200 ms late or spends
+    over 2 ms on one pass's frames, another node is silent or stalled, or a takeover or a change of
+    leader is under way. It ends when the last such cause is over. See `core/stalls.py`.
 
 **Commit gap.** Storing a move, a departure or a draw offer costs no player any time, as their own
     move may be waiting behind it. The gap starts when that arrives (`Match.with_move`), and ends
