@@ -147,6 +147,7 @@ class FakeSocket:
                 self._ready.clear()
                 self._session.handle(frame)
                 await self._ready.wait()
+                await self._session.wait_for_moves()
         self._leave()
 
     def write(self, frame):

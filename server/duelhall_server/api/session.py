@@ -1,4 +1,4 @@
-"""Handles one socket's requests: each is decoded, carried out and answered before the next.
+"""Handles one socket's requests in order. Only moves in different matches overlap.
 
 In a move's path this comes after `websocket.py`, which passes each frame to `Session.handle`.
 That calls the match's handler in `matches/handler.py` at once. Any other request runs in a task,
@@ -11,7 +11,10 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
+
+from msgspec import Struct
 
 from duelhall_protocol import CloseCode, Code, Refusal, requests
 from duelhall_protocol.messages import Answer, Error, Welcome
@@ -52,6 +55,8 @@ _BLOCK_BYTES = 4096
 # another client at the same address.
 _MAX_THROTTLE_WAIT_S = 0.25
 
+_MAX_MOVES_AT_ONCE = 128
+
 _ANSWERS_TO_CHALLENGES = (requests.Accept, requests.Decline)
 
 
@@ -76,6 +81,14 @@ class SessionServices:
     on_close: Callable[[Connection], None]
 
 
+class _Exchange(Struct, gc=False):
+    """What is known of a request that is to be answered. A malformed one may still have an id."""
+
+    id: int | None = None
+    request: requests.Request | None = None
+    is_charged: bool = False
+
+
 class Session:
     """The server's side of one socket: checks the limits, and dispatches each request."""
 
@@ -97,12 +110,11 @@ class Session:
         self._key = connection.id
         self._throttle_cost = 0.0
         self.greeted = False
-        # Of the request that is being answered:
-        self._request_id: int | None = None
-        self._request: requests.Request | None = None
-        self._is_charged = False
-        self._began = 0.0
         self._task: asyncio.Task[None] | None = None
+        self._moving: set[str] = set()
+        """The matches in which a move of this socket is waiting for its commit."""
+
+        self._after_moves: list[Callable[[], None]] = []
 
     def handle(self, frame: str | bytes | None) -> None:
         """Begin to answer a frame.
@@ -112,43 +124,48 @@ class Session:
         if self._connection.closing:
             self._on_ready()
             return
-        self._request_id, self._is_charged = None, False
         if frame is None:
             with contextlib.suppress(Refusal):
                 self._charge()
                 if self._services.limiter.keep_alives.allows(self._key):
                     self._throttle_cost = 0  # Keep-alives must not delay a move.
-            self._finish(None)
+            self._take_next_frame()
             return
+        exchange = _Exchange()
         try:
-            request = self._admit(frame)
-            if isinstance(request, requests.Move):
-                self._began = time.perf_counter()
-                self._handler_for(request.match).move(
-                    self._account_id(), request.turn, request.move, request.note, self._finish_move
-                )
-            else:
-                work = report_outcome(self._dispatch(request), self._finish)
-                self._task = asyncio.create_task(work)
+            request = self._admit(frame, exchange)
         except Exception as error:
-            self._finish(error)
+            self._finish(exchange, error)
+            return
+        if not isinstance(request, requests.Move):
+            self._once_moves_are_answered(partial(self._begin_task, exchange, request))
+        elif request.match in self._moving or len(self._moving) >= _MAX_MOVES_AT_ONCE:
+            self._once_moves_are_answered(partial(self._begin_move, exchange, request))
+        else:
+            self._begin_move(exchange, request)
+
+    async def wait_for_moves(self) -> None:
+        """Wait until every move that has begun is answered."""
+        answered = asyncio.Event()
+        self._once_moves_are_answered(answered.set)
+        await answered.wait()
 
     def cancel(self) -> None:
         """Give up on the request that is being answered, because the server cannot wait for it."""
         if self._task:
             self._task.cancel()
 
-    def _admit(self, frame: str | bytes) -> requests.Request:
+    def _admit(self, frame: str | bytes, exchange: _Exchange) -> requests.Request:
         """Decode a request, charge for it, and check that this connection may make it."""
         connection = self._connection
         if len(frame) >= _BLOCK_BYTES:
             self._throttle_cost += len(frame) // _BLOCK_BYTES * _THROTTLE_COST_PER_BLOCK
         message = connection.codec.decode(frame)
-        self._request_id = requests.request_id(message)
-        request = self._request = requests.read_request(message)
+        exchange.id = requests.request_id(message)
+        request = exchange.request = requests.read_request(message)
         # An accepted move is free: the game itself bounds those, and fast bots make many.
         if not isinstance(request, requests.Move):
-            self._is_charged = True
+            exchange.is_charged = True
             if connection.free_answers and isinstance(request, _ANSWERS_TO_CHALLENGES):
                 # Its challenger has paid. Otherwise others could use up this socket's limits.
                 connection.free_answers -= 1
@@ -162,23 +179,52 @@ class Session:
             play_access.check_socket_request(request)
         return request
 
-    def _finish_move(self, outcome: bool | Exception) -> None:
+    def _once_moves_are_answered(self, then: Callable[[], None]) -> None:
+        if self._moving:
+            self._after_moves.append(then)
+        else:
+            then()
+
+    def _begin_move(self, exchange: _Exchange, move: requests.Move) -> None:
+        """Hand a move to its match, and go on without waiting for the commit.
+
+        A bot in many matches would otherwise lose time in each while its other moves are stored.
+        """
+        self._moving.add(move.match)
+        on_done = partial(self._end_move, exchange, move.match, time.perf_counter())
+        try:
+            handler = self._handler_for(move.match)
+            handler.move(self._account_id(), move.turn, move.move, move.note, on_done)
+        except Exception as error:
+            on_done(error)
+        self._take_next_frame()
+
+    def _end_move(
+        self, exchange: _Exchange, match_id: str, began: float, outcome: bool | Exception
+    ) -> None:
+        self._moving.discard(match_id)
         if outcome is True:
-            self._services.metrics.moves.observe(time.perf_counter() - self._began)
+            self._services.metrics.moves.observe(time.perf_counter() - began)
         elif outcome is False:  # A retry is not free.
             try:
                 self._charge()
             except Refusal as limited:
                 outcome = limited
-        self._finish(outcome if isinstance(outcome, Exception) else None)
+        self._answer(exchange, outcome if isinstance(outcome, Exception) else None)
+        while self._after_moves and not self._moving:
+            self._after_moves.pop(0)()
 
-    def _finish(self, outcome: Answer | Exception | None) -> None:
-        """Send the answer, and be ready for the next frame once the address's throttle allows."""
-        if isinstance(outcome, Exception):
-            self._refuse(outcome)
-        elif self._request_id is not None:
-            self._connection.send({"type": "ok", "id": self._request_id, **(outcome or {})})
-        self._request = self._task = None
+    def _begin_task(self, exchange: _Exchange, request: requests.Request) -> None:
+        work = report_outcome(self._dispatch(request), partial(self._finish, exchange))
+        self._task = asyncio.create_task(work)
+
+    def _finish(self, exchange: _Exchange, outcome: Answer | Exception | None) -> None:
+        self._task = None
+        self._answer(exchange, outcome)
+        self._take_next_frame()
+
+    def _take_next_frame(self) -> None:
+        """Be ready for the next frame, as soon as the address's throttle allows."""
         cost, self._throttle_cost = self._throttle_cost, 0
         throttle, address = self._services.limiter.throttle, self._connection.address
         if cost and (delay_s := throttle.reserve(address, cost, _MAX_THROTTLE_WAIT_S)):
@@ -186,17 +232,23 @@ class Session:
         else:
             self._on_ready()
 
-    def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, Refusal):
-            log.error("a request failed", exc_info=error)
+    def _answer(self, exchange: _Exchange, outcome: Answer | Exception | None) -> None:
+        if isinstance(outcome, Refusal):
+            self._refuse(exchange, outcome)
+        elif isinstance(outcome, Exception):
+            log.error("a request failed", exc_info=outcome)
             message = "the server failed on this; its log has the cause"
-            self._send_error(Refusal(Code.INTERNAL, message))
-            return
-        self._send_error(error if self._is_charged else self._charge_for_refusal(error))
-        if isinstance(self._request, requests.Hello) and not self.greeted:
-            is_final = error.code in (Code.UNAUTHORIZED, Code.FORBIDDEN)
+            self._send_error(exchange.id, Refusal(Code.INTERNAL, message))
+        elif exchange.id is not None:
+            self._connection.send({"type": "ok", "id": exchange.id, **(outcome or {})})
+
+    def _refuse(self, exchange: _Exchange, refusal: Refusal) -> None:
+        shown = refusal if exchange.is_charged else self._charge_for_refusal(refusal)
+        self._send_error(exchange.id, shown)
+        if isinstance(exchange.request, requests.Hello) and not self.greeted:
+            is_final = refusal.code in (Code.UNAUTHORIZED, Code.FORBIDDEN)
             code = CloseCode.REFUSED if is_final else CloseCode.TRY_LATER
-            self._connection.close(code, error.code)
+            self._connection.close(code, refusal.code)
 
     def _account_id(self) -> int | None:
         account = self._connection.account
@@ -302,7 +354,7 @@ class Session:
             return limited
         return refusal
 
-    def _send_error(self, refusal: Refusal) -> None:
+    def _send_error(self, request_id: int | None, refusal: Refusal) -> None:
         self._services.metrics.refusals.labels(refusal.code).inc()
-        id_field = {} if self._request_id is None else {"id": self._request_id}
+        id_field = {} if request_id is None else {"id": request_id}
         self._connection.send(cast(Error, {"type": "error", **id_field, **refusal.fields()}))

@@ -66,7 +66,7 @@ class WebSocket(asyncio.Protocol):
 
         self._is_handling = True  # Nothing is handed over before `start`.
         self.drained = asyncio.Event()
-        """Set once the socket has begun to close, and its last message has been answered."""
+        """Set once the socket has begun to close, and its last message has been handled."""
 
         self._writable = asyncio.Event()
         self._writable.set()
@@ -275,6 +275,7 @@ async def serve(services: SessionServices, socket: WebSocket, codec: Codec, scop
     try:
         # A disconnection cancels nothing, so no request is cut off between commit and broadcast.
         await socket.drained.wait()
+        await session.wait_for_moves()
     finally:
         hello_timer.cancel()
         session.cancel()
