@@ -54,9 +54,11 @@ def sign(firefox, verb, name):
 
 @pytest.mark.parametrize("title", ["Arcomage", "Token Battle", "Checkers", "Tic-tac-toe"])
 async def test_a_guest_finishes_a_game_against_a_bot(server, firefox, title):
-    def play():
+    def play(level):
         firefox.open(server.url)
-        firefox.click(f"[aria-label='{title}'] .stack > .radio-group label:nth-child(3) input")
+        firefox.click(
+            f"[aria-label='{title}'] .stack > .radio-group label:nth-child({level}) input"
+        )
         firefox.press(f"Play {title}")
         firefox.find(".match")
         firefox.press("Menu and settings (F10)")
@@ -67,7 +69,9 @@ async def test_a_guest_finishes_a_game_against_a_bot(server, firefox, title):
         return reason, len(firefox.all(".move"))
 
     async with house_bot(server, "greedy"):
-        shown = await asyncio.to_thread(play)
+        (game,) = (game for game in (await server.get("/games"))["games"] if game["title"] == title)
+        level = next(each["level"] for each in game["levels"] if each["bot"] == "house-greedy")
+        shown = await asyncio.to_thread(play, level)
     (listed,) = (await server.get("/matches"))["matches"]
     stored = await server.get(f"/matches/{listed['id']}")
     assert shown == (stored["result"]["reason"], len(stored["moves"]))
@@ -87,7 +91,11 @@ async def test_a_guest_edits_a_deck_registers_and_finds_it_after_signing_in(serv
         sign(firefox, "Sign in", "builder")
         firefox.press("Decks")
         firefox.shows(".in-use", "Matches use Towers.")
-        return [row.get_attribute("data-card") for row in firefox.all(".deck-stack:first-child li")]
+        # The stacks are drawn again when the server has checked the deck.
+        rows = ".deck-stack:first-child li"
+        return firefox.until(
+            lambda: [row.get_attribute("data-card") for row in firefox.all(rows)], "the first stack"
+        )
 
     assert (await asyncio.to_thread(edit))[-2] == "turret"
 

@@ -18,8 +18,11 @@ export const ICONS = {
 // A text of more letters than this is set smaller, and its sentences run on.
 const LONG_TEXT = 50;
 
-/** Keep each signed amount on one line with the word after it. @param {string} text */
-const keepingAmounts = (text) => text.replace(/([+−]\d+) /g, "$1\u00a0");
+/** Keep each amount on one line with the word after it. @param {string} text */
+const keepingAmounts = (text) =>
+  text
+    .split(/([+−]?\d+ \w+)/)
+    .map((part, place) => (place % 2 ? h("span", { class: "ar-amount" }, part) : part));
 
 /** @param {string} id @param {Guide} guide */
 export function cardFace(id, guide) {
@@ -51,9 +54,9 @@ export function cardFace(id, guide) {
       h(
         "span",
         null,
-        keepingAmounts(text)
+        text
           .split(/(?<=\. )/)
-          .map((sentence) => h("span", null, sentence)),
+          .map((sentence) => h("span", { class: "ar-sentence" }, keepingAmounts(sentence))),
       ),
     ),
   );
