@@ -4,7 +4,8 @@ Usage: python -m benchmarks.calibration [fit | report | verdicts | notes] [GAME.
 
 - `fit` writes the lab's review/calibration.json.
 - `report`, the default, prints a reliability table, the Brier score and the mean swing.
-- `verdicts` times whole reviews, and judges their verdicts again with a larger budget.
+- `verdicts` times whole reviews, judges their verdicts again with a larger budget, and prints the
+  mean swing of their graphs.
 - `notes` prints the mean swing of the chance in the notes of `minimax`.
 """
 
@@ -33,10 +34,9 @@ from duelhall_lab.review.judgement import VERDICTS, judge, raw_chance
 from duelhall_protocol.scoring import points_for
 
 _FIT_SEED = 1
-_PLAYERS = ("greedy", "rulebase", "minimax")
-_PLAYER_NODES = 2_000
 _BIN_EDGES = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.001)
 _RESAMPLES = 2_000
+_REVIEWED_GAMES = 6
 _SECOND_OPINION_EFFORT = 8
 
 
@@ -49,12 +49,15 @@ class Plan(NamedTuple):
     """
 
     opening: int | None = None
+    players: tuple[str, ...] = ("greedy", "rulebase", "minimax")
+    nodes: int = 2_000
 
 
 _PLANS = {
     "token-battle": Plan(270, 0.05),
-    "arcomage": Plan(270, 0.05),
-    "checkers": Plan(225, 0.025),
+    "arcomage": Plan(810, 0.05 / 3),
+    # Weaker players seldom finish a won ending, and would make a man seem worth next to nothing.
+    "checkers": Plan(150, 0.03, opening=8, players=("minimax",), nodes=20_000),
     "tic-tac-toe": Plan(450, 0.2, opening=2),
 }
 
@@ -71,9 +74,10 @@ class Estimate(NamedTuple):
 
 def replays(game: Game, count: int, seed: int) -> Iterator[Replay]:
     """Yield games between each ordered pair of the players. No two have the same deal."""
-    pairs = itertools.cycle(itertools.product(_PLAYERS, repeat=2))
+    plan = _PLANS[game.id]
+    pairs = itertools.cycle(itertools.product(plan.players, repeat=2))
     for number, (first, second) in zip(range(count), pairs, strict=False):
-        yield play(game, first, second, seed + number, _PLAYER_NODES)
+        yield play(game, first, second, seed + number, plan.nodes)
 
 
 def play(game: Game, first: str, second: str, seed: int, nodes: int) -> Replay:
@@ -164,11 +168,15 @@ def swing(first: Estimate, second: Estimate) -> float:
 
 def verdicts(game: Game) -> None:
     calibrated, seconds, losses = calibration_for(game.id) or Calibration(), [], []
-    for replay in replays(game, len(_PLAYERS), SEED):
+    swings = []
+    for number in range(_REVIEWED_GAMES):
+        replay = play(game, "minimax", "greedy", SEED + number, 2_000)
         began = time.process_time()
         turns = review(replay, game).turns
         seconds.append(time.process_time() - began)
         plays = replay.plays(game)
+        graph = [each.chances[0] for each in turns]
+        swings += [(number, abs(one - other)) for one, other in itertools.pairwise(graph)]
         for each in turns:
             if each.verdict in ("mistake", "blunder"):
                 decision = Decision.in_play(plays[each.entry], each.seat)
@@ -177,7 +185,8 @@ def verdicts(game: Game) -> None:
     print(
         f"{game.id}: a review takes {median(seconds):.1f} CPU-seconds (at most {max(seconds):.1f});"
         f" of {len(losses)} mistakes and blunders, {upheld} still lose 5% or more with "
-        f"{_SECOND_OPINION_EFFORT} times the budget, and {losses.count(0)} lose nothing",
+        f"{_SECOND_OPINION_EFFORT} times the budget, and {losses.count(0)} lose nothing; "
+        f"the graph's mean swing is {mean_by_game(swings, '.3f')}",
         flush=True,
     )
 

@@ -21,10 +21,10 @@ class Plan(NamedTuple):
 
 _PLANS = {
     "token-battle": Plan(90_000, 200, 40),
-    "arcomage": Plan(60_000, 600, 150),
-    "checkers": Plan(200_000, 200, 20),
+    "arcomage": Plan(60_000, 400, 100),
+    "checkers": Plan(100_000, 200, 16),
     "tic-tac-toe": Plan(4_000, 200, 100),
-    "goofspiel": Plan(2_000, 200, 60),
+    "goofspiel": Plan(2_000, 200, 100),
     "rock-paper-scissors": Plan(30, 60, 60),
 }
 _SEARCHING_BOTS = {"minimax", "mcts", "equilibrium"}

@@ -36,7 +36,7 @@ class ReviewedMove(NamedTuple):
     """The mover's chance before the move, by what it could see."""
 
     chances: list[float]
-    """Every seat's chance. With several rivals, each has that of its own last move."""
+    """Every seat's chance, for a graph. Where cards are hidden it pools what the players knew."""
 
     loss: float
     """The chance that the choice gave away."""
@@ -103,13 +103,10 @@ def review(
 
 
 def _reviewed_moves(replay: Replay, judged: list[_JudgedMove], end: Play) -> list[ReviewedMove]:
-    turns, chances = [], [0.5] * end.seat_count
+    turns, own_chances = [], [0.5] * end.seat_count
     for place, (entry, seat, before, judgement) in enumerate(judged):
-        chances[seat] = judgement.chance
-        if end.seat_count == 2:
-            chances[1 - seat] = 1 - judgement.chance
-        for gone in before.out:
-            chances[gone.seat] = (end.seat_count - gone.rank) / (end.seat_count - 1)
+        own_chances[seat] = judgement.chance
+        chances = _graph_chances(own_chances, judged[place])
         turns.append(
             ReviewedMove(
                 entry=entry,
@@ -125,8 +122,25 @@ def _reviewed_moves(replay: Replay, judged: list[_JudgedMove], end: Play) -> lis
                 note=replay.notes.get(entry),
             )
         )
-        chances[seat] -= judgement.loss
+        gift = judgement.loss / (end.seat_count - 1)
+        own_chances = [min(1.0, chance + gift) for chance in own_chances]
+        own_chances[seat] = judgement.chance - judgement.loss
     return turns
+
+
+def _graph_chances(own_chances: list[float], move: _JudgedMove) -> list[float]:
+    """Return each seat's chance before a move, given what each last thought of its own.
+
+    Two players who see different hands disagree, so a graph of the movers' chances would zigzag.
+    """
+    count = len(own_chances)
+    if count > 2:
+        points = {each.seat: (count - each.rank) / (count - 1) for each in move.before.out}
+        return [points.get(seat, chance) for seat, chance in enumerate(own_chances)]
+    chance = own_chances[move.seat]
+    if not move.judgement.is_open and len(move.before.state.movers()) == 1:
+        chance = (chance + 1 - own_chances[1 - move.seat]) / 2
+    return [1 - chance, chance] if move.seat else [chance, 1 - chance]
 
 
 def _luck(judged: Sequence[_JudgedMove], place: int, end: Play) -> float:

@@ -117,6 +117,7 @@ def test_a_missed_win_is_an_error_and_a_hidden_winning_card_is_luck():
     victim, winner = review(scripted(game, ["play:miners", "play:ogre"], start), game).turns
     assert victim.loss == 0 and victim.luck == -victim.chance < -0.05
     assert (winner.chance, winner.loss, winner.luck) == (1, 0, 0)
+    assert winner.chances[0] == pytest.approx(victim.chance / 2, abs=0.001)
 
 
 class CoinState(NimState):
