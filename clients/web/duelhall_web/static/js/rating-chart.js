@@ -2,7 +2,7 @@
 
 import { h, svg } from "./dom.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [520, 260, 46, 12, 12, 30];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [520, 260, 58, 12, 14, 34];
 const DASHES = ["", "9 4", "2 5", "12 4 2 4", "5 5"];
 
 /** @param {{name: string, points: Point[]}[]} series At most five. A single one shows its deviation. */
