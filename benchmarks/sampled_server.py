@@ -14,13 +14,13 @@ from types import FrameType
 from duelhall_cli.main import main
 
 _INTERVAL_S = 0.001
-_OTHER = "Timers, collections and the rest"
+_OTHER = "The event loop itself, timers and garbage collection"
 _THREADS = "Storing and committing, in the writer's thread"
 _LIFE = "A share of the match's challenge, start and ending"
 
 # By a function's name or a part of its file's path. The innermost frame that is listed decides.
 STAGES = {
-    "Waiting for the socket, and reading it": ["WebSocket.data_received"],
+    "Taking the bytes from the socket": ["WebSocket.data_received"],
     "Parsing the frame": ["WebSocket.parse"],
     "Decoding and validating the request": ["Session._admit"],
     "The session and the match's handler": ["Session.", "MatchHandler."],
