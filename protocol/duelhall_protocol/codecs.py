@@ -96,9 +96,10 @@ class Codec:
         return message
 
 
-_encode_msgpack = msgspec.msgpack.Encoder(enc_hook=_as_plain_value).encode
+encode_msgpack = msgspec.msgpack.Encoder(enc_hook=_as_plain_value).encode
+"""Encodes any value that a message may hold."""
 
-MSGPACK = Codec("duelhall.v1.msgpack", _encode_msgpack, _load_msgpack, bytes)
+MSGPACK = Codec("duelhall.v1.msgpack", encode_msgpack, _load_msgpack, bytes)
 """The codec for MessagePack in binary frames."""
 
 JSON = Codec("duelhall.v1.json", lambda message: to_json(message).decode(), load_json, str)

@@ -137,18 +137,17 @@ class Session:
         except Exception as error:
             self._finish(exchange, error)
             return
-        if not isinstance(request, requests.Move):
-            self._once_moves_are_answered(partial(self._begin_task, exchange, request))
-        elif request.match in self._moving or len(self._moving) >= _MAX_MOVES_AT_ONCE:
-            self._once_moves_are_answered(partial(self._begin_move, exchange, request))
+        if not self._moving or self._may_overlap(request):
+            self._begin(exchange, request)
         else:
-            self._begin_move(exchange, request)
+            self._after_moves.append(partial(self._begin, exchange, request))
 
     async def wait_for_moves(self) -> None:
         """Wait until every move that has begun is answered."""
-        answered = asyncio.Event()
-        self._once_moves_are_answered(answered.set)
-        await answered.wait()
+        if self._moving:
+            answered = asyncio.Event()
+            self._after_moves.append(answered.set)
+            await answered.wait()
 
     def cancel(self) -> None:
         """Give up on the request that is being answered, because the server cannot wait for it."""
@@ -179,11 +178,24 @@ class Session:
             play_access.check_socket_request(request)
         return request
 
-    def _once_moves_are_answered(self, then: Callable[[], None]) -> None:
-        if self._moving:
-            self._after_moves.append(then)
+    def _may_overlap(self, request: requests.Request) -> bool:
+        """Return whether a request may begin before this socket's earlier moves are answered."""
+        return (
+            isinstance(request, requests.Move)
+            and request.match not in self._moving
+            and len(self._moving) < _MAX_MOVES_AT_ONCE
+            # Or one socket could have many matches read from the database at once.
+            and self._services.matches.is_in_memory(request.match)
+        )
+
+    def _begin(self, exchange: _Exchange, request: requests.Request) -> None:
+        if self._connection.closing:  # Its token may have been revoked while the request waited.
+            self._on_ready()
+        elif isinstance(request, requests.Move):
+            self._begin_move(exchange, request)
         else:
-            then()
+            work = report_outcome(self._dispatch(request), partial(self._finish, exchange))
+            self._task = asyncio.create_task(work)
 
     def _begin_move(self, exchange: _Exchange, move: requests.Move) -> None:
         """Hand a move to its match, and go on without waiting for the commit.
@@ -214,13 +226,12 @@ class Session:
         while self._after_moves and not self._moving:
             self._after_moves.pop(0)()
 
-    def _begin_task(self, exchange: _Exchange, request: requests.Request) -> None:
-        work = report_outcome(self._dispatch(request), partial(self._finish, exchange))
-        self._task = asyncio.create_task(work)
-
     def _finish(self, exchange: _Exchange, outcome: Answer | Exception | None) -> None:
         self._task = None
-        self._answer(exchange, outcome)
+        try:
+            self._answer(exchange, outcome)
+        except Exception as error:  # A game may have put anything into a preview.
+            self._answer(exchange, error)
         self._take_next_frame()
 
     def _take_next_frame(self) -> None:

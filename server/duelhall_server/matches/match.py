@@ -15,13 +15,14 @@ from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from duelhall_games import Game, IllegalMove, Result
 from duelhall_games.play import TIED_TIMEOUT, BrokenRulesError, Play
 from duelhall_games.ranking import with_seats_out
 from duelhall_protocol import Code, Refusal
+from duelhall_protocol.codecs import encode_msgpack
 from duelhall_protocol.messages import Action, MatchHeader, State
 from duelhall_server.matches.boardless import BoardlessPlay
 from duelhall_server.matches.clocks import Clocks
@@ -165,7 +166,7 @@ class Match(Struct, frozen=True):
                 paused_at = self.restart_paused_at
         elif isinstance(play, Play) and play.last:
             events = play.last["events"]
-            crc = crc32(msgpack.encode(events), crc)
+            crc = crc32(encode_msgpack(events), crc)
             if card := play.game.card_played(events):
                 cards |= {(play.last["seat"], card)}
         return replace(

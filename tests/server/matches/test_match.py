@@ -1,11 +1,12 @@
 """The pure match. Time is a number here, so nothing sleeps."""
 
+import numpy
 import pytest
 from msgspec.structs import replace
 
 from duelhall_games import load_game
 from duelhall_protocol import Refusal
-from duelhall_server.matches.log import MatchLog, Player, Setup
+from duelhall_server.matches.log import MatchLog, Move, Player, Setup
 from duelhall_server.matches.match import Match, MatchTimeouts
 from duelhall_server.matches.replay import BrokenLogError, replay
 from tests.support.playing import arcomage_position
@@ -166,3 +167,14 @@ def test_a_log_that_does_not_replay_says_where():
         replay(
             GAME, MatchLog(match.setup, (match.moves[0], replace(match.moves[1], move="play:x")))
         )
+
+
+def test_an_event_may_hold_a_subclass_of_a_plain_value():
+    match = new_match()
+    play = match.play.after(move := match.play.state.legal()[0])
+
+    def crc_with(value):
+        last = play.last | {"events": [*play.last["events"], {"type": "odds", "chance": value}]}
+        return match.with_move(replace(play, last=last), Move(0, 0, move, None)).crc
+
+    assert crc_with(numpy.float64(0.5)) == crc_with(0.5) != crc_with(0.25)
