@@ -58,9 +58,11 @@ async def centre(locator):
 
 @pytest.mark.parametrize("title", ["Checkers", "Tic-tac-toe"])
 async def test_a_guest_finishes_a_game_against_a_bot(server, browser, title):
+    game = next(game for game in (await server.get("/games"))["games"] if game["title"] == title)
+    level = next(level["name"] for level in game["levels"] if level["bot"] == "house-greedy")
     async with house_bot(server, "greedy"):
         page = await browser.open(server, reduced_motion="reduce")
-        await page.get_by_role("region", name=title).get_by_label("Medium").check()
+        await page.get_by_role("region", name=title).get_by_label(level).check()
         await press(page, f"Play {title}")
         match = await in_match(page)
         await without_pauses(page)
