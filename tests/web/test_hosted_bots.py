@@ -244,7 +244,7 @@ async def test_a_match_s_log_is_for_the_owner_and_all_see_that_the_bot_is_hosted
         await expect(other.locator("li, tr", has_text="hosted")).to_contain_text(["minnow"])
     async with other.expect_request_finished(lambda request: request.url.endswith("/hosting")):
         await other.goto(f"{server.url}/match/{match}")
-    await expect(other.locator(".actions button")).to_have_text(["Review", "Save"])
+    await expect(other.locator(".actions button")).to_have_text(["Save"])
 
 
 async def test_an_operator_manages_runners_and_downloads_frozen_versions(
