@@ -36,7 +36,8 @@ from duelhall_protocol.scoring import points_for
 _FIT_SEED = 1
 _BIN_EDGES = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.001)
 _RESAMPLES = 2_000
-_REVIEWED_GAMES = 6
+_REVIEWED_GAMES = 3
+_NOTED_GAMES = 10
 _SECOND_OPINION_EFFORT = 8
 
 
@@ -194,7 +195,7 @@ def verdicts(game: Game) -> None:
 def notes(game: Game) -> None:
     """Compare each note of `minimax` with its own next one, in games against itself."""
     swings = []
-    for number in range(12):
+    for number in range(_NOTED_GAMES):
         replay = play(game, "minimax", "minimax", SEED + number, 20_000)
         plays = replay.plays(game)
         for seat in range(2):

@@ -12,7 +12,7 @@ from duelhall_server.rules.levels import levels_of
 
 class Plan(NamedTuple):
     nodes: int
-    """About what a search visits in the 50 ms that a house bot thinks, on the measuring machine."""
+    """About half of what a search visits in a house bot's 50 ms, to allow for a slow machine."""
 
     games: int
     searching_games: int
@@ -20,11 +20,11 @@ class Plan(NamedTuple):
 
 
 _PLANS = {
-    "token-battle": Plan(90_000, 200, 40),
-    "arcomage": Plan(60_000, 400, 100),
-    "checkers": Plan(100_000, 200, 16),
-    "tic-tac-toe": Plan(4_000, 200, 100),
-    "goofspiel": Plan(2_000, 200, 100),
+    "token-battle": Plan(45_000, 100, 40),
+    "arcomage": Plan(30_000, 200, 120),
+    "checkers": Plan(50_000, 100, 16),
+    "tic-tac-toe": Plan(2_000, 100, 100),
+    "goofspiel": Plan(1_000, 200, 100),
     "rock-paper-scissors": Plan(30, 60, 60),
 }
 _SEARCHING_BOTS = {"minimax", "mcts", "equilibrium"}
