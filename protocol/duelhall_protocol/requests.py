@@ -312,7 +312,7 @@ class DeclineDraw(_Request):
 
 
 class Abort(_Request):
-    """Calls a match off before its first move."""
+    """Calls a match off at its start."""
 
     type: Literal["abort"]
     match: Label

@@ -42,6 +42,7 @@ class MatchModel:
         is_contest = row["tournament"] or not (row["ladder"] or "-open").endswith("-open")
         self.draws = DrawModel(is_allowed=not is_contest)
         self._allows_abort = row["challenge"] and self.game not in _GAMES_WITH_A_DEAL
+        self._is_rated = bool(row["ladder"])
         self.abort_asked = self.is_void = False
         self.seqs = {}
         self.turns_shown = set()
@@ -148,8 +149,10 @@ class MatchModel:
         if self.current.result:
             has_cause, ranks = self.result == self.current.result, self.reference.ranks()
         elif reason == "aborted":
-            is_asked = any((seat, "abort") in self.sent for seat in range(len(seats)))
-            is_by_player = is_asked and self._allows_abort and not self.moves
+            askers = {seat for seat in range(len(seats)) if (seat, "abort") in self.sent}
+            is_late = self.moves and (self._is_rated or len(self.reference.playing) < len(seats))
+            not_moved = askers - {seat for _, seat, _ in self.moves}
+            is_by_player = bool(not_moved and self._allows_abort and not is_late)
             has_cause = winner is None and (self.abort_asked or is_by_player)
             ranks = [1] * len(seats)
         elif reason == "agreement":

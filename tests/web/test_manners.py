@@ -95,7 +95,7 @@ async def test_two_people_agree_a_draw_play_again_and_see_each_other_go(server, 
 
     await press(phone, "Rematch")
     await press(desk, "Accept")
-    await play(desk, "b2")
+    await play(phone, "b2")
     await press(phone, "Resign")
     await press(phone.get_by_role("dialog"), "Resign")
     await expect(desk.locator(".series-score")).to_have_text(

@@ -269,7 +269,7 @@ class Client:
         await self.request("decline_draw", match=match)
 
     async def abort(self, match: str) -> None:
-        """Call a match off before its first move, while its state's `may` has `"abort"`."""
+        """Call a match off at its start, while its state's `may` has `"abort"`."""
         await self.request("abort", match=match)
 
     async def hint(self, match: str, turn: int) -> str:

@@ -138,6 +138,8 @@ class LobbyScreen(Screen[None]):
             label += " (your move)"
             if match["left_ms"] is not None:
                 label += f", {duration_text(match['left_ms'])} left"
+        elif match["is_out"]:
+            label += " (you are out)"
         return match["id"], label, partial(self._open_match, match["id"])
 
     def _withdraw_entry(self, offer: Any, titles: dict[str, str]) -> tuple[str, str, Action]:

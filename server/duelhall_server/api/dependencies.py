@@ -84,6 +84,14 @@ Anyone = Annotated[Bearer | None, Depends(_anyone)]
 """The caller, or None for a request without a token."""
 
 
+async def _guest_address(caller: Anyone, address: Address) -> str | None:
+    return address if caller and caller.account.guest else None
+
+
+GuestAddress = Annotated[str | None, Depends(_guest_address)]
+"""The caller's address if the caller is a guest, and otherwise None."""
+
+
 async def _signed_in(caller: Anyone) -> Bearer:
     if caller is None:
         raise Refusal(Code.UNAUTHORIZED, "sign in, and send `Authorization: Bearer TOKEN`")

@@ -274,10 +274,16 @@ class Session:
                 handler = self._handler_for(request.match)
                 return {"previews": await handler.preview(account_id, request.turn, request.moves)}
             case _ if isinstance(request, SeatRequest):
+                if isinstance(request, requests.Abort):
+                    self._charge_for_abort(request.match)
                 await self._handler_for(request.match).command(account_id, request.type)
             case requests.Hint():
                 account = require_account(connection)
-                return {"move": await services.hints.hint(account, request.match, request.turn)}
+                return {
+                    "move": await services.hints.hint(
+                        account, connection.address, request.match, request.turn
+                    )
+                }
             case requests.Watch():
                 self._charge_for_replay(request.match)
                 await services.match_router.watch(connection, request.match)
@@ -339,6 +345,13 @@ class Session:
             return handler
         self._charge_for_replay(match_id)
         return MatchProxy(self._services.match_router, match_id)
+
+    def _charge_for_abort(self, match_id: str) -> None:
+        """Limit aborts of rated matches, because a new challenge draws the seats again."""
+        services, account = self._services, self._connection.account
+        listing = services.match_router.directory.get(match_id)
+        if account and listing and listing.ladder and listing.challenge:
+            services.limiter.rated_aborts.charge(f"account {account.owner_key}")
 
     def _charge_for_replay(self, match_id: str) -> None:
         """Charge extra for a match that must be read from the database and replayed."""

@@ -183,7 +183,9 @@ class Application:
         offer_starter = OfferStarter(database, starter, ladders)
         shared = (decks, catalog, ladders, self.connections, self.limiter)
         challenges = Challenges(offer_starter, starter, *shared, settings.challenge_ms)
-        correspondence = CorrespondenceOffers(database, offer_starter, starter, *shared)
+        correspondence = CorrespondenceOffers(
+            database, offer_starter, starter, *shared, self.privacy
+        )
         self.invitations = Invitations(
             database, offer_starter, correspondence, *shared, settings.invitation_ms
         )
@@ -239,7 +241,15 @@ class Application:
             LadderService(database, ladders, scheduler, benched, limiter),
             TournamentService(database),
             LobbyOverview(
-                peers, connections, self.directory, router, lobby, catalog, database, ladders
+                peers,
+                connections,
+                self.directory,
+                router,
+                lobby,
+                catalog,
+                database,
+                ladders,
+                self.privacy,
             ),
             router,
             HistoryService(database, catalog, ladders, limiter),

@@ -58,6 +58,7 @@ class AccessSettings(BaseSettings):
     upload_rate: Rate = "60 per hour"
     review_rate: Rate = "120 per hour"
     hint_rate: Rate = "20 per minute"
+    rated_abort_rate: Rate = "3 per day"
     waiting_reviews: PositiveInt = 100
     connections_per_address: PositiveInt = 2048
     http_connections_per_address: PositiveInt = 4096

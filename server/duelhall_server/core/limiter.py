@@ -24,6 +24,8 @@ _TOKEN_MEMORY_S = 600
 _UPLOADS_AT_ONCE = 32
 _OWN_WAITING_REVIEWS = 5
 _WAITING_HINTS = 16
+_CHALLENGES_TO_ONE_OPPONENT = 3
+_GUESTS_CHALLENGES_TO_ONE_PLAYER = 5
 
 
 class Limiter:
@@ -59,6 +61,10 @@ class Limiter:
         self.hosting_changes = rate("one owner's changes to hosted bots", settings.token_rate)
         self.reviews = rate("one account's or address's new reviews", settings.review_rate)
         self.hints = rate("one player's hints", settings.hint_rate)
+        self.rated_aborts = rate("one owner's aborts of rated matches", settings.rated_abort_rate)
+        self.declined_challenges = rate(
+            "your correspondence challenges that one player declines", "3 per day"
+        )
         # Nodes count these together. They report a rare use at once, and frequent ones in batches.
         self.rare_rates = (
             self.sign_ups,
@@ -72,6 +78,8 @@ class Limiter:
             self.hosting_changes,
             self.reviews,
             self.hints,
+            self.rated_aborts,
+            self.declined_challenges,
         )
         self.frequent_rates = (self.http, self.address_requests)
 
@@ -90,6 +98,14 @@ class Limiter:
             count("one owner's uploads at once", _UPLOADS_AT_ONCE, "await the answers"), 1
         )
         self.hinting = KeyedSemaphore(count("hints that wait", _WAITING_HINTS, "try again"), 1)
+        self.guests_hinting = KeyedSemaphore(
+            count("the waiting hints of one address's guests", _WAITING_HINTS, "try again"), 1
+        )
+        self.guests_waiting_reviews = count(
+            "the waiting reviews of one address's guests",
+            max(1, settings.waiting_reviews // 5),
+            "try later, or register",
+        )
         self.waiting_reviews = count("reviews that wait", settings.waiting_reviews, "try later")
         self.own_waiting_reviews = count(
             "one account's or address's reviews that wait", _OWN_WAITING_REVIEWS, "await one"
@@ -110,6 +126,16 @@ class Limiter:
             "the correspondence challenges that wait for one player",
             settings.correspondence_per_account,
             "send an invitation's link instead",
+        )
+        self.guests_waiting_challenges = count(
+            "the guests' correspondence challenges that wait for one player",
+            _GUESTS_CHALLENGES_TO_ONE_PLAYER,
+            "register, or send an invitation's link instead",
+        )
+        self.own_waiting_challenges = count(
+            "your correspondence challenges that wait for one player",
+            _CHALLENGES_TO_ONE_OPPONENT,
+            "await an answer, or withdraw one",
         )
         self.challenges = count(
             "one account's open challenges", settings.challenges_per_account, "withdraw one"

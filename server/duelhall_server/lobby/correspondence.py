@@ -19,6 +19,7 @@ from duelhall_protocol.messages import (
 )
 from duelhall_server.accounts import account_store
 from duelhall_server.accounts.decks import DeckService
+from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.connections.connection import Connection, require_account
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.core.account import Account
@@ -62,6 +63,7 @@ class CorrespondenceOffers:
     ladders: LadderRegistry
     connections: ConnectionRegistry
     limiter: Limiter
+    privacy: Privacy
 
     def __post_init__(self) -> None:
         self._lock = asyncio.Lock()
@@ -100,7 +102,11 @@ class CorrespondenceOffers:
         opponents = await self.database.read(_find_people, request.opponent_names)
         check_opponents(account, opponents, rated=request.rated)
         players += [Invitee(opponent, accepted=False) for opponent in opponents]
+        self._check_admitted(players)
         rematch = arrangement.rematch if arrangement else None
+        if not rematch:
+            for opponent in opponents:
+                self.limiter.declined_challenges.check(_pair_key(account, opponent))
         offer_id = rematch_id(rematch) if rematch else new_ordered_id()
         async with self._lock:
             self._in_challenges.update(each.account.id for each in players)
@@ -122,7 +128,8 @@ class CorrespondenceOffers:
                 self._in_challenges.discard(account.id)
             for offer in challenges:
                 if offer.host.id != account.id:
-                    with contextlib.suppress(Refusal):  # Its game or pool may be gone.
+                    with contextlib.suppress(Refusal):  # Its game, pool or guest may be gone.
+                        self._check_admitted(offer.players)
                         self._send_challenge(connection, offer)
 
     async def accept(self, connection: Connection, request: requests.Accept) -> None:
@@ -156,7 +163,10 @@ class CorrespondenceOffers:
     async def decline(self, connection: Connection, challenge_id: str, message: str | None) -> None:
         account = require_account(connection)
         async with self._lock:
-            await self._leave(await self._received(account, challenge_id), account, message)
+            offer = await self._received(account, challenge_id)
+            await self._leave(offer, account, message)
+            if not offer.rematch:
+                self.limiter.declined_challenges.allows(_pair_key(offer.host, account))
 
     async def withdraw(self, connection: Connection, challenge_id: str) -> None:
         account = require_account(connection)
@@ -188,11 +198,43 @@ class CorrespondenceOffers:
     ) -> StoredOffer:
         host, *opponents = (each.account for each in players)
         self.limiter.invitations.check(len(invitation_store.list_open(db, host.id)))
-        for opponent in opponents:
-            self.limiter.waiting_challenges.check(invitee_store.count_unanswered(db, opponent.id))
+        if not rematch:  # A match has only one, so rematches cannot flood anybody.
+            for opponent in opponents:
+                self._check_room_for_challenge(db, host, opponent)
         invitation_store.create_challenge(db, offer_id, host.id, terms, _LIFETIME_MS, rematch)
         invitee_store.add(db, offer_id, players)
         return StoredOffer(offer_id, terms, players, is_challenge=True, rematch=rematch)
+
+    def _check_room_for_challenge(self, db: Db, host: Account, opponent: Account) -> None:
+        """Refuse a challenge past the share of its host, of all guests or of all members."""
+        limiter, waiting = self.limiter, invitee_store.waiting_challengers(db, opponent.id)
+        own = sum(each.owner_key == host.owner_key for each in waiting)
+        limiter.own_waiting_challenges.check(own)
+        shared = limiter.guests_waiting_challenges if host.guest else limiter.waiting_challenges
+        shared.check(sum(each.guest == host.guest for each in waiting))
+
+    def _check_admitted(self, players: list[Invitee]) -> None:
+        """Refuse a guest on a private server, whose offer may be from when it was open."""
+        for account in (each.account for each in players):
+            if account.guest and self.privacy.is_private:
+                message = f"this server is private and closed to guests, and {account.name} is one"
+                raise Refusal(Code.FORBIDDEN, message)
+
+    async def _without_barred_guests(self, offer: StoredOffer) -> StoredOffer:
+        """On a private server, free guests' seats at an invitation. Refuse if it needs a guest."""
+        self._check_admitted(offer.players if offer.is_challenge else offer.players[:1])
+        for account in [each.account for each in offer.players]:
+            if account.guest and self.privacy.is_private:
+                offer = await self.database.write(invitee_store.remove, offer.id, account)
+        return offer
+
+    def _check_still_below_limit(self, account: Account) -> None:
+        """Refuse if a player has reached the limit on matches since agreeing to this one."""
+        try:
+            self.starter.check_correspondence_limit(account.id)
+        except Refusal as refusal:
+            message = f"{account.name} has no room for this match yet: {refusal.message}"
+            raise Refusal(refusal.code, message, refusal.retry_after_ms) from None
 
     async def _accepting(self, account: Account, game: Game, deck: str | Deck | None) -> Invitee:
         """Check that an account may agree to a match, and fix the cards that it will bring."""
@@ -216,6 +258,7 @@ class CorrespondenceOffers:
         self, offer: StoredOffer, account: Account, deck: str | Deck | None
     ) -> None:
         """Store an acceptance, or start the match if it is the last."""
+        offer = await self._without_barred_guests(offer)
         game = self.catalog.current(offer.terms.game, offer.terms.pool)
         arrangement = None
         if offer.rematch and (earlier := await self.database.read(match_store.load, offer.rematch)):
@@ -226,6 +269,8 @@ class CorrespondenceOffers:
         if len(others) + 1 < offer.terms.seats:
             self._announce_seats(await self.database.write(invitee_store.accept, offer.id, own))
             return
+        for each in others:
+            self._check_still_below_limit(each.account)
         players = {each.account: _as_player(each, game) for each in (*others, own)}
         await self.offer_starter.start(
             game, offer.terms, players, offer.id, arrangement=arrangement, requesters=()
@@ -271,6 +316,10 @@ class CorrespondenceOffers:
     def _tell_players(self, offer: StoredOffer, message: Message) -> None:
         for each in offer.players:
             self.connections.deliver(each.account.id, message)
+
+
+def _pair_key(host: Account, opponent: Account) -> str:
+    return f"{host.owner_key} to {opponent.id}"
 
 
 def _check_person(account: Account) -> None:

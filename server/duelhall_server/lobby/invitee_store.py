@@ -77,18 +77,32 @@ def offers_of(db: Connection, account_id: int) -> list[StoredOffer]:
     return _open_offers(db, invitations.c.id.in_(own))
 
 
-def listed(db: Connection, limit: int) -> list[StoredOffer]:
-    """Return the newest open invitations that the lobby is to show, oldest first."""
+def listed(db: Connection, limit: int, per_host: int, *, with_guests: bool) -> list[StoredOffer]:
+    """Return the open invitations that the lobby is to show.
+
+    Each host's newest comes before anyone's second, and a member's before a guest's, so that a few
+    accounts cannot push out the rest.
+    """
     has_players = invitations.c.id.in_(select(invitees.c.invitation_id).correlate(None))
-    shown = select(invitations.c.id).where(invitations.c.listed, has_players, is_open())
-    ids = db.scalars(shown.order_by(invitations.c.expires_at.desc()).limit(limit)).all()
-    return _open_offers(db, invitations.c.id.in_(ids)) if ids else []
+    newest_first = invitations.c.expires_at.desc()
+    nth = func.row_number().over(partition_by=invitations.c.host_id, order_by=newest_first)
+    query = select(*invitations.c["id", "expires_at"], accounts.c.guest, nth.label("nth"))
+    query = query.join(accounts).where(invitations.c.listed, has_players, is_open())
+    numbered = (query if with_guests else query.where(~accounts.c.guest)).subquery()
+    shown = select(numbered.c.id).where(numbered.c.nth <= per_host)
+    shown = shown.order_by(numbered.c.nth, numbered.c.guest, numbered.c.expires_at.desc())
+    if not (ids := db.scalars(shown.limit(limit)).all()):
+        return []
+    return sorted(_open_offers(db, invitations.c.id.in_(ids)), key=lambda each: ids.index(each.id))
 
 
-def count_unanswered(db: Connection, account_id: int) -> int:
-    own = select(func.count()).select_from(invitees.join(invitations))
-    query = own.where(invitees.c.account_id == account_id, ~invitees.c.accepted, is_open())
-    return db.execute(query).scalar_one()
+def waiting_challengers(db: Connection, account_id: int) -> list[Account]:
+    """Return the host of each challenge that awaits an account's answer, apart from rematches."""
+    hosts = invitees.join(invitations).join(accounts, accounts.c.id == invitations.c.host_id)
+    query = select(*accounts.c["id", "name", "kind", "owner_id", "guest", "role"])
+    query = query.select_from(hosts).where(invitations.c.rematch.is_(None), is_open())
+    rows = db.execute(query.where(invitees.c.account_id == account_id, ~invitees.c.accepted))
+    return [as_account(row) for row in rows]
 
 
 def accounts_in_challenges(db: Connection) -> set[int]:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from duelhall_protocol.requests import DEFAULT_CLOCK, TimeControl
 from duelhall_server.accounts.names import HOUSE_PREFIX
+from duelhall_server.accounts.privacy import Privacy
 from duelhall_server.connections.registry import ConnectionRegistry
 from duelhall_server.db.database import Database
 from duelhall_server.ladders.registry import LadderRegistry
@@ -75,6 +76,7 @@ class LobbyOverview:
     catalog: RulesCatalog
     database: Database
     ladders: LadderRegistry
+    privacy: Privacy
 
     async def read(self) -> Overview:
         # Or the list might lack a match whose players have just seen it begin.
@@ -108,5 +110,7 @@ class LobbyOverview:
         queued = Counter(dict.fromkeys(self.catalog.games, 0))
         for queue in queues:
             queued[queue.game] += queue.waiting
-        waiting = await read_waiting_list(self.database, self.ladders, open_seats)
+        waiting = await read_waiting_list(
+            self.database, self.ladders, open_seats, self.privacy.is_private
+        )
         return Overview(house, players, matches, dict(queued), queues, waiting)

@@ -46,5 +46,5 @@ def _summarize(state: State) -> OwnMatch:
     )
 
 
-def _urgency(match: OwnMatch) -> tuple[bool, float]:
-    return not match.is_my_turn, math.inf if match.left_ms is None else match.left_ms
+def _urgency(match: OwnMatch) -> tuple[bool, bool, float]:
+    return match.is_out, not match.is_my_turn, math.inf if match.left_ms is None else match.left_ms

@@ -1,6 +1,8 @@
 """Works out a rematch from the match before it: the terms, the seats and the running score."""
 
 import reprlib
+from collections.abc import Sequence
+from typing import TypeVar
 
 from duelhall_games import Deck, Game
 from duelhall_protocol import Code, Refusal, requests
@@ -10,6 +12,8 @@ from duelhall_server.core.account import Account
 from duelhall_server.lobby.terms import Arrangement
 from duelhall_server.matches.log import ABORTED, VOID, MatchLog, Setup
 from duelhall_server.rules.catalog import RulesCatalog
+
+T = TypeVar("T")
 
 
 def checked_earlier(earlier: MatchLog | None, match_id: str, account: Account) -> MatchLog:
@@ -42,10 +46,9 @@ def challenge_for(
 
 
 def arrangement_for(game: Game, earlier: MatchLog) -> Arrangement:
-    """Return the rematch's seats and score. The second seat goes first, and the first goes last."""
-    first, *others = earlier.setup.players
+    """Return the rematch's seats and score."""
     return Arrangement(
-        seating=tuple(each.account_id for each in (*others, first)),
+        seating=tuple(each.account_id for each in _reseated(earlier.setup.players, earlier)),
         decks={
             each.account_id: each.deck
             for each in earlier.setup.players
@@ -64,8 +67,14 @@ def _series_after(earlier: MatchLog) -> Series | None:
     if ending.displayed_result not in (ABORTED, VOID) and not setup.start:
         games += 1
         score = [own + points_by_rank(seat, ending.ranks) for seat, own in enumerate(score)]
-    rotated = [round(own, 6) for own in (*score[1:], score[0])]
-    return Series(games=games, score=rotated) if games else None
+    by_new_seat = [round(own, 6) for own in _reseated(score, earlier)]
+    return Series(games=games, score=by_new_seat) if games else None
+
+
+def _reseated(by_seat: Sequence[T], earlier: MatchLog) -> Sequence[T]:
+    """Move the first seat to the end, but not after an abort, or players could pick a seat."""
+    assert earlier.ending
+    return by_seat if earlier.ending.result == ABORTED else (*by_seat[1:], by_seat[0])
 
 
 def _clock_choice(clock: Clock) -> requests.TimeControl | requests.DaysPerMove:

@@ -20,7 +20,6 @@ from duelhall_server.ratings.glicko import Rating
 
 _MAX_LISTED = 30
 _MAX_PER_HOST = 3
-_MAX_READ = 100
 
 
 @dataclass(frozen=True)
@@ -41,19 +40,27 @@ class Waiting(Terms):
 
 
 async def read_waiting_list(
-    database: Database, ladders: LadderRegistry, live: Sequence[OpenSeats]
+    database: Database, ladders: LadderRegistry, live: Sequence[OpenSeats], is_private: bool
 ) -> list[Waiting]:
     """Return `live`, and then the listed invitations to correspondence matches."""
     try:
-        return await database.read(_read, ladders, live)
+        return await database.read(_read, ladders, live, is_private)
     except UnavailableError:  # The lobby is still worth showing.
         return [_describe(each, {}) for each in _shown(live)]
 
 
-def _read(db: Db, ladders: LadderRegistry, live: Sequence[OpenSeats]) -> list[Waiting]:
+def _read(
+    db: Db, ladders: LadderRegistry, live: Sequence[OpenSeats], is_private: bool
+) -> list[Waiting]:
     stored = [
-        OpenSeats.at_invitation(offer.id, offer.terms, [each.account for each in offer.players])
-        for offer in reversed(invitee_store.listed(db, _MAX_READ))
+        OpenSeats.at_invitation(
+            offer.id,
+            offer.terms,
+            [each.account for each in offer.players if not (is_private and each.account.guest)],
+        )
+        for offer in invitee_store.listed(
+            db, _MAX_LISTED, _MAX_PER_HOST, with_guests=not is_private
+        )
     ]
     shown = [
         (each, ladders.open_ladder(each.terms.game, each.terms.seats))

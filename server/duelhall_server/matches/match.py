@@ -69,6 +69,9 @@ class Match(Struct, frozen=True):
     moves: tuple[Move, ...] = ()
     """The log, including the moves that wait for others of their step."""
 
+    abort_seats: tuple[int, ...] = ()
+    """The seats that may still abort."""
+
     draw_offers: DrawOffers = DrawOffers()
     epoch: int = 0
     restart_paused_at: int | None = None
@@ -83,9 +86,13 @@ class Match(Struct, frozen=True):
     def from_play(cls, setup: Setup, play: Play | BoardlessPlay) -> "Match":
         seats = len(setup.players)
         clocks = Clocks((setup.clock["initial_ms"],) * seats) if setup.clock else None
-        fixed = Permissions.of(setup, play), first_header(setup)
-        crc = _position_crc(play, 0)
-        return cls(setup, play, play.movers, clocks, (None,) * seats, *fixed, crc)
+        permissions = Permissions.of(setup, play)
+        fixed = permissions, first_header(setup)
+        return cls(
+            *(setup, play, play.movers, clocks, (None,) * seats, *fixed),
+            crc=_position_crc(play, 0),
+            abort_seats=() if permissions.why_no_abort else tuple(range(seats)),
+        )
 
     @property
     def turn(self) -> int:
@@ -170,7 +177,7 @@ class Match(Struct, frozen=True):
             if card := play.game.card_played(events):
                 cards |= {(play.last["seat"], card)}
         return replace(
-            self,
+            self._with_aborts_after(play, move) if self.abort_seats else self,
             play=play,
             movers=movers,
             clocks=clocks,
@@ -180,15 +187,22 @@ class Match(Struct, frozen=True):
             restart_paused_at=paused_at,
         )
 
+    def _with_aborts_after(self, play: Play | BoardlessPlay, move: Move) -> "Match":
+        """End the mover's right to abort, or everybody's if the others could gain by keeping it."""
+        has_dealt = not isinstance(play, Play) or play.draws > 0
+        if self.setup.ladder or move.is_departure or has_dealt:
+            return replace(self, abort_seats=())
+        return replace(self, abort_seats=tuple(s for s in self.abort_seats if s != move.seat))
+
     def resign(self, seat: int, now: int) -> Step:
         self.check_playing(seat)
         return self._without([seat], "resignation", now)
 
     def abort_by(self, seat: int, now: int) -> Step:
-        """Abort the match because a player asks to, which is allowed only before it has begun."""
+        """Abort the match because a player asks to, which is allowed only at its very start."""
         self.check_playing(seat)
-        if self.permissions.why_no_abort or self.moves:
-            why = self.permissions.why_no_abort or "a match cannot be aborted after its first move"
+        if seat not in self.abort_seats:
+            why = self.permissions.why_no_abort or "it is too late to abort; offer a draw or resign"
             raise Refusal(Code.FORBIDDEN, why)
         return self.abort(now)
 
@@ -415,7 +429,7 @@ class Match(Struct, frozen=True):
         permissions, offers = self.permissions, self.draw_offers
         if not (offers.made and (self.agreeing_seats() or offers.why_no_offer(seat, self.turn))):
             allowed.append("offer_draw")
-        if not (self.moves or permissions.why_no_abort):
+        if seat in self.abort_seats:
             allowed.append("abort")
         if seat == permissions.hint_seat and seat in self.movers:
             allowed.append("hint")

@@ -98,8 +98,8 @@ class MatchRouter:
                 await self.peers.call(listing.node, self.serve_reconnect, listing.id, connection.id)
 
     async def own_states(self, account_id: int) -> list[State]:
-        """Return an account's state of each running match that it still plays."""
-        listings = self.directory.played_by(account_id)
+        """Return an account's state of each of its running matches, even one that it is out of."""
+        listings = self.directory.for_account(account_id)
         calls = [self.call_owner(self.serve_own_state, each.id, account_id) for each in listings]
         return [state for state in await asyncio.gather(*calls) if not state["result"]]
 

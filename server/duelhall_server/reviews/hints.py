@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import reprlib
+from contextlib import nullcontext
 from dataclasses import dataclass
-
-from sqlalchemy import Connection, or_, select
 
 from duelhall_games import Game
 from duelhall_protocol import Code, Refusal
@@ -13,11 +12,11 @@ from duelhall_protocol.messages import State
 from duelhall_server.core.account import Account
 from duelhall_server.core.limiter import Limiter
 from duelhall_server.db.database import Database
-from duelhall_server.db.schema import matches, seats
 from duelhall_server.matches import match_store
 from duelhall_server.matches.log import MatchLog
 from duelhall_server.matches.permissions import may_have_hints
 from duelhall_server.matches.replay import replay
+from duelhall_server.reviews import rated_play
 from duelhall_server.reviews.judge import Judge, JudgeError
 from duelhall_server.rules.catalog import RulesCatalog
 
@@ -34,7 +33,7 @@ class HintService:
     judge: Judge | None
     time_limit_ms: int
 
-    async def hint(self, account: Account, match_id: str, turn: int) -> str:
+    async def hint(self, account: Account, address: str, match_id: str, turn: int) -> str:
         """Return a good move, found from nothing but the state that the player was sent."""
         self.limiter.hints.charge(f"account {account.owner_key}")
         if not (match_log := await self.database.read(match_store.load, match_id)):
@@ -50,17 +49,21 @@ class HintService:
             message = "hints are only for a person in an unrated match against bots"
             raise Refusal(Code.FORBIDDEN, message)
         state = await asyncio.to_thread(_state_to_move, game, match_log, seat, turn)
-        if await self.database.read(_plays_for_a_result, account.id, game.id):
-            message = "there are no hints while you are playing a rated or tournament match"
-            raise Refusal(Code.FORBIDDEN, message)
-        return await self._search(game, state)
+        await self.database.read(rated_play.check_hint, account.id, game.id)
+        return await self._search(game, state, address if account.guest else None)
 
-    async def _search(self, game: Game, state: State) -> str:
+    async def _search(self, game: Game, state: State, guest_address: str | None) -> str:
         if not self.judge:
             raise Refusal(Code.FORBIDDEN, "this server gives no hints")
+        # Anyone can make any number of guests, so those of one address take one place in the line.
+        guests = self.limiter.guests_hinting.turn(guest_address) if guest_address else nullcontext()
         try:
             # The wait for a turn counts too, because the player's next move waits for this answer.
-            async with asyncio.timeout(self.time_limit_ms / 1000), self.limiter.hinting.turn(""):
+            async with (
+                asyncio.timeout(self.time_limit_ms / 1000),
+                guests,
+                self.limiter.hinting.turn(""),
+            ):
                 return await self.judge.best_move(game.rules, state)
         except TimeoutError:
             raise Refusal(Code.UNAVAILABLE, "no hint was found in time; try again") from None
@@ -74,16 +77,3 @@ def _state_to_move(game: Game, match_log: MatchLog, seat: int, turn: int) -> Sta
     match = replay(game, match_log)
     match.check_turn(seat, turn)
     return match.state_for(seat, 0)
-
-
-def _plays_for_a_result(db: Connection, account_id: int, game_id: str) -> bool:
-    """Return whether the account has a rated or tournament match that a hint could help it in.
-
-    It could copy that match's moves into another. OpenSpiel has twins of some games, so any live
-    match counts. A correspondence match lasts for weeks, and counts only for its own game.
-    """
-    query = select(matches.c.game, matches.c.clock).join(seats)
-    query = query.where(seats.c.account_id == account_id, seats.c.finish.is_(None))
-    counts = or_(matches.c.season_id.is_not(None), matches.c.tournament.is_not(None))
-    running = db.execute(query.where(matches.c.finish.is_(None), counts))
-    return any(match.game == game_id or "days" not in (match.clock or {}) for match in running)

@@ -42,6 +42,9 @@ class Progress(NamedTuple):
 @dataclass
 class _Job:
     limit_key: str
+    guest_address: str | None
+    """Set if a guest has asked. Guests are free to make, so an address's share one limit."""
+
     done: float = 0
 
 
@@ -63,19 +66,25 @@ class ReviewQueue:
         self._judging = asyncio.Lock()
         self.peers.register(self._request_on_leader)
 
-    async def request(self, match_id: str, limit_key: str) -> Progress | None:
+    async def request(
+        self, match_id: str, limit_key: str, guest_address: str | None
+    ) -> Progress | None:
         """See that a match is being reviewed, or refuse. Return None if its review is stored."""
-        progress = await self.peers.call_leader(self._request_on_leader, match_id, limit_key)
+        progress = await self.peers.call_leader(
+            self._request_on_leader, match_id, limit_key, guest_address
+        )
         return Progress(*progress) if progress else None
 
     @procedure("reviews.request")
-    async def _request_on_leader(self, match_id: str, limit_key: str) -> tuple[int, float] | None:
+    async def _request_on_leader(
+        self, match_id: str, limit_key: str, guest_address: str | None
+    ) -> tuple[int, float] | None:
         if failure := self._failures.get(match_id):
             raise Refusal(*failure.args)
         if match_id not in self._jobs:
             if await self.database.read(review_store.is_stored, match_id):
                 return None
-            self._check_limits(limit_key)
+            self._check_limits(limit_key, guest_address)
             game, match_log = await load_finished(self.database, self.catalog, match_id, "reviewed")
             _check_can_review(game, match_log)
             if all(move.is_departure for move in match_log.moves):
@@ -85,15 +94,18 @@ class ReviewQueue:
             if not self.judge:
                 raise Refusal(Code.FORBIDDEN, "this server makes no reviews")
             if match_id not in self._jobs:  # Another reader may have asked meanwhile.
-                self._check_limits(limit_key)
+                self._check_limits(limit_key, guest_address)
                 self.limiter.reviews.charge(limit_key)
-                self._jobs[match_id] = _Job(limit_key)
+                self._jobs[match_id] = _Job(limit_key, guest_address)
                 self.tasks.start(self._run(self.judge, game, match_log))
         return list(self._jobs).index(match_id), self._jobs[match_id].done
 
-    def _check_limits(self, limit_key: str) -> None:
+    def _check_limits(self, limit_key: str, guest_address: str | None) -> None:
         own = sum(job.limit_key == limit_key for job in self._jobs.values())
         self.limiter.own_waiting_reviews.check(own)
+        if guest_address:
+            shared = sum(job.guest_address == guest_address for job in self._jobs.values())
+            self.limiter.guests_waiting_reviews.check(shared)
         self.limiter.waiting_reviews.check(len(self._jobs))
         self.limiter.reviews.check(limit_key)
 

@@ -12,7 +12,7 @@ from duelhall_server.core.limiter import Limiter
 from duelhall_server.db.database import Database
 from duelhall_server.history import match_queries
 from duelhall_server.history.match_queries import Reader
-from duelhall_server.reviews import review_store
+from duelhall_server.reviews import rated_play, review_store
 from duelhall_server.reviews.judge import Verdict
 from duelhall_server.reviews.queue import Progress, ReviewQueue
 from duelhall_server.reviews.secrecy import StoredEstimate
@@ -47,10 +47,14 @@ class ReviewService:
     queue: ReviewQueue
     limiter: Limiter
 
-    async def get(self, match_id: str, reader: Reader, limit_key: str) -> Review | Progress:
+    async def get(
+        self, match_id: str, reader: Reader, limit_key: str, guest_address: str | None
+    ) -> Review | Progress:
         """Return a match's review. If it has none yet, see that it gets one, and say how soon."""
+        if reader.account_id is not None:
+            await self.database.read(rated_play.check_review, reader.account_id, match_id)
         while (stored := await self.database.read(review_store.load, match_id)) is None:
-            if progress := await self.queue.request(match_id, limit_key):
+            if progress := await self.queue.request(match_id, limit_key, guest_address):
                 return progress
         self.limiter.http.charge(limit_key, len(stored.turns) // _TURNS_PER_REQUEST)
         own_seat = await self.database.read(match_queries.seat_of, match_id, reader)

@@ -35,10 +35,6 @@ async def test_a_bot_accepts_by_its_hook_and_learns_from_a_draw_but_not_from_an_
     caplog.set_level("INFO", "duelhall")
     person = await server.connect("person")
     state = await challenge(person, "checkers")
-    if not state["legal"]:  # The bot would move before the abort. A rematch swaps the seats.
-        await person.must("resign", match=state["match"])
-        await until(learnt.exists)
-        state = await rematch(person, state["match"])
     await person.must("abort", match=state["match"])
     await until(lambda: "no result against person at checkers (aborted)" in caplog.text)
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.wire import start_match
+from tests.support.scenarios import connect_guest, new_guest
+from tests.support.wire import start_group_match, start_match
 
 pytestmark = pytest.mark.on_nodes
 
@@ -117,3 +118,83 @@ async def test_my_matches_puts_my_turn_and_the_least_time_first(server):
     assert [each["id"] for each in mine] == ids[::-1]
     assert [each["is_my_turn"] for each in mine] == [True, True, False]
     assert DAY_MS < mine[0]["left_ms"] <= 2 * DAY_MS and mine[1]["left_ms"] is None
+
+
+async def invite(server, host, **terms):
+    terms = {**BY_DAYS, "listed": True, **terms}
+    return (await server.http("POST", "/invitations", terms, by=host)).json()["id"]
+
+
+async def listed_players(server, by=None):
+    waiting = (await server.get("/lobby", by=by))["waiting"]
+    return [[player["name"] for player in each["players"]] for each in waiting]
+
+
+async def test_no_stranger_and_no_guests_can_use_up_a_person_s_challenges(start_server):
+    server = await start_server(no_rate_limits=False, correspondence_per_account=4)
+    person, friend = await server.pair()
+    stranger, terms = await server.connect("stranger"), {"opponent": person.name, **BY_DAYS}
+    _, (state, _) = await start_match(person, friend, **BY_DAYS)
+    await friend.must("resign", match=state["match"])
+    sent = [(await stranger.must("challenge", **terms))["challenge"] for _ in range(3)]
+    assert "await an answer" in (await stranger.ask("challenge", **terms))["message"]
+    guests = [await connect_guest(server) for _ in range(2)]
+    answers = [await guest.ask("challenge", **terms) for guest in guests * 3]
+    assert [each.get("code") for each in answers] == [None] * 5 + ["rate_limited"]
+    await friend.must("challenge", **terms)
+    assert await friend.refused("challenge", **terms) == "rate_limited"
+    await friend.must("rematch", match=state["match"])
+    for challenge in sent:
+        await person.must("decline", challenge=challenge)
+    assert "declines is 3 per day" in (await stranger.ask("challenge", **terms))["message"]
+    await friend.must("challenge", **terms)
+
+
+async def test_every_host_is_listed_before_any_is_listed_twice(server, monkeypatch):
+    monkeypatch.setattr("duelhall_server.lobby.waiting_list._MAX_LISTED", 3)
+    for host, count in [("early", 1), ("busy", 4)]:
+        await server.account(host)
+        for _ in range(count):
+            await invite(server, host)
+    assert await listed_players(server) == [["busy"], ["early"], ["busy"]]
+
+
+async def test_a_guest_s_offers_and_seats_start_no_match_on_a_private_server(server):
+    member, other = await server.pair()
+    guest = await server.connect(await new_guest(server))
+    hosted = await invite(server, guest.name)
+    joined = await invite(server, member.name, game="goofspiel", seats=3)
+    await guest.must("attend", invitation=joined)
+    challenge = (await guest.must("challenge", opponent=other.name, **BY_DAYS))["challenge"]
+    await server.admin("PUT", "/registration", {"registration": "closed"})
+    assert await listed_players(server, other.name) == [[member.name]]
+    assert await other.refused("attend", invitation=hosted) == "forbidden"
+    assert await other.refused("accept", challenge=challenge) == "forbidden"
+    assert await (await server.connect(other.name)).rest() == []
+    await other.must("attend", invitation=joined)
+    await other.expect("invitation_waiting", waiting=[member.name, other.name])
+
+
+async def test_an_offer_waits_while_its_host_has_too_many_matches(start_server):
+    server = await start_server(no_rate_limits=False, correspondence_per_account=1)
+    one, two = await server.pair()
+    await server.account("host")
+    first, second = [await invite(server, "host") for _ in range(2)]
+    await one.must("attend", invitation=first)
+    match = (await one.expect("state"))["match"]
+    await server.get("/lobby")  # Every node has then heard of the match.
+    assert "host has no room" in (await two.ask("attend", invitation=second))["message"]
+    await one.must("resign", match=match)
+    await server.get("/lobby")
+    await two.must("attend", invitation=second)
+
+
+async def test_my_matches_has_one_that_i_am_out_of_before_and_after_a_restart(server):
+    players = [await server.connect(name) for name in ("one", "two", "three")]
+    _, (state, *_) = await start_group_match(players, "goofspiel", clock={"days": 1})
+    await players[0].must("resign", match=state["match"])
+    for restarts in (False, True, False):
+        if restarts:
+            await server.restart()
+        (mine,) = (await server.get("/me/matches", by="one"))["matches"]
+        assert mine["is_out"] and not mine["is_my_turn"]

@@ -75,11 +75,11 @@ async def test_a_rematch_cannot_pester_a_person(server):
         await bot.must("decline", challenge=(await one.must("rematch", match=match))["challenge"])
 
 
-async def test_an_aborted_match_adds_nothing_to_the_score(server):
+async def test_an_aborted_match_changes_neither_the_score_nor_the_seats(server):
     (first, second), (state, _) = await start_match(*await server.pair(), "tic-tac-toe")
-    for ending, score in [("resign", [1, 0]), ("abort", [0, 1])]:
+    for ending in ("resign", "abort"):
         await first.must(ending, match=state["match"])
         for player in (first, second):
             challenge = (await player.must("rematch", match=state["match"]))["challenge"]
         state = await first.expect("state", challenge=challenge)
-        assert state["series"] == {"games": 1, "score": score}
+        assert (state["seat"], state["series"]) == (1, {"games": 1, "score": [1, 0]})

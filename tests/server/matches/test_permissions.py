@@ -24,11 +24,17 @@ def may(match, seat=0):
 
 
 @pytest.mark.parametrize("game", ["checkers", "tic-tac-toe", "rock-paper-scissors"])
-def test_a_game_without_a_deal_may_be_aborted_until_somebody_moves(game):
-    match = dealt(game)
+def test_a_seat_may_abort_a_game_without_a_deal_until_its_own_first_move(game):
+    match = moved(dealt(game), 0)
     assert "abort" in may(match, 1) and match.abort_by(1, 0).match.ending.result.reason == "aborted"
-    assert "abort" not in may(match := moved(match, 0), 1)
-    assert "first move" in refusal_of(Match.abort_by, match, 1).message
+    for late, seat in [(match, 0), (moved(match, 1), 0), (moved(match, 1), 1)]:
+        assert "abort" not in may(late, seat)
+        assert "too late" in refusal_of(Match.abort_by, late, seat).message
+
+
+def test_the_first_move_of_a_rated_match_ends_every_right_to_abort():
+    match = moved(dealt("checkers", ladder="checkers-open", challenge="c"), 0)
+    assert "abort" not in may(match, 1) and refusal_of(Match.abort_by, match, 1)
 
 
 @pytest.mark.parametrize("game", ["arcomage", "token-battle", "goofspiel"])
@@ -69,3 +75,12 @@ async def test_an_aborted_match_counts_for_nothing(server):
     assert last["result"] == {"winner": None, "reason": "aborted", "ranks": [1, 1]}
     assert not last["rated"] and not server.sql("SELECT * FROM ratings")
     assert await first.refused("abort", match=state["match"]) == "match_over"
+
+
+async def test_only_aborts_of_rated_matches_are_limited(start_server):
+    server = await start_server(no_rate_limits=False, rated_abort_rate="1 per day")
+    one, two = await server.pair()
+    for rated, code in [(False, None), (True, None), (False, None), (True, "rate_limited")]:
+        _, (state, _) = await start_match(one, two, "tic-tac-toe", rated=rated)
+        assert (await one.ask("abort", match=state["match"])).get("code") == code
+    await two.must("abort", match=state["match"])

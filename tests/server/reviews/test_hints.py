@@ -1,9 +1,12 @@
 """A hint comes from the player's own state, and only where it can help in no rated match."""
 
+import asyncio
+
 import pytest
 
 from tests.support.reviews import HeldJudge, make_moves
-from tests.support.wire import start_match
+from tests.support.scenarios import connect_guest
+from tests.support.wire import start_match, until
 
 
 async def at_own_turn(person, rival, game, **terms):
@@ -49,3 +52,21 @@ async def test_hints_are_for_the_mover_in_an_unrated_match_against_a_bot(start_s
     assert (await ask(person, state))["code"] == "match_over"
     assert (await ask(person, state))["code"] == "rate_limited"
     assert len(judge.asked) == 2
+
+
+async def test_the_guests_of_one_address_take_one_place_in_the_line(start_server, monkeypatch):
+    monkeypatch.setattr("duelhall_server.core.limiter._WAITING_HINTS", 2)
+    judge = HeldJudge()
+    server = await start_server(judge=judge)
+    bot, member = await server.bot("bot"), await server.connect("member")
+    people = [*[await connect_guest(server) for _ in range(3)], member]
+    states = [await at_own_turn(person, bot, "tic-tac-toe") for person in people]
+    judge.is_free.clear()
+    guests = [asyncio.create_task(ask(*each)) for each in zip(people[:3], states, strict=False)]
+    assert "one address's guests" in (await next(asyncio.as_completed(guests)))["message"]
+    own = asyncio.create_task(ask(member, states[3]))
+    line = server.application.limiter.hinting._waiting.held
+    await until(lambda: line[""] == 2)
+    judge.is_free.set()
+    assert sum("move" in each for each in await asyncio.gather(*guests)) == 2
+    assert "move" in await own

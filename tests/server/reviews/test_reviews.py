@@ -14,6 +14,7 @@ from duelhall_server.reviews.secrecy import with_public_moves
 from tests.support.engines import engine_raiser
 from tests.support.leaky_games import Turns
 from tests.support.reviews import HeldJudge, review_answer, reviewed_turns, short_match
+from tests.support.scenarios import new_guest
 from tests.support.wire import concede, start_match, until
 
 
@@ -122,3 +123,33 @@ async def test_each_match_that_has_no_review_is_refused_by_its_cause(start_serve
     assert pruning.prune(server.engine, datetime.now(UTC)) == 3
     assert server.sql("SELECT * FROM reviews") == []
     assert "pruned" in (await refusal(server, unplayed))[1]
+
+
+async def test_a_possible_copy_of_a_running_rated_match_has_no_review_yet(start_server):
+    server = await start_server(judge=HeldJudge())
+    person, rival = await server.pair()
+    bot = await server.bot("robot")
+    earlier, _ = await short_match(person, rival, moves=[None])
+    _, (running, _) = await start_match(person, bot, "tic-tac-toe", rated=True)
+    await person.rest(), await bot.rest()
+    copy, _ = await short_match(person, rival, moves=[None])
+    rated, _ = await short_match(person, rival, moves=[None], rated=True)
+    other_game, _ = await short_match(person, rival, "checkers", moves=[None])
+    for match in (earlier, rated, other_game):
+        assert await reviewed_turns(server, match, person.name)
+    assert await reviewed_turns(server, copy, "robot")
+    assert "could help in your rated" in (await refusal(server, copy, person.name))[1]
+    await person.must("resign", match=running["match"])
+    assert await reviewed_turns(server, copy, person.name)
+
+
+async def test_the_guests_of_one_address_leave_room_for_others_reviews(start_server):
+    judge = HeldJudge()
+    server = await start_server(judge=judge, waiting_reviews=5)
+    players = await server.pair()
+    first, second = [(await short_match(*players, moves=[None]))[0] for _ in range(2)]
+    judge.is_free.clear()
+    assert (await server.get(f"/matches/{first}/review", by=await new_guest(server)))["ahead"] == 0
+    assert "one address's guests" in (await refusal(server, second, await new_guest(server)))[1]
+    assert (await server.get(f"/matches/{second}/review", by="one"))["ahead"] == 1
+    judge.is_free.set()

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from duelhall_protocol.messages import State
 from duelhall_protocol.requests import Label
-from duelhall_server.api.dependencies import AnyReader, Inject, LimitKey
+from duelhall_server.api.dependencies import AnyReader, GuestAddress, Inject, LimitKey
 from duelhall_server.api.downloads import download
 from duelhall_server.api.paging import Paging
 from duelhall_server.history import match_queries
@@ -64,10 +64,14 @@ async def read_replay(
     responses={202: {"model": PendingReview, "description": "It is being worked out"}},
 )
 async def read_review(
-    match_id: Label, reader: AnyReader, key: LimitKey, reviews: Inject[ReviewService]
+    match_id: Label,
+    reader: AnyReader,
+    key: LimitKey,
+    guest_address: GuestAddress,
+    reviews: Inject[ReviewService],
 ) -> Review | Response:
     """Get a finished match's review. The first request starts it; ask again while it is 202."""
-    review = await reviews.get(match_id, reader, key)
+    review = await reviews.get(match_id, reader, key, guest_address)
     if isinstance(review, Progress):
         return JSONResponse(review._asdict(), 202, {"Retry-After": "1"})
     return review
