@@ -63,8 +63,8 @@ async def test_two_browsers_play_by_invitation_while_a_third_watches(start_serve
     await expect(host.get_by_text("The seed fits its commitment")).to_be_visible()
 
     await press(host, "Rematch")
-    await expect(friend.get_by_text("host challenges you")).to_be_visible()
-    await press(friend, "Rematch")
+    await expect(friend.get_by_text("host wants a rematch")).to_be_visible()
+    await press(friend, "Accept")
     for result in results[:2]:
         await expect(result).to_have_count(0)
     assert await in_match(host) == await in_match(friend)
