@@ -17,12 +17,13 @@ from duelhall_server.db.opening import open_existing
 from duelhall_server.db.schema import metadata
 from tests.support.databases import all_rows
 from tests.support.hosting import FakeRunner, play_a_hosted_match
+from tests.support.reviews import HeldJudge, reviewed_turns, short_match
 from tests.support.wire import concede, from_now, play_match
 
 
 @pytest.fixture
 async def server(start_server):
-    return await start_server(runner_lease_ms=600_000)
+    return await start_server(runner_lease_ms=600_000, judge=HeldJudge())
 
 
 async def fill_every_table(server):
@@ -34,6 +35,10 @@ async def fill_every_table(server):
     await server.http("PATCH", "/settings", {"theme": "dark"}, by="one")
     await server.http("POST", "/invitations", {"game": "arcomage", "clock": None}, by="one")
     await play_match(one, two, rated=True)
+    people = await server.connect("host"), await server.connect("friend")
+    correspondence, _ = await short_match(*people, clock={"days": 3})
+    await reviewed_turns(server, correspondence)
+    await people[0].must("challenge", game="checkers", opponent="friend", clock={"days": 3})
     runner = await FakeRunner.start(server)
     await play_a_hosted_match(server, runner, one, content=bytes(range(256)))
     await runner.must("DELETE", "")
