@@ -38,6 +38,8 @@ STAGES = {
 _OF_A_MATCHS_LIFE = ("Session._dispatch", "MatchRegistry._finish", "Match._ended", "report_outcome")
 ALL_STAGES = [*STAGES, _THREADS, _LIFE, _OTHER]
 
+assert sys.platform != "win32", "it samples with signals"
+
 
 def stage_of(frame: FrameType | None) -> str:
     places = []

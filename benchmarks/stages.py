@@ -19,6 +19,8 @@ from duelhall_ops.bench.pairs import pair_up, playing_pairs
 from duelhall_ops.bench.server_process import Server, server_process, server_variables
 from duelhall_ops.bench.stats import LoadStats
 
+assert sys.platform != "win32", "it samples with signals"
+
 _GAMES = ("token-battle", "tic-tac-toe")
 
 
