@@ -95,11 +95,12 @@ async def test_two_people_agree_a_draw_play_again_and_see_each_other_go(server, 
 
     await press(phone, "Rematch")
     await press(desk, "Accept")
+    await expect(phone.get_by_role("button", name="Abort")).to_be_visible()  # The new match.
     await play(phone, "b2")
     await press(phone, "Resign")
     await press(phone.get_by_role("dialog"), "Resign")
     await expect(desk.locator(".series-score")).to_have_text(
-        f"Score after 2 games: {first} 1½, {second} ½"
+        f"Score after 2 games: {second} ½, {first} 1½"
     )
 
 
