@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.pages import open_section, press, sign
 from tests.support.screens import accessibility_faults
-from tests.support.wire import concede
+from tests.support.wire import concede, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -82,11 +82,21 @@ async def test_open_tabs_say_why_they_have_been_signed_out(server, browser):
     for tab in (page, other):
         await expect(tab.locator(".account-area")).to_have_text("ann")
 
+    async def both_have_read_their_settings(times):
+        """Wait for that, as a read that a sign-out overtakes is refused."""
+        reads = "performance.getEntriesByName(`${location.origin}/api/v1/settings`).length"
+
+        async def have_read():
+            return min([await tab.evaluate(reads) for tab in (page, other)]) >= times
+
+        await eventually(have_read)
+
     async def both_say(text):
         for tab in (page, other):
             await expect(tab.locator(".toast p")).to_have_text(f"You have been signed out. {text}")
             await expect(tab.locator(".account-area")).to_contain_text("Sign in")
 
+    await both_have_read_their_settings(1)
     elsewhere = await server.http("POST", "/login", {"name": "ann", "password": "long enough"})
     server.tokens["ann"] = elsewhere.json()["token"]
     change = {"password": "long enough", "new_password": "longer still"}
@@ -95,6 +105,7 @@ async def test_open_tabs_say_why_they_have_been_signed_out(server, browser):
     await sign(page, "Sign in", "ann", "longer still")
     await expect(other.locator(".account-area")).to_have_text("ann")
     await expect(other.locator(".toast")).to_have_count(0)
+    await both_have_read_their_settings(2)
     await server.admin("PUT", "/accounts/ann/ban", {"reason": "shared code"})
     await both_say("This account is banned: shared code.")
     await press(page, "Dismiss")
