@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 
 import msgpack
 import pytest
@@ -62,7 +63,7 @@ def random_frame(codec, ids, rng):
 
 @pytest.mark.parametrize("codec", CODECS.values(), ids=CODECS)
 def test_a_frame_is_refused_or_read_and_either_can_be_answered(codec):
-    ids = dict.fromkeys(["running", "sent", "to_decline", "to_accept", "invitation_id"], "id")
+    ids = dict.fromkeys(re.findall(r"{(\w+)}", str(MESSAGES)), "id")
 
     def use(frame, _):
         message = codec.decode(frame)

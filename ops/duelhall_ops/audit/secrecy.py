@@ -13,7 +13,7 @@ import copy
 import json
 import re
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from itertools import zip_longest
 from typing import Any
@@ -166,15 +166,19 @@ async def _play(
     if not opening.has_secret_moves:  # Otherwise the match is left running.
         for player in players[:-1]:
             await player.request_ok("resign", match=match)
-        await _wait_for_review(server, match)
+        await _wait_for_review(readers[0], match)
         await _read_everything(everyone, readers, match, paths)
     return {offer["challenge"], match, invitation["id"], *decks}
 
 
-async def _wait_for_review(server: AuditServer, match: str) -> None:
-    """Have the review worked out, so that every reader gets it and not word of its progress."""
+async def _wait_for_review(first_reader: RecordingClient, match: str) -> None:
+    """Have the review worked out, so that every reader gets it and not word of its progress.
+
+    If anyone else asked, a shared cache would be filled alike on both servers, and go unseen.
+    """
+    get = partial(first_reader.server.http.get, headers=first_reader.headers())
     path = f"/api/v1/matches/{match}/review"
-    while (await server.http.get(path)).status_code == HTTPStatus.ACCEPTED:  # noqa: ASYNC110
+    while (await get(path)).status_code == HTTPStatus.ACCEPTED:  # noqa: ASYNC110
         await asyncio.sleep(_POLL_INTERVAL_S)
 
 

@@ -100,10 +100,12 @@ class RecordingClient:
         ):
             self.received.append(JSON.decode(await self._socket.recv()))
 
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
     async def http(self, method: str, path: str, body: Json | None = None) -> Any:
         """Make an HTTP request, and record and return the parsed body."""
-        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        reply = await self.server.http.request(method, path, json=body, headers=headers)
+        reply = await self.server.http.request(method, path, json=body, headers=self.headers())
         if reply.is_server_error:
             # It would fail alike in both matches, and pass for a route that keeps its secrets.
             raise CheckFailedError(f"`{path}` fails with {reply.status_code}")
