@@ -226,3 +226,14 @@ async def test_a_hint_against_a_bot_is_named_and_marked_until_the_move(server, b
         await expect(page.locator(".status p")).to_have_text(re.compile(f"Hint: .*{move}"))
         await play(page, move)
         await expect(page.locator(".suggested")).to_have_count(0)
+
+
+async def test_a_player_whose_abort_is_past_the_limit_can_resign(start_server, browser):
+    server = await start_server(rated_abort_rate="1 per day", no_rate_limits=False)
+    one, two = await server.pair()
+    _, (earlier, _) = await start_match(one, two, "tic-tac-toe", rated=True)
+    await one.must("abort", match=earlier["match"])
+    _, (state, _) = await start_match(one, two, "tic-tac-toe", rated=True)
+    page = await browser.open(server, f"/match/{state['match']}", by="one")
+    await press(page, "Abort")
+    await expect(page.get_by_role("button", name="Resign")).to_be_visible()

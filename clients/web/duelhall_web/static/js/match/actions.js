@@ -1,5 +1,6 @@
 // The buttons with which a player asks for a hint, offers or answers a draw, resigns or aborts.
 
+import { Refusal } from "../api.js";
 import { askToConfirm, button, PRIMARY } from "../controls.js";
 import { fill, h, icon } from "../dom.js";
 import { listText, ordinal } from "../format.js";
@@ -37,12 +38,13 @@ export class PlayerActions {
   #resignButton = button([icon(MATCH_ICONS.flag), "Resign"], () => this.#resign(), {
     "data-action": "resign",
   });
-  #abortButton = button([icon(MATCH_ICONS.abort), "Abort"], () => this.#request("abort"), {
+  #abortButton = button([icon(MATCH_ICONS.abort), "Abort"], () => this.#abort(), {
     title: "End the match without a result",
   });
   /** The seats whose offers are drawn. @type {number[]} */
   #offers = [];
   #hasWithdrawn = false;
+  #isAbortRefused = false;
 
   /**
    * @param {import("./feed.js").MatchFeed} feed
@@ -65,8 +67,8 @@ export class PlayerActions {
     if (may.includes("hint")) this.#hintButton.hidden = false;
     this.#hintButton.ariaDisabled = String(!this.#hint.isAvailable);
     this.#drawButton.ariaDisabled = String(!may.includes("offer_draw"));
-    this.#abortButton.hidden = !may.includes("abort");
-    this.#resignButton.hidden = may.includes("abort");
+    this.#resignButton.hidden = may.includes("abort") && !this.#isAbortRefused;
+    this.#abortButton.hidden = !this.#resignButton.hidden;
     this.#updateOffer();
   }
 
@@ -125,6 +127,17 @@ export class PlayerActions {
   #withdraw() {
     this.#hasWithdrawn = true;
     return this.#request("decline_draw");
+  }
+
+  async #abort() {
+    try {
+      await this.#request("abort");
+    } catch (problem) {
+      // Past the daily limit on rated aborts, the player must still be able to leave.
+      this.#isAbortRefused = problem instanceof Refusal && problem.code === "rate_limited";
+      this.update();
+      throw problem;
+    }
   }
 
   async #resign() {
