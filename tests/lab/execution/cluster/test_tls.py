@@ -39,7 +39,7 @@ def refusal(address, ca_file=None, key=None):
 
 async def test_only_the_holder_of_the_key_gets_in(tmp_path):
     ours, other = make_key(tmp_path), make_key(tmp_path / "other")
-    exports = code_block("export ", "game-designers")
+    exports = code_block("export DASK_", "game-designers")
     lines = code_block("dask scheduler", "game-designers")
     scheduler, worker, *_, duel = lines.replace(":8787", ":0").splitlines()
     duel = duel.replace("my-bot.py scorer --sprt", "random random --games 2")
