@@ -12,7 +12,7 @@ _MOVE_BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, flo
 
 
 class MoveMetrics(Collector):
-    """The metrics that change on every move. The library's own would cost 5% of one in locks."""
+    """The metrics that change on every move. The library's own take a lock for each change."""
 
     def __init__(self) -> None:
         self.frames_encoded = 0

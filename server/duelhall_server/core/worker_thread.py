@@ -1,4 +1,4 @@
-"""A thread that works for the event loop, at a fifth of the cost of `loop.run_in_executor`."""
+"""A thread that works for the event loop, without the two futures of `loop.run_in_executor`."""
 
 import asyncio
 import contextlib
