@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
 
@@ -13,6 +14,16 @@ Column: TypeAlias = Callable[[str], object]
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
+
+
+@dataclass(frozen=True)
+class OptionalColumn:
+    """A column that a file may lack or leave blank. The card then has no such field."""
+
+    read: Column
+
+    def __call__(self, cell: str) -> object:
+        return self.read(cell)
 
 
 def card_id(cell: str) -> str:

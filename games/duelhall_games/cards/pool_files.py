@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from duelhall_games.cards.columns import OptionalColumn
 from duelhall_games.contract import Game
 from duelhall_games.errors import BadRules, SheetError
 from duelhall_games.spreadsheets import Sheet, read_sheet, sheet_text
@@ -22,10 +23,15 @@ class PoolFile(NamedTuple):
 
 
 def pool_text(game: Game) -> str:
-    """Return the game's cards as CSV. Raises `BadRules` if it has none."""
+    """Return the game's cards as CSV, without the optional columns that no card uses.
+
+    Raises `BadRules` if the game has no cards.
+    """
     _check_has_cards(game)
-    rows = ({name: _cell(value) for name, value in card.items()} for card in game.rules["cards"])
-    return sheet_text(list(game.card_columns), rows)
+    cards = game.rules["cards"]
+    names = [name for name in game.card_columns if any(name in card for card in cards)]
+    rows = ({name: _cell(card.get(name, "")) for name in names} for card in cards)
+    return sheet_text(names, rows)
 
 
 def read_pool(game: Game, content: bytes) -> Game:
@@ -42,10 +48,11 @@ def read_pool_file(game: Game, content: bytes, code_page: str | None = None) -> 
         raise BadRules(f"the limit on a pool is {MAX_POOL_BYTES} bytes")
     cards: list[Json] = []
     rows: dict[object, int] = {}
+    known = {_column_name(name) for name in game.card_columns}
     try:
-        sheet = read_sheet(content, lambda text: _column_name(text) in game.card_columns, code_page)
+        sheet = read_sheet(content, lambda text: _column_name(text) in known, code_page)
         for row, cells in _rows(game, sheet):
-            card: Json = {name: _read(game, row, name, cells[name]) for name in game.card_columns}
+            card: Json = {name: _read(game, row, name, cell) for name, cell in cells.items()}
             cards.append(card)
             if (first := rows.setdefault(card["id"], row)) != row:
                 raise BadRules(f"row {row}, column id: {card['id']} is in row {first} too")
@@ -60,16 +67,24 @@ def read_pool_file(game: Game, content: bytes, code_page: str | None = None) -> 
 
 
 def _rows(game: Game, sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row's number, and its cells by the name of their column."""
-    names = [_column_name(heading) for heading in sheet.header]
-    if missing := [name for name in game.card_columns if name not in names]:
+    """Yield each row's number, and its cells by the name of their column.
+
+    The blank cells of optional columns are left out.
+    """
+    known = {_column_name(name): name for name in game.card_columns}
+    names = [known.get(_column_name(heading)) for heading in sheet.header]
+    required = [
+        name for name, read in game.card_columns.items() if not isinstance(read, OptionalColumn)
+    ]
+    if missing := [name for name in required if name not in names]:
         raise SheetError(f"the header lacks columns that {game.title} needs: {', '.join(missing)}")
     if twice := [name for name in game.card_columns if names.count(name) > 1]:
         raise SheetError(f"the header has the column {twice[0]} twice; keep one")
-    places = {name: names.index(name) for name in game.card_columns}
+    places = {name: names.index(name) for name in game.card_columns if name in names}
     for row in sheet.rows:
-        row.check_reaches(places.values())
-        yield row.number, {name: row.cells[place] for name, place in places.items()}
+        row.check_reaches(places[name] for name in required)
+        cells = {name: row.cells[place] for name, place in places.items()}
+        yield row.number, {name: cell for name, cell in cells.items() if cell or name in required}
 
 
 def _column_name(heading: str) -> str:

@@ -9,6 +9,7 @@ cdef class Board:
     cdef signed char[36] owners
     cdef signed char[36] kinds
     cdef int[36] values
+    cdef signed char[36] kind_numbers
     cdef int occupied
     cdef unsigned long long empty
     cdef signed char[28] _token_counts
@@ -35,6 +36,7 @@ cdef class Board:
     cdef _update_totals(self, int cell, int sign)
     cdef void _add_income(self, int cell, int amount) noexcept
     cpdef put(self, int cell, int owner, int kind, int value)
+    cpdef place(self, int cell, int owner, int kind, int value, int kind_number)
     cdef clear(self, int cell)
     cdef change(self, str cause, int cell, int owner, int kind, int value)
     cdef damage(self, int cell, int amount)
@@ -42,4 +44,5 @@ cdef class Board:
     cdef shift(self)
     cdef burn_and_fire(self, int mover)
     cdef repel(self, int mover)
+    cdef bint _can_shove(self, int repeller, int cell) noexcept
     cdef _report_move(self, str kind, int origin, int destination)

@@ -18,6 +18,7 @@ BURNING = cython.declare(cython.int, constants.KINDS.index("burning"))
 TURRET = cython.declare(cython.int, constants.KINDS.index("turret"))
 REPELLER = cython.declare(cython.int, constants.KINDS.index("repeller"))
 SHELL = cython.declare(cython.int, constants.KINDS.index("shell"))
+NO_LIMIT = cython.declare(cython.int, constants.NO_LIMIT)
 ONE = cython.declare(cython.ulonglong, 1)
 
 _CELLS = cython.declare(tuple, constants.CELLS)
@@ -37,7 +38,7 @@ def _checked_index(index: cython.int, size: cython.int) -> cython.int:
 class Board:
     """The owner, kind and value of the token on each of the 36 cells, with running totals.
 
-    Only `put` and `clear` write a cell, so the totals always agree with the cells.
+    Only `place` and `clear` write a cell, so the totals always agree with the cells.
     """
 
     if TYPE_CHECKING:
@@ -47,6 +48,7 @@ class Board:
         self.owners = [NOBODY] * 36
         self.kinds = [PLAIN] * 36
         self.values = [0] * 36
+        self.kind_numbers = [NO_LIMIT] * 36  # See `constants.KIND_NUMBERS`.
         self.occupied = 0
         self.empty = 2**36 - 1  # A bit for each empty cell.
         self._token_counts = [0] * 28  # Tokens by owner and kind.
@@ -73,6 +75,7 @@ class Board:
         self.owners[:] = other.owners
         self.kinds[:] = other.kinds
         self.values[:] = other.values
+        self.kind_numbers[:] = other.kind_numbers
         self.occupied = other.occupied
         self.empty = other.empty
         self._token_counts[:] = other._token_counts
@@ -85,7 +88,10 @@ class Board:
         if self.owners[_checked_index(cell, 36)] == NOBODY:
             return None
         kind = _KINDS[self.kinds[cell]]
-        return {"owner": self.owners[cell], "value": self.values[cell], "kind": kind}
+        token: Json = {"owner": self.owners[cell], "value": self.values[cell], "kind": kind}
+        if self.kind_numbers[cell] != NO_LIMIT:
+            token["kind_number"] = self.kind_numbers[cell]
+        return token
 
     def tokens(self) -> Json:
         """Return every token as JSON, by the name of its cell."""
@@ -115,9 +121,13 @@ class Board:
         return _NEIGHBOURS[_checked_index(cell * 8 + direction, 288)]
 
     def first_in_line(self, cell: cython.int, direction: cython.int) -> cython.int:
-        """Return the nearest occupied cell in `direction`, or OFF_BOARD."""
+        """Return the nearest occupied cell in `direction` that a turret sees, or OFF_BOARD."""
+        sight: cython.int = self.kind_numbers[_checked_index(cell, 36)]
         cell = self.neighbour(cell, direction)
         while cell != OFF_BOARD and self.owners[cell] == NOBODY:
+            sight -= 1  # From NO_LIMIT it never comes to 0.
+            if sight == 0:
+                return OFF_BOARD
             cell = self.neighbour(cell, direction)
         return cell
 
@@ -150,7 +160,21 @@ class Board:
         self._incomes[self.owners[cell]] += amount
 
     def put(self, cell: cython.int, owner: cython.int, kind: cython.int, value: cython.int) -> None:
+        """Write a cell. A token that keeps its kind keeps its kind's number."""
+        keeps_kind: cython.bint = self.kinds[_checked_index(cell, 36)] == kind
+        self.place(cell, owner, kind, value, self.kind_numbers[cell] if keeps_kind else NO_LIMIT)
+
+    def place(
+        self,
+        cell: cython.int,
+        owner: cython.int,
+        kind: cython.int,
+        value: cython.int,
+        kind_number: cython.int,
+    ) -> None:
+        """Put a new token on a cell."""
         self.clear(cell)
+        self.kind_numbers[cell] = kind_number
         self.owners[cell], self.kinds[cell] = _checked_index(owner, 4), _checked_index(kind, 7)
         self.values[cell] = value
         self._update_totals(cell, 1)
@@ -161,6 +185,7 @@ class Board:
             self.owners[cell] = NOBODY
             self.kinds[cell] = PLAIN
             self.values[cell] = 0
+            self.kind_numbers[cell] = NO_LIMIT
 
     def change(
         self, cause: str, cell: cython.int, owner: cython.int, kind: cython.int, value: cython.int
@@ -203,6 +228,7 @@ class Board:
                 self.clear(cell)
             elif self._claims[destination] == 1:
                 self.put(destination, self.owners[cell], self.kinds[cell], self.values[cell])
+                self.kind_numbers[destination] = self.kind_numbers[cell]
                 self.clear(cell)
             else:
                 self._report_move("blocked", cell, destination)
@@ -245,7 +271,7 @@ class Board:
             if self.kinds[cell] == REPELLER and self.owners[cell] == mover:
                 for direction in range(0, 8, 2):
                     near: cython.int = self.neighbour(cell, direction)
-                    if near != OFF_BOARD and NOBODY != self.owners[near] != mover:
+                    if near != OFF_BOARD and self._can_shove(cell, near):
                         # A token beside one repeller keeps 1 + its way out, and beside more, -1.
                         self._hits[near] = -1 if self._hits[near] else 1 + direction
         for cell in range(36):
@@ -255,6 +281,12 @@ class Board:
                     self._report_move("repel", self.neighbour(cell, direction ^ 4), cell)
                     self.plan_shift(cell, self.neighbour(cell, direction))
         self.shift()
+
+    def _can_shove(self, repeller: cython.int, cell: cython.int) -> cython.bint:
+        """Return whether `cell` holds an enemy of the repeller that is within its limit."""
+        limit: cython.int = self.kind_numbers[repeller]
+        is_enemy: cython.bint = NOBODY != self.owners[cell] != self.owners[repeller]
+        return is_enemy and (limit == NO_LIMIT or self.values[cell] <= limit)
 
     def _report_move(self, kind: str, origin: cython.int, destination: cython.int) -> None:
         if self.events is not None:

@@ -10,6 +10,9 @@ cdef class Card:
     cdef readonly int value
     cdef readonly int kind
     cdef readonly int ability
+    cdef readonly int ability_number
+    cdef readonly int kind_number
+    cdef int turns_given
     cdef int _area_size
     cdef int[8] _directions
 

@@ -24,19 +24,32 @@ PURGE = cython.declare(cython.int, constants.ABILITIES.index("purge"))
 IGNITE = cython.declare(cython.int, constants.ABILITIES.index("ignite"))
 RUSH = cython.declare(cython.int, constants.ABILITIES.index("rush"))
 STALL = cython.declare(cython.int, constants.ABILITIES.index("stall"))
-RUSH_MIN_TOKENS = cython.declare(cython.int, 4)
+NO_LIMIT = cython.declare(cython.int, constants.NO_LIMIT)
 EVERY_SEAT = cython.declare(cython.int, 2**constants.SEATS.most - 1)
 
 
 class Card:
     """One card: the token that it places, and its ability with the area that it covers."""
 
-    def __init__(self, card_id: str, value: int, kind: str, ability: str, area: str) -> None:
+    def __init__(
+        self,
+        card_id: str,
+        value: int,
+        kind: str,
+        ability: str,
+        area: str,
+        ability_number: int,
+        kind_number: int,
+    ) -> None:
+        """`constants.ABILITY_NUMBERS` and `KIND_NUMBERS` say what the two numbers mean."""
         self.id = card_id
         self.id_hash = zlib.crc32(card_id.encode())  # Stands for the id in a state's key.
         self.value = value
         self.kind = constants.KINDS.index(kind)
         self.ability = constants.ABILITIES.index(ability)
+        self.ability_number = ability_number
+        self.kind_number = kind_number
+        self.turns_given = ability_number if ability == "stall" else 1
         directions = constants.AREAS[area]
         self._area_size = len(directions)
         self._directions = [*directions, *[0] * (8 - len(directions))]
@@ -47,16 +60,16 @@ class Card:
         return [constants.CELLS[near] for near in cells if near != OFF_BOARD]
 
     def act(self, board: Board, cell: cython.int, mover: cython.int) -> cython.int:
-        """Use the ability from `cell`. Return a bit for each seat that gains an extra turn."""
+        """Use the ability from `cell`. Return a bit for each seat that gains `turns_given`."""
         if self.ability == STALL:
             return EVERY_SEAT ^ (1 << mover)
         if self.ability == RUSH:
-            return 1 << mover if self._tokens(board, cell) >= RUSH_MIN_TOKENS else 0
+            return 1 << mover if self._tokens(board, cell) >= self.ability_number else 0
         damage: cython.int = 0
         if self.ability == STRIKE:
-            damage = 1
+            damage = self.ability_number
         elif self.ability == VOLLEY:
-            damage = self._tokens_of(board, cell, mover)
+            damage = self.ability_number * self._tokens_of(board, cell, mover)
         gain: cython.int = 0
         index: cython.int
         for index in range(self._area_size):
@@ -102,13 +115,21 @@ class Card:
         owner: cython.int = board.owners[target]
         kind: cython.int = board.kinds[target]
         value: cython.int = board.values[target]
+        number: cython.int = self.ability_number
         if owner == NOBODY:
             if self.ability == SPAWN:
-                board.change("spawn", target, mover, PLAIN, 1)
+                board.change("spawn", target, mover, PLAIN, number)
             elif self.ability == INTRIGUE:
-                board.change("spawn", target, mover, TRAITOR, 1)
+                board.change("spawn", target, mover, TRAITOR, number)
         elif damage:
             board.damage(target, damage)
+        elif self.ability == DRAIN and owner == mover:
+            board.damage(target, number)
+            return min(number, value)
+        elif self.ability == PURGE and owner != mover:
+            board.change("purge", target, owner, PLAIN, value + number)
+        elif number != NO_LIMIT and value > number:  # The abilities below have a limit.
+            return 0
         elif self.ability == PUSH:
             board.plan_shift(target, board.neighbour(target, direction))
         elif self.ability == VAULT:
@@ -116,11 +137,6 @@ class Card:
         elif self.ability == CAPTURE and owner != mover:
             board.change("capture", target, mover, kind, value)
             return value
-        elif self.ability == DRAIN and owner == mover:
-            board.damage(target, 1)
-            return 1
-        elif self.ability == PURGE and owner != mover:
-            board.change("purge", target, owner, PLAIN, value + 1)
         elif self.ability == IGNITE and kind == PLAIN:
             board.change("ignite", target, owner, BURNING, value)
         return 0

@@ -3,6 +3,8 @@
 Compiled code refers to a cell, a kind or an ability by its index in these tuples.
 """
 
+from typing import NamedTuple
+
 from duelhall_games.values import Seats
 
 SEATS = Seats(2, 4)
@@ -37,6 +39,36 @@ ABILITIES = (
     "rush",
     "stall",
 )
+
+NO_LIMIT = 0
+
+
+class NumberRange(NamedTuple):
+    """The values that a card may give to the number of its ability or kind."""
+
+    default: int
+    low: int = 1
+    high: int = 99
+
+
+ABILITY_NUMBERS = {
+    "strike": NumberRange(1),  # The damage.
+    "volley": NumberRange(1),  # The damage for each friend.
+    "push": NumberRange(NO_LIMIT),  # The highest value that it affects.
+    "vault": NumberRange(NO_LIMIT),
+    "capture": NumberRange(NO_LIMIT),
+    "ignite": NumberRange(NO_LIMIT),
+    "spawn": NumberRange(1),  # The value of each new token.
+    "intrigue": NumberRange(1),
+    "drain": NumberRange(1),  # What it takes from each friend.
+    "purge": NumberRange(1, low=0),  # What each enemy gains.
+    "rush": NumberRange(4, high=8),  # The tokens that it needs.
+    "stall": NumberRange(1, high=3),  # The extra turns of each opponent.
+}
+KIND_NUMBERS = {
+    "turret": NumberRange(NO_LIMIT, high=SIDE - 1),  # How many cells it sees.
+    "repeller": NumberRange(NO_LIMIT),  # The highest value that it shoves.
+}
 
 # Steps in (file, rank), clockwise from north: even ones are straight, and opposites are 4 apart.
 DIRECTIONS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))

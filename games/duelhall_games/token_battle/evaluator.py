@@ -166,10 +166,12 @@ class TokenBattleEvaluator(Evaluator):
         direction: cython.int
         for direction in range(0, 8, 2):
             cell: cython.int = board.neighbour(turret, direction)
+            sight: cython.int = board.kind_numbers[turret]
             while cell != OFF_BOARD and board.owners[cell] != board.owners[turret]:
                 if board.owners[cell] == NOBODY:
                     worth += self._turret_line
                 elif board.kinds[cell] != TRAITOR:
                     worth += self._turret_target * min(board.values[cell], 3)
-                cell = board.neighbour(cell, direction)
+                sight -= 1  # From NO_LIMIT it never comes to 0.
+                cell = board.neighbour(cell, direction) if sight else OFF_BOARD
         return worth

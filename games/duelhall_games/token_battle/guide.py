@@ -1,7 +1,7 @@
 """The text that clients show for Token Battle. A card's text is generated from its data."""
 
 from duelhall_games.token_battle import constants
-from duelhall_games.token_battle.pool import CardRow
+from duelhall_games.token_battle.pool import CardRow, ability_number
 from duelhall_games.values import Json
 
 _KINDS = {
@@ -10,25 +10,27 @@ _KINDS = {
     "beacon": "Every token around it pays 1 more, whoever owns it.",
     "burning": "Loses 1 after each of its owner's moves.",
     "turret": "After each of its owner's moves, hits the nearest token north, east, south and west "
-    "for 1, if that is an enemy.",
+    "for 1, if that is an enemy{limit}.",
     "repeller": "After each of its owner's moves, shoves the enemies straight beside it one cell "
-    "away.",
+    "away{limit}.",
     "shell": "Destroyed by damage, it leaves a plain 1.",
 }
 
+_KIND_LIMITS = {"turret": " within {n} {cells}", "repeller": ", if their value is {n} or less"}
+
 _ABILITIES = {
-    "strike": "Tokens {where} lose 1, yours too.",
-    "volley": "Tokens {where} lose 1 for each of yours among them, yours too.",
-    "push": "Tokens {where} slide one cell away. Over the edge, they are gone.",
-    "vault": "Tokens {where} jump to its far side. Over the edge, they are gone.",
-    "spawn": "Empty cells {where} get a plain 1 of yours.",
-    "intrigue": "Empty cells {where} get a traitor 1 of yours, which pays each opponent.",
-    "capture": "Enemies {where} become yours, and it gains their values.",
-    "drain": "Takes 1 from each of your tokens {where}.",
-    "purge": "Enemies {where} turn plain and gain 1.",
-    "ignite": "Plain tokens {where} start burning, yours too.",
-    "rush": "With 4 or more tokens {where}, you move again.",
-    "stall": "Each opponent gets an extra turn.",
+    "strike": "Tokens {where} lose {n}, yours too.",
+    "volley": "Tokens {where} lose {n} for each of yours among them, yours too.",
+    "push": "Tokens {limit}{where} slide one cell away. Over the edge, they are gone.",
+    "vault": "Tokens {limit}{where} jump to its far side. Over the edge, they are gone.",
+    "spawn": "Empty cells {where} get a plain {n} of yours.",
+    "intrigue": "Empty cells {where} get a traitor {n} of yours, which pays each opponent.",
+    "capture": "Enemies {limit}{where} become yours, and it gains their values.",
+    "drain": "Takes {n} from each of your tokens {where}.",
+    "purge": "Enemies {where} turn plain and gain {n}.",
+    "ignite": "Plain tokens {limit}{where} start burning, yours too.",
+    "rush": "With {n} or more tokens {where}, you move again.",
+    "stall": "Each opponent gets {turns}.",
 }
 
 _AREAS = {
@@ -68,10 +70,10 @@ def guide(cards: list[CardRow]) -> Json:
         "score_endings": ["score-limit", "turn-limit", "board-full"],
         "options": {"stacks": {"hidden": "Hidden", "open": "Open: all decks are shown"}},
         "cards": {card["id"]: _card(card) for card in cards},
-        "kinds": {kind: {"name": kind.title(), "text": text} for kind, text in _KINDS.items()},
+        "kinds": {kind: _kind(kind, cards) for kind in _KINDS},
         "abilities": {
-            ability: {"name": ability.title(), "text": text.format(where="in its area")}
-            for ability, text in _ABILITIES.items()
+            ability: {"name": ability.title(), "text": _ability_text(ability, usual.default)}
+            for ability, usual in constants.ABILITY_NUMBERS.items()
         },
         "cells": list(constants.CELLS),
         "deck": {
@@ -84,20 +86,40 @@ def guide(cards: list[CardRow]) -> Json:
     }
 
 
+def _ability_text(ability: str, number: int, where: str = "in its area") -> str:
+    limit = "" if number == constants.NO_LIMIT else f"of value {number} or less "
+    turns = "an extra turn" if number == 1 else f"{number} extra turns"
+    return _ABILITIES[ability].format(where=where, n=number, limit=limit, turns=turns)
+
+
+def _kind_text(kind: str, number: int | None = None) -> str:
+    cells = "cell" if number == 1 else "cells"
+    limit = _KIND_LIMITS[kind].format(n=number, cells=cells) if number else ""
+    return _KINDS[kind].format(limit=limit)
+
+
+def _kind(kind: str, cards: list[CardRow]) -> Json:
+    """Describe a kind of token, and under `by_number` each variant that these cards place."""
+    numbers = [card.get("kind_number") for card in cards if card["kind"] == kind]
+    variants = {str(number): _kind_text(kind, number) for number in numbers if number}
+    return {"name": kind.title(), "text": _kind_text(kind), "by_number": variants}
+
+
 def _card(card: CardRow) -> Json:
     kind, ability = card["kind"], card["ability"]
     sentences = []
     if ability != "none":
-        where = _AREAS[card["area"]]
-        sentences.append(f"{ability.title()}: {_ABILITIES[ability].format(where=where)}")
+        text = _ability_text(ability, ability_number(card), _AREAS[card["area"]])
+        sentences.append(f"{ability.title()}: {text}")
     if kind != "plain" or not sentences:
-        sentences.append(f"{kind.title()}: {_KINDS[kind]}")
+        sentences.append(f"{kind.title()}: {_kind_text(kind, card.get('kind_number'))}")
     return {
         "name": card["name"],
         "text": " ".join(sentences),
         "value": card["value"],
         "kind": kind,
         "ability": ability,
+        "ability_text": "" if ability == "none" else _ability_text(ability, ability_number(card)),
         "area": [
             list(constants.DIRECTIONS[direction]) for direction in constants.AREAS[card["area"]]
         ],

@@ -1,8 +1,9 @@
 """The rules document of Token Battle: its cards and starter deck."""
 
 import json
+from collections.abc import Mapping
 from importlib.resources import files
-from typing import Annotated, cast
+from typing import Annotated, NotRequired, cast
 
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
@@ -24,6 +25,8 @@ class CardRow(TypedDict):
     ability: Annotated[str, Field(pattern=f"^({'|'.join(constants.ABILITIES)})$")]
     area: Annotated[str, Field(pattern=f"^({'|'.join(constants.AREAS)})$")]
     opener: bool
+    ability_number: NotRequired[int]
+    kind_number: NotRequired[int]
 
 
 class Document(TypedDict):
@@ -41,6 +44,8 @@ COLUMNS: dict[str, columns.Column] = {
     "ability": columns.one_of(constants.ABILITIES),
     "area": columns.one_of(constants.AREAS),
     "opener": columns.yes_or_no,
+    "ability_number": columns.OptionalColumn(columns.whole_number(0)),
+    "kind_number": columns.OptionalColumn(columns.whole_number(0)),
 }
 
 _DOCUMENT = TypeAdapter(Document)
@@ -52,10 +57,7 @@ class Pool:
     def __init__(self, rules: Json) -> None:
         document = validate(_DOCUMENT, rules, "rules", BadRules)
         rows = document["cards"]
-        self.cards = {
-            row["id"]: Card(row["id"], row["value"], row["kind"], row["ability"], row["area"])
-            for row in rows
-        }
+        self.cards = {row["id"]: _card(row) for row in rows}
         self.openers = [row["id"] for row in rows if row["opener"]]
         self.starter_deck = document["starter_deck"]
         if len(self.cards) < len(rows):
@@ -66,8 +68,38 @@ class Pool:
             raise BadRules(f"rules.cards: a random deck needs {constants.LARGEST_STACK} openers")
 
 
+def ability_number(card: CardRow) -> int:
+    """Return the number of a card's ability, which is the ability's default if it gives none."""
+    allowed = constants.ABILITY_NUMBERS.get(card["ability"])
+    return card.get("ability_number", allowed.default if allowed else 0)
+
+
+def number_problem(
+    number: int | None, name: str, ranges: Mapping[str, constants.NumberRange]
+) -> str | None:
+    """Say why the ability or kind called `name` cannot have this number, if it cannot."""
+    if number is None:
+        return None
+    if name not in ranges:
+        return f"{name!r} takes no number"
+    _, low, high = ranges[name]
+    return None if low <= number <= high else f"{name!r} takes a number from {low} to {high}"
+
+
+def _card(row: CardRow) -> Card:
+    kind, ability, kind_number = row["kind"], row["ability"], row.get("kind_number")
+    if problem := number_problem(row.get("ability_number"), ability, constants.ABILITY_NUMBERS):
+        raise BadRules(f"rules.cards: card {row['id']}, column ability_number: {problem}")
+    if problem := number_problem(kind_number, kind, constants.KIND_NUMBERS):
+        raise BadRules(f"rules.cards: card {row['id']}, column kind_number: {problem}")
+    numbers = ability_number(row), kind_number or constants.NO_LIMIT
+    return Card(row["id"], row["value"], kind, ability, row["area"], *numbers)
+
+
 def shipped_document() -> Document:
     rows = read_shipped_csv(__package__, "cards.csv")
-    cards = [{name: read(row[name]) for name, read in COLUMNS.items()} for row in rows]
+    cards = [
+        {name: read(row[name]) for name, read in COLUMNS.items() if name in row} for row in rows
+    ]
     starter = json.loads(files(__package__).joinpath("starter.json").read_bytes())
     return Document(cards=cast(list[CardRow], cards), starter_deck=starter)

@@ -8,8 +8,16 @@ from typing_extensions import TypedDict
 
 from duelhall_games.errors import BadPosition
 from duelhall_games.token_battle.board import Board
-from duelhall_games.token_battle.constants import CELLS, KINDS, LARGEST_STACK, SEATS, STACKS
-from duelhall_games.token_battle.pool import Pool
+from duelhall_games.token_battle.constants import (
+    CELLS,
+    KIND_NUMBERS,
+    KINDS,
+    LARGEST_STACK,
+    NO_LIMIT,
+    SEATS,
+    STACKS,
+)
+from duelhall_games.token_battle.pool import Pool, number_problem
 from duelhall_games.token_battle.state import TokenBattleState
 from duelhall_games.validation import Count, FailFastList, Positive, look_up_cards, validate
 
@@ -21,6 +29,7 @@ class Token(TypedDict):
     owner: Seat
     value: Positive
     kind: str
+    kind_number: NotRequired[int]
 
 
 class _Public(TypedDict):
@@ -122,6 +131,8 @@ def _read_board(tokens: dict[str, Token], seats: int, withdrawn: list[int]) -> B
             raise BadPosition(f"position.board.{cell}.kind: choose from {', '.join(KINDS)}")
         if token["owner"] >= seats or token["owner"] in withdrawn:
             raise _not_playing(f"board.{cell}.owner", token["owner"], seats)
-        kind = KINDS.index(token["kind"])
-        board.put(CELLS.index(cell), token["owner"], kind, token["value"])
+        if problem := number_problem(token.get("kind_number"), token["kind"], KIND_NUMBERS):
+            raise BadPosition(f"position.board.{cell}.kind_number: {problem}")
+        kind, number = KINDS.index(token["kind"]), token.get("kind_number", NO_LIMIT)
+        board.place(CELLS.index(cell), token["owner"], kind, token["value"], number)
     return board

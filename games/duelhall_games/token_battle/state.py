@@ -103,10 +103,12 @@ class TokenBattleState(State):
         board: Board = self.board
         index: cython.int
         for index in range(36):
+            kind_number: cython.ulonglong = board.kind_numbers[index]
             fingerprint.add(
                 board.values[index] * 16
                 + board.kinds[index] * 2
                 + _OWNER_KEYS[board.owners[index] + 1]
+                + (kind_number << 44)
             )
         for index in range(len(self._stacks)):
             cards: tuple[Card, ...] = self._stacks[index]
@@ -147,7 +149,7 @@ class TokenBattleState(State):
             raise IllegalMove(f"move number {move} is not legal")
         card: Card = self._take_top_card(mover * 4 + move // 36)
         board.events = events
-        board.put(cell, mover, card.kind, card.value)
+        board.place(cell, mover, card.kind, card.value, card.kind_number)
         if events is not None:
             events.append(
                 {
@@ -163,7 +165,8 @@ class TokenBattleState(State):
             )
         favoured: cython.int = card.act(board, cell, mover) & self.playing
         if favoured:
-            self._give_extra_turns(favoured)
+            for _ in range(card.turns_given):
+                self._give_extra_turns(favoured)
         self._score()
         self.turn += 1
         self.result = self._outcome()

@@ -5,7 +5,16 @@ import { sideOf } from "/static/js/sides.js";
 import { drawKind, drawPicture } from "./pictures.js";
 import { tokenShape } from "./token-shape.js";
 
-/** @typedef {{owner: number, value: number, kind: string}} Token */
+/** @typedef {{owner: number, value: number, kind: string, kind_number?: number}} Token */
+
+/**
+ * Return what a token's kind does, with the limit that its card has set.
+ * @param {Token} token @param {Guide} guide @returns {string}
+ */
+export function kindText({ kind, kind_number }, guide) {
+  const { text, by_number } = guide.kinds[kind];
+  return (kind_number && by_number[kind_number]) || text;
+}
 
 /**
  * Return a cell's column and row on the screen, counted from 0.

@@ -4,7 +4,7 @@ import { fill, h, setAttribute, sleep, srOnly, svg } from "/static/js/dom.js";
 import { addRovingTabindex } from "/static/js/roving-tabindex.js";
 import { addTooltip, titledTooltip } from "/static/js/tooltip.js";
 import { formatSigned } from "/static/js/format.js";
-import { cardArt, placeOf, tokenArt } from "./art.js";
+import { cardArt, kindText, placeOf, tokenArt } from "./art.js";
 
 /** @typedef {import("./art.js").Token} Token @typedef {Record<string, Token | null>} Tokens */
 
@@ -240,10 +240,9 @@ export class Grid {
   /** @param {string} name */
   #tooltipFor(name) {
     const token = this.#tokens[name];
-    const kind = token && this.#table.guide.kinds[token.kind];
-    return (
-      token &&
-      titledTooltip(`${this.#players[token.owner]}'s ${kind.name} ${token.value}`, kind.text)
-    );
+    if (!token) return token;
+    const { guide } = this.#table;
+    const title = `${this.#players[token.owner]}'s ${guide.kinds[token.kind].name} ${token.value}`;
+    return titledTooltip(title, kindText(token, guide));
   }
 }

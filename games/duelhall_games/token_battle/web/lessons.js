@@ -2,6 +2,7 @@
 // comes from the server.
 
 import { formatSigned, pluralize } from "/static/js/format.js";
+import { kindText } from "./art.js";
 
 // The end is announced when this few moves or empty cells are left, or this share of the points.
 const LAST_MOVES = 8;
@@ -71,7 +72,7 @@ function* basics(moment) {
 function* lessonsOfStep(moment) {
   const { guide, state, seat, events, isOwnStep } = moment;
   const [{ card, cell, ability, area, stack }] = events;
-  const { name } = guide.cards[card];
+  const { name, ability_text: text } = guide.cards[card];
   const [own, theirs] = [state.info.incomes[seat], state.info.incomes[1 - seat]];
   if (isOwnStep) {
     yield {
@@ -87,7 +88,7 @@ function* lessonsOfStep(moment) {
     };
   }
   if (guide.abilities[ability]) {
-    const { name: title, text } = guide.abilities[ability];
+    const title = guide.abilities[ability].name;
     yield {
       id: `ability ${ability}`,
       // An ability's text speaks to the player who uses it.
@@ -140,9 +141,10 @@ function* lessonsOfEvent({ type, cell, token, amount, from, to, seat }, moment) 
 
 /** @param {Moment} moment @returns {Iterable<Lesson>} */
 function* kindsOnTheBoard(moment) {
-  for (const [cell, { kind, owner }] of tokensOf(moment)) {
+  for (const [cell, token] of tokensOf(moment)) {
+    const { kind, owner } = token;
     if (kind === "plain") continue;
-    const { name, text } = moment.guide.kinds[kind];
+    const [name, text] = [moment.guide.kinds[kind].name, kindText(token, moment.guide)];
     yield {
       id: `kind ${kind}`,
       text: `${owner === moment.seat ? "Your" : "Their"} token on ${cell} is of a special kind, shown by its sign. ${name}: ${uncapitalize(text)}`,
