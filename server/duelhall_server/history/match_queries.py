@@ -221,6 +221,13 @@ def seat_of(db: Connection, match_id: str, reader: Reader) -> int | None:
     return seat
 
 
+def owns_seat(db: Connection, match_id: str, seat: int, reader: Reader) -> bool:
+    """Return whether the reader owns the bot that has played in a seat of a match."""
+    query = select(accounts.c.owner_id).join_from(seats, accounts)
+    owner_id = db.scalar(query.where(seats.c.match_id == match_id, seats.c.seat == seat))
+    return owner_id is not None and owner_id == reader.account_id
+
+
 def has_finish_in(finishes: Sequence[int]) -> ColumnElement[bool]:
     """Return the condition that a match has one of those distinct finish numbers."""
     if finishes and max(finishes) - min(finishes) == len(finishes) - 1:  # A range is quicker.

@@ -81,10 +81,22 @@ class HistoryService:
         detail = await self.database.read(match_queries.detail, match_id, reader)
         return await asyncio.to_thread(replay_file, game, log, detail)
 
-    async def states(self, match_id: str, reader: Reader, limit_key: str) -> list[State]:
-        """Return the state at each turn: a player's own, and for anyone else a spectator's."""
+    async def states(
+        self, match_id: str, reader: Reader, limit_key: str, seat: int | None = None
+    ) -> list[State]:
+        """Return the state at each turn: a player's own, and for anyone else a spectator's.
+
+        Once the match is over, a bot's owner may name the bot's `seat`, and gets its states.
+        """
         game, log = await self._load_for_replay(match_id, limit_key)
-        seat = log.setup.seat_of(reader.account_id)
+        own_seat = log.setup.seat_of(reader.account_id)
+        if seat is None:
+            seat = own_seat
+        elif seat != own_seat and not (
+            log.ending and await self.database.read(match_queries.owns_seat, match_id, seat, reader)
+        ):
+            message = "a seat's states are for its player, and after the match for a bot's owner"
+            raise Refusal(Code.FORBIDDEN, message)
         return await asyncio.to_thread(
             lambda: [match.state_for(seat, 0) for match in replay_each_turn(game, log)]
         )
