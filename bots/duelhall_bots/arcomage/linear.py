@@ -30,11 +30,14 @@ def worth(outcome: CardOutcome) -> float:
     )
 
 
+def move_values(card: CardOutcome) -> dict[str, float]:
+    """Return the worth of playing and of discarding a card. Discarding a bad one is worth more."""
+    value = worth(card)
+    played = math.inf if card.wins else -math.inf if card.loses else value
+    return {card.play: played, card.discard: _DISCARD * value}
+
+
 def linear_move(hand: list[CardOutcome], legal: list[str]) -> str:
-    """Return the legal move of the highest worth. A discard is worth more the worse its card."""
-    values = {}
-    for card in hand:
-        value = worth(card)
-        values[card.play] = math.inf if card.wins else -math.inf if card.loses else value
-        values[card.discard] = _DISCARD * value
+    """Return the legal move of the highest worth."""
+    values = {move: value for card in hand for move, value in move_values(card).items()}
     return max(legal, key=values.__getitem__)
