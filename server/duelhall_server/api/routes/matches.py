@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from starlette.responses import JSONResponse, Response
 from typing_extensions import TypedDict
 
-from duelhall_protocol.messages import State
+from duelhall_protocol.messages import MAX_SEATS, State
 from duelhall_protocol.requests import Label
 from duelhall_server.api.dependencies import AnyReader, GuestAddress, Inject, LimitKey
 from duelhall_server.api.downloads import download
@@ -79,7 +79,14 @@ async def read_review(
 
 @router.get("/{match_id}/states")
 async def read_states(
-    match_id: Label, reader: AnyReader, key: LimitKey, history: History
+    match_id: Label,
+    reader: AnyReader,
+    key: LimitKey,
+    history: History,
+    seat: Annotated[int | None, Query(ge=0, lt=MAX_SEATS)] = None,
 ) -> States:
-    """Get the state at each turn so far: a player's own, and for anyone else a spectator's."""
-    return States(states=await history.states(match_id, reader, key))
+    """Get the state at each turn so far: a player's own, and for anyone else a spectator's.
+
+    Once the match is over, a bot's owner may name the bot's `seat`, and gets its states.
+    """
+    return States(states=await history.states(match_id, reader, key, seat))
