@@ -65,26 +65,27 @@ class TokenBattleEvaluator(Evaluator):
     parameter is in points for each turn that is left.
     """
 
+    # Made by `python -m benchmarks.remake token-battle-evaluator`.
     PARAMETERS: ClassVar[Mapping[str, Parameter]] = {
-        "score": Parameter(1.11, "a point of score"),
-        "income": Parameter(1.17, "a point of income, in each turn that is left"),
-        "income-soon": Parameter(-0.0789, "and more, in each of the next eight turns"),
-        "tempo": Parameter(2.65, "having the move"),
-        "extra-turn": Parameter(5.49, "an extra turn to come"),
-        "frail": Parameter(-0.102, "a token of value 1 beside an empty cell"),
-        "exposed": Parameter(0.0681, "a token beside an empty cell"),
-        "exposed-value": Parameter(-0.126, "each point of value of such a token"),
-        "edge": Parameter(-0.104, "a point of value that a push could send off the board"),
-        "turret-target": Parameter(0.287, "a point of value in a turret's line, to 3 a token"),
-        "turret-line": Parameter(-0.02, "an empty cell in a turret's line"),
-        "fuel": Parameter(-0.917, "a point that a burning token will lose"),
-        "plain": Parameter(0.0459, "a plain token"),
-        "traitor": Parameter(0.355, "a traitor"),
-        "beacon": Parameter(-0.382, "a beacon"),
-        "burning": Parameter(-0.514, "a burning token"),
-        "turret": Parameter(1.75, "a turret"),
-        "repeller": Parameter(0.846, "a repeller"),
-        "shell": Parameter(0.144, "a shell"),
+        "score": Parameter(1.1, "a point of score"),
+        "income": Parameter(1.15, "a point of income, in each turn that is left"),
+        "income-soon": Parameter(-0.0635, "and more, in each of the next eight turns"),
+        "tempo": Parameter(2.62, "having the move"),
+        "extra-turn": Parameter(5.43, "an extra turn to come"),
+        "frail": Parameter(-0.093, "a token of value 1 beside an empty cell"),
+        "exposed": Parameter(0.0526, "a token beside an empty cell"),
+        "exposed-value": Parameter(-0.128, "each point of value of such a token"),
+        "edge": Parameter(-0.108, "a point of value that a push could send off the board"),
+        "turret-target": Parameter(0.321, "a point of value in a turret's line, to 3 a token"),
+        "turret-line": Parameter(-0.00146, "an empty cell in a turret's line"),
+        "fuel": Parameter(-0.931, "a point that a burning token will lose"),
+        "plain": Parameter(0.0684, "a plain token"),
+        "traitor": Parameter(0.428, "a traitor"),
+        "beacon": Parameter(-0.71, "a beacon"),
+        "burning": Parameter(-0.445, "a burning token"),
+        "turret": Parameter(1.57, "a turret"),
+        "repeller": Parameter(1.12, "a repeller"),
+        "shell": Parameter(0.183, "a shell"),
     }
 
     def __init__(self, parameters: Mapping[str, object] | None = None) -> None:
