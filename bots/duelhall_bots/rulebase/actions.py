@@ -27,6 +27,9 @@ class ScriptRun:
     moves: list[Candidate]
     """The moves that are still candidates. In the end, one of them is made at random."""
 
+    applicable: list[Rule] = field(default_factory=list)
+    """The rules that were reached and whose facts about the position held, fired or not."""
+
     fired: list[Rule] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     chosen: bool = False

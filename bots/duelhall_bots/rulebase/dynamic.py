@@ -5,11 +5,12 @@ order in which they are written.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from duelhall_bots.rulebase.expressions import clamp
 from duelhall_bots.rulebase.syntax import Group, Item, Script
 from duelhall_bots.rulebase.tuning import map_items
 
@@ -17,13 +18,38 @@ Drawn: TypeAlias = list[list[int]]
 """For each rulebase, the indexes of the rules that were drawn from it."""
 
 # The drawn rules have their weights multiplied by these, before the total is restored. That goes
-# for one that never fired too, or a rule that is no use would never lose its place. A win counts
+# for one that never applied too, or a rule that is no use would never lose its place. A win counts
 # for much, as it is rare while there is most to learn.
 _WIN_FACTOR = 20.0
 _LOSS_FACTOR = 0.55
 
+# The result is one bit for all the rulebases, and rewards a poor rule for the work of the others.
+# So where a rulebase's own phase has been measured, the result's factor is raised to this power.
+_RESULT_POWER = 0.25
+
+# The logarithm of a phase's factor is its gain times the scale, plus the allowance, within the
+# limit. The allowance lets the best rule keep its place against an opponent who is better still.
+_GAIN_SCALE = 14.0
+_ALLOWANCE = 0.4
+_PHASE_LIMIT = 2.4
+
 # As a share of the rulebase's mean weight. Any rule can come back when the opponent changes.
-_MIN_WEIGHT = 0.02
+_MIN_WEIGHT = 0.002
+
+
+class Phase(NamedTuple):
+    """The stretch of a game in which a rulebase's drawn rules applied."""
+
+    gain: float
+    """The change in the learner's expected points, from -1 to 1."""
+
+    turns: int
+
+    @property
+    def factor(self) -> float:
+        # Luck adds up as the root of the turns, so a long phase says less for the same gain.
+        exponent = _GAIN_SCALE * self.gain / math.sqrt(self.turns) + _ALLOWANCE
+        return math.exp(clamp(exponent, _PHASE_LIMIT))
 
 
 @dataclass(frozen=True)
@@ -60,15 +86,20 @@ class Rulebases:
 
         return map_items(self.script, chosen)
 
-    def after(self, drawn: Drawn, points: float) -> "Rulebases":
-        """Return the rulebases reweighted after a game that scored from 0 to 1 `points`."""
+    def after(self, drawn: Drawn, points: float, phases: Mapping[int, Phase]) -> "Rulebases":
+        """Return the rulebases reweighted after a game that scored from 0 to 1 `points`.
+
+        `phases` is by the index of the rulebase. One that is missing is judged by `points` alone.
+        """
         # A place between the first and the last counts as part of a win or of a loss.
-        factor = (_WIN_FACTOR if points > 0.5 else _LOSS_FACTOR) ** abs(2 * points - 1)
-        places = iter(drawn)
+        result = (_WIN_FACTOR if points > 0.5 else _LOSS_FACTOR) ** abs(2 * points - 1)
+        places = enumerate(drawn)
 
         def adjusted(item: Item) -> Iterator[Item]:
             if isinstance(item, Group):
-                weights = _reweight([rule.weight for rule in item.rules], next(places), factor)
+                index, used = next(places)
+                factor = result**_RESULT_POWER * phases[index].factor if index in phases else result
+                weights = _reweight([rule.weight for rule in item.rules], used, factor)
                 rules = (replace(r, weight=w) for r, w in zip(item.rules, weights, strict=True))
                 item = replace(item, rules=tuple(rules))
             yield item

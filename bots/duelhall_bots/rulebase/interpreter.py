@@ -68,6 +68,7 @@ def _fitting_moves(rule: BoundRule, script_run: ScriptRun) -> list[Candidate]:
     for condition in rule.conditions:
         if condition.about_move:
             moves = [move for move in moves if condition.value(memory, move)]
-        elif moves and not condition.value(memory, moves[0]):
+        elif not condition.value(memory, script_run.moves[0]):
             return []
+    script_run.applicable.append(rule.source)
     return moves

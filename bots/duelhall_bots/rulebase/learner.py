@@ -9,13 +9,16 @@ from filelock import FileLock
 from duelhall import BotError, Choice, Ending, Resign, Turn
 from duelhall.files import write_atomically
 from duelhall_bots.rulebase import interpreter
+from duelhall_bots.rulebase.actions import ON_MOVES, ScriptRun
 from duelhall_bots.rulebase.bot import from_script, read_script
-from duelhall_bots.rulebase.dynamic import Drawn, Rulebases
+from duelhall_bots.rulebase.dynamic import Drawn, Phase, Rulebases
+from duelhall_bots.rulebase.expressions import Memory
 from duelhall_bots.rulebase.program import Program
 from duelhall_bots.rulebase.scope import needs_of
 from duelhall_bots.rulebase.syntax import Script
 from duelhall_bots.rulebase.tuning import WEIGHT, numbers, with_numbers
 from duelhall_bots.sampling_bot import SamplingBot
+from duelhall_bots.search.outcome import OutcomeEvaluator
 from duelhall_bots.turn_state import game_of
 
 _PROGRAMS_KEPT = 256
@@ -23,12 +26,21 @@ _HEADING = "; Learnt weights. The bot rewrites this file after each match."
 
 
 class Learner(SamplingBot):
-    """Draws a script for each match, and leaves what it drew in `memory["drawn"]`."""
+    """Draws a script for each match, and leaves in its memory what `learn` needs.
+
+    That is `drawn`, the evaluator's `estimates` of its points at each of its turns, and `phases`,
+    which has the bounds of each rulebase's slice of those estimates.
+    """
 
     def __init__(self, rulebases: Rulebases, name: str) -> None:
         if not rulebases.groups():
             raise BotError(f"{name} has no group to learn from; put rules in a (draw-one ...)")
-        self._written = rulebases
+        self._written = self._current = rulebases
+        self._rulebase_of = {
+            id(rule): index
+            for index, group in enumerate(rulebases.groups())
+            for rule in group.rules
+        }
         self._programs: LRUCache[object, Program] = LRUCache(_PROGRAMS_KEPT)
 
     def needs(self) -> Collection[str]:
@@ -36,13 +48,36 @@ class Learner(SamplingBot):
 
     def rulebases(self) -> Rulebases:
         """Return the rulebases with their current weights."""
-        return self._written
+        return self._current
+
+    def learn(self, memory: Memory, points: float) -> None:
+        """Reweight the rulebases after a match, given the bot's last memory of it."""
+        estimates, phases = [*memory["estimates"], points], {}
+        for index, (first, end) in memory["phases"].items():
+            during = estimates[first:end]
+            phases[index] = Phase(during[-1] - during[0], len(during) - 1)
+        self._current = self.rulebases().after(memory["drawn"], points, phases)
 
     def choose(self, turn: Turn) -> Choice | Resign:
         memory = turn.memory
         if "drawn" not in memory:
-            memory["drawn"] = self.rulebases().draw(turn.rng)
-        return interpreter.answer(interpreter.run(self._program(memory["drawn"], turn), turn))
+            memory.update(drawn=self.rulebases().draw(turn.rng), estimates=[], phases={})
+        script_run = interpreter.run(self._program(memory["drawn"], turn), turn)
+        if game_of(turn).has_evaluator:
+            self._record_turn(script_run, memory)
+        return interpreter.answer(script_run)
+
+    def _record_turn(self, script_run: ScriptRun, memory: Memory) -> None:
+        now, estimates = script_run.moves[0].before, memory["estimates"]
+        judge = OutcomeEvaluator(now.game.evaluator(), script_run.seating)
+        this_turn = len(estimates)
+        estimates.append(judge.win_probability(now.state, now.seat))
+        for rule in script_run.applicable:
+            if (index := self._rulebase_of.get(id(rule))) is not None:
+                first, end = memory["phases"].get(index, (this_turn, 0))
+                # A move shows in the next estimate. A rule that only sets things acts to the end.
+                lasts = end is None or ON_MOVES.isdisjoint(call.name for call in rule.actions)
+                memory["phases"][index] = (first, None if lasts else this_turn + 2)
 
     def _program(self, drawn: Drawn, turn: Turn) -> Program:
         key = (str(drawn), turn.rules, *turn.options.items())
@@ -82,7 +117,8 @@ class OnlineLearner(Learner):
     def after_match(self, ending: Ending) -> None:
         if "drawn" in ending.memory and ending.result["reason"] not in ("aborted", "timeout"):
             with FileLock(f"{self._file}.lock"):
-                self._save(self.rulebases().after(ending.memory["drawn"], ending.points).script)
+                self.learn(ending.memory, ending.points)
+                self._save(self._current.script)
 
     def _save(self, script: Script) -> None:
         write_atomically(self._file, f"{_HEADING}\n{script}".encode())

@@ -1,16 +1,14 @@
 """The `lab train` commands, one for each method of training."""
 
-import json
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from duelhall_cli.common import AsJson, GameOptions, read_options
 from duelhall_cli.lab.shared import (
-    EXIT_INTERRUPTED,
     Cards,
     GameId,
     Jobs,
@@ -20,7 +18,7 @@ from duelhall_cli.lab.shared import (
     Seed,
     game_with,
 )
-from duelhall_cli.printing import percent, print_json, print_table
+from duelhall_cli.lab.training_shared import DEFAULT_OUT, TestGames, check_can_write, report
 
 if TYPE_CHECKING:
     from duelhall_lab.train.evolution import Evolution
@@ -39,9 +37,7 @@ Lock = Annotated[list[str] | None, Option(metavar="NAME", help="A number to leav
 Equal = Annotated[bool, Option("--equal", help="Start from 1 for every unlocked number.")]
 Spread = Annotated[float, Option(min=0.001, max=10, help="Of a change, as a share of the number.")]
 Games = Annotated[int, Option(min=2, max=10**6, help="For each candidate.")]
-TestGames = Annotated[int, Option(min=2, max=10**6, help="On fresh seeds, at the end.")]
 
-_DEFAULT_OUT = Path("training")
 _DEFAULT_NODES = 200
 
 
@@ -61,7 +57,7 @@ def pbil(
     equal: Equal = False,
     test_games: TestGames = 400,
     seed: Seed = 0,
-    out: Out = _DEFAULT_OUT,
+    out: Out = DEFAULT_OUT,
     cards: Cards = None,
     option: GameOptions = None,
     nodes: Nodes = _DEFAULT_NODES,
@@ -75,7 +71,7 @@ def pbil(
     from duelhall_lab.play.games import check_bots
     from duelhall_lab.train.run import train
 
-    _check_can_write(out, bot, against)
+    check_can_write(out, bot, against)
     evolution = _evolution(game, cards, option, nodes, bot, lock, equal, seed, games, spread)
     if opponent := pin_bot(against) if against else None:
         check_bots(evolution.config, opponent)
@@ -84,7 +80,7 @@ def pbil(
     method = {"method": "pbil", "population": population, "rate": rate, "against": described}
     with JobExecutor(jobs, scheduler) as executor:
         result = train(evolution, method, step, generations, test_games, out, executor)
-    _report(result, out, as_json)
+    report(result, out, as_json)
 
 
 @app.command()
@@ -98,7 +94,7 @@ def clone_fight(
     equal: Equal = False,
     test_games: TestGames = 400,
     seed: Seed = 0,
-    out: Out = _DEFAULT_OUT,
+    out: Out = DEFAULT_OUT,
     cards: Cards = None,
     option: GameOptions = None,
     nodes: Nodes = _DEFAULT_NODES,
@@ -110,12 +106,12 @@ def clone_fight(
     from duelhall_lab.execution.executor import JobExecutor
     from duelhall_lab.train.run import train
 
-    _check_can_write(out, bot)
+    check_can_write(out, bot)
     evolution = _evolution(game, cards, option, nodes, bot, lock, equal, seed, games, spread)
     method, step = {"method": "clone-fight"}, evolution.clone_fight
     with JobExecutor(jobs, scheduler) as executor:
         result = train(evolution, method, step, rounds, test_games, out, executor)
-    _report(result, out, as_json)
+    report(result, out, as_json)
 
 
 @app.command()
@@ -138,7 +134,7 @@ def dynamic(
     ] = None,
     test_games: TestGames = 400,
     seed: Seed = 0,
-    out: Out = _DEFAULT_OUT,
+    out: Out = DEFAULT_OUT,
     cards: Cards = None,
     option: GameOptions = None,
     nodes: Nodes = _DEFAULT_NODES,
@@ -155,28 +151,18 @@ def dynamic(
     from duelhall_lab.train.rulebases import default_bots, rulebases_of
     from duelhall_lab.train.trainables import trainable_of
 
-    _check_can_write(out, bot, *against or [])
+    check_can_write(out, bot, *against or [])
     game_config = GameConfig.of(game_with(game, cards), read_options(option), nodes)
     learner, opponents = default_bots(game_config.game)
     check_bots(game_config, learner := pin_bot(bot) if bot else learner)
-    rulebases = rulebases_of(trainable_of(learner, game_config.game), game_config.game, rules)
+    trainable = trainable_of(learner, game_config.game)
+    rulebases = rulebases_of(trainable, game_config.game, rules)
+    start = trainable.bot(trainable.values)
     opponents = [pin_bot(each) for each in dict.fromkeys(against or [])] or opponents
     config = DynamicConfig(game_config, rulebases, opponents, games, seed)
     with JobExecutor(jobs, scheduler) as executor:
-        result = run_dynamic(config, tests, test_games, out, executor)
-    _report(result, out, as_json)
-
-
-def _check_can_write(out: Path, *bots: str | None) -> None:
-    """Fail at the start if a run could not draw its curve, or would overwrite one of `bots`."""
-    from duelhall_lab.stats.charts import require_charts
-    from duelhall_lab.train.outputs import BOT_FILES
-
-    require_charts()
-    # A run that overwrote what it started from could not be resumed after Ctrl-C.
-    for bot in filter(None, bots):
-        if Path(bot).resolve() in [out.resolve() / name for name in BOT_FILES]:
-            raise typer.BadParameter(f"this would overwrite {bot}; give another --out")
+        result = run_dynamic(config, start, tests, test_games, out, executor)
+    report(result, out, as_json)
 
 
 def _evolution(
@@ -202,19 +188,3 @@ def _evolution(
     trainable, locked = trainable_of(source, config.game), locked or []
     start = {n: 1.0 if equal and n not in locked else v for n, v in trainable.values.items()}
     return Evolution(config, trainable, start, locked, seed, games, spread)
-
-
-def _report(result: dict[str, Any] | None, out: Path, as_json: bool) -> None:
-    if result is None:
-        raise typer.Exit(EXIT_INTERRUPTED)
-    (out / "result.json").write_text(json.dumps(result, indent=2), "utf-8")
-    if as_json:
-        print_json(result)
-        return
-    if rows := result.get("turning_points"):
-        print_table(list(rows[0]), rows)
-        print()
-    tests = ({**t, "low": t["interval"][0], "high": t["interval"][1]} for t in result["tests"])
-    shown = (percent(test, "score", "low", "high") for test in tests)
-    print_table(["against", "games", "score", "low", "high"], shown)
-    print(f"The bot is {result['file']}, and its learning curve {out / 'curve.svg'}")

@@ -22,8 +22,9 @@ from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.games import check_bots
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_lab.stats.rates import Rate
+from duelhall_lab.train.acceptance import accept_or_reject
 from duelhall_lab.train.outputs import ALL_FILES, write_curves
-from duelhall_lab.train.scoring import final_test, play_in_seat
+from duelhall_lab.train.scoring import play_in_seat
 from duelhall_lab.train.trainables import Values
 from duelhall_lab.train.turning_point import WINDOW, summarise_turning_points
 
@@ -63,11 +64,16 @@ class DynamicState(RunState, frozen=True):
 
 
 def run_dynamic(
-    config: DynamicConfig, tests: int, test_games: int, out: Path, executor: JobExecutor
+    config: DynamicConfig,
+    start: BotFile,
+    tests: int,
+    test_games: int,
+    out: Path,
+    executor: JobExecutor,
 ) -> Json | None:
     """Run the trials, write and test the trained script, and return what `result.json` holds.
 
-    Returns None after Ctrl-C.
+    `start` is the bot that the rulebases were made from. Returns None after Ctrl-C.
     """
     check_bots(config.game_config, *config.opponents)
     plan = list(product(range(tests), config.opponents, (True, False)))
@@ -82,45 +88,44 @@ def run_dynamic(
         key: trials[index :: 2 * len(names)]
         for index, key in enumerate(product(names, ("learning", "frozen")))
     }
-    best = _write_scripts(config.rulebases, trials[::2], out)
+    learnt = _with_mean_weights(config.rulebases, trials[::2])
+    (out / "rulebases.rules").write_text(str(learnt.script), "utf-8")
+    best = BotFile(Path("trained.rules"), str(learnt.script_of(learnt.heaviest())).encode())
     curves = {name: _curve(series[name, "learning"]) for name in names}
     write_curves(out, "game", curves | {"frozen, against all": _curve(trials[1::2])})
     opponents = dict(zip(names, config.opponents, strict=True))
-    return {
-        "file": str(best.path),
-        "turning_points": [
-            {"against": name, "weights": kind, **summarise_turning_points([t.points for t in own])}
-            for (name, kind), own in series.items()
-        ],
-        "tests": final_test(config.game_config, best, opponents, test_games, config.seed, executor),
-    }
+    turning_points = [
+        {"against": name, "weights": kind, **summarise_turning_points([t.points for t in own])}
+        for (name, kind), own in series.items()
+    ]
+    return {"turning_points": turning_points} | accept_or_reject(
+        config.game_config, best, start, opponents, test_games, config.seed, out, executor
+    )
 
 
 def play_trial(config: DynamicConfig, test: int, opponent: PinnedBot, learns: bool) -> Trial:
     """Play one trial from the untrained weights. The deals do not depend on `learns`."""
-    rulebases, points = config.rulebases, []
+    learner, points = Learner(config.rulebases, "the script"), []
+
+    def the_learner() -> Learner:
+        return learner
+
     for number in range(config.games):
         seed, seat = derive_seed(config.seed, "train", test, number), (test + number) % 2
-        learner = partial(Learner, rulebases, "the script")
-        outcome = play_in_seat(config.game_config, learner, opponent, seat, seed)
+        outcome = play_in_seat(config.game_config, the_learner, opponent, seat, seed)
         points.append(outcome.points(seat))
         if learns and (memory := outcome.memories[seat]):
-            rulebases = rulebases.after(pickle.loads(memory)["drawn"], points[-1])
-    numbers = tuning.numbers(rulebases.script).items()
+            learner.learn(pickle.loads(memory), points[-1])
+    numbers = tuning.numbers(learner.rulebases().script).items()
     return Trial(points=points, weights={n: v for n, v in numbers if n.startswith(tuning.WEIGHT)})
 
 
-def _write_scripts(untrained: Rulebases, trials: list[Trial], out: Path) -> BotFile:
-    """Write the rulebases with these trials' mean weights, and return the best rules' script."""
+def _with_mean_weights(untrained: Rulebases, trials: list[Trial]) -> Rulebases:
     weights = {
         name: round(statistics.fmean(trial.weights[name] for trial in trials), 4)
         for name in trials[0].weights
     }
-    learnt = replace(untrained, script=tuning.with_numbers(untrained.script, weights))
-    (out / "rulebases.rules").write_text(str(learnt.script), "utf-8")
-    best = BotFile(out / "trained.rules", str(learnt.script_of(learnt.heaviest())).encode())
-    best.path.write_bytes(best.code)
-    return best
+    return replace(untrained, script=tuning.with_numbers(untrained.script, weights))
 
 
 def _curve(trials: list[Trial]) -> dict[int, Rate]:

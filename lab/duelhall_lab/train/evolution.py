@@ -9,9 +9,16 @@ from duelhall_lab.execution.executor import JobExecutor
 from duelhall_lab.play.bots import PinnedBot
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.seeds import derive_seed
+from duelhall_lab.stats.rates import Rate
 from duelhall_lab.train.scoring import score_pairings
 from duelhall_lab.train.trainables import Trainable, Values
 from duelhall_protocol import DuelhallError
+
+# A match of 20 games misses the true score by 11 points as a rule, which is more than a step
+# gains or loses. Taking every step that wins one match is a random walk, and from good numbers a
+# random walk leads downhill. So a challenger must lead by this many standard errors.
+_CLEAR_LEAD = 1.65
+_MAX_MATCHES = 10
 
 
 def pbil_step(centre: Values, best: Values, second: Values, worst: Values, rate: float) -> Values:
@@ -56,36 +63,60 @@ class Evolution:
         opponent: PinnedBot | None,
     ) -> Values:
         """Return the centre after one generation. Candidates play `opponent`, or the centre."""
-        rng, opponent = self._rng(step), opponent or self.trainable.bot(centre)
+        rng, rival = self._rng(step), opponent or self.trainable.bot(centre)
         candidates = [self._mutate(centre, rng, share=1) for _ in range(population)]
-        scores = self._scores(candidates, opponent, ("train", step), executor)
+        scores = self._points(candidates, rival, ("train", step), executor)
         ranking = sorted(range(population), key=lambda index: -scores[index])
         best, second, *_, worst = (candidates[index] for index in ranking)
         moved = self.trainable.clamp(pbil_step(centre, best, second, worst, rate))
         moved |= {name: centre[name] for name in self.locked}
-        # Nobody has played the new centre, and one number that changes its sign can ruin it.
-        new_score, old_score = self._scores([moved, centre], opponent, ("step", step), executor)
-        return moved if new_score >= old_score else centre
+        return moved if self._is_better(moved, centre, opponent, step, executor) else centre
 
     def clone_fight(self, champion: Values, step: int, executor: JobExecutor) -> Values:
-        """Play a mutant against the champion, and return the winner. A tie keeps the champion."""
+        """Play a mutant against the champion, and return the mutant if it wins clearly."""
         mutant = self._mutate(champion, self._rng(step), share=0.5)
-        (score,) = self._scores([mutant], self.trainable.bot(champion), ("train", step), executor)
-        return mutant if score > 0.5 else champion
+        return mutant if self._is_better(mutant, champion, None, step, executor) else champion
+
+    def _is_better(
+        self,
+        challenger: Values,
+        holder: Values,
+        opponent: PinnedBot | None,
+        step: int,
+        executor: JobExecutor,
+    ) -> bool:
+        """Play matches on fresh deals until the challenger leads clearly, or no longer leads.
+
+        The two play each other, or both play `opponent`.
+        """
+        new_points = old_points = 0.0
+        for match in range(1, _MAX_MATCHES + 1):
+            purpose, games = ("step", step, match), match * self.games
+            if opponent:
+                new, old = self._points([challenger, holder], opponent, purpose, executor)
+                new_points, old_points = new_points + new, old_points + old
+                lead = Rate(new_points, games).z_against(Rate(old_points, games))
+            else:
+                (new,) = self._points([challenger], self.trainable.bot(holder), purpose, executor)
+                new_points += new
+                lead = Rate(new_points, games).z_from(0.5)
+            if not 0 < lead < _CLEAR_LEAD:
+                break
+        return lead >= _CLEAR_LEAD
 
     def _rng(self, step: int) -> Random:
         return Random(derive_seed(self.seed, "draw", step))
 
-    def _scores(
+    def _points(
         self,
         candidates: list[Values],
         opponent: PinnedBot,
-        purpose: tuple[str, int],
+        purpose: tuple[str | int, ...],
         executor: JobExecutor,
     ) -> list[float]:
         pairings = [(self.trainable.bot(values), opponent) for values in candidates]
         seed = derive_seed(self.seed, *purpose)
-        return [r.value for r in score_pairings(self.config, pairings, self.games, seed, executor)]
+        return [r.points for r in score_pairings(self.config, pairings, self.games, seed, executor)]
 
     def _mutate(self, values: Values, rng: Random, share: float) -> Values:
         """Change about this share of the unlocked numbers, and at least one."""

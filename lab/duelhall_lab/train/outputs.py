@@ -8,8 +8,9 @@ from duelhall_games.spreadsheets import csv_lines
 from duelhall_lab.stats.charts import chart_svg
 from duelhall_lab.stats.rates import Rate
 
+BOT_KINDS = ("toml", "rules", "py", "network")
 BOT_FILES = (
-    *(f"{name}.{kind}" for name in ("trained", "rejected") for kind in ("toml", "rules", "py")),
+    *(f"{name}.{kind}" for name in ("trained", "rejected", "untested") for kind in BOT_KINDS),
     "rulebases.rules",
 )
 ALL_FILES = (*BOT_FILES, "curve.svg", "curve.csv", "result.json")

@@ -11,9 +11,10 @@ from duelhall_lab.execution.progress import notify
 from duelhall_lab.play.bots import describe_bot
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_lab.stats.rates import Rate
+from duelhall_lab.train.acceptance import accept_or_reject, write_untested
 from duelhall_lab.train.evolution import Evolution
 from duelhall_lab.train.outputs import ALL_FILES, write_curves
-from duelhall_lab.train.scoring import final_test, score_pairings
+from duelhall_lab.train.scoring import score_pairings
 from duelhall_lab.train.trainables import Values
 
 _CURVE_POINTS = 10
@@ -39,7 +40,7 @@ def train(
     """Run the steps, test the bot that they lead to, and return what `result.json` holds.
 
     `method` describes `step`, so that only the same method resumes the run. After Ctrl-C the bot
-    is written as it stands, untested, and None is returned.
+    so far is written to the `untested` file, and None is returned.
     """
     config, trainable, seed = evolution.config, evolution.trainable, evolution.seed
     start, curve_interval = trainable.bot(evolution.start), max(1, steps // _CURVE_POINTS)
@@ -55,34 +56,16 @@ def train(
                 (curve[done],) = score_pairings(config, pairings, games, curve_seed, executor)
             status = f"{curve[max(curve)].value:.0%} against its start" if curve else ""
             run.update(TrainingState(done=done, values=values, curve=curve), status)
-    file = out / f"trained{trainable.path.suffix.lower()}"
+    values, trained = run.state.values, trainable.bot(run.state.values)
     if run.state.done:
-        file.write_bytes(trainable.bot(run.state.values).code)
         write_curves(out, "step", {"against its start": run.state.curve})
     if run.was_interrupted:
+        if run.state.done:
+            notify(f"The bot so far, which has not been tested, is {write_untested(trained, out)}.")
         return None
-    return _accept_or_reject(evolution, run.state.values, file, test_games, executor)
-
-
-def _accept_or_reject(
-    evolution: Evolution, values: Values, file: Path, games: int, executor: JobExecutor
-) -> Json:
-    """Test the trained numbers. If they lose to the start, put the start back in `file`."""
-    trainable, start = evolution.trainable, evolution.start
-    others = {"equal weights": dict.fromkeys(start, 1.0), "its own numbers": trainable.defaults}
-    baselines = {"its start": start} | {name: v for name, v in others.items() if v != start}
-    opponents = {name: trainable.bot(numbers) for name, numbers in baselines.items()}
-    trained = trainable.bot(values)
-    tests = final_test(evolution.config, trained, opponents, games, evolution.seed, executor)
-    low, high = tests[0]["interval"]
-    if low <= 0.5:
-        verdict = "is weaker than" if high < 0.5 else "has not been shown to beat"
-        notify(f"It {verdict} its start. A good start needs more --games and a lower --spread.")
-    rejected = file.with_stem("rejected")
-    if tests[0]["score"] >= 0.5:
-        rejected.unlink(missing_ok=True)  # From before the run was resumed with more steps.
-        return {"file": str(file), "values": values, "tests": tests, "rejected": None}
-    rejected.write_bytes(trained.code)
-    file.write_bytes(trainable.bot(start).code)
-    notify(f"So {file} keeps the start's numbers. Those that were tested are in {rejected}.")
-    return {"file": str(file), "values": start, "tests": tests, "rejected": str(rejected)}
+    if values == evolution.start:
+        notify("No step was clearly better. A good start needs more --games and a lower --spread.")
+    others = {"equal weights": dict.fromkeys(values, 1.0), "its own numbers": trainable.defaults}
+    opponents = {name: trainable.bot(v) for name, v in others.items() if v != evolution.start}
+    result = accept_or_reject(config, trained, start, opponents, test_games, seed, out, executor)
+    return result | {"values": evolution.start if result["rejected"] else values}

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import pickle
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -14,8 +15,8 @@ from scipy.stats import permutation_test
 from duelhall import BotError
 from duelhall.loader import BotFile
 from duelhall.online.runner import Runner
-from duelhall_bots.rulebase.dynamic import Rulebases
-from duelhall_bots.rulebase.learner import OnlineLearner
+from duelhall_bots.rulebase.dynamic import Phase, Rulebases
+from duelhall_bots.rulebase.learner import Learner, OnlineLearner
 from duelhall_bots.rulebase.parser import parse
 from duelhall_bots.rulebase.tuning import numbers
 from duelhall_games import load_game
@@ -25,6 +26,7 @@ from duelhall_lab.train import dynamic, turning_point
 from duelhall_lab.train.evolution import Evolution
 from duelhall_lab.train.rulebases import rulebases_of
 from duelhall_lab.train.run import train
+from duelhall_lab.train.scoring import play_in_seat
 from duelhall_lab.train.trainables import trainable_of
 from tests.support.wire import eventually
 
@@ -48,10 +50,44 @@ def test_the_total_weight_stays_and_none_reaches_zero(games):
     rulebases = Rulebases(parse(f"(draw-one {rules} (defrule off :weight 0 => (play)))"))
     for used, points in games:
         before = list(numbers(rulebases.script).values())
-        rulebases = rulebases.after([[used]], points)
+        rulebases = rulebases.after([[used]], points, {})
         *live, off = numbers(rulebases.script).values()
         assert math.fsum(live) == pytest.approx(10) and min(live) > 0 == off
         assert (live[used] - before[used]) * (points - 0.5) >= -1e-9
+
+
+def test_each_rulebase_is_judged_by_its_own_phase():
+    group = "(draw-one (defrule => (play)) (defrule => (play)))"
+    phases = {0: Phase(gain=0.3, turns=4), 1: Phase(gain=-0.3, turns=4)}
+    for points in (0, 1):
+        after = Rulebases(parse(group * 3)).after([[0]] * 3, points, phases)
+        gained = [each.rules[0].weight > 1 for each in after.groups()]
+        assert gained == [True, False, bool(points)]
+
+
+def test_a_phase_covers_the_turns_in_which_a_rule_applied_even_if_no_move_fitted():
+    script = parse("""(game tic-tac-toe)
+        (draw-one (defrule (wins) (turn < 3) => (play)))
+        (draw-one (defrule (turn == 2) => (set-goal once 1)))
+        (draw-one (defrule (turn > 20) => (play)))
+        (defrule => (play))""")
+    learner = partial(Learner, Rulebases(script), "mine")
+    outcome = play_in_seat(GameConfig.of(TIC_TAC_TOE), learner, "random", 0, 1)
+    memory = pickle.loads(outcome.memories[0])
+    assert memory["phases"] == {0: (0, 3), 1: (1, None)}
+    assert len(memory["estimates"]) == (outcome.turns + 1) // 2
+
+
+def test_a_script_that_is_no_match_for_the_search_that_it_came_from_is_rejected(tmp_path):
+    trainable = trainable_of("minimax", TIC_TAC_TOE)
+    rulebases, start = rulebases_of(trainable, TIC_TAC_TOE, None), trainable.bot(trainable.values)
+    config = dynamic.DynamicConfig(
+        GameConfig.of(TIC_TAC_TOE, nodes=50), rulebases, ["random"], 2, 1
+    )
+    with JobExecutor(0) as executor:
+        found = dynamic.run_dynamic(config, start, 1, 4, tmp_path, executor)
+    assert Path(found["file"]).read_bytes() == start.code and found["file"].endswith(".toml")
+    assert "play-best" in Path(found["rejected"]).read_text()
 
 
 def test_rules_are_drawn_in_proportion_to_their_weights():
@@ -95,10 +131,12 @@ def test_a_learner_finds_the_rule_that_wins_and_a_frozen_one_does_not(tmp_path):
         GameConfig.of(TIC_TAC_TOE), Rulebases(parse(CHOICES)), ["random"], games=40, seed=1
     )
     with JobExecutor(0) as executor:
-        found = dynamic.run_dynamic(config, 2, 20, tmp_path, executor)
+        found = dynamic.run_dynamic(
+            config, bot_file("mine.rules", CHOICES), 2, 40, tmp_path, executor
+        )
     learning, frozen = found["turning_points"]
     assert learning["won"] > frozen["won"] + 8 and learning["never"] == 0
-    assert "give-up" not in Path(found["file"]).read_text() and found["tests"][0]["score"] > 0.7
+    assert "give-up" not in Path(found["file"]).read_text() and found["tests"][1]["score"] > 0.7
 
 
 @pytest.mark.parametrize("bot", ["minimax", "rulebase"])
@@ -152,6 +190,6 @@ def test_one_method_moves_aside_what_another_left_in_its_folder(tmp_path):
         spread=1,
     )
     with JobExecutor(0) as executor:
-        dynamic.run_dynamic(config, 1, 2, tmp_path, executor)
+        dynamic.run_dynamic(config, trainable.bot(trainable.values), 1, 2, tmp_path, executor)
         assert train(evolution, {}, evolution.clone_fight, 1, 2, tmp_path, executor)
     assert [f.parent.name for f in tmp_path.rglob("rulebases.rules")] == ["earlier-1"]

@@ -1,7 +1,9 @@
 """PBIL and clone fight."""
 
+import re
 from functools import partial
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -11,6 +13,7 @@ from duelhall_bots.rulebase.tuning import numbers
 from duelhall_games import load_game
 from duelhall_lab.execution.executor import JobExecutor
 from duelhall_lab.play.config import GameConfig
+from duelhall_lab.stats.rates import Rate
 from duelhall_lab.train.evolution import Evolution, pbil_step
 from duelhall_lab.train.run import train
 from duelhall_lab.train.trainables import trainable_of
@@ -23,8 +26,14 @@ STEERED = """(game tic-tac-toe)
 """
 
 
-def bot_file(name, text):
-    return BotFile(Path(name), text.encode())
+def steered(sense, locked=(), games=2, spread=1):
+    trainable = trainable_of(BotFile(Path("mine.rules"), STEERED.encode()), TIC_TAC_TOE)
+    start = trainable.values | {"sense": sense}
+    return Evolution(GameConfig.of(TIC_TAC_TOE), trainable, start, [*locked], 1, games, spread)
+
+
+def written(folder):
+    return {path.stem: numbers(parse(path.read_text())) for path in folder.glob("*.rules")}
 
 
 def test_pbil_moves_to_the_best_and_second_and_away_from_the_worst():
@@ -34,24 +43,13 @@ def test_pbil_moves_to_the_best_and_second_and_away_from_the_worst():
 
 @pytest.mark.parametrize("method", ["pbil", "clone_fight"])
 def test_a_script_s_constant_is_learnt_a_locked_one_is_not_and_a_run_resumes(method, tmp_path):
-    trainable = trainable_of(bot_file("mine.rules", STEERED), TIC_TAC_TOE)
-    evolution = Evolution(
-        config=GameConfig.of(TIC_TAC_TOE),
-        trainable=trainable,
-        start=trainable.values,
-        locked=["idle"],
-        seed=1,
-        games=6,
-        spread=2,
-    )
+    evolution = steered(-1, locked=["idle"], games=4, spread=2)
     step = getattr(evolution, method)
     step = partial(step, population=5, rate=0.5, opponent=None) if method == "pbil" else step
 
     def run(folder, steps):
         with JobExecutor(0) as executor:
-            return train(
-                evolution, {"method": method}, step, steps, 20, tmp_path / folder, executor
-            )
+            return train(evolution, {"method": method}, step, steps, 8, tmp_path / folder, executor)
 
     found = run("whole", 4)
     assert found["values"]["sense"] > 0 and found["values"]["idle"] == 5
@@ -62,49 +60,67 @@ def test_a_script_s_constant_is_learnt_a_locked_one_is_not_and_a_run_resumes(met
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "verdicts"),
-    [(-1, 1, []), (1, 1, ["It has not been shown to beat"]), (1, -1, ["It is weaker than"])],
+    ("after", "games", "verdict"),
+    [(1, 8, None), (1, 2, "has not been shown to beat"), (-1, 8, "has not been shown to beat")],
+    ids=["better", "better in too few games", "the same"],
 )
-def test_a_run_that_has_not_beaten_its_start_says_so_and_writes_no_worse_bot(
-    before, after, verdicts, tmp_path, capsys
+def test_the_start_is_kept_unless_the_result_is_shown_to_beat_it(
+    after, games, verdict, tmp_path, capsys
 ):
-    trainable = trainable_of(bot_file("mine.rules", STEERED), TIC_TAC_TOE)
-    start = trainable.values | {"sense": before}
-    evolution = Evolution(
-        config=GameConfig.of(TIC_TAC_TOE),
-        trainable=trainable,
-        start=start,
-        locked=[],
-        seed=1,
-        games=2,
-        spread=1,
-    )
+    evolution = steered(-1)
+    ending = evolution.start | {"sense": after, "idle": 6}
     with JobExecutor(0) as executor:
-        found = train(evolution, {}, lambda *_: start | {"sense": after}, 1, 20, tmp_path, executor)
-    messages = capsys.readouterr().err.splitlines()
-    assert [line.partition(" its start")[0] for line in messages if "--spread" in line] == verdicts
-    written = {path.stem: numbers(parse(path.read_text())) for path in tmp_path.glob("*.rules")}
-    assert written.pop("trained") == found["values"] == start | {"sense": 1}
-    assert written == ({"rejected": start | {"sense": -1}} if after < before else {})
+        found = train(evolution, {}, lambda *_: ending, 1, games, tmp_path, executor)
+    kept = evolution.start if verdict else ending
+    assert written(tmp_path) == {"trained": kept} | ({"rejected": ending} if verdict else {})
+    assert found["values"] == kept
+    assert re.findall("It (.*) its start, so", capsys.readouterr().err) == [verdict] * bool(verdict)
+
+
+def test_a_run_that_is_stopped_hands_back_nothing_untested_as_trained(tmp_path, capsys):
+    evolution, ruined = steered(1), {"sense": -1, "idle": 5}
+
+    def step(values, number, executor):
+        if number == 2:
+            raise KeyboardInterrupt
+        return ruined
+
+    with JobExecutor(0) as executor:
+        assert train(evolution, {}, step, 2, 8, tmp_path, executor) is None
+        assert written(tmp_path) == {"untested": ruined}
+        train(evolution, {}, lambda *_: ruined, 2, 8, tmp_path, executor)
+    assert written(tmp_path) == {"trained": evolution.start, "rejected": ruined}
+    assert "is weaker than its start" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("method", ["pbil", "pbil against", "clone fight"])
+def test_luck_seldom_takes_a_step_and_a_real_gain_usually_does(method, monkeypatch):
+    """Games are coin flips here, which any bot but the start wins with the chance `strength`."""
+    evolution, rng = steered(1, games=20), Random(1)
+    start = evolution.trainable.bot(evolution.start)
+    step = evolution.clone_fight
+    if method != "clone fight":
+        opponent = "random" if method == "pbil against" else None
+        step = partial(evolution.pbil, population=3, rate=0.5, opponent=opponent)
+
+    def steps_taken(strength):
+        def flip(config, pairings, games, seed, executor):
+            chances = [0.5 if bot == start else strength for bot, _ in pairings]
+            return [Rate(sum(rng.random() < p for _ in range(games)), games) for p in chances]
+
+        monkeypatch.setattr("duelhall_lab.train.evolution.score_pairings", flip)
+        return sum(step(evolution.start, n, None) != evolution.start for n in range(40))
+
+    # One match of 20 games would take 10 or more of the 40 harmful steps.
+    assert steps_taken(0.45) <= 5 and steps_taken(0.7) >= 28
 
 
 def test_pbil_does_not_take_a_step_that_ruins_its_centre(monkeypatch):
-    trainable = trainable_of(bot_file("mine.rules", STEERED), TIC_TAC_TOE)
     good, ruined = {"sense": 1.0, "idle": 5.0}, {"sense": -1.0, "idle": 5.0}
-    evolution = Evolution(
-        config=GameConfig.of(TIC_TAC_TOE),
-        trainable=trainable,
-        start=good,
-        locked=[],
-        seed=1,
-        games=6,
-        spread=1,
-    )
+    step = partial(steered(1, games=4).pbil, population=3, rate=0.5, opponent=None)
     with JobExecutor(0) as executor:
         for centre, proposed in [(good, ruined), (ruined, good)]:
             monkeypatch.setattr(
                 "duelhall_lab.train.evolution.pbil_step", lambda *_, to=proposed: to
             )
-            assert (
-                evolution.pbil(centre, 1, executor, population=3, rate=0.5, opponent=None) == good
-            )
+            assert step(centre, 1, executor) == good
