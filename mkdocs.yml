@@ -181,3 +181,4 @@ nav:
           - contributors/faults.md
           - contributors/simulation.md
           - contributors/performance.md
+          - contributors/shipped-numbers.md

@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
+from itertools import accumulate
 
 from duelhall_games import Json
 
@@ -26,17 +27,33 @@ def turning_point(points: Sequence[float]) -> int | None:
 def summarise_turning_points(tests: Sequence[Sequence[float]]) -> Json:
     """Return a row of the table of turning points, given each test's points.
 
-    Low, high and mean cover the tests that have one. The median counts the others as later.
+    Low, high and mean cover the tests that have one. The median counts the others as later, and
+    it and the bounds of its 95% interval are None if they lie beyond the last game.
     """
     found = [turning_point(points) for points in tests]
     turned = [game for game in found if game]
-    median = statistics.median([game or math.inf for game in found])
+    ordered = sorted(game or math.inf for game in found)
+    median, (median_low, median_high) = statistics.median(ordered), _median_interval(ordered)
     return {
         "tests": len(tests),
         "low": min(turned, default=None),
         "high": max(turned, default=None),
         "mean": round(statistics.fmean(turned), 1) if turned else None,
-        "median": None if median == math.inf else median,
+        "median": _if_reached(median),
+        "median_low": _if_reached(median_low),
+        "median_high": _if_reached(median_high),
         "never": len(tests) - len(turned),
         "won": round(statistics.fmean(points.count(1) for points in tests), 1),
     }
+
+
+def _median_interval(ordered: Sequence[float]) -> tuple[float, float]:
+    """Return 95% bounds on the true median, by the sign test. They take six values or more."""
+    count = len(ordered)
+    tails = accumulate(math.comb(count, below) for below in range(count))
+    rank = sum(40 * tail <= 1 << count for tail in tails)
+    return (ordered[rank - 1], ordered[-rank]) if rank else (WINDOW, math.inf)
+
+
+def _if_reached(game: float) -> float | None:
+    return None if game == math.inf else game

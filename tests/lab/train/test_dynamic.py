@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import permutation_test
+from scipy.stats import permutation_test, quantile_test
 
 from duelhall import BotError
 from duelhall.loader import BotFile
@@ -120,9 +120,17 @@ def test_the_turning_point_table():
         "high": 20,
         "mean": 15,
         "median": 20,
+        "median_low": 10,
+        "median_high": None,
         "never": 1,
         "won": 21,
     }
+
+
+def test_the_interval_of_the_median_agrees_with_scipy_s():
+    row = turning_point.summarise_turning_points([[0] * n + [1] * 8 for n in range(2, 22)])
+    exact = quantile_test(range(10, 30)).confidence_interval()
+    assert (row["median_low"], row["median_high"]) == exact
 
 
 @pytest.mark.slow
