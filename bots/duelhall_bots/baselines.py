@@ -1,11 +1,12 @@
 """The bots that others are measured against. Making them stronger would shift every comparison."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Protocol, cast
 
 from duelhall import Bot, Turn
 from duelhall_bots.arcomage.card_outcomes import card_outcome, hand_outcomes
-from duelhall_bots.arcomage.linear import linear_move
+from duelhall_bots.arcomage.linear import linear_move, move_values
 from duelhall_bots.evaluators.income import IncomeGap
 from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE, SamplingBot
 from duelhall_bots.search.lookahead import best_next_move
@@ -24,6 +25,7 @@ _GREEDY_IGNORES_SECRETS = (
     "tic-tac-toe",
     "token-battle",
 )
+_MAX_KNOWN_OUTCOMES = 50_000
 
 
 class Policy(Protocol):
@@ -73,7 +75,7 @@ def _random_policy(state: State, chance: Chance, seat: int | None = None) -> int
 
 def _greedy_policy(game: Game, seating: Seating) -> Policy:
     if game.id == "arcomage":
-        return _linear_policy
+        return _linear_policy(game)
     evaluator: Evaluator
     if game.id == "token-battle":
         evaluator = IncomeGap(seating)
@@ -91,7 +93,26 @@ def _greedy_policy(game: Game, seating: Seating) -> Policy:
     return policy
 
 
-def _linear_policy(state: State, chance: Chance, seat: int | None = None) -> int:
-    game, legal = cast(ArcomageState, state), state.legal()
-    hand = [card_outcome(card, game.castles, game.to_move) for card in game.hands[game.to_move]]
-    return state.moves()[legal.index(linear_move(hand, legal))]
+@lru_cache(maxsize=2)
+def _linear_policy(game: Game) -> Policy:
+    """Return `greedy` for Arcomage. Equal outcomes of a card recur, so their values are kept."""
+    known: dict[object, dict[str, float]] = {}
+
+    def policy(state: State, chance: Chance, seat: int | None = None) -> int:
+        table, values = cast(ArcomageState, state), dict[str, float]()
+        before, mover = table.castles, table.to_move
+        for card in table.hands[mover]:
+            card.play(after := before.copy(), mover)
+            key = card, mover, after.gains_since(before), card.shortfall(before, mover)
+            if after.outcome():
+                values |= move_values(card_outcome(card, before, mover))
+            elif key in known:
+                values |= known[key]
+            else:
+                values |= known.setdefault(key, move_values(card_outcome(card, before, mover)))
+        if len(known) > _MAX_KNOWN_OUTCOMES:
+            known.clear()
+        legal = state.legal()
+        return state.moves()[legal.index(max(legal, key=values.__getitem__))]
+
+    return policy

@@ -9,9 +9,11 @@ import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from importlib.resources.abc import Traversable
 from typing import ClassVar, Self, TypeAlias
 
 from duelhall_games.cards.columns import Column
+from duelhall_games.cards.numbers import CardNumbers
 from duelhall_games.cards.ratios import Ratios
 from duelhall_games.chance import Chance
 from duelhall_games.encoding import Encoding
@@ -113,6 +115,12 @@ class Game(ABC):
 
     card_columns: ClassVar[Mapping[str, Column]] = {}
     """How to read each field of `rules["cards"]` from a spreadsheet's cell, if there are cards."""
+
+    card_numbers: ClassVar[CardNumbers] = CardNumbers()
+    """Which numbers of a card `lab tune` may change, and which cards change together."""
+
+    extra_pools: ClassVar[Mapping[str, Traversable]] = {}
+    """Further pools by name, each a folder with a `pool.csv` and perhaps a `ratios.json`."""
 
     decks: DeckRules | None = None
     """The rules of deck building, if each player brings a deck."""

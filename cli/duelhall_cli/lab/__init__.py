@@ -6,13 +6,14 @@ the function, so that other commands start quickly.
 
 import typer
 
-from duelhall_cli.lab import balance, check, decks, prices, soak, train
+from duelhall_cli.lab import balance, check, decks, prices, soak, train, tune
 
 app = typer.Typer(help="Balance a card pool and train bots by self-play, without a server.")
 app.command()(balance.cards)
 app.command()(balance.balance)
 app.command()(balance.compare)
 app.command()(balance.propose)
+app.command()(tune.tune)
 app.command()(decks.deck)
 app.add_typer(train.app, name="train")
 app.command()(prices.prices)

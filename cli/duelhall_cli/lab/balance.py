@@ -1,4 +1,4 @@
-"""The commands that tune a card pool: `lab cards`, `balance`, `compare` and `propose`."""
+"""The commands that measure a card pool: `lab cards`, `balance`, `compare` and `propose`."""
 
 import sys
 from pathlib import Path
@@ -22,6 +22,7 @@ from duelhall_cli.lab.shared import (
     game_with,
     notify,
 )
+from duelhall_cli.lab.tune import DEFAULT_BAND, BandOption, Locks, read_band
 from duelhall_cli.printing import percent, print_json, print_table
 from duelhall_protocol import DuelhallError
 
@@ -178,7 +179,9 @@ def _print_comparison(comparison: dict[str, Any], every: bool) -> None:
 def propose(
     run: Run,
     out: Out = Path("proposal"),
-    count: Annotated[int, Option(min=1, help="How many cards to change.")] = 4,
+    count: Annotated[int, Option(min=1, help="How many families of cards to change.")] = 4,
+    lock: Locks = None,
+    band: BandOption = DEFAULT_BAND,
     bots: Annotated[
         list[str] | None,
         Option("--bot", metavar="BOT", show_default="the run's, if it is built in"),
@@ -187,10 +190,9 @@ def propose(
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Change a run's most extreme cards by a step each, measure that pool, and compare."""
+    """Take one step of `lab tune` from a run, measure that pool, and compare."""
     from duelhall_games import game_from_rules
     from duelhall_lab.balance.comparison import compare_runs
-    from duelhall_lab.balance.proposals import propose_changes
     from duelhall_lab.balance.report import write_report
     from duelhall_lab.balance.selfplay import SelfPlayConfig
     from duelhall_lab.balance.state import BalanceState
@@ -198,6 +200,8 @@ def propose(
     from duelhall_lab.play.bots import pin_bot
     from duelhall_lab.play.config import GameConfig
     from duelhall_lab.stats.charts import require_charts
+    from duelhall_lab.tune.families import TunablePool
+    from duelhall_lab.tune.proposals import propose_changes
 
     require_charts()
     settings, before = read_run(run, "balance", BalanceState)
@@ -205,12 +209,11 @@ def propose(
         raise typer.BadParameter("--out must be another folder than the run's")
     if not bots and not (settings["bots"] and settings["bots"][0].isidentifier()):
         raise DuelhallError(f"{run} was not played by a built-in bot; give --bot")
-    game, proposals = propose_changes(game_from_rules(before.rules), before.tallies[0], count)
-    for card, verdict, change in proposals:
-        step = ", ".join(f"{name} {value}" for name, value in change.items())
-        plan = f"trying {step}" if step else "it has no simple step to take"
-        notify(f"{card} is {verdict}: {plan}.")
-    if not any(proposal.change for proposal in proposals):
+    pool = TunablePool(game_from_rules(before.rules), lock or ())
+    game, remarks = propose_changes(pool, before.tallies[0], read_band(band), count)
+    for remark in remarks:
+        notify(remark)
+    if game.rules_hash == pool.game.rules_hash:
         raise DuelhallError("there is nothing to propose: no card that can take a step stands out")
     game_config = GameConfig.of(game, settings.get("options"), settings.get("nodes", DEFAULT_NODES))
     # Another seed, as the first one's luck helped to choose these cards.

@@ -63,6 +63,10 @@ class Castles:
         """Return the seat's stats by name."""
         return {name: self.get(seat, stat) for stat, name in enumerate(constants.STATS)}
 
+    def gains_since(self, before: Castles) -> tuple[int, ...]:
+        """Return how much each stat has risen since `before`, seat 0's first."""
+        return tuple([self._numbers[slot] - before._numbers[slot] for slot in range(16)])
+
     def get(self, seat: cython.int, stat: cython.int) -> cython.Py_ssize_t:
         return self._numbers[_slot(seat, stat)]
 

@@ -12,6 +12,7 @@ from duelhall_games.arcomage.evaluator import ArcomageEvaluator
 from duelhall_games.arcomage.facts import facts
 from duelhall_games.arcomage.guide import guide
 from duelhall_games.arcomage.invariants import broken_invariant, checksum
+from duelhall_games.arcomage.numbers import ArcomageNumbers
 from duelhall_games.arcomage.pool import COLUMNS, Pool, shipped_document
 from duelhall_games.arcomage.position import check_view, read_position
 from duelhall_games.arcomage.state import ArcomageState
@@ -31,6 +32,7 @@ class Arcomage(Game):
     title = "Arcomage"
     engine = 1
     card_columns = COLUMNS
+    card_numbers = ArcomageNumbers()
 
     def __init__(self, rules: Json) -> None:
         super().__init__(rules)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from duelhall_games.cards.columns import Column
 from duelhall_games.values import Json
 
+UNKNOWN_DIRECTION = 3.0
+"""The `doubt` of a number that may as well weaken a card as strengthen it."""
+
 _EVERY_VALUE_UP_TO = 30
 
 
@@ -27,14 +30,18 @@ class Number(NamedTuple):
     group: str
     """Numbers of one group work alike, so what is learned of one card's carries over to others."""
 
+    doubt: float = 0.5
+    """The likely error of the guesses, as a share of them. Above 1, even their sign is in doubt."""
+
 
 class CardNumbers:
     """The numbers of a game's cards. By default they are the columns that hold whole numbers."""
 
     def numbers(self, card: Json, columns: Mapping[str, Column]) -> list[Number]:
         """Return the numbers of a card. Cards of one family must have the same names here."""
+        guess = levelling_off(0.02)
         return [
-            Number(name, value, _allowed(guesses(0, value, levelling_off(0.02)), read), name)
+            Number(name, value, _allowed(guesses(0, value, guess), read), name, UNKNOWN_DIRECTION)
             for name, read in columns.items()
             if type(value := card.get(name)) is int and value >= 0
         ]

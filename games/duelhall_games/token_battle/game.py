@@ -20,6 +20,7 @@ from duelhall_games.token_battle.evaluator import TokenBattleEvaluator
 from duelhall_games.token_battle.facts import facts
 from duelhall_games.token_battle.guide import guide
 from duelhall_games.token_battle.invariants import broken_invariant
+from duelhall_games.token_battle.numbers import TokenBattleNumbers
 from duelhall_games.token_battle.pool import COLUMNS, Pool, shipped_document
 from duelhall_games.token_battle.position import check_view, read_position
 from duelhall_games.token_battle.state import TokenBattleState
@@ -39,6 +40,7 @@ class TokenBattle(Game):
     seats = constants.SEATS
     has_sandbox = True
     card_columns = COLUMNS
+    card_numbers = TokenBattleNumbers()
     decks: TokenBattleDeckRules
 
     def __init__(self, rules: Json) -> None:

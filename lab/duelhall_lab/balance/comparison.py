@@ -22,7 +22,7 @@ def compare_runs(before: BalanceState, after: BalanceState) -> Json:
             "change": new[card].value - old[card].value,
             "z": z,
             "significant": is_significant,
-            "edit": _describe_edit(old_cards[card], new_cards[card]),
+            "edit": describe_edit(old_cards[card], new_cards[card]),
         }
         for card, z, is_significant in zip(shared, z_scores, significant(z_scores), strict=True)
     ]
@@ -40,9 +40,12 @@ def _cards_and_rates(state: BalanceState) -> tuple[dict[str, Json], dict[str, Ra
     return cards, {card: state.tallies[0].rate(index, index) for index, card in enumerate(cards)}
 
 
-def _describe_edit(old: Json, new: Json) -> str:
+def describe_edit(old: Json, new: Json) -> str:
+    """Say how a card's fields have changed. A field that a card lacks is at its default."""
     return ", ".join(
-        f"{name} {old[name]} -> {value}" for name, value in new.items() if value != old[name]
+        f"{name} {old.get(name, 'default')} -> {new.get(name, 'default')}"
+        for name in old | new
+        if old.get(name) != new.get(name)
     )
 
 

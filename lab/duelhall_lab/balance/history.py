@@ -92,8 +92,9 @@ def _game_record(game: Game, index_of: dict[str, int], match: Json) -> GameRecor
     if game.decks:
         cards = cards_in_decks(match["decks"], index_of)
     else:
-        secret, drawn = bytes.fromhex(match["seed"]), DrawnCards()
-        play = Play.deal(game, game.options(match["options"]), [None, None], secret)
+        secret, options = bytes.fromhex(match["seed"]), game.options(match["options"])
+        drawn = DrawnCards(game, options, index_of)
+        play = Play.deal(game, options, [None, None], secret)
         for move in match["moves"]:
             drawn.observe(play.state)
             play = play.after(move)

@@ -60,14 +60,16 @@ def run_balance(
 
 def _play_batch(config: SelfPlayConfig, guide: Ratios | None, numbers: range) -> list[Tally]:
     size = len(card_ids(config.game_config.game))
-    return [Tally.of(size, _play_games(config, bot, guide, numbers)) for bot in config.bots]
+    return [Tally.of(size, play_games(config, bot, guide, numbers)) for bot in config.bots]
 
 
-def _play_games(
+def play_games(
     config: SelfPlayConfig, bot: PinnedBot, guide: Ratios | None, numbers: range
 ) -> Iterator[GameRecord]:
+    """Have a bot play itself in the games with these numbers, which decide the deals."""
     game = config.game_config.game
     index_of = {card: index for index, card in enumerate(card_ids(game))}
+    has_counted = False
     for number in numbers:
         deck_seed = derive_seed(config.seed, "decks", number)
         seed = derive_seed(config.seed, number)
@@ -77,8 +79,14 @@ def _play_games(
             decks = [game.decks.generate(guide, chance, power=config.power) for _ in range(2)]
         else:
             decks = random_decks(game, deck_seed)
-        drawn = DrawnCards()
+        drawn = DrawnCards(game, config.game_config.options, index_of)
         observe = None if game.decks else drawn.observe
         outcome = play_game(config.game_config, [bot, bot], decks, seed, observe)
         cards = cards_in_decks(decks, index_of) if game.decks else drawn.by_seat()
+        has_counted = has_counted or any(cards)
         yield GameRecord(cards, outcome.result, outcome.turns)
+    if not has_counted and len(numbers) >= BATCH_GAMES:
+        raise DuelhallError(
+            f"the lab cannot tell who holds a card of {game.title}: players must bring decks, "
+            "or a seat's view must have the ids of cards that a spectator's lacks"
+        )

@@ -18,7 +18,7 @@ DECAY = 0.999
 # Imagined draws, so that two cards that have met once get no ratio of 0 or 1 to multiply by.
 _PRIOR_GAMES = 10
 
-_Table = Annotated[
+Table = Annotated[
     NDArray[np.float64],
     PlainValidator(lambda rows: np.asarray(rows, dtype=np.float64)),
     PlainSerializer(lambda table: table.tolist()),
@@ -40,9 +40,9 @@ class Tally(BaseModel, frozen=True):
     its right half one for being against each. A card beside itself is the card alone.
     """
 
-    games: _Table
-    points: _Table
-    moved: _Table
+    games: Table
+    points: Table
+    moved: Table
     """The moving averages as if they had begun at 0, a form in which tallies can be joined."""
 
     lengths: Counter[int]
