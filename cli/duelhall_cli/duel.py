@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from duelhall_cli.common import GameOptions, read_options, warn_if_uncompiled
-from duelhall_cli.lab.shared import EXIT_INTERRUPTED, Scheduler, notify
+from duelhall_cli.common import GameOptions, read_options
+from duelhall_cli.lab.shared import EXIT_INTERRUPTED, Cards, Scheduler, game_with, notify
 
 _DEFAULT_GAMES = 200
 _DEFAULT_SPRT_GAMES = 50_000
@@ -41,6 +41,7 @@ def duel(
         int | None, Option(min=1, max=10**9, help="Time for a move, in place of --nodes.")
     ] = None,
     option: GameOptions = None,
+    cards: Cards = None,
     deck: Annotated[
         list[str] | None,
         Option(
@@ -84,7 +85,6 @@ def duel(
 
     import duelhall_lab as lab
     from duelhall.deck_files import deck_from_argument
-    from duelhall_games import load_game
     from duelhall_lab.duels.monitor import DuelMonitor
     from duelhall_lab.duels.summary import format_report
     from duelhall_lab.execution.executor import ClusterLostError
@@ -99,8 +99,7 @@ def duel(
     if sprt or sprt_elo or sprt_error is not None:
         error = lab.Sprt.alpha if sprt_error is None else sprt_error
         test = lab.Sprt(*(sprt_elo or (lab.Sprt.elo0, lab.Sprt.elo1)), error, error)
-    loaded = load_game(game)
-    warn_if_uncompiled()
+    loaded = game_with(game, cards)
     whole_deals = math.ceil(_DEFAULT_GAMES / len(bots)) * len(bots)
     games, status = games or (_DEFAULT_SPRT_GAMES if test else whole_deals), 0
     try:

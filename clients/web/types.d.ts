@@ -126,6 +126,7 @@ interface GameOnOffer {
   rules: string;
   pool: string;
   pools: Record<string, string>;
+  built_in_pools: string[];
   options: Record<string, Options[string][]>;
   has_decks: boolean;
   has_sandbox: boolean;

@@ -30,6 +30,7 @@ def test_a_duel_and_a_replay_need_no_extra(tmp_path):
     [
         "balance arcomage",
         "propose run",
+        "tune arcomage",
         "train pbil arcomage",
         "train clone-fight arcomage",
         "train dynamic arcomage",

@@ -36,12 +36,11 @@ Run = Annotated[Path, Argument(metavar="DIR", help="What `lab balance` wrote.")]
 _ROWS_SHOWN = 5
 
 
-def cards(game: GameId) -> None:
+def cards(game: GameId, cards: Cards = None) -> None:
     """Print a game's cards as CSV, to edit in a spreadsheet."""
-    from duelhall_games import load_game
     from duelhall_games.cards.pool_files import pool_text
 
-    sys.stdout.buffer.write(pool_text(load_game(game)).removeprefix("\ufeff").encode())
+    sys.stdout.buffer.write(pool_text(game_with(game, cards)).removeprefix("\ufeff").encode())
 
 
 def balance(

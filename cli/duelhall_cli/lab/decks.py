@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from duelhall_cli.lab.shared import GameId, Jobs, Scheduler, Seed, game_with, notify
+from duelhall_cli.lab.shared import Cards, GameId, Jobs, Scheduler, Seed, game_with, notify
 from duelhall_protocol import DuelhallError
 
 
@@ -22,6 +22,7 @@ def deck(
             metavar="DIR", help="The pool and ratios of this `lab balance`.", show_default="shipped"
         ),
     ] = None,
+    cards: Cards = None,
     power: Annotated[
         float | None,
         Option(min=0, max=100, help="Of the ratios. 1 is the mildest.", show_default="the game's"),
@@ -42,7 +43,11 @@ def deck(
 
     if against and kind != "synergy":
         raise typer.BadParameter("--against makes a counter-deck, and goes with no --kind")
-    loaded, ratios = read_ratios(game_with(game, None), run)
+    if run and cards:
+        raise typer.BadParameter("give --run or --cards, not both")
+    loaded, ratios = read_ratios(game_with(game, cards), run)
+    if loaded.decks and cards and not ratios:
+        raise DuelhallError(f"{cards} has no ratios; measure it with `lab balance`, and give --run")
     if not loaded.decks or not ratios:
         raise DuelhallError(f"there are no decks to draw for {loaded.title}")
     if (rival := read_deck(against) if against else None) is not None:

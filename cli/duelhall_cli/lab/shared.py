@@ -1,5 +1,6 @@
 """The options and helpers that the lab's commands share."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 GameId = Annotated[str, Argument(metavar="GAME", help="Such as token-battle.")]
 Cards = Annotated[
     Path | None,
-    Option(metavar="FILE", exists=True, dir_okay=False, help="A pool, as `lab cards` prints it."),
+    Option(metavar="FILE|NAME", help="A pool file, or a pool of the game's, such as balanced."),
 ]
 Out = Annotated[
     Path, Option(metavar="DIR", help="Gets the results. The same command goes on in it.")
@@ -41,12 +42,19 @@ def notify(message: str) -> None:
 
 
 def game_with(game_id: str, cards: Path | None, code_page: CodePage | None = None) -> "Game":
-    """Load a game, with the card pool in the file `cards` if one is given."""
+    """Load a game, with the pool that `cards` gives: a file, or else one of the game's by name."""
     from duelhall_games import BadRules, load_game
+    from duelhall_games.cards.named_pools import named_pool, pool_names
     from duelhall_games.cards.pool_files import MAX_POOL_BYTES, read_pool_file
 
     game = load_game(game_id)
-    if cards:
+    if cards and (os.path.isdir(cards) or not os.path.exists(cards)):  # noqa: PTH110, PTH112
+        if str(cards) not in (names := pool_names(game)):
+            raise DuelhallError(
+                f"{cards} is neither a file nor a pool of {game.id}, which has: {', '.join(names)}"
+            )
+        game = named_pool(game, str(cards)).game
+    elif cards:
         try:
             with cards.open("rb") as file:
                 game, read_as = read_pool_file(game, file.read(MAX_POOL_BYTES + 1), code_page)

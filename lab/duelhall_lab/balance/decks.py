@@ -4,7 +4,17 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
-from duelhall_games import BadRules, Chance, Deck, FastChance, Game, Ratios, game_from_rules
+from duelhall_games import (
+    BadRules,
+    Chance,
+    Deck,
+    FastChance,
+    Game,
+    Ratios,
+    game_from_rules,
+    load_game,
+)
+from duelhall_games.cards.named_pools import named_pool, pool_names
 from duelhall_games.cards.pool_files import MAX_POOL_BYTES, read_pool
 from duelhall_games.token_battle.decks import TokenBattleDeckRules
 from duelhall_lab.balance.state import BalanceState
@@ -39,7 +49,9 @@ class DeckGenerator(NamedTuple):
 def read_ratios(game: Game, run: Path | None) -> tuple[Game, Ratios | None]:
     """Return a run's game and its ratios or, without a run, this game and its shipped ones."""
     if run is None:
-        return game, game.ratios()
+        built_in = (named_pool(load_game(game.id), name) for name in pool_names(game))
+        same = (pool.ratios for pool in built_in if pool.game.rules_hash == game.rules_hash)
+        return game, next(same, None)
     _, state = read_run(run, "balance", BalanceState)
     if state.rules["game"] != game.id:
         raise DuelhallError(f"{run} is a run of {state.rules['game']}")

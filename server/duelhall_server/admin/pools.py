@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from duelhall_games import BadRules, Game, Ratios
+from duelhall_games.cards.named_pools import SHIPPED
 from duelhall_games.cards.pool_files import read_pool_file
 from duelhall_protocol import Code, Refusal
 from duelhall_protocol.code_pages import CodePage
@@ -11,7 +12,7 @@ from duelhall_server.accounts.operators import AdminContext
 from duelhall_server.db.database import Database
 from duelhall_server.rpc.caches import CacheRefresher
 from duelhall_server.rules import pool_store
-from duelhall_server.rules.catalog import SHIPPED, RulesCatalog
+from duelhall_server.rules.catalog import RulesCatalog
 
 MAX_POOLS = 50
 
@@ -49,7 +50,8 @@ class PoolAdmin:
     ) -> LoadedPool:
         """Read a spreadsheet of cards, and store it as a pool."""
         self._check_not_in_use(game_id, name)
-        if len(self.catalog.pools_of(game_id).keys() - {name, SHIPPED}) >= MAX_POOLS:
+        uncounted = {name, SHIPPED, *self.catalog.built_in_names(game_id)}
+        if len(self.catalog.pools_of(game_id).keys() - uncounted) >= MAX_POOLS:
             raise Refusal(Code.FORBIDDEN, f"the limit on a game's pools is {MAX_POOLS}; remove one")
         try:
             shipped = self.catalog.current(game_id, SHIPPED)
@@ -67,14 +69,19 @@ class PoolAdmin:
         return LoadedPool(**vars(summary), code_page=read_as)
 
     async def make_default(self, admin: AdminContext, game_id: str, name: str) -> PoolSummary:
-        summary = await self._summarise(self.catalog.current(game_id, name))
+        pool = self.catalog.pool(game_id, name)
+        summary = await self._summarise(pool.game)
         action = admin.action("make pool default", name, game=game_id)
-        await action.write(pool_store.make_default, game_id, name)
+        await action.write(
+            pool_store.make_default, pool, name in self.catalog.built_in_names(game_id)
+        )
         await self.caches.refresh()
         return summary
 
     async def remove(self, admin: AdminContext, game_id: str, name: str) -> None:
         self._check_not_in_use(game_id, self.catalog.pool(game_id, name).name)
+        if name in self.catalog.built_in_names(game_id):
+            raise Refusal(Code.FORBIDDEN, f"{name} comes with the game, and cannot be removed")
         await admin.action("remove pool", name, game=game_id).write(
             pool_store.remove, game_id, name
         )

@@ -7,9 +7,9 @@ import asyncio
 import logging
 import reprlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from duelhall_games import BadOptions, BadRules, Game, GameError, Json, Ratios, UnknownGame, spiel
+from duelhall_games.cards.named_pools import SHIPPED, NamedPool, named_pool, pool_names
 from duelhall_games.registry import RetiredRules, load_game, rules_for_reading
 from duelhall_games.spiel.game import SpielGame
 from duelhall_protocol import Code, Refusal
@@ -19,30 +19,24 @@ from duelhall_server.rules import pool_store, rules_store
 
 log = logging.getLogger(__name__)
 
-SHIPPED = "shipped"
-
-
-@dataclass(frozen=True)
-class Pool:
-    """A named set of cards, as a game that is played with them."""
-
-    name: str
-    game: Game
-    ratios: Ratios | None
-
 
 class RulesCatalog:
     """Finds a game by its id and pool, or by the hash of its rules."""
 
     def __init__(self, database: Database, games: Iterable[Game]) -> None:
         self._database = database
-        self._shipped = {game.id: Pool(SHIPPED, game, game.ratios()) for game in games}
-        self._by_hash: dict[str, Game | RetiredRules] = {
-            pool.game.rules_hash: pool.game for pool in self._shipped.values()
+        self._built_in = {
+            game.id: {name: named_pool(game, name) for name in pool_names(game)} for game in games
         }
-        self._pools = {game_id: {SHIPPED: pool} for game_id, pool in self._shipped.items()}
+        self._shipped = {game_id: pools[SHIPPED] for game_id, pools in self._built_in.items()}
+        self._by_hash: dict[str, Game | RetiredRules] = {
+            pool.game.rules_hash: pool.game
+            for pools in self._built_in.values()
+            for pool in pools.values()
+        }
+        self._pools = self._built_in
         self._defaults = dict(self._shipped)
-        self._on_request: dict[str, Pool] = {}
+        self._on_request: dict[str, NamedPool] = {}
         self._stored: set[str] = set()
         """The hashes of the games that were loaded on request, once their rules are stored."""
 
@@ -62,13 +56,15 @@ class RulesCatalog:
 
     async def open(self) -> None:
         """Store the rules of the installed games, and load the pools."""
-        for game in self.games.values():
-            await self._database.write(rules_store.save, game.rules_hash, game.rules)
+        for pools in self._built_in.values():
+            for _, game, _ in pools.values():
+                await self._database.write(rules_store.save, game.rules_hash, game.rules)
         await self.reload()
 
     async def reload(self) -> None:
+        """Load the stored pools. One that has a built-in pool's name takes its place."""
         async with self._reloading:
-            found = {game_id: {SHIPPED: pool} for game_id, pool in self._shipped.items()}
+            found = {game_id: dict(pools) for game_id, pools in self._built_in.items()}
             defaults = dict(self._shipped)
             for each in await self._database.read(pool_store.list_all):
                 try:
@@ -81,7 +77,7 @@ class RulesCatalog:
                     defaults[each.game] = pool if each.is_default else defaults[each.game]
             self._pools, self._defaults = found, defaults
 
-    def pools_of(self, game_id: str) -> dict[str, Pool]:
+    def pools_of(self, game_id: str) -> dict[str, NamedPool]:
         """Return a game's pools by name, or refuse an unknown game."""
         if game_id in self._pools:
             return self._pools[game_id]
@@ -91,13 +87,21 @@ class RulesCatalog:
         message = f"there is no game {reprlib.repr(game_id)}; choose from: {known}"
         raise Refusal(Code.NOT_FOUND, message)
 
-    def pool(self, game_id: str, name: str | None = None) -> Pool:
+    def pool(self, game_id: str, name: str | None = None) -> NamedPool:
         """Return the pool of that name, or without a name the default one."""
         loaded = self.pools_of(game_id)
         if name and name not in loaded:
             message = f"{game_id} has no pool {name!r}; choose from: {', '.join(loaded)}"
             raise Refusal(Code.NOT_FOUND, message)
         return loaded[name] if name else self._defaults.get(game_id, loaded[SHIPPED])
+
+    def built_in_names(self, game_id: str) -> list[str]:
+        """Return the names of the pools on offer that have the cards which come with the game."""
+        return [
+            name
+            for name, pool in self._built_in.get(game_id, {}).items()
+            if self._pools[game_id][name].game.rules_hash == pool.game.rules_hash
+        ]
 
     def current(self, game_id: str, pool: str | None = None) -> Game:
         """Return the game as a new match would play it."""
@@ -133,27 +137,27 @@ class RulesCatalog:
                         return game.rules
             raise
 
-    def _load_on_request(self, game_id: str) -> Pool:
+    def _load_on_request(self, game_id: str) -> NamedPool:
         if game_id not in self._on_request:
             try:
                 game = load_game(game_id)
             except UnknownGame as unknown:
                 raise Refusal(Code.NOT_FOUND, str(unknown)) from None
-            self._on_request[game_id] = Pool(SHIPPED, game, None)
+            self._on_request[game_id] = NamedPool(SHIPPED, game, None)
             self._by_hash[game.rules_hash] = game
         return self._on_request[game_id]
 
-    async def _load(self, pool: pool_store.StoredPool) -> Pool:
+    async def _load(self, pool: pool_store.StoredPool) -> NamedPool:
         """Build a stored pool. If its engine is gone, the installed one plays its cards."""
         old = await self.for_reading(pool.rules_hash)
         if isinstance(old, Game) or pool.game not in self._shipped:
             ratios = Ratios.model_validate(pool.ratios) if pool.ratios else None
-            return Pool(pool.name, await self.by_hash(pool.rules_hash), ratios)
+            return NamedPool(pool.name, await self.by_hash(pool.rules_hash), ratios)
         game = self._shipped[pool.game].game.with_cards(old.rules["cards"])
         if game.rules_hash not in self._by_hash:
             await self._database.write(rules_store.save, game.rules_hash, game.rules)
             self._by_hash[game.rules_hash] = game
-        return Pool(pool.name, game, None)  # Its ratios were measured under the other engine.
+        return NamedPool(pool.name, game, None)  # Its ratios were measured under the other engine.
 
 
 def checked_options(game: Game, given: Options | None) -> Options:

@@ -38,6 +38,9 @@ class GameOnOffer:
     pools: dict[str, str]
     """The hash of each pool's rules, by name. Empty for a game without cards."""
 
+    built_in_pools: list[str]
+    """The names of those pools that come with the game, and cannot be removed."""
+
     options: dict[str, list[str | bool | int]]
     """Each option's values, the default first."""
 
@@ -66,6 +69,7 @@ def describe_game(catalog: RulesCatalog, game: Game) -> GameOnOffer:
         rules=game.rules_hash,
         pool=catalog.pool(game.id).name,
         pools={name: pool.game.rules_hash for name, pool in pools.items()},
+        built_in_pools=catalog.built_in_names(game.id) if pools else [],
         options={name: list(values) for name, values in game.option_choices().items()},
         has_decks=game.decks is not None,
         has_sandbox=game.has_sandbox,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from duelhall_games import Game, Json, Ratios
+from duelhall_games.cards.named_pools import SHIPPED, NamedPool
 from duelhall_server.db.errors import NameTakenError
 from duelhall_server.db.schema import decks, pools
 from duelhall_server.rules import rules_store
@@ -46,9 +47,15 @@ def remove(db: Connection, game_id: str, name: str) -> None:
     db.execute(delete(pools).filter_by(game=game_id, name=name))
 
 
-def make_default(db: Connection, game_id: str, name: str) -> None:
-    """Make a pool the default. If no stored pool has that name, the shipped one is."""
-    db.execute(update(pools).filter_by(game=game_id).values(is_default=pools.c.name == name))
+def make_default(db: Connection, pool: NamedPool, is_built_in: bool) -> None:
+    """Make a pool the default. If no stored pool is, the shipped one is.
+
+    So any other built-in pool is stored first, and a later release leaves its cards as they are.
+    """
+    name, game, ratios = pool
+    if is_built_in and name != SHIPPED:
+        save(db, name, game, ratios, replace=True)
+    db.execute(update(pools).filter_by(game=game.id).values(is_default=pools.c.name == name))
 
 
 def count_broken_decks(db: Connection, current: Game, proposed: Game) -> int:

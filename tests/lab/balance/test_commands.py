@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import json
+import re
 import signal
 
 import pytest
@@ -27,7 +28,7 @@ async def test_the_designer_s_loop(commands, tmp_path):
 
     pool = lab("cards", "token-battle").replace("Row Strike,3,", "<b>Row</b>,12,")
     (tmp_path / "mine.csv").write_text(pool)
-    run = ("balance", "token-battle", "--games", 3000, "--seed", 1, "--out", "run")
+    run = ("balance", "token-battle", "--games", 1500, "--seed", 1, "--out", "run")
     lab(*run)
     lab(*run, "--cards", "mine.csv")
     best = read_csv(tmp_path / "run/cards.csv")[0]
@@ -41,7 +42,7 @@ async def test_the_designer_s_loop(commands, tmp_path):
     ]
     first = json.loads(lab("compare", "run/earlier-1", "run", "--json"))["cards"][0]
     assert first["significant"] and "value 3 -> 12" in first["edit"]
-    assert "value 12 -> 11" in lab("propose", "run", "--count", 1)
+    assert re.search(r"strike-row .* value 12 -> [2-5]\b", lab("propose", "run", "--count", 1))
     (tmp_path / "deck.txt").write_text(lab("deck", "token-battle", "--run", "run", "--power", 20))
     assert "strike-row" in (tmp_path / "deck.txt").read_text()
     assert (

@@ -24,7 +24,8 @@ def test_the_worked_colours():
 
 
 def test_in_arcomage_a_card_counts_for_whoever_drew_it():
-    drawn, seen = DrawnCards(), [set(), set()]
+    ids, seen = card_ids(ARCOMAGE), [set(), set()]
+    drawn = DrawnCards(ARCOMAGE, ARCOMAGE.options(), {card: n for n, card in enumerate(ids)})
 
     def observe(state):
         drawn.observe(state)
@@ -32,7 +33,6 @@ def test_in_arcomage_a_card_counts_for_whoever_drew_it():
             own.update(player["hand"])
 
     play_game(GameConfig.of(ARCOMAGE), ["greedy"] * 2, [None] * 2, 1, observe)
-    ids = card_ids(ARCOMAGE)
     assert [{ids[card] for card in own} for own in drawn.by_seat()] == seen and seen[0] != seen[1]
 
 

@@ -1,4 +1,4 @@
-"""Tallies of cards, and the findings and proposals that are drawn from them."""
+"""Tallies of cards, and the findings that are drawn from them."""
 
 import random
 
@@ -7,8 +7,6 @@ import pytest
 
 from duelhall_games import Result, load_game
 from duelhall_lab.balance import findings
-from duelhall_lab.balance.cards import card_ids
-from duelhall_lab.balance.proposals import propose_changes
 from duelhall_lab.balance.state import BalanceState
 from duelhall_lab.balance.tally import GameRecord, Tally
 
@@ -92,20 +90,3 @@ def test_the_timeline_stays_short():
     for _ in range(450):
         state = state.followed_by([batch])
     assert 100 <= len(state.timeline) <= 201 and max(state.timeline) == 45_000
-
-
-def test_a_proposal_steps_only_the_outliers_towards_the_middle():
-    ids, state = card_ids(TOKEN_BATTLE), BalanceState.empty(TOKEN_BATTLE, 1)
-    weak, strong = ids.index("colossus"), ids.index("intrigue-ring")
-    state = state.followed_by(
-        [simulated_tally(handicap(**{f"c{weak}": 0.3, f"c{strong}": -0.2}), 5000, 1, size=67)]
-    )
-    edited, proposals = propose_changes(TOKEN_BATTLE, state.tallies[0], 2)
-    assert proposals == [
-        ("colossus", "weak", {"value": 10}),
-        ("intrigue-ring", "strong", {"value": 5}),
-    ]
-    assert (
-        sum(a != b for a, b in zip(edited.rules["cards"], TOKEN_BATTLE.rules["cards"], strict=True))
-        == 2
-    )

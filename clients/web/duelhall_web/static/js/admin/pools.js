@@ -91,7 +91,7 @@ function openLoadDialog({ id, title }) {
 }
 
 /** @param {GameOnOffer} game @param {string} name */
-function poolItem({ id, pool, pools }, name) {
+function poolItem({ id, pool, pools, built_in_pools }, name) {
   const address = path`/admin/pools/${id}/${name}`;
   const effect = "All new matches use it. Decks that it breaks are flagged, and kept.";
   return listItem(
@@ -100,7 +100,7 @@ function poolItem({ id, pool, pools }, name) {
     downloadButton("Download", path`/games/${id}/cards?pool=${name}`),
     name !== pool &&
       actionButton("Make default", name, () => api("POST", `${address}/default`), effect),
-    ![pool, "shipped"].includes(name) &&
+    ![pool, ...built_in_pools].includes(name) &&
       actionButton("Remove", name, () => api("DELETE", address), "Its matches still replay."),
   );
 }
