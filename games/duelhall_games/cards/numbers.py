@@ -72,7 +72,7 @@ def guesses(
 
 def levelling_off(step: float) -> Callable[[int], float]:
     """Return a guess that grows by `step` a point, and less as the card nears a certain win."""
-    return lambda value: math.atan(3 * step * value) / 3
+    return lambda value: math.atan(2 * step * value) / 2
 
 
 def _allowed(guessed: Mapping[int, float], read: Column) -> dict[int, float]:

@@ -121,14 +121,16 @@ class Board:
         return _NEIGHBOURS[_checked_index(cell * 8 + direction, 288)]
 
     def first_in_line(self, cell: cython.int, direction: cython.int) -> cython.int:
-        """Return the nearest occupied cell in `direction` that a turret sees, or OFF_BOARD."""
-        sight: cython.int = self.kind_numbers[_checked_index(cell, 36)]
+        """Return the token that a turret on `cell` aims at in `direction`, or OFF_BOARD.
+
+        That is the nearest one, unless its value is above the turret's limit.
+        """
+        limit: cython.int = self.kind_numbers[_checked_index(cell, 36)]
         cell = self.neighbour(cell, direction)
         while cell != OFF_BOARD and self.owners[cell] == NOBODY:
-            sight -= 1  # From NO_LIMIT it never comes to 0.
-            if sight == 0:
-                return OFF_BOARD
             cell = self.neighbour(cell, direction)
+        if cell != OFF_BOARD and limit != NO_LIMIT and self.values[cell] > limit:
+            return OFF_BOARD
         return cell
 
     def count(self, owner: cython.int, kind: cython.int) -> cython.int:

@@ -66,8 +66,8 @@ ABILITY_NUMBERS = {
     "stall": NumberRange(1, high=3),  # The extra turns of each opponent.
 }
 KIND_NUMBERS = {
-    "turret": NumberRange(NO_LIMIT, high=SIDE - 1),  # How many cells it sees.
-    "repeller": NumberRange(NO_LIMIT),  # The highest value that it shoves.
+    "turret": NumberRange(NO_LIMIT),  # The highest value that it affects.
+    "repeller": NumberRange(NO_LIMIT),
 }
 
 # Steps in (file, rank), clockwise from north: even ones are straight, and opposites are 4 apart.

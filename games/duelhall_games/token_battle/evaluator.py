@@ -14,6 +14,7 @@ from duelhall_games.token_battle.state import TokenBattleState
 
 NOBODY = cython.declare(cython.int, constants.NOBODY)
 OFF_BOARD = cython.declare(cython.int, constants.OFF_BOARD)
+NO_LIMIT = cython.declare(cython.int, constants.NO_LIMIT)
 TURN_LIMIT = cython.declare(cython.int, constants.TURN_LIMIT)
 SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
 TRAITOR = cython.declare(cython.int, constants.KINDS.index("traitor"))
@@ -164,15 +165,16 @@ class TokenBattleEvaluator(Evaluator):
     def _turret_value(self, board: Board, turret: cython.int) -> cython.double:
         """Return the worth of the targets and empty cells in a turret's lines of fire."""
         worth: cython.double = 0
+        limit: cython.int = board.kind_numbers[turret]
         direction: cython.int
         for direction in range(0, 8, 2):
             cell: cython.int = board.neighbour(turret, direction)
-            sight: cython.int = board.kind_numbers[turret]
             while cell != OFF_BOARD and board.owners[cell] != board.owners[turret]:
                 if board.owners[cell] == NOBODY:
                     worth += self._turret_line
+                elif limit != NO_LIMIT and board.values[cell] > limit:
+                    break
                 elif board.kinds[cell] != TRAITOR:
                     worth += self._turret_target * min(board.values[cell], 3)
-                sight -= 1  # From NO_LIMIT it never comes to 0.
-                cell = board.neighbour(cell, direction) if sight else OFF_BOARD
+                cell = board.neighbour(cell, direction)
         return worth

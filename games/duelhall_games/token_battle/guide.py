@@ -11,12 +11,10 @@ _KINDS = {
     "burning": "Loses 1 after each of its owner's moves.",
     "turret": "After each of its owner's moves, hits the nearest token north, east, south and west "
     "for 1, if that is an enemy{limit}.",
-    "repeller": "After each of its owner's moves, shoves the enemies straight beside it one cell "
-    "away{limit}.",
+    "repeller": "After each of its owner's moves, shoves the enemies{limit} straight beside it "
+    "one cell away.",
     "shell": "Destroyed by damage, it leaves a plain 1.",
 }
-
-_KIND_LIMITS = {"turret": " within {n} {cells}", "repeller": ", if their value is {n} or less"}
 
 _ABILITIES = {
     "strike": "Tokens {where} lose {n}, yours too.",
@@ -93,8 +91,7 @@ def _ability_text(ability: str, number: int, where: str = "in its area") -> str:
 
 
 def _kind_text(kind: str, number: int | None = None) -> str:
-    cells = "cell" if number == 1 else "cells"
-    limit = _KIND_LIMITS[kind].format(n=number, cells=cells) if number else ""
+    limit = f" of value {number} or less" if number else ""
     return _KINDS[kind].format(limit=limit)
 
 

@@ -17,20 +17,21 @@ from duelhall_games.token_battle.pool import CardRow, ability_number
 from duelhall_games.validation import LARGEST_NUMBER
 from duelhall_games.values import Json
 
-# Guesses of what one point adds to the holder's chance of winning.
-_POINT_OF_VALUE = 0.045
+# Guesses of what one point adds to the holder's chance of winning, from tuning the shipped pool.
+_POINT_OF_VALUE = 0.06
+_POINT_OF_VALUE_WITH = {"traitor": -0.05, "push": 0.03, "vault": 0.03}
 _POINT_OF_ABILITY = {
-    "strike": 0.07,
-    "volley": 0.05,
+    "strike": 0.05,
+    "volley": 0.04,
     "spawn": 0.1,
-    "intrigue": -0.05,
+    "intrigue": -0.01,
     "drain": 0.005,
-    "purge": -0.01,
-    "rush": -0.03,
+    "purge": -0.015,
+    "rush": -0.005,
     "stall": -0.15,
 }
-_TIGHTEST_LIMIT = -0.12
-_WIDEST_LIMIT_TRIED = 6
+_EFFECT_OF_LIMIT = {1: -0.17, 2: -0.12, 3: -0.07, 4: -0.02, 5: -0.01, NO_LIMIT: 0}
+_DOUBT = 0.3
 
 
 class TokenBattleNumbers(CardNumbers):
@@ -38,10 +39,9 @@ class TokenBattleNumbers(CardNumbers):
 
     def numbers(self, card: Json, columns: Mapping[str, Column]) -> list[Number]:
         value, kind, ability = card["value"], card["kind"], card["ability"]
-        # A traitor pays the opponent, and a burning token does not pay for long.
-        point = _POINT_OF_VALUE * {"traitor": -1, "burning": 0.6}.get(kind, 1)
+        point = _POINT_OF_VALUE_WITH.get(kind) or _POINT_OF_VALUE_WITH.get(ability, _POINT_OF_VALUE)
         values = guesses(1, value, levelling_off(point), min(value + 8, LARGEST_NUMBER))
-        found = [Number("value", value, values, f"value of {kind}")]
+        found = [Number("value", value, values, f"value worth {point}", _DOUBT)]
         if ability in ABILITY_NUMBERS:
             number = ability_number(cast(CardRow, card))
             found.append(_number("ability_number", ability, number, ABILITY_NUMBERS[ability]))
@@ -79,14 +79,8 @@ def _number(name: str, of: str, value: int, allowed: NumberRange) -> Number:
         high = min(allowed.high, max(value, allowed.default) + 3)
         guessed = guesses(allowed.low, value, levelling_off(_POINT_OF_ABILITY[of]), high)
     else:
-        # A limit as wide as the board is no limit.
-        high = min(allowed.high - 1, _WIDEST_LIMIT_TRIED)
-        guessed = {NO_LIMIT: 0} | guesses(allowed.low, value, _guess_for_limit, high)
+        guessed = {value: 0.0} | _EFFECT_OF_LIMIT
     return Number(name, value, guessed, of)
-
-
-def _guess_for_limit(limit: int) -> float:
-    return 0 if limit == NO_LIMIT else _TIGHTEST_LIMIT * 0.55 ** (limit - 1)
 
 
 def _shape(area: str) -> tuple[int, ...]:

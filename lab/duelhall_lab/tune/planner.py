@@ -65,6 +65,8 @@ class Planner:
         self._settings = list(settings)
         self._offsets = model.rates(settings) - band.middle
         self._errors = model.errors(list(enumerate(settings)))
+        self.outside = set(np.flatnonzero(abs(self._offsets) > band.high - band.middle).tolist())
+        """The cards that all the games so far put outside the band, before any planned change."""
 
     def plan(self, most: int | None = None) -> Plan:
         """Change up to `most` families, the furthest first, allowing for the changes before."""
@@ -93,10 +95,6 @@ class Planner:
             if card not in ignored
         )
 
-    def is_outside(self, card: int) -> bool:
-        """Return whether all the games so far put a card outside the band."""
-        return bool(abs(self._offsets[card]) > self._band.high - self._band.middle)
-
     def _sure_miss(self, family: Family) -> float:
         """Return by how much the family's worst card surely misses the aim. Below 0, it may not."""
         misses = abs(self._offsets) - _SURE * self._errors - self._band.aim
@@ -115,7 +113,7 @@ class Planner:
 
     def _experiment(self, family: Family) -> Setting | None:
         """For a family outside the band, return a setting that is too little known to dismiss."""
-        if not any(self.is_outside(card) for card in family.cards):
+        if self.outside.isdisjoint(family.cards):
             return None
         present = abs(self._offsets[family.cards].mean())
         hopeful = [

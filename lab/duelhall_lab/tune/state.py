@@ -1,6 +1,5 @@
 """What a run of `lab tune` has played and decided so far, and what it plays next."""
 
-from itertools import takewhile
 from typing import ClassVar, Literal, NamedTuple, Self
 
 from duelhall_lab.execution.checkpoints import RunState
@@ -86,32 +85,26 @@ class TuneState(RunState, frozen=True):
         planner = Planner(pool, StrengthModel(pool, self.rounds), self.settings, goal.band)
         settings, stuck = planner.plan()
         # A stuck card that the earlier games put within the band may only have been unlucky.
-        hopeless = {card: reason for card, reason in stuck.items() if planner.is_outside(card)}
+        hopeless = {card: reason for card, reason in stuck.items() if card in planner.outside}
         hopeless |= {card: "no player has held it" for card in outside if not counts.held[card]}
         is_stuck = was_check and hopeless.keys() >= set(outside)
         played = sum(each.counts.games for each in self.rounds)
         if is_stuck or played + goal.check_games > goal.max_games:
             reasons = {
-                card: hopeless.get(card, _NOT_REACHED if planner.is_outside(card) else _UNLUCKY)
+                card: hopeless.get(card, _NOT_REACHED if card in planner.outside else _UNLUCKY)
                 for card in outside
             }
             ending = "stuck" if is_stuck else "out of games"
             return self.model_copy(update={"ending": ending, "reasons": reasons})
 
         games = max(1, goal.check_games // (8 if len(self.rounds) <= _EARLY_ROUNDS else 4))
+        unchanged = sum(each.counts.games for each in self.rounds if each.settings == settings)
         is_settled = settings == self.settings and (
             planner.chance_of_passing(goal.check_games, hopeless) >= _WORTH_A_CHECK
-            or self._games_since_check_or_change(goal) >= goal.check_games
+            or unchanged >= goal.check_games / 2
         )
         if is_settled or played + games + goal.check_games > goal.max_games:
             games = goal.check_games
         empty = Counts.of(len(pool.ids))
         rounds = [*self.rounds, Round(settings, empty)]
         return type(self)(done=played, rounds=rounds, round_games=games, second_opinion=empty)
-
-    def _games_since_check_or_change(self, goal: Goal) -> int:
-        recent = takewhile(
-            lambda each: each.settings == self.settings and each.counts.games < goal.check_games,
-            reversed(self.rounds),
-        )
-        return sum(each.counts.games for each in recent)

@@ -61,12 +61,14 @@ def test_rush_needs_its_number_of_tokens_and_stall_gives_its_number_of_turns():
     assert stalled["extra_turns"] == [0, 2]
 
 
-def test_a_turret_sees_as_far_as_its_number_and_a_repeller_shoves_no_more_than_its():
+def test_a_turret_and_a_repeller_leave_values_above_their_number_alone():
     game = game_with("turret", kind_number=2)
-    board = play_c3(game, "turret", {"e3": token(1, 3), "c6": token(1, 3)})["board"]
-    assert (board["e3"]["value"], board["c6"]["value"]) == (2, 3)
-    assert "within 2 cells" in game.guide()["cards"]["turret"]["text"]
-    assert "within 2 cells" in game.guide()["kinds"]["turret"]["by_number"]["2"]
+    board = play_c3(game, "turret", {"f3": token(1, 2), "c5": token(1, 3), "c6": token(1, 1)})[
+        "board"
+    ]
+    assert [board[cell]["value"] for cell in ("f3", "c5", "c6")] == [1, 3, 1]
+    assert "an enemy of value 2 or less" in game.guide()["cards"]["turret"]["text"]
+    assert "an enemy of value 2 or less" in game.guide()["kinds"]["turret"]["by_number"]["2"]
     game = game_with("repeller", kind_number=2)
     board = play_c3(game, "repeller", {"b3": token(1, 2), "d3": token(1, 3)})["board"]
     assert board.keys() == {"a3", "c3", "d3"}
@@ -98,7 +100,7 @@ def test_a_pool_file_has_a_column_of_numbers_only_if_a_card_gives_one():
 def test_a_number_that_means_nothing_is_refused():
     with pytest.raises(BadRules, match="boulder, column ability_number: 'none' takes no number"):
         game_with("boulder", ability_number=2)
-    with pytest.raises(BadRules, match="'turret' takes a number from 1 to 5"):
-        game_with("turret", kind_number=6)
+    with pytest.raises(BadRules, match="'turret' takes a number from 1 to 99"):
+        game_with("turret", kind_number=0)
     with pytest.raises(BadPosition, match=r"a1\.kind_number: 'plain' takes no number"):
         state_with(GAME, "boulder", {"a1": token(0, 1, kind_number=1)})
