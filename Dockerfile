@@ -2,7 +2,7 @@
 FROM python:3.11-bookworm AS build
 COPY . /source
 RUN python -m venv /opt/duelhall \
-    && /opt/duelhall/bin/pip install --no-cache-dir --constraint /source/.ci/requirements.txt "/source[cluster,lab]" \
+    && /opt/duelhall/bin/pip install --no-cache-dir --constraint /source/.ci/requirements.txt "/source[cluster,lab,onnx]" \
     && /opt/duelhall/bin/python -c "import duelhall_games; assert duelhall_games.COMPILED"
 
 FROM python:3.11-slim-bookworm AS base

@@ -2,7 +2,10 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from duelhall_protocol import DuelhallError
 
@@ -23,6 +26,13 @@ def read_limited(
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Replace a file's content, as `open_atomically` does."""
+    with open_atomically(path, private=private) as file:
+        file.write(content)
+
+
+@contextmanager
+def open_atomically(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Replace a file, so that a reader or a crash finds the old content or the new, never a part.
 
     With `private`, only the file's owner can read it, from its first byte on.
@@ -31,7 +41,7 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
     mode = 0o600 if private else 0o666
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -15,7 +15,7 @@ from duelhall_lab.duels.journal import Journal, PartialGame
 from duelhall_lab.duels.played import Played, sides_by_seat
 from duelhall_lab.duels.terms import Terms
 from duelhall_lab.play.bot_match import BotMatch
-from duelhall_lab.play.local_match import DEPARTURE_FOR, LocalMatch
+from duelhall_lab.play.local_match import DEPARTURE_FOR, OPENING_NOTE, LocalMatch
 from duelhall_lab.play.player import Player
 from duelhall_lab.play.seeds import derive_secret, derive_seed, random_decks
 from duelhall_protocol.messages import RANDOM_DECK
@@ -100,7 +100,7 @@ class DuelGame:
         terms, seed, deal = self._terms, self._terms.seed, self._deal_number
         match = LocalMatch(terms.game, terms.options, decks, derive_secret(seed, "deal", deal))
         match.play_opening(terms.opening_moves, FastChance(derive_seed(seed, "opening", deal)))
-        self._notes |= dict.fromkeys(range(len(match.moves)), "random opening")
+        self._notes |= dict.fromkeys(range(len(match.moves)), OPENING_NOTE)
         rng_seeds = [derive_seed(seed, "dice", self._number, seat) for seat in range(len(decks))]
         match_id = f"duel-{self._number + 1}"
         return BotMatch(

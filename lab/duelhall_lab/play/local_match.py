@@ -13,6 +13,9 @@ from duelhall_protocol.messages import MatchHeader
 DEPARTURE_FOR = {reason: entry for entry, reason in DEPARTURES.items() if entry != TIED_TIMEOUT}
 """What a log has in place of a move for each reason to leave."""
 
+OPENING_NOTE = "random opening"
+"""The note, in a replay, of a move that was drawn at random and that no player chose."""
+
 
 def state_message(
     play: Play, match_id: str, players: Sequence[str], seat: int | None = None

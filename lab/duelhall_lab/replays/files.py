@@ -1,9 +1,10 @@
 """Reads the games in a replay file or a PDN file, and verifies them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from duelhall_games import GameError, load_game, load_replay
+from duelhall_games import GameError, Replay, load_game, load_replay
 from duelhall_games.charsets import decode
 from duelhall_games.checkers.pdn import PdnError, StrayTextError, read_pdn
 from duelhall_lab.replays.pdn import from_pdn
@@ -11,6 +12,14 @@ from duelhall_lab.replays.verification import VerifiedGame, verify
 from duelhall_protocol import DuelhallError
 
 MAX_BYTES = 8 * 1024 * 1024
+
+
+class SavedGame(NamedTuple):
+    """A game as its file records it, not yet verified. The fields are those of `VerifiedGame`."""
+
+    name: str
+    replay: Replay
+    numbering: str | None = None
 
 
 def files_in(path: Path) -> list[Path]:
@@ -29,12 +38,12 @@ def _raise_fault(fault: str) -> None:
 
 def read_games(path: Path, on_fault: Callable[[str], None] = _raise_fault) -> list[VerifiedGame]:
     """Read a file, and return its games as `parse_games` does."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise DuelhallError(f"cannot read {path}: {error.strerror}") from None
-    return parse_games(content, str(path), on_fault)
+    return parse_games(_read(path), str(path), on_fault)
+
+
+def read_replays(path: Path, on_fault: Callable[[str], None] = _raise_fault) -> Iterator[SavedGame]:
+    """Like `read_games`, but yield the games one at a time, and leave them unverified."""
+    return _parse(_read(path), str(path), on_fault)
 
 
 def parse_games(
@@ -45,21 +54,40 @@ def parse_games(
     `on_fault` is told what is wrong with each other game of a PDN file. A fault of the whole file
     raises `DuelhallError`.
     """
+    try:
+        return [
+            verify(saved.name, saved.replay)._replace(numbering=saved.numbering)
+            for saved in _parse(content, name, on_fault)
+        ]
+    except GameError as error:
+        raise DuelhallError(f"{name}: {error}") from None
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DuelhallError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _parse(content: bytes, name: str, on_fault: Callable[[str], None]) -> Iterator[SavedGame]:
     if len(content) > MAX_BYTES:
         raise DuelhallError(f"{name}: the limit on a saved game is {MAX_BYTES} bytes")
     text = decode(content).text
     try:
         if name.lower().endswith(".pdn"):
-            return _parse_pdn(text, name, on_fault)
-        return [verify(name, load_replay(text))]
+            yield from _parse_pdn(text, name, on_fault)
+        else:
+            yield SavedGame(name, load_replay(text))
     except GameError as error:
         raise DuelhallError(f"{name}: {error}") from None
 
 
-def _parse_pdn(text: str, name: str, on_fault: Callable[[str], None]) -> list[VerifiedGame]:
+def _parse_pdn(text: str, name: str, on_fault: Callable[[str], None]) -> Iterator[SavedGame]:
     checkers, entries = load_game("checkers"), list(read_pdn(text))
     count = sum(not isinstance(entry, StrayTextError) for entry in entries)
-    games, number = [], 0
+    number = 0
     for entry in entries:
         is_game = not isinstance(entry, StrayTextError)
         number += is_game
@@ -67,7 +95,4 @@ def _parse_pdn(text: str, name: str, on_fault: Callable[[str], None]) -> list[Ve
         if isinstance(entry, PdnError):
             on_fault(f"{label}: {entry}")
         else:
-            replay = from_pdn(checkers, entry)
-            steps = replay.verified(checkers)
-            games.append(VerifiedGame(label, checkers, replay, steps, entry.numbering))
-    return games
+            yield SavedGame(label, from_pdn(checkers, entry), entry.numbering)

@@ -9,7 +9,7 @@ from duelhall.jobs import IllegalChoiceError
 from duelhall.tracebacks import ReturnLine
 from duelhall_bots.turn_state import game_of
 from duelhall_games import Encoding, Game, IllegalMove
-from duelhall_lab.zoo.policy_turn import Observation, PolicyTurn, encoding_of
+from duelhall_lab.play.policy_turn import Observation, PolicyTurn, encoding_of
 
 
 class PolicyBot(Bot):

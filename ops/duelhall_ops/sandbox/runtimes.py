@@ -31,7 +31,11 @@ _TOOL_PATTERNS = ("bin", "lib*", "include", "conf", "jmods", "*-linux-gnu")
 _ROOT_QUERIES = (("rustc", "--print", "sysroot"), ("go", "env", "GOROOT"))
 _QUERY_TIMEOUT_S = 30
 
-_PACKAGES = ("duelhall", "duelhall_bots", "duelhall_cli", "duelhall_games", "duelhall_protocol")
+# A trained policy takes its base class from the lab.
+_PACKAGES = (
+    *("duelhall", "duelhall_bots", "duelhall_cli"),
+    *("duelhall_games", "duelhall_lab", "duelhall_protocol"),
+)
 
 
 class Runtimes(NamedTuple):

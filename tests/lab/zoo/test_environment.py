@@ -5,15 +5,14 @@ import pickle
 import subprocess
 import sys
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from msgspec import structs
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
 
 from duelhall_games import Encoding, GameError, IllegalMove, game_ids, load_game
 from duelhall_lab import duel, zoo
-from duelhall_lab.play.local_match import LocalMatch
 from tests.support.nim import Nim
 from tests.support.playing import turn_at
 from tests.support.seat_games import Hoard
@@ -161,10 +160,7 @@ def test_a_wrapped_policy_sees_and_does_what_it_would_in_the_environment(game_id
     duel(game_id, Wrapped, Wrapped, **terms, on_game=lambda game, _: played.append(game.replay))
     (replay,) = played
     env = zoo.env(game_id, options=options)
-    env.reset()
-    env.unwrapped.start_match(
-        LocalMatch(load_game(game_id), replay.options, replay.decks, replay.seed)
-    )
+    env.reset(options={"replay": replay})
     np.testing.assert_equal(play_out(env)[0], shown)
     assert env.unwrapped.replay().moves == replay.moves
     assert env.unwrapped.replay().result == replay.result
@@ -188,17 +184,17 @@ def test_an_observation_holds_no_hidden_hand():
     env = zoo.env("arcomage")
     env.reset(seed=0)
     before = [env.observe(agent)["observation"].tolist() for agent in env.agents]
-    match = env.unwrapped._episodes.match
-    position = match.state.position()
+    position = env.replay().end
     hand, deck = position["players"][1]["hand"], position["deck"]
     hand[:], deck[:6] = deck[:6], hand[:]
-    match.current = structs.replace(
-        match.current, state=load_game("arcomage").from_position(position, match.current.options)
-    )
-    env.unwrapped.start_match(match)
+    state = env.state()
+    env.reset(options={"replay": replace(env.replay(), start=position)})
     after = [env.observe(agent)["observation"].tolist() for agent in env.agents]
     assert after[0] == before[0]
     assert after[1] != before[1]
+    assert state.tolist() == before[0] + before[1]
+    assert env.state().tolist() == after[0] + after[1] and env.state() in env.state_space
+    assert pickle.loads(pickle.dumps(env)).state().tolist() == env.state().tolist()
 
 
 def test_the_numbers_of_tic_tac_toe():

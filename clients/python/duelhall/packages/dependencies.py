@@ -81,6 +81,9 @@ def _search(bot: Path, code: bytes, guess: bool) -> Dependencies:
             needed.update(
                 p for source in sources for p in source.paths(roots - absolute) if isfile(p)
             )
+            # An exporter may put a model's weights beside it, in a file that no source names.
+            weights = [Path(f"{file}.data") for file in needed if file.suffix == ".onnx"]
+            needed.update(filter(isfile, weights))
         if not (new := needed - found):
             used = (folder for folder in absolute if any(f.is_relative_to(folder) for f in found))
             return Dependencies(sorted(found), sorted(used))

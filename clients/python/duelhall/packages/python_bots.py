@@ -17,6 +17,7 @@ _MAX_PARSED_BYTES = 1024 * 1024
 
 _MAX_COMPARED_BOTS = 20
 _MAIN_NAMES = ("bot.py", "main.py")
+_POLICY_CLASSES = frozenset({"PolicyBot", "OnnxBot"})
 
 
 @dataclass
@@ -24,7 +25,7 @@ class _Module:
     """What one file defines and imports. Names are undotted, which is exact enough here."""
 
     bases: dict[str, set[str]] = field(default_factory=dict)
-    """The names of each class's bases, with aliases undone and "Bot" for a built-in bot."""
+    """The names of each class's bases, with aliases undone and "Bot" for one of our bots."""
     imports: set[str] = field(default_factory=set)
     """Every part of the names that it imports."""
     has_choose: bool = False
@@ -111,6 +112,8 @@ def _parse(path: str, source: bytes) -> _Module:
             raise BotError(_describe_syntax_error(path, error)) from None
         return module
     built_in = _built_in_classes() if b"duelhall_bots" in source else frozenset()
+    if b"duelhall_lab" in source:
+        built_in |= _POLICY_CLASSES
     original_names: dict[str, str] = {}
     for node in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):

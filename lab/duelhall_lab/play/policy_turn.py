@@ -1,4 +1,4 @@
-"""Encodes one turn for a policy. The environment and `PolicyBot` both use it, and so agree."""
+"""Encodes one turn for a policy. The environment, `PolicyBot` and datasets all use it."""
 
 import operator
 import reprlib
