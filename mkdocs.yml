@@ -91,6 +91,7 @@ nav:
       - bot-authors/README.md
       - Tutorial:
           - bot-authors/tutorial.md
+          - bot-authors/policy-tutorial.md
       - How-to guides:
           - bot-authors/bots.md
           - bot-authors/other-languages.md
@@ -101,6 +102,7 @@ nav:
           - bot-authors/reviews.md
           - bot-authors/analysis.md
           - bot-authors/training.md
+          - bot-authors/datasets.md
           - bot-authors/pettingzoo.md
       - Reference:
           - bot-authors/sdk.md

@@ -35,6 +35,10 @@ class ApiClient:
         self._url = base_url(url)
         self._person = saved_tokens.load_tokens(url).person
 
+    @property
+    def is_signed_in(self) -> bool:
+        return self._person is not None
+
     def request(self, method: str, *route: str, body: object = None, **query: Any) -> Any:
         """Send a request and return its JSON. Query values that are None are left out."""
         from duelhall.http import parse_response

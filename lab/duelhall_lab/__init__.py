@@ -1,8 +1,9 @@
 """Play without a server: duels, replays, reviews, analysis, balance, training and PettingZoo.
 
-The features are `duels`, `balance`, `train`, `soak`, `arcomage`, `analysis`, `review` and `zoo`,
-and none imports another. Under them lie `replays`, `execution`, `play` and `stats`, each of which
-imports only those after it. The lab may use the games, the bots and the SDK, but never the server.
+The features are `duels`, `balance`, `train`, `soak`, `arcomage`, `analysis`, `review`, `zoo` and
+`dataset`, and none imports another. Under them lie `replays`, `execution`, `play` and `stats`, each
+of which imports only those after it. The lab may use the games, the bots and the SDK, but never the
+server.
 """
 
 from duelhall_lab.duels.played import Played

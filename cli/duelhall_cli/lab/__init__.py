@@ -6,7 +6,7 @@ the function, so that other commands start quickly.
 
 import typer
 
-from duelhall_cli.lab import balance, check, decks, prices, soak, train, tune
+from duelhall_cli.lab import balance, check, dataset, decks, prices, soak, train, tune
 
 app = typer.Typer(help="Balance a card pool and train bots by self-play, without a server.")
 app.command()(balance.cards)
@@ -16,6 +16,7 @@ app.command()(balance.propose)
 app.command()(tune.tune)
 app.command()(decks.deck)
 app.add_typer(train.app, name="train")
+app.command()(dataset.dataset)
 app.command()(prices.prices)
 app.command()(check.check)
 app.command()(soak.soak)

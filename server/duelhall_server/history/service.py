@@ -92,11 +92,11 @@ class HistoryService:
         own_seat = log.setup.seat_of(reader.account_id)
         if seat is None:
             seat = own_seat
-        elif seat != own_seat and not (
-            log.ending and await self.database.read(match_queries.owns_seat, match_id, seat, reader)
-        ):
-            message = "a seat's states are for its player, and after the match for a bot's owner"
-            raise Refusal(Code.FORBIDDEN, message)
+        elif seat != own_seat:
+            is_owner = await self.database.read(match_queries.owns_seat, match_id, seat, reader)
+            if not (is_owner and log.ending):
+                message = "only a seat's player gets its states, or its owner after the match"
+                raise Refusal(Code.FORBIDDEN, message)
         return await asyncio.to_thread(
             lambda: [match.state_for(seat, 0) for match in replay_each_turn(game, log)]
         )
