@@ -69,7 +69,7 @@ def pytest_report_header():
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
     # Collecting the tests loads every library, which the garbage collector need never search.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     with gc_paused():
         return (yield)
 

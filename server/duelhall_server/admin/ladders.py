@@ -42,7 +42,7 @@ class LadderAdmin:
 
         def create(db: Connection) -> None:
             entry_store.check_lists(db, ladder.groups, ladder.names)
-            ladder_store.ensure(db, new_open_ladder(game, seats))
+            ladder_store.ensure(db, [new_open_ladder(game, seats)])
             ladder_store.create(db, ladder)
 
         await admin.action("create ladder", ladder.name, **given).write(create)

@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from starlette.types import ASGIApp
 
 from duelhall_server.api import routes
@@ -24,6 +24,12 @@ from duelhall_server.rules.catalog import RulesCatalog
 
 API = "/api/v1"
 
+# FastAPI prepares a route at its first use, for each router that includes it. With one such router,
+# all the servers of a process share that work.
+_ALL_ROUTES = APIRouter(responses=ERROR_RESPONSES)
+_ALL_ROUTES.include_router(routes.router, prefix=API)
+_ALL_ROUTES.include_router(monitoring.router)
+
 
 def make_http(services: Services) -> FastAPI:
     """Return the HTTP API: every route, without the checks that come before routing."""
@@ -34,14 +40,12 @@ def make_http(services: Services) -> FastAPI:
         openapi_url=f"{API}/openapi.json",
         docs_url=None,
         redoc_url=None,
-        responses=ERROR_RESPONSES,
     )
     http.state.services = services
     http.add_middleware(StrictJsonMiddleware)
     add_error_handlers(http)
     LeaderProxy(http, services[Peers], services[Lobby])
-    http.include_router(routes.router, prefix=API)
-    http.include_router(monitoring.router)
+    http.routes.extend(_ALL_ROUTES.routes)
     return http
 
 

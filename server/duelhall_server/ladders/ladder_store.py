@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from datetime import datetime
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection, func, insert, select, update
@@ -24,21 +25,32 @@ class Season:
     """True while its ratings do not yet allow for a voided match."""
 
 
-def ensure(db: Connection, ladder: Ladder) -> bool:
-    """Create a ladder unless its name is taken. Return False if another kind of ladder has it."""
-    same_name = _LADDERS.where(func.lower(ladders.c.name) == ladder.name.lower())
-    if (found := db.execute(same_name).first()) is None:
-        create(db, ladder)
-        return True
-    kind = ladder.game, ladder.seats, ladder.clock is None
-    return (found.game, found.seats, found.clock is None) == kind
+def ensure(db: Connection, wanted: Iterable[Ladder]) -> list[Ladder]:
+    """Create the ladders whose names are free. Return those whose names another kind has taken."""
+    by_name = {ladder.name.lower(): ladder for ladder in list_all(db)}
+    blocked = []
+    for ladder in wanted:
+        if (found := by_name.get(ladder.name.lower())) is None:
+            by_name[ladder.name.lower()] = ladder
+            _insert(db, ladder)
+        elif _kind_of(found) != _kind_of(ladder):
+            blocked.append(ladder)
+    return blocked
+
+
+def _kind_of(ladder: Ladder) -> tuple[str, int, bool]:
+    return ladder.game, ladder.seats, ladder.clock is None
 
 
 def create(db: Connection, ladder: Ladder) -> None:
     if _exists(db, ladder.name):
         raise NameTakenError(f"there is already a ladder named {ladder.name}; choose another name")
-    ladder_id = db.scalar(insert(ladders).values(vars(ladder)).returning(ladders.c.id))
-    db.execute(insert(seasons).values(ladder_id=ladder_id, number=1))
+    _insert(db, ladder)
+
+
+def _insert(db: Connection, ladder: Ladder) -> None:
+    ladder_id = db.scalar(insert(ladders).returning(ladders.c.id), vars(ladder))
+    db.execute(insert(seasons), {"ladder_id": ladder_id, "number": 1})
 
 
 def change(db: Connection, name: str, changes: dict[str, Any]) -> Ladder:

@@ -31,11 +31,10 @@ class LadderRegistry:
 
     async def open(self) -> None:
         """Create each game's standard ladders if need be, and load all ladders."""
-        for game in self.catalog.games.values():
-            for ladder in standard_ladders(game):
-                if not await self.database.write(ladder_store.ensure, ladder):
-                    message = "%s lacks its ladder %s for %d seats, as another ladder has that name"
-                    log.warning(message, game.id, ladder.name, ladder.seats)
+        wanted = [each for game in self.catalog.games.values() for each in standard_ladders(game)]
+        for ladder in await self.database.write(ladder_store.ensure, wanted):
+            message = "%s lacks its ladder %s for %d seats, as another ladder has that name"
+            log.warning(message, ladder.game, ladder.name, ladder.seats)
         await self.reload()
         self.recounting.wake()
 

@@ -6,7 +6,7 @@ import inspect
 import itertools
 import logging
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 import msgpack
@@ -51,6 +51,16 @@ def name_of(method: Any) -> str:
     """Return the name that `@procedure` gave a method."""
     name: str = method.procedure_name
     return name
+
+
+_validate_once = cache(validate_call)
+
+
+def _validated(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the method with its arguments validated. All instances share that slow setup."""
+    if inspect.ismethod(method):
+        return partial(_validate_once(method.__func__), method.__self__)
+    return validate_call(method)
 
 
 class NodeLostError(Refusal):
@@ -111,7 +121,7 @@ class Peers:
         if self.node_id == STANDALONE:
             return
         for method in procedures:
-            validated = validate_call(method)
+            validated = _validated(method)
             if inspect.iscoroutinefunction(method):
                 validated = partial(self._run_in_task, validated)
             self._procedures[name_of(method)] = validated
