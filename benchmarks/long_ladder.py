@@ -3,15 +3,18 @@
 import random
 from datetime import UTC, datetime
 
+from duelhall_server.ratings.glicko import Rating
 from duelhall_server.ratings.rules import FinishedMatch, RatedPlayer, RatingRecord, rate_match
 
 GAMES = 10_000_000
 
 
-def extremes(strengths: list[float], games: int, seed: int) -> tuple[float, float, float]:
+def extremes(
+    strengths: list[float], start: Rating, games: int, seed: int
+) -> tuple[float, float, float]:
     """Return the lowest and highest rating that any bot had, and the highest volatility."""
     rng, now = random.Random(seed), datetime.now(UTC)
-    records = [RatingRecord()] * len(strengths)
+    records = [RatingRecord(start)] * len(strengths)
     lowest, highest, volatility = 1500.0, 1500.0, 0.0
     for _ in range(games):
         one, other = pair = rng.sample(range(len(records)), 2)
@@ -27,7 +30,7 @@ def extremes(strengths: list[float], games: int, seed: int) -> tuple[float, floa
 
 def main() -> None:
     for strengths in ([0.0, 0.0], [-600.0, -300.0, -100.0, 0.0, 100.0, 300.0, 600.0]):
-        lowest, highest, volatility = extremes(strengths, GAMES, seed=1_000_001)
+        lowest, highest, volatility = extremes(strengths, Rating(), GAMES, seed=1_000_001)
         print(f"{len(strengths)} bots: {lowest:.0f} to {highest:.0f}, volatility {volatility:.3f}")
 
 

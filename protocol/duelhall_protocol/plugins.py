@@ -13,5 +13,11 @@ GROUPS = (GAMES, BOTS, BOT_FILES)
 
 @cache
 def plugins(group: str) -> EntryPoints:
-    """Return a group's entry points. They are cached, as a search reads every package's files."""
-    return entry_points(group=group)
+    """Return a group's entry points."""
+    return _all_entry_points().select(group=group)
+
+
+@cache
+def _all_entry_points() -> EntryPoints:
+    """Read the entry points of all groups at once, as any search reads every package's files."""
+    return entry_points().select()

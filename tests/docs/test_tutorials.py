@@ -13,6 +13,7 @@ import sys
 import pytest
 
 from tests.support.docs import DOCS, ROOT, blocks_of, code_block
+from tests.support.house import prepare_small_house
 
 
 def commands_of(page):
@@ -44,6 +45,7 @@ def run_line(commands, tmp_path):
 @pytest.mark.slow
 async def test_the_operator_opens_a_ladder_and_backs_it_up(commands, run_line, tmp_path):
     start, *steps = commands_of("operators/tutorial.md")
+    prepare_small_house(tmp_path)
     url = await commands.start(*start.split()[1:], "--port", 0).url()
     given = {"stdin": "a long password\n", "env": {"DUELHALL_URL": url}}
     output = {line: await asyncio.to_thread(run_line, line, **given) for line in steps}

@@ -7,6 +7,7 @@ import pytest
 
 from tests.install.test_install import ROOT, uv
 from tests.support.commands import Commands
+from tests.support.house import prepare_small_house
 from tests.support.wire import Site, eventually
 
 pytestmark = pytest.mark.slow
@@ -22,8 +23,9 @@ def with_pig(tmp_path_factory):
     return {"PYTHONPATH": str(folder / "installed")}
 
 
-async def test_the_house_and_a_person_play_it_on_a_server(commands, with_pig):
+async def test_the_house_and_a_person_play_it_on_a_server(commands, with_pig, tmp_path):
     assert "no game 'pig'" in await commands.fails("rules", "pig")
+    prepare_small_house(tmp_path, except_for=("rulebase", "minimax"))
     up = commands.start("up", "--port", 0, env=with_pig)
     async with Site(await up.url()) as site:
 

@@ -1,22 +1,33 @@
-"""The package installs outside the checkout and runs there, with no extras ."""
+"""The package installs outside the checkout and runs there, with no extras."""
 
 import json
 import os
 import shutil
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 import httpx
 import pytest
 
 from tests.support.commands import Commands
-from tests.support.wire import Site, house_has_played
+from tests.support.house import check_that_the_house_plays, prepare_small_house
+from tests.support.wire import Site
 
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 UV = os.environ.get("UV") or shutil.which("uv")
+
+
+# An audit imports all that it needs for any one game, and tests/ops/audit runs it on all of them.
+SHORT_AUDIT = """
+from duelhall_cli.main import main
+from duelhall_ops.audit import secrecy
+secrecy.game_ids = lambda: ["tic-tac-toe"]
+main()
+"""
 
 
 def uv(*arguments, **env):
@@ -32,22 +43,26 @@ def shared_caches(monkeypatch, tmp_path_factory):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
-def install(folder, way):
-    """Install Duelhall without extras in a new environment, and return its command."""
-    source = f"duelhall @ git+{ROOT.as_uri()}"
-    # CI names the newest Python here, so that one compiled build is for that.
-    newest = os.environ.get("NEWEST_PYTHON")
-    python = ["--python", newest] if newest and way == "git" else []
-    uv("venv", folder / "venv", *python)
-    if way != "git":
-        # The wheel is built from the source distribution, so that is checked too.
-        compiler = {"CC": "false"} if way == "no compiler" else {}
-        uv("build", "--python", folder / "venv", "--out-dir", folder / "dist", ROOT, **compiler)
-        (source,) = (folder / "dist").glob("*.whl")
+def install(folder, source, **env):
+    """Install Duelhall without extras in the folder's environment, and return its command."""
     pins = ("--constraints", ROOT / ".ci/requirements.txt")
     # Most of the libraries' files are never imported.
-    uv("pip", "install", "--python", folder / "venv", "--no-compile-bytecode", *pins, source)
+    uv("pip", "install", "--python", folder / "venv", "--no-compile-bytecode", *pins, source, **env)
     return folder / "venv" / "bin" / "duelhall"
+
+
+async def check_that_up_works(commands):
+    """Return what `up` has printed."""
+    up = commands.start("up", "--port", 0)
+    async with Site(await up.url()) as site:
+        await check_that_the_house_plays(site)
+        async with httpx.AsyncClient(base_url=site.url, trust_env=False) as browser:
+            for path in ("/", "/static/js/pages/match.js", "/boards/arcomage/board.css"):
+                assert (await browser.get(path)).status_code == 200
+        await check_that_an_author_gets_on_the_ladder(commands, site)
+    up.terminate()
+    await up.wait_for_exit()
+    return up.output
 
 
 async def check_that_an_author_gets_on_the_ladder(commands, site):
@@ -81,23 +96,23 @@ async def check_that_each_missing_extra_is_named(commands, folder):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("way", ["wheel", "git", "no compiler"])
-async def test_an_installed_duelhall_runs_up(tmp_path, way):
-    program = [install(tmp_path, way)]
-    with Commands(tmp_path, program) as commands:
-        up = commands.start("up", "--port", 0)
-        async with Site(await up.url()) as site:
-            assert await house_has_played(site)
-            async with httpx.AsyncClient(base_url=site.url, trust_env=False) as browser:
-                for path in ("/", "/static/js/pages/match.js", "/boards/arcomage/board.css"):
-                    assert (await browser.get(path)).status_code == 200
-            await check_that_an_author_gets_on_the_ladder(commands, site)
-        assert up.output.count("running uncompiled") == (way == "no compiler")
-    if way == "wheel":
-        with Commands(tmp_path, program) as commands:
-            await check_that_each_missing_extra_is_named(commands, tmp_path)
-    # Once the bots have stopped, which would starve it. The three ways install the same Python
-    # files, and tests/ops audits the compiled games.
-    if way == "no compiler":
-        audit = Commands(tmp_path, program).run("audit")
-        assert audit.returncode == 0, audit.stdout
+async def test_a_wheel_that_is_built_from_the_source_distribution_runs_compiled(tmp_path):
+    # CI names the newest Python here, as it compiles for the oldest itself.
+    uv("venv", tmp_path / "venv", "--python", os.environ.get("NEWEST_PYTHON", sys.executable))
+    uv("build", "--python", tmp_path / "venv", "--out-dir", tmp_path / "dist", ROOT)
+    (wheel,) = (tmp_path / "dist").glob("*.whl")
+    with Commands(tmp_path, [install(tmp_path, wheel)]) as commands:
+        assert "running uncompiled" not in await check_that_up_works(commands)
+        assert (tmp_path / "duelhall.db").exists()
+        await check_that_each_missing_extra_is_named(commands, tmp_path)
+
+
+@pytest.mark.long
+async def test_an_install_from_git_with_no_compiler_runs_uncompiled(tmp_path):
+    uv("venv", tmp_path / "venv", "--python", sys.executable)
+    program = install(tmp_path, f"duelhall @ git+{ROOT.as_uri()}", CC="false")
+    prepare_small_house(tmp_path)
+    with Commands(tmp_path, [program]) as commands:
+        assert (await check_that_up_works(commands)).count("running uncompiled") == 1
+    audit = Commands(tmp_path, [program.with_name("python"), "-c", SHORT_AUDIT]).run("audit")
+    assert audit.returncode == 0 and "secrets changed in tic-tac-toe" in audit.stdout, audit

@@ -6,12 +6,16 @@ import pytest
 
 
 def pytest_generate_tests(metafunc):
-    """Run each test that has a database on both kinds, and if marked `on_nodes` on two nodes."""
+    """Run each test that has a database on both kinds.
+
+    One that is marked `on_nodes` meets PostgreSQL through two nodes, in place of a lone server.
+    With `on_nodes(also_alone=True)` it does both.
+    """
     if "deployment" in metafunc.fixturenames:
         slow = ["postgresql"]
-        is_marked = metafunc.definition.get_closest_marker("on_nodes")
-        if is_marked and "start_server" in metafunc.fixturenames:
-            slow.append("nodes")
+        marker = metafunc.definition.get_closest_marker("on_nodes")
+        if marker and "start_server" in metafunc.fixturenames:
+            slow = ["postgresql", "nodes"] if marker.kwargs.get("also_alone") else ["nodes"]
         kinds = ["sqlite", *(pytest.param(each, marks=pytest.mark.slow) for each in slow)]
         metafunc.parametrize("deployment", kinds)
 

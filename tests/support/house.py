@@ -1,13 +1,19 @@
-"""A house bot to play against, and edited cards to play with."""
+"""House bots to play against, and edited cards to play with."""
 
 import asyncio
 import copy
 from contextlib import asynccontextmanager
 
+from sqlalchemy import update
+
 from duelhall.online.runner import Runner
 from duelhall_games import game_from_rules, load_game
+from duelhall_ops.serve.house import BOTS
 from duelhall_server.accounts.house import fresh_house_token
-from tests.support.wire import eventually, start_match
+from duelhall_server.db.engine import for_writing
+from duelhall_server.db.opening import open_to_serve
+from duelhall_server.db.schema import accounts
+from tests.support.wire import GAMES, eventually, house_has_played, start_match
 
 
 @asynccontextmanager
@@ -25,6 +31,28 @@ async def house_bot(server, name="novice", deck="random"):
     finally:
         running.cancel()
         await asyncio.gather(running, return_exceptions=True)
+
+
+def ban_house_bots(engine, except_for=("random", "greedy")):
+    """Ban most of the house. Each bot takes a process, and plays a few matches on every ladder."""
+    with for_writing(engine).begin() as db:
+        for bot in (bot for bot in BOTS if bot not in except_for):
+            fresh_house_token(db, bot)  # This makes the account.
+            db.execute(update(accounts).filter_by(name=f"house-{bot}").values(ban_reason="unused"))
+
+
+def prepare_small_house(folder, **arguments):
+    """Make the database that `up` opens in this folder, with most of the house banned."""
+    with open_to_serve(f"sqlite:///{folder}/duelhall.db") as engine:
+        ban_house_bots(engine, **arguments)
+
+
+async def check_that_the_house_plays(site):
+    """Check that it plays rated matches of every game, each to its end."""
+    matches = await house_has_played(site)
+    assert {match["game"] for match in matches} >= set(GAMES)
+    assert all(m["rated"] and m["players"][0].startswith("house-") for m in matches)
+    assert not {m["result"]["reason"] for m in matches} & {"resignation", "timeout", "aborted"}
 
 
 def edited_games(change=lambda card: {}):

@@ -22,6 +22,10 @@ SMALL_TEXT = """() => [...document.body.querySelectorAll("*")].flatMap((element)
         return text?.trim() && size < 11.95 ? [`${size.toFixed(1)} px in ${where}`] : [];
     });
 })"""
+# A theme changes nothing but colours, so the second is checked only by the rules that read them.
+AXE_RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
+VIOLATIONS = """async (rules) =>
+    (await axe.run({ ...rules, resultTypes: ["violations"] })).violations"""
 
 
 async def small_texts(page):
@@ -40,12 +44,12 @@ async def accessibility_faults(page, axe, screen, full_page=True):
     faults = []
     if not await page.evaluate("Boolean(window.axe)"):
         await page.evaluate(axe + "; null")
-    for scheme in ("light", "dark"):
+    for scheme, rules in AXE_RULES.items():
         await page.emulate_media(color_scheme=scheme)
         await page.evaluate(ANIMATIONS_END)
         faults += [(scheme, "overflows", box) for box in await page.evaluate(OVERFLOWING)]
         await save_screenshot(page, screen, scheme, full_page)
-        found = (await page.evaluate("axe.run({resultTypes: ['violations']})"))["violations"]
+        found = await page.evaluate(VIOLATIONS, rules)
         faults += [
             (scheme, violation["id"], violation["nodes"][0]["html"][:150])
             for violation in found

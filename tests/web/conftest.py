@@ -1,6 +1,6 @@
 """Fixtures that run real Chromium. Any error in a page's console fails its test.
 
-The tests of a file share one Chromium, which is slow to start, and so one event loop.
+The tests share one Chromium, which is slow to start, and so one event loop.
 """
 
 import json
@@ -73,21 +73,21 @@ class Browser:
 
 def pytest_itemcollected(item):
     if pytest_asyncio.is_async_test(item):
-        item.add_marker(pytest.mark.asyncio(loop_scope="module"), append=False)
+        item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def exits():
     async with AsyncExitStack() as stack:
         yield stack
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def server(start_server):
     return await start_server()
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium():
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert program, "install Chromium, or name it in the variable CHROMIUM"
@@ -97,7 +97,7 @@ async def chromium():
         await chromium.close()
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def browser(chromium, exits):
     """Depends on `exits`, so that pages close before their servers do."""
     browser = Browser(chromium)

@@ -1,5 +1,6 @@
 """The server that the audit examines, and a client that records all that it is sent."""
 
+import asyncio
 import csv
 import itertools
 import json
@@ -7,6 +8,8 @@ import random
 from collections.abc import AsyncIterator, Iterable, MutableSequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
@@ -20,6 +23,7 @@ from duelhall_games import Game, Json
 from duelhall_ops.serve.private_server import create_account, private_server
 from duelhall_protocol import JSON
 from duelhall_server.app.application import Application
+from duelhall_server.db.opening import open_to_serve
 from duelhall_server.reviews.judge import Judge
 
 
@@ -152,6 +156,15 @@ class AuditServer:
         return client
 
 
+@cache
+def _empty_database() -> bytes:
+    """Return a SQLite file with every table, which is far quicker to copy than to make again."""
+    with TemporaryDirectory(prefix="duelhall-audit-") as folder:
+        with open_to_serve(f"sqlite:///{folder}/audit.db"):
+            pass
+        return Path(folder, "audit.db").read_bytes()
+
+
 @asynccontextmanager
 async def audit_server(
     games: Iterable[Game] | None = None, judge: Judge | None = None
@@ -159,6 +172,7 @@ async def audit_server(
     """Run the real server on a temporary database. A challenger always gets seat 0 there."""
     async with AsyncExitStack() as exits:
         folder = exits.enter_context(TemporaryDirectory(prefix="duelhall-audit-"))
+        await asyncio.to_thread(Path(folder, "audit.db").write_bytes, _empty_database())
         db = f"sqlite:///{folder}/audit.db"
         rng = _NoShuffle(0)
         server = await exits.enter_async_context(private_server(db, games, rng, judge))

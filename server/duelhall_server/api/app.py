@@ -1,8 +1,11 @@
 """Builds the ASGI application, which serves the HTTP API, the page and `/ws` on one port."""
 
+from functools import cache
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import APIRouter, FastAPI
+from fastapi.openapi.utils import get_openapi
 from starlette.types import ASGIApp
 
 from duelhall_server.api import routes
@@ -31,16 +34,16 @@ _ALL_ROUTES.include_router(routes.router, prefix=API)
 _ALL_ROUTES.include_router(monitoring.router)
 
 
+@cache
+def _openapi_document() -> dict[str, Any]:
+    return get_openapi(title="Duelhall", version=version("duelhall"), routes=_ALL_ROUTES.routes)
+
+
 def make_http(services: Services) -> FastAPI:
     """Return the HTTP API: every route, without the checks that come before routing."""
     # FastAPI's documentation pages load scripts from another origin, so they stay off.
-    http = FastAPI(
-        title="Duelhall",
-        version=version("duelhall"),
-        openapi_url=f"{API}/openapi.json",
-        docs_url=None,
-        redoc_url=None,
-    )
+    http = FastAPI(openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None)
+    http.openapi = _openapi_document  # type: ignore[method-assign]
     http.state.services = services
     http.add_middleware(StrictJsonMiddleware)
     add_error_handlers(http)

@@ -1,8 +1,8 @@
 """Queries on ladders and their seasons."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
-from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection, func, insert, select, update

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import cache
 from random import Random
 
 import numpy as np
@@ -34,14 +35,14 @@ def test_the_ratio_is_that_of_the_likeliest_distributions():
     assert Sprt().llr(pairs.tolist()) == pytest.approx(expected, abs=1e-3)
 
 
-def verdicts(sprt, difference, level, runs):
+def verdicts(verdict_on, difference, level, runs):
     """Yield the verdicts of simulated duels in which the share `level` of the pairs are tied."""
     rng, edge = Random(difference), expected_score(difference) - 0.5
     chances = [(1 - level) / 2 - edge, 0, level, 0, (1 - level) / 2 + edge]
     bounds = list(itertools.accumulate(chances))
     for _ in range(runs):
         pairs = [0] * 5
-        while not (verdict := sprt.verdict(pairs)):
+        while not (verdict := verdict_on(tuple(pairs))):
             pairs[rng.choices(range(5), cum_weights=bounds)[0]] += 1
         yield verdict
 
@@ -55,8 +56,9 @@ def verdicts(sprt, difference, level, runs):
     ],
 )
 def test_the_sprt_errs_as_often_as_it_says(sprt, level, runs):
+    verdict_on = cache(sprt.verdict)  # The duels pass through many of the same counts.
     for truth, wrong, rate in [(sprt.elo0, "H1", sprt.alpha), (sprt.elo1, "H0", sprt.beta)]:
-        errors = list(verdicts(sprt, truth, level, runs)).count(wrong)
+        errors = list(verdicts(verdict_on, truth, level, runs)).count(wrong)
         assert rate * runs / 4 <= errors <= stats.binom.ppf(0.99, runs, rate)
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from duelhall_server.cluster.broker import Broker
 from duelhall_server.db.errors import CannotOpenError
+from duelhall_server.db.opening import open_existing
 from tests.support.certificates import Authority, SecureSite
 from tests.support.compose import (
     GATEWAY,
@@ -21,6 +22,7 @@ from tests.support.compose import (
     read_services,
 )
 from tests.support.docs import ROOT, code_block
+from tests.support.house import ban_house_bots
 from tests.support.nginx import start_nginx
 from tests.support.postgres import running_postgres
 from tests.support.wire import Site, eventually, start_match
@@ -102,6 +104,9 @@ async def test_the_server_and_the_house_come_up_also_when_the_first_step_is_repe
         assert not stack.is_healthy("db", **local) and not stack.is_healthy("server")
         await eventually(lambda: asyncio.to_thread(stack.is_healthy, "db", **local))
         stack.up("server")
+        second = stack.environment("server")["PGPASSWORD"]
+        with open_existing(postgres.url("duelhall") + f"?password={second}") as engine:
+            ban_house_bots(engine)
         stack.up("house")
         async with Site(stack.localize("http://server:8765")) as site:
 
@@ -109,7 +114,6 @@ async def test_the_server_and_the_house_come_up_also_when_the_first_step_is_repe
                 return (await site.get("/lobby", headers={"Host": "hall.example"}))["house"]
 
             await eventually(house_is_online)
-        second = stack.environment("server")["PGPASSWORD"]
         for process in reversed(stack.processes.values()):
             process.terminate()
             assert await process.wait_for_exit() == 0 and second not in process.output

@@ -17,6 +17,7 @@ from tests.support.hosted_bots import (
     upload,
     wait_until_online,
 )
+from tests.support.house import prepare_small_house
 from tests.support.wire import Site, eventually
 
 PASSWORD = "long enough\n"
@@ -67,6 +68,7 @@ def runner_of(up):
 async def test_a_cpp_bot_is_uploaded_and_then_rated_with_no_client(
     commands, command, sandbox, tmp_path, exits
 ):
+    prepare_small_house(tmp_path)
     up = commands.start("up", "--port", 0)
     site = await exits.enter_async_context(Site(url := await up.url()))
     await command("db operator teacher", url, PASSWORD)
@@ -167,6 +169,7 @@ async def test_without_a_sandbox_a_runner_refuses_and_up_goes_on(commands, sandb
         "runner", "--url", f"http://127.0.0.1:{free_ports(1)[0]}", env=env
     )
     assert "no sandbox" in refusal and "--trusted" in refusal
+    prepare_small_house(tmp_path)
     up = commands.start("up", "--port", 0, env=env)
     assert "duelhall runner" in await up.wait_for_output("hosting is off.*\n")
     async with Site(await up.url()) as site:

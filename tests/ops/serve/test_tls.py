@@ -17,6 +17,7 @@ from duelhall_terminal.app import Duelhall
 from duelhall_terminal.sign_in import guest_token
 from tests.support.certificates import Authority, SecureSite
 from tests.support.docs import code_block
+from tests.support.house import prepare_small_house
 from tests.support.wire import eventually, play_match
 
 
@@ -141,6 +142,7 @@ async def test_the_documented_certificate_serves_the_house_and_every_client(
 ):
     make = code_block("openssl req", "operators").replace("192.0.2.7", "127.0.0.1")
     await asyncio.to_thread(subprocess.run, make, shell=True, cwd=tmp_path, check=True)
+    prepare_small_house(tmp_path)
     up = commands.start("up", "--port", 0, "--tls-cert", "hall.pem", "--tls-key", "hall.key")
     url = await up.wait_for_output(r"https://127\S+")
     monkeypatch.setenv("DUELHALL_URL", url)

@@ -9,16 +9,15 @@ import pytest
 from duelhall_ops.serve import house as house_module
 from duelhall_ops.serve.house import BOTS, FIRST_MATCHES
 from tests.support.commands import wait_until_ended
-from tests.support.wire import GAMES, Site, eventually, house_has_played
+from tests.support.house import check_that_the_house_plays, prepare_small_house
+from tests.support.wire import Site, eventually, house_has_played
 
 
 async def test_up_plays_rated_matches_of_every_game_and_serves_a_new_bot(commands, tmp_path):
+    prepare_small_house(tmp_path)  # The wheel's test in tests/install runs the whole house.
     up = commands.start("up", env={"DUELHALL_PORT": "0"})
     async with Site(await up.url()) as site:
-        matches = await house_has_played(site)
-        assert {match["game"] for match in matches} >= set(GAMES)
-        assert all(m["rated"] and m["players"][0].startswith("house-") for m in matches)
-        assert not {m["result"]["reason"] for m in matches} & {"resignation", "timeout", "aborted"}
+        await check_that_the_house_plays(site)
         token = await site.bot_account("newcomer")
         arguments = ("--url", site.url, "--token", token, "--ladder", "token-battle")
         bot = commands.start("bot", "run", "greedy", *arguments, "--deck", "random")
@@ -29,16 +28,18 @@ async def test_up_plays_rated_matches_of_every_game_and_serves_a_new_bot(command
     up.send_signal(signal.SIGINT)
     assert await up.wait_for_exit() == 0 and "Traceback" not in up.output + bot.output
     await wait_until_ended(descendants)
-    assert len(descendants) > 5 and (tmp_path / "duelhall.db").exists()
+    assert len(descendants) > 5
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
-async def test_no_bot_outlives_up(commands, how):
+async def test_no_bot_outlives_up(commands, tmp_path, how):
+    prepare_small_house(tmp_path)
     up = commands.start("up", "--port", 0)
     async with Site(await up.url()) as site:
         await house_has_played(site)
     descendants = psutil.Process(up.pid).children(recursive=True)
+    assert sum("spawn_main" in " ".join(each.cmdline()) for each in descendants) >= 2  # The bots.
     up.send_signal(how)
     assert await up.wait_for_exit() == (0 if how == signal.SIGTERM else -how)
     await wait_until_ended(descendants)

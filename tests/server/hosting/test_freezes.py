@@ -14,7 +14,7 @@ async def frozen_numbers(server, query=""):
     return {entry["bot"]: entry["number"] for entry in listed["entries"]}
 
 
-@pytest.mark.on_nodes
+@pytest.mark.on_nodes(also_alone=True)
 @pytest.mark.slow
 async def test_a_freeze_survives_uploads_rollbacks_pruning_and_a_new_season(start_server):
     server = await start_server(versions_per_bot=2)

@@ -10,7 +10,7 @@ from duelhall_games import game_from_rules, load_game
 from tests.support.nim import Nim
 from tests.support.wire import Site, Socket, start_match
 
-pytestmark = pytest.mark.on_nodes
+pytestmark = pytest.mark.on_nodes(also_alone=True)  # A lone server restarts in another way.
 
 ABORTED = {"winner": None, "reason": "aborted", "ranks": [1, 1]}
 

@@ -80,7 +80,8 @@ def test_the_limit_on_one_owner_does_not_distort_honest_ratings():
 
 @pytest.mark.slow
 def test_two_equal_bots_keep_sane_ratings_after_the_volatility_has_reached_its_cap():
-    lowest, highest, volatility = extremes([0, 0], 300_000, seed=1)
+    # From a newcomer's volatility it is a long way to the cap, which the benchmark goes.
+    lowest, highest, volatility = extremes([0, 0], Rating(volatility=0.097), 25_000, seed=1)
     assert volatility == 0.1 and 1000 < lowest < highest < 2000
 
 
