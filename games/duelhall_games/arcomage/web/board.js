@@ -99,7 +99,7 @@ export function createBoard(table) {
   const scene = h("div", { class: "ar-scene" }, goal, own.castle, played.element, other.castle);
   const element = h(
     "div",
-    { class: "ar" },
+    { class: "ar with-stars" },
     playerLabels,
     own.stocks,
     scene,

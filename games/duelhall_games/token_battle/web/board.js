@@ -62,7 +62,7 @@ export function createBoard(table) {
   );
   const lastCard = h("div", { class: "tb-last" });
   const side = h("div", { class: "tb-side" }, hand, previewText, lastCard, footer);
-  const element = h("div", { class: "tb" }, rivals, grid.element, side);
+  const element = h("div", { class: "tb with-stars" }, rivals, grid.element, side);
 
   for (const [name, cell] of grid.cells) {
     previewed.attach(cell, name, () => cell.dataset.move && table.play(cell.dataset.move));
