@@ -232,8 +232,8 @@ async def test_a_player_whose_abort_is_past_the_limit_can_resign(start_server, b
     server = await start_server(rated_abort_rate="1 per day", no_rate_limits=False)
     one, two = await server.pair()
     _, (earlier, _) = await start_match(one, two, "tic-tac-toe", rated=True)
-    await one.must("abort", match=earlier["match"])
     _, (state, _) = await start_match(one, two, "tic-tac-toe", rated=True)
+    await one.must("abort", match=earlier["match"])  # After the later match has offered one.
     page = await browser.open(server, f"/match/{state['match']}", by="one")
     await press(page, "Abort")
     await expect(page.get_by_role("button", name="Resign")).to_be_visible()

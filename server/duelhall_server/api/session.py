@@ -32,6 +32,7 @@ from duelhall_server.core.settings import Settings
 from duelhall_server.hosting.sign_ins import BotSignIns
 from duelhall_server.lobby.lobby import Lobby
 from duelhall_server.matches.handler import MatchHandler
+from duelhall_server.matches.permissions import abort_limit_key, limits_aborts
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.matches.router import MatchProxy, MatchRouter
 from duelhall_server.matches.seat_commands import SeatRequest
@@ -228,10 +229,7 @@ class Session:
 
     def _finish(self, exchange: _Exchange, outcome: Answer | Exception | None) -> None:
         self._task = None
-        try:
-            self._answer(exchange, outcome)
-        except Exception as error:  # A game may have put anything into a preview.
-            self._answer(exchange, error)
+        self._answer(exchange, outcome)
         self._take_next_frame()
 
     def _take_next_frame(self) -> None:
@@ -251,7 +249,10 @@ class Session:
             message = "the server failed on this; its log has the cause"
             self._send_error(exchange.id, Refusal(Code.INTERNAL, message))
         elif exchange.id is not None:
-            self._connection.send({"type": "ok", "id": exchange.id, **(outcome or {})})
+            try:
+                self._connection.send({"type": "ok", "id": exchange.id, **(outcome or {})})
+            except Exception as error:  # A game may put anything into a preview, encodable or not.
+                self._answer(exchange, error)
 
     def _refuse(self, exchange: _Exchange, refusal: Refusal) -> None:
         shown = refusal if exchange.is_charged else self._charge_for_refusal(refusal)
@@ -347,11 +348,11 @@ class Session:
         return MatchProxy(self._services.match_router, match_id)
 
     def _charge_for_abort(self, match_id: str) -> None:
-        """Limit aborts of rated matches, because a new challenge draws the seats again."""
+        """Count an abort against its limit, if it has one. Refuses past that."""
         services, account = self._services, self._connection.account
         listing = services.match_router.directory.get(match_id)
-        if account and listing and listing.ladder and listing.challenge:
-            services.limiter.rated_aborts.charge(f"account {account.owner_key}")
+        if account and listing and limits_aborts(listing.ladder, listing.challenge):
+            services.limiter.rated_aborts.charge(abort_limit_key(account.owner_key))
 
     def _charge_for_replay(self, match_id: str) -> None:
         """Charge extra for a match that must be read from the database and replayed."""

@@ -66,11 +66,16 @@ class RateLimit:
         if not self.allows(key, cost):
             raise self._refusal(self._windows[key])
 
+    def is_used_up(self, key: str) -> bool:
+        """Return whether the next use would be refused."""
+        if (window := self._windows.get(key)) is None:
+            return False
+        return window.spent >= self._allowance and window.ends_at > time.monotonic()
+
     def check(self, key: str) -> None:
         """Refuse if nothing is left, but count nothing. It is for a use that may turn out free."""
-        window = self._windows.get(key)
-        if window and window.spent >= self._allowance and window.ends_at > time.monotonic():
-            raise self._refusal(window)
+        if self.is_used_up(key):
+            raise self._refusal(self._windows[key])
 
     def _refusal(self, window: _Window) -> Refusal:
         wait_ms = max(1, math.ceil((window.ends_at - time.monotonic()) * 1000))

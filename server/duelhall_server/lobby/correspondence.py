@@ -343,4 +343,4 @@ def _as_player(invitee: Invitee, game: Game) -> Player:
     if game.decks and deck and game.decks.problems(deck):
         message = f"the cards have changed, and the deck that {account.name} chose is now illegal"
         raise Refusal(Code.ILLEGAL_DECK, message)
-    return Player(account.id, account.name, "", deck)
+    return Player(account.id, account.name, "", deck, owner_key=account.owner_key)

@@ -38,6 +38,7 @@ class Entrant:
             *(account.id, account.name, connection.version, deck),
             is_hosted=connection.is_runner,
             is_bot=account.kind == "bot",
+            owner_key=account.owner_key,
         )
 
     def dismiss_if_deck_illegal(self, game: Game, place: str) -> bool:

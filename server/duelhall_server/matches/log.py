@@ -27,6 +27,8 @@ class Player:
     """Whether a runner plays the seat. Its silence is then not the bot's fault."""
 
     is_bot: bool = False
+    owner_key: int | None = field(default=None, compare=False)
+    """The account's `owner_key`. It is not read back."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Setup:
     """Each player's rating as the match began."""
 
     series: Series | None = None
+    past_abort_limit: tuple[int, ...] = field(default=(), compare=False)
+    """The seats that had used up their aborts when the match began. It is not read back."""
 
     @property
     def sandbox(self) -> bool:

@@ -429,7 +429,7 @@ class Match(Struct, frozen=True):
         permissions, offers = self.permissions, self.draw_offers
         if not (offers.made and (self.agreeing_seats() or offers.why_no_offer(seat, self.turn))):
             allowed.append("offer_draw")
-        if seat in self.abort_seats:
+        if seat in self.abort_seats and seat not in self.setup.past_abort_limit:
             allowed.append("abort")
         if seat == permissions.hint_seat and seat in self.movers:
             allowed.append("hint")

@@ -34,6 +34,19 @@ def may_have_hints(setup: Setup, game: Game, seat: int) -> bool:
     return is_friendly and people == [seat] and game.can_sample
 
 
+def limits_aborts(ladder: str | None, challenge: str | None) -> bool:
+    """Return whether an abort counts against a daily limit, as it does in a rated challenge.
+
+    A new challenge draws the seats again, so a player could otherwise choose a seat.
+    """
+    return bool(ladder and challenge)
+
+
+def abort_limit_key(owner_key: int) -> str:
+    """Return the key under which the limit counts the aborts of a person and their bots."""
+    return f"account {owner_key}"
+
+
 def _why_played_out(setup: Setup) -> str | None:
     """Return why the players cannot settle the match among themselves, if they cannot.
 

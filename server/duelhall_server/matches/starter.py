@@ -13,6 +13,7 @@ from duelhall_server.core.limiter import Limiter
 from duelhall_server.core.multimap import MultiMap
 from duelhall_server.matches.directory import MatchDirectory, RunningMatch
 from duelhall_server.matches.log import Player, Setup, Start
+from duelhall_server.matches.permissions import abort_limit_key, limits_aborts
 from duelhall_server.matches.registry import MatchRegistry
 from duelhall_server.matches.takeover import Takeover
 from duelhall_server.ratings.glicko import Rating, is_provisional
@@ -85,6 +86,9 @@ class MatchStarter:
             ratings=[ratings.get(each.account_id) for each in by_seat] if ratings else None,
             series=series,
             start=start,
+            past_abort_limit=self._past_abort_limit(by_seat)
+            if limits_aborts(ladder, challenge)
+            else (),
         )
         for player in players:
             self._starting.add(player.account_id, match_id)
@@ -94,6 +98,15 @@ class MatchStarter:
             for player in players:
                 self._starting.discard(player.account_id, match_id)
         return match_id
+
+    def _past_abort_limit(self, by_seat: Sequence[Player]) -> tuple[int, ...]:
+        """Return the seats whose players have no abort of a rated match left."""
+        limit = self.limiter.rated_aborts
+        return tuple(
+            seat
+            for seat, player in enumerate(by_seat)
+            if player.owner_key and limit.is_used_up(abort_limit_key(player.owner_key))
+        )
 
     def is_below_match_limit(self, account_id: int) -> bool:
         """Return whether the account may play one more live match."""

@@ -81,6 +81,8 @@ async def test_only_aborts_of_rated_matches_are_limited(start_server):
     server = await start_server(no_rate_limits=False, rated_abort_rate="1 per day")
     one, two = await server.pair()
     for rated, code in [(False, None), (True, None), (False, None), (True, "rate_limited")]:
-        _, (state, _) = await start_match(one, two, "tic-tac-toe", rated=rated)
+        sockets, states = await start_match(one, two, "tic-tac-toe", rated=rated)
+        state, rivals = (states[sockets.index(each)] for each in (one, two))
+        assert ("abort" in state["may"]) == (code is None) and "abort" in rivals["may"]
         assert (await one.ask("abort", match=state["match"])).get("code") == code
     await two.must("abort", match=state["match"])
