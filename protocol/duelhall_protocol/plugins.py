@@ -1,5 +1,6 @@
 """Finds the games and bots that the installed packages register as entry points."""
 
+from collections.abc import Callable
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
 
@@ -14,10 +15,10 @@ GROUPS = (GAMES, BOTS, BOT_FILES)
 @cache
 def plugins(group: str) -> EntryPoints:
     """Return a group's entry points."""
-    return _all_entry_points().select(group=group)
+    return _read_entry_points()(group=group)
 
 
 @cache
-def _all_entry_points() -> EntryPoints:
-    """Read the entry points of all groups at once, as any search reads every package's files."""
-    return entry_points().select()
+def _read_entry_points() -> Callable[..., EntryPoints]:
+    """Read every package's entry points, once, and return a function that selects among them."""
+    return entry_points().select

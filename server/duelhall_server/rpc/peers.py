@@ -53,7 +53,9 @@ def name_of(method: Any) -> str:
     return name
 
 
-_validate_once = cache(validate_call)
+@cache
+def _validate_once(function: Callable[..., Any]) -> Callable[..., Any]:
+    return validate_call(function)
 
 
 def _validated(method: Callable[..., Any]) -> Callable[..., Any]:
