@@ -19,7 +19,10 @@ from tests.support.playing import playthrough, turn_at
 ROOT = Path(__file__).parents[2]
 PYTHON = code_blocks("bot-authors", "python")
 PROGRAMS = [code for code in PYTHON if "DUELHALL_URL" in code]
-BOTS = [code for code in PYTHON if code not in PROGRAMS and "class " in code]
+# An `OnnxBot` needs a model, which the test of its tutorial trains.
+BOTS = [
+    code for code in PYTHON if code not in PROGRAMS and "class " in code and "OnnxBot" not in code
+]
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
@@ -75,6 +78,7 @@ async def test_the_tutorial_puts_a_bot_on_the_ladder(server, commands, suffix):
     *steps, last = (shlex.split(line, comments=True)[1:] for line in block.splitlines())
     env = {"DUELHALL_URL": server.url}
     for step in steps:
+        step += ["--games", "4", "--jobs", "1"] if step[0] == "duel" else []
         done = await asyncio.to_thread(commands.run, *step, stdin="a long password\r\n", env=env)
         assert done.returncode == 0, done
     running = commands.start(*last, env=env)
