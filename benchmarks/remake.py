@@ -93,10 +93,10 @@ def main(
     any_differs = False
     for name in names:
         shipped, made = ROOT / RECIPES[name].shipped, remake(RECIPES[name])
-        texts = (
-            each.decode(errors="replace").splitlines() for each in (shipped.read_bytes(), made)
+        old, new = (each.decode(errors="replace") for each in (shipped.read_bytes(), made))
+        changes = list(
+            unified_diff(old.splitlines(), new.splitlines(), "shipped", "made", n=0, lineterm="")
         )
-        changes = list(unified_diff(*texts, "shipped", "made", n=0, lineterm=""))
         print(f"{name}: {'differs from' if changes else 'the same as'} {RECIPES[name].shipped}")
         for line in changes[:_SHOWN_LINES]:
             print(line[:_SHOWN_COLUMNS])
