@@ -10,14 +10,15 @@ from tests.support.wire import eventually
 
 @pytest.mark.slow
 async def test_the_commands_write_files_that_duel_and_bot_run_take(commands, server, tmp_path):
-    small = ("--games", 10, "--test-games", 4, "--json")
+    small = ("--test-games", 4, "--json")
     pbil = ("pbil", "token-battle", "--equal", "--generations", 1, "--population", 3)
+    clones = ("clone-fight", "arcomage", "rulebase", "--rounds", 1, "--lock", "low-tower")
     found = {}
     for out, how in {
-        "one": (*pbil, "--jobs", 1),
-        "two": (*pbil, "--jobs", 2),
-        "clones": ("clone-fight", "arcomage", "rulebase", "--rounds", 1, "--lock", "low-tower"),
-        "rules": ("dynamic", "arcomage", "--tests", 1),
+        "one": (*pbil, "--games", 4, "--jobs", 1),
+        "two": (*pbil, "--games", 4, "--jobs", 2),
+        "clones": (*clones, "--games", 2, "--jobs", 1),
+        "rules": ("dynamic", "arcomage", "--tests", 1, "--games", 10, "--jobs", 1),
     }.items():
         done = await asyncio.to_thread(commands.run, "lab", "train", *how, *small, "--out", out)
         found[out] = json.loads(done.stdout)
