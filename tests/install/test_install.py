@@ -87,6 +87,7 @@ async def check_that_each_missing_extra_is_named(commands, folder):
             ("cluster", f"serve --port 0 --db {postgres} --nats nats://{address}"),
             ("cluster", f"serve --port 0 --db {postgres} --nats nats://{address} --workers 2"),
             ("lab", "lab balance token-battle --games 200"),
+            ("dataset", "lab dataset checkers --out games.parquet"),
             ("dask", f"duel checkers random random --games 2 --scheduler tcp://{address}"),
         ]:
             assert f"pip install 'duelhall[{extra}]'" in await commands.fails(*line.split()), line
