@@ -59,7 +59,7 @@ def _keep_edited_pool(pool: TunablePool, state: TuneState, file: Path) -> None:
 
 def _flat(card: Json) -> Json:
     """Return a card's summary with a column for each part of its figures."""
-    row = {}
+    row: Json = {}
     for name, value in card.items():
         parts = value.items() if isinstance(value, dict) else [("", value)]
         row |= {f"{name}_{part}".rstrip("_"): each for part, each in parts}
