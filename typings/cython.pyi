@@ -10,7 +10,9 @@ int: TypeAlias = builtins.int
 Py_ssize_t: TypeAlias = builtins.int
 longlong: TypeAlias = builtins.int
 ulonglong: TypeAlias = builtins.int
-double: TypeAlias = float
+short: TypeAlias = builtins.int
+float: TypeAlias = builtins.float
+double: TypeAlias = builtins.float
 bint: TypeAlias = bool
 
 def declare(kind: type[_T], value: _T) -> _T: ...

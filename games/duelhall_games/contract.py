@@ -19,6 +19,7 @@ from duelhall_games.chance import Chance
 from duelhall_games.encoding import Encoding
 from duelhall_games.errors import BadOptions, BadRules, IllegalDeck, Unsupported
 from duelhall_games.facts import Fact
+from duelhall_games.features import Features
 from duelhall_games.state import Evaluator, State
 from duelhall_games.values import Json, Seats
 
@@ -310,4 +311,8 @@ class Game(ABC):
 
         A caller passes the match's number of seats to its `for_seats`, and uses the result.
         """
+        return None
+
+    def features(self) -> Features | None:
+        """Return the inputs of a value network, if the game has faster ones than its encoding."""
         return None

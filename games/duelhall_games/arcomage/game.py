@@ -10,6 +10,7 @@ from duelhall_games.arcomage.constants import HAND_SIZE, STATS
 from duelhall_games.arcomage.encoding import ArcomageEncoding
 from duelhall_games.arcomage.evaluator import ArcomageEvaluator
 from duelhall_games.arcomage.facts import facts
+from duelhall_games.arcomage.features import ArcomageFeatures
 from duelhall_games.arcomage.guide import guide
 from duelhall_games.arcomage.invariants import broken_invariant, checksum
 from duelhall_games.arcomage.numbers import ArcomageNumbers
@@ -20,6 +21,7 @@ from duelhall_games.chance import Chance
 from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
 from duelhall_games.facts import Fact
+from duelhall_games.features import Features
 from duelhall_games.state import Evaluator, State
 from duelhall_games.validation import look_up_cards
 from duelhall_games.values import Json
@@ -119,6 +121,9 @@ class Arcomage(Game):
     def encoding(self, options: Options) -> Encoding:
         taverns = {tavern["id"]: tavern for tavern in self.rules["taverns"]}
         return ArcomageEncoding(self.rules["cards"], taverns[options["tavern"]])
+
+    def features(self) -> Features:
+        return ArcomageFeatures(list(self.pool.cards.values()))
 
     def broken_invariant(self, state: State) -> str | None:
         return broken_invariant(state, self._deck_checksum)  # type: ignore[arg-type]

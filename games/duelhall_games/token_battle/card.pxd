@@ -5,6 +5,7 @@ from duelhall_games.token_battle.board cimport Board
 
 @cython.final
 cdef class Card:
+    cdef readonly int number
     cdef readonly str id
     cdef unsigned long long id_hash
     cdef readonly int value
@@ -13,8 +14,8 @@ cdef class Card:
     cdef readonly int ability_number
     cdef readonly int kind_number
     cdef int turns_given
-    cdef int _area_size
-    cdef int[8] _directions
+    cdef readonly int area_size
+    cdef int[8] directions
 
     cdef int act(self, Board board, int cell, int mover) except -1
     cdef int _tokens(self, Board board, int cell) except -1

@@ -33,6 +33,7 @@ class Card:
 
     def __init__(
         self,
+        number: int,
         card_id: str,
         value: int,
         kind: str,
@@ -41,7 +42,8 @@ class Card:
         ability_number: int,
         kind_number: int,
     ) -> None:
-        """`constants.ABILITY_NUMBERS` and `KIND_NUMBERS` say what the two numbers mean."""
+        """`constants.ABILITY_NUMBERS` and `KIND_NUMBERS` say what the last two numbers mean."""
+        self.number = number  # Its index in the pool.
         self.id = card_id
         self.id_hash = zlib.crc32(card_id.encode())  # Stands for the id in a state's key.
         self.value = value
@@ -51,12 +53,12 @@ class Card:
         self.kind_number = kind_number
         self.turns_given = ability_number if ability == "stall" else 1
         directions = constants.AREAS[area]
-        self._area_size = len(directions)
-        self._directions = [*directions, *[0] * (8 - len(directions))]
+        self.area_size = len(directions)
+        self.directions = [*directions, *[0] * (8 - len(directions))]
 
     def area(self, board: Board, cell: cython.int) -> list[str]:
         """Return the names of the cells that this card reaches from `cell`."""
-        cells = [board.neighbour(cell, self._directions[index]) for index in range(self._area_size)]
+        cells = [board.neighbour(cell, self.directions[index]) for index in range(self.area_size)]
         return [constants.CELLS[near] for near in cells if near != OFF_BOARD]
 
     def act(self, board: Board, cell: cython.int, mover: cython.int) -> cython.int:
@@ -72,8 +74,8 @@ class Card:
             damage = self.ability_number * self._tokens_of(board, cell, mover)
         gain: cython.int = 0
         index: cython.int
-        for index in range(self._area_size):
-            gain += self._act_on_cell(board, cell, self._directions[index], mover, damage)
+        for index in range(self.area_size):
+            gain += self._act_on_cell(board, cell, self.directions[index], mover, damage)
         board.shift()
         if gain:
             board.change("grow", cell, mover, self.kind, self.value + gain)
@@ -83,8 +85,8 @@ class Card:
         """Count all the tokens in the card's area."""
         tokens: cython.int = 0
         index: cython.int
-        for index in range(self._area_size):
-            near: cython.int = board.neighbour(cell, self._directions[index])
+        for index in range(self.area_size):
+            near: cython.int = board.neighbour(cell, self.directions[index])
             tokens += near != OFF_BOARD and board.owners[near] != NOBODY
         return tokens
 
@@ -92,8 +94,8 @@ class Card:
         """Count the owner's tokens in the card's area."""
         tokens: cython.int = 0
         index: cython.int
-        for index in range(self._area_size):
-            near: cython.int = board.neighbour(cell, self._directions[index])
+        for index in range(self.area_size):
+            near: cython.int = board.neighbour(cell, self.directions[index])
             tokens += near != OFF_BOARD and board.owners[near] == owner
         return tokens
 

@@ -10,6 +10,7 @@ from duelhall_games.contract import Deck, Game, Options
 from duelhall_games.encoding import Encoding
 from duelhall_games.errors import BadRules
 from duelhall_games.facts import Fact
+from duelhall_games.features import Features
 from duelhall_games.state import Evaluator, State
 from duelhall_games.token_battle import constants
 from duelhall_games.token_battle.board import Board
@@ -18,6 +19,7 @@ from duelhall_games.token_battle.diagram import diagram
 from duelhall_games.token_battle.encoding import TokenBattleEncoding
 from duelhall_games.token_battle.evaluator import TokenBattleEvaluator
 from duelhall_games.token_battle.facts import facts
+from duelhall_games.token_battle.features import TokenBattleFeatures
 from duelhall_games.token_battle.guide import guide
 from duelhall_games.token_battle.invariants import broken_invariant
 from duelhall_games.token_battle.numbers import TokenBattleNumbers
@@ -127,6 +129,9 @@ class TokenBattle(Game):
 
     def encoding(self, options: Options) -> Encoding:
         return TokenBattleEncoding(self.rules["cards"])
+
+    def features(self) -> Features:
+        return TokenBattleFeatures(list(self.pool.cards.values()))
 
     def broken_invariant(self, state: State) -> str | None:
         return broken_invariant(state)  # type: ignore[arg-type]

@@ -57,7 +57,7 @@ class Pool:
     def __init__(self, rules: Json) -> None:
         document = validate(_DOCUMENT, rules, "rules", BadRules)
         rows = document["cards"]
-        self.cards = {row["id"]: _card(row) for row in rows}
+        self.cards = {row["id"]: _card(number, row) for number, row in enumerate(rows)}
         self.openers = [row["id"] for row in rows if row["opener"]]
         self.starter_deck = document["starter_deck"]
         if len(self.cards) < len(rows):
@@ -86,14 +86,14 @@ def number_problem(
     return None if low <= number <= high else f"{name!r} takes a number from {low} to {high}"
 
 
-def _card(row: CardRow) -> Card:
+def _card(number: int, row: CardRow) -> Card:
     kind, ability, kind_number = row["kind"], row["ability"], row.get("kind_number")
     if problem := number_problem(row.get("ability_number"), ability, constants.ABILITY_NUMBERS):
         raise BadRules(f"rules.cards: card {row['id']}, column ability_number: {problem}")
     if problem := number_problem(kind_number, kind, constants.KIND_NUMBERS):
         raise BadRules(f"rules.cards: card {row['id']}, column kind_number: {problem}")
     numbers = ability_number(row), kind_number or constants.NO_LIMIT
-    return Card(row["id"], row["value"], kind, ability, row["area"], *numbers)
+    return Card(number, row["id"], row["value"], kind, ability, row["area"], *numbers)
 
 
 def shipped_document() -> Document:

@@ -13,7 +13,7 @@ Build: TypeAlias = dict[str, str]
 """The version of each part of the software that decides how games go."""
 
 _PACKAGES = ("duelhall", "duelhall_bots", "duelhall_games", "duelhall_lab", "duelhall_protocol")
-_SUFFIXES = {".py", ".csv", ".json", ".lark", ".rules", ".toml"}
+_SUFFIXES = {".py", ".csv", ".json", ".lark", ".network", ".rules", ".toml"}
 
 
 def this_build() -> Build:

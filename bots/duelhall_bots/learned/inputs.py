@@ -1,0 +1,70 @@
+"""Finds the inputs that a game gives a network, and the traits that they are made of."""
+
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duelhall_games import Encoding, Game, Options, State, Unsupported
+from duelhall_games.features import Features, SparseVector, Traits
+
+# What `NetworkEvaluator` adds after a game's own inputs.
+_EXTRA_TRAITS: list[Traits] = [{"base value": 1}, {"base size": 1}, {"constant": 1}]
+
+
+class EncodedFeatures(Features):
+    """The mover's observation, as the inputs for a game that has no features of its own."""
+
+    def __init__(self, game: Game, options: Options, encoding: Encoding) -> None:
+        self._game, self._options, self._encoding = game, options, encoding
+        self.most_active = prod(encoding.shape)
+
+    def traits(self) -> list[Traits]:
+        # In an observation of another size a number means something else.
+        return [{f"{index} of {self.most_active}": 1} for index in range(self.most_active)]
+
+    def write(self, state: State, inputs: SparseVector) -> None:
+        view = self._game.view(state.position(), state.to_move, self._options)
+        for index, amount in enumerate(self._encoding.observe(view, None, state.to_move, ())):
+            if amount:
+                inputs.add(index, amount)
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """A game's features, and a sparse table of how much each input has of each trait."""
+
+    count: int
+    trait_names: list[str]
+    rows: NDArray[np.intp]
+    """For each entry of the table its input, in rising order."""
+
+    columns: NDArray[np.intp]
+    """For each entry its index in `trait_names`."""
+
+    amounts: NDArray[np.float32]
+
+
+def features_of(game: Game, options: Options) -> Features:
+    """Return the game's own features, or else its encoding. Raises `Unsupported` for neither."""
+    if features := game.features():
+        return features
+    if encoding := game.encoding(options):
+        return EncodedFeatures(game, options, encoding.for_seats(2))
+    raise Unsupported(f"{game.id} has no `encoding`, which a network needs")
+
+
+def inputs_of(features: Features) -> Inputs:
+    inputs = [*features.traits(), *_EXTRA_TRAITS]
+    numbers: dict[str, int] = {}
+    entries = [
+        (row, numbers.setdefault(name, len(numbers)), amount)
+        for row, traits in enumerate(inputs)
+        for name, amount in traits.items()
+        if amount
+    ]
+    rows, columns, amounts = zip(*entries, strict=True)
+    return Inputs(
+        len(inputs), list(numbers), np.array(rows), np.array(columns), np.array(amounts, np.float32)
+    )
