@@ -49,7 +49,7 @@ def all_inputs(cards: Sequence[Card]) -> list[Traits]:
         *starmap(_token, product(*_TOKEN_INPUTS)),
         *starmap(_line, product(*_LINE_INPUTS)),
         *starmap(_gain, product(*_GAIN_INPUTS)),
-        *starmap(_card, product(cards, _SIDES, ("top", "second"))),
+        *starmap(_card, product(cards, _SIDES, ("top", "second", "third"), (2, 3, 4))),
     ]
 
 
@@ -84,7 +84,7 @@ def _gain(side: str, ability: str, gain: int) -> Traits:
     return {name: amount / 2 for name, amount in traits.items()}
 
 
-def _card(card: Card, side: str, place: str) -> Traits:
+def _card(card: Card, side: str, place: str, stack_size: int) -> Traits:
     """Describe a card by what it is and not by its id, so that mirror images are alike."""
     kind, ability = KINDS[card.kind], ABILITIES[card.ability]
     traits = {
@@ -94,4 +94,5 @@ def _card(card: Card, side: str, place: str) -> Traits:
         f"{ability} of {card.area_size} cells": 0.5,
         f"{ability} number": min(card.ability_number, 6) / 6,
     }
-    return {f"{side} {place} card, {name}": amount for name, amount in traits.items()}
+    groups = (f"{side} {place} card", f"{side} card in a stack of {stack_size}")
+    return {f"{group}, {name}": amount for group in groups for name, amount in traits.items()}

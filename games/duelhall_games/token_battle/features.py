@@ -24,7 +24,6 @@ SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
 PLAIN = cython.declare(cython.int, constants.KINDS.index("plain"))
 TRAITOR = cython.declare(cython.int, constants.KINDS.index("traitor"))
 TURRET = cython.declare(cython.int, constants.KINDS.index("turret"))
-CAPTURE = cython.declare(cython.int, constants.ABILITIES.index("capture"))
 INTRIGUE = cython.declare(cython.int, constants.ABILITIES.index("intrigue"))
 
 FIRST_TOKEN = cython.declare(cython.int, feature_traits.FIRST_TOKEN)
@@ -157,17 +156,20 @@ class TokenBattleFeatures(Features):
             inputs.add(FIRST_LINE + (side * 4 + min(empty, 3)) * 12 + min(targets, 11), 1)
 
     def _write_stacks(self, game: TokenBattleState, side: cython.int, inputs: SparseVector) -> None:
-        """Add each stack's first two cards, what each top card could gain, and the best of that."""
+        """Add each stack's first cards, what each top card could gain, and the best of that."""
         first_stack: cython.int = 4 * (game.to_move ^ side)
         best: cython.int = 0
         stack: cython.int
         for stack in range(first_stack, first_stack + 4):
-            top: Card | None = game.peek(stack, 0)
-            second: Card | None = game.peek(stack, 1)
-            if top is None or second is None:
+            cards: tuple[Card, ...] = game._stacks[stack]
+            if not cards:
                 continue
-            inputs.add(FIRST_CARD + top.number * 4 + side * 2, 1)
-            inputs.add(FIRST_CARD + second.number * 4 + side * 2 + 1, 1)
+            size: cython.int = min(max(len(cards), 2), 4) - 2
+            depth: cython.int
+            for depth in range(min(len(cards), 3)):
+                card: Card = cards[game._tops[stack] + depth - len(cards)]
+                inputs.add(FIRST_CARD + ((card.number * 2 + side) * 3 + depth) * 3 + size, 1)
+            top: Card = cards[game._tops[stack]]
             gain: cython.int = self._best_gain(top, side)
             inputs.add(FIRST_GAIN + (side * 13 + top.ability) * 16 + min(max(gain + 3, 0), 15), 1)
             if top.ability == INTRIGUE:
@@ -180,14 +182,19 @@ class TokenBattleFeatures(Features):
         start: cython.Py_ssize_t = _MAP_OF_ABILITY[card.ability]
         if start == NOTHING:
             return 0
-        sign: cython.short = -1 if card.ability == INTRIGUE or (side and start < EMPTY) else 1
-        start += 16 + 80 * (side and card.ability == CAPTURE)
+        sign: cython.short = 1
+        if card.ability == INTRIGUE or (side == 1 and start < EMPTY):
+            sign = -1
+        elif side == 1 and start == SPOILS:
+            start += 80
         # The loops over all 48 squares have no branch, so the compiler does 8 squares at a time.
         sums = [0] * 48
         square: cython.Py_ssize_t
         index: cython.int
-        for index in range(card.area_size):
-            shifted: cython.Py_ssize_t = start + _STEPS[card.directions[index]]
+        for index in range(8):
+            if index == card.area_size:
+                break
+            shifted: cython.Py_ssize_t = start + 16 + _STEPS[card.directions[index]]
             for square in range(48):
                 sums[square] += self._maps[shifted + square]
         best: cython.short = 0

@@ -25,7 +25,6 @@ cdef class TokenBattleState(State):
     cdef _give_extra_turns(self, int seats)
     cdef void _move_on(self) noexcept
     cdef object _leader(self)
-    cdef Card peek(self, int stack, int depth)
     cdef Card _take_top_card(self, int stack)
     cdef _score(self)
     cdef _pass_turn(self)

@@ -176,16 +176,6 @@ class TokenBattleState(State):
             self._pass_turn()
         board.events = None
 
-    def peek(self, stack: cython.int, depth: cython.int) -> Card | None:
-        """Return the card that a stack will offer after `depth` others, or None if it is empty."""
-        cards: tuple[Card, ...] = self._stacks[stack]
-        if not cards:
-            return None
-        place: cython.int = self._tops[stack] + depth
-        while place >= len(cards):
-            place -= len(cards)
-        return cards[place]
-
     def _take_top_card(self, stack: cython.int) -> Card:
         """Return the stack's top card, and rotate it to the bottom."""
         if not 0 <= stack < len(self._stacks) or not self._stacks[stack]:
