@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from duelhall import BotError
-from duelhall_bots.learned.evaluator import BLOCK, Layer, NetworkEvaluator
+from duelhall_bots.learned.evaluator import BLOCK, Layer
 from duelhall_bots.learned.inputs import Inputs
-from duelhall_games import Game
-from duelhall_games.features import Features
 from duelhall_protocol.validation import explain
 
+SUFFIX = ".network"
 MAX_BYTES = 16 * 1024 * 1024
 MAX_WIDTH = 256
 
 Search: TypeAlias = Literal["minimax", "mcts"]
 _Row: TypeAlias = Annotated[
-    list[Annotated[float, Field(ge=-1000, le=1000)]], Field(max_length=MAX_WIDTH + 1, fail_fast=True)
+    list[Annotated[float, Field(ge=-1000, le=1000)]],
+    Field(max_length=MAX_WIDTH + 1, fail_fast=True),
 ]
 
 
@@ -55,10 +55,15 @@ class Network(BaseModel):
 
     @model_validator(mode="after")
     def _check_shapes(self) -> Self:
-        layers = {"first": (self.first.values(), self.width), "second": (self.second, len(self.output) - 1)}
+        layers = {
+            "first": (self.first.values(), self.width),
+            "second": (self.second, len(self.output) - 1),
+        }
         for name, (rows, width) in layers.items():
             if width < 1 or width % BLOCK:
-                raise ValueError(f"the {name} layer has {width} units, and needs a multiple of {BLOCK}")
+                raise ValueError(
+                    f"the {name} layer has {width} units, and needs a multiple of {BLOCK}"
+                )
             if any(len(row) != width for row in rows):
                 raise ValueError(f"each row of the {name} layer needs {width} weights")
         return self
@@ -81,15 +86,13 @@ class Network(BaseModel):
         unknown = [0.0] * self.width
         return np.array([self.first.get(name, unknown) for name in inputs.trait_names], np.float32)
 
-    def evaluator(self, game: Game, features: Features, inputs: Inputs) -> NetworkEvaluator:
-        """Return the evaluator for a game under any pool. `inputs` are those of `features`."""
+    def layers(self, inputs: Inputs) -> tuple[Layer, Layer, bytes]:
+        """Return the weights as `NetworkEvaluator` takes them: the first layer's by input."""
         by_entry = self.first_layer(inputs)[inputs.columns] * inputs.amounts[:, None]
         rows, starts = np.unique(inputs.rows, return_index=True)
         by_input = np.zeros((inputs.count, self.width), np.float32)
         by_input[rows] = np.add.reduceat(by_entry, starts)
-        return NetworkEvaluator(
-            features,
-            None if self.base is None else game.evaluator().tuned(self.base),
+        return (
             Layer(by_input.tobytes(), self.width),
             Layer(np.array(self.second, np.float32).tobytes(), len(self.output) - 1),
             np.array(self.output, np.float32).tobytes(),

@@ -39,7 +39,9 @@ FIRST_CARD = FIRST_GAIN + prod(map(len, _GAIN_INPUTS))
 def zones() -> list[int]:
     """Return each cell's index in `_ZONES`."""
     from_edge = [min(line, SIDE - 1 - line) for line in range(SIDE)]
-    distances = (sorted([from_edge[cell // SIDE], from_edge[cell % SIDE]]) for cell in range(len(CELLS)))
+    distances = (
+        sorted([from_edge[cell // SIDE], from_edge[cell % SIDE]]) for cell in range(len(CELLS))
+    )
     return [near + 1 if far else 0 for near, far in distances]
 
 

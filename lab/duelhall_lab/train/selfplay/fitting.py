@@ -44,7 +44,9 @@ def fit(
     states, base_values, labels = _join(parts, inputs.count)
     rng = np.random.default_rng(seed)
     count = max(1, len(labels) // _BATCH_SIZE)
-    batches = [part for _ in range(epochs) for part in np.array_split(rng.permutation(len(labels)), count)]
+    batches = [
+        part for _ in range(epochs) for part in np.array_split(rng.permutation(len(labels)), count)
+    ]
 
     def loss(weights: Weights, step: int) -> Any:
         batch = batches[step]
@@ -53,7 +55,10 @@ def fit(
 
     start = [network.first_layer(inputs), np.array(network.second), np.array(network.output)]
     # The mean of the second half of the steps is far less noisy than the last one.
-    totals, kept = [np.zeros(layer.shape) for layer in start], range(len(batches) // 2, len(batches))
+    totals, kept = (
+        [np.zeros(layer.shape) for layer in start],
+        range(len(batches) // 2, len(batches)),
+    )
 
     def add_to_totals(weights: Weights, step: int, _: Weights) -> None:
         if step in kept:
@@ -99,4 +104,8 @@ def _join(parts: Sequence[Examples], input_count: int) -> tuple[csr_array, Any, 
 
 def _as_fields(inputs: Inputs, weights: Weights) -> dict[str, Any]:
     first, second, output = (layer.round(_DECIMALS).tolist() for layer in weights)
-    return {"first": dict(zip(inputs.trait_names, first, strict=True)), "second": second, "output": output}
+    return {
+        "first": dict(zip(inputs.trait_names, first, strict=True)),
+        "second": second,
+        "output": output,
+    }

@@ -1,20 +1,16 @@
 """Plays quick games in which each side looks one move ahead, and turns them into examples."""
 
 from array import array
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from random import Random
-from typing import NamedTuple, cast
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from duelhall_bots.learned.evaluator import NetworkEvaluator
-from duelhall_bots.learned.inputs import Inputs, features_of, inputs_of
-from duelhall_bots.learned.network import Network
+from duelhall_bots.learned.loading import network_evaluator
 from duelhall_bots.search.lookahead import best_next_move
 from duelhall_bots.search.outcome import OutcomeEvaluator
 from duelhall_bots.search.step_values import step_values
 from duelhall_bots.search.steps import TWO_SEATS, moves_of
 from duelhall_games import Chance, FastChance, SimultaneousState, State
-from duelhall_games.features import Features
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.seeds import derive_seed, random_decks
 
@@ -41,17 +37,13 @@ class Examples(NamedTuple):
     """The points that the mover can expect."""
 
 
-@lru_cache(maxsize=2)
-def features_and_inputs(config: GameConfig) -> tuple[Features, Inputs]:
-    features = features_of(config.game, config.options)
-    return features, inputs_of(features)
-
-
 def play_for_examples(
     config: GameConfig, network_file: bytes, varies_options: bool, seed: int, numbers: range
 ) -> Examples:
     """Play the games with these numbers, with the network on both sides."""
-    evaluator = _evaluator(config, network_file)
+    evaluator = network_evaluator(network_file, config.game, config.options)
+    # An encoding may depend on the options, and a network has one set of inputs.
+    varies_options = varies_options and config.game.features() is not None
     examples = Examples(array("i"), bytearray(), bytearray(), array("f"), array("f"))
     for number in numbers:
         is_varied = varies_options and number % _VARIED_OPTIONS_PERIOD == 0
@@ -64,21 +56,16 @@ def play_for_points(
     config: GameConfig, network_file: bytes, rival_file: bytes, seed: int, numbers: range
 ) -> float:
     """Return the points of one network against another. Each deal is played from both seats."""
-    players = [OutcomeEvaluator(_evaluator(config, file)) for file in (network_file, rival_file)]
+    game, files = config.game, (network_file, rival_file)
+    players = [OutcomeEvaluator(network_evaluator(file, game, config.options)) for file in files]
     points = 0.0
     for deal, seat in (divmod(number, 2) for number in numbers):
         state, chance = _deal(config, derive_seed(seed, deal), False)
         by_seat = players[::-1] if seat else players
         while state.result is None:
-            _step(state, chance, by_seat, state.turn < config.game.opening_moves)
+            _step(state, chance, by_seat, state.turn < game.opening_moves)
         points += players[0].win_probability(state, seat)
     return points
-
-
-@lru_cache(maxsize=2)
-def _evaluator(config: GameConfig, network_file: bytes) -> NetworkEvaluator:
-    network = Network.read(network_file, "the network")
-    return network.evaluator(config.game, *features_and_inputs(config))
 
 
 def _deal(config: GameConfig, seed: int, is_varied: bool) -> tuple[State, Chance]:

@@ -1,0 +1,100 @@
+"""Runs the rounds of self-play, writes the trained network, and tests it."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import ClassVar
+
+from duelhall.loader import BotFile
+from duelhall_bots.learned.loading import game_inputs
+from duelhall_bots.learned.network import SUFFIX, Network
+from duelhall_lab.execution.checkpoints import Checkpointer, RunState
+from duelhall_lab.execution.executor import JobExecutor, batches
+from duelhall_lab.execution.progress import notify
+from duelhall_lab.play.bots import describe_bot
+from duelhall_lab.play.config import GameConfig
+from duelhall_lab.play.seeds import derive_seed
+from duelhall_lab.stats.rates import Rate
+from duelhall_lab.train.outputs import ALL_FILES, write_curves
+from duelhall_lab.train.selfplay.fitting import fit
+from duelhall_lab.train.selfplay.games import play_for_examples, play_for_points
+
+_FIRST_RATE = 0.003
+_HALF_RATE_ROUND = 12
+_EPOCHS = 2
+_JOBS_PER_ROUND = 8
+_CURVE_INTERVAL = 10
+
+
+class SelfPlayState(RunState, frozen=True):
+    OUTPUT_FILES: ClassVar = ALL_FILES
+
+    network: Network
+    curve: dict[int, Rate] = {}  # noqa: RUF012
+    """The network's score against its start when both look one move ahead, after some rounds."""
+
+
+@dataclass(frozen=True)
+class SelfPlay:
+    """All that decides a run's results, except for the number of rounds."""
+
+    config: GameConfig
+    varies_options: bool
+    start: Network
+    games: int
+    """How many games a round has."""
+
+    seed: int
+
+    def next_network(self, network: Network, number: int, executor: JobExecutor) -> Network:
+        """Play the round with this number, and return the network that has learnt from it."""
+        seed, file = derive_seed(self.seed, "train", number), network.to_bytes()
+        play = partial(play_for_examples, self.config, file, self.varies_options, seed)
+        examples = list(executor.run(partial(play, part) for part in _parts(self.games)))
+        rate = _FIRST_RATE / (1 + number / _HALF_RATE_ROUND)
+        inputs = game_inputs(self.config.game, self.config.options)
+        return fit(network, inputs, examples, _EPOCHS, rate, seed)
+
+    def score(self, network: Network, executor: JobExecutor) -> Rate:
+        """Return a network's score against the start, on the same deals every time."""
+        files, games = (network.to_bytes(), self.start.to_bytes()), max(2, self.games // 4 * 2)
+        play = partial(play_for_points, self.config, *files, derive_seed(self.seed, "curve"))
+        return Rate(sum(executor.run(partial(play, part) for part in _parts(games))), games)
+
+
+def train_network(
+    plan: SelfPlay, rounds: int, minutes: float, out: Path, executor: JobExecutor
+) -> SelfPlayState | None:
+    """Run the rounds, or as many as fit into `minutes`, and write the network and its curve.
+
+    After Ctrl-C they are written as they stand, and None is returned.
+    """
+    settings = plan.config.describe() | {"method": "selfplay", "games": plan.games}
+    settings |= {"start": describe_bot(network_file(plan.start, out)), "seed": plan.seed}
+    settings |= {"varies_options": plan.varies_options}
+    deadline = monotonic() + 60 * minutes
+    with Checkpointer(out, "train", settings, SelfPlayState(network=plan.start), rounds) as run:
+        for done in range(run.state.done + 1, rounds + 1):
+            network = plan.next_network(run.state.network, done, executor)
+            curve, is_late = dict(run.state.curve), monotonic() > deadline
+            if done % _CURVE_INTERVAL == 0 or done in (1, rounds) or is_late:
+                curve[done] = plan.score(network, executor)
+            status = f"{curve[max(curve)].value:.0%} against its start"
+            run.update(SelfPlayState(done=done, network=network, curve=curve), status)
+            if is_late and done < rounds:
+                notify(f"Time is up after round {done}. The same command goes on.")
+                break
+    if run.state.done:
+        trained = network_file(run.state.network, out)
+        trained.path.write_bytes(trained.code)
+        write_curves(out, "round", {"against its start, one move ahead": run.state.curve})
+    return None if run.was_interrupted else run.state
+
+
+def network_file(network: Network, out: Path) -> BotFile:
+    return BotFile(out / f"trained{SUFFIX}", network.to_bytes())
+
+
+def _parts(games: int) -> list[range]:
+    return list(batches(0, games, -(-games // _JOBS_PER_ROUND)))
