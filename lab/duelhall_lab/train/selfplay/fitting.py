@@ -10,6 +10,7 @@ from autograd.extend import defvjp, primitive
 from autograd.misc.optimizers import adam
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from duelhall_bots.learned.evaluator import BLOCK
 from duelhall_bots.learned.inputs import Inputs
@@ -19,7 +20,13 @@ from duelhall_lab.train.selfplay.games import Examples
 Weights: TypeAlias = list[NDArray[np.floating[Any]]]
 """Those of the first layer by trait, of the second layer, and of the output."""
 
-_BATCH_SIZE = 1024
+_MAX_BATCH_SIZE = 1024
+_MIN_BATCHES = 16
+
+# A round with fewer examples than this is passed over several times.
+_WANTED_EXAMPLES = 150_000
+_MAX_PASSES = 4
+
 _DECIMALS = 4
 
 
@@ -32,21 +39,12 @@ def random_layers(inputs: Inputs, width: int, seed: int) -> dict[str, Any]:
 
 
 def fit(
-    network: Network,
-    inputs: Inputs,
-    parts: Sequence[Examples],
-    epochs: int,
-    rate: float,
-    seed: int,
+    network: Network, inputs: Inputs, parts: Sequence[Examples], rate: float, seed: int
 ) -> Network:
-    """Return the network after some passes over the examples, at this learning rate."""
+    """Return the network after some steps down the examples' cross-entropy, at a learning rate."""
     traits = csr_array((inputs.amounts, (inputs.rows, inputs.columns)))
     states, base_values, labels = _join(parts, inputs.count)
-    rng = np.random.default_rng(seed)
-    count = max(1, len(labels) // _BATCH_SIZE)
-    batches = [
-        part for _ in range(epochs) for part in np.array_split(rng.permutation(len(labels)), count)
-    ]
+    batches = _batches(len(labels), seed)
 
     def loss(weights: Weights, step: int) -> Any:
         batch = batches[step]
@@ -65,7 +63,8 @@ def fit(
             for total, layer in zip(totals, weights, strict=True):
                 total += layer
 
-    adam(grad(loss), start, add_to_totals, num_iters=len(batches), step_size=rate, eps=1e-5)
+    with threadpool_limits(1):  # More gain nothing here, and then spin while the games need a core.
+        adam(grad(loss), start, add_to_totals, num_iters=len(batches), step_size=rate, eps=1e-5)
     fields = _as_fields(inputs, [total / len(kept) for total in totals])
     # A trait that this pool lacks keeps its weights.
     return network.model_copy(update=fields | {"first": network.first | fields["first"]})
@@ -90,6 +89,14 @@ defvjp(_times, None, lambda _, sparse, __: lambda slope: sparse.T @ slope.astype
 
 def _rectify(sums: Any) -> Any:
     return sums * (sums > 0)
+
+
+def _batches(count: int, seed: int) -> list[NDArray[np.int64]]:
+    """Return the numbers of the examples for each step."""
+    rng = np.random.default_rng(seed)
+    passes = min(max(round(_WANTED_EXAMPLES / count), 1), _MAX_PASSES)
+    steps = min(max(count // _MAX_BATCH_SIZE, _MIN_BATCHES), count)
+    return [part for _ in range(passes) for part in np.array_split(rng.permutation(count), steps)]
 
 
 def _join(parts: Sequence[Examples], input_count: int) -> tuple[csr_array, Any, Any]:

@@ -1,5 +1,6 @@
 """Runs the rounds of self-play, writes the trained network, and tests it."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import ClassVar
 from duelhall.loader import BotFile
 from duelhall_bots.learned.loading import game_inputs
 from duelhall_bots.learned.network import SUFFIX, Network
+from duelhall_games import Json
 from duelhall_lab.execution.checkpoints import Checkpointer, RunState
 from duelhall_lab.execution.executor import JobExecutor, batches
 from duelhall_lab.execution.progress import notify
@@ -16,13 +18,13 @@ from duelhall_lab.play.bots import describe_bot
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_lab.stats.rates import Rate
+from duelhall_lab.train.acceptance import accept_or_reject, write_untested
 from duelhall_lab.train.outputs import ALL_FILES, write_curves
-from duelhall_lab.train.selfplay.fitting import fit
+from duelhall_lab.train.selfplay.fitting import fit, random_layers
 from duelhall_lab.train.selfplay.games import play_for_examples, play_for_points
 
 _FIRST_RATE = 0.003
 _HALF_RATE_ROUND = 12
-_EPOCHS = 2
 _JOBS_PER_ROUND = 8
 _CURVE_INTERVAL = 10
 
@@ -54,7 +56,7 @@ class SelfPlay:
         examples = list(executor.run(partial(play, part) for part in _parts(self.games)))
         rate = _FIRST_RATE / (1 + number / _HALF_RATE_ROUND)
         inputs = game_inputs(self.config.game, self.config.options)
-        return fit(network, inputs, examples, _EPOCHS, rate, seed)
+        return fit(network, inputs, examples, rate, seed)
 
     def score(self, network: Network, executor: JobExecutor) -> Rate:
         """Return a network's score against the start, on the same deals every time."""
@@ -63,16 +65,36 @@ class SelfPlay:
         return Rate(sum(executor.run(partial(play, part) for part in _parts(games))), games)
 
 
-def train_network(
-    plan: SelfPlay, rounds: int, minutes: float, out: Path, executor: JobExecutor
-) -> SelfPlayState | None:
-    """Run the rounds, or as many as fit into `minutes`, and write the network and its curve.
+def untrained_network(config: GameConfig, width: int, seed: int) -> Network:
+    """Return a network that plays as the game's evaluator does, or at random without one."""
+    game, inputs = config.game, game_inputs(config.game, config.options)
+    return Network(
+        game=game.id,
+        search="minimax",
+        command="",
+        base=game.evaluator().parameters if game.has_evaluator else None,
+        **random_layers(inputs, width, derive_seed(seed, "weights")),
+    )
 
-    After Ctrl-C they are written as they stand, and None is returned.
+
+def train_network(
+    plan: SelfPlay,
+    rounds: int,
+    minutes: float,
+    test_games: int,
+    command: str,
+    out: Path,
+    executor: JobExecutor,
+) -> Json | None:
+    """Run the rounds that fit into `minutes`, test the network, and return `result.json`'s data.
+
+    `command`, with the rounds that were run, is recorded in the network's file. After Ctrl-C the
+    network so far is written to the `untested` file, and None is returned.
     """
-    settings = plan.config.describe() | {"method": "selfplay", "games": plan.games}
-    settings |= {"start": describe_bot(network_file(plan.start, out)), "seed": plan.seed}
-    settings |= {"varies_options": plan.varies_options}
+    config, start = plan.config, _bot_file(plan.start)
+    settings = config.describe() | {"method": "selfplay", "start": describe_bot(start)}
+    settings |= {"games": plan.games, "seed": plan.seed, "varies_options": plan.varies_options}
+    del settings["nodes"]  # Only the test has any.
     deadline = monotonic() + 60 * minutes
     with Checkpointer(out, "train", settings, SelfPlayState(network=plan.start), rounds) as run:
         for done in range(run.state.done + 1, rounds + 1):
@@ -83,18 +105,23 @@ def train_network(
             status = f"{curve[max(curve)].value:.0%} against its start"
             run.update(SelfPlayState(done=done, network=network, curve=curve), status)
             if is_late and done < rounds:
-                notify(f"Time is up after round {done}. The same command goes on.")
+                notify(f"Time is up after round {done} of {rounds}. The same command goes on.")
                 break
+    made_by = f"{command} --rounds {run.state.done}"
+    trained = _bot_file(run.state.network.model_copy(update={"command": made_by}))
     if run.state.done:
-        trained = network_file(run.state.network, out)
-        trained.path.write_bytes(trained.code)
         write_curves(out, "round", {"against its start, one move ahead": run.state.curve})
-    return None if run.was_interrupted else run.state
+    if run.was_interrupted:
+        if run.state.done:
+            notify(f"The bot so far, which has not been tested, is {write_untested(trained, out)}.")
+        return None
+    result = accept_or_reject(config, trained, start, {}, test_games, plan.seed, out, executor)
+    return result | {"rounds": run.state.done}
 
 
-def network_file(network: Network, out: Path) -> BotFile:
-    return BotFile(out / f"trained{SUFFIX}", network.to_bytes())
+def _bot_file(network: Network) -> BotFile:
+    return BotFile(Path(f"trained{SUFFIX}"), network.to_bytes())
 
 
 def _parts(games: int) -> list[range]:
-    return list(batches(0, games, -(-games // _JOBS_PER_ROUND)))
+    return list(batches(0, games, math.ceil(games / _JOBS_PER_ROUND)))
