@@ -10,16 +10,22 @@ from duelhall_bots.sampling_bot import SAMPLE
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.mcts import Mcts
 from duelhall_bots.search.minimax import Minimax
+from duelhall_bots.search.racing import race
+from duelhall_bots.search.sampled_search import Breadth
 from duelhall_bots.search.sampling import SampledStates
+from duelhall_bots.search.search_bot import shuffled_moves, tree_search_choice
 from duelhall_bots.turn_state import game_of
 from duelhall_games import Evaluator, Game, GameError, Parameter, Unsupported, load_game
 
 
-class Learned(Minimax, Mcts):
+class Learned(Minimax):
     """A search that judges states with a value network.
 
     A network is for two seats. With more, this is the same search with the game's own evaluator.
     """
+
+    # A network is slower than a plain evaluator, and its first opinion of a move is better.
+    _breadth = Breadth(margin=0.6, precision=0.005, max_moves=16)
 
     def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
         """`files` has a network for each game to play. The default is the shipped ones."""
@@ -38,9 +44,12 @@ class Learned(Minimax, Mcts):
         return {}
 
     def _choose_alone(self, turn: Turn, samples: SampledStates, budget: Budget) -> Choice:
-        can_evaluate = len(turn.players) == 2 or game_of(turn).has_evaluator
-        is_minimax = can_evaluate and self._searches[turn.game] == "minimax"
-        return (Minimax if is_minimax else Mcts)._choose_alone(self, turn, samples, budget)
+        if len(turn.players) != 2 and not game_of(turn).has_evaluator:
+            return Mcts().choose(turn)
+        if self._searches[turn.game] == "minimax":
+            return super()._choose_alone(turn, samples, budget)
+        search, moves = self._tree_search(turn, budget), shuffled_moves(turn, samples)
+        return tree_search_choice(race(search, samples, moves, budget), samples)
 
     def _evaluator(self, turn: Turn) -> Evaluator | None:
         if len(turn.players) != 2:

@@ -8,7 +8,7 @@ from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
 from duelhall_bots.search.move_chance import depth_first_search, is_proven, sampled_chance
-from duelhall_bots.search.sampled_search import SampledSearch
+from duelhall_bots.search.sampled_search import THOROUGH, Breadth, SampledSearch
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.search_bot import SearchBot, shuffled_moves
 from duelhall_bots.turn_state import chance_of, game_of, seating_of
@@ -33,6 +33,8 @@ class Minimax(SearchBot):
     The first is alpha-beta, and the second is max-n.
     """
 
+    _breadth: ClassVar[Breadth] = THOROUGH
+
     def needs(self) -> Collection[str]:
         return (SAMPLE,) if self._has_own_evaluator else (SAMPLE, EVALUATOR)
 
@@ -43,7 +45,8 @@ class Minimax(SearchBot):
             result = search.deepen(samples[0], moves, budget, self.max_depth)
             chance = _two_depth_mean(search, result)
         else:
-            result = SampledSearch(search, budget).search(samples, moves, self.max_depth)
+            sampled = SampledSearch(search, budget, self._breadth)
+            result = sampled.search(samples, moves, self.max_depth)
             # Two moves less deep, many samples cost as little as one did.
             depth = min(max(2, result.depth - 2), self.max_depth)
             chance = sampled_chance(search, samples, result.move, depth, _note_budget(turn))

@@ -3,18 +3,13 @@
 import math
 import statistics
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
 from duelhall_bots.search.outcome import is_decisive
 from duelhall_bots.search.sampling import SampledStates
 
-# In units of `Evaluator.LEAD`. A move that is further behind in one sample counts as only this far
-# behind, so that pruning still works.
-_MARGIN = 1.0
-
-# A depth has had enough samples when the gap between the best two moves has this standard error.
-_PRECISION = 0.002
 _MIN_SAMPLES = 4
 
 # A sample counts as this many samples of the depth before.
@@ -25,13 +20,31 @@ _KEPT_FRACTION = 0.5
 _MIN_MOVES = 3
 
 
+class Breadth(NamedTuple):
+    """How thorough the search is at each depth. Less thorough is deeper."""
+
+    margin: float = 1.0
+    """A move that is further behind in one sample counts as only this far behind, so that pruning
+    still works. The unit is `Evaluator.LEAD`."""
+
+    precision: float = 0.002
+    """A depth has had enough samples when the best two moves' gap has this standard error."""
+
+    max_moves: int | None = None
+    """The most moves that are searched past depth 1."""
+
+
+THOROUGH = Breadth()
+
+
 class SampledSearch:
     """Finds the move with the best mean probability of winning over many sampled states.
 
     It deepens once the best two moves are told apart, and then drops the worse half of the moves.
     """
 
-    def __init__(self, search: DeepeningSearch, budget: Budget) -> None:
+    def __init__(self, search: DeepeningSearch, budget: Budget, breadth: Breadth = THOROUGH) -> None:
+        self._breadth = breadth
         self._evaluator = search.evaluator
         self._search = search
         self._search.budget = self._budget = budget
@@ -50,13 +63,13 @@ class SampledSearch:
             result = SearchResult(moves[0], totals[moves[0]] / weight, depth)
             if self._budget.spent or result.value == 1 or not self._search.hit_depth_limit:
                 break
-            if depth > 1:
-                del moves[max(_MIN_MOVES, int(len(moves) * _KEPT_FRACTION)) :]
+            kept = max(_MIN_MOVES, int(len(moves) * _KEPT_FRACTION))
+            moves = moves[: kept if depth > 1 else self._breadth.max_moves]
         return result
 
     def _rows(self, samples: SampledStates, moves: list[int], depth: int) -> list[list[float]]:
         """Return each move's probability of winning, in a row for each sample searched."""
-        margin = _MARGIN * self._evaluator.lead
+        margin = self._breadth.margin * self._evaluator.lead
         rows: list[list[float]] = []
         next_check = _MIN_SAMPLES
         while not (rows and self._budget.spent):
@@ -67,16 +80,16 @@ class SampledSearch:
             least = -math.inf if is_decisive(max(values)) else max(values) - margin
             rows.append([self._evaluator.to_probability(max(value, least)) for value in values])
             if len(rows) == next_check:
-                if depth == 1 or _is_clear(rows):
+                if depth == 1 or _is_clear(rows, self._breadth.precision):
                     break
                 next_check += next_check // 2
         return rows
 
 
-def _is_clear(rows: Sequence[Sequence[float]]) -> bool:
+def _is_clear(rows: Sequence[Sequence[float]], precision: float) -> bool:
     """Return whether the gap between the best two moves is known precisely enough."""
     *_, second, best = sorted(zip(*rows, strict=True), key=sum)
     gaps = [one - other for one, other in zip(best, second, strict=True)]
     mean = statistics.fmean(gaps)
     error = math.sqrt(sum((gap - mean) ** 2 for gap in gaps) / (len(gaps) - 1) / len(gaps))
-    return error < max(_PRECISION, mean / 3)
+    return error < max(precision, mean / 3)
