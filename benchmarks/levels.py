@@ -27,7 +27,7 @@ _PLANS = {
     "goofspiel": Plan(1_000, 200, 100),
     "rock-paper-scissors": Plan(30, 60, 60),
 }
-_SEARCHING_BOTS = {"minimax", "mcts", "equilibrium"}
+_SEARCHING_BOTS = {"minimax", "mcts", "equilibrium", "learned"}
 
 
 def measure(game_id: str) -> None:

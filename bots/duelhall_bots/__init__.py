@@ -1,8 +1,9 @@
 """The built-in bots, and the parts of them that any bot may use.
 
-`baselines` and `novice` are the simple bots, `search` holds those that search any game, and
-`rulebase` runs rule scripts. `arcomage` and `pattern` hold bots for one game alone. This package
-may import the SDK, the games and the protocol, but never the server or the lab.
+`baselines` and `novice` are the simple bots, `search` holds those that search any game,
+`learned` searches with a value network, and `rulebase` runs rule scripts. `arcomage` and `pattern`
+hold bots for one game alone. This package may import the SDK, the games and the protocol, but never
+the server or the lab.
 """
 
 from duelhall_bots.search.equilibrium import Equilibrium

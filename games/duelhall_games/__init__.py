@@ -25,6 +25,7 @@ from duelhall_games.errors import (
     Unsupported,
 )
 from duelhall_games.facts import Candidate, Fact, Outlook, Span, Words, YesOrNo, for_each_side
+from duelhall_games.features import Features, SparseVector
 from duelhall_games.keyed_chance import KeyedChance
 from duelhall_games.parameters import Parameter
 from duelhall_games.registry import all_game_ids, game_from_rules, game_ids, load_game
@@ -50,6 +51,7 @@ __all__ = [
     "Evaluator",
     "Fact",
     "FastChance",
+    "Features",
     "Game",
     "GameError",
     "IllegalDeck",
@@ -65,6 +67,7 @@ __all__ = [
     "Seats",
     "SimultaneousState",
     "Span",
+    "SparseVector",
     "State",
     "UnknownGame",
     "Unsupported",

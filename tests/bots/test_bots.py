@@ -8,7 +8,7 @@ from duelhall_lab import duel
 from tests.support.playing import arcomage_position, playthrough, turn_at
 
 ARCOMAGE, TOKEN_BATTLE = load_game("arcomage"), load_game("token-battle")
-STRONG_BOTS = ["greedy", "rulebase", "minimax", "mcts", "axes", "scorer"]
+STRONG_BOTS = ["greedy", "rulebase", "minimax", "mcts", "learned", "axes", "scorer"]
 
 
 def turn_with_hand(hand, own=None, enemy=None):
@@ -21,7 +21,7 @@ def move_of(name, turn):
 
 @pytest.mark.parametrize(
     ("game", "name"),
-    [(ARCOMAGE, name) for name in STRONG_BOTS] + [(TOKEN_BATTLE, name) for name in STRONG_BOTS[:4]],
+    [(ARCOMAGE, name) for name in STRONG_BOTS] + [(TOKEN_BATTLE, name) for name in STRONG_BOTS[:5]],
     ids=lambda value: getattr(value, "id", value),
 )
 def test_each_bot_beats_random(game, name):

@@ -25,7 +25,7 @@ from tests.support.playing import deal, playthrough, turn_at
 pytestmark = pytest.mark.slow
 
 WITH_CARDS = [game for game in game_ids() if load_game(game).card_columns]
-BOTS = ["axes", "greedy", "mcts", "minimax", "novice", "rulebase", "scorer"]
+BOTS = ["axes", "greedy", "learned", "mcts", "minimax", "novice", "rulebase", "scorer"]
 MOVE_NUMBERS = [sign * n for n in NUMBERS for sign in (1, -1) if abs(n) < 2**31]
 
 bot = cache(load_bot)

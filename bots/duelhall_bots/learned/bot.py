@@ -11,7 +11,7 @@ from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.mcts import Mcts
 from duelhall_bots.search.minimax import Minimax
 from duelhall_bots.search.racing import race
-from duelhall_bots.search.sampled_search import Breadth
+from duelhall_bots.search.sampled_search import NARROW
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.search_bot import shuffled_moves, tree_search_choice
 from duelhall_bots.turn_state import game_of
@@ -24,8 +24,7 @@ class Learned(Minimax):
     A network is for two seats. With more, this is the same search with the game's own evaluator.
     """
 
-    # A network is slower than a plain evaluator, and its first opinion of a move is better.
-    _breadth = Breadth(margin=0.6, precision=0.005, max_moves=16)
+    _breadth = NARROW
 
     def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
         """`files` has a network for each game to play. The default is the shipped ones."""

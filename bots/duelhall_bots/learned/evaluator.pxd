@@ -11,7 +11,7 @@ cdef class Layer:
     cdef readonly Py_ssize_t width
 
     @cython.locals(sums="float[32]")
-    cdef int apply(self, SparseVector inputs, SparseVector outputs) except -1
+    cpdef int apply(self, SparseVector inputs, SparseVector outputs) except -1
 
 
 @cython.final

@@ -36,6 +36,9 @@ class Breadth(NamedTuple):
 
 THOROUGH = Breadth()
 
+NARROW = Breadth(margin=0.6, precision=0.005, max_moves=16)
+"""For a value network, which is slow, and whose first opinion of a move is good."""
+
 
 class SampledSearch:
     """Finds the move with the best mean probability of winning over many sampled states.

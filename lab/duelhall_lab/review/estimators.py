@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from duelhall_bots.learned.loading import network_evaluator, shipped_files
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
 from duelhall_bots.search.move_chance import (
@@ -21,7 +22,7 @@ from duelhall_bots.search.move_chance import (
 )
 from duelhall_bots.search.outcome import OutcomeEvaluator
 from duelhall_bots.search.payoffs import estimate_payoffs, legal_reply
-from duelhall_bots.search.sampled_search import SampledSearch
+from duelhall_bots.search.sampled_search import NARROW, THOROUGH, SampledSearch
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.simulator import Simulator
 from duelhall_bots.search.steps import is_simultaneous, moves_of, rival_replies
@@ -33,6 +34,9 @@ from duelhall_lab.review.decision import Decision
 # The nodes for finding a decision's best move. A node of a game in plain Python takes far longer.
 _COMPILED_NODES = 60_000
 _PYTHON_NODES = 2_000
+
+# A node takes longer with a network, which gets only this share of them.
+_NETWORK_SHARE = 0.4
 
 _MIN_TRIALS = 8
 _MAX_TRIALS = 96
@@ -63,8 +67,11 @@ class Estimator(ABC):
         self.moves = moves_of(self.state, decision.seat)
         self.is_open = samples.is_certain and not is_simultaneous(self.state)
         """Whether the player sees the whole position, and moves alone."""
+        is_for_two = decision.seating.size == 2
+        self._network = shipped_files().get(decision.game.id) if is_for_two else None
         is_python = inspect.isfunction(type(self.state).play)
-        self._nodes = max(1, int(effort * (_PYTHON_NODES if is_python else _COMPILED_NODES)))
+        nodes = effort * (_PYTHON_NODES if is_python else _COMPILED_NODES)
+        self._nodes = max(1, int(nodes * (_NETWORK_SHARE if self._network else 1)))
 
     @abstractmethod
     def best(self) -> int:
@@ -96,8 +103,14 @@ class Estimator(ABC):
         return self._samples if self._samples.is_certain else _sample(self._decision, _TRIAL_SEED)
 
     def _evaluator(self) -> Evaluator | None:
-        game = self._decision.game
-        return game.evaluator() if game.has_evaluator else None
+        return self._best_evaluator() if self._decision.game.has_evaluator else None
+
+    def _best_evaluator(self) -> Evaluator:
+        """Return the network of the bot `learned` where it has one, or else the game's evaluator."""
+        game, options = self._decision.game, self._decision.options
+        if self._network is None:
+            return game.evaluator()
+        return network_evaluator(self._network, game, options)
 
     def _simulator(self, seed: int, budget: Budget) -> Simulator:
         seating = self._decision.seating
@@ -114,17 +127,18 @@ class Estimator(ABC):
 
 
 class SearchEstimator(Estimator):
-    """Looks a few moves ahead, and lets the game's evaluator judge the rest."""
+    """Looks a few moves ahead, and lets an evaluator judge the rest."""
 
     def best(self) -> int:
         if self._samples.is_certain:
-            found = self._deepen(self._decision.game.evaluator(), self.moves, self._nodes)
+            found = self._deepen(self._best_evaluator(), self.moves, self._nodes)
             self.is_exact = found.is_without_chance
             if self.is_exact:
                 return found.result.move
         if len(self.moves) == 1:
             return self.moves[0]
-        search = SampledSearch(self._search(_SEARCH_SEED), Budget(0, self._nodes))
+        breadth = NARROW if self._network else THOROUGH
+        search = SampledSearch(self._search(_SEARCH_SEED), Budget(0, self._nodes), breadth)
         return search.search(self._samples, list(self.moves), _SAMPLED_DEPTH).move
 
     def _trials(self, move: int, budget: Budget) -> Iterator[DepthPair]:
@@ -139,8 +153,8 @@ class SearchEstimator(Estimator):
             yield chances
 
     def _search(self, seed: int) -> DeepeningSearch:
-        game, seating = self._decision.game, self._decision.seating
-        return depth_first_search(game.evaluator(), FastChance(seed), self._nodes, seating, False)
+        evaluator, seating = self._best_evaluator(), self._decision.seating
+        return depth_first_search(evaluator, FastChance(seed), self._nodes, seating, False)
 
 
 class _ProofEvaluator(Evaluator):

@@ -21,7 +21,7 @@ from duelhall_server.core.logging_setup import start_logging
 
 BOTS = (
     *("random", "greedy", "rulebase", "minimax", "mcts", "axes", "scorer", "novice"),
-    *("equilibrium", "pattern"),
+    *("equilibrium", "pattern", "learned"),
 )
 
 # It loses on purpose, so beating it should earn no rating.

@@ -16,7 +16,7 @@ _BY_GAME = {
         "Easy": ["random"],
         "Medium": ["axes"],
         "Hard": ["greedy"],
-        "Strongest": ["mcts"],
+        "Strongest": ["learned"],
     },
     "checkers": {
         "Beginner": ["novice"],
@@ -48,7 +48,7 @@ _BY_GAME = {
         "Easy": ["random"],
         "Medium": ["greedy"],
         "Hard": ["rulebase"],
-        "Strongest": ["minimax", "mcts"],
+        "Strongest": ["learned", "minimax", "mcts"],
     },
 }
 _WITH_EVALUATOR = {

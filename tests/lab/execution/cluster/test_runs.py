@@ -203,6 +203,12 @@ def test_a_worker_builds_the_packages_that_it_is_sent(cluster, home, run, caplog
     assert (on_cluster, logged) == (run(command, "--jobs", 1), caplog.messages)
 
 
+def test_self_play_trains_the_same_network_as_at_home(cluster, home, run):
+    command = "lab train selfplay arcomage --rounds 2 --games 8 --test-games 2 --nodes 9 --out out"
+    on_cluster = run(command, "--scheduler", cluster.address)
+    assert "out/rejected.network" in on_cluster[1] and on_cluster == run(command, "--jobs", 1)
+
+
 def test_a_python_folder_is_trained_against_a_program_as_at_home(cluster, home, run):
     source = "import a.b, duelhall_bots; open('data')\nclass Mine(duelhall_bots.Minimax): ..."
     write_files("mine", {"bot.py": source, "a/b.py": "", "data": ""})

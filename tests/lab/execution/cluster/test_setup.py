@@ -44,6 +44,7 @@ def write(files):
         "lab train pbil arcomage",
         "lab train clone-fight arcomage",
         "lab train dynamic arcomage",
+        "lab train selfplay tic-tac-toe",
     ],
 )
 def test_each_command_takes_a_scheduler_and_says_when_dask_is_missing(command, monkeypatch):
