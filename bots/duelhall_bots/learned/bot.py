@@ -10,18 +10,18 @@ from duelhall_bots.sampling_bot import SAMPLE
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.mcts import Mcts
 from duelhall_bots.search.minimax import Minimax
-from duelhall_bots.search.racing import race
+from duelhall_bots.search.racing import RacingSearch
 from duelhall_bots.search.sampled_search import NARROW
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.search_bot import shuffled_moves, tree_search_choice
-from duelhall_bots.turn_state import game_of
+from duelhall_bots.turn_state import chance_of, game_of
 from duelhall_games import Evaluator, Game, GameError, Parameter, Unsupported, load_game
 
 
 class Learned(Minimax):
     """A search that judges states with a value network.
 
-    A network is for two seats. With more, this is the same search with the game's own evaluator.
+    A network is for two seats. With more this is `minimax`, or `mcts` if there is no evaluator.
     """
 
     _breadth = NARROW
@@ -42,17 +42,18 @@ class Learned(Minimax):
     def declared(self, game: Game) -> Mapping[str, Parameter]:
         return {}
 
+    def choose(self, turn: Turn) -> Choice:
+        if len(turn.players) == 2:
+            return super().choose(turn)
+        return (Minimax() if game_of(turn).has_evaluator else Mcts()).choose(turn)
+
     def _choose_alone(self, turn: Turn, samples: SampledStates, budget: Budget) -> Choice:
-        if len(turn.players) != 2 and not game_of(turn).has_evaluator:
-            return Mcts().choose(turn)
         if self._searches[turn.game] == "minimax":
             return super()._choose_alone(turn, samples, budget)
-        search, moves = self._tree_search(turn, budget), shuffled_moves(turn, samples)
-        return tree_search_choice(race(search, samples, moves, budget), samples)
+        search = RacingSearch(self._evaluator(turn), chance_of(turn), budget)
+        return tree_search_choice(search.search(samples, shuffled_moves(turn, samples)), samples)
 
-    def _evaluator(self, turn: Turn) -> Evaluator | None:
-        if len(turn.players) != 2:
-            return super()._evaluator(turn)
+    def _evaluator(self, turn: Turn) -> Evaluator:
         return network_evaluator(self._files[turn.game], game_of(turn), turn.options)
 
 

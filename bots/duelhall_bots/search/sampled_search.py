@@ -46,7 +46,9 @@ class SampledSearch:
     It deepens once the best two moves are told apart, and then drops the worse half of the moves.
     """
 
-    def __init__(self, search: DeepeningSearch, budget: Budget, breadth: Breadth = THOROUGH) -> None:
+    def __init__(
+        self, search: DeepeningSearch, budget: Budget, breadth: Breadth = THOROUGH
+    ) -> None:
         self._breadth = breadth
         self._evaluator = search.evaluator
         self._search = search

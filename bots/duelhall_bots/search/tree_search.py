@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cython
@@ -109,22 +108,6 @@ class TreeSearch:
                 number += 1
             moves = sorted(moves, key=mean_and_total, reverse=True)[: (len(moves) + 1) // 2]
         return TreeSearchResult(moves[0], mean_and_total(moves[0])[0], simulations)
-
-    def trials(self, samples: SampledStates, moves: list[int]) -> Iterator[dict[int, float]]:
-        """Yield each move's points: by the evaluator's prior, and then in one sample after another.
-
-        The caller may remove moves from `moves` in between. It needs an evaluator.
-        """
-        simulator: Simulator = self._start(samples[0])
-        roots = {move: Node() for move in moves}
-        yield {move: simulator.prior(samples[0], move) for move in moves}
-        for number in itertools.count():
-            points = {}
-            for move in moves:
-                simulator.restart(samples[number])
-                self._descend(move, roots[move])
-                points[move] = simulator.points_of(samples[0].to_move)
-            yield points
 
     def search_at_once(
         self, samples: SampledStates, seat: int, moves: list[int]

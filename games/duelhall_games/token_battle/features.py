@@ -19,6 +19,7 @@ from duelhall_games.token_battle.state import TokenBattleState
 
 NOBODY = cython.declare(cython.int, constants.NOBODY)
 OFF_BOARD = cython.declare(cython.int, constants.OFF_BOARD)
+NO_LIMIT = cython.declare(cython.int, constants.NO_LIMIT)
 TURN_LIMIT = cython.declare(cython.int, constants.TURN_LIMIT)
 SCORE_LIMIT = cython.declare(cython.int, constants.SCORE_LIMIT)
 PLAIN = cython.declare(cython.int, constants.KINDS.index("plain"))
@@ -140,19 +141,20 @@ class TokenBattleFeatures(Features):
         self, board: Board, turret: cython.int, side: cython.int, inputs: SparseVector
     ) -> None:
         """Add for each line the empty cells before its first target, and the targets' value."""
+        limit: cython.int = board.kind_numbers[turret]
         direction: cython.int
         for direction in range(0, 8, 2):
             empty: cython.int = 0
             targets: cython.int = 0
-            sight: cython.int = board.kind_numbers[turret]
             cell: cython.int = board.neighbour(turret, direction)
             while cell != OFF_BOARD and board.owners[cell] != board.owners[turret]:
                 if board.owners[cell] == NOBODY:
                     empty += targets == 0
+                elif limit != NO_LIMIT and board.values[cell] > limit:
+                    break
                 elif board.kinds[cell] != TRAITOR:
                     targets += board.values[cell]
-                sight -= 1  # From NO_LIMIT it never comes to 0.
-                cell = board.neighbour(cell, direction) if sight else OFF_BOARD
+                cell = board.neighbour(cell, direction)
             inputs.add(FIRST_LINE + (side * 4 + min(empty, 3)) * 12 + min(targets, 11), 1)
 
     def _write_stacks(self, game: TokenBattleState, side: cython.int, inputs: SparseVector) -> None:
