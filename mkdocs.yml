@@ -102,6 +102,7 @@ nav:
           - bot-authors/reviews.md
           - bot-authors/analysis.md
           - bot-authors/training.md
+          - bot-authors/learned.md
           - bot-authors/datasets.md
           - bot-authors/pettingzoo.md
       - Reference:

@@ -1,6 +1,7 @@
 """Scores the built-in bots against the baselines. Any arguments name the bots to run."""
 
 import sys
+from pathlib import Path
 
 from benchmarks.reporting import MOVE_MS, SEED, print_score
 from duelhall_bots.rulebase.bot import ScriptBot, from_script
@@ -12,6 +13,8 @@ from duelhall_lab.play.bots import Source, bot_name
 def empty_script() -> ScriptBot:
     return from_script(Script(), "empty")
 
+
+_RELEASED_MINIMAX = Path(__file__).with_name("released-token-battle.toml")
 
 _PAIRINGS: list[tuple[str, str, Source, int]] = [
     ("arcomage", "scorer", "greedy", 2000),
@@ -26,6 +29,8 @@ _PAIRINGS: list[tuple[str, str, Source, int]] = [
     ("arcomage", "mcts", "greedy", 400),
     ("arcomage", "minimax", "greedy", 400),
     ("token-battle", "minimax", "greedy", 400),
+    ("arcomage", "learned", "mcts", 1000),
+    ("token-battle", "learned", _RELEASED_MINIMAX, 1000),
 ]
 
 

@@ -46,6 +46,16 @@ RECIPES = {
         "duelhall lab prices --seed 0",
         "scorer.toml",
     ),
+    "arcomage-network": Recipe(
+        "bots/duelhall_bots/learned/arcomage.network",
+        "duelhall lab train selfplay arcomage --units 64 --search playouts --seed 1 --rounds 120",
+        "trained.network",
+    ),
+    "token-battle-network": Recipe(
+        "bots/duelhall_bots/learned/token-battle.network",
+        "duelhall lab train selfplay token-battle --search minimax --seed 1 --rounds 80",
+        "trained.network",
+    ),
     "calibration": Recipe(
         "lab/duelhall_lab/review/calibration.json", "python -m benchmarks.calibration fit", None
     ),

@@ -106,7 +106,7 @@ class Estimator(ABC):
         return self._best_evaluator() if self._decision.game.has_evaluator else None
 
     def _best_evaluator(self) -> Evaluator:
-        """Return the network of the bot `learned` where it has one, or else the game's evaluator."""
+        """Return the network of the bot `learned` if it has one, or else the game's evaluator."""
         game, options = self._decision.game, self._decision.options
         if self._network is None:
             return game.evaluator()
