@@ -53,7 +53,7 @@ RECIPES = {
     ),
     "token-battle-network": Recipe(
         "bots/duelhall_bots/learned/token-battle.network",
-        "duelhall lab train selfplay token-battle --search minimax --seed 1 --rounds 80",
+        "duelhall lab train selfplay token-battle --search beam --seed 1 --rounds 80",
         "trained.network",
     ),
     "calibration": Recipe(

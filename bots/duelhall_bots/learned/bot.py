@@ -7,11 +7,13 @@ from duelhall import Bot, BotError, Choice, Turn
 from duelhall_bots.learned.loading import network_evaluator, parsed, shipped_files
 from duelhall_bots.learned.network import Network
 from duelhall_bots.sampling_bot import SAMPLE
+from duelhall_bots.search.beam import BeamSearch
 from duelhall_bots.search.budget import Budget
+from duelhall_bots.search.deepening import DeepeningSearch
 from duelhall_bots.search.mcts import Mcts
 from duelhall_bots.search.minimax import Minimax
 from duelhall_bots.search.racing import RacingSearch
-from duelhall_bots.search.sampled_search import NARROW
+from duelhall_bots.search.sampled_search import NARROW, THOROUGH, Breadth
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.search_bot import shuffled_moves, tree_search_choice
 from duelhall_bots.turn_state import chance_of, game_of
@@ -23,8 +25,6 @@ class Learned(Minimax):
 
     A network is for two seats. With more this is `minimax`, or `mcts` if there is no evaluator.
     """
-
-    _breadth = NARROW
 
     def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
         """`files` has a network for each game to play. The default is the shipped ones."""
@@ -48,10 +48,18 @@ class Learned(Minimax):
         return (Minimax() if game_of(turn).has_evaluator else Mcts()).choose(turn)
 
     def _choose_alone(self, turn: Turn, samples: SampledStates, budget: Budget) -> Choice:
-        if self._searches[turn.game] == "minimax":
+        if self._searches[turn.game] != "playouts":
             return super()._choose_alone(turn, samples, budget)
         search = RacingSearch(self._evaluator(turn), chance_of(turn), budget)
         return tree_search_choice(search.search(samples, shuffled_moves(turn, samples)), samples)
+
+    def _breadth(self, turn: Turn) -> Breadth:
+        return NARROW if self._searches[turn.game] == "beam" else THOROUGH
+
+    def _depth_first_search(self, turn: Turn) -> DeepeningSearch:
+        if self._searches[turn.game] != "beam":
+            return super()._depth_first_search(turn)
+        return BeamSearch(self._evaluator(turn), game_of(turn).evaluator(), chance_of(turn))
 
     def _evaluator(self, turn: Turn) -> Evaluator:
         return network_evaluator(self._files[turn.game], game_of(turn), turn.options)

@@ -16,7 +16,7 @@ SUFFIX = ".network"
 MAX_BYTES = 16 * 1024 * 1024
 MAX_WIDTH = 256
 
-Search: TypeAlias = Literal["minimax", "playouts"]
+Search: TypeAlias = Literal["minimax", "beam", "playouts"]
 _Row: TypeAlias = Annotated[
     list[Annotated[float, Field(ge=-1000, le=1000)]],
     Field(max_length=MAX_WIDTH + 1, fail_fast=True),

@@ -33,8 +33,6 @@ class Minimax(SearchBot):
     The first is alpha-beta, and the second is max-n.
     """
 
-    _breadth: ClassVar[Breadth] = THOROUGH
-
     def needs(self) -> Collection[str]:
         return (SAMPLE,) if self._has_own_evaluator else (SAMPLE, EVALUATOR)
 
@@ -45,13 +43,16 @@ class Minimax(SearchBot):
             result = search.deepen(samples[0], moves, budget, self.max_depth)
             chance = _two_depth_mean(search, result)
         else:
-            sampled = SampledSearch(search, budget, self._breadth)
+            sampled = SampledSearch(search, budget, self._breadth(turn))
             result = sampled.search(samples, moves, self.max_depth)
             # Two moves less deep, many samples cost as little as one did.
             depth = min(max(2, result.depth - 2), self.max_depth)
             chance = sampled_chance(search, samples, result.move, depth, _note_budget(turn))
         note = f"depth {result.depth}, {budget.nodes} nodes, chance {chance:.2f}"
         return Choice(samples[0].move_name(result.move), note)
+
+    def _breadth(self, turn: Turn) -> Breadth:
+        return THOROUGH
 
     def _depth_first_search(self, turn: Turn) -> DeepeningSearch:
         evaluator = self._evaluator(turn) or self.evaluator(game_of(turn))  # Raises if it has none.

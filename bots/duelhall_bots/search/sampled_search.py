@@ -36,7 +36,7 @@ class Breadth(NamedTuple):
 
 THOROUGH = Breadth()
 
-NARROW = Breadth(margin=0.6, precision=0.005, max_moves=16)
+NARROW = Breadth(margin=0.6, precision=0.008, max_moves=12)
 """For a value network, which is slow, and whose first opinion of a move is good."""
 
 

@@ -37,7 +37,7 @@ def selfplay(
         Option(min=32, max=256, help="In a new network's first layer.", show_default="32"),
     ] = None,
     search: Annotated[
-        Literal["minimax", "playouts"] | None,
+        Literal["minimax", "beam", "playouts"] | None,
         Option(help="That plays with the network.", show_default="that of learned, or minimax"),
     ] = None,
     test_games: TestGames = 400,
