@@ -6,7 +6,7 @@ from pathlib import Path
 from duelhall import Bot, BotError, Choice, Turn
 from duelhall_bots.learned.loading import network_evaluator, parsed, shipped_files
 from duelhall_bots.learned.network import Network
-from duelhall_bots.sampling_bot import SAMPLE
+from duelhall_bots.sampling_bot import EVALUATOR, SAMPLE
 from duelhall_bots.search.beam import BeamSearch
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch
@@ -34,6 +34,8 @@ class Learned(Minimax):
         for game in map(load_game, self.games):  # Now, and not on a first move's clock.
             if not game.can_sample:
                 raise Unsupported(f"{game.id} cannot be searched, as it has no {SAMPLE}")
+            if self._searches[game.id] == "beam" and not game.has_evaluator:
+                raise Unsupported(f"a beam search needs an {EVALUATOR}, and {game.id} has none")
             network_evaluator(self._files[game.id], game, game.options())
 
     def needs(self) -> Collection[str]:

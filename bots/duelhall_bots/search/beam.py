@@ -1,7 +1,7 @@
 """Alpha-beta search that follows only the most promising moves, for a game of two seats.
 
 It suits a good but slow evaluator and many moves. A quick evaluator makes a shortlist of a state's
-moves, and the good one picks a few of those. The search may thus overlook a move, and proves nothing.
+moves, and the good one picks a few of those. So the search may overlook a move.
 """
 
 from collections.abc import Sequence

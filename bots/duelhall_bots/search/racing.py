@@ -18,7 +18,7 @@ from duelhall_games import Chance, Evaluator, SimultaneousState, State
 
 # A longer playout corrects more of the evaluator's error, and adds more luck. Its points are a
 # mean of the values along it, in which this share always goes on to the next one.
-_PLAYOUT_MOVES = 6
+PLAYOUT_MOVES = 6
 _LAMBDA = 0.9
 
 # A move's prior is the evaluator's opinion in a few samples. It counts as many playouts.
@@ -83,19 +83,19 @@ class RacingSearch:
     def search(self, samples: SampledStates, moves: list[int]) -> TreeSearchResult:
         rows: list[list[float]] = []
         while len(rows) < _PRIOR_SAMPLES and not (rows and self._budget.fraction_used() >= 1):
-            rows.append([self._playout(samples[len(rows)], move, 0) for move in moves])
+            rows.append([self.playout(samples[len(rows)], move, 0) for move in moves])
         entrants = list(map(Entrant, moves, map(fmean, zip(*rows, strict=True))))
         best = max(entrants, key=Entrant.estimate)
         if best.prior < 1:  # Otherwise it wins at once.
             best = race(
                 entrants,
-                lambda number, move: self._playout(samples[number], move, _PLAYOUT_MOVES),
+                lambda number, move: self.playout(samples[number], move, PLAYOUT_MOVES),
                 self._budget,
             )
         playouts = sum(len(each.points) for each in entrants)
         return TreeSearchResult(best.move, best.estimate(), playouts)
 
-    def _playout(self, sample: State, move: int, length: int) -> float:
+    def playout(self, sample: State, move: int, length: int) -> float:
         """Return the mover's points after its move and up to `length` greedy ones."""
         state, evaluator, chance = sample.copy(), self._evaluator, self._chance
         state.play(move, chance)

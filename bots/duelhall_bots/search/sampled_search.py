@@ -10,10 +10,7 @@ from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
 from duelhall_bots.search.outcome import is_decisive
 from duelhall_bots.search.sampling import SampledStates
 
-_MIN_SAMPLES = 4
-
-# A sample counts as this many samples of the depth before.
-_DEPTH_WEIGHT = 4
+_FIRST_DEPTH_SAMPLES = 4
 
 # Each further depth keeps this share of the moves.
 _KEPT_FRACTION = 0.5
@@ -30,13 +27,24 @@ class Breadth(NamedTuple):
     precision: float = 0.002
     """A depth has had enough samples when the best two moves' gap has this standard error."""
 
+    min_samples: int = 4
+    """The fewest samples for each depth past the first."""
+
+    depth_weight: float = 4
+    """A sample counts as this many samples of the depth before."""
+
+    reuses_samples: bool = True
+    """Whether every depth has the same samples, or new ones, whose luck then averages out."""
+
     max_moves: int | None = None
     """The most moves that are searched past depth 1."""
 
 
 THOROUGH = Breadth()
 
-NARROW = Breadth(margin=0.6, precision=0.008, max_moves=12)
+NARROW = Breadth(
+    margin=2, precision=0.022, min_samples=20, depth_weight=2.5, reuses_samples=False, max_moves=12
+)
 """For a value network, which is slow, and whose first opinion of a move is good."""
 
 
@@ -56,14 +64,15 @@ class SampledSearch:
 
     def search(self, samples: SampledStates, moves: list[int], max_depth: int) -> SearchResult:
         """Return the best move. The result's value is a probability of winning, from 0 to 1."""
-        totals, weight = dict.fromkeys(moves, 0.0), 0.0
+        totals, weight, first_sample = dict.fromkeys(moves, 0.0), 0.0, 0
         for depth in range(1, max_depth + 1):
-            rows = self._rows(samples, moves, depth)
+            rows = self._rows(samples, first_sample, moves, depth)
             if not rows:
                 break
+            first_sample += 0 if self._breadth.reuses_samples else len(rows)
             for move, chances in zip(moves, zip(*rows, strict=True), strict=True):
-                totals[move] += _DEPTH_WEIGHT**depth * sum(chances)
-            weight += _DEPTH_WEIGHT**depth * len(rows)
+                totals[move] += self._breadth.depth_weight**depth * sum(chances)
+            weight += self._breadth.depth_weight**depth * len(rows)
             moves = sorted(moves, key=totals.__getitem__, reverse=True)
             result = SearchResult(moves[0], totals[moves[0]] / weight, depth)
             if self._budget.spent or result.value == 1 or not self._search.hit_depth_limit:
@@ -72,13 +81,15 @@ class SampledSearch:
             moves = moves[: kept if depth > 1 else self._breadth.max_moves]
         return result
 
-    def _rows(self, samples: SampledStates, moves: list[int], depth: int) -> list[list[float]]:
+    def _rows(
+        self, samples: SampledStates, first_sample: int, moves: list[int], depth: int
+    ) -> list[list[float]]:
         """Return each move's probability of winning, in a row for each sample searched."""
         margin = self._breadth.margin * self._evaluator.lead
         rows: list[list[float]] = []
-        next_check = _MIN_SAMPLES
+        next_check = self._breadth.min_samples if depth > 1 else _FIRST_DEPTH_SAMPLES
         while not (rows and self._budget.spent):
-            values = self._search.values(samples[len(rows)], moves, depth, margin)
+            values = self._search.values(samples[first_sample + len(rows)], moves, depth, margin)
             if len(values) < len(moves):
                 break
             # A margin below a win is still a win, and the other moves must not pass for one.

@@ -52,6 +52,7 @@ def selfplay(
 ) -> None:
     """Train a value network, like that of the bot `learned`, on games against itself."""
     require_extra("train", "autograd", "matplotlib", "scipy", "threadpoolctl")
+    from duelhall_bots.learned.bot import Learned
     from duelhall_bots.learned.loading import parsed, shipped_files
     from duelhall_lab.execution.executor import JobExecutor
     from duelhall_lab.play.config import GameConfig
@@ -68,6 +69,7 @@ def selfplay(
         shipped = shipped_files().get(config.game.id)
         search = search or (parsed(shipped).search if shipped else None)
     start = start.model_copy(update={"search": search or start.search})
+    Learned({config.game.id: start.to_bytes()})  # Fails now if it could not play the final test.
     games = games or (_GAMES_WITH_FEATURES if config.game.features() else _GAMES_WITH_ENCODING)
     words = ["duelhall", "lab", "train", "selfplay", game]
     words += [Path(bot).name] if bot else ["--units", str(start.width)]

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from duelhall_bots.learned.loading import network_evaluator, shipped_files
 from duelhall_bots.search.budget import Budget
 from duelhall_bots.search.deepening import DeepeningSearch, SearchResult
 from duelhall_bots.search.move_chance import (
@@ -22,21 +21,18 @@ from duelhall_bots.search.move_chance import (
 )
 from duelhall_bots.search.outcome import OutcomeEvaluator
 from duelhall_bots.search.payoffs import estimate_payoffs, legal_reply
-from duelhall_bots.search.sampled_search import NARROW, THOROUGH, SampledSearch
+from duelhall_bots.search.sampled_search import THOROUGH, SampledSearch
 from duelhall_bots.search.sampling import SampledStates
 from duelhall_bots.search.simulator import Simulator
 from duelhall_bots.search.steps import is_simultaneous, moves_of, rival_replies
 from duelhall_bots.search.tree_search import TreeSearch
-from duelhall_games import Evaluator, FastChance, State
+from duelhall_games import Chance, Evaluator, FastChance, State
 from duelhall_games.matrix import solve_matrix
 from duelhall_lab.review.decision import Decision
 
 # The nodes for finding a decision's best move. A node of a game in plain Python takes far longer.
 _COMPILED_NODES = 60_000
 _PYTHON_NODES = 2_000
-
-# A node takes longer with a network, which gets only this share of them.
-_NETWORK_SHARE = 0.4
 
 _MIN_TRIALS = 8
 _MAX_TRIALS = 96
@@ -67,11 +63,8 @@ class Estimator(ABC):
         self.moves = moves_of(self.state, decision.seat)
         self.is_open = samples.is_certain and not is_simultaneous(self.state)
         """Whether the player sees the whole position, and moves alone."""
-        is_for_two = decision.seating.size == 2
-        self._network = shipped_files().get(decision.game.id) if is_for_two else None
         is_python = inspect.isfunction(type(self.state).play)
-        nodes = effort * (_PYTHON_NODES if is_python else _COMPILED_NODES)
-        self._nodes = max(1, int(nodes * (_NETWORK_SHARE if self._network else 1)))
+        self._nodes = max(1, int(effort * (_PYTHON_NODES if is_python else _COMPILED_NODES)))
 
     @abstractmethod
     def best(self) -> int:
@@ -100,26 +93,25 @@ class Estimator(ABC):
 
     @cached_property
     def _trial_samples(self) -> SampledStates:
-        return self._samples if self._samples.is_certain else _sample(self._decision, _TRIAL_SEED)
+        return (
+            self._samples if self._samples.is_certain else samples_for(self._decision, _TRIAL_SEED)
+        )
 
     def _evaluator(self) -> Evaluator | None:
-        return self._best_evaluator() if self._decision.game.has_evaluator else None
-
-    def _best_evaluator(self) -> Evaluator:
-        """Return the network of the bot `learned` if it has one, or else the game's evaluator."""
-        game, options = self._decision.game, self._decision.options
-        if self._network is None:
-            return game.evaluator()
-        return network_evaluator(self._network, game, options)
+        game = self._decision.game
+        return game.evaluator() if game.has_evaluator else None
 
     def _simulator(self, seed: int, budget: Budget) -> Simulator:
         seating = self._decision.seating
         return Simulator(self.state, self._evaluator(), FastChance(seed), budget, seating)
 
+    def _depth_first(self, evaluator: Evaluator, chance: Chance, nodes: int) -> DeepeningSearch:
+        return depth_first_search(evaluator, chance, nodes, self._decision.seating, False)
+
     def _deepen(self, evaluator: Evaluator, moves: list[int], nodes: int) -> _OpenSearch:
         """Search a state in which nothing is hidden."""
         chance = FastChance(_SEARCH_SEED)
-        search = depth_first_search(evaluator, chance, nodes, self._decision.seating, False)
+        search = self._depth_first(evaluator, chance, nodes)
         result = search.deepen(self.state, list(moves), Budget(0, nodes), _MAX_DEPTH)
         # A stream from which nothing was drawn still agrees with a new one.
         is_unused = chance.below(1 << 30) == FastChance(_SEARCH_SEED).below(1 << 30)
@@ -127,18 +119,19 @@ class Estimator(ABC):
 
 
 class SearchEstimator(Estimator):
-    """Looks a few moves ahead, and lets an evaluator judge the rest."""
+    """Looks a few moves ahead, and lets the game's evaluator judge the rest."""
+
+    _breadth = THOROUGH
 
     def best(self) -> int:
         if self._samples.is_certain:
-            found = self._deepen(self._best_evaluator(), self.moves, self._nodes)
+            found = self._deepen(self._leaf_evaluator(), self.moves, self._nodes)
             self.is_exact = found.is_without_chance
             if self.is_exact:
                 return found.result.move
         if len(self.moves) == 1:
             return self.moves[0]
-        breadth = NARROW if self._network else THOROUGH
-        search = SampledSearch(self._search(_SEARCH_SEED), Budget(0, self._nodes), breadth)
+        search = SampledSearch(self._search(_SEARCH_SEED), Budget(0, self._nodes), self._breadth)
         return search.search(self._samples, list(self.moves), _SAMPLED_DEPTH).move
 
     def _trials(self, move: int, budget: Budget) -> Iterator[DepthPair]:
@@ -153,8 +146,10 @@ class SearchEstimator(Estimator):
             yield chances
 
     def _search(self, seed: int) -> DeepeningSearch:
-        evaluator, seating = self._best_evaluator(), self._decision.seating
-        return depth_first_search(evaluator, FastChance(seed), self._nodes, seating, False)
+        return self._depth_first(self._leaf_evaluator(), FastChance(seed), self._nodes)
+
+    def _leaf_evaluator(self) -> Evaluator:
+        return self._decision.game.evaluator()
 
 
 class _ProofEvaluator(Evaluator):
@@ -241,17 +236,7 @@ class MatrixEstimator(Estimator):
             yield points, points
 
 
-def estimator_for(decision: Decision, effort: float) -> Estimator:
-    """Return the estimator that suits a decision. `effort` multiplies its budget."""
-    samples = _sample(decision, _SAMPLE_SEED)
-    if is_simultaneous(samples[0]):
-        return MatrixEstimator(decision, samples, effort)
-    if decision.game.has_evaluator:
-        return SearchEstimator(decision, samples, effort)
-    return PlayoutEstimator(decision, samples, effort)
-
-
-def _sample(decision: Decision, seed: int) -> SampledStates:
+def samples_for(decision: Decision, seed: int = _SAMPLE_SEED) -> SampledStates:
     game, options, _, view, seen, _ = decision
     # Enough probes to notice that one of only two cards is hidden.
     return SampledStates(game.samples(view, seen, options, FastChance(seed)), probes=16)

@@ -5,10 +5,18 @@ from statistics import fmean, stdev
 from typing import Literal, NamedTuple, TypeAlias
 
 from duelhall_bots.search.move_chance import DepthPair
+from duelhall_bots.search.steps import is_simultaneous
 from duelhall_games import Game
 from duelhall_lab.review.calibration import Calibration
 from duelhall_lab.review.decision import Decision
-from duelhall_lab.review.estimators import estimator_for
+from duelhall_lab.review.estimators import (
+    Estimator,
+    MatrixEstimator,
+    PlayoutEstimator,
+    SearchEstimator,
+    samples_for,
+)
+from duelhall_lab.review.network_estimators import network_estimator
 from duelhall_protocol import messages
 
 Verdict: TypeAlias = Literal["inaccuracy", "mistake", "blunder"]
@@ -37,19 +45,19 @@ def best_move(state: messages.State, game: Game) -> str:
     Raises `IllegalMove` if the receiver is not to move, and `Unsupported` if the game cannot be
     searched.
     """
-    estimator = estimator_for(Decision.from_message(state, game), _HINT_EFFORT)
+    estimator = _estimator_for(Decision.from_message(state, game), _HINT_EFFORT)
     return estimator.state.move_name(estimator.best())
 
 
 def raw_chance(decision: Decision) -> tuple[float, bool]:
     """Return the arguments that `judge` gives its calibration for the best move."""
-    estimator = estimator_for(decision, 1)
+    estimator = _estimator_for(decision, 1)
     return _mean(estimator.trials(estimator.best())), estimator.is_open
 
 
 def judge(decision: Decision, move: str, calibration: Calibration, effort: float = 1) -> Judgement:
     """Compare a move with the best one. A gap that noise could explain counts as no loss."""
-    estimator = estimator_for(decision, effort)
+    estimator = _estimator_for(decision, effort)
     names = {estimator.state.move_name(number): number for number in estimator.moves}
     best = estimator.best()
     best_trials = estimator.trials(best)
@@ -62,6 +70,18 @@ def judge(decision: Decision, move: str, calibration: Calibration, effort: float
             verdict = _verdict(loss, loss * sure_gap / (_mean(best_trials) - _mean(trials)))
             return Judgement(estimator.state.move_name(best), chance, loss, verdict, is_open)
     return Judgement(move, chance, 0.0, None, is_open)
+
+
+def _estimator_for(decision: Decision, effort: float) -> Estimator:
+    """Return the estimator that suits a decision. `effort` multiplies its budget."""
+    samples = samples_for(decision)
+    if is_simultaneous(samples[0]):
+        return MatrixEstimator(decision, samples, effort)
+    if with_network := network_estimator(decision):
+        return with_network(decision, samples, effort)
+    if decision.game.has_evaluator:
+        return SearchEstimator(decision, samples, effort)
+    return PlayoutEstimator(decision, samples, effort)
 
 
 def _mean(trials: list[DepthPair]) -> float:
