@@ -62,7 +62,7 @@ class NetworkEvaluator(Evaluator):
     ) -> None:
         """`second` has a last row for a constant 1. `output` is its weights and then a constant."""
         super().__init__()
-        self._features, self._base, self._base_lead = features, base, base.LEAD if base else 1
+        self._features, self._base, self._base_lead = features, base, base.LEAD if base else 1.0
         self._first, self._second, self._output_weights = first, second, array("f", output)
         if len(self._output_weights) != second.width + 1:
             raise ValueError("the output needs a weight for each unit of the second layer")
@@ -72,7 +72,7 @@ class NetworkEvaluator(Evaluator):
         self._second_outputs = SparseVector(second.width)
 
     def value(self, state: State, seat: cython.int) -> cython.double:
-        self.base_value = 0
+        self.base_value = 0.0
         if self._base is not None:
             self.base_value = self._base.value(state, state.to_move) / self._base_lead
         squashed: cython.double = 3 * self.base_value / (3 + abs(self.base_value))

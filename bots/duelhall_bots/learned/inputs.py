@@ -1,6 +1,7 @@
 """Finds the inputs that a game gives a network, and the traits that they are made of."""
 
 from dataclasses import dataclass
+from itertools import compress
 from math import prod
 
 import numpy as np
@@ -14,21 +15,36 @@ _EXTRA_TRAITS: list[Traits] = [{"base value": 1}, {"base size": 1}, {"constant":
 
 
 class EncodedFeatures(Features):
-    """The mover's observation, as the inputs for a game that has no features of its own."""
+    """The mover's observation, as the inputs for a game that has no features of its own.
+
+    An observation of three dimensions is a board, with its planes last. A plane that is the same on
+    every square becomes one input, as so many equal ones would drown the rest.
+    """
 
     def __init__(self, game: Game, options: Options, encoding: Encoding) -> None:
         self._game, self._options, self._encoding = game, options, encoding
         self.most_active = prod(encoding.shape)
+        self._planes = encoding.shape[2] if len(encoding.shape) == 3 else self.most_active
 
     def traits(self) -> list[Traits]:
         # In an observation of another size a number means something else.
-        return [{f"{index} of {self.most_active}": 1} for index in range(self.most_active)]
+        size, planes = self.most_active, self._planes
+        squares = (
+            {f"{index} of {size}": 0.5, f"plane {index % planes} of {size}": 0.25}
+            for index in range(size if planes < size else 0)
+        )
+        return [*({f"all of plane {plane} of {size}": 1} for plane in range(planes)), *squares]
 
     def write(self, state: State, inputs: SparseVector) -> None:
         view = self._game.view(state.position(), state.to_move, self._options)
-        for index, amount in enumerate(self._encoding.observe(view, None, state.to_move, ())):
-            if amount:
-                inputs.add(index, amount)
+        observation = self._encoding.observe(view, None, state.to_move, ())
+        for plane in range(self._planes):
+            amounts = observation[plane :: self._planes]
+            if amounts.count(amounts[0]) < len(amounts):
+                for square in compress(range(len(amounts)), amounts):
+                    inputs.add((square + 1) * self._planes + plane, amounts[square])
+            elif amounts[0]:
+                inputs.add(plane, amounts[0])
 
 
 @dataclass(frozen=True, eq=False)

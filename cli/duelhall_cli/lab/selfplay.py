@@ -14,9 +14,6 @@ from duelhall_protocol.extras import require_extra
 if TYPE_CHECKING:
     from duelhall_bots.learned.network import Network
 
-# A game's own features are read some fifty times as fast as an encoding.
-_GAMES_WITH_FEATURES = 2000
-_GAMES_WITH_ENCODING = 100
 _DEFAULT_UNITS = 32
 
 
@@ -29,9 +26,9 @@ def selfplay(
     rounds: Annotated[int, Option(min=1)] = 100,
     games: Annotated[
         int | None,
-        Option(min=2, max=20_000, help="In each round.", show_default="2,000, or 100 if slow"),
+        Option(min=2, max=20_000, help="In each round.", show_default="2,000, or 300 if slow"),
     ] = None,
-    minutes: Annotated[float, Option(min=0, help="Start no round after this long.")] = 45,
+    minutes: Annotated[float, Option(min=0, help="Start no round after this long.")] = 40,
     units: Annotated[
         int | None,
         Option(min=32, max=256, help="In a new network's first layer.", show_default="32"),
@@ -57,6 +54,7 @@ def selfplay(
     from duelhall_lab.execution.executor import JobExecutor
     from duelhall_lab.play.config import GameConfig
     from duelhall_lab.train.selfplay.run import SelfPlay, train_network, untrained_network
+    from duelhall_lab.train.selfplay.settings import settings_for
 
     check_can_write(out, bot)
     if units and (bot or units % _DEFAULT_UNITS):
@@ -70,7 +68,7 @@ def selfplay(
         search = search or (parsed(shipped).search if shipped else None)
     start = start.model_copy(update={"search": search or start.search})
     Learned({config.game.id: start.to_bytes()})  # Fails now if it could not play the final test.
-    games = games or (_GAMES_WITH_FEATURES if config.game.features() else _GAMES_WITH_ENCODING)
+    games = games or settings_for(config.game).games
     words = ["duelhall", "lab", "train", "selfplay", game]
     words += [Path(bot).name] if bot else ["--units", str(start.width)]
     words += ["--cards", Path(cards).name] if cards else []

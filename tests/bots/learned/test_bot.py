@@ -48,7 +48,10 @@ def test_a_shipped_network_is_small_says_what_made_it_and_fits_the_features(game
     assert set(network.first) == set(game_inputs(game, game.options()).trait_names)
 
 
-@pytest.mark.parametrize(("game_id", "values"), [("arcomage", "PINA"), ("token-battle", "PINT")])
+@pytest.mark.parametrize(
+    ("game_id", "values"),
+    [("arcomage", [-0.062, 0.201, -5.138]), ("token-battle", [-0.545, -7.759])],
+)
 def test_the_features_still_mean_what_they_did_in_training(game_id, values):
     """If this fails after a change to the features, train the shipped network again."""
     game = load_game(game_id)

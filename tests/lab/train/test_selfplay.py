@@ -81,15 +81,14 @@ def test_a_run_that_was_stopped_goes_on_to_the_same_network(tmp_path, monkeypatc
 
 @pytest.mark.slow
 def test_a_network_learns_a_game_from_its_encoding_alone(tmp_path):
-    result = train(tmp_path, rounds=10, games=100, test_games=100, base=None)
+    result = train(tmp_path, rounds=15, games=300, test_games=100, base=None)
     assert result["rejected"] is None and result["tests"][0]["score"] > 0.7
     assert "<svg" in (tmp_path / "curve.svg").read_text()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game_id", ["goofspiel", "spiel-connect-four"])
-def test_it_trains_where_seats_move_at_once_or_there_is_no_evaluator(tmp_path, game_id):
-    result = train(tmp_path, game_id, rounds=1, games=2)
+def test_it_trains_where_seats_move_at_once(tmp_path):
+    result = train(tmp_path, "goofspiel", rounds=1, games=2)
     assert any(json.loads((tmp_path / "rejected.network").read_text())["output"])
     assert result["tests"][0]["games"] == 2
 

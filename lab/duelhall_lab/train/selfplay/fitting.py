@@ -20,31 +20,33 @@ from duelhall_lab.train.selfplay.games import Examples
 Weights: TypeAlias = list[NDArray[np.floating[Any]]]
 """Those of the first layer by trait, of the second layer, and of the output."""
 
-_MAX_BATCH_SIZE = 1024
-_MIN_BATCHES = 16
-
-# A round with fewer examples than this is passed over several times.
+# A round with fewer examples than this is passed over twice.
 _WANTED_EXAMPLES = 150_000
-_MAX_PASSES = 4
+_MAX_PASSES = 2
 
 _DECIMALS = 4
 
 
-def random_layers(inputs: Inputs, width: int, seed: int) -> dict[str, Any]:
+def random_layers(inputs: Inputs, width: int, spread: float, seed: int) -> dict[str, Any]:
     """Return the layers of an untrained `Network`. Its output is 0, so it corrects nothing."""
     rng = np.random.default_rng(seed)
-    first = rng.normal(0, 0.05, (len(inputs.trait_names), width))
+    first = rng.normal(0, spread, (len(inputs.trait_names), width))
     second = rng.normal(0, width**-0.5, (width + 1, BLOCK))
     return _as_fields(inputs, [first, second, np.zeros(BLOCK + 1)])
 
 
 def fit(
-    network: Network, inputs: Inputs, parts: Sequence[Examples], rate: float, seed: int
+    network: Network,
+    inputs: Inputs,
+    parts: Sequence[Examples],
+    rate: float,
+    batch_size: int,
+    seed: int,
 ) -> Network:
     """Return the network after some steps down the examples' cross-entropy, at a learning rate."""
     traits = csr_array((inputs.amounts, (inputs.rows, inputs.columns)))
     states, base_values, labels = _join(parts, inputs.count)
-    batches = _batches(len(labels), seed)
+    batches = _batches(len(labels), batch_size, seed)
 
     def loss(weights: Weights, step: int) -> Any:
         batch = batches[step]
@@ -78,7 +80,7 @@ def corrections(weights: Weights, traits: csr_array, states: csr_array) -> Any:
     return hidden @ output[:-1] + output[-1]
 
 
-@primitive
+@primitive  # type: ignore[untyped-decorator]
 def _times(sparse: csr_array, dense: Any) -> Any:
     """Multiply a constant sparse matrix by a dense one, which autograd cannot do by itself."""
     return sparse @ dense.astype(np.float32)
@@ -91,11 +93,11 @@ def _rectify(sums: Any) -> Any:
     return sums * (sums > 0)
 
 
-def _batches(count: int, seed: int) -> list[NDArray[np.int64]]:
+def _batches(count: int, size: int, seed: int) -> list[NDArray[np.int64]]:
     """Return the numbers of the examples for each step."""
     rng = np.random.default_rng(seed)
     passes = min(max(round(_WANTED_EXAMPLES / count), 1), _MAX_PASSES)
-    steps = min(max(count // _MAX_BATCH_SIZE, _MIN_BATCHES), count)
+    steps = max(count // size, 1)
     return [part for _ in range(passes) for part in np.array_split(rng.permutation(count), steps)]
 
 

@@ -13,12 +13,10 @@ from duelhall_bots.search.steps import TWO_SEATS, moves_of
 from duelhall_games import Chance, FastChance, SimultaneousState, State
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.seeds import derive_seed, random_decks
+from duelhall_lab.train.selfplay.settings import settings_for
 
 # A state's label is this much of the next state's label, and for the rest the next state's value.
 _LAMBDA = 0.7
-
-# The share of steps that are made at random, so that the network also meets poor positions.
-_EXPLORATION = 0.04
 
 # One game in this many has random options, unless the user has chosen them.
 _VARIED_OPTIONS_PERIOD = 4
@@ -42,13 +40,14 @@ def play_for_examples(
 ) -> Examples:
     """Play the games with these numbers, with the network on both sides."""
     evaluator = network_evaluator(network_file, config.game, config.options)
+    exploration = settings_for(config.game).exploration
     # An encoding may depend on the options, and a network has one set of inputs.
     varies_options = varies_options and config.game.features() is not None
     examples = Examples(array("i"), bytearray(), bytearray(), array("f"), array("f"))
     for number in numbers:
         is_varied = varies_options and number % _VARIED_OPTIONS_PERIOD == 0
         state, chance = _deal(config, derive_seed(seed, number), is_varied)
-        _add_game(examples, state, chance, evaluator)
+        _add_game(examples, state, chance, evaluator, exploration)
     return examples
 
 
@@ -77,12 +76,16 @@ def _deal(config: GameConfig, seed: int, is_varied: bool) -> tuple[State, Chance
 
 
 def _add_game(
-    examples: Examples, state: State, chance: Chance, evaluator: NetworkEvaluator
+    examples: Examples,
+    state: State,
+    chance: Chance,
+    evaluator: NetworkEvaluator,
+    exploration: float,
 ) -> None:
     outcome = OutcomeEvaluator(evaluator)
     players, path = [outcome, outcome], []
     while state.result is None:
-        explores = chance.below(1000) < 1000 * _EXPLORATION
+        explores = chance.below(1000) < 1000 * exploration
         path.append((state.to_move, outcome.win_probability(state, 0), explores))
         indexes, amounts = evaluator.inputs.to_bytes()
         examples.counts.append(evaluator.inputs.count)

@@ -22,8 +22,8 @@ from duelhall_lab.train.acceptance import accept_or_reject, write_untested
 from duelhall_lab.train.outputs import ALL_FILES, write_curves
 from duelhall_lab.train.selfplay.fitting import fit, random_layers
 from duelhall_lab.train.selfplay.games import play_for_examples, play_for_points
+from duelhall_lab.train.selfplay.settings import settings_for
 
-_FIRST_RATE = 0.003
 _HALF_RATE_ROUND = 12
 _JOBS_PER_ROUND = 8
 _CURVE_INTERVAL = 10
@@ -54,9 +54,10 @@ class SelfPlay:
         seed, file = derive_seed(self.seed, "train", number), network.to_bytes()
         play = partial(play_for_examples, self.config, file, self.varies_options, seed)
         examples = list(executor.run(partial(play, part) for part in _parts(self.games)))
-        rate = _FIRST_RATE / (1 + number / _HALF_RATE_ROUND)
+        settings = settings_for(self.config.game)
+        rate = settings.first_rate / (1 + number / _HALF_RATE_ROUND)
         inputs = game_inputs(self.config.game, self.config.options)
-        return fit(network, inputs, examples, rate, seed)
+        return fit(network, inputs, examples, rate, settings.batch_size, seed)
 
     def score(self, network: Network, executor: JobExecutor) -> Rate:
         """Return a network's score against the start, on the same deals every time."""
@@ -73,7 +74,9 @@ def untrained_network(config: GameConfig, width: int, seed: int) -> Network:
         search="minimax",
         command="",
         base=game.evaluator().parameters if game.has_evaluator else None,
-        **random_layers(inputs, width, derive_seed(seed, "weights")),
+        **random_layers(
+            inputs, width, settings_for(game).weight_spread, derive_seed(seed, "weights")
+        ),
     )
 
 
