@@ -84,7 +84,7 @@ async def exits():
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def server(start_server):
-    return await start_server(hint_ms=TIMEOUT_S * 1000)  # A busy machine is slow to give one.
+    return await start_server()
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
