@@ -17,7 +17,7 @@ def test_the_page_names_every_data_file_and_every_evaluator():
         file.relative_to(ROOT / package).as_posix()
         for package in packages
         for file in (ROOT / package).rglob("*.*")
-        if file.suffix in HOLDS_NUMBERS or file.name == "evaluator.py"
+        if file.suffix in HOLDS_NUMBERS or file.match("duelhall_games/*/evaluator.py")
     ]
     assert "token_battle/ratios.json" in files
     assert [file for file in files if f"`{file}`" not in PAGE] == []

@@ -1,5 +1,7 @@
 """PBIL and clone fight: two ways to take one step from a bot's numbers to better ones."""
 
+import math
+import operator
 import statistics
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,8 +11,7 @@ from duelhall_lab.execution.executor import JobExecutor
 from duelhall_lab.play.bots import PinnedBot
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.seeds import derive_seed
-from duelhall_lab.stats.rates import Rate
-from duelhall_lab.train.scoring import score_pairings
+from duelhall_lab.train.scoring import play_pairings
 from duelhall_lab.train.trainables import Trainable, Values
 from duelhall_protocol import DuelhallError
 
@@ -66,7 +67,7 @@ class Evolution:
         rng, rival = self._rng(step), opponent or self.trainable.bot(centre)
         candidates = [self._mutate(centre, rng, share=1) for _ in range(population)]
         scores = self._points(candidates, rival, ("train", step), executor)
-        ranking = sorted(range(population), key=lambda index: -scores[index])
+        ranking = sorted(range(population), key=lambda index: -sum(scores[index]))
         best, second, *_, worst = (candidates[index] for index in ranking)
         moved = self.trainable.clamp(pbil_step(centre, best, second, worst, rate))
         moved |= {name: centre[name] for name in self.locked}
@@ -89,17 +90,17 @@ class Evolution:
 
         The two play each other, or both play `opponent`.
         """
-        new_points = old_points = 0.0
+        gains: list[float] = []
         for match in range(1, _MAX_MATCHES + 1):
-            purpose, games = ("step", step, match), match * self.games
+            purpose = ("step", step, match)
             if opponent:
                 new, old = self._points([challenger, holder], opponent, purpose, executor)
-                new_points, old_points = new_points + new, old_points + old
-                lead = Rate(new_points, games).z_against(Rate(old_points, games))
+                gains += map(operator.sub, new, old)
             else:
                 (new,) = self._points([challenger], self.trainable.bot(holder), purpose, executor)
-                new_points += new
-                lead = Rate(new_points, games).z_from(0.5)
+                gains += (points - 0.5 for points in new)
+            # The standard error comes from the games themselves, so draws do not hide a lead.
+            lead = sum(gains) / (math.hypot(*gains) or 1)
             if not 0 < lead < _CLEAR_LEAD:
                 break
         return lead >= _CLEAR_LEAD
@@ -113,10 +114,10 @@ class Evolution:
         opponent: PinnedBot,
         purpose: tuple[str | int, ...],
         executor: JobExecutor,
-    ) -> list[float]:
+    ) -> list[list[float]]:
         pairings = [(self.trainable.bot(values), opponent) for values in candidates]
         seed = derive_seed(self.seed, *purpose)
-        return [r.points for r in score_pairings(self.config, pairings, self.games, seed, executor)]
+        return play_pairings(self.config, pairings, self.games, seed, executor)
 
     def _mutate(self, values: Values, rng: Random, share: float) -> Values:
         """Change about this share of the unlocked numbers, and at least one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from duelhall_games import Json
 from duelhall_lab.execution.executor import JobExecutor, batches
@@ -24,11 +24,23 @@ def score_pairings(
     executor: JobExecutor,
 ) -> list[Rate]:
     """Return the first bot's score in each pairing. All get the same deals, from both seats."""
+    played = play_pairings(config, pairings, games, seed, executor)
+    return [Rate(sum(points), games) for points in played]
+
+
+def play_pairings(
+    config: GameConfig,
+    pairings: Sequence[tuple[PinnedBot, PinnedBot]],
+    games: int,
+    seed: int,
+    executor: JobExecutor,
+) -> list[list[float]]:
+    """Play as `score_pairings` does, and return the first bot's points in each game."""
     parts = list(batches(0, games, _BATCH_GAMES))
     points = executor.run(
         partial(_play_batch, config, *bots, seed, part) for bots in pairings for part in parts
     )
-    return [Rate(sum(islice(points, len(parts))), games) for _ in pairings]
+    return [list(chain(*islice(points, len(parts)))) for _ in pairings]
 
 
 def final_test(
@@ -59,8 +71,8 @@ def play_in_seat(
 
 def _play_batch(
     config: GameConfig, bot: PinnedBot, opponent: PinnedBot, seed: int, numbers: range
-) -> float:
-    return sum(
+) -> list[float]:
+    return [
         play_in_seat(config, bot, opponent, seat, derive_seed(seed, deal)).points(seat)
         for deal, seat in (divmod(number, 2) for number in numbers)
-    )
+    ]

@@ -13,7 +13,6 @@ from duelhall_bots.rulebase.tuning import numbers
 from duelhall_games import load_game
 from duelhall_lab.execution.executor import JobExecutor
 from duelhall_lab.play.config import GameConfig
-from duelhall_lab.stats.rates import Rate
 from duelhall_lab.train.evolution import Evolution, pbil_step
 from duelhall_lab.train.run import train
 from duelhall_lab.train.trainables import trainable_of
@@ -106,13 +105,19 @@ def test_luck_seldom_takes_a_step_and_a_real_gain_usually_does(method, monkeypat
     def steps_taken(strength):
         def flip(config, pairings, games, seed, executor):
             chances = [0.5 if bot == start else strength for bot, _ in pairings]
-            return [Rate(sum(rng.random() < p for _ in range(games)), games) for p in chances]
+            return [[rng.random() < p for _ in range(games)] for p in chances]
 
-        monkeypatch.setattr("duelhall_lab.train.evolution.score_pairings", flip)
+        monkeypatch.setattr("duelhall_lab.train.evolution.play_pairings", flip)
         return sum(step(evolution.start, n, None) != evolution.start for n in range(40))
 
     # One match of 20 games would take 10 or more of the 40 harmful steps.
     assert steps_taken(0.45) <= 5 and steps_taken(0.7) >= 28
+
+
+def test_a_mutant_that_wins_now_and_then_and_draws_the_rest_takes_over(monkeypatch):
+    evolution, match = steered(1, games=20), [1] + [0.5] * 19
+    monkeypatch.setattr("duelhall_lab.train.evolution.play_pairings", lambda *_: [match])
+    assert evolution.clone_fight(evolution.start, 1, None) != evolution.start
 
 
 def test_pbil_does_not_take_a_step_that_ruins_its_centre(monkeypatch):
