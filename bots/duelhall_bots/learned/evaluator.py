@@ -78,6 +78,13 @@ class NetworkEvaluator(Evaluator):
         squashed: cython.double = 3 * self.base_value / (3 + abs(self.base_value))
         self.inputs.clear()
         self._features.write(state, self.inputs)
+        entry: cython.Py_ssize_t
+        for entry in range(self.inputs.count):
+            if not 0 <= self.inputs.indexes[entry] < self._base_input:
+                raise IndexError(
+                    f"the features wrote input {self.inputs.indexes[entry]}, "
+                    f"and list the traits of {self._base_input}"
+                )
         self.inputs.add(self._base_input, squashed)
         self.inputs.add(self._base_input + 1, abs(squashed))
         self.inputs.add(self._base_input + 2, 1)
@@ -86,7 +93,6 @@ class NetworkEvaluator(Evaluator):
         self._second.apply(self._first_outputs, self._second_outputs)
         hidden: SparseVector = self._second_outputs
         correction: cython.float = self._output_weights[self._second.width]
-        entry: cython.Py_ssize_t
         for entry in range(hidden.count):
             correction += hidden.amounts[entry] * self._output_weights[hidden.indexes[entry]]
         lead: cython.double = self.base_value + correction

@@ -1,5 +1,6 @@
 """The command `lab train selfplay`."""
 
+import math
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from duelhall_bots.learned.network import Network
 
 _DEFAULT_UNITS = 32
+_DEFAULT_ROUNDS = 100
+_DEFAULT_MINUTES = 40
 
 
 def selfplay(
@@ -23,19 +26,27 @@ def selfplay(
         str | None,
         Argument(help="learned or a .network file, to go on from.", show_default="a new network"),
     ] = None,
-    rounds: Annotated[int, Option(min=1)] = 100,
+    rounds: Annotated[int | None, Option(min=1, show_default="100")] = None,
     games: Annotated[
         int | None,
-        Option(min=2, max=20_000, help="In each round.", show_default="2,000, or 300 if slow"),
+        Option(
+            min=2, max=20_000, help="In each round.", show_default="2,000, or 300 without features"
+        ),
     ] = None,
-    minutes: Annotated[float, Option(min=0, help="Start no round after this long.")] = 40,
+    minutes: Annotated[
+        float | None,
+        Option(min=0, help="Start no round after this long.", show_default="40 without --rounds"),
+    ] = None,
     units: Annotated[
         int | None,
         Option(min=32, max=256, help="In a new network's first layer.", show_default="32"),
     ] = None,
     search: Annotated[
         Literal["minimax", "beam", "playouts"] | None,
-        Option(help="That plays with the network.", show_default="that of learned, or minimax"),
+        Option(
+            help="The search that plays with the network.",
+            show_default="that of learned, or minimax",
+        ),
     ] = None,
     test_games: TestGames = 400,
     nodes: Annotated[int, Option(min=1, max=10**9, help="For a move of the test.")] = 200,
@@ -74,6 +85,9 @@ def selfplay(
     words += ["--cards", Path(cards).name] if cards else []
     words += [word for each in option or [] for word in ("--option", each)]
     words += ["--search", start.search, "--seed", str(seed), "--games", str(games)]
+    if minutes is None:
+        minutes = math.inf if rounds else _DEFAULT_MINUTES
+    rounds = rounds or _DEFAULT_ROUNDS
     plan = SelfPlay(config, not option, start, games, seed)
     with JobExecutor(jobs, scheduler) as executor:
         result = train_network(plan, rounds, minutes, test_games, shlex.join(words), out, executor)

@@ -42,11 +42,11 @@ class RacingEstimator(Estimator):
 
 
 def network_estimator(decision: Decision) -> type[Estimator] | None:
-    """Return the estimator for a decision, if `learned` has a network for it."""
+    """Return the estimator for a decision, if `learned` has a network and a search for it."""
     file = shipped_files().get(decision.game.id)
     if file is None or decision.seating.size != 2:
         return None
-    return {"beam": BeamEstimator, "playouts": RacingEstimator}[parsed(file).search]
+    return {"beam": BeamEstimator, "playouts": RacingEstimator}.get(parsed(file).search)
 
 
 def _network(decision: Decision) -> Evaluator:

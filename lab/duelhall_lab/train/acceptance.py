@@ -40,10 +40,15 @@ def accept_or_reject(
     """
     untested = write_untested(trained, out)
     tests = final_test(config, trained, {START: start, **others}, games, seed, executor)
-    for kind in BOT_KINDS:  # A run that was resumed with more steps has an earlier verdict.
+    low, high = tests[0]["interval"]
+    # A run that was resumed with more steps has an earlier verdict.
+    earlier = _file(out, "trained", trained)
+    if low <= 0.5 and earlier.exists() and earlier.read_bytes() != start.code:
+        kept = earlier.replace(_file(out, "previous", trained))
+        notify(f"The bot that passed an earlier test is now {kept}.")
+    for kind in BOT_KINDS:
         for stem in ("trained", "rejected"):
             (out / f"{stem}.{kind}").unlink(missing_ok=True)
-    low, high = tests[0]["interval"]
     if low > 0.5:
         file = untested.replace(_file(out, "trained", trained))
         return {"file": str(file), "rejected": None, "tests": tests}

@@ -10,7 +10,11 @@ from duelhall_lab.stats.rates import Rate
 
 BOT_KINDS = ("toml", "rules", "py", "network")
 BOT_FILES = (
-    *(f"{name}.{kind}" for name in ("trained", "rejected", "untested") for kind in BOT_KINDS),
+    *(
+        f"{name}.{kind}"
+        for name in ("trained", "rejected", "untested", "previous")
+        for kind in BOT_KINDS
+    ),
     "rulebases.rules",
 )
 ALL_FILES = (*BOT_FILES, "curve.svg", "curve.csv", "result.json")

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from random import Random
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -163,6 +164,10 @@ class Episodes:
         return LocalMatch(self.game, self._options, decks, secret or self._rng.randbytes(32))
 
     def _start_from(self, given: Replay | str, turn: int) -> None:
+        if not isinstance(given, Replay | str | PathLike):
+            raise BadOptions(f"`replay` is a `Replay` or a file's path, not {type(given).__name__}")
+        if not isinstance(turn, SupportsIndex):
+            raise BadOptions(f"`turn` is a whole number, not {turn!r}")
         replay = checked_replay(given, self.game, self._options, self.seats)
         match = match_at(self.game, replay, turn)
         if match.current.turn != turn or match.current.result:
@@ -173,7 +178,8 @@ class Episodes:
         self.match, self._origin = match, origin
         if self._opponents:
             if self._fixed_seat is None:
-                self.agent_seats = [self._rng.randrange(self.seats)]
+                seat = match.current.movers[0] if origin else self._rng.randrange(self.seats)
+                self.agent_seats = [seat]
             self._opponents.start(match, self._names(), self.agent_seats[0])
         self._begin_step()
 

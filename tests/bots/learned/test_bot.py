@@ -7,9 +7,10 @@ import pytest
 
 from duelhall import BotError
 from duelhall.loader import load_bot
-from duelhall_bots.learned.evaluator import Layer
+from duelhall_bots.learned.evaluator import Layer, NetworkEvaluator
+from duelhall_bots.learned.inputs import inputs_of
 from duelhall_bots.learned.loading import game_inputs, network_evaluator, parsed, shipped_files
-from duelhall_games import SparseVector, load_game
+from duelhall_games import Features, SparseVector, load_game
 from duelhall_lab import duel
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.train.selfplay.games import play_for_points
@@ -108,3 +109,18 @@ def test_a_layer_refuses_an_input_that_it_has_no_weights_for(index):
     inputs.add(index, 1)
     with pytest.raises(IndexError):
         Layer(bytes(4 * 64), 32).apply(inputs, SparseVector(32))
+
+
+def test_features_that_write_an_input_without_traits_are_named():
+    class OffByOne(Features):
+        def traits(self):
+            return [{"score": 1}]
+
+        def write(self, state, inputs):
+            inputs.add(1, 1)
+
+    game = load_game("tic-tac-toe")
+    features, network = OffByOne(), parsed(json.dumps(SMALL).encode())
+    evaluator = NetworkEvaluator(features, None, *network.layers(inputs_of(features)))
+    with pytest.raises(IndexError, match="wrote input 1, and list the traits of 1"):
+        evaluator.value(next(playthrough(game, 0))[0], 0)

@@ -116,3 +116,10 @@ def test_it_names_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "autograd", None)
     with pytest.raises(DuelhallError, match=r"duelhall\[train\]"):
         app(["lab", "train", "selfplay", "arcomage"], standalone_mode=False)
+
+
+def test_a_network_that_passed_is_kept_when_more_rounds_fail_the_test(tmp_path):
+    train(tmp_path, rounds=1)
+    (tmp_path / "trained.network").write_bytes(passed := b"one that passed")
+    assert train(tmp_path, rounds=2)["rejected"]
+    assert (tmp_path / "previous.network").read_bytes() == passed

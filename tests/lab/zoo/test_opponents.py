@@ -152,3 +152,15 @@ def test_a_replay_gives_its_deal_its_decks_and_any_of_its_turns(tmp_path):
 def test_a_wrong_argument_is_refused_by_cause(arguments, cause):
     with pytest.raises(GameError, match=cause):
         zoo.env("arcomage", **arguments)
+
+
+def test_from_a_replay_the_agent_gets_the_seat_that_moves():
+    env = zoo.gym_env("tic-tac-toe", opponent="random")
+    env.reset(seed=0)
+    finish(env)
+    replay = env.replay()
+    seats = [env.reset(options={"replay": replay, "turn": turn})[1]["seat"] for turn in range(5)]
+    assert seats == [0, 1, 0, 1, 0]
+    for bad, cause in ({"turn": "2"}, "whole number"), ({"replay": None}, "file's path"):
+        with pytest.raises(GameError, match=cause):
+            env.reset(options={"replay": replay} | bad)

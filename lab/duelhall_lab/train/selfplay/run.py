@@ -108,7 +108,7 @@ def train_network(
             status = f"{curve[max(curve)].value:.0%} against its start"
             run.update(SelfPlayState(done=done, network=network, curve=curve), status)
             if is_late and done < rounds:
-                notify(f"Time is up after round {done} of {rounds}. The same command goes on.")
+                notify(f"Time is up after round {done} of {rounds}. Run it again to continue.")
                 break
     made_by = f"{command} --rounds {run.state.done}"
     trained = _bot_file(run.state.network.model_copy(update={"command": made_by}))
