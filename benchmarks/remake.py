@@ -56,6 +56,11 @@ RECIPES = {
         "duelhall lab train selfplay token-battle --search beam --seed 1 --rounds 80",
         "trained.network",
     ),
+    "scorer": Recipe(
+        "bots/duelhall_bots/arcomage/scorer/tuned.toml",
+        "python -m benchmarks.fit_scorer --seed 0",
+        "tuned.toml",
+    ),
     "calibration": Recipe(
         "lab/duelhall_lab/review/calibration.json", "python -m benchmarks.calibration fit", None
     ),

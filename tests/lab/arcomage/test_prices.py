@@ -62,18 +62,22 @@ def test_the_shipped_prices_are_the_fitted_ones():
 
 @pytest.mark.slow
 def test_the_command_agrees_with_the_shipped_file_and_follows_an_edited_pool(commands, tmp_path):
-    report = commands.run("lab", "prices", "--games", 400).stdout
+    report = commands.run("lab", "prices", "--games", 400, "--jobs", 1).stdout
     assert all(words in report for words in ("undervalued", "pay back", "direct over wall damage"))
     files = [(tmp_path / "prices/scorer.toml").read_bytes(), SHIPPED.encode()]
     again, shipped = (ParameterFile.read(content, "").parameters for content in files)
     assert again == pytest.approx(shipped, abs=0.06)
     (tmp_path / "mine.csv").write_text(pool_text(ARCOMAGE).replace("Ruby,gems,3", "Ruby,gems,40"))
     found = json.loads(
-        commands.run("lab", "prices", "--games", 10, "--cards", "mine.csv", "--json").stdout
+        commands.run(
+            "lab", "prices", "--games", 10, "--jobs", 1, "--cards", "mine.csv", "--json"
+        ).stdout
     )
     assert list(found["bargains"])[-1] == "ruby"
     assert (
-        commands.run("duel", "arcomage", "prices/scorer.toml", "random", "--games", 2).returncode
+        commands.run(
+            "duel", "arcomage", "prices/scorer.toml", "random", "--games", 2, "--jobs", 1
+        ).returncode
         == 0
     )
 

@@ -8,28 +8,32 @@ from duelhall_bots.arcomage.axes import Point
 from duelhall_bots.arcomage.scorer.axis_model import AxisModel
 from duelhall_bots.arcomage.scorer.planner import Planner, add_log_odds
 from duelhall_bots.arcomage.scorer.prices import EFFECTS, CardPrices
+from duelhall_bots.arcomage.scorer.situation import Situation
 from duelhall_games.arcomage import Arcomage
-from duelhall_games.arcomage.card import Card
-from duelhall_games.arcomage.castles import Castles
-from duelhall_games.arcomage.threats import Threats
-
-# Past this a card is as good as out of reach.
-_MAX_WAIT_TURNS = 8
 
 
-class Decision(NamedTuple):
-    """The chosen card, whether it is played or discarded, and the scores behind that choice."""
+class Move(NamedTuple):
+    """Playing or discarding the card at a place in the hand, with the best plan to follow it."""
 
-    card: Card
+    place: int
     plays: bool
     score: float
-    """1 is a win and 0 a loss. With the switch `change`, a half means no change."""
+    """1 is a win and 0 a loss."""
 
-    card_scores: list[float]
-    """The score for playing each card in hand, whether or not that is legal."""
-
+    plan: int
     is_risky: bool
-    """Whether every move lets the enemy win with one card."""
+    """Whether every move of the hand lets the enemy win with one card."""
+
+    def name(self, situation: Situation) -> str:
+        return f"{'play' if self.plays else 'discard'}:{situation.hand[self.place].id}"
+
+
+class Explanation(NamedTuple):
+    """The scores behind a move. With the switch `change`, a half means that nothing changes."""
+
+    score: float
+    cards: list[tuple[Point, float]]
+    """The axes and the score after playing each card in hand, whether or not that is legal."""
 
 
 class Chooser:
@@ -37,83 +41,59 @@ class Chooser:
 
     def __init__(self, game: Arcomage, parameters: Mapping[str, float]) -> None:
         self._parameters = parameters
-        effect_prices = {name: parameters[f"price-{name}"] for name in EFFECTS}
-        self._prices = CardPrices(game.pool, effect_prices)
-        self._model = AxisModel(parameters, self._prices)
-        self._shift_cards = {
-            row["id"] for row in game.rules["cards"] if "swap wall" in row["effect"]
-        }
+        prices = CardPrices(game.pool, {name: parameters[f"price-{name}"] for name in EFFECTS})
+        self._model = AxisModel(parameters, prices)
+        self._planner = Planner(parameters, self._model, prices)
 
-    def choose(
-        self, castles: Castles, hand: Sequence[Card], threats: Threats, must_discard: bool
-    ) -> Decision:
-        self._model.begin(castles, hand, *self._shift_threat(hand, threats))
-        planner = Planner(self._parameters, self._model, hand, threats)
-        decision = self._decide(planner, castles, hand, must_discard)
-        if decision.score == 0:
-            planner.takes_risks = True
-            decision = self._decide(planner, castles, hand, must_discard)
-        if not self._parameters["change"]:
-            return decision
-        now = self._model.standing(castles, 0)
-        score, *scores = (
-            add_log_odds(level, math.log((1 - now) / now))
-            for level in [decision.score, *decision.card_scores]
-        )
-        return decision._replace(score=score, card_scores=scores)
+    def ranked_moves(self, situation: Situation) -> list[Move]:
+        """Return the moves that the bot considers, with the best first."""
+        self._planner.begin(situation)
+        moves = self._moves(situation)
+        if not any(move.score for move in moves):
+            self._planner.takes_risks = True
+            moves = self._moves(situation)
 
-    def point(self, castles: Castles, card: Card, place: int) -> Point:
-        """Return the axes after playing a card of the hand that `choose` last saw."""
-        after = castles.copy()
-        card.play(after, 0)
-        return Point(*self._model.point(after, 1 << place))
+        def rank(move: Move) -> tuple[float, bool]:
+            """Of two wins, prefer the one that needs no further move."""
+            return move.score, move.score == 1 and not situation.hand[move.place].moves_again
 
-    def _decide(
-        self, planner: Planner, castles: Castles, hand: Sequence[Card], must_discard: bool
-    ) -> Decision:
-        parameters = self._parameters
-        bargain_weight = parameters["play-bargain"] * parameters["bargains"]
-        scores = [
-            add_log_odds(
-                planner.play(castles, place), bargain_weight * self._prices.bargain[card.id]
-            )
-            for place, card in enumerate(hand)
+        return sorted(moves, key=rank, reverse=True)
+
+    def rescore(self, situation: Situation, moves: Sequence[Move]) -> list[float]:
+        """Score another chooser's moves by their plans, which is far faster than searching."""
+        self._planner.begin(situation)
+        self._planner.takes_risks = moves[0].is_risky
+        return [self._planner.score(move.place, move.plays, move.plan) for move in moves]
+
+    def explain(self, situation: Situation, moves: Sequence[Move]) -> Explanation:
+        """Explain the first of the situation's `ranked_moves`."""
+        self._planner.begin(situation)
+        self._planner.takes_risks = moves[0].is_risky
+        now = self._model.standing(situation.castles, 0)
+        offset = math.log((1 - now) / now) if self._parameters["change"] else 0
+        known = {move.place: move.score for move in moves if move.plays}
+        cards = []
+        for place, card in enumerate(situation.hand):
+            after = situation.castles.copy()
+            card.play(after, 0)
+            score = known[place] if place in known else self._planner.score(place, True)
+            point = Point(*self._model.point(after, 1 << place))
+            cards.append((point, add_log_odds(score, offset)))
+        return Explanation(add_log_odds(moves[0].score, offset), cards)
+
+    def _moves(self, situation: Situation) -> list[Move]:
+        plays = [
+            self._move(place, plays=True)
+            for place, card in enumerate(situation.hand)
+            if not situation.must_discard and card.cost <= situation.castles.get(0, card.resource)
         ]
-        moves = [
-            (card, True, score)
-            for card, score in zip(hand, scores, strict=True)
-            if not must_discard and card.cost <= castles.get(0, card.resource)
-        ]
-        spare = [place for place, card in enumerate(hand) if card.discardable]
-        if not parameters["discards"]:
-            has_play = any(score > 0 for *_, score in moves)
-            spare = [] if has_play else sorted(spare, key=scores.__getitem__)[:1]
-        for place in spare:
-            score = planner.discard(castles, place, must_discard)
-            cost = self._discard_cost(castles, hand[place])
-            moves.append((hand[place], False, add_log_odds(score, -cost)))
-        # Of two wins, the one that needs no further move.
-        best = max(moves, key=lambda move: (move[2], move[2] == 1 and not move[0].moves_again))
-        return Decision(*best, scores, planner.takes_risks)
+        spare = [place for place, card in enumerate(situation.hand) if card.discardable]
+        if not self._parameters["discards"]:
+            if any(move.score for move in plays):
+                return plays
+            spare = sorted(spare, key=lambda place: self._planner.score(place, True))[:1]
+        return plays + [self._move(place, plays=False) for place in spare]
 
-    def _discard_cost(self, castles: Castles, card: Card) -> float:
-        """Return the cost of discarding a card beyond what the plans show, in log-odds."""
-        parameters = self._parameters
-        turns_to_afford = min(card.turns_to_afford(castles, 0), _MAX_WAIT_TURNS)
-        return (
-            parameters["discard-cost"]
-            - parameters["wait-cost"] * turns_to_afford
-            + parameters["keep-free-move"] * card.moves_again
-            + parameters["keep-bargain"] * parameters["bargains"] * self._prices.bargain[card.id]
-        )
-
-    def _shift_threat(self, hand: Sequence[Card], threats: Threats) -> tuple[float, float]:
-        """Return the chance that the enemy holds a Shift, and the wall lead at which it pays.
-
-        A negative lead means that Shift is to be ignored.
-        """
-        if not self._parameters["shift"] or any(card.id in self._shift_cards for card in hand):
-            return 0, -1
-        costs = [card.cost for card in threats.unseen if card.id in self._shift_cards]
-        lead = min(costs, default=0) / self._prices.stone_price / 2
-        return threats.chance_of_holding(len(costs)), lead
+    def _move(self, place: int, plays: bool) -> Move:
+        score = self._planner.score(place, plays)
+        return Move(place, plays, score, self._planner.plan, self._planner.takes_risks)
