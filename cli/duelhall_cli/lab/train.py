@@ -79,7 +79,7 @@ def pbil(
     described = opponent and describe_bot(opponent)
     method = {"method": "pbil", "population": population, "rate": rate, "against": described}
     with JobExecutor(jobs, scheduler) as executor:
-        result = train(evolution, method, step, generations, test_games, out, executor)
+        result = train(evolution, method, step, generations, test_games, out, executor, opponent)
     report(result, out, as_json)
 
 

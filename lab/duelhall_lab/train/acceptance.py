@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import fmean
 
 from duelhall.loader import BotFile
 from duelhall_games import Json
@@ -31,32 +32,44 @@ def accept_or_reject(
     seed: int,
     out: Path,
     executor: JobExecutor,
+    *,
+    trained_against: Mapping[str, PinnedBot] | None = None,
 ) -> Json:
     """Test `trained` against `start` and `others` on fresh seeds, and write the `trained` file.
 
-    That file gets `trained` if the whole 95% interval of its score against `start` is above 50%.
-    Otherwise it gets `start`, and `trained` goes to the `rejected` file. Returns the `file`,
-    `rejected` and `tests` of `result.json`.
+    That file gets `trained` if the whole 95% interval of its score against `start` is above 50%,
+    and it scores no less than `start` against the bots that it was `trained_against`. Otherwise it
+    gets `start`, and `trained` goes to the `rejected` file. Returns the `file`, `rejected` and
+    `tests` of `result.json`.
     """
     untested = write_untested(trained, out)
-    tests = final_test(config, trained, {START: start, **others}, games, seed, executor)
+    targets = trained_against or {}
+    tests = final_test(config, trained, {START: start, **targets, **others}, games, seed, executor)
     low, high = tests[0]["interval"]
+    flaw = None
+    if low <= 0.5:
+        flaw = "is weaker than its start" if high < 0.5 else "has not been shown to beat its start"
+    elif targets:
+        notify("Its start now plays the same deals.")
+        by_start = final_test(config, start, targets, games, seed, executor)
+        new, old = (fmean(t["score"] for t in own) for own in (tests[1:][: len(targets)], by_start))
+        if new < old:
+            flaw = f"scores {new:.1%} against {', '.join(targets)}, and its start {old:.1%}"
     # A run that was resumed with more steps has an earlier verdict.
     earlier = _file(out, "trained", trained)
-    if low <= 0.5 and earlier.exists() and earlier.read_bytes() != start.code:
+    if flaw and earlier.exists() and earlier.read_bytes() != start.code:
         kept = earlier.replace(_file(out, "previous", trained))
         notify(f"The bot that passed an earlier test is now {kept}.")
     for kind in BOT_KINDS:
         for stem in ("trained", "rejected"):
             (out / f"{stem}.{kind}").unlink(missing_ok=True)
-    if low > 0.5:
+    if not flaw:
         file = untested.replace(_file(out, "trained", trained))
         return {"file": str(file), "rejected": None, "tests": tests}
     rejected, file = untested.replace(_file(out, "rejected", trained)), _file(out, "trained", start)
     file.write_bytes(start.code)
-    verdict = "is weaker than" if high < 0.5 else "has not been shown to beat"
-    notify(f"It {verdict} its start, so {file} holds the start. The tested bot is {rejected}.")
-    if tests[0]["score"] > 0.5:
+    notify(f"It {flaw}, so {file} holds the start. The tested bot is {rejected}.")
+    if low <= 0.5 < tests[0]["score"]:
         notify("To tell a small gain from luck, run the command again with more --test-games.")
     return {"file": str(file), "rejected": str(rejected), "tests": tests}
 

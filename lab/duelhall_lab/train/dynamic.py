@@ -98,8 +98,9 @@ def run_dynamic(
         {"against": name, "weights": kind, **summarise_turning_points([t.points for t in own])}
         for (name, kind), own in series.items()
     ]
+    game_config, seed = config.game_config, config.seed
     return {"turning_points": turning_points} | accept_or_reject(
-        config.game_config, best, start, opponents, test_games, config.seed, out, executor
+        game_config, best, start, {}, test_games, seed, out, executor, trained_against=opponents
     )
 
 

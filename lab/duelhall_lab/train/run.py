@@ -8,7 +8,7 @@ from duelhall_games import Json
 from duelhall_lab.execution.checkpoints import Checkpointer, RunState
 from duelhall_lab.execution.executor import JobExecutor
 from duelhall_lab.execution.progress import notify
-from duelhall_lab.play.bots import describe_bot
+from duelhall_lab.play.bots import PinnedBot, bot_name, describe_bot
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_lab.stats.rates import Rate
 from duelhall_lab.train.acceptance import accept_or_reject, write_untested
@@ -36,11 +36,13 @@ def train(
     test_games: int,
     out: Path,
     executor: JobExecutor,
+    against: PinnedBot | None = None,
 ) -> Json | None:
     """Run the steps, test the bot that they lead to, and return what `result.json` holds.
 
     `method` describes `step`, so that only the same method resumes the run. After Ctrl-C the bot
-    so far is written to the `untested` file, and None is returned.
+    so far is written to the `untested` file, and None is returned. `against` is the opponent
+    that `step` trains against, if it has one.
     """
     config, trainable, seed = evolution.config, evolution.trainable, evolution.seed
     start, curve_interval = trainable.bot(evolution.start), max(1, steps // _CURVE_POINTS)
@@ -67,5 +69,8 @@ def train(
         notify("No step was clearly better. A good start needs more --games and a lower --spread.")
     others = {"equal weights": dict.fromkeys(values, 1.0), "its own numbers": trainable.defaults}
     opponents = {name: trainable.bot(v) for name, v in others.items() if v != evolution.start}
-    result = accept_or_reject(config, trained, start, opponents, test_games, seed, out, executor)
+    targets = {bot_name(against): against} if against else {}
+    result = accept_or_reject(
+        config, trained, start, opponents, test_games, seed, out, executor, trained_against=targets
+    )
     return result | {"values": evolution.start if result["rejected"] else values}

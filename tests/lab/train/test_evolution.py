@@ -13,6 +13,7 @@ from duelhall_bots.rulebase.tuning import numbers
 from duelhall_games import load_game
 from duelhall_lab.execution.executor import JobExecutor
 from duelhall_lab.play.config import GameConfig
+from duelhall_lab.stats.rates import Rate
 from duelhall_lab.train.evolution import Evolution, pbil_step
 from duelhall_lab.train.run import train
 from duelhall_lab.train.trainables import trainable_of
@@ -74,6 +75,23 @@ def test_the_start_is_kept_unless_the_result_is_shown_to_beat_it(
     assert written(tmp_path) == {"trained": kept} | ({"rejected": ending} if verdict else {})
     assert found["values"] == kept
     assert re.findall("It (.*) its start, so", capsys.readouterr().err) == [verdict] * bool(verdict)
+
+
+@pytest.mark.parametrize(("start_s_score", "is_kept"), [(0.7, True), (0.9, False)])
+def test_a_result_must_not_lose_ground_against_the_opponent_that_it_trained_against(
+    start_s_score, is_kept, tmp_path, monkeypatch
+):
+    evolution, ending = steered(-1), {"sense": 1, "idle": 5}
+
+    def scores(config, pairings, games, seed, executor):
+        is_start = pairings[0][0] == evolution.trainable.bot(evolution.start)
+        return [Rate(games * (start_s_score if is_start else 0.8), games) for _ in pairings]
+
+    monkeypatch.setattr("duelhall_lab.train.run.score_pairings", scores)
+    monkeypatch.setattr("duelhall_lab.train.scoring.score_pairings", scores)
+    found = train(evolution, {}, lambda *_: ending, 1, 100, tmp_path, None, "random")
+    assert written(tmp_path)["trained"] == (ending if is_kept else evolution.start)
+    assert found["tests"][1]["against"] == "random"
 
 
 def test_a_run_that_is_stopped_hands_back_nothing_untested_as_trained(tmp_path, capsys):
