@@ -24,6 +24,7 @@ _SEED = SEED + 1
 
 # A small effect takes more games to show. The other switches get `_USUAL_GAMES`.
 _GAMES = {"change": 2000, "chains": 2400, "saving": 1600, "bargains": 1000, "shift": 800}
+_GAMES |= dict.fromkeys(("plans", "opponent", "safety", "discards"), 2000)
 _USUAL_GAMES = 500
 
 
