@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-_PLAIN = {"bint": "bool", "double": "float", "int": "int", "ulonglong": "int"}
+_PLAIN = {"bint": "bool", "double": "float", "float": "float", "int": "int", "ulonglong": "int"}
 _WRAPPERS = ("Annotated", "ClassVar", "Final")
 
 
