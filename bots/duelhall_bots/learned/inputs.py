@@ -33,7 +33,7 @@ class EncodedFeatures(Features):
             {f"{index} of {size}": 0.5, f"plane {index % planes} of {size}": 0.25}
             for index in range(size if planes < size else 0)
         )
-        return [*({f"all of plane {plane} of {size}": 1} for plane in range(planes)), *squares]
+        return [*({f"all of plane {plane} of {size}": 1.0} for plane in range(planes)), *squares]
 
     def write(self, state: State, inputs: SparseVector) -> None:
         view = self._game.view(state.position(), state.to_move, self._options)

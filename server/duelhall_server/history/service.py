@@ -95,9 +95,7 @@ class HistoryService:
         elif seat != own_seat:
             is_owner = await self.database.read(match_queries.owns_seat, match_id, seat, reader)
             if not (is_owner and log.ending):
-                message = (
-                    "a seat's states are for its player, and later for its bot's owner"
-                )
+                message = "a seat's states are for its player, and later for its bot's owner"
                 raise Refusal(Code.FORBIDDEN, message)
         return await asyncio.to_thread(
             lambda: [match.state_for(seat, 0) for match in replay_each_turn(game, log)]
