@@ -35,7 +35,7 @@ BandOption = Annotated[
 ]
 
 DEFAULT_BAND = (47.0, 53.0)
-_MOST_CHECKS = 15
+_MOST_CHECKS = 25
 
 
 def read_band(percents: tuple[float, float]) -> "Band":
@@ -58,7 +58,7 @@ def tune(
     band: BandOption = DEFAULT_BAND,
     games: Annotated[
         int | None,
-        Option(min=100, max=10**9, help="The most to tune with.", show_default="15 checks"),
+        Option(min=100, max=10**9, help="The most to tune with.", show_default="25 checks"),
     ] = None,
     check_games: Annotated[
         int | None,

@@ -6,7 +6,7 @@ from duelhall_lab.execution.checkpoints import RunState
 from duelhall_lab.tune.counts import Counts
 from duelhall_lab.tune.families import Setting, TunablePool
 from duelhall_lab.tune.model import Round, StrengthModel
-from duelhall_lab.tune.planner import Band, Planner
+from duelhall_lab.tune.planner import CAUTIOUS, THOROUGH, Band, Planner
 
 _EARLY_ROUNDS = 3
 """After the first check, so many rounds are an eighth of a check long. Later ones are a quarter."""
@@ -82,7 +82,9 @@ class TuneState(RunState, frozen=True):
         outside = [card for card, rate in enumerate(counts.rates()) if not goal.band.holds(rate)]
         if was_check and not outside:
             return self.model_copy(update={"ending": "balanced"})
-        planner = Planner(pool, StrengthModel(pool, self.rounds), self.settings, goal.band)
+        has_failed = any(each.counts.games == goal.check_games for each in self.rounds[1:])
+        model, caution = StrengthModel(pool, self.rounds), THOROUGH if has_failed else CAUTIOUS
+        planner = Planner(pool, model, self.settings, goal.band, caution)
         settings, stuck = planner.plan()
         # A stuck card that the earlier games put within the band may only have been unlucky.
         hopeless = {card: reason for card, reason in stuck.items() if card in planner.outside}
