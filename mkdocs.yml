@@ -155,6 +155,7 @@ nav:
           - game-designers/tutorial.md
       - How-to guides:
           - game-designers/balance.md
+          - game-designers/tune.md
           - game-designers/deck-generators.md
           - game-designers/prices.md
           - game-designers/adding-a-game.md

@@ -41,6 +41,16 @@ RECIPES = {
         "duelhall lab balance token-battle --games 200000 --seed 1200001",
         "ratios.json",
     ),
+    "balanced": Recipe(
+        "games/duelhall_games/token_battle/balanced/pool.csv",
+        "duelhall lab tune token-battle --seed 1",
+        "pool.csv",
+    ),
+    "balanced-ratios": Recipe(
+        "games/duelhall_games/token_battle/balanced/ratios.json",
+        "duelhall lab balance token-battle --cards balanced --games 60000 --seed 1200002",
+        "ratios.json",
+    ),
     "prices": Recipe(
         "bots/duelhall_bots/arcomage/scorer/scorer.toml",
         "duelhall lab prices --seed 0",

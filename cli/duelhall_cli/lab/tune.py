@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 Locks = Annotated[
     list[str] | None,
     Option(
-        metavar="NAME", help="A card, a number or CARD.NUMBER to leave as it is. * matches any."
+        metavar="NAME",
+        help="A card, a number or CARD.NUMBER to leave as it is, in the card's mirror images "
+        "too. * matches any text.",
     ),
 ]
 BandOption = Annotated[
@@ -87,21 +89,23 @@ def tune(
     from duelhall_lab.tune.families import TunablePool
     from duelhall_lab.tune.report import write_report
     from duelhall_lab.tune.run import TuneConfig, games_for_a_check, run_tune, stronger_bot
-    from duelhall_lab.tune.state import Goal
+    from duelhall_lab.tune.state import Goal, TuneState
 
     require_charts()
     wanted, locks = read_band(band), lock or []
-    if games and check_games and games < check_games:
-        raise typer.BadParameter("--games must be at least --check-games")
+    if cards and cards.resolve() in [out.resolve() / name for name in TuneState.OUTPUT_FILES]:
+        raise typer.BadParameter(f"this would overwrite {cards}; give another --out")
     pool = TunablePool(game_with(game, cards), locks)
     game_config, player = GameConfig.of(pool.game, read_options(option), nodes), pin_bot(bot)
     judge = pin_bot(strong_bot) if strong_bot else stronger_bot(game_config, player)
     check_bots(game_config, player, judge or player)
     with JobExecutor(jobs, scheduler) as executor:
-        if not check_games:
-            check_games = games_for_a_check(game_config, player, wanted, executor)
-            # A small limit must leave room for rounds between the first check and the last.
-            check_games = min(check_games, games // 4) if games else check_games
+        check_games = check_games or games_for_a_check(game_config, player, wanted, executor)
+        if games and games < check_games:
+            raise typer.BadParameter(
+                f"--games must cover a check, which is {check_games:,} games; "
+                "raise it, lower --check-games, or widen --band"
+            )
         goal = Goal(wanted, check_games, games or _MOST_CHECKS * check_games)
         config = TuneConfig(game_config, player, seed, locks, goal, judge, strong_games)
         state, was_interrupted = run_tune(config, pool, out, executor)
@@ -117,7 +121,7 @@ def tune(
 
 
 def _print_summary(summary: dict[str, Any], band: "Band") -> None:
-    cards, last = summary["cards"], summary["rounds"][-1]
+    cards, last = summary["cards"], summary["after"]
     if changed := [card for card in cards if card["edit"]]:
         rows = (
             card | {when: f"{card[when]['win_rate']:.1%}" for when in ("before", "after")}
@@ -125,7 +129,7 @@ def _print_summary(summary: dict[str, Any], band: "Band") -> None:
         )
         print_table(["id", "before", "after", "edit"], rows)
     within = f"{len(cards) - last['outside']} of {len(cards)} cards are within {band}"
-    print(f"{within} in {last['games']:,} games on a fresh seed. Cards changed: {len(changed)}.")
+    print(f"{within} in {last['games']:,} games on fresh seeds. Cards changed: {len(changed)}.")
     for card in cards:
         if card["reason"]:
             print(

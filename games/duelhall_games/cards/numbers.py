@@ -50,6 +50,10 @@ class CardNumbers:
         """Return a copy of the card in which one number has another value."""
         return {**card, name: value}
 
+    def blank(self, card: Json, column: str) -> str:
+        """Say what it means that a card leaves an optional column blank."""
+        return "default"
+
     def families(self, cards: Sequence[Json]) -> list[Hashable]:
         """Return a key for each card. Cards with equal keys are given the same numbers."""
         return [card["id"] for card in cards]

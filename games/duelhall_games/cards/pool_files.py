@@ -69,7 +69,7 @@ def read_pool_file(game: Game, content: bytes, code_page: str | None = None) -> 
 def _rows(game: Game, sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row's number, and its cells by the name of their column.
 
-    The blank cells of optional columns are left out.
+    The blank or missing cells of optional columns are left out.
     """
     known = {_column_name(name): name for name in game.card_columns}
     names = [known.get(_column_name(heading)) for heading in sheet.header]
@@ -83,7 +83,7 @@ def _rows(game: Game, sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
     places = {name: names.index(name) for name in game.card_columns if name in names}
     for row in sheet.rows:
         row.check_reaches(places[name] for name in required)
-        cells = {name: row.cells[place] for name, place in places.items()}
+        cells = {name: row.cells[place] for name, place in places.items() if place < len(row.cells)}
         yield row.number, {name: cell for name, cell in cells.items() if cell or name in required}
 
 

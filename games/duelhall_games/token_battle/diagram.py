@@ -29,4 +29,6 @@ def _token(token: Json | None) -> str:
     if token is None:
         return "."
     kind = "" if token["kind"] == "plain" else f" {token['kind'][:6]}"
+    if "kind_number" in token:
+        kind = f" {token['kind'][:3]}<={token['kind_number']}"
     return f"{_MARKS[token['owner']]}{token['value']}{kind}"

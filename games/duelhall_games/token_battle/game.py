@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from types import MappingProxyType
 from typing import Self
 
 from duelhall_games.cards.ratios import Ratios
@@ -43,6 +44,7 @@ class TokenBattle(Game):
     has_sandbox = True
     card_columns = COLUMNS
     card_numbers = TokenBattleNumbers()
+    extra_pools = MappingProxyType({"balanced": files(__package__).joinpath("balanced")})
     decks: TokenBattleDeckRules
 
     def __init__(self, rules: Json) -> None:

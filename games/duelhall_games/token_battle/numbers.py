@@ -51,13 +51,13 @@ class TokenBattleNumbers(CardNumbers):
         return found
 
     def with_number(self, card: Json, name: str, value: int) -> Json:
-        ranges = {
-            "ability_number": ABILITY_NUMBERS.get(card["ability"]),
-            "kind_number": KIND_NUMBERS.get(card["kind"]),
-        }
-        if (allowed := ranges.get(name)) and value == allowed.default:
+        if (allowed := _ranges(card).get(name)) and value == allowed.default:
             return {field: each for field, each in card.items() if field != name}
         return {**card, name: value}
+
+    def blank(self, card: Json, column: str) -> str:
+        allowed = _ranges(card).get(column)
+        return "none" if not allowed else str(allowed.default or "no limit")
 
     def families(self, cards: Sequence[Json]) -> list[Hashable]:
         """Group the cards that are the same but for a turn or a reflection of the board.
@@ -72,6 +72,13 @@ class TokenBattleNumbers(CardNumbers):
             (key, *(number.value for number in self.numbers(card, {}) if key in told_by_numbers))
             for key, card in zip(keys, cards, strict=True)
         ]
+
+
+def _ranges(card: Json) -> dict[str, NumberRange | None]:
+    return {
+        "ability_number": ABILITY_NUMBERS.get(card["ability"]),
+        "kind_number": KIND_NUMBERS.get(card["kind"]),
+    }
 
 
 def _number(name: str, of: str, value: int, allowed: NumberRange) -> Number:

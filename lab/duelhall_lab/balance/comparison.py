@@ -1,6 +1,8 @@
 """Compares two runs of `lab balance`."""
 
 from duelhall_games import Json
+from duelhall_games.cards.numbers import CardNumbers
+from duelhall_games.registry import game_class
 from duelhall_lab.balance.state import BalanceState
 from duelhall_lab.balance.tally import Tally
 from duelhall_lab.stats.rates import Rate, significant
@@ -12,6 +14,7 @@ def compare_runs(before: BalanceState, after: BalanceState) -> Json:
     if before.rules["game"] != after.rules["game"]:
         raise DuelhallError("these two runs are of different games")
     (old_cards, old), (new_cards, new) = _cards_and_rates(before), _cards_and_rates(after)
+    numbers = game_class(after.rules["game"]).card_numbers
     shared = [card for card in new if card in old]
     z_scores = [new[card].z_against(old[card]) for card in shared]
     rows = [
@@ -22,7 +25,7 @@ def compare_runs(before: BalanceState, after: BalanceState) -> Json:
             "change": new[card].value - old[card].value,
             "z": z,
             "significant": is_significant,
-            "edit": describe_edit(old_cards[card], new_cards[card]),
+            "edit": describe_edit(numbers, old_cards[card], new_cards[card]),
         }
         for card, z, is_significant in zip(shared, z_scores, significant(z_scores), strict=True)
     ]
@@ -40,10 +43,11 @@ def _cards_and_rates(state: BalanceState) -> tuple[dict[str, Json], dict[str, Ra
     return cards, {card: state.tallies[0].rate(index, index) for index, card in enumerate(cards)}
 
 
-def describe_edit(old: Json, new: Json) -> str:
-    """Say how a card's fields have changed. A field that a card lacks is at its default."""
+def describe_edit(numbers: CardNumbers, old: Json, new: Json) -> str:
+    """Say how a card's fields have changed."""
     return ", ".join(
-        f"{name} {old.get(name, 'default')} -> {new.get(name, 'default')}"
+        f"{name} {old.get(name, numbers.blank(old, name))} -> "
+        f"{new.get(name, numbers.blank(new, name))}"
         for name in old | new
         if old.get(name) != new.get(name)
     )

@@ -89,10 +89,12 @@ class TunablePool:
         return locked
 
     def _split(self, group: list[int], locked: Mapping[int, set[str]]) -> list[list[int]]:
-        """Part the cards of a family that a lock keeps from ever having the same numbers."""
-        if not any(card in locked for card in group):
-            return [group]
-        return _grouped((card, self.start[card]) for card in group)
+        """Part the cards of a family that differ in a number which one of them has locked."""
+        names = {name for card in group for name in locked.get(card, ())}
+        kept = [
+            (card, tuple(n.value for n in self._numbers[card] if n.name in names)) for card in group
+        ]
+        return _grouped(kept)
 
     def _family(self, cards: list[int], locked: Mapping[int, set[str]]) -> Family:
         names = {name for card in cards for name in locked.get(card, ())}

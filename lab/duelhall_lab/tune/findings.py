@@ -6,23 +6,24 @@ from duelhall_lab.stats.rates import Rate, significant
 from duelhall_lab.tune.counts import Counts
 from duelhall_lab.tune.families import TunablePool
 from duelhall_lab.tune.planner import Band
-from duelhall_lab.tune.state import TuneState
+from duelhall_lab.tune.state import TuneState, since_last_change
 
 
 def summarise(pool: TunablePool, state: TuneState, band: Band) -> Json:
     """Describe the run up to its last whole round, of which it must have one."""
     first, last = state.whole_rounds[0], state.whole_rounds[-1]
     strong, duel = state.second_opinion, Rate(sum(state.duel_points), len(state.duel_points))
+    after = since_last_change(state.whole_rounds)
     verdicts = _verdicts(pool, strong, band)
     cards = [
         {
             "id": old["id"],
             "name": old.get("name", old["id"]),
             "family": pool.ids[pool.families[pool.family_of[card]].cards[0]],
-            "edit": describe_edit(old, new),
+            "edit": describe_edit(pool.game.card_numbers, old, new),
             "before": _figure(first.counts.rate(card)),
-            "after": _figure(last.counts.rate(card)),
-            "in_band": band.holds(last.counts.rate(card)),
+            "after": _figure(after.rate(card)),
+            "in_band": band.holds(after.rate(card)),
             "reason": state.reasons.get(card, ""),
             "strong_bot": _figure(strong.rate(card)),
             "strong_bot_verdict": verdicts[pool.family_of[card]],
@@ -34,9 +35,13 @@ def summarise(pool: TunablePool, state: TuneState, band: Band) -> Json:
     return {
         "ending": state.ending or "unfinished",
         "band": band,
+        # The first round is a check, and every check is as long.
+        "checks": sum(each.counts.games == first.counts.games for each in state.whole_rounds),
+        "before": _overview(first.counts, band),
+        "after": _overview(after, band),
         "cards": cards,
         "rounds": _rounds(pool, state, band),
-        "strong_bot": {"games": strong.games, "score": _figure(duel)},
+        "strong_bot": {"name": state.strong_bot, "games": strong.games, "score": _figure(duel)},
     }
 
 
@@ -44,21 +49,27 @@ def _rounds(pool: TunablePool, state: TuneState, band: Band) -> list[Json]:
     """Describe each round, with the edits that were made just before it."""
     rounds, before = [], pool.cards(pool.start)
     for settings, counts in state.whole_rounds:
-        cards, rates = pool.cards(settings), counts.rates()
-        edits = {old["id"]: describe_edit(old, new) for old, new in zip(before, cards, strict=True)}
-        rounds.append(
-            {
-                "games": counts.games,
-                "edits": {card: edit for card, edit in edits.items() if edit},
-                "lowest": min(rate.value for rate in rates),
-                "highest": max(rate.value for rate in rates),
-                "outside": sum(not band.holds(rate) for rate in rates),
-                "first_player": _figure(Rate(counts.first_points, counts.games)),
-                "mean_length": counts.moves / counts.games,
-            }
-        )
+        cards = pool.cards(settings)
+        edits = {
+            old["id"]: describe_edit(pool.game.card_numbers, old, new)
+            for old, new in zip(before, cards, strict=True)
+        }
+        edited = {card: edit for card, edit in edits.items() if edit}
+        rounds.append({**_overview(counts, band), "edits": edited})
         before = cards
     return rounds
+
+
+def _overview(counts: Counts, band: Band) -> Json:
+    rates = counts.rates()
+    return {
+        "games": counts.games,
+        "lowest": min(rate.value for rate in rates),
+        "highest": max(rate.value for rate in rates),
+        "outside": sum(not band.holds(rate) for rate in rates),
+        "first_player": _figure(Rate(counts.first_points, counts.games)),
+        "mean_length": counts.moves / counts.games,
+    }
 
 
 def _verdicts(pool: TunablePool, counts: Counts, band: Band) -> list[str]:

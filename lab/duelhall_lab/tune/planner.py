@@ -17,6 +17,13 @@ _NORMAL = NormalDist()
 _AIM = 2 / 3
 """The middle share of the band that changes aim for. At its edge, a card fails half its checks."""
 
+_SURE = 2.0
+"""By how many standard errors a card must miss the aim to be changed."""
+
+_PRICE_OF_CHANGE = 0.0015
+"""The gain in win rate that one unit of `_size` must bring."""
+
+_LEAST_GAIN = 0.002
 _SHORTLIST = 40
 
 
@@ -42,23 +49,6 @@ class Band(NamedTuple):
         return f"{100 * self.low:g}% to {100 * self.high:g}%"
 
 
-class Caution(NamedTuple):
-    """How reluctant the planner is to change a card."""
-
-    errors: float
-    """By how many standard errors a card must miss the aim to be changed."""
-
-    price: float
-    """The gain in win rate that each unit of a change's size must bring."""
-
-    least_gain: float
-
-
-CAUTIOUS = Caution(errors=2, price=0.0015, least_gain=0.002)
-THOROUGH = Caution(errors=1, price=0.0003, least_gain=0.0005)
-"""For a pool that has failed a check after tuning, because many cards are near the band's edges."""
-
-
 class Plan(NamedTuple):
     settings: list[Setting]
     stuck: dict[int, str]
@@ -69,14 +59,9 @@ class Planner:
     """Plans one step from the present settings."""
 
     def __init__(
-        self,
-        pool: TunablePool,
-        model: StrengthModel,
-        settings: Sequence[Setting],
-        band: Band,
-        caution: Caution = CAUTIOUS,
+        self, pool: TunablePool, model: StrengthModel, settings: Sequence[Setting], band: Band
     ) -> None:
-        self._pool, self._model, self._band, self._caution = pool, model, band, caution
+        self._pool, self._model, self._band = pool, model, band
         self._settings = list(settings)
         self._offsets = model.rates(settings) - band.middle
         self._errors = model.errors(list(enumerate(settings)))
@@ -112,23 +97,19 @@ class Planner:
 
     def _sure_miss(self, family: Family) -> float:
         """Return by how much the family's worst card surely misses the aim. Below 0, it may not."""
-        misses = abs(self._offsets) - self._caution.errors * self._errors - self._band.aim
+        misses = abs(self._offsets) - _SURE * self._errors - self._band.aim
         return float(misses[family.cards].max())
 
     def _best_setting(self, family: Family) -> Setting | None:
         """Return the setting that best trades nearness to the aim against size of change."""
         present = max(self._miss(self._offsets[card], self._errors[card]) for card in family.cards)
-        present += self._caution.price * self._size(
-            family, [self._settings[c] for c in family.cards]
-        )
+        present += _PRICE_OF_CHANGE * self._size(family, [self._settings[c] for c in family.cards])
         scored = [
             # Half the error, or a setting that has not been tried would never seem worth trying.
-            (self._miss(offset, error / 2) + self._caution.price * size, setting)
+            (self._miss(offset, error / 2) + _PRICE_OF_CHANGE * size, setting)
             for setting, offset, error, size in self._forecasts(family, self._candidates(family))
         ]
-        return self._lowest(
-            family, [each for each in scored if each[0] < present - self._caution.least_gain]
-        )
+        return self._lowest(family, [each for each in scored if each[0] < present - _LEAST_GAIN])
 
     def _experiment(self, family: Family) -> Setting | None:
         """For a family outside the band, return a setting that is too little known to dismiss."""
@@ -162,7 +143,7 @@ class Planner:
         forecasts = self._forecasts(family, self._candidates(family))
         free = " or ".join(family.numbers[place].name for place in family.free)
         if any(offset * present < 0 for _, offset, _, _ in forecasts):
-            reason = f"the next step of {free} would miss by as much on the other side"
+            reason = f"the next step of {free} that the lab tries would miss on the other side"
         else:
             reason = (
                 f"no change of {free} should make it much {'weaker' if present > 0 else 'stronger'}"
@@ -218,7 +199,7 @@ class Planner:
         strengths = self._model.strengths([(first, setting) for setting in settings])
         offsets = without + strengths * influence.sum(axis=1).mean()
         sizes = np.array([self._size(family, [each] * len(family.cards)) for each in settings])
-        rough = (abs(offsets) - self._band.aim / 2).clip(0) + self._caution.price * sizes
+        rough = (abs(offsets) - self._band.aim / 2).clip(0) + _PRICE_OF_CHANGE * sizes
         best = np.argsort(rough, kind="stable")[:_SHORTLIST]
         errors = self._model.errors([(first, settings[place]) for place in best])
         for place, error in zip(best, errors, strict=True):

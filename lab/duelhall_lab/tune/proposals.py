@@ -21,6 +21,10 @@ def propose_changes(
         zip(pool.cards(pool.start), pool.cards(settings), strict=True)
     ):
         if old != new or card in stuck:
-            plan = f"trying {describe_edit(old, new)}" if old != new else stuck[card]
+            plan = (
+                f"trying {describe_edit(pool.game.card_numbers, old, new)}"
+                if old != new
+                else stuck[card]
+            )
             remarks.append(f"{old['id']} wins {counts.rate(card).value:.1%}: {plan}.")
     return game, remarks

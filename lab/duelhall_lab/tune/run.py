@@ -50,7 +50,6 @@ class TuneConfig(NamedTuple):
             "locks": sorted(self.locks),
             "band": self.goal.band,
             "check_games": self.goal.check_games,
-            "strong_bot": self.strong_bot and describe_bot(self.strong_bot),
         }
 
 
@@ -93,6 +92,7 @@ def run_tune(
             run.update(played.after_round(pool, goal))
             notify(_round_summary(played, run.state, goal.band))
         if config.strong_bot:
+            run.update(run.state.with_strong_bot(describe_bot(config.strong_bot)))
             _play_strong_bot(config, config.strong_bot, pool, run, executor)
     return run.state, run.was_interrupted
 

@@ -1,12 +1,13 @@
 """What a run of `lab tune` has played and decided so far, and what it plays next."""
 
+from itertools import takewhile
 from typing import ClassVar, Literal, NamedTuple, Self
 
 from duelhall_lab.execution.checkpoints import RunState
 from duelhall_lab.tune.counts import Counts
 from duelhall_lab.tune.families import Setting, TunablePool
 from duelhall_lab.tune.model import Round, StrengthModel
-from duelhall_lab.tune.planner import CAUTIOUS, THOROUGH, Band, Planner
+from duelhall_lab.tune.planner import Band, Planner
 
 _EARLY_ROUNDS = 3
 """After the first check, so many rounds are an eighth of a check long. Later ones are a quarter."""
@@ -21,7 +22,7 @@ _UNLUCKY = "all the rounds together put it within the band, and more --check-gam
 class Goal(NamedTuple):
     band: Band
     check_games: int
-    """The new games in which every card must be within the band."""
+    """The games of a round that can end the run."""
 
     max_games: int
     """The most games of all rounds together."""
@@ -40,6 +41,7 @@ class TuneState(RunState, frozen=True):
     reasons: dict[int, str] = {}  # noqa: RUF012
     """Why each card that is outside the band at the end is so."""
 
+    strong_bot: str = ""
     second_opinion: Counts
     """The stronger bot's games against itself, with the final pool."""
 
@@ -67,6 +69,15 @@ class TuneState(RunState, frozen=True):
         update = {"rounds": [*self.rounds[:-1], last], "done": self.done + counts.games}
         return self.model_copy(update=update)
 
+    def with_strong_bot(self, name: str) -> Self:
+        """Return this state for a check by this bot, without the games of any other."""
+        if name == self.strong_bot:
+            return self
+        done = sum(each.counts.games for each in self.rounds)
+        empty = Counts.of(len(self.settings))
+        update = {"strong_bot": name, "second_opinion": empty, "duel_points": [], "done": done}
+        return self.model_copy(update=update)
+
     def with_second_opinion(self, counts: Counts) -> Self:
         update = {"second_opinion": self.second_opinion + counts, "done": self.done + counts.games}
         return self.model_copy(update=update)
@@ -77,14 +88,12 @@ class TuneState(RunState, frozen=True):
 
     def after_round(self, pool: TunablePool, goal: Goal) -> Self:
         """Return this state with an ending, or with the next round begun."""
-        counts = self.rounds[-1].counts
-        was_check = counts.games == goal.check_games
+        counts = since_last_change(self.rounds)
+        was_check = self.rounds[-1].counts.games == goal.check_games
         outside = [card for card, rate in enumerate(counts.rates()) if not goal.band.holds(rate)]
         if was_check and not outside:
             return self.model_copy(update={"ending": "balanced"})
-        has_failed = any(each.counts.games == goal.check_games for each in self.rounds[1:])
-        model, caution = StrengthModel(pool, self.rounds), THOROUGH if has_failed else CAUTIOUS
-        planner = Planner(pool, model, self.settings, goal.band, caution)
+        planner = Planner(pool, StrengthModel(pool, self.rounds), self.settings, goal.band)
         settings, stuck = planner.plan()
         # A stuck card that the earlier games put within the band may only have been unlucky.
         hopeless = {card: reason for card, reason in stuck.items() if card in planner.outside}
@@ -110,3 +119,9 @@ class TuneState(RunState, frozen=True):
         empty = Counts.of(len(pool.ids))
         rounds = [*self.rounds, Round(settings, empty)]
         return type(self)(done=played, rounds=rounds, round_games=games, second_opinion=empty)
+
+
+def since_last_change(rounds: list[Round]) -> Counts:
+    """Add up the last rounds that have one pool. Their games chose none of its numbers."""
+    same = takewhile(lambda each: each.settings == rounds[-1].settings, reversed(rounds[:-1]))
+    return sum((each.counts for each in same), rounds[-1].counts)

@@ -84,6 +84,7 @@ def test_a_token_keeps_its_number_until_it_loses_its_kind():
         state_with(GAME, "boulder", {"a1": each, "a4": token(0, 3)})
         for each in (turret, token(1, 2, "turret"))
     )
+    assert "o2 tur<=1" in GAME.diagram(near.position())
     assert near.copy().key() == near.key() != far.key()
     assert GAME.evaluator().value(near, 1) < GAME.evaluator().value(far, 1)
 
@@ -95,6 +96,7 @@ def test_a_pool_file_has_a_column_of_numbers_only_if_a_card_gives_one():
     assert header.endswith("opener,kind_number") and first.endswith("yes,")
     edited = text.replace("kind_number", "Kind Number").encode()
     assert read_pool(GAME, edited).rules_hash == game.rules_hash
+    assert read_pool(GAME, edited.replace(b",\r\n", b"\r\n")).rules_hash == game.rules_hash
 
 
 def test_a_number_that_means_nothing_is_refused():

@@ -1,10 +1,15 @@
 """The choices of `lab tune`, on invented games of Token Battle whose true win rates are known."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+from duelhall_cli.lab.shared import game_with
 from duelhall_games import FastChance, Result, load_game
 from duelhall_lab.balance.cards import cards_in_decks
+from duelhall_lab.balance.comparison import describe_edit
+from duelhall_lab.balance.decks import read_ratios
 from duelhall_lab.balance.tally import GameRecord, Tally
 from duelhall_lab.tune.counts import Counts
 from duelhall_lab.tune.families import TunablePool
@@ -53,8 +58,23 @@ def test_mirror_images_are_a_family():
     assert {"push-row", "push-column"} in families and {"push-rising", "push-falling"} in families
     assert {f"spawn-{side}" for side in ("north", "east", "south", "west")} in families
     assert {"push-plus"} in families
+    assert len(pool_with({"push-row": 9}, ["ability_number"]).families) == len(families)
+    turret = CARDS[INDEX["turret"]]
+    edit = describe_edit(GAME.card_numbers, turret, turret | {"kind_number": 3})
+    assert edit == "kind_number no limit -> 3"
     pebble = CARDS[INDEX["boulder"]] | {"id": "pebble", "value": 2}
     assert TunablePool(GAME.with_cards([*CARDS, pebble])).families[-1].cards == [len(CARDS)]
+
+
+def test_the_balanced_pool_is_the_shipped_one_with_other_numbers_and_equal_mirror_images(tmp_path):
+    pool = TunablePool(game_with("token-battle", Path("balanced")))
+    assert pool.cards(pool.start) == TunablePool(GAME).cards(pool.start) != CARDS
+    assert all(len({pool.start[card] for card in family.cards}) == 1 for family in pool.families)
+    ratios = read_ratios(pool.game, None)[1]
+    # Measured on another seed, so the band is widened by two standard errors.
+    assert all(0.463 <= rate <= 0.537 for rate in ratios.of_cards().values())
+    with pytest.raises(DuelhallError, match=r"neither a file nor a pool .* shipped, balanced"):
+        game_with("token-battle", tmp_path / "missing.csv")
 
 
 def test_noise_alone_changes_nothing():

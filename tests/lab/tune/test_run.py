@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from typer import BadParameter
 
+from duelhall_cli.commands import app
 from duelhall_games import Game, Result, State, load_game, registry
 from duelhall_games.cards import columns
 from duelhall_games.cards.pool_files import pool_text, read_pool
@@ -92,6 +94,23 @@ def test_an_outside_game_is_tuned_alike_across_a_pause_and_reported(race, tmp_pa
     assert f"weight 1 → {weight}" in page and "<i>" not in page
     assert "does not show that it is stronger" in page
     assert (out / "pool-edited-1.csv").read_text() == "my edits"
+    assert resumed.with_strong_bot("random") is resumed
+    judged_anew = resumed.with_strong_bot("another")
+    assert (judged_anew.second_opinion.games, judged_anew.done) == (0, resumed.done - 80)
+
+
+def test_a_run_out_of_games_goes_on_with_a_higher_limit(race, tmp_path, capsys):
+    for limit, ending in ((500, "out of games"), (15_000, "balanced")):
+        goal = Goal(Band(0.41, 0.59), 500, limit)
+        config = TuneConfig(GameConfig.of(race), "random", 1, [], goal, None, 0)
+        assert run_tune(config, TunablePool(race), tmp_path, JobExecutor(0))[0].ending == ending
+    assert "Going on from 500" in capsys.readouterr().err
+
+
+def test_the_command_refuses_to_overwrite_its_own_input(tmp_path):
+    flags = ["--cards", str(tmp_path / "pool.csv"), "--out", str(tmp_path)]
+    with pytest.raises(BadParameter, match="would overwrite"):
+        app(["lab", "tune", "token-battle", *flags], standalone_mode=False)
 
 
 def test_a_game_in_which_nobody_holds_a_card_is_refused(race, monkeypatch):

@@ -3,6 +3,7 @@
 import pytest
 
 from duelhall_games import Ratios, load_game
+from duelhall_games.cards.named_pools import named_pool
 from duelhall_games.cards.pool_files import pool_text, read_pool
 from tests.support.wire import play_match, start_match
 
@@ -67,6 +68,29 @@ async def test_a_new_default_flags_decks_loses_none_and_leaves_old_matches_alone
     assert await server.get(f"/rules/{EDITED.rules_hash}") == EDITED.rules
 
 
+async def test_the_built_in_pool_is_played_by_name_and_gives_way_to_an_operator_s(server):
+    one = await server.connect("one")
+    address, (_, balanced, ratios) = "/pools/token-battle/balanced", named_pool(BATTLE, "balanced")
+    await one.must("sandbox", game="token-battle", pool="balanced")
+    rules = (await one.expect("state"))["rules"]
+    assert rules == balanced.rules_hash != BATTLE.rules_hash
+    assert "or less" in (await server.get(f"/rules/{rules}/guide"))["cards"]["turret"]["text"]
+    assert (await server.get("/games/token-battle/ratios?pool=balanced"))["games"] == ratios.games
+    assert "comes with the game" in (await server.try_admin("DELETE", address)).text
+
+    async def offer():
+        return (await server.get("/games"))["games"][-1]
+
+    await server.admin("PUT", address, {"cards": CARDS})
+    replaced = await offer()
+    assert replaced["pools"]["balanced"] == EDITED.rules_hash
+    assert replaced["built_in_pools"] == ["shipped"]
+    await server.admin("DELETE", address)
+    await server.admin("POST", f"{address}/default")
+    await server.restart()
+    assert ((default := await offer())["pool"], default["rules"]) == ("balanced", rules)
+
+
 async def test_a_waiting_player_whose_deck_breaks_is_told_and_the_rest_play_on(server):
     await server.admin("PATCH", "/ladders/token-battle", {"paused": True})
     broken, *unaffected = [await server.bot(name) for name in ("broken", "one", "two")]
@@ -92,7 +116,7 @@ async def test_a_bad_pool_or_another_s_ratios_are_refused_by_cause(server):
     assert [list(game["pools"]) for game in (await server.get("/games"))["games"]] == [
         ["shipped"],
         *[[]] * 4,
-        ["shipped"],
+        ["shipped", "balanced"],
     ]
 
 
