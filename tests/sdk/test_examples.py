@@ -19,10 +19,9 @@ from tests.support.playing import playthrough, turn_at
 ROOT = Path(__file__).parents[2]
 PYTHON = code_blocks("bot-authors", "python")
 PROGRAMS = [code for code in PYTHON if "DUELHALL_URL" in code]
-# An `OnnxBot` needs a model, which the test of its tutorial trains.
-BOTS = [
-    code for code in PYTHON if code not in PROGRAMS and "class " in code and "OnnxBot" not in code
-]
+# An `OnnxBot` needs a model, and `Features` are no bot. Each has a test of its own.
+CLASSES = [code for code in PYTHON if code not in PROGRAMS and "class " in code]
+BOTS = [code for code in CLASSES if "OnnxBot" not in code and "(Features)" not in code]
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 

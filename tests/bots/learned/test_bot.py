@@ -2,7 +2,9 @@
 
 import json
 from codecs import BOM_UTF8
+from runpy import run_path
 
+import numpy as np
 import pytest
 
 from duelhall import BotError
@@ -15,6 +17,7 @@ from duelhall_lab import duel
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.train.selfplay.games import play_for_points
 from duelhall_lab.train.selfplay.run import untrained_network
+from tests.support.docs import ROOT, code_block
 from tests.support.playing import playthrough
 
 GAMES = ["arcomage", "token-battle"]
@@ -124,3 +127,14 @@ def test_features_that_write_an_input_without_traits_are_named():
     evaluator = NetworkEvaluator(features, None, *network.layers(inputs_of(features)))
     with pytest.raises(IndexError, match="wrote input 1, and list the traits of 1"):
         evaluator.value(next(playthrough(game, 0))[0], 0)
+
+
+def test_the_manual_s_features_feed_a_network():
+    exec(code_block("class PigFeatures"), found := {})
+    pig = run_path(str(ROOT / "games/examples/pig/duelhall_pig.py"))
+    state, features = pig["PigState"](100, [20, 50], 0, 1, 3), found["PigFeatures"]()
+    # Each unit passes its input on, so the value is the own score's.
+    weights = {"first": {"own score": [1] + [0] * 31}, "output": [1] + [0] * 32}
+    network = parsed(json.dumps(SMALL | weights | {"second": np.eye(33, 32).tolist()}).encode())
+    evaluator = NetworkEvaluator(features, None, *network.layers(inputs_of(features)))
+    assert evaluator.value(state, 1) == 0.5
