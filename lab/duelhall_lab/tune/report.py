@@ -78,7 +78,7 @@ def _draw_rates(cards: list[Json], band: Band, axes: Any) -> None:
     axes.plot(places, before, "o", ms=4, mfc="white", color="#d55e00", label="before")
     for is_changed, marker, label in (
         (True, "D", "after, changed"),
-        (False, ".", "after, as it was"),
+        (False, ".", "after, unchanged"),
     ):
         shown = [place for place in places if bool(cards[place]["edit"]) == is_changed]
         axes.plot(shown, [after[p] for p in shown], marker, ms=4, color="#0072b2", label=label)

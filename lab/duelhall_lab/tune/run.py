@@ -21,7 +21,7 @@ from duelhall_lab.play.seeds import derive_seed, random_decks
 from duelhall_lab.tune.counts import Counts
 from duelhall_lab.tune.families import TunablePool
 from duelhall_lab.tune.planner import Band
-from duelhall_lab.tune.state import Goal, TuneState
+from duelhall_lab.tune.state import Goal, TuneState, since_last_change
 from duelhall_protocol import DuelhallError
 
 _ERRORS_IN_HALF_A_BAND = 7
@@ -135,12 +135,12 @@ def _with_present_cards(config: TuneConfig, pool: TunablePool, state: TuneState)
 
 
 def _round_summary(played: TuneState, planned: TuneState, band: Band) -> str:
-    counts = played.rounds[-1].counts
+    games, counts = played.rounds[-1].counts.games, since_last_change(played.rounds)
     outside = sum(not band.holds(rate) for rate in counts.rates())
     changed = sum(old != new for old, new in zip(played.settings, planned.settings, strict=True))
     return (
-        f"Round {len(played.rounds)}, {counts.games:,} games. "
-        f"Cards outside the band: {outside}. Cards to change: {changed}."
+        f"Round {len(played.rounds)}, {games:,} games. "
+        f"Cards outside the band since the last change: {outside}. Cards to change: {changed}."
     )
 
 
