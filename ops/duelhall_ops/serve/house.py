@@ -35,6 +35,9 @@ _LADDER_BOTS = {
 }
 _NOT_ON_OTHER_FEATURED_LADDERS = ("equilibrium",)
 
+# With more seats it plays as `minimax` does.
+_ONLY_FOR_TWO_SEATS = ("learned",)
+
 _MOVE_MS = 50
 
 # One worker can then serve a bot's first matches on all its ladders. A ladder's clock gives the
@@ -84,9 +87,11 @@ class HouseSchedule:
 
     def ladders_for(self, bot: str) -> dict[str, str]:
         """Return the ladders that a bot is to join if it plays their games, each with its game."""
-        return {name: game for name, (game, _) in self.ladders.items() if self._suits(bot, game)}
+        return {name: each.game for name, each in self.ladders.items() if self._suits(bot, *each)}
 
-    def _suits(self, bot: str, game: str) -> bool:
+    def _suits(self, bot: str, game: str, seats: int) -> bool:
+        if bot in _ONLY_FOR_TWO_SEATS and seats > 2:
+            return False
         if game in _LADDER_BOTS:
             return bot in _LADDER_BOTS[game]
         is_duplicate = game in self.featured and bot in _NOT_ON_OTHER_FEATURED_LADDERS
