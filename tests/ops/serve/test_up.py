@@ -75,7 +75,8 @@ async def test_house_plays_on_a_running_server_with_new_decks_and_then_rests(ser
     assert await house.wait_for_exit() == 1
     assert server.sql("SELECT count(*) FROM tokens WHERE revoked_at IS NULL") == [(len(BOTS),)]
 
-    await successor.wait_for_output("house-random is online")
+    for bot in BOTS:  # One that is not yet online cannot resign the matches that it has inherited.
+        await successor.wait_for_output(f"house-{bot} is online")
     person = await server.connect("person")
     await person.must("challenge", opponent="house-random", game="tic-tac-toe", clock=None)
     state = await person.expect("state")
