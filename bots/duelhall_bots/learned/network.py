@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from duelhall import BotError
+from duelhall.loader import MAX_BYTES
 from duelhall_bots.learned.evaluator import BLOCK, Layer
 from duelhall_bots.learned.inputs import Inputs
 from duelhall_protocol.validation import explain
 
 SUFFIX = ".network"
-MAX_BYTES = 16 * 1024 * 1024
 MAX_WIDTH = 256
 
 Search: TypeAlias = Literal["minimax", "beam", "playouts"]

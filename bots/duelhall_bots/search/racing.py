@@ -1,7 +1,7 @@
 """Chooses a move by short playouts, and tries each move only until it is clearly behind.
 
-It suits a good evaluator and few moves. With one, it gets several times as many playouts as the
-tree search does, and they are less noisy.
+It suits a good evaluator and few moves. It builds no tree, so its playouts are shorter than those
+of the tree search, and hold less luck.
 """
 
 import math

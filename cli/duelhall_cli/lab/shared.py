@@ -2,10 +2,11 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from duelhall_cli.common import warn_if_uncompiled
 from duelhall_protocol import DuelhallError
@@ -39,6 +40,13 @@ EXIT_INTERRUPTED = 130
 
 def notify(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def check_not_overwritten(source: str | Path | None, out: Path, outputs: Iterable[str]) -> None:
+    """Refuse a run whose `source` is one of the files that it writes into `out`."""
+    # A run that overwrote what it started from could not be resumed after Ctrl-C.
+    if source and Path(source).resolve() in [out.resolve() / name for name in outputs]:
+        raise BadParameter(f"this would overwrite {source}; give another --out")
 
 
 def game_with(game_id: str, cards: Path | None, code_page: CodePage | None = None) -> "Game":

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from duelhall_cli.lab.shared import EXIT_INTERRUPTED
+from duelhall_cli.lab.shared import EXIT_INTERRUPTED, check_not_overwritten
 from duelhall_cli.printing import percent, print_json, print_table
 
 TestGames = Annotated[int, Option(min=2, max=10**6, help="On fresh seeds, at the end.")]
@@ -21,10 +21,8 @@ def check_can_write(out: Path, *bots: str | None) -> None:
     from duelhall_lab.train.outputs import BOT_FILES
 
     require_charts()
-    # A run that overwrote what it started from could not be resumed after Ctrl-C.
-    for bot in filter(None, bots):
-        if Path(bot).resolve() in [out.resolve() / name for name in BOT_FILES]:
-            raise typer.BadParameter(f"this would overwrite {bot}; give another --out")
+    for bot in bots:
+        check_not_overwritten(bot, out, BOT_FILES)
 
 
 def report(result: dict[str, Any] | None, out: Path, as_json: bool) -> None:

@@ -17,6 +17,7 @@ from duelhall_cli.lab.shared import (
     Out,
     Scheduler,
     Seed,
+    check_not_overwritten,
     game_with,
 )
 from duelhall_cli.printing import print_json, print_table
@@ -93,8 +94,7 @@ def tune(
 
     require_charts()
     wanted, locks = read_band(band), lock or []
-    if cards and cards.resolve() in [out.resolve() / name for name in TuneState.OUTPUT_FILES]:
-        raise typer.BadParameter(f"this would overwrite {cards}; give another --out")
+    check_not_overwritten(cards, out, TuneState.OUTPUT_FILES)
     pool = TunablePool(game_with(game, cards), locks)
     game_config, player = GameConfig.of(pool.game, read_options(option), nodes), pin_bot(bot)
     judge = pin_bot(strong_bot) if strong_bot else stronger_bot(game_config, player)

@@ -16,7 +16,12 @@ from duelhall_lab.train.scoring import final_test
 START = "its start"
 
 
-def write_untested(bot: BotFile, out: Path) -> Path:
+def keep_interrupted(bot: BotFile, out: Path) -> None:
+    """Write the bot of a run that Ctrl-C has stopped, and say where it is."""
+    notify(f"The bot so far, which has not been tested, is {_write_untested(bot, out)}.")
+
+
+def _write_untested(bot: BotFile, out: Path) -> Path:
     """Write a bot that has not had its final test, so that Ctrl-C loses nothing."""
     file = _file(out, "untested", bot)
     file.write_bytes(bot.code)
@@ -42,7 +47,7 @@ def accept_or_reject(
     gets `start`, and `trained` goes to the `rejected` file. Returns the `file`, `rejected` and
     `tests` of `result.json`.
     """
-    untested = write_untested(trained, out)
+    untested = _write_untested(trained, out)
     targets = trained_against or {}
     tests = final_test(config, trained, {START: start, **targets, **others}, games, seed, executor)
     low, high = tests[0]["interval"]

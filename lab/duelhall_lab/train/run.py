@@ -11,7 +11,7 @@ from duelhall_lab.execution.progress import notify
 from duelhall_lab.play.bots import PinnedBot, bot_name, describe_bot
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_lab.stats.rates import Rate
-from duelhall_lab.train.acceptance import accept_or_reject, write_untested
+from duelhall_lab.train.acceptance import accept_or_reject, keep_interrupted
 from duelhall_lab.train.evolution import Evolution
 from duelhall_lab.train.outputs import ALL_FILES, write_curves
 from duelhall_lab.train.scoring import score_pairings
@@ -63,7 +63,7 @@ def train(
         write_curves(out, "step", {"against its start": run.state.curve})
     if run.was_interrupted:
         if run.state.done:
-            notify(f"The bot so far, which has not been tested, is {write_untested(trained, out)}.")
+            keep_interrupted(trained, out)
         return None
     if values == evolution.start:
         notify("No step was clearly better. A good start needs more --games and a lower --spread.")

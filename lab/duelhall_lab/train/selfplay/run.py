@@ -18,7 +18,7 @@ from duelhall_lab.play.bots import describe_bot
 from duelhall_lab.play.config import GameConfig
 from duelhall_lab.play.seeds import derive_seed
 from duelhall_lab.stats.rates import Rate
-from duelhall_lab.train.acceptance import accept_or_reject, write_untested
+from duelhall_lab.train.acceptance import accept_or_reject, keep_interrupted
 from duelhall_lab.train.outputs import ALL_FILES, write_curves
 from duelhall_lab.train.selfplay.fitting import fit, random_layers
 from duelhall_lab.train.selfplay.games import play_for_examples, play_for_points
@@ -116,7 +116,7 @@ def train_network(
         write_curves(out, "round", {"against its start, one move ahead": run.state.curve})
     if run.was_interrupted:
         if run.state.done:
-            notify(f"The bot so far, which has not been tested, is {write_untested(trained, out)}.")
+            keep_interrupted(trained, out)
         return None
     result = accept_or_reject(config, trained, start, {}, test_games, plan.seed, out, executor)
     return result | {"rounds": run.state.done}
